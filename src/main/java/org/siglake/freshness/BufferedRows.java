@@ -1,0 +1,22 @@
+package org.siglake.freshness;
+
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/** Rows that are in the WAL and not yet in the table. Thread-safe. */
+public interface BufferedRows {
+  /** The number of rows, or more if the mapping rejects some documents. Zero means none. */
+  long maxRowCount();
+
+  /** The size of the rows in the WAL. */
+  long bytes();
+
+  /**
+   * Starts a new pass over the same rows, in no particular order and one small batch at a time.
+   *
+   * @param columns the names of the columns to read, at least one, typed by {@link
+   *     FieldType#arrowType}
+   */
+  ArrowReader read(List<String> columns, BufferAllocator allocator);
+}

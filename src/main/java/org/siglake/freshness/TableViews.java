@@ -1,0 +1,22 @@
+package org.siglake.freshness;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.siglake.mapping.IndexId;
+import org.siglake.tenancy.TenantId;
+
+/** The tables that a tenant's queries can read. Thread-safe. */
+public interface TableViews {
+  /** The built-in tables and the tenant's indexes, in name order. */
+  List<IndexId> list(TenantId tenant);
+
+  /**
+   * Pins a table as it is now. Open each table once per query, so that every mention of it sees the
+   * same rows.
+   */
+  Optional<TableView> open(TenantId tenant, IndexId id);
+
+  /** The directory under which every {@link TableView#localPath} lies. */
+  Path dataDirectory();
+}

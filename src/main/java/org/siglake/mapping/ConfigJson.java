@@ -1,0 +1,116 @@
+package org.siglake.mapping;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.cfg.EnumFeature;
+import tools.jackson.databind.exc.MismatchedInputException;
+import tools.jackson.databind.exc.UnrecognizedPropertyException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Configs as JSON, the form in which they are sent and stored. Reading is strict. */
+public final class ConfigJson {
+  private static final JsonMapper JSON =
+      JsonMapper.builder()
+          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          .changeDefaultPropertyInclusion(
+              inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
+          .changeDefaultNullHandling(nulls -> JsonSetter.Value.forContentNulls(Nulls.FAIL))
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .enable(EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+          .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
+          .build();
+
+  private ConfigJson() {}
+
+  public static String write(IndexConfig config) {
+    return JSON.writeValueAsString(config);
+  }
+
+  /** Reads and validates a config; what is wrong with it becomes an error that names the key. */
+  public static IndexConfig read(byte[] json) {
+    try {
+      IndexConfig config = JSON.readValue(json, IndexConfig.class);
+      if (config == null) {
+        throw SiglakeException.invalid("The config must be an object.");
+      }
+      return config;
+    } catch (JacksonException e) {
+      throw new SiglakeException(ErrorCode.INVALID_INPUT, explain(e), e);
+    }
+  }
+
+  /** Jackson passes null for an absent key, whatever the record declares. */
+  static void require(@Nullable Object value, String key) {
+    if (value == null) {
+      throw SiglakeException.invalid("The key \"%s\" is required.".formatted(key));
+    }
+  }
+
+  private static String explain(JacksonException e) {
+    String path = path(e);
+    if (e.getCause() instanceof SiglakeException rule) {
+      return path.isEmpty() ? rule.getMessage() : "In %s: %s".formatted(path, rule.getMessage());
+    }
+    if (e instanceof UnrecognizedPropertyException unknown) {
+      return "Unknown key %s. The keys here are %s."
+          .formatted(path, choices(unknown.getKnownPropertyIds().toArray()));
+    }
+    if (e instanceof MismatchedInputException mismatch && mismatch.getTargetType() != null) {
+      return "%s must be %s."
+          .formatted(path.isEmpty() ? "The config" : path, describe(mismatch.getTargetType()));
+    }
+    TokenStreamLocation at = requireNonNullElse(e.getLocation(), TokenStreamLocation.NA);
+    return "The config is not valid JSON at line %d, column %d: %s"
+        .formatted(at.getLineNr(), at.getColumnNr(), e.getOriginalMessage());
+  }
+
+  private static String path(JacksonException e) {
+    StringBuilder path = new StringBuilder();
+    for (JacksonException.Reference step : e.getPath()) {
+      if (step.getPropertyName() == null) {
+        path.append('[').append(step.getIndex()).append(']');
+      } else {
+        path.append(path.isEmpty() ? "" : ".").append(step.getPropertyName());
+      }
+    }
+    return path.toString();
+  }
+
+  private static String describe(Class<?> type) {
+    if (type.isEnum()) {
+      return "one of " + choices(type.getEnumConstants());
+    }
+    if (type == String.class || type == IndexId.class) {
+      return "a string";
+    }
+    if (type == boolean.class || type == Boolean.class) {
+      return "true or false";
+    }
+    if (type == long.class) {
+      return "a whole number";
+    }
+    return List.class.isAssignableFrom(type) ? "an array" : "one JSON object";
+  }
+
+  private static String choices(Object[] choices) {
+    return Arrays.stream(choices).map(Object::toString).sorted().collect(Collectors.joining(", "));
+  }
+}

@@ -1,0 +1,104 @@
+package org.siglake.mapping;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.siglake.platform.SiglakeException;
+
+/** How documents become the rows of one table. An instance is always valid. */
+public record DocMapping(
+    MappingMode mode,
+    String timestampField,
+    List<FieldMapping> fieldMappings,
+    List<String> tagFields,
+    List<String> defaultSearchFields) {
+  /** The column that holds, as one JSON object, whatever no declared field took. */
+  public static final String ATTRIBUTES = "attributes";
+
+  public static final String TIMESTAMP = "timestamp";
+  public static final String TIMESTAMP_NS = "timestamp_ns";
+
+  private static final int MAX_FIELDS = 1000;
+
+  public DocMapping {
+    mode = requireNonNullElse(mode, MappingMode.DYNAMIC);
+    ConfigJson.require(timestampField, "timestamp_field");
+    ConfigJson.require(fieldMappings, "field_mappings");
+    fieldMappings = List.copyOf(fieldMappings);
+    tagFields = List.copyOf(requireNonNullElse(tagFields, List.of()));
+    defaultSearchFields = List.copyOf(requireNonNullElse(defaultSearchFields, List.of()));
+
+    checkFields(fieldMappings);
+    FieldMapping time = declared(fieldMappings, "timestamp_field", timestampField);
+    if (time.type() != FieldType.DATETIME || !time.required()) {
+      throw SiglakeException.invalid(
+          "timestamp_field \"%s\" must be declared with type datetime and \"required\": true."
+              .formatted(timestampField));
+    }
+    for (String name : tagFields) {
+      declared(fieldMappings, "tag_fields", name);
+    }
+    for (String name : defaultSearchFields) {
+      FieldType type = declared(fieldMappings, "default_search_fields", name).type();
+      if (type != FieldType.TEXT) {
+        throw SiglakeException.invalid(
+            "default_search_fields names \"%s\", a %s: only text fields can be searched."
+                .formatted(name, type));
+      }
+    }
+  }
+
+  public Optional<FieldMapping> field(String name) {
+    return find(fieldMappings, name);
+  }
+
+  /** The tokenizer of a column: the declared one, else the default. */
+  public Tokenizer tokenizer(String column) {
+    return field(column).map(FieldMapping::tokenizer).orElse(Tokenizer.DEFAULT);
+  }
+
+  /**
+   * The columns that order a data file: the event time, then the nanoseconds that break its ties.
+   */
+  public List<String> sortColumns() {
+    boolean tiebreak = timestampField.equals(TIMESTAMP) && declares(TIMESTAMP_NS, FieldType.LONG);
+    return tiebreak ? List.of(TIMESTAMP, TIMESTAMP_NS) : List.of(timestampField);
+  }
+
+  boolean declares(String name, FieldType type) {
+    return field(name).filter(field -> field.type() == type).isPresent();
+  }
+
+  private static void checkFields(List<FieldMapping> fields) {
+    if (fields.size() > MAX_FIELDS) {
+      throw SiglakeException.invalid(
+          "field_mappings has %d fields, and the limit is %d. Leave the rare ones to attributes."
+              .formatted(fields.size(), MAX_FIELDS));
+    }
+    Set<String> seen = new HashSet<>();
+    for (FieldMapping field : fields) {
+      // SQL engines match column names in any letter case, so "Level" would hide "level".
+      if (!seen.add(field.name().toLowerCase(Locale.ROOT))) {
+        throw SiglakeException.invalid(
+            "Field \"%s\" is declared twice: names must differ in more than letter case."
+                .formatted(field.name()));
+      }
+    }
+  }
+
+  private static FieldMapping declared(List<FieldMapping> fields, String setting, String name) {
+    return find(fields, name)
+        .orElseThrow(
+            () ->
+                SiglakeException.invalid(
+                    "%s names \"%s\", which is not in field_mappings.".formatted(setting, name)));
+  }
+
+  private static Optional<FieldMapping> find(List<FieldMapping> fields, String name) {
+    return fields.stream().filter(field -> field.name().equals(name)).findFirst();
+  }
+}

@@ -1,0 +1,26 @@
+package org.siglake.mapping;
+
+import org.jspecify.annotations.Nullable;
+import org.siglake.platform.SiglakeException;
+
+/** Everything a user says about an index. */
+public record IndexConfig(
+    IndexId indexId,
+    DocMapping docMapping,
+    @Nullable Retention retention,
+    @Nullable Boolean indexAtFlush) {
+
+  public IndexConfig {
+    ConfigJson.require(indexId, "index_id");
+    ConfigJson.require(docMapping, "doc_mapping");
+  }
+
+  /** How long an index keeps its rows. The schedule is stored and has no effect. */
+  public record Retention(long periodSecs, @Nullable String schedule) {
+    public Retention {
+      if (periodSecs <= 0) {
+        throw SiglakeException.invalid("retention needs a period_secs of at least 1.");
+      }
+    }
+  }
+}

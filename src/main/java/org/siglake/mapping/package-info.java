@@ -1,0 +1,7 @@
+/** Index configs, field types and tokenizers; documents to Arrow columns. No Spring, no I/O. */
+@ApplicationModule(allowedDependencies = {"platform"})
+@NullMarked
+package org.siglake.mapping;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;

@@ -1,0 +1,29 @@
+package org.siglake.platform;
+
+/** Why a request failed, in terms that each protocol turns into a status of its own. */
+public enum ErrorCode {
+  INVALID_INPUT(400),
+  FORBIDDEN(403),
+  NOT_FOUND(404),
+  ALREADY_EXISTS(409),
+  TOO_LARGE(413),
+  UNSUPPORTED_ENCODING(415),
+  UNPROCESSABLE(422),
+  INTERNAL(500),
+  NOT_IMPLEMENTED(501),
+  /**
+   * Memory, the disk or the catalog cannot take the work now. The same request may succeed later.
+   */
+  UNAVAILABLE(503),
+  TIMEOUT(504);
+
+  private final int httpStatus;
+
+  ErrorCode(int httpStatus) {
+    this.httpStatus = httpStatus;
+  }
+
+  public int httpStatus() {
+    return httpStatus;
+  }
+}

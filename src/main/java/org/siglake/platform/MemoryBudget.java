@@ -1,0 +1,57 @@
+package org.siglake.platform;
+
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The resident memory a process may use, and each consumer's share of it.
+ *
+ * <p>A fixed part goes to what cannot be capped: classes, compiled code, thread stacks and native
+ * libraries. The heap, Arrow and DuckDB divide the rest.
+ */
+public record MemoryBudget(DataSize limit) {
+  public static final DataSize MINIMUM = DataSize.ofMegabytes(768);
+
+  private static final long RUNTIME_BYTES = DataSize.ofMegabytes(352).toBytes();
+
+  public MemoryBudget {
+    if (limit.compareTo(MINIMUM) < 0) {
+      throw SiglakeException.invalid(
+          "%d MiB is too little memory: a server needs at least %d MiB."
+              .formatted(limit.toMegabytes(), MINIMUM.toMegabytes()));
+    }
+  }
+
+  /** The Java heap. */
+  public long heapBytes() {
+    return percent(50);
+  }
+
+  /** Arrow's buffers, outside the heap. */
+  public long arrowBytes() {
+    return percent(20);
+  }
+
+  /** DuckDB's {@code memory_limit}, outside the heap. */
+  public long engineBytes() {
+    return percent(30);
+  }
+
+  /** The part of the heap that holds requests on their way to the WAL. */
+  public long ingestBytes() {
+    return heapBytes() * 2 / 5;
+  }
+
+  /** The part of the heap that keeps mapped WAL rows from one query to the next. */
+  public long bufferCacheBytes() {
+    return heapBytes() / 6;
+  }
+
+  /** The part of Arrow's share that the drain fills before it writes Parquet files. */
+  public long drainBytes() {
+    return arrowBytes() / 2;
+  }
+
+  private long percent(int percent) {
+    return (limit.toBytes() - RUNTIME_BYTES) / 100 * percent;
+  }
+}
