@@ -28,6 +28,7 @@
 
     <arrow.version>19.0.0</arrow.version>
     <calcite.version>1.42.0</calcite.version>
+    <commons-csv.version>1.14.1</commons-csv.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <hadoop.version>3.4.2</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
@@ -109,6 +110,11 @@
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
       <version>${zstd.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>${commons-csv.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>
