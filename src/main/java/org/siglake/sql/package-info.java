@@ -1,0 +1,7 @@
+/** Parses, checks, prunes and executes SQL. No HTTP. */
+@ApplicationModule(allowedDependencies = {"platform", "tenancy", "mapping", "freshness"})
+@NullMarked
+package org.siglake.sql;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;
