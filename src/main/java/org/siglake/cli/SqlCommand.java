@@ -1,0 +1,90 @@
+package org.siglake.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.siglake.client.Endpoint;
+import org.siglake.client.InvalidQueryException;
+import org.siglake.client.QueryResult;
+import org.siglake.client.ResultFormat;
+import org.siglake.client.SqlClient;
+import org.siglake.client.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "sql", description = "Runs a query and prints its result.", sortOptions = false)
+final class SqlCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "QUERY",
+      description = "The query. Without it, the query is read from standard input.")
+  private @Nullable String query;
+
+  @Option(
+      names = "--format",
+      defaultValue = "table",
+      paramLabel = "FORMAT",
+      description = "One of ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
+  private ResultFormat format;
+
+  @Option(
+      names = "--endpoint",
+      defaultValue = "http://localhost:8089",
+      paramLabel = "URL",
+      description = "The server's query address. Default: ${DEFAULT-VALUE}.")
+  private String endpoint;
+
+  @Option(
+      names = "--token",
+      defaultValue = "${env:SIGLAKE_TOKEN}",
+      paramLabel = "TOKEN",
+      description = "A bearer token. Default: the variable SIGLAKE_TOKEN.")
+  private @Nullable String token;
+
+  @Override
+  public Integer call() throws IOException {
+    PrintWriter err = spec.commandLine().getErr();
+    try {
+      QueryResult result = new SqlClient(server(err)).run(queryText());
+      format.print(result, spec.commandLine().getOut());
+      result.warnings().forEach(err::println);
+      return 0;
+    } catch (InvalidQueryException e) {
+      err.println(e.getMessage());
+      return 1;
+    } finally {
+      err.flush();
+    }
+  }
+
+  private Endpoint server(PrintWriter err) {
+    try {
+      return new Endpoint(endpoint, "--endpoint", token, err);
+    } catch (IllegalArgumentException e) {
+      throw new ParameterException(spec.commandLine(), e.getMessage(), e);
+    }
+  }
+
+  private String queryText() throws IOException {
+    String text = query;
+    if (text == null && !Terminal.isStandardInput()) {
+      // Some editors put a byte-order mark before a saved query.
+      text = new String(System.in.readAllBytes(), UTF_8).replaceFirst("^\ufeff", "");
+    }
+    if (text == null || text.isBlank()) {
+      throw new ParameterException(
+          spec.commandLine(),
+          "Give a query, as in: siglake sql 'SELECT count(*) FROM events', or pipe one in.");
+    }
+    return text;
+  }
+}

@@ -1,0 +1,48 @@
+package org.siglake.client;
+
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Optional;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.MissingNode;
+
+/** What a server said to a request. */
+record Answer(int status, String body, Optional<Duration> retryAfter) {
+  private static final int MAX_QUOTED_CHARS = 200;
+
+  static Answer of(HttpResponse<String> response) {
+    Optional<Duration> retryAfter =
+        response
+            .headers()
+            .firstValue("Retry-After")
+            .filter(value -> value.matches("\\d{1,9}"))
+            .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)));
+    return new Answer(response.statusCode(), response.body(), retryAfter);
+  }
+
+  boolean isBusy() {
+    return status == 429 || status == 503;
+  }
+
+  /** The body, or a missing node if it is not JSON, as when a proxy answers. */
+  JsonNode json() {
+    try {
+      return JsonMapper.shared().readTree(body);
+    } catch (JacksonException e) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  /** The message of an error in Siglake's shape or in Elasticsearch's, else the body's start. */
+  String errorMessage() {
+    JsonNode error = json().path("error");
+    JsonNode message = error.isObject() ? error.path("reason") : error;
+    if (message.isString()) {
+      return Terminal.escape(message.asString());
+    }
+    String start = body.substring(0, Math.min(body.length(), MAX_QUOTED_CHARS)).strip();
+    return start.isEmpty() ? "(no message)" : Terminal.escape(start);
+  }
+}

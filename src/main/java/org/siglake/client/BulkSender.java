@@ -1,0 +1,176 @@
+package org.siglake.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.siglake.client.format.RowSink;
+import org.siglake.mapping.IndexId;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Sends rows to one index in batches, while the caller goes on reading. The caller waits when too
+ * many batches are under way, which bounds the memory. For use by one thread.
+ */
+final class BulkSender implements RowSink, AutoCloseable {
+  private static final int BATCH_BYTES = 2 << 20;
+  private static final int BATCHES_UNDER_WAY = 3;
+  private static final byte[] ACTION = "{\"index\":{}}\n".getBytes(UTF_8);
+
+  private final Endpoint ingest;
+  private final String path;
+  private final Tally tally;
+  private final ExecutorService senders = Executors.newFixedThreadPool(BATCHES_UNDER_WAY);
+  private final Deque<CompletableFuture<Void>> underWay = new ArrayDeque<>();
+  private List<Row> batch = new ArrayList<>();
+  private long batchBytes;
+
+  BulkSender(Endpoint ingest, IndexId index, Tally tally) {
+    this.ingest = ingest;
+    this.path = "/api/v1/_elastic/" + index + "/_bulk";
+    this.tally = tally;
+  }
+
+  @Override
+  public void send(long line, String document) {
+    Row row = new Row(line, document.getBytes(UTF_8));
+    batch.add(row);
+    batchBytes += row.size();
+    if (batchBytes >= BATCH_BYTES) {
+      dispatch();
+    }
+  }
+
+  @Override
+  public void refuse(long line, String reason) {
+    tally.addRefused(line, reason);
+  }
+
+  /** Sends the rest, and returns when the server has answered for every row. */
+  void flush() {
+    if (!batch.isEmpty()) {
+      dispatch();
+    }
+    while (!underWay.isEmpty()) {
+      awaitOldest();
+    }
+  }
+
+  /** After a failure too it waits for the batches under way, so that the tally is complete. */
+  @Override
+  public void close() {
+    underWay.forEach(delivery -> delivery.exceptionally(failure -> null).join());
+    senders.shutdown();
+  }
+
+  private void dispatch() {
+    if (underWay.size() == BATCHES_UNDER_WAY) {
+      awaitOldest();
+    }
+    List<Row> rows = batch;
+    underWay.add(CompletableFuture.runAsync(() -> deliver(rows), senders));
+    batch = new ArrayList<>();
+    batchBytes = 0;
+  }
+
+  private void awaitOldest() {
+    try {
+      underWay.remove().join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof SiglakeException failure ? failure : e;
+    }
+  }
+
+  private void deliver(List<Row> rows) {
+    List<Row> waiting = rows;
+    for (int attempt = 1; ; attempt++) {
+      Answer answer = ingest.post(path, "application/x-ndjson", body(waiting));
+      if (answer.status() != 200) {
+        throw ingest.failure(answer);
+      }
+      waiting = settle(waiting, answer);
+      if (waiting.isEmpty()) {
+        return;
+      }
+      if (attempt == Endpoint.MAX_ATTEMPTS) {
+        throw new SiglakeException(
+            ErrorCode.UNAVAILABLE,
+            "The server was still too busy for line %s after %s attempts."
+                .formatted(waiting.get(0).line, attempt));
+      }
+      ingest.pause(answer);
+    }
+  }
+
+  /** Counts the rows that were stored or refused, and returns those to be sent again. */
+  private List<Row> settle(List<Row> rows, Answer answer) {
+    if (reportsNoErrors(answer)) {
+      tally.addSent(rows.size());
+      return List.of();
+    }
+    JsonNode items = answer.json().path("items");
+    if (items.size() != rows.size()) {
+      throw ingest.failure(answer);
+    }
+    List<Row> again = new ArrayList<>();
+    for (int i = 0; i < rows.size(); i++) {
+      JsonNode item = items.path(i).path("index");
+      switch (item.path("status").asInt(0)) {
+        case 200, 201 -> tally.addSent(1);
+        case 429, 503 -> again.add(rows.get(i));
+        default -> refuse(rows.get(i).line, item.at("/error/reason").asString(item.toString()));
+      }
+    }
+    return again;
+  }
+
+  /** Stops at the flag, which spares parsing an item for each row of a batch that went well. */
+  private static boolean reportsNoErrors(Answer answer) {
+    try (JsonParser parser = JsonMapper.shared().createParser(answer.body())) {
+      parser.nextToken();
+      for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+        JsonToken value = parser.nextToken();
+        if (name.equals("errors")) {
+          return value == JsonToken.VALUE_FALSE;
+        }
+        parser.skipChildren();
+      }
+      return false;
+    } catch (JacksonException e) {
+      return false;
+    }
+  }
+
+  private static byte[] body(List<Row> rows) {
+    ByteBuffer body = ByteBuffer.allocate(rows.stream().mapToInt(Row::size).sum());
+    rows.forEach(row -> body.put(ACTION).put(row.document).put((byte) '\n'));
+    return body.array();
+  }
+
+  private static final class Row {
+    private final long line;
+    private final byte[] document;
+
+    Row(long line, byte[] document) {
+      this.line = line;
+      this.document = document;
+    }
+
+    int size() {
+      return ACTION.length + document.length + 1;
+    }
+  }
+}

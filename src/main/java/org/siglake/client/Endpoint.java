@@ -1,0 +1,150 @@
+package org.siglake.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
+
+/** One HTTP port of a server. Waits out a server that is busy. Thread-safe. */
+public final class Endpoint {
+  /** At the usual second apart, these outlast a restart or a full drain. */
+  static final int MAX_ATTEMPTS = 30;
+
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration DEFAULT_PAUSE = Duration.ofSeconds(1);
+  private static final Duration MAX_PAUSE = Duration.ofMinutes(1);
+
+  private final String url;
+  private final String flag;
+  private final @Nullable String token;
+  private final PrintWriter err;
+  private final AtomicBoolean announcedWait = new AtomicBoolean();
+
+  /**
+   * @param flag the option that gave the URL, for messages
+   * @throws IllegalArgumentException if the URL or the token cannot be used in a request
+   */
+  public Endpoint(String url, String flag, @Nullable String token, PrintWriter err) {
+    this.url = (url.contains("://") ? url : "http://" + url).replaceAll("/+$", "");
+    this.flag = flag;
+    this.token = token == null || token.isBlank() ? null : token.strip();
+    this.err = err;
+    if (!isHttpUrl(this.url)) {
+      throw new IllegalArgumentException(
+          "Invalid value for %s: \"%s\" is not of the form http://HOST:PORT.".formatted(flag, url));
+    }
+    if (this.token != null && !this.token.matches("[ -~]+")) {
+      throw new IllegalArgumentException("Invalid value for --token: use printable ASCII only.");
+    }
+  }
+
+  Answer get(String path) {
+    return send(request(path).GET().build());
+  }
+
+  Answer post(String path, String contentType, byte[] body) {
+    return send(
+        request(path)
+            .header("Content-Type", contentType)
+            .POST(BodyPublishers.ofByteArray(body))
+            .build());
+  }
+
+  /** The error for an answer that the caller has no use for. */
+  SiglakeException failure(Answer answer) {
+    String remedy =
+        switch (answer.status()) {
+          case 401, 403 -> " Check --token.";
+          case 404, 405 -> " Check %s: ingest and queries have different ports.".formatted(flag);
+          case 429, 503 -> " Gave up after %s attempts.".formatted(MAX_ATTEMPTS);
+          default -> "";
+        };
+    return new SiglakeException(
+        ErrorCode.INTERNAL,
+        "%s answered %s: %s%s".formatted(url, answer.status(), answer.errorMessage(), remedy));
+  }
+
+  /** Waits as long as the answer asks before the next attempt. */
+  void pause(Answer answer) {
+    if (!announcedWait.getAndSet(true)) {
+      err.println(url + " is busy or still starting. Waiting for it.");
+      err.flush();
+    }
+    long millis = answer.retryAfter().orElse(DEFAULT_PAUSE).toMillis();
+    try {
+      TimeUnit.MILLISECONDS.sleep(Math.min(millis, MAX_PAUSE.toMillis()));
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
+  private HttpRequest.Builder request(String path) {
+    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path));
+    return token == null ? request : request.header("Authorization", "Bearer " + token);
+  }
+
+  private Answer send(HttpRequest request) {
+    Answer answer = sendOnce(request);
+    for (int attempt = 1; answer.isBusy() && attempt < MAX_ATTEMPTS; attempt++) {
+      pause(answer);
+      answer = sendOnce(request);
+    }
+    return answer;
+  }
+
+  /** A broken connection is not retried: the rows may have been stored, and would be so twice. */
+  private Answer sendOnce(HttpRequest request) {
+    try {
+      return Answer.of(Shared.CLIENT.send(request, BodyHandlers.ofString(UTF_8)));
+    } catch (ConnectException | HttpConnectTimeoutException e) {
+      throw new SiglakeException(
+          ErrorCode.UNAVAILABLE,
+          ("Cannot connect to %s. Start a server with `siglake serve` and wait until it prints its"
+                  + " addresses, or name another with %s.")
+              .formatted(url, flag),
+          e);
+    } catch (IOException e) {
+      throw new SiglakeException(
+          ErrorCode.UNAVAILABLE,
+          "The connection to %s broke before the answer: %s.".formatted(url, e.getMessage()),
+          e);
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
+  private SiglakeException interrupted(InterruptedException e) {
+    Thread.currentThread().interrupt();
+    return new SiglakeException(ErrorCode.UNAVAILABLE, "Stopped waiting for " + url + ".", e);
+  }
+
+  private static boolean isHttpUrl(String url) {
+    try {
+      return HttpRequest.newBuilder(URI.create(url)).build().uri().getPort() <= 0xffff;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  /** Building a client takes a while, so it is done once, and only when a request is sent. */
+  private static final class Shared {
+    static final HttpClient CLIENT =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_TIMEOUT)
+            .build();
+  }
+}

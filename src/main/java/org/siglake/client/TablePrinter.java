@@ -1,0 +1,67 @@
+package org.siglake.client;
+
+import static org.siglake.client.format.Counts.count;
+
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.siglake.client.QueryResult.Cell;
+import org.siglake.client.QueryResult.Kind;
+
+/** Prints a result as aligned columns, one line for each row. */
+final class TablePrinter {
+  /** A longer value is shown whole and sticks out, rather than pad every other row to its size. */
+  private static final int MAX_WIDTH = 160;
+
+  private final List<String> header;
+  private final List<List<String>> rows;
+  private final List<Column> columns;
+
+  TablePrinter(QueryResult result) {
+    this.header = result.columns().stream().map(Terminal::escape).toList();
+    this.rows =
+        result.rows().stream().map(row -> row.stream().map(TablePrinter::show).toList()).toList();
+    this.columns = IntStream.range(0, header.size()).mapToObj(i -> measure(result, i)).toList();
+  }
+
+  void print(PrintWriter out) {
+    out.print(line(header));
+    out.print(
+        columns.stream()
+            .map(column -> "-".repeat(column.width()))
+            .collect(Collectors.joining("-+-", "", "\n")));
+    rows.forEach(row -> out.print(line(row)));
+    out.print("(" + count(rows.size(), "row") + ")\n");
+  }
+
+  private Column measure(QueryResult result, int index) {
+    int width = Terminal.width(header.get(index));
+    for (List<String> row : rows) {
+      width = Math.max(width, Terminal.width(row.get(index)));
+    }
+    boolean numeric = result.rows().stream().anyMatch(row -> row.get(index).kind() == Kind.NUMBER);
+    return new Column(Math.min(width, MAX_WIDTH), numeric);
+  }
+
+  private String line(List<String> values) {
+    StringBuilder line = new StringBuilder();
+    for (int i = 0; i < values.size(); i++) {
+      String value = values.get(i);
+      String padding = " ".repeat(Math.max(0, columns.get(i).width() - Terminal.width(value)));
+      line.append(i == 0 ? "" : " | ");
+      if (columns.get(i).numeric()) {
+        line.append(padding).append(value);
+      } else {
+        line.append(value).append(i == values.size() - 1 ? "" : padding);
+      }
+    }
+    return line.append('\n').toString();
+  }
+
+  private static String show(Cell cell) {
+    return cell.kind() == Kind.NULL ? "NULL" : Terminal.escape(cell.text());
+  }
+
+  private record Column(int width, boolean numeric) {}
+}

@@ -1,0 +1,101 @@
+package org.siglake.client.format;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.siglake.mapping.BuiltInTables;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.FieldMapping;
+import org.siglake.mapping.FieldType;
+import org.siglake.mapping.IndexConfig;
+import org.siglake.mapping.MappingMode;
+import org.siglake.mapping.Tokenizer;
+
+/** The keys under which an index wants the parts of a log line. */
+public final class DocumentShape {
+  static final String MESSAGE = "message";
+
+  private final IndexConfig config;
+  private final DocMapping mapping;
+  private final boolean likeEvents;
+
+  public DocumentShape(IndexConfig config) {
+    this.config = config;
+    this.mapping = config.docMapping();
+    this.likeEvents =
+        BuiltInTables.EVENTS.docMapping().fieldMappings().stream()
+            .allMatch(
+                core ->
+                    mapping.field(core.name()).filter(f -> f.type() == core.type()).isPresent());
+  }
+
+  /** Whether the server fills the columns of {@code events} by its own rules. */
+  boolean isLikeEvents() {
+    return likeEvents;
+  }
+
+  String timeKey() {
+    return key(mapping.field(mapping.timestampField()).orElseThrow());
+  }
+
+  /** The key for the text of a line: that of the field which is searched, or most like it. */
+  String textKey() {
+    if (likeEvents) {
+      return MESSAGE;
+    }
+    Stream<FieldMapping> named =
+        Stream.concat(
+                mapping.defaultSearchFields().stream(), Stream.of(MESSAGE, "raw", "body", "log"))
+            .flatMap(name -> mapping.field(name).stream());
+    Stream<FieldMapping> prose =
+        mapping.fieldMappings().stream().filter(field -> field.tokenizer() != Tokenizer.RAW);
+    return Stream.concat(named, prose)
+        .filter(field -> field.type() == FieldType.TEXT)
+        .map(DocumentShape::key)
+        .findFirst()
+        .orElse(MESSAGE);
+  }
+
+  /** The key for a label such as the host, or null if the index has no place for it. */
+  @Nullable String labelKey(String name) {
+    return mapping
+        .field(name)
+        .filter(field -> field.type() == FieldType.TEXT)
+        .map(DocumentShape::key)
+        .filter(key -> !key.equals(textKey()))
+        .orElse(null);
+  }
+
+  /**
+   * Fails unless documents with just these keys become rows that hold their text. The server would
+   * acknowledge them all the same, as it applies the mapping later.
+   */
+  void requireFit(Set<String> keys) throws IOException {
+    if (likeEvents) {
+      return;
+    }
+    for (FieldMapping field : mapping.fieldMappings()) {
+      boolean derived = field.name().equals(DocMapping.TIMESTAMP_NS);
+      if (field.required() && !derived && !keys.contains(key(field))) {
+        throw misfit("requires the field \"%s\"".formatted(field.name()));
+      }
+    }
+    boolean declared = mapping.fieldMappings().stream().anyMatch(f -> key(f).equals(textKey()));
+    if (!declared && mapping.mode() != MappingMode.DYNAMIC) {
+      throw misfit("has no text field for the lines");
+    }
+  }
+
+  private IOException misfit(String problem) {
+    return new IOException(
+        "It is plain text, and index \"%s\" %s. Import it into a new index."
+            .formatted(config.indexId(), problem));
+  }
+
+  private static String key(FieldMapping field) {
+    return requireNonNullElse(field.path(), field.name());
+  }
+}

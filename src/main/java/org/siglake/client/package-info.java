@@ -1,0 +1,7 @@
+/** Importing files and running queries from the command line. Speaks HTTP only. */
+@ApplicationModule(allowedDependencies = {"platform", "mapping"})
+@NullMarked
+package org.siglake.client;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;

@@ -1,0 +1,83 @@
+package org.siglake.client.format;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.mapping.IndexConfig;
+
+class JsonLogTest {
+  @Test
+  void changesNothingInALineThatLacksNothing() throws IOException {
+    String line =
+        "{\"timestamp\": 1790000000.123456, \"message\":\"caf\\u00e9\", \"n\":1.10, \"big\":"
+            + "9".repeat(2000)
+            + ", \"service\":{\"name\":\"cart\"}, \"sourcetype\":\"app\"}";
+
+    assertThat(Converted.of(line).documents().values()).containsExactly(line);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"timestamp" : "2024-03-01 10:00:00,5", "n": 1} | timestamp  | 2024-03-01T09:00:00.500Z
+          {"@timestamp":"2024-03-01T10:00:00"}            | @timestamp | 2024-03-01T09:00:00Z
+          {"time":"2024-03-01T10:00:00-05:00"}            | timestamp  | 2024-03-01T15:00:00Z
+          {"time_local":"01/Mar/2024:10:00:00 +0000"}     | timestamp  | 2024-03-01T10:00:00Z
+          {"t":{"$date":"2024-03-01T10:00:00Z"}}          | timestamp  | 2024-03-01T10:00:00Z
+          {"time":0.25,"ts":1709287200.123456789}         | timestamp  | 1709287200.123456789
+          {"ts":1.709287200123e+09}                       | timestamp  | 1709287200.123
+          {"timestamp":"soon","ts":1709287200}            | timestamp  | soon
+          {"order":{"time":"2024-03-01T10:00:00Z"}}       | timestamp  |
+          """)
+  void givesTheServerTheTime(String line, String key, String expected) throws IOException {
+    assertThat(Converted.of(line).column(key)).containsExactly(expected);
+  }
+
+  @Test
+  void keepsTheOriginalLineAsTheTextOfADocumentWithoutAMessage() throws IOException {
+    String line = "{\"ts\":\"2024-03-01 10:00:00\", \"log\":{\"level\":\"info\"}}";
+
+    Converted log = Converted.of(line + "\n{ }");
+
+    assertThat(log.column("raw")).containsExactly(line, "{ }");
+    assertThat(log.column("source")).containsOnly("app.log");
+    assertThat(log.notes()).singleElement().asString().contains("1 row, first on line 2");
+  }
+
+  @Test
+  void addsOnlyTheTimeForAnotherMapping() throws IOException {
+    IndexConfig index = Converted.index("strict", "{\"name\": \"n\", \"type\": \"long\"}");
+
+    assertThat(Converted.of(index, "{\"ts\":1709287200,\"n\":1}").documents().values())
+        .containsExactly("{\"ts\":1709287200,\"n\":1,\"at\":\"1709287200\"}");
+  }
+
+  @Test
+  void refusesBrokenLinesAndKeepsTheRest() throws IOException {
+    Converted log = Converted.of("{\"n\":\"cut\n{\"n\":2}\n[3]\n{\"n\":4}{\"n\":5}\n{\"n\":6}");
+
+    assertThat(log.documents()).containsOnlyKeys(2L, 5L);
+    assertThat(log.refusals()).containsOnlyKeys(1L, 3L, 4L);
+    assertThat(log.refusals().get(1L)).contains("Not a JSON object", "end-of-input", "column 10");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"[{\"n\":1},{\"n\":2}]", "[\n{\"n\":1}\n]", "{\n  \"n\": 1\n}"})
+  void refusesJsonThatIsNotOneObjectOnEachLine(String json) {
+    assertThatThrownBy(() -> Converted.of(json)).hasMessageContaining("one object on each line");
+  }
+
+  @Test
+  void takesATextLogThatPrintsObjectsForText() throws IOException {
+    String entry = "2024-03-01 10:00:00 request\n{\"n\":1}";
+
+    assertThat(Converted.of(entry).column("message")).containsExactly(entry);
+  }
+}
