@@ -23,17 +23,17 @@ public record MemoryBudget(DataSize limit) {
 
   /** The Java heap. */
   public long heapBytes() {
-    return percent(50);
+    return percent(47);
   }
 
-  /** Arrow's buffers, outside the heap. */
+  /** The Arrow buffers of requests and queries, outside the heap. */
   public long arrowBytes() {
-    return percent(20);
+    return percent(15);
   }
 
   /** DuckDB's {@code memory_limit}, outside the heap. */
   public long engineBytes() {
-    return percent(30);
+    return percent(28);
   }
 
   /** The part of the heap that holds requests on their way to the WAL. */
@@ -46,9 +46,12 @@ public record MemoryBudget(DataSize limit) {
     return heapBytes() / 6;
   }
 
-  /** The part of Arrow's share that the drain fills before it writes Parquet files. */
+  /**
+   * The Arrow buffers that the drain fills before it writes Parquet files. It has a share of its
+   * own, so that no query can starve it.
+   */
   public long drainBytes() {
-    return arrowBytes() / 2;
+    return percent(10);
   }
 
   private long percent(int percent) {

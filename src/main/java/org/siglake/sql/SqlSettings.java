@@ -1,7 +1,7 @@
 package org.siglake.sql;
 
-import java.time.Duration;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.springframework.util.unit.DataSize;
 
 /**

@@ -1,0 +1,8 @@
+package org.siglake;
+
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration;
+
+/** The root of the one application context. Each package below is a module. */
+@SpringBootApplication(exclude = ErrorMvcAutoConfiguration.class, proxyBeanMethods = false)
+public class SiglakeApplication {}

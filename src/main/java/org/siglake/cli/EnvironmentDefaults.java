@@ -1,0 +1,25 @@
+package org.siglake.cli;
+
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.IDefaultValueProvider;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Takes a flag that was not given from its variable: {@code --data-dir} from SIGLAKE_DATA_DIR. */
+record EnvironmentDefaults(Map<String, String> environment) implements IDefaultValueProvider {
+  static String variableOf(OptionSpec option) {
+    String name = option.longestName().substring("--".length());
+    return "SIGLAKE_" + name.replace('-', '_').toUpperCase(Locale.ROOT);
+  }
+
+  @Override
+  public @Nullable String defaultValue(ArgSpec argument) {
+    if (argument instanceof OptionSpec option && !option.usageHelp() && !option.versionHelp()) {
+      String value = environment.get(variableOf(option));
+      return value == null || value.isEmpty() ? null : value;
+    }
+    return null;
+  }
+}

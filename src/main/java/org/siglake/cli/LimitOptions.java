@@ -1,0 +1,84 @@
+package org.siglake.cli;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import org.siglake.ingest.IngestSettings;
+import org.siglake.sql.SqlSettings;
+import org.springframework.util.unit.DataSize;
+import picocli.CommandLine.Option;
+
+/** What one request may ask of a server. */
+final class LimitOptions {
+  @Option(
+      names = "--max-body-bytes",
+      defaultValue = "100MiB",
+      paramLabel = "SIZE",
+      converter = Values.Size.class,
+      description = "The largest ingest request, after decompression.")
+  private DataSize maxBodyBytes;
+
+  @Option(
+      names = "--max-document-bytes",
+      defaultValue = "16MiB",
+      paramLabel = "SIZE",
+      converter = Values.Size.class,
+      description = "The largest document or log record.")
+  private DataSize maxDocumentBytes;
+
+  @Option(
+      names = "--max-document-depth",
+      defaultValue = "100",
+      paramLabel = "N",
+      converter = Values.Depth.class,
+      description = "How deeply a document may nest.")
+  private int maxDocumentDepth;
+
+  @Option(
+      names = "--force-timeout-secs",
+      defaultValue = "30",
+      paramLabel = "N",
+      converter = Values.Seconds.class,
+      description = "How long a request with commit=force waits for its commit.")
+  private Duration forceTimeout;
+
+  @Option(
+      names = "--max-sql-bytes",
+      defaultValue = "1MiB",
+      paramLabel = "SIZE",
+      converter = Values.Size.class,
+      description = "The longest query.")
+  private DataSize maxSqlBytes;
+
+  @Option(
+      names = "--max-sql-depth",
+      defaultValue = "200",
+      paramLabel = "N",
+      converter = Values.Depth.class,
+      description = "How deeply a query may nest.")
+  private int maxSqlDepth;
+
+  @Option(
+      names = "--max-rows",
+      defaultValue = "100000",
+      paramLabel = "N",
+      converter = Values.Count.class,
+      description = "The most rows in one answer.")
+  private int maxRows;
+
+  @Option(
+      names = "--query-timeout-secs",
+      defaultValue = "60",
+      paramLabel = "N",
+      converter = Values.Count.class,
+      description = "How long a query may run.")
+  private int queryTimeoutSeconds;
+
+  IngestSettings ingest() {
+    return new IngestSettings(maxBodyBytes, maxDocumentBytes, maxDocumentDepth, forceTimeout);
+  }
+
+  SqlSettings sql(Path spillDirectory) {
+    return new SqlSettings(
+        spillDirectory, maxRows, Duration.ofSeconds(queryTimeoutSeconds), maxSqlBytes, maxSqlDepth);
+  }
+}

@@ -1,0 +1,108 @@
+package org.siglake.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.siglake.platform.SiglakeException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/**
+ * The {@code siglake} command. It exits with 2 if it was called wrongly, and 1 if its job failed.
+ */
+@Command(
+    name = "siglake",
+    description = "A log store: OTLP and Elasticsearch bulk in, SQL out, Iceberg tables at rest.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    usageHelpAutoWidth = true,
+    versionProvider = Main.Version.class,
+    subcommands = {
+      ServerCommand.Serve.class,
+      ImportCommand.class,
+      SqlCommand.class,
+      ServerCommand.IngestServer.class,
+      ServerCommand.CompactorServer.class,
+      ServerCommand.QueryServer.class
+    })
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    CommandLine commandLine =
+        commandLine(System.getenv())
+            .setOut(utf8(FileDescriptor.out))
+            .setErr(utf8(FileDescriptor.err));
+    commandLine.setExecutionStrategy(Main::execute);
+    int status = commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+    commandLine.getOut().flush();
+    commandLine.getErr().flush();
+    System.exit(status);
+  }
+
+  static CommandLine commandLine(Map<String, String> environment) {
+    CommandLine commandLine =
+        new CommandLine(new Main())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .setParameterExceptionHandler(Main::refuse)
+            .setExecutionExceptionHandler(Main::fail);
+    for (CommandLine command : commandLine.getSubcommands().values()) {
+      if (command.getCommand() instanceof ServerCommand) {
+        command.setDefaultValueProvider(new EnvironmentDefaults(environment));
+      }
+    }
+    return commandLine;
+  }
+
+  private static int execute(ParseResult call) {
+    Integer helped = CommandLine.executeHelpRequest(call);
+    if (helped != null) {
+      return helped;
+    }
+    if (call.hasSubcommand()
+        && call.subcommand().commandSpec().userObject() instanceof ServerCommand server) {
+      Relaunch.within(server.memory(), call.originalArgs());
+    }
+    return new CommandLine.RunLast().execute(call);
+  }
+
+  private static int refuse(ParameterException e, String[] arguments) {
+    String message = String.valueOf(e.getMessage()).lines().collect(Collectors.joining(" "));
+    e.getCommandLine().getErr().println("siglake: " + message);
+    return CommandLine.ExitCode.USAGE;
+  }
+
+  private static int fail(Exception e, CommandLine command, ParseResult call) throws Exception {
+    if (!(e instanceof SiglakeException)) {
+      throw e;
+    }
+    command.getErr().println("siglake: " + e.getMessage());
+    return CommandLine.ExitCode.SOFTWARE;
+  }
+
+  /** Whatever the locale says: in a container it usually says ASCII. */
+  private static PrintWriter utf8(FileDescriptor stream) {
+    return new PrintWriter(
+        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8)), true);
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"siglake " + requireNonNullElse(version, "(not from a jar)")};
+    }
+  }
+}

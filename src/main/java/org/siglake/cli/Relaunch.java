@@ -1,0 +1,88 @@
+package org.siglake.cli;
+
+import com.sun.jna.LastErrorException;
+import com.sun.jna.Library;
+import com.sun.jna.Native;
+import com.sun.jna.Platform;
+import java.io.File;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.siglake.platform.MemoryBudget;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Replaces a JVM that was started without a heap size by one that fits the memory budget.
+ *
+ * <p>A heap cannot be capped once the JVM runs, and by default it may take a quarter of the
+ * machine. {@code execv} keeps the process id and the standard streams, so signals and supervisors
+ * see one process.
+ */
+final class Relaunch {
+  private static final Pattern HEAP_FLAG =
+      Pattern.compile("-Xm[xs].*|-XX:(MaxHeapSize|MaxRAM|MaxRAMPercentage)=.*");
+
+  /** The JVM has read these into its arguments already. */
+  private static final List<String> OPTION_VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+  private static final long LARGEST_YOUNG_BYTES = 192L * 1024 * 1024;
+
+  private Relaunch() {}
+
+  /** The C library. */
+  public interface Posix extends Library {
+    int setenv(String name, String value, int overwrite);
+
+    int unsetenv(String name);
+
+    int execv(String program, String[] arguments) throws LastErrorException;
+  }
+
+  /** Returns only if this JVM is the one to go on in. */
+  static void within(MemoryBudget memory, List<String> arguments) {
+    List<String> givenFlags = ManagementFactory.getRuntimeMXBean().getInputArguments();
+    String classPath = System.getProperty("java.class.path", "");
+    boolean fromJar = classPath.endsWith(".jar") && !classPath.contains(File.pathSeparator);
+    if (!fromJar || givenFlags.stream().anyMatch(HEAP_FLAG.asMatchPredicate())) {
+      return;
+    }
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(flags(memory));
+    command.addAll(givenFlags);
+    command.addAll(List.of("-jar", classPath));
+    command.addAll(arguments);
+    try {
+      Posix posix = Native.load(Platform.C_LIBRARY_NAME, Posix.class);
+      OPTION_VARIABLES.forEach(posix::unsetenv);
+      // By default glibc keeps freed memory in as many as eight pools for each core.
+      posix.setenv("MALLOC_ARENA_MAX", "2", 0);
+      posix.execv(command.get(0), command.toArray(String[]::new));
+    } catch (LastErrorException | LinkageError e) {
+      LoggerFactory.getLogger(Relaunch.class)
+          .warn(
+              "The heap is outside --memory-limit: start java with -Xmx{}m. ({})",
+              memory.heapBytes() >> 20,
+              e.toString());
+    }
+  }
+
+  private static List<String> flags(MemoryBudget memory) {
+    List<String> flags = new ArrayList<>();
+    flags.add("-Xmx" + (memory.heapBytes() >> 20) + "m");
+    // A small start and a small young generation: the heap grows with live data, not with garbage.
+    flags.add("-Xms128m");
+    flags.add(
+        "-XX:MaxNewSize=" + (Math.min(LARGEST_YOUNG_BYTES, memory.heapBytes() / 3) >> 20) + "m");
+    // G1 treats an array of half a region as a special case, and WAL frames are about 1 MiB.
+    flags.add("-XX:G1HeapRegionSize=4m");
+    if (Runtime.version().feature() >= 23) {
+      // Arrow and protobuf use Unsafe, of which these versions would warn at every start.
+      flags.add("--sun-misc-unsafe-memory-access=allow");
+    }
+    return flags;
+  }
+}

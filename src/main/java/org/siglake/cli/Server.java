@@ -1,0 +1,124 @@
+package org.siglake.cli;
+
+import com.google.common.base.Throwables;
+import com.google.common.net.InetAddresses;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.siglake.SiglakeApplication;
+import org.siglake.compaction.DrainSettings;
+import org.siglake.freshness.FreshnessSettings;
+import org.siglake.ingest.IngestSettings;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.HttpPorts;
+import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.Port;
+import org.siglake.platform.PortSettings;
+import org.siglake.platform.Roles;
+import org.siglake.platform.SiglakeException;
+import org.siglake.sql.SqlSettings;
+import org.siglake.storage.Disk;
+import org.siglake.storage.ScratchDirectory;
+import org.siglake.storage.StorageSettings;
+import org.siglake.wal.WalSettings;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.grpc.server.lifecycle.GrpcServerLifecycle;
+
+/** A running application context with the roles and settings of one command. */
+record Server(ConfigurableApplicationContext context) implements AutoCloseable {
+
+  static Server start(ServerCommand command) {
+    if (command.listens()) {
+      command.network.checkFree(command.roles());
+    }
+    SpringApplication application = new SpringApplication(SiglakeApplication.class);
+    application.setWebApplicationType(
+        command.listens() ? WebApplicationType.SERVLET : WebApplicationType.NONE);
+    application.setEnvironment(environment(command));
+    application.addInitializers(
+        (GenericApplicationContext context) -> registerSettings(command, context));
+    try {
+      return new Server(application.run());
+    } catch (RuntimeException e) {
+      throw new SiglakeException(
+          ErrorCode.INTERNAL, "Cannot start: " + Throwables.getRootCause(e), e);
+    }
+  }
+
+  /** The address of each open port, by the word that its flag uses. */
+  Map<String, String> addresses() {
+    String host = InetAddresses.toUriString(context.getBean(PortSettings.class).host());
+    Map<String, String> addresses = new LinkedHashMap<>();
+    for (Port port : Port.values()) {
+      String name = port.name().toLowerCase(Locale.ROOT);
+      context
+          .getBean(HttpPorts.class)
+          .number(port)
+          .ifPresent(number -> addresses.put(name, "http://" + host + ":" + number));
+    }
+    context
+        .getBeanProvider(GrpcServerLifecycle.class)
+        .ifAvailable(grpc -> addresses.put("grpc", "http://" + host + ":" + grpc.getPort()));
+    return addresses;
+  }
+
+  @Override
+  public void close() {
+    context.close();
+  }
+
+  private static void registerSettings(ServerCommand command, GenericApplicationContext context) {
+    context.registerBean(MemoryBudget.class, command::memory);
+    context.registerBean(PortSettings.class, () -> command.network.settings(command.roles()));
+    context.registerBean(StorageSettings.class, command.storage::settings);
+    context.registerBean(WalSettings.class, () -> command.tuning.wal(command.walDirectory()));
+    context.registerBean(IngestSettings.class, command.limits::ingest);
+    context.registerBean(DrainSettings.class, command.tuning::drain);
+    context.registerBean(FreshnessSettings.class, command::freshness);
+    if (command.roles().contains(Roles.QUERY)) {
+      context.registerBean(ScratchDirectory.class, () -> spillDirectory(command, context));
+      context.registerBean(
+          SqlSettings.class,
+          () -> command.limits.sql(context.getBean(ScratchDirectory.class).path()));
+    }
+  }
+
+  private static ScratchDirectory spillDirectory(
+      ServerCommand command, GenericApplicationContext context) {
+    try {
+      return ScratchDirectory.claim(context.getBean(Disk.class), command.storage.spill());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * Spring sees neither the variables nor the working directory, which may be another program's.
+   */
+  private static StandardEnvironment environment(ServerCommand command) {
+    InetAddress host = command.network.settings(command.roles()).host();
+    long maxMessage = Math.min(command.limits.ingest().maxBodyBytes().toBytes(), Integer.MAX_VALUE);
+    Map<String, Object> properties =
+        Map.of(
+            "spring.config.location", "classpath:/application.properties",
+            "spring.grpc.server.enabled", command.roles().contains(Roles.INGEST),
+            "spring.grpc.server.address", host.getHostAddress(),
+            "spring.grpc.server.port", command.network.grpcPort(),
+            "spring.grpc.server.inbound.message.max-size", maxMessage + "B");
+    StandardEnvironment environment = new StandardEnvironment();
+    environment
+        .getPropertySources()
+        .remove(StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME);
+    environment.getPropertySources().addFirst(new MapPropertySource("flags", properties));
+    environment.setActiveProfiles(command.roles().toArray(String[]::new));
+    return environment;
+  }
+}

@@ -1,0 +1,140 @@
+package org.siglake.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.siglake.compaction.Compactor;
+import org.siglake.freshness.FreshnessSettings;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.Roles;
+import org.siglake.platform.SiglakeException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/**
+ * A command that starts some of the roles. All take the same flags, so one set-up serves them all.
+ */
+@Command(
+    showDefaultValues = true,
+    footer = "%nEach flag has a variable: --data-dir is SIGLAKE_DATA_DIR.")
+abstract class ServerCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+  @Mixin StorageOptions storage;
+  @Mixin NetworkOptions network;
+  @Mixin TuningOptions tuning;
+  @Mixin LimitOptions limits;
+
+  abstract Set<String> roles();
+
+  /** Whether the process listens and runs until it is stopped. */
+  boolean listens() {
+    return true;
+  }
+
+  Path walDirectory() {
+    return storage.wal();
+  }
+
+  FreshnessSettings freshness() {
+    return new FreshnessSettings(true);
+  }
+
+  MemoryBudget memory() {
+    return tuning.memory();
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Server server = Server.start(this);
+    PrintWriter out = spec.commandLine().getOut();
+    out.println("Siglake is ready.");
+    server.addresses().forEach((name, address) -> out.printf("  %-8s %s%n", name, address));
+    out.printf("  %-8s %s%n", "data", storage.dataDirectory());
+    // A signal ends the process, and Spring's shutdown hook closes the server first.
+    Thread.currentThread().join();
+    return 0;
+  }
+
+  @Command(name = "serve", description = "Runs everything in one process.")
+  static final class Serve extends ServerCommand {
+    @Override
+    Set<String> roles() {
+      return Set.of(Roles.INGEST, Roles.COMPACTOR, Roles.QUERY);
+    }
+  }
+
+  @Command(name = "ingest-server", description = "Takes OTLP and bulk requests into the WAL.")
+  static final class IngestServer extends ServerCommand {
+    @Option(names = "--with-compactor", description = "Run the compactor too.")
+    private boolean withCompactor;
+
+    @Override
+    Set<String> roles() {
+      return withCompactor ? Set.of(Roles.INGEST, Roles.COMPACTOR) : Set.of(Roles.INGEST);
+    }
+  }
+
+  @Command(name = "compactor", description = "Commits the WAL's sealed segments to their tables.")
+  static final class CompactorServer extends ServerCommand {
+    @Option(names = "--once", description = "Commit what is sealed, and exit.")
+    private boolean once;
+
+    @Override
+    Set<String> roles() {
+      return Set.of(Roles.COMPACTOR);
+    }
+
+    @Override
+    boolean listens() {
+      return !once;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+      if (!once) {
+        return super.call();
+      }
+      try (Server server = Server.start(this)) {
+        if (!server.context().getBean(Compactor.class).drainAll()) {
+          throw new SiglakeException(
+              ErrorCode.INTERNAL, "Some segments could not be committed; the log above says why.");
+        }
+      }
+      return 0;
+    }
+  }
+
+  @Command(name = "query-server", description = "Answers SQL and manages indexes.")
+  static final class QueryServer extends ServerCommand {
+    @Option(
+        names = "--query-wal-buffer-dir",
+        paramLabel = "DIR",
+        converter = Values.Directory.class,
+        description = "The WAL, whose sealed segments queries then see before their commit.")
+    private @Nullable Path bufferDirectory;
+
+    @Override
+    Set<String> roles() {
+      return Set.of(Roles.QUERY);
+    }
+
+    @Override
+    Path walDirectory() {
+      return requireNonNullElse(bufferDirectory, storage.wal());
+    }
+
+    @Override
+    FreshnessSettings freshness() {
+      return new FreshnessSettings(bufferDirectory != null);
+    }
+  }
+}

@@ -1,0 +1,20 @@
+/** The commands, and the roles that each of them starts. */
+@ApplicationModule(
+    allowedDependencies = {
+      "platform",
+      "tenancy",
+      "mapping",
+      "storage",
+      "wal",
+      "catalog",
+      "freshness",
+      "ingest",
+      "sql",
+      "compaction",
+      "client"
+    })
+@NullMarked
+package org.siglake.cli;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;

@@ -1,0 +1,122 @@
+package org.siglake.compaction;
+
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.stream.Collectors;
+import org.siglake.table.TableState;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Segment;
+import org.siglake.wal.SegmentId;
+import org.siglake.wal.SegmentSummary;
+import org.siglake.wal.UnreadableSegmentException;
+import org.siglake.wal.Wal;
+import org.siglake.wal.WriterId;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Chooses the segments of a lane's next commit. Not thread-safe. */
+final class BatchPlanner {
+  private static final Logger LOG = LoggerFactory.getLogger(BatchPlanner.class);
+
+  private final Wal wal;
+  private final DrainSettings settings;
+  private final Clock clock;
+  private final DrainMetrics metrics;
+  private final Map<Lane, Set<SegmentId>> held = new HashMap<>();
+
+  BatchPlanner(Wal wal, DrainSettings settings, Clock clock, DrainMetrics metrics) {
+    this.wal = wal;
+    this.settings = settings;
+    this.clock = clock;
+    this.metrics = metrics;
+  }
+
+  /** Each writer's segments in order from its watermark, up to the size of a batch. */
+  List<Segment> next(Lane lane, SortedSet<SegmentId> sealed, TableState table) throws IOException {
+    List<Segment> ready = new ArrayList<>();
+    Map<WriterId, List<SegmentId>> byWriter =
+        sealed.stream().collect(Collectors.groupingBy(SegmentId::writer));
+    List<List<Segment>> runs = new ArrayList<>();
+    for (List<SegmentId> ids : byWriter.values()) {
+      runs.add(run(lane, ids, table));
+    }
+    // The writer that has waited longest goes first, so that a busy one starves no other.
+    runs.removeIf(List::isEmpty);
+    runs.sort(Comparator.comparing(run -> run.get(0).summary().created()));
+    long bytes = 0;
+    for (Segment segment : runs.stream().flatMap(List::stream).toList()) {
+      if (!isFull(bytes)) {
+        ready.add(segment);
+        bytes += segment.summary().length();
+      }
+    }
+    return ready;
+  }
+
+  boolean isDue(List<Segment> batch) {
+    Instant now = clock.instant();
+    List<SegmentSummary> summaries = batch.stream().map(Segment::summary).toList();
+    return isFull(summaries.stream().mapToLong(SegmentSummary::length).sum())
+        || summaries.stream()
+            .anyMatch(summary -> summary.urgent() || summary.isOlderThan(settings.maxAge(), now));
+  }
+
+  /** Leaves a segment, and with it the later ones of its writer, alone until the next start. */
+  void hold(Lane lane, SegmentId id, String problem) {
+    if (held.computeIfAbsent(lane, key -> new HashSet<>()).add(id)) {
+      metrics.failed();
+      LOG.error("{} Its writer's later segments in {} wait behind it.", problem, lane);
+    }
+  }
+
+  boolean holdsAny() {
+    return !held.isEmpty();
+  }
+
+  private List<Segment> run(Lane lane, List<SegmentId> ids, TableState table) throws IOException {
+    WriterId writer = ids.get(0).writer();
+    List<Segment> run = new ArrayList<>();
+    long bytes = 0;
+    SegmentId expected = new SegmentId(writer, table.watermark(writer.value()) + 1);
+    for (SegmentId id : ids) {
+      if (id.number() < expected.number()) {
+        continue;
+      }
+      if (isFull(bytes) || held.getOrDefault(lane, Set.of()).contains(expected)) {
+        break;
+      }
+      // By number, not from the listing, which may have missed a segment that was being sealed.
+      Optional<Segment> segment = describe(lane, expected);
+      if (segment.isEmpty()) {
+        break;
+      }
+      run.add(segment.get());
+      bytes += segment.get().summary().length();
+      expected = new SegmentId(writer, expected.number() + 1);
+    }
+    return run;
+  }
+
+  private Optional<Segment> describe(Lane lane, SegmentId id) throws IOException {
+    try {
+      return wal.describe(lane, id);
+    } catch (UnreadableSegmentException e) {
+      hold(lane, id, String.valueOf(e.getMessage()));
+      return Optional.empty();
+    }
+  }
+
+  private boolean isFull(long bytes) {
+    return bytes >= settings.maxBytes().toBytes();
+  }
+}

@@ -1,0 +1,80 @@
+package org.siglake.compaction;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.iceberg.DataFile;
+import org.siglake.datafile.DataFileWriter;
+import org.siglake.mapping.IndexId;
+import org.siglake.mapping.MappedRows;
+import org.siglake.mapping.MappedRows.Misfits;
+import org.siglake.mapping.RowMapper;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.siglake.wal.Segment;
+import org.siglake.wal.SegmentReader;
+import org.siglake.wal.Wal;
+
+/**
+ * Maps the segments of one batch and writes their files, within a memory limit. Not thread-safe.
+ */
+final class BatchWriter implements AutoCloseable {
+  private final Wal wal;
+  private final IndexId index;
+  private final RowMapper mapper;
+  private final DataFileWriter rows;
+  private final DataFileWriter rejected;
+  private final long memoryLimit;
+
+  // Without a hard limit: one outsized document must not be able to stop its lane for ever.
+  private final BufferAllocator allocator = new RootAllocator();
+  private Misfits misfits = Misfits.NONE;
+
+  BatchWriter(
+      Wal wal, Tables tables, TableState table, TableState rejectedTable, long memoryLimit) {
+    this.wal = wal;
+    this.index = table.config().indexId();
+    this.mapper = new RowMapper(table.config().docMapping());
+    this.rows = tables.newDataFileWriter(table);
+    this.rejected = tables.newDataFileWriter(rejectedTable);
+    this.memoryLimit = memoryLimit;
+  }
+
+  /** The durable files of a batch. */
+  record Written(List<DataFile> files, List<DataFile> rejectedFiles, Misfits misfits) {}
+
+  void add(Segment segment) throws IOException {
+    long end = segment.summary().length();
+    try (SegmentReader reader = wal.open(segment.lane(), segment.id())) {
+      while (reader.position() < end) {
+        MappedRows mapped = mapper.map(reader.nextBatch(end), allocator);
+        rows.add(mapped.columns());
+        if (!mapped.rejections().isEmpty()) {
+          rejected.add(MappedRows.rejectedRows(index, mapped.rejections(), allocator));
+        }
+        misfits = misfits.plus(mapped.misfits());
+        if (allocator.getAllocatedMemory() >= memoryLimit) {
+          flush();
+        }
+      }
+    }
+  }
+
+  Written flush() throws IOException {
+    return new Written(rows.flush(), rejected.flush(), misfits);
+  }
+
+  /** Deletes the files. Call it only when no commit can have taken them. */
+  void discard() {
+    rows.discard();
+    rejected.discard();
+  }
+
+  @Override
+  public void close() {
+    rows.close();
+    rejected.close();
+    allocator.close();
+  }
+}

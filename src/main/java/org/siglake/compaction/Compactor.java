@@ -1,0 +1,97 @@
+package org.siglake.compaction;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.siglake.catalog.Indexes;
+import org.siglake.compaction.Drain.Scope;
+import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.Roles;
+import org.siglake.table.Tables;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Wal;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/** Takes the drain through the lanes in turn, so that no lane holds another up. Thread-safe. */
+@Component
+@Profile(Roles.COMPACTOR)
+public final class Compactor {
+  private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+
+  private final Wal wal;
+  private final Clock clock;
+  private final DrainMetrics metrics;
+  private final Drain drain;
+  private final Map<Lane, Failure> failures = new HashMap<>();
+
+  private record Failure(Instant at, Duration pause) {}
+
+  public Compactor(
+      Wal wal,
+      Indexes indexes,
+      Tables tables,
+      DrainSettings settings,
+      MemoryBudget memory,
+      Clock clock,
+      MeterRegistry registry) {
+    this.wal = wal;
+    this.clock = clock;
+    this.metrics = new DrainMetrics(registry);
+    BatchPlanner planner = new BatchPlanner(wal, settings, clock, metrics);
+    this.drain = new Drain(wal, indexes, tables, memory, planner, metrics);
+  }
+
+  /**
+   * Commits everything that is sealed and has a table.
+   *
+   * @return false if some lane failed, for a reason that has been logged
+   */
+  public synchronized boolean drainAll() throws IOException {
+    failures.clear();
+    List<Lane> lanes = wal.lanes();
+    while (!lanes.isEmpty()) {
+      lanes = lanes.stream().filter(lane -> step(lane, Scope.ALL)).toList();
+    }
+    return failures.isEmpty() && !drain.holdsSegments();
+  }
+
+  /**
+   * Commits one batch of a lane if one is due.
+   *
+   * @return whether the lane may have more
+   */
+  synchronized boolean drainDue(Lane lane) {
+    Failure failure = failures.get(lane);
+    boolean pausing =
+        failure != null
+            && Duration.between(failure.at(), clock.instant()).abs().compareTo(failure.pause()) < 0;
+    return !pausing && step(lane, Scope.DUE);
+  }
+
+  private boolean step(Lane lane, Scope scope) {
+    try {
+      boolean more = drain.step(lane, scope);
+      failures.remove(lane);
+      return more;
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      Failure previous = failures.get(lane);
+      Duration pause = previous == null ? FIRST_PAUSE : previous.pause().multipliedBy(2);
+      failures.put(
+          lane, new Failure(clock.instant(), Collections.min(List.of(pause, LONGEST_PAUSE))));
+      metrics.failed();
+      LOG.error("Cannot drain {}; its rows stay in the WAL.", lane, e);
+      return false;
+    }
+  }
+}

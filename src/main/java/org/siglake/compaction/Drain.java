@@ -1,0 +1,179 @@
+package org.siglake.compaction;
+
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.stream.Collectors;
+import org.siglake.catalog.Indexes;
+import org.siglake.platform.MemoryBudget;
+import org.siglake.table.Append;
+import org.siglake.table.CommitOutcome;
+import org.siglake.table.DataFileJson;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Segment;
+import org.siglake.wal.SegmentId;
+import org.siglake.wal.UnreadableSegmentException;
+import org.siglake.wal.Wal;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Moves sealed segments into their tables, one batch and one commit at a time. Any number of drains
+ * may work on one lane: the commit's watermark check lets only one of them take a segment. Not
+ * thread-safe.
+ */
+final class Drain {
+  private static final Logger LOG = LoggerFactory.getLogger(Drain.class);
+  private static final String CONSUMED_SEGMENTS = "siglake.consumed_segments";
+
+  private final Wal wal;
+  private final Indexes indexes;
+  private final Tables tables;
+  private final MemoryBudget memory;
+  private final DrainMetrics metrics;
+  private final BatchPlanner planner;
+  private final Rejects rejects;
+  private final Set<Lane> unresolved = new HashSet<>();
+
+  /** Which batches to commit. */
+  enum Scope {
+    /** Those that are large, old or urgent enough. */
+    DUE,
+    ALL
+  }
+
+  Drain(
+      Wal wal,
+      Indexes indexes,
+      Tables tables,
+      MemoryBudget memory,
+      BatchPlanner planner,
+      DrainMetrics metrics) {
+    this.wal = wal;
+    this.indexes = indexes;
+    this.tables = tables;
+    this.memory = memory;
+    this.metrics = metrics;
+    this.planner = planner;
+    this.rejects = new Rejects(indexes, tables);
+  }
+
+  /**
+   * Commits the lane's next batch, if there is one.
+   *
+   * @return whether the lane may have more
+   */
+  boolean step(Lane lane, Scope scope) throws IOException {
+    SortedSet<SegmentId> sealed = wal.sealed(lane);
+    if (sealed.isEmpty()) {
+      return false;
+    }
+    Optional<TableState> table = settle(lane, sealed);
+    if (table.isEmpty()) {
+      metrics.unresolved(sealed.size());
+      if (unresolved.add(lane)) {
+        LOG.warn(
+            "Rows for {} wait in the WAL: create an index of that name to release them.", lane);
+      }
+      return false;
+    }
+    unresolved.remove(lane);
+    List<Segment> batch = planner.next(lane, sealed, table.get());
+    if (batch.isEmpty() || (scope == Scope.DUE && !planner.isDue(batch))) {
+      return false;
+    }
+    commit(table.get(), batch);
+    settle(lane, batch.stream().map(Segment::id).toList());
+    return true;
+  }
+
+  boolean holdsSegments() {
+    return planner.holdsAny();
+  }
+
+  /**
+   * Loads the lane's table and finishes what its latest commits left to do, whoever made them and
+   * however they were reported. Segments are marked last: while one is not, the lane is visited.
+   */
+  private Optional<TableState> settle(Lane lane, Collection<SegmentId> segments)
+      throws IOException {
+    Optional<TableState> table = indexes.find(lane.tenant(), lane.index());
+    if (table.isPresent()) {
+      rejects.forward(table.get());
+      for (SegmentId id : segments) {
+        if (id.number() <= table.get().watermark(id.writer().value())) {
+          wal.markCommitted(lane, id);
+        }
+      }
+    }
+    return table;
+  }
+
+  private void commit(TableState table, List<Segment> batch) throws IOException {
+    TableState rejectedTable = rejects.table(table.tenant());
+    try (BatchWriter writer =
+        new BatchWriter(wal, tables, table, rejectedTable, memory.drainBytes())) {
+      BatchWriter.Written written;
+      CommitOutcome outcome;
+      try {
+        if (!addAll(batch, writer)) {
+          writer.discard();
+          return;
+        }
+        written = writer.flush();
+        outcome = tables.append(table, append(table, rejectedTable, batch, written));
+      } catch (IOException | RuntimeException e) {
+        writer.discard();
+        throw e;
+      }
+      if (outcome instanceof CommitOutcome.Unknown unknown) {
+        throw new IOException("The catalog did not confirm the commit", unknown.cause());
+      } else if (outcome instanceof CommitOutcome.LostRace lost) {
+        LOG.debug("Giving up a batch of {}: {}", table.config().indexId(), lost.reason());
+        writer.discard();
+      } else {
+        metrics.committed(written.files(), written.rejectedFiles(), written.misfits());
+      }
+    }
+  }
+
+  private boolean addAll(List<Segment> batch, BatchWriter writer) throws IOException {
+    for (Segment segment : batch) {
+      wal.markProcessing(segment.lane(), segment.id());
+      try {
+        writer.add(segment);
+      } catch (UnreadableSegmentException e) {
+        planner.hold(segment.lane(), segment.id(), String.valueOf(e.getMessage()));
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static Append append(
+      TableState table,
+      TableState rejectedTable,
+      List<Segment> batch,
+      BatchWriter.Written written) {
+    Map<String, Long> watermarks = new HashMap<>();
+    for (Segment segment : batch) {
+      watermarks.merge(segment.id().writer().value(), segment.id().number(), Math::max);
+    }
+    Map<String, String> properties = new HashMap<>();
+    if (!written.rejectedFiles().isEmpty()) {
+      watermarks.put(Rejects.SOURCE, table.watermark(Rejects.SOURCE) + 1);
+      properties.put(Rejects.FILES, DataFileJson.write(rejectedTable, written.rejectedFiles()));
+    }
+    String consumed =
+        batch.stream().map(segment -> segment.id().fileName()).collect(Collectors.joining(","));
+    return new Append(written.files(), watermarks, properties, Map.of(CONSUMED_SEGMENTS, consumed));
+  }
+}

@@ -1,0 +1,53 @@
+package org.siglake.compaction;
+
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.siglake.platform.Background;
+import org.siglake.platform.Roles;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Wal;
+import org.siglake.wal.WalWriter;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/**
+ * Runs the compactor of a server: over every lane once a second, and at once over a lane in which
+ * this process seals a segment. Thread-safe.
+ */
+@Component
+@Profile(Roles.COMPACTOR)
+@ConditionalOnWebApplication
+final class DrainSchedule implements AutoCloseable {
+  private static final Duration CYCLE = Duration.ofSeconds(1);
+
+  private final Compactor compactor;
+  private final Background background = new Background("compactor");
+  private final Set<Lane> queued = ConcurrentHashMap.newKeySet();
+
+  DrainSchedule(Compactor compactor, Wal wal, ObjectProvider<WalWriter> localWriter) {
+    this.compactor = compactor;
+    background.every(CYCLE, () -> wal.lanes().forEach(this::enqueue));
+    localWriter.ifAvailable(writer -> writer.onSeal(this::enqueue));
+  }
+
+  /** A lane with more to do goes to the back of the queue. */
+  private void enqueue(Lane lane) {
+    if (queued.add(lane)) {
+      background.submit(
+          () -> {
+            queued.remove(lane);
+            if (compactor.drainDue(lane)) {
+              enqueue(lane);
+            }
+          });
+    }
+  }
+
+  @Override
+  public void close() {
+    background.close();
+  }
+}

@@ -1,0 +1,59 @@
+package org.siglake.compaction;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.DataFile;
+import org.siglake.catalog.Indexes;
+import org.siglake.mapping.IndexId;
+import org.siglake.table.Append;
+import org.siglake.table.CommitOutcome;
+import org.siglake.table.DataFileJson;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.siglake.tenancy.TenantId;
+
+/**
+ * Carries rejected documents from the commit of their batch to {@code rejected_documents}, exactly
+ * once, although Iceberg cannot commit to two tables together. Thread-safe.
+ *
+ * <p>The batch's own commit records the files and gives them the table's next number. A second
+ * commit adds them to {@code rejected_documents}, which keeps a watermark of those numbers for each
+ * table. A drain forwards before it does anything else, so one record is all a table needs.
+ */
+final class Rejects {
+  /** The watermark, on the table that was drained, that numbers its batches with rejects. */
+  static final String SOURCE = "rejects";
+
+  /** The table property that lists the files of the latest such batch. */
+  static final String FILES = "siglake.rejected-files.v1";
+
+  private final Indexes indexes;
+  private final Tables tables;
+
+  Rejects(Indexes indexes, Tables tables) {
+    this.indexes = indexes;
+    this.tables = tables;
+  }
+
+  TableState table(TenantId tenant) {
+    return indexes.find(tenant, IndexId.REJECTED_DOCUMENTS).orElseThrow();
+  }
+
+  /** Returns once the rejects that a table has recorded are in {@code rejected_documents}. */
+  void forward(TableState drained) throws IOException {
+    long recorded = drained.watermark(SOURCE);
+    String source = drained.configVersion().tableUuid();
+    while (recorded > 0) {
+      TableState target = table(drained.tenant());
+      if (target.watermark(source) >= recorded) {
+        return;
+      }
+      List<DataFile> files = DataFileJson.read(target, drained.property(FILES).orElseThrow());
+      Append append = new Append(files, Map.of(source, recorded), Map.of(), Map.of());
+      if (tables.append(target, append) instanceof CommitOutcome.Unknown unknown) {
+        throw new IOException("The commit to rejected_documents may have failed", unknown.cause());
+      }
+    }
+  }
+}

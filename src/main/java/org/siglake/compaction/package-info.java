@@ -1,0 +1,8 @@
+/** The drain from the WAL into the tables, and its schedule. */
+@ApplicationModule(
+    allowedDependencies = {"platform", "tenancy", "mapping", "wal", "datafile", "table", "catalog"})
+@NullMarked
+package org.siglake.compaction;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;

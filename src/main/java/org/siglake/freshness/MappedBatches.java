@@ -1,0 +1,71 @@
+package org.siglake.freshness;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.siglake.mapping.ArrowBatches;
+import org.siglake.mapping.EncodedRows;
+import org.siglake.mapping.MappedRows;
+import org.siglake.mapping.RowMapper;
+import org.siglake.table.ConfigVersion;
+import org.siglake.table.TableState;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Segment;
+import org.siglake.wal.SegmentId;
+import org.siglake.wal.SegmentReader;
+import org.siglake.wal.Wal;
+
+/**
+ * Maps WAL rows for queries, and remembers the result. It keeps batches as bytes on the heap, so
+ * that nobody has to count who is still reading one. Thread-safe.
+ */
+final class MappedBatches {
+  private static final int ENTRY_BYTES = 512;
+
+  private final Wal wal;
+  private final Cache<Key, Batch> cache;
+
+  /**
+   * With its creation time, since a segment that a failed sync has emptied gives its number back.
+   */
+  private record Key(
+      Lane lane, SegmentId segment, long created, long start, ConfigVersion config) {}
+
+  /** The mapped rows of the frames up to a position, as an Arrow IPC stream. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Batch(byte[] arrow, long end) {}
+
+  MappedBatches(Wal wal, long maxBytes) {
+    this.wal = wal;
+    this.cache =
+        Caffeine.newBuilder()
+            .maximumWeight(maxBytes)
+            .weigher((Key key, Batch batch) -> ENTRY_BYTES + batch.arrow().length)
+            .expireAfterAccess(Duration.ofMinutes(1))
+            .build();
+  }
+
+  /** The batch that starts at a frame of a segment. */
+  Batch get(TableState table, Segment segment, long start, BufferAllocator allocator)
+      throws IOException {
+    long created = segment.summary().created().toEpochMilli();
+    Key key = new Key(segment.lane(), segment.id(), created, start, table.configVersion());
+    Batch cached = cache.getIfPresent(key);
+    // A later query may have mapped more of an active segment than this one has pinned.
+    if (cached != null && cached.end() <= segment.summary().length()) {
+      return cached;
+    }
+    try (SegmentReader reader = wal.open(segment.lane(), segment.id())) {
+      reader.seek(start);
+      List<EncodedRows> frames = reader.nextBatch(segment.summary().length());
+      try (MappedRows rows = new RowMapper(table.config().docMapping()).map(frames, allocator)) {
+        Batch batch = new Batch(ArrowBatches.encode(rows.columns()), reader.position());
+        cache.asMap().putIfAbsent(key, batch);
+        return batch;
+      }
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package org.siglake.freshness;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.siglake.mapping.ArrowBatches;
+import org.siglake.mapping.TimeRange;
+import org.siglake.table.TableState;
+import org.siglake.wal.Segment;
+import org.siglake.wal.SegmentReader;
+
+/** The rows of some segments, mapped for their table. */
+record SegmentRows(TableState table, List<Segment> segments, MappedBatches batches)
+    implements BufferedRows {
+
+  SegmentRows within(TimeRange times) {
+    return new SegmentRows(
+        table,
+        segments.stream().filter(segment -> segment.summary().times().overlaps(times)).toList(),
+        batches);
+  }
+
+  @Override
+  public long maxRowCount() {
+    return segments.stream().mapToLong(segment -> segment.summary().rows()).sum();
+  }
+
+  @Override
+  public long bytes() {
+    return segments.stream().mapToLong(segment -> segment.summary().length()).sum();
+  }
+
+  @Override
+  public ArrowReader read(List<String> columns, BufferAllocator allocator) {
+    Schema all = ArrowBatches.schema(table.config().docMapping());
+    return new Reader(new Schema(columns.stream().map(all::findField).toList()), allocator);
+  }
+
+  private final class Reader extends ArrowReader {
+    private final Schema schema;
+    private int next;
+    private long position = SegmentReader.START;
+    private long bytesRead;
+
+    Reader(Schema schema, BufferAllocator allocator) {
+      super(allocator);
+      this.schema = schema;
+    }
+
+    @Override
+    public boolean loadNextBatch() throws IOException {
+      prepareLoadNextBatch();
+      VectorSchemaRoot target = getVectorSchemaRoot();
+      // A batch whose documents were all rejected is empty, and some readers take that for the end.
+      while (target.getRowCount() == 0 && next < segments.size()) {
+        Segment segment = segments.get(next);
+        MappedBatches.Batch batch = batches.get(table, segment, position, allocator);
+        ArrowBatches.decode(batch.arrow(), allocator, rows -> transfer(rows, target));
+        bytesRead += batch.end() - position;
+        position = batch.end();
+        if (position == segment.summary().length()) {
+          next++;
+          position = SegmentReader.START;
+        }
+      }
+      return target.getRowCount() > 0;
+    }
+
+    private static void transfer(VectorSchemaRoot rows, VectorSchemaRoot target) {
+      for (FieldVector column : target.getFieldVectors()) {
+        rows.getVector(column.getName()).makeTransferPair(column).transfer();
+      }
+      target.setRowCount(rows.getRowCount());
+    }
+
+    @Override
+    public long bytesRead() {
+      return bytesRead;
+    }
+
+    @Override
+    protected void closeReadSource() {}
+
+    @Override
+    protected Schema readSchema() {
+      return schema;
+    }
+  }
+}

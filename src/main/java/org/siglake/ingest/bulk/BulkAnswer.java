@@ -1,0 +1,60 @@
+package org.siglake.ingest.bulk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Writes the answer to a bulk request. Some shippers search it as text, so its layout is fixed. */
+final class BulkAnswer {
+  private static final JsonMapper JSON = new JsonMapper();
+  private static final int CREATED = 201;
+
+  private BulkAnswer() {}
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  @JsonPropertyOrder({"_index", "_id", "status", "error"})
+  record Item(
+      @JsonProperty("_index") String index,
+      @JsonProperty("_id") @Nullable String id,
+      int status,
+      ElasticError.@Nullable Cause error) {
+    static Item of(BulkItem item) {
+      ElasticError error = item.error();
+      return error == null
+          ? new Item(item.index(), item.id(), CREATED, null)
+          : new Item(item.index(), item.id(), error.status(), error.cause());
+    }
+  }
+
+  static void write(List<BulkItem> items, Duration took, OutputStream body) throws IOException {
+    boolean errors = items.stream().anyMatch(item -> item.error() != null);
+    OutputStream out = new BufferedOutputStream(body);
+    out.write(
+        ("{\"took\":" + took.toMillis() + ",\"errors\":" + errors + ",\"items\":[")
+            .getBytes(UTF_8));
+    BulkItem previous = null;
+    byte[] json = new byte[0];
+    for (BulkItem item : items) {
+      if (previous != null) {
+        out.write(',');
+      }
+      if (!item.equals(previous)) {
+        json = JSON.writeValueAsBytes(Map.of(item.action(), Item.of(item)));
+      }
+      out.write(json);
+      previous = item;
+    }
+    out.write("]}".getBytes(UTF_8));
+    out.flush();
+  }
+}

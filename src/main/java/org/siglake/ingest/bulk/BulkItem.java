@@ -1,0 +1,67 @@
+package org.siglake.ingest.bulk;
+
+import static java.util.Objects.requireNonNullElse;
+
+import org.jspecify.annotations.Nullable;
+import org.siglake.mapping.IndexId;
+import org.siglake.platform.SiglakeException;
+import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Lane;
+
+/**
+ * One action of a request, and what became of it. A run of like actions shares one instance.
+ *
+ * @param lane where its document goes, unless it has an error
+ */
+record BulkItem(
+    String action,
+    String index,
+    @Nullable String id,
+    @Nullable Lane lane,
+    @Nullable ElasticError error) {
+
+  /** The item of an action whose document is still to be read. */
+  static BulkItem of(TenantId tenant, BulkJson.Action action, @Nullable String defaultIndex) {
+    String given = action.index() != null ? action.index() : defaultIndex;
+    // Shippers put dots in their names, as in filebeat-9.1.0, and an index id cannot have any.
+    String index = requireNonNullElse(given, "").replace('.', '-');
+    BulkItem item = new BulkItem(action.name(), index, action.id(), null, null);
+    if (action.name().equals("update") || action.name().equals("delete")) {
+      return item.failed(
+          "illegal_argument_exception",
+          "Logs are only appended: use index or create, not %s.".formatted(action.name()));
+    }
+    if (given == null) {
+      return item.failed(
+          "action_request_validation_exception",
+          "No index is named: give _index in the action, or the index in the path.");
+    }
+    try {
+      IndexId id = new IndexId(index);
+      if (id.isSystemTable()) {
+        throw SiglakeException.invalid("Only Siglake writes to \"%s\".".formatted(id));
+      }
+      return new BulkItem(action.name(), index, action.id(), new Lane(tenant, id), null);
+    } catch (SiglakeException e) {
+      return item.failed("invalid_index_name_exception", e.getMessage());
+    }
+  }
+
+  boolean hasDocument() {
+    return !action.equals("delete");
+  }
+
+  BulkItem failed(String type, String reason) {
+    return failed(ElasticError.ofItem(type, reason));
+  }
+
+  BulkItem failed(ElasticError failure) {
+    return new BulkItem(action, index, id, null, failure);
+  }
+
+  /** Roughly the heap that the item holds. */
+  long weight() {
+    int reason = error == null ? 0 : error.reason().length();
+    return 256 + 2L * (index.length() + requireNonNullElse(id, "").length() + reason);
+  }
+}

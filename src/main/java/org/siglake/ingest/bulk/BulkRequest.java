@@ -1,0 +1,135 @@
+package org.siglake.ingest.bulk;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
+import org.siglake.ingest.IngestSettings;
+import org.siglake.ingest.request.PendingRows;
+import org.siglake.ingest.request.TextRepair;
+import org.siglake.mapping.DocumentRows;
+import org.siglake.platform.ByteBuilder;
+import org.siglake.platform.SiglakeException;
+import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Lane;
+
+/** Reads the documents of one request into pending rows, one line at a time. Not thread-safe. */
+final class BulkRequest implements AutoCloseable {
+  private static final String BAD_DOCUMENT = "document_parsing_exception";
+
+  /** Past so many lanes in one request, their unfinished frames are closed to free their memory. */
+  private static final int MAX_OPEN_LANES = 1024;
+
+  private final BulkJson json;
+  private final TextRepair repair;
+  private final IngestSettings settings;
+  private final BufferAllocator allocator;
+  private final PendingRows pending;
+
+  private final Map<Lane, DocumentRows> lanes = new HashMap<>();
+  private final ByteBuilder line = new ByteBuilder();
+  private final ByteBuilder previousAction = new ByteBuilder();
+
+  BulkRequest(
+      BulkJson json,
+      TextRepair repair,
+      IngestSettings settings,
+      BufferAllocator allocator,
+      PendingRows pending) {
+    this.json = json;
+    this.repair = repair;
+    this.settings = settings;
+    this.allocator = allocator;
+    this.pending = pending;
+  }
+
+  List<BulkItem> read(InputStream body, TenantId tenant, @Nullable String defaultIndex)
+      throws IOException {
+    LineReader lines = new LineReader(body, settings.maxDocumentBytes().toBytes());
+    List<BulkItem> items = new ArrayList<>();
+    BulkItem action = null;
+    for (var result = lines.next(line);
+        result != LineReader.Result.END;
+        result = lines.next(line)) {
+      if (result == LineReader.Result.TOO_LONG) {
+        throw BulkJson.badAction(lines.number(), "it is longer than a document may be");
+      }
+      if (action == null || !repeatsAction()) {
+        previousAction.clear().append(line);
+        repair.repairJson(line);
+        action = BulkItem.of(tenant, json.action(line, lines.number()), defaultIndex);
+        pending.reserve(action.weight());
+      }
+      items.add(action.hasDocument() ? take(action, lines.next(line)) : action);
+    }
+    if (items.isEmpty()) {
+      throw SiglakeException.invalid("The body is empty: send pairs of an action and a document.");
+    }
+    flush();
+    return items;
+  }
+
+  @Override
+  public void close() {
+    lanes.values().forEach(DocumentRows::close);
+    lanes.clear();
+  }
+
+  private boolean repeatsAction() {
+    return Arrays.equals(
+        line.array(), 0, line.length(), previousAction.array(), 0, previousAction.length());
+  }
+
+  /** Takes the document in the current line, and returns the item with its outcome. */
+  private BulkItem take(BulkItem item, LineReader.Result document) {
+    Lane lane = item.lane();
+    if (lane == null) {
+      return item;
+    }
+    Optional<String> problem = problemOf(document);
+    if (problem.isPresent()) {
+      BulkItem failed = item.failed(BAD_DOCUMENT, problem.get());
+      pending.reserve(failed.weight());
+      return failed;
+    }
+    rowsOf(lane).add(pending.arrivalNanos(), line);
+    return item;
+  }
+
+  private Optional<String> problemOf(LineReader.Result document) {
+    return switch (document) {
+      case END -> Optional.of("The action has no document on the line after it.");
+      case TOO_LONG ->
+          Optional.of(
+              "The document is larger than the limit of %d bytes (--max-document-bytes)."
+                  .formatted(settings.maxDocumentBytes().toBytes()));
+      case LINE -> {
+        repair.repairJson(line);
+        yield json.problemOf(line);
+      }
+    };
+  }
+
+  private DocumentRows rowsOf(Lane lane) {
+    DocumentRows rows = lanes.get(lane);
+    if (rows == null) {
+      if (lanes.size() >= MAX_OPEN_LANES) {
+        flush();
+      }
+      rows = new DocumentRows(allocator, frame -> pending.add(lane, frame));
+      lanes.put(lane, rows);
+    }
+    return rows;
+  }
+
+  private void flush() {
+    lanes.values().forEach(DocumentRows::flush);
+    close();
+  }
+}

@@ -1,0 +1,41 @@
+package org.siglake.ingest.bulk;
+
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
+
+/** An error as Elasticsearch's clients expect it. */
+record ElasticError(int status, String type, String reason) {
+  private static final int TOO_MANY_REQUESTS = 429;
+
+  static ElasticError of(SiglakeException failure) {
+    String type =
+        switch (failure.code()) {
+          case UNAVAILABLE -> "es_rejected_execution_exception";
+          case FORBIDDEN -> "security_exception";
+          case TIMEOUT -> "timeout_exception";
+          case INTERNAL -> "exception";
+          default -> "illegal_argument_exception";
+        };
+    // Some shippers retry no status but 429.
+    boolean overload = failure.code() == ErrorCode.UNAVAILABLE;
+    int status = overload ? TOO_MANY_REQUESTS : failure.code().httpStatus();
+    return new ElasticError(status, type, failure.getMessage());
+  }
+
+  /** An item that can never succeed. With any status but 400, some shippers retry it for ever. */
+  static ElasticError ofItem(String type, String reason) {
+    return new ElasticError(ErrorCode.INVALID_INPUT.httpStatus(), type, reason);
+  }
+
+  Cause cause() {
+    return new Cause(type, reason);
+  }
+
+  Body body() {
+    return new Body(cause(), status);
+  }
+
+  record Cause(String type, String reason) {}
+
+  record Body(Cause error, int status) {}
+}

@@ -1,0 +1,86 @@
+package org.siglake.ingest.bulk;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.siglake.platform.ByteBuilder;
+
+/** Splits a body into lines, without the blank ones or the space around them. Not thread-safe. */
+final class LineReader {
+  private final InputStream in;
+  private final long maxLineBytes;
+  private final byte[] buffer = new byte[64 * 1024];
+  private int position;
+  private int end;
+  private long number;
+
+  enum Result {
+    LINE,
+    /** A line over the limit, which has been read past and not kept. */
+    TOO_LONG,
+    END
+  }
+
+  LineReader(InputStream in, long maxLineBytes) {
+    this.in = in;
+    this.maxLineBytes = maxLineBytes;
+  }
+
+  /** The number of the line that was read last, from 1. */
+  long number() {
+    return number + 1;
+  }
+
+  Result next(ByteBuilder line) throws IOException {
+    line.clear();
+    if (!skipBlanks()) {
+      return Result.END;
+    }
+    boolean tooLong = false;
+    boolean ended = false;
+    while (!ended && fill()) {
+      int start = position;
+      position = indexOfNewline(buffer, start, end);
+      ended = position < end;
+      // One more, for the carriage return that may end a line of just the limit.
+      tooLong |= (long) line.length() + position - start > maxLineBytes + 1;
+      if (!tooLong) {
+        line.append(buffer, start, position);
+      }
+    }
+    while (!line.isEmpty() && isBlank(line.array()[line.length() - 1])) {
+      line.setLength(line.length() - 1);
+    }
+    return tooLong || line.length() > maxLineBytes ? Result.TOO_LONG : Result.LINE;
+  }
+
+  private boolean skipBlanks() throws IOException {
+    while (fill()) {
+      if (!isBlank(buffer[position])) {
+        return true;
+      }
+      number += buffer[position++] == '\n' ? 1 : 0;
+    }
+    return false;
+  }
+
+  private boolean fill() throws IOException {
+    if (position == end) {
+      position = 0;
+      end = in.readNBytes(buffer, 0, buffer.length);
+    }
+    return position < end;
+  }
+
+  private static int indexOfNewline(byte[] bytes, int from, int to) {
+    for (int at = from; at < to; at++) {
+      if (bytes[at] == '\n') {
+        return at;
+      }
+    }
+    return to;
+  }
+
+  private static boolean isBlank(byte value) {
+    return value == '\n' || value == '\r' || value == ' ' || value == '\t';
+  }
+}

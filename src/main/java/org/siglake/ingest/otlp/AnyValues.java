@@ -1,0 +1,189 @@
+package org.siglake.ingest.otlp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.siglake.ingest.otlp.ProtoFields.BYTES;
+import static org.siglake.ingest.otlp.ProtoFields.FIXED64;
+import static org.siglake.ingest.otlp.ProtoFields.TYPE_BITS;
+import static org.siglake.ingest.otlp.ProtoFields.VARINT;
+
+import io.opentelemetry.proto.common.v1.AnyValue;
+import io.opentelemetry.proto.common.v1.ArrayValue;
+import io.opentelemetry.proto.common.v1.KeyValue;
+import io.opentelemetry.proto.common.v1.KeyValueList;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import org.siglake.ingest.request.TextRepair;
+import org.siglake.platform.ByteBuilder;
+
+/** Writes OTLP's values and attributes as JSON, or as the text of a column. Not thread-safe. */
+final class AnyValues {
+  private static final int STRING = AnyValue.STRING_VALUE_FIELD_NUMBER << TYPE_BITS | BYTES;
+  private static final int BOOL = AnyValue.BOOL_VALUE_FIELD_NUMBER << TYPE_BITS | VARINT;
+  private static final int INT = AnyValue.INT_VALUE_FIELD_NUMBER << TYPE_BITS | VARINT;
+  private static final int DOUBLE = AnyValue.DOUBLE_VALUE_FIELD_NUMBER << TYPE_BITS | FIXED64;
+  private static final int ARRAY = AnyValue.ARRAY_VALUE_FIELD_NUMBER << TYPE_BITS | BYTES;
+  private static final int MAP = AnyValue.KVLIST_VALUE_FIELD_NUMBER << TYPE_BITS | BYTES;
+  private static final int BINARY = AnyValue.BYTES_VALUE_FIELD_NUMBER << TYPE_BITS | BYTES;
+  private static final int ARRAY_ITEM = ArrayValue.VALUES_FIELD_NUMBER << TYPE_BITS | BYTES;
+  private static final int MAP_ENTRY = KeyValueList.VALUES_FIELD_NUMBER << TYPE_BITS | BYTES;
+  private static final int KEY = KeyValue.KEY_FIELD_NUMBER << TYPE_BITS | BYTES;
+  private static final int VALUE = KeyValue.VALUE_FIELD_NUMBER << TYPE_BITS | BYTES;
+  private static final byte[] NOTHING = new byte[0];
+
+  private final TextRepair repair;
+  private final int maxDepth;
+  private final ByteBuilder key = new ByteBuilder();
+  private final ByteBuilder text = new ByteBuilder();
+
+  /** A value nests deeper than a document may. */
+  static final class TooDeepException extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    TooDeepException(int maxDepth) {
+      super("a value nests deeper than " + maxDepth + " levels (--max-document-depth)");
+    }
+  }
+
+  /** An attribute that has a column of its own. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Column(byte[] key, ByteBuilder value) {
+    Column(String key, ByteBuilder value) {
+      this(key.getBytes(UTF_8), value);
+    }
+  }
+
+  AnyValues(TextRepair repair, int maxDepth) {
+    this.repair = repair;
+    this.maxDepth = maxDepth;
+  }
+
+  /** Puts a {@code KeyValue} into its column, or else appends it to a list of JSON members. */
+  void attribute(ProtoFields keyValue, List<Column> columns, ByteBuilder members)
+      throws IOException {
+    ProtoFields value = readEntry(keyValue);
+    for (Column column : columns) {
+      if (Arrays.equals(key.array(), 0, key.length(), column.key(), 0, column.key().length)) {
+        setText(value, column.value());
+        return;
+      }
+    }
+    appendJson(value, startMember(members, key), 1);
+  }
+
+  /** Sets a column to a string's text or to any other value's JSON. No value leaves it as it is. */
+  void setText(ProtoFields anyValue, ByteBuilder column) throws IOException {
+    if (findValue(anyValue)) {
+      if (anyValue.tag() == STRING) {
+        appendText(anyValue, column.clear());
+      } else {
+        appendFound(anyValue, column.clear(), 1);
+      }
+    }
+  }
+
+  void appendText(ProtoFields string, ByteBuilder target) {
+    repair.appendText(string.bytes(), string.start(), string.end(), target);
+  }
+
+  void appendJsonString(ProtoFields string, ByteBuilder json) {
+    appendText(string, text.clear());
+    json.appendJsonString(text.array(), 0, text.length());
+  }
+
+  /** Appends what goes before a member's value. Every member starts with a comma. */
+  static ByteBuilder startMember(ByteBuilder members, ByteBuilder key) {
+    return members.append(',').appendJsonString(key.array(), 0, key.length()).append(':');
+  }
+
+  /** Turns the items from a position on, each led by a comma, into an object or an array. */
+  static void enclose(ByteBuilder json, int start, char open, char close) {
+    if (json.length() == start) {
+      json.append(open);
+    }
+    json.array()[start] = (byte) open;
+    json.append(close);
+  }
+
+  /** Reads the key into {@link #key}, and returns the value's fields. */
+  private ProtoFields readEntry(ProtoFields keyValue) throws IOException {
+    key.clear();
+    ProtoFields value = null;
+    while (keyValue.next()) {
+      if (keyValue.tag() == KEY) {
+        appendText(keyValue, key.clear());
+      } else if (keyValue.tag() == VALUE) {
+        value = keyValue.message();
+      }
+    }
+    return value == null ? new ProtoFields(NOTHING) : value;
+  }
+
+  private void appendJson(ProtoFields anyValue, ByteBuilder json, int depth) throws IOException {
+    if (findValue(anyValue)) {
+      appendFound(anyValue, json, depth);
+    } else {
+      json.append("null");
+    }
+  }
+
+  private static boolean findValue(ProtoFields anyValue) throws IOException {
+    while (anyValue.next()) {
+      switch (anyValue.tag()) {
+        case STRING, BOOL, INT, DOUBLE, ARRAY, MAP, BINARY -> {
+          return true;
+        }
+        default -> {}
+      }
+    }
+    return false;
+  }
+
+  private void appendFound(ProtoFields value, ByteBuilder json, int depth) throws IOException {
+    switch (value.tag()) {
+      case STRING -> appendJsonString(value, json);
+      case BOOL -> json.append(value.number() != 0 ? "true" : "false");
+      case INT -> json.append(Long.toString(value.number()));
+      case DOUBLE -> {
+        double number = Double.longBitsToDouble(value.number());
+        // JSON has no NaN and no infinity.
+        json.append(Double.isFinite(number) ? Double.toString(number) : "\"" + number + "\"");
+      }
+      case BINARY -> {
+        byte[] binary = Arrays.copyOfRange(value.bytes(), value.start(), value.end());
+        json.append('"').append(Base64.getEncoder().encode(binary)).append('"');
+      }
+      case ARRAY -> appendArray(value.message(), json, deeper(depth));
+      default -> appendMap(value.message(), json, deeper(depth));
+    }
+  }
+
+  private void appendArray(ProtoFields items, ByteBuilder json, int depth) throws IOException {
+    int start = json.length();
+    while (items.next()) {
+      if (items.tag() == ARRAY_ITEM) {
+        appendJson(items.message(), json.append(','), depth);
+      }
+    }
+    enclose(json, start, '[', ']');
+  }
+
+  private void appendMap(ProtoFields entries, ByteBuilder json, int depth) throws IOException {
+    int start = json.length();
+    while (entries.next()) {
+      if (entries.tag() == MAP_ENTRY) {
+        ProtoFields value = readEntry(entries.message());
+        appendJson(value, startMember(json, key), depth);
+      }
+    }
+    enclose(json, start, '{', '}');
+  }
+
+  private int deeper(int depth) throws TooDeepException {
+    if (depth >= maxDepth) {
+      throw new TooDeepException(maxDepth);
+    }
+    return depth + 1;
+  }
+}

@@ -1,0 +1,117 @@
+package org.siglake.ingest.otlp;
+
+import static org.siglake.ingest.otlp.ProtoFields.BYTES;
+import static org.siglake.ingest.otlp.ProtoFields.TYPE_BITS;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.InvalidProtocolBufferException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.siglake.ingest.request.PendingRows;
+
+/**
+ * Streams the records out of one export request in protobuf, one record in memory at a time. Not
+ * thread-safe.
+ *
+ * <p>A request is groups within groups. Each has its context in field 1 and its members in field 2:
+ * a resource and its scopes, then a scope and its records.
+ */
+final class ExportReader {
+  private static final int RESOURCE_GROUP = 1 << TYPE_BITS | BYTES;
+  private static final int CONTEXT = 1 << TYPE_BITS | BYTES;
+  private static final int MEMBER = 2 << TYPE_BITS | BYTES;
+
+  private final LogColumns columns;
+  private final PendingRows pending;
+  private final long maxRecordBytes;
+  private long refused;
+  private String firstRefusal = "";
+
+  /** The records that were over a limit, and why the first was. */
+  record Refusals(long count, String reason) {}
+
+  private interface Context {
+    void set(ProtoFields fields) throws IOException;
+  }
+
+  private interface Member {
+    void read(CodedInputStream in, int length) throws IOException;
+  }
+
+  ExportReader(LogColumns columns, PendingRows pending, long maxRecordBytes) {
+    this.columns = columns;
+    this.pending = pending;
+    this.maxRecordBytes = maxRecordBytes;
+  }
+
+  Refusals read(CodedInputStream in) throws IOException {
+    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+      if (tag == RESOURCE_GROUP) {
+        readGroup(in, in.readRawVarint32(), columns::resource, this::readScopeGroup);
+      } else {
+        in.skipField(tag);
+      }
+    }
+    return new Refusals(refused, firstRefusal);
+  }
+
+  private void readScopeGroup(CodedInputStream in, int length) throws IOException {
+    readGroup(in, length, columns::scope, this::readRecord);
+  }
+
+  private void readGroup(CodedInputStream in, int length, Context context, Member member)
+      throws IOException {
+    int outerLimit = in.pushLimit(length);
+    // Fields may come in any order. Members that come before their context have to wait for it.
+    List<byte[]> early = new ArrayList<>();
+    boolean hasContext = false;
+    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+      if (tag == CONTEXT) {
+        context.set(new ProtoFields(readHeld(in)));
+        hasContext = true;
+      } else if (tag == MEMBER && hasContext) {
+        member.read(in, in.readRawVarint32());
+      } else if (tag == MEMBER) {
+        early.add(readHeld(in));
+      } else {
+        in.skipField(tag);
+      }
+    }
+    if (in.getBytesUntilLimit() > 0) {
+      throw new InvalidProtocolBufferException("it is cut short");
+    }
+    in.popLimit(outerLimit);
+    if (!hasContext) {
+      context.set(new ProtoFields(new byte[0]));
+    }
+    for (byte[] waiting : early) {
+      member.read(CodedInputStream.newInstance(waiting), waiting.length);
+    }
+  }
+
+  private void readRecord(CodedInputStream in, int length) throws IOException {
+    if (length > maxRecordBytes) {
+      in.skipRawBytes(length);
+      refuse("it is larger than the limit of " + maxRecordBytes + " bytes (--max-document-bytes)");
+      return;
+    }
+    try {
+      columns.addRecord(new ProtoFields(in.readRawBytes(length)));
+    } catch (AnyValues.TooDeepException e) {
+      refuse(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private byte[] readHeld(CodedInputStream in) throws IOException {
+    byte[] bytes = in.readByteArray();
+    pending.reserve(bytes.length);
+    return bytes;
+  }
+
+  private void refuse(String reason) {
+    if (refused++ == 0) {
+      firstRefusal = "A record was refused: " + reason + ".";
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package org.siglake.ingest.otlp;
+
+import io.grpc.Decompressor;
+import io.grpc.DecompressorRegistry;
+import java.io.IOException;
+import java.io.InputStream;
+import org.siglake.ingest.request.ContentCoding;
+import org.siglake.platform.Roles;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Profile;
+
+@Configuration(proxyBeanMethods = false)
+@Profile(Roles.INGEST)
+class GrpcConfiguration {
+  /** gRPC takes the same compressions as HTTP. */
+  @Bean
+  DecompressorRegistry decompressors() {
+    DecompressorRegistry registry = DecompressorRegistry.getDefaultInstance();
+    for (ContentCoding coding : ContentCoding.values()) {
+      registry = registry.with(new CodingDecompressor(coding), true);
+    }
+    return registry;
+  }
+
+  private record CodingDecompressor(ContentCoding coding) implements Decompressor {
+    @Override
+    public String getMessageEncoding() {
+      return coding.toString();
+    }
+
+    @Override
+    public InputStream decompress(InputStream compressed) throws IOException {
+      return coding.decode(compressed);
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package org.siglake.ingest.otlp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.protobuf.Message;
+import com.google.protobuf.util.JsonFormat;
+import com.google.rpc.Status;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Set;
+import org.siglake.ingest.IngestSettings;
+import org.siglake.ingest.request.BodyStream;
+import org.siglake.ingest.request.CommitMode;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.Failures;
+import org.siglake.platform.Port;
+import org.siglake.platform.Roles;
+import org.siglake.platform.ServedOn;
+import org.siglake.platform.SiglakeException;
+import org.siglake.tenancy.TenantId;
+import org.springframework.context.annotation.Profile;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** OTLP over HTTP. Every answer, an error too, is in the request's encoding. */
+@RestController
+@Profile(Roles.INGEST)
+@ServedOn(Port.INGEST)
+final class OtlpController {
+  private final LogsIngest logs;
+  private final IngestSettings settings;
+
+  OtlpController(LogsIngest logs, IngestSettings settings) {
+    this.logs = logs;
+    this.settings = settings;
+  }
+
+  @PostMapping("/v1/logs")
+  ResponseEntity<byte[]> logs(TenantId tenant, HttpServletRequest request) throws IOException {
+    if (!isProtobuf(request) && !mediaType(request).equals(MediaType.APPLICATION_JSON_VALUE)) {
+      throw new SiglakeException(
+          ErrorCode.UNSUPPORTED_ENCODING,
+          "Cannot read Content-Type \"%s\": use application/x-protobuf or application/json."
+              .formatted(mediaType(request)));
+    }
+    CommitMode mode = CommitMode.of(request);
+    try (BodyStream body = BodyStream.of(request, settings.maxBodyBytes())) {
+      Message answer =
+          isProtobuf(request)
+              ? logs.protobuf(tenant, body, mode)
+              : logs.json(tenant, body.text(), mode);
+      return encode(ResponseEntity.ok(), answer, request);
+    }
+  }
+
+  @ExceptionHandler
+  ResponseEntity<byte[]> failed(RuntimeException e, HttpServletRequest request) throws IOException {
+    SiglakeException failure = Failures.explain(e);
+    Status status =
+        Status.newBuilder()
+            .setCode(OtlpStatus.of(failure).getCode().value())
+            .setMessage(failure.getMessage())
+            .build();
+    return encode(Failures.answer(failure.code().httpStatus(), failure), status, request);
+  }
+
+  private static ResponseEntity<byte[]> encode(
+      ResponseEntity.BodyBuilder answer, Message message, HttpServletRequest request)
+      throws IOException {
+    if (isProtobuf(request)) {
+      return answer.contentType(MediaType.APPLICATION_PROTOBUF).body(message.toByteArray());
+    }
+    String json = JsonFormat.printer().omittingInsignificantWhitespace().print(message);
+    return answer.contentType(MediaType.APPLICATION_JSON).body(json.getBytes(UTF_8));
+  }
+
+  private static boolean isProtobuf(HttpServletRequest request) {
+    return Set.of(MediaType.APPLICATION_PROTOBUF_VALUE, "application/protobuf")
+        .contains(mediaType(request));
+  }
+
+  private static String mediaType(HttpServletRequest request) {
+    String header = requireNonNullElse(request.getContentType(), "");
+    return header.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
+  }
+}

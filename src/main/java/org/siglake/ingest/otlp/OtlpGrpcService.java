@@ -1,0 +1,89 @@
+package org.siglake.ingest.otlp;
+
+import io.grpc.BindableService;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.ServerCall;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.Status;
+import io.grpc.stub.ServerCalls;
+import io.grpc.stub.StreamObserver;
+import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceResponse;
+import io.opentelemetry.proto.collector.logs.v1.LogsServiceGrpc;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import org.siglake.ingest.request.CommitMode;
+import org.siglake.platform.Failures;
+import org.siglake.platform.Roles;
+import org.siglake.tenancy.TenantId;
+import org.siglake.tenancy.Tenants;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/**
+ * OTLP over gRPC. It takes each message as bytes, where the generated service would build a tree.
+ */
+@Component
+@Profile(Roles.INGEST)
+final class OtlpGrpcService implements BindableService {
+  private static final Metadata.Key<String> SCOPE =
+      Metadata.Key.of(Tenants.SCOPE_HEADER, Metadata.ASCII_STRING_MARSHALLER);
+  private static final Metadata.Key<String> COMMIT =
+      Metadata.Key.of(CommitMode.HEADER, Metadata.ASCII_STRING_MARSHALLER);
+
+  private final LogsIngest logs;
+
+  OtlpGrpcService(LogsIngest logs) {
+    this.logs = logs;
+  }
+
+  @Override
+  public ServerServiceDefinition bindService() {
+    var export = LogsServiceGrpc.getExportMethod();
+    return ServerServiceDefinition.builder(LogsServiceGrpc.SERVICE_NAME)
+        .addMethod(
+            export.toBuilder(new Bytes(), export.getResponseMarshaller()).build(), this::start)
+        .build();
+  }
+
+  private ServerCall.Listener<byte[]> start(
+      ServerCall<byte[], ExportLogsServiceResponse> call, Metadata headers) {
+    return ServerCalls.<byte[], ExportLogsServiceResponse>asyncUnaryCall(
+            (message, answer) -> export(headers, message, answer))
+        .startCall(call, headers);
+  }
+
+  private void export(
+      Metadata headers, byte[] message, StreamObserver<ExportLogsServiceResponse> answer) {
+    ExportLogsServiceResponse response;
+    try {
+      TenantId tenant = Tenants.of(headers.get(SCOPE));
+      CommitMode mode = CommitMode.named(headers.get(COMMIT));
+      response = logs.protobuf(tenant, new ByteArrayInputStream(message), mode);
+    } catch (RuntimeException e) {
+      answer.onError(OtlpStatus.of(Failures.explain(e)).asException());
+      return;
+    }
+    answer.onNext(response);
+    answer.onCompleted();
+  }
+
+  private static final class Bytes implements MethodDescriptor.Marshaller<byte[]> {
+    @Override
+    public InputStream stream(byte[] message) {
+      return new ByteArrayInputStream(message);
+    }
+
+    @Override
+    public byte[] parse(InputStream message) {
+      try {
+        return message.readAllBytes();
+      } catch (IOException e) {
+        throw Status.INVALID_ARGUMENT
+            .withDescription("Cannot decompress the message: " + e.getMessage())
+            .asRuntimeException();
+      }
+    }
+  }
+}

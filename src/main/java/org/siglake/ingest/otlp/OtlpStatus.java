@@ -1,0 +1,22 @@
+package org.siglake.ingest.otlp;
+
+import io.grpc.Status;
+import org.siglake.platform.SiglakeException;
+
+/** A failure in OTLP's terms. A client retries {@code UNAVAILABLE}, and drops the rest. */
+final class OtlpStatus {
+  private OtlpStatus() {}
+
+  static Status of(SiglakeException failure) {
+    Status status =
+        switch (failure.code()) {
+          case FORBIDDEN -> Status.PERMISSION_DENIED;
+          case TOO_LARGE -> Status.RESOURCE_EXHAUSTED;
+          case UNAVAILABLE -> Status.UNAVAILABLE;
+          case TIMEOUT -> Status.DEADLINE_EXCEEDED;
+          case INTERNAL -> Status.INTERNAL;
+          default -> Status.INVALID_ARGUMENT;
+        };
+    return status.withDescription(failure.getMessage());
+  }
+}

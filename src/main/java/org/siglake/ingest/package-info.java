@@ -1,0 +1,7 @@
+/** OTLP and Elasticsearch bulk requests in, WAL frames out. */
+@ApplicationModule(allowedDependencies = {"platform", "tenancy", "mapping", "wal"})
+@NullMarked
+package org.siglake.ingest;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;

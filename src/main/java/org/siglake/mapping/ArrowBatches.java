@@ -1,0 +1,91 @@
+package org.siglake.mapping;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.siglake.platform.ByteBuilder;
+
+/** Arrow batches in the shape of a mapping, and their form as bytes. */
+public final class ArrowBatches {
+  private static final int IPC_OVERHEAD_BYTES = 2048;
+  private static final double INITIAL_BYTES_PER_VALUE = 8;
+
+  private ArrowBatches() {}
+
+  /** The declared fields in their order, and then {@code attributes}. */
+  public static Schema schema(DocMapping mapping) {
+    List<Field> fields = new ArrayList<>();
+    for (FieldMapping field : mapping.fieldMappings()) {
+      fields.add(Field.nullable(field.name(), field.type().arrowType()));
+    }
+    fields.add(Field.nullable(DocMapping.ATTRIBUTES, FieldType.JSON.arrowType()));
+    return new Schema(fields);
+  }
+
+  /** An empty batch with room for about so many rows. Arrow's default is far too much for a few. */
+  public static VectorSchemaRoot allocate(Schema schema, int rows, BufferAllocator allocator) {
+    VectorSchemaRoot batch = VectorSchemaRoot.create(schema, allocator);
+    try {
+      for (FieldVector column : batch.getFieldVectors()) {
+        if (column instanceof BaseVariableWidthVector values) {
+          values.setInitialCapacity(rows, INITIAL_BYTES_PER_VALUE);
+        } else {
+          column.setInitialCapacity(rows);
+        }
+        column.allocateNew();
+      }
+      return batch;
+    } catch (RuntimeException e) {
+      batch.close();
+      throw e;
+    }
+  }
+
+  /** One Arrow IPC stream that holds the batch. */
+  public static byte[] encode(VectorSchemaRoot batch) {
+    int size = batch.getFieldVectors().stream().mapToInt(FieldVector::getBufferSize).sum();
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(size + IPC_OVERHEAD_BYTES);
+    try (ArrowStreamWriter writer = new ArrowStreamWriter(batch, null, bytes)) {
+      writer.writeBatch();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Shows the batch of an {@link #encode encoded} stream to a reader, and then frees it. */
+  public static void decode(
+      byte[] stream, BufferAllocator allocator, Consumer<VectorSchemaRoot> reader) {
+    try (var batches = new ArrowStreamReader(new ByteArrayInputStream(stream), allocator)) {
+      while (batches.loadNextBatch()) {
+        reader.accept(batches.getVectorSchemaRoot());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Copies one text or binary value into a builder, in place of what that held. */
+  public static void copyValue(BaseVariableWidthVector column, int row, ByteBuilder target) {
+    int start = column.getStartOffset(row);
+    int length = column.getEndOffset(row) - start;
+    target.clear().setLength(length);
+    column.getDataBuffer().getBytes(start, target.array(), 0, length);
+  }
+
+  static void setValue(FieldVector column, int row, ByteBuilder value) {
+    ((BaseVariableWidthVector) column).setSafe(row, value.array(), 0, value.length());
+  }
+}

@@ -1,0 +1,63 @@
+package org.siglake.mapping;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.siglake.platform.ByteBuilder;
+
+/**
+ * Encodes JSON documents for the WAL, each with its arrival time, to be mapped later. A document
+ * must be one valid JSON object in well-formed UTF-8. Not thread-safe.
+ */
+public final class DocumentRows implements AutoCloseable {
+  static final int ARRIVAL_NS = 0;
+  static final int DOCUMENT = 1;
+  static final Schema SCHEMA =
+      new Schema(
+          List.of(
+              Field.notNullable("arrival_ns", FieldType.LONG.arrowType()),
+              Field.notNullable("document", FieldType.JSON.arrowType())));
+
+  private static final int INITIAL_ROWS = 32;
+
+  private final VectorSchemaRoot batch;
+  private final Consumer<EncodedRows> sink;
+  private int rows;
+  private long bytes;
+
+  /** The sink gets the rows whenever they fill a batch, and the rest on {@link #flush}. */
+  public DocumentRows(BufferAllocator allocator, Consumer<EncodedRows> sink) {
+    this.batch = ArrowBatches.allocate(SCHEMA, INITIAL_ROWS, allocator);
+    this.sink = sink;
+  }
+
+  public void add(long arrivalNanos, ByteBuilder document) {
+    ((BigIntVector) batch.getVector(ARRIVAL_NS)).setSafe(rows, arrivalNanos);
+    ArrowBatches.setValue(batch.getVector(DOCUMENT), rows, document);
+    rows++;
+    bytes += document.length();
+    if (EncodedRows.fillsBatch(rows, bytes)) {
+      flush();
+    }
+  }
+
+  public void flush() {
+    if (rows > 0) {
+      batch.setRowCount(rows);
+      sink.accept(new EncodedRows(ArrowBatches.encode(batch), rows, TimeRange.ALL));
+      batch.getFieldVectors().forEach(FieldVector::reset);
+      rows = 0;
+      bytes = 0;
+    }
+  }
+
+  @Override
+  public void close() {
+    batch.close();
+  }
+}

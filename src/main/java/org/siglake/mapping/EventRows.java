@@ -1,0 +1,89 @@
+package org.siglake.mapping;
+
+import java.util.function.Consumer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.TimeStampVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.siglake.platform.ByteBuilder;
+
+/** Encodes finished rows of {@code events} for the WAL. Not thread-safe. */
+public final class EventRows implements AutoCloseable {
+  public static final String DEFAULT_HOST = "unknown";
+  public static final String DEFAULT_SOURCE = "otel";
+  public static final String DEFAULT_SOURCETYPE = "otel:logs";
+  public static final String DEFAULT_INDEX = "main";
+
+  private static final Schema SCHEMA = ArrowBatches.schema(BuiltInTables.EVENTS.docMapping());
+  private static final int INITIAL_ROWS = 128;
+
+  /** The next row's values, as well-formed UTF-8. The caller fills one again and again. */
+  public static final class Row {
+    public final ByteBuilder host = new ByteBuilder();
+    public final ByteBuilder source = new ByteBuilder();
+    public final ByteBuilder sourcetype = new ByteBuilder();
+    public final ByteBuilder index = new ByteBuilder();
+    public final ByteBuilder raw = new ByteBuilder();
+
+    /** A JSON object. Where a key comes twice, the later value wins. */
+    public final ByteBuilder attributes = new ByteBuilder();
+  }
+
+  private final VectorSchemaRoot batch;
+  private final Consumer<EncodedRows> sink;
+  private final JsonObject attributes = new JsonObject();
+  private final ByteBuilder distinctAttributes = new ByteBuilder();
+  private int rows;
+  private long bytes;
+  private TimeRange times = TimeRange.EMPTY;
+
+  /** The sink gets the rows whenever they fill a batch, and the rest on {@link #flush}. */
+  public EventRows(BufferAllocator allocator, Consumer<EncodedRows> sink) {
+    this.batch = ArrowBatches.allocate(SCHEMA, INITIAL_ROWS, allocator);
+    this.sink = sink;
+  }
+
+  public void add(long nanos, Row row) {
+    long micros = EventTime.toMicros(nanos);
+    ((TimeStampVector) batch.getVector(DocMapping.TIMESTAMP)).setSafe(rows, micros);
+    ((BigIntVector) batch.getVector(DocMapping.TIMESTAMP_NS)).setSafe(rows, nanos);
+    set("host", row.host);
+    set("source", row.source);
+    set("sourcetype", row.sourcetype);
+    set("index", row.index);
+    set("raw", row.raw);
+    attributes.parse(row.attributes);
+    attributes.writeRest(MappingMode.DYNAMIC, distinctAttributes);
+    if (!distinctAttributes.isEmpty()) {
+      set(DocMapping.ATTRIBUTES, distinctAttributes);
+    }
+    times = times.span(new TimeRange(micros, micros));
+    rows++;
+    if (EncodedRows.fillsBatch(rows, bytes)) {
+      flush();
+    }
+  }
+
+  public void flush() {
+    if (rows > 0) {
+      batch.setRowCount(rows);
+      sink.accept(new EncodedRows(ArrowBatches.encode(batch), rows, times));
+      batch.getFieldVectors().forEach(FieldVector::reset);
+      rows = 0;
+      bytes = 0;
+      times = TimeRange.EMPTY;
+    }
+  }
+
+  @Override
+  public void close() {
+    batch.close();
+  }
+
+  private void set(String column, ByteBuilder value) {
+    ArrowBatches.setValue(batch.getVector(column), rows, value);
+    bytes += value.length();
+  }
+}

@@ -1,0 +1,159 @@
+package org.siglake.mapping;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.Year;
+import org.siglake.platform.ByteBuilder;
+
+/** Reads a time as nanoseconds since the epoch: RFC 3339 and its near kin, or an epoch number. */
+public final class EventTime {
+  /** The result for text that is no time, or none from 1678 to 2262. */
+  static final long UNUSABLE = Long.MIN_VALUE;
+
+  private static final long NANOS_PER_SECOND = 1_000_000_000L;
+  private static final long SECONDS_PER_DAY = 86_400;
+  private static final long EARLIEST = toNanos(Instant.parse("1678-01-01T00:00:00Z"));
+  private static final int DATE_LENGTH = "YYYY-MM-DD".length();
+
+  private final byte[] text;
+  private final int end;
+  private int at;
+  private boolean malformed;
+
+  private EventTime(ByteBuilder text) {
+    this.text = text.array();
+    this.end = text.length();
+  }
+
+  public static long toNanos(Instant instant) {
+    return instant.getEpochSecond() * NANOS_PER_SECOND + instant.getNano();
+  }
+
+  /** Floors, so that order is kept on both sides of the epoch. */
+  static long toMicros(long nanos) {
+    return Math.floorDiv(nanos, 1000);
+  }
+
+  static long parse(ByteBuilder text) {
+    boolean date = text.length() >= DATE_LENGTH && text.array()[4] == '-' && text.array()[7] == '-';
+    try {
+      long nanos = date ? new EventTime(text).dateTime() : epoch(text);
+      return nanos < EARLIEST ? UNUSABLE : nanos;
+    } catch (ArithmeticException tooFar) {
+      return UNUSABLE;
+    }
+  }
+
+  private static long epoch(ByteBuilder text) {
+    long whole = Numbers.plainLong(text);
+    if (whole != Numbers.NOT_PLAIN) {
+      return Math.multiplyExact(whole, nanosPerUnit(whole));
+    }
+    return Numbers.decimal(text).map(EventTime::epoch).orElse(UNUSABLE);
+  }
+
+  private static long epoch(BigDecimal number) {
+    long unit = nanosPerUnit(number.setScale(0, RoundingMode.DOWN).longValueExact());
+    return number
+        .multiply(BigDecimal.valueOf(unit))
+        .setScale(0, RoundingMode.FLOOR)
+        .longValueExact();
+  }
+
+  /** Tells the unit by the size. Each bound is a time in 1973 in the next smaller unit. */
+  private static long nanosPerUnit(long number) {
+    long size = Math.absExact(number);
+    if (size < 100_000_000_000L) {
+      return NANOS_PER_SECOND;
+    }
+    if (size < 100_000_000_000_000L) {
+      return 1_000_000;
+    }
+    return size < 100_000_000_000_000_000L ? 1000 : 1;
+  }
+
+  private long dateTime() {
+    long seconds = epochDay() * SECONDS_PER_DAY;
+    long fraction = 0;
+    if (skip('T') || skip('t') || skip(' ')) {
+      seconds += number(2, 23) * 3600L;
+      expect(':');
+      seconds += number(2, 59) * 60L;
+      if (skip(':')) {
+        seconds += number(2, 60);
+        fraction = skip('.') || skip(',') ? fraction() : 0;
+      }
+      seconds -= offsetSeconds();
+    }
+    if (malformed || at < end) {
+      return UNUSABLE;
+    }
+    return Math.addExact(Math.multiplyExact(seconds, NANOS_PER_SECOND), fraction);
+  }
+
+  private long epochDay() {
+    int year = number(4, 9999);
+    expect('-');
+    int month = number(2, 12);
+    expect('-');
+    int day = number(2, 31);
+    malformed |= month == 0 || day == 0;
+    malformed = malformed || day > Month.of(month).length(Year.isLeap(year));
+    return malformed ? 0 : LocalDate.of(year, month, day).toEpochDay();
+  }
+
+  /** Digits past the ninth are dropped. */
+  private long fraction() {
+    malformed |= !atDigit();
+    long nanos = 0;
+    for (long weight = NANOS_PER_SECOND / 10; atDigit(); weight /= 10) {
+      nanos += (text[at++] - '0') * weight;
+    }
+    return nanos;
+  }
+
+  private int offsetSeconds() {
+    skip(' ');
+    if (at == end || skip('Z') || skip('z')) {
+      return 0;
+    }
+    int sign = -1;
+    if (!skip('-')) {
+      expect('+');
+      sign = 1;
+    }
+    int hours = number(2, 23);
+    int minutes = skip(':') || at < end ? number(2, 59) : 0;
+    return sign * (hours * 3600 + minutes * 60);
+  }
+
+  private int number(int digits, int max) {
+    int value = 0;
+    for (int i = 0; i < digits; i++) {
+      if (!atDigit()) {
+        malformed = true;
+        return 0;
+      }
+      value = value * 10 + text[at++] - '0';
+    }
+    malformed |= value > max;
+    return value;
+  }
+
+  private boolean atDigit() {
+    return at < end && text[at] >= '0' && text[at] <= '9';
+  }
+
+  private void expect(char expected) {
+    malformed |= !skip(expected);
+  }
+
+  private boolean skip(char expected) {
+    boolean found = at < end && text[at] == expected;
+    at += found ? 1 : 0;
+    return found;
+  }
+}

@@ -1,0 +1,250 @@
+package org.siglake.mapping;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.siglake.platform.ByteBuilder;
+
+/**
+ * An index of the members of one JSON object, nested ones included, over the object's own bytes.
+ * Columns take members from it, and what is left is copied out as it was written, digit for digit.
+ *
+ * <p>A member is a number, not an object, and the index is used again for each document. The text
+ * must be valid: ingest has checked it. Not thread-safe.
+ */
+final class JsonObject {
+  static final int ABSENT = -1;
+
+  private static final int FEW_MEMBERS = 32;
+
+  // What is known of a member, as offsets into its slot.
+  private static final int KEY_START = 0;
+  private static final int NAME_START = 1;
+  private static final int NAME_END = 2;
+  private static final int VALUE_START = 3;
+  private static final int VALUE_END = 4;
+  private static final int FIRST_CHILD = 5;
+  private static final int NEXT = 6;
+  private static final int STATE = 7;
+  private static final int SLOT_SIZE = 8;
+
+  // The states of a member. A later one in this list overrides an earlier one.
+  private static final int UNCLAIMED = 0;
+  private static final int TAKEN = 1;
+  private static final int KEPT = 2;
+  private static final int SHADOWED = 3;
+
+  private final ByteBuilder names = new ByteBuilder();
+  private int[] slots = new int[64 * SLOT_SIZE];
+  private int used;
+  private byte[] json = new byte[0];
+  private int root;
+  private boolean wroteUnclaimed;
+
+  /** Indexes a document, whose bytes must not change while it is read. */
+  void parse(ByteBuilder document) {
+    json = document.array();
+    used = 0;
+    names.clear();
+    root = newSlot();
+    parseValue(root, JsonText.skipSpace(json, 0));
+  }
+
+  /** The document itself, as a member without a name. */
+  int root() {
+    return root;
+  }
+
+  /** The member at a path, whose dots may be part of a key or step into an object, or both. */
+  int find(byte[] path) {
+    return find(root, path, 0);
+  }
+
+  boolean isNull(int member) {
+    return firstByte(member) == 'n';
+  }
+
+  boolean isContainer(int member) {
+    return firstByte(member) == '{' || firstByte(member) == '[';
+  }
+
+  boolean isString(int member) {
+    return firstByte(member) == '"';
+  }
+
+  /** Replaces the target's bytes with a string's text, or the JSON of any other value. */
+  void text(int member, ByteBuilder target) {
+    if (isString(member)) {
+      int start = slots[member + VALUE_START] + 1;
+      JsonText.unescape(json, start, slots[member + VALUE_END] - 1, target.clear());
+    } else {
+      json(member, target);
+    }
+  }
+
+  /** Replaces the target's bytes with the value's JSON. */
+  void json(int member, ByteBuilder target) {
+    target.clear().append(json, slots[member + VALUE_START], slots[member + VALUE_END]);
+  }
+
+  /** Notes that a column holds this member's value. */
+  void take(int member) {
+    slots[member + STATE] = Math.max(slots[member + STATE], TAKEN);
+  }
+
+  /** Notes that this member's value did not fit its column, and so must stay in every mode. */
+  void keep(int member) {
+    slots[member + STATE] = KEPT;
+  }
+
+  /**
+   * Replaces the target's bytes with an object of the members that no column holds, or with nothing
+   * if there are none.
+   *
+   * @return whether any of them is undeclared
+   */
+  boolean writeRest(MappingMode mode, ByteBuilder target) {
+    wroteUnclaimed = false;
+    if (!writeObject(root, mode, target.clear())) {
+      target.clear();
+    }
+    return wroteUnclaimed;
+  }
+
+  private boolean writeObject(int object, MappingMode mode, ByteBuilder target) {
+    int start = target.length();
+    for (int member = slots[object + FIRST_CHILD]; member != ABSENT; member = next(member)) {
+      int state = slots[member + STATE];
+      int before = target.length();
+      int separator = before == start ? '{' : ',';
+      boolean wanted = state == UNCLAIMED && mode != MappingMode.LENIENT;
+      if (state < KEPT && slots[member + FIRST_CHILD] != ABSENT) {
+        target.append(separator).append(json, slots[member + KEY_START], valueStart(member));
+        if (!writeObject(member, wanted ? mode : MappingMode.LENIENT, target)) {
+          target.setLength(before);
+        }
+      } else if (wanted || state == KEPT) {
+        target.append(separator).append(json, slots[member + KEY_START], slots[member + VALUE_END]);
+        wroteUnclaimed |= wanted;
+      }
+    }
+    if (target.length() == start) {
+      return false;
+    }
+    target.append('}');
+    return true;
+  }
+
+  private int find(int object, byte[] path, int from) {
+    int nested = ABSENT;
+    for (int member = slots[object + FIRST_CHILD]; member != ABSENT; member = next(member)) {
+      int end = from + slots[member + NAME_END] - slots[member + NAME_START];
+      boolean whole = end == path.length;
+      boolean step = end < path.length && path[end] == '.' && nested == ABSENT;
+      if ((whole || step)
+          && slots[member + STATE] != SHADOWED
+          && hasName(member, path, from, end)) {
+        if (whole) {
+          return member;
+        }
+        nested = find(member, path, end + 1);
+      }
+    }
+    return nested;
+  }
+
+  private int parseValue(int member, int start) {
+    int end = json[start] == '{' ? parseMembers(member, start) : JsonText.endOfValue(json, start);
+    slots[member + VALUE_START] = start;
+    slots[member + VALUE_END] = end;
+    return end;
+  }
+
+  private int parseMembers(int object, int start) {
+    int link = object + FIRST_CHILD;
+    int count = 0;
+    int at = JsonText.skipSpace(json, start + 1);
+    while (json[at] != '}') {
+      int member = newSlot();
+      slots[link] = member;
+      link = member + NEXT;
+      count++;
+
+      int keyEnd = JsonText.endOfString(json, at);
+      slots[member + KEY_START] = at;
+      slots[member + NAME_START] = names.length();
+      JsonText.unescape(json, at + 1, keyEnd - 1, names);
+      slots[member + NAME_END] = names.length();
+
+      int colon = JsonText.skipSpace(json, keyEnd);
+      at = JsonText.skipSpace(json, parseValue(member, JsonText.skipSpace(json, colon + 1)));
+      if (json[at] == ',') {
+        at = JsonText.skipSpace(json, at + 1);
+      }
+    }
+    if (count <= FEW_MEMBERS) {
+      shadowRepeatsByPairs(object);
+    } else {
+      shadowRepeatsByHash(object);
+    }
+    return at + 1;
+  }
+
+  /** Of two members with one name the later wins. Engines disagree on that, so one has to go. */
+  private void shadowRepeatsByPairs(int object) {
+    for (int member = slots[object + FIRST_CHILD]; member != ABSENT; member = next(member)) {
+      int start = slots[member + NAME_START];
+      int end = slots[member + NAME_END];
+      for (int later = next(member); later != ABSENT; later = next(later)) {
+        if (hasName(later, names.array(), start, end)) {
+          slots[member + STATE] = SHADOWED;
+        }
+      }
+    }
+  }
+
+  private void shadowRepeatsByHash(int object) {
+    Map<String, Integer> latest = new HashMap<>();
+    for (int member = slots[object + FIRST_CHILD]; member != ABSENT; member = next(member)) {
+      int start = slots[member + NAME_START];
+      String name = new String(names.array(), start, slots[member + NAME_END] - start, ISO_8859_1);
+      Integer earlier = latest.put(name, member);
+      if (earlier != null) {
+        slots[earlier + STATE] = SHADOWED;
+      }
+    }
+  }
+
+  private boolean hasName(int member, byte[] name, int start, int end) {
+    int ownStart = slots[member + NAME_START];
+    int ownEnd = slots[member + NAME_END];
+    return ownEnd - ownStart == end - start
+        && Arrays.equals(names.array(), ownStart, ownEnd, name, start, end);
+  }
+
+  private int newSlot() {
+    if (used == slots.length) {
+      slots = Arrays.copyOf(slots, used * 2);
+    }
+    int member = used;
+    used += SLOT_SIZE;
+    slots[member + FIRST_CHILD] = ABSENT;
+    slots[member + NEXT] = ABSENT;
+    slots[member + STATE] = UNCLAIMED;
+    return member;
+  }
+
+  private int next(int member) {
+    return slots[member + NEXT];
+  }
+
+  private int valueStart(int member) {
+    return slots[member + VALUE_START];
+  }
+
+  private byte firstByte(int member) {
+    return json[valueStart(member)];
+  }
+}

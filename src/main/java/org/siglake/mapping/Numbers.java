@@ -1,0 +1,67 @@
+package org.siglake.mapping;
+
+import java.math.BigDecimal;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import org.siglake.platform.ByteBuilder;
+
+/** Reads numbers that are written as JSON writes them, exactly. */
+final class Numbers {
+  /** What {@link #plainLong} returns for text that needs the slower way. */
+  static final long NOT_PLAIN = Long.MIN_VALUE;
+
+  // Bounded, so that no text makes the arithmetic on it expensive.
+  private static final int MAX_LENGTH = 400;
+  private static final Pattern NUMBER =
+      Pattern.compile("-?(0|[1-9][0-9]*)(\\.[0-9]+)?([eE][+-]?[0-9]{1,3})?");
+
+  private Numbers() {}
+
+  /** The value of a whole number that has no fraction or exponent and fits a long. */
+  static long plainLong(ByteBuilder text) {
+    byte[] bytes = text.array();
+    int end = text.length();
+    int start = end > 0 && bytes[0] == '-' ? 1 : 0;
+    if (start == end || end - start > 19 || (bytes[start] == '0' && end - start > 1)) {
+      return NOT_PLAIN;
+    }
+    long value = 0;
+    for (int i = start; i < end; i++) {
+      int digit = bytes[i] - '0';
+      if (digit < 0 || digit > 9) {
+        return NOT_PLAIN;
+      }
+      value = value * 10 + digit;
+    }
+    // Nineteen digits stay below 2^64, so an overflow shows in the sign.
+    if (value < 0) {
+      return NOT_PLAIN;
+    }
+    return start == 0 ? value : -value;
+  }
+
+  static Optional<BigDecimal> decimal(ByteBuilder text) {
+    return literal(text).map(BigDecimal::new);
+  }
+
+  /** The nearest double, unless the number is beyond what a double can hold. */
+  static Optional<Double> finiteDouble(ByteBuilder text) {
+    return literal(text).map(Double::valueOf).filter(Double::isFinite);
+  }
+
+  /** The number as a long, if that loses nothing. */
+  static OptionalLong exactLong(BigDecimal number) {
+    try {
+      return OptionalLong.of(number.longValueExact());
+    } catch (ArithmeticException e) {
+      return OptionalLong.empty();
+    }
+  }
+
+  private static Optional<String> literal(ByteBuilder text) {
+    return text.length() > MAX_LENGTH
+        ? Optional.empty()
+        : Optional.of(text.toString()).filter(literal -> NUMBER.matcher(literal).matches());
+  }
+}

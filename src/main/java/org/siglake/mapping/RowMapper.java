@@ -1,0 +1,91 @@
+package org.siglake.mapping;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.siglake.mapping.MappedRows.Rejection;
+import org.siglake.platform.ByteBuilder;
+
+/**
+ * Turns what the WAL holds into the columns of a table. The drain and the query buffer both come
+ * this way, so a row reads the same before and after its commit. Thread-safe.
+ */
+public final class RowMapper {
+  private final DocMapping mapping;
+  private final Schema schema;
+  private final List<FieldSource> sources;
+
+  public RowMapper(DocMapping mapping) {
+    this.mapping = mapping;
+    this.schema = ArrowBatches.schema(mapping);
+    this.sources = FieldSource.of(mapping);
+  }
+
+  /** Maps some frames into one batch. */
+  public MappedRows map(List<EncodedRows> frames, BufferAllocator allocator) {
+    int capacity = frames.stream().mapToInt(EncodedRows::count).sum();
+    VectorSchemaRoot columns = ArrowBatches.allocate(schema, capacity, allocator);
+    try {
+      Batch batch = new Batch(columns);
+      for (EncodedRows frame : frames) {
+        ArrowBatches.decode(frame.arrow(), allocator, batch::add);
+      }
+      columns.setRowCount(batch.rows);
+      return new MappedRows(columns, batch.rejections, batch.documents.misfits());
+    } catch (RuntimeException e) {
+      columns.close();
+      throw e;
+    }
+  }
+
+  private final class Batch {
+    private final VectorSchemaRoot columns;
+    private final DocumentMapper documents;
+    private final ByteBuilder document = new ByteBuilder();
+    private final List<Rejection> rejections = new ArrayList<>();
+    private int rows;
+
+    Batch(VectorSchemaRoot columns) {
+      this.columns = columns;
+      this.documents = new DocumentMapper(mapping, sources, columns);
+    }
+
+    void add(VectorSchemaRoot frame) {
+      if (frame.getSchema().equals(DocumentRows.SCHEMA)) {
+        addDocuments(frame);
+      } else {
+        addFinishedRows(frame);
+      }
+    }
+
+    private void addDocuments(VectorSchemaRoot frame) {
+      BigIntVector arrivals = (BigIntVector) frame.getVector(DocumentRows.ARRIVAL_NS);
+      VarCharVector texts = (VarCharVector) frame.getVector(DocumentRows.DOCUMENT);
+      for (int i = 0; i < frame.getRowCount(); i++) {
+        ArrowBatches.copyValue(texts, i, document);
+        Optional<String> refusal = documents.map(document, arrivals.get(i), rows);
+        if (refusal.isPresent()) {
+          rejections.add(new Rejection(arrivals.get(i), refusal.get(), document.toString()));
+        } else {
+          rows++;
+        }
+      }
+    }
+
+    private void addFinishedRows(VectorSchemaRoot frame) {
+      for (FieldVector source : frame.getFieldVectors()) {
+        FieldVector target = columns.getVector(source.getName());
+        for (int i = 0; i < frame.getRowCount(); i++) {
+          target.copyFromSafe(i, rows + i, source);
+        }
+      }
+      rows += frame.getRowCount();
+    }
+  }
+}

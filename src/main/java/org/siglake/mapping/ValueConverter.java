@@ -1,0 +1,92 @@
+package org.siglake.mapping;
+
+import java.util.Base64;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.TimeStampVector;
+import org.apache.arrow.vector.VarBinaryVector;
+import org.siglake.platform.ByteBuilder;
+
+/** Puts JSON values into typed columns, where that loses nothing. Not thread-safe. */
+final class ValueConverter {
+  private final JsonObject document;
+  private final ByteBuilder text = new ByteBuilder();
+
+  ValueConverter(JsonObject document) {
+    this.document = document;
+  }
+
+  /** Sets a row of a column to a member's value, and tells whether the value converted. */
+  boolean convert(int member, FieldType type, FieldVector column, int row) {
+    if (type == FieldType.JSON) {
+      document.json(member, text);
+    } else {
+      document.text(member, text);
+    }
+    return switch (type) {
+      case TEXT, JSON -> {
+        ArrowBatches.setValue(column, row, text);
+        yield true;
+      }
+      case LONG -> setLong((BigIntVector) column, row);
+      case DOUBLE -> setDouble((Float8Vector) column, row);
+      case BOOL -> setBool((BitVector) column, row);
+      case DATETIME -> setTime((TimeStampVector) column, row);
+      case BYTES -> document.isString(member) && setBytes((VarBinaryVector) column, row);
+    };
+  }
+
+  /** A member's value as nanoseconds since the epoch, or {@link EventTime#UNUSABLE}. */
+  long time(int member) {
+    document.text(member, text);
+    return EventTime.parse(text);
+  }
+
+  private boolean setLong(BigIntVector column, int row) {
+    long plain = Numbers.plainLong(text);
+    if (plain != Numbers.NOT_PLAIN) {
+      column.setSafe(row, plain);
+      return true;
+    }
+    OptionalLong exact = Numbers.decimal(text).map(Numbers::exactLong).orElse(OptionalLong.empty());
+    exact.ifPresent(value -> column.setSafe(row, value));
+    return exact.isPresent();
+  }
+
+  private boolean setDouble(Float8Vector column, int row) {
+    Optional<Double> number = Numbers.finiteDouble(text);
+    number.ifPresent(value -> column.setSafe(row, value));
+    return number.isPresent();
+  }
+
+  private boolean setBool(BitVector column, int row) {
+    String word = text.toString();
+    boolean isTrue = word.equalsIgnoreCase("true");
+    if (isTrue || word.equalsIgnoreCase("false")) {
+      column.setSafe(row, isTrue ? 1 : 0);
+      return true;
+    }
+    return false;
+  }
+
+  private boolean setTime(TimeStampVector column, int row) {
+    long nanos = EventTime.parse(text);
+    if (nanos != EventTime.UNUSABLE) {
+      column.setSafe(row, EventTime.toMicros(nanos));
+    }
+    return nanos != EventTime.UNUSABLE;
+  }
+
+  private boolean setBytes(VarBinaryVector column, int row) {
+    try {
+      column.setSafe(row, Base64.getDecoder().decode(text.toString()));
+      return true;
+    } catch (IllegalArgumentException notBase64) {
+      return false;
+    }
+  }
+}

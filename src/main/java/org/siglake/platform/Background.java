@@ -1,0 +1,79 @@
+package org.siglake.platform;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One daemon thread for a module's periodic work. A task that fails is logged and runs again.
+ * Nobody interrupts it: closing waits for the task at hand. Thread-safe.
+ */
+public final class Background implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Background.class);
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
+
+  private final String name;
+  private final ScheduledExecutorService executor;
+
+  /** Work that may fail. */
+  @FunctionalInterface
+  public interface Task {
+    void run() throws IOException;
+  }
+
+  public Background(String name) {
+    this.name = name;
+    this.executor =
+        Executors.newSingleThreadScheduledExecutor(
+            work -> {
+              Thread thread = new Thread(work, name);
+              thread.setDaemon(true);
+              return thread;
+            });
+  }
+
+  /** Runs a task again and again, with a pause before each run. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public Background every(Duration pause, Task task) {
+    long millis = pause.toMillis();
+    executor.scheduleWithFixedDelay(() -> run(task), millis, millis, TimeUnit.MILLISECONDS);
+    return this;
+  }
+
+  /** Runs a task once, after those that are due already, unless this has closed by then. */
+  public void submit(Task task) {
+    try {
+      executor.execute(() -> run(task));
+    } catch (RejectedExecutionException e) {
+      LOG.debug("{} has closed", name, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    executor.shutdown();
+    try {
+      if (!executor.awaitTermination(CLOSE_TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
+        LOG.warn("{} is still at work; not waiting for it any longer", name);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run(Task task) {
+    try {
+      if (!executor.isShutdown()) {
+        task.run();
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      // Anything that escaped would end the schedule in silence.
+      LOG.error("{} failed, and will try again", name, e);
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package org.siglake.platform;
+
+import jakarta.servlet.http.HttpServletResponse;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.servlet.NoHandlerFoundException;
+import org.springframework.web.util.DisconnectedClientHelper;
+
+/** Answers the failures of every route that has no error format of its own. */
+@RestControllerAdvice
+final class ErrorAnswers {
+  record Body(String error, int code) {}
+
+  @ExceptionHandler
+  ResponseEntity<Body> noRoute(NoHandlerFoundException e) {
+    return answer(
+        new SiglakeException(
+            ErrorCode.NOT_FOUND,
+            "This port has no route %s %s. Ingest, queries and metrics each have a port of their own."
+                .formatted(e.getHttpMethod(), e.getRequestURL())));
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Body> failed(Exception e, HttpServletResponse response) throws Exception {
+    if (DisconnectedClientHelper.isClientDisconnectedException(e) || response.isCommitted()) {
+      // Nobody is listening, or the answer has begun and must not end as though it were whole.
+      throw e;
+    }
+    if (e instanceof ErrorResponse refusal) {
+      int status = refusal.getStatusCode().value();
+      return ResponseEntity.status(status)
+          .headers(refusal.getHeaders())
+          .contentType(MediaType.APPLICATION_JSON)
+          .body(new Body(String.valueOf(refusal.getBody().getDetail()), status));
+    }
+    return answer(Failures.explain(e));
+  }
+
+  private static ResponseEntity<Body> answer(SiglakeException failure) {
+    int status = failure.code().httpStatus();
+    return Failures.answer(status, failure)
+        .contentType(MediaType.APPLICATION_JSON)
+        .body(new Body(failure.getMessage(), status));
+  }
+}

@@ -1,0 +1,41 @@
+package org.siglake.platform;
+
+import org.apache.arrow.memory.OutOfMemoryException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.ResponseEntity;
+
+/** Turns whatever went wrong into something to tell the caller. */
+public final class Failures {
+  private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
+  private static final String RETRY_SECONDS = "1";
+
+  private Failures() {}
+
+  /** What nobody foresaw is logged here, since its details are not for the caller. */
+  public static SiglakeException explain(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SiglakeException foreseen) {
+        return foreseen;
+      }
+      if (cause instanceof OutOfMemoryException || cause instanceof OutOfMemoryError) {
+        return new SiglakeException(
+            ErrorCode.UNAVAILABLE,
+            "The server is short of memory. Try again, or raise --memory-limit.",
+            failure);
+      }
+    }
+    LOG.error("A request failed", failure);
+    return new SiglakeException(
+        ErrorCode.INTERNAL, "The request failed inside the server; its log says why.", failure);
+  }
+
+  /** Starts the answer to a failure, with {@code Retry-After} if waiting can help. */
+  public static ResponseEntity.BodyBuilder answer(int status, SiglakeException failure) {
+    ResponseEntity.BodyBuilder answer = ResponseEntity.status(status);
+    return failure.code() == ErrorCode.UNAVAILABLE
+        ? answer.header(HttpHeaders.RETRY_AFTER, RETRY_SECONDS)
+        : answer;
+  }
+}

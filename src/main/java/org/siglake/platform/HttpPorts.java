@@ -1,0 +1,61 @@
+package org.siglake.platform;
+
+import static java.util.Objects.requireNonNull;
+
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.catalina.connector.Connector;
+import org.apache.coyote.http11.AbstractHttp11Protocol;
+import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.stereotype.Component;
+
+/** Gives one Tomcat a connector for each port, and tells which of them a request came in by. */
+@Component
+public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServletWebServerFactory> {
+  /** A client that is still sending hears a refusal only if we read the rest of its body. */
+  private static final int MAX_DISCARDED_BYTES = 256 * 1024 * 1024;
+
+  private final PortSettings settings;
+  private final Map<Port, Connector> connectors = new ConcurrentHashMap<>();
+
+  HttpPorts(PortSettings settings) {
+    this.settings = settings;
+  }
+
+  /** The number of a port that this process has opened. */
+  public Optional<Integer> number(Port port) {
+    return Optional.ofNullable(connectors.get(port)).map(Connector::getLocalPort);
+  }
+
+  public boolean isPortOf(Port port, HttpServletRequest request) {
+    Connector connector = connectors.get(port);
+    return connector != null && connector.getLocalPort() == request.getLocalPort();
+  }
+
+  @Override
+  public void customize(TomcatServletWebServerFactory factory) {
+    List<Port> ports = List.copyOf(new TreeSet<>(settings.ports().keySet()));
+    factory.addConnectorCustomizers(builtIn -> configure(builtIn, ports.get(0)));
+    for (Port port : ports.subList(1, ports.size())) {
+      factory.addAdditionalConnectors(configure(new Connector(), port));
+    }
+  }
+
+  private Connector configure(Connector connector, Port port) {
+    connector.setPort(requireNonNull(settings.ports().get(port)));
+    connector.setThrowOnFailure(true);
+    // curl calls every body a form. Looking at a query parameter must not consume it as one.
+    connector.setParseBodyMethods("");
+    AbstractHttp11Protocol<?> http = (AbstractHttp11Protocol<?>) connector.getProtocolHandler();
+    http.setAddress(settings.host());
+    http.setMaxKeepAliveRequests(-1);
+    http.setMaxSwallowSize(MAX_DISCARDED_BYTES);
+    connectors.put(port, connector);
+    return connector;
+  }
+}

@@ -1,0 +1,89 @@
+package org.siglake.table;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+
+/**
+ * Makes one append happen at most once. Iceberg retries a commit on top of whatever a rival has
+ * done, so the check has to sit here, against the very metadata that each attempt replaces.
+ *
+ * <p>Watermarks are table properties, not entries in snapshot summaries, as snapshots expire. Not
+ * thread-safe.
+ */
+final class GuardedOperations implements TableOperations {
+  private final TableOperations catalog;
+  private final TableState seen;
+  private final Append append;
+  private boolean applied;
+
+  GuardedOperations(TableOperations catalog, TableState seen, Append append) {
+    this.catalog = catalog;
+    this.seen = seen;
+    this.append = append;
+  }
+
+  boolean applied() {
+    return applied;
+  }
+
+  @Override
+  public void commit(TableMetadata base, TableMetadata next) {
+    ValidationException.check(
+        TableState.configVersion(base).equals(seen.configVersion()),
+        "the index was changed or replaced");
+    Map<String, String> properties = new HashMap<>(append.properties());
+    append
+        .watermarks()
+        .forEach(
+            (source, watermark) -> {
+              ValidationException.check(
+                  TableState.watermark(base, source) == seen.watermark(source),
+                  "another commit has taken rows from %s",
+                  source);
+              properties.put(TableState.watermarkKey(source), watermark.toString());
+            });
+    TableMetadata marked = TableMetadata.buildFrom(next).setProperties(properties).build();
+    try {
+      catalog.commit(base, marked);
+      applied = true;
+    } catch (CommitFailedException conflict) {
+      throw conflict;
+    } catch (RuntimeException e) {
+      // The update may have reached the database. Any other exception would let Iceberg delete
+      // the manifests of a snapshot that is live.
+      throw new CommitStateUnknownException(e);
+    }
+  }
+
+  @Override
+  public TableMetadata current() {
+    return catalog.current();
+  }
+
+  @Override
+  public TableMetadata refresh() {
+    return catalog.refresh();
+  }
+
+  @Override
+  public FileIO io() {
+    return catalog.io();
+  }
+
+  @Override
+  public String metadataFileLocation(String fileName) {
+    return catalog.metadataFileLocation(fileName);
+  }
+
+  @Override
+  public LocationProvider locationProvider() {
+    return catalog.locationProvider();
+  }
+}

@@ -1,0 +1,69 @@
+package org.siglake.table;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
+import org.apache.iceberg.Snapshot;
+import org.siglake.storage.Warehouse;
+import org.springframework.stereotype.Component;
+
+/** Lists the data files of a table, and finds them on this machine. Thread-safe. */
+@Component
+public final class TableFiles {
+  /** In column bounds, which are what a cached file's memory goes to. */
+  private static final int CACHE_WEIGHT = 100_000;
+
+  private final Warehouse warehouse;
+
+  // A manifest never changes, and its location holds its tenant.
+  private final Cache<String, List<DataFile>> manifests =
+      Caffeine.newBuilder()
+          .maximumWeight(CACHE_WEIGHT)
+          .weigher(
+              (String location, List<DataFile> files) ->
+                  1 + files.stream().mapToInt(file -> file.columnSizes().size()).sum())
+          .build();
+
+  public TableFiles(Warehouse warehouse) {
+    this.warehouse = warehouse;
+  }
+
+  public List<DataFile> list(TableState table) {
+    Snapshot snapshot = table.metadata().currentSnapshot();
+    List<DataFile> files = new ArrayList<>();
+    if (snapshot != null) {
+      for (ManifestFile manifest : snapshot.dataManifests(warehouse)) {
+        files.addAll(manifests.get(manifest.path(), location -> read(manifest, table)));
+      }
+    }
+    return files;
+  }
+
+  public Path localPath(DataFile file) {
+    return warehouse.localPath(file.location());
+  }
+
+  /** The directory under which every {@link #localPath} lies. */
+  public Path localDirectory() {
+    return warehouse.root();
+  }
+
+  private List<DataFile> read(ManifestFile manifest, TableState table) {
+    List<DataFile> files = new ArrayList<>();
+    try (ManifestReader<DataFile> reader =
+        ManifestFiles.read(manifest, warehouse, table.metadata().specsById())) {
+      reader.forEach(file -> files.add(file.copy()));
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read the manifest " + manifest.path(), e);
+    }
+    return files;
+  }
+}

@@ -1,0 +1,62 @@
+package org.siglake.table;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.FieldMapping;
+import org.siglake.mapping.FieldType;
+import org.siglake.mapping.IndexConfig;
+
+/** The Iceberg schema, partitioning and order that a config asks for. */
+final class TableSchemas {
+  private TableSchemas() {}
+
+  /** The declared fields take the ids 1 to n, and {@code attributes} the next. */
+  static Schema schema(IndexConfig config) {
+    List<NestedField> columns = new ArrayList<>();
+    for (FieldMapping field : config.docMapping().fieldMappings()) {
+      int id = columns.size() + 1;
+      Type type = type(field.type());
+      columns.add(
+          field.required()
+              ? NestedField.required(id, field.name(), type)
+              : NestedField.optional(id, field.name(), type));
+    }
+    if (!config.indexId().isSystemTable()) {
+      columns.add(
+          NestedField.optional(columns.size() + 1, DocMapping.ATTRIBUTES, type(FieldType.JSON)));
+    }
+    return new Schema(columns);
+  }
+
+  static PartitionSpec partitioning(Schema schema, DocMapping mapping) {
+    String name = mapping.timestampField() + "_day";
+    while (schema.caseInsensitiveFindField(name) != null) {
+      name += "_";
+    }
+    return PartitionSpec.builderFor(schema).day(mapping.timestampField(), name).build();
+  }
+
+  static SortOrder order(Schema schema, DocMapping mapping) {
+    SortOrder.Builder order = SortOrder.builderFor(schema);
+    mapping.sortColumns().forEach(order::asc);
+    return order.build();
+  }
+
+  private static Type type(FieldType type) {
+    return switch (type) {
+      case TEXT, JSON -> Types.StringType.get();
+      case LONG -> Types.LongType.get();
+      case DOUBLE -> Types.DoubleType.get();
+      case BOOL -> Types.BooleanType.get();
+      case DATETIME -> Types.TimestampType.withZone();
+      case BYTES -> Types.BinaryType.get();
+    };
+  }
+}

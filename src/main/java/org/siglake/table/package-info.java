@@ -1,0 +1,7 @@
+/** Iceberg tables. This is the only module that commits to them. */
+@ApplicationModule(allowedDependencies = {"platform", "tenancy", "mapping", "storage", "datafile"})
+@NullMarked
+package org.siglake.table;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;

@@ -1,0 +1,35 @@
+package org.siglake.wal;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.siglake.mapping.EncodedRows;
+import org.siglake.mapping.TimeRange;
+
+/**
+ * What a segment holds, known without reading its frames.
+ *
+ * @param length the position just past the last frame
+ * @param urgent whether a request is waiting for the segment to be committed
+ */
+public record SegmentSummary(
+    Instant created, long length, long rows, TimeRange times, boolean urgent) {
+
+  static SegmentSummary empty(Instant created) {
+    return new SegmentSummary(created, SegmentFormat.HEADER_BYTES, 0, TimeRange.EMPTY, false);
+  }
+
+  /** Whether the segment has reached an age. A clock that has stepped back holds nothing up. */
+  public boolean isOlderThan(Duration age, Instant now) {
+    return Duration.between(created, now).abs().compareTo(age) >= 0;
+  }
+
+  SegmentSummary plus(EncodedRows frame) {
+    long end = length + SegmentFormat.FRAME_HEADER_BYTES + frame.arrow().length;
+    return new SegmentSummary(
+        created, end, rows + frame.count(), times.span(frame.times()), urgent);
+  }
+
+  SegmentSummary asUrgent() {
+    return new SegmentSummary(created, length, rows, times, true);
+  }
+}

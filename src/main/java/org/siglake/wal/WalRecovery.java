@@ -1,0 +1,93 @@
+package org.siglake.wal;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.siglake.storage.Disk;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Seals the active segments of writers that have died. Any process may run it, at any time. */
+public final class WalRecovery {
+  private static final Logger LOG = LoggerFactory.getLogger(WalRecovery.class);
+
+  private final Wal wal;
+  private final Disk disk;
+  private final Clock clock;
+
+  public WalRecovery(Wal wal, Clock clock) {
+    this.wal = wal;
+    this.disk = wal.disk();
+    this.clock = clock;
+  }
+
+  public void run() throws IOException {
+    wal.createRoot();
+    Set<WriterId> writers = new HashSet<>(wal.writersWithLockFiles());
+    for (Lane lane : wal.lanes()) {
+      wal.list(lane, Stage.ACTIVE).forEach(id -> writers.add(id.writer()));
+    }
+    for (WriterId writer : writers) {
+      Optional<Closeable> lockOfTheDead = disk.tryLock(wal.lockFile(writer));
+      if (lockOfTheDead.isPresent()) {
+        try {
+          recover(writer);
+        } finally {
+          lockOfTheDead.get().close();
+        }
+      }
+    }
+  }
+
+  private void recover(WriterId writer) throws IOException {
+    boolean complete = true;
+    // List again, now under the lock: the writer may have gone on since the first look.
+    for (Lane lane : wal.lanes()) {
+      for (SegmentId id : wal.list(lane, Stage.ACTIVE)) {
+        try {
+          if (id.writer().equals(writer)) {
+            recover(lane, id);
+          }
+        } catch (IOException e) {
+          complete = false;
+          LOG.error("Cannot recover segment {} of {}; it is kept: {}", id, lane, e.getMessage());
+        }
+      }
+    }
+    if (complete) {
+      disk.delete(wal.lockFile(writer));
+    }
+  }
+
+  /** Keeps the intact frames up to the first that is not, which no sync can have covered. */
+  private void recover(Lane lane, SegmentId id) throws IOException {
+    Path path = wal.path(lane, Stage.ACTIVE, id);
+    SegmentSummary intact;
+    try (SegmentReader reader = new SegmentReader(path)) {
+      Instant created = reader.tryHeader().map(SegmentSummary::created).orElseGet(clock::instant);
+      intact = SegmentSummary.empty(created);
+      for (var frame = reader.tryNext(); frame.isPresent(); frame = reader.tryNext()) {
+        intact = intact.plus(frame.get());
+      }
+    }
+    if (intact.rows() == 0) {
+      disk.delete(path);
+      return;
+    }
+    long torn = Files.size(path) - intact.length();
+    if (torn > 0) {
+      LOG.warn("Dropping an unfinished write of {} bytes from the end of {}", torn, path);
+      disk.truncate(path, intact.length());
+    }
+    disk.write(path, 0, SegmentFormat.header(intact));
+    disk.sync(path);
+    disk.syncDirectory(wal.directory(lane, Stage.ACTIVE));
+    wal.move(lane, id, Stage.ACTIVE, Stage.SEALED);
+  }
+}

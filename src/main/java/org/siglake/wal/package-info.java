@@ -1,0 +1,7 @@
+/** The write-ahead log: lanes, segments and their recovery. It knows no mapping. */
+@ApplicationModule(allowedDependencies = {"platform", "tenancy", "mapping", "storage"})
+@NullMarked
+package org.siglake.wal;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;
