@@ -138,7 +138,7 @@ public final class Importer {
 
   private DocumentShape shape() {
     if (shape == null) {
-      Indexes indexes = new Indexes(options.query());
+      RemoteIndexes indexes = new RemoteIndexes(options.query());
       IndexId id = options.index();
       Runnable announce = () -> console.out().printf("Created index %s.%n", id).flush();
       shape =

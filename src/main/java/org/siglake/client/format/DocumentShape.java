@@ -26,10 +26,14 @@ public final class DocumentShape {
     this.config = config;
     this.mapping = config.docMapping();
     this.likeEvents =
-        BuiltInTables.EVENTS.docMapping().fieldMappings().stream()
-            .allMatch(
-                core ->
-                    mapping.field(core.name()).filter(f -> f.type() == core.type()).isPresent());
+        mapping.timestampField().equals(DocMapping.TIMESTAMP)
+            && BuiltInTables.EVENTS.docMapping().fieldMappings().stream()
+                .allMatch(
+                    core ->
+                        mapping
+                            .field(core.name())
+                            .filter(f -> f.type() == core.type())
+                            .isPresent());
   }
 
   /** Whether the server fills the columns of {@code events} by its own rules. */

@@ -26,6 +26,8 @@ final class JsonLog implements LogFormat {
   private static final Pattern OBJECT = Pattern.compile("\\s*\\{\\s*[\"}]");
   private static final Pattern SPREAD_JSON = Pattern.compile("\\s*(\\[\\s*\\{\\s*\".*|[\\[{\\s]+)");
 
+  private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
+
   /** Seconds to nanoseconds since 2001. A smaller number under "time" is likely a duration. */
   private static final Pattern EPOCH =
       Pattern.compile("\\d{10,19}(\\.\\d+)?|\\d\\.\\d+[eE]\\+?0?9");
@@ -49,7 +51,8 @@ final class JsonLog implements LogFormat {
           "time_iso8601",
           "time_local",
           "__REALTIME_TIMESTAMP");
-  private static final List<String> TEXT_KEYS = List.of("message", "log", "body.text", "raw");
+  private static final List<String> TEXT_KEYS = List.of("message", "body.text", "raw");
+  private static final String LOG = "log";
   private static final List<String> SOURCE_KEYS = List.of("source", "service.name");
   private static final String SOURCETYPE = "sourcetype";
 
@@ -60,6 +63,7 @@ final class JsonLog implements LogFormat {
   /** The keys in which the server itself looks for the time. */
   private final List<String> serverTimeKeys;
 
+  private final List<String> timeKeys;
   private final JsonScanner scanner;
   private long untimedRows;
   private long firstUntimedLine;
@@ -68,9 +72,10 @@ final class JsonLog implements LogFormat {
     this.destination = destination;
     this.timeline = timeline;
     this.serverTimeKeys = List.of(destination.shape().timeKey(), ELASTIC_TIME);
+    this.timeKeys = Stream.concat(serverTimeKeys.stream(), OTHER_TIME_KEYS.stream()).toList();
     this.scanner =
         new JsonScanner(
-            Stream.of(serverTimeKeys, OTHER_TIME_KEYS, TEXT_KEYS, SOURCE_KEYS, List.of(SOURCETYPE))
+            Stream.of(timeKeys, TEXT_KEYS, SOURCE_KEYS, List.of(LOG, SOURCETYPE))
                 .flatMap(List::stream)
                 .toList());
   }
@@ -121,7 +126,7 @@ final class JsonLog implements LogFormat {
 
   private String document(Line line) {
     Map<String, Value> values = scanner.scan(line.text());
-    JsonText document = withTime(line, findTime(values));
+    DocumentBuilder document = withTime(line, values);
     if (destination.shape().isLikeEvents()) {
       if (SOURCE_KEYS.stream().noneMatch(values::containsKey)) {
         document.put("source", destination.source());
@@ -130,60 +135,59 @@ final class JsonLog implements LogFormat {
         document.put(SOURCETYPE, "json");
       }
       // Left to itself the server would take the whole document, with what was added here.
-      if (TEXT_KEYS.stream().map(values::get).noneMatch(JsonLog::isScalar)) {
+      if (!hasText(values)) {
         document.put("raw", line.text());
       }
     }
     return document.build();
   }
 
-  private JsonText withTime(Line line, @Nullable Time time) {
+  private DocumentBuilder withTime(Line line, Map<String, Value> values) {
     String text = line.text();
-    if (time == null) {
+    Time time = findTime(values);
+    String freeKey = freeTimeKey(values);
+    if (time == null || (!time.inPlace() && freeKey == null)) {
       firstUntimedLine = untimedRows++ == 0 ? line.number() : firstUntimedLine;
-      return JsonText.extend(text);
+      return DocumentBuilder.extend(text);
     }
     Value value = time.value();
     if (time.written() == null) {
       String epoch = time.inPlace() ? null : new BigDecimal(value.text()).toPlainString();
-      return JsonText.extend(text).put(serverTimeKeys.get(0), epoch);
+      return DocumentBuilder.extend(text).put(freeKey, epoch);
     }
     String instant = timeline.resolve(time.written()).toString();
     if (!time.inPlace()) {
-      return JsonText.extend(text).put(serverTimeKeys.get(0), instant);
+      return DocumentBuilder.extend(text).put(freeKey, instant);
     }
-    return JsonText.extend(
+    return DocumentBuilder.extend(
         text.substring(0, value.start()) + '"' + instant + '"' + text.substring(value.end()));
   }
 
+  /** A key where the server will find a time, and where adding one overwrites nothing. */
+  private @Nullable String freeTimeKey(Map<String, Value> values) {
+    return serverTimeKeys.stream().filter(key -> !values.containsKey(key)).findFirst().orElse(null);
+  }
+
   private @Nullable Time findTime(Map<String, Value> values) {
-    for (String key : serverTimeKeys) {
-      Value value = values.get(key);
-      // Even a value that is no time settles it, because another would have to overwrite it.
-      if (value != null) {
-        LogTime written = written(value);
-        boolean epoch = written == null && value.text().matches("-?\\d+(\\.\\d+)?([eE].*)?");
-        return written != null || epoch ? new Time(value, written, true) : null;
-      }
-    }
-    for (String key : OTHER_TIME_KEYS) {
+    for (String key : timeKeys) {
       Value value = values.get(key);
       if (value != null) {
-        LogTime written = written(value);
-        if (written != null || EPOCH.matcher(value.text()).matches()) {
-          return new Time(value, written, false);
+        boolean inPlace = serverTimeKeys.contains(key);
+        boolean string = value.token() == JsonToken.VALUE_STRING;
+        LogTime written = string ? finder.whole(value.text().strip()) : null;
+        if (written != null || (inPlace ? NUMBER : EPOCH).matcher(value.text()).matches()) {
+          return new Time(value, written, inPlace);
         }
       }
     }
     return null;
   }
 
-  private @Nullable LogTime written(Value value) {
-    return value.token() == JsonToken.VALUE_STRING ? finder.whole(value.text().strip()) : null;
-  }
-
-  private static boolean isScalar(@Nullable Value value) {
-    return value != null && value.token().isScalarValue();
+  /** Shippers also use {@code log} for an object of metadata, which the server passes over. */
+  private static boolean hasText(Map<String, Value> values) {
+    Value log = values.get(LOG);
+    return (log != null && log.token().isScalarValue())
+        || TEXT_KEYS.stream().anyMatch(values::containsKey);
   }
 
   private static String explain(JacksonException e) {

@@ -90,7 +90,7 @@ final class TextLog implements LogFormat {
     row = null;
     try {
       String document =
-          JsonText.create()
+          DocumentBuilder.create()
               .put(timeKey, instant().toString())
               .put(textKey, finished.text())
               .put(hostKey, requireNonNullElse(finished.host, "unknown"))

@@ -28,7 +28,7 @@ public record LogTime(
 
   /** Orders the times of one year, whether or not it is a leap year. */
   long secondOfYear() {
-    long dayOfYear = Month.of(month).firstDayOfYear(true) + day - 1;
+    int dayOfYear = Month.of(month).firstDayOfYear(true) + day - 1;
     return Duration.ofDays(dayOfYear - 1).toSeconds() + clock.toSecondOfDay();
   }
 }

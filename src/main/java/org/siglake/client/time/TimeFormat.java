@@ -40,7 +40,7 @@ enum TimeFormat {
   private final List<Field> fields;
 
   TimeFormat(String template) {
-    String clock = "<hour>:<minute>(?::<second>(?:[.,]<fraction>)?)?(?:[ \u202f]<half>\\b)?";
+    String clock = "<hour>:<minute>(?::<second>(?:[.,]<fraction>)?)?(?: <half>\\b)?";
     String zone = "(?:(?: ?<utc>)?(?: ?<offset>)?(?![A-Za-z0-9]))?";
     String expanded = template.replace("<clock>", clock).replace("<zone>", zone);
     List<Field> found = new ArrayList<>();
@@ -53,7 +53,8 @@ enum TimeFormat {
                   found.add(field);
                   return Matcher.quoteReplacement("(" + field.regex + ")");
                 });
-    this.pattern = Pattern.compile(regex + "(?!:?\\d)");
+    // Newer JDKs, and text copied from a web page, have no-break spaces in their times.
+    this.pattern = Pattern.compile(regex.replace(" ", "[ \u00a0\u202f]") + "(?!:?\\d)");
     this.fields = List.copyOf(found);
   }
 

@@ -34,6 +34,7 @@ class JsonLogTest {
           {"time":0.25,"ts":1709287200.123456789}         | timestamp  | 1709287200.123456789
           {"ts":1.709287200123e+09}                       | timestamp  | 1709287200.123
           {"timestamp":"soon","ts":1709287200}            | timestamp  | soon
+          {"timestamp":"soon","ts":1709287200}            | @timestamp | 1709287200
           {"order":{"time":"2024-03-01T10:00:00Z"}}       | timestamp  |
           """)
   void givesTheServerTheTime(String line, String key, String expected) throws IOException {

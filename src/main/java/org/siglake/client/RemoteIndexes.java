@@ -9,12 +9,12 @@ import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 
 /** Looks indexes up on a server, and creates them. */
-final class Indexes {
+final class RemoteIndexes {
   private static final String PATH = "/api/v1/indexes";
 
   private final Endpoint query;
 
-  Indexes(Endpoint query) {
+  RemoteIndexes(Endpoint query) {
     this.query = query;
   }
 

@@ -1,0 +1,62 @@
+package org.siglake.client.format;
+
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.JsonStringEncoder;
+
+/** A JSON object under construction, which may begin with members that are already written. */
+final class DocumentBuilder {
+  private final StringBuilder json;
+  private boolean empty;
+
+  private DocumentBuilder(StringBuilder json, boolean empty) {
+    this.json = json;
+    this.empty = empty;
+  }
+
+  static DocumentBuilder create() {
+    return new DocumentBuilder(new StringBuilder(512).append('{'), true);
+  }
+
+  /** Continues a valid object, every character of which stays as it is. */
+  static DocumentBuilder extend(String object) {
+    String open = object.substring(0, object.lastIndexOf('}')).strip();
+    return new DocumentBuilder(
+        new StringBuilder(open.length() + 128).append(open), open.length() == 1);
+  }
+
+  /** Adds a string, unless the key or the value is absent. */
+  DocumentBuilder put(@Nullable String key, @Nullable String value) {
+    if (key != null && value != null) {
+      json.append(empty ? "" : ",");
+      quote(key).append(':');
+      quote(value);
+      empty = false;
+    }
+    return this;
+  }
+
+  String build() {
+    return json.append('}').toString();
+  }
+
+  private StringBuilder quote(String text) {
+    json.append('"');
+    // The encoder appends one character at a time, and most lines have none to escape.
+    if (needsEscapes(text)) {
+      JsonStringEncoder.getInstance().quoteAsString(text, json);
+    } else {
+      json.append(text);
+    }
+    return json.append('"');
+  }
+
+  private static boolean needsEscapes(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || c == '"' || c == '\\') {
+        return true;
+      }
+    }
+    return false;
+  }
+}
