@@ -1,0 +1,7 @@
+/** The SQL routes. */
+@ApplicationModule(allowedDependencies = {"platform", "tenancy", "sql"})
+@NullMarked
+package org.siglake.query;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;

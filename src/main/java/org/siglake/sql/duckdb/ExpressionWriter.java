@@ -1,0 +1,188 @@
+package org.siglake.sql.duckdb;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+import org.siglake.sql.plan.MatchOperator;
+import org.siglake.sql.syntax.Functions;
+import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.syntax.Trees;
+
+/** Writes an expression as DuckDB's SQL. Every operator is bracketed, so precedence has no say. */
+final class ExpressionWriter {
+  /** In a template, {@code $1} is the first argument and {@code $*} is all of them. */
+  private static final Pattern PLACEHOLDER = Pattern.compile("'[^']*+'|\\$([1-9*])");
+
+  private final SqlBuffer out;
+  private final Consumer<SqlNode> subqueries;
+
+  ExpressionWriter(SqlBuffer out, Consumer<SqlNode> subqueries) {
+    this.out = out;
+    this.subqueries = subqueries;
+  }
+
+  void write(SqlNode node) {
+    out.standingFor(node, () -> writeNode(node));
+  }
+
+  private void writeNode(SqlNode node) {
+    if (node instanceof SqlIdentifier name) {
+      out.append(name.names.stream().map(Quoting::name).collect(Collectors.joining(".")));
+    } else if (node instanceof SqlLiteral literal) {
+      out.append(literal(literal));
+    } else if (node instanceof SqlNodeList list) {
+      fill("($*)", list);
+    } else if (node.isA(SqlKind.QUERY)) {
+      subqueries.accept(node);
+    } else if (node instanceof SqlCase choice) {
+      choice(choice);
+    } else if (node instanceof SqlWindow window) {
+      window(window);
+    } else {
+      call((SqlCall) node);
+    }
+  }
+
+  private void call(SqlCall call) {
+    if (call.getOperator() instanceof MatchOperator operator) {
+      fill(MatchTemplates.of(operator.match()), call.getOperandList());
+    } else if (call.getOperator().isAggregator()) {
+      aggregate(call, false);
+    } else if (call.getKind() == SqlKind.OVER) {
+      aggregate(call.operand(0), true);
+      out.append(" OVER ");
+      write(call.operand(1));
+    } else if (Functions.signature(call).isPresent()) {
+      fill(FunctionTemplates.of(call), call.getOperandList());
+    } else {
+      fill(OperatorTemplates.of(call), call.getOperandList());
+    }
+  }
+
+  private void aggregate(SqlCall call, boolean windowed) {
+    Map<String, List<SqlNode>> clauses = new HashMap<>();
+    List<SqlNode> arguments = new ArrayList<>();
+    for (SqlNode operand : call.getOperandList()) {
+      if (Functions.name(operand).startsWith(Functions.CLAUSE_MARK)) {
+        clauses.put(Functions.name(operand), Trees.children(operand));
+      } else {
+        arguments.add(operand);
+      }
+    }
+    String name = Functions.name(call);
+    // DuckDB's own estimate of a distinct count is often off by a tenth or more.
+    boolean estimate = name.equals("approx_distinct") || name.equals("approx_count_distinct");
+    SqlLiteral quantifier = call.getFunctionQuantifier();
+    boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
+    out.append(estimate ? "count" : aggregateName(name, windowed));
+    fill(distinct || estimate ? "(DISTINCT $*" : "($*", arguments);
+    clause(" ORDER BY $*", clauses.get(Functions.ORDER_CLAUSE));
+    clause(" IGNORE NULLS", clauses.get(Functions.IGNORE_NULLS_CLAUSE));
+    out.append(")");
+    clause(" FILTER (WHERE $1)", clauses.get(Functions.FILTER_CLAUSE));
+  }
+
+  private static String aggregateName(String name, boolean windowed) {
+    return switch (name) {
+      case "percentile_cont" -> "quantile_cont";
+      case "percentile_disc" -> "quantile_disc";
+      case "approx_percentile_cont" -> "approx_quantile";
+      case "every" -> "bool_and";
+      case "first_value", "last_value" -> windowed ? name : name.replace("_value", "");
+      default -> name;
+    };
+  }
+
+  private void clause(String template, @Nullable List<SqlNode> arguments) {
+    if (arguments != null) {
+      fill(template, arguments);
+    }
+  }
+
+  private void choice(SqlCase choice) {
+    out.append("(CASE");
+    for (int i = 0; i < choice.getWhenOperands().size(); i++) {
+      fill(
+          " WHEN $1 THEN $2",
+          List.of(choice.getWhenOperands().get(i), choice.getThenOperands().get(i)));
+    }
+    fill(" ELSE $1 END)", List.of(requireNonNull(choice.getElseOperand())));
+  }
+
+  private void window(SqlWindow window) {
+    out.append("(");
+    if (window.getRefName() != null) {
+      write(window.getRefName());
+    }
+    if (!window.getPartitionList().isEmpty()) {
+      fill(" PARTITION BY $*", window.getPartitionList());
+    }
+    if (!window.getOrderList().isEmpty()) {
+      fill(" ORDER BY $*", window.getOrderList());
+    }
+    if (window.getLowerBound() != null) {
+      SqlNode upper =
+          requireNonNullElse(window.getUpperBound(), SqlWindow.createCurrentRow(SqlParserPos.ZERO));
+      out.append(window.isRows() ? " ROWS" : " RANGE");
+      fill(" BETWEEN $1 AND $2", List.of(window.getLowerBound(), upper));
+    }
+    out.append(")");
+  }
+
+  /** Writes a template with its arguments. A dollar sign in one of its strings is left alone. */
+  private void fill(String template, List<SqlNode> arguments) {
+    Matcher matcher = PLACEHOLDER.matcher(template);
+    int written = 0;
+    while (matcher.find()) {
+      String placeholder = matcher.group(1);
+      if (placeholder == null) {
+        continue;
+      }
+      out.append(template.substring(written, matcher.start()));
+      written = matcher.end();
+      if (placeholder.equals("*")) {
+        out.commaSeparated(arguments, this::write);
+      } else {
+        write(arguments.get(Integer.parseInt(placeholder) - 1));
+      }
+    }
+    out.append(template.substring(written));
+  }
+
+  private static String literal(SqlLiteral literal) {
+    if (literal instanceof SqlNumericLiteral number) {
+      BigDecimal value = number.getValueAs(BigDecimal.class);
+      String digits =
+          number.isExact() ? value.toPlainString() : value.unscaledValue() + "e" + -value.scale();
+      return value.signum() < 0 ? "(" + digits + ")" : digits;
+    }
+    return switch (literal.getTypeName()) {
+      case CHAR -> Quoting.string(literal.getValueAs(String.class));
+      case NULL -> "NULL";
+      // TRUE, FALSE, and the ends of a window's frame.
+      case BOOLEAN, SYMBOL -> String.valueOf(literal.getValue());
+      default -> throw SqlErrors.at(literal, "This kind of literal is not supported.");
+    };
+  }
+}

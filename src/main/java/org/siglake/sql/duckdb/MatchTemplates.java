@@ -1,0 +1,104 @@
+package org.siglake.sql.duckdb;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.siglake.mapping.Tokenizer;
+import org.siglake.sql.text.TextMatch;
+import org.siglake.sql.text.TextMatch.Mode;
+
+/**
+ * A {@link TextMatch} in DuckDB's SQL.
+ *
+ * <p>Two regular expressions settle nearly every row without a call into Java. One is necessary:
+ * the letters of the words occur. One is sufficient: they occur between ASCII separators. Only a
+ * row that passes the first and fails the second is tokenized, so the answer is the tokenizer's
+ * whatever version of Unicode DuckDB knows.
+ */
+final class MatchTemplates {
+  /** Past this length, compiling the expressions costs more than they save. */
+  private static final int MAX_QUERY_LENGTH = 1000;
+
+  private static final String SEPARATOR = "[\\x00-/:-@\\[-`{-\\x7f]";
+
+  /** For each lower-case character, the others that the tokenizer turns into it. */
+  private static final Map<Integer, List<Integer>> CAPITALS =
+      IntStream.rangeClosed(0, Character.MAX_CODE_POINT)
+          .filter(c -> Tokenizer.lowerCase(c) != c)
+          .boxed()
+          .collect(Collectors.groupingBy(Tokenizer::lowerCase));
+
+  private MatchTemplates() {}
+
+  static String of(TextMatch match) {
+    String inJava =
+        "%s(text, '%s', '%s', %s)"
+            .formatted(
+                JavaFunctions.MATCH,
+                match.mode().name(),
+                match.tokenizer().name(),
+                Quoting.string(match.query()));
+    String test = inJava;
+    if (match.query().length() <= MAX_QUERY_LENGTH) {
+      String sure =
+          match.tokenizer() == Tokenizer.STEM
+              ? ""
+              : " WHEN " + each(match, phrase -> sufficient(phrase, match.mode())) + " THEN true";
+      test =
+          "CASE WHEN NOT "
+              + each(match, phrase -> necessary(phrase, match.tokenizer()))
+              + " THEN false"
+              + sure
+              + " ELSE "
+              + inJava
+              + " END";
+    }
+    return "invoke(lambda text: " + test + ", CAST($1 AS TEXT))";
+  }
+
+  private static String each(TextMatch match, Function<List<String>, String> pattern) {
+    return match.phrases().stream()
+        .map(phrase -> "regexp_matches(text, " + Quoting.string(pattern.apply(phrase)) + ")")
+        .collect(Collectors.joining(match.mode() == Mode.ANY ? " OR " : " AND ", "(", ")"));
+  }
+
+  private static String necessary(List<String> phrase, Tokenizer tokenizer) {
+    return phrase.stream()
+        .map(token -> inAnyCase(tokenizer == Tokenizer.STEM ? unchangedStart(token) : token))
+        .collect(Collectors.joining("(?s:.*)"));
+  }
+
+  private static String sufficient(List<String> phrase, Mode mode) {
+    return phrase.stream()
+        .map(MatchTemplates::inAnyCase)
+        .collect(
+            Collectors.joining(
+                SEPARATOR + "+",
+                "(?:^|" + SEPARATOR + ")",
+                mode == Mode.PREFIX ? "" : "(?:$|" + SEPARATOR + ")"));
+  }
+
+  /**
+   * The start that every word with a stem shares. Stemming cuts a word short and rewrites at most
+   * the last two letters of what is left: "dying" gives "die".
+   */
+  private static String unchangedStart(String stem) {
+    int length = stem.codePointCount(0, stem.length());
+    return stem.substring(0, stem.offsetByCodePoints(0, Math.max(1, length - 2)));
+  }
+
+  private static String inAnyCase(String token) {
+    StringBuilder pattern = new StringBuilder();
+    token
+        .codePoints()
+        .forEach(
+            c -> {
+              pattern.append('[').appendCodePoint(c);
+              CAPITALS.getOrDefault(c, List.of()).forEach(pattern::appendCodePoint);
+              pattern.append(']');
+            });
+    return pattern.toString();
+  }
+}

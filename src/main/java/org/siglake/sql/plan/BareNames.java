@@ -1,0 +1,160 @@
+package org.siglake.sql.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+import org.siglake.sql.syntax.Functions;
+import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.syntax.Trees;
+
+/**
+ * Resolves the unqualified names of one SELECT as PostgreSQL does, where Calcite would not: an
+ * input column wins over an alias, and a column of {@code JOIN ... USING} is one column everywhere.
+ */
+final class BareNames {
+  private static final Set<SqlKind> SORT_OPTIONS =
+      EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
+
+  private final Validator validator;
+  private final SqlSelect select;
+  private final Columns columns;
+  private final Set<String> sharedColumns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  private boolean leftSideMayBeNull;
+
+  BareNames(Validator validator, SqlSelect select) {
+    this.validator = validator;
+    this.select = select;
+    this.columns = new Columns(validator, select);
+    readJoins(select.getFrom());
+  }
+
+  void resolve() {
+    Trees.replaceChildren(select.getSelectList(), this::selectItem);
+    if (select.getWhere() != null) {
+      select.setWhere(replaceNames(select.getWhere(), this::column));
+    }
+    if (select.getGroup() != null) {
+      replaceNames(select.getGroup(), this::columnOrAlias);
+    }
+    if (select.getHaving() != null) {
+      select.setHaving(replaceNames(select.getHaving(), this::columnOrAlias));
+    }
+    if (select.getOrderList() != null) {
+      Trees.replaceChildren(select.getOrderList(), this::sortKey);
+    }
+  }
+
+  private void readJoins(@Nullable SqlNode from) {
+    if (from instanceof SqlJoin join) {
+      sharedColumns.addAll(requireNonNullElse(validator.usingNames(join), List.of()));
+      leftSideMayBeNull |= join.getJoinType().generatesNullsOnLeft();
+      readJoins(join.getLeft());
+      readJoins(join.getRight());
+    }
+  }
+
+  private SqlNode selectItem(SqlNode item) {
+    if (item instanceof SqlIdentifier name && !name.isSimple() && !name.isStar()) {
+      // The result's column is then spelt as the table's is.
+      return validator.scopeOf(select).fullyQualify(name).identifier;
+    }
+    SqlNode resolved = replaceNames(item, this::column);
+    return item instanceof SqlIdentifier && !(resolved instanceof SqlIdentifier)
+        ? SqlStdOperatorTable.AS.createCall(item.getParserPosition(), resolved, item)
+        : resolved;
+  }
+
+  /** A name on its own in ORDER BY is an output column first. */
+  private SqlNode sortKey(SqlNode key) {
+    if (key.isA(SORT_OPTIONS)) {
+      Trees.replaceChildren(key, this::sortKey);
+      return key;
+    }
+    boolean output =
+        key instanceof SqlIdentifier name && name.isSimple() && aliased(name).isPresent();
+    return output ? key : replaceNames(key, this::columnOrAlias);
+  }
+
+  private static SqlNode replaceNames(
+      SqlNode node, Function<SqlIdentifier, Optional<SqlNode>> meaning) {
+    if (node instanceof SqlIdentifier name && name.isSimple()) {
+      return meaning.apply(name).orElse(name);
+    }
+    if (node.isA(SqlKind.QUERY)) {
+      return node;
+    }
+    // The last operand of AS, and a bare name after OVER or at the start of a window, is no column.
+    if (node instanceof SqlWindow window) {
+      replaceNames(window.getPartitionList(), meaning);
+      replaceNames(window.getOrderList(), meaning);
+    } else if (node instanceof SqlCall call
+        && (call.getKind() == SqlKind.AS || call.getKind() == SqlKind.OVER)) {
+      call.setOperand(0, replaceNames(call.operand(0), meaning));
+      if (call.operand(1) instanceof SqlWindow window) {
+        replaceNames(window, meaning);
+      }
+    } else {
+      Trees.replaceChildren(node, child -> replaceNames(child, meaning));
+    }
+    return node;
+  }
+
+  private Optional<SqlNode> columnOrAlias(SqlIdentifier name) {
+    // Left bare, a number would be taken for a position.
+    return column(name)
+        .or(
+            () ->
+                aliased(name)
+                    .map(item -> item instanceof SqlNumericLiteral ? notAPosition(item) : item));
+  }
+
+  private Optional<SqlNode> column(SqlIdentifier name) {
+    SqlParserPos position = name.getParserPosition();
+    SqlNode[] found =
+        columns.named(name.getSimple()).stream()
+            .map(column -> column.reference(position))
+            .toArray(SqlNode[]::new);
+    if (found.length == 0) {
+      return Optional.empty();
+    }
+    if (found.length > 1 && !sharedColumns.contains(name.getSimple())) {
+      throw SqlErrors.at(
+          name,
+          "Column \"%s\" is ambiguous. Put its table's name before it."
+              .formatted(name.getSimple()));
+    }
+    return Optional.of(
+        found.length > 1 && leftSideMayBeNull
+            ? Functions.call("coalesce", position, found)
+            : found[0]);
+  }
+
+  private Optional<SqlNode> aliased(SqlIdentifier name) {
+    return select.getSelectList().stream()
+        .filter(item -> name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)))
+        .findFirst()
+        .map(SqlUtil::stripAs);
+  }
+
+  private static SqlNode notAPosition(SqlNode number) {
+    return Functions.call("coalesce", number.getParserPosition(), number);
+  }
+}

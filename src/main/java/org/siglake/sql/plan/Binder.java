@@ -1,0 +1,96 @@
+package org.siglake.sql.plan;
+
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.syntax.Functions;
+import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.text.TextMatch;
+import org.siglake.sql.text.TextMatch.Mode;
+
+/** Rewrites the calls of a validated tree whose meaning depends on their columns and types. */
+final class Binder {
+  private final Validator validator;
+
+  Binder(Validator validator) {
+    this.validator = validator;
+  }
+
+  void bind(SqlNode query) {
+    if (query instanceof SqlSelect select) {
+      Columns columns = new Columns(validator, select);
+      Trees.replaceChildren(select, clause -> bind(clause, columns));
+    } else {
+      Trees.children(query).forEach(this::bind);
+    }
+  }
+
+  private SqlNode bind(SqlNode node, Columns columns) {
+    if (node instanceof SqlSelect) {
+      bind(node);
+      return node;
+    }
+    Trees.replaceChildren(node, child -> bind(child, columns));
+    return node instanceof SqlCall call ? bindCall(call, columns) : node;
+  }
+
+  private static SqlNode bindCall(SqlCall call, Columns columns) {
+    if (call.isA(SqlKind.BINARY_COMPARISON) || call.getKind() == SqlKind.BETWEEN) {
+      readTextAsTime(call, columns);
+    }
+    if (call.getKind() == SqlKind.DIVIDE && columns.typeOf(call.operand(0)) == ValueType.INTERVAL) {
+      return Functions.call(
+          Functions.DIVIDE_INTERVAL, call.getParserPosition(), call.operand(0), call.operand(1));
+    }
+    return switch (Functions.name(call)) {
+      case "search" -> SearchBox.condition(call, columns);
+      case "match_terms" -> match(call, Mode.TERMS, columns);
+      case "match_any" -> match(call, Mode.ANY, columns);
+      case "match_phrase" -> match(call, Mode.PHRASE, columns);
+      case "match_prefix" -> match(call, Mode.PREFIX, columns);
+      case "attr_get" -> {
+        requireText(call, columns);
+        yield call;
+      }
+      case "to_timestamp" ->
+          call.operandCount() == 1 && !isNumber(call.operand(0), columns)
+              ? Trees.cast(call.operand(0), CastType.TIMESTAMP)
+              : call;
+      default -> call;
+    };
+  }
+
+  private static void readTextAsTime(SqlCall comparison, Columns columns) {
+    if (comparison.getOperandList().stream()
+        .anyMatch(side -> columns.typeOf(side) == ValueType.TIME)) {
+      Trees.replaceChildren(
+          comparison,
+          side ->
+              columns.typeOf(side) == ValueType.TEXT ? Trees.cast(side, CastType.TIMESTAMP) : side);
+    }
+  }
+
+  private static SqlNode match(SqlCall call, Mode mode, Columns columns) {
+    requireText(call, columns);
+    SqlNode text = call.operand(0);
+    TextMatch match = new TextMatch(mode, columns.tokenizerOf(text), Trees.stringArgument(call, 1));
+    return MatchOperator.condition(text, match, call.getParserPosition());
+  }
+
+  private static void requireText(SqlCall call, Columns columns) {
+    ValueType type = columns.typeOf(call.operand(0));
+    if (type != ValueType.TEXT && type != ValueType.UNKNOWN) {
+      throw SqlErrors.at(
+          call.<SqlNode>operand(0),
+          "The first argument of " + Functions.name(call) + " must be text.");
+    }
+  }
+
+  private static boolean isNumber(SqlNode node, Columns columns) {
+    return columns.typeOf(node) == ValueType.NUMBER;
+  }
+}

@@ -1,0 +1,152 @@
+package org.siglake.sql.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlMoniker;
+import org.apache.calcite.sql.validate.SqlQualified;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.jspecify.annotations.Nullable;
+import org.siglake.freshness.TableView;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.Tokenizer;
+import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.syntax.ValueType;
+
+/** The columns that one SELECT can see, each traced through subqueries to the table it is from. */
+final class Columns {
+  /**
+   * One column in scope.
+   *
+   * @param origin null if a subquery computes the column
+   */
+  record Column(String table, String name, ValueType type, @Nullable Origin origin) {
+    SqlIdentifier reference(SqlParserPos position) {
+      return new SqlIdentifier(List.of(table, name), position);
+    }
+
+    Tokenizer tokenizer() {
+      return origin == null ? Tokenizer.DEFAULT : origin.tokenizer();
+    }
+  }
+
+  /** A stored column. */
+  record Origin(DocMapping mapping, String name) {
+    Tokenizer tokenizer() {
+      return mapping.tokenizer(name);
+    }
+  }
+
+  private final Validator validator;
+  private final SelectScope scope;
+  private @Nullable List<Column> all;
+
+  Columns(Validator validator, SqlSelect select) {
+    this.validator = validator;
+    this.scope = validator.scopeOf(select);
+  }
+
+  ValueType typeOf(SqlNode expression) {
+    return validator.typeOf(scope, expression);
+  }
+
+  /** The tokenizer of the column that an expression is, else the default one. */
+  Tokenizer tokenizerOf(SqlNode expression) {
+    Origin origin = origin(scope, expression);
+    return origin == null ? Tokenizer.DEFAULT : origin.tokenizer();
+  }
+
+  List<Column> named(String name) {
+    return all().stream().filter(column -> column.name().equalsIgnoreCase(name)).toList();
+  }
+
+  List<Column> defaultSearchFields() {
+    return all().stream().filter(column -> isSearched(column.origin())).toList();
+  }
+
+  String unknown(String name) {
+    List<String> names = all().stream().map(Column::name).distinct().toList();
+    if (names.isEmpty()) {
+      return "Unknown column \"%s\". A string goes in single quotes.".formatted(name);
+    }
+    String message =
+        "Unknown column \"%s\".%s The columns are %s."
+            .formatted(name, SqlErrors.suggestion(name, names), TenantTables.listing(names));
+    return names.contains(DocMapping.ATTRIBUTES)
+        ? message + " To read an attribute, use attr_get(attributes, '" + name + "')."
+        : message;
+  }
+
+  List<Column> all() {
+    if (all == null) {
+      all = findAll();
+    }
+    return all;
+  }
+
+  private List<Column> findAll() {
+    List<Column> columns = new ArrayList<>();
+    // The aliases of this SELECT come first, then those of the ones around it.
+    List<SqlMoniker> aliases = new ArrayList<>();
+    scope.findAliases(aliases);
+    for (int i = 0; i < scope.getChildren().size(); i++) {
+      String alias = aliases.get(i).getFullyQualifiedNames().get(0);
+      SqlValidatorNamespace table = scope.getChildren().get(i);
+      for (RelDataTypeField field : table.getRowType().getFieldList()) {
+        ValueType type = Typing.fromCalcite(field.getType());
+        columns.add(new Column(alias, field.getName(), type, origin(table, field.getIndex())));
+      }
+    }
+    return columns;
+  }
+
+  private static boolean isSearched(@Nullable Origin origin) {
+    return origin != null && origin.mapping().defaultSearchFields().contains(origin.name());
+  }
+
+  private @Nullable Origin origin(SqlValidatorScope within, SqlNode expression) {
+    if (!(expression instanceof SqlIdentifier name)) {
+      return null;
+    }
+    SqlQualified qualified = within.fullyQualify(name);
+    SqlValidatorNamespace table = requireNonNull(qualified.namespace);
+    RelDataTypeField field = table.getRowType().getField(qualified.suffix().get(0), false, false);
+    return field == null ? null : origin(table, field.getIndex());
+  }
+
+  private @Nullable Origin origin(SqlValidatorNamespace table, int index) {
+    Optional<TableView> view = TenantTables.behind(table);
+    if (view.isPresent()) {
+      return new Origin(view.get().mapping(), view.get().schema().columns().get(index).name());
+    }
+    SqlNode node = table.resolve().getNode();
+    if (node instanceof SqlSelect select) {
+      return origin(validator.scopeOf(select), SqlUtil.stripAs(select.getSelectList().get(index)));
+    }
+    SqlNode source = null;
+    if (node instanceof SqlWithItem item) {
+      source = item.query;
+    } else if (node instanceof SqlWith with) {
+      source = with.body;
+    } else if (node instanceof SqlCall call
+        && (call.isA(SqlKind.SET_QUERY) || call.getKind() == SqlKind.AS)) {
+      source = call.operand(0);
+    }
+    SqlValidatorNamespace inner = source == null ? null : validator.getNamespace(source);
+    return inner == null ? null : origin(inner, index);
+  }
+}

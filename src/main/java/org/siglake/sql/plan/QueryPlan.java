@@ -1,0 +1,80 @@
+package org.siglake.sql.plan;
+
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.siglake.freshness.TableView;
+import org.siglake.sql.syntax.ParsedStatement;
+import org.siglake.sql.syntax.SqlText;
+
+/** A validated query and what it has to read, in no engine's dialect. */
+public final class QueryPlan {
+  private final Validator validator;
+  private final SqlNode tree;
+  private final SqlText text;
+  private final IdentityHashMap<SqlNode, ScanPlan> scans;
+
+  /** Validates a query against a tenant's tables, and prunes each table that it names. */
+  public QueryPlan(ParsedStatement.Select query, TenantTables tables, TimeConstants times) {
+    this.validator = new Validator(tables, query.tree(), new Typing.Factory());
+    this.tree = validator.check(query.tree());
+    this.text = query.text();
+    new Binder(validator).bind(tree);
+    this.scans = ScanPlanner.plan(tree, validator, times);
+  }
+
+  public SqlNode tree() {
+    return tree;
+  }
+
+  public SqlText text() {
+    return text;
+  }
+
+  /** The scan that a name in FROM stands for, or nothing if it names a WITH table. */
+  public Optional<ScanPlan> scan(SqlNode table) {
+    return Optional.ofNullable(scans.get(table));
+  }
+
+  public Collection<ScanPlan> scans() {
+    return scans.values();
+  }
+
+  /** The names of the result's columns. A repeated name gets a number, as those of * do. */
+  public List<String> columns() {
+    return SqlValidatorUtil.uniquify(validator.getValidatedNodeType(tree).getFieldNames(), true);
+  }
+
+  /** Sorts a plain SELECT on one table by time, newest first. Other queries stay as they are. */
+  public void orderNewestFirst() {
+    if (!(tree instanceof SqlSelect select)
+        || select.hasOrderBy()
+        || select.isDistinct()
+        || validator.isAggregate(select)
+        || select.getFrom() == null) {
+      return;
+    }
+    scan(SqlUtil.stripAs(select.getFrom()))
+        .ifPresent(scan -> select.setOrderBy(newestFirst(select, scan.view())));
+  }
+
+  private SqlNodeList newestFirst(SqlSelect select, TableView view) {
+    // By position, because an alias may have renamed the columns.
+    List<Columns.Column> columns = new Columns(validator, select).all();
+    SqlNodeList keys = new SqlNodeList(SqlParserPos.ZERO);
+    for (String name : view.mapping().sortColumns()) {
+      int index = view.schema().columns().indexOf(view.schema().findField(name));
+      SqlNode key = columns.get(index).reference(SqlParserPos.ZERO);
+      keys.add(SqlStdOperatorTable.DESC.createCall(SqlParserPos.ZERO, key));
+    }
+    return keys;
+  }
+}

@@ -1,0 +1,81 @@
+package org.siglake.sql.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
+import org.siglake.freshness.TableView;
+import org.siglake.sql.syntax.Trees;
+
+/** Finds each mention of a table, and the conditions that all of its useful rows must meet. */
+final class ScanPlanner {
+  private final Validator validator;
+  private final TimeConstants times;
+  private final IdentityHashMap<SqlNode, ScanPlan> scans = new IdentityHashMap<>();
+
+  private ScanPlanner(Validator validator, TimeConstants times) {
+    this.validator = validator;
+    this.times = times;
+  }
+
+  static IdentityHashMap<SqlNode, ScanPlan> plan(
+      SqlNode query, Validator validator, TimeConstants times) {
+    ScanPlanner planner = new ScanPlanner(validator, times);
+    planner.visit(query);
+    return planner.scans;
+  }
+
+  private void visit(SqlNode node) {
+    if (node instanceof SqlSelect select && select.getFrom() != null) {
+      from(select.getFrom(), with(List.of(), select.getWhere()));
+    }
+    Trees.children(node).forEach(this::visit);
+  }
+
+  private void from(SqlNode from, List<SqlNode> conditions) {
+    if (from instanceof SqlJoin join) {
+      SqlNode on = join.getConditionType() == JoinConditionType.ON ? join.getCondition() : null;
+      boolean keepsLeft = join.getJoinType().generatesNullsOnRight();
+      boolean keepsRight = join.getJoinType().generatesNullsOnLeft();
+      // ON removes no row from a side that is kept. And to prune the other side by an outer
+      // condition would pad its partners with nulls, which that condition might then accept.
+      from(join.getLeft(), with(keepsRight ? List.of() : conditions, keepsLeft ? null : on));
+      from(join.getRight(), with(keepsLeft ? List.of() : conditions, keepsRight ? null : on));
+    } else if (SqlUtil.stripAs(from) instanceof SqlIdentifier table) {
+      boolean renamesColumns = from instanceof SqlCall alias && alias.operandCount() > 2;
+      TenantTables.behind(requireNonNull(validator.getNamespace(table)))
+          .map(
+              view ->
+                  scan(
+                      view,
+                      requireNonNull(SqlValidatorUtil.alias(from)),
+                      renamesColumns ? List.of() : conditions))
+          .ifPresent(scan -> scans.put(table, scan));
+    }
+  }
+
+  private ScanPlan scan(TableView view, String alias, List<SqlNode> conditions) {
+    FilterTranslator translator = new FilterTranslator(alias, view.schema(), times);
+    Expression filter = Expressions.alwaysTrue();
+    for (SqlNode condition : conditions) {
+      filter = Expressions.and(filter, translator.canBe(true, condition));
+    }
+    return ScanPlan.of(view, filter);
+  }
+
+  private static List<SqlNode> with(List<SqlNode> conditions, @Nullable SqlNode another) {
+    return Stream.concat(conditions.stream(), Stream.ofNullable(another)).toList();
+  }
+}

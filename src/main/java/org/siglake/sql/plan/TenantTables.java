@@ -1,0 +1,124 @@
+package org.siglake.sql.plan;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.config.CalciteConnectionProperty;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.iceberg.types.Types;
+import org.siglake.freshness.TableView;
+import org.siglake.freshness.TableViews;
+import org.siglake.mapping.IndexId;
+import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.syntax.Trees;
+import org.siglake.tenancy.TenantId;
+
+/** The tables of one tenant, as one statement sees them. Each is opened at most once. */
+public final class TenantTables {
+  private static final int MAX_NAMES_SHOWN = 30;
+
+  private final TableViews views;
+  private final TenantId tenant;
+  private final Map<IndexId, Optional<TableView>> opened = new HashMap<>();
+
+  public TenantTables(TableViews views, TenantId tenant) {
+    this.views = views;
+    this.tenant = tenant;
+  }
+
+  public List<String> names() {
+    return views.list(tenant).stream().map(IndexId::value).toList();
+  }
+
+  /** Opens a table, or fails with a message for the caller. */
+  public TableView require(SqlIdentifier name) {
+    return open(name.getSimple()).orElseThrow(() -> SqlErrors.at(name, unknown(name.getSimple())));
+  }
+
+  String unknown(String name) {
+    if (name.contains("*")) {
+      return "Unknown table \"%s\": patterns are not supported. Use UNION ALL.".formatted(name);
+    }
+    List<String> names = names();
+    return "Unknown table \"%s\".%s The tables are %s."
+        .formatted(name, SqlErrors.suggestion(name, names), listing(names));
+  }
+
+  static String listing(List<String> names) {
+    String shown = names.stream().limit(MAX_NAMES_SHOWN).collect(Collectors.joining(", "));
+    int more = names.size() - MAX_NAMES_SHOWN;
+    return more > 0 ? shown + " and " + more + " more" : shown;
+  }
+
+  /** A catalog for Calcite that holds the tables a query names, and nothing else. */
+  CalciteCatalogReader catalogFor(SqlNode query, RelDataTypeFactory types) {
+    CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
+    addMentioned(query, schema);
+    CalciteConnectionConfig config =
+        CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false");
+    return new CalciteCatalogReader(schema, List.of(), types, config);
+  }
+
+  /** The table that a name in FROM stands for, unless it is a subquery's or a WITH table's. */
+  static Optional<TableView> behind(SqlValidatorNamespace namespace) {
+    return Optional.ofNullable(namespace.getTable())
+        .map(table -> table.unwrap(ViewTable.class))
+        .map(table -> table.view);
+  }
+
+  private void addMentioned(SqlNode node, CalciteSchema schema) {
+    if (node instanceof SqlSelect select && select.getFrom() != null) {
+      addFrom(select.getFrom(), schema);
+    }
+    Trees.children(node).forEach(child -> addMentioned(child, schema));
+  }
+
+  private void addFrom(SqlNode from, CalciteSchema schema) {
+    if (from instanceof SqlIdentifier table) {
+      String name = table.getSimple().toLowerCase(Locale.ROOT);
+      open(name).ifPresent(view -> schema.add(name, new ViewTable(view)));
+    } else if (from instanceof SqlJoin join) {
+      addFrom(join.getLeft(), schema);
+      addFrom(join.getRight(), schema);
+    } else if (from.getKind() == SqlKind.AS) {
+      addFrom(((SqlCall) from).operand(0), schema);
+    }
+  }
+
+  private Optional<TableView> open(String name) {
+    return IndexId.tryParse(name.toLowerCase(Locale.ROOT))
+        .flatMap(id -> opened.computeIfAbsent(id, absent -> views.open(tenant, id)));
+  }
+
+  private static final class ViewTable extends AbstractTable {
+    private final TableView view;
+
+    ViewTable(TableView view) {
+      this.view = view;
+    }
+
+    @Override
+    public RelDataType getRowType(RelDataTypeFactory types) {
+      RelDataTypeFactory.Builder row = types.builder();
+      for (Types.NestedField column : view.schema().columns()) {
+        row.add(column.name(), Typing.toCalcite(ColumnTypes.of(column).valueType(), types));
+      }
+      return row.build();
+    }
+  }
+}

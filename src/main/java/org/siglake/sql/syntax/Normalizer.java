@@ -1,0 +1,178 @@
+package org.siglake.sql.syntax;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlBinaryStringLiteral;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+import org.siglake.platform.SiglakeException;
+
+/**
+ * Holds a parsed tree to the closed list of syntax, binds each call to a listed function, and
+ * brings the forms that mean the same to one. One instance serves one statement.
+ */
+final class Normalizer {
+  /** Bounds the work on trees that share their branches, as nested {@code CASE x WHEN} do. */
+  private static final int MAX_NODES = 2_000_000;
+
+  private static final Set<SqlKind> ALLOWED =
+      kinds(
+          """
+          SELECT WITH WITH_ITEM ORDER_BY UNION INTERSECT EXCEPT JOIN AS LATERAL VALUES ROW
+          ROLLUP CUBE GROUPING_SETS OVER WINDOW PRECEDING FOLLOWING DESCENDING NULLS_FIRST NULLS_LAST
+          AND OR NOT CASE EXISTS IN NOT_IN SOME ALL BETWEEN LIKE
+          POSIX_REGEX_CASE_SENSITIVE POSIX_REGEX_CASE_INSENSITIVE
+          EQUALS NOT_EQUALS LESS_THAN LESS_THAN_OR_EQUAL GREATER_THAN GREATER_THAN_OR_EQUAL
+          IS_NULL IS_NOT_NULL IS_TRUE IS_NOT_TRUE IS_FALSE IS_NOT_FALSE
+          IS_DISTINCT_FROM IS_NOT_DISTINCT_FROM PLUS MINUS TIMES DIVIDE MOD PLUS_PREFIX MINUS_PREFIX
+          """);
+
+  /** Nodes that are no level of nesting to someone who reads the SQL. */
+  private static final Set<SqlKind> WRAPPERS = kinds("AS ORDER_BY WITH_ITEM");
+
+  private final SqlText text;
+  private final CallResolver calls;
+  private final int maxDepth;
+  private int nodes;
+
+  Normalizer(SqlText text, Instant now, int maxDepth) {
+    this.text = text;
+    this.calls = new CallResolver(now);
+    this.maxDepth = maxDepth;
+  }
+
+  SqlNode query(SqlNode tree) {
+    return normalize(tree, 0);
+  }
+
+  static String tooDeep(int maxDepth) {
+    return "The SQL is nested more deeply than the limit of " + maxDepth + " levels.";
+  }
+
+  private SqlNode normalize(SqlNode node, int depth) {
+    if (++nodes > MAX_NODES) {
+      throw SqlErrors.tooComplex();
+    }
+    if (node instanceof SqlCall call) {
+      if (depth > maxDepth) {
+        throw SqlErrors.at(node, tooDeep(maxDepth));
+      }
+      return call(call, WRAPPERS.contains(call.getKind()) ? depth : depth + 1);
+    }
+    if (node instanceof SqlDynamicParam || node instanceof SqlBinaryStringLiteral) {
+      throw unsupported(node);
+    }
+    Trees.replaceChildren(node, child -> normalize(child, depth));
+    return node;
+  }
+
+  private SqlNode call(SqlCall original, int depth) {
+    if (original.getKind() == SqlKind.AND || original.getKind() == SqlKind.OR) {
+      List<SqlNode> conditions = flatten(original);
+      conditions.replaceAll(condition -> normalize(condition, depth));
+      return Trees.join(original.getOperator(), conditions);
+    }
+    if (original instanceof SqlOrderBy order) {
+      // The one kind of node whose operands cannot be replaced.
+      SqlNode[] operands =
+          order.getOperandList().stream()
+              .map(operand -> operand == null ? null : normalize(operand, depth))
+              .toArray(SqlNode[]::new);
+      return order.getOperator().createCall(order.getParserPosition(), operands);
+    }
+    SqlCall call = calls.resolve(original);
+    if (!isAllowed(call)) {
+      throw unsupported(call);
+    }
+    if (call instanceof SqlSelect select) {
+      checkFrom(select.getFrom());
+      nameColumns(select.getSelectList());
+    }
+    Trees.replaceChildren(call, child -> normalize(child, depth));
+    return call.getKind() == SqlKind.VALUES ? withColumnNames(call) : call;
+  }
+
+  private static boolean isAllowed(SqlCall call) {
+    return ALLOWED.contains(call.getKind())
+        || call.getOperator().equals(SqlStdOperatorTable.CONCAT)
+        || Functions.signature(call).isPresent();
+  }
+
+  private SiglakeException unsupported(SqlNode node) {
+    String hint = node.getKind() == SqlKind.SIMILAR ? " Use ~ with a regular expression." : "";
+    return SqlErrors.at(
+        node, "This syntax is not supported: " + text.quote(node.getParserPosition()) + "." + hint);
+  }
+
+  /** The operands of a chain such as {@code a OR b OR c}, which may be too long to recurse on. */
+  private static List<SqlNode> flatten(SqlCall chain) {
+    List<SqlNode> operands = new ArrayList<>();
+    SqlNode rest = chain;
+    while (rest instanceof SqlCall link && link.getKind() == chain.getKind()) {
+      operands.add(link.operand(1));
+      rest = link.operand(0);
+    }
+    operands.add(rest);
+    Collections.reverse(operands);
+    return operands;
+  }
+
+  private static void checkFrom(@Nullable SqlNode from) {
+    if (from == null || from.isA(SqlKind.QUERY)) {
+      return;
+    }
+    if (from instanceof SqlJoin join) {
+      checkFrom(join.getLeft());
+      checkFrom(join.getRight());
+    } else if (from.getKind() == SqlKind.AS || from.getKind() == SqlKind.LATERAL) {
+      checkFrom(((SqlCall) from).operand(0));
+    } else if (!(from instanceof SqlIdentifier table && table.isSimple())) {
+      throw SqlErrors.at(from, "FROM takes the name of a table, without a schema, or a subquery.");
+    }
+  }
+
+  /** Names each unnamed column by its own text, as in {@code count(*)}. */
+  private void nameColumns(SqlNodeList items) {
+    Trees.replaceChildren(
+        items,
+        item -> {
+          if (item instanceof SqlIdentifier || item.getKind() == SqlKind.AS) {
+            return item;
+          }
+          SqlParserPos position = item.getParserPosition();
+          SqlNode name = new SqlIdentifier(text.quote(position), position);
+          return SqlStdOperatorTable.AS.createCall(position, item, name);
+        });
+  }
+
+  /** Gives the columns of VALUES the names that PostgreSQL gives them. */
+  private static SqlNode withColumnNames(SqlCall values) {
+    SqlParserPos position = values.getParserPosition();
+    List<SqlNode> alias = new ArrayList<>(List.of(values, new SqlIdentifier("values", position)));
+    for (int i = 1; i <= values.<SqlCall>operand(0).operandCount(); i++) {
+      alias.add(new SqlIdentifier("column" + i, position));
+    }
+    SqlNode from = SqlStdOperatorTable.AS.createCall(position, alias);
+    SqlNodeList all = new SqlNodeList(List.of(SqlIdentifier.star(position)), position);
+    return new SqlSelect(
+        position, null, all, from, null, null, null, null, null, null, null, null, null);
+  }
+
+  private static Set<SqlKind> kinds(String names) {
+    return Keywords.words(names).stream().map(SqlKind::valueOf).collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,134 @@
+package org.siglake.sql.syntax;
+
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.DQID;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.EOF;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LBRACKET;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LPAREN;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.RBRACKET;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.RPAREN;
+
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.parser.babel.SimpleCharStream;
+import org.apache.calcite.sql.parser.babel.SqlBabelParserImplTokenManager;
+import org.apache.calcite.sql.parser.babel.Token;
+import org.apache.calcite.sql.parser.babel.TokenMgrError;
+
+/** A statement as the caller wrote it, split into tokens. Columns count code points. */
+public final class SqlText {
+  private static final Comparator<Token> BY_START =
+      Comparator.<Token>comparingInt(token -> token.beginLine)
+          .thenComparingInt(token -> token.beginColumn);
+
+  private final List<Token> tokens = new ArrayList<>();
+
+  SqlText(String sql) {
+    SimpleCharStream characters = new Characters(sql);
+    SqlBabelParserImplTokenManager lexer = new SqlBabelParserImplTokenManager(characters, DQID);
+    try {
+      do {
+        tokens.add(lexer.getNextToken());
+      } while (token(tokens.size() - 1).kind != EOF);
+    } catch (TokenMgrError e) {
+      throw SqlErrors.at(
+          new SqlParserPos(characters.getBeginLine(), characters.getBeginColumn()),
+          "Cannot read the SQL from here on. Is a comment or a quote left open?");
+    }
+    countColumnsInCodePoints();
+    placeEndAfterLastToken();
+  }
+
+  /** The caller's own words for a part of the tree, with white space and comments as one space. */
+  public String quote(SqlParserPos position) {
+    int first = indexAt(position.getLineNum(), position.getColumnNum());
+    int last = indexAt(position.getEndLineNum(), position.getEndColumnNum());
+    // The position of (a + b) * c starts at a: take in the brackets that it cuts through.
+    int depth = 0;
+    int lowest = 0;
+    for (int i = first; i <= last; i++) {
+      depth += bracket(token(i));
+      lowest = Math.min(lowest, depth);
+    }
+    first = Math.max(0, first + lowest);
+    last = Math.min(size() - 1, last + depth - lowest);
+
+    StringBuilder text = new StringBuilder();
+    for (int i = first; i <= last; i++) {
+      boolean touches = i == first || touch(token(i - 1), token(i));
+      text.append(touches ? "" : " ").append(token(i).image);
+    }
+    return text.toString();
+  }
+
+  /** The number of tokens, without the one that marks the end. */
+  int size() {
+    return tokens.size() - 1;
+  }
+
+  /** The token at an index, or the end marker if there is none. */
+  Token token(int index) {
+    return tokens.get(index < 0 || index > size() ? size() : index);
+  }
+
+  /** A token's text in lower case, quotes included, so that no quoted name equals a keyword. */
+  String word(int index) {
+    return token(index).image.toLowerCase(Locale.ROOT);
+  }
+
+  /** The index of the token that a place lies in. */
+  int indexAt(int line, int column) {
+    Token place = new Token();
+    place.beginLine = line;
+    place.beginColumn = column;
+    int found = Collections.binarySearch(tokens, place, BY_START);
+    return found >= 0 ? found : Math.max(0, -found - 2);
+  }
+
+  /** 1 for an opening bracket, -1 for a closing one, else 0. */
+  static int bracket(Token token) {
+    return switch (token.kind) {
+      case LPAREN, LBRACKET -> 1;
+      case RPAREN, RBRACKET -> -1;
+      default -> 0;
+    };
+  }
+
+  private static boolean touch(Token left, Token right) {
+    return left.endLine == right.beginLine && left.endColumn + 1 == right.beginColumn;
+  }
+
+  private void countColumnsInCodePoints() {
+    int line = 0;
+    int surplus = 0;
+    for (Token token : tokens) {
+      surplus = token.beginLine == line ? surplus : 0;
+      token.beginColumn -= surplus;
+      String lastLine = token.image.substring(token.image.lastIndexOf('\n') + 1);
+      surplus = token.endLine == token.beginLine ? surplus : 0;
+      surplus += lastLine.length() - lastLine.codePointCount(0, lastLine.length());
+      token.endColumn -= surplus;
+      line = token.endLine;
+    }
+  }
+
+  private void placeEndAfterLastToken() {
+    Token end = token(size());
+    end.beginLine = size() == 0 ? 1 : token(size() - 1).endLine;
+    end.beginColumn = size() == 0 ? 1 : token(size() - 1).endColumn + 1;
+    end.endLine = end.beginLine;
+    end.endColumn = end.beginColumn;
+  }
+
+  /** The text for the lexer, with a tab as one column. */
+  private static final class Characters extends SimpleCharStream {
+    Characters(String sql) {
+      super(new StringReader(sql), 1, 1, sql.length() + 1);
+      setTabSize(1);
+    }
+  }
+}

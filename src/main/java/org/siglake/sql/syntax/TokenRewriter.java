@@ -1,0 +1,261 @@
+package org.siglake.sql.syntax;
+
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.COMMA;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.DECIMAL_NUMERIC_LITERAL;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.EOF;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.FROM;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.GROUP;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.IDENTIFIER;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LBRACKET;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LPAREN;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.ORDER;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.QUOTED_STRING;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.RBRACKET;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.RPAREN;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.SELECT;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.UNSIGNED_INTEGER_LITERAL;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.WITHIN;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.parser.babel.Token;
+
+/**
+ * Turns PostgreSQL's special forms into plain function calls that Calcite's grammar accepts. Each
+ * new token takes the position of the one that it stands for, so errors point at the caller's text.
+ *
+ * <p>A postfix form becomes a subscript, which binds as tightly as it should: {@code x::int} is
+ * {@code x[$cast('INTEGER')]}, and the {@link Normalizer} moves {@code x} inside.
+ */
+final class TokenRewriter {
+  static final String POSTFIX_MARK = "$";
+
+  private static final Set<String> TIME_UNITS =
+      Keywords.words("microsecond millisecond second minute hour day week month quarter year");
+
+  private final SqlText text;
+  private final List<Token> output = new ArrayList<>();
+
+  /** For each open bracket, the function or keyword before it, or "select" for a subquery. */
+  private final Deque<String> brackets = new ArrayDeque<>(List.of(""));
+
+  private int at;
+
+  private TokenRewriter(SqlText text) {
+    this.text = text;
+  }
+
+  /** Rewrites the tokens before an index. The result ends with the end marker. */
+  static List<Token> rewrite(SqlText text, int end) {
+    TokenRewriter rewriter = new TokenRewriter(text);
+    while (rewriter.at < end) {
+      if (!rewriter.postfixForm() && !rewriter.argumentKeyword() && !rewriter.constant()) {
+        rewriter.plainToken();
+      }
+      rewriter.at++;
+    }
+    rewriter.emit(EOF, "");
+    return rewriter.output;
+  }
+
+  private boolean postfixForm() {
+    if (word(0).equals("::")) {
+      openPostfix("cast");
+      at++;
+      type();
+    } else if (word(0).equals("->")) {
+      openPostfix("attr_get");
+      at += word(1).equals(">") ? 2 : 1;
+      string("a key");
+    } else if (phrase(3).equals("at time zone")) {
+      openPostfix("at_time_zone");
+      at += 3;
+      string("a time zone");
+    } else {
+      return false;
+    }
+    closePostfix();
+    return true;
+  }
+
+  /** The keywords that some functions have in place of commas. */
+  private boolean argumentKeyword() {
+    String function = brackets.element();
+    switch (function + " " + word(0)) {
+      case "cast as", "try_cast as" -> {
+        emit(COMMA, ",");
+        at++;
+        type();
+      }
+      case "extract from", "substring from", "substring for", "position in" -> emit(COMMA, ",");
+      default -> {
+        if (function.equals("extract") && word(-1).equals("(") && !word(0).endsWith("'")) {
+          emitString(word(0));
+        } else if (phrase(2).equals("order by") && Functions.isAggregate(function)) {
+          orderInsideAggregate();
+        } else {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** {@code f(x ORDER BY y)} becomes {@code f(x) WITHIN GROUP (ORDER BY y)}. */
+  private void orderInsideAggregate() {
+    emit(RPAREN, ")");
+    emit(WITHIN, "within");
+    emit(GROUP, "group");
+    emit(LPAREN, "(");
+    emit(ORDER, "order");
+  }
+
+  private boolean constant() {
+    if (word(-1).equals(".") || word(-1).equals("as")) {
+      return false;
+    }
+    if (Set.of("current_timestamp", "current_date").contains(word(0)) && !word(1).equals("(")) {
+      openCall(word(0));
+      emit(RPAREN, ")");
+      return true;
+    }
+    int words = typeWords();
+    int kind = text.token(at + words).kind;
+    boolean interval = word(0).equals("interval");
+    boolean amount = kind == UNSIGNED_INTEGER_LITERAL || kind == DECIMAL_NUMERIC_LITERAL;
+    if (words == 0 || !(kind == QUOTED_STRING || (interval && amount))) {
+      return false;
+    }
+    typedLiteral(words, interval);
+    return true;
+  }
+
+  /** {@code DATE '2026-01-31'}, {@code INTERVAL '2 hours'} or {@code INTERVAL '2' HOUR}. */
+  private void typedLiteral(int typeWords, boolean interval) {
+    String type = phrase(typeWords);
+    String value = text.token(at + typeWords).image.replaceAll("^'|'$", "").replace("''", "'");
+    String unit = word(typeWords + 1);
+    boolean hasUnit = interval && TIME_UNITS.contains(unit.replaceFirst("s$", ""));
+    emitString(hasUnit ? value + " " + unit : value);
+    openPostfix("cast");
+    at += hasUnit ? typeWords + 1 : typeWords;
+    emitString(type);
+    closePostfix();
+  }
+
+  private void plainToken() {
+    Token token = text.token(at);
+    if (SqlText.bracket(token) > 0) {
+      brackets.push(word(-1));
+    } else if (SqlText.bracket(token) < 0 && brackets.size() > 1) {
+      brackets.pop();
+    } else if (token.kind == SELECT) {
+      brackets.pop();
+      brackets.push("select");
+    }
+    boolean inWindow = Set.of("over", "as").contains(brackets.element());
+    boolean name = Keywords.isName(text, at, inWindow) && !isKeywordTrim();
+    emit(name ? IDENTIFIER : token.kind, token.image);
+  }
+
+  /** Whether this is {@code trim(... FROM x)}, which only Calcite's own rule for TRIM reads. */
+  private boolean isKeywordTrim() {
+    if (!phrase(2).equals("trim (")) {
+      return false;
+    }
+    int depth = 1;
+    for (int i = at + 2; depth > 0 && i < text.size(); i++) {
+      if (depth == 1 && text.token(i).kind == FROM) {
+        return true;
+      }
+      depth += SqlText.bracket(text.token(i));
+    }
+    return false;
+  }
+
+  /** Reads a type and writes it as arguments: its name, then its precision and scale if any. */
+  private void type() {
+    int words = typeWords();
+    if (words == 0) {
+      throw SqlErrors.at(text.token(at), CastType.unknown(text.token(at).image));
+    }
+    String name = phrase(words);
+    at += words - 1;
+    emitString(name);
+    if (word(1).equals("(")) {
+      do {
+        at += 2;
+        expect(UNSIGNED_INTEGER_LITERAL, "a whole number");
+        emit(COMMA, ",");
+        emit(UNSIGNED_INTEGER_LITERAL, word(0));
+      } while (word(1).equals(","));
+      at++;
+      expect(RPAREN, "\")\"");
+    }
+  }
+
+  /** The number of words in the longest name of a type that starts here. */
+  private int typeWords() {
+    int words =
+        CastType.named(word(0)).isPresent() || word(0).equals("character") ? CastType.MAX_WORDS : 0;
+    while (words > 0 && CastType.named(phrase(words)).isEmpty()) {
+      words--;
+    }
+    return words;
+  }
+
+  private void string(String what) {
+    expect(QUOTED_STRING, what + " in single quotes");
+    emit(QUOTED_STRING, text.token(at).image);
+  }
+
+  private void expect(int kind, String what) {
+    if (text.token(at).kind != kind) {
+      throw SqlErrors.at(text.token(at), "Expected " + what + ".");
+    }
+  }
+
+  private void openPostfix(String function) {
+    emit(LBRACKET, "[");
+    openCall(POSTFIX_MARK + function);
+  }
+
+  private void closePostfix() {
+    emit(RPAREN, ")");
+    emit(RBRACKET, "]");
+  }
+
+  private void openCall(String function) {
+    emit(IDENTIFIER, function);
+    emit(LPAREN, "(");
+  }
+
+  private void emitString(String value) {
+    emit(QUOTED_STRING, "'" + value.replace("'", "''") + "'");
+  }
+
+  private void emit(int kind, String image) {
+    Token place = text.token(at);
+    Token token = new Token();
+    token.kind = kind;
+    token.image = image;
+    token.beginLine = place.beginLine;
+    token.beginColumn = place.beginColumn;
+    token.endLine = place.endLine;
+    token.endColumn = place.endColumn;
+    output.add(token);
+  }
+
+  private String word(int offset) {
+    return text.word(at + offset);
+  }
+
+  private String phrase(int words) {
+    return IntStream.range(0, words).mapToObj(this::word).collect(Collectors.joining(" "));
+  }
+}

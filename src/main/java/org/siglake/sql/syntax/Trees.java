@@ -1,0 +1,78 @@
+package org.siglake.sql.syntax;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Small tools for reading and changing Calcite's syntax trees. */
+public final class Trees {
+  private Trees() {}
+
+  /** Replaces each child of a node, in place. */
+  public static void replaceChildren(SqlNode node, UnaryOperator<SqlNode> replacement) {
+    if (node instanceof SqlNodeList list) {
+      for (int i = 0; i < list.size(); i++) {
+        list.set(i, replacement.apply(list.get(i)));
+      }
+    } else if (node instanceof SqlCall call) {
+      List<SqlNode> operands = call.getOperandList();
+      for (int i = 0; i < operands.size(); i++) {
+        SqlNode operand = operands.get(i);
+        SqlNode replaced = operand == null ? null : replacement.apply(operand);
+        if (replaced != operand) {
+          call.setOperand(i, replaced);
+        }
+      }
+    }
+  }
+
+  public static List<SqlNode> children(SqlNode node) {
+    if (node instanceof SqlCall call) {
+      return call.getOperandList().stream().filter(Objects::nonNull).toList();
+    }
+    return node instanceof SqlNodeList list ? list : List.of();
+  }
+
+  /** The value of a string literal, or nothing for any other node. */
+  public static Optional<String> string(SqlNode node) {
+    return node instanceof SqlCharStringLiteral literal
+        ? Optional.of(literal.getValueAs(String.class))
+        : Optional.empty();
+  }
+
+  /** The value of an argument that has to be a string literal. */
+  public static String stringArgument(SqlCall call, int index) {
+    SqlNode argument = call.operand(index);
+    String rule = "Argument " + (index + 1) + " of " + call.getOperator().getName();
+    return string(argument)
+        .orElseThrow(() -> SqlErrors.at(argument, rule + " must be a string in single quotes."));
+  }
+
+  public static SqlNode literal(String value, SqlParserPos position) {
+    return SqlLiteral.createCharString(value, position);
+  }
+
+  public static SqlNode cast(SqlNode value, CastType type) {
+    SqlParserPos position = value.getParserPosition();
+    return Functions.call("cast", position, value, literal(type.name(), position));
+  }
+
+  /** Joins conditions with AND or OR in a balanced tree, which stays shallow however many. */
+  public static SqlNode join(SqlOperator operator, List<SqlNode> conditions) {
+    if (conditions.size() == 1) {
+      return conditions.get(0);
+    }
+    int half = conditions.size() / 2;
+    SqlNode left = join(operator, conditions.subList(0, half));
+    SqlNode right = join(operator, conditions.subList(half, conditions.size()));
+    return operator.createCall(left.getParserPosition(), left, right);
+  }
+}

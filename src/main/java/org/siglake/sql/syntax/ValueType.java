@@ -1,0 +1,16 @@
+package org.siglake.sql.syntax;
+
+/**
+ * What we need to know of an expression's type. The engine checks the details, such as the width of
+ * a number.
+ */
+public enum ValueType {
+  TEXT,
+  NUMBER,
+  BOOLEAN,
+  /** A timestamp or a date. */
+  TIME,
+  INTERVAL,
+  /** Anything else, and the literals whose type follows from their place: strings and null. */
+  UNKNOWN
+}

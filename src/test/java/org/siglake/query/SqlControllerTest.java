@@ -1,0 +1,156 @@
+package org.siglake.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.testing.TestServer;
+import tools.jackson.databind.JsonNode;
+
+class SqlControllerTest {
+  @TempDir static Path directory;
+  private static TestServer server;
+
+  @BeforeAll
+  static void start() {
+    server =
+        TestServer.start(
+            directory, "--max-rows=3", "--query-timeout-secs=3", "--commit-max-age-secs=3600");
+    server.bulkCommitted(
+        "events",
+        IntStream.rangeClosed(1, 4)
+            .mapToObj(
+                i ->
+                    "{\"timestamp\":\"2026-03-01T00:00:00.00000000"
+                        + i
+                        + "Z\",\"message\":\"m"
+                        + i
+                        + "\"}")
+            .toList());
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  @Test
+  void answersWithRowsCostAndStats() {
+    JsonNode answer = server.sql("SELECT timestamp, raw, NULL AS nothing FROM events LIMIT 1");
+
+    assertThat(answer.propertyNames())
+        .containsExactlyInAnyOrder("columns", "row_count", "rows", "truncated", "cost", "stats");
+    assertThat(answer.get("rows"))
+        .hasToString(
+            "[{\"timestamp\":\"2026-03-01T00:00:00.000000Z\",\"raw\":\"m4\",\"nothing\":null}]");
+    assertThat(answer.get("cost").toString().replaceFirst("[1-9]\\d+", "BYTES"))
+        .isEqualTo(
+            """
+            {"estimated_bytes_scanned":BYTES,"estimated_rows_processed":4,\
+            "estimated_runtime_seconds":0.0,"complexity_class":"small","exact":true,\
+            "files_considered":1,"files_to_scan":1,"warnings":[]}\
+            """);
+    assertThat(answer.get("stats").toString().replaceFirst("[1-9]\\d+", "BYTES"))
+        .isEqualTo(
+            "{\"rows_scanned\":4,\"bytes_scanned\":BYTES,\"spill_bytes\":0,\"served_by\":\"scan\"}");
+  }
+
+  @Test
+  void saysWhenAnAnswerIsCutAndOnlyThen() {
+    JsonNode cut = server.sql("SELECT raw FROM events");
+    JsonNode whole = server.sql("SELECT raw FROM events LIMIT 3");
+
+    assertThat(cut.findValuesAsString("raw")).containsExactly("m4", "m3", "m2");
+    assertThat(cut.get("truncated").asBoolean()).isTrue();
+    assertThat(cut.get("max_rows").asInt()).isEqualTo(3);
+    assertThat(whole.get("truncated").asBoolean()).isFalse();
+  }
+
+  @Test
+  void leavesRowsInStoredOrderOnRequest() {
+    String body =
+        "{\"query\": \"SELECT raw FROM events\", \"default_order\": false, \"format\": \"records\"}";
+
+    assertThat(
+            TestServer.expect(200, server.postQuery("/api/v1/sql", body)).findValuesAsString("raw"))
+        .containsExactly("m1", "m2", "m3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"application/x-www-form-urlencoded", "text/plain", "application/json"})
+  void takesJsonWhateverItIsCalled(String contentType) {
+    byte[] body = "{\"query\": \"SELECT '50% + é&=' AS v\"}".getBytes(UTF_8);
+
+    HttpResponse<String> answer =
+        TestServer.send(
+            "POST", server.queryUrl() + "/api/v1/sql", body, "Content-Type", contentType);
+
+    assertThat(TestServer.expect(200, answer).at("/rows/0/v").asString()).isEqualTo("50% + é&=");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ''                                          | The body is not a JSON object.
+          null                                        | The body is null.
+          SELECT 1                                    | The body is not valid JSON.
+          {}                                          | The body has no "query".
+          {"sql": "SELECT 1"}                         | Unknown key "sql".
+          {"query": ["SELECT 1"]}                     | The value of "query" has the wrong type.
+          {"query": "SELECT 1", "format": "csv"}      | "format" cannot be csv: only records
+          {"query": "SELECT 1", "priority": "batch"}  | "priority" cannot be batch
+          {"query": "SELECT 1", "dry_run": true}      | "dry_run" cannot be true
+          {"query": "SELECT 1", "limits": {"a": 1}}   | "limits" is not supported.
+          """)
+  void refusesABodyItCannotHonour(String body, String message) {
+    assertThat(
+            TestServer.expect(400, server.postQuery("/api/v1/sql", body)).get("error").asString())
+        .startsWith(message);
+  }
+
+  @Test
+  void stopsAQueryAtTheTimeLimitAndGoesOn() {
+    String endless =
+        "WITH RECURSIVE t (n) AS (SELECT 1 UNION ALL SELECT n FROM t) SELECT count(*) FROM t";
+
+    HttpResponse<String> answer =
+        server.postQuery("/api/v1/sql", "{\"query\": \"" + endless + "\"}");
+
+    assertThat(TestServer.expect(504, answer).get("error").asString())
+        .contains("time limit of 3 s");
+    assertThat(server.number("SELECT count(*) FROM events")).isEqualTo(4);
+  }
+
+  @Test
+  void leavesNoFileBehindALargeAnswer() {
+    String large =
+        "SELECT "
+            + String.join(" || ", Collections.nCopies(30, "repeat(raw, 5000)"))
+            + " FROM events";
+
+    assertThat(server.column(large)).hasSize(3).allMatch(text -> text.length() == 300_000);
+    await()
+        .untilAsserted(
+            () -> {
+              try (Stream<Path> files = Files.walk(directory)) {
+                assertThat(files)
+                    .noneMatch(file -> file.getFileName().toString().startsWith("answer-"));
+              }
+            });
+  }
+}

@@ -1,0 +1,222 @@
+package org.siglake.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.sql.syntax.Functions;
+import org.siglake.testing.TestServer;
+import tools.jackson.databind.JsonNode;
+
+@ExtendWith(SampleServer.class)
+class DialectTest {
+  static Stream<Arguments> values() {
+    return CaseFiles.pairs("values.txt");
+  }
+
+  static Stream<Arguments> errors() {
+    return CaseFiles.pairs("errors.txt");
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("values")
+  void evaluates(String expression, String json, TestServer server) {
+    assertThat(server.sql("SELECT " + expression + " AS v").at("/rows/0/v")).hasToString(json);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("errors")
+  void refuses(String sql, String message, TestServer server) {
+    assertThat(SampleServer.refusal(server, 400, sql.replace("\\n", "\n").replace("\\t", "\t")))
+        .startsWith(message)
+        .doesNotContain("read_parquet", "warehouse", "lambda", "LINE 1", "SET ");
+  }
+
+  @Test
+  void everyFunctionIsTestedAndDocumented() throws IOException {
+    String reference = Files.readString(Path.of("docs/sql.md"));
+    String cases =
+        Stream.of("differential.sql", "values.txt")
+            .map(CaseFiles::lines)
+            .toList()
+            .toString()
+            .toLowerCase(Locale.ROOT);
+    Set<String> spelledAsSyntax = Set.of("array_element", "make_array", "at_time_zone");
+
+    for (String name : Functions.names()) {
+      assertThat(reference).as("docs/sql.md").containsPattern("`" + name + "\\b");
+      if (!spelledAsSyntax.contains(name)) {
+        assertThat(cases).containsPattern("\\b" + name + "\\b");
+      }
+    }
+  }
+
+  @Test
+  void namesColumnsByTheirTextAndKeepsRepeatedOnes(TestServer server) {
+    JsonNode answer =
+        server.sql(
+            """
+            SELECT LEVEL, l.ID, (id + 1) * 2, count(*) FILTER (WHERE ok), id::text, 7 AS "My Name", id
+            FROM logs l WHERE id = 3 GROUP BY level, id
+            """);
+
+    assertThat(answer.get("columns").valueStream().map(JsonNode::asString))
+        .containsExactly(
+            "level",
+            "id",
+            "(id + 1) * 2",
+            "count(*) FILTER (WHERE ok)",
+            "id::text",
+            "My Name",
+            "id0");
+    assertThat(answer.at("/rows/0/id0").asInt()).isEqualTo(3);
+    assertThat(server.sql("VALUES (1, 2)").get("rows"))
+        .hasToString("[{\"column1\":1,\"column2\":2}]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "timestamp",
+        "index",
+        "level",
+        "query",
+        "user",
+        "method",
+        "value",
+        "count",
+        "date",
+        "time",
+        "year",
+        "position",
+        "range",
+        "rows",
+        "filter",
+        "partition",
+        "key",
+        "language",
+        "system",
+        "interval",
+        "current",
+        "last",
+        "result",
+        "table",
+        "default",
+        "to"
+      })
+  void aCommonWordNeedsNoQuotes(String word, TestServer server) {
+    String sql =
+        "SELECT @, max(t.@) OVER (PARTITION BY @ ORDER BY @ ROWS 1 PRECEDING) FROM (SELECT 4 @) t"
+            + " WHERE @ BETWEEN 1 AND 5 AND @ IN (4) GROUP BY @ ORDER BY @ DESC";
+
+    assertThat(server.number(sql.replace("@", word))).isEqualTo(4);
+  }
+
+  @Test
+  void aPlainSelectComesNewestFirstAcrossFilesAndBuffer(TestServer server) {
+    List<String> newestFirst =
+        IntStream.range(0, SampleLogs.ROWS).mapToObj(i -> "" + (SampleLogs.ROWS - 1 - i)).toList();
+
+    assertThat(server.column("SELECT id FROM logs")).isEqualTo(newestFirst);
+    assertThat(server.column("SELECT id AS timestamp FROM logs WHERE id < 452 LIMIT 3 OFFSET 1"))
+        .containsExactly("450", "449", "448");
+    assertThat(server.column("SELECT b FROM services s (a, b, c, d, e)"))
+        .containsExactly("idle", "auth", "checkout", "cart");
+  }
+
+  @Test
+  void listsAndDescribesTables(TestServer server) {
+    assertThat(server.column("show tables;")).contains("events", "logs", "services").isSorted();
+    assertThat(
+            server
+                .sql("DESCRIBE \"services\"")
+                .get("rows")
+                .valueStream()
+                .map(row -> row.values().toString()))
+        .startsWith(
+            "[\"since\", \"timestamp\", \"NO\", null]",
+            "[\"service\", \"text\", \"YES\", \"raw\"]");
+  }
+
+  @Test
+  void runsTheEverydayStatementsOnEventsAndOnAnIndex(TestServer server) {
+    server.createIndex(SampleLogs.LOGS_CONFIG.replace("\"logs\"", "\"app-logs\""));
+    String now = Instant.now().toString();
+    server.bulk(
+        "app-logs",
+        List.of(
+            "{\"timestamp\":\""
+                + now
+                + "\",\"level\":\"error\",\"service\":\"cart\",\"message\":\"new\"}",
+            "{\"timestamp\":\"2020-01-01T00:00:00Z\",\"level\":\"error\",\"service\":\"cart\"}"));
+    server.bulk(
+        "events",
+        List.of(
+            "{\"message\":\"a\",\"k8s.namespace\":\"shop\",\"http.status_code\":503}",
+            "{\"message\":\"b\",\"k8s\":{\"namespace\":\"shop\"},\"http.status_code\":200}"));
+
+    String namespaces =
+        """
+        SELECT attr_get(attributes, 'k8s.namespace') AS namespace, count(*)
+        FROM events
+        GROUP BY namespace;
+        """;
+    String failures = "WHERE CAST(attr_get(attributes, 'http.status_code') AS INT) >= 500";
+    String recent =
+        """
+        SELECT timestamp, service, message
+        FROM "app-logs"
+        WHERE level = 'error'
+          AND timestamp >= now() - INTERVAL '1 hour'
+        ORDER BY timestamp DESC
+        LIMIT 100;
+        """;
+    String services =
+        """
+        SELECT service, count(*) AS n
+        FROM "app-logs"
+        GROUP BY service
+        ORDER BY n DESC;
+        """;
+    String latest =
+        "SELECT timestamp, service, message FROM \"app-logs\" ORDER BY timestamp DESC LIMIT 10";
+
+    assertThat(server.sql(namespaces).get("rows"))
+        .hasToString("[{\"namespace\":\"shop\",\"count(*)\":2}]");
+    assertThat(server.column("SELECT raw FROM events " + failures)).containsExactly("a");
+    assertThat(server.sql(recent).findValuesAsString("message")).containsExactly("new");
+    assertThat(server.sql(services).get("rows")).hasToString("[{\"service\":\"cart\",\"n\":2}]");
+    assertThat(server.column(latest)).hasSize(2).endsWith("2020-01-01T00:00:00.000000Z");
+  }
+
+  @Test
+  void readsAttributesAsTheyWereSentFromBufferAndFileAlike(TestServer server) {
+    server.createIndex(SampleLogs.LOGS_CONFIG.replace("\"logs\"", "\"odd-attributes\""));
+    List<String> document =
+        List.of(
+            "{\"zone\":\"a\",\"zone\":\"b\",\"a.b\":1,\"a\":{\"b\":2},\"n\":1.50,\"big\":9007199254740993}");
+    server.bulkCommitted("odd-attributes", document);
+    server.bulk("odd-attributes", document);
+
+    assertThat(
+            server.column(
+                """
+                SELECT concat_ws(' ', attributes->>'zone', attributes->>'a.b', attributes->>'n', attributes->>'big')
+                FROM "odd-attributes"
+                """))
+        .containsExactly("b 1 1.50 9007199254740993", "b 1 1.50 9007199254740993");
+  }
+}
