@@ -2,14 +2,25 @@ package org.siglake.cli;
 
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IDefaultValueProvider;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
 
 /** Takes a flag that was not given from its variable: {@code --data-dir} from SIGLAKE_DATA_DIR. */
 record EnvironmentDefaults(Map<String, String> environment) implements IDefaultValueProvider {
-  static String variableOf(OptionSpec option) {
+  /** The variable that holds the value that was refused, if one does. */
+  Optional<String> originOf(ParameterException refusal) {
+    return Optional.ofNullable(refusal.getArgSpec())
+        .filter(
+            argument ->
+                refusal.getValue() != null && refusal.getValue().equals(defaultValue(argument)))
+        .map(option -> variableOf((OptionSpec) option));
+  }
+
+  private static String variableOf(OptionSpec option) {
     String name = option.longestName().substring("--".length());
     return "SIGLAKE_" + name.replace('-', '_').toUpperCase(Locale.ROOT);
   }

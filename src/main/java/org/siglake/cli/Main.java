@@ -44,7 +44,6 @@ public final class Main {
         commandLine(System.getenv())
             .setOut(utf8(FileDescriptor.out))
             .setErr(utf8(FileDescriptor.err));
-    commandLine.setExecutionStrategy(Main::execute);
     int status = commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
     commandLine.getOut().flush();
     commandLine.getErr().flush();
@@ -56,6 +55,7 @@ public final class Main {
         new CommandLine(new Main())
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
+            .setExecutionStrategy(Main::execute)
             .setParameterExceptionHandler(Main::refuse)
             .setExecutionExceptionHandler(Main::fail);
     for (CommandLine command : commandLine.getSubcommands().values()) {
@@ -80,6 +80,9 @@ public final class Main {
 
   private static int refuse(ParameterException e, String[] arguments) {
     String message = String.valueOf(e.getMessage()).lines().collect(Collectors.joining(" "));
+    if (e.getCommandLine().getDefaultValueProvider() instanceof EnvironmentDefaults environment) {
+      message += environment.originOf(e).map(" The value is from %s."::formatted).orElse("");
+    }
     e.getCommandLine().getErr().println("siglake: " + message);
     return CommandLine.ExitCode.USAGE;
   }

@@ -60,7 +60,7 @@ public final class DataFileWriter implements AutoCloseable {
       try {
         io.deleteFile(location);
       } catch (UncheckedIOException e) {
-        LOG.warn("Cannot delete the unused file {}: {}", location, e.getCause().toString());
+        LOG.warn("Cannot delete the unused file {}: {}", location, String.valueOf(e.getCause()));
       }
     }
   }

@@ -1,0 +1,140 @@
+package org.siglake.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.compaction.DrainSettings;
+import org.siglake.ingest.IngestSettings;
+import org.siglake.platform.Roles;
+import org.siglake.sql.SqlSettings;
+import org.siglake.storage.StorageSettings;
+import org.siglake.wal.WalSettings;
+import org.springframework.util.unit.DataSize;
+import picocli.CommandLine;
+
+class FlagsTest {
+  private static ServerCommand parse(Map<String, String> environment, String... arguments) {
+    return (ServerCommand)
+        Main.commandLine(environment).parseArgs(arguments).subcommand().commandSpec().userObject();
+  }
+
+  @Test
+  void defaultsAreTheDocumentedOnes() throws IOException {
+    ServerCommand serve = parse(Map.of(), "serve");
+    Path data = Path.of("data").toAbsolutePath();
+
+    assertThat(serve.storage.settings())
+        .isEqualTo(new StorageSettings(data.resolve("warehouse"), data.resolve("catalog.db")));
+    assertThat(serve.tuning.wal(serve.walDirectory()))
+        .isEqualTo(
+            new WalSettings(
+                data.resolve("wal"), 4096, DataSize.ofMegabytes(8), Duration.ofSeconds(5)));
+    assertThat(serve.tuning.drain())
+        .isEqualTo(new DrainSettings(DataSize.ofMegabytes(32), Duration.ofSeconds(10)));
+    assertThat(serve.limits.ingest())
+        .isEqualTo(
+            new IngestSettings(
+                DataSize.ofMegabytes(100), DataSize.ofMegabytes(16), 100, Duration.ofSeconds(30)));
+    assertThat(serve.limits.sql(data))
+        .isEqualTo(
+            new SqlSettings(data, 100_000, Duration.ofSeconds(60), DataSize.ofMegabytes(1), 200));
+    assertThat(serve.network.grpcPort()).isEqualTo(4317);
+    assertThat(serve.network.settings(serve.roles()).host())
+        .isEqualTo(InetAddress.getByName("127.0.0.1"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          serve         | {INGEST=8088, QUERY=8089, METRICS=9100}
+          ingest-server | {INGEST=8088, METRICS=9100}
+          compactor     | {METRICS=9101}
+          query-server  | {QUERY=8089, METRICS=9105}
+          """)
+  void eachCommandOpensThePortsOfItsRoles(String name, String ports) {
+    ServerCommand command = parse(Map.of(), name);
+    assertThat(command.network.settings(command.roles()).ports()).hasToString(ports);
+  }
+
+  @Test
+  void variableStandsInForAFlagAndTheFlagWins() {
+    Map<String, String> environment =
+        Map.of(
+            "SIGLAKE_GRPC_PORT",
+            "1",
+            "SIGLAKE_MEMORY_LIMIT",
+            "1.5Gi",
+            "SIGLAKE_WITH_COMPACTOR",
+            "true",
+            "SIGLAKE_WAL",
+            "");
+    ServerCommand command =
+        parse(environment, "ingest-server", "--grpc-port", "2", "--data-dir", "/d");
+
+    assertThat(command.network.grpcPort()).isEqualTo(2);
+    assertThat(command.memory().limit()).isEqualTo(DataSize.ofMegabytes(1536));
+    assertThat(command.roles()).contains(Roles.COMPACTOR);
+    assertThat(command.walDirectory()).isEqualTo(Path.of("/d/wal"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          serve --prot 1                             | --prot
+          serve --ingest-port 70000                  | --ingest-port': '70000' is not a whole number from 0 to 65535
+          serve --wal-max-events 0                   | --wal-max-events
+          serve --wal-max-age-secs 5s                | --wal-max-age-secs
+          serve --memory-limit lots                  | --memory-limit': 'lots' is not a size
+          serve --memory-limit 100MiB                | at least 768 MiB
+          serve --warehouse s3://bucket              | --warehouse': 's3://bucket' is not a local directory
+          serve --data-dir pom.xml                   | --data-dir': 'pom.xml' is not a directory
+          compactor --catalog-uri postgres://db/logs | --catalog-uri
+          serve --host                               | --host
+          srve                                       | srve
+          """)
+  void badCallExitsWithTwoAndOneLineThatNamesTheFault(String call, String message) {
+    assertThat(refusal(Map.of(), call.split(" "))).contains(message);
+  }
+
+  @Test
+  void badVariableIsNamed() {
+    assertThat(refusal(Map.of("SIGLAKE_QUERY_PORT", "tcp://query:8089"), "serve"))
+        .contains("SIGLAKE_QUERY_PORT", "tcp://query:8089");
+  }
+
+  @Test
+  void everyFlagIsInTheManual() throws IOException {
+    String manual = Files.readString(Path.of("docs/configuration.md"));
+    for (CommandLine command : Main.commandLine(Map.of()).getSubcommands().values()) {
+      if (command.getCommand() instanceof ServerCommand) {
+        command
+            .getCommandSpec()
+            .options()
+            .forEach(option -> assertThat(manual).contains("`" + option.longestName() + "`"));
+      }
+    }
+  }
+
+  private static String refusal(Map<String, String> environment, String... arguments) {
+    StringWriter errors = new StringWriter();
+    int status =
+        Main.commandLine(environment).setErr(new PrintWriter(errors, true)).execute(arguments);
+    assertThat(status).isEqualTo(2);
+    assertThat(errors.toString()).hasLineCount(1);
+    return errors.toString();
+  }
+}

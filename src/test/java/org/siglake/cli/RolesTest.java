@@ -1,0 +1,89 @@
+package org.siglake.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.siglake.testing.TestServer.expect;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.siglake.testing.TestServer;
+
+class RolesTest {
+  @TempDir Path directory;
+
+  @Test
+  void routeAnswersOnlyOnItsOwnPort() {
+    Map<String, Set<String>> portsOfRoute =
+        Map.of(
+            "GET /healthz", Set.of("ingest", "query", "metrics"),
+            "GET /readyz", Set.of("ingest", "query", "metrics"),
+            "GET /metrics", Set.of("metrics"),
+            "GET /actuator/prometheus", Set.of("metrics"),
+            "POST /v1/logs", Set.of("ingest"),
+            "POST /api/v1/_elastic/_bulk", Set.of("ingest"),
+            "POST /api/v1/sql", Set.of("query"),
+            "GET /api/v1/sql", Set.of("query"),
+            "GET /api/v1/indexes", Set.of("query"));
+    try (TestServer server = TestServer.start(directory)) {
+      portsOfRoute.forEach(
+          (route, expected) -> {
+            String[] words = route.split(" ");
+            assertThat(List.of("ingest", "query", "metrics"))
+                .filteredOn(
+                    port ->
+                        TestServer.send(
+                                    words[0], server.addresses().get(port) + words[1], new byte[0])
+                                .statusCode()
+                            != 404)
+                .as(route)
+                .containsExactlyInAnyOrderElementsOf(expected);
+          });
+      assertThat(TestServer.get(server.queryUrl() + "/readyz").statusCode()).isEqualTo(200);
+      assertThat(
+              expect(404, TestServer.get(server.queryUrl() + "/nothing")).get("error").asString())
+          .contains("/nothing");
+    }
+  }
+
+  @Test
+  void separateRolesShareOneDataDirectory() {
+    try (TestServer ingest =
+            TestServer.startRole("ingest-server", directory, "--wal-max-events=2");
+        TestServer committedOnly = TestServer.startRole("query-server", directory);
+        TestServer fresh =
+            TestServer.startRole(
+                "query-server", directory, "--query-wal-buffer-dir=" + directory.resolve("wal"))) {
+      assertThat(ingest.addresses()).containsOnlyKeys("ingest", "grpc", "metrics");
+      assertThat(fresh.addresses()).containsOnlyKeys("query", "metrics");
+      ingest.bulk("events", List.of("{}", "{}"));
+      ingest.bulk("events", List.of("{}"));
+      assertThat(fresh.number("SELECT count(*) FROM events")).isGreaterThanOrEqualTo(2);
+      assertThat(committedOnly.number("SELECT count(*) FROM events")).isZero();
+
+      try (TestServer compactor =
+          TestServer.startRole("compactor", directory, "--commit-max-age-secs=3600")) {
+        assertThat(compactor.addresses()).containsOnlyKeys("metrics");
+        ingest.bulkCommitted("events", List.of("{}"));
+      }
+      assertThat(committedOnly.number("SELECT count(*) FROM events")).isEqualTo(4);
+      assertThat(fresh.number("SELECT count(*) FROM events")).isEqualTo(4);
+    }
+  }
+
+  @Test
+  void takenPortIsReportedWithItsFlag() throws IOException {
+    try (ServerSocket taken = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+      List<String> call =
+          List.of("compactor", "--data-dir=" + directory, "--metrics-port=" + taken.getLocalPort());
+      assertThatThrownBy(() -> InProcessServer.start(call))
+          .hasMessageContainingAll("port " + taken.getLocalPort(), "--metrics-port");
+    }
+  }
+}

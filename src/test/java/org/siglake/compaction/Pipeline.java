@@ -1,0 +1,191 @@
+package org.siglake.compaction;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.siglake.catalog.Indexes;
+import org.siglake.freshness.FreshnessSettings;
+import org.siglake.freshness.PinnedViews;
+import org.siglake.freshness.TableView;
+import org.siglake.freshness.TableViews;
+import org.siglake.freshness.WalBuffer;
+import org.siglake.mapping.ConfigJson;
+import org.siglake.mapping.IndexConfig;
+import org.siglake.mapping.IndexId;
+import org.siglake.platform.MemoryBudget;
+import org.siglake.storage.CatalogDatabase;
+import org.siglake.storage.Disk;
+import org.siglake.storage.LocalDisk;
+import org.siglake.storage.Warehouse;
+import org.siglake.table.TableFiles;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.siglake.tenancy.TenantId;
+import org.siglake.testing.DuckDb;
+import org.siglake.testing.FlakyDatabase;
+import org.siglake.testing.Frames;
+import org.siglake.testing.SteppingClock;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Urgency;
+import org.siglake.wal.Wal;
+import org.siglake.wal.WalRecovery;
+import org.siglake.wal.WalSettings;
+import org.siglake.wal.WalWriter;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The WAL, the drain and the query's view of one process, on a disk and a catalog that can fail.
+ */
+final class Pipeline implements AutoCloseable {
+  static final Lane LANE = new Lane(TenantId.DEFAULT, new IndexId("app"));
+  static final Duration MAX_AGE = Duration.ofSeconds(10);
+
+  /** A document without "n" is rejected. */
+  static final IndexConfig CONFIG =
+      ConfigJson.read(
+          """
+          {"index_id": "app", "doc_mapping": {"timestamp_field": "timestamp", "field_mappings": [
+            {"name": "timestamp", "type": "datetime", "required": true},
+            {"name": "n", "type": "long", "required": true},
+            {"name": "timestamp_ns", "type": "long"}]}}
+          """
+              .getBytes(UTF_8));
+
+  private static final MemoryBudget MEMORY = new MemoryBudget(MemoryBudget.MINIMUM);
+
+  final Path walDirectory;
+  final SteppingClock clock = new SteppingClock();
+  final MeterRegistry metrics = new SimpleMeterRegistry();
+  final FlakyDatabase database;
+  final Warehouse warehouse;
+  final Wal wal;
+  final Tables tables;
+  final Indexes indexes;
+  final WalWriter writer;
+  final TableViews views;
+
+  private final HikariDataSource pool;
+
+  /** The disk covers {@code files} within the directory; the catalog lies beside that. */
+  Pipeline(Path directory, Disk disk) throws IOException {
+    walDirectory = directory.resolve("files/wal");
+    warehouse = new Warehouse(disk, directory.resolve("files/warehouse"));
+    wal = new Wal(disk, walDirectory);
+    new WalRecovery(wal, clock).run();
+    WalSettings settings =
+        new WalSettings(walDirectory, 2, DataSize.ofMegabytes(8), Duration.ofSeconds(5));
+    writer = WalWriter.open(wal, settings, clock);
+    pool = CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"));
+    database = new FlakyDatabase(pool);
+    tables = new Tables(database.dataSource(), warehouse);
+    indexes = new Indexes(tables);
+    views =
+        new PinnedViews(
+            indexes,
+            new TableFiles(warehouse),
+            new WalBuffer(wal, writer, new FreshnessSettings(true), MEMORY));
+  }
+
+  Compactor compactor() {
+    return compactor(DataSize.ofMegabytes(32));
+  }
+
+  Compactor compactor(DataSize batch) {
+    return new Compactor(
+        wal, indexes, tables, new DrainSettings(batch, MAX_AGE), MEMORY, clock, metrics);
+  }
+
+  /** Returns once the documents are acknowledged. Two fill a segment. */
+  void send(String... documents) throws IOException {
+    send(LANE, documents);
+  }
+
+  void send(Lane lane, String... documents) throws IOException {
+    writer.append(lane, Frames.of(List.of(documents)), Urgency.BATCHED).sync().await();
+  }
+
+  static String row(int n) {
+    return "{\"n\":" + n + "}";
+  }
+
+  static String reject(int n) {
+    return "{\"m\":" + n + "}";
+  }
+
+  TableState table() {
+    return indexes.find(LANE.tenant(), LANE.index()).orElseThrow();
+  }
+
+  TableView view(IndexId index) {
+    return views.open(LANE.tenant(), index).orElseThrow();
+  }
+
+  /** What a query would see. */
+  List<Integer> visible() {
+    return visible(view(LANE.index()));
+  }
+
+  static List<Integer> visible(TableView view) {
+    List<Integer> numbers = new ArrayList<>();
+    committed(view, "n").forEach(n -> numbers.add(Integer.valueOf(n)));
+    try (BufferAllocator allocator = new RootAllocator();
+        ArrowReader buffer =
+            view.buffer(Long.MIN_VALUE, Long.MAX_VALUE).read(List.of("n"), allocator)) {
+      while (buffer.loadNextBatch()) {
+        BigIntVector values = (BigIntVector) buffer.getVectorSchemaRoot().getVector(0);
+        IntStream.range(0, values.getValueCount()).forEach(i -> numbers.add((int) values.get(i)));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return numbers;
+  }
+
+  /** What another engine would see. */
+  List<Integer> committed() {
+    return committed(view(LANE.index()), "n").stream().map(Integer::valueOf).toList();
+  }
+
+  List<String> rejected() {
+    return committed(view(IndexId.REJECTED_DOCUMENTS), "document");
+  }
+
+  static List<String> committed(TableView view, String columns) {
+    List<Path> files = view.files().stream().map(view::localPath).toList();
+    return files.isEmpty()
+        ? List.of()
+        : DuckDb.rows("SELECT " + columns + " FROM " + DuckDb.parquet(files));
+  }
+
+  List<Path> segments(String stage) throws IOException {
+    try (Stream<Path> files = Files.list(walDirectory.resolve("lanes/default/app/" + stage))) {
+      return files.sorted().toList();
+    }
+  }
+
+  List<Path> parquetFilesOnDisk() throws IOException {
+    try (Stream<Path> files = Files.walk(warehouse.root())) {
+      return files.filter(file -> file.toString().endsWith(".parquet")).toList();
+    }
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+}

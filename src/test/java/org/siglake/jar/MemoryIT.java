@@ -1,0 +1,72 @@
+package org.siglake.jar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.siglake.testing.JarServer;
+
+@EnabledOnOs(value = OS.LINUX, disabledReason = "reads the peak from /proc")
+class MemoryIT {
+  private static final int ROWS = 1_000_000;
+  private static final int ROWS_PER_REQUEST = 5000;
+
+  @Test
+  void millionRowsAreCommittedAndQueriedWithinOneGibibyte(@TempDir Path directory)
+      throws IOException {
+    try (JarServer server = JarServer.launch(directory, "serve", "--memory-limit=1GiB")) {
+      IntStream.range(0, ROWS / ROWS_PER_REQUEST)
+          .parallel()
+          .forEach(request -> server.bulk("events", documents(request * ROWS_PER_REQUEST)));
+      assertThat(server.number("SELECT count(DISTINCT attr_get(attributes, 'n')) FROM events"))
+          .isEqualTo(ROWS);
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .until(() -> server.metric("siglake_compactor_committed_rows_total") == ROWS);
+      assertThat(server.number("SELECT count(*) FROM events WHERE search('checkout')"))
+          .isEqualTo(ROWS);
+
+      Matcher peak =
+          Pattern.compile("VmHWM:\\s+(\\d+) kB")
+              .matcher(Files.readString(Path.of("/proc/" + server.pid() + "/status")));
+      assertThat(peak.find()).isTrue();
+      assertThat(Long.parseLong(peak.group(1)) / 1024).as("peak resident MiB").isLessThan(1024);
+    }
+  }
+
+  private static List<String> documents(int first) {
+    Random random = new Random(first);
+    List<String> documents = new ArrayList<>();
+    for (int n = first; n < first + ROWS_PER_REQUEST; n++) {
+      documents.add(
+          "{\"@timestamp\":"
+              + (1_790_000_000_000L + n)
+              + ",\"host\":\"web-"
+              + random.nextInt(50)
+              + "\",\"service.name\":\"shop\",\"message\":\"POST /api/checkout/"
+              + random.nextInt()
+              + " was answered from the origin after "
+              + random.nextInt(900)
+              + " ms\",\"level\":\"info\",\"status\":200,\"trace_id\":\""
+              + new UUID(random.nextLong(), random.nextLong())
+              + "\",\"n\":"
+              + n
+              + "}");
+    }
+    return documents;
+  }
+}

@@ -1,0 +1,28 @@
+package org.siglake.testing;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.siglake.mapping.DocumentRows;
+import org.siglake.mapping.EncodedRows;
+import org.siglake.mapping.EventTime;
+import org.siglake.platform.ByteBuilder;
+
+/** WAL frames for tests. */
+public final class Frames {
+  public static final long ARRIVAL_NANOS = EventTime.toNanos(Instant.parse("2026-10-01T12:00:00Z"));
+
+  private Frames() {}
+
+  public static List<EncodedRows> of(List<String> documents) {
+    List<EncodedRows> frames = new ArrayList<>();
+    try (BufferAllocator allocator = new RootAllocator();
+        DocumentRows rows = new DocumentRows(allocator, frames::add)) {
+      documents.forEach(document -> rows.add(ARRIVAL_NANOS, new ByteBuilder().append(document)));
+      rows.flush();
+    }
+    return frames;
+  }
+}

@@ -1,0 +1,115 @@
+package org.siglake.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The built jar, running as a process of its own. */
+public final class JarServer extends TestServer {
+  public static final Path JAR = Path.of("target/siglake.jar").toAbsolutePath();
+  public static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
+
+  private static final Pattern ADDRESS = Pattern.compile("(?m)^ +(\\w+) +(http://\\S+)$");
+
+  private final Process process;
+  private final Path log;
+
+  /** How a command that has ended went. */
+  public record Run(int status, String output) {}
+
+  private JarServer(Map<String, String> addresses, Process process, Path log) {
+    super(addresses, () -> process.destroyForcibly().onExit().join());
+    this.process = process;
+    this.log = log;
+  }
+
+  /** Starts a server command in a working directory, and waits until it is ready. */
+  public static JarServer launch(Path directory, String... arguments) throws IOException {
+    return launch(JAVA_HOME, JAR, directory, arguments);
+  }
+
+  public static JarServer launch(Path javaHome, Path jar, Path directory, String... arguments)
+      throws IOException {
+    List<String> all = new ArrayList<>(List.of(arguments));
+    all.addAll(FREE_PORTS);
+    Path log = Files.createTempFile(scratch(directory), "server", ".log");
+    Process process = builder(javaHome, jar, directory, all).redirectOutput(log.toFile()).start();
+    try {
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .until(() -> !process.isAlive() || Files.readString(log).contains("\n  data "));
+      assertThat(process.isAlive()).as(Files.readString(log)).isTrue();
+    } catch (RuntimeException | AssertionError e) {
+      process.destroyForcibly();
+      throw e;
+    }
+    Map<String, String> addresses = new HashMap<>();
+    ADDRESS
+        .matcher(Files.readString(log))
+        .results()
+        .forEach(line -> addresses.put(line.group(1), line.group(2)));
+    return new JarServer(addresses, process, log);
+  }
+
+  /** Runs a command to its end. */
+  public static Run run(Path directory, String... arguments) throws IOException {
+    return run(JAVA_HOME, JAR, directory, arguments);
+  }
+
+  public static Run run(Path javaHome, Path jar, Path directory, String... arguments)
+      throws IOException {
+    Process process = builder(javaHome, jar, directory, List.of(arguments)).start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    return new Run(process.onExit().join().exitValue(), output);
+  }
+
+  /** Sends SIGTERM, and waits for the end. */
+  public void terminate() {
+    process.destroy();
+    process.onExit().join();
+  }
+
+  /** Sends SIGKILL, and waits for the end. */
+  public void kill() {
+    close();
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  public String output() throws IOException {
+    return Files.readString(log);
+  }
+
+  private static ProcessBuilder builder(
+      Path javaHome, Path jar, Path directory, List<String> arguments) throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(javaHome.resolve("bin/java").toString());
+    // A killed server leaves its unpacked native libraries behind.
+    command.add("-Djava.io.tmpdir=" + scratch(directory));
+    command.addAll(List.of("-jar", jar.toString()));
+    command.addAll(arguments);
+    ProcessBuilder builder =
+        new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
+    builder
+        .environment()
+        .keySet()
+        .removeIf(name -> name.startsWith("SIGLAKE_") || name.endsWith("_OPTIONS"));
+    return builder;
+  }
+
+  private static Path scratch(Path directory) throws IOException {
+    return Files.createDirectories(directory.resolve("tmp"));
+  }
+}

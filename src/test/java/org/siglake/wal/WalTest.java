@@ -1,0 +1,296 @@
+package org.siglake.wal;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.mapping.EncodedRows;
+import org.siglake.mapping.IndexId;
+import org.siglake.mapping.TimeRange;
+import org.siglake.storage.LocalDisk;
+import org.siglake.tenancy.TenantId;
+import org.siglake.testing.ForgetfulDisk;
+import org.siglake.testing.SteppingClock;
+import org.springframework.util.unit.DataSize;
+
+class WalTest {
+  private static final Lane LANE = new Lane(TenantId.DEFAULT, IndexId.EVENTS);
+  private static final Duration MAX_AGE = Duration.ofSeconds(5);
+
+  @TempDir Path directory;
+  private final SteppingClock clock = new SteppingClock();
+  private ForgetfulDisk disk;
+  private Wal wal;
+  private WalWriter writer;
+
+  @BeforeEach
+  void open() throws IOException {
+    disk = new ForgetfulDisk(directory.resolve("wal"));
+    wal = new Wal(disk, directory.resolve("wal"));
+    writer =
+        WalWriter.open(wal, new WalSettings(directory, 10, DataSize.ofBytes(1000), MAX_AGE), clock);
+  }
+
+  @AfterEach
+  void releaseLocks() throws IOException {
+    disk.kill();
+  }
+
+  @Test
+  void sealsAtTheRowLimit() throws IOException {
+    send("a", 9);
+    assertThat(sealed()).isEmpty();
+    send("b", 1);
+    send("c", 1);
+    assertThat(sealed()).containsExactly("a b");
+  }
+
+  @Test
+  void sealsAtTheByteLimit() throws IOException {
+    send("a".repeat(1000), 1);
+    assertThat(sealed()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, -1})
+  void sealsAtTheAgeLimitWhicheverWayTheClockHasMoved(int direction) throws IOException {
+    send("a", 1);
+    clock.advance(MAX_AGE.minusMillis(1).multipliedBy(direction));
+    writer.sealDue();
+    assertThat(sealed()).isEmpty();
+    clock.advance(Duration.ofMillis(direction));
+    writer.sealDue();
+    assertThat(sealed()).containsExactly("a");
+  }
+
+  @Test
+  void sealsOnCloseAndTakesNoMore() throws IOException {
+    send("a", 1);
+    writer.close();
+    assertThat(sealed()).containsExactly("a");
+    assertThatThrownBy(() -> send("b", 1)).hasMessageContaining("shutting down");
+  }
+
+  @Test
+  void oneSyncCoversEverythingThatWasWrittenDuringThePrevious() throws IOException {
+    List<Receipt> waiting = new ArrayList<>();
+    AtomicInteger syncs = new AtomicInteger();
+    disk.inject(
+        (operation, path) -> {
+          if (operation.equals("sync") && syncs.incrementAndGet() == 1) {
+            CompletableFuture.runAsync(
+                    () -> Stream.of("b", "c", "d").map(this::write).forEach(waiting::add))
+                .join();
+          }
+        });
+    send("a", 1);
+    for (Receipt receipt : waiting) {
+      receipt.sync().await();
+    }
+    assertThat(syncs).hasValue(2);
+    assertThat(afterPowerCut()).containsExactly("a b c d");
+  }
+
+  @Test
+  void concurrentWritersLoseNothingAndLeaveNoGapInTheNumbers() throws Exception {
+    ExecutorService threads = Executors.newFixedThreadPool(8);
+    List<Callable<String>> sends = new ArrayList<>();
+    for (int i = 0; i < 400; i++) {
+      String text = "row" + i;
+      sends.add(() -> send(text, 1));
+    }
+    List<String> acknowledged = new ArrayList<>();
+    for (Future<String> sent : threads.invokeAll(sends)) {
+      acknowledged.add(sent.get());
+    }
+    threads.shutdown();
+
+    assertThat(String.join(" ", afterPowerCut()).split(" "))
+        .containsExactlyInAnyOrderElementsOf(acknowledged);
+    assertThat(wal.sealed(LANE).last().number()).isEqualTo(wal.sealed(LANE).size());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"write, 0", "write, 1", "sync, 0", "sync, 1", "syncDirectory, 0"})
+  void refusesWhileTheDiskFailsAndThenGoesOnWithoutTheRefusedRows(String failing, int rowsBefore)
+      throws IOException {
+    send("first", 10);
+    if (rowsBefore > 0) {
+      send("before", rowsBefore);
+    }
+    disk.inject(
+        (operation, path) -> {
+          if (operation.equals(failing)) {
+            throw new IOException("No space left on device");
+          }
+        });
+    assertThatThrownBy(() -> send("refused", 1)).hasMessage("No space left on device");
+    assertThatThrownBy(() -> send("refused", 1)).hasMessage("No space left on device");
+    disk.heal();
+    send("after", 1);
+
+    assertThat(afterPowerCut())
+        .isEqualTo(
+            rowsBefore > 0 ? List.of("first", "before", "after") : List.of("first", "after"));
+    assertThat(wal.sealed(LANE).last().number()).isEqualTo(wal.sealed(LANE).size());
+  }
+
+  @Test
+  void failedSyncIsNeverTriedAgainAndAcknowledged() {
+    Receipt first = write("a");
+    Receipt second = write("b");
+    disk.inject(
+        (operation, path) -> {
+          disk.heal();
+          throw new IOException("Input/output error");
+        });
+    assertThatThrownBy(first.sync()::await).hasMessage("Input/output error");
+    assertThatThrownBy(second.sync()::await).hasMessage("Input/output error");
+    assertThat(writer.activeSegment(LANE)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void keepsAcknowledgedRowsWhereverTheLastFrameIsTorn(boolean zeroFilled) throws IOException {
+    SegmentId id = write("acknowledged").segment();
+    Path active = wal.path(LANE, Stage.ACTIVE, id);
+    int intact = (int) Files.size(active);
+    write("unfinished");
+    byte[] whole = Files.readAllBytes(active);
+    disk.kill();
+
+    for (int length = intact; length < whole.length; length++) {
+      byte[] torn = Arrays.copyOf(whole, length);
+      Files.write(active, zeroFilled ? Arrays.copyOf(torn, whole.length + 100) : torn);
+      new WalRecovery(new Wal(new LocalDisk(), directory.resolve("wal")), clock).run();
+      assertThat(sealed()).as("cut at %d", length).containsExactly("acknowledged");
+      assertThat(wal.path(LANE, Stage.SEALED, id)).hasSize(intact);
+    }
+  }
+
+  @Test
+  void recoveryLeavesTheSegmentOfALiveWriterAlone() throws IOException {
+    send("a", 1);
+    new WalRecovery(wal, clock).run();
+    send("b", 1);
+    assertThat(sealed()).isEmpty();
+
+    disk.kill();
+    new WalRecovery(wal, clock).run();
+    assertThat(sealed()).containsExactly("a b");
+    assertThat(wal.writersWithLockFiles()).isEmpty();
+  }
+
+  @Test
+  void recoveryDoesNotTouchASegmentOfAnUnknownVersion() throws IOException {
+    Path active = wal.path(LANE, Stage.ACTIVE, write("a").segment());
+    byte[] bytes = Files.readAllBytes(active);
+    bytes[8] = 2;
+    Files.write(active, bytes);
+    disk.kill();
+
+    new WalRecovery(wal, clock).run();
+    assertThat(active).hasBinaryContent(bytes);
+  }
+
+  @Test
+  void interruptDisturbsNeitherAWriteNorItsSync() throws IOException {
+    Wal real = new Wal(new LocalDisk(), directory.resolve("real"));
+    try (WalWriter own =
+        WalWriter.open(
+            real, new WalSettings(directory, 1, DataSize.ofMegabytes(1), MAX_AGE), clock)) {
+      Thread.currentThread().interrupt();
+      own.append(LANE, frame("a", 1), Urgency.BATCHED).sync().await();
+    } finally {
+      assertThat(Thread.interrupted()).isTrue();
+    }
+    assertThat(real.sealed(LANE)).hasSize(1);
+  }
+
+  @Test
+  void versionOneIsLaidOutAsDocumented() throws IOException {
+    Receipt receipt =
+        writer.append(
+            LANE,
+            List.of(new EncodedRows(new byte[] {-1}, 3, new TimeRange(4, 5))),
+            Urgency.URGENT);
+    receipt.sync().await();
+
+    ByteBuffer expected = ByteBuffer.allocate(89).order(ByteOrder.LITTLE_ENDIAN);
+    expected.put("SIGLWAL\n".getBytes(US_ASCII)).putInt(1).putInt(1).putLong(clock.millis());
+    expected.putLong(89).putLong(3).putLong(4).putLong(5);
+    CRC32C checksum = new CRC32C();
+    checksum.update(expected.array(), 0, 56);
+    expected.putInt((int) checksum.getValue()).putInt(1).putInt(3).putLong(4).putLong(5);
+    checksum.reset();
+    checksum.update(expected.array(), 60, 24);
+    checksum.update(-1);
+    expected.putInt((int) checksum.getValue()).put((byte) -1);
+    assertThat(wal.path(LANE, Stage.SEALED, receipt.segment())).hasBinaryContent(expected.array());
+  }
+
+  private static List<EncodedRows> frame(String text, int rows) {
+    return List.of(new EncodedRows(text.getBytes(UTF_8), rows, TimeRange.ALL));
+  }
+
+  private Receipt write(String text) {
+    try {
+      return writer.append(LANE, frame(text, 1), Urgency.BATCHED);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private String send(String text, int rows) throws IOException {
+    writer.append(LANE, frame(text, rows), Urgency.BATCHED).sync().await();
+    return text;
+  }
+
+  private List<String> afterPowerCut() throws IOException {
+    disk.cutPower();
+    new WalRecovery(wal, clock).run();
+    return sealed();
+  }
+
+  /** Each sealed segment, as the texts of its frames. */
+  private List<String> sealed() throws IOException {
+    List<String> segments = new ArrayList<>();
+    for (SegmentId id : wal.sealed(LANE)) {
+      long end = wal.describe(LANE, id).orElseThrow().summary().length();
+      List<String> texts = new ArrayList<>();
+      try (SegmentReader reader = wal.open(LANE, id)) {
+        while (reader.position() < end) {
+          reader.nextBatch(end).forEach(frame -> texts.add(new String(frame.arrow(), UTF_8)));
+        }
+      }
+      segments.add(String.join(" ", texts));
+    }
+    return segments;
+  }
+}
