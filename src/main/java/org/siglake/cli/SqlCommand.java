@@ -12,6 +12,8 @@ import org.siglake.client.QueryResult;
 import org.siglake.client.ResultFormat;
 import org.siglake.client.SqlClient;
 import org.siglake.client.Terminal;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -55,8 +57,12 @@ final class SqlCommand implements Callable<Integer> {
     PrintWriter err = spec.commandLine().getErr();
     try {
       QueryResult result = new SqlClient(server(err)).run(queryText());
-      format.print(result, spec.commandLine().getOut());
+      PrintWriter out = spec.commandLine().getOut();
+      format.print(result, out);
       result.warnings().forEach(err::println);
+      if (out.checkError()) {
+        throw new SiglakeException(ErrorCode.INTERNAL, "Not all of the result could be written.");
+      }
       return 0;
     } catch (InvalidQueryException e) {
       err.println(e.getMessage());
@@ -76,6 +82,13 @@ final class SqlCommand implements Callable<Integer> {
 
   private String queryText() throws IOException {
     String text = query;
+    // The JVM has decoded the argument by the locale. A search for what is left would find nothing.
+    if (text != null && text.contains("\ufffd")) {
+      throw new ParameterException(
+          spec.commandLine(),
+          "The query has characters that this locale cannot decode."
+              + " Set LC_ALL=C.UTF-8, or pipe the query in.");
+    }
     if (text == null && !Terminal.isStandardInput()) {
       // Some editors put a byte-order mark before a saved query.
       text = new String(System.in.readAllBytes(), UTF_8).replaceFirst("^\ufeff", "");

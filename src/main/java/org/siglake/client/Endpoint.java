@@ -68,7 +68,7 @@ public final class Endpoint {
     String remedy =
         switch (answer.status()) {
           case 401, 403 -> " Check --token.";
-          case 404, 405 -> " Check %s: ingest and queries have different ports.".formatted(flag);
+          case 404, 405 -> " Check %s.".formatted(flag);
           case 429, 503 -> " Gave up after %s attempts.".formatted(MAX_ATTEMPTS);
           default -> "";
         };

@@ -1,5 +1,7 @@
 package org.siglake.client;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import tools.jackson.core.JacksonException;
@@ -8,6 +10,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Runs queries on a server. Thread-safe. */
 public final class SqlClient {
+  private static final Pattern PLACE = Pattern.compile("At line (\\d{1,9}), column (\\d{1,9})");
+
   private final Endpoint endpoint;
 
   public SqlClient(Endpoint endpoint) {
@@ -18,9 +22,7 @@ public final class SqlClient {
     byte[] request = JsonMapper.shared().writeValueAsBytes(new Request(query));
     Answer answer = endpoint.post("/api/v1/sql", "application/json", request);
     if (answer.status() == 400) {
-      JsonNode error = answer.json();
-      throw new InvalidQueryException(
-          answer.errorMessage(), query, error.path("line").asInt(0), error.path("column").asInt(0));
+      throw invalid(query, answer);
     }
     if (answer.status() != 200) {
       throw endpoint.failure(answer);
@@ -33,6 +35,17 @@ public final class SqlClient {
           "The answer is not a whole query result: " + Terminal.escape(e.getOriginalMessage()),
           e);
     }
+  }
+
+  /** The place of the error is in keys of its own, or else at the start of the message. */
+  private static InvalidQueryException invalid(String query, Answer answer) {
+    String message = answer.errorMessage();
+    Matcher place = PLACE.matcher(message);
+    boolean worded = place.lookingAt();
+    JsonNode body = answer.json();
+    int line = body.path("line").asInt(worded ? Integer.parseInt(place.group(1)) : 0);
+    int column = body.path("column").asInt(worded ? Integer.parseInt(place.group(2)) : 0);
+    return new InvalidQueryException(message, query, line, column);
   }
 
   private record Request(String query) {}

@@ -59,6 +59,7 @@ final class JsonLog implements LogFormat {
   private final Destination destination;
   private final Timeline timeline;
   private final TimeFinder finder = new TimeFinder();
+  private final InstantWriter instants = new InstantWriter();
 
   /** The keys in which the server itself looks for the time. */
   private final List<String> serverTimeKeys;
@@ -111,7 +112,7 @@ final class JsonLog implements LogFormat {
     } catch (JacksonException e) {
       destination.rows().refuse(line.number(), explain(e));
     } catch (DateTimeException e) {
-      destination.rows().refuse(line.number(), e.getMessage());
+      destination.rows().refuse(line.number(), String.valueOf(e.getMessage()));
     }
   }
 
@@ -155,7 +156,7 @@ final class JsonLog implements LogFormat {
       String epoch = time.inPlace() ? null : new BigDecimal(value.text()).toPlainString();
       return DocumentBuilder.extend(text).put(freeKey, epoch);
     }
-    String instant = timeline.resolve(time.written()).toString();
+    String instant = instants.write(timeline.resolve(time.written()));
     if (!time.inPlace()) {
       return DocumentBuilder.extend(text).put(freeKey, instant);
     }

@@ -23,6 +23,7 @@ final class TextLog implements LogFormat {
   private final TextLayout layout;
   private final Destination destination;
   private final Timeline timeline;
+  private final InstantWriter instants = new InstantWriter();
   private final boolean joinsLines;
   private final String sourcetype;
   private final String timeKey;
@@ -91,7 +92,7 @@ final class TextLog implements LogFormat {
     try {
       String document =
           DocumentBuilder.create()
-              .put(timeKey, instant().toString())
+              .put(timeKey, instants.write(instant()))
               .put(textKey, finished.text())
               .put(hostKey, requireNonNullElse(finished.host, "unknown"))
               .put(sourceKey, destination.source())
@@ -99,7 +100,7 @@ final class TextLog implements LogFormat {
               .build();
       destination.rows().send(finished.first.number(), document);
     } catch (DateTimeException e) {
-      destination.rows().refuse(finished.first.number(), e.getMessage());
+      destination.rows().refuse(finished.first.number(), String.valueOf(e.getMessage()));
     }
   }
 

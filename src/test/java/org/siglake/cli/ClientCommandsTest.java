@@ -1,0 +1,248 @@
+package org.siglake.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.testing.TestServer;
+
+/** {@code import} and {@code sql} against a real server. */
+class ClientCommandsTest {
+  private static final String LOG =
+      """
+      2024-03-01 10:00:00,120 INFO Café opened
+      2024-03-01 10:00:02,003 ERROR payment "7" failed
+      java.lang.IllegalStateException: closed
+      \tat org.example.Cart.pay(Cart.java:7)
+      """;
+
+  @TempDir static Path directory;
+  private static TestServer server;
+
+  @BeforeAll
+  static void startServer() {
+    server = TestServer.start(directory.resolve("data"));
+  }
+
+  @AfterAll
+  static void stopServer() {
+    server.close();
+  }
+
+  @Test
+  void importsATextLogIntoANewIndex() throws IOException {
+    Run run = importInto("cart", write("cart.log", LOG), "--timezone", "Europe/Paris");
+
+    assertThat(run.status()).isZero();
+    assertThat(run.out()).contains("Created index cart.", "2 rows sent to cart, 0 refused.");
+    assertThat(run.err()).doesNotContain("Assumed");
+    assertThat(csv("SELECT timestamp_ns, source, raw, attributes FROM cart ORDER BY 1"))
+        .isEqualTo(
+            """
+            timestamp_ns,source,raw,attributes
+            1709283600120000000,cart.log,"2024-03-01 10:00:00,120 INFO Café opened",
+            1709283602003000000,cart.log,"2024-03-01 10:00:02,003 ERROR payment ""7"" failed
+            java.lang.IllegalStateException: closed
+            \tat org.example.Cart.pay(Cart.java:7)",
+            """);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16", "UTF-16LE", "ISO-8859-1"})
+  void importsAFileSavedOnWindowsAsTheCleanOne(String encoding) throws IOException {
+    String index = "saved_" + encoding.toLowerCase(Locale.ROOT).replace('-', '_');
+    String mark = encoding.equals("UTF-8") ? "\ufeff" : "";
+    byte[] saved = (mark + LOG.replace("\n", "\r\n\r\n").strip()).getBytes(encoding);
+
+    importInto(index, write("clean.log", LOG));
+    importInto(index, Files.write(directory.resolve("saved.log"), saved));
+
+    String copies = "SELECT count(DISTINCT source) AS n FROM %s GROUP BY timestamp, raw";
+    assertThat(csv(copies.formatted(index))).isEqualTo("n\n2\n2\n");
+  }
+
+  @Test
+  void saysWhatItAssumedOfSyslogAndPassesNewYear() throws IOException {
+    Path log = write("auth.log", "Dec 31 23:59:59 db1 su: a\nJan  1 00:00:00 db2 su: b\n");
+
+    assertThat(importInto("guessed", log).err()).contains("Assumed UTC", "--year");
+    assertThat(csv("SELECT count(*) AS n FROM guessed WHERE timestamp > now() + INTERVAL '1 day'"))
+        .isEqualTo("n\n0\n");
+
+    importInto("events", log, "--year", "2019");
+    assertThat(csv("SELECT host, timestamp_ns FROM events ORDER BY 1"))
+        .isEqualTo("host,timestamp_ns\ndb1,1577836799000000000\ndb2,1577836800000000000\n");
+  }
+
+  @Test
+  void reportsTheLinesOfNdjsonThatEitherSideRefusedAndKeepsTheRest() throws IOException {
+    String tooDeep = "{\"a\":".repeat(150) + "1" + "}".repeat(150);
+    String log =
+        """
+        {"ts":1790000000.123456,"message":"paid","id":9007199254740993}
+        {"message":"cut
+        %s
+        """;
+
+    Run run = importInto("orders", write("orders.ndjson", log.formatted(tooDeep)));
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out()).contains("1 row sent to orders, 2 refused.");
+    assertThat(run.err()).contains("Refused line 2: Not a JSON object", "Refused line 3: ");
+    String query = "SELECT timestamp_ns, raw, attr_get(attributes, 'id')::bigint AS id FROM orders";
+    assertThat(sql(query, "--format", "ndjson").out())
+        .isEqualTo(
+            "{\"timestamp_ns\":1790000000123456000,\"raw\":\"paid\",\"id\":9007199254740993}\n");
+  }
+
+  @Test
+  void importsTextIntoAnIndexWithAMappingOfItsOwn() throws IOException {
+    String config =
+        """
+        {"index_id": "own", "doc_mapping": {"mode": "lenient", "timestamp_field": "seen",
+         "field_mappings": [{"name": "seen", "type": "datetime", "required": true},
+                            {"name": "line", "type": "text", "path": "event.original"}]}}""";
+    server.createIndex(config);
+
+    importInto("own", write("own.log", "2024-03-01T10:00:00Z up"));
+
+    assertThat(csv("SELECT line FROM own WHERE seen = '2024-03-01T10:00:00Z'"))
+        .isEqualTo("line\n2024-03-01T10:00:00Z up\n");
+  }
+
+  @Test
+  void importsWhatThereIsOfAGzipFileThatIsCutShortAndGoesOnToTheNext() throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (PrintWriter out = new PrintWriter(new GZIPOutputStream(packed), false, UTF_8)) {
+      IntStream.range(0, 40_000).forEach(i -> out.println("2024-03-01T10:00:00Z line " + i));
+    }
+    byte[] half = Arrays.copyOf(packed.toByteArray(), packed.size() / 2);
+    Path cut = Files.write(directory.resolve("cut.gz"), half);
+
+    Run run = importInto("partial", cut, write("next.log", LOG).toString());
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).contains("cut.gz: Cannot import the rest. The gzip data is cut short.");
+    String stored = csv("SELECT count(*) AS n FROM partial WHERE source = 'cut.gz'");
+    assertThat(run.out().replace(",", ""))
+        .contains("cut.gz: " + stored.lines().toList().get(1) + " rows sent", "next.log: 2 rows");
+  }
+
+  @Test
+  void sendsNothingIfOneOfTheFilesIsMissing() throws IOException {
+    Run run = importInto("never", write("first.log", LOG), "missing.log");
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).contains("Cannot import missing.log: there is no such file.");
+    assertThat(sql("SELECT * FROM never").status()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--index=app --timezone=Mars, --timezone",
+    "--index=app --year=24, --year",
+    "--index=app --endpoint=ftp://localhost, --endpoint",
+    "--index=query_audit, --index",
+    "--index=App, Invalid index id"
+  })
+  void namesTheFlagThatHasABadValue(String flags, String named) {
+    Run run = run("import", Stream.of(("missing.log " + flags).split(" ")));
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).hasLineCount(1).contains(named);
+  }
+
+  @Test
+  void printsATableByDefault() {
+    assertThat(sql("SELECT '订单' AS name, 12 AS n").out())
+        .isEqualTo("name |  n\n-----+---\n订单 | 12\n(1 row)\n");
+  }
+
+  @Test
+  void pointsAtTheErrorInAQuery() {
+    Run run = sql("SELECT raw,\n  colour FROM events");
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err().lines()).endsWith("    colour FROM events", "    ^");
+  }
+
+  @Test
+  void refusesAQueryThatTheLocaleHasGarbled() {
+    Run run = sql("SELECT count(*) FROM events WHERE raw LIKE '%caf\ufffd%'");
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("LC_ALL=C.UTF-8");
+  }
+
+  @Test
+  void namesTheFlagThatPointsAtTheWrongPort() throws IOException {
+    Stream<String> arguments =
+        Stream.of(
+            write("lost.log", LOG).toString(),
+            "--index=lost",
+            "--endpoint=" + server.ingestUrl(),
+            "--query-endpoint=" + server.ingestUrl());
+
+    Run run = run("import", arguments);
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).contains("Check --query-endpoint");
+  }
+
+  private static Path write(String name, String text) throws IOException {
+    return Files.writeString(directory.resolve(name), text);
+  }
+
+  private static Run importInto(String index, Path file, String... more) {
+    Stream<String> arguments =
+        Stream.of(
+            "--index=" + index,
+            "--endpoint=" + server.ingestUrl(),
+            "--query-endpoint=" + server.queryUrl(),
+            file.toString());
+    return run("import", Stream.concat(arguments, Stream.of(more)));
+  }
+
+  private static String csv(String query) {
+    Run run = sql(query, "--format", "csv");
+    assertThat(run.err()).isEmpty();
+    return run.out();
+  }
+
+  private static Run sql(String query, String... more) {
+    Stream<String> arguments = Stream.of(query, "--endpoint=" + server.queryUrl());
+    return run("sql", Stream.concat(arguments, Stream.of(more)));
+  }
+
+  private static Run run(String command, Stream<String> arguments) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int status =
+        Main.commandLine(Map.of())
+            .setOut(new PrintWriter(out))
+            .setErr(new PrintWriter(err))
+            .execute(Stream.concat(Stream.of(command), arguments).toArray(String[]::new));
+    return new Run(status, out.toString(), err.toString());
+  }
+
+  private record Run(int status, String out, String err) {}
+}
