@@ -40,7 +40,7 @@
     <otlp.version>1.11.0-alpha</otlp.version>
     <parquet.version>1.18.2</parquet.version>
     <picocli.version>4.7.7</picocli.version>
-    <zstd.version>1.5.7-6</zstd.version>
+    <zstd.version>1.6.0-1</zstd.version>
 
     <!-- The newest releases of these that still run on Java 17. -->
     <checkstyle.version>12.3.1</checkstyle.version>

@@ -2,6 +2,7 @@ package org.siglake.platform;
 
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
+import java.lang.reflect.Method;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +28,10 @@ final class PortRouting implements WebMvcRegistrations {
   @Override
   public RequestMappingHandlerMapping getRequestMappingHandlerMapping() {
     return new RequestMappingHandlerMapping() {
+      /** For each method, since Spring asks of a class only if the class has a mapping too. */
       @Override
-      protected RequestCondition<?> getCustomTypeCondition(Class<?> controller) {
+      protected RequestCondition<?> getCustomMethodCondition(Method route) {
+        Class<?> controller = route.getDeclaringClass();
         ServedOn servedOn = controller.getAnnotation(ServedOn.class);
         if (servedOn == null) {
           throw new IllegalStateException(controller + " must name its ports with @ServedOn");
