@@ -40,6 +40,7 @@
     <otlp.version>1.11.0-alpha</otlp.version>
     <parquet.version>1.18.2</parquet.version>
     <picocli.version>4.7.7</picocli.version>
+    <springdoc.version>3.2.0</springdoc.version>
     <zstd.version>1.6.0-1</zstd.version>
 
     <!-- The newest releases of these that still run on Java 17. -->
@@ -86,6 +87,11 @@
     <dependency>
       <groupId>org.springframework.modulith</groupId>
       <artifactId>spring-modulith-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springdoc</groupId>
+      <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
+      <version>${springdoc.version}</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -1,79 +1,126 @@
 package org.siglake.catalog;
 
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.util.stream.Collectors;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.ErrorCode;
 import org.siglake.platform.Port;
 import org.siglake.platform.Roles;
 import org.siglake.platform.ServedOn;
-import org.siglake.platform.SiglakeException;
-import org.siglake.table.ConfigVersion;
 import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
-import org.springframework.http.MediaType;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Index management. Configs pass through {@link ConfigJson}, whatever the request's media type. */
+/** Bodies are read as JSON whatever their media type says, since curl calls them all forms. */
 @RestController
 @Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
+@Tag(name = "Indexes")
 @RequestMapping("/api/v1/indexes")
 class IndexController {
-  private static final int MAX_CONFIG_BYTES = 4 * 1024 * 1024;
+  private final IndexManagement indexes;
 
-  private final Indexes indexes;
+  record Outdated(String error, int code, IndexConfig current) {}
 
-  IndexController(Indexes indexes) {
+  IndexController(IndexManagement indexes) {
     this.indexes = indexes;
   }
 
   @PostMapping
-  ResponseEntity<String> create(TenantId tenant, InputStream body) throws IOException {
-    byte[] json = body.readNBytes(MAX_CONFIG_BYTES + 1);
-    if (json.length > MAX_CONFIG_BYTES) {
-      throw new SiglakeException(ErrorCode.TOO_LARGE, "A config may be at most 4 MiB long.");
-    }
-    IndexConfig config = ConfigJson.read(json);
+  @Operation(summary = "Create an index")
+  @RequestBody(
+      required = true,
+      content = @Content(schema = @Schema(implementation = IndexConfig.class)))
+  @ApiResponse(responseCode = "201", description = "The stored config")
+  ResponseEntity<IndexConfig> createIndex(TenantId tenant, InputStream body) throws IOException {
+    IndexConfig config = read(body);
     indexes.create(tenant, config);
-    return ResponseEntity.created(URI.create("/api/v1/indexes/" + config.indexId()))
-        .contentType(MediaType.APPLICATION_JSON)
-        .body(ConfigJson.write(config));
+    return ResponseEntity.created(URI.create("/api/v1/indexes/" + config.indexId())).body(config);
   }
 
   @GetMapping
-  ResponseEntity<String> list(TenantId tenant) {
-    return ResponseEntity.ok()
-        .contentType(MediaType.APPLICATION_JSON)
-        .body(
-            indexes.userIndexes(tenant).stream()
-                .map(ConfigJson::write)
-                .collect(Collectors.joining(",", "[", "]")));
+  @Operation(summary = "List the indexes")
+  List<IndexConfig> listIndexes(TenantId tenant) {
+    return indexes.list(tenant);
   }
 
   @GetMapping("/{id}")
-  ResponseEntity<String> get(TenantId tenant, @PathVariable String id) {
-    TableState table =
-        IndexId.tryParse(id)
-            .flatMap(index -> indexes.userIndex(tenant, index))
-            .orElseThrow(
-                () ->
-                    new SiglakeException(
-                        ErrorCode.NOT_FOUND, "There is no index \"%s\".".formatted(id)));
-    ConfigVersion version = table.configVersion();
-    return ResponseEntity.ok()
-        .contentType(MediaType.APPLICATION_JSON)
-        .eTag(version.tableUuid() + "." + version.number())
-        .body(ConfigJson.write(table.config()));
+  @Operation(summary = "Get an index's config, and its ETag")
+  ResponseEntity<IndexConfig> getIndex(TenantId tenant, @PathVariable String id) {
+    return withTag(indexes.get(tenant, existing(id)));
+  }
+
+  @PutMapping("/{id}")
+  @Operation(summary = "Append fields to an index, or change its settings")
+  @RequestBody(
+      required = true,
+      content = @Content(schema = @Schema(implementation = IndexConfig.class)))
+  @ApiResponse(responseCode = "200", description = "The stored config, and its ETag")
+  @ApiResponse(
+      responseCode = "412",
+      description = "If-Match does not hold",
+      content = @Content(schema = @Schema(implementation = Outdated.class)))
+  ResponseEntity<IndexConfig> updateIndex(
+      TenantId tenant,
+      @PathVariable String id,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
+      InputStream body)
+      throws IOException {
+    IndexConfig config = read(body);
+    ConfigJson.requireSameId("index_id", config.indexId().value(), id);
+    return withTag(indexes.update(tenant, config, IfMatch.parse(ifMatch)));
+  }
+
+  @DeleteMapping("/{id}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(summary = "Delete an index and its rows; its files stay in the warehouse")
+  void deleteIndex(TenantId tenant, @PathVariable String id) throws IOException {
+    indexes.delete(tenant, existing(id));
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Outdated> outdated(IfMatch.Failed failure) {
+    HttpStatus status = HttpStatus.PRECONDITION_FAILED;
+    String error =
+        "If-Match does not name the index's ETag. Apply your change to \"current\", and send it with"
+            + " this answer's ETag.";
+    return ResponseEntity.status(status)
+        .eTag(IfMatch.tagOf(failure.current()))
+        .body(new Outdated(error, status.value(), failure.current().config()));
+  }
+
+  private static IndexConfig read(InputStream body) throws IOException {
+    return ConfigJson.read(body.readNBytes(ConfigJson.ENOUGH_BYTES), IndexConfig.class);
+  }
+
+  private static IndexId existing(String id) {
+    return IndexId.tryParse(id).orElseThrow(() -> IndexManagement.notFound(id));
+  }
+
+  private static ResponseEntity<IndexConfig> withTag(TableState table) {
+    return ResponseEntity.ok().eTag(IfMatch.tagOf(table)).body(table.config());
   }
 }

@@ -1,17 +1,18 @@
 package org.siglake.catalog;
 
-import java.util.List;
+import java.io.IOException;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.templates.Templates;
 import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Backlog;
+import org.siglake.wal.Lane;
 import org.springframework.stereotype.Component;
 
 /**
@@ -20,49 +21,43 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Indexes {
   private final Tables tables;
+  private final Templates templates;
 
-  public Indexes(Tables tables) {
+  public Indexes(Tables tables, Templates templates) {
     this.tables = tables;
+    this.templates = templates;
   }
 
   /** The table of that name as it is now. A built-in one is created when it is first needed. */
   public Optional<TableState> find(TenantId tenant, IndexId id) {
-    Optional<TableState> table = tables.load(tenant, id);
-    Optional<IndexConfig> builtIn = BuiltInTables.find(id);
-    if (table.isEmpty() && builtIn.isPresent()) {
-      tables.create(tenant, builtIn.get());
-      return tables.load(tenant, id);
+    return tables
+        .load(tenant, id)
+        .or(() -> BuiltInTables.find(id).flatMap(config -> materialize(tenant, config)));
+  }
+
+  /** The table that a lane's rows belong in. If there is none, a template may make it now. */
+  public Optional<TableState> resolve(Backlog backlog) throws IOException {
+    Lane lane = backlog.lane();
+    Optional<TableState> table = find(lane.tenant(), lane.index());
+    // The rows of a deleted index must not bring it back.
+    if (table.isPresent() || !backlog.hasRowsAhead(tables.fence(lane.tenant(), lane.index()))) {
+      return table;
     }
-    return table;
+    return templates
+        .configFor(lane.tenant(), lane.index())
+        .flatMap(config -> materialize(lane.tenant(), config));
   }
 
   /** The names of all the tenant's tables, in order. */
-  public List<IndexId> tableNames(TenantId tenant) {
+  public SortedSet<IndexId> tableNames(TenantId tenant) {
     SortedSet<IndexId> names = new TreeSet<>(tables.list(tenant));
     BuiltInTables.ALL.forEach(config -> names.add(config.indexId()));
-    return List.copyOf(names);
+    return names;
   }
 
-  public void create(TenantId tenant, IndexConfig config) {
-    if (config.indexId().isBuiltIn()) {
-      throw SiglakeException.invalid(
-          "index_id \"%s\" is the name of a built-in table. Choose another."
-              .formatted(config.indexId()));
-    }
-    if (!tables.create(tenant, config)) {
-      throw new SiglakeException(
-          ErrorCode.ALREADY_EXISTS, "The index \"%s\" exists already.".formatted(config.indexId()));
-    }
-  }
-
-  List<IndexConfig> userIndexes(TenantId tenant) {
-    return tables.list(tenant).stream()
-        .flatMap(id -> userIndex(tenant, id).stream())
-        .map(TableState::config)
-        .toList();
-  }
-
-  Optional<TableState> userIndex(TenantId tenant, IndexId id) {
-    return id.isBuiltIn() ? Optional.empty() : tables.load(tenant, id);
+  /** Whoever wins a race to create the table, it is there afterwards. */
+  private Optional<TableState> materialize(TenantId tenant, IndexConfig config) {
+    tables.create(tenant, config);
+    return tables.load(tenant, config.indexId());
   }
 }

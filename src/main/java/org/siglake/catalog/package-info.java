@@ -1,5 +1,14 @@
-/** Indexes: their routes, and which table a name stands for. */
-@ApplicationModule(allowedDependencies = {"platform", "tenancy", "mapping", "table"})
+/** Indexes: their life, their routes, and which table a lane belongs to. */
+@ApplicationModule(
+    allowedDependencies = {
+      "platform",
+      "tenancy",
+      "mapping",
+      "storage",
+      "wal",
+      "table",
+      "templates"
+    })
 @NullMarked
 package org.siglake.catalog;
 

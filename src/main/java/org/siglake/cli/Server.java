@@ -12,6 +12,7 @@ import org.siglake.SiglakeApplication;
 import org.siglake.compaction.DrainSettings;
 import org.siglake.freshness.FreshnessSettings;
 import org.siglake.ingest.IngestSettings;
+import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.HttpPorts;
 import org.siglake.platform.MemoryBudget;
@@ -81,6 +82,7 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
     context.registerBean(StorageSettings.class, command.storage::settings);
     context.registerBean(WalSettings.class, () -> command.tuning.wal(command.walDirectory()));
     context.registerBean(IngestSettings.class, command.limits::ingest);
+    context.registerBean(MappingSettings.class, command.tuning::mapping);
     context.registerBean(DrainSettings.class, command.tuning::drain);
     context.registerBean(FreshnessSettings.class, command::freshness);
     if (command.roles().contains(Roles.QUERY)) {

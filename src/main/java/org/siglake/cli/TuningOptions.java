@@ -6,12 +6,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.siglake.compaction.DrainSettings;
+import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.wal.WalSettings;
 import org.springframework.util.unit.DataSize;
 import picocli.CommandLine.Option;
 
-/** How a server trades memory, latency and the size of its files. */
+/** How a server uses its memory, and how it turns requests into files. */
 final class TuningOptions {
   private static final DataSize LARGEST_DEFAULT_MEMORY = DataSize.ofGigabytes(4);
 
@@ -61,6 +62,15 @@ final class TuningOptions {
       converter = Values.Seconds.class,
       description = "Commit an index's sealed segments when one is this old.")
   private Duration commitMaxAge;
+
+  @Option(
+      names = "--enforce-strict",
+      description = "Reject the documents of a strict index that have undeclared fields.")
+  private boolean enforceStrict;
+
+  MappingSettings mapping() {
+    return new MappingSettings(enforceStrict);
+  }
 
   MemoryBudget memory() {
     if (memory != null) {

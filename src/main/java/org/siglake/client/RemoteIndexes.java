@@ -24,7 +24,7 @@ final class RemoteIndexes {
     }
     Answer answer = query.get(PATH + "/" + id);
     return switch (answer.status()) {
-      case 200 -> Optional.of(ConfigJson.read(answer.body().getBytes(UTF_8)));
+      case 200 -> Optional.of(ConfigJson.read(answer.body().getBytes(UTF_8), IndexConfig.class));
       case 404 -> Optional.empty();
       default -> throw query.failure(answer);
     };

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.stream.Collectors;
-import org.siglake.table.TableState;
+import org.siglake.wal.Backlog;
+import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentId;
@@ -41,14 +41,14 @@ final class BatchPlanner {
     this.metrics = metrics;
   }
 
-  /** Each writer's segments in order from its watermark, up to the size of a batch. */
-  List<Segment> next(Lane lane, SortedSet<SegmentId> sealed, TableState table) throws IOException {
+  /** Each writer's segments in order from the frontier, up to the size of a batch. */
+  List<Segment> next(Backlog backlog, Frontier frontier) throws IOException {
     List<Segment> ready = new ArrayList<>();
     Map<WriterId, List<SegmentId>> byWriter =
-        sealed.stream().collect(Collectors.groupingBy(SegmentId::writer));
+        backlog.sealed().stream().collect(Collectors.groupingBy(SegmentId::writer));
     List<List<Segment>> runs = new ArrayList<>();
     for (List<SegmentId> ids : byWriter.values()) {
-      runs.add(run(lane, ids, table));
+      runs.add(run(backlog.lane(), ids, frontier));
     }
     // The writer that has waited longest goes first, so that a busy one starves no other.
     runs.removeIf(List::isEmpty);
@@ -83,13 +83,13 @@ final class BatchPlanner {
     return !held.isEmpty();
   }
 
-  private List<Segment> run(Lane lane, List<SegmentId> ids, TableState table) throws IOException {
+  private List<Segment> run(Lane lane, List<SegmentId> ids, Frontier frontier) throws IOException {
     WriterId writer = ids.get(0).writer();
     List<Segment> run = new ArrayList<>();
     long bytes = 0;
-    SegmentId expected = new SegmentId(writer, table.watermark(writer.value()) + 1);
+    SegmentId expected = frontier.next(writer);
     for (SegmentId id : ids) {
-      if (id.number() < expected.number()) {
+      if (frontier.hasPassed(id)) {
         continue;
       }
       if (isFull(bytes) || held.getOrDefault(lane, Set.of()).contains(expected)) {
@@ -100,7 +100,7 @@ final class BatchPlanner {
       if (segment.isEmpty()) {
         break;
       }
-      run.add(segment.get());
+      run.add(frontier.ahead(segment.get()));
       bytes += segment.get().summary().length();
       expected = new SegmentId(writer, expected.number() + 1);
     }

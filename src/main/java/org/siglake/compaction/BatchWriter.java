@@ -9,6 +9,7 @@ import org.siglake.datafile.DataFileWriter;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.MappedRows;
 import org.siglake.mapping.MappedRows.Misfits;
+import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.RowMapper;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
@@ -32,10 +33,15 @@ final class BatchWriter implements AutoCloseable {
   private Misfits misfits = Misfits.NONE;
 
   BatchWriter(
-      Wal wal, Tables tables, TableState table, TableState rejectedTable, long memoryLimit) {
+      Wal wal,
+      Tables tables,
+      TableState table,
+      TableState rejectedTable,
+      MappingSettings mapping,
+      long memoryLimit) {
     this.wal = wal;
     this.index = table.config().indexId();
-    this.mapper = new RowMapper(table.config().docMapping());
+    this.mapper = new RowMapper(table.config().docMapping(), mapping);
     this.rows = tables.newDataFileWriter(table);
     this.rejected = tables.newDataFileWriter(rejectedTable);
     this.memoryLimit = memoryLimit;
@@ -45,10 +51,10 @@ final class BatchWriter implements AutoCloseable {
   record Written(List<DataFile> files, List<DataFile> rejectedFiles, Misfits misfits) {}
 
   void add(Segment segment) throws IOException {
-    long end = segment.summary().length();
     try (SegmentReader reader = wal.open(segment.lane(), segment.id())) {
-      while (reader.position() < end) {
-        MappedRows mapped = mapper.map(reader.nextBatch(end), allocator);
+      reader.seek(segment.start());
+      while (reader.position() < segment.end()) {
+        MappedRows mapped = mapper.map(reader.nextBatch(segment.end()), allocator);
         rows.add(mapped.columns());
         if (!mapped.rejections().isEmpty()) {
           rejected.add(MappedRows.rejectedRows(index, mapped.rejections(), allocator));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.siglake.catalog.Indexes;
 import org.siglake.compaction.Drain.Scope;
+import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.table.Tables;
@@ -42,6 +43,7 @@ public final class Compactor {
       Indexes indexes,
       Tables tables,
       DrainSettings settings,
+      MappingSettings mapping,
       MemoryBudget memory,
       Clock clock,
       MeterRegistry registry) {
@@ -49,7 +51,7 @@ public final class Compactor {
     this.clock = clock;
     this.metrics = new DrainMetrics(registry);
     BatchPlanner planner = new BatchPlanner(wal, settings, clock, metrics);
-    this.drain = new Drain(wal, indexes, tables, memory, planner, metrics);
+    this.drain = new Drain(wal, indexes, tables, mapping, memory, planner, metrics);
   }
 
   /**

@@ -1,22 +1,23 @@
 package org.siglake.compaction;
 
 import java.io.IOException;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.stream.Collectors;
 import org.siglake.catalog.Indexes;
+import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.table.Append;
 import org.siglake.table.CommitOutcome;
 import org.siglake.table.DataFileJson;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.wal.Backlog;
+import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentId;
@@ -37,6 +38,7 @@ final class Drain {
   private final Wal wal;
   private final Indexes indexes;
   private final Tables tables;
+  private final MappingSettings mapping;
   private final MemoryBudget memory;
   private final DrainMetrics metrics;
   private final BatchPlanner planner;
@@ -54,12 +56,14 @@ final class Drain {
       Wal wal,
       Indexes indexes,
       Tables tables,
+      MappingSettings mapping,
       MemoryBudget memory,
       BatchPlanner planner,
       DrainMetrics metrics) {
     this.wal = wal;
     this.indexes = indexes;
     this.tables = tables;
+    this.mapping = mapping;
     this.memory = memory;
     this.metrics = metrics;
     this.planner = planner;
@@ -72,26 +76,23 @@ final class Drain {
    * @return whether the lane may have more
    */
   boolean step(Lane lane, Scope scope) throws IOException {
-    SortedSet<SegmentId> sealed = wal.sealed(lane);
-    if (sealed.isEmpty()) {
+    Backlog backlog = wal.sealedBacklog(lane);
+    if (backlog.isEmpty()) {
       return false;
     }
-    Optional<TableState> table = settle(lane, sealed);
+    Optional<TableState> table = indexes.resolve(backlog);
     if (table.isEmpty()) {
-      metrics.unresolved(sealed.size());
-      if (unresolved.add(lane)) {
-        LOG.warn(
-            "Rows for {} wait in the WAL: create an index of that name to release them.", lane);
-      }
+      noteUnresolved(backlog);
       return false;
     }
     unresolved.remove(lane);
-    List<Segment> batch = planner.next(lane, sealed, table.get());
+    settle(backlog, table.get());
+    List<Segment> batch = planner.next(backlog, table.get().frontier());
     if (batch.isEmpty() || (scope == Scope.DUE && !planner.isDue(batch))) {
       return false;
     }
     commit(table.get(), batch);
-    settle(lane, batch.stream().map(Segment::id).toList());
+    // The next step settles this commit, as it would one that a rival or a dead process had made.
     return true;
   }
 
@@ -99,28 +100,36 @@ final class Drain {
     return planner.holdsAny();
   }
 
-  /**
-   * Loads the lane's table and finishes what its latest commits left to do, whoever made them and
-   * however they were reported. Segments are marked last: while one is not, the lane is visited.
-   */
-  private Optional<TableState> settle(Lane lane, Collection<SegmentId> segments)
-      throws IOException {
-    Optional<TableState> table = indexes.find(lane.tenant(), lane.index());
-    if (table.isPresent()) {
-      rejects.forward(table.get());
-      for (SegmentId id : segments) {
-        if (id.number() <= table.get().watermark(id.writer().value())) {
-          wal.markCommitted(lane, id);
-        }
+  /** Segments are marked last, since a lane is visited only while it has one that is not. */
+  private void settle(Backlog backlog, TableState table) throws IOException {
+    rejects.forward(table);
+    markPassed(backlog, table.frontier());
+  }
+
+  private void markPassed(Backlog backlog, Frontier frontier) throws IOException {
+    for (SegmentId id : backlog.sealed()) {
+      if (frontier.hasPassed(id)) {
+        wal.markCommitted(backlog.lane(), id);
       }
     }
-    return table;
+  }
+
+  private void noteUnresolved(Backlog backlog) throws IOException {
+    Lane lane = backlog.lane();
+    Frontier fence = tables.fence(lane.tenant(), lane.index());
+    markPassed(backlog, fence);
+    if (backlog.hasRowsAhead(fence)) {
+      metrics.unresolved(backlog.sealed().stream().filter(id -> !fence.hasPassed(id)).count());
+      if (unresolved.add(lane)) {
+        LOG.warn("Rows for {} wait in the WAL: create that index, or a template for it.", lane);
+      }
+    }
   }
 
   private void commit(TableState table, List<Segment> batch) throws IOException {
     TableState rejectedTable = rejects.table(table.tenant());
     try (BatchWriter writer =
-        new BatchWriter(wal, tables, table, rejectedTable, memory.drainBytes())) {
+        new BatchWriter(wal, tables, table, rejectedTable, mapping, memory.drainBytes())) {
       BatchWriter.Written written;
       CommitOutcome outcome;
       try {

@@ -37,8 +37,8 @@ final class DrainMetrics {
     strictResidual.increment((double) misfits.strictResidualRows());
   }
 
-  void unresolved(int segments) {
-    unresolved.increment(segments);
+  void unresolved(long segments) {
+    unresolved.increment((double) segments);
   }
 
   void failed() {

@@ -1,6 +1,8 @@
 package org.siglake.freshness;
 
 import org.siglake.catalog.Indexes;
+import org.siglake.catalog.Lanes;
+import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.table.TableFiles;
@@ -17,12 +19,17 @@ class FreshnessConfiguration {
   @Bean
   TableViews tableViews(
       Indexes indexes,
+      Lanes lanes,
       TableFiles files,
       Wal wal,
       ObjectProvider<WalWriter> localWriter,
       FreshnessSettings settings,
+      MappingSettings mapping,
       MemoryBudget memory) {
     return new PinnedViews(
-        indexes, files, new WalBuffer(wal, localWriter.getIfAvailable(), settings, memory));
+        indexes,
+        lanes,
+        files,
+        new WalBuffer(wal, localWriter.getIfAvailable(), settings, mapping, memory));
   }
 }

@@ -9,6 +9,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.MappedRows;
+import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.RowMapper;
 import org.siglake.table.ConfigVersion;
 import org.siglake.table.TableState;
@@ -26,19 +27,17 @@ final class MappedBatches {
   private static final int ENTRY_BYTES = 512;
 
   private final Wal wal;
+  private final MappingSettings mapping;
   private final Cache<Key, Batch> cache;
 
-  /**
-   * With its creation time, since a segment that a failed sync has emptied gives its number back.
-   */
-  private record Key(
-      Lane lane, SegmentId segment, long created, long start, ConfigVersion config) {}
+  private record Key(Lane lane, SegmentId segment, long start, ConfigVersion config) {}
 
   /** The mapped rows of the frames up to a position, as an Arrow IPC stream. */
   @SuppressWarnings("ArrayRecordComponent")
   record Batch(byte[] arrow, long end) {}
 
-  MappedBatches(Wal wal, long maxBytes) {
+  MappedBatches(Wal wal, MappingSettings mapping, long maxBytes) {
+    this.mapping = mapping;
     this.wal = wal;
     this.cache =
         Caffeine.newBuilder()
@@ -51,17 +50,17 @@ final class MappedBatches {
   /** The batch that starts at a frame of a segment. */
   Batch get(TableState table, Segment segment, long start, BufferAllocator allocator)
       throws IOException {
-    long created = segment.summary().created().toEpochMilli();
-    Key key = new Key(segment.lane(), segment.id(), created, start, table.configVersion());
+    Key key = new Key(segment.lane(), segment.id(), start, table.configVersion());
     Batch cached = cache.getIfPresent(key);
     // A later query may have mapped more of an active segment than this one has pinned.
-    if (cached != null && cached.end() <= segment.summary().length()) {
+    if (cached != null && cached.end() <= segment.end()) {
       return cached;
     }
     try (SegmentReader reader = wal.open(segment.lane(), segment.id())) {
       reader.seek(start);
-      List<EncodedRows> frames = reader.nextBatch(segment.summary().length());
-      try (MappedRows rows = new RowMapper(table.config().docMapping()).map(frames, allocator)) {
+      List<EncodedRows> frames = reader.nextBatch(segment.end());
+      try (MappedRows rows =
+          new RowMapper(table.config().docMapping(), mapping).map(frames, allocator)) {
         Batch batch = new Batch(ArrowBatches.encode(rows.columns()), reader.position());
         cache.asMap().putIfAbsent(key, batch);
         return batch;

@@ -1,54 +1,91 @@
 package org.siglake.freshness;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.siglake.catalog.Indexes;
+import org.siglake.catalog.LaneStatus;
+import org.siglake.catalog.Lanes;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
 
 /** Opens views that hold each acknowledged row once, wherever the drain has got to. Thread-safe. */
 public final class PinnedViews implements TableViews {
   private final Indexes indexes;
+  private final Lanes lanes;
   private final TableFiles files;
   private final WalBuffer buffer;
 
-  public PinnedViews(Indexes indexes, TableFiles files, WalBuffer buffer) {
+  public PinnedViews(Indexes indexes, Lanes lanes, TableFiles files, WalBuffer buffer) {
     this.indexes = indexes;
+    this.lanes = lanes;
     this.files = files;
     this.buffer = buffer;
   }
 
   @Override
   public List<IndexId> list(TenantId tenant) {
-    return indexes.tableNames(tenant);
+    SortedSet<IndexId> names = indexes.tableNames(tenant);
+    try {
+      for (Lane lane : buffer.lanes(tenant)) {
+        if (!names.contains(lane.index()) && indexes.resolve(buffer.backlog(lane)).isPresent()) {
+          names.add(lane.index());
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read the WAL", e);
+    }
+    return List.copyOf(names);
   }
 
   @Override
   public Optional<TableView> open(TenantId tenant, IndexId id) {
     try {
-      // The WAL first, then the table. A segment that the listing misses had been committed by
-      // then, so the table has it; one that is in both is told by the table's watermarks.
-      WalBuffer.Listing listing = buffer.list(new Lane(tenant, id));
-      Optional<TableState> table = indexes.find(tenant, id);
+      Backlog backlog = buffer.backlog(new Lane(tenant, id));
+      Optional<TableState> table = indexes.resolve(backlog);
       if (table.isEmpty()) {
         return Optional.empty();
       }
-      List<String> warnings = new ArrayList<>();
-      SegmentRows uncommitted = listing.notIn(table.get(), warnings::add);
+      Backlog.Pending pending = backlog.ahead(table.get().frontier());
+      List<String> warnings =
+          pending.unreadable().stream()
+              .map("The rows of WAL segment %s are left out: it is unreadable."::formatted)
+              .toList();
+      SegmentRows uncommitted = buffer.rows(table.get(), pending.segments());
       return Optional.of(new View(files, files.list(table.get()), uncommitted, warnings));
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read the WAL of " + id, e);
+    }
+  }
+
+  @Override
+  public List<String> waitingRows(TenantId tenant, Predicate<IndexId> chosen) {
+    try {
+      return lanes.report(tenant, chosen).stream()
+          .filter(lane -> lane.state() != LaneStatus.State.IDLE)
+          .map(
+              lane ->
+                  requireNonNullElse(
+                      lane.advice(),
+                      "Rows for \"%s\" are waiting for a compactor to create it from its template."
+                          .formatted(lane.indexId())))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read the WAL", e);
     }
   }
 

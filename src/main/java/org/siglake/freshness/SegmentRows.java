@@ -11,7 +11,6 @@ import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.TimeRange;
 import org.siglake.table.TableState;
 import org.siglake.wal.Segment;
-import org.siglake.wal.SegmentReader;
 
 /** The rows of some segments, mapped for their table. */
 record SegmentRows(TableState table, List<Segment> segments, MappedBatches batches)
@@ -26,12 +25,12 @@ record SegmentRows(TableState table, List<Segment> segments, MappedBatches batch
 
   @Override
   public long maxRowCount() {
-    return segments.stream().mapToLong(segment -> segment.summary().rows()).sum();
+    return segments.stream().mapToLong(Segment::rows).sum();
   }
 
   @Override
   public long bytes() {
-    return segments.stream().mapToLong(segment -> segment.summary().length()).sum();
+    return segments.stream().mapToLong(segment -> segment.end() - segment.start()).sum();
   }
 
   @Override
@@ -43,7 +42,7 @@ record SegmentRows(TableState table, List<Segment> segments, MappedBatches batch
   private final class Reader extends ArrowReader {
     private final Schema schema;
     private int next;
-    private long position = SegmentReader.START;
+    private long position;
     private long bytesRead;
 
     Reader(Schema schema, BufferAllocator allocator) {
@@ -58,13 +57,14 @@ record SegmentRows(TableState table, List<Segment> segments, MappedBatches batch
       // A batch whose documents were all rejected is empty, and some readers take that for the end.
       while (target.getRowCount() == 0 && next < segments.size()) {
         Segment segment = segments.get(next);
+        position = Math.max(position, segment.start());
         MappedBatches.Batch batch = batches.get(table, segment, position, allocator);
         ArrowBatches.decode(batch.arrow(), allocator, rows -> transfer(rows, target));
         bytesRead += batch.end() - position;
         position = batch.end();
-        if (position == segment.summary().length()) {
+        if (position == segment.end()) {
           next++;
-          position = SegmentReader.START;
+          position = 0;
         }
       }
       return target.getRowCount() > 0;

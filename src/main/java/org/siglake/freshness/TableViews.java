@@ -3,6 +3,7 @@ package org.siglake.freshness;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.siglake.mapping.IndexId;
 import org.siglake.tenancy.TenantId;
 
@@ -16,6 +17,9 @@ public interface TableViews {
    * same rows.
    */
   Optional<TableView> open(TenantId tenant, IndexId id);
+
+  /** For each chosen id, of those that have no table, why its rows wait and what releases them. */
+  List<String> waitingRows(TenantId tenant, Predicate<IndexId> chosen);
 
   /** The directory under which every {@link TableView#localPath} lies. */
   Path dataDirectory();

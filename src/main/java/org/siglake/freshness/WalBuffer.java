@@ -1,24 +1,19 @@
 package org.siglake.freshness;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.SortedSet;
-import java.util.TreeSet;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.table.TableState;
+import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
-import org.siglake.wal.SegmentId;
-import org.siglake.wal.UnreadableSegmentException;
 import org.siglake.wal.Wal;
 import org.siglake.wal.WalWriter;
 
-/** The uncommitted segments that this process can see. Thread-safe. */
+/** The uncommitted rows that the queries of this process can see. Thread-safe. */
 public final class WalBuffer {
   private final Wal wal;
   private final @Nullable WalWriter localWriter;
@@ -27,51 +22,29 @@ public final class WalBuffer {
 
   /** With a writer of this process, its active segments are visible too. */
   public WalBuffer(
-      Wal wal, @Nullable WalWriter localWriter, FreshnessSettings settings, MemoryBudget memory) {
-    this.settings = settings;
+      Wal wal,
+      @Nullable WalWriter localWriter,
+      FreshnessSettings settings,
+      MappingSettings mapping,
+      MemoryBudget memory) {
     this.wal = wal;
     this.localWriter = localWriter;
-    this.batches = new MappedBatches(wal, memory.bufferCacheBytes());
+    this.settings = settings;
+    this.batches = new MappedBatches(wal, mapping, memory.bufferCacheBytes());
   }
 
-  /** Looks at the stages of a lane in the order in which segments pass through them. */
-  Listing list(Lane lane) throws IOException {
+  List<Lane> lanes(TenantId tenant) throws IOException {
+    return settings.readsWal() ? wal.lanes(tenant) : List.of();
+  }
+
+  Backlog backlog(Lane lane) throws IOException {
     if (!settings.readsWal()) {
-      return new Listing(lane, Optional.empty(), new TreeSet<>());
+      return wal.emptyBacklog(lane);
     }
-    Optional<Segment> active =
-        Optional.ofNullable(localWriter).flatMap(writer -> writer.activeSegment(lane));
-    return new Listing(lane, active, wal.sealed(lane));
+    return localWriter == null ? wal.sealedBacklog(lane) : localWriter.backlog(lane);
   }
 
-  /** The segments that a lane had at one moment. */
-  final class Listing {
-    private final Lane lane;
-    private final Optional<Segment> active;
-    private final SortedSet<SegmentId> sealed;
-
-    private Listing(Lane lane, Optional<Segment> active, SortedSet<SegmentId> sealed) {
-      this.lane = lane;
-      this.active = active;
-      this.sealed = sealed;
-    }
-
-    /** The rows that a table, loaded after this listing, does not have yet. */
-    SegmentRows notIn(TableState table, Consumer<String> warnings) throws IOException {
-      Predicate<SegmentId> uncommitted = id -> id.number() > table.watermark(id.writer().value());
-      List<Segment> segments = new ArrayList<>();
-      for (SegmentId id : sealed.stream().filter(uncommitted).toList()) {
-        try {
-          wal.describe(lane, id).ifPresent(segments::add);
-        } catch (UnreadableSegmentException e) {
-          warnings.accept(
-              "The rows of WAL segment %s are left out: it is unreadable.".formatted(id));
-        }
-      }
-      active
-          .filter(segment -> uncommitted.test(segment.id()) && !sealed.contains(segment.id()))
-          .ifPresent(segments::add);
-      return new SegmentRows(table, segments, batches);
-    }
+  SegmentRows rows(TableState table, List<Segment> segments) {
+    return new SegmentRows(table, segments, batches);
   }
 }

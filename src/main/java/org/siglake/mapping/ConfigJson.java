@@ -2,7 +2,6 @@ package org.siglake.mapping;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.Arrays;
@@ -14,6 +13,7 @@ import org.siglake.platform.SiglakeException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.InputCoercionException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.PropertyNamingStrategies;
@@ -24,11 +24,12 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Configs as JSON, the form in which they are sent and stored. Reading is strict. */
 public final class ConfigJson {
+  /** No config is this long, so a caller need read no further. */
+  public static final int ENOUGH_BYTES = 4 * 1024 * 1024;
+
   private static final JsonMapper JSON =
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-          .changeDefaultPropertyInclusion(
-              inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
           .changeDefaultNullHandling(nulls -> JsonSetter.Value.forContentNulls(Nulls.FAIL))
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -40,16 +41,19 @@ public final class ConfigJson {
 
   private ConfigJson() {}
 
-  public static String write(IndexConfig config) {
-    return JSON.writeValueAsString(config);
+  public static String write(Record value) {
+    return JSON.writeValueAsString(value);
   }
 
   /** Reads and validates a config; what is wrong with it becomes an error that names the key. */
-  public static IndexConfig read(byte[] json) {
+  public static <T> T read(byte[] json, Class<T> type) {
+    if (json.length >= ENOUGH_BYTES) {
+      throw new SiglakeException(ErrorCode.TOO_LARGE, "A config must be shorter than 4 MiB.");
+    }
     try {
-      IndexConfig config = JSON.readValue(json, IndexConfig.class);
+      T config = JSON.readValue(json, type);
       if (config == null) {
-        throw SiglakeException.invalid("The config must be an object.");
+        throw SiglakeException.invalid("The config must be one JSON object.");
       }
       return config;
     } catch (JacksonException e) {
@@ -58,9 +62,17 @@ public final class ConfigJson {
   }
 
   /** Jackson passes null for an absent key, whatever the record declares. */
-  static void require(@Nullable Object value, String key) {
+  public static void require(@Nullable Object value, String key) {
     if (value == null) {
       throw SiglakeException.invalid("The key \"%s\" is required.".formatted(key));
+    }
+  }
+
+  public static void requireSameId(String key, String inBody, String inPath) {
+    if (!inBody.equals(inPath)) {
+      throw SiglakeException.invalid(
+          "%s is \"%s\" in the body, but \"%s\" in the path. They must be equal."
+              .formatted(key, inBody, inPath));
     }
   }
 
@@ -76,6 +88,9 @@ public final class ConfigJson {
     if (e instanceof MismatchedInputException mismatch && mismatch.getTargetType() != null) {
       return "%s must be %s."
           .formatted(path.isEmpty() ? "The config" : path, describe(mismatch.getTargetType()));
+    }
+    if (e instanceof InputCoercionException) {
+      return "%s is out of range.".formatted(path);
     }
     TokenStreamLocation at = requireNonNullElse(e.getLocation(), TokenStreamLocation.NA);
     return "The config is not valid JSON at line %d, column %d: %s"
@@ -98,13 +113,13 @@ public final class ConfigJson {
     if (type.isEnum()) {
       return "one of " + choices(type.getEnumConstants());
     }
-    if (type == String.class || type == IndexId.class) {
+    if (type == String.class || (type.isRecord() && type.getRecordComponents().length == 1)) {
       return "a string";
     }
     if (type == boolean.class || type == Boolean.class) {
       return "true or false";
     }
-    if (type == long.class) {
+    if (type == long.class || type == int.class) {
       return "a whole number";
     }
     return List.class.isAssignableFrom(type) ? "an array" : "one JSON object";

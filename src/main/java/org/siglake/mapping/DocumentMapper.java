@@ -17,6 +17,7 @@ import org.siglake.platform.ByteBuilder;
  */
 final class DocumentMapper {
   private final MappingMode mode;
+  private final MappingSettings settings;
   private final List<FieldSource> sources;
   private final List<FieldVector> columns;
   private final int timeColumn;
@@ -29,9 +30,14 @@ final class DocumentMapper {
   private long arrivalTimes;
   private long strictResidualRows;
 
-  DocumentMapper(DocMapping mapping, List<FieldSource> sources, VectorSchemaRoot batch) {
+  DocumentMapper(
+      DocMapping mapping,
+      MappingSettings settings,
+      List<FieldSource> sources,
+      VectorSchemaRoot batch) {
     List<String> names = mapping.fieldMappings().stream().map(FieldMapping::name).toList();
     this.mode = mapping.mode();
+    this.settings = settings;
     this.sources = sources;
     this.columns = batch.getFieldVectors();
     this.timeColumn = names.indexOf(mapping.timestampField());
@@ -59,9 +65,22 @@ final class DocumentMapper {
         unconverted += outcome == Outcome.UNCONVERTED ? 1 : 0;
       }
     }
+    long eventNanos = eventTime();
+    fillTime(eventNanos == EventTime.UNUSABLE ? arrivalNanos : eventNanos, row);
+    int undeclared = document.writeRest(mode, attributes);
+    if (undeclared != JsonObject.ABSENT && mode == MappingMode.STRICT) {
+      if (settings.enforcesStrict()) {
+        return Optional.of(
+            "The field \"%s\" is not declared, and the index is strict."
+                .formatted(document.name(undeclared)));
+      }
+      strictResidualRows++;
+    }
+    if (!attributes.isEmpty()) {
+      ArrowBatches.setValue(columns.get(sources.size()), row, attributes);
+    }
     unconvertedValues += unconverted;
-    fillTime(arrivalNanos, row);
-    fillAttributes(row);
+    arrivalTimes += eventNanos == EventTime.UNUSABLE ? 1 : 0;
     return Optional.empty();
   }
 
@@ -94,12 +113,7 @@ final class DocumentMapper {
     return Outcome.FILLED;
   }
 
-  private void fillTime(long arrivalNanos, int row) {
-    long nanos = eventTime();
-    if (nanos == EventTime.UNUSABLE) {
-      nanos = arrivalNanos;
-      arrivalTimes++;
-    }
+  private void fillTime(long nanos, int row) {
     ((TimeStampVector) columns.get(timeColumn)).setSafe(row, EventTime.toMicros(nanos));
     if (nanosColumn >= 0) {
       ((BigIntVector) columns.get(nanosColumn)).setSafe(row, nanos);
@@ -126,14 +140,6 @@ final class DocumentMapper {
       }
     }
     return EventTime.UNUSABLE;
-  }
-
-  private void fillAttributes(int row) {
-    boolean undeclared = document.writeRest(mode, attributes);
-    strictResidualRows += undeclared && mode == MappingMode.STRICT ? 1 : 0;
-    if (!attributes.isEmpty()) {
-      ArrowBatches.setValue(columns.get(sources.size()), row, attributes);
-    }
   }
 
   /** The member that holds a value at a place. A null there is as good as none. */

@@ -1,5 +1,6 @@
 package org.siglake.mapping;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -12,6 +13,7 @@ import org.siglake.platform.SiglakeException;
  * @param tokenizer as the config gave it; a text field without one uses the default
  * @param path where the value lies in a document, if not under the field's own name
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record FieldMapping(
     String name,
     FieldType type,
@@ -45,7 +47,7 @@ public record FieldMapping(
     }
   }
 
-  static FieldMapping required(String name, FieldType type) {
+  public static FieldMapping required(String name, FieldType type) {
     return new FieldMapping(name, type, null, true, null);
   }
 

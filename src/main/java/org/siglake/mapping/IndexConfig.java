@@ -1,9 +1,11 @@
 package org.siglake.mapping;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
 import org.siglake.platform.SiglakeException;
 
 /** Everything a user says about an index. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record IndexConfig(
     IndexId indexId,
     DocMapping docMapping,
@@ -16,6 +18,7 @@ public record IndexConfig(
   }
 
   /** How long an index keeps its rows. The schedule is stored and has no effect. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Retention(long periodSecs, @Nullable String schedule) {
     public Retention {
       if (periodSecs <= 0) {

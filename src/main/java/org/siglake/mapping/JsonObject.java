@@ -1,6 +1,6 @@
 package org.siglake.mapping;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ final class JsonObject {
   private int used;
   private byte[] json = new byte[0];
   private int root;
-  private boolean wroteUnclaimed;
+  private int firstUnclaimed;
 
   /** Indexes a document, whose bytes must not change while it is read. */
   void parse(ByteBuilder document) {
@@ -60,6 +60,11 @@ final class JsonObject {
   /** The member at a path, whose dots may be part of a key or step into an object, or both. */
   int find(byte[] path) {
     return find(root, path, 0);
+  }
+
+  String name(int member) {
+    int start = slots[member + NAME_START];
+    return new String(names.array(), start, slots[member + NAME_END] - start, UTF_8);
   }
 
   boolean isNull(int member) {
@@ -103,14 +108,14 @@ final class JsonObject {
    * Replaces the target's bytes with an object of the members that no column holds, or with nothing
    * if there are none.
    *
-   * @return whether any of them is undeclared
+   * @return the first of them that is undeclared, or {@link #ABSENT}
    */
-  boolean writeRest(MappingMode mode, ByteBuilder target) {
-    wroteUnclaimed = false;
+  int writeRest(MappingMode mode, ByteBuilder target) {
+    firstUnclaimed = ABSENT;
     if (!writeObject(root, mode, target.clear())) {
       target.clear();
     }
-    return wroteUnclaimed;
+    return firstUnclaimed;
   }
 
   private boolean writeObject(int object, MappingMode mode, ByteBuilder target) {
@@ -127,7 +132,7 @@ final class JsonObject {
         }
       } else if (wanted || state == KEPT) {
         target.append(separator).append(json, slots[member + KEY_START], slots[member + VALUE_END]);
-        wroteUnclaimed |= wanted;
+        firstUnclaimed = wanted && firstUnclaimed == ABSENT ? member : firstUnclaimed;
       }
     }
     if (target.length() == start) {
@@ -208,9 +213,7 @@ final class JsonObject {
   private void shadowRepeatsByHash(int object) {
     Map<String, Integer> latest = new HashMap<>();
     for (int member = slots[object + FIRST_CHILD]; member != ABSENT; member = next(member)) {
-      int start = slots[member + NAME_START];
-      String name = new String(names.array(), start, slots[member + NAME_END] - start, ISO_8859_1);
-      Integer earlier = latest.put(name, member);
+      Integer earlier = latest.put(name(member), member);
       if (earlier != null) {
         slots[earlier + STATE] = SHADOWED;
       }

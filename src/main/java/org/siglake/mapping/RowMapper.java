@@ -18,10 +18,12 @@ import org.siglake.platform.ByteBuilder;
  */
 public final class RowMapper {
   private final DocMapping mapping;
+  private final MappingSettings settings;
   private final Schema schema;
   private final List<FieldSource> sources;
 
-  public RowMapper(DocMapping mapping) {
+  public RowMapper(DocMapping mapping, MappingSettings settings) {
+    this.settings = settings;
     this.mapping = mapping;
     this.schema = ArrowBatches.schema(mapping);
     this.sources = FieldSource.of(mapping);
@@ -53,7 +55,7 @@ public final class RowMapper {
 
     Batch(VectorSchemaRoot columns) {
       this.columns = columns;
-      this.documents = new DocumentMapper(mapping, sources, columns);
+      this.documents = new DocumentMapper(mapping, settings, sources, columns);
     }
 
     void add(VectorSchemaRoot frame) {

@@ -33,10 +33,7 @@ final class PortRouting implements WebMvcRegistrations {
       protected RequestCondition<?> getCustomMethodCondition(Method route) {
         Class<?> controller = route.getDeclaringClass();
         ServedOn servedOn = controller.getAnnotation(ServedOn.class);
-        if (servedOn == null) {
-          throw new IllegalStateException(controller + " must name its ports with @ServedOn");
-        }
-        return new OnPorts(ports, Set.of(servedOn.value()));
+        return new OnPorts(ports, servedOn == null ? Set.of() : Set.of(servedOn.value()));
       }
 
       /** A 405 would tell of a route that this port does not have. */

@@ -5,7 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Names the ports on which a controller's routes answer. Every controller must carry it. */
+/** Names the ports on which a controller's routes answer. Without it, they answer on none. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
 public @interface ServedOn {

@@ -18,6 +18,11 @@ class StorageConfiguration {
   }
 
   @Bean
+  Records records(Disk disk, Warehouse warehouse) {
+    return Records.in(disk, warehouse);
+  }
+
+  @Bean
   HikariDataSource catalogDatabase(Disk disk, StorageSettings settings) throws IOException {
     return CatalogDatabase.open(disk, settings.catalogFile());
   }

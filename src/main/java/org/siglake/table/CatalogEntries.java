@@ -1,13 +1,15 @@
 package org.siglake.table;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import javax.sql.DataSource;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.catalog.Catalog;
@@ -15,23 +17,52 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.jdbc.JdbcClientPool;
 import org.apache.iceberg.jdbc.UncheckedSQLException;
+import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.IndexId;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import org.siglake.storage.Warehouse;
 import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Frontier;
 
 /**
- * Iceberg's JDBC catalog, which any engine can open under the name {@code siglake}, and the two
- * look-ups that queries need without reading a metadata file. Thread-safe.
+ * The rows of the catalog database: Iceberg's JDBC catalog, which any engine can open under the
+ * name {@code siglake}, and beside it a fence for each name whose table was deleted. Thread-safe.
  */
 final class CatalogEntries {
   private static final String NAME = "siglake";
-  private static final String OF_TENANT =
+  private static final String TABLES_OF_TENANT =
       " FROM iceberg_tables WHERE catalog_name = '" + NAME + "' AND table_namespace = ?";
+  private static final String TABLE = TABLES_OF_TENANT + " AND table_name = ?";
+  private static final String CREATE_FENCES =
+      """
+      CREATE TABLE IF NOT EXISTS siglake_fences_v1 (
+        tenant VARCHAR(128) NOT NULL, index_id VARCHAR(128) NOT NULL, fence TEXT NOT NULL,
+        PRIMARY KEY (tenant, index_id))""";
+  private static final String SET_FENCE =
+      """
+      INSERT INTO siglake_fences_v1 VALUES (?, ?, ?)
+      ON CONFLICT (tenant, index_id) DO UPDATE SET fence = excluded.fence""";
+
+  // One statement, so that a table is never seen with the fence of its own deletion.
+  private static final String SELECT_ENTRY =
+      "SELECT (SELECT metadata_location"
+          + TABLE
+          + "), (SELECT fence FROM siglake_fences_v1 WHERE tenant = ? AND index_id = ?)";
 
   private final DataSource database;
   private final Catalog catalog;
+
+  /**
+   * What the catalog knows of a name.
+   *
+   * @param fence the WAL's rows behind it belong to deleted tables of the name
+   */
+  record Entry(@Nullable String metadataLocation, Frontier fence) {}
+
+  private interface Work<T> {
+    T with(Connection connection) throws SQLException;
+  }
 
   CatalogEntries(DataSource database, Warehouse warehouse) {
     this.database = database;
@@ -43,6 +74,7 @@ final class CatalogEntries {
       opened = open(database, warehouse);
     }
     this.catalog = opened;
+    run(connection -> update(connection, CREATE_FENCES));
   }
 
   Catalog iceberg() {
@@ -54,34 +86,72 @@ final class CatalogEntries {
   }
 
   List<IndexId> list(TenantId tenant) {
-    return select("SELECT table_name" + OF_TENANT, tenant.value()).stream()
-        .flatMap(name -> IndexId.tryParse(name).stream())
-        .sorted()
-        .toList();
+    return run(
+        connection -> {
+          SortedSet<IndexId> ids = new TreeSet<>();
+          try (PreparedStatement select =
+                  prepare(connection, "SELECT table_name" + TABLES_OF_TENANT, tenant);
+              ResultSet rows = select.executeQuery()) {
+            while (rows.next()) {
+              IndexId.tryParse(rows.getString(1)).ifPresent(ids::add);
+            }
+          }
+          return List.copyOf(ids);
+        });
   }
 
-  Optional<String> metadataLocation(TenantId tenant, IndexId index) {
-    String sql = "SELECT metadata_location" + OF_TENANT + " AND table_name = ?";
-    return select(sql, tenant.value(), index.value()).stream().findFirst();
+  Entry entry(TenantId tenant, IndexId index) {
+    return run(
+        connection -> {
+          try (PreparedStatement select =
+                  prepare(connection, SELECT_ENTRY, tenant, index, tenant, index);
+              ResultSet row = select.executeQuery()) {
+            row.next();
+            return new Entry(
+                row.getString(1), Frontier.parse(requireNonNullElse(row.getString(2), "")));
+          }
+        });
   }
 
-  private List<String> select(String sql, String... parameters) {
-    try (Connection connection = database.getConnection();
-        PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (int i = 0; i < parameters.length; i++) {
-        statement.setString(i + 1, parameters[i]);
-      }
-      List<String> values = new ArrayList<>();
-      try (ResultSet rows = statement.executeQuery()) {
-        while (rows.next()) {
-          values.add(rows.getString(1));
-        }
-      }
-      return values;
+  /** Removes a table and sets its name's fence in one step, unless the table has moved on. */
+  boolean remove(TenantId tenant, IndexId index, String metadataLocation, Frontier fence) {
+    return run(
+        connection -> {
+          // If this fails, the pool rolls the transaction back when it takes the connection.
+          connection.setAutoCommit(false);
+          String delete = "DELETE" + TABLE + " AND metadata_location = ?";
+          boolean removed = update(connection, delete, tenant, index, metadataLocation) == 1;
+          if (removed) {
+            update(connection, SET_FENCE, tenant, index, fence);
+          }
+          connection.commit();
+          return removed;
+        });
+  }
+
+  private <T> T run(Work<T> work) {
+    try (Connection connection = database.getConnection()) {
+      return work.with(connection);
     } catch (SQLException e) {
       throw new SiglakeException(
           ErrorCode.UNAVAILABLE, "The catalog does not answer: " + e.getMessage(), e);
     }
+  }
+
+  private static int update(Connection connection, String sql, Object... texts)
+      throws SQLException {
+    try (PreparedStatement statement = prepare(connection, sql, texts)) {
+      return statement.executeUpdate();
+    }
+  }
+
+  private static PreparedStatement prepare(Connection connection, String sql, Object... texts)
+      throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    for (int i = 0; i < texts.length; i++) {
+      statement.setString(i + 1, texts[i].toString());
+    }
+    return statement;
   }
 
   private static Catalog open(DataSource database, Warehouse warehouse) {

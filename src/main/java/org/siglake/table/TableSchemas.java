@@ -5,6 +5,7 @@ import java.util.List;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -12,6 +13,7 @@ import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
 import org.siglake.mapping.IndexConfig;
+import org.siglake.platform.SiglakeException;
 
 /** The Iceberg schema, partitioning and order that a config asks for. */
 final class TableSchemas {
@@ -33,6 +35,23 @@ final class TableSchemas {
           NestedField.optional(columns.size() + 1, DocMapping.ATTRIBUTES, type(FieldType.JSON)));
     }
     return new Schema(columns);
+  }
+
+  /** Adds a column, with the next free id, for each field that has none. */
+  static TableMetadata withFieldsOf(DocMapping mapping, TableMetadata table) {
+    List<NestedField> columns = new ArrayList<>(table.schema().columns());
+    int lastId = table.lastColumnId();
+    for (FieldMapping field : mapping.fieldMappings()) {
+      if (table.spec().partitionType().field(field.name()) != null) {
+        throw SiglakeException.invalid(
+            "Cannot add field \"%s\": the table's partitions have that name. Choose another."
+                .formatted(field.name()));
+      }
+      if (table.schema().findField(field.name()) == null) {
+        columns.add(NestedField.optional(++lastId, field.name(), type(field.type())));
+      }
+    }
+    return table.updateSchema(new Schema(columns));
   }
 
   static PartitionSpec partitioning(Schema schema, DocMapping mapping) {

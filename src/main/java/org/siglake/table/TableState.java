@@ -2,6 +2,7 @@ package org.siglake.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.MetricsConfig;
@@ -12,6 +13,9 @@ import org.siglake.datafile.FileLayout;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Frontier;
+import org.siglake.wal.SegmentId;
+import org.siglake.wal.WriterId;
 
 /** One version of one table's metadata. Immutable. */
 public final class TableState {
@@ -22,8 +26,9 @@ public final class TableState {
   private final TenantId tenant;
   private final TableMetadata metadata;
   private final IndexConfig config;
+  private final Frontier frontier;
 
-  TableState(TenantId tenant, TableMetadata metadata) {
+  TableState(TenantId tenant, TableMetadata metadata, Frontier fence) {
     String json = metadata.properties().get(CONFIG);
     if (json == null) {
       throw new IllegalStateException(
@@ -32,7 +37,8 @@ public final class TableState {
     }
     this.tenant = tenant;
     this.metadata = metadata;
-    this.config = ConfigJson.read(json.getBytes(UTF_8));
+    this.config = ConfigJson.read(json.getBytes(UTF_8), IndexConfig.class);
+    this.frontier = fence.past(lastCommittedSegments(metadata));
   }
 
   public TenantId tenant() {
@@ -50,6 +56,24 @@ public final class TableState {
 
   public Schema schema() {
     return metadata.schema();
+  }
+
+  /** The table's directory. */
+  public String location() {
+    return metadata.location();
+  }
+
+  public String metadataLocation() {
+    return metadata.metadataFileLocation();
+  }
+
+  public boolean hasCommits() {
+    return metadata.currentSnapshot() != null;
+  }
+
+  /** The rows of its lane that the table has, or that came before it and are not its own. */
+  public Frontier frontier() {
+    return frontier;
   }
 
   /** The highest number that the table has taken from a numbered source, or 0. */
@@ -81,6 +105,22 @@ public final class TableState {
         ConfigJson.write(config),
         CONFIG_VERSION,
         "1");
+  }
+
+  /** This metadata with another config, which may only have appended fields. */
+  TableMetadata withConfig(IndexConfig next) {
+    String version = Long.toString(configVersion().number() + 1);
+    return TableMetadata.buildFrom(TableSchemas.withFieldsOf(next.docMapping(), metadata))
+        .setProperties(Map.of(CONFIG, ConfigJson.write(next), CONFIG_VERSION, version))
+        .build();
+  }
+
+  private static List<SegmentId> lastCommittedSegments(TableMetadata metadata) {
+    return metadata.properties().keySet().stream()
+        .filter(key -> key.startsWith(WATERMARK))
+        .flatMap(key -> WriterId.tryParse(key.substring(WATERMARK.length())).stream())
+        .map(writer -> new SegmentId(writer, watermark(metadata, writer.value())))
+        .toList();
   }
 
   static ConfigVersion configVersion(TableMetadata metadata) {

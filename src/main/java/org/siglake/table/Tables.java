@@ -11,11 +11,13 @@ import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.siglake.datafile.DataFileWriter;
 import org.siglake.mapping.IndexConfig;
@@ -24,9 +26,10 @@ import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import org.siglake.storage.Warehouse;
 import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Frontier;
 import org.springframework.stereotype.Component;
 
-/** Creates, loads and appends to the Iceberg tables of all tenants. Thread-safe. */
+/** Creates, loads, changes and drops the Iceberg tables of all tenants. Thread-safe. */
 @Component
 public final class Tables {
   private static final int CACHED_SNAPSHOTS = 20_000;
@@ -52,23 +55,28 @@ public final class Tables {
   /** The table as it is now: the answer includes every commit that ended before this call. */
   public Optional<TableState> load(TenantId tenant, IndexId index) {
     TableIdentifier identifier = CatalogEntries.identifier(tenant, index);
-    return entries
-        .metadataLocation(tenant, index)
-        .map(
-            location -> {
-              TableState table = latest.getIfPresent(identifier);
-              if (table == null || !table.metadata().metadataFileLocation().equals(location)) {
-                table = new TableState(tenant, TableMetadataParser.read(warehouse, location));
-                latest.put(identifier, table);
-              }
-              return table;
-            });
+    CatalogEntries.Entry entry = entries.entry(tenant, index);
+    String location = entry.metadataLocation();
+    if (location == null) {
+      return Optional.empty();
+    }
+    TableState table = latest.getIfPresent(identifier);
+    if (table == null || !table.metadataLocation().equals(location)) {
+      table = new TableState(tenant, TableMetadataParser.read(warehouse, location), entry.fence());
+      latest.put(identifier, table);
+    }
+    return Optional.of(table);
+  }
+
+  /** How far the lane of a name belongs to tables that were deleted. */
+  public Frontier fence(TenantId tenant, IndexId index) {
+    return entries.entry(tenant, index).fence();
   }
 
   /** Creates a table, or returns false if there is one of that name. */
   public boolean create(TenantId tenant, IndexConfig config) {
     IndexId index = config.indexId();
-    if (entries.metadataLocation(tenant, index).isPresent()) {
+    if (entries.entry(tenant, index).metadataLocation() != null) {
       return false;
     }
     // A directory of its own, or a table would inherit the files of a deleted one of its name.
@@ -87,7 +95,7 @@ public final class Tables {
     } catch (IOException | RuntimeException e) {
       // A rival may have won, or our own entry may stand although the call failed.
       return load(tenant, index)
-          .map(table -> table.metadata().location().endsWith(directory))
+          .map(table -> table.location().endsWith(directory))
           .orElseThrow(
               () ->
                   new SiglakeException(
@@ -97,8 +105,48 @@ public final class Tables {
     }
   }
 
+  /**
+   * Replaces the config of exactly this state of a table.
+   *
+   * @return the table with the new config, or nothing if another commit came first
+   */
+  public Optional<TableState> replaceConfig(TableState seen, IndexConfig config) {
+    TableMetadata next = seen.withConfig(config);
+    Optional<TableOperations> operations =
+        operations(seen)
+            .filter(
+                table -> table.current().metadataFileLocation().equals(seen.metadataLocation()));
+    try {
+      operations.ifPresent(table -> table.commit(table.current(), next));
+      return operations.map(committed -> new TableState(seen.tenant(), next, seen.frontier()));
+    } catch (CommitFailedException e) {
+      return Optional.empty();
+    } catch (RuntimeException e) {
+      ConfigVersion ours = TableState.configVersion(next);
+      return Optional.of(
+          load(seen.tenant(), config.indexId())
+              .filter(table -> table.configVersion().equals(ours) && table.config().equals(config))
+              .orElseThrow(
+                  () ->
+                      new SiglakeException(
+                          ErrorCode.UNAVAILABLE,
+                          "The catalog did not confirm the change. Get the index to see if it applied.",
+                          e)));
+    }
+  }
+
+  /**
+   * Takes exactly this state of a table out of the catalog, and leaves its files.
+   *
+   * @param fence no later table of the name will take the rows behind it
+   * @return false if another commit came first
+   */
+  public boolean drop(TableState seen, Frontier fence) {
+    return entries.remove(seen.tenant(), seen.config().indexId(), seen.metadataLocation(), fence);
+  }
+
   public DataFileWriter newDataFileWriter(TableState table) {
-    return new DataFileWriter(table.fileLayout(), warehouse, table.metadata().location() + "/data");
+    return new DataFileWriter(table.fileLayout(), warehouse, table.location() + "/data");
   }
 
   /**
@@ -106,19 +154,19 @@ public final class Tables {
    * committed.
    */
   public CommitOutcome append(TableState seen, Append append) {
-    TableIdentifier identifier = CatalogEntries.identifier(seen.tenant(), seen.config().indexId());
-    TableOperations catalog =
-        ((HasTableOperations) entries.iceberg().loadTable(identifier)).operations();
-    GuardedOperations operations = new GuardedOperations(catalog, seen, append);
-    AppendFiles snapshot =
-        new BaseTable(operations, identifier.toString(), report -> {}).newAppend();
+    Optional<TableOperations> catalog = operations(seen);
+    if (catalog.isEmpty()) {
+      return new CommitOutcome.LostRace("the index was deleted");
+    }
+    GuardedOperations operations = new GuardedOperations(catalog.get(), seen, append);
+    AppendFiles snapshot = new BaseTable(operations, seen.location(), report -> {}).newAppend();
     append.files().forEach(snapshot::appendFile);
     append.summary().forEach(snapshot::set);
     try {
       snapshot.commit();
     } catch (CommitStateUnknownException e) {
       return new CommitOutcome.Unknown(e);
-    } catch (CommitFailedException | ValidationException e) {
+    } catch (CommitFailedException | ValidationException | NoSuchTableException e) {
       return new CommitOutcome.LostRace(String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {
       if (!operations.applied()) {
@@ -126,5 +174,16 @@ public final class Tables {
       }
     }
     return new CommitOutcome.Committed();
+  }
+
+  /** A new way to commit to whichever table has the name now. */
+  private Optional<TableOperations> operations(TableState seen) {
+    TableIdentifier identifier = CatalogEntries.identifier(seen.tenant(), seen.config().indexId());
+    try {
+      return Optional.of(
+          ((HasTableOperations) entries.iceberg().loadTable(identifier)).operations());
+    } catch (NoSuchTableException e) {
+      return Optional.empty();
+    }
   }
 }

@@ -1,5 +1,6 @@
 /** Iceberg tables. This is the only module that commits to them. */
-@ApplicationModule(allowedDependencies = {"platform", "tenancy", "mapping", "storage", "datafile"})
+@ApplicationModule(
+    allowedDependencies = {"platform", "tenancy", "mapping", "storage", "wal", "datafile"})
 @NullMarked
 package org.siglake.table;
 

@@ -2,6 +2,7 @@ package org.siglake.tenancy;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springdoc.core.utils.SpringDocUtils;
 import org.springframework.core.MethodParameter;
 import org.springframework.stereotype.Component;
 import org.springframework.web.bind.support.WebDataBinderFactory;
@@ -13,6 +14,11 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 /** Hands the caller's tenant to each controller method that takes a {@link TenantId}. */
 @Component
 final class TenantArguments implements HandlerMethodArgumentResolver, WebMvcConfigurer {
+  static {
+    // It is no parameter that a caller gives, so the description of the API must not list it.
+    SpringDocUtils.getConfig().addRequestWrapperToIgnore(TenantId.class);
+  }
+
   @Override
   public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
     resolvers.add(this);

@@ -197,11 +197,8 @@ final class LaneWriter {
         if (active != segment) {
           return;
         }
-        if (segment.written.rows() == 0) {
-          disk.delete(segment.path);
-          active = null;
-          return;
-        }
+        // One that is empty is sealed too. Its number cannot be given to other rows, since a reader
+        // or a deletion may have noted a position in those that were withdrawn.
         if (segment.torn) {
           disk.truncate(segment.path, segment.written.length());
         }

@@ -1,4 +1,15 @@
 package org.siglake.wal;
 
-/** A sealed segment, or as much of an active one as had been written at some moment. */
-public record Segment(Lane lane, SegmentId id, SegmentSummary summary) {}
+/**
+ * The frames of a segment from one position to another: all of a sealed one, or as much of an
+ * active one as had been written at some moment, less what a {@link Frontier} has passed.
+ */
+public record Segment(Lane lane, SegmentId id, SegmentSummary summary, long start, long rows) {
+  Segment(Lane lane, SegmentId id, SegmentSummary summary) {
+    this(lane, id, summary, SegmentFormat.HEADER_BYTES, summary.rows());
+  }
+
+  public long end() {
+    return summary.length();
+  }
+}

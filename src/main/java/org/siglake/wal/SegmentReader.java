@@ -5,6 +5,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,12 +13,10 @@ import org.siglake.mapping.EncodedRows;
 
 /** Reads a segment's frames in order, wherever the file moves meanwhile. Not thread-safe. */
 public final class SegmentReader implements Closeable {
-  /** The position of a segment's first frame. */
-  public static final long START = SegmentFormat.HEADER_BYTES;
 
   private final RandomAccessFile file;
   private final Path path;
-  private long position = START;
+  private long position = SegmentFormat.HEADER_BYTES;
 
   SegmentReader(Path path) throws FileNotFoundException {
     this.file = new RandomAccessFile(path.toFile(), "r");
@@ -57,7 +56,23 @@ public final class SegmentReader implements Closeable {
                     path, "the frame at byte " + position + " is cut short or damaged"));
   }
 
-  Optional<EncodedRows> tryNext() throws IOException {
+  /**
+   * Sums up the frames of an active segment as far as they are intact. No sync can have covered one
+   * that is not, nor any after it.
+   *
+   * @return nothing if there is no such frame
+   */
+  Optional<SegmentSummary> scan() throws IOException {
+    Instant created =
+        SegmentFormat.readHeader(file, path).map(SegmentSummary::created).orElse(Instant.EPOCH);
+    SegmentSummary intact = SegmentSummary.empty(created);
+    for (var frame = tryNext(); frame.isPresent(); frame = tryNext()) {
+      intact = intact.plus(frame.get());
+    }
+    return Optional.of(intact).filter(summary -> summary.rows() > 0);
+  }
+
+  private Optional<EncodedRows> tryNext() throws IOException {
     Optional<EncodedRows> frame = SegmentFormat.readFrame(file, position, file.length());
     if (frame.isPresent()) {
       position += SegmentFormat.FRAME_HEADER_BYTES + frame.get().arrow().length;
@@ -66,12 +81,8 @@ public final class SegmentReader implements Closeable {
   }
 
   SegmentSummary header() throws IOException {
-    return tryHeader()
+    return SegmentFormat.readHeader(file, path)
         .orElseThrow(() -> new UnreadableSegmentException(path, "its header is damaged"));
-  }
-
-  Optional<SegmentSummary> tryHeader() throws IOException {
-    return SegmentFormat.readHeader(file, path);
   }
 
   @Override

@@ -13,12 +13,12 @@ import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.siglake.mapping.IndexId;
 import org.siglake.storage.Disk;
 import org.siglake.tenancy.TenantId;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A WAL directory, which any number of processes may share. Thread-safe.
@@ -32,9 +32,10 @@ import org.siglake.tenancy.TenantId;
  * even while it moves. The moves are not synced: if a power cut undoes one, it is made again.
  */
 public final class Wal {
+  private static final Logger LOG = LoggerFactory.getLogger(Wal.class);
   private static final String LANES = "lanes";
   private static final String WRITERS = "writers";
-  private static final Pattern LOCK_FILE = Pattern.compile("(" + WriterId.PATTERN + ")\\.lock");
+  private static final String LOCK_SUFFIX = ".lock";
 
   private final Disk disk;
   private final Path root;
@@ -44,25 +45,51 @@ public final class Wal {
     this.root = root;
   }
 
+  /** Whether any writer or compactor has ever used this directory. */
+  public boolean exists() {
+    return Files.isDirectory(root.resolve(LANES));
+  }
+
   /** Every lane that has ever been written to. */
   public List<Lane> lanes() throws IOException {
     List<Lane> lanes = new ArrayList<>();
     for (TenantId tenant : list(root.resolve(LANES), TenantId::ofDirectory)) {
-      for (IndexId index : list(directory(tenant), IndexId::tryParse)) {
-        lanes.add(new Lane(tenant, index));
-      }
+      lanes.addAll(lanes(tenant));
     }
     return lanes;
   }
 
-  /**
-   * The lane's sealed segments that have not been marked as committed. A segment that was sealed
-   * before this call, and is missing from the answer, is in its table.
-   */
-  public SortedSet<SegmentId> sealed(Lane lane) throws IOException {
-    SortedSet<SegmentId> ids = new TreeSet<>(list(lane, Stage.SEALED));
-    ids.addAll(list(lane, Stage.PROCESSING));
-    return ids;
+  public List<Lane> lanes(TenantId tenant) throws IOException {
+    return list(directory(tenant), name -> IndexId.tryParse(name).map(id -> new Lane(tenant, id)));
+  }
+
+  /** The backlog of a reader that is to see no uncommitted row. */
+  public Backlog emptyBacklog(Lane lane) {
+    return new Backlog(this, lane, List.of(), new TreeSet<>());
+  }
+
+  public Backlog sealedBacklog(Lane lane) throws IOException {
+    return backlog(lane, List.of());
+  }
+
+  /** With the active segments of all writers, which takes reading them through. */
+  public Backlog wholeBacklog(Lane lane) throws IOException {
+    List<Segment> active = new ArrayList<>();
+    for (SegmentId id : list(lane, Stage.ACTIVE)) {
+      try (SegmentReader reader = open(lane, id)) {
+        reader.scan().ifPresent(written -> active.add(new Segment(lane, id, written)));
+      } catch (UnreadableSegmentException e) {
+        LOG.debug("Leaving out an active segment of an unknown version", e);
+      }
+    }
+    return backlog(lane, active);
+  }
+
+  /** The active segments must have been looked at first. */
+  Backlog backlog(Lane lane, List<Segment> active) throws IOException {
+    SortedSet<SegmentId> sealed = new TreeSet<>(list(lane, Stage.SEALED));
+    sealed.addAll(list(lane, Stage.PROCESSING));
+    return new Backlog(this, lane, active, sealed);
   }
 
   /** Reads the header of a segment, or returns nothing while it is still active. */
@@ -96,7 +123,7 @@ public final class Wal {
     moveIfPresent(lane, id, Stage.SEALED, Stage.PROCESSING);
   }
 
-  /** Notes that a segment's rows are in the table. Call it only once that is certain. */
+  /** Notes that a segment lies behind its lane's frontier. Call it only once that is certain. */
   public void markCommitted(Lane lane, SegmentId id) throws IOException {
     moveIfPresent(lane, id, Stage.SEALED, Stage.COMMITTED);
     moveIfPresent(lane, id, Stage.PROCESSING, Stage.COMMITTED);
@@ -135,16 +162,11 @@ public final class Wal {
   }
 
   Path lockFile(WriterId writer) {
-    return root.resolve(WRITERS).resolve(writer + ".lock");
+    return root.resolve(WRITERS).resolve(writer + LOCK_SUFFIX);
   }
 
   List<WriterId> writersWithLockFiles() throws IOException {
-    return list(
-        root.resolve(WRITERS),
-        name ->
-            Optional.of(LOCK_FILE.matcher(name))
-                .filter(Matcher::matches)
-                .map(match -> new WriterId(match.group(1))));
+    return list(root.resolve(WRITERS), name -> WriterId.tryParse(name.replace(LOCK_SUFFIX, "")));
   }
 
   void move(Lane lane, SegmentId id, Stage from, Stage to) throws IOException {

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -65,20 +64,11 @@ public final class WalRecovery {
     }
   }
 
-  /** Keeps the intact frames up to the first that is not, which no sync can have covered. */
   private void recover(Lane lane, SegmentId id) throws IOException {
     Path path = wal.path(lane, Stage.ACTIVE, id);
     SegmentSummary intact;
     try (SegmentReader reader = new SegmentReader(path)) {
-      Instant created = reader.tryHeader().map(SegmentSummary::created).orElseGet(clock::instant);
-      intact = SegmentSummary.empty(created);
-      for (var frame = reader.tryNext(); frame.isPresent(); frame = reader.tryNext()) {
-        intact = intact.plus(frame.get());
-      }
-    }
-    if (intact.rows() == 0) {
-      disk.delete(path);
-      return;
+      intact = reader.scan().orElseGet(() -> SegmentSummary.empty(clock.instant()));
     }
     long torn = Files.size(path) - intact.length();
     if (torn > 0) {

@@ -59,9 +59,11 @@ public final class WalWriter implements Closeable {
     return (writer == null ? openLane(lane) : writer).append(frames, urgency);
   }
 
-  /** What this process has written to a lane and not sealed yet. */
-  public Optional<Segment> activeSegment(Lane lane) {
-    return Optional.ofNullable(lanes.get(lane)).flatMap(LaneWriter::activeSegment);
+  /** A lane's sealed segments, and what this process has written to its active one. */
+  public Backlog backlog(Lane lane) throws IOException {
+    return wal.backlog(
+        lane,
+        Optional.ofNullable(lanes.get(lane)).flatMap(LaneWriter::activeSegment).stream().toList());
   }
 
   /** Asks to hear of each lane in which a segment is sealed. The listener must not block. */

@@ -133,7 +133,7 @@ class DrainTest extends PipelineFixture {
     compactor.drainAll();
     assertThat(pipeline.metrics.counter("siglake.compactor.index.unresolved").count()).isEqualTo(2);
 
-    pipeline.indexes.create(
+    pipeline.management.create(
         TenantId.DEFAULT, new IndexConfig(later.index(), Pipeline.CONFIG.docMapping(), null, null));
     compactor.drainAll();
     assertThat(Pipeline.committed(pipeline.view(later.index()), "n")).containsExactly("1", "2");

@@ -140,7 +140,7 @@ class ExactlyOnceTest extends PipelineFixture {
             threads.submit(
                 () -> {
                   while (acknowledged.get() < segments
-                      || !process.wal.sealed(Pipeline.LANE).isEmpty()) {
+                      || !process.wal.sealedBacklog(Pipeline.LANE).sealed().isEmpty()) {
                     assertThat(compactor.drainAll()).isTrue();
                   }
                   return null;

@@ -18,7 +18,10 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.siglake.catalog.DroppedIndexes;
+import org.siglake.catalog.IndexManagement;
 import org.siglake.catalog.Indexes;
+import org.siglake.catalog.Lanes;
 import org.siglake.freshness.FreshnessSettings;
 import org.siglake.freshness.PinnedViews;
 import org.siglake.freshness.TableView;
@@ -27,14 +30,17 @@ import org.siglake.freshness.WalBuffer;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.CatalogDatabase;
 import org.siglake.storage.Disk;
 import org.siglake.storage.LocalDisk;
+import org.siglake.storage.Records;
 import org.siglake.storage.Warehouse;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.templates.Templates;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.DuckDb;
 import org.siglake.testing.FlakyDatabase;
@@ -64,8 +70,10 @@ final class Pipeline implements AutoCloseable {
             {"name": "n", "type": "long", "required": true},
             {"name": "timestamp_ns", "type": "long"}]}}
           """
-              .getBytes(UTF_8));
+              .getBytes(UTF_8),
+          IndexConfig.class);
 
+  private static final MappingSettings MAPPING = new MappingSettings(false);
   private static final MemoryBudget MEMORY = new MemoryBudget(MemoryBudget.MINIMUM);
 
   final Path walDirectory;
@@ -76,6 +84,8 @@ final class Pipeline implements AutoCloseable {
   final Wal wal;
   final Tables tables;
   final Indexes indexes;
+  final IndexManagement management;
+  final Lanes lanes;
   final WalWriter writer;
   final TableViews views;
 
@@ -93,12 +103,18 @@ final class Pipeline implements AutoCloseable {
     pool = CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"));
     database = new FlakyDatabase(pool);
     tables = new Tables(database.dataSource(), warehouse);
-    indexes = new Indexes(tables);
+    Records records = Records.in(disk, warehouse);
+    Templates templates = new Templates(records);
+    TableFiles files = new TableFiles(warehouse);
+    indexes = new Indexes(tables, templates);
+    management = new IndexManagement(tables, wal, new DroppedIndexes(records, files, clock));
+    lanes = new Lanes(wal, tables, templates, clock);
     views =
         new PinnedViews(
             indexes,
-            new TableFiles(warehouse),
-            new WalBuffer(wal, writer, new FreshnessSettings(true), MEMORY));
+            lanes,
+            files,
+            new WalBuffer(wal, writer, new FreshnessSettings(true), MAPPING, MEMORY));
   }
 
   Compactor compactor() {
@@ -107,7 +123,7 @@ final class Pipeline implements AutoCloseable {
 
   Compactor compactor(DataSize batch) {
     return new Compactor(
-        wal, indexes, tables, new DrainSettings(batch, MAX_AGE), MEMORY, clock, metrics);
+        wal, indexes, tables, new DrainSettings(batch, MAX_AGE), MAPPING, MEMORY, clock, metrics);
   }
 
   /** Returns once the documents are acknowledged. Two fill a segment. */

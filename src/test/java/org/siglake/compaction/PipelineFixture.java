@@ -26,7 +26,7 @@ abstract class PipelineFixture {
   void start() throws IOException {
     disk = new ForgetfulDisk(directory.resolve("files"));
     pipeline = new Pipeline(directory, disk);
-    pipeline.indexes.create(TenantId.DEFAULT, Pipeline.CONFIG);
+    pipeline.management.create(TenantId.DEFAULT, Pipeline.CONFIG);
     pipeline.indexes.find(TenantId.DEFAULT, IndexId.REJECTED_DOCUMENTS);
   }
 

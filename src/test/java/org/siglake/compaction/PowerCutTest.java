@@ -78,7 +78,7 @@ class PowerCutTest {
 
     private void live() throws IOException {
       try (Pipeline first = start()) {
-        first.indexes.create(TenantId.DEFAULT, Pipeline.CONFIG);
+        first.management.create(TenantId.DEFAULT, Pipeline.CONFIG);
         send(first, 1);
         sendWithReject(first, 2);
         send(first, 3);
@@ -124,7 +124,7 @@ class PowerCutTest {
         assertThat(pipeline.compactor().drainAll()).as(cutAt).isTrue();
         assertThat(pipeline.committed()).as(cutAt).containsExactlyInAnyOrderElementsOf(atOnce);
         assertThat(pipeline.rejected()).as(cutAt).containsAll(rejects).doesNotHaveDuplicates();
-        assertThat(pipeline.wal.sealed(Pipeline.LANE)).as(cutAt).isEmpty();
+        assertThat(pipeline.wal.sealedBacklog(Pipeline.LANE).sealed()).as(cutAt).isEmpty();
       }
       disk.kill();
     }

@@ -51,7 +51,9 @@ class RowMapperTest {
 
   private static Mapped map(DocMapping mapping, String... documents) {
     try (BufferAllocator allocator = new RootAllocator();
-        MappedRows mapped = new RowMapper(mapping).map(Frames.of(List.of(documents)), allocator)) {
+        MappedRows mapped =
+            new RowMapper(mapping, new MappingSettings(false))
+                .map(Frames.of(List.of(documents)), allocator)) {
       List<Map<String, String>> rows = new ArrayList<>();
       for (int row = 0; row < mapped.columns().getRowCount(); row++) {
         Map<String, String> values = new HashMap<>();

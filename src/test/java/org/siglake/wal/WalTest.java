@@ -133,7 +133,8 @@ class WalTest {
 
     assertThat(String.join(" ", afterPowerCut()).split(" "))
         .containsExactlyInAnyOrderElementsOf(acknowledged);
-    assertThat(wal.sealed(LANE).last().number()).isEqualTo(wal.sealed(LANE).size());
+    assertThat(wal.sealedBacklog(LANE).sealed().last().number())
+        .isEqualTo(wal.sealedBacklog(LANE).sealed().size());
   }
 
   @ParameterizedTest
@@ -158,11 +159,12 @@ class WalTest {
     assertThat(afterPowerCut())
         .isEqualTo(
             rowsBefore > 0 ? List.of("first", "before", "after") : List.of("first", "after"));
-    assertThat(wal.sealed(LANE).last().number()).isEqualTo(wal.sealed(LANE).size());
+    assertThat(wal.sealedBacklog(LANE).sealed().last().number())
+        .isEqualTo(wal.sealedBacklog(LANE).sealed().size());
   }
 
   @Test
-  void failedSyncIsNeverTriedAgainAndAcknowledged() {
+  void failedSyncIsNeverTriedAgainAndAcknowledged() throws IOException {
     Receipt first = write("a");
     Receipt second = write("b");
     disk.inject(
@@ -172,7 +174,7 @@ class WalTest {
         });
     assertThatThrownBy(first.sync()::await).hasMessage("Input/output error");
     assertThatThrownBy(second.sync()::await).hasMessage("Input/output error");
-    assertThat(writer.activeSegment(LANE)).isEmpty();
+    assertThat(writer.backlog(LANE).isEmpty()).isTrue();
   }
 
   @ParameterizedTest
@@ -230,7 +232,7 @@ class WalTest {
     } finally {
       assertThat(Thread.interrupted()).isTrue();
     }
-    assertThat(real.sealed(LANE)).hasSize(1);
+    assertThat(real.sealedBacklog(LANE).sealed()).hasSize(1);
   }
 
   @Test
@@ -278,10 +280,10 @@ class WalTest {
     return sealed();
   }
 
-  /** Each sealed segment, as the texts of its frames. */
+  /** Each sealed segment that is not empty, as the texts of its frames. */
   private List<String> sealed() throws IOException {
     List<String> segments = new ArrayList<>();
-    for (SegmentId id : wal.sealed(LANE)) {
+    for (SegmentId id : wal.sealedBacklog(LANE).sealed()) {
       long end = wal.describe(LANE, id).orElseThrow().summary().length();
       List<String> texts = new ArrayList<>();
       try (SegmentReader reader = wal.open(LANE, id)) {
@@ -289,7 +291,9 @@ class WalTest {
           reader.nextBatch(end).forEach(frame -> texts.add(new String(frame.arrow(), UTF_8)));
         }
       }
-      segments.add(String.join(" ", texts));
+      if (!texts.isEmpty()) {
+        segments.add(String.join(" ", texts));
+      }
     }
     return segments;
   }

@@ -47,7 +47,7 @@ record Converted(Map<Long, String> documents, Map<Long, String> refusals, List<S
         {"index_id": "own", "doc_mapping": {"mode": "%s", "timestamp_field": "at",
          "field_mappings": [{"name": "at", "type": "datetime", "required": true}, %s]}}
         """;
-    return ConfigJson.read(json.formatted(mode, fields).getBytes(UTF_8));
+    return ConfigJson.read(json.formatted(mode, fields).getBytes(UTF_8), IndexConfig.class);
   }
 
   /** The value of a key in each document. */

@@ -1,0 +1,115 @@
+package org.siglake.catalog;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.siglake.mapping.ConfigUpdates;
+import org.siglake.mapping.IndexConfig;
+import org.siglake.mapping.IndexId;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.Roles;
+import org.siglake.platform.SiglakeException;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Backlog;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Wal;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/** What users do to their indexes: create, change and delete them. Thread-safe. */
+@Component
+@Profile(Roles.QUERY)
+public final class IndexManagement {
+  /** Each lost race is somebody else's progress, so only a table under siege gets this far. */
+  private static final int MAX_ATTEMPTS = 100;
+
+  private final Tables tables;
+  private final Wal wal;
+  private final DroppedIndexes dropped;
+
+  public IndexManagement(Tables tables, Wal wal, DroppedIndexes dropped) {
+    this.tables = tables;
+    this.wal = wal;
+    this.dropped = dropped;
+  }
+
+  public void create(TenantId tenant, IndexConfig config) {
+    refuseBuiltIn(config.indexId());
+    if (!tables.create(tenant, config)) {
+      throw new SiglakeException(
+          ErrorCode.ALREADY_EXISTS, "The index \"%s\" exists already.".formatted(config.indexId()));
+    }
+  }
+
+  List<IndexConfig> list(TenantId tenant) {
+    return tables.list(tenant).stream()
+        .filter(id -> !id.isBuiltIn())
+        .flatMap(id -> tables.load(tenant, id).stream())
+        .map(TableState::config)
+        .toList();
+  }
+
+  TableState get(TenantId tenant, IndexId id) {
+    return Optional.of(id)
+        .filter(index -> !index.isBuiltIn())
+        .flatMap(index -> tables.load(tenant, index))
+        .orElseThrow(() -> notFound(id.value()));
+  }
+
+  /** Each attempt checks the condition and the rules against the very metadata that it replaces. */
+  TableState update(TenantId tenant, IndexConfig config, IfMatch condition) {
+    refuseBuiltIn(config.indexId());
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      TableState current = get(tenant, config.indexId());
+      condition.check(current);
+      if (current.config().equals(config)) {
+        return current;
+      }
+      ConfigUpdates.check(current.config().docMapping(), config.docMapping());
+      Optional<TableState> updated = tables.replaceConfig(current, config);
+      if (updated.isPresent()) {
+        return updated.get();
+      }
+    }
+    throw tooBusy(config.indexId());
+  }
+
+  /** Deletes an index, and fences off the rows that the WAL has for it. Its files stay. */
+  public void delete(TenantId tenant, IndexId id) throws IOException {
+    refuseBuiltIn(id);
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      Backlog backlog = wal.wholeBacklog(new Lane(tenant, id));
+      TableState table = get(tenant, id);
+      if (!wal.exists() && table.hasCommits()) {
+        throw new SiglakeException(
+            ErrorCode.INTERNAL,
+            "Deleting an index needs the WAL, which this server cannot see. Give it --wal.");
+      }
+      // The record first: once the catalog's entry is gone, nothing else names the files.
+      dropped.record(table);
+      if (tables.drop(table, backlog.skip(table.frontier()))) {
+        return;
+      }
+    }
+    throw tooBusy(id);
+  }
+
+  static SiglakeException notFound(String id) {
+    return new SiglakeException(ErrorCode.NOT_FOUND, "There is no index \"%s\".".formatted(id));
+  }
+
+  private static void refuseBuiltIn(IndexId id) {
+    if (id.isBuiltIn()) {
+      throw SiglakeException.invalid(
+          "index_id \"%s\" is the name of a built-in table, not of an index.".formatted(id));
+    }
+  }
+
+  private static SiglakeException tooBusy(IndexId id) {
+    return new SiglakeException(
+        ErrorCode.UNAVAILABLE,
+        "Other commits to \"%s\" keep coming first. Try again.".formatted(id));
+  }
+}

@@ -1,0 +1,31 @@
+package org.siglake.catalog;
+
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.io.IOException;
+import java.util.List;
+import org.siglake.platform.Port;
+import org.siglake.platform.Roles;
+import org.siglake.platform.ServedOn;
+import org.siglake.tenancy.TenantId;
+import org.springframework.context.annotation.Profile;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Profile(Roles.QUERY)
+@ServedOn(Port.QUERY)
+@Tag(name = "Indexes")
+class LaneController {
+  private final Lanes lanes;
+
+  LaneController(Lanes lanes) {
+    this.lanes = lanes;
+  }
+
+  @GetMapping("/api/v1/lanes")
+  @Operation(summary = "Show, for each index that has been written to, what waits in the WAL")
+  List<LaneStatus> listLanes(TenantId tenant) throws IOException {
+    return lanes.report(tenant, index -> true);
+  }
+}

@@ -1,0 +1,108 @@
+package org.siglake.catalog;
+
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.siglake.catalog.LaneStatus.State;
+import org.siglake.mapping.IndexId;
+import org.siglake.platform.Roles;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.siglake.templates.Templates;
+import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Backlog;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Wal;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/** Reports on a tenant's lanes, from the WAL and the catalog alone. Thread-safe. */
+@Component
+@Profile(Roles.QUERY)
+public final class Lanes {
+  private static final Duration STALLED_AGE = Duration.ofMinutes(5);
+
+  private final Wal wal;
+  private final Tables tables;
+  private final Templates templates;
+  private final Clock clock;
+
+  public Lanes(Wal wal, Tables tables, Templates templates, Clock clock) {
+    this.wal = wal;
+    this.tables = tables;
+    this.templates = templates;
+    this.clock = clock;
+  }
+
+  /** The lanes of the chosen ids, in order. A lane with neither a table nor rows is left out. */
+  public List<LaneStatus> report(TenantId tenant, Predicate<IndexId> chosen) throws IOException {
+    List<LaneStatus> report = new ArrayList<>();
+    for (Lane lane : wal.lanes(tenant)) {
+      if (chosen.test(lane.index())) {
+        status(lane).ifPresent(report::add);
+      }
+    }
+    report.sort(Comparator.comparing(LaneStatus::indexId));
+    return report;
+  }
+
+  private Optional<LaneStatus> status(Lane lane) throws IOException {
+    Backlog backlog = wal.wholeBacklog(lane);
+    Optional<TableState> table = tables.load(lane.tenant(), lane.index());
+    Backlog.Pending pending =
+        backlog.ahead(
+            table
+                .map(TableState::frontier)
+                .orElseGet(() -> tables.fence(lane.tenant(), lane.index())));
+    if (pending.rows() == 0 && pending.unreadable().isEmpty()) {
+      return table.map(present -> status(lane, State.IDLE, pending, null));
+    }
+    if (table.isEmpty()
+        && !lane.index().isBuiltIn()
+        && templates.configFor(lane.tenant(), lane.index()).isEmpty()) {
+      String advice =
+          ("%d rows for \"%s\" are waiting in the WAL, since no index or template has that name."
+                  + " To release them, create the index (POST /api/v1/indexes) or a template that"
+                  + " matches it (PUT /api/v1/index-templates/ID).")
+              .formatted(pending.rows(), lane.index());
+      return Optional.of(status(lane, State.UNRESOLVED, pending, advice));
+    }
+    String stall = stall(pending);
+    return Optional.of(
+        status(lane, stall == null ? State.DRAINING : State.STALLED, pending, stall));
+  }
+
+  private @Nullable String stall(Backlog.Pending pending) {
+    if (!pending.unreadable().isEmpty()) {
+      return "Segment %s is damaged or from a newer release, and its writer's later ones wait behind it."
+          .formatted(pending.unreadable().get(0));
+    }
+    return oldestAge(pending).filter(age -> age.compareTo(STALLED_AGE) >= 0).isPresent()
+        ? "Check that a compactor is running, and what its log says of this index."
+        : null;
+  }
+
+  private LaneStatus status(
+      Lane lane, State state, Backlog.Pending pending, @Nullable String advice) {
+    return new LaneStatus(
+        lane.index(),
+        state,
+        pending.rows(),
+        pending.segments().stream().mapToLong(segment -> segment.end() - segment.start()).sum(),
+        pending.segments().size() + pending.unreadable().size(),
+        oldestAge(pending).map(age -> Math.max(0, age.toSeconds())).orElse(null),
+        advice);
+  }
+
+  private Optional<Duration> oldestAge(Backlog.Pending pending) {
+    return pending.segments().stream()
+        .map(segment -> Duration.between(segment.summary().created(), clock.instant()))
+        .max(Comparator.naturalOrder());
+  }
+}

@@ -1,0 +1,63 @@
+package org.siglake.templates;
+
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.siglake.mapping.IndexConfig;
+import org.siglake.mapping.IndexId;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
+import org.siglake.storage.Records;
+import org.siglake.tenancy.TenantId;
+import org.springframework.stereotype.Component;
+
+/**
+ * A tenant's templates. They are read anew each time, as any process may change them. Thread-safe.
+ */
+@Component
+public final class Templates {
+  private final TemplateStore store;
+
+  public Templates(Records records) {
+    this.store = new TemplateStore(records);
+  }
+
+  /** The config that an index of this id would be created with, if any template matches. */
+  public Optional<IndexConfig> configFor(TenantId tenant, IndexId index) throws IOException {
+    return IndexTemplate.choose(list(tenant), index).map(template -> template.configFor(index));
+  }
+
+  /** Every template that takes part, in the order of their ids. */
+  List<IndexTemplate> list(TenantId tenant) throws IOException {
+    Map<TemplateId, IndexTemplate> templates = store.read(tenant);
+    BuiltInTemplates.ALL.forEach(builtIn -> templates.putIfAbsent(builtIn.templateId(), builtIn));
+    return templates.values().stream()
+        .sorted(Comparator.comparing(template -> template.templateId().value()))
+        .toList();
+  }
+
+  IndexTemplate get(TenantId tenant, TemplateId id) throws IOException {
+    return list(tenant).stream()
+        .filter(template -> template.templateId().equals(id))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SiglakeException(
+                    ErrorCode.NOT_FOUND, "There is no template \"%s\".".formatted(id)));
+  }
+
+  void put(TenantId tenant, IndexTemplate template) throws IOException {
+    store.write(tenant, template.templateId(), template);
+  }
+
+  void delete(TenantId tenant, TemplateId id) throws IOException {
+    if (!store.read(tenant).containsKey(id)) {
+      throw SiglakeException.invalid(
+          "The template \"%s\" is built in and cannot be deleted. Store one of that id to replace it."
+              .formatted(get(tenant, id).templateId()));
+    }
+    store.write(tenant, id, null);
+  }
+}

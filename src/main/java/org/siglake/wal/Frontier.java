@@ -1,0 +1,96 @@
+package org.siglake.wal;
+
+import java.util.Collection;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * How far a lane's rows are done with, because they are committed or their index was deleted. It is
+ * a position for each writer, never a time: clocks disagree. Immutable.
+ */
+public final class Frontier {
+  public static final Frontier START = new Frontier(new TreeMap<>());
+
+  private static final Position FIRST = Position.startOf(1);
+
+  private final SortedMap<WriterId, Position> positions;
+
+  /** The first frame that is not done with, and how many rows its segment has before it. */
+  private record Position(long segment, long offset, long rows) {
+    static Position startOf(long segment) {
+      return new Position(segment, SegmentFormat.HEADER_BYTES, 0);
+    }
+
+    Position orLater(Position other) {
+      boolean later = segment == other.segment ? offset > other.offset : segment > other.segment;
+      return later ? this : other;
+    }
+  }
+
+  private Frontier(SortedMap<WriterId, Position> positions) {
+    this.positions = positions;
+  }
+
+  /** Reads what {@link #toString} writes. */
+  public static Frontier parse(String text) {
+    SortedMap<WriterId, Position> positions = new TreeMap<>();
+    for (String line : text.lines().toList()) {
+      String[] words = line.split(" ", -1);
+      positions.put(
+          new WriterId(words[0]),
+          new Position(
+              Long.parseLong(words[1]), Long.parseLong(words[2]), Long.parseLong(words[3])));
+    }
+    return new Frontier(positions);
+  }
+
+  /** This frontier, moved on past these segments and all that their writers wrote before. */
+  public Frontier past(Collection<SegmentId> segments) {
+    SortedMap<WriterId, Position> moved = new TreeMap<>(positions);
+    for (SegmentId id : segments) {
+      moved.merge(id.writer(), Position.startOf(id.number() + 1), Position::orLater);
+    }
+    return new Frontier(moved);
+  }
+
+  /** This frontier, moved on past what has been written of segments that may still grow. */
+  Frontier pastWritten(Collection<Segment> active) {
+    SortedMap<WriterId, Position> moved = new TreeMap<>(positions);
+    for (Segment segment : active) {
+      Position end = new Position(segment.id().number(), segment.end(), segment.summary().rows());
+      moved.merge(segment.id().writer(), end, Position::orLater);
+    }
+    return new Frontier(moved);
+  }
+
+  /** The writer's first segment that is not wholly behind the frontier. */
+  public SegmentId next(WriterId writer) {
+    return new SegmentId(writer, positions.getOrDefault(writer, FIRST).segment());
+  }
+
+  public boolean hasPassed(SegmentId id) {
+    return id.number() < next(id.writer()).number();
+  }
+
+  /** What lies ahead of the frontier in a segment that it has not passed. */
+  public Segment ahead(Segment whole) {
+    Position at = positions.getOrDefault(whole.id().writer(), FIRST);
+    if (at.segment() != whole.id().number()) {
+      return whole;
+    }
+    // A power cut may have left the segment shorter than it was when the frontier was drawn.
+    long start = Math.min(at.offset(), whole.end());
+    return new Segment(
+        whole.lane(), whole.id(), whole.summary(), start, Math.max(0, whole.rows() - at.rows()));
+  }
+
+  /** A line for each writer: its id, a segment's number, an offset, and the rows before that. */
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder();
+    positions.forEach(
+        (writer, at) ->
+            text.append(writer + " " + at.segment() + " " + at.offset() + " " + at.rows() + "\n"));
+    return text.toString();
+  }
+}
