@@ -29,10 +29,14 @@ import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.StatementParser;
 import org.siglake.tenancy.TenantId;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.util.unit.DataSize;
 
 /** Runs SQL for any tenant: parses it, plans it, and has DuckDB execute the plan. Thread-safe. */
 public final class QueryEngine implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(QueryEngine.class);
+
   /** Calcite and DuckDB both recurse on the tree, and a native overflow would end the process. */
   private static final long STACK_BYTES = DataSize.ofMegabytes(32).toBytes();
 
@@ -45,6 +49,7 @@ public final class QueryEngine implements AutoCloseable {
   private final StatementParser parser;
   private final ExecutorService threads = Executors.newCachedThreadPool(QueryEngine::newThread);
   private final CompletableFuture<DuckDb> database;
+  private final CompletableFuture<Void> warmedUp;
 
   /** Returns at once. DuckDB opens in the background, and the first query waits for it. */
   public QueryEngine(
@@ -66,7 +71,13 @@ public final class QueryEngine implements AutoCloseable {
                     memory.engineBytes(),
                     allocator),
             threads);
-    threads.execute(this::warmUp);
+    this.warmedUp =
+        CompletableFuture.runAsync(this::warmUp, threads)
+            .exceptionally(
+                failure -> {
+                  LOG.error("The SQL engine did not start", failure);
+                  return null;
+                });
   }
 
   /**
@@ -157,6 +168,9 @@ public final class QueryEngine implements AutoCloseable {
   @Override
   public void close() {
     threads.shutdown();
-    database.join().close();
+    warmedUp.join();
+    if (!database.isCompletedExceptionally()) {
+      database.join().close();
+    }
   }
 }

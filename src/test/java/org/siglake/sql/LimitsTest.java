@@ -73,6 +73,20 @@ class LimitsTest {
   }
 
   @Test
+  void spillsGroupsThatOutgrowMemory(TestServer server) {
+    JsonNode answer =
+        server.sql(
+            """
+            SELECT count(*) AS n FROM (
+              SELECT DISTINCT concat_ws('/', repeat('x', 100), a.id, b.id, s.service)
+              FROM logs a, logs b, services s)
+            """);
+
+    assertThat(answer.at("/rows/0/n").asInt()).isEqualTo(600 * 600 * 4);
+    assertThat(answer.at("/stats/spill_bytes").asLong()).isPositive();
+  }
+
+  @Test
   void refusesWhatOutgrowsMemory(TestServer server) {
     String wide = "(SELECT repeat('x', 700) || a.id || '/' || b.id AS text FROM logs a, logs b)";
 

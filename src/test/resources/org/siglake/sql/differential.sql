@@ -217,6 +217,8 @@ SELECT s.service, l.id FROM services s LEFT JOIN logs l ON l.service = s.service
 SELECT s.service, l.id FROM logs l RIGHT JOIN services s ON l.service = s.service AND l.id < 3 WHERE l.timestamp IS NULL OR l.id > 1
 SELECT s.service, l.id FROM logs l FULL OUTER JOIN services s ON l.service = s.service AND l.id > 590 WHERE l.id IS NULL OR l.id < 5
 SELECT count(*) FROM logs CROSS JOIN services
+SELECT a.tier, b.service, count(l.id) FROM services a, logs l RIGHT JOIN services b ON l.service = b.service AND l.id < 9 GROUP BY 1, 2
+SELECT id FROM logs l WHERE EXISTS (SELECT 1 FROM logs m WHERE m.id < 5 AND l.id > 595) AND NOT EXISTS (SELECT 1 FROM logs l WHERE l.id > 599)
 SELECT a.id, b.id FROM logs a JOIN logs b ON b.id = a.id + 150 WHERE a.id < 10 OR a.id > 440
 SELECT a.id, b.id FROM logs a JOIN logs b ON a.value = b.value WHERE a.id < 20 AND b.timestamp > '2026-03-03 06:00'
 SELECT count(*) FROM logs a JOIN logs b ON a.id = b.id JOIN logs c ON c.id = b.id LEFT JOIN services s ON s.service = c.service

@@ -12,11 +12,28 @@ import org.siglake.sql.syntax.Trees;
  * {@link Attributes}, and Java answers the rest.
  */
 final class AttributeTemplates {
-  /** Keys that need no escape, in a JSON path or in JSON. */
+  /** Keys that need no escape in JSON or in a path, and whose parts need none in a pattern. */
   private static final Pattern PLAIN_KEY = Pattern.compile("[\\w@:-]++(?:\\.[\\w@:-]++){0,20}");
 
-  /** What DuckDB prints for an object, an array, or a number with a fraction or an exponent. */
-  private static final String REFORMATTED = "'^(?:[\\[{]|-?\\d+(?:\\.\\d+|(?:\\.\\d+)?e.*)$)'";
+  /**
+   * The lambdas name a value, so that it is computed once. LAST is the last part of the key: unless
+   * an escape hides it, it is in the text of every object that has the key. The cases are: DuckDB
+   * found nothing; it found what it cannot have reformatted; the one key of that name is followed
+   * by the very text that it found.
+   */
+  private static final String TEMPLATE =
+      """
+      invoke(lambda json: invoke(lambda found:
+        CASE
+          WHEN found IS NULL THEN
+            CASE WHEN contains(json, '{LAST}"') OR contains(json, '\\u') THEN {JAVA} END
+          WHEN NOT regexp_matches(found, '^(?:[\\[{]|0$|-?\\d+(?:\\.\\d+|(?:\\.\\d+)?e.*)$)') THEN found
+          WHEN (contains(json, '{LAST}":' || found || ',') OR contains(json, '{LAST}":' || found || '}'))
+            AND NOT regexp_matches(json, '(?s){LAST}".*{LAST}"|\\\\u') THEN found
+          ELSE {JAVA}
+        END,
+        CASE WHEN starts_with(json, '{') THEN {FOUND} END), CAST($1 AS TEXT))\
+      """;
 
   private AttributeTemplates() {}
 
@@ -25,29 +42,14 @@ final class AttributeTemplates {
     if (!PLAIN_KEY.matcher(key).matches()) {
       return JavaFunctions.ATTR_GET + "(CAST($1 AS TEXT), $2)";
     }
-    String inJava = JavaFunctions.ATTR_GET + "(json, " + Quoting.string(key) + ")";
-    // Unless an escape hides it, the last part of the key is in the text of any object that has it.
-    String lastPart = Quoting.string(key.substring(key.lastIndexOf('.') + 1) + '"');
-    String choice =
-        "CASE WHEN found IS NULL THEN"
-            + (" CASE WHEN contains(json, "
-                + lastPart
-                + ") OR contains(json, '\\u') THEN "
-                + inJava
-                + " END")
-            + (" WHEN regexp_matches(found, " + REFORMATTED + ")")
-            + (" OR found = '0' AND contains(json, '-0') THEN " + inJava)
-            + " ELSE found END";
-    String found = extract(key);
-    if (key.contains(".")) {
-      found = "coalesce(" + found + ", " + extract(key.replace(".", "\".\"")) + ")";
-    }
-    // The lambdas give a name to a value, so that it is computed once.
-    return "invoke(lambda json: invoke(lambda found: "
-        + choice
-        + ", CASE WHEN starts_with(json, '{') THEN "
-        + found
-        + " END), CAST($1 AS TEXT))";
+    String found =
+        key.contains(".")
+            ? "coalesce(" + extract(key) + ", " + extract(key.replace(".", "\".\"")) + ")"
+            : extract(key);
+    return TEMPLATE
+        .replace("{LAST}", key.substring(key.lastIndexOf('.') + 1))
+        .replace("{JAVA}", JavaFunctions.ATTR_GET + "(json, '" + key + "')")
+        .replace("{FOUND}", found);
   }
 
   private static String extract(String path) {

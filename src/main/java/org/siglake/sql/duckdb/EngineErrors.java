@@ -38,12 +38,12 @@ public final class EngineErrors {
   private static final Pattern LOCATION = Pattern.compile("\\[(\\d+),(\\d+)]");
   private static final Pattern ARGUMENT_TYPES =
       Pattern.compile(
-          "(?s)(?:No function matches|Could not choose a best candidate)[^(]*(\\([^'\"]*\\))['\"].*");
+          "(?s)(?:No function matches|Could not choose a best candidate)[^(]*(\\(.*?\\))['\"]\\..*");
 
   /** Advice that only DuckDB's own users can take, and lists of its candidates. */
   private static final Pattern ADVICE =
       Pattern.compile(
-          "(?s)(?: in expression \\(| when casting from source column| Use TRY\\(|\n\\s*Candidate|\n\n).*");
+          "(?s)(?: in expression \\(| when casting from source column| Use TRY\\(| Use \"SET|(?<=[.!'\"])\n|\n\\s*Candidate|\n\n).*");
 
   private static final Map<String, String> TYPE_NAMES =
       Map.of(
@@ -55,11 +55,13 @@ public final class EngineErrors {
           "INT64", "bigint",
           "TIMESTAMP WITH TIME ZONE", "timestamp",
           "BLOB", "bytea");
+
+  /** Also matches each quoted value, which is to stay as it is. */
   private static final Pattern TYPE_NAME =
       Pattern.compile(
-          "\\b(?:BIGINT|INTEGER|DOUBLE|BOOLEAN|INTERVAL|DATE|"
+          "'[^']*+'|\\b(?:BIGINT|INTEGER|DOUBLE|BOOLEAN|INTERVAL|DATE|"
               + String.join("|", TYPE_NAMES.keySet())
-              + ")\\b(?!')");
+              + ")\\b");
 
   private EngineErrors() {}
 
@@ -76,12 +78,19 @@ public final class EngineErrors {
     if (type.equals("INTERRUPT")) {
       return Optional.of(deadline.passed());
     }
-    if (type.equals("Out of Memory") || message.contains(OutOfMemoryError.class.getName())) {
+    // A failure in one of our Java functions comes back as the text of its stack trace.
+    boolean inJava = message.contains(JavaFunctions.class.getName());
+    if (type.equals("Out of Memory") || (inJava && message.contains("OutOfMemoryError"))) {
       return Optional.of(outOfMemory(e));
     }
-    if (!CALLERS_FAULTS.contains(type)
-        || message.contains(privatePath.toString())
-        || message.contains("\tat org.")) {
+    if (message.equals("Cannot copy BoundSubqueryExpression")) {
+      return Optional.of(
+          SiglakeException.invalid(
+              "A subquery stands where none is supported. Move it into FROM."));
+    }
+    // DuckDB counts a damaged file as invalid input too.
+    boolean aboutFile = !type.equals("Conversion") && message.contains(privatePath.toString());
+    if (!CALLERS_FAULTS.contains(type) || inJava || aboutFile) {
       return Optional.empty();
     }
     Matcher location = LOCATION.matcher(error.path("location").asString(""));
@@ -118,12 +127,13 @@ public final class EngineErrors {
         arguments.matches()
             ? "The argument types " + arguments.group(1) + " do not fit and need a cast"
             : ADVICE.matcher(message).replaceFirst("").strip().replaceFirst("[.!]$", "");
-    return shorten(
-        TYPE_NAME
-            .matcher(problem)
-            .replaceAll(
-                name ->
-                    TYPE_NAMES.getOrDefault(name.group(), name.group().toLowerCase(Locale.ROOT))));
+    return shorten(TYPE_NAME.matcher(problem).replaceAll(name -> ourName(name.group())));
+  }
+
+  private static String ourName(String type) {
+    return type.startsWith("'")
+        ? Matcher.quoteReplacement(type)
+        : TYPE_NAMES.getOrDefault(type, type.toLowerCase(Locale.ROOT));
   }
 
   /** Keeps both ends, since the cause may follow a long value. */

@@ -66,13 +66,7 @@ final class FunctionTemplates {
       case "cast", "try_cast" -> cast(call);
       case "attr_get" -> AttributeTemplates.of(call);
       case "extract", "date_part" -> datePart(Trees.stringArgument(call, 0));
-      case "date_bin" ->
-          zoned(
-              "time_bucket(CAST($1 AS INTERVAL), "
-                  + unzoned("$2")
-                  + ", "
-                  + unzoned(arguments == 3 ? "$3" : "'1970-01-01'")
-                  + ")");
+      case "date_bin" -> dateBin(arguments == 3 ? "$3" : "'1970-01-01'");
       case "date_trunc" ->
           arguments == 2 ? zoned("date_trunc($1, " + unzoned("$2") + ")") : listed(name, arguments);
       case "to_char" -> "strftime(" + unzoned("$1") + ", " + timeFormat(call) + ")";
@@ -81,13 +75,9 @@ final class FunctionTemplates {
           arguments == 2
               ? "CAST(strptime($1, " + timeFormat(call) + ") AS TIMESTAMPTZ)"
               : listed(name, arguments);
-      case "repeat" -> "repeat($1, " + boundedFill("$2 * length($1)", "$2") + ")";
+      case "repeat" -> "repeat($1, " + boundedCount("$2 * length($1)") + ")";
       case "lpad", "rpad" ->
-          name
-              + "($1, CAST("
-              + boundedFill("$2", "$2")
-              + " AS INTEGER), "
-              + (arguments == 3 ? "$3)" : "' ')");
+          "%s($1, %s, %s)".formatted(name, boundedCount("$2"), arguments == 3 ? "$3" : "' '");
       case "regexp_match" -> regexpMatch(call);
       case "encode" -> isHex(call) ? "lower(hex($1))" : "to_base64($1)";
       case "decode" -> isHex(call) ? "unhex($1)" : "from_base64($1)";
@@ -120,6 +110,11 @@ final class FunctionTemplates {
         : converted;
   }
 
+  private static String dateBin(String origin) {
+    return zoned(
+        "time_bucket(CAST($1 AS INTERVAL), %s, %s)".formatted(unzoned("$2"), unzoned(origin)));
+  }
+
   /** The same time without a zone. DuckDB's calendar for zoned times is four times slower. */
   private static String unzoned(String time) {
     return "make_timestamp(epoch_us(CAST(" + time + " AS TIMESTAMPTZ)))";
@@ -142,17 +137,11 @@ final class FunctionTemplates {
     return Quoting.string(TimeFormats.toStrftime(Trees.stringArgument(call, 1)));
   }
 
-  private static String boundedFill(String length, String count) {
+  /** The second argument, unless the text that it leads to would be too long. */
+  private static String boundedCount(String length) {
     String refusal = "repeat, lpad and rpad make at most " + MAX_FILL + " characters";
-    return "CAST(CASE WHEN "
-        + length
-        + " > "
-        + MAX_FILL
-        + " THEN error('"
-        + refusal
-        + "') ELSE "
-        + count
-        + " END AS BIGINT)";
+    return "CAST(CASE WHEN %s > %s THEN error('%s') ELSE $2 END AS INTEGER)"
+        .formatted(length, MAX_FILL, refusal);
   }
 
   /** The groups of the first match as an array, or the whole match if the pattern has none. */

@@ -40,22 +40,19 @@ final class MatchTemplates {
                 match.mode().name(),
                 match.tokenizer().name(),
                 Quoting.string(match.query()));
-    String test = inJava;
-    if (match.query().length() <= MAX_QUERY_LENGTH) {
-      String sure =
-          match.tokenizer() == Tokenizer.STEM
-              ? ""
-              : " WHEN " + each(match, phrase -> sufficient(phrase, match.mode())) + " THEN true";
-      test =
-          "CASE WHEN NOT "
-              + each(match, phrase -> necessary(phrase, match.tokenizer()))
-              + " THEN false"
-              + sure
-              + " ELSE "
-              + inJava
-              + " END";
-    }
+    String test = match.query().length() > MAX_QUERY_LENGTH ? inJava : screened(match, inJava);
     return "invoke(lambda text: " + test + ", CAST($1 AS TEXT))";
+  }
+
+  private static String screened(TextMatch match, String inJava) {
+    String possible = each(match, phrase -> necessary(phrase, match.tokenizer()));
+    // A stem need not be a word with that stem, so finding it proves nothing.
+    String certain =
+        match.tokenizer() == Tokenizer.STEM
+            ? "false"
+            : each(match, phrase -> sufficient(phrase, match.mode()));
+    return "CASE WHEN NOT %s THEN false WHEN %s THEN true ELSE %s END"
+        .formatted(possible, certain, inJava);
   }
 
   private static String each(TextMatch match, Function<List<String>, String> pattern) {
@@ -91,14 +88,11 @@ final class MatchTemplates {
 
   private static String inAnyCase(String token) {
     StringBuilder pattern = new StringBuilder();
-    token
-        .codePoints()
-        .forEach(
-            c -> {
-              pattern.append('[').appendCodePoint(c);
-              CAPITALS.getOrDefault(c, List.of()).forEach(pattern::appendCodePoint);
-              pattern.append(']');
-            });
+    for (int c : token.codePoints().toArray()) {
+      pattern.append('[').appendCodePoint(c);
+      CAPITALS.getOrDefault(c, List.of()).forEach(pattern::appendCodePoint);
+      pattern.append(']');
+    }
     return pattern.toString();
   }
 }

@@ -10,15 +10,31 @@ import org.siglake.sql.plan.ScanPlan;
 
 /** Writes the subquery that stands for a table: its files, then its buffered rows. */
 final class ScanWriter {
+  /** How the rows of the files and of the buffer come together. */
+  enum Union {
+    STREAMED,
+    /**
+     * In one place first. This is slower, but lets a large GROUP BY spill, which DuckDB's cannot
+     * start to do once one branch of a union below it has ended.
+     */
+    GATHERED
+  }
+
   private final Function<ScanPlan, String> bufferSource;
+  private final Union union;
 
   /**
    * Makes a writer.
    *
    * @param bufferSource gives the table function that reads a scan's buffered rows
    */
-  ScanWriter(Function<ScanPlan, String> bufferSource) {
+  ScanWriter(Function<ScanPlan, String> bufferSource, Union union) {
     this.bufferSource = bufferSource;
+    this.union = union;
+  }
+
+  static boolean isUnion(ScanPlan scan) {
+    return !scan.files().isEmpty() && scan.buffer().maxRowCount() > 0;
   }
 
   String sql(ScanPlan scan) {
@@ -32,7 +48,10 @@ final class ScanWriter {
     if (parts.isEmpty()) {
       parts.add(select(scan, column -> "CAST(NULL AS " + type(column) + ")") + " WHERE false");
     }
-    return "(" + String.join(" UNION ALL ", parts) + ")";
+    String rows = "(" + String.join(" UNION ALL ", parts) + ")";
+    return union == Union.GATHERED && isUnion(scan)
+        ? "(WITH gathered AS MATERIALIZED " + rows + " SELECT * FROM gathered)"
+        : rows;
   }
 
   /** Reads by field id, and gives null for a column that a file lacks. */

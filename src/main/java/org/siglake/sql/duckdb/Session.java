@@ -14,6 +14,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.ProfilerPrintFormat;
 import org.jspecify.annotations.Nullable;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.TimeConstants;
 import org.siglake.sql.syntax.CastType;
@@ -70,29 +72,54 @@ public final class Session implements TimeConstants, AutoCloseable {
 
   /** Runs a plan, and hands over each of its first rows in the values of JSON. */
   public Run run(QueryPlan plan, int maxRows, Consumer<List<@Nullable Object>> rows) {
-    // The driver hides why a streamed query failed, and holds an unstreamed result outside the
-    // memory limit. A table counts against the limit, can spill, and goes with the connection.
-    SqlBuffer sql = new SqlBuffer().append("CREATE TEMP TABLE answer AS ");
-    new QueryWriter(sql, plan, new ScanWriter(scan -> buffers.offer(scan, reads)))
-        .write(maxRows + 1L);
+    JsonNode io = compute(plan, maxRows + 1L).path("io");
     try (Statement statement = connection.createStatement()) {
-      statement.execute(
-          "SET enable_profiling = 'no_output'; SET tracked_metrics = ['io.*'];"
-              + (" SET SESSION max_execution_time = " + deadline.remaining().toMillis()));
-      statement.execute(sql.toString());
-      JsonNode io = profile().path("io");
-      boolean truncated = read(statement.executeQuery("SELECT * FROM answer"), maxRows, rows);
       return new Run(
-          truncated,
+          read(statement.executeQuery("SELECT * FROM answer"), maxRows, rows),
           reads.rowsRead(),
           io.path("total_bytes_read").asLong(0),
           io.path("total_bytes_written").asLong(0));
-
     } catch (SQLException e) {
-      reads.failure().ifPresent(Session::rethrow);
-      throw EngineErrors.translate(e, sql, plan.text(), dataDirectory, deadline)
-          .orElseThrow(() -> new IllegalStateException("DuckDB failed", e));
+      throw explain(e, new SqlBuffer(), plan);
     }
+  }
+
+  private JsonNode compute(QueryPlan plan, long maxRows) {
+    try {
+      return compute(plan, maxRows, ScanWriter.Union.STREAMED);
+    } catch (SiglakeException e) {
+      if (e.code() != ErrorCode.UNAVAILABLE
+          || plan.scans().stream().noneMatch(ScanWriter::isUnion)) {
+        throw e;
+      }
+      return compute(plan, maxRows, ScanWriter.Union.GATHERED);
+    }
+  }
+
+  /**
+   * Puts the result into the table {@code answer}, and returns DuckDB's profile.
+   *
+   * <p>The driver hides why a streamed query failed, and holds an unstreamed result outside the
+   * memory limit. A table counts against the limit, can spill, and goes with the connection.
+   */
+  private JsonNode compute(QueryPlan plan, long maxRows, ScanWriter.Union union) {
+    SqlBuffer sql = new SqlBuffer().append("CREATE TEMP TABLE answer AS ");
+    ScanWriter scans = new ScanWriter(scan -> buffers.offer(scan, reads), union);
+    new QueryWriter(sql, plan, scans).write(maxRows);
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET SESSION max_execution_time = " + deadline.remaining().toMillis());
+      statement.execute("SET enable_profiling = 'no_output'; SET tracked_metrics = ['io.*']");
+      statement.execute(sql.toString());
+      return profile();
+    } catch (SQLException e) {
+      throw explain(e, sql, plan);
+    }
+  }
+
+  private SiglakeException explain(SQLException e, SqlBuffer sql, QueryPlan plan) {
+    reads.failure().ifPresent(Session::rethrow);
+    return EngineErrors.translate(e, sql, plan.text(), dataDirectory, deadline)
+        .orElseThrow(() -> new IllegalStateException("DuckDB failed", e));
   }
 
   private JsonNode profile() throws SQLException {

@@ -78,10 +78,17 @@ final class Columns {
     return all().stream().filter(column -> isSearched(column.origin())).toList();
   }
 
-  String unknown(String name) {
-    List<String> names = all().stream().map(Column::name).distinct().toList();
+  /** The message for a column that is not in a table, or with no table given, in any. */
+  String unknown(String name, @Nullable String table) {
+    List<String> names =
+        all().stream()
+            .filter(column -> table == null || column.table().equalsIgnoreCase(table))
+            .map(Column::name)
+            .distinct()
+            .toList();
     if (names.isEmpty()) {
-      return "Unknown column \"%s\". A string goes in single quotes.".formatted(name);
+      return "Unknown column \"%s\".%s"
+          .formatted(name, table == null ? " A string goes in single quotes." : "");
     }
     String message =
         "Unknown column \"%s\".%s The columns are %s."

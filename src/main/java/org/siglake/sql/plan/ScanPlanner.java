@@ -55,14 +55,10 @@ final class ScanPlanner {
       from(join.getRight(), with(keepsLeft ? List.of() : conditions, keepsRight ? null : on));
     } else if (SqlUtil.stripAs(from) instanceof SqlIdentifier table) {
       boolean renamesColumns = from instanceof SqlCall alias && alias.operandCount() > 2;
+      List<SqlNode> usable = renamesColumns ? List.of() : conditions;
+      String name = requireNonNull(SqlValidatorUtil.alias(from));
       TenantTables.behind(requireNonNull(validator.getNamespace(table)))
-          .map(
-              view ->
-                  scan(
-                      view,
-                      requireNonNull(SqlValidatorUtil.alias(from)),
-                      renamesColumns ? List.of() : conditions))
-          .ifPresent(scan -> scans.put(table, scan));
+          .ifPresent(view -> scans.put(table, scan(view, name, usable)));
     }
   }
 

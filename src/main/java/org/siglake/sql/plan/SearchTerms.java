@@ -118,7 +118,7 @@ final class SearchTerms {
     }
     Column attributes =
         column(DocMapping.ATTRIBUTES)
-            .orElseThrow(() -> SqlErrors.at(position, columns.unknown(field)));
+            .orElseThrow(() -> SqlErrors.at(position, columns.unknown(field, null)));
     return Functions.call(
         "attr_get", position, attributes.reference(position), Trees.literal(field, position));
   }

@@ -10,6 +10,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperatorTable;
@@ -39,7 +40,7 @@ final class Validator extends SqlValidatorImpl {
           .withTypeCoercionEnabled(false);
 
   private static final Pattern UNKNOWN_COLUMN =
-      Pattern.compile("Column '(.*)' not found in (?:any table|table '.*').*", Pattern.DOTALL);
+      Pattern.compile("Column '(.*)' not found in (?:any table|table '(.*?)').*", Pattern.DOTALL);
   private static final Pattern UNKNOWN_TABLE =
       Pattern.compile("Object '(.*)' not found.*", Pattern.DOTALL);
   private static final Pattern NOT_GROUPED =
@@ -128,13 +129,22 @@ final class Validator extends SqlValidatorImpl {
     super.validateWhereClause(select);
   }
 
+  @Override
+  protected void validateWhereOrOn(SqlValidatorScope scope, SqlNode condition, String clause) {
+    // Calcite's own check fails on a row with an internal error.
+    if (condition.getKind() == SqlKind.ROW) {
+      throw SqlErrors.at(condition, clause + " clause must be a condition.");
+    }
+    super.validateWhereOrOn(scope, condition, clause);
+  }
+
   private SiglakeException explain(CalciteContextException e, @Nullable SqlSelect select) {
     String message = String.valueOf(requireNonNullElse(e.getCause(), e).getMessage());
     Matcher column = UNKNOWN_COLUMN.matcher(message);
     Matcher table = UNKNOWN_TABLE.matcher(message);
     Matcher ungrouped = NOT_GROUPED.matcher(message);
     if (column.matches() && select != null) {
-      message = new Columns(this, select).unknown(column.group(1));
+      message = new Columns(this, select).unknown(column.group(1), column.group(2));
     } else if (table.matches()) {
       message = tables.unknown(table.group(1));
     } else if (ungrouped.matches()) {

@@ -54,9 +54,7 @@ final class CallResolver {
     if (name.equals("count") && arguments.size() == 1 && isStar(arguments.get(0))) {
       arguments.clear();
     }
-    if (arguments.stream().anyMatch(CallResolver::isStar)) {
-      throw SqlErrors.at(call, "Only count takes * as its argument.");
-    }
+
     SqlFunction function = Functions.resolve(name, call, arguments.size());
     if (!function.isAggregator() && (!clauses.isEmpty() || call.getFunctionQuantifier() != null)) {
       throw SqlErrors.at(
@@ -155,7 +153,9 @@ final class CallResolver {
   }
 
   private static boolean isStar(SqlNode node) {
-    return node instanceof SqlIdentifier identifier && identifier.isStar();
+    return node instanceof SqlIdentifier identifier
+        && identifier.isStar()
+        && identifier.names.size() == 1;
   }
 
   private static String name(SqlCall call) {

@@ -3,6 +3,7 @@ package org.siglake.sql.syntax;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -16,6 +17,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,7 @@ final class Normalizer {
   private final SqlText text;
   private final CallResolver calls;
   private final int maxDepth;
+  private final Set<SqlNode> selectItems = Collections.newSetFromMap(new IdentityHashMap<>());
   private int nodes;
 
   Normalizer(SqlText text, Instant now, int maxDepth) {
@@ -76,6 +79,9 @@ final class Normalizer {
     if (node instanceof SqlDynamicParam || node instanceof SqlBinaryStringLiteral) {
       throw unsupported(node);
     }
+    if (node instanceof SqlIdentifier name && name.isStar() && !selectItems.contains(name)) {
+      throw SqlErrors.at(node, "A * can stand only in a select list, on its own, and in count(*).");
+    }
     Trees.replaceChildren(node, child -> normalize(child, depth));
     return node;
   }
@@ -101,8 +107,12 @@ final class Normalizer {
     if (call instanceof SqlSelect select) {
       checkFrom(select.getFrom());
       nameColumns(select.getSelectList());
+      selectItems.addAll(select.getSelectList());
     }
     Trees.replaceChildren(call, child -> normalize(child, depth));
+    if (call instanceof SqlWindow && hasSubquery(call)) {
+      throw SqlErrors.at(call, "A window cannot be defined by a subquery.");
+    }
     return call.getKind() == SqlKind.VALUES ? withColumnNames(call) : call;
   }
 
@@ -110,6 +120,11 @@ final class Normalizer {
     return ALLOWED.contains(call.getKind())
         || call.getOperator().equals(SqlStdOperatorTable.CONCAT)
         || Functions.signature(call).isPresent();
+  }
+
+  private static boolean hasSubquery(SqlNode node) {
+    return node.isA(SqlKind.QUERY)
+        || Trees.children(node).stream().anyMatch(Normalizer::hasSubquery);
   }
 
   private SiglakeException unsupported(SqlNode node) {

@@ -1,5 +1,6 @@
 package org.siglake.sql.text;
 
+import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -32,19 +33,29 @@ public final class Attributes {
    */
   public static @Nullable String get(String json, String key) {
     try {
-      return find(json, key);
+      Level top = read(json, key);
+      return top.value() != null ? top.value() : below(top, key);
     } catch (JacksonException notJson) {
       return null;
     }
   }
 
-  private static @Nullable String find(String json, String key) {
+  /**
+   * What one object holds for a key.
+   *
+   * @param parents the objects whose names start the key, the shortest name first
+   */
+  private record Level(@Nullable String value, SortedMap<String, String> parents) {
+    static final Level NOTHING = new Level(null, Collections.emptySortedMap());
+  }
+
+  private static Level read(String json, String key) {
     String literal = null;
-    // Sorted by name, so that "a" is tried before "a.b" on the way to "a.b.c".
+
     SortedMap<String, String> parents = new TreeMap<>();
     try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), json.toCharArray())) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
-        return null;
+        return Level.NOTHING;
       }
       for (String name = parser.nextName(); name != null; name = parser.nextName()) {
         JsonToken value = parser.nextToken();
@@ -57,15 +68,19 @@ public final class Attributes {
         }
       }
       if (parser.nextToken() != null) {
-        return null;
+        return Level.NOTHING;
       }
     }
-    return literal != null ? literal : findBelow(parents, key);
+    return new Level(literal, parents);
   }
 
-  private static @Nullable String findBelow(SortedMap<String, String> parents, String key) {
-    for (Map.Entry<String, String> parent : parents.entrySet()) {
-      String value = find(parent.getValue(), key.substring(parent.getKey().length() + 1));
+  /** Tries the path with the most steps first, then those in which some names have dots. */
+  private static @Nullable String below(Level level, String key) {
+    for (Map.Entry<String, String> parent : level.parents().entrySet()) {
+      String rest = key.substring(parent.getKey().length() + 1);
+      Level inner = read(parent.getValue(), rest);
+      String deeper = below(inner, rest);
+      String value = deeper != null ? deeper : inner.value();
       if (value != null) {
         return value;
       }
