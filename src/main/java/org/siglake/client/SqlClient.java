@@ -1,7 +1,5 @@
 package org.siglake.client;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import tools.jackson.core.JacksonException;
@@ -10,7 +8,6 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Runs queries on a server. Thread-safe. */
 public final class SqlClient {
-  private static final Pattern PLACE = Pattern.compile("At line (\\d{1,9}), column (\\d{1,9})");
 
   private final Endpoint endpoint;
 
@@ -37,15 +34,10 @@ public final class SqlClient {
     }
   }
 
-  /** The place of the error is in keys of its own, or else at the start of the message. */
   private static InvalidQueryException invalid(String query, Answer answer) {
-    String message = answer.errorMessage();
-    Matcher place = PLACE.matcher(message);
-    boolean worded = place.lookingAt();
     JsonNode body = answer.json();
-    int line = body.path("line").asInt(worded ? Integer.parseInt(place.group(1)) : 0);
-    int column = body.path("column").asInt(worded ? Integer.parseInt(place.group(2)) : 0);
-    return new InvalidQueryException(message, query, line, column);
+    return new InvalidQueryException(
+        answer.errorMessage(), query, body.path("line").asInt(0), body.path("column").asInt(0));
   }
 
   private record Request(String query) {}

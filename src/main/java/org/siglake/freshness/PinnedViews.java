@@ -98,6 +98,11 @@ public final class PinnedViews implements TableViews {
       TableFiles storage, List<DataFile> files, SegmentRows uncommitted, List<String> warnings)
       implements TableView {
     @Override
+    public IndexId id() {
+      return uncommitted.table().config().indexId();
+    }
+
+    @Override
     public DocMapping mapping() {
       return uncommitted.table().config().docMapping();
     }

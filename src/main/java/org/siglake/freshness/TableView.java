@@ -5,12 +5,15 @@ import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.IndexId;
 
 /**
  * One table at one moment. Each row is either in the files or in the buffer, never in both. A view
  * holds nothing open, and is thread-safe.
  */
 public interface TableView {
+  IndexId id();
+
   /** Tells the time column, the tokenizers and the default search fields. */
   DocMapping mapping();
 

@@ -1,6 +1,8 @@
 package org.siglake.platform;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import jakarta.servlet.http.HttpServletResponse;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.ErrorResponse;
@@ -12,7 +14,8 @@ import org.springframework.web.util.DisconnectedClientHelper;
 /** Answers the failures of every route that has no error format of its own. */
 @RestControllerAdvice
 final class ErrorAnswers {
-  record Body(String error, int code) {}
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  record Body(String error, int code, @Nullable Integer line, @Nullable Integer column) {}
 
   @ExceptionHandler
   ResponseEntity<Body> noRoute(NoHandlerFoundException e) {
@@ -34,7 +37,7 @@ final class ErrorAnswers {
       return ResponseEntity.status(status)
           .headers(refusal.getHeaders())
           .contentType(MediaType.APPLICATION_JSON)
-          .body(new Body(String.valueOf(refusal.getBody().getDetail()), status));
+          .body(new Body(String.valueOf(refusal.getBody().getDetail()), status, null, null));
     }
     return answer(Failures.explain(e));
   }
@@ -43,6 +46,11 @@ final class ErrorAnswers {
     int status = failure.code().httpStatus();
     return Failures.answer(status, failure)
         .contentType(MediaType.APPLICATION_JSON)
-        .body(new Body(failure.getMessage(), status));
+        .body(
+            new Body(
+                failure.getMessage(),
+                status,
+                failure.place().map(SiglakeException.Place::line).orElse(null),
+                failure.place().map(SiglakeException.Place::column).orElse(null)));
   }
 }

@@ -1,30 +1,40 @@
 package org.siglake.platform;
 
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import org.springframework.boot.availability.ApplicationAvailability;
 import org.springframework.boot.availability.ReadinessState;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Liveness and readiness. The metrics port has them too, as it is a compactor's only one. */
 @RestController
+@Tag(name = "Health")
 @ServedOn({Port.INGEST, Port.QUERY, Port.METRICS})
 final class ProbeController {
+  private static final ResponseEntity<String> OK =
+      ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON).body("{\"status\":\"ok\"}");
+
   private final ApplicationAvailability availability;
 
   ProbeController(ApplicationAvailability availability) {
     this.availability = availability;
   }
 
+  @Operation(summary = "Whether the process is alive")
   @GetMapping("/healthz")
-  String alive() {
-    return "ok\n";
+  ResponseEntity<String> alive() {
+    return OK;
   }
 
+  @Operation(summary = "Whether the process takes requests")
   @GetMapping("/readyz")
-  String ready() {
+  ResponseEntity<String> ready() {
     if (availability.getReadinessState() != ReadinessState.ACCEPTING_TRAFFIC) {
       throw new SiglakeException(ErrorCode.UNAVAILABLE, "The server is starting or stopping.");
     }
-    return "ok\n";
+    return OK;
   }
 }

@@ -2,6 +2,7 @@ package org.siglake.platform;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A failure whose message is written for the caller: the value, the rule and the way out. */
@@ -9,14 +10,30 @@ public final class SiglakeException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final ErrorCode code;
+  private final transient @Nullable Place place;
+
+  /** A place in a text, counted from 1. */
+  public record Place(int line, int column) {}
 
   public SiglakeException(ErrorCode code, String message) {
     this(code, message, null);
   }
 
   public SiglakeException(ErrorCode code, String message, @Nullable Throwable cause) {
+    this(code, message, cause, null);
+  }
+
+  private SiglakeException(
+      ErrorCode code, String message, @Nullable Throwable cause, @Nullable Place place) {
     super(message, cause);
     this.code = code;
+    this.place = place;
+  }
+
+  /** A fault at one place in the caller's text. */
+  public static SiglakeException invalidAt(Place place, String message) {
+    String text = "At line " + place.line() + ", column " + place.column() + ": " + message;
+    return new SiglakeException(ErrorCode.INVALID_INPUT, text, null, place);
   }
 
   public static SiglakeException invalid(String message) {
@@ -25,6 +42,10 @@ public final class SiglakeException extends RuntimeException {
 
   public ErrorCode code() {
     return code;
+  }
+
+  public Optional<Place> place() {
+    return Optional.ofNullable(place);
   }
 
   @Override

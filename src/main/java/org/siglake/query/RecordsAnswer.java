@@ -1,13 +1,16 @@
 package org.siglake.query;
 
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.output.DeferredFileOutputStream;
 import org.jspecify.annotations.Nullable;
+import org.siglake.sql.Cost;
 import org.siglake.sql.QueryOutcome;
 import org.siglake.sql.RowSink;
 import tools.jackson.core.JsonGenerator;
@@ -26,6 +29,17 @@ final class RecordsAnswer implements RowSink, Closeable {
   private final JsonGenerator json;
   private List<String> columns = List.of();
   private long rowCount;
+
+  /** What is written, for the description of the API. No answer is ever held like this. */
+  @Schema(name = "Records")
+  record Shape(
+      List<String> columns,
+      List<Map<String, Object>> rows,
+      long rowCount,
+      boolean truncated,
+      @Nullable Integer maxRows,
+      Cost cost,
+      QueryOutcome.Stats stats) {}
 
   RecordsAnswer(JsonMapper mapper, Path spillDirectory) {
     this.spool =

@@ -1,5 +1,12 @@
 package org.siglake.query;
 
+import io.swagger.v3.oas.annotations.Hidden;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,6 +30,7 @@ import tools.jackson.databind.json.JsonMapper;
 @RestController
 @Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
+@Tag(name = "SQL")
 class SqlController {
   /** JSON may spell one byte of the SQL with six. */
   private static final int MAX_ESCAPE_BYTES = 6;
@@ -42,6 +50,14 @@ class SqlController {
 
   /** Reads the body itself, because {@code curl -d} calls JSON a form. */
   @PostMapping("/api/v1/sql")
+  @Operation(summary = "Run a query")
+  @RequestBody(
+      required = true,
+      content = @Content(schema = @Schema(implementation = SqlRequest.class)))
+  @ApiResponse(
+      responseCode = "200",
+      description = "The rows, and what they cost",
+      content = @Content(schema = @Schema(implementation = RecordsAnswer.Shape.class)))
   void sql(TenantId tenant, InputStream body, HttpServletResponse response) throws IOException {
     Query query = SqlRequest.parse(read(body)).toQuery(tenant);
     try (RecordsAnswer answer = new RecordsAnswer(mapper, settings.spillDirectory())) {
@@ -52,6 +68,7 @@ class SqlController {
     }
   }
 
+  @Hidden
   @PostMapping("/api/v1/sql/explain")
   void explain() {
     throw new SiglakeException(

@@ -24,7 +24,7 @@ public record Cost(
     List<String> warnings) {
   private static final double BYTES_PER_SECOND = DataSize.ofMegabytes(200).toBytes();
 
-  static Cost of(Collection<ScanPlan> scans) {
+  static Cost of(Collection<ScanPlan> scans, List<String> warnings) {
     long bytes = sum(scans, scan -> scan.fileBytes() + scan.buffer().bytes());
     long bufferedRows = sum(scans, scan -> scan.buffer().maxRowCount());
     double seconds = Math.round(bytes / BYTES_PER_SECOND * 1000) / 1000.0;
@@ -36,11 +36,7 @@ public record Cost(
         bufferedRows == 0,
         sum(scans, scan -> scan.view().files().size()),
         sum(scans, scan -> scan.files().size()),
-        scans.stream()
-            .flatMap(scan -> scan.view().warnings().stream())
-            .distinct()
-            .sorted()
-            .toList());
+        warnings);
   }
 
   private static String complexityClass(double seconds) {

@@ -12,7 +12,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.types.Types;
-import org.siglake.freshness.TableView;
 import org.siglake.freshness.TableViews;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.SiglakeException;
@@ -22,6 +21,7 @@ import org.siglake.sql.duckdb.EngineErrors;
 import org.siglake.sql.duckdb.Session;
 import org.siglake.sql.plan.ColumnTypes;
 import org.siglake.sql.plan.QueryPlan;
+import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.ScanPlan;
 import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.syntax.CastType;
@@ -119,7 +119,10 @@ public final class QueryEngine implements AutoCloseable {
       tables.names().forEach(name -> sink.row(List.of(name)));
     }
     return new QueryOutcome(
-        false, settings.maxRows(), Cost.of(List.of()), new QueryOutcome.Stats(0, 0, 0, "metadata"));
+        false,
+        settings.maxRows(),
+        Cost.of(List.of(), List.of()),
+        new QueryOutcome.Stats(0, 0, 0, "metadata"));
   }
 
   private QueryOutcome scan(QueryPlan plan, Session session, RowSink sink) {
@@ -129,11 +132,11 @@ public final class QueryEngine implements AutoCloseable {
     return new QueryOutcome(
         run.truncated(),
         settings.maxRows(),
-        Cost.of(plan.scans()),
+        Cost.of(plan.scans(), plan.warnings()),
         new QueryOutcome.Stats(rows, run.bytesRead(), run.bytesSpilled(), "scan"));
   }
 
-  private static void describe(TableView table, RowSink sink) {
+  private static void describe(Relation table, RowSink sink) {
     sink.columns(List.of("column_name", "data_type", "is_nullable", "tokenizer"));
     for (Types.NestedField column : table.schema().columns()) {
       CastType type = ColumnTypes.of(column);
@@ -142,7 +145,7 @@ public final class QueryEngine implements AutoCloseable {
               column.name(),
               type.name().toLowerCase(Locale.ROOT),
               column.isOptional() ? "YES" : "NO",
-              type == CastType.TEXT ? table.mapping().tokenizer(column.name()).toString() : null));
+              type == CastType.TEXT ? table.tokenizer(column.name()).toString() : null));
     }
   }
 

@@ -101,6 +101,9 @@ public final class TableState {
         "2",
         TableProperties.PARQUET_COMPRESSION,
         "zstd",
+        // Each metadata file repeats the one before, so to keep them all takes quadratic space.
+        TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
+        "true",
         CONFIG,
         ConfigJson.write(config),
         CONFIG_VERSION,

@@ -6,6 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.JsonFormat;
 import com.google.rpc.Status;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.enums.ParameterIn;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.Locale;
@@ -31,6 +39,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Profile(Roles.INGEST)
 @ServedOn(Port.INGEST)
+@Tag(name = "OTLP")
 final class OtlpController {
   private final LogsIngest logs;
   private final IngestSettings settings;
@@ -41,6 +50,25 @@ final class OtlpController {
   }
 
   @PostMapping("/v1/logs")
+  @Operation(
+      summary = "Store OTLP log records in the table events",
+      parameters =
+          @Parameter(
+              name = "commit",
+              in = ParameterIn.QUERY,
+              schema = @Schema(allowableValues = {"auto", "wait_for", "force"})))
+  @RequestBody(
+      required = true,
+      description = "An ExportLogsServiceRequest",
+      content = {
+        @Content(mediaType = MediaType.APPLICATION_PROTOBUF_VALUE),
+        @Content(mediaType = MediaType.APPLICATION_JSON_VALUE)
+      })
+  @ApiResponse(
+      responseCode = "200",
+      description = "An ExportLogsServiceResponse",
+      content = @Content)
+  @ApiResponse(responseCode = "default", description = "A google.rpc.Status", content = @Content)
   ResponseEntity<byte[]> logs(TenantId tenant, HttpServletRequest request) throws IOException {
     if (!isProtobuf(request) && !mediaType(request).equals(MediaType.APPLICATION_JSON_VALUE)) {
       throw new SiglakeException(

@@ -29,7 +29,7 @@ import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.ScanPlan;
+import org.siglake.sql.plan.RelationScan;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
@@ -186,7 +186,7 @@ final class QueryWriter {
   }
 
   private void table(SqlIdentifier table) {
-    Optional<ScanPlan> scan = plan.scan(table);
+    Optional<RelationScan> scan = plan.scan(table);
     if (scan.isPresent()) {
       out.append(scans.sql(scan.get()));
     } else {

@@ -4,11 +4,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
+import org.siglake.freshness.TableView;
 import org.siglake.sql.plan.ColumnTypes;
+import org.siglake.sql.plan.Relation;
+import org.siglake.sql.plan.RelationScan;
 import org.siglake.sql.plan.ScanPlan;
 
-/** Writes the subquery that stands for a table: its files, then its buffered rows. */
+/**
+ * Writes the subquery that stands for a name in FROM: the files and the buffered rows of its
+ * tables.
+ */
 final class ScanWriter {
   /** How the rows of the files and of the buffer come together. */
   enum Union {
@@ -33,25 +40,61 @@ final class ScanWriter {
     this.union = union;
   }
 
-  static boolean isUnion(ScanPlan scan) {
-    return !scan.files().isEmpty() && scan.buffer().maxRowCount() > 0;
-  }
-
-  String sql(ScanPlan scan) {
+  String sql(RelationScan scan) {
+    Schema schema = scan.relation().schema();
     List<String> parts = new ArrayList<>();
-    if (!scan.files().isEmpty()) {
-      parts.add(files(scan));
-    }
-    if (scan.buffer().maxRowCount() > 0) {
-      parts.add(select(scan, ScanWriter::fromBuffer) + " FROM " + bufferSource.apply(scan));
+    for (ScanPlan table : scan.tables()) {
+      String select = select(schema, column -> value(table.view(), column)) + " FROM ";
+      if (!table.files().isEmpty()) {
+        parts.add(select + files(table));
+      }
+      if (table.buffer().maxRowCount() > 0) {
+        String decoded = select(table.view().schema(), ScanWriter::fromBuffer);
+        parts.add(select + "(" + decoded + " FROM " + bufferSource.apply(table) + ")");
+      }
     }
     if (parts.isEmpty()) {
-      parts.add(select(scan, column -> "CAST(NULL AS " + type(column) + ")") + " WHERE false");
+      parts.add(select(schema, ScanWriter::absent) + " WHERE false");
     }
-    String rows = "(" + String.join(" UNION ALL ", parts) + ")";
-    return union == Union.GATHERED && isUnion(scan)
-        ? "(WITH gathered AS MATERIALIZED " + rows + " SELECT * FROM gathered)"
-        : rows;
+    return union == Union.GATHERED && scan.isUnion()
+        ? "(WITH gathered AS MATERIALIZED " + unionOf(parts) + " SELECT * FROM gathered)"
+        : unionOf(parts);
+  }
+
+  /** In halves, since a chain of a thousand indexes would nest deeper than DuckDB allows. */
+  private static String unionOf(List<String> parts) {
+    int half = parts.size() / 2;
+    return half == 0
+        ? "(" + parts.get(0) + ")"
+        : "("
+            + unionOf(parts.subList(0, half))
+            + " UNION ALL "
+            + unionOf(parts.subList(half, parts.size()))
+            + ")";
+  }
+
+  /** What one table has for a column that it may lack, or have with another type. */
+  private static String value(TableView table, Types.NestedField column) {
+    Types.NestedField own = table.schema().caseInsensitiveFindField(column.name());
+    if (own == null) {
+      return column.name().equals(Relation.INDEX_COLUMN)
+          ? Quoting.string(table.id().value())
+          : absent(column);
+    }
+    String name = Quoting.name(own.name());
+    if (own.type().equals(column.type())) {
+      return name;
+    }
+    // The text that an answer would show for the value.
+    return switch (ColumnTypes.of(own)) {
+      case TIMESTAMP -> "strftime(" + name + ", '%Y-%m-%dT%H:%M:%S.%fZ')";
+      case BYTEA -> "to_base64(" + name + ")";
+      default -> "CAST(" + name + " AS VARCHAR)";
+    };
+  }
+
+  private static String absent(Types.NestedField column) {
+    return "CAST(NULL AS " + type(column) + ")";
   }
 
   /** Reads by field id, and gives null for a column that a file lacks. */
@@ -65,12 +108,12 @@ final class ScanWriter {
             .collect(Collectors.joining(", "));
     String schema =
         columns(
-            scan,
+            scan.view().schema(),
             column ->
                 column.fieldId()
                     + ": {name: %s, type: '%s', default_value: NULL}"
                         .formatted(Quoting.string(column.name()), type(column)));
-    return "SELECT * FROM read_parquet([%s], hive_partitioning = false, schema = MAP {%s})"
+    return "read_parquet([%s], hive_partitioning = false, schema = MAP {%s})"
         .formatted(paths, schema);
   }
 
@@ -84,13 +127,13 @@ final class ScanWriter {
     };
   }
 
-  private static String select(ScanPlan scan, Function<Types.NestedField, String> value) {
+  private static String select(Schema schema, Function<Types.NestedField, String> value) {
     return "SELECT "
-        + columns(scan, column -> value.apply(column) + " AS " + Quoting.name(column.name()));
+        + columns(schema, column -> value.apply(column) + " AS " + Quoting.name(column.name()));
   }
 
-  private static String columns(ScanPlan scan, Function<Types.NestedField, String> each) {
-    return scan.view().schema().columns().stream().map(each).collect(Collectors.joining(", "));
+  private static String columns(Schema schema, Function<Types.NestedField, String> each) {
+    return schema.columns().stream().map(each).collect(Collectors.joining(", "));
   }
 
   private static String type(Types.NestedField column) {

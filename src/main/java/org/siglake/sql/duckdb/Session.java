@@ -88,8 +88,7 @@ public final class Session implements TimeConstants, AutoCloseable {
     try {
       return compute(plan, maxRows, ScanWriter.Union.STREAMED);
     } catch (SiglakeException e) {
-      if (e.code() != ErrorCode.UNAVAILABLE
-          || plan.scans().stream().noneMatch(ScanWriter::isUnion)) {
+      if (e.code() != ErrorCode.UNAVAILABLE || !plan.readsAUnion()) {
         throw e;
       }
       return compute(plan, maxRows, ScanWriter.Union.GATHERED);

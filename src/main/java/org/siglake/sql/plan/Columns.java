@@ -21,7 +21,6 @@ import org.apache.calcite.sql.validate.SqlQualified;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
-import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.syntax.SqlErrors;
@@ -45,9 +44,9 @@ final class Columns {
   }
 
   /** A stored column. */
-  record Origin(DocMapping mapping, String name) {
+  record Origin(Relation relation, String name) {
     Tokenizer tokenizer() {
-      return mapping.tokenizer(name);
+      return relation.tokenizer(name);
     }
   }
 
@@ -122,7 +121,7 @@ final class Columns {
   }
 
   private static boolean isSearched(@Nullable Origin origin) {
-    return origin != null && origin.mapping().defaultSearchFields().contains(origin.name());
+    return origin != null && origin.relation().isSearchedByDefault(origin.name());
   }
 
   private @Nullable Origin origin(SqlValidatorScope within, SqlNode expression) {
@@ -136,9 +135,9 @@ final class Columns {
   }
 
   private @Nullable Origin origin(SqlValidatorNamespace table, int index) {
-    Optional<TableView> view = TenantTables.behind(table);
-    if (view.isPresent()) {
-      return new Origin(view.get().mapping(), view.get().schema().columns().get(index).name());
+    Optional<Relation> stored = TenantTables.behind(table);
+    if (stored.isPresent()) {
+      return new Origin(stored.get(), stored.get().schema().columns().get(index).name());
     }
     SqlNode node = table.resolve().getNode();
     if (node instanceof SqlSelect select) {

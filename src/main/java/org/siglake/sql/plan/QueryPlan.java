@@ -1,6 +1,5 @@
 package org.siglake.sql.plan;
 
-import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +10,6 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.siglake.freshness.TableView;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.SqlText;
 
@@ -20,7 +18,7 @@ public final class QueryPlan {
   private final Validator validator;
   private final SqlNode tree;
   private final SqlText text;
-  private final IdentityHashMap<SqlNode, ScanPlan> scans;
+  private final IdentityHashMap<SqlNode, RelationScan> scans;
 
   /** Validates a query against a tenant's tables, and prunes each table that it names. */
   public QueryPlan(ParsedStatement.Select query, TenantTables tables, TimeConstants times) {
@@ -40,12 +38,25 @@ public final class QueryPlan {
   }
 
   /** The scan that a name in FROM stands for, or nothing if it names a WITH table. */
-  public Optional<ScanPlan> scan(SqlNode table) {
+  public Optional<RelationScan> scan(SqlNode table) {
     return Optional.ofNullable(scans.get(table));
   }
 
-  public Collection<ScanPlan> scans() {
-    return scans.values();
+  public List<ScanPlan> scans() {
+    return scans.values().stream().flatMap(scan -> scan.tables().stream()).toList();
+  }
+
+  public List<String> warnings() {
+    return scans.values().stream()
+        .flatMap(scan -> scan.relation().warnings().stream())
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** Whether some name in FROM draws its rows from more than one source. */
+  public boolean readsAUnion() {
+    return scans.values().stream().anyMatch(RelationScan::isUnion);
   }
 
   /** The names of the result's columns. A repeated name gets a number, as those of * do. */
@@ -63,15 +74,18 @@ public final class QueryPlan {
       return;
     }
     scan(SqlUtil.stripAs(select.getFrom()))
-        .ifPresent(scan -> select.setOrderBy(newestFirst(select, scan.view())));
+        .map(scan -> newestFirst(select, scan.relation()))
+        .filter(keys -> !keys.isEmpty())
+        .ifPresent(select::setOrderBy);
   }
 
-  private SqlNodeList newestFirst(SqlSelect select, TableView view) {
+  private SqlNodeList newestFirst(SqlSelect select, Relation relation) {
     // By position, because an alias may have renamed the columns.
     List<Columns.Column> columns = new Columns(validator, select).all();
     SqlNodeList keys = new SqlNodeList(SqlParserPos.ZERO);
-    for (String name : view.mapping().sortColumns()) {
-      int index = view.schema().columns().indexOf(view.schema().findField(name));
+    for (String name : relation.sortColumns()) {
+      int index =
+          relation.schema().columns().indexOf(relation.schema().caseInsensitiveFindField(name));
       SqlNode key = columns.get(index).reference(SqlParserPos.ZERO);
       keys.add(SqlStdOperatorTable.DESC.createCall(SqlParserPos.ZERO, key));
     }

@@ -2,8 +2,11 @@ package org.siglake.sql.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlCall;
@@ -13,6 +16,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +27,16 @@ import org.siglake.sql.syntax.Trees;
 final class ScanPlanner {
   private final Validator validator;
   private final TimeConstants times;
-  private final IdentityHashMap<SqlNode, ScanPlan> scans = new IdentityHashMap<>();
+  private final IdentityHashMap<SqlNode, RelationScan> scans = new IdentityHashMap<>();
 
   private ScanPlanner(Validator validator, TimeConstants times) {
     this.validator = validator;
-    this.times = times;
+    // Each costs a trip to the engine, and a pattern asks the same for every index.
+    Map<SqlNode, OptionalLong> known = new IdentityHashMap<>();
+    this.times = constant -> known.computeIfAbsent(constant, times::micros);
   }
 
-  static IdentityHashMap<SqlNode, ScanPlan> plan(
+  static IdentityHashMap<SqlNode, RelationScan> plan(
       SqlNode query, Validator validator, TimeConstants times) {
     ScanPlanner planner = new ScanPlanner(validator, times);
     planner.visit(query);
@@ -58,17 +64,26 @@ final class ScanPlanner {
       List<SqlNode> usable = renamesColumns ? List.of() : conditions;
       String name = requireNonNull(SqlValidatorUtil.alias(from));
       TenantTables.behind(requireNonNull(validator.getNamespace(table)))
-          .ifPresent(view -> scans.put(table, scan(view, name, usable)));
+          .ifPresent(relation -> scans.put(table, scan(relation, name, usable)));
     }
   }
 
-  private ScanPlan scan(TableView view, String alias, List<SqlNode> conditions) {
-    FilterTranslator translator = new FilterTranslator(alias, view.schema(), times);
+  private RelationScan scan(Relation relation, String alias, List<SqlNode> conditions) {
+    List<ScanPlan> tables = new ArrayList<>();
+    for (TableView member : relation.members()) {
+      tables.add(
+          ScanPlan.of(member, filter(relation.unconvertedColumns(member), alias, conditions)));
+    }
+    return new RelationScan(relation, tables);
+  }
+
+  private Expression filter(Schema columns, String alias, List<SqlNode> conditions) {
+    FilterTranslator translator = new FilterTranslator(alias, columns, times);
     Expression filter = Expressions.alwaysTrue();
     for (SqlNode condition : conditions) {
       filter = Expressions.and(filter, translator.canBe(true, condition));
     }
-    return ScanPlan.of(view, filter);
+    return filter;
   }
 
   private static List<SqlNode> with(List<SqlNode> conditions, @Nullable SqlNode another) {

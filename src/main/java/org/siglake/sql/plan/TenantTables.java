@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
@@ -24,6 +26,7 @@ import org.apache.iceberg.types.Types;
 import org.siglake.freshness.TableView;
 import org.siglake.freshness.TableViews;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.IndexPattern;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.tenancy.TenantId;
@@ -35,6 +38,7 @@ public final class TenantTables {
   private final TableViews views;
   private final TenantId tenant;
   private final Map<IndexId, Optional<TableView>> opened = new HashMap<>();
+  private final Map<IndexPattern, Optional<Relation>> patterns = new HashMap<>();
 
   public TenantTables(TableViews views, TenantId tenant) {
     this.views = views;
@@ -45,18 +49,22 @@ public final class TenantTables {
     return views.list(tenant).stream().map(IndexId::value).toList();
   }
 
-  /** Opens a table, or fails with a message for the caller. */
-  public TableView require(SqlIdentifier name) {
+  /** Opens a table or a pattern, or fails with a message for the caller. */
+  public Relation require(SqlIdentifier name) {
     return open(name.getSimple()).orElseThrow(() -> SqlErrors.at(name, unknown(name.getSimple())));
   }
 
   String unknown(String name) {
-    if (name.contains("*")) {
-      return "Unknown table \"%s\": patterns are not supported. Use UNION ALL.".formatted(name);
+    String problem =
+        (isPattern(name) ? "No index matches \"%s\"." : "Unknown table \"%s\".").formatted(name);
+    List<String> waiting =
+        name.isEmpty() ? List.of() : views.waitingRows(tenant, patternOf(name)::matches);
+    if (!waiting.isEmpty()) {
+      return problem + " " + waiting.get(0);
     }
     List<String> names = names();
-    return "Unknown table \"%s\".%s The tables are %s."
-        .formatted(name, SqlErrors.suggestion(name, names), listing(names));
+    return "%s%s The tables are %s."
+        .formatted(problem, SqlErrors.suggestion(name, names), listing(names));
   }
 
   static String listing(List<String> names) {
@@ -75,10 +83,10 @@ public final class TenantTables {
   }
 
   /** The table that a name in FROM stands for, unless it is a subquery's or a WITH table's. */
-  static Optional<TableView> behind(SqlValidatorNamespace namespace) {
+  static Optional<Relation> behind(SqlValidatorNamespace namespace) {
     return Optional.ofNullable(namespace.getTable())
-        .map(table -> table.unwrap(ViewTable.class))
-        .map(table -> table.view);
+        .map(table -> table.unwrap(RelationTable.class))
+        .map(table -> table.relation);
   }
 
   private void addMentioned(SqlNode node, CalciteSchema schema) {
@@ -91,7 +99,7 @@ public final class TenantTables {
   private void addFrom(SqlNode from, CalciteSchema schema) {
     if (from instanceof SqlIdentifier table) {
       String name = table.getSimple().toLowerCase(Locale.ROOT);
-      open(name).ifPresent(view -> schema.add(name, new ViewTable(view)));
+      open(name).ifPresent(relation -> schema.add(name, new RelationTable(relation)));
     } else if (from instanceof SqlJoin join) {
       addFrom(join.getLeft(), schema);
       addFrom(join.getRight(), schema);
@@ -100,22 +108,47 @@ public final class TenantTables {
     }
   }
 
-  private Optional<TableView> open(String name) {
-    return IndexId.tryParse(name.toLowerCase(Locale.ROOT))
-        .flatMap(id -> opened.computeIfAbsent(id, absent -> views.open(tenant, id)));
+  private Optional<Relation> open(String name) {
+    return isPattern(name)
+        ? patterns.computeIfAbsent(patternOf(name), this::openAll)
+        : IndexId.tryParse(name.toLowerCase(Locale.ROOT)).flatMap(this::open).map(Relation::of);
   }
 
-  private static final class ViewTable extends AbstractTable {
-    private final TableView view;
+  private Optional<TableView> open(IndexId id) {
+    return opened.computeIfAbsent(id, absent -> views.open(tenant, id));
+  }
 
-    ViewTable(TableView view) {
-      this.view = view;
+  private Optional<Relation> openAll(IndexPattern pattern) {
+    Predicate<IndexId> chosen = id -> !id.isBuiltIn() && pattern.matches(id);
+    List<TableView> indexes =
+        views.list(tenant).stream().filter(chosen).flatMap(id -> open(id).stream()).toList();
+    if (indexes.isEmpty()) {
+      return Optional.empty();
+    }
+    Set<IndexId> found = indexes.stream().map(TableView::id).collect(Collectors.toSet());
+    return Optional.of(
+        Relation.union(indexes, views.waitingRows(tenant, chosen.and(id -> !found.contains(id)))));
+  }
+
+  private static boolean isPattern(String name) {
+    return name.contains("*");
+  }
+
+  private static IndexPattern patternOf(String name) {
+    return new IndexPattern(name.toLowerCase(Locale.ROOT));
+  }
+
+  private static final class RelationTable extends AbstractTable {
+    private final Relation relation;
+
+    RelationTable(Relation relation) {
+      this.relation = relation;
     }
 
     @Override
     public RelDataType getRowType(RelDataTypeFactory types) {
       RelDataTypeFactory.Builder row = types.builder();
-      for (Types.NestedField column : view.schema().columns()) {
+      for (Types.NestedField column : relation.schema().columns()) {
         row.add(column.name(), Typing.toCalcite(ColumnTypes.of(column).valueType(), types));
       }
       return row.build();

@@ -23,13 +23,8 @@ public final class SqlErrors {
     if (position.getLineNum() < 1) {
       return SiglakeException.invalid(message);
     }
-    return SiglakeException.invalid(
-        "At line "
-            + position.getLineNum()
-            + ", column "
-            + position.getColumnNum()
-            + ": "
-            + message);
+    return SiglakeException.invalidAt(
+        new SiglakeException.Place(position.getLineNum(), position.getColumnNum()), message);
   }
 
   static SiglakeException at(Token token, String message) {

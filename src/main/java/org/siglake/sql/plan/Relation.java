@@ -1,0 +1,84 @@
+package org.siglake.sql.plan;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.freshness.TableView;
+import org.siglake.mapping.Tokenizer;
+
+/**
+ * What a name in FROM stands for: one table, or every index that a pattern matches.
+ *
+ * @param schema the columns that a query sees. Only a member's own schema has its field ids.
+ * @param warnings what the caller should know of rows that it will not see
+ */
+public record Relation(List<TableView> members, Schema schema, List<String> warnings) {
+  /** The column of a pattern that tells which index a row is from. No field may take the name. */
+  public static final String INDEX_COLUMN = "_index";
+
+  static Relation of(TableView table) {
+    return new Relation(List.of(table), table.schema(), table.warnings());
+  }
+
+  /** Joins columns by name, in any letter case, and makes text of those whose types clash. */
+  static Relation union(List<TableView> indexes, List<String> waitingRows) {
+    Map<String, NestedField> columns = new LinkedHashMap<>();
+    for (TableView index : indexes) {
+      for (NestedField column : index.schema().columns()) {
+        columns.merge(
+            column.name().toLowerCase(Locale.ROOT),
+            NestedField.optional(columns.size() + 1, column.name(), column.type()),
+            (first, next) ->
+                first.type().equals(next.type())
+                    ? first
+                    : NestedField.optional(first.fieldId(), first.name(), Types.StringType.get()));
+      }
+    }
+    columns.put(
+        INDEX_COLUMN,
+        NestedField.required(columns.size() + 1, INDEX_COLUMN, Types.StringType.get()));
+    List<String> warnings = new ArrayList<>(waitingRows);
+    indexes.forEach(index -> warnings.addAll(index.warnings()));
+    return new Relation(indexes, new Schema(List.copyOf(columns.values())), warnings);
+  }
+
+  /** The tokenizer on which the members that have a column agree, else the default one. */
+  public Tokenizer tokenizer(String column) {
+    Set<Tokenizer> tokenizers = EnumSet.noneOf(Tokenizer.class);
+    for (TableView member : members) {
+      NestedField own = member.schema().caseInsensitiveFindField(column);
+      if (own != null) {
+        tokenizers.add(member.mapping().tokenizer(own.name()));
+      }
+    }
+    return tokenizers.size() == 1 ? tokenizers.iterator().next() : Tokenizer.DEFAULT;
+  }
+
+  boolean isSearchedByDefault(String column) {
+    return members.stream()
+        .flatMap(member -> member.mapping().defaultSearchFields().stream())
+        .anyMatch(column::equalsIgnoreCase);
+  }
+
+  /** The leading columns by which every member is sorted. */
+  List<String> sortColumns() {
+    List<String> shared = new ArrayList<>(members.get(0).mapping().sortColumns());
+    members.forEach(member -> shared.retainAll(member.mapping().sortColumns()));
+    return shared;
+  }
+
+  /** The columns of a member that a query sees as they are stored, so that their bounds hold. */
+  Schema unconvertedColumns(TableView member) {
+    return new Schema(
+        member.schema().columns().stream()
+            .filter(own -> schema.caseInsensitiveFindField(own.name()).type().equals(own.type()))
+            .toList());
+  }
+}
