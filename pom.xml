@@ -256,6 +256,11 @@
       <artifactId>opentelemetry-exporter-otlp</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>co.elastic.clients</groupId>
+      <artifactId>elasticsearch-java</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

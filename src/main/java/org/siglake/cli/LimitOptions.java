@@ -5,9 +5,11 @@ import java.time.Duration;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.sql.SqlSettings;
 import org.springframework.util.unit.DataSize;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
-/** What one request may ask of a server. */
+/** What one request may ask of a server, and which Elasticsearch it may take it for. */
 final class LimitOptions {
   @Option(
       names = "--max-body-bytes",
@@ -42,6 +44,14 @@ final class LimitOptions {
   private Duration forceTimeout;
 
   @Option(
+      names = "--elasticsearch-version",
+      defaultValue = "8.19.0",
+      paramLabel = "X.Y.Z",
+      converter = Version.class,
+      description = "The version of Elasticsearch that shippers are told of.")
+  private String elasticsearchVersion;
+
+  @Option(
       names = "--max-sql-bytes",
       defaultValue = "1MiB",
       paramLabel = "SIZE",
@@ -74,11 +84,23 @@ final class LimitOptions {
   private int queryTimeoutSeconds;
 
   IngestSettings ingest() {
-    return new IngestSettings(maxBodyBytes, maxDocumentBytes, maxDocumentDepth, forceTimeout);
+    return new IngestSettings(
+        maxBodyBytes, maxDocumentBytes, maxDocumentDepth, forceTimeout, elasticsearchVersion);
   }
 
   SqlSettings sql(Path spillDirectory) {
     return new SqlSettings(
         spillDirectory, maxRows, Duration.ofSeconds(queryTimeoutSeconds), maxSqlBytes, maxSqlDepth);
+  }
+
+  /** Shippers stop at a version that they cannot parse. */
+  static final class Version implements ITypeConverter<String> {
+    @Override
+    public String convert(String text) {
+      if (!text.matches("[0-9]+\\.[0-9]+\\.[0-9]+")) {
+        throw new TypeConversionException("'%s' is not a version such as 8.19.0".formatted(text));
+      }
+      return text;
+    }
   }
 }

@@ -44,7 +44,11 @@ class FlagsTest {
     assertThat(serve.limits.ingest())
         .isEqualTo(
             new IngestSettings(
-                DataSize.ofMegabytes(100), DataSize.ofMegabytes(16), 100, Duration.ofSeconds(30)));
+                DataSize.ofMegabytes(100),
+                DataSize.ofMegabytes(16),
+                100,
+                Duration.ofSeconds(30),
+                "8.19.0"));
     assertThat(serve.limits.sql(data))
         .isEqualTo(
             new SqlSettings(data, 100_000, Duration.ofSeconds(60), DataSize.ofMegabytes(1), 200));
@@ -103,6 +107,7 @@ class FlagsTest {
           serve --warehouse s3://bucket              | --warehouse': 's3://bucket' is not a local directory
           serve --data-dir pom.xml                   | --data-dir': 'pom.xml' is not a directory
           compactor --catalog-uri postgres://db/logs | --catalog-uri
+          serve --elasticsearch-version 8            | --elasticsearch-version': '8' is not a version
           serve --host                               | --host
           srve                                       | srve
           """)

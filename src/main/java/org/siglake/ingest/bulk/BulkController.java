@@ -9,16 +9,11 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.request.BodyStream;
 import org.siglake.ingest.request.CommitMode;
-import org.siglake.platform.Failures;
 import org.siglake.platform.Port;
 import org.siglake.platform.Roles;
 import org.siglake.platform.ServedOn;
-import org.siglake.platform.SiglakeException;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
-import org.springframework.http.MediaType;
-import org.springframework.http.ResponseEntity;
-import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestMethod;
@@ -27,7 +22,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Profile(Roles.INGEST)
 @ServedOn(Port.INGEST)
-@RequestMapping({"/api/v1/_elastic", ""})
+@RequestMapping({ElasticPaths.PREFIX, ""})
 final class BulkController {
   private final BulkIngest bulk;
   private final IngestSettings settings;
@@ -38,7 +33,7 @@ final class BulkController {
   }
 
   @RequestMapping(
-      path = {"/_bulk", "/{index}/_bulk"},
+      path = {"/_bulk", "/{index}/_bulk", ElasticPaths.INDEX + ElasticPaths.TYPE + "/_bulk"},
       method = {RequestMethod.POST, RequestMethod.PUT})
   void bulk(
       TenantId tenant,
@@ -52,17 +47,7 @@ final class BulkController {
     try (BodyStream body = BodyStream.of(request, settings.maxBodyBytes())) {
       items = bulk.ingest(tenant, index, body.text(), mode);
     }
-    response.setContentType(MediaType.APPLICATION_JSON_VALUE);
     BulkAnswer.write(
         items, Duration.ofNanos(System.nanoTime() - start), response.getOutputStream());
-  }
-
-  @ExceptionHandler
-  ResponseEntity<ElasticError.Body> failed(RuntimeException e) {
-    SiglakeException failure = Failures.explain(e);
-    ElasticError error = ElasticError.of(failure);
-    return Failures.answer(error.status(), failure)
-        .contentType(MediaType.APPLICATION_JSON)
-        .body(error.body());
   }
 }

@@ -18,7 +18,7 @@ import org.siglake.wal.Lane;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
-/** Stores the documents of bulk requests. Thread-safe. */
+/** Stores the documents of Elasticsearch requests. Thread-safe. */
 @Component
 @Profile(Roles.INGEST)
 final class BulkIngest {
@@ -52,6 +52,18 @@ final class BulkIngest {
             });
       }
       return items;
+    }
+  }
+
+  /** Takes a body that is one document, as if it had followed this action in a bulk request. */
+  BulkItem ingestOne(TenantId tenant, BulkJson.Action action, InputStream body, CommitMode mode)
+      throws IOException {
+    try (PendingRows pending = intake.begin();
+        BulkRequest request = new BulkRequest(json, repair, settings, allocator, pending)) {
+      BulkItem item = request.readOne(body, BulkItem.of(tenant, action, null));
+      // With one lane, a refusal is thrown and not returned.
+      intake.write(pending, mode);
+      return item;
     }
   }
 }

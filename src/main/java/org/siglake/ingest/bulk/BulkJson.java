@@ -50,7 +50,7 @@ final class BulkJson {
       parser.skipChildren();
       return parser.nextToken() == null
           ? Optional.empty()
-          : Optional.of("More JSON follows the document on its line.");
+          : Optional.of("More JSON follows the document.");
     } catch (StreamConstraintsException e) {
       return Optional.of(
           "The document nests deeper than %d levels (--max-document-depth).".formatted(maxDepth));

@@ -75,6 +75,18 @@ final class BulkRequest implements AutoCloseable {
     return items;
   }
 
+  /** Reads a body that is one document, on however many lines. */
+  BulkItem readOne(InputStream body, BulkItem action) throws IOException {
+    LineReader.Result document =
+        new LineReader(body, settings.maxDocumentBytes().toBytes()).rest(line);
+    if (document == LineReader.Result.END) {
+      throw SiglakeException.invalid("The body is empty: send one JSON object.");
+    }
+    BulkItem item = take(action, document);
+    flush();
+    return item;
+  }
+
   @Override
   public void close() {
     lanes.values().forEach(DocumentRows::close);

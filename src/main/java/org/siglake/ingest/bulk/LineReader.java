@@ -6,6 +6,9 @@ import org.siglake.platform.ByteBuilder;
 
 /** Splits a body into lines, without the blank ones or the space around them. Not thread-safe. */
 final class LineReader {
+  /** A delimiter that equals no byte. */
+  private static final int NO_DELIMITER = 256;
+
   private final InputStream in;
   private final long maxLineBytes;
   private final byte[] buffer = new byte[64 * 1024];
@@ -31,6 +34,15 @@ final class LineReader {
   }
 
   Result next(ByteBuilder line) throws IOException {
+    return readUpTo('\n', line);
+  }
+
+  /** Reads all that is left as though it were one line. */
+  Result rest(ByteBuilder line) throws IOException {
+    return readUpTo(NO_DELIMITER, line);
+  }
+
+  private Result readUpTo(int delimiter, ByteBuilder line) throws IOException {
     line.clear();
     if (!skipBlanks()) {
       return Result.END;
@@ -39,10 +51,10 @@ final class LineReader {
     boolean ended = false;
     while (!ended && fill()) {
       int start = position;
-      position = indexOfNewline(buffer, start, end);
+      position = indexOf(delimiter, buffer, start, end);
       ended = position < end;
-      // One more, for the carriage return that may end a line of just the limit.
-      tooLong |= (long) line.length() + position - start > maxLineBytes + 1;
+      // Two more, for the CRLF that may end a line of just the limit.
+      tooLong |= (long) line.length() + position - start > maxLineBytes + 2;
       if (!tooLong) {
         line.append(buffer, start, position);
       }
@@ -71,9 +83,9 @@ final class LineReader {
     return position < end;
   }
 
-  private static int indexOfNewline(byte[] bytes, int from, int to) {
+  private static int indexOf(int delimiter, byte[] bytes, int from, int to) {
     for (int at = from; at < to; at++) {
-      if (bytes[at] == '\n') {
+      if (bytes[at] == delimiter) {
         return at;
       }
     }

@@ -1,0 +1,88 @@
+package org.siglake.ingest.bulk;
+
+import java.time.Instant;
+import org.siglake.ingest.IngestSettings;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.Port;
+import org.siglake.platform.Roles;
+import org.siglake.platform.ServedOn;
+import org.siglake.platform.SiglakeException;
+import org.springframework.boot.availability.ApplicationAvailability;
+import org.springframework.boot.availability.ReadinessState;
+import org.springframework.context.annotation.Profile;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** What shippers ask about a cluster before they send to it. */
+@RestController
+@Profile(Roles.INGEST)
+@ServedOn(Port.INGEST)
+@RequestMapping({ElasticPaths.PREFIX, ""})
+final class ClusterController {
+  private static final String NAME = "siglake";
+
+  private final IngestSettings settings;
+  private final ApplicationAvailability availability;
+
+  record Info(
+      String name, String clusterName, String clusterUuid, Version version, String tagline) {}
+
+  /** Typed clients need every field. Shippers act on the number and the flavor alone. */
+  record Version(
+      String number,
+      String buildFlavor,
+      String buildType,
+      String buildHash,
+      Instant buildDate,
+      boolean buildSnapshot,
+      String luceneVersion,
+      String minimumWireCompatibilityVersion,
+      String minimumIndexCompatibilityVersion) {
+    static Version of(String number) {
+      return new Version(
+          number, "default", NAME, "unknown", Instant.EPOCH, false, "0.0.0", number, number);
+    }
+  }
+
+  record Licensing(License license) {}
+
+  record License(String status, String type) {}
+
+  record Health(String clusterName, String status, boolean timedOut, int numberOfNodes) {}
+
+  ClusterController(IngestSettings settings, ApplicationAvailability availability) {
+    this.settings = settings;
+    this.availability = availability;
+  }
+
+  @GetMapping({"", "/"})
+  Info info() {
+    Version version = Version.of(settings.elasticsearchVersion());
+    // Clients of version 7 compare the tagline, word for word.
+    return new Info(NAME, NAME, NAME, version, "You Know, for Search");
+  }
+
+  @GetMapping("/_license")
+  Licensing license() {
+    return new Licensing(new License("active", "basic"));
+  }
+
+  @GetMapping("/_cluster/health")
+  Health health() {
+    if (availability.getReadinessState() != ReadinessState.ACCEPTING_TRAFFIC) {
+      throw new SiglakeException(ErrorCode.UNAVAILABLE, "The server is starting or stopping.");
+    }
+    return new Health(NAME, "green", false, 1);
+  }
+
+  @GetMapping("/_cat/health")
+  ResponseEntity<String> healthAsText() {
+    Health health = health();
+    return ResponseEntity.ok()
+        .contentType(MediaType.TEXT_PLAIN)
+        .body(health.clusterName() + " " + health.status() + "\n");
+  }
+}

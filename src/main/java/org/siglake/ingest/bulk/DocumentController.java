@@ -1,0 +1,77 @@
+package org.siglake.ingest.bulk;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.siglake.ingest.IngestSettings;
+import org.siglake.ingest.request.BodyStream;
+import org.siglake.ingest.request.CommitMode;
+import org.siglake.platform.Port;
+import org.siglake.platform.Roles;
+import org.siglake.platform.ServedOn;
+import org.siglake.tenancy.TenantId;
+import org.springframework.context.annotation.Profile;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestMethod;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Takes one document a request, as rsyslog sends them by default. */
+@RestController
+@Profile(Roles.INGEST)
+@ServedOn(Port.INGEST)
+@RequestMapping({ElasticPaths.PREFIX, ""})
+final class DocumentController {
+  private final BulkIngest bulk;
+  private final IngestSettings settings;
+
+  /** It has no {@code status}: rsyslog takes any answer with that key for a failure. */
+  record Created(
+      @JsonProperty("_index") String index,
+      @JsonProperty("_id") String id,
+      @JsonProperty("_version") int version,
+      String result,
+      @JsonProperty("_shards") Shards shards) {
+    /** Clients insist on an id, a version and shards, though a row has none of them. */
+    static Created of(BulkItem item) {
+      String id = item.id() != null ? item.id() : UUID.randomUUID().toString();
+      return new Created(item.index(), id, 1, "created", new Shards(1, 1, 0));
+    }
+  }
+
+  record Shards(int total, int successful, int failed) {}
+
+  DocumentController(BulkIngest bulk, IngestSettings settings) {
+    this.bulk = bulk;
+    this.settings = settings;
+  }
+
+  @RequestMapping(
+      path = {
+        "/{index}/_doc",
+        "/{index}/_doc" + ElasticPaths.ID,
+        "/{index}/_create" + ElasticPaths.ID,
+        ElasticPaths.INDEX + "/{type:[^_].*}"
+      },
+      method = {RequestMethod.POST, RequestMethod.PUT})
+  ResponseEntity<?> document(
+      TenantId tenant,
+      @PathVariable String index,
+      @PathVariable @Nullable String id,
+      HttpServletRequest request)
+      throws IOException {
+    CommitMode mode = CommitMode.of(request);
+    BulkItem item;
+    try (BodyStream body = BodyStream.of(request, settings.maxBodyBytes())) {
+      item = bulk.ingestOne(tenant, new BulkJson.Action("index", index, id), body.text(), mode);
+    }
+    ElasticError error = item.error();
+    return error == null
+        ? ResponseEntity.status(HttpStatus.CREATED).body(Created.of(item))
+        : ResponseEntity.status(error.status()).body(error.body());
+  }
+}

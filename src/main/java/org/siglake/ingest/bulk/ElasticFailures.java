@@ -1,0 +1,84 @@
+package org.siglake.ingest.bulk;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.Failures;
+import org.siglake.platform.HttpPorts;
+import org.siglake.platform.Roles;
+import org.siglake.platform.SiglakeException;
+import org.springframework.context.annotation.Profile;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+import org.springframework.stereotype.Component;
+import org.springframework.web.HttpRequestMethodNotSupportedException;
+import org.springframework.web.servlet.HandlerExceptionResolver;
+import org.springframework.web.servlet.ModelAndView;
+import org.springframework.web.servlet.NoHandlerFoundException;
+import org.springframework.web.util.DisconnectedClientHelper;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Answers failures in Elasticsearch's shape. It goes by the path and not by the controller, as an
+ * unknown route has none.
+ */
+@Component
+@Profile(Roles.INGEST)
+@Order(Ordered.HIGHEST_PRECEDENCE)
+final class ElasticFailures implements HandlerExceptionResolver {
+  private final HttpPorts ports;
+  private final JsonMapper json;
+
+  ElasticFailures(HttpPorts ports, JsonMapper json) {
+    this.ports = ports;
+    this.json = json;
+  }
+
+  @Override
+  public @Nullable ModelAndView resolveException(
+      HttpServletRequest request,
+      HttpServletResponse response,
+      @Nullable Object handler,
+      Exception e) {
+    // A body that is cut short looks like a sender that has left, but it has to be refused.
+    boolean senderLeft =
+        e instanceof IOException && DisconnectedClientHelper.isClientDisconnectedException(e);
+    if (senderLeft || response.isCommitted() || !ElasticPaths.cover(request, ports)) {
+      return null;
+    }
+    try {
+      answer(explain(e, request), response);
+      return new ModelAndView();
+    } catch (IOException unheard) {
+      return null;
+    }
+  }
+
+  private void answer(SiglakeException failure, HttpServletResponse response) throws IOException {
+    ElasticError error = ElasticError.of(failure);
+    byte[] body = json.writeValueAsBytes(error.body());
+    response.resetBuffer();
+    response.setStatus(error.status());
+    Failures.answer(error.status(), failure)
+        .build()
+        .getHeaders()
+        .toSingleValueMap()
+        .forEach(response::setHeader);
+    response.getOutputStream().write(body);
+  }
+
+  private static SiglakeException explain(Exception e, HttpServletRequest request) {
+    // Nearly any path fits some route as an index name, so a 405 would mislead.
+    if (e instanceof NoHandlerFoundException
+        || e instanceof HttpRequestMethodNotSupportedException) {
+      return new SiglakeException(
+          ErrorCode.NOT_FOUND,
+          ("This port has no route %s %s. It takes documents at POST /_bulk and POST /INDEX/_doc;"
+                  + " SQL and index management are on the query port.")
+              .formatted(request.getMethod(), request.getRequestURI()));
+    }
+    return Failures.explain(e);
+  }
+}
