@@ -53,6 +53,9 @@
     <!-- Tests run in a zone and a locale that expose code which leans on the defaults. -->
     <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -Xmx2g -XX:TieredStopAtLevel=1
       -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
+
+    <!-- Tests with this tag need another program, and run only in the profile of that name. -->
+    <excludedGroups>services</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -321,6 +324,14 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- mvn -Pservices test: only the tests that need rsyslogd with omelasticsearch. -->
+      <id>services</id>
+      <properties>
+        <groups>services</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <!-- mvn -Ptypecheck compile: Error Prone and NullAway on the main source. -->
       <id>typecheck</id>

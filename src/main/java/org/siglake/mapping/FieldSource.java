@@ -50,7 +50,11 @@ record FieldSource(FieldMapping field, List<Place> places, Fallback fallback) {
     List<FieldSource> sources = new ArrayList<>();
     for (FieldMapping field : mapping.fieldMappings()) {
       if (field.name().equals(mapping.timestampField())) {
-        List<Place> places = List.of(declaredPlace(field), Place.any("@timestamp"));
+        List<Place> places =
+            new ArrayList<>(List.of(declaredPlace(field), Place.any("@timestamp")));
+        if (likeEvents) {
+          places.add(Place.scalar("timereported"));
+        }
         sources.add(new FieldSource(field, places, new Fallback.None()));
       } else {
         sources.add(likeEvents && field.path() == null ? ofEventColumn(field) : declared(field));
@@ -70,8 +74,22 @@ record FieldSource(FieldMapping field, List<Place> places, Fallback fallback) {
                   Place.any("body.text"),
                   Place.any("raw")),
               new Fallback.WholeDocument());
-      case "host" -> tag(field, EventRows.DEFAULT_HOST, "host.name", "host");
-      case "source" -> tag(field, EventRows.DEFAULT_SOURCE, "service.name", "source");
+      case "host" ->
+          tag(
+              field,
+              EventRows.DEFAULT_HOST,
+              "host.name",
+              "host",
+              "host.hostname",
+              "resource.attributes.host.name",
+              "fromhost");
+      case "source" ->
+          tag(
+              field,
+              EventRows.DEFAULT_SOURCE,
+              "service.name",
+              "source",
+              "resource.attributes.service.name");
       case "sourcetype" -> tag(field, EventRows.DEFAULT_SOURCETYPE, "sourcetype");
       case "index" -> tag(field, EventRows.DEFAULT_INDEX, "index");
       default -> declared(field);

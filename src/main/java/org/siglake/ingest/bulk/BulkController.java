@@ -1,5 +1,10 @@
 package org.siglake.ingest.bulk;
 
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -35,6 +40,25 @@ final class BulkController {
   @RequestMapping(
       path = {"/_bulk", "/{index}/_bulk", ElasticPaths.INDEX + ElasticPaths.TYPE + "/_bulk"},
       method = {RequestMethod.POST, RequestMethod.PUT})
+  @Operation(summary = "Append documents, each after its action")
+  @RequestBody(
+      required = true,
+      content = @Content(mediaType = "application/x-ndjson", schema = @Schema(type = "string")))
+  @ApiResponse(
+      responseCode = "200",
+      description = "One item for each action, with a status of its own")
+  @ApiResponse(
+      responseCode = "400",
+      description = "The body or an action cannot be read",
+      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
+  @ApiResponse(
+      responseCode = "413",
+      description = "The body is over its limit",
+      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
+  @ApiResponse(
+      responseCode = "429",
+      description = "Nothing was written; send it again",
+      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
   void bulk(
       TenantId tenant,
       @PathVariable @Nullable String index,

@@ -1,5 +1,9 @@
 package org.siglake.ingest.bulk;
 
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import java.time.Instant;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.platform.ErrorCode;
@@ -59,6 +63,7 @@ final class ClusterController {
   }
 
   @GetMapping({"", "/"})
+  @Operation(summary = "Tell a shipper which Elasticsearch to expect")
   Info info() {
     Version version = Version.of(settings.elasticsearchVersion());
     // Clients of version 7 compare the tagline, word for word.
@@ -66,11 +71,18 @@ final class ClusterController {
   }
 
   @GetMapping("/_license")
+  @Operation(summary = "Tell a shipper that no licence stands in its way")
   Licensing license() {
     return new Licensing(new License("active", "basic"));
   }
 
   @GetMapping("/_cluster/health")
+  @Operation(summary = "Report whether writes are taken")
+  @ApiResponse(responseCode = "200", description = "Green")
+  @ApiResponse(
+      responseCode = "429",
+      description = "The server is starting or stopping",
+      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
   Health health() {
     if (availability.getReadinessState() != ReadinessState.ACCEPTING_TRAFFIC) {
       throw new SiglakeException(ErrorCode.UNAVAILABLE, "The server is starting or stopping.");
@@ -79,6 +91,12 @@ final class ClusterController {
   }
 
   @GetMapping("/_cat/health")
+  @Operation(summary = "Report whether writes are taken, as text")
+  @ApiResponse(responseCode = "200", description = "Green")
+  @ApiResponse(
+      responseCode = "429",
+      description = "The server is starting or stopping",
+      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
   ResponseEntity<String> healthAsText() {
     Health health = health();
     return ResponseEntity.ok()

@@ -1,6 +1,11 @@
 package org.siglake.ingest.bulk;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.UUID;
@@ -58,6 +63,26 @@ final class DocumentController {
         ElasticPaths.INDEX + "/{type:[^_].*}"
       },
       method = {RequestMethod.POST, RequestMethod.PUT})
+  @Operation(summary = "Append one document")
+  @RequestBody(
+      required = true,
+      content = @Content(mediaType = "application/json", schema = @Schema(type = "object")))
+  @ApiResponse(
+      responseCode = "201",
+      description = "The document is stored",
+      content = @Content(schema = @Schema(implementation = Created.class)))
+  @ApiResponse(
+      responseCode = "400",
+      description = "The document or the index name is invalid",
+      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
+  @ApiResponse(
+      responseCode = "413",
+      description = "The body is over its limit",
+      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
+  @ApiResponse(
+      responseCode = "429",
+      description = "Nothing was written; send it again",
+      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
   ResponseEntity<?> document(
       TenantId tenant,
       @PathVariable String index,

@@ -1,5 +1,6 @@
 package org.siglake.ingest.bulk;
 
+import io.swagger.v3.oas.annotations.media.Schema;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 
@@ -37,7 +38,9 @@ record ElasticError(int status, String type, String reason) {
     return new Body(cause(), status);
   }
 
+  @Schema(name = "ElasticCause")
   record Cause(String type, String reason) {}
 
+  @Schema(name = "ElasticError")
   record Body(Cause error, int status) {}
 }

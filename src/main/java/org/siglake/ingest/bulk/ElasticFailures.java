@@ -12,6 +12,7 @@ import org.siglake.platform.SiglakeException;
 import org.springframework.context.annotation.Profile;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 import org.springframework.web.HttpRequestMethodNotSupportedException;
 import org.springframework.web.servlet.HandlerExceptionResolver;
@@ -49,14 +50,16 @@ final class ElasticFailures implements HandlerExceptionResolver {
       return null;
     }
     try {
-      answer(explain(e, request), response);
+      answer(explain(e, request), request, response);
       return new ModelAndView();
     } catch (IOException unheard) {
       return null;
     }
   }
 
-  private void answer(SiglakeException failure, HttpServletResponse response) throws IOException {
+  private void answer(
+      SiglakeException failure, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
     ElasticError error = ElasticError.of(failure);
     byte[] body = json.writeValueAsBytes(error.body());
     response.resetBuffer();
@@ -66,7 +69,21 @@ final class ElasticFailures implements HandlerExceptionResolver {
         .getHeaders()
         .toSingleValueMap()
         .forEach(response::setHeader);
+    if (failure.code() == ErrorCode.UNAVAILABLE
+        && request.getHeader(HttpHeaders.USER_AGENT) == null) {
+      breakOffAfter(body, response);
+    }
     response.getOutputStream().write(body);
+  }
+
+  /**
+   * rsyslog drops its messages on any whole answer, whatever the status, and sends them again only
+   * if the transfer fails. It alone among the shippers sends no {@code User-Agent}. So such a
+   * sender is promised one byte more than it gets.
+   */
+  private static void breakOffAfter(byte[] body, HttpServletResponse response) {
+    response.setContentLength(body.length + 1);
+    response.setHeader(HttpHeaders.CONNECTION, "close");
   }
 
   private static SiglakeException explain(Exception e, HttpServletRequest request) {

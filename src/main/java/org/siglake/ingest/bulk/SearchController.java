@@ -1,5 +1,6 @@
 package org.siglake.ingest.bulk;
 
+import io.swagger.v3.oas.annotations.Hidden;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.Port;
 import org.siglake.platform.Roles;
@@ -11,6 +12,7 @@ import org.springframework.web.bind.annotation.RequestMethod;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Tells whoever searches in Elasticsearch's way where to go instead. */
+@Hidden
 @RestController
 @Profile(Roles.INGEST)
 @ServedOn(Port.INGEST)

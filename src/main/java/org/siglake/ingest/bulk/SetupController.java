@@ -1,5 +1,6 @@
 package org.siglake.ingest.bulk;
 
+import io.swagger.v3.oas.annotations.Hidden;
 import org.siglake.platform.Port;
 import org.siglake.platform.Roles;
 import org.siglake.platform.ServedOn;
@@ -13,6 +14,7 @@ import org.springframework.web.bind.annotation.RestController;
  * Agrees to the set-up that Filebeat and Logstash insist on before they send, and keeps none of it.
  * There is no {@code DELETE}, since nobody should be told that data is gone when it is not.
  */
+@Hidden
 @RestController
 @Profile(Roles.INGEST)
 @ServedOn(Port.INGEST)

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.protobuf.util.JsonFormat;
 import com.google.rpc.Code;
 import com.google.rpc.Status;
+import io.swagger.v3.oas.annotations.Hidden;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import org.siglake.platform.Port;
@@ -20,6 +21,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Refuses in OTLP's own terms, so that an exporter logs the reason and does not retry. */
+@Hidden
 @RestController
 @Profile(Roles.INGEST)
 @ServedOn(Port.INGEST)
