@@ -20,9 +20,11 @@ final class ColumnCopier {
   private final ColumnWriter writer;
   private final PrimitiveTypeName type;
   private final int present;
-  private final ByteBuilder bytes = new ByteBuilder();
+  private final ByteBuilder bytes;
 
-  ColumnCopier(SortedRows rows, ColumnDescriptor column, ColumnWriter writer) {
+  /** Each value passes through the builder, which all columns may share. */
+  ColumnCopier(SortedRows rows, ColumnDescriptor column, ColumnWriter writer, ByteBuilder bytes) {
+    this.bytes = bytes;
     this.batches = rows.column(column.getPrimitiveType().getName());
     this.writer = writer;
     this.type = column.getPrimitiveType().getPrimitiveTypeName();

@@ -40,14 +40,14 @@ public final class DataFileWriter implements AutoCloseable {
   /** Writes the batches that are waiting, and returns every file so far. They are durable. */
   public List<DataFile> flush() throws IOException {
     SortedRows rows = new SortedRows(batches, layout.sortColumns());
-    ParquetWriter parquet = new ParquetWriter(layout);
+    ParquetWriter parquet = new ParquetWriter(layout, rows);
     int start = 0;
     while (start < rows.size()) {
       int end = rows.endOfDay(start);
       LocalDate day = LocalDate.ofEpochDay(rows.epochDay(start));
       String location = "%s/%s-%s.parquet".formatted(directory, day, UUID.randomUUID());
       locations.add(location);
-      files.add(parquet.write(rows, start, end, io.newOutputFile(location)));
+      files.add(parquet.write(start, end, io.newOutputFile(location)));
       start = end;
     }
     close();

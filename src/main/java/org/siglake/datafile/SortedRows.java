@@ -3,6 +3,7 @@ package org.siglake.datafile;
 import java.time.Duration;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.lucene.util.IntroSorter;
@@ -47,6 +48,19 @@ final class SortedRows {
   /** One column of every batch, to be indexed by {@link #batch}. */
   FieldVector[] column(String name) {
     return batches.stream().map(batch -> batch.getVector(name)).toArray(FieldVector[]::new);
+  }
+
+  /** In bytes; 0 for a column whose values have a fixed size. */
+  int longestValue(String column) {
+    int longest = 0;
+    for (FieldVector batch : column(column)) {
+      if (batch instanceof BaseVariableWidthVector values) {
+        for (int row = 0; row < values.getValueCount(); row++) {
+          longest = Math.max(longest, values.getEndOffset(row) - values.getStartOffset(row));
+        }
+      }
+    }
+    return longest;
   }
 
   int batch(int rank) {

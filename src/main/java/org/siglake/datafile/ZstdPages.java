@@ -1,22 +1,36 @@
 package org.siglake.datafile;
 
-import com.github.luben.zstd.ZstdCompressCtx;
+import com.github.luben.zstd.RecyclingBufferPool;
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.CapacityByteArrayOutputStream;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
-/** Compresses Parquet pages. Parquet's own codecs would bring all of Hadoop. Not thread-safe. */
+/**
+ * Compresses Parquet pages, as a stream, so that a huge one is never copied whole. Parquet's own
+ * codecs would bring all of Hadoop.
+ */
 final class ZstdPages implements BytesInputCompressor {
   private static final int LEVEL = 3;
-
-  private final ZstdCompressCtx context = new ZstdCompressCtx().setLevel(LEVEL);
+  private static final int FIRST_SLAB_BYTES = 4096;
+  private static final int USUAL_PAGE_BYTES = 1024 * 1024;
 
   @Override
   public BytesInput compress(BytesInput page) throws IOException {
-    byte[] bytes = new byte[Math.toIntExact(page.size())];
-    page.toInputStream().readNBytes(bytes, 0, bytes.length);
-    return BytesInput.from(context.compress(bytes));
+    CapacityByteArrayOutputStream compressed =
+        new CapacityByteArrayOutputStream(
+            FIRST_SLAB_BYTES, USUAL_PAGE_BYTES, HeapByteBufferAllocator.getInstance());
+    try (OutputStream zstd =
+        new ZstdOutputStreamNoFinalizer(
+            CloseShieldOutputStream.wrap(compressed), RecyclingBufferPool.INSTANCE, LEVEL)) {
+      page.writeAllTo(zstd);
+    }
+    return BytesInput.from(compressed);
   }
 
   @Override
@@ -25,7 +39,5 @@ final class ZstdPages implements BytesInputCompressor {
   }
 
   @Override
-  public void release() {
-    context.close();
-  }
+  public void release() {}
 }

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -45,6 +46,31 @@ class MemoryIT {
               .matcher(Files.readString(Path.of("/proc/" + server.pid() + "/status")));
       assertThat(peak.find()).isTrue();
       assertThat(Long.parseLong(peak.group(1)) / 1024).as("peak resident MiB").isLessThan(1024);
+    }
+  }
+
+  @Test
+  void largestDocumentsAreCommittedWithinTheSmallestLimit(@TempDir Path directory)
+      throws IOException {
+    Random random = new Random(1);
+    try (JarServer server =
+        JarServer.launch(
+            directory,
+            "serve",
+            "--memory-limit=768MiB",
+            "--commit-max-bytes=1GiB",
+            "--commit-max-age-secs=3600")) {
+      for (int i = 0; i < 6; i++) {
+        byte[] noise = new byte[(12 << 20) - 100];
+        random.nextBytes(noise);
+        // With no message, the document is stored twice: whole in raw, and in attributes.
+        server.bulk(
+            "events", List.of("{\"x\":\"" + Base64.getEncoder().encodeToString(noise) + "\"}"));
+      }
+      server.bulkCommitted("events", List.of("{\"message\":\"small\"}"));
+      assertThat(server.metric("siglake_compactor_failures_total")).isZero();
+      assertThat(server.number("SELECT count(*) FROM events")).isEqualTo(7);
+      assertThat(server.number("SELECT count(*) FROM events WHERE raw > '{'")).isEqualTo(6);
     }
   }
 
