@@ -1,6 +1,8 @@
 package org.siglake.ingest.bulk;
 
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
@@ -41,6 +43,15 @@ final class BulkController {
       path = {"/_bulk", "/{index}/_bulk", ElasticPaths.INDEX + ElasticPaths.TYPE + "/_bulk"},
       method = {RequestMethod.POST, RequestMethod.PUT})
   @Operation(summary = "Append documents, each after its action")
+  @Parameter(
+      name = "type",
+      in = ParameterIn.PATH,
+      description = "Ignored",
+      schema = @Schema(type = "string"))
+  @Parameter(
+      name = "commit",
+      in = ParameterIn.QUERY,
+      schema = @Schema(allowableValues = {"auto", "wait_for", "force"}))
   @RequestBody(
       required = true,
       content = @Content(mediaType = "application/x-ndjson", schema = @Schema(type = "string")))

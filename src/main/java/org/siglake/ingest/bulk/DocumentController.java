@@ -2,6 +2,8 @@ package org.siglake.ingest.bulk;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
@@ -64,6 +66,15 @@ final class DocumentController {
       },
       method = {RequestMethod.POST, RequestMethod.PUT})
   @Operation(summary = "Append one document")
+  @Parameter(
+      name = "type",
+      in = ParameterIn.PATH,
+      description = "Ignored",
+      schema = @Schema(type = "string"))
+  @Parameter(
+      name = "commit",
+      in = ParameterIn.QUERY,
+      schema = @Schema(allowableValues = {"auto", "wait_for", "force"}))
   @RequestBody(
       required = true,
       content = @Content(mediaType = "application/json", schema = @Schema(type = "object")))
