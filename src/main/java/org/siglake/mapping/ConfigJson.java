@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.siglake.platform.ErrorCode;
+import org.siglake.platform.JsonFaults;
 import org.siglake.platform.SiglakeException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
@@ -94,7 +95,7 @@ public final class ConfigJson {
     }
     TokenStreamLocation at = requireNonNullElse(e.getLocation(), TokenStreamLocation.NA);
     return "The config is not valid JSON at line %d, column %d: %s"
-        .formatted(at.getLineNr(), at.getColumnNr(), e.getOriginalMessage());
+        .formatted(at.getLineNr(), at.getColumnNr(), JsonFaults.reason(e));
   }
 
   private static String path(JacksonException e) {

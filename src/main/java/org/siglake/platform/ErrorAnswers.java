@@ -9,7 +9,6 @@ import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.servlet.NoHandlerFoundException;
-import org.springframework.web.util.DisconnectedClientHelper;
 
 /** Answers the failures of every route that has no error format of its own. */
 @RestControllerAdvice
@@ -28,8 +27,7 @@ final class ErrorAnswers {
 
   @ExceptionHandler
   ResponseEntity<Body> failed(Exception e, HttpServletResponse response) throws Exception {
-    if (DisconnectedClientHelper.isClientDisconnectedException(e) || response.isCommitted()) {
-      // Nobody is listening, or the answer has begun and must not end as though it were whole.
+    if (Failures.isPastAnswering(e, response)) {
       throw e;
     }
     if (e instanceof ErrorResponse refusal) {

@@ -1,10 +1,13 @@
 package org.siglake.platform;
 
+import jakarta.servlet.http.HttpServletResponse;
 import org.apache.arrow.memory.OutOfMemoryException;
+import org.apache.catalina.connector.ClientAbortException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseEntity;
+import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 
 /** Turns whatever went wrong into something to tell the caller. */
 public final class Failures {
@@ -29,6 +32,17 @@ public final class Failures {
     LOG.error("A request failed", failure);
     return new SiglakeException(
         ErrorCode.INTERNAL, "The request failed inside the server; its log says why.", failure);
+  }
+
+  /**
+   * Whether there is nobody to answer, or the answer has begun and must not end as if it were
+   * whole. Spring's own test takes any {@code EOFException}, a file's too, for a caller that has
+   * left.
+   */
+  public static boolean isPastAnswering(Exception failure, HttpServletResponse response) {
+    return response.isCommitted()
+        || failure instanceof ClientAbortException
+        || failure instanceof AsyncRequestNotUsableException;
   }
 
   /** Starts the answer to a failure, with {@code Retry-After} if waiting can help. */

@@ -8,7 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import javax.sql.DataSource;
 import org.apache.iceberg.CatalogProperties;
@@ -88,7 +88,7 @@ final class CatalogEntries {
   List<IndexId> list(TenantId tenant) {
     return run(
         connection -> {
-          SortedSet<IndexId> ids = new TreeSet<>();
+          Set<IndexId> ids = new TreeSet<>();
           try (PreparedStatement select =
                   prepare(connection, "SELECT table_name" + TABLES_OF_TENANT, tenant);
               ResultSet rows = select.executeQuery()) {

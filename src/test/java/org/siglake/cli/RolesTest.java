@@ -7,10 +7,13 @@ import static org.siglake.testing.TestServer.expect;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.testing.TestServer;
@@ -74,6 +77,19 @@ class RolesTest {
       }
       assertThat(committedOnly.number("SELECT count(*) FROM events")).isEqualTo(4);
       assertThat(fresh.number("SELECT count(*) FROM events")).isEqualTo(4);
+    }
+  }
+
+  @Test
+  void fileThatIsCutShortIsAnErrorAndNeverAnEmptyAnswer() throws IOException {
+    try (TestServer server = TestServer.start(directory)) {
+      server.bulkCommitted("events", List.of("{}"));
+      try (Stream<Path> files = Files.walk(directory.resolve("warehouse"))) {
+        for (Path manifest : files.filter(file -> file.toString().endsWith("-m0.avro")).toList()) {
+          Files.write(manifest, Arrays.copyOf(Files.readAllBytes(manifest), 100));
+        }
+      }
+      expect(500, server.postQuery("/api/v1/sql", "{\"query\":\"SELECT count(*) FROM events\"}"));
     }
   }
 

@@ -178,7 +178,7 @@ class BulkTest {
         new Object[] {action + "{\"message\":\"cut", "cut short"},
         new Object[] {action + "[1]", "not a JSON object"},
         new Object[] {action + "{} {}", "More JSON follows"},
-        new Object[] {action + "{'a':1}", "not valid JSON"},
+        new Object[] {action + "{'a':1}", "not valid JSON: Unexpected character (''')"},
         new Object[] {action + "{\"a\":".repeat(101) + "1" + "}".repeat(101), "deeper than 100"},
         new Object[] {"{\"update\":{}}\n{\"doc\":{}}", "not update"},
         new Object[] {"{\"delete\":{\"_id\":\"1\"}}", "not delete"},

@@ -15,6 +15,7 @@ import org.siglake.client.input.Line;
 import org.siglake.client.time.LogTime;
 import org.siglake.client.time.TimeFinder;
 import org.siglake.client.time.Timeline;
+import org.siglake.platform.JsonFaults;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonToken;
 
@@ -192,8 +193,7 @@ final class JsonLog implements LogFormat {
   }
 
   private static String explain(JacksonException e) {
-    // After the first clause Jackson describes its own state and settings.
-    String problem = e.getOriginalMessage().split(":| \\(", 2)[0];
+    String problem = JsonFaults.reason(e);
     return e.getLocation() == null
         ? "Not a JSON object: %s.".formatted(problem)
         : "Not a JSON object: %s at column %s.".formatted(problem, e.getLocation().getColumnNr());

@@ -4,6 +4,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.siglake.platform.ByteBuilder;
+import org.siglake.platform.JsonFaults;
 import org.siglake.platform.SiglakeException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -12,7 +13,6 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.exc.StreamConstraintsException;
-import tools.jackson.core.exc.UnexpectedEndOfInputException;
 import tools.jackson.core.json.JsonFactory;
 
 /** Reads the JSON of action lines, and checks that of documents. Thread-safe. */
@@ -55,7 +55,7 @@ final class BulkJson {
       return Optional.of(
           "The document nests deeper than %d levels (--max-document-depth).".formatted(maxDepth));
     } catch (JacksonException e) {
-      return Optional.of("The document is not valid JSON: " + reason(e));
+      return Optional.of("The document is not valid JSON: " + JsonFaults.reason(e));
     }
   }
 
@@ -82,7 +82,7 @@ final class BulkJson {
       }
       return new Action(name, index, id);
     } catch (JacksonException e) {
-      throw badAction(lineNumber, "it is not valid JSON: " + reason(e));
+      throw badAction(lineNumber, "it is not valid JSON: " + JsonFaults.reason(e));
     }
   }
 
@@ -95,9 +95,5 @@ final class BulkJson {
 
   private JsonParser parser(ByteBuilder json) {
     return factory.createParser(ObjectReadContext.empty(), json.array(), 0, json.length());
-  }
-
-  private static String reason(JacksonException e) {
-    return e instanceof UnexpectedEndOfInputException ? "it is cut short" : e.getOriginalMessage();
   }
 }

@@ -13,12 +13,12 @@ import org.springframework.context.annotation.Profile;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import org.springframework.web.HttpRequestMethodNotSupportedException;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.servlet.NoHandlerFoundException;
-import org.springframework.web.util.DisconnectedClientHelper;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -43,10 +43,7 @@ final class ElasticFailures implements HandlerExceptionResolver {
       HttpServletResponse response,
       @Nullable Object handler,
       Exception e) {
-    // A body that is cut short looks like a sender that has left, but it has to be refused.
-    boolean senderLeft =
-        e instanceof IOException && DisconnectedClientHelper.isClientDisconnectedException(e);
-    if (senderLeft || response.isCommitted() || !ElasticPaths.cover(request, ports)) {
+    if (Failures.isPastAnswering(e, response) || !ElasticPaths.cover(request, ports)) {
       return null;
     }
     try {
@@ -69,8 +66,7 @@ final class ElasticFailures implements HandlerExceptionResolver {
         .getHeaders()
         .toSingleValueMap()
         .forEach(response::setHeader);
-    if (failure.code() == ErrorCode.UNAVAILABLE
-        && request.getHeader(HttpHeaders.USER_AGENT) == null) {
+    if (failure.code() == ErrorCode.UNAVAILABLE && isRsyslog(request)) {
       breakOffAfter(body, response);
     }
     response.getOutputStream().write(body);
@@ -78,12 +74,17 @@ final class ElasticFailures implements HandlerExceptionResolver {
 
   /**
    * rsyslog drops its messages on any whole answer, whatever the status, and sends them again only
-   * if the transfer fails. It alone among the shippers sends no {@code User-Agent}. So such a
-   * sender is promised one byte more than it gets.
+   * if the transfer fails. So it is promised one byte more than it gets.
    */
   private static void breakOffAfter(byte[] body, HttpServletResponse response) {
     response.setContentLength(body.length + 1);
     response.setHeader(HttpHeaders.CONNECTION, "close");
+  }
+
+  /** It does not name itself, and alone among the shippers sends just what bare libcurl does. */
+  private static boolean isRsyslog(HttpServletRequest request) {
+    return request.getHeader(HttpHeaders.USER_AGENT) == null
+        && MediaType.ALL_VALUE.equals(request.getHeader(HttpHeaders.ACCEPT));
   }
 
   private static SiglakeException explain(Exception e, HttpServletRequest request) {

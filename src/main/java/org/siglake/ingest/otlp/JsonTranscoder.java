@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.siglake.ingest.request.PendingRows;
+import org.siglake.platform.JsonFaults;
 import org.siglake.platform.SiglakeException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -71,7 +72,7 @@ final class JsonTranscoder {
         throw transcoder.mismatch("the body", "one object");
       }
     } catch (JacksonException e) {
-      throw invalid(e.getLocation(), e.getOriginalMessage());
+      throw invalid(e.getLocation(), JsonFaults.reason(e));
     }
     return out.reader();
   }

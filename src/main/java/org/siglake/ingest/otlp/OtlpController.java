@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.JsonFormat;
 import com.google.rpc.Status;
+import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.enums.ParameterIn;
@@ -32,6 +33,7 @@ import org.springframework.context.annotation.Profile;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -84,6 +86,15 @@ final class OtlpController {
               : logs.json(tenant, body.text(), mode);
       return encode(ResponseEntity.ok(), answer, request);
     }
+  }
+
+  /** In OTLP's own terms, so that an exporter logs the reason and does not retry. */
+  @Hidden
+  @PostMapping({"/v1/{signal:traces|metrics}", "/v1development/{signal:profiles}"})
+  void otherSignal(@PathVariable String signal) {
+    throw new SiglakeException(
+        ErrorCode.NOT_IMPLEMENTED,
+        "OTLP %s are not stored: export only logs to Siglake.".formatted(signal));
   }
 
   @ExceptionHandler

@@ -14,6 +14,7 @@ final class OtlpStatus {
           case TOO_LARGE -> Status.RESOURCE_EXHAUSTED;
           case UNAVAILABLE -> Status.UNAVAILABLE;
           case TIMEOUT -> Status.DEADLINE_EXCEEDED;
+          case NOT_IMPLEMENTED -> Status.UNIMPLEMENTED;
           case INTERNAL -> Status.INTERNAL;
           default -> Status.INVALID_ARGUMENT;
         };
