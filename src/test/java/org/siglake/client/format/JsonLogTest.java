@@ -66,7 +66,7 @@ class JsonLogTest {
 
     assertThat(log.documents()).containsOnlyKeys(2L, 5L);
     assertThat(log.refusals()).containsOnlyKeys(1L, 3L, 4L);
-    assertThat(log.refusals().get(1L)).contains("Not a JSON object", "end-of-input", "column 10");
+    assertThat(log.refusals().get(1L)).contains("Not a JSON object", "cut short", "column 10");
   }
 
   @ParameterizedTest
