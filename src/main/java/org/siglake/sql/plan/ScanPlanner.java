@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
@@ -32,7 +31,7 @@ final class ScanPlanner {
   private ScanPlanner(Validator validator, TimeConstants times) {
     this.validator = validator;
     // Each costs a trip to the engine, and a pattern asks the same for every index.
-    Map<SqlNode, OptionalLong> known = new IdentityHashMap<>();
+    IdentityHashMap<SqlNode, OptionalLong> known = new IdentityHashMap<>();
     this.times = constant -> known.computeIfAbsent(constant, times::micros);
   }
 
