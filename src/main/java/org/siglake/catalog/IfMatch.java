@@ -12,8 +12,9 @@ import org.siglake.table.ConfigVersion;
 import org.siglake.table.TableState;
 
 /** The condition of an {@code If-Match} header, by RFC 9110. */
-final class IfMatch {
-  static final IfMatch ANY = new IfMatch(tag -> true);
+public final class IfMatch {
+  /** That of a request without the header. */
+  public static final IfMatch NONE = new IfMatch(tag -> true);
 
   /** One element of the list, which may be empty. A comma may stand inside a tag's quotes. */
   private static final Pattern ELEMENT =
@@ -27,8 +28,11 @@ final class IfMatch {
 
   /** Reads the header, whose lines must have been joined with commas. */
   static IfMatch parse(@Nullable String header) {
-    if (header == null || header.strip().equals("*")) {
-      return ANY;
+    if (header == null) {
+      return NONE;
+    }
+    if (header.strip().equals("*")) {
+      return new IfMatch(tag -> true);
     }
     Set<String> tags = new HashSet<>();
     Matcher element = ELEMENT.matcher(header);

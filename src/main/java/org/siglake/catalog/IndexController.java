@@ -97,8 +97,12 @@ class IndexController {
   @DeleteMapping("/{id}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Delete an index and its rows; its files stay in the warehouse")
-  void deleteIndex(TenantId tenant, @PathVariable String id) throws IOException {
-    indexes.delete(tenant, existing(id));
+  void deleteIndex(
+      TenantId tenant,
+      @PathVariable String id,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch)
+      throws IOException {
+    indexes.delete(tenant, existing(id), IfMatch.parse(ifMatch));
   }
 
   @ExceptionHandler

@@ -13,6 +13,7 @@ import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Backlog;
+import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.springframework.context.annotation.Profile;
@@ -27,9 +28,14 @@ public final class IndexManagement {
 
   private final Tables tables;
   private final Wal wal;
+  private final WalBinding binding;
+  private final Rejects rejects;
   private final DroppedIndexes dropped;
 
-  public IndexManagement(Tables tables, Wal wal, DroppedIndexes dropped) {
+  public IndexManagement(
+      Tables tables, Wal wal, WalBinding binding, Rejects rejects, DroppedIndexes dropped) {
+    this.binding = binding;
+    this.rejects = rejects;
     this.tables = tables;
     this.wal = wal;
     this.dropped = dropped;
@@ -76,24 +82,38 @@ public final class IndexManagement {
     throw tooBusy(config.indexId());
   }
 
-  /** Deletes an index, and fences off the rows that the WAL has for it. Its files stay. */
-  public void delete(TenantId tenant, IndexId id) throws IOException {
+  /**
+   * Deletes an index, and fences off the rows that the WAL has for it. Its files stay. For a name
+   * that has rows waiting and no index, it discards those.
+   */
+  public void delete(TenantId tenant, IndexId id, IfMatch condition) throws IOException {
     refuseBuiltIn(id);
+    binding.require();
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       Backlog backlog = wal.wholeBacklog(new Lane(tenant, id));
-      TableState table = get(tenant, id);
-      if (!wal.exists() && table.hasCommits()) {
-        throw new SiglakeException(
-            ErrorCode.INTERNAL,
-            "Deleting an index needs the WAL, which this server cannot see. Give it --wal.");
-      }
-      // The record first: once the catalog's entry is gone, nothing else names the files.
-      dropped.record(table);
-      if (tables.drop(table, backlog.skip(table.frontier()))) {
+      Optional<TableState> table = tables.load(tenant, id);
+      if (table.isPresent() ? drop(table.get(), backlog, condition) : discard(backlog, condition)) {
         return;
       }
     }
     throw tooBusy(id);
+  }
+
+  private boolean drop(TableState table, Backlog backlog, IfMatch condition) throws IOException {
+    condition.check(table);
+    rejects.forward(table);
+    // The record first: once the catalog's entry is gone, nothing else names the files.
+    dropped.record(table);
+    return tables.drop(table, backlog.skip(table.frontier()));
+  }
+
+  private boolean discard(Backlog backlog, IfMatch condition) throws IOException {
+    Lane lane = backlog.lane();
+    Frontier fence = tables.fence(lane.tenant(), lane.index());
+    if (!condition.equals(IfMatch.NONE) || !backlog.reachesBeyond(fence)) {
+      throw notFound(lane.index().value());
+    }
+    return tables.advanceFence(lane, fence, backlog.skip(fence));
   }
 
   static SiglakeException notFound(String id) {

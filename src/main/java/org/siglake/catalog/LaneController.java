@@ -18,14 +18,17 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "Indexes")
 class LaneController {
   private final Lanes lanes;
+  private final WalBinding binding;
 
-  LaneController(Lanes lanes) {
+  LaneController(Lanes lanes, WalBinding binding) {
+    this.binding = binding;
     this.lanes = lanes;
   }
 
   @GetMapping("/api/v1/lanes")
   @Operation(summary = "Show, for each index that has been written to, what waits in the WAL")
   List<LaneStatus> listLanes(TenantId tenant) throws IOException {
+    binding.require();
     return lanes.report(tenant, index -> true);
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.catalog.LaneStatus.State;
 import org.siglake.mapping.IndexId;
 import org.siglake.platform.Roles;
+import org.siglake.platform.SiglakeException;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.templates.Templates;
@@ -60,27 +61,36 @@ public final class Lanes {
             table
                 .map(TableState::frontier)
                 .orElseGet(() -> tables.fence(lane.tenant(), lane.index())));
-    if (pending.rows() == 0 && pending.unreadable().isEmpty()) {
+    if (pending.isEmpty()) {
       return table.map(present -> status(lane, State.IDLE, pending, null));
     }
-    if (table.isEmpty()
-        && !lane.index().isBuiltIn()
-        && templates.configFor(lane.tenant(), lane.index()).isEmpty()) {
-      String advice =
-          ("%d rows for \"%s\" are waiting in the WAL, since no index or template has that name."
-                  + " To release them, create the index (POST /api/v1/indexes) or a template that"
-                  + " matches it (PUT /api/v1/index-templates/ID).")
-              .formatted(pending.rows(), lane.index());
-      return Optional.of(status(lane, State.UNRESOLVED, pending, advice));
+    try {
+      if (table.isEmpty() && !hasConfig(lane)) {
+        return Optional.of(status(lane, State.UNRESOLVED, pending, howToRelease(lane)));
+      }
+    } catch (SiglakeException unreadableTemplate) {
+      return Optional.of(status(lane, State.STALLED, pending, unreadableTemplate.getMessage()));
     }
     String stall = stall(pending);
     return Optional.of(
         status(lane, stall == null ? State.DRAINING : State.STALLED, pending, stall));
   }
 
+  private boolean hasConfig(Lane lane) throws IOException {
+    return lane.index().isBuiltIn() || templates.configFor(lane.tenant(), lane.index()).isPresent();
+  }
+
+  private static String howToRelease(Lane lane) {
+    return ("Rows for \"%1$s\" are waiting in the WAL, since no index or template has that name. To"
+            + " release them, create the index (POST /api/v1/indexes) or a template that matches it"
+            + " (PUT /api/v1/index-templates/ID). To discard them, DELETE /api/v1/indexes/%1$s.")
+        .formatted(lane.index());
+  }
+
   private @Nullable String stall(Backlog.Pending pending) {
     if (!pending.unreadable().isEmpty()) {
-      return "Segment %s is damaged or from a newer release, and its writer's later ones wait behind it."
+      return ("Segment %s is missing, damaged or from a newer release, and its writer's later ones"
+              + " wait behind it. Restart the ingest server to let new rows pass.")
           .formatted(pending.unreadable().get(0));
     }
     return oldestAge(pending).filter(age -> age.compareTo(STALLED_AGE) >= 0).isPresent()

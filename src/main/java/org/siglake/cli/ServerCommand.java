@@ -14,6 +14,7 @@ import org.siglake.platform.ErrorCode;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.platform.SiglakeException;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -54,6 +55,7 @@ abstract class ServerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    Thread.setDefaultUncaughtExceptionHandler(ServerCommand::threadDied);
     Server server = Server.start(this);
     PrintWriter out = spec.commandLine().getOut();
     out.println("Siglake is ready.");
@@ -62,6 +64,20 @@ abstract class ServerCommand implements Callable<Integer> {
     // A signal ends the process, and Spring's shutdown hook closes the server first.
     Thread.currentThread().join();
     return 0;
+  }
+
+  /**
+   * Without one of its threads a server may hang for ever. The WAL makes it safe to end at once.
+   */
+  private static void threadDied(Thread thread, Throwable cause) {
+    try {
+      LoggerFactory.getLogger(ServerCommand.class)
+          .error("The thread {} died.", thread.getName(), cause);
+    } finally {
+      if (cause instanceof OutOfMemoryError) {
+        Runtime.getRuntime().halt(1);
+      }
+    }
   }
 
   @Command(name = "serve", description = "Runs everything in one process.")

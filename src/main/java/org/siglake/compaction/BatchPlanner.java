@@ -102,7 +102,7 @@ final class BatchPlanner {
       }
       run.add(frontier.ahead(segment.get()));
       bytes += segment.get().summary().length();
-      expected = new SegmentId(writer, expected.number() + 1);
+      expected = expected.successor();
     }
     return run;
   }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.siglake.catalog.Indexes;
+import org.siglake.catalog.Rejects;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.table.Append;
@@ -118,7 +119,7 @@ final class Drain {
     Lane lane = backlog.lane();
     Frontier fence = tables.fence(lane.tenant(), lane.index());
     markPassed(backlog, fence);
-    if (backlog.hasRowsAhead(fence)) {
+    if (backlog.reachesBeyond(fence)) {
       metrics.unresolved(backlog.sealed().stream().filter(id -> !fence.hasPassed(id)).count());
       if (unresolved.add(lane)) {
         LOG.warn("Rows for {} wait in the WAL: create that index, or a template for it.", lane);
@@ -139,7 +140,7 @@ final class Drain {
         }
         written = writer.flush();
         outcome = tables.append(table, append(table, rejectedTable, batch, written));
-      } catch (IOException | RuntimeException e) {
+      } catch (IOException | RuntimeException | OutOfMemoryError e) {
         writer.discard();
         throw e;
       }
@@ -161,6 +162,7 @@ final class Drain {
         writer.add(segment);
       } catch (UnreadableSegmentException e) {
         planner.hold(segment.lane(), segment.id(), String.valueOf(e.getMessage()));
+        wal.markDamaged(segment.lane(), segment.id());
         return false;
       }
     }

@@ -11,12 +11,15 @@ import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.MappedRows;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.RowMapper;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
 import org.siglake.table.ConfigVersion;
 import org.siglake.table.TableState;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentId;
 import org.siglake.wal.SegmentReader;
+import org.siglake.wal.UnreadableSegmentException;
 import org.siglake.wal.Wal;
 
 /**
@@ -65,6 +68,12 @@ final class MappedBatches {
         cache.asMap().putIfAbsent(key, batch);
         return batch;
       }
+    } catch (UnreadableSegmentException e) {
+      throw new SiglakeException(
+          ErrorCode.INTERNAL,
+          "WAL segment %s of \"%s\" is damaged. Once the compactor has met it, queries leave it out."
+              .formatted(segment.id(), segment.lane().index()),
+          e);
     }
   }
 }

@@ -17,6 +17,7 @@ import org.siglake.catalog.Lanes;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
+import org.siglake.platform.SiglakeException;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
@@ -38,18 +39,27 @@ public final class PinnedViews implements TableViews {
   }
 
   @Override
-  public List<IndexId> list(TenantId tenant) {
+  public List<IndexId> list(TenantId tenant, Predicate<IndexId> chosen) {
     SortedSet<IndexId> names = indexes.tableNames(tenant);
     try {
       for (Lane lane : buffer.lanes(tenant)) {
-        if (!names.contains(lane.index()) && indexes.resolve(buffer.backlog(lane)).isPresent()) {
+        if (chosen.test(lane.index()) && !names.contains(lane.index()) && resolves(lane)) {
           names.add(lane.index());
         }
       }
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read the WAL", e);
     }
-    return List.copyOf(names);
+    return names.stream().filter(chosen).toList();
+  }
+
+  private boolean resolves(Lane lane) throws IOException {
+    try {
+      return indexes.resolve(buffer.backlog(lane)).isPresent();
+    } catch (SiglakeException e) {
+      // Its rows wait, and the lane's report says why. The other tables are none the worse.
+      return false;
+    }
   }
 
   @Override

@@ -9,8 +9,8 @@ import org.siglake.tenancy.TenantId;
 
 /** The tables that a tenant's queries can read. Thread-safe. */
 public interface TableViews {
-  /** The built-in tables and the tenant's indexes, in name order. */
-  List<IndexId> list(TenantId tenant);
+  /** The chosen ones of the built-in tables and the tenant's indexes, in name order. */
+  List<IndexId> list(TenantId tenant, Predicate<IndexId> chosen);
 
   /**
    * Pins a table as it is now. Open each table once per query, so that every mention of it sees the

@@ -47,7 +47,7 @@ public final class ArrowBatches {
         column.allocateNew();
       }
       return batch;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       batch.close();
       throw e;
     }

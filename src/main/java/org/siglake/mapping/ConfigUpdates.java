@@ -3,6 +3,7 @@ package org.siglake.mapping;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.siglake.platform.SiglakeException;
 
@@ -53,7 +54,11 @@ public final class ConfigUpdates {
         after,
         "tokenizer",
         field -> requireNonNullElse(field.tokenizer(), Tokenizer.DEFAULT));
-    checkSame(before, after, "path", field -> requireNonNullElse(field.path(), field.name()));
+    checkSame(
+        before,
+        after,
+        "path",
+        field -> Optional.ofNullable(field.path()).map("\"%s\""::formatted).orElse("none"));
   }
 
   private static void checkSame(

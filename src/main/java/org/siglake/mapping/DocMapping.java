@@ -2,6 +2,7 @@ package org.siglake.mapping;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -10,6 +11,7 @@ import java.util.Set;
 import org.siglake.platform.SiglakeException;
 
 /** How documents become the rows of one table. An instance is always valid. */
+@Schema(requiredProperties = {"timestamp_field", "field_mappings"})
 public record DocMapping(
     MappingMode mode,
     String timestampField,

@@ -15,6 +15,9 @@ import org.siglake.platform.ByteBuilder;
  * must be one valid JSON object in well-formed UTF-8. Not thread-safe.
  */
 public final class DocumentRows implements AutoCloseable {
+  /** The most keys that a document may have outside its arrays. Mapping takes memory for each. */
+  public static final int MAX_KEYS = 100_000;
+
   static final int ARRIVAL_NS = 0;
   static final int DOCUMENT = 1;
   static final Schema SCHEMA =

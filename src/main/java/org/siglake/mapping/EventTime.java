@@ -1,11 +1,14 @@
 package org.siglake.mapping;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
+import java.util.Arrays;
 import org.siglake.platform.ByteBuilder;
 
 /** Reads a time as nanoseconds since the epoch: RFC 3339 and its near kin, or an epoch number. */
@@ -16,6 +19,7 @@ public final class EventTime {
   private static final long NANOS_PER_SECOND = 1_000_000_000L;
   private static final long SECONDS_PER_DAY = 86_400;
   private static final long EARLIEST = toNanos(Instant.parse("1678-01-01T00:00:00Z"));
+  private static final byte[] UTC = "UTC".getBytes(US_ASCII);
   private static final int DATE_LENGTH = "YYYY-MM-DD".length();
 
   private final byte[] text;
@@ -117,7 +121,7 @@ public final class EventTime {
 
   private int offsetSeconds() {
     skip(' ');
-    if (at == end || skip('Z') || skip('z')) {
+    if (at == end || skip('Z') || skip('z') || skipUtc()) {
       return 0;
     }
     int sign = -1;
@@ -128,6 +132,12 @@ public final class EventTime {
     int hours = number(2, 23);
     int minutes = skip(':') || at < end ? number(2, 59) : 0;
     return sign * (hours * 3600 + minutes * 60);
+  }
+
+  private boolean skipUtc() {
+    boolean found = Arrays.equals(text, at, end, UTC, 0, UTC.length);
+    at = found ? end : at;
+    return found;
   }
 
   private int number(int digits, int max) {

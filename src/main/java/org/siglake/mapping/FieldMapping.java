@@ -1,6 +1,7 @@
 package org.siglake.mapping;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -14,6 +15,7 @@ import org.siglake.platform.SiglakeException;
  * @param path where the value lies in a document, if not under the field's own name
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@Schema(requiredProperties = {"name", "type"})
 public record FieldMapping(
     String name,
     FieldType type,

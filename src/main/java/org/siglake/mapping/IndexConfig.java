@@ -1,11 +1,13 @@
 package org.siglake.mapping;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 import org.siglake.platform.SiglakeException;
 
 /** Everything a user says about an index. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@Schema(requiredProperties = {"index_id", "doc_mapping"})
 public record IndexConfig(
     IndexId indexId,
     DocMapping docMapping,

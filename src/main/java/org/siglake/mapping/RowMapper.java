@@ -40,7 +40,7 @@ public final class RowMapper {
       }
       columns.setRowCount(batch.rows);
       return new MappedRows(columns, batch.rejections, batch.documents.misfits());
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       columns.close();
       throw e;
     }

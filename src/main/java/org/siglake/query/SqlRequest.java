@@ -2,6 +2,7 @@ package org.siglake.query;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.siglake.platform.SiglakeException;
@@ -15,6 +16,7 @@ import tools.jackson.databind.exc.UnrecognizedPropertyException;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The body of {@code POST /api/v1/sql}. */
+@Schema(requiredProperties = "query")
 record SqlRequest(
     @Nullable String query,
     @Nullable String format,

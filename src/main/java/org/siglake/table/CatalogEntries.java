@@ -8,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import javax.sql.DataSource;
@@ -27,7 +28,8 @@ import org.siglake.wal.Frontier;
 
 /**
  * The rows of the catalog database: Iceberg's JDBC catalog, which any engine can open under the
- * name {@code siglake}, and beside it a fence for each name whose table was deleted. Thread-safe.
+ * name {@code siglake}, and beside it the WAL's identity and a fence for each name that was
+ * deleted. Thread-safe.
  */
 final class CatalogEntries {
   private static final String NAME = "siglake";
@@ -39,6 +41,16 @@ final class CatalogEntries {
       CREATE TABLE IF NOT EXISTS siglake_fences_v1 (
         tenant VARCHAR(128) NOT NULL, index_id VARCHAR(128) NOT NULL, fence TEXT NOT NULL,
         PRIMARY KEY (tenant, index_id))""";
+  private static final String CREATE_WAL =
+      "CREATE TABLE IF NOT EXISTS siglake_wal_v1 (one INTEGER PRIMARY KEY, identity TEXT NOT NULL)";
+  private static final String SET_WAL =
+      "INSERT INTO siglake_wal_v1 VALUES (1, ?)"
+          + " ON CONFLICT (one) DO UPDATE SET identity = excluded.identity";
+  private static final String ADVANCE_FENCE =
+      "INSERT INTO siglake_fences_v1 SELECT ?, ?, ? WHERE NOT EXISTS (SELECT 1"
+          + TABLE
+          + ") ON CONFLICT (tenant, index_id) DO UPDATE SET fence = excluded.fence"
+          + " WHERE siglake_fences_v1.fence = ?";
   private static final String SET_FENCE =
       """
       INSERT INTO siglake_fences_v1 VALUES (?, ?, ?)
@@ -74,7 +86,7 @@ final class CatalogEntries {
       opened = open(database, warehouse);
     }
     this.catalog = opened;
-    run(connection -> update(connection, CREATE_FENCES));
+    run(connection -> update(connection, CREATE_FENCES) + update(connection, CREATE_WAL));
   }
 
   Catalog iceberg() {
@@ -127,6 +139,28 @@ final class CatalogEntries {
           connection.commit();
           return removed;
         });
+  }
+
+  /** Moves the fence of a name that has no table, unless it has got one or the fence has moved. */
+  boolean advanceFence(TenantId tenant, IndexId index, Frontier from, Frontier to) {
+    return run(
+        connection ->
+            update(connection, ADVANCE_FENCE, tenant, index, to, tenant, index, from) == 1);
+  }
+
+  Optional<String> walIdentity() {
+    return run(
+        connection -> {
+          try (PreparedStatement select =
+                  prepare(connection, "SELECT identity FROM siglake_wal_v1");
+              ResultSet row = select.executeQuery()) {
+            return row.next() ? Optional.of(row.getString(1)) : Optional.empty();
+          }
+        });
+  }
+
+  void setWalIdentity(String identity) {
+    run(connection -> update(connection, SET_WAL, identity));
   }
 
   private <T> T run(Work<T> work) {

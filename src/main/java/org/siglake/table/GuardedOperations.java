@@ -55,7 +55,7 @@ final class GuardedOperations implements TableOperations {
       applied = true;
     } catch (CommitFailedException conflict) {
       throw conflict;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       // The update may have reached the database. Any other exception would let Iceberg delete
       // the manifests of a snapshot that is live.
       throw new CommitStateUnknownException(e);

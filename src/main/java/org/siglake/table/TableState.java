@@ -67,10 +67,6 @@ public final class TableState {
     return metadata.metadataFileLocation();
   }
 
-  public boolean hasCommits() {
-    return metadata.currentSnapshot() != null;
-  }
-
   /** The rows of its lane that the table has, or that came before it and are not its own. */
   public Frontier frontier() {
     return frontier;

@@ -27,6 +27,7 @@ import org.siglake.platform.SiglakeException;
 import org.siglake.storage.Warehouse;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Frontier;
+import org.siglake.wal.Lane;
 import org.springframework.stereotype.Component;
 
 /** Creates, loads, changes and drops the Iceberg tables of all tenants. Thread-safe. */
@@ -145,6 +146,22 @@ public final class Tables {
     return entries.remove(seen.tenant(), seen.config().indexId(), seen.metadataLocation(), fence);
   }
 
+  /**
+   * Fences off rows that have no table. Returns false if they have one by now, or another fence.
+   */
+  public boolean advanceFence(Lane lane, Frontier from, Frontier to) {
+    return entries.advanceFence(lane.tenant(), lane.index(), from, to);
+  }
+
+  /** The WAL that feeds these tables, if any process has begun to write one. */
+  public Optional<String> walIdentity() {
+    return entries.walIdentity();
+  }
+
+  public void setWalIdentity(String identity) {
+    entries.setWalIdentity(identity);
+  }
+
   public DataFileWriter newDataFileWriter(TableState table) {
     return new DataFileWriter(table.fileLayout(), warehouse, table.location() + "/data");
   }
@@ -168,7 +185,7 @@ public final class Tables {
       return new CommitOutcome.Unknown(e);
     } catch (CommitFailedException | ValidationException | NoSuchTableException e) {
       return new CommitOutcome.LostRace(String.valueOf(e.getMessage()));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       if (!operations.applied()) {
         throw e;
       }

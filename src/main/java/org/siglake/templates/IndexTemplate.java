@@ -1,6 +1,7 @@
 package org.siglake.templates;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.siglake.platform.SiglakeException;
 
 /** The config that an index gets if rows arrive for it before anyone has created it. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@Schema(requiredProperties = {"template_id", "index_id_patterns", "doc_mapping"})
 public record IndexTemplate(
     TemplateId templateId,
     List<IndexPattern> indexIdPatterns,

@@ -1,7 +1,9 @@
 package org.siglake.templates;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -63,11 +65,16 @@ final class TemplateStore {
 
   private static void overlay(Records folder, Map<TemplateId, IndexTemplate> templates)
       throws IOException {
+    List<Entry> entries = new ArrayList<>();
     for (String name : folder.names()) {
+      // A record under another name than its id is somebody's copy, and yields to the real one.
       read(folder, name, Entry.class)
           .ifPresent(
-              entry -> templates.compute(entry.templateId(), (id, older) -> entry.template()));
+              entry ->
+                  entries.add(entry.templateId().value().equals(name) ? entries.size() : 0, entry));
     }
+    entries.forEach(
+        entry -> templates.compute(entry.templateId(), (id, older) -> entry.template()));
   }
 
   /** To pass over a bad file could give an index the wrong mapping, and that cannot be undone. */

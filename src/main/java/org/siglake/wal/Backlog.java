@@ -3,10 +3,11 @@ package org.siglake.wal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
-import java.util.function.Consumer;
 
 /**
  * The segments of a lane that were not marked as committed at one moment. Immutable.
@@ -20,8 +21,14 @@ public final class Backlog {
   private final List<Segment> active;
   private final SortedSet<SegmentId> sealed;
 
-  /** What lies ahead of a frontier. */
+  /**
+   * What lies ahead of a frontier. An unreadable segment is missing, damaged or of a newer version.
+   */
   public record Pending(List<Segment> segments, List<SegmentId> unreadable) {
+    public boolean isEmpty() {
+      return segments.isEmpty() && unreadable.isEmpty();
+    }
+
     public long rows() {
       return segments.stream().mapToLong(Segment::rows).sum();
     }
@@ -55,28 +62,50 @@ public final class Backlog {
     return ahead(frontier, Integer.MAX_VALUE);
   }
 
-  public boolean hasRowsAhead(Frontier frontier) throws IOException {
-    return ahead(frontier, 1).rows() > 0;
+  /** Whether anything at all waits beyond a frontier. It reads no more than it must. */
+  public boolean reachesBeyond(Frontier frontier) throws IOException {
+    return !ahead(frontier, 1).isEmpty();
   }
 
   private Pending ahead(Frontier frontier, int enough) throws IOException {
-    List<Segment> segments = new ArrayList<>();
+    List<Segment> whole = new ArrayList<>(active);
+    whole.removeIf(segment -> frontier.hasPassed(segment.id()));
     List<SegmentId> unreadable = new ArrayList<>();
-    Consumer<Segment> add =
-        whole ->
-            Optional.of(frontier.ahead(whole))
-                .filter(rest -> rest.rows() > 0)
-                .ifPresent(segments::add);
-    for (SegmentId id : sealed) {
+    List<SegmentId> damaged = sealed.isEmpty() ? List.of() : wal.markedDamaged(lane);
+    int found = 0;
+    for (SegmentId id : expectedSealed(frontier)) {
       try {
-        if (segments.size() < enough && !frontier.hasPassed(id)) {
-          wal.describe(lane, id).ifPresent(add);
+        if (damaged.contains(id)) {
+          unreadable.add(id);
+        } else if (found < enough) {
+          Optional<Segment> segment = wal.describe(lane, id);
+          segment.ifPresent(whole::add);
+          found += segment.filter(it -> frontier.ahead(it).rows() > 0).isPresent() ? 1 : 0;
         }
       } catch (UnreadableSegmentException e) {
         unreadable.add(id);
       }
     }
-    active.stream().filter(segment -> !frontier.hasPassed(segment.id())).forEach(add);
-    return new Pending(segments, unreadable);
+    return new Pending(
+        whole.stream().map(frontier::ahead).filter(rest -> rest.rows() > 0).toList(), unreadable);
+  }
+
+  /**
+   * The listed segments ahead of a frontier, and the first of each run that is missing among them.
+   */
+  private List<SegmentId> expectedSealed(Frontier frontier) {
+    List<SegmentId> ids = new ArrayList<>();
+    Map<WriterId, SegmentId> next = new HashMap<>();
+    for (SegmentId id : sealed) {
+      if (!frontier.hasPassed(id)) {
+        SegmentId expected = next.getOrDefault(id.writer(), frontier.next(id.writer()));
+        if (!expected.equals(id) && active.stream().noneMatch(open -> open.id().equals(expected))) {
+          ids.add(expected);
+        }
+        ids.add(id);
+        next.put(id.writer(), id.successor());
+      }
+    }
+    return ids;
   }
 }

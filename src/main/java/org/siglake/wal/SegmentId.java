@@ -22,6 +22,10 @@ public record SegmentId(WriterId writer, long number) implements Comparable<Segm
         new SegmentId(new WriterId(matcher.group(1)), Long.parseLong(matcher.group(2))));
   }
 
+  public SegmentId successor() {
+    return new SegmentId(writer, number + 1);
+  }
+
   public String fileName() {
     return String.format(Locale.ROOT, "%s-%012d.wal", writer, number);
   }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.siglake.mapping.IndexId;
@@ -24,8 +25,11 @@ import org.slf4j.LoggerFactory;
  * A WAL directory, which any number of processes may share. Thread-safe.
  *
  * <pre>
+ * identity/UUID
  * writers/WRITER.lock
  * lanes/TENANT/INDEX/{active,sealed,processing,committed}/WRITER-NUMBER.wal
+ * lanes/TENANT/INDEX/damaged/WRITER-NUMBER.wal        an empty sign that the segment is damaged
+ * lanes/TENANT/INDEX/damaged/WRITER-NUMBER.wal.tail   what recovery cut from it
  * </pre>
  *
  * <p>A segment only ever moves forwards. So whoever looks through the stages in order finds it,
@@ -34,6 +38,8 @@ import org.slf4j.LoggerFactory;
 public final class Wal {
   private static final Logger LOG = LoggerFactory.getLogger(Wal.class);
   private static final String LANES = "lanes";
+  private static final String IDENTITY = "identity";
+  private static final String DAMAGED = "damaged";
   private static final String WRITERS = "writers";
   private static final String LOCK_SUFFIX = ".lock";
 
@@ -45,9 +51,26 @@ public final class Wal {
     this.root = root;
   }
 
-  /** Whether any writer or compactor has ever used this directory. */
-  public boolean exists() {
-    return Files.isDirectory(root.resolve(LANES));
+  public Path root() {
+    return root;
+  }
+
+  /** A name that this directory and its copies have, and no other. It is given when first asked. */
+  public String identity() throws IOException {
+    Optional<String> known = list(root.resolve(IDENTITY), Optional::of).stream().findAny();
+    if (known.isPresent()) {
+      return known.get();
+    }
+    // Two processes may each add one. Both then hold.
+    String identity = UUID.randomUUID().toString();
+    disk.ensureDirectories(root, IDENTITY);
+    disk.write(root.resolve(IDENTITY).resolve(identity), 0);
+    disk.syncDirectory(root.resolve(IDENTITY));
+    return identity;
+  }
+
+  public boolean hasIdentity(String identity) {
+    return Files.exists(root.resolve(IDENTITY).resolve(identity));
   }
 
   /** Every lane that has ever been written to. */
@@ -129,8 +152,22 @@ public final class Wal {
     moveIfPresent(lane, id, Stage.PROCESSING, Stage.COMMITTED);
   }
 
+  /** Tells every process that a segment's frames cannot be read, which its header does not show. */
+  public void markDamaged(Lane lane, SegmentId id) throws IOException {
+    disk.write(createDamagedDirectory(lane).resolve(id.fileName()), 0);
+  }
+
   public boolean isCommitted(Lane lane, SegmentId id) {
     return Files.exists(path(lane, Stage.COMMITTED, id));
+  }
+
+  List<SegmentId> markedDamaged(Lane lane) throws IOException {
+    return list(directory(lane).resolve(DAMAGED), SegmentId::ofFileName);
+  }
+
+  Path createDamagedDirectory(Lane lane) throws IOException {
+    disk.ensureDirectories(directory(lane), DAMAGED);
+    return directory(lane).resolve(DAMAGED);
   }
 
   Disk disk() {
@@ -145,12 +182,12 @@ public final class Wal {
     disk.ensureDirectories(root.resolve(LANES), lane.tenant().directoryName());
     disk.ensureDirectories(directory(lane.tenant()), lane.index().value());
     disk.ensureDirectories(
-        directory(lane.tenant()).resolve(lane.index().value()),
+        directory(lane),
         Stream.of(Stage.values()).map(Stage::directoryName).toArray(String[]::new));
   }
 
   Path directory(Lane lane, Stage stage) {
-    return directory(lane.tenant()).resolve(lane.index().value()).resolve(stage.directoryName());
+    return directory(lane).resolve(stage.directoryName());
   }
 
   Path path(Lane lane, Stage stage, SegmentId id) {
@@ -185,6 +222,10 @@ public final class Wal {
         throw e;
       }
     }
+  }
+
+  private Path directory(Lane lane) {
+    return directory(lane.tenant()).resolve(lane.index().value());
   }
 
   private Path directory(TenantId tenant) {

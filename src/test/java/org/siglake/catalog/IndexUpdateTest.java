@@ -207,6 +207,8 @@ class IndexUpdateTest {
                 TIME + ",{'name':'level','type':'text','path':'log.level'}",
                 "\"path\" of field \"level\""),
             List.of(
+                TIME + ",{'name':'level','type':'text','path':'level'}", "from none to \"level\""),
+            List.of(
                 FIELDS + ",{'name':'n','type':'long','required':true}", "\"n\" cannot be required"),
             List.of(FIELDS + ",{'name':'t_day','type':'long'}", "partitions have that name"))
         .map(pair -> pair.toArray(String[]::new));
@@ -236,6 +238,7 @@ class IndexUpdateTest {
     String before = tag();
     server.bulkCommitted(index, List.of("{\"level\":\"committed\"}"));
     server.bulk(index, List.of("{\"level\":\"buffered\"}"));
+    expect(412, TestServer.send("DELETE", url, new byte[0], "If-Match", "\"stale\""));
     assertThat(delete().statusCode()).isEqualTo(204);
     expect(404, delete());
     expect(404, put(withField("n"), "If-Match", "*"));

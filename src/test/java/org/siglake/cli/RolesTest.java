@@ -16,6 +16,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.siglake.mapping.BuiltInTables;
+import org.siglake.mapping.ConfigJson;
+import org.siglake.mapping.IndexConfig;
+import org.siglake.mapping.IndexId;
 import org.siglake.testing.TestServer;
 
 class RolesTest {
@@ -90,6 +94,27 @@ class RolesTest {
         }
       }
       expect(500, server.postQuery("/api/v1/sql", "{\"query\":\"SELECT count(*) FROM events\"}"));
+    }
+  }
+
+  @Test
+  void queryServerWithAnotherWalNeitherDeletesNorReportsLanes() {
+    try (TestServer ingest =
+            TestServer.startRole("ingest-server", directory, "--wal=" + directory.resolve("fast"));
+        TestServer query = TestServer.startRole("query-server", directory)) {
+      query.createIndex(
+          ConfigJson.write(
+              new IndexConfig(new IndexId("pay"), BuiltInTables.EVENTS.docMapping(), null, null)));
+      ingest.bulk("pay", List.of("{}"));
+      for (String route : List.of("DELETE /api/v1/indexes/pay", "GET /api/v1/lanes")) {
+        String[] words = route.split(" ");
+        assertThat(
+                expect(500, TestServer.send(words[0], query.queryUrl() + words[1], new byte[0]))
+                    .get("error")
+                    .asString())
+            .contains("--wal");
+      }
+      expect(200, TestServer.get(query.queryUrl() + "/api/v1/indexes/pay"));
     }
   }
 

@@ -9,6 +9,7 @@ import static org.siglake.compaction.Pipeline.row;
 import static org.siglake.testing.FlakyDatabase.once;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.catalog.IfMatch;
 import org.siglake.catalog.LaneStatus;
 import org.siglake.catalog.LaneStatus.State;
 import org.siglake.mapping.ConfigJson;
@@ -31,7 +33,7 @@ import tools.jackson.databind.JsonNode;
 /** What becomes of rows in the WAL when their index is changed, deleted or made again. */
 class IndexLifeTest extends PipelineFixture {
   private void recreate(Pipeline process) throws IOException {
-    process.management.delete(LANE.tenant(), LANE.index());
+    process.management.delete(LANE.tenant(), LANE.index(), IfMatch.NONE);
     process.management.create(LANE.tenant(), CONFIG);
   }
 
@@ -117,11 +119,11 @@ class IndexLifeTest extends PipelineFixture {
     Lane lane = new Lane(TenantId.DEFAULT, new IndexId("siglake-logs-a"));
     pipeline.send(lane, "{\"log\":\"old\"}");
     assertThat(pipeline.views.open(lane.tenant(), lane.index())).isPresent();
-    pipeline.management.delete(lane.tenant(), lane.index());
+    pipeline.management.delete(lane.tenant(), lane.index(), IfMatch.NONE);
     pipeline.clock.advance(Duration.ofMinutes(1));
     pipeline.writer.sealDue();
     pipeline.compactor().drainAll();
-    assertThat(pipeline.views.list(lane.tenant())).doesNotContain(lane.index());
+    assertThat(pipeline.views.list(lane.tenant(), id -> true)).doesNotContain(lane.index());
     assertThat(lanes()).isEmpty();
     assertThat(pipeline.metrics.counter("siglake.compactor.index.unresolved").count()).isZero();
 
@@ -144,6 +146,75 @@ class IndexLifeTest extends PipelineFixture {
     assertThat(Pipeline.committed(pipeline.view(LANE.index()), "m")).containsExactly("10", "20");
     assertThat(pipeline.table().schema().findField("attributes").fieldId()).isEqualTo(4);
     assertThat(pipeline.table().schema().findField("m").fieldId()).isEqualTo(5);
+  }
+
+  @Test
+  void deletionForwardsTheRejectsThatTheLastCommitRecorded() throws IOException {
+    pipeline.send(row(1), Pipeline.reject(2));
+    pipeline.clock.advance(Pipeline.MAX_AGE);
+    pipeline.compactor().drainDue(LANE);
+    assertThat(pipeline.rejected()).isEmpty();
+    recreate(pipeline);
+    assertThat(pipeline.rejected()).containsExactly(Pipeline.reject(2));
+  }
+
+  @Test
+  void deletionOfANameWithoutAnIndexDiscardsItsWaitingRowsOnce() throws IOException {
+    pipeline.management.delete(LANE.tenant(), LANE.index(), IfMatch.NONE);
+    for (int n = 1; n <= 2; n++) {
+      pipeline.send(row(n));
+      pipeline.management.delete(LANE.tenant(), LANE.index(), IfMatch.NONE);
+    }
+    assertThat(lanes()).isEmpty();
+    assertThatThrownBy(() -> recreate(pipeline)).hasMessage("There is no index \"app\".");
+
+    pipeline.send(row(3));
+    pipeline.management.create(LANE.tenant(), CONFIG);
+    assertThat(pipeline.visible()).containsExactly(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void segmentThatIsMissingOrDamagedStallsItsLaneInSightAndTheOtherRowsStayVisible(boolean missing)
+      throws IOException {
+    pipeline.send(row(1), row(2));
+    pipeline.send(row(3), row(4));
+    Path first = pipeline.segments("sealed").get(0);
+    if (missing) {
+      Files.delete(first);
+    } else {
+      byte[] bytes = Files.readAllBytes(first);
+      bytes[bytes.length - 40] ^= 1;
+      Files.write(first, bytes);
+      assertThatThrownBy(pipeline::visible)
+          .hasMessageContainingAll(first.getFileName().toString(), "damaged");
+    }
+    assertThat(pipeline.compactor().drainAll()).isFalse();
+
+    assertThat(lanes().get(0).state()).isEqualTo(State.STALLED);
+    assertThat(lanes().get(0).advice()).contains(first.getFileName().toString());
+    assertThat(pipeline.visible()).containsExactly(3, 4);
+    assertThat(pipeline.view(LANE.index()).warnings())
+        .singleElement()
+        .asString()
+        .contains(first.getFileName().toString());
+  }
+
+  @Test
+  void unreadableTemplateStallsOnlyTheLanesThatNeedOne() throws IOException {
+    Path folder =
+        Files.createDirectories(
+            pipeline.warehouse.root().resolve("_siglake/config/index_templates/default"));
+    Files.writeString(folder.resolve("bad.json"), "{oops");
+    pipeline.send(new Lane(LANE.tenant(), new IndexId("fluentd")), "{}", "{}");
+    pipeline.send(row(1), row(2));
+    pipeline.compactor().drainAll();
+
+    assertThat(pipeline.committed()).containsExactly(1, 2);
+    assertThat(pipeline.views.list(LANE.tenant(), id -> !id.isBuiltIn()))
+        .containsExactly(LANE.index());
+    assertThat(lanes()).map(LaneStatus::state).containsExactly(State.IDLE, State.STALLED);
+    assertThat(lanes().get(1).advice()).contains("bad.json");
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -22,6 +23,8 @@ import org.siglake.catalog.DroppedIndexes;
 import org.siglake.catalog.IndexManagement;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Lanes;
+import org.siglake.catalog.Rejects;
+import org.siglake.catalog.WalBinding;
 import org.siglake.freshness.FreshnessSettings;
 import org.siglake.freshness.PinnedViews;
 import org.siglake.freshness.TableView;
@@ -107,7 +110,13 @@ final class Pipeline implements AutoCloseable {
     Templates templates = new Templates(records);
     TableFiles files = new TableFiles(warehouse);
     indexes = new Indexes(tables, templates);
-    management = new IndexManagement(tables, wal, new DroppedIndexes(records, files, clock));
+    management =
+        new IndexManagement(
+            tables,
+            wal,
+            new WalBinding(wal, tables, Optional.empty()),
+            new Rejects(indexes, tables),
+            new DroppedIndexes(records, files, clock));
     lanes = new Lanes(wal, tables, templates, clock);
     views =
         new PinnedViews(

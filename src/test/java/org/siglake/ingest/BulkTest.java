@@ -176,6 +176,9 @@ class BulkTest {
     String action = "{\"index\":{}}\n";
     return Stream.of(
         new Object[] {action + "{\"message\":\"cut", "cut short"},
+        new Object[] {
+          action + "{" + "\"k\":{},".repeat(100_000) + "\"z\":1}", "limit of 100000 keys"
+        },
         new Object[] {action + "[1]", "not a JSON object"},
         new Object[] {action + "{} {}", "More JSON follows"},
         new Object[] {action + "{'a':1}", "not valid JSON: Unexpected character (''')"},
@@ -187,7 +190,7 @@ class BulkTest {
         new Object[] {"{\"index\":{\"_index\":\"rejected_documents\"}}\n{}", "Only Siglake"});
   }
 
-  @ParameterizedTest
+  @ParameterizedTest(name = "{1}")
   @MethodSource("badItems")
   void badItemFailsAlone(String item, String reason) {
     JsonNode answer =
@@ -289,6 +292,13 @@ class BulkTest {
         ConfigJson.write(
             new IndexConfig(new IndexId(index), BuiltInTables.EVENTS.docMapping(), null, null)));
     assertThat(stored()).containsExactly("one", "twö");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"_delete_by_query", "_update", "_refresh"})
+  void bodyOfAnOperationIsNotTakenForADocument(String operation) {
+    expect(404, server.postIngest("/" + index + "/_doc/" + operation, "{}"));
+    assertThat(stored()).isEmpty();
   }
 
   @Test

@@ -296,13 +296,15 @@ class OtlpTest {
     for (int level = 0; level < 101; level++) {
       deep = AnyValue.newBuilder().setArrayValue(ArrayValue.newBuilder().addValues(deep)).build();
     }
+    LogRecord.Builder wide = line("wide");
+    IntStream.rangeClosed(0, 100_000).forEach(i -> wide.addAttributesBuilder().setKey("k" + i));
     byte[] body =
-        export(line("x".repeat(17 << 20)), line("kept"), LogRecord.newBuilder().setBody(deep))
+        export(line("x".repeat(17 << 20)), wide, line("kept"), LogRecord.newBuilder().setBody(deep))
             .toByteArray();
     var partial =
         ExportLogsServiceResponse.parseFrom(postProtobuf(body).body()).getPartialSuccess();
 
-    assertThat(partial.getRejectedLogRecords()).isEqualTo(2);
+    assertThat(partial.getRejectedLogRecords()).isEqualTo(3);
     assertThat(partial.getErrorMessage()).contains("--max-document-bytes");
     assertThat(stored("raw")).containsExactly("kept");
   }

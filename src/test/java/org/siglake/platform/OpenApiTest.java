@@ -33,6 +33,10 @@ class OpenApiTest {
           .map(JsonNode::asString)
           .contains("datetime");
 
+      assertThat(query.at("/components/schemas/IndexConfig/required"))
+          .map(JsonNode::asString)
+          .containsExactlyInAnyOrder("index_id", "doc_mapping");
+
       for (JsonNode api : List.of(ingest, query)) {
         assertThat(api.findValuesAsString("$ref"))
             .allMatch(reference -> api.at(reference.substring(1)).isObject());

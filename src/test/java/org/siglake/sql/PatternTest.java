@@ -93,11 +93,10 @@ class PatternTest {
   }
 
   @Test
-  void tellsOfRowsThatMatchButHaveNoIndexYet() {
-    assertThat(server.sql("SELECT 1 FROM \"app-*\"").at("/cost/warnings"))
-        .singleElement()
-        .asString()
-        .contains("app-typo", "waiting");
+  void tellsOfClashingTypesAndOfRowsThatHaveNoIndexYet() {
+    assertThat(server.sql("SELECT 1 FROM \"app-*\"").at("/cost/warnings").toString())
+        .contains("app-typo", "waiting", "\\\"code\\\" has several types");
+    assertThat(server.sql("SELECT 1 FROM \"*-1\"").at("/cost/warnings")).isEmpty();
     JsonNode error =
         expect(
             400,

@@ -127,7 +127,7 @@ class TemplateRoutesTest {
             expect(400, server.postQuery("/api/v1/sql", "{\"query\":\"SELECT * FROM orphan\"}"))
                 .get("error")
                 .asString())
-        .contains("3 rows for \"orphan\" are waiting", "POST /api/v1/indexes", "template");
+        .contains("Rows for \"orphan\" are waiting", "POST /api/v1/indexes", "template");
 
     expect(200, send("PUT", "home", template("home", "orph*", 0, "m")));
     await().until(() -> index("orphan").statusCode() == 200);

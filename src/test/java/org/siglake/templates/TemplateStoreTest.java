@@ -83,6 +83,17 @@ class TemplateStoreTest {
   }
 
   @Test
+  void copyOfARecordNeverHidesTheRealOne() throws IOException {
+    templates.put(ACME, parse(template("shop", "shop", 0, "real")));
+    for (String copy : List.of("a", "shop-old", "shop.bak", "z")) {
+      file(
+          "index_templates/acme/" + copy + ".json",
+          record("shop", template("shop", "shop", 0, "copy")));
+    }
+    assertThat(origin(ACME, "shop")).isEqualTo("real");
+  }
+
+  @Test
   void storedTemplateOutlastsAPowerCut() throws IOException {
     templates.put(ACME, parse(template("a", "a", 0, "kept")));
     disk.cutPower();

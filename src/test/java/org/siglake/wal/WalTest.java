@@ -1,5 +1,6 @@
 package org.siglake.wal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -194,6 +195,22 @@ class WalTest {
       assertThat(sealed()).as("cut at %d", length).containsExactly("acknowledged");
       assertThat(wal.path(LANE, Stage.SEALED, id)).hasSize(intact);
     }
+  }
+
+  @Test
+  void recoveryKeepsWhatFollowsADamagedFrameAside() throws IOException {
+    SegmentId id = write("intact").segment();
+    send("damaged", 1);
+    send("after it", 1);
+    Path active = wal.path(LANE, Stage.ACTIVE, id);
+    Files.writeString(
+        active, Files.readString(active, ISO_8859_1).replace("damaged", "dameged"), ISO_8859_1);
+    disk.kill();
+
+    new WalRecovery(wal, clock).run();
+    assertThat(sealed()).containsExactly("intact");
+    assertThat(Files.readString(wal.createDamagedDirectory(LANE).resolve(id + ".tail"), ISO_8859_1))
+        .contains("dameged", "after it");
   }
 
   @Test

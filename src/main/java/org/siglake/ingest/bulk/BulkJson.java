@@ -3,6 +3,7 @@ package org.siglake.ingest.bulk;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.siglake.mapping.DocumentRows;
 import org.siglake.platform.ByteBuilder;
 import org.siglake.platform.JsonFaults;
 import org.siglake.platform.SiglakeException;
@@ -47,7 +48,10 @@ final class BulkJson {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         return Optional.of("The document is not a JSON object.");
       }
-      parser.skipChildren();
+      if (hasTooManyKeys(parser)) {
+        return Optional.of(
+            "The document has more than the limit of " + DocumentRows.MAX_KEYS + " keys.");
+      }
       return parser.nextToken() == null
           ? Optional.empty()
           : Optional.of("More JSON follows the document.");
@@ -91,6 +95,19 @@ final class BulkJson {
         ("Line %d should be an action such as {\"index\":{}}, but %s."
                 + " Each document needs an action on the line before it. Nothing was written.")
             .formatted(lineNumber, problem));
+  }
+
+  /** Reads on to the end of the object that has just begun, unless it has. */
+  private static boolean hasTooManyKeys(JsonParser parser) {
+    int keys = 0;
+    while (keys <= DocumentRows.MAX_KEYS && !parser.streamReadContext().inRoot()) {
+      JsonToken token = parser.nextToken();
+      if (token == JsonToken.START_ARRAY) {
+        parser.skipChildren();
+      }
+      keys += token == JsonToken.PROPERTY_NAME ? 1 : 0;
+    }
+    return keys > DocumentRows.MAX_KEYS;
   }
 
   private JsonParser parser(ByteBuilder json) {

@@ -18,8 +18,11 @@ final class ElasticPaths {
   /** A mapping type, which older senders put after the index. An underscore starts an operation. */
   static final String TYPE = "/{type:_doc|[^_].*}";
 
-  /** After the type {@code _doc}, these words are operations, whose bodies are no documents. */
-  static final String ID = "/{id:(?!_(?:bulk|search|msearch|count|mapping)$).+}";
+  /**
+   * After the type {@code _doc}, a word with an underscore is an operation, whose body is no
+   * document.
+   */
+  static final String ID = "/{id:(?!_[a-z_]+$).+}";
 
   private static final Pattern OTHER_PATH =
       Pattern.compile("(?!" + PREFIX + ")/(?:healthz|readyz|" + OTHER_API + "/[^_].*)");

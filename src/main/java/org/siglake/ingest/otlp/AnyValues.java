@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import org.siglake.ingest.request.TextRepair;
+import org.siglake.mapping.DocumentRows;
 import org.siglake.platform.ByteBuilder;
 
 /** Writes OTLP's values and attributes as JSON, or as the text of a column. Not thread-safe. */
@@ -36,13 +37,14 @@ final class AnyValues {
   private final int maxDepth;
   private final ByteBuilder key = new ByteBuilder();
   private final ByteBuilder text = new ByteBuilder();
+  private int keys;
 
-  /** A value nests deeper than a document may. */
-  static final class TooDeepException extends IOException {
+  /** The values are more than a document may hold. */
+  static final class OverLimitException extends IOException {
     private static final long serialVersionUID = 1L;
 
-    TooDeepException(int maxDepth) {
-      super("a value nests deeper than " + maxDepth + " levels (--max-document-depth)");
+    OverLimitException(String problem) {
+      super(problem);
     }
   }
 
@@ -57,6 +59,11 @@ final class AnyValues {
   AnyValues(TextRepair repair, int maxDepth) {
     this.repair = repair;
     this.maxDepth = maxDepth;
+  }
+
+  /** Starts counting the keys of another resource, scope or record. */
+  void begin() {
+    keys = 0;
   }
 
   /** Puts a {@code KeyValue} into its column, or else appends it to a list of JSON members. */
@@ -108,6 +115,10 @@ final class AnyValues {
 
   /** Reads the key into {@link #key}, and returns the value's fields. */
   private ProtoFields readEntry(ProtoFields keyValue) throws IOException {
+    if (++keys > DocumentRows.MAX_KEYS) {
+      throw new OverLimitException(
+          "it has more than the limit of " + DocumentRows.MAX_KEYS + " keys");
+    }
     key.clear();
     ProtoFields value = null;
     while (keyValue.next()) {
@@ -180,9 +191,10 @@ final class AnyValues {
     enclose(json, start, '{', '}');
   }
 
-  private int deeper(int depth) throws TooDeepException {
+  private int deeper(int depth) throws OverLimitException {
     if (depth >= maxDepth) {
-      throw new TooDeepException(maxDepth);
+      throw new OverLimitException(
+          "a value nests deeper than " + maxDepth + " levels (--max-document-depth)");
     }
     return depth + 1;
   }

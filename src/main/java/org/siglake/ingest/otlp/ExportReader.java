@@ -98,7 +98,7 @@ final class ExportReader {
     }
     try {
       columns.addRecord(new ProtoFields(in.readRawBytes(length)));
-    } catch (AnyValues.TooDeepException e) {
+    } catch (AnyValues.OverLimitException e) {
       refuse(String.valueOf(e.getMessage()));
     }
   }

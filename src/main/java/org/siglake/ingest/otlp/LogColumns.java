@@ -57,6 +57,7 @@ final class LogColumns {
 
   /** Sets the resource of the scopes that follow. */
   void resource(ProtoFields resource) throws IOException {
+    values.begin();
     row.host.clear().append(EventRows.DEFAULT_HOST);
     service.clear();
     resourceMembers.clear();
@@ -69,6 +70,7 @@ final class LogColumns {
 
   /** Sets the scope of the records that follow. */
   void scope(ProtoFields scope) throws IOException {
+    values.begin();
     row.source.clear().append(EventRows.DEFAULT_SOURCE);
     scopeMembers.clear();
     while (scope.next()) {
@@ -87,6 +89,7 @@ final class LogColumns {
   }
 
   void addRecord(ProtoFields record) throws IOException {
+    values.begin();
     row.sourcetype.clear().append(EventRows.DEFAULT_SOURCETYPE);
     row.index.clear().append(EventRows.DEFAULT_INDEX);
     row.raw.clear();

@@ -17,7 +17,8 @@ import org.siglake.mapping.Tokenizer;
  * What a name in FROM stands for: one table, or every index that a pattern matches.
  *
  * @param schema the columns that a query sees. Only a member's own schema has its field ids.
- * @param warnings what the caller should know of rows that it will not see
+ * @param warnings what the caller should know of rows that it will not see, or not as they are
+ *     stored
  */
 public record Relation(List<TableView> members, Schema schema, List<String> warnings) {
   /** The column of a pattern that tells which index a row is from. No field may take the name. */
@@ -46,7 +47,16 @@ public record Relation(List<TableView> members, Schema schema, List<String> warn
         NestedField.required(columns.size() + 1, INDEX_COLUMN, Types.StringType.get()));
     List<String> warnings = new ArrayList<>(waitingRows);
     indexes.forEach(index -> warnings.addAll(index.warnings()));
-    return new Relation(indexes, new Schema(List.copyOf(columns.values())), warnings);
+    Schema schema = new Schema(List.copyOf(columns.values()));
+    indexes.stream()
+        .flatMap(index -> index.schema().columns().stream())
+        .filter(own -> !isUnconverted(own, schema))
+        .map(
+            own ->
+                "The column \"%s\" has several types in these indexes, so it is read, and compared, as text."
+                    .formatted(schema.caseInsensitiveFindField(own.name()).name()))
+        .forEach(warnings::add);
+    return new Relation(indexes, schema, warnings);
   }
 
   /** The tokenizer on which the members that have a column agree, else the default one. */
@@ -77,8 +87,10 @@ public record Relation(List<TableView> members, Schema schema, List<String> warn
   /** The columns of a member that a query sees as they are stored, so that their bounds hold. */
   Schema unconvertedColumns(TableView member) {
     return new Schema(
-        member.schema().columns().stream()
-            .filter(own -> schema.caseInsensitiveFindField(own.name()).type().equals(own.type()))
-            .toList());
+        member.schema().columns().stream().filter(own -> isUnconverted(own, schema)).toList());
+  }
+
+  private static boolean isUnconverted(NestedField own, Schema joined) {
+    return joined.caseInsensitiveFindField(own.name()).type().equals(own.type());
   }
 }

@@ -46,7 +46,7 @@ public final class TenantTables {
   }
 
   public List<String> names() {
-    return views.list(tenant).stream().map(IndexId::value).toList();
+    return views.list(tenant, id -> true).stream().map(IndexId::value).toList();
   }
 
   /** Opens a table or a pattern, or fails with a message for the caller. */
@@ -57,14 +57,16 @@ public final class TenantTables {
   String unknown(String name) {
     String problem =
         (isPattern(name) ? "No index matches \"%s\"." : "Unknown table \"%s\".").formatted(name);
+    // Ingest turns the dots of a name into hyphens.
+    String stored = name.replace('.', '-');
     List<String> waiting =
-        name.isEmpty() ? List.of() : views.waitingRows(tenant, patternOf(name)::matches);
+        name.isEmpty() ? List.of() : views.waitingRows(tenant, patternOf(stored)::matches);
     if (!waiting.isEmpty()) {
       return problem + " " + waiting.get(0);
     }
     List<String> names = names();
     return "%s%s The tables are %s."
-        .formatted(problem, SqlErrors.suggestion(name, names), listing(names));
+        .formatted(problem, SqlErrors.suggestion(stored, names), listing(names));
   }
 
   static String listing(List<String> names) {
@@ -121,7 +123,7 @@ public final class TenantTables {
   private Optional<Relation> openAll(IndexPattern pattern) {
     Predicate<IndexId> chosen = id -> !id.isBuiltIn() && pattern.matches(id);
     List<TableView> indexes =
-        views.list(tenant).stream().filter(chosen).flatMap(id -> open(id).stream()).toList();
+        views.list(tenant, chosen).stream().flatMap(id -> open(id).stream()).toList();
     if (indexes.isEmpty()) {
       return Optional.empty();
     }

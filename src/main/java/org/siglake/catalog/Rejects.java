@@ -1,10 +1,9 @@
-package org.siglake.compaction;
+package org.siglake.catalog;
 
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
-import org.siglake.catalog.Indexes;
 import org.siglake.mapping.IndexId;
 import org.siglake.table.Append;
 import org.siglake.table.CommitOutcome;
@@ -12,6 +11,7 @@ import org.siglake.table.DataFileJson;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
+import org.springframework.stereotype.Component;
 
 /**
  * Carries rejected documents from the commit of their batch to {@code rejected_documents}, exactly
@@ -19,29 +19,30 @@ import org.siglake.tenancy.TenantId;
  *
  * <p>The batch's own commit records the files and gives them the table's next number. A second
  * commit adds them to {@code rejected_documents}, which keeps a watermark of those numbers for each
- * table. A drain forwards before it does anything else, so one record is all a table needs.
+ * table. Whoever would drain or delete a table forwards first, so one record is all it needs.
  */
-final class Rejects {
+@Component
+public final class Rejects {
   /** The watermark, on the table that was drained, that numbers its batches with rejects. */
-  static final String SOURCE = "rejects";
+  public static final String SOURCE = "rejects";
 
   /** The table property that lists the files of the latest such batch. */
-  static final String FILES = "siglake.rejected-files.v1";
+  public static final String FILES = "siglake.rejected-files.v1";
 
   private final Indexes indexes;
   private final Tables tables;
 
-  Rejects(Indexes indexes, Tables tables) {
+  public Rejects(Indexes indexes, Tables tables) {
     this.indexes = indexes;
     this.tables = tables;
   }
 
-  TableState table(TenantId tenant) {
+  public TableState table(TenantId tenant) {
     return indexes.find(tenant, IndexId.REJECTED_DOCUMENTS).orElseThrow();
   }
 
   /** Returns once the rejects that a table has recorded are in {@code rejected_documents}. */
-  void forward(TableState drained) throws IOException {
+  public void forward(TableState drained) throws IOException {
     long recorded = drained.watermark(SOURCE);
     String source = drained.configVersion().tableUuid();
     while (recorded > 0) {

@@ -1,0 +1,39 @@
+package org.siglake.catalog;
+
+import java.io.IOException;
+import java.util.Optional;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
+import org.siglake.table.Tables;
+import org.siglake.wal.Wal;
+import org.siglake.wal.WalWriter;
+import org.springframework.stereotype.Component;
+
+/**
+ * Ties the catalog to the WAL that the ingest servers write. A process that looks at another
+ * directory would find no waiting rows there, and take that for the truth. Thread-safe.
+ */
+@Component
+public final class WalBinding {
+  private final Wal wal;
+  private final Tables tables;
+
+  /** In a process that writes to the WAL, this declares its directory to be the one. */
+  public WalBinding(Wal wal, Tables tables, Optional<WalWriter> localWriter) throws IOException {
+    this.wal = wal;
+    this.tables = tables;
+    if (localWriter.isPresent()) {
+      tables.setWalIdentity(wal.identity());
+    }
+  }
+
+  void require() {
+    if (tables.walIdentity().filter(identity -> !wal.hasIdentity(identity)).isPresent()) {
+      throw new SiglakeException(
+          ErrorCode.INTERNAL,
+          ("This needs the WAL that the ingest servers write, and %s is not it."
+                  + " Start the query server with their --wal.")
+              .formatted(wal.root()));
+    }
+  }
+}
