@@ -9,8 +9,6 @@ import java.util.TreeMap;
  * a position for each writer, never a time: clocks disagree. Immutable.
  */
 public final class Frontier {
-  public static final Frontier START = new Frontier(new TreeMap<>());
-
   private static final Position FIRST = Position.startOf(1);
 
   private final SortedMap<WriterId, Position> positions;
