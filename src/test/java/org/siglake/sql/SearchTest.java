@@ -58,6 +58,56 @@ class SearchTest {
             "{\"id\":4,\"whole\":\"error 2\",\"http\":{\"ms\":\"n/a\"}}"));
   }
 
+  @BeforeAll
+  static void fillTheIndexOfPastedLines(TestServer server) {
+    server.createIndex(CONFIG.formatted("pasted"));
+    server.bulkCommitted(
+        "pasted",
+        List.of(
+            "{\"id\":1,\"plain\":\"18:01:47 open hdfs://msra-sa-41:9000/tmp in main()\"}",
+            "{\"id\":2,\"plain\":\"pam_unix(sshd:auth): failure for user:- id:7\"}"));
+    server.bulk(
+        "pasted",
+        List.of(
+            "{\"id\":3,\"plain\":\"9000 msra-sa-41\",\"sshd\":\"auth\"}",
+            "{\"id\":4,\"plain\":\"jdbc:mysql://db:3306/shop tries:9\"}"));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          msra-sa-41:9000              | 1
+          msra-sa-41:90*               | 1
+          hdfs://msra-sa-41:9000/tmp   | 1
+          jdbc:mysql://db:3306/shop    | 4
+          18:01:47                     | 1
+          main()                       | 1
+          pam_unix(sshd:auth)          | 2
+          pam_unix(sshd:auth): failure | 2
+          user:-                       | 2
+          sshd:auth                    | 2 3
+          -sshd:auth                   | 1 4
+          sshd:*                       | 3
+          sshd:(auth OR session)       | 3
+          tries:>5                     |
+          id:7                         |
+          """)
+  void aNameThatIsNoColumnMayBePastedText(String search, String ids, TestServer server) {
+    String sql = "SELECT id FROM pasted WHERE search('" + search + "') ORDER BY id";
+
+    assertThat(String.join(" ", server.column(sql))).isEqualTo(requireNonNullElse(ids, ""));
+  }
+
+  @Test
+  void aNameAndValueNeedOnlyAttributesOrOnlyDefaultFields(TestServer server) {
+    String sql = "SELECT id FROM (SELECT id, %s FROM pasted) WHERE search('sshd:auth')";
+
+    assertThat(server.column(sql.formatted("plain"))).containsExactly("2");
+    assertThat(server.column(sql.formatted("attributes"))).containsExactly("3");
+  }
+
   @ParameterizedTest(name = "{0}")
   @CsvSource(
       delimiter = '|',

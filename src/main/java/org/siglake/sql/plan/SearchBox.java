@@ -36,6 +36,7 @@ final class SearchBox {
   private static final Pattern WORD = Pattern.compile("[^\\s()]+");
   private static final Pattern QUOTED =
       Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"", Pattern.DOTALL);
+  private static final Pattern EMPTY_BRACKETS = Pattern.compile("\\(\\)");
   private static final Pattern SPACE = Pattern.compile("\\s+");
   private static final Pattern OR = Pattern.compile("OR(?![^\\s(])");
   private static final Pattern AND = Pattern.compile("AND(?![^\\s(])");
@@ -99,6 +100,9 @@ final class SearchBox {
       return term(outerField, depth + 1)
           .map(term -> SqlStdOperatorTable.IS_NOT_TRUE.createCall(position, term));
     }
+    if (outerField == null && take(EMPTY_BRACKETS) != null) {
+      return Optional.empty();
+    }
     Matcher named = outerField == null ? take(FIELD) : null;
     String field = named == null ? outerField : named.group(1);
     if (take('(')) {
@@ -112,10 +116,11 @@ final class SearchBox {
       return terms.inDefaultFields(value());
     }
     Matcher comparison = take(COMPARISON);
+    if (comparison != null) {
+      return Optional.of(terms.compare(field, comparison.group(), value().text()));
+    }
     return Optional.of(
-        comparison == null
-            ? terms.inField(field, value())
-            : terms.compare(field, comparison.group(), value().text()));
+        named == null ? terms.inField(field, value()) : terms.inFieldOrAsText(field, value()));
   }
 
   private SearchTerms.Value value() {

@@ -2,6 +2,7 @@ package org.siglake.sql.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -67,6 +68,21 @@ final class SearchTerms {
             .map(field -> match(field.reference(position), field.tokenizer(), value))
             .toList();
     return Optional.of(Trees.join(SqlStdOperatorTable.OR, matches));
+  }
+
+  /** {@code name:value}, which may be pasted text such as host:port unless it names a column. */
+  SqlNode inFieldOrAsText(String name, Value value) {
+    if (value.isAnything() || column(name).isPresent() || columns.defaultSearchFields().isEmpty()) {
+      return inField(name, value);
+    }
+    List<SqlNode> readings = new ArrayList<>();
+    inDefaultFields(new Value(name + ":" + value.text(), value.quoted(), value.prefix()))
+        .ifPresent(readings::add);
+    if (column(DocMapping.ATTRIBUTES).isPresent()
+        && !Tokenizer.DEFAULT.tokens(value.text()).isEmpty()) {
+      readings.add(inField(name, value));
+    }
+    return readings.isEmpty() ? inField(name, value) : Trees.join(SqlStdOperatorTable.OR, readings);
   }
 
   SqlNode inField(String field, Value value) {
