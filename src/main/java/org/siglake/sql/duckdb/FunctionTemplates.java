@@ -78,6 +78,10 @@ final class FunctionTemplates {
       case "repeat" -> "repeat($1, " + boundedCount("$2 * length($1)") + ")";
       case "lpad", "rpad" ->
           "%s($1, %s, %s)".formatted(name, boundedCount("$2"), arguments == 3 ? "$3" : "' '");
+      case "substring" ->
+          arguments == 2 && Trees.string(call.operand(1)).isPresent()
+              ? "regexp_extract_all($1, $2, " + Math.min(1, groups(call)) + ")[1]"
+              : listed(name, arguments);
       case "regexp_match" -> regexpMatch(call);
       case "encode" -> isHex(call) ? "lower(hex($1))" : "to_base64($1)";
       case "decode" -> isHex(call) ? "unhex($1)" : "from_base64($1)";
@@ -146,14 +150,19 @@ final class FunctionTemplates {
 
   /** The groups of the first match as an array, or the whole match if the pattern has none. */
   private static String regexpMatch(SqlCall call) {
-    String bare = NOT_A_GROUP.matcher(Trees.stringArgument(call, 1)).replaceAll("");
-    int groups = (int) bare.chars().filter(c -> c == '(').count();
+    int groups = groups(call);
     String flags = call.operandCount() == 3 ? ", $3)" : ")";
     String values =
         IntStream.rangeClosed(Math.min(1, groups), groups)
             .mapToObj(group -> "regexp_extract($1, $2, " + group + flags)
             .collect(Collectors.joining(", "));
     return "(CASE WHEN regexp_matches($*) THEN [" + values + "] END)";
+  }
+
+  /** The number of capturing groups in the pattern that is a call's second argument. */
+  private static int groups(SqlCall call) {
+    String bare = NOT_A_GROUP.matcher(Trees.stringArgument(call, 1)).replaceAll("");
+    return (int) bare.chars().filter(c -> c == '(').count();
   }
 
   private static boolean isHex(SqlCall call) {

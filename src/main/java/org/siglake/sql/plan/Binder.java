@@ -56,6 +56,15 @@ final class Binder {
         requireText(call, columns);
         yield call;
       }
+      case "substring" -> {
+        if (call.operandCount() == 2 && columns.typeOf(call.operand(1)) == ValueType.TEXT) {
+          throw SqlErrors.at(
+              call.<SqlNode>operand(1),
+              "The pattern of substring must be a string in single quotes. For a computed one, use"
+                  + " regexp_extract.");
+        }
+        yield call;
+      }
       case "to_timestamp" ->
           call.operandCount() == 1 && !isNumber(call.operand(0), columns)
               ? Trees.cast(call.operand(0), CastType.TIMESTAMP)
