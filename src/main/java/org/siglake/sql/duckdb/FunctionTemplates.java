@@ -54,6 +54,7 @@ final class FunctionTemplates {
           make_array             list_value($*)
           array_element          list_extract($1, $2)
           cardinality            len($1)
+          json_array_element_text  try(json_extract_string(CAST($1 AS TEXT), '$[' || CAST($2 AS INTEGER) || ']'))
           json_object_keys       unnest(json_keys($1))
           """);
 

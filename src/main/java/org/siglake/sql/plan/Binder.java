@@ -1,5 +1,6 @@
 package org.siglake.sql.plan;
 
+import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -14,6 +15,9 @@ import org.siglake.sql.text.TextMatch.Mode;
 
 /** Rewrites the calls of a validated tree whose meaning depends on their columns and types. */
 final class Binder {
+  /** Has a unit or a colon, and does not start as a date does. */
+  private static final Pattern INTERVAL = Pattern.compile("(?s)(?!\\s*\\d{4}-\\d).*[\\p{L}:].*");
+
   private final Validator validator;
 
   Binder(Validator validator) {
@@ -41,6 +45,9 @@ final class Binder {
   private static SqlNode bindCall(SqlCall call, Columns columns) {
     if (call.isA(SqlKind.BINARY_COMPARISON) || call.getKind() == SqlKind.BETWEEN) {
       readTextAsTime(call, columns);
+    }
+    if (call.getKind() == SqlKind.PLUS || call.getKind() == SqlKind.MINUS) {
+      readStringAsInterval(call, columns);
     }
     if (call.getKind() == SqlKind.DIVIDE && columns.typeOf(call.operand(0)) == ValueType.INTERVAL) {
       return Functions.call(
@@ -73,9 +80,23 @@ final class Binder {
     };
   }
 
+  private static void readStringAsInterval(SqlCall sum, Columns columns) {
+    if (hasTime(sum, columns)) {
+      Trees.replaceChildren(
+          sum,
+          side ->
+              Trees.string(side).filter(INTERVAL.asMatchPredicate()).isPresent()
+                  ? Trees.cast(side, CastType.INTERVAL)
+                  : side);
+    }
+  }
+
+  private static boolean hasTime(SqlCall call, Columns columns) {
+    return call.getOperandList().stream().anyMatch(side -> columns.typeOf(side) == ValueType.TIME);
+  }
+
   private static void readTextAsTime(SqlCall comparison, Columns columns) {
-    if (comparison.getOperandList().stream()
-        .anyMatch(side -> columns.typeOf(side) == ValueType.TIME)) {
+    if (hasTime(comparison, columns)) {
       Trees.replaceChildren(
           comparison,
           side ->

@@ -97,6 +97,15 @@ final class Columns {
         : message;
   }
 
+  /** The message for an unknown column that is most likely a string in the wrong quotes. */
+  String misquoted(String name) {
+    return "Unknown column \"%s\". A string goes in single quotes: '%s'.%s"
+        .formatted(
+            name,
+            name.replace("'", "''"),
+            SqlErrors.suggestion(name, all().stream().map(Column::name).toList()));
+  }
+
   List<Column> all() {
     if (all == null) {
       all = findAll();

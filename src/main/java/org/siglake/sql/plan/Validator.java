@@ -3,16 +3,21 @@ package org.siglake.sql.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -25,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.platform.SiglakeException;
 import org.siglake.sql.syntax.Conformance;
 import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
 
 /**
@@ -45,6 +51,13 @@ final class Validator extends SqlValidatorImpl {
       Pattern.compile("Object '(.*)' not found.*", Pattern.DOTALL);
   private static final Pattern NOT_GROUPED =
       Pattern.compile("Expression '(?:[^.]*\\.)?(.*)' is not being grouped", Pattern.DOTALL);
+
+  private static final Set<SqlKind> TEXT_TESTS =
+      Set.of(
+          SqlKind.LIKE,
+          SqlKind.BETWEEN,
+          SqlKind.POSIX_REGEX_CASE_SENSITIVE,
+          SqlKind.POSIX_REGEX_CASE_INSENSITIVE);
 
   /** The operators that Calcite looks up by name. Functions are bound before it sees them. */
   private static final SqlOperatorTable STRUCTURE =
@@ -138,13 +151,39 @@ final class Validator extends SqlValidatorImpl {
     super.validateWhereOrOn(scope, condition, clause);
   }
 
+  /** Whether a name stands in double quotes on the right of a test, where a string is usual. */
+  private static boolean isQuotedValue(SqlNode node, String name) {
+    List<SqlNode> children = Trees.children(node);
+    if (node.isA(SqlKind.COMPARISON) || node.isA(TEXT_TESTS)) {
+      boolean found =
+          children.stream()
+              .skip(1)
+              .flatMap(side -> side instanceof SqlNodeList list ? list.stream() : Stream.of(side))
+              .anyMatch(
+                  side ->
+                      side instanceof SqlIdentifier value
+                          && value.isSimple()
+                          && value.isComponentQuoted(0)
+                          && value.getSimple().equals(name));
+      if (found) {
+        return true;
+      }
+    }
+    return children.stream().anyMatch(child -> isQuotedValue(child, name));
+  }
+
   private SiglakeException explain(CalciteContextException e, @Nullable SqlSelect select) {
     String message = String.valueOf(requireNonNullElse(e.getCause(), e).getMessage());
     Matcher column = UNKNOWN_COLUMN.matcher(message);
     Matcher table = UNKNOWN_TABLE.matcher(message);
     Matcher ungrouped = NOT_GROUPED.matcher(message);
     if (column.matches() && select != null) {
-      message = new Columns(this, select).unknown(column.group(1), column.group(2));
+      Columns columns = new Columns(this, select);
+      String name = column.group(1);
+      message =
+          isQuotedValue(select, name)
+              ? columns.misquoted(name)
+              : columns.unknown(name, column.group(2));
     } else if (table.matches()) {
       message = tables.unknown(table.group(1));
     } else if (ungrouped.matches()) {

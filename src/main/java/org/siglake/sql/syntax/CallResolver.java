@@ -41,6 +41,7 @@ final class CallResolver {
       case TRIM -> trim(call);
       case ARRAY_VALUE_CONSTRUCTOR ->
           Functions.call("make_array", position, call.getOperandList().toArray(SqlNode[]::new));
+      case LIKE -> patternList(call);
       case SOME, ALL -> quantifiedArray(call);
       default ->
           call.getOperator() instanceof SqlUnresolvedFunction
@@ -146,6 +147,29 @@ final class CallResolver {
     return call.getKind() == SqlKind.SOME
         ? contains
         : SqlStdOperatorTable.NOT.createCall(position, contains);
+  }
+
+  /** {@code x LIKE ANY (ARRAY[a, b])} becomes {@code x LIKE a OR x LIKE b}, and ALL an AND. */
+  private static SqlCall patternList(SqlCall like) {
+    if (!(like.operand(1) instanceof SqlCall list)
+        || !Set.of(TokenRewriter.ANY_PATTERN, TokenRewriter.ALL_PATTERNS).contains(name(list))) {
+      return like;
+    }
+    if (list.operandCount() != 1
+        || !(list.operand(0) instanceof SqlCall array)
+        || array.getKind() != SqlKind.ARRAY_VALUE_CONSTRUCTOR
+        || array.operandCount() == 0) {
+      throw SqlErrors.at(
+          list, "After LIKE and ILIKE, ANY and ALL take only a list such as ARRAY['a%', 'b%'].");
+    }
+    List<SqlNode> tests = new ArrayList<>();
+    for (SqlNode pattern : array.getOperandList()) {
+      List<SqlNode> operands = new ArrayList<>(like.getOperandList());
+      operands.set(1, pattern);
+      tests.add(like.getOperator().createCall(like.getParserPosition(), operands));
+    }
+    boolean any = name(list).equals(TokenRewriter.ANY_PATTERN);
+    return (SqlCall) Trees.join(any ? SqlStdOperatorTable.OR : SqlStdOperatorTable.AND, tests);
   }
 
   private static SqlCall constant(String value, CastType type, SqlParserPos position) {

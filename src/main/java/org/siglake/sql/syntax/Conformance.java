@@ -19,6 +19,12 @@ public final class Conformance extends SqlAbstractConformance {
     return true;
   }
 
+  /** MySQL's {@code LIMIT offset, count}. */
+  @Override
+  public boolean isLimitStartCountAllowed() {
+    return true;
+  }
+
   @Override
   public boolean isGroupByOrdinal() {
     return true;

@@ -87,11 +87,21 @@ public final class Functions {
   static SqlFunction resolve(String name, SqlNode call, int arguments) {
     SqlFunction function = name.startsWith("$") ? null : BY_NAME.get(name);
     if (function == null) {
-      throw SqlErrors.at(
-          call, "Unknown function \"%s\".%s".formatted(name, SqlErrors.suggestion(name, names())));
+      throw SqlErrors.at(call, "Unknown function \"%s\".%s".formatted(name, hint(name)));
     }
     ((Listed) function).signature().checkArguments(call, arguments);
     return function;
+  }
+
+  /** What does the work of another dialect's function, else the name most like this one. */
+  private static String hint(String name) {
+    if (name.startsWith("time_bucket")) {
+      return " Use date_bin, as in date_bin('5 minutes', timestamp).";
+    }
+    if (name.matches("jsonb?_(extract.*|value)|get_json_object")) {
+      return " Use attr_get, as in attr_get(attributes, 'a.b').";
+    }
+    return SqlErrors.suggestion(name, names());
   }
 
   private static void defineSearch() {
@@ -152,7 +162,7 @@ public final class Functions {
     scalar(NUMBER, 1, 2, "array_length");
     scalar(NUMBER, 2, 2, "array_position");
     scalar(BOOLEAN, 2, 2, "array_contains");
-    scalar(TEXT, 2, 2, "array_to_string");
+    scalar(TEXT, 2, 2, "array_to_string json_array_element_text");
     scalar(UNKNOWN, 0, MANY, String.join(" ", ORDER_CLAUSE, FILTER_CLAUSE, IGNORE_NULLS_CLAUSE));
   }
 

@@ -1,5 +1,6 @@
 package org.siglake.sql.syntax;
 
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.BEL;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.DQID;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.EOF;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LBRACKET;
@@ -7,6 +8,7 @@ import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LP
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.RBRACKET;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.RPAREN;
 
+import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,7 +34,7 @@ public final class SqlText {
     SqlBabelParserImplTokenManager lexer = new SqlBabelParserImplTokenManager(characters, DQID);
     try {
       do {
-        tokens.add(lexer.getNextToken());
+        tokens.add(next(lexer, characters));
       } while (token(tokens.size() - 1).kind != EOF);
     } catch (TokenMgrError e) {
       throw SqlErrors.at(
@@ -96,6 +98,34 @@ public final class SqlText {
       case RPAREN, RBRACKET -> -1;
       default -> 0;
     };
+  }
+
+  /** The lexer knows no "#" and stops before it, so the one in {@code #>} is read here. */
+  private static Token next(SqlBabelParserImplTokenManager lexer, SimpleCharStream characters) {
+    try {
+      return lexer.getNextToken();
+    } catch (TokenMgrError e) {
+      if (!readHash(characters)) {
+        throw e;
+      }
+      Token hash = new Token();
+      // A kind that no rule of the grammar accepts.
+      hash.kind = BEL;
+      hash.image = "#";
+      hash.beginLine = characters.getEndLine();
+      hash.beginColumn = characters.getEndColumn();
+      hash.endLine = hash.beginLine;
+      hash.endColumn = hash.beginColumn;
+      return hash;
+    }
+  }
+
+  private static boolean readHash(SimpleCharStream characters) {
+    try {
+      return characters.readChar() == '#';
+    } catch (IOException endOfText) {
+      return false;
+    }
   }
 
   private static boolean touch(Token left, Token right) {

@@ -68,6 +68,10 @@ public final class StatementParser {
       case "describe", "desc" -> {
         return describe(text, end);
       }
+      case "explain" ->
+          throw SqlErrors.at(
+              text.token(0),
+              "EXPLAIN is not supported. The cost and stats in a query's answer tell what it read.");
       default ->
           throw SqlErrors.at(
               text.token(0),

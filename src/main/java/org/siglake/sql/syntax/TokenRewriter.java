@@ -21,8 +21,11 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.parser.babel.Token;
 
 /**
@@ -34,6 +37,10 @@ import org.apache.calcite.sql.parser.babel.Token;
  */
 final class TokenRewriter {
   static final String POSTFIX_MARK = "$";
+  static final String ANY_PATTERN = "$any";
+  static final String ALL_PATTERNS = "$all";
+
+  private static final Pattern PATH = Pattern.compile("'\\{([^{}\"\\\\]+)}'");
 
   private static final Set<String> TIME_UNITS =
       Keywords.words("microsecond millisecond second minute hour day week month quarter year");
@@ -54,7 +61,10 @@ final class TokenRewriter {
   static List<Token> rewrite(SqlText text, int end) {
     TokenRewriter rewriter = new TokenRewriter(text);
     while (rewriter.at < end) {
-      if (!rewriter.postfixForm() && !rewriter.argumentKeyword() && !rewriter.constant()) {
+      if (!rewriter.postfixForm()
+          && !rewriter.patternList()
+          && !rewriter.argumentKeyword()
+          && !rewriter.constant()) {
         rewriter.plainToken();
       }
       rewriter.at++;
@@ -69,9 +79,11 @@ final class TokenRewriter {
       at++;
       type();
     } else if (word(0).equals("->")) {
+      keyOrElement();
+    } else if (word(0).equals("#") && word(1).startsWith(">")) {
       openPostfix("attr_get");
-      at += word(1).equals(">") ? 2 : 1;
-      string("a key");
+      at += word(2).equals(">") ? 3 : 2;
+      path();
     } else if (phrase(3).equals("at time zone")) {
       openPostfix("at_time_zone");
       at += 3;
@@ -80,6 +92,47 @@ final class TokenRewriter {
       return false;
     }
     closePostfix();
+    return true;
+  }
+
+  /** {@code ->'key'} or {@code ->0}, and the same with {@code ->>}. */
+  private void keyOrElement() {
+    int arrow = word(1).equals(">") ? 2 : 1;
+    boolean negative = word(arrow).equals("-");
+    boolean element = text.token(at + arrow + (negative ? 1 : 0)).kind == UNSIGNED_INTEGER_LITERAL;
+    openPostfix(element ? "json_array_element_text" : "attr_get");
+    at += arrow;
+    if (!element) {
+      expect(QUOTED_STRING, "a key in single quotes, or the number of an element");
+    } else if (negative) {
+      plainToken();
+      at++;
+    }
+    plainToken();
+  }
+
+  /** Reads {@code '{a,b}'} and writes {@code 'a.b'}. */
+  private void path() {
+    Matcher path = PATH.matcher(text.token(at).image);
+    if (!path.matches()) {
+      throw SqlErrors.at(text.token(at), "Expected a path of unquoted keys, such as '{a,b}'.");
+    }
+    List<String> keys = Stream.of(path.group(1).split(",", -1)).map(String::strip).toList();
+    if (keys.stream().anyMatch(key -> key.matches("-?[0-9]+"))) {
+      throw SqlErrors.at(
+          text.token(at),
+          "A number in a path is not supported. Write ->0 for an element, or ->'0' for a key.");
+    }
+    emit(QUOTED_STRING, "'" + String.join(".", keys) + "'");
+  }
+
+  /** The ANY or ALL after LIKE becomes a call, which the {@link CallResolver} spells out. */
+  private boolean patternList() {
+    if (!Set.of("like", "ilike").contains(word(-1))
+        || !Set.of("any (", "some (", "all (").contains(phrase(2))) {
+      return false;
+    }
+    emit(IDENTIFIER, word(0).equals("all") ? ALL_PATTERNS : ANY_PATTERN);
     return true;
   }
 
