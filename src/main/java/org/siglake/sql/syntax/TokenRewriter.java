@@ -145,7 +145,18 @@ final class TokenRewriter {
         at++;
         type();
       }
-      case "extract from", "substring from", "substring for", "position in" -> emit(COMMA, ",");
+      case "extract from", "substring from for", "position in" -> emit(COMMA, ",");
+      case "substring from" -> {
+        emit(COMMA, ",");
+        // A FOR that follows has its start already.
+        brackets.pop();
+        brackets.push("substring from");
+      }
+      case "substring for" -> {
+        emit(COMMA, ",");
+        emit(UNSIGNED_INTEGER_LITERAL, "1");
+        emit(COMMA, ",");
+      }
       default -> {
         if (function.equals("extract") && word(-1).equals("(") && !word(0).endsWith("'")) {
           emitString(word(0));
