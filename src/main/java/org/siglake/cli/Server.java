@@ -24,6 +24,7 @@ import org.siglake.sql.SqlSettings;
 import org.siglake.storage.Disk;
 import org.siglake.storage.ScratchDirectory;
 import org.siglake.storage.StorageSettings;
+import org.siglake.tenancy.IdentitySettings;
 import org.siglake.wal.WalSettings;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
@@ -37,6 +38,7 @@ import org.springframework.grpc.server.lifecycle.GrpcServerLifecycle;
 record Server(ConfigurableApplicationContext context) implements AutoCloseable {
 
   static Server start(ServerCommand command) {
+    IdentitySettings identity = command.identity.settings(command.spec.commandLine());
     if (command.listens()) {
       command.network.checkFree(command.roles());
     }
@@ -45,12 +47,17 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
         command.listens() ? WebApplicationType.SERVLET : WebApplicationType.NONE);
     application.setEnvironment(environment(command));
     application.addInitializers(
-        (GenericApplicationContext context) -> registerSettings(command, context));
+        (GenericApplicationContext context) -> {
+          context.registerBean(IdentitySettings.class, () -> identity);
+          registerSettings(command, context);
+        });
     try {
       return new Server(application.run());
     } catch (RuntimeException e) {
-      throw new SiglakeException(
-          ErrorCode.INTERNAL, "Cannot start: " + Throwables.getRootCause(e), e);
+      Throwable cause = Throwables.getRootCause(e);
+      throw cause instanceof SiglakeException explained
+          ? explained
+          : new SiglakeException(ErrorCode.INTERNAL, "Cannot start: " + cause, e);
     }
   }
 

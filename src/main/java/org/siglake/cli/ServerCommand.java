@@ -33,6 +33,7 @@ abstract class ServerCommand implements Callable<Integer> {
   @Mixin NetworkOptions network;
   @Mixin TuningOptions tuning;
   @Mixin LimitOptions limits;
+  @Mixin IdentityOptions identity;
 
   abstract Set<String> roles();
 

@@ -3,6 +3,7 @@ package org.siglake.platform;
 /** Why a request failed, in terms that each protocol turns into a status of its own. */
 public enum ErrorCode {
   INVALID_INPUT(400),
+  UNAUTHENTICATED(401),
   FORBIDDEN(403),
   NOT_FOUND(404),
   ALREADY_EXISTS(409),

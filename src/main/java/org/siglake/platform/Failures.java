@@ -45,11 +45,15 @@ public final class Failures {
         || failure instanceof AsyncRequestNotUsableException;
   }
 
-  /** Starts the answer to a failure, with {@code Retry-After} if waiting can help. */
+  /** Starts the answer to a failure, with the header that says what can help. */
   public static ResponseEntity.BodyBuilder answer(int status, SiglakeException failure) {
     ResponseEntity.BodyBuilder answer = ResponseEntity.status(status);
-    return failure.code() == ErrorCode.UNAVAILABLE
-        ? answer.header(HttpHeaders.RETRY_AFTER, RETRY_SECONDS)
-        : answer;
+    return switch (failure.code()) {
+      case UNAVAILABLE -> answer.header(HttpHeaders.RETRY_AFTER, RETRY_SECONDS);
+      // Some clients send their password only after a challenge.
+      case UNAUTHENTICATED ->
+          answer.header(HttpHeaders.WWW_AUTHENTICATE, "Bearer, Basic realm=\"siglake\"");
+      default -> answer;
+    };
   }
 }

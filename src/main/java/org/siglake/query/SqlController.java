@@ -18,6 +18,7 @@ import org.siglake.platform.SiglakeException;
 import org.siglake.sql.Query;
 import org.siglake.sql.QueryEngine;
 import org.siglake.sql.SqlSettings;
+import org.siglake.tenancy.ReadsRows;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.MediaType;
@@ -30,6 +31,7 @@ import tools.jackson.databind.json.JsonMapper;
 @RestController
 @Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
+@ReadsRows
 @Tag(name = "SQL")
 class SqlController {
   /** JSON may spell one byte of the SQL with six. */

@@ -25,6 +25,10 @@ public record TenantId(String value) {
     }
   }
 
+  static Optional<TenantId> tryParse(String name) {
+    return Optional.of(name).filter(VALID.asMatchPredicate()).map(TenantId::new);
+  }
+
   /**
    * A directory name that stays unique where the file system ignores letter case: the id in lower
    * case and then, if it has capitals, a dot and their positions as a hexadecimal bit mask.

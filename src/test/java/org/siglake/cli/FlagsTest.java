@@ -108,6 +108,10 @@ class FlagsTest {
           serve --data-dir pom.xml                   | --data-dir': 'pom.xml' is not a directory
           compactor --catalog-uri postgres://db/logs | --catalog-uri
           serve --elasticsearch-version 8            | --elasticsearch-version': '8' is not a version
+          serve --oidc-tenant-claim org              | both --oidc-issuer and --oidc-audience
+          serve --oidc-issuer a --oidc-audience b    | --oidc-issuer must be a URL
+          serve --auth-tokens ,                      | --auth-tokens has no token
+          serve --require-scopes                     | --require-scopes needs
           serve --host                               | --host
           srve                                       | srve
           """)

@@ -1,10 +1,25 @@
 package org.siglake.cli;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.siglake.platform.Port;
+import org.siglake.platform.ServedOn;
+import org.springframework.web.bind.annotation.RequestMethod;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
 /** Starts a server command in this JVM, as the command line would. */
-public record InProcessServer(Map<String, String> addresses, Runnable stop) {
+public record InProcessServer(Map<String, String> addresses, List<Route> routes, Runnable stop) {
+  /** A request that reaches one route. */
+  public record Route(String port, String method, String path) {}
+
+  /** For a variable whose pattern refuses a plain word, some that patterns take. */
+  private static final List<String> WORDS =
+      List.of("x", "_doc", "_create", "_search", "traces", "profiles", "_template", "_ilm");
+
   public static InProcessServer start(List<String> arguments) {
     Object command =
         Main.commandLine(Map.of())
@@ -13,6 +28,45 @@ public record InProcessServer(Map<String, String> addresses, Runnable stop) {
             .commandSpec()
             .userObject();
     Server server = Server.start((ServerCommand) command);
-    return new InProcessServer(server.addresses(), server::close);
+    return new InProcessServer(server.addresses(), routes(server), server::close);
+  }
+
+  private static List<Route> routes(Server server) {
+    List<Route> routes = new ArrayList<>();
+    server
+        .context()
+        .getBean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
+        .getHandlerMethods()
+        .forEach(
+            (mapping, handler) -> {
+              ServedOn servedOn = handler.getBeanType().getAnnotation(ServedOn.class);
+              Set<RequestMethod> methods = mapping.getMethodsCondition().getMethods();
+              for (Port port : servedOn == null ? new Port[0] : servedOn.value()) {
+                for (RequestMethod method :
+                    methods.isEmpty() ? Set.of(RequestMethod.POST) : methods) {
+                  mapping
+                      .getPatternValues()
+                      .forEach(
+                          pattern ->
+                              routes.add(
+                                  new Route(
+                                      port.name().toLowerCase(Locale.ROOT),
+                                      method.name(),
+                                      example(pattern))));
+                }
+              }
+            });
+    return routes;
+  }
+
+  private static String example(String pattern) {
+    return Pattern.compile("\\{\\*?\\w+(?::([^}]*))?}|\\*+")
+        .matcher(pattern)
+        .replaceAll(
+            variable ->
+                WORDS.stream()
+                    .filter(word -> variable.group(1) == null || word.matches(variable.group(1)))
+                    .findFirst()
+                    .orElseThrow(() -> new AssertionError("Add a word that fits " + pattern)));
   }
 }

@@ -28,7 +28,7 @@ public final class JarServer extends TestServer {
   public record Run(int status, String output) {}
 
   private JarServer(Map<String, String> addresses, Process process, Path log) {
-    super(addresses, () -> process.destroyForcibly().onExit().join());
+    super(addresses, List.of(), () -> process.destroyForcibly().onExit().join());
     this.process = process;
     this.log = log;
   }

@@ -32,9 +32,11 @@ public class TestServer implements AutoCloseable {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   private final Map<String, String> addresses;
+  private final List<InProcessServer.Route> routes;
   private final Runnable stop;
 
-  TestServer(Map<String, String> addresses, Runnable stop) {
+  TestServer(Map<String, String> addresses, List<InProcessServer.Route> routes, Runnable stop) {
+    this.routes = routes;
     this.addresses = addresses;
     this.stop = stop;
   }
@@ -49,11 +51,16 @@ public class TestServer implements AutoCloseable {
     arguments.addAll(FREE_PORTS);
     arguments.addAll(List.of(flags));
     InProcessServer server = InProcessServer.start(arguments);
-    return new TestServer(server.addresses(), server.stop());
+    return new TestServer(server.addresses(), server.routes(), server.stop());
   }
 
   public Map<String, String> addresses() {
     return addresses;
+  }
+
+  /** Every route that is registered; known only of a server in this JVM. */
+  public List<InProcessServer.Route> routes() {
+    return routes;
   }
 
   public String ingestUrl() {

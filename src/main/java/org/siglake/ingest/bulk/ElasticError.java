@@ -12,7 +12,7 @@ record ElasticError(int status, String type, String reason) {
     String type =
         switch (failure.code()) {
           case UNAVAILABLE -> "es_rejected_execution_exception";
-          case FORBIDDEN -> "security_exception";
+          case UNAUTHENTICATED, FORBIDDEN -> "security_exception";
           case NOT_FOUND -> "resource_not_found_exception";
           case NOT_IMPLEMENTED -> "unsupported_operation_exception";
           case TIMEOUT -> "timeout_exception";

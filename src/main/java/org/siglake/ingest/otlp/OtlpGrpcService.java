@@ -13,12 +13,15 @@ import io.opentelemetry.proto.collector.logs.v1.LogsServiceGrpc;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Set;
 import org.siglake.ingest.request.CommitMode;
 import org.siglake.platform.Failures;
 import org.siglake.platform.Roles;
+import org.siglake.tenancy.Gate;
+import org.siglake.tenancy.Scope;
 import org.siglake.tenancy.TenantId;
-import org.siglake.tenancy.Tenants;
 import org.springframework.context.annotation.Profile;
+import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 
 /**
@@ -28,13 +31,17 @@ import org.springframework.stereotype.Component;
 @Profile(Roles.INGEST)
 final class OtlpGrpcService implements BindableService {
   private static final Metadata.Key<String> SCOPE =
-      Metadata.Key.of(Tenants.SCOPE_HEADER, Metadata.ASCII_STRING_MARSHALLER);
+      Metadata.Key.of(Gate.SCOPE_HEADER, Metadata.ASCII_STRING_MARSHALLER);
+  private static final Metadata.Key<String> AUTHORIZATION =
+      Metadata.Key.of(HttpHeaders.AUTHORIZATION, Metadata.ASCII_STRING_MARSHALLER);
   private static final Metadata.Key<String> COMMIT =
       Metadata.Key.of(CommitMode.HEADER, Metadata.ASCII_STRING_MARSHALLER);
 
   private final LogsIngest logs;
+  private final Gate gate;
 
-  OtlpGrpcService(LogsIngest logs) {
+  OtlpGrpcService(LogsIngest logs, Gate gate) {
+    this.gate = gate;
     this.logs = logs;
   }
 
@@ -49,16 +56,26 @@ final class OtlpGrpcService implements BindableService {
 
   private ServerCall.Listener<byte[]> start(
       ServerCall<byte[], ExportLogsServiceResponse> call, Metadata headers) {
+    TenantId tenant;
+    try {
+      // Before the message is asked for, so that a stranger's is never read.
+      tenant = gate.admit(headers.get(AUTHORIZATION), headers.get(SCOPE), Set.of(Scope.INGEST));
+    } catch (RuntimeException e) {
+      call.close(OtlpStatus.of(Failures.explain(e)), new Metadata());
+      return new ServerCall.Listener<>() {};
+    }
     return ServerCalls.<byte[], ExportLogsServiceResponse>asyncUnaryCall(
-            (message, answer) -> export(headers, message, answer))
+            (message, answer) -> export(tenant, headers, message, answer))
         .startCall(call, headers);
   }
 
   private void export(
-      Metadata headers, byte[] message, StreamObserver<ExportLogsServiceResponse> answer) {
+      TenantId tenant,
+      Metadata headers,
+      byte[] message,
+      StreamObserver<ExportLogsServiceResponse> answer) {
     ExportLogsServiceResponse response;
     try {
-      TenantId tenant = Tenants.of(headers.get(SCOPE));
       CommitMode mode = CommitMode.named(headers.get(COMMIT));
       response = logs.protobuf(tenant, new ByteArrayInputStream(message), mode);
     } catch (RuntimeException e) {

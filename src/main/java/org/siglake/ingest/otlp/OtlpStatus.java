@@ -10,6 +10,7 @@ final class OtlpStatus {
   static Status of(SiglakeException failure) {
     Status status =
         switch (failure.code()) {
+          case UNAUTHENTICATED -> Status.UNAUTHENTICATED;
           case FORBIDDEN -> Status.PERMISSION_DENIED;
           case TOO_LARGE -> Status.RESOURCE_EXHAUSTED;
           case UNAVAILABLE -> Status.UNAVAILABLE;

@@ -1,0 +1,14 @@
+package org.siglake.tenancy;
+
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whom a credential stands for.
+ *
+ * @param tenant null unless the credential names one
+ */
+record Caller(String subject, @Nullable TenantId tenant, Set<Scope> scopes) {
+  static final Caller ANONYMOUS = new Caller("anonymous", null, EnumSet.allOf(Scope.class));
+}

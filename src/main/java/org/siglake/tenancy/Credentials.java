@@ -1,0 +1,40 @@
+package org.siglake.tenancy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Finds the secret in an {@code Authorization} header, in each of the ways that shippers send one.
+ */
+final class Credentials {
+  private Credentials() {}
+
+  /** What the secret may be, the likeliest first. */
+  static List<String> candidates(String authorization) {
+    String[] words = authorization.strip().split(" +", 2);
+    if (words.length < 2) {
+      return List.of();
+    }
+    return switch (words[0].toLowerCase(Locale.ROOT)) {
+      case "bearer" -> List.of(words[1]);
+      case "basic" -> afterColon(words[1]).stream().toList();
+      // Elastic's shippers take "id:key" and encode it. Others send the key as it is.
+      case "apikey" -> Stream.concat(Stream.of(words[1]), afterColon(words[1]).stream()).toList();
+      default -> List.of();
+    };
+  }
+
+  private static Optional<String> afterColon(String base64) {
+    try {
+      String[] pair = new String(Base64.getDecoder().decode(base64), UTF_8).split(":", 2);
+      return pair.length == 2 ? Optional.of(pair[1]) : Optional.empty();
+    } catch (IllegalArgumentException notBase64) {
+      return Optional.empty();
+    }
+  }
+}

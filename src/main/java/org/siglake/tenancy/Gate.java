@@ -1,0 +1,110 @@
+package org.siglake.tenancy;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.siglake.platform.Background;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.Roles;
+import org.siglake.platform.SiglakeException;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/**
+ * Decides who is calling, whether they may, and for which tenant: for every protocol. Thread-safe.
+ */
+@Component
+@Profile({Roles.INGEST, Roles.QUERY})
+public final class Gate implements AutoCloseable {
+  public static final String SCOPE_HEADER = "X-Scope-OrgID";
+
+  private static final Duration RELOAD = Duration.ofSeconds(1);
+
+  private final IdentitySettings settings;
+  private final StaticTokens tokens;
+  private final Optional<JwtCallers> jwts;
+  private final Background reloading = new Background("token-file");
+
+  Gate(IdentitySettings settings) {
+    this.settings = settings;
+    this.tokens = new StaticTokens(settings);
+    this.jwts = Optional.ofNullable(settings.oidc()).map(JwtCallers::new);
+    if (settings.tokensFile() != null) {
+      reloading.every(RELOAD, tokens::reload);
+    }
+  }
+
+  /**
+   * Admits a request, given two of its headers, and returns its tenant.
+   *
+   * @param scopes any one of these allows the request
+   */
+  public TenantId admit(
+      @Nullable String authorization, @Nullable String scopeHeader, Set<Scope> scopes) {
+    Caller caller = settings.isOpen() ? Caller.ANONYMOUS : identify(authorization);
+    if (settings.requiresScopes() && Collections.disjoint(caller.scopes(), scopes)) {
+      throw forbidden(
+          "The token of \"%s\" lacks the scope %s."
+              .formatted(
+                  caller.subject(),
+                  scopes.stream()
+                      .sorted()
+                      .map(Scope::toString)
+                      .collect(Collectors.joining(" or "))));
+    }
+    Optional<TenantId> asked = Optional.ofNullable(scopeHeader).map(TenantId::new);
+    TenantId tenant = tenantOf(caller, scopes.contains(Scope.INGEST) ? asked : Optional.empty());
+    if (asked.isPresent() && !asked.get().equals(tenant)) {
+      throw forbidden(
+          "%s names the tenant \"%s\", but this request is for \"%s\". Leave the header out."
+              .formatted(SCOPE_HEADER, scopeHeader, tenant));
+    }
+    return tenant;
+  }
+
+  @Override
+  public void close() {
+    reloading.close();
+  }
+
+  private Caller identify(@Nullable String authorization) {
+    if (authorization == null) {
+      throw new SiglakeException(
+          ErrorCode.UNAUTHENTICATED,
+          "This server needs a token. Send it as \"Authorization: Bearer TOKEN\".");
+    }
+    List<String> candidates = Credentials.candidates(authorization);
+    return candidates.stream()
+        .flatMap(secret -> tokens.find(secret).stream())
+        .findFirst()
+        .or(
+            () ->
+                candidates.stream()
+                    .flatMap(secret -> jwts.flatMap(jwt -> jwt.find(secret)).stream())
+                    .findFirst())
+        .orElseThrow(
+            () -> new SiglakeException(ErrorCode.UNAUTHENTICATED, "The token is not known here."));
+  }
+
+  /** A header never chooses the tenant of a reader, nor overrides that of a credential. */
+  private TenantId tenantOf(Caller caller, Optional<TenantId> askedBySender) {
+    if (caller.tenant() != null) {
+      return caller.tenant();
+    }
+    IdentitySettings.Oidc oidc = settings.oidc();
+    if (oidc != null && oidc.tenantClaim() != null) {
+      throw forbidden(
+          "The token names no tenant: its claim \"%s\" must be 1 to 128 letters, digits, \"_\" or \"-\"."
+              .formatted(oidc.tenantClaim()));
+    }
+    return askedBySender.filter(tenant -> settings.trustsScopeHeader()).orElse(TenantId.DEFAULT);
+  }
+
+  private static SiglakeException forbidden(String message) {
+    return new SiglakeException(ErrorCode.FORBIDDEN, message);
+  }
+}

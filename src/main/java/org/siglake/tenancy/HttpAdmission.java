@@ -1,0 +1,115 @@
+package org.siglake.tenancy;
+
+import static java.util.Objects.requireNonNull;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.siglake.platform.HttpPorts;
+import org.siglake.platform.Port;
+import org.siglake.platform.PortSettings;
+import org.siglake.platform.Roles;
+import org.siglake.platform.ServedOn;
+import org.springdoc.core.utils.SpringDocUtils;
+import org.springframework.context.annotation.Profile;
+import org.springframework.core.MethodParameter;
+import org.springframework.http.HttpHeaders;
+import org.springframework.stereotype.Component;
+import org.springframework.web.bind.support.WebDataBinderFactory;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.context.request.RequestAttributes;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.method.support.ModelAndViewContainer;
+import org.springframework.web.servlet.HandlerInterceptor;
+import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/**
+ * Takes every route through the {@link Gate}, and hands the tenant to each controller method that
+ * has a {@link TenantId} parameter. A refusal is an exception of the route, and so comes in the
+ * error format of its protocol, which a servlet filter would not know.
+ */
+@Component
+@Profile({Roles.INGEST, Roles.QUERY})
+final class HttpAdmission
+    implements HandlerInterceptor, HandlerMethodArgumentResolver, WebMvcConfigurer {
+  private static final String TENANT = TenantId.class.getName();
+
+  static {
+    // It is no parameter that a caller gives, so the description of the API must not list it.
+    SpringDocUtils.getConfig().addRequestWrapperToIgnore(TenantId.class);
+  }
+
+  private final Gate gate;
+  private final HttpPorts ports;
+  private final BrowserGuard browsers;
+
+  HttpAdmission(Gate gate, HttpPorts ports, IdentitySettings identity, PortSettings addresses) {
+    this.gate = gate;
+    this.ports = ports;
+    this.browsers = new BrowserGuard(identity, addresses);
+  }
+
+  @Override
+  public void addInterceptors(InterceptorRegistry registry) {
+    registry.addInterceptor(this);
+  }
+
+  @Override
+  public boolean preHandle(
+      HttpServletRequest request, HttpServletResponse response, Object handler) {
+    if (!isOperational(handler)) {
+      browsers.check(request);
+      String authorization = request.getHeader(HttpHeaders.AUTHORIZATION);
+      request.setAttribute(
+          TENANT,
+          gate.admit(
+              authorization, request.getHeader(Gate.SCOPE_HEADER), scopes(request, handler)));
+    }
+    return true;
+  }
+
+  /** The probes and the metrics, which need no credentials: whatever the metrics port serves. */
+  private static boolean isOperational(Object handler) {
+    ServedOn servedOn =
+        handler instanceof HandlerMethod route
+            ? route.getBeanType().getAnnotation(ServedOn.class)
+            : null;
+    return servedOn != null && List.of(servedOn.value()).contains(Port.METRICS);
+  }
+
+  private Set<Scope> scopes(HttpServletRequest request, Object handler) {
+    if (ports.isPortOf(Port.INGEST, request)) {
+      return Set.of(Scope.INGEST);
+    }
+    if (handler instanceof HandlerMethod route
+        && route.getBeanType().isAnnotationPresent(ReadsRows.class)) {
+      return Set.of(Scope.QUERY);
+    }
+    return Set.of("GET", "HEAD").contains(request.getMethod())
+        ? Set.of(Scope.QUERY, Scope.ADMIN)
+        : Set.of(Scope.ADMIN);
+  }
+
+  @Override
+  public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
+    resolvers.add(this);
+  }
+
+  @Override
+  public boolean supportsParameter(MethodParameter parameter) {
+    return parameter.getParameterType() == TenantId.class;
+  }
+
+  @Override
+  public Object resolveArgument(
+      MethodParameter parameter,
+      @Nullable ModelAndViewContainer container,
+      NativeWebRequest request,
+      @Nullable WebDataBinderFactory binders) {
+    return requireNonNull(request.getAttribute(TENANT, RequestAttributes.SCOPE_REQUEST));
+  }
+}

@@ -1,0 +1,101 @@
+package org.siglake.tenancy;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.security.authentication.AuthenticationServiceException;
+import org.springframework.security.core.AuthenticationException;
+import org.springframework.security.core.authority.AuthorityUtils;
+import org.springframework.security.oauth2.core.DelegatingOAuth2TokenValidator;
+import org.springframework.security.oauth2.jwt.Jwt;
+import org.springframework.security.oauth2.jwt.JwtAudienceValidator;
+import org.springframework.security.oauth2.jwt.JwtClaimNames;
+import org.springframework.security.oauth2.jwt.JwtClaimValidator;
+import org.springframework.security.oauth2.jwt.JwtDecoder;
+import org.springframework.security.oauth2.jwt.JwtDecoderInitializationException;
+import org.springframework.security.oauth2.jwt.JwtIssuerValidator;
+import org.springframework.security.oauth2.jwt.JwtTimestampValidator;
+import org.springframework.security.oauth2.jwt.NimbusJwtDecoder;
+import org.springframework.security.oauth2.jwt.SupplierJwtDecoder;
+import org.springframework.security.oauth2.server.resource.authentication.BearerTokenAuthenticationToken;
+import org.springframework.security.oauth2.server.resource.authentication.JwtAuthenticationProvider;
+import org.springframework.security.oauth2.server.resource.authentication.JwtAuthenticationToken;
+
+/**
+ * Has Spring Security's resource server check JWTs. The issuer is first asked for its keys when a
+ * token arrives, and again when one is signed by a key that is not known yet. Thread-safe.
+ */
+final class JwtCallers {
+  private static final Logger LOG = LoggerFactory.getLogger(JwtCallers.class);
+  private static final Pattern COMPACT_JWT = Pattern.compile("[\\w-]+\\.[\\w-]+\\.[\\w-]*");
+
+  private final IdentitySettings.Oidc oidc;
+  private final JwtAuthenticationProvider provider;
+
+  JwtCallers(IdentitySettings.Oidc oidc) {
+    this.oidc = oidc;
+    this.provider = new JwtAuthenticationProvider(new SupplierJwtDecoder(() -> decoder(oidc)));
+  }
+
+  /** Returns nothing for text that is no JWT at all. */
+  Optional<Caller> find(String token) {
+    if (!COMPACT_JWT.matcher(token).matches()) {
+      return Optional.empty();
+    }
+    JwtAuthenticationToken checked = authenticate(token);
+    Set<String> granted = AuthorityUtils.authorityListToSet(checked.getAuthorities());
+    Set<Scope> scopes =
+        Stream.of(Scope.values())
+            .filter(scope -> granted.contains("SCOPE_" + scope))
+            .collect(Collectors.toSet());
+    Jwt jwt = checked.getToken();
+    return Optional.of(
+        new Caller(requireNonNullElse(jwt.getSubject(), "unnamed"), tenant(jwt), scopes));
+  }
+
+  private JwtAuthenticationToken authenticate(String token) {
+    try {
+      return (JwtAuthenticationToken)
+          requireNonNull(provider.authenticate(new BearerTokenAuthenticationToken(token)));
+    } catch (AuthenticationServiceException | JwtDecoderInitializationException e) {
+      // Not 401, on which shippers drop their rows.
+      LOG.warn("Cannot get the keys of {}: {}", oidc.issuer(), String.valueOf(e.getCause()));
+      throw new SiglakeException(
+          ErrorCode.UNAVAILABLE, "The token cannot be checked, as its issuer does not answer.", e);
+    } catch (AuthenticationException e) {
+      throw new SiglakeException(
+          ErrorCode.UNAUTHENTICATED, "The token is refused. " + e.getMessage(), e);
+    }
+  }
+
+  private @Nullable TenantId tenant(Jwt jwt) {
+    String claim = oidc.tenantClaim();
+    return claim != null && jwt.getClaims().get(claim) instanceof String name
+        ? TenantId.tryParse(name).orElse(null)
+        : null;
+  }
+
+  private static JwtDecoder decoder(IdentitySettings.Oidc oidc) {
+    NimbusJwtDecoder decoder =
+        NimbusJwtDecoder.withIssuerLocation(oidc.issuer()).validateType(false).build();
+    decoder.setJwtValidator(
+        new DelegatingOAuth2TokenValidator<>(
+            new JwtIssuerValidator(oidc.issuer()),
+            new JwtAudienceValidator(oidc.audience()),
+            new JwtClaimValidator<Instant>(JwtClaimNames.EXP, Objects::nonNull),
+            new JwtTimestampValidator()));
+    return decoder;
+  }
+}

@@ -1,0 +1,62 @@
+package org.siglake.tenancy;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.siglake.platform.SiglakeException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Reads the file of static tokens. No error quotes the file, since any word of it may be a secret.
+ */
+final class TokenFile {
+  private static final JsonMapper JSON =
+      JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).build();
+
+  private TokenFile() {}
+
+  record Entry(
+      @Nullable String token,
+      @Nullable String subject,
+      @Nullable String tenant,
+      @Nullable List<Scope> scopes) {}
+
+  static Map<String, Caller> parse(byte[] json) {
+    Map<String, Caller> callers = new HashMap<>();
+    for (Entry entry : entries(json)) {
+      String place = "entry " + (callers.size() + 1);
+      if (entry == null
+          || entry.token() == null
+          || entry.token().isBlank()
+          || entry.subject() == null) {
+        throw SiglakeException.invalid(place + " needs a token and a subject.");
+      }
+      TenantId tenant = entry.tenant() == null ? null : new TenantId(entry.tenant());
+      Set<Scope> scopes = new HashSet<>(requireNonNullElse(entry.scopes(), List.of()));
+      if (callers.put(entry.token(), new Caller(entry.subject(), tenant, scopes)) != null) {
+        throw SiglakeException.invalid(place + " repeats the token of an earlier one.");
+      }
+    }
+    return callers;
+  }
+
+  private static Entry[] entries(byte[] json) {
+    try {
+      return requireNonNullElse(JSON.readValue(json, Entry[].class), new Entry[0]);
+    } catch (JacksonException e) {
+      TokenStreamLocation at = requireNonNullElse(e.getLocation(), TokenStreamLocation.NA);
+      throw SiglakeException.invalid(
+          ("it goes wrong at line %d, column %d. It must be a JSON array of objects with token,"
+                  + " subject, tenant and scopes, and the scopes are %s.")
+              .formatted(at.getLineNr(), at.getColumnNr(), List.of(Scope.values())));
+    }
+  }
+}

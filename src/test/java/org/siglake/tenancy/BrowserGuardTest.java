@@ -1,0 +1,64 @@
+package org.siglake.tenancy;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.testing.TestServer;
+
+class BrowserGuardTest {
+  private static TestServer server;
+
+  @BeforeAll
+  static void start(@TempDir Path directory) {
+    server = TestServer.start(directory);
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  /** Over a plain socket, since the JDK's client does not let its user set {@code Host}. */
+  private static int status(String url, String path, String host, String origin)
+      throws IOException {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), URI.create(url).getPort())) {
+      String headers =
+          "Host: " + host + "\r\n" + (origin == null ? "" : "Origin: " + origin + "\r\n");
+      socket
+          .getOutputStream()
+          .write(
+              ("GET " + path + " HTTP/1.1\r\n" + headers + "Connection: close\r\n\r\n")
+                  .getBytes(US_ASCII));
+      return Integer.parseInt(
+          new String(socket.getInputStream().readAllBytes(), US_ASCII).split(" ")[1]);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "localhost:8089, , 200",
+    "127.0.0.1:8089, , 200",
+    "[::1]:8089, , 200",
+    "localhost:8089, http://localhost:8089, 200",
+    "localhost:8089, http://localhost:3000, 403",
+    "localhost:8089, https://page.example, 403",
+    "localhost:8089, null, 403",
+    "page.example:8089, , 403",
+    "page.example:8089, http://page.example:8089, 403"
+  })
+  void openServerAnswersNoOtherSitesPage(String host, String origin, int status)
+      throws IOException {
+    assertThat(status(server.queryUrl(), "/api/v1/indexes", host, origin)).isEqualTo(status);
+    assertThat(status(server.ingestUrl(), "/", host, origin)).isEqualTo(status);
+  }
+}

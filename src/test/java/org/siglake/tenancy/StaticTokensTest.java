@@ -1,0 +1,124 @@
+package org.siglake.tenancy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import static org.siglake.testing.TestServer.bulkBody;
+import static org.siglake.testing.TestServer.expect;
+
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.testing.TestServer;
+
+class StaticTokensTest {
+  private static final String READER =
+      "{\"token\":\"reads\",\"subject\":\"dashboard\",\"tenant\":\"acme\"}";
+
+  private static TestServer server;
+  private static Path file;
+
+  @BeforeAll
+  static void start(@TempDir Path directory) throws IOException {
+    file = Files.writeString(directory.resolve("tokens.json"), "[" + READER + "]");
+    server =
+        TestServer.start(
+            directory,
+            "--auth-tokens=one, t:wo",
+            "--auth-tokens-file=" + file,
+            "--trust-scope-header");
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  private static int probe(String authorization) {
+    return TestServer.get(server.ingestUrl() + "/", "Authorization", authorization).statusCode();
+  }
+
+  private static HttpResponse<String> count(String... headers) {
+    byte[] query = "{\"query\":\"SELECT count(*) AS n FROM events\"}".getBytes(UTF_8);
+    return TestServer.send("POST", server.queryUrl() + "/api/v1/sql", query, headers);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Bearer, one, false, 200", "bearer, t:wo, false, 200", "ApiKey, one, false, 200",
+        "ApiKey, id:one, true, 200",
+    "Basic, anyone:t:wo, true, 200", "Basic, one:wrong, true, 401", "Basic, one, false, 401",
+        "Basic, x:, true, 401",
+    "Bearer, on, false, 401", "Bearer, '', false, 401", "Digest, one, false, 401"
+  })
+  void takesATokenInEachWayThatShippersSendOne(
+      String scheme, String secret, boolean encoded, int status) {
+    assertThat(
+            probe(
+                scheme
+                    + " "
+                    + (encoded
+                        ? Base64.getEncoder().encodeToString(secret.getBytes(UTF_8))
+                        : secret)))
+        .isEqualTo(status);
+  }
+
+  @Test
+  void trustedHeaderChoosesWhereRowsGoButNeverWhatIsRead() {
+    String body = bulkBody(List.of("{}"));
+    expect(
+        200,
+        server.postIngest(
+            "/events/_bulk", body, "Authorization", "Bearer one", "X-Scope-OrgID", "acme"));
+    expect(
+        403,
+        server.postIngest(
+            "/events/_bulk", body, "Authorization", "Bearer reads", "X-Scope-OrgID", "other"));
+
+    assertThat(expect(200, count("Authorization", "Bearer reads")).at("/rows/0/n").asInt()).isOne();
+    assertThat(expect(200, count("Authorization", "Bearer one")).at("/rows/0/n").asInt()).isZero();
+    expect(403, count("Authorization", "Bearer one", "X-Scope-OrgID", "acme"));
+  }
+
+  @Test
+  void fileIsReadAgainWhenItChanges() throws IOException {
+    Files.writeString(file, "[" + READER + ",{\"token\":\"new\",\"subject\":\"s\"}]");
+    await().until(() -> probe("Bearer new") == 200);
+    Files.writeString(file, "[" + READER + "]");
+    await().until(() -> probe("Bearer new") == 401);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "hunter2 | line 1",
+        "[{\"token\":\"hunter2\"}] | entry 1 needs a token and a subject",
+        "[{\"hunter2\":1}] | JSON array of objects",
+        "[{\"token\":\"a\",\"subject\":\"s\",\"scopes\":[\"hunter2\"]}] | siglake:ingest",
+        "[{\"token\":\"hunter2\",\"subject\":\"s\"},{\"token\":\"hunter2\",\"subject\":\"t\"}] | entry 2 repeats"
+      })
+  void badFileStopsAStartButNotARunningServerAndIsNeverQuoted(
+      String text, String message, @TempDir Path directory) throws IOException {
+    Path own = Files.writeString(directory.resolve("tokens.json"), "[" + READER + "]");
+    IdentitySettings settings = new IdentitySettings(null, List.of(), own, false, false);
+    StaticTokens running = new StaticTokens(settings);
+    Files.writeString(own, text);
+
+    running.reload();
+    assertThat(running.find("reads")).isPresent();
+    assertThatThrownBy(() -> new StaticTokens(settings))
+        .hasMessageContaining(message)
+        .hasMessageNotContaining("hunter2");
+  }
+}
