@@ -5,9 +5,11 @@ import com.google.common.net.InetAddresses;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.siglake.SiglakeApplication;
 import org.siglake.compaction.DrainSettings;
 import org.siglake.freshness.FreshnessSettings;
@@ -28,6 +30,8 @@ import org.siglake.tenancy.IdentitySettings;
 import org.siglake.wal.WalSettings;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.ssl.SslBundleRegistrar;
+import org.springframework.boot.ssl.SslBundle;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.env.MapPropertySource;
@@ -39,16 +43,22 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
 
   static Server start(ServerCommand command) {
     IdentitySettings identity = command.identity.settings(command.spec.commandLine());
+    Optional<SslBundle> tls = command.tls.bundle(command.spec.commandLine());
     if (command.listens()) {
       command.network.checkFree(command.roles());
     }
     SpringApplication application = new SpringApplication(SiglakeApplication.class);
     application.setWebApplicationType(
         command.listens() ? WebApplicationType.SERVLET : WebApplicationType.NONE);
-    application.setEnvironment(environment(command));
+    application.setEnvironment(environment(command, tls));
     application.addInitializers(
         (GenericApplicationContext context) -> {
           context.registerBean(IdentitySettings.class, () -> identity);
+          tls.ifPresent(
+              bundle ->
+                  context.registerBean(
+                      SslBundleRegistrar.class,
+                      () -> bundles -> bundles.registerBundle(HttpPorts.TLS_BUNDLE, bundle)));
           registerSettings(command, context);
         });
     try {
@@ -64,17 +74,20 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
   /** The address of each open port, by the word that its flag uses. */
   Map<String, String> addresses() {
     String host = InetAddresses.toUriString(context.getBean(PortSettings.class).host());
+    HttpPorts http = context.getBean(HttpPorts.class);
     Map<String, String> addresses = new LinkedHashMap<>();
     for (Port port : Port.values()) {
       String name = port.name().toLowerCase(Locale.ROOT);
-      context
-          .getBean(HttpPorts.class)
-          .number(port)
-          .ifPresent(number -> addresses.put(name, "http://" + host + ":" + number));
+      http.number(port)
+          .ifPresent(
+              number -> addresses.put(name, http.scheme(port) + "://" + host + ":" + number));
     }
     context
         .getBeanProvider(GrpcServerLifecycle.class)
-        .ifAvailable(grpc -> addresses.put("grpc", "http://" + host + ":" + grpc.getPort()));
+        .ifAvailable(
+            grpc ->
+                addresses.put(
+                    "grpc", http.scheme(Port.INGEST) + "://" + host + ":" + grpc.getPort()));
     return addresses;
   }
 
@@ -112,16 +125,18 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
   /**
    * Spring sees neither the variables nor the working directory, which may be another program's.
    */
-  private static StandardEnvironment environment(ServerCommand command) {
+  private static StandardEnvironment environment(ServerCommand command, Optional<SslBundle> tls) {
     InetAddress host = command.network.settings(command.roles()).host();
     long maxMessage = Math.min(command.limits.ingest().maxBodyBytes().toBytes(), Integer.MAX_VALUE);
     Map<String, Object> properties =
-        Map.of(
-            "spring.config.location", "classpath:/application.properties",
-            "spring.grpc.server.enabled", command.roles().contains(Roles.INGEST),
-            "spring.grpc.server.address", host.getHostAddress(),
-            "spring.grpc.server.port", command.network.grpcPort(),
-            "spring.grpc.server.inbound.message.max-size", maxMessage + "B");
+        new HashMap<>(
+            Map.of(
+                "spring.config.location", "classpath:/application.properties",
+                "spring.grpc.server.enabled", command.roles().contains(Roles.INGEST),
+                "spring.grpc.server.address", host.getHostAddress(),
+                "spring.grpc.server.port", command.network.grpcPort(),
+                "spring.grpc.server.inbound.message.max-size", maxMessage + "B"));
+    tls.ifPresent(bundle -> properties.put("spring.grpc.server.ssl.bundle", HttpPorts.TLS_BUNDLE));
     StandardEnvironment environment = new StandardEnvironment();
     environment
         .getPropertySources()

@@ -34,6 +34,7 @@ abstract class ServerCommand implements Callable<Integer> {
   @Mixin TuningOptions tuning;
   @Mixin LimitOptions limits;
   @Mixin IdentityOptions identity;
+  @Mixin TlsOptions tls;
 
   abstract Set<String> roles();
 

@@ -9,27 +9,40 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.catalina.connector.Connector;
+import org.apache.commons.logging.LogFactory;
 import org.apache.coyote.http11.AbstractHttp11Protocol;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.boot.tomcat.SslConnectorCustomizer;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
+import org.springframework.boot.web.server.Ssl.ClientAuth;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.stereotype.Component;
 
 /** Gives one Tomcat a connector for each port, and tells which of them a request came in by. */
 @Component
 public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServletWebServerFactory> {
+  /** If an SSL bundle has this name, every port but that of the metrics speaks TLS with it. */
+  public static final String TLS_BUNDLE = "server";
+
   /** A client that is still sending hears a refusal only if we read the rest of its body. */
   private static final int MAX_DISCARDED_BYTES = 256 * 1024 * 1024;
 
   private final PortSettings settings;
+  private final SslBundles bundles;
   private final Map<Port, Connector> connectors = new ConcurrentHashMap<>();
 
-  HttpPorts(PortSettings settings) {
+  HttpPorts(PortSettings settings, SslBundles bundles) {
+    this.bundles = bundles;
     this.settings = settings;
   }
 
   /** The number of a port that this process has opened. */
   public Optional<Integer> number(Port port) {
     return Optional.ofNullable(connectors.get(port)).map(Connector::getLocalPort);
+  }
+
+  public String scheme(Port port) {
+    return usesTls(port) ? "https" : "http";
   }
 
   public boolean isPortOf(Port port, HttpServletRequest request) {
@@ -55,7 +68,15 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
     http.setAddress(settings.host());
     http.setMaxKeepAliveRequests(-1);
     http.setMaxSwallowSize(MAX_DISCARDED_BYTES);
+    if (usesTls(port)) {
+      new SslConnectorCustomizer(LogFactory.getLog(HttpPorts.class), connector, ClientAuth.NONE)
+          .customize(bundles.getBundle(TLS_BUNDLE), Map.of());
+    }
     connectors.put(port, connector);
     return connector;
+  }
+
+  private boolean usesTls(Port port) {
+    return port != Port.METRICS && bundles.getBundleNames().contains(TLS_BUNDLE);
   }
 }
