@@ -3,6 +3,7 @@ package org.siglake.cli;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IDefaultValueProvider;
 import picocli.CommandLine.Model.ArgSpec;
@@ -11,6 +12,11 @@ import picocli.CommandLine.ParameterException;
 
 /** Takes a flag that was not given from its variable: {@code --data-dir} from SIGLAKE_DATA_DIR. */
 record EnvironmentDefaults(Map<String, String> environment) implements IDefaultValueProvider {
+  /**
+   * An empty variable counts as unset, but not for these: a missing secret must not open a server.
+   */
+  private static final Pattern GUARDS = Pattern.compile("--(auth|oidc|tls)-.*");
+
   /** The variable that holds the value that was refused, if one does. */
   Optional<String> originOf(ParameterException refusal) {
     return Optional.ofNullable(refusal.getArgSpec())
@@ -29,7 +35,10 @@ record EnvironmentDefaults(Map<String, String> environment) implements IDefaultV
   public @Nullable String defaultValue(ArgSpec argument) {
     if (argument instanceof OptionSpec option && !option.usageHelp() && !option.versionHelp()) {
       String value = environment.get(variableOf(option));
-      return value == null || value.isEmpty() ? null : value;
+      if (value != null && (!value.isEmpty() || GUARDS.matcher(option.longestName()).matches())) {
+        // picocli expands what follows a single "$", in a token too.
+        return value.replace("$", "$$");
+      }
     }
     return null;
   }

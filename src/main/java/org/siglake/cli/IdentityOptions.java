@@ -2,6 +2,7 @@ package org.siglake.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -56,6 +57,15 @@ final class IdentityOptions {
     if (tokens != null && listed.isEmpty()) {
       throw new ParameterException(command, "--auth-tokens has no token in it.");
     }
+    if (tokensFile != null && !Files.isRegularFile(tokensFile)) {
+      throw new ParameterException(
+          command, "--auth-tokens-file '" + tokensFile + "' is not a file.");
+    }
+    if (tenantClaim != null && !listed.isEmpty()) {
+      throw new ParameterException(
+          command,
+          "With --oidc-tenant-claim each token needs a tenant: use --auth-tokens-file, not --auth-tokens.");
+    }
     IdentitySettings settings =
         new IdentitySettings(oidc(command), listed, tokensFile, trustScopeHeader, requireScopes);
     if (requireScopes && settings.isOpen()) {
@@ -75,6 +85,10 @@ final class IdentityOptions {
     if (!issuer.matches("https?://\\S+")) {
       throw new ParameterException(
           command, "--oidc-issuer must be a URL, but is '" + issuer + "'.");
+    }
+    if (audience.isEmpty() || "".equals(tenantClaim)) {
+      throw new ParameterException(
+          command, "--oidc-audience and --oidc-tenant-claim cannot be empty.");
     }
     return new IdentitySettings.Oidc(issuer, audience, tenantClaim);
   }

@@ -14,6 +14,7 @@ import org.siglake.platform.ErrorCode;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.platform.SiglakeException;
+import org.siglake.tenancy.IdentitySettings;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -62,6 +63,8 @@ abstract class ServerCommand implements Callable<Integer> {
     PrintWriter out = spec.commandLine().getOut();
     out.println("Siglake is ready.");
     server.addresses().forEach((name, address) -> out.printf("  %-8s %s%n", name, address));
+    boolean open = server.context().getBean(IdentitySettings.class).isOpen();
+    out.printf("  %-8s %s%n", "tokens", open ? "not asked for" : "required");
     out.printf("  %-8s %s%n", "data", storage.dataDirectory());
     // A signal ends the process, and Spring's shutdown hook closes the server first.
     Thread.currentThread().join();

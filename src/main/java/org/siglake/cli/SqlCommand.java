@@ -47,10 +47,9 @@ final class SqlCommand implements Callable<Integer> {
 
   @Option(
       names = "--token",
-      defaultValue = "${env:SIGLAKE_TOKEN}",
       paramLabel = "TOKEN",
       description = "A bearer token. Default: the variable SIGLAKE_TOKEN.")
-  private @Nullable String token;
+  private @Nullable String token = System.getenv("SIGLAKE_TOKEN");
 
   @Override
   public Integer call() throws IOException {

@@ -2,7 +2,6 @@ package org.siglake.tenancy;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import jakarta.servlet.http.HttpServletRequest;
 import org.siglake.platform.ErrorCode;
@@ -36,7 +35,7 @@ final class BrowserGuard {
           ErrorCode.FORBIDDEN, "A page from %s may not call this server.".formatted(origin));
     }
     // A page can point its own name at 127.0.0.1, and is then of the same origin as we are.
-    if (reliesOnLoopback && !isOwnName(HostAndPort.fromString(host).getHost())) {
+    if (reliesOnLoopback && !isOwnName(request.getServerName())) {
       throw new SiglakeException(
           ErrorCode.FORBIDDEN,
           "Without tokens, this server answers only as localhost or by its address, not as %s."
@@ -45,6 +44,6 @@ final class BrowserGuard {
   }
 
   private static boolean isOwnName(String name) {
-    return name.equalsIgnoreCase("localhost") || InetAddresses.isInetAddress(name);
+    return name.equalsIgnoreCase("localhost") || InetAddresses.isUriInetAddress(name);
   }
 }

@@ -44,7 +44,7 @@ public final class Gate implements AutoCloseable {
    * @param scopes any one of these allows the request
    */
   public TenantId admit(
-      @Nullable String authorization, @Nullable String scopeHeader, Set<Scope> scopes) {
+      @Nullable String authorization, Iterable<String> scopeHeaders, Set<Scope> scopes) {
     Caller caller = settings.isOpen() ? Caller.ANONYMOUS : identify(authorization);
     if (settings.requiresScopes() && Collections.disjoint(caller.scopes(), scopes)) {
       throw forbidden(
@@ -56,12 +56,16 @@ public final class Gate implements AutoCloseable {
                       .map(Scope::toString)
                       .collect(Collectors.joining(" or "))));
     }
-    Optional<TenantId> asked = Optional.ofNullable(scopeHeader).map(TenantId::new);
+    // Joined, so that a proxy's header beside a client's is malformed, and neither wins.
+    Optional<TenantId> asked =
+        scopeHeaders.iterator().hasNext()
+            ? Optional.of(new TenantId(String.join(",", scopeHeaders)))
+            : Optional.empty();
     TenantId tenant = tenantOf(caller, scopes.contains(Scope.INGEST) ? asked : Optional.empty());
     if (asked.isPresent() && !asked.get().equals(tenant)) {
       throw forbidden(
           "%s names the tenant \"%s\", but this request is for \"%s\". Leave the header out."
-              .formatted(SCOPE_HEADER, scopeHeader, tenant));
+              .formatted(SCOPE_HEADER, asked.get(), tenant));
     }
     return tenant;
   }

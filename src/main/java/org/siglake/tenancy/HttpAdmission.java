@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -61,13 +62,16 @@ final class HttpAdmission
   @Override
   public boolean preHandle(
       HttpServletRequest request, HttpServletResponse response, Object handler) {
-    if (!isOperational(handler)) {
+    // Spring answers OPTIONS itself, and allows no other origin.
+    if (!isOperational(handler) && !request.getMethod().equals("OPTIONS")) {
       browsers.check(request);
       String authorization = request.getHeader(HttpHeaders.AUTHORIZATION);
       request.setAttribute(
           TENANT,
           gate.admit(
-              authorization, request.getHeader(Gate.SCOPE_HEADER), scopes(request, handler)));
+              authorization,
+              Collections.list(request.getHeaders(Gate.SCOPE_HEADER)),
+              scopes(request, handler)));
     }
     return true;
   }

@@ -73,7 +73,9 @@ final class JwtCallers {
       // Not 401, on which shippers drop their rows.
       LOG.warn("Cannot get the keys of {}: {}", oidc.issuer(), String.valueOf(e.getCause()));
       throw new SiglakeException(
-          ErrorCode.UNAVAILABLE, "The token cannot be checked, as its issuer does not answer.", e);
+          ErrorCode.UNAVAILABLE,
+          "The token cannot be checked: the issuer does not answer, or --oidc-issuer is not exactly its name.",
+          e);
     } catch (AuthenticationException e) {
       throw new SiglakeException(
           ErrorCode.UNAUTHENTICATED, "The token is refused. " + e.getMessage(), e);

@@ -40,7 +40,11 @@ final class StaticTokens {
   /** A file that is half written, or wrong, must not lock every shipper out. */
   synchronized void reload() {
     try {
-      callers = load();
+      Map<HashCode, Caller> loaded = load();
+      if (!loaded.equals(callers) || !lastProblem.isEmpty()) {
+        LOG.info("Read --auth-tokens-file again. Static tokens now valid: {}", loaded.size());
+      }
+      callers = loaded;
       lastProblem = "";
     } catch (SiglakeException e) {
       if (!e.getMessage().equals(lastProblem)) {

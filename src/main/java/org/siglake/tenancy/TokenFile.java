@@ -6,12 +6,15 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.siglake.platform.SiglakeException;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.cfg.EnumFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -19,7 +22,11 @@ import tools.jackson.databind.json.JsonMapper;
  */
 final class TokenFile {
   private static final JsonMapper JSON =
-      JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).build();
+      JsonMapper.builder()
+          .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+          .build();
 
   private TokenFile() {}
 
@@ -39,9 +46,14 @@ final class TokenFile {
           || entry.subject() == null) {
         throw SiglakeException.invalid(place + " needs a token and a subject.");
       }
-      TenantId tenant = entry.tenant() == null ? null : new TenantId(entry.tenant());
+      TenantId tenant =
+          entry.tenant() == null
+              ? null
+              : TenantId.tryParse(entry.tenant())
+                  .orElseThrow(
+                      () -> SiglakeException.invalid(place + " has an invalid tenant id."));
       Set<Scope> scopes = new HashSet<>(requireNonNullElse(entry.scopes(), List.of()));
-      if (callers.put(entry.token(), new Caller(entry.subject(), tenant, scopes)) != null) {
+      if (callers.put(entry.token().strip(), new Caller(entry.subject(), tenant, scopes)) != null) {
         throw SiglakeException.invalid(place + " repeats the token of an earlier one.");
       }
     }
@@ -50,7 +62,8 @@ final class TokenFile {
 
   private static Entry[] entries(byte[] json) {
     try {
-      return requireNonNullElse(JSON.readValue(json, Entry[].class), new Entry[0]);
+      return Optional.ofNullable(JSON.readValue(json, Entry[].class))
+          .orElseThrow(() -> SiglakeException.invalid("it must be a JSON array."));
     } catch (JacksonException e) {
       TokenStreamLocation at = requireNonNullElse(e.getLocation(), TokenStreamLocation.NA);
       throw SiglakeException.invalid(

@@ -13,6 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.compaction.DrainSettings;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.platform.Roles;
@@ -112,11 +113,35 @@ class FlagsTest {
           serve --oidc-issuer a --oidc-audience b    | --oidc-issuer must be a URL
           serve --auth-tokens ,                      | --auth-tokens has no token
           serve --require-scopes                     | --require-scopes needs
+          serve --auth-tokens a --oidc-tenant-claim b | each token needs a tenant
           serve --host                               | --host
           srve                                       | srve
           """)
   void badCallExitsWithTwoAndOneLineThatNamesTheFault(String call, String message) {
     assertThat(refusal(Map.of(), call.split(" "))).contains(message);
+  }
+
+  @Test
+  void tokensInAVariableAreTakenLetterForLetter() {
+    ServerCommand serve =
+        parse(Map.of("SIGLAKE_AUTH_TOKENS", "${UNSET},pa$$word,$${HOME}$"), "serve");
+    assertThat(serve.identity.settings(serve.spec.commandLine()).tokens())
+        .containsExactly("${UNSET}", "pa$$word", "$${HOME}$");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "AUTH_TOKENS",
+        "AUTH_TOKENS_FILE",
+        "OIDC_ISSUER",
+        "OIDC_TENANT_CLAIM",
+        "TLS_CERT",
+        "TLS_KEY"
+      })
+  void emptyVariableNeverLeavesAServerUnguarded(String name) {
+    assertThat(refusal(Map.of("SIGLAKE_" + name, ""), "serve"))
+        .containsAnyOf("--auth-", "--oidc-", "--tls-");
   }
 
   @Test

@@ -15,6 +15,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.util.Base64;
 import java.util.List;
@@ -100,6 +101,27 @@ class TlsTest {
       channel.shutdownNow();
       assertThat(server.metric("siglake_ingest_rows_total")).isOne();
     }
+  }
+
+  @Test
+  void keyOfAnotherCertificateStopsTheStart(@TempDir Path data) throws Exception {
+    Path own =
+        Files.writeString(
+            data.resolve("other.pem"),
+            Files.readString(key)
+                .replaceFirst(
+                    "(?s)-\n.*\n-",
+                    "-\n"
+                        + Base64.getEncoder()
+                            .encodeToString(
+                                KeyPairGenerator.getInstance("RSA")
+                                    .generateKeyPair()
+                                    .getPrivate()
+                                    .getEncoded())
+                        + "\n-"));
+    assertThatThrownBy(
+            () -> TestServer.start(data, "--tls-cert=" + certificate, "--tls-key=" + own))
+        .hasMessageContaining("--tls-key is not the key");
   }
 
   @Test

@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,5 +62,20 @@ class BrowserGuardTest {
       throws IOException {
     assertThat(status(server.queryUrl(), "/api/v1/indexes", host, origin)).isEqualTo(status);
     assertThat(status(server.ingestUrl(), "/", host, origin)).isEqualTo(status);
+  }
+
+  @Test
+  void preflightAllowsNoOrigin() {
+    HttpResponse<String> answer =
+        TestServer.send(
+            "OPTIONS",
+            server.queryUrl() + "/api/v1/sql",
+            new byte[0],
+            "Origin",
+            "https://page.example",
+            "Access-Control-Request-Method",
+            "POST");
+    assertThat(answer.statusCode()).isLessThan(500);
+    assertThat(answer.headers().firstValue("Access-Control-Allow-Origin")).isEmpty();
   }
 }

@@ -164,11 +164,12 @@ class OidcTest {
     assertEveryRouteGives(403, token("other"), "X-Scope-OrgID", "acme");
     assertThat(grpc(token("other"), "acme")).isEqualTo("PERMISSION_DENIED");
     for (Object claim : Arrays.asList(null, "../acme", 7, List.of("acme"))) {
-      assertEveryRouteGives(
-          403, issuer.sign(issuer.claims(claim, ALL)), "X-Scope-OrgID", "default");
+      assertEveryRouteGives(403, issuer.sign(issuer.claims(claim, ALL)));
     }
     assertEveryRouteGives(403, issuer.sign(issuer.claims("acme", "openid")));
     assertEveryRouteGives(400, token("acme"), "X-Scope-OrgID", "a/b");
+    assertEveryRouteGives(400, token("acme"), "X-Scope-OrgID", "acme", "X-Scope-OrgID", "other");
+    assertThat(grpc(token("acme"), "other", "acme")).isEqualTo("INVALID_ARGUMENT");
   }
 
   @ParameterizedTest
@@ -192,6 +193,7 @@ class OidcTest {
                 .map(answer -> String.valueOf(answer.statusCode()))
                 .collect(Collectors.joining(" ")))
         .isEqualTo(statuses);
+    assertThat(grpc(token)).isEqualTo(statuses.startsWith("200") ? "OK" : "PERMISSION_DENIED");
   }
 
   @Test

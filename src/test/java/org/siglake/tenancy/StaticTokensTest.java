@@ -103,6 +103,10 @@ class StaticTokensTest {
       delimiter = '|',
       value = {
         "hunter2 | line 1",
+        "null | JSON array",
+        "[{\"token\":\"a\",\"token\":\"hunter2\",\"subject\":\"s\"}] | line 1",
+        "[{\"token\":\"a\",\"subject\":\"s\",\"scopes\":[1]}] | siglake:ingest",
+        "[{\"token\":\"a\",\"subject\":\"s\",\"tenant\":\"hunter2+\"}] | entry 1 has an invalid tenant",
         "[{\"token\":\"hunter2\"}] | entry 1 needs a token and a subject",
         "[{\"hunter2\":1}] | JSON array of objects",
         "[{\"token\":\"a\",\"subject\":\"s\",\"scopes\":[\"hunter2\"]}] | siglake:ingest",

@@ -1,5 +1,7 @@
 package org.siglake.ingest.otlp;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.grpc.BindableService;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
@@ -13,6 +15,7 @@ import io.opentelemetry.proto.collector.logs.v1.LogsServiceGrpc;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Set;
 import org.siglake.ingest.request.CommitMode;
 import org.siglake.platform.Failures;
@@ -59,7 +62,11 @@ final class OtlpGrpcService implements BindableService {
     TenantId tenant;
     try {
       // Before the message is asked for, so that a stranger's is never read.
-      tenant = gate.admit(headers.get(AUTHORIZATION), headers.get(SCOPE), Set.of(Scope.INGEST));
+      tenant =
+          gate.admit(
+              headers.get(AUTHORIZATION),
+              requireNonNullElse(headers.getAll(SCOPE), List.of()),
+              Set.of(Scope.INGEST));
     } catch (RuntimeException e) {
       call.close(OtlpStatus.of(Failures.explain(e)), new Metadata());
       return new ServerCall.Listener<>() {};
