@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.siglake.catalog.Indexes;
+import org.siglake.catalog.Rejects;
 import org.siglake.compaction.Drain.Scope;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
@@ -42,6 +43,7 @@ public final class Compactor {
       Wal wal,
       Indexes indexes,
       Tables tables,
+      Rejects rejects,
       DrainSettings settings,
       MappingSettings mapping,
       MemoryBudget memory,
@@ -51,7 +53,7 @@ public final class Compactor {
     this.clock = clock;
     this.metrics = new DrainMetrics(registry);
     BatchPlanner planner = new BatchPlanner(wal, settings, clock, metrics);
-    this.drain = new Drain(wal, indexes, tables, mapping, memory, planner, metrics);
+    this.drain = new Drain(wal, indexes, tables, rejects, mapping, memory, planner, metrics);
   }
 
   /**

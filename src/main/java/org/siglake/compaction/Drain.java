@@ -57,6 +57,7 @@ final class Drain {
       Wal wal,
       Indexes indexes,
       Tables tables,
+      Rejects rejects,
       MappingSettings mapping,
       MemoryBudget memory,
       BatchPlanner planner,
@@ -68,7 +69,7 @@ final class Drain {
     this.memory = memory;
     this.metrics = metrics;
     this.planner = planner;
-    this.rejects = new Rejects(indexes, tables);
+    this.rejects = rejects;
   }
 
   /**

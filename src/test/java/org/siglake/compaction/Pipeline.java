@@ -92,6 +92,7 @@ final class Pipeline implements AutoCloseable {
   final WalWriter writer;
   final TableViews views;
 
+  private final Rejects rejects;
   private final HikariDataSource pool;
 
   /** The disk covers {@code files} within the directory; the catalog lies beside that. */
@@ -110,12 +111,13 @@ final class Pipeline implements AutoCloseable {
     Templates templates = new Templates(records);
     TableFiles files = new TableFiles(warehouse);
     indexes = new Indexes(tables, templates);
+    rejects = new Rejects(indexes, tables);
     management =
         new IndexManagement(
             tables,
             wal,
             new WalBinding(wal, tables, Optional.empty()),
-            new Rejects(indexes, tables),
+            rejects,
             new DroppedIndexes(records, files, clock));
     lanes = new Lanes(wal, tables, templates, clock);
     views =
@@ -132,7 +134,15 @@ final class Pipeline implements AutoCloseable {
 
   Compactor compactor(DataSize batch) {
     return new Compactor(
-        wal, indexes, tables, new DrainSettings(batch, MAX_AGE), MAPPING, MEMORY, clock, metrics);
+        wal,
+        indexes,
+        tables,
+        rejects,
+        new DrainSettings(batch, MAX_AGE),
+        MAPPING,
+        MEMORY,
+        clock,
+        metrics);
   }
 
   /** Returns once the documents are acknowledged. Two fill a segment. */

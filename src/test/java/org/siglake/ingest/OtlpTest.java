@@ -7,7 +7,6 @@ import static org.siglake.testing.TestServer.expect;
 
 import com.google.rpc.Status;
 import io.grpc.ManagedChannel;
-import io.grpc.ManagedChannelBuilder;
 import io.grpc.Metadata;
 import io.grpc.stub.MetadataUtils;
 import io.opentelemetry.api.common.AttributeKey;
@@ -25,7 +24,6 @@ import io.opentelemetry.sdk.logs.export.BatchLogRecordProcessor;
 import io.opentelemetry.sdk.logs.export.LogRecordExporter;
 import io.opentelemetry.sdk.resources.Resource;
 import java.io.IOException;
-import java.net.URI;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
@@ -59,10 +57,7 @@ class OtlpTest {
   @BeforeAll
   static void start(@TempDir Path directory) {
     server = TestServer.start(directory);
-    channel =
-        ManagedChannelBuilder.forTarget(URI.create(server.addresses().get("grpc")).getAuthority())
-            .usePlaintext()
-            .build();
+    channel = server.openGrpcChannel();
   }
 
   @AfterAll

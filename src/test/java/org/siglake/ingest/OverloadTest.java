@@ -6,11 +6,9 @@ import static org.siglake.testing.TestServer.bulkBody;
 import static org.siglake.testing.TestServer.expect;
 
 import io.grpc.ManagedChannel;
-import io.grpc.ManagedChannelBuilder;
 import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceRequest;
 import io.opentelemetry.proto.collector.logs.v1.LogsServiceGrpc;
 import java.io.IOException;
-import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,10 +42,7 @@ class OverloadTest {
       assertThat(otlp.statusCode()).isEqualTo(503);
       assertThat(otlp.headers().firstValue("Retry-After")).contains("1");
 
-      ManagedChannel channel =
-          ManagedChannelBuilder.forTarget(URI.create(server.addresses().get("grpc")).getAuthority())
-              .usePlaintext()
-              .build();
+      ManagedChannel channel = server.openGrpcChannel();
       assertThatThrownBy(() -> LogsServiceGrpc.newBlockingStub(channel).export(export.build()))
           .hasMessageStartingWith("UNAVAILABLE: Cannot write to the WAL");
       channel.shutdownNow();

@@ -7,14 +7,12 @@ import static org.siglake.testing.TestServer.expect;
 
 import com.nimbusds.jwt.PlainJWT;
 import io.grpc.ManagedChannel;
-import io.grpc.ManagedChannelBuilder;
 import io.grpc.Metadata;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.MetadataUtils;
 import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceRequest;
 import io.opentelemetry.proto.collector.logs.v1.LogsServiceGrpc;
 import java.io.IOException;
-import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -56,10 +54,7 @@ class OidcTest {
             "--require-scopes",
             "--trust-scope-header",
             "--commit-max-age-secs=3600");
-    channel =
-        ManagedChannelBuilder.forTarget(URI.create(server.addresses().get("grpc")).getAuthority())
-            .usePlaintext()
-            .build();
+    channel = server.openGrpcChannel();
   }
 
   @AfterAll

@@ -3,6 +3,8 @@ package org.siglake.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.grpc.ManagedChannel;
+import io.grpc.ManagedChannelBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -69,6 +71,13 @@ public class TestServer implements AutoCloseable {
 
   public String queryUrl() {
     return addresses.get("query");
+  }
+
+  /** A plaintext channel, which the caller shuts down. */
+  public ManagedChannel openGrpcChannel() {
+    return ManagedChannelBuilder.forTarget(URI.create(addresses.get("grpc")).getAuthority())
+        .usePlaintext()
+        .build();
   }
 
   public void createIndex(String configJson) {

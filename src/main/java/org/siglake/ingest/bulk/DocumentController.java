@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.request.BodyStream;
 import org.siglake.ingest.request.CommitMode;
+import org.siglake.ingest.request.TakesCommitMode;
 import org.siglake.platform.Port;
 import org.siglake.platform.Roles;
 import org.siglake.platform.ServedOn;
@@ -71,10 +72,7 @@ final class DocumentController {
       in = ParameterIn.PATH,
       description = "Ignored",
       schema = @Schema(type = "string"))
-  @Parameter(
-      name = "commit",
-      in = ParameterIn.QUERY,
-      schema = @Schema(allowableValues = {"auto", "wait_for", "force"}))
+  @TakesCommitMode
   @RequestBody(
       required = true,
       content = @Content(mediaType = "application/json", schema = @Schema(type = "object")))

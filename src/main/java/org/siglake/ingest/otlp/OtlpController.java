@@ -8,10 +8,7 @@ import com.google.protobuf.util.JsonFormat;
 import com.google.rpc.Status;
 import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.Parameter;
-import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import io.swagger.v3.oas.annotations.media.Content;
-import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -22,6 +19,7 @@ import java.util.Set;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.request.BodyStream;
 import org.siglake.ingest.request.CommitMode;
+import org.siglake.ingest.request.TakesCommitMode;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.Failures;
 import org.siglake.platform.Port;
@@ -52,13 +50,8 @@ final class OtlpController {
   }
 
   @PostMapping("/v1/logs")
-  @Operation(
-      summary = "Store OTLP log records in the table events",
-      parameters =
-          @Parameter(
-              name = "commit",
-              in = ParameterIn.QUERY,
-              schema = @Schema(allowableValues = {"auto", "wait_for", "force"})))
+  @Operation(summary = "Store OTLP log records in the table events")
+  @TakesCommitMode
   @RequestBody(
       required = true,
       description = "An ExportLogsServiceRequest",

@@ -1,0 +1,18 @@
+package org.siglake.ingest.request;
+
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.enums.ParameterIn;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Describes, in OpenAPI, the parameter that {@link CommitMode#of} reads from a route's request. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+@Parameter(
+    name = "commit",
+    in = ParameterIn.QUERY,
+    schema = @Schema(allowableValues = {"auto", "wait_for", "force"}))
+public @interface TakesCommitMode {}
