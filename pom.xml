@@ -35,6 +35,7 @@
     <guava.version>33.4.8-jre</guava.version>
     <hadoop.version>3.4.2</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <jline.version>4.6.0</jline.version>
     <jna.version>5.19.1</jna.version>
     <jqwik.version>1.9.3</jqwik.version>
     <modulith.version>2.1.1</modulith.version>
@@ -109,6 +110,17 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>${picocli.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-jni</artifactId>
+      <version>${jline.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>net.java.dev.jna</groupId>
