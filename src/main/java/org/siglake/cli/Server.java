@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.siglake.SiglakeApplication;
+import org.siglake.audit.AuditSettings;
 import org.siglake.compaction.DrainSettings;
 import org.siglake.freshness.FreshnessSettings;
 import org.siglake.ingest.IngestSettings;
@@ -106,6 +107,7 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
     context.registerBean(DrainSettings.class, command.tuning::drain);
     context.registerBean(FreshnessSettings.class, command::freshness);
     if (command.roles().contains(Roles.QUERY)) {
+      context.registerBean(AuditSettings.class, command.queries::audit);
       context.registerBean(ScratchDirectory.class, () -> spillDirectory(command, context));
       context.registerBean(
           SqlSettings.class,

@@ -34,6 +34,7 @@ abstract class ServerCommand implements Callable<Integer> {
   @Mixin NetworkOptions network;
   @Mixin TuningOptions tuning;
   @Mixin LimitOptions limits;
+  @Mixin QueryOptions queries;
   @Mixin IdentityOptions identity;
   @Mixin TlsOptions tls;
 

@@ -10,6 +10,7 @@
       "freshness",
       "ingest",
       "sql",
+      "audit",
       "compaction",
       "client"
     })

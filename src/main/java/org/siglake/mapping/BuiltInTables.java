@@ -43,11 +43,45 @@ public final class BuiltInTables {
           null,
           null);
 
-  public static final List<IndexConfig> ALL = List.of(EVENTS, REJECTED_DOCUMENTS);
+  public static final IndexConfig QUERY_AUDIT =
+      new IndexConfig(
+          IndexId.QUERY_AUDIT,
+          new DocMapping(
+              MappingMode.LENIENT,
+              DocMapping.TIMESTAMP,
+              List.of(
+                  required(DocMapping.TIMESTAMP, FieldType.DATETIME),
+                  requiredText("subject", Tokenizer.RAW),
+                  optionalText("email", Tokenizer.RAW),
+                  requiredText("endpoint", Tokenizer.RAW),
+                  requiredText("query", Tokenizer.DEFAULT),
+                  optionalText("format", Tokenizer.RAW),
+                  requiredText("priority", Tokenizer.RAW),
+                  required("duration_ms", FieldType.LONG),
+                  requiredText("status", Tokenizer.RAW),
+                  optionalText("complexity", Tokenizer.RAW),
+                  optionalLong("estimated_bytes_scanned"),
+                  optionalLong("estimated_rows_processed"),
+                  required("truncated", FieldType.BOOL),
+                  optionalText("error", Tokenizer.DEFAULT)),
+              List.of("subject", "status"),
+              List.of("query", "error")),
+          null,
+          null);
+
+  public static final List<IndexConfig> ALL = List.of(EVENTS, QUERY_AUDIT, REJECTED_DOCUMENTS);
 
   private BuiltInTables() {}
 
   public static Optional<IndexConfig> find(IndexId id) {
     return ALL.stream().filter(config -> config.indexId().equals(id)).findFirst();
+  }
+
+  private static FieldMapping optionalText(String name, Tokenizer tokenizer) {
+    return new FieldMapping(name, FieldType.TEXT, tokenizer, false, null);
+  }
+
+  private static FieldMapping optionalLong(String name) {
+    return new FieldMapping(name, FieldType.LONG, null, false, null);
   }
 }

@@ -1,5 +1,5 @@
 /** The SQL routes. */
-@ApplicationModule(allowedDependencies = {"platform", "tenancy", "sql"})
+@ApplicationModule(allowedDependencies = {"platform", "tenancy", "sql", "audit"})
 @NullMarked
 package org.siglake.query;
 

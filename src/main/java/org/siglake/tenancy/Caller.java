@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tenant null unless the credential names one
  */
-record Caller(String subject, @Nullable TenantId tenant, Set<Scope> scopes) {
-  static final Caller ANONYMOUS = new Caller("anonymous", null, EnumSet.allOf(Scope.class));
+record Caller(
+    String subject, @Nullable String email, @Nullable TenantId tenant, Set<Scope> scopes) {
+  static final Caller ANONYMOUS = new Caller("anonymous", null, null, EnumSet.allOf(Scope.class));
 }

@@ -39,11 +39,11 @@ public final class Gate implements AutoCloseable {
   }
 
   /**
-   * Admits a request, given two of its headers, and returns its tenant.
+   * Admits a request, given two of its headers.
    *
    * @param scopes any one of these allows the request
    */
-  public TenantId admit(
+  public Identity admit(
       @Nullable String authorization, Iterable<String> scopeHeaders, Set<Scope> scopes) {
     Caller caller = settings.isOpen() ? Caller.ANONYMOUS : identify(authorization);
     if (settings.requiresScopes() && Collections.disjoint(caller.scopes(), scopes)) {
@@ -67,7 +67,7 @@ public final class Gate implements AutoCloseable {
           "%s names the tenant \"%s\", but this request is for \"%s\". Leave the header out."
               .formatted(SCOPE_HEADER, asked.get(), tenant));
     }
-    return tenant;
+    return new Identity(tenant, caller.subject(), caller.email());
   }
 
   @Override

@@ -29,19 +29,19 @@ import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 /**
- * Takes every route through the {@link Gate}, and hands the tenant to each controller method that
- * has a {@link TenantId} parameter. A refusal is an exception of the route, and so comes in the
+ * Takes every route through the {@link Gate}, and fills the {@link TenantId} or {@link Identity}
+ * parameter of each controller method. A refusal is an exception of the route, and so comes in the
  * error format of its protocol, which a servlet filter would not know.
  */
 @Component
 @Profile({Roles.INGEST, Roles.QUERY})
 final class HttpAdmission
     implements HandlerInterceptor, HandlerMethodArgumentResolver, WebMvcConfigurer {
-  private static final String TENANT = TenantId.class.getName();
+  private static final String IDENTITY = Identity.class.getName();
 
   static {
-    // It is no parameter that a caller gives, so the description of the API must not list it.
-    SpringDocUtils.getConfig().addRequestWrapperToIgnore(TenantId.class);
+    // No caller gives these parameters, so the description of the API must not list them.
+    SpringDocUtils.getConfig().addRequestWrapperToIgnore(TenantId.class, Identity.class);
   }
 
   private final Gate gate;
@@ -67,7 +67,7 @@ final class HttpAdmission
       browsers.check(request);
       String authorization = request.getHeader(HttpHeaders.AUTHORIZATION);
       request.setAttribute(
-          TENANT,
+          IDENTITY,
           gate.admit(
               authorization,
               Collections.list(request.getHeaders(Gate.SCOPE_HEADER)),
@@ -105,7 +105,8 @@ final class HttpAdmission
 
   @Override
   public boolean supportsParameter(MethodParameter parameter) {
-    return parameter.getParameterType() == TenantId.class;
+    return parameter.getParameterType() == TenantId.class
+        || parameter.getParameterType() == Identity.class;
   }
 
   @Override
@@ -114,6 +115,8 @@ final class HttpAdmission
       @Nullable ModelAndViewContainer container,
       NativeWebRequest request,
       @Nullable WebDataBinderFactory binders) {
-    return requireNonNull(request.getAttribute(TENANT, RequestAttributes.SCOPE_REQUEST));
+    Identity identity =
+        (Identity) requireNonNull(request.getAttribute(IDENTITY, RequestAttributes.SCOPE_REQUEST));
+    return parameter.getParameterType() == Identity.class ? identity : identity.tenant();
   }
 }

@@ -61,8 +61,9 @@ final class JwtCallers {
             .filter(scope -> granted.contains("SCOPE_" + scope))
             .collect(Collectors.toSet());
     Jwt jwt = checked.getToken();
+    String email = jwt.getClaims().get("email") instanceof String address ? address : null;
     return Optional.of(
-        new Caller(requireNonNullElse(jwt.getSubject(), "unnamed"), tenant(jwt), scopes));
+        new Caller(requireNonNullElse(jwt.getSubject(), "unnamed"), email, tenant(jwt), scopes));
   }
 
   private JwtAuthenticationToken authenticate(String token) {

@@ -21,7 +21,8 @@ import org.slf4j.LoggerFactory;
  */
 final class StaticTokens {
   private static final Logger LOG = LoggerFactory.getLogger(StaticTokens.class);
-  private static final Caller LISTED = new Caller("static-token", null, EnumSet.allOf(Scope.class));
+  private static final Caller LISTED =
+      new Caller("static-token", null, null, EnumSet.allOf(Scope.class));
 
   private final IdentitySettings settings;
   private volatile Map<HashCode, Caller> callers = Map.of();

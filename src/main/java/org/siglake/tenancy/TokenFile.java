@@ -53,7 +53,8 @@ final class TokenFile {
                   .orElseThrow(
                       () -> SiglakeException.invalid(place + " has an invalid tenant id."));
       Set<Scope> scopes = new HashSet<>(requireNonNullElse(entry.scopes(), List.of()));
-      if (callers.put(entry.token().strip(), new Caller(entry.subject(), tenant, scopes)) != null) {
+      if (callers.put(entry.token().strip(), new Caller(entry.subject(), null, tenant, scopes))
+          != null) {
         throw SiglakeException.invalid(place + " repeats the token of an earlier one.");
       }
     }

@@ -64,9 +64,10 @@ final class OtlpGrpcService implements BindableService {
       // Before the message is asked for, so that a stranger's is never read.
       tenant =
           gate.admit(
-              headers.get(AUTHORIZATION),
-              requireNonNullElse(headers.getAll(SCOPE), List.of()),
-              Set.of(Scope.INGEST));
+                  headers.get(AUTHORIZATION),
+                  requireNonNullElse(headers.getAll(SCOPE), List.of()),
+                  Set.of(Scope.INGEST))
+              .tenant();
     } catch (RuntimeException e) {
       call.close(OtlpStatus.of(Failures.explain(e)), new Metadata());
       return new ServerCall.Listener<>() {};

@@ -1,0 +1,75 @@
+package org.siglake.audit;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.iceberg.DataFile;
+import org.siglake.catalog.Indexes;
+import org.siglake.datafile.DataFileWriter;
+import org.siglake.mapping.IndexId;
+import org.siglake.table.Append;
+import org.siglake.table.CommitOutcome;
+import org.siglake.table.TableFiles;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.siglake.tenancy.TenantId;
+
+/** Commits batches of records to the tenants' {@code query_audit} tables. Not thread-safe. */
+final class AuditWriter {
+  private final Indexes indexes;
+  private final Tables tables;
+  private final TableFiles files;
+
+  /** A commit that may have applied: one of its files, and how many records it held. */
+  private record Doubt(String location, int records) {}
+
+  private final Map<TenantId, Doubt> doubts = new HashMap<>();
+
+  AuditWriter(Indexes indexes, Tables tables, TableFiles files) {
+    this.indexes = indexes;
+    this.tables = tables;
+    this.files = files;
+  }
+
+  /**
+   * Returns how many of the first records are now in the table. The others must be offered again,
+   * in the same order.
+   */
+  int write(TenantId tenant, List<AuditRecord> records) throws IOException {
+    TableState table = indexes.find(tenant, IndexId.QUERY_AUDIT).orElseThrow();
+    Doubt doubt = doubts.get(tenant);
+    boolean applied =
+        doubt != null
+            && files.list(table).stream()
+                .anyMatch(file -> file.location().equals(doubt.location()));
+    doubts.remove(tenant);
+    if (doubt != null && applied) {
+      return doubt.records();
+    }
+    // An allocator of its own, so that the queries that exhaust memory are recorded too.
+    try (BufferAllocator allocator = new RootAllocator();
+        DataFileWriter writer = tables.newDataFileWriter(table)) {
+      try {
+        writer.add(AuditRows.of(records, allocator));
+        return commit(table, writer, records.size());
+      } catch (IOException | RuntimeException e) {
+        writer.discard();
+        throw e;
+      }
+    }
+  }
+
+  private int commit(TableState table, DataFileWriter writer, int records) throws IOException {
+    List<DataFile> written = writer.flush();
+    CommitOutcome outcome = tables.append(table, new Append(written, Map.of(), Map.of(), Map.of()));
+    if (outcome instanceof CommitOutcome.Unknown) {
+      doubts.put(table.tenant(), new Doubt(written.get(0).location(), records));
+    } else if (outcome instanceof CommitOutcome.LostRace) {
+      writer.discard();
+    }
+    return outcome instanceof CommitOutcome.Committed ? records : 0;
+  }
+}

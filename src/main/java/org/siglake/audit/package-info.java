@@ -1,0 +1,8 @@
+/** Writes {@code query_audit}. */
+@ApplicationModule(
+    allowedDependencies = {"platform", "tenancy", "mapping", "datafile", "table", "catalog"})
+@NullMarked
+package org.siglake.audit;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;

@@ -1,0 +1,10 @@
+package org.siglake.tenancy;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who made a request that was admitted, and for which tenant.
+ *
+ * @param email from a JWT that has one
+ */
+public record Identity(TenantId tenant, String subject, @Nullable String email) {}

@@ -1,0 +1,140 @@
+package org.siglake.audit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.iceberg.DataFile;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.catalog.Indexes;
+import org.siglake.mapping.IndexId;
+import org.siglake.storage.CatalogDatabase;
+import org.siglake.storage.Disk;
+import org.siglake.storage.LocalDisk;
+import org.siglake.storage.Records;
+import org.siglake.storage.Warehouse;
+import org.siglake.table.TableFiles;
+import org.siglake.table.Tables;
+import org.siglake.templates.Templates;
+import org.siglake.tenancy.Identity;
+import org.siglake.tenancy.TenantId;
+import org.siglake.testing.FlakyDatabase;
+
+/** The audit's batches, on a catalog that can fail. */
+class AuditLogTest {
+  private static final TenantId OTHER = new TenantId("other");
+
+  private final MeterRegistry metrics = new SimpleMeterRegistry();
+  private HikariDataSource pool;
+  private FlakyDatabase database;
+  private Indexes indexes;
+  private TableFiles files;
+  private AuditLog log;
+
+  @BeforeEach
+  void open(@TempDir Path directory) throws IOException {
+    Disk disk = new LocalDisk();
+    Warehouse warehouse = new Warehouse(disk, directory.resolve("warehouse"));
+    pool = CatalogDatabase.open(disk, directory.resolve("catalog.db"));
+    database = new FlakyDatabase(pool);
+    Tables tables = new Tables(database.dataSource(), warehouse);
+    indexes = new Indexes(tables, new Templates(Records.in(disk, warehouse)));
+    files = new TableFiles(warehouse);
+    log = new AuditLog(indexes, tables, files, new AuditSettings(Duration.ofHours(1)), metrics);
+  }
+
+  @AfterEach
+  void close() {
+    log.close();
+    pool.close();
+  }
+
+  @Test
+  void commitsEachTenantsRecordsTogetherAtShutdown() {
+    add(TenantId.DEFAULT, "SELECT 1");
+    add(TenantId.DEFAULT, "SELECT 2");
+    add(OTHER, "SELECT 3");
+    assertThat(rowsPerFile(TenantId.DEFAULT)).isEmpty();
+
+    log.close();
+
+    assertThat(rowsPerFile(TenantId.DEFAULT)).containsExactly(2L);
+    assertThat(rowsPerFile(OTHER)).containsExactly(1L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void writesARecordOnceWhetherOrNotAFailedCommitApplied(boolean applied) {
+    assertThat(rowsPerFile(OTHER)).isEmpty();
+    Consumer<FlakyDatabase.Hook> when = applied ? database::afterUpdate : database::beforeUpdate;
+    when.accept(FlakyDatabase.once(AuditLogTest::dropConnection));
+    add(OTHER, "SELECT 1");
+    log.flush();
+    add(OTHER, "SELECT 2");
+
+    log.close();
+
+    assertThat(rows(OTHER)).isEqualTo(2);
+  }
+
+  @Test
+  void countsWhatItDropsWhileTheCatalogIsDownAndLeavesRoomForOtherTenants() {
+    assertThat(rowsPerFile(TenantId.DEFAULT)).isEmpty();
+    database.beforeUpdate(AuditLogTest::dropConnection);
+    String query = "x".repeat(1 << 20);
+    for (int i = 0; i < 10_000; i++) {
+      add(TenantId.DEFAULT, query);
+    }
+    add(OTHER, query);
+    database.beforeUpdate(() -> {});
+
+    log.close();
+
+    long dropped = (long) metrics.counter("siglake.audit.dropped.records").count();
+    assertThat(dropped).isPositive();
+    assertThat(rows(TenantId.DEFAULT)).isGreaterThan(5000).isEqualTo(10_000 - dropped);
+    assertThat(rows(OTHER)).isEqualTo(1);
+  }
+
+  private static void dropConnection() throws IOException {
+    throw new IOException("dropped");
+  }
+
+  private void add(TenantId tenant, String query) {
+    log.add(
+        new AuditRecord(
+            Instant.parse("2026-03-01T00:00:00Z"),
+            new Identity(tenant, "tester", null),
+            "/api/v1/sql",
+            query,
+            "records",
+            "interactive",
+            Duration.ZERO,
+            AuditRecord.Status.SUCCEEDED,
+            null,
+            false,
+            null));
+  }
+
+  private long rows(TenantId tenant) {
+    return rowsPerFile(tenant).stream().mapToLong(Long::longValue).sum();
+  }
+
+  private List<Long> rowsPerFile(TenantId tenant) {
+    return files.list(indexes.find(tenant, IndexId.QUERY_AUDIT).orElseThrow()).stream()
+        .map(DataFile::recordCount)
+        .toList();
+  }
+}
