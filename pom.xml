@@ -28,6 +28,7 @@
 
     <arrow.version>19.0.0</arrow.version>
     <calcite.version>1.42.0</calcite.version>
+    <codemirror.version>5.65.21</codemirror.version>
     <commons-compress.version>1.28.0</commons-compress.version>
     <commons-csv.version>1.14.1</commons-csv.version>
     <commons-io.version>2.20.0</commons-io.version>
@@ -42,7 +43,9 @@
     <otlp.version>1.11.0-alpha</otlp.version>
     <parquet.version>1.18.2</parquet.version>
     <picocli.version>4.7.7</picocli.version>
+    <playwright.version>1.64.0</playwright.version>
     <springdoc.version>3.2.0</springdoc.version>
+    <uplot.version>1.6.30</uplot.version>
     <zstd.version>1.6.0-1</zstd.version>
 
     <!-- The newest releases of these that still run on Java 17. -->
@@ -242,7 +245,38 @@
       <version>${lucene.version}</version>
     </dependency>
 
+    <!-- The web page -->
+    <dependency>
+      <groupId>org.webjars</groupId>
+      <artifactId>webjars-locator-lite</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>codemirror</artifactId>
+      <version>${codemirror.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>${uplot.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+
     <!-- Tests -->
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>${playwright.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <!-- 200 MB of Node.js for every platform. The tests use the one on the PATH. -->
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>driver-bundle</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
