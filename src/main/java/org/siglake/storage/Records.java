@@ -1,77 +1,90 @@
 package org.siglake.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 
 /**
- * Small files of Siglake's own in the warehouse, under {@code _siglake}. Each is replaced whole or
- * not at all. Thread-safe.
+ * Files of Siglake's own in the warehouse, under {@code _siglake}: small JSON records, and files of
+ * any size. Each is replaced whole or not at all, and is durable once written. Thread-safe.
  */
 public final class Records {
-  private final Disk disk;
-  private final Path directory;
+  private static final String JSON = ".json";
 
-  private Records(Disk disk, Path directory) {
-    this.disk = disk;
-    this.directory = directory;
+  private final Store store;
+  private final WarehouseKey folder;
+
+  private Records(Store store, WarehouseKey folder) {
+    this.store = store;
+    this.folder = folder;
   }
 
-  public static Records in(Disk disk, Warehouse warehouse) {
-    return new Records(disk, warehouse.root().resolve("_siglake"));
+  public static Records in(Warehouse warehouse) {
+    return new Records(warehouse.store(), WarehouseKey.ROOT.child("_siglake"));
   }
 
   /** The records in a folder, whose name must be safe as a file's. */
   public Records folder(String name) {
-    return new Records(disk, directory.resolve(name));
+    return new Records(store, folder.child(name));
+  }
+
+  /** The name of each folder in this one. One without files may be left out. */
+  public List<String> folders() throws IOException {
+    return store.folders(folder).stream().map(WarehouseKey::name).toList();
   }
 
   /** The name of each record in this folder, less its {@code .json}. */
   public List<String> names() throws IOException {
-    List<String> names = new ArrayList<>();
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, "[!.]*.json")) {
-      files.forEach(file -> names.add(file.getFileName().toString().replaceFirst("\\.json$", "")));
-    } catch (NoSuchFileException e) {
-      return List.of();
-    }
-    return names;
+    return files().stream()
+        .map(file -> file.key().name())
+        .filter(name -> name.endsWith(JSON) && !name.startsWith("."))
+        .map(name -> name.substring(0, name.length() - JSON.length()))
+        .toList();
   }
 
   public Optional<byte[]> read(String name) throws IOException {
-    try {
-      return Optional.of(Files.readAllBytes(path(name)));
-    } catch (NoSuchFileException e) {
+    Optional<InputStream> file = openFile(name + JSON);
+    if (file.isEmpty()) {
       return Optional.empty();
     }
-  }
-
-  /** Returns once the record is durable. */
-  public void write(String name, String json) throws IOException {
-    disk.ensureDirectories(
-        requireNonNull(directory.getParent()), directory.getFileName().toString());
-    Path draft = directory.resolve("." + UUID.randomUUID());
-    try {
-      disk.write(draft, 0, ByteBuffer.wrap(json.getBytes(UTF_8)));
-      disk.sync(draft);
-      disk.move(draft, path(name));
-    } catch (IOException e) {
-      disk.delete(draft);
-      throw e;
+    try (InputStream in = file.get()) {
+      return Optional.of(in.readAllBytes());
     }
-    disk.syncDirectory(directory);
   }
 
-  public Path path(String name) {
-    return directory.resolve(name + ".json");
+  public void write(String name, String json) throws IOException {
+    writeFile(name + JSON, out -> out.write(json.getBytes(UTF_8)));
+  }
+
+  /** Deletes a record, if it is there. */
+  public void delete(String name) throws IOException {
+    deleteFile(name + JSON);
+  }
+
+  /** Where a person finds a record. */
+  public String location(String name) {
+    return store.location(folder.child(name + JSON));
+  }
+
+  /** Every file in this folder, with the drafts that a crash has left, which start with a dot. */
+  public List<ListedFile> files() throws IOException {
+    return store.files(folder, 1);
+  }
+
+  /** Opens a file by its whole name, if it is there. */
+  public Optional<InputStream> openFile(String fileName) throws IOException {
+    return store.open(folder.child(fileName));
+  }
+
+  public void writeFile(String fileName, Content content) throws IOException {
+    store.replace(folder.child(fileName), content);
+  }
+
+  /** Deletes a file by its whole name, if it is there. */
+  public void deleteFile(String fileName) throws IOException {
+    store.delete(folder.child(fileName));
   }
 }

@@ -18,8 +18,8 @@ class StorageConfiguration {
   }
 
   @Bean
-  Records records(Disk disk, Warehouse warehouse) {
-    return Records.in(disk, warehouse);
+  Records records(Warehouse warehouse) {
+    return Records.in(warehouse);
   }
 
   @Bean

@@ -1,80 +1,151 @@
 package org.siglake.storage;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.SeekableInputStream;
 
 /**
  * The files of all tables, laid out as {@code TENANT/TABLE/data/FILE} and {@code
- * TENANT/TABLE/metadata/FILE}. Unlike Iceberg's own local {@code FileIO}s, it syncs what it writes.
+ * TENANT/TABLE/metadata/FILE}. A file is durable once the stream that writes it has closed.
  * Thread-safe.
  *
- * <p>Iceberg records absolute locations. Only their last four names count here, so a warehouse that
- * was moved or copied opens its own files, and never those of the original.
+ * <p>Iceberg records absolute locations. Only their last names count here, so a warehouse that was
+ * moved or copied opens its own files, and never those of the original.
  */
 public final class Warehouse implements FileIO {
   private static final long serialVersionUID = 1L;
-  private static final int DEPTH = 4;
+  private static final List<String> TABLE_FOLDERS = List.of("data", "metadata");
+  private static final int TABLE_DEPTH = 2;
+  private static final int FILE_DEPTH = 4;
 
-  private final transient Disk disk;
-  private final transient Path root;
+  private final transient DirectoryStore store;
 
   public Warehouse(Disk disk, Path root) throws IOException {
-    this.disk = disk;
-    this.root = root;
-    if (!Files.isDirectory(root)) {
-      disk.ensureDirectories(requireNonNull(root.getParent()), root.getFileName().toString());
+    this.store = new DirectoryStore(disk, root);
+  }
+
+  /**
+   * The key of the file that an Iceberg location names, to compare with those of a listing.
+   *
+   * @throws IllegalArgumentException if no table of ours could have a file there
+   */
+  public static WarehouseKey fileKey(String location) {
+    WarehouseKey key = lastNames(location, FILE_DEPTH);
+    if (!TABLE_FOLDERS.contains(key.parent().name())) {
+      throw foreign(location);
     }
+    return key;
   }
 
-  public Path root() {
-    return root;
+  /** The key of the folder that a table's location names. */
+  public static WarehouseKey tableKey(String location) {
+    return lastNames(location, TABLE_DEPTH);
   }
 
-  /** Makes the directories of a new table and returns its location. */
+  /** Where a file or a folder is today, as a URI. */
+  public String location(WarehouseKey key) {
+    return store.location(key);
+  }
+
+  /** Makes the folders of a new table and returns its location. */
   public String createTableLocation(String tenantDirectory, String tableDirectory)
       throws IOException {
-    Path tenant = root.resolve(tenantDirectory);
-    Path table = tenant.resolve(tableDirectory);
-    disk.ensureDirectories(root, tenantDirectory);
-    disk.ensureDirectories(tenant, tableDirectory);
-    disk.ensureDirectories(table, "data", "metadata");
-    return "file://" + table;
+    WarehouseKey table = WarehouseKey.ROOT.child(tenantDirectory, tableDirectory);
+    for (String folder : TABLE_FOLDERS) {
+      store.createFolder(table.child(folder));
+    }
+    return location(table);
+  }
+
+  /** The files under a folder at any depth, in no order. Links are left out. */
+  public List<ListedFile> list(WarehouseKey folder) throws IOException {
+    return store.files(folder, Integer.MAX_VALUE);
+  }
+
+  /** The folders directly in a folder. One without files may be left out. */
+  public List<WarehouseKey> folders(WarehouseKey parent) throws IOException {
+    return store.folders(parent);
+  }
+
+  /** Deletes a file, if it is there. */
+  public void delete(WarehouseKey file) throws IOException {
+    store.delete(file);
+  }
+
+  /** Deletes a table's folder with all that is in it, if it is there. */
+  public void deleteTable(WarehouseKey table) throws IOException {
+    if (table.names().size() != TABLE_DEPTH) {
+      throw new IllegalArgumentException("Not the folder of a table: " + table);
+    }
+    store.deleteFolder(table);
   }
 
   /** Where the file of that location lies on this machine. */
   public Path localPath(String location) {
-    Path path = Path.of(location);
-    int names = path.getNameCount();
-    Path local = names < DEPTH ? root : root.resolve(path.subpath(names - DEPTH, names));
-    if (local.normalize().getNameCount() != root.getNameCount() + DEPTH) {
-      throw new IllegalArgumentException("Not a file of this warehouse: " + location);
-    }
-    return local;
+    return store.path(fileKey(location));
+  }
+
+  /** The directory under which every {@link #localPath} lies. */
+  public Path localDirectory() {
+    return store.path(WarehouseKey.ROOT);
   }
 
   @Override
   public InputFile newInputFile(String location) {
-    return new WarehouseFile(disk, location, localPath(location));
+    return new KnownAs(location, store.input(fileKey(location)));
   }
 
   @Override
   public OutputFile newOutputFile(String location) {
-    return new WarehouseFile(disk, location, localPath(location));
+    return store.output(fileKey(location));
   }
 
   @Override
   public void deleteFile(String location) {
     try {
-      disk.delete(localPath(location));
+      delete(fileKey(location));
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot delete " + location, e);
     }
+  }
+
+  Store store() {
+    return store;
+  }
+
+  /** Iceberg's catalog compares a file's location with the one that it has stored. */
+  private record KnownAs(String location, InputFile file) implements InputFile {
+    @Override
+    public long getLength() {
+      return file.getLength();
+    }
+
+    @Override
+    public SeekableInputStream newStream() {
+      return file.newStream();
+    }
+
+    @Override
+    public boolean exists() {
+      return file.exists();
+    }
+  }
+
+  private static WarehouseKey lastNames(String location, int count) {
+    List<String> names = Splitter.on('/').omitEmptyStrings().splitToList(location);
+    if (names.size() < count) {
+      throw foreign(location);
+    }
+    return new WarehouseKey(names.subList(names.size() - count, names.size()));
+  }
+
+  private static IllegalArgumentException foreign(String location) {
+    return new IllegalArgumentException("Not a location in this warehouse: " + location);
   }
 }

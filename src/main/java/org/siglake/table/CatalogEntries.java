@@ -23,6 +23,7 @@ import org.siglake.mapping.IndexId;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import org.siglake.storage.Warehouse;
+import org.siglake.storage.WarehouseKey;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Frontier;
 
@@ -197,7 +198,7 @@ final class CatalogEntries {
             CatalogProperties.URI,
             "jdbc:unused",
             CatalogProperties.WAREHOUSE_LOCATION,
-            warehouse.root().toString(),
+            warehouse.location(WarehouseKey.ROOT),
             "jdbc.schema-version",
             "V1"));
     return catalog;

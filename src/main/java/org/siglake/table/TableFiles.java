@@ -53,7 +53,7 @@ public final class TableFiles {
 
   /** The directory under which every {@link #localPath} lies. */
   public Path localDirectory() {
-    return warehouse.root();
+    return warehouse.localDirectory();
   }
 
   private List<DataFile> read(ManifestFile manifest, TableState table) {

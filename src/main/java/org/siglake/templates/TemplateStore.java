@@ -86,7 +86,7 @@ final class TemplateStore {
       throw new SiglakeException(
           ErrorCode.INTERNAL,
           "The stored template file %s is unreadable. Mend it or remove it. %s"
-              .formatted(folder.path(name), e.getMessage()),
+              .formatted(folder.location(name), e.getMessage()),
           e);
     }
   }

@@ -50,7 +50,7 @@ class AuditLogTest {
     pool = CatalogDatabase.open(disk, directory.resolve("catalog.db"));
     database = new FlakyDatabase(pool);
     Tables tables = new Tables(database.dataSource(), warehouse);
-    indexes = new Indexes(tables, new Templates(Records.in(disk, warehouse)));
+    indexes = new Indexes(tables, new Templates(Records.in(warehouse)));
     files = new TableFiles(warehouse);
     log = new AuditLog(indexes, tables, files, new AuditSettings(Duration.ofHours(1)), metrics);
   }

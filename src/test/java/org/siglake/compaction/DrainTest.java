@@ -215,7 +215,7 @@ class DrainTest extends PipelineFixture {
     pipeline.compactor().drainAll();
     pipeline.close();
     FileSystemUtils.copyRecursively(directory, copy);
-    FileSystemUtils.deleteRecursively(pipeline.warehouse.root());
+    FileSystemUtils.deleteRecursively(pipeline.warehouse.localDirectory());
 
     try (Pipeline moved = new Pipeline(copy, new LocalDisk())) {
       moved.send(row(3), row(4));
@@ -223,6 +223,6 @@ class DrainTest extends PipelineFixture {
       assertThat(moved.committed()).containsExactlyInAnyOrder(1, 2, 3, 4);
       moved.writer.close();
     }
-    assertThat(pipeline.warehouse.root()).doesNotExist();
+    assertThat(pipeline.warehouse.localDirectory()).doesNotExist();
   }
 }

@@ -94,7 +94,8 @@ class IndexLifeTest extends PipelineFixture {
     pipeline.send(row(1), row(2));
     pipeline.compactor().drainAll();
     String uuid = pipeline.table().configVersion().tableUuid();
-    Path record = pipeline.warehouse.root().resolve("_siglake/dropped/default/" + uuid + ".json");
+    Path record =
+        pipeline.warehouse.localDirectory().resolve("_siglake/dropped/default/" + uuid + ".json");
     pipeline.database.beforeUpdate(
         once(
             () -> {
@@ -204,7 +205,7 @@ class IndexLifeTest extends PipelineFixture {
   void unreadableTemplateStallsOnlyTheLanesThatNeedOne() throws IOException {
     Path folder =
         Files.createDirectories(
-            pipeline.warehouse.root().resolve("_siglake/config/index_templates/default"));
+            pipeline.warehouse.localDirectory().resolve("_siglake/config/index_templates/default"));
     Files.writeString(folder.resolve("bad.json"), "{oops");
     pipeline.send(new Lane(LANE.tenant(), new IndexId("fluentd")), "{}", "{}");
     pipeline.send(row(1), row(2));

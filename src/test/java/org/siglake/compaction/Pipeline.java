@@ -107,7 +107,7 @@ final class Pipeline implements AutoCloseable {
     pool = CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"));
     database = new FlakyDatabase(pool);
     tables = new Tables(database.dataSource(), warehouse);
-    Records records = Records.in(disk, warehouse);
+    Records records = Records.in(warehouse);
     Templates templates = new Templates(records);
     TableFiles files = new TableFiles(warehouse);
     indexes = new Indexes(tables, templates);
@@ -214,7 +214,7 @@ final class Pipeline implements AutoCloseable {
   }
 
   List<Path> parquetFilesOnDisk() throws IOException {
-    try (Stream<Path> files = Files.walk(warehouse.root())) {
+    try (Stream<Path> files = Files.walk(warehouse.localDirectory())) {
       return files.filter(file -> file.toString().endsWith(".parquet")).toList();
     }
   }

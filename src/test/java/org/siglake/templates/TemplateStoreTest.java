@@ -32,7 +32,7 @@ class TemplateStoreTest {
   @BeforeEach
   void open(@TempDir Path warehouse) throws IOException {
     disk = new ForgetfulDisk(warehouse);
-    templates = new Templates(Records.in(disk, new Warehouse(disk, warehouse)));
+    templates = new Templates(Records.in(new Warehouse(disk, warehouse)));
     config = warehouse.resolve("_siglake/config");
   }
 

@@ -1,0 +1,37 @@
+package org.siglake.storage;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+
+/** What holds a warehouse's files. Whatever it has written is durable. Thread-safe. */
+interface Store {
+  /** The URI under which other programs find a file or a folder. */
+  String location(WarehouseKey key);
+
+  InputFile input(WarehouseKey file);
+
+  OutputFile output(WarehouseKey file);
+
+  /** Opens a file, if it is there. */
+  Optional<InputStream> open(WarehouseKey file) throws IOException;
+
+  /** Creates or replaces a file, whole or not at all. */
+  void replace(WarehouseKey file, Content content) throws IOException;
+
+  void createFolder(WarehouseKey folder) throws IOException;
+
+  /**
+   * The files in a folder and, to a depth, in the folders below it. Depth 1 is the folder's own.
+   */
+  List<ListedFile> files(WarehouseKey folder, int depth) throws IOException;
+
+  List<WarehouseKey> folders(WarehouseKey parent) throws IOException;
+
+  void delete(WarehouseKey file) throws IOException;
+
+  void deleteFolder(WarehouseKey folder) throws IOException;
+}
