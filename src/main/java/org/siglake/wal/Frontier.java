@@ -1,6 +1,7 @@
 package org.siglake.wal;
 
 import java.util.Collection;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -10,6 +11,8 @@ import java.util.TreeMap;
  */
 public final class Frontier {
   private static final Position FIRST = Position.startOf(1);
+
+  static final Frontier START = new Frontier(new TreeMap<>());
 
   private final SortedMap<WriterId, Position> positions;
 
@@ -59,6 +62,17 @@ public final class Frontier {
       moved.merge(segment.id().writer(), end, Position::orLater);
     }
     return new Frontier(moved);
+  }
+
+  /** The writers of which it has passed anything. */
+  public Set<WriterId> writers() {
+    return Set.copyOf(positions.keySet());
+  }
+
+  Frontier without(Set<WriterId> writers) {
+    SortedMap<WriterId, Position> rest = new TreeMap<>(positions);
+    rest.keySet().removeAll(writers);
+    return new Frontier(rest);
   }
 
   /** The writer's first segment that is not wholly behind the frontier. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -108,10 +109,11 @@ final class LaneWriter {
   }
 
   private ActiveSegment startSegment() throws IOException {
-    if (nextNumber == 1) {
+    SegmentId id = new SegmentId(writer, nextNumber);
+    // Clean-up removes a lane that has no segment, and another writer may not have synced it anew.
+    if (!wal.has(lane, id.predecessor())) {
       wal.createLane(lane);
     }
-    SegmentId id = new SegmentId(writer, nextNumber);
     ActiveSegment segment =
         new ActiveSegment(id, wal.path(lane, Stage.ACTIVE, id), clock.instant());
     active = segment;
@@ -128,6 +130,9 @@ final class LaneWriter {
       position = 0;
     }
     try {
+      if (position == 0) {
+        restoreLane();
+      }
       disk.write(segment.path, position, chunks.toArray(ByteBuffer[]::new));
     } catch (IOException e) {
       segment.torn = true;
@@ -200,6 +205,7 @@ final class LaneWriter {
         // One that is empty is sealed too. Its number cannot be given to other rows, since a reader
         // or a deletion may have noted a position in those that were withdrawn.
         if (segment.torn) {
+          restoreLane();
           disk.truncate(segment.path, segment.written.length());
         }
         segment.sealing = true;
@@ -211,6 +217,13 @@ final class LaneWriter {
       }
     }
     onSeal.accept(lane);
+  }
+
+  /** Until the segment's file is in it, clean-up may take the directory away. */
+  private void restoreLane() throws IOException {
+    if (!Files.isDirectory(wal.directory(lane, Stage.ACTIVE))) {
+      wal.createLane(lane);
+    }
   }
 
   /** Whether the segment takes no more rows. */

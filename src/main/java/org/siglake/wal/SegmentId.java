@@ -26,6 +26,10 @@ public record SegmentId(WriterId writer, long number) implements Comparable<Segm
     return new SegmentId(writer, number + 1);
   }
 
+  SegmentId predecessor() {
+    return new SegmentId(writer, number - 1);
+  }
+
   public String fileName() {
     return String.format(Locale.ROOT, "%s-%012d.wal", writer, number);
   }

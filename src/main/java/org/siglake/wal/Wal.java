@@ -8,8 +8,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -30,12 +33,15 @@ import org.slf4j.LoggerFactory;
  * lanes/TENANT/INDEX/{active,sealed,processing,committed}/WRITER-NUMBER.wal
  * lanes/TENANT/INDEX/damaged/WRITER-NUMBER.wal        an empty sign that the segment is damaged
  * lanes/TENANT/INDEX/damaged/WRITER-NUMBER.wal.tail   what recovery cut from it
+ * lanes/TENANT/INDEX/consumers/                       see {@link Cursors}
  * </pre>
  *
  * <p>A segment only ever moves forwards. So whoever looks through the stages in order finds it,
  * even while it moves. The moves are not synced: if a power cut undoes one, it is made again.
  */
 public final class Wal {
+  static final String TAIL_SUFFIX = ".tail";
+
   private static final Logger LOG = LoggerFactory.getLogger(Wal.class);
   private static final String LANES = "lanes";
   private static final String IDENTITY = "identity";
@@ -73,7 +79,7 @@ public final class Wal {
     return Files.exists(root.resolve(IDENTITY).resolve(identity));
   }
 
-  /** Every lane that has ever been written to. */
+  /** Every lane that has been written to and not cleaned away. No segment is looked at. */
   public List<Lane> lanes() throws IOException {
     List<Lane> lanes = new ArrayList<>();
     for (TenantId tenant : list(root.resolve(LANES), TenantId::ofDirectory)) {
@@ -157,17 +163,62 @@ public final class Wal {
     disk.write(createDamagedDirectory(lane).resolve(id.fileName()), 0);
   }
 
+  /** Whether a segment that has been written is committed, and perhaps deleted since. */
   public boolean isCommitted(Lane lane, SegmentId id) {
-    return Files.exists(path(lane, Stage.COMMITTED, id));
+    return Stream.of(Stage.ACTIVE, Stage.SEALED, Stage.PROCESSING)
+        .allMatch(stage -> Files.notExists(path(lane, stage, id)));
+  }
+
+  boolean has(Lane lane, SegmentId id) {
+    return Stream.of(Stage.values()).anyMatch(stage -> Files.exists(path(lane, stage, id)));
+  }
+
+  /** See {@link WalCleaner#finished}. */
+  Set<WriterId> finished(Lane lane, Collection<WriterId> writers) throws IOException {
+    if (!exists()) {
+      // A volume that is not mounted looks like one on which every writer has finished.
+      return Set.of();
+    }
+    Set<WriterId> finished = new HashSet<>(writers);
+    // The locks first: a writer that has none can add no segment behind the listing.
+    finished.removeIf(writer -> !Files.notExists(lockFile(writer)));
+    for (Stage stage : Stage.values()) {
+      if (!finished.isEmpty()) {
+        list(lane, stage).forEach(id -> finished.remove(id.writer()));
+      }
+    }
+    if (!finished.isEmpty()) {
+      syncStages(lane);
+    }
+    return finished;
+  }
+
+  /** Makes the moves and deletions in a lane outlast a power cut. */
+  void syncStages(Lane lane) throws IOException {
+    for (Stage stage : Stage.values()) {
+      try {
+        disk.syncDirectory(directory(lane, stage));
+      } catch (NoSuchFileException e) {
+        LOG.debug("{} has been cleaned away", lane, e);
+      }
+    }
+  }
+
+  boolean exists() {
+    return Files.isDirectory(root.resolve(LANES));
+  }
+
+  Path damagedDirectory(Lane lane) {
+    return directory(lane).resolve(DAMAGED);
   }
 
   List<SegmentId> markedDamaged(Lane lane) throws IOException {
-    return list(directory(lane).resolve(DAMAGED), SegmentId::ofFileName);
+    return list(damagedDirectory(lane), SegmentId::ofFileName);
   }
 
   Path createDamagedDirectory(Lane lane) throws IOException {
     disk.ensureDirectories(directory(lane), DAMAGED);
-    return directory(lane).resolve(DAMAGED);
+    return damagedDirectory(lane);
   }
 
   Disk disk() {
@@ -208,7 +259,7 @@ public final class Wal {
 
   void move(Lane lane, SegmentId id, Stage from, Stage to) throws IOException {
     if (!Files.isDirectory(directory(lane, to))) {
-      // Some ways of copying a WAL leave its empty directories out.
+      // Some ways of copying a WAL leave its empty directories out, and clean-up removes them.
       createLane(lane);
     }
     disk.move(path(lane, from, id), path(lane, to, id));
@@ -224,7 +275,7 @@ public final class Wal {
     }
   }
 
-  private Path directory(Lane lane) {
+  Path directory(Lane lane) {
     return directory(lane.tenant()).resolve(lane.index().value());
   }
 
@@ -233,8 +284,7 @@ public final class Wal {
   }
 
   /** Passes over names that are not ours, such as the litter of a file manager. */
-  private static <T> List<T> list(Path directory, Function<String, Optional<T>> parse)
-      throws IOException {
+  static <T> List<T> list(Path directory, Function<String, Optional<T>> parse) throws IOException {
     List<T> entries = new ArrayList<>();
     try (DirectoryStream<Path> paths = Files.newDirectoryStream(directory)) {
       for (Path path : paths) {

@@ -89,7 +89,7 @@ public final class WalRecovery {
   private void saveTail(Lane lane, SegmentId id, long start) {
     try (InputStream segment = Files.newInputStream(wal.path(lane, Stage.ACTIVE, id))) {
       Path directory = wal.createDamagedDirectory(lane);
-      Path tail = directory.resolve(id.fileName() + ".tail");
+      Path tail = directory.resolve(id.fileName() + Wal.TAIL_SUFFIX);
       segment.skipNBytes(start);
       long saved = 0;
       for (byte[] chunk = segment.readNBytes(CHUNK_BYTES);

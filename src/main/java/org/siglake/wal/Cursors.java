@@ -1,0 +1,118 @@
+package org.siglake.wal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.siglake.storage.Disk;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The durable positions of a lane's consumers. Thread-safe, with one process to a name.
+ *
+ * <pre>
+ * consumers/NAME.cursor      the line "siglake-cursor 1", and then a {@link Frontier}
+ * consumers/NAME.lock        held while the consumer is open
+ * consumers/NAME.overtaken   an empty sign that segments ahead of the cursor were deleted
+ * </pre>
+ */
+final class Cursors {
+  private static final Logger LOG = LoggerFactory.getLogger(Cursors.class);
+  private static final String DIRECTORY = "consumers";
+  private static final String HEADING = "siglake-cursor 1\n";
+  private static final String CURSOR = ".cursor";
+  private static final String DRAFT = ".draft";
+  private static final String LOCK = ".lock";
+  private static final String OVERTAKEN = ".overtaken";
+
+  private final Disk disk;
+  private final Path lane;
+
+  Cursors(Wal wal, Lane lane) {
+    this.disk = wal.disk();
+    this.lane = wal.directory(lane);
+  }
+
+  Path directory() {
+    return lane.resolve(DIRECTORY);
+  }
+
+  /** Every consumer's position. One that cannot be read counts as having passed nothing. */
+  Map<String, Frontier> all() throws IOException {
+    Map<String, Frontier> positions = new HashMap<>();
+    for (String file : Wal.list(directory(), Optional::of)) {
+      if (file.endsWith(CURSOR)) {
+        String name = file.substring(0, file.length() - CURSOR.length());
+        try {
+          read(name).ifPresent(position -> positions.put(name, position));
+        } catch (IOException e) {
+          LOG.warn("{}", e.getMessage());
+          positions.put(name, Frontier.START);
+        }
+      }
+    }
+    return positions;
+  }
+
+  Optional<Frontier> read(String name) throws IOException {
+    Path file = file(name, CURSOR);
+    try {
+      String text = Files.readString(file);
+      if (!text.startsWith(HEADING)) {
+        throw new IOException("The cursor %s is damaged, or from a newer release.".formatted(file));
+      }
+      return Optional.of(Frontier.parse(text.substring(HEADING.length())));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (NumberFormatException | IndexOutOfBoundsException e) {
+      throw new IOException(
+          "The cursor %s is damaged. Delete it to start over.".formatted(file), e);
+    }
+  }
+
+  void write(String name, Frontier position) throws IOException {
+    Path draft = file(name, DRAFT);
+    disk.delete(draft);
+    disk.write(draft, 0, ByteBuffer.wrap((HEADING + position).getBytes(UTF_8)));
+    disk.sync(draft);
+    disk.move(draft, file(name, CURSOR));
+    disk.syncDirectory(directory());
+  }
+
+  Optional<Closeable> tryLock(String name) throws IOException {
+    disk.ensureDirectories(lane, DIRECTORY);
+    return disk.tryLock(file(name, LOCK));
+  }
+
+  void markOvertaken(String name) throws IOException {
+    disk.write(file(name, OVERTAKEN), 0);
+    disk.syncDirectory(directory());
+  }
+
+  boolean isOvertaken(String name) {
+    return Files.exists(file(name, OVERTAKEN));
+  }
+
+  void clearOvertaken(String name) throws IOException {
+    disk.delete(file(name, OVERTAKEN));
+  }
+
+  void delete(String name) throws IOException {
+    for (String suffix : List.of(CURSOR, DRAFT, OVERTAKEN, LOCK)) {
+      disk.delete(file(name, suffix));
+    }
+  }
+
+  private Path file(String name, String suffix) {
+    return directory().resolve(name + suffix);
+  }
+}

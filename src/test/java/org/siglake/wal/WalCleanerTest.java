@@ -1,0 +1,208 @@
+package org.siglake.wal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.mapping.IndexId;
+import org.siglake.tenancy.TenantId;
+import org.siglake.testing.ForgetfulDisk;
+import org.siglake.testing.Frames;
+import org.springframework.util.unit.DataSize;
+
+/** Clean-up, and the consumers that hold it back. */
+class WalCleanerTest {
+  private static final Lane LANE = new Lane(TenantId.DEFAULT, IndexId.EVENTS);
+  private static final Duration GRACE = Duration.ofHours(2);
+  private static final Duration CEILING = Duration.ofHours(24);
+
+  @TempDir Path directory;
+  private ForgetfulDisk disk;
+  private Wal wal;
+  private WalWriter writer;
+
+  @BeforeEach
+  void open() throws IOException {
+    disk = new ForgetfulDisk(directory);
+    wal = new Wal(disk, directory);
+    writer =
+        WalWriter.open(
+            wal, new WalSettings(directory, 1, DataSize.ofMegabytes(1), GRACE), Clock.systemUTC());
+  }
+
+  @AfterEach
+  void releaseLocks() throws IOException {
+    disk.kill();
+  }
+
+  private WalCleaner cleanerAfter(Duration age) {
+    return new WalCleaner(wal, Clock.offset(Clock.systemUTC(), age), GRACE, CEILING);
+  }
+
+  private SegmentId seal(int n) throws IOException {
+    Receipt receipt =
+        writer.append(LANE, Frames.of(List.of("{\"n\":\n" + n + "}")), Urgency.BATCHED);
+    receipt.sync().await();
+    return receipt.segment();
+  }
+
+  private SegmentId commit(int n) throws IOException {
+    SegmentId id = seal(n);
+    wal.markCommitted(LANE, id);
+    return id;
+  }
+
+  private static List<String> drain(SegmentConsumer consumer) throws IOException {
+    List<String> rows = new ArrayList<>();
+    for (Segment segment : consumer.poll()) {
+      consumer.read(segment, rows::add);
+      consumer.commit(segment);
+    }
+    return rows;
+  }
+
+  @Test
+  void deletesOnlyCommittedSegmentsAndCountsTheGraceFromTheCommit() throws IOException {
+    SegmentId old = seal(1);
+    Files.setLastModifiedTime(wal.path(LANE, Stage.SEALED, old), FileTime.fromMillis(0));
+    wal.markCommitted(LANE, old);
+    SegmentId waiting = seal(2);
+
+    assertThat(cleanerAfter(GRACE.minusMinutes(10)).clean(LANE)).isZero();
+    assertThat(cleanerAfter(CEILING).clean(LANE)).isOne();
+    assertThat(wal.has(LANE, old)).isFalse();
+    assertThat(wal.isCommitted(LANE, old)).isTrue();
+    assertThat(wal.sealedBacklog(LANE).sealed()).containsExactly(waiting);
+  }
+
+  @Test
+  void writerIsFinishedOnlyOnceItHasEndedAndNoPowerCutCanBringASegmentBack() throws IOException {
+    Set<WriterId> writers = Set.of(commit(1).writer());
+    WalCleaner cleaner = cleanerAfter(GRACE);
+    cleaner.clean(LANE);
+    assertThat(cleaner.finished(LANE, writers)).isEmpty();
+
+    SegmentId last = commit(2);
+    writer.close();
+    assertThat(cleaner.finished(LANE, writers)).isEmpty();
+    Files.createFile(wal.directory(LANE, Stage.SEALED).resolve("litter"));
+    cleaner.clean(LANE);
+    assertThat(cleaner.finished(LANE, writers)).isEqualTo(writers);
+
+    disk.cutPower();
+    assertThat(wal.has(LANE, last)).isFalse();
+  }
+
+  @Test
+  void removesAnEmptyLaneAndItsWriterGoesOnWithTheNextNumber() throws IOException {
+    SegmentId first = commit(1);
+    cleanerAfter(GRACE).clean(LANE);
+    assertThat(wal.lanes()).isEmpty();
+
+    assertThat(seal(2)).isEqualTo(first.successor());
+    disk.cutPower();
+    assertThat(wal.has(LANE, first.successor())).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"active", "sealed", "committed", "events"})
+  void writerThatComesInTheMiddleOfALanesRemovalLosesNothing(String step) throws IOException {
+    SegmentId first = commit(1);
+    disk.inject(
+        (operation, path) -> {
+          if (operation.equals("delete") && path.endsWith(step)) {
+            disk.heal();
+            seal(2);
+          }
+        });
+    cleanerAfter(GRACE).clean(LANE);
+
+    assertThat(seal(3).number()).isEqualTo(3);
+    assertThat(wal.sealedBacklog(LANE).sealed()).hasSize(2).contains(first.successor());
+  }
+
+  @Test
+  void keepsWhatRecoveryCutOffUntilTheCeiling() throws IOException {
+    SegmentId id = commit(1);
+    wal.markDamaged(LANE, id);
+    Path tail =
+        Files.createFile(wal.damagedDirectory(LANE).resolve(id.fileName() + Wal.TAIL_SUFFIX));
+
+    cleanerAfter(GRACE).clean(LANE);
+    assertThat(wal.markedDamaged(LANE)).isEmpty();
+    assertThat(tail).exists();
+    cleanerAfter(CEILING).clean(LANE);
+    assertThat(wal.lanes()).isEmpty();
+  }
+
+  @Test
+  void consumerResumesAfterAPowerCutAndHoldsBackWhatItHasNotCommitted() throws IOException {
+    commit(1);
+    try (SegmentConsumer consumer = SegmentConsumer.open(wal, LANE, "copy")) {
+      assertThatThrownBy(() -> SegmentConsumer.open(directory, LANE, "copy"))
+          .hasMessageContaining("open elsewhere");
+      assertThat(drain(consumer)).containsExactly("{\"n\": 1}");
+      commit(2);
+      seal(3);
+      assertThat(consumer.poll()).hasSize(2);
+    }
+    assertThat(cleanerAfter(GRACE).clean(LANE)).isOne();
+    disk.cutPower();
+    new WalRecovery(wal, Clock.systemUTC()).run();
+
+    try (SegmentConsumer consumer = SegmentConsumer.open(wal, LANE, "copy")) {
+      assertThat(drain(consumer)).containsExactly("{\"n\": 2}", "{\"n\": 3}");
+      assertThat(consumer.poll()).isEmpty();
+    }
+  }
+
+  @Test
+  void consumerPastTheCeilingIsToldOfItsLossEvenIfTheDiskWasFull() throws IOException {
+    try (SegmentConsumer consumer = SegmentConsumer.open(wal, LANE, "copy")) {
+      SegmentId lost = commit(1);
+      seal(2);
+      disk.inject(
+          (operation, path) -> {
+            if (operation.equals("write") && wal.has(LANE, lost)) {
+              throw new IOException("No space left on device");
+            }
+          });
+      assertThat(cleanerAfter(CEILING).clean(LANE)).isOne();
+
+      assertThatThrownBy(consumer::poll)
+          .isInstanceOf(SegmentConsumer.OvertakenException.class)
+          .hasMessageContaining("skipLost");
+      consumer.skipLost();
+      assertThat(drain(consumer)).containsExactly("{\"n\": 2}");
+    }
+  }
+
+  @Test
+  void deletedCursorHoldsNothingBackAndOneOfANewerVersionHoldsAll() throws IOException {
+    commit(1);
+    SegmentConsumer.open(wal, LANE, "gone").delete();
+    assertThat(cleanerAfter(GRACE).clean(LANE)).isOne();
+
+    commit(2);
+    SegmentConsumer.open(wal, LANE, "new").close();
+    Files.writeString(
+        new Cursors(wal, LANE).directory().resolve("new.cursor"), "siglake-cursor 2\n");
+    assertThat(cleanerAfter(GRACE).clean(LANE)).isZero();
+    assertThatThrownBy(() -> SegmentConsumer.open(wal, LANE, "new"))
+        .hasMessageContaining("newer release");
+  }
+}
