@@ -18,7 +18,7 @@ public record InProcessServer(Map<String, String> addresses, List<Route> routes,
 
   /** For a variable whose pattern refuses a plain word, some that patterns take. */
   private static final List<String> WORDS =
-      List.of("x", "_doc", "_create", "_search", "traces", "profiles", "_template", "_ilm");
+      List.of("x", "_doc", "_create", "_search", "metrics", "profiles", "_template", "_ilm");
 
   public static InProcessServer start(List<String> arguments) {
     Object command =

@@ -183,7 +183,6 @@ class ElasticRoutesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "/v1/traces, 501",
     "/v1/metrics, 501",
     "/v1development/profiles, 501",
     "/v1/log, 404",

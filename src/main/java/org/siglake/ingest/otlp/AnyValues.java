@@ -48,11 +48,19 @@ final class AnyValues {
     }
   }
 
-  /** An attribute that has a column of its own. */
+  /**
+   * An attribute that has a column of its own, or another name.
+   *
+   * @param value the column's text; for one that is renamed, its new key
+   */
   @SuppressWarnings("ArrayRecordComponent")
-  record Column(byte[] key, ByteBuilder value) {
+  record Column(byte[] key, ByteBuilder value, boolean renames) {
     Column(String key, ByteBuilder value) {
-      this(key.getBytes(UTF_8), value);
+      this(key.getBytes(UTF_8), value, false);
+    }
+
+    static Column renamed(String key, String newKey) {
+      return new Column(key.getBytes(UTF_8), new ByteBuilder().append(newKey), true);
     }
   }
 
@@ -72,7 +80,11 @@ final class AnyValues {
     ProtoFields value = readEntry(keyValue);
     for (Column column : columns) {
       if (Arrays.equals(key.array(), 0, key.length(), column.key(), 0, column.key().length)) {
-        setText(value, column.value());
+        if (column.renames()) {
+          appendJson(value, startMember(members, column.value()), 1);
+        } else {
+          setText(value, column.value());
+        }
         return;
       }
     }
@@ -94,7 +106,27 @@ final class AnyValues {
     repair.appendText(string.bytes(), string.start(), string.end(), target);
   }
 
-  void appendJsonString(ProtoFields string, ByteBuilder json) {
+  /** Appends a member for a string field, unless it is empty. */
+  void addText(String memberStart, ProtoFields string, ByteBuilder members) {
+    if (!string.isEmpty()) {
+      appendJsonString(string, members.append(memberStart));
+    }
+  }
+
+  /** Appends a member for an id, in hexadecimal. One of the wrong length or alphabet is kept. */
+  void addId(String memberStart, ProtoFields id, ByteBuilder members) {
+    if (id.tag() >= JsonTranscoder.AS_TEXT) {
+      addText(memberStart, id, members);
+    } else if (!id.isEmpty()) {
+      members.append(memberStart).append('"');
+      for (int i = id.start(); i < id.end(); i++) {
+        members.appendHex(id.bytes()[i]);
+      }
+      members.append('"');
+    }
+  }
+
+  private void appendJsonString(ProtoFields string, ByteBuilder json) {
     appendText(string, text.clear());
     json.appendJsonString(text.array(), 0, text.length());
   }

@@ -22,7 +22,7 @@ final class ExportReader {
   private static final int CONTEXT = 1 << TYPE_BITS | BYTES;
   private static final int MEMBER = 2 << TYPE_BITS | BYTES;
 
-  private final LogColumns columns;
+  private final RecordRows rows;
   private final PendingRows pending;
   private final long maxRecordBytes;
   private long refused;
@@ -39,8 +39,8 @@ final class ExportReader {
     void read(CodedInputStream in, int length) throws IOException;
   }
 
-  ExportReader(LogColumns columns, PendingRows pending, long maxRecordBytes) {
-    this.columns = columns;
+  ExportReader(RecordRows rows, PendingRows pending, long maxRecordBytes) {
+    this.rows = rows;
     this.pending = pending;
     this.maxRecordBytes = maxRecordBytes;
   }
@@ -48,7 +48,7 @@ final class ExportReader {
   Refusals read(CodedInputStream in) throws IOException {
     for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
       if (tag == RESOURCE_GROUP) {
-        readGroup(in, in.readRawVarint32(), columns::resource, this::readScopeGroup);
+        readGroup(in, in.readRawVarint32(), rows::resource, this::readScopeGroup);
       } else {
         in.skipField(tag);
       }
@@ -57,7 +57,7 @@ final class ExportReader {
   }
 
   private void readScopeGroup(CodedInputStream in, int length) throws IOException {
-    readGroup(in, length, columns::scope, this::readRecord);
+    readGroup(in, length, rows::scope, this::readRecord);
   }
 
   private void readGroup(CodedInputStream in, int length, Context context, Member member)
@@ -97,7 +97,7 @@ final class ExportReader {
       return;
     }
     try {
-      columns.addRecord(new ProtoFields(in.readRawBytes(length)));
+      rows.addRecord(new ProtoFields(in.readRawBytes(length)));
     } catch (AnyValues.OverLimitException e) {
       refuse(String.valueOf(e.getMessage()));
     }

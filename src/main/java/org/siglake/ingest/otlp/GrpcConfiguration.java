@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.siglake.ingest.request.ContentCoding;
 import org.siglake.platform.Roles;
+import org.siglake.tenancy.Gate;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Profile;
@@ -13,6 +14,16 @@ import org.springframework.context.annotation.Profile;
 @Configuration(proxyBeanMethods = false)
 @Profile(Roles.INGEST)
 class GrpcConfiguration {
+  @Bean
+  OtlpGrpcService logsService(OtlpIngest otlp, Gate gate) {
+    return new OtlpGrpcService(Signal.LOGS, otlp, gate);
+  }
+
+  @Bean
+  OtlpGrpcService traceService(OtlpIngest otlp, Gate gate) {
+    return new OtlpGrpcService(Signal.TRACES, otlp, gate);
+  }
+
   /** gRPC takes the same compressions as HTTP. */
   @Bean
   DecompressorRegistry decompressors() {

@@ -36,7 +36,10 @@ import tools.jackson.core.json.JsonFactory;
  */
 final class JsonTranscoder {
   /** An id that is not hexadecimal is passed on as text, in its field's number plus this. */
-  static final int TEXT_ID_OFFSET = 1 << 20;
+  private static final int TEXT_ID_OFFSET = 1 << 20;
+
+  /** What that adds to the tag. */
+  static final int AS_TEXT = TEXT_ID_OFFSET << ProtoFields.TYPE_BITS;
 
   private static final Set<String> ID_FIELDS = Set.of("trace_id", "span_id", "parent_span_id");
   private static final int MAX_NUMBER_LENGTH = 1000;

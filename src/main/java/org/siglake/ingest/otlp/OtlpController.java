@@ -41,11 +41,11 @@ import org.springframework.web.bind.annotation.RestController;
 @ServedOn(Port.INGEST)
 @Tag(name = "OTLP")
 final class OtlpController {
-  private final LogsIngest logs;
+  private final OtlpIngest otlp;
   private final IngestSettings settings;
 
-  OtlpController(LogsIngest logs, IngestSettings settings) {
-    this.logs = logs;
+  OtlpController(OtlpIngest otlp, IngestSettings settings) {
+    this.otlp = otlp;
     this.settings = settings;
   }
 
@@ -65,6 +65,30 @@ final class OtlpController {
       content = @Content)
   @ApiResponse(responseCode = "default", description = "A google.rpc.Status", content = @Content)
   ResponseEntity<byte[]> logs(TenantId tenant, HttpServletRequest request) throws IOException {
+    return export(Signal.LOGS, tenant, request);
+  }
+
+  @PostMapping("/v1/traces")
+  @Operation(summary = "Store OTLP spans in the index siglake-traces-default")
+  @TakesCommitMode
+  @RequestBody(
+      required = true,
+      description = "An ExportTraceServiceRequest",
+      content = {
+        @Content(mediaType = MediaType.APPLICATION_PROTOBUF_VALUE),
+        @Content(mediaType = MediaType.APPLICATION_JSON_VALUE)
+      })
+  @ApiResponse(
+      responseCode = "200",
+      description = "An ExportTraceServiceResponse",
+      content = @Content)
+  @ApiResponse(responseCode = "default", description = "A google.rpc.Status", content = @Content)
+  ResponseEntity<byte[]> traces(TenantId tenant, HttpServletRequest request) throws IOException {
+    return export(Signal.TRACES, tenant, request);
+  }
+
+  private ResponseEntity<byte[]> export(Signal signal, TenantId tenant, HttpServletRequest request)
+      throws IOException {
     if (!isProtobuf(request) && !mediaType(request).equals(MediaType.APPLICATION_JSON_VALUE)) {
       throw new SiglakeException(
           ErrorCode.UNSUPPORTED_ENCODING,
@@ -75,19 +99,19 @@ final class OtlpController {
     try (BodyStream body = BodyStream.of(request, settings.maxBodyBytes())) {
       Message answer =
           isProtobuf(request)
-              ? logs.protobuf(tenant, body, mode)
-              : logs.json(tenant, body.text(), mode);
+              ? otlp.protobuf(signal, tenant, body, mode)
+              : otlp.json(signal, tenant, body.text(), mode);
       return encode(ResponseEntity.ok(), answer, request);
     }
   }
 
   /** In OTLP's own terms, so that an exporter logs the reason and does not retry. */
   @Hidden
-  @PostMapping({"/v1/{signal:traces|metrics}", "/v1development/{signal:profiles}"})
+  @PostMapping({"/v1/{signal:metrics}", "/v1development/{signal:profiles}"})
   void otherSignal(@PathVariable String signal) {
     throw new SiglakeException(
         ErrorCode.NOT_IMPLEMENTED,
-        "OTLP %s are not stored: export only logs to Siglake.".formatted(signal));
+        "OTLP %s are not stored: export only logs and traces to Siglake.".formatted(signal));
   }
 
   @ExceptionHandler

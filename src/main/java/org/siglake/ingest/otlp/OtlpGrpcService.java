@@ -1,5 +1,6 @@
 package org.siglake.ingest.otlp;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.grpc.BindableService;
@@ -10,8 +11,6 @@ import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
-import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceResponse;
-import io.opentelemetry.proto.collector.logs.v1.LogsServiceGrpc;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,19 +18,14 @@ import java.util.List;
 import java.util.Set;
 import org.siglake.ingest.request.CommitMode;
 import org.siglake.platform.Failures;
-import org.siglake.platform.Roles;
 import org.siglake.tenancy.Gate;
 import org.siglake.tenancy.Scope;
 import org.siglake.tenancy.TenantId;
-import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpHeaders;
-import org.springframework.stereotype.Component;
 
 /**
  * OTLP over gRPC. It takes each message as bytes, where the generated service would build a tree.
  */
-@Component
-@Profile(Roles.INGEST)
 final class OtlpGrpcService implements BindableService {
   private static final Metadata.Key<String> SCOPE =
       Metadata.Key.of(Gate.SCOPE_HEADER, Metadata.ASCII_STRING_MARSHALLER);
@@ -40,25 +34,29 @@ final class OtlpGrpcService implements BindableService {
   private static final Metadata.Key<String> COMMIT =
       Metadata.Key.of(CommitMode.HEADER, Metadata.ASCII_STRING_MARSHALLER);
 
-  private final LogsIngest logs;
+  private final Signal signal;
+  private final OtlpIngest otlp;
   private final Gate gate;
 
-  OtlpGrpcService(LogsIngest logs, Gate gate) {
+  OtlpGrpcService(Signal signal, OtlpIngest otlp, Gate gate) {
     this.gate = gate;
-    this.logs = logs;
+    this.signal = signal;
+    this.otlp = otlp;
   }
 
   @Override
   public ServerServiceDefinition bindService() {
-    var export = LogsServiceGrpc.getExportMethod();
-    return ServerServiceDefinition.builder(LogsServiceGrpc.SERVICE_NAME)
-        .addMethod(
-            export.toBuilder(new Bytes(), export.getResponseMarshaller()).build(), this::start)
+    MethodDescriptor<byte[], byte[]> export =
+        MethodDescriptor.newBuilder(new Bytes(), new Bytes())
+            .setType(MethodDescriptor.MethodType.UNARY)
+            .setFullMethodName(signal.grpcMethod)
+            .build();
+    return ServerServiceDefinition.builder(requireNonNull(export.getServiceName()))
+        .addMethod(export, this::start)
         .build();
   }
 
-  private ServerCall.Listener<byte[]> start(
-      ServerCall<byte[], ExportLogsServiceResponse> call, Metadata headers) {
+  private ServerCall.Listener<byte[]> start(ServerCall<byte[], byte[]> call, Metadata headers) {
     TenantId tenant;
     try {
       // Before the message is asked for, so that a stranger's is never read.
@@ -72,20 +70,18 @@ final class OtlpGrpcService implements BindableService {
       call.close(OtlpStatus.of(Failures.explain(e)), new Metadata());
       return new ServerCall.Listener<>() {};
     }
-    return ServerCalls.<byte[], ExportLogsServiceResponse>asyncUnaryCall(
+    return ServerCalls.<byte[], byte[]>asyncUnaryCall(
             (message, answer) -> export(tenant, headers, message, answer))
         .startCall(call, headers);
   }
 
   private void export(
-      TenantId tenant,
-      Metadata headers,
-      byte[] message,
-      StreamObserver<ExportLogsServiceResponse> answer) {
-    ExportLogsServiceResponse response;
+      TenantId tenant, Metadata headers, byte[] message, StreamObserver<byte[]> answer) {
+    byte[] response;
     try {
       CommitMode mode = CommitMode.named(headers.get(COMMIT));
-      response = logs.protobuf(tenant, new ByteArrayInputStream(message), mode);
+      response =
+          otlp.protobuf(signal, tenant, new ByteArrayInputStream(message), mode).toByteArray();
     } catch (RuntimeException e) {
       answer.onError(OtlpStatus.of(Failures.explain(e)).asException());
       return;
