@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -104,7 +104,7 @@ public final class SegmentConsumer implements Closeable {
    * @throws OvertakenException until {@link #skipLost} is called
    */
   public List<Segment> poll() throws IOException {
-    SortedSet<SegmentId> ahead = new TreeSet<>();
+    Set<SegmentId> ahead = new TreeSet<>();
     for (Stage stage : List.of(Stage.SEALED, Stage.PROCESSING, Stage.COMMITTED)) {
       wal.list(lane, stage).stream().filter(id -> !position.hasPassed(id)).forEach(ahead::add);
     }
