@@ -6,17 +6,23 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.siglake.client.Console;
-import org.siglake.client.Endpoint;
+import org.siglake.client.FileFormat;
 import org.siglake.client.ImportOptions;
 import org.siglake.client.Importer;
 import org.siglake.client.Terminal;
+import org.siglake.client.records.NumberStyle;
+import org.siglake.client.records.RecordOptions;
+import org.siglake.client.time.TimeOptions;
+import org.siglake.client.time.TimePattern;
 import org.siglake.mapping.IndexId;
 import org.siglake.platform.SiglakeException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -25,7 +31,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "import",
-    description = "Sends log files, as plain text or NDJSON and gzipped or not, to a server.",
+    description = "Sends files of plain text, NDJSON, JSON or CSV, gzipped or not, to a server.",
     sortOptions = false)
 final class ImportCommand implements Callable<Integer> {
   private static final int MIN_YEAR = 1900;
@@ -40,8 +46,30 @@ final class ImportCommand implements Callable<Integer> {
       names = "--index",
       required = true,
       paramLabel = "ID",
-      description = "The index to write to. A missing one is created in the shape of events.")
+      description = "The index to write to. A missing one is created to fit the first file.")
   private String index;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "One of ${COMPLETION-CANDIDATES}. Default: told from each file.")
+  private @Nullable FileFormat format;
+
+  @Option(
+      names = "--time-field",
+      split = ",",
+      paramLabel = "NAME",
+      description = "The column or key that holds the time. Several are joined by spaces.")
+  private List<String> timeFields = new ArrayList<>();
+
+  @Option(
+      names = "--time-format",
+      paramLabel = "PATTERN",
+      description = "How times are written, as 'dd/MM/yyyy HH:mm', '%%d/%%m/%%Y %%H:%%M' or excel.")
+  private @Nullable String timeFormat;
+
+  @Option(names = "--no-time", description = "Give the rows of CSV or JSON the time of the import.")
+  private boolean untimed;
 
   @Option(
       names = "--timezone",
@@ -58,6 +86,24 @@ final class ImportCommand implements Callable<Integer> {
   private @Nullable Integer year;
 
   @Option(
+      names = "--separator",
+      paramLabel = "CHARACTER",
+      description = "What separates the fields of CSV: one character, or tab.")
+  private @Nullable String separator;
+
+  @Option(
+      names = "--header-line",
+      paramLabel = "NUMBER",
+      description = "The line of CSV that names the columns, or 0 if none does.")
+  private @Nullable Integer headerLine;
+
+  @Option(
+      names = "--decimal",
+      paramLabel = "point|comma",
+      description = "Whether CSV writes a half as 0.5 or as 0,5.")
+  private @Nullable NumberStyle decimal;
+
+  @Option(
       names = "--endpoint",
       defaultValue = "http://localhost:8088",
       paramLabel = "URL",
@@ -71,31 +117,30 @@ final class ImportCommand implements Callable<Integer> {
       description = "Its query address, where indexes are managed. Default: ${DEFAULT-VALUE}.")
   private String queryEndpoint;
 
-  @Option(
-      names = "--token",
-      paramLabel = "TOKEN",
-      description = "A bearer token. Default: the variable SIGLAKE_TOKEN.")
-  private @Nullable String token = System.getenv("SIGLAKE_TOKEN");
+  @Mixin private ClientOptions client;
 
   @Override
   public Integer call() {
     PrintWriter err = spec.commandLine().getErr();
-    ImportOptions options = options(err);
+    ImportOptions options = options();
     PrintWriter progress = Terminal.isStandardError() ? err : new PrintWriter(Writer.nullWriter());
     Console console = new Console(System.in, spec.commandLine().getOut(), err, progress);
     return new Importer(options, console).importAll(files) ? 0 : 1;
   }
 
-  private ImportOptions options(PrintWriter err) {
+  private ImportOptions options() {
     try {
       return new ImportOptions(
-          new Endpoint(endpoint, "--endpoint", token, err),
-          new Endpoint(queryEndpoint, "--query-endpoint", token, err),
+          client.endpoint(endpoint, "--endpoint"),
+          client.endpoint(queryEndpoint, "--query-endpoint"),
           indexId(),
+          format,
+          new RecordOptions(separator(), headerLine(), decimal, untimed),
+          time(),
           zone(),
           firstYear(),
           Clock.systemUTC());
-    } catch (IllegalArgumentException | SiglakeException e) {
+    } catch (SiglakeException e) {
       throw new ParameterException(spec.commandLine(), e.getMessage(), e);
     }
   }
@@ -106,6 +151,40 @@ final class ImportCommand implements Callable<Integer> {
       throw invalid("--index", "only Siglake itself writes to " + id);
     }
     return id;
+  }
+
+  private TimeOptions time() {
+    if (untimed && (timeFormat != null || !timeFields.isEmpty())) {
+      throw invalid("--no-time", "it cannot go with --time-field or --time-format");
+    }
+    try {
+      return new TimeOptions(timeFields, timeFormat == null ? null : new TimePattern(timeFormat));
+    } catch (IllegalArgumentException | DateTimeException e) {
+      throw invalid(
+          "--time-format",
+          "\"%s\". %s. Write it as in \"yyyy-MM-dd HH:mm:ss\", minding the letter case"
+              .formatted(timeFormat, e.getMessage()));
+    }
+  }
+
+  private @Nullable Character separator() {
+    if (separator == null) {
+      return null;
+    }
+    if (separator.equals("tab") || separator.equals("\\t")) {
+      return '\t';
+    }
+    if (separator.length() != 1 || "\"\r\n".contains(separator)) {
+      throw invalid("--separator", "give one character that is not a quote, or tab");
+    }
+    return separator.charAt(0);
+  }
+
+  private @Nullable Integer headerLine() {
+    if (headerLine != null && headerLine < 0) {
+      throw invalid("--header-line", "lines count from 1, and 0 means that there is no header");
+    }
+    return headerLine;
   }
 
   private @Nullable ZoneId zone() {

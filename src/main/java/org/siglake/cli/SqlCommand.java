@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.siglake.client.Endpoint;
 import org.siglake.client.InvalidQueryException;
 import org.siglake.client.QueryResult;
 import org.siglake.client.ResultFormat;
@@ -15,6 +14,7 @@ import org.siglake.client.Terminal;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -45,17 +45,13 @@ final class SqlCommand implements Callable<Integer> {
       description = "The server's query address. Default: ${DEFAULT-VALUE}.")
   private String endpoint;
 
-  @Option(
-      names = "--token",
-      paramLabel = "TOKEN",
-      description = "A bearer token. Default: the variable SIGLAKE_TOKEN.")
-  private @Nullable String token = System.getenv("SIGLAKE_TOKEN");
+  @Mixin private ClientOptions client;
 
   @Override
   public Integer call() throws IOException {
     PrintWriter err = spec.commandLine().getErr();
     try {
-      QueryResult result = new SqlClient(server(err)).run(queryText());
+      QueryResult result = new SqlClient(client.endpoint(endpoint, "--endpoint")).run(queryText());
       PrintWriter out = spec.commandLine().getOut();
       format.print(result, out);
       result.warnings().forEach(err::println);
@@ -68,14 +64,6 @@ final class SqlCommand implements Callable<Integer> {
       return 1;
     } finally {
       err.flush();
-    }
-  }
-
-  private Endpoint server(PrintWriter err) {
-    try {
-      return new Endpoint(endpoint, "--endpoint", token, err);
-    } catch (IllegalArgumentException e) {
-      throw new ParameterException(spec.commandLine(), e.getMessage(), e);
     }
   }
 

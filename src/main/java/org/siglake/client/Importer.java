@@ -12,16 +12,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.siglake.client.format.DocumentShape;
+import org.siglake.client.format.Destination;
 import org.siglake.client.format.LogFormat;
 import org.siglake.client.format.RowSink;
 import org.siglake.client.input.Input;
 import org.siglake.client.input.Line;
 import org.siglake.client.input.LineReader;
+import org.siglake.client.records.CsvRecords;
+import org.siglake.client.records.JsonRecords;
+import org.siglake.client.records.RecordImport;
+import org.siglake.client.records.Records;
 import org.siglake.client.time.LogTime;
 import org.siglake.client.time.Timeline;
 import org.siglake.client.time.YearGuess;
-import org.siglake.mapping.IndexId;
 import org.siglake.platform.SiglakeException;
 
 /** Sends log files to an index, and reports on each. Not thread-safe. */
@@ -31,11 +34,12 @@ public final class Importer {
 
   private final ImportOptions options;
   private final Console console;
-  private @Nullable DocumentShape shape;
+  private final RemoteIndex index;
 
   public Importer(ImportOptions options, Console console) {
     this.options = options;
     this.console = console;
+    this.index = new RemoteIndex(options.query(), options.index(), console.out());
   }
 
   /**
@@ -75,27 +79,53 @@ public final class Importer {
 
   private void send(Input input, String source, Tally tally, List<String> notes)
       throws IOException {
-    List<Line> sample = input.sample();
+    FileFormat format =
+        options.format() == null
+            ? FileFormat.detect(source, input, options.records())
+            : options.format();
     Timeline timeline = new Timeline(options.zone(), options.year(), options.clock().instant());
-    try (BulkSender sender = new BulkSender(options.ingest(), options.index(), tally)) {
-      LogFormat format =
-          LogFormat.detect(sample, new LogFormat.Destination(shape(), source, sender), timeline);
-      if (options.year() == null
-          && sample.stream().map(format::timeOf).anyMatch(t -> t != null && t.lacksYear())) {
-        timeline.assumeYear(guessYear(input, format));
-      }
-      try (LineReader lines = input.read();
-          ProgressBar progress = new ProgressBar(console.progress(), input.size())) {
-        IOException damage =
-            feed(lines, format, sender, () -> progress.update(input.position(), tally.sent()));
-        format.finish();
-        sender.flush();
-        Stream.of(lines.notes(), timeline.notes(), format.notes()).forEach(notes::addAll);
-        if (damage != null) {
-          throw damage;
+    try (BulkSender sender = new BulkSender(options.ingest(), options.index(), tally);
+        ProgressBar bar = new ProgressBar(console.progress(), input.size())) {
+      Destination destination = new Destination(index, source, sender);
+      Runnable progress = () -> bar.update(input.position(), tally.sent());
+      IOException damage = null;
+      if (format == FileFormat.CSV || format == FileFormat.JSON) {
+        Records records =
+            format == FileFormat.CSV
+                ? new CsvRecords(input.headText(), options.records())
+                : new JsonRecords();
+        notes.addAll(
+            new RecordImport(input, records, options.time(), options.records(), timeline)
+                .send(destination, progress));
+      } else {
+        LogFormat log = openLog(input, format, destination, timeline);
+        try (LineReader lines = input.read()) {
+          damage = feed(lines, log, sender, progress);
+          log.finish();
+          Stream.of(lines.notes(), log.notes()).forEach(notes::addAll);
         }
       }
+      sender.flush();
+      notes.addAll(timeline.notes());
+      if (damage != null) {
+        throw damage;
+      }
     }
+  }
+
+  private LogFormat openLog(
+      Input input, FileFormat format, Destination destination, Timeline timeline)
+      throws IOException {
+    List<Line> sample = input.sample();
+    LogFormat log =
+        format == FileFormat.NDJSON
+            ? LogFormat.ndjson(sample, options.time(), destination, timeline)
+            : LogFormat.text(sample, options.time(), destination, timeline);
+    if (options.year() == null
+        && sample.stream().map(log::timeOf).anyMatch(time -> time != null && time.lacksYear())) {
+      timeline.assumeYear(guessYear(input, log));
+    }
+    return log;
   }
 
   /** Returns the error that ended the input early, since the lines before it are still to go in. */
@@ -134,18 +164,6 @@ public final class Importer {
       // The import proper will get as far, and report it.
       return guess;
     }
-  }
-
-  private DocumentShape shape() {
-    if (shape == null) {
-      RemoteIndexes indexes = new RemoteIndexes(options.query());
-      IndexId id = options.index();
-      Runnable announce = () -> console.out().printf("Created index %s.%n", id).flush();
-      shape =
-          new DocumentShape(
-              indexes.find(id).orElseGet(() -> indexes.createLikeEvents(id, announce)));
-    }
-    return shape;
   }
 
   private void report(String name, Tally tally, List<String> notes) {

@@ -54,6 +54,7 @@ class ClientCommandsTest {
     assertThat(run.status()).isZero();
     assertThat(run.out()).contains("Created index cart.", "2 rows sent to cart, 0 refused.");
     assertThat(run.err()).doesNotContain("Assumed");
+    assertThat(csv("SELECT level FROM cart")).isEqualTo("level\nERROR\nINFO\n");
     assertThat(csv("SELECT timestamp_ns, source, raw, attributes FROM cart ORDER BY 1"))
         .isEqualTo(
             """
@@ -147,6 +148,77 @@ class ClientCommandsTest {
   }
 
   @Test
+  void importsCsvIntoAMappingThatItShowsAndKeepsWhatALaterFileDoesNotFit() throws IOException {
+    Path first =
+        write("a.csv", "Date;Time;Zip;Took (ms);Text\n081109;203615;01234;1,5;paid late\n");
+    Path second = write("b.csv", "text,took ms,date,time,More\nlost,slow,081110,000000,7\n");
+
+    Run doubt = importInto("sales", first);
+    assertThat(doubt.status()).isEqualTo(1);
+    assertThat(doubt.err()).contains("--time-format \"yyMMdd HHmmss\" if it is on 2008-11-09");
+    assertThat(sql("DESCRIBE sales").status()).isEqualTo(1);
+
+    Run run =
+        importInto(
+            "sales",
+            first,
+            second.toString(),
+            "--time-field=Date,Time",
+            "--time-format=yyMMdd HHmmss");
+    assertThat(run.out())
+        .startsWith(
+            """
+            Created index sales.
+              timestamp     datetime
+              zip           text
+              took_ms       double, from "Took (ms)"
+              text          text, searched
+              timestamp_ns  long
+            """);
+    assertThat(run.err()).contains("\"took ms\" is not a double in 1 row", "no field for \"More\"");
+    String query = "SELECT timestamp, zip, took_ms, text, attributes FROM sales ORDER BY 1";
+    assertThat(csv(query).lines().skip(1))
+        .containsExactly(
+            "2008-11-09T20:36:15.000000Z,01234,1.5,paid late,",
+            "2008-11-10T00:00:00.000000Z,,,lost,\"{\"\"Took (ms)\"\":\"\"slow\"\",\"\"More\"\":7}\"");
+  }
+
+  @Test
+  void createsAnIndexFromTheTemplateThatMatchesItsId() throws IOException {
+    String template =
+        """
+        {"template_id": "%s", "index_id_patterns": ["shop-*"], "priority": %s,
+         "retention": {"period_secs": 8640000000},
+         "doc_mapping": {"timestamp_field": "at", "field_mappings": [
+           {"name": "at", "type": "datetime", "required": true}, {"name": "%1$s", "type": "text"}]}}""";
+    Map.of("a", 1, "b", 2, "c", 2)
+        .forEach(
+            (id, priority) ->
+                TestServer.send(
+                    "PUT",
+                    server.queryUrl() + "/api/v1/index-templates/" + id,
+                    template.formatted(id, priority).getBytes(UTF_8)));
+
+    Run run = importInto("shop-north", write("shop.json", "[{\"at\":\"2024-03-01\",\"B\":\"x\"}]"));
+
+    assertThat(run.out()).startsWith("Created index shop-north from template b.");
+    assertThat(csv("SELECT * FROM \"shop-north\""))
+        .isEqualTo("at,b,attributes\n2024-03-01T00:00:00.000000Z,x,\n");
+    assertThat(TestServer.get(server.queryUrl() + "/api/v1/indexes/shop-north").body())
+        .contains("8640000000");
+  }
+
+  @Test
+  void importsCsvIntoAnIndexShapedLikeEvents() throws IOException {
+    importInto("logstash-csv", write("e.csv", "Time,Host,Message,Pid\n2024-03-01 10:00,db1,up,7"));
+
+    assertThat(
+            csv(
+                "SELECT host, source, sourcetype, raw, attr_get(attributes, 'Pid') AS pid FROM \"logstash-csv\""))
+        .endsWith("\ndb1,e.csv,csv,up,7\n");
+  }
+
+  @Test
   void sendsNothingIfOneOfTheFilesIsMissing() throws IOException {
     Run run = importInto("never", write("first.log", LOG), "missing.log");
 
@@ -160,11 +232,19 @@ class ClientCommandsTest {
     "--index=app --timezone=Mars, --timezone",
     "--index=app --year=24, --year",
     "--index=app --endpoint=ftp://localhost, --endpoint",
+    "--index=app --time-format=YYYY-MM-DD, --time-format",
+    "--index=app --separator=ab, --separator",
+    "--index=app --no-time --time-field=at, --no-time",
     "--index=query_audit, --index",
     "--index=App, Invalid index id"
   })
   void namesTheFlagThatHasABadValue(String flags, String named) {
-    Run run = run("import", Stream.of(("missing.log " + flags).split(" ")));
+    Run run =
+        run(
+            "import",
+            Stream.concat(
+                Stream.of(("missing.log " + flags).split(" ")),
+                addresses().filter(address -> !flags.contains(address.split("=")[0]))));
 
     assertThat(run.status()).isEqualTo(2);
     assertThat(run.err()).hasLineCount(1).contains(named);
@@ -214,12 +294,12 @@ class ClientCommandsTest {
 
   private static Run importInto(String index, Path file, String... more) {
     Stream<String> arguments =
-        Stream.of(
-            "--index=" + index,
-            "--endpoint=" + server.ingestUrl(),
-            "--query-endpoint=" + server.queryUrl(),
-            file.toString());
-    return run("import", Stream.concat(arguments, Stream.of(more)));
+        Stream.concat(Stream.of("--index=" + index, file.toString()), Stream.of(more));
+    return run("import", Stream.concat(addresses(), arguments));
+  }
+
+  private static Stream<String> addresses() {
+    return Stream.of("--endpoint=" + server.ingestUrl(), "--query-endpoint=" + server.queryUrl());
   }
 
   private static String csv(String query) {

@@ -21,6 +21,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.siglake.client.records.RecordOptions;
+import org.siglake.client.time.TimeOptions;
 import org.siglake.mapping.IndexId;
 import org.siglake.platform.SiglakeException;
 
@@ -106,11 +108,17 @@ class ImporterTest {
         """
         {"index_id":"app","doc_mapping":{"timestamp_field":"at",
          "field_mappings":[{"name":"at","type":"datetime","required":true}]}}""";
-    script.addAll(List.of(new Reply(404, ""), new Reply(409, ""), new Reply(200, rivals), STORED));
+    script.addAll(
+        List.of(
+            new Reply(404, ""),
+            new Reply(200, "[]"),
+            new Reply(409, ""),
+            new Reply(200, rivals),
+            STORED));
 
     assertThat(run("app", "2024-03-01T10:00:00Z up")).isTrue();
 
-    assertThat(bodies.get(3)).contains("\"at\":\"2024-03-01T10:00:00Z\"");
+    assertThat(bodies.get(4)).contains("\"at\":\"2024-03-01T10:00:00Z\"");
     assertThat(out.toString()).doesNotContain("Created");
   }
 
@@ -141,6 +149,9 @@ class ImporterTest {
             new Endpoint(url, "--endpoint", "secret", errors),
             new Endpoint(url, "--query-endpoint", "secret", errors),
             new IndexId(index),
+            null,
+            RecordOptions.NONE,
+            TimeOptions.NONE,
             null,
             null,
             Clock.systemUTC());

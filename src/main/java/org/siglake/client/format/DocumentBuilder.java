@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.JsonStringEncoder;
 
 /** A JSON object under construction, which may begin with members that are already written. */
-final class DocumentBuilder {
+public final class DocumentBuilder {
   private final StringBuilder json;
   private boolean empty;
 
@@ -13,7 +13,7 @@ final class DocumentBuilder {
     this.empty = empty;
   }
 
-  static DocumentBuilder create() {
+  public static DocumentBuilder create() {
     return new DocumentBuilder(new StringBuilder(512).append('{'), true);
   }
 
@@ -25,7 +25,7 @@ final class DocumentBuilder {
   }
 
   /** Adds a string, unless the key or the value is absent. */
-  DocumentBuilder put(@Nullable String key, @Nullable String value) {
+  public DocumentBuilder put(@Nullable String key, @Nullable String value) {
     if (key != null && value != null) {
       json.append(empty ? "" : ",");
       quote(key).append(':');
@@ -35,7 +35,16 @@ final class DocumentBuilder {
     return this;
   }
 
-  String build() {
+  /** Adds a value that is JSON already, unless it is absent. */
+  public void putJson(String key, @Nullable String value) {
+    if (value != null) {
+      json.append(empty ? "" : ",");
+      quote(key).append(':').append(value);
+      empty = false;
+    }
+  }
+
+  public String build() {
     return json.append('}').toString();
   }
 

@@ -3,6 +3,7 @@ package org.siglake.client.format;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +38,27 @@ public final class DocumentShape {
   }
 
   /** Whether the server fills the columns of {@code events} by its own rules. */
-  boolean isLikeEvents() {
+  public boolean isLikeEvents() {
     return likeEvents;
   }
 
-  String timeKey() {
+  public List<FieldMapping> fieldsButTime() {
+    return mapping.fieldMappings().stream()
+        .filter(field -> !field.name().equals(mapping.timestampField()))
+        .toList();
+  }
+
+  /** What becomes of values that no field takes, as a sentence. */
+  public String fateOfUndeclared() {
+    return switch (mapping.mode()) {
+      case DYNAMIC -> "Such values are kept in attributes.";
+      case LENIENT -> "It is lenient, and drops such values.";
+      case STRICT ->
+          "It is strict: a server that enforces this puts such rows in rejected_documents.";
+    };
+  }
+
+  public String timeKey() {
     return key(mapping.field(mapping.timestampField()).orElseThrow());
   }
 
@@ -74,32 +91,35 @@ public final class DocumentShape {
   }
 
   /**
-   * Fails unless documents with just these keys become rows that hold their text. The server would
-   * acknowledge them all the same, as it applies the mapping later.
+   * Fails unless documents with just these keys become rows. The server would acknowledge them all
+   * the same, as it applies the mapping later.
    */
-  void requireFit(Set<String> keys) throws IOException {
-    if (likeEvents) {
-      return;
-    }
+  public void requireFields(Set<String> keys) throws IOException {
     for (FieldMapping field : mapping.fieldMappings()) {
-      boolean derived = field.name().equals(DocMapping.TIMESTAMP_NS);
+      boolean derived =
+          field.name().equals(DocMapping.TIMESTAMP_NS)
+              || (likeEvents && BuiltInTables.EVENTS.docMapping().field(field.name()).isPresent());
       if (field.required() && !derived && !keys.contains(key(field))) {
         throw misfit("requires the field \"%s\"".formatted(field.name()));
       }
     }
+  }
+
+  /** Fails unless the text of a line is stored. */
+  void requireText() throws IOException {
     boolean declared = mapping.fieldMappings().stream().anyMatch(f -> key(f).equals(textKey()));
-    if (!declared && mapping.mode() != MappingMode.DYNAMIC) {
+    if (!likeEvents && !declared && mapping.mode() != MappingMode.DYNAMIC) {
       throw misfit("has no text field for the lines");
     }
   }
 
   private IOException misfit(String problem) {
     return new IOException(
-        "It is plain text, and index \"%s\" %s. Import it into a new index."
-            .formatted(config.indexId(), problem));
+        "Index \"%s\" %s. Import the file into a new index.".formatted(config.indexId(), problem));
   }
 
-  private static String key(FieldMapping field) {
+  /** Where a field looks for its value in a document. */
+  public static String key(FieldMapping field) {
     return requireNonNullElse(field.path(), field.name());
   }
 }

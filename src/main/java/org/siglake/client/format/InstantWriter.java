@@ -6,7 +6,7 @@ import java.time.Instant;
  * Writes what {@link Instant#toString} does, which would take a third of an import's time. The
  * lines of a log mostly share their minute, so that part is written once. Not thread-safe.
  */
-final class InstantWriter {
+public final class InstantWriter {
   private static final int MINUTE_LENGTH = "2024-03-01T10:00:".length();
   private static final int NANOS_PER_SECOND = 1_000_000_000;
 
@@ -14,7 +14,7 @@ final class InstantWriter {
   private long minute = Long.MIN_VALUE;
 
   /** The year must have four digits. */
-  String write(Instant instant) {
+  public String write(Instant instant) {
     int second = Math.floorMod(instant.getEpochSecond(), 60);
     if (instant.getEpochSecond() - second != minute) {
       minute = instant.getEpochSecond() - second;

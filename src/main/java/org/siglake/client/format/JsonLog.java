@@ -1,12 +1,14 @@
 package org.siglake.client.format;
 
-import static org.siglake.client.format.Counts.count;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +16,12 @@ import org.siglake.client.format.JsonScanner.Value;
 import org.siglake.client.input.Line;
 import org.siglake.client.time.LogTime;
 import org.siglake.client.time.TimeFinder;
+import org.siglake.client.time.TimeOptions;
+import org.siglake.client.time.TimeReading;
+import org.siglake.client.time.TimeValues;
 import org.siglake.client.time.Timeline;
+import org.siglake.mapping.BuiltInTables;
+import org.siglake.mapping.DocMapping;
 import org.siglake.platform.JsonFaults;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonToken;
@@ -25,7 +32,6 @@ import tools.jackson.core.JsonToken;
  */
 final class JsonLog implements LogFormat {
   private static final Pattern OBJECT = Pattern.compile("\\s*\\{\\s*[\"}]");
-  private static final Pattern SPREAD_JSON = Pattern.compile("\\s*(\\[\\s*\\{\\s*\".*|[\\[{\\s]+)");
 
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
 
@@ -59,7 +65,10 @@ final class JsonLog implements LogFormat {
 
   private final Destination destination;
   private final Timeline timeline;
-  private final TimeFinder finder = new TimeFinder();
+  private final DocumentShape shape;
+  private final TimeOptions options;
+  private final TimeFinder finder;
+  private final TimeReading given;
   private final InstantWriter instants = new InstantWriter();
 
   /** The keys in which the server itself looks for the time. */
@@ -67,27 +76,44 @@ final class JsonLog implements LogFormat {
 
   private final List<String> timeKeys;
   private final JsonScanner scanner;
-  private long untimedRows;
-  private long firstUntimedLine;
+  private final Occurrences untimed = new Occurrences();
 
-  JsonLog(Destination destination, Timeline timeline) {
+  JsonLog(List<Line> sample, TimeOptions options, Destination destination, Timeline timeline)
+      throws IOException {
     this.destination = destination;
     this.timeline = timeline;
-    this.serverTimeKeys = List.of(destination.shape().timeKey(), ELASTIC_TIME);
+    this.options = options;
+    this.finder = new TimeFinder(options.pattern());
+    this.given = requireNonNullElse(options.pattern(), new TimeValues());
+    String timeKey =
+        destination.index().find().map(DocumentShape::timeKey).orElse(DocMapping.TIMESTAMP);
+    this.serverTimeKeys = List.of(timeKey, ELASTIC_TIME);
     this.timeKeys = Stream.concat(serverTimeKeys.stream(), OTHER_TIME_KEYS.stream()).toList();
     this.scanner =
         new JsonScanner(
-            Stream.of(timeKeys, TEXT_KEYS, SOURCE_KEYS, List.of(LOG, SOURCETYPE))
+            Stream.of(timeKeys, options.fields(), TEXT_KEYS, SOURCE_KEYS, List.of(LOG, SOURCETYPE))
                 .flatMap(List::stream)
                 .toList());
+    TimeChecks.requireReadable(
+        sample.stream().flatMap(this::unreadTime).toList(), sample.size(), options);
+    this.shape = destination.index().findOrCreate(BuiltInTables.EVENTS.docMapping());
   }
 
-  static boolean recognises(List<Line> sample) throws IOException {
-    if (!sample.isEmpty() && SPREAD_JSON.matcher(sample.get(0).text()).matches()) {
-      throw new IOException(
-          "It is a JSON array or indented JSON. Put one object on each line, as"
-              + " `jq -c 'if type == \"array\" then .[] else . end'` does.");
+  /** What stands where the time should be, if the line has none that can be read. */
+  private Stream<String> unreadTime(Line line) {
+    try {
+      Map<String, Value> values = scanner.scan(line.text());
+      if (findTime(values) != null) {
+        return Stream.empty();
+      }
+      String text = joined(options.fields().isEmpty() ? timeKeys : options.fields(), values);
+      return Stream.of(text.isEmpty() ? line.text() : text);
+    } catch (JacksonException e) {
+      return Stream.of(line.text());
     }
+  }
+
+  static boolean recognises(List<Line> sample) {
     TimeFinder finder = new TimeFinder();
     List<String> texts = sample.stream().map(Line::text).toList();
     long objects = texts.stream().filter(text -> OBJECT.matcher(text).lookingAt()).count();
@@ -119,17 +145,17 @@ final class JsonLog implements LogFormat {
 
   @Override
   public List<String> notes() {
-    return untimedRows == 0
-        ? List.of()
-        : List.of(
-            "Found no time in %s, first on line %s. Such rows get the time of their arrival."
-                .formatted(count(untimedRows, "row"), firstUntimedLine));
+    return untimed
+        .note(
+            "Found no time in %s. Such rows get the time of their arrival. Name its place with --time-field."
+                ::formatted)
+        .toList();
   }
 
   private String document(Line line) {
     Map<String, Value> values = scanner.scan(line.text());
     DocumentBuilder document = withTime(line, values);
-    if (destination.shape().isLikeEvents()) {
+    if (shape.isLikeEvents()) {
       if (SOURCE_KEYS.stream().noneMatch(values::containsKey)) {
         document.put("source", destination.source());
       }
@@ -147,9 +173,17 @@ final class JsonLog implements LogFormat {
   private DocumentBuilder withTime(Line line, Map<String, Value> values) {
     String text = line.text();
     Time time = findTime(values);
+    if (time != null && time.written() != null && !options.fields().isEmpty() && !time.inPlace()) {
+      // Of two members with one key the server takes the last, so the first needs another key.
+      String key = serverTimeKeys.get(0);
+      Value displaced = values.get(key);
+      return DocumentBuilder.extend(text)
+          .put(key + "_2", displaced == null ? null : displaced.text())
+          .put(key, instants.write(timeline.resolve(time.written())));
+    }
     String freeKey = freeTimeKey(values);
     if (time == null || (!time.inPlace() && freeKey == null)) {
-      firstUntimedLine = untimedRows++ == 0 ? line.number() : firstUntimedLine;
+      untimed.add(line.number());
       return DocumentBuilder.extend(text);
     }
     Value value = time.value();
@@ -170,13 +204,37 @@ final class JsonLog implements LogFormat {
     return serverTimeKeys.stream().filter(key -> !values.containsKey(key)).findFirst().orElse(null);
   }
 
+  private static String joined(List<String> keys, Map<String, Value> values) {
+    return keys.stream()
+        .distinct()
+        .map(values::get)
+        .filter(Objects::nonNull)
+        .map(value -> value.text().strip())
+        .collect(joining(" "));
+  }
+
+  private @Nullable Time givenTime(Map<String, Value> values) {
+    Value first = values.get(options.fields().get(0));
+    LogTime written = given.read(joined(options.fields(), values));
+    if (first == null || written == null) {
+      return null;
+    }
+    boolean string = first.token() == JsonToken.VALUE_STRING;
+    return new Time(
+        first, written, string && options.fields().equals(serverTimeKeys.subList(0, 1)));
+  }
+
   private @Nullable Time findTime(Map<String, Value> values) {
+    if (!options.fields().isEmpty()) {
+      return givenTime(values);
+    }
     for (String key : timeKeys) {
       Value value = values.get(key);
       if (value != null) {
         boolean inPlace = serverTimeKeys.contains(key);
         boolean string = value.token() == JsonToken.VALUE_STRING;
-        LogTime written = string ? finder.whole(value.text().strip()) : null;
+        LogTime written =
+            string || options.pattern() != null ? finder.whole(value.text().strip()) : null;
         if (written != null || (inPlace ? NUMBER : EPOCH).matcher(value.text()).matches()) {
           return new Time(value, written, inPlace);
         }

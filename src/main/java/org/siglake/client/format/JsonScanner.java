@@ -14,9 +14,9 @@ import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.core.json.JsonFactory;
 
 /** Checks that a line is one JSON object, and finds the values of some keys in it. Thread-safe. */
-final class JsonScanner {
+public final class JsonScanner {
   /** The length of a line is the only limit here. The server has the last word on the rest. */
-  private static final JsonFactory JSON =
+  public static final JsonFactory JSON =
       JsonFactory.builder()
           .streamReadConstraints(
               StreamReadConstraints.builder()

@@ -20,14 +20,15 @@ final class TextLayout {
           " (?!(?i:trace|debug|info|notice|warn|warning|error|fatal) )"
               + "(?<host>\\w[\\w.-]*+) [^\\s:\\[]++(?<process>\\[\\d+])?(?<colon>:)?");
 
-  private final TimeFinder finder = new TimeFinder();
+  private final TimeFinder finder;
   private final Matcher syslogHeader = SYSLOG_HEADER.matcher("");
   private final List<Line> sample;
   private final boolean timesLead;
   private final List<Line> timed;
   private final boolean syslog;
 
-  private TextLayout(List<Line> sample) {
+  TextLayout(List<Line> sample, TimeFinder finder) {
+    this.finder = finder;
     this.sample = sample;
     List<String> texts = sample.stream().filter(l -> !l.isIndented()).map(Line::text).toList();
     long leading = texts.stream().filter(text -> finder.leading(text) != null).count();
@@ -36,10 +37,6 @@ final class TextLayout {
     this.timesLead = 2 * leading >= anywhere || 2 * anywhere <= texts.size();
     this.timed = sample.stream().filter(line -> timeOf(line) != null).toList();
     this.syslog = isSyslog();
-  }
-
-  static TextLayout of(List<Line> sample) {
-    return new TextLayout(sample);
   }
 
   @Nullable LogTime timeOf(Line line) {

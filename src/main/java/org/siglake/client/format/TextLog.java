@@ -10,17 +10,26 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.client.input.Line;
 import org.siglake.client.time.LogTime;
 import org.siglake.client.time.Timeline;
+import org.siglake.mapping.BuiltInTables;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.FieldMapping;
+import org.siglake.mapping.FieldType;
+import org.siglake.mapping.Tokenizer;
 
 /** Plain text: a line with a time starts a row, and the lines without one continue it. */
 final class TextLog implements LogFormat {
   /** A row that has grown to this size takes no more lines, so that memory stays bounded. */
   private static final int MAX_JOINED_CHARS = 1 << 20;
 
+  private static final String LEVEL = "level";
+
   private final TextLayout layout;
+  private final LevelFinder levels = new LevelFinder();
   private final Destination destination;
   private final Timeline timeline;
   private final InstantWriter instants = new InstantWriter();
@@ -31,6 +40,7 @@ final class TextLog implements LogFormat {
   private final @Nullable String hostKey;
   private final @Nullable String sourceKey;
   private final @Nullable String sourcetypeKey;
+  private final @Nullable String levelKey;
 
   private @Nullable Row row;
 
@@ -49,14 +59,27 @@ final class TextLog implements LogFormat {
     this.sourcetype = layout.sourcetype();
     this.nearestTime = layout.firstTime();
 
-    DocumentShape shape = destination.shape();
+    DocumentShape shape = destination.index().findOrCreate(eventsWithLevel());
     this.timeKey = shape.timeKey();
     this.textKey = shape.textKey();
     this.hostKey = shape.labelKey("host");
     this.sourceKey = shape.labelKey("source");
     this.sourcetypeKey = shape.labelKey("sourcetype");
-    shape.requireFit(
+    this.levelKey = shape.isLikeEvents() ? LEVEL : shape.labelKey(LEVEL);
+    shape.requireFields(
         new HashSet<>(Arrays.asList(timeKey, textKey, hostKey, sourceKey, sourcetypeKey)));
+    shape.requireText();
+  }
+
+  private static DocMapping eventsWithLevel() {
+    DocMapping events = BuiltInTables.EVENTS.docMapping();
+    FieldMapping level = new FieldMapping(LEVEL, FieldType.TEXT, Tokenizer.RAW, false, null);
+    return new DocMapping(
+        events.mode(),
+        events.timestampField(),
+        Stream.concat(events.fieldMappings().stream(), Stream.of(level)).toList(),
+        Stream.concat(events.tagFields().stream(), Stream.of(LEVEL)).toList(),
+        events.defaultSearchFields());
   }
 
   @Override
@@ -70,14 +93,16 @@ final class TextLog implements LogFormat {
     if (time != null) {
       finish();
       nearestTime = time;
-      row = new Row(line, layout.hostOf(line, time), joinsLines);
+      row =
+          new Row(
+              line, layout.hostOf(line, time), levels.find(line.text(), time.end()), joinsLines);
     } else if (row != null && row.tryJoin(line)) {
       joinedLines++;
     } else {
       // Lines above the first time are a banner, not the rest of anything.
       boolean continuesFullRow = row != null && row.open;
       finish();
-      row = new Row(line, null, continuesFullRow);
+      row = new Row(line, null, levels.find(line.text(), 0), continuesFullRow);
       borrowedTimes += nearestTime == null ? 0 : 1;
     }
   }
@@ -97,6 +122,7 @@ final class TextLog implements LogFormat {
               .put(hostKey, requireNonNullElse(finished.host, "unknown"))
               .put(sourceKey, destination.source())
               .put(sourcetypeKey, sourcetype)
+              .put(levelKey, finished.level)
               .build();
       destination.rows().send(finished.first.number(), document);
     } catch (DateTimeException e) {
@@ -123,7 +149,7 @@ final class TextLog implements LogFormat {
     }
     if (untimedRows > 0) {
       notes.add(
-          "Found no time in a known format, and gave %s the time of the import."
+          "Found no time in a known format, and gave %s the time of the import. Name the format with --time-format."
               .formatted(count(untimedRows, "row")));
     }
     return notes;
@@ -132,10 +158,12 @@ final class TextLog implements LogFormat {
   private static final class Row {
     private final Line first;
     private final @Nullable String host;
+    private final @Nullable String level;
     private final boolean open;
     private final StringBuilder rest = new StringBuilder(0);
 
-    Row(Line first, @Nullable String host, boolean open) {
+    Row(Line first, @Nullable String host, @Nullable String level, boolean open) {
+      this.level = level;
       this.first = first;
       this.host = host;
       this.open = open;

@@ -26,7 +26,15 @@ final class Decoding {
   private static final int TAR_MAGIC_OFFSET = 257;
   private static final String CONTROLS_OF_TEXT = "\007\b\t\n\013\f\r\033";
 
+  private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
+
   private Decoding() {}
+
+  /** A byte that is not UTF-8, read as Windows-1252, of which Latin-1's letters are a part. */
+  static char strayLetter(byte stray) {
+    char letter = new String(new byte[] {stray}, WINDOWS_1252).charAt(0);
+    return letter == '\ufffd' ? (char) Byte.toUnsignedInt(stray) : letter;
+  }
 
   /** The text, in an encoding that has one byte for each ASCII character. */
   static BufferedInputStream narrowText(InputStream bytes) throws IOException {

@@ -10,6 +10,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.nio.CharBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** A file or a pipe that can be looked into before it is read. Not thread-safe. */
 public final class Input implements Closeable {
   private static final int HEAD_BYTES = 1 << 20;
+  private static final int HEAD_CHARS = 256 << 10;
   private static final int SAMPLE_LINES = 1000;
 
   private final byte[] head;
@@ -71,23 +73,55 @@ public final class Input implements Closeable {
     return sample;
   }
 
-  /** Reads all lines and leaves them to be read again. A pipe is kept in a temporary file. */
+  /** The start of the text, by which to tell the format. */
+  public String headText() throws IOException {
+    CharBuffer text = CharBuffer.allocate(HEAD_CHARS);
+    try (TextReader reader = new TextReader(new ByteArrayInputStream(head))) {
+      int read = 0;
+      while (read >= 0 && text.hasRemaining()) {
+        read = reader.read(text);
+      }
+    } catch (IOException e) {
+      // As in sample(), real damage shows again.
+      if (text.position() == 0) {
+        throw e;
+      }
+    }
+    return text.flip().toString();
+  }
+
+  /** Reads all lines and leaves them to be read again. */
   public LineReader readAhead() throws IOException {
+    keep();
+    return read();
+  }
+
+  /** Reads all text and leaves it to be read again. */
+  public TextReader readText() throws IOException {
+    keep();
+    return new TextReader(bytes());
+  }
+
+  public LineReader read() throws IOException {
+    return LineReader.open(bytes());
+  }
+
+  /** Puts the rest of a pipe into a temporary file. */
+  private void keep() throws IOException {
     if (file == null) {
       Path copy = Files.createTempFile("siglake-import", null);
       file = FileChannel.open(copy, READ, WRITE, DELETE_ON_CLOSE);
       restOffset = 0;
       rest.transferTo(Channels.newOutputStream(file));
     }
-    return read();
   }
 
-  public LineReader read() throws IOException {
+  private InputStream bytes() throws IOException {
     InputStream tail = file == null ? rest : Channels.newInputStream(file.position(restOffset));
     InputStream all =
         new SequenceInputStream(new ByteArrayInputStream(head), CloseShieldInputStream.wrap(tail));
     counted = BoundedInputStream.builder().setInputStream(all).get();
-    return LineReader.open(counted);
+    return counted;
   }
 
   /** The bytes that the latest reader has taken, before decompression. */

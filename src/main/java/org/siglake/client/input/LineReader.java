@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
 import java.util.List;
@@ -17,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Splits text into lines and skips the blank ones. Bytes that are not UTF-8 are read as
- * Windows-1252, of which Latin-1's letters are a part. Not thread-safe.
+ * Windows-1252. Not thread-safe.
  */
 public final class LineReader implements Closeable {
-  private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
+
   private static final char REPLACEMENT = '\ufffd';
 
   /** What files that were joined, or truncated under their writer, have before a line. */
@@ -123,9 +122,7 @@ public final class LineReader implements Closeable {
     CharBuffer text = CharBuffer.allocate(length);
     CharsetDecoder utf8 = UTF_8.newDecoder();
     while (utf8.decode(bytes, text, true).isError()) {
-      byte stray = bytes.get();
-      char letter = new String(new byte[] {stray}, WINDOWS_1252).charAt(0);
-      text.put(letter == REPLACEMENT ? (char) Byte.toUnsignedInt(stray) : letter);
+      text.put(Decoding.strayLetter(bytes.get()));
       firstLineNotUtf8 = firstLineNotUtf8 == 0 ? number : firstLineNotUtf8;
     }
     return text.flip().toString();

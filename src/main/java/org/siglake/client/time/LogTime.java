@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
+import java.time.Year;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,34 @@ import org.jspecify.annotations.Nullable;
 public record LogTime(
     int year, int month, int day, LocalTime clock, @Nullable ZoneOffset offset, int end) {
   static final int NO_YEAR = 0;
+
+  /** The server keeps times as nanoseconds in a long. */
+  private static final int FIRST_YEAR = 1679;
+
+  private static final int LAST_YEAR = 2261;
+
+  static LogTime of(LocalDateTime time, @Nullable ZoneOffset offset, int end) {
+    return new LogTime(
+        time.getYear(),
+        time.getMonthValue(),
+        time.getDayOfMonth(),
+        time.toLocalTime(),
+        offset,
+        end);
+  }
+
+  boolean isStorable() {
+    return year >= FIRST_YEAR && year <= LAST_YEAR;
+  }
+
+  /** Whether the calendar has its day. Without a year, February 29 counts as one. */
+  boolean exists() {
+    return day <= Month.of(month).length(Year.isLeap(year));
+  }
+
+  LocalDate date() {
+    return LocalDate.of(year, month, day);
+  }
 
   public boolean lacksYear() {
     return year == NO_YEAR;

@@ -32,6 +32,17 @@ public final class TimeFinder {
   /** No two formats match at one place, so trying the latest first changes only the speed. */
   private int latest;
 
+  private final @Nullable TimePattern pattern;
+
+  public TimeFinder() {
+    this(null);
+  }
+
+  /** With a pattern, times in the known formats are not looked for. */
+  public TimeFinder(@Nullable TimePattern pattern) {
+    this.pattern = pattern;
+  }
+
   /** The time that the line starts with. */
   public @Nullable LogTime leading(String line) {
     LogTime time = at(line, 0);
@@ -63,6 +74,9 @@ public final class TimeFinder {
   }
 
   private @Nullable LogTime at(String line, int start) {
+    if (pattern != null) {
+      return pattern.at(line, start);
+    }
     for (int i = 0; i < FORMATS.size(); i++) {
       int format = (latest + i) % FORMATS.size();
       Matcher matcher = matchers.get(format).reset(line).region(start, line.length());

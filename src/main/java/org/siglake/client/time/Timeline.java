@@ -41,7 +41,11 @@ public final class Timeline {
     return now;
   }
 
+  /** Does nothing if the year is known. */
   public void assumeYear(YearGuess guess) {
+    if (firstYear != null) {
+      return;
+    }
     Instant limit = now.plus(zone == null ? UNKNOWN_ZONE_LEAD : SKEW);
     firstYear = guess.firstYear(LocalDateTime.ofInstant(limit, zoneOrUtc()));
     assumedYear = true;
@@ -56,6 +60,14 @@ public final class Timeline {
     LocalDateTime local = time.inYear(time.lacksYear() ? yearOf(time) : time.year());
     previous = time.offset() == null ? inZone(local) : local.toInstant(time.offset());
     return previous;
+  }
+
+  /** The instant of a time with a year that is not the log's own, such as a date of birth. */
+  public Instant resolveApart(LogTime time) {
+    assumedZone |= zone == null && time.offset() == null;
+    return time.inYear(time.year())
+        .atZone(requireNonNullElse(time.offset(), zoneOrUtc()))
+        .toInstant();
   }
 
   /** What was assumed so far, and the flags that say otherwise. */

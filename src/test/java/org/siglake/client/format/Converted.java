@@ -8,11 +8,14 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.siglake.client.input.Line;
+import org.siglake.client.time.TimeOptions;
 import org.siglake.client.time.Timeline;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.ConfigJson;
+import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexConfig;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -26,14 +29,20 @@ record Converted(Map<Long, String> documents, Map<Long, String> refusals, List<S
   }
 
   static Converted of(IndexConfig index, String log) throws IOException {
+    return of(index, TimeOptions.NONE, log);
+  }
+
+  static Converted of(IndexConfig index, TimeOptions time, String log) throws IOException {
     List<Line> lines = new ArrayList<>();
     log.lines().forEach(text -> lines.add(new Line(lines.size() + 1, text)));
     Converted result = new Converted(new TreeMap<>(), new TreeMap<>(), new ArrayList<>());
+    Destination destination =
+        new Destination(new Existing(new DocumentShape(index)), "app.log", result);
+    Timeline timeline = new Timeline(ZoneId.of("Europe/Paris"), 2024, NOW);
     LogFormat format =
-        LogFormat.detect(
-            lines,
-            new LogFormat.Destination(new DocumentShape(index), "app.log", result),
-            new Timeline(ZoneId.of("Europe/Paris"), 2024, NOW));
+        LogFormat.isNdjson(lines)
+            ? LogFormat.ndjson(lines, time, destination, timeline)
+            : LogFormat.text(lines, time, destination, timeline);
     lines.forEach(format::accept);
     format.finish();
     result.notes.addAll(format.notes());
@@ -65,5 +74,17 @@ record Converted(Map<Long, String> documents, Map<Long, String> refusals, List<S
   @Override
   public void refuse(long line, String reason) {
     refusals.put(line, reason);
+  }
+
+  private record Existing(DocumentShape shape) implements Destination.Index {
+    @Override
+    public Optional<DocumentShape> find() {
+      return Optional.of(shape);
+    }
+
+    @Override
+    public DocumentShape findOrCreate(DocMapping proposed) {
+      return shape;
+    }
   }
 }

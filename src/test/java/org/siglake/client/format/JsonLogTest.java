@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.client.time.TimeOptions;
+import org.siglake.client.time.TimePattern;
+import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.IndexConfig;
 
 class JsonLogTest {
@@ -69,10 +72,23 @@ class JsonLogTest {
     assertThat(log.refusals().get(1L)).contains("Not a JSON object", "cut short", "column 10");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"[{\"n\":1},{\"n\":2}]", "[\n{\"n\":1}\n]", "{\n  \"n\": 1\n}"})
-  void refusesJsonThatIsNotOneObjectOnEachLine(String json) {
-    assertThatThrownBy(() -> Converted.of(json)).hasMessageContaining("one object on each line");
+  @Test
+  void takesTheTimeFromTheGivenKeysAndKeepsTheOneThatItDisplaces() throws IOException {
+    TimeOptions time =
+        new TimeOptions(List.of("at.day", "clock"), new TimePattern("dd/MM/yy HH:mm"));
+    String line =
+        "{\"timestamp\":\"2020-01-01T00:00:00Z\",\"at\":{\"day\":\"01/03/24\"},\"clock\":\"10:00\"}";
+
+    Converted log = Converted.of(BuiltInTables.EVENTS, time, line);
+
+    assertThat(log.column("timestamp")).containsExactly("2024-03-01T09:00:00Z");
+    assertThat(log.column("timestamp_2")).containsExactly("2020-01-01T00:00:00Z");
+  }
+
+  @Test
+  void asksForTheFormatOfAnAmbiguousDate() {
+    assertThatThrownBy(() -> Converted.of("{\"time\":\"01/03/2024 10:00\"}"))
+        .hasMessageContaining("--time-format \"dd/MM/yyyy HH:mm\" if it is on 2024-03-01");
   }
 
   @Test

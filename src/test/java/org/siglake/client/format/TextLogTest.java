@@ -10,6 +10,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.client.time.TimeOptions;
+import org.siglake.client.time.TimePattern;
+import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.IndexConfig;
 
 class TextLogTest {
@@ -105,6 +108,43 @@ class TextLogTest {
     assertThat(log.column("host")).containsExactly(host);
     assertThat(log.column("sourcetype")).containsExactly(sourcetype);
     assertThat(log.column("source")).containsExactly("app.log");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '~',
+      textBlock =
+          """
+          2024-03-01 10:00:00,120 INFO ERROR is a word                 ~ INFO
+          2024-03-01 10:00:00,120 - cart - WARNING - low               ~ WARN
+          2024-03-01 10:00:00.120 [main] DEBUG o.e.Cart - paid         ~ DEBUG
+          2024-03-01 10:00:00|FATAL|cart                               ~ FATAL
+          [Fri Mar 01 10:00:00 2024] [core:error] [pid 7] denied       ~ ERROR
+          [2024-03-01T10:00:00,120][WARN ][o.e.Node] slow              ~ WARN
+          time="2024-03-01T10:00:00Z" level=info msg="an error"        ~ INFO
+          Mar  1 10:00:00 db1 sshd[7]: error: no route                 ~ ERROR
+          <34>1 2024-03-01T10:00:00Z db1 su - - - failed               ~ CRITICAL
+          W0301 10:00:00.500000 7 cart.go:7] low                       ~ WARN
+          ERROR:root:no time                                           ~ ERROR
+          2024-03-01 10:00:00 an error occurred                        ~
+          2024-03-01 10:00:00 the last run logged no ERROR at all      ~
+          ::1 - - [01/Mar/2024:10:00:00 +0000] "GET /ERROR HTTP/1.1"   ~
+          """)
+  void findsTheLevel(String line, String level) throws IOException {
+    assertThat(Converted.of(line).column("level")).containsExactly(level);
+  }
+
+  @Test
+  void asksForTheFormatOfAnAmbiguousDateAndThenReadsIt() throws IOException {
+    String line = "[01/03/2024 10:00:00] up";
+    TimeOptions time = new TimeOptions(List.of(), new TimePattern("MM/dd/yyyy HH:mm:ss"));
+
+    assertThatThrownBy(() -> Converted.of(line))
+        .hasMessageContaining("--time-format \"MM/dd/yyyy HH:mm:ss\" if it is on 2024-01-03");
+    assertThat(Converted.of(BuiltInTables.EVENTS, time, line).column("timestamp"))
+        .containsExactly("2024-01-03T09:00:00Z");
+    assertThatThrownBy(() -> Converted.of(BuiltInTables.EVENTS, time, "2024-03-01 10:00:00 up"))
+        .hasMessageContaining("Check --time-format");
   }
 
   @Test

@@ -1,0 +1,197 @@
+package org.siglake.client.records;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import org.siglake.client.format.Destination;
+import org.siglake.client.format.DocumentBuilder;
+import org.siglake.client.format.DocumentShape;
+import org.siglake.client.format.InstantWriter;
+import org.siglake.client.input.Input;
+import org.siglake.client.input.TextReader;
+import org.siglake.client.time.TimeOptions;
+import org.siglake.client.time.TimeSurvey;
+import org.siglake.client.time.Timeline;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.FieldMapping;
+import org.siglake.mapping.FieldType;
+
+/**
+ * Sends the records of one file. It reads the file once to learn its columns, so that every fault
+ * and every doubt shows before the first row is sent. Not thread-safe.
+ */
+public final class RecordImport {
+  private static final List<String> TEXT_NAMES = List.of("message", "log");
+
+  private final Input input;
+  private final Records records;
+  private final TimeOptions time;
+  private final RecordOptions options;
+  private final Timeline timeline;
+  private final InstantWriter instants = new InstantWriter();
+  private final Map<Heading, ColumnWriter> writers = new LinkedHashMap<>();
+
+  /** The columns of the time that have no field, and are sent only where they are no time. */
+  private final Set<Heading> spent = new HashSet<>();
+
+  private final Map<String, String> labels = new LinkedHashMap<>();
+  private final List<String> notes = new ArrayList<>();
+
+  public RecordImport(
+      Input input, Records records, TimeOptions time, RecordOptions options, Timeline timeline) {
+    this.input = input;
+    this.records = records;
+    this.time = time;
+    this.options = options;
+    this.timeline = timeline;
+  }
+
+  /** Returns what the user should know about the way the records became rows. */
+  public List<String> send(Destination destination, Runnable afterEachRow) throws IOException {
+    Table table = new Table(records, time.pattern(), options.numbers());
+    notes.addAll(
+        read(
+            (line, record) -> {
+              table.add(record);
+              afterEachRow.run();
+            }));
+    if (table.isEmpty()) {
+      return notes;
+    }
+    Optional<DocumentShape> existing = destination.index().find();
+    RowTimes times =
+        rowTimes(table, existing.map(DocumentShape::timeKey).orElse(DocMapping.TIMESTAMP));
+    DocumentShape shape =
+        existing.isPresent()
+            ? existing.get()
+            : destination.index().findOrCreate(table.mapping(times));
+    bind(table, times, shape, destination.source());
+    read(
+        (line, record) -> {
+          destination.rows().send(line, document(line, record, times, shape.timeKey()));
+          afterEachRow.run();
+        });
+    times.notes().forEach(notes::add);
+    writers.values().stream().flatMap(ColumnWriter::notes).forEach(notes::add);
+    return notes;
+  }
+
+  private List<String> read(Records.Visitor visitor) throws IOException {
+    try (TextReader text = input.readText()) {
+      return Stream.concat(records.read(text, visitor).stream(), text.notes().stream()).toList();
+    }
+  }
+
+  private RowTimes rowTimes(Table table, String timeKey) throws IOException {
+    TimeColumns candidates = new TimeColumns(table.columns());
+    List<Column> columns =
+        time.fields().isEmpty() && !options.untimed()
+            ? candidates.find(timeKey)
+            : candidates.named(time.fields(), table.names(timeKey));
+    if (columns.isEmpty() && time.pattern() != null) {
+      throw new IOException(
+          "No column has times in the --time-format \"%s\". Name the columns with --time-field."
+              .formatted(time.pattern()));
+    }
+    TimeSurvey survey =
+        columns.size() == 1 ? columns.get(0).times() : new TimeSurvey(time.pattern());
+    if (columns.size() > 1) {
+      read((line, record) -> survey.add(RowTimes.textOf(columns, record)));
+    }
+    return new RowTimes(columns, survey, time.pattern(), timeline);
+  }
+
+  private void bind(Table table, RowTimes times, DocumentShape shape, String source)
+      throws IOException {
+    Map<Heading, String> names = table.names(shape.timeKey());
+    Map<Heading, FieldMapping> fields = fieldsOf(table.columns(), names, shape);
+    Set<String> keys = new HashSet<>(Set.of(shape.timeKey()));
+    List<Column> undeclared = new ArrayList<>();
+    for (Column column : table.columns()) {
+      Heading heading = column.heading();
+      String name = requireNonNull(names.get(heading));
+      FieldMapping field = fields.get(heading);
+      boolean text = shape.isLikeEvents() && TEXT_NAMES.contains(name);
+      boolean onlyTime = field == null && times.uses(column);
+      boolean verbatim = text || onlyTime || (field != null && field.type() == FieldType.TEXT);
+      NumberStyle style = verbatim ? NumberStyle.POINT : table.styleOf(column);
+      FieldType type =
+          verbatim ? FieldType.TEXT : field == null ? column.type(style) : field.type();
+      String key =
+          field != null
+              ? DocumentShape.key(field)
+              : text ? name : Table.keyOf(heading, name, shape.timeKey());
+      keys.add(key);
+      writers.put(heading, new ColumnWriter(column, key, type, style, timeline));
+      if (onlyTime) {
+        spent.add(heading);
+      } else if (field == null && !text) {
+        undeclared.add(column);
+      }
+    }
+    shape.requireFields(keys);
+    if (shape.isLikeEvents()) {
+      labels.put("source", source);
+      labels.put("sourcetype", records.sourcetype());
+      labels.keySet().removeAll(keys);
+    }
+    if (!undeclared.isEmpty()) {
+      notes.add(
+          "The index has no field for %s. %s"
+              .formatted(TimeColumns.list(undeclared), shape.fateOfUndeclared()));
+    }
+  }
+
+  /** Gives each field to one column: that with its very key, or else that with its name. */
+  private static Map<Heading, FieldMapping> fieldsOf(
+      List<Column> columns, Map<Heading, String> names, DocumentShape shape) {
+    List<BiPredicate<Heading, FieldMapping>> matches =
+        List.of(
+            (heading, field) ->
+                heading.position() == 0 && DocumentShape.key(field).equals(heading.text()),
+            (heading, field) -> field.name().equalsIgnoreCase(names.get(heading)));
+    List<FieldMapping> free = new ArrayList<>(shape.fieldsButTime());
+    Map<Heading, FieldMapping> fields = new HashMap<>();
+    for (BiPredicate<Heading, FieldMapping> match : matches) {
+      for (Column column : columns) {
+        fields.computeIfAbsent(
+            column.heading(),
+            heading ->
+                free.stream().filter(field -> match.test(heading, field)).findFirst().orElse(null));
+        free.remove(fields.get(column.heading()));
+      }
+    }
+    return fields;
+  }
+
+  private String document(long line, Map<Heading, Cell> record, RowTimes times, String timeKey) {
+    Instant own = times.read(record);
+    DocumentBuilder document = DocumentBuilder.create();
+    document.put(timeKey, instants.write(own == null ? times.standIn(line) : own));
+    labels.forEach(document::put);
+    record.forEach(
+        (heading, cell) -> {
+          ColumnWriter writer = writers.get(heading);
+          if (writer == null) {
+            ColumnWriter.writeUnchanged(
+                Table.keyOf(heading, heading.text() + "_" + heading.position(), timeKey),
+                cell,
+                document);
+          } else if (own == null || !spent.contains(heading)) {
+            writer.write(line, cell, document);
+          }
+        });
+    return document.build();
+  }
+}

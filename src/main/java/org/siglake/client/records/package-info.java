@@ -1,0 +1,5 @@
+/** CSV and JSON arrays: rows of named values, whose types are inferred from the whole file. */
+@NullMarked
+package org.siglake.client.records;
+
+import org.jspecify.annotations.NullMarked;
