@@ -27,6 +27,7 @@
     <start-class>org.siglake.cli.Main</start-class>
 
     <arrow.version>19.0.0</arrow.version>
+    <aws.version>2.59.7</aws.version>
     <calcite.version>1.42.0</calcite.version>
     <codemirror.version>5.65.21</codemirror.version>
     <commons-compress.version>1.28.0</commons-compress.version>
@@ -223,6 +224,47 @@
       <artifactId>sqlite-jdbc</artifactId>
     </dependency>
 
+    <!-- Postgres and S3 -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-aws</artifactId>
+      <version>${iceberg.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <version>${aws.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- The credential chain takes a Kubernetes service account's role through it. -->
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sts</artifactId>
+      <version>${aws.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- Iceberg brings Apache's HTTP client anyway. -->
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache5-client</artifactId>
+      <version>${aws.version}</version>
+    </dependency>
+
     <!-- SQL -->
     <dependency>
       <groupId>org.apache.calcite</groupId>
@@ -290,6 +332,11 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
