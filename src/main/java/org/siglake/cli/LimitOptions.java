@@ -68,20 +68,12 @@ final class LimitOptions {
   private int maxSqlDepth;
 
   @Option(
-      names = "--max-rows",
-      defaultValue = "100000",
-      paramLabel = "N",
-      converter = Values.Count.class,
-      description = "The most rows in one answer.")
-  private int maxRows;
-
-  @Option(
-      names = "--query-timeout-secs",
-      defaultValue = "60",
-      paramLabel = "N",
-      converter = Values.Count.class,
-      description = "How long a query may run.")
-  private int queryTimeoutSeconds;
+      names = "--max-spill-bytes",
+      defaultValue = "10GiB",
+      paramLabel = "SIZE",
+      converter = Values.Size.class,
+      description = "The most that the running queries may spill to disk.")
+  private DataSize maxSpillBytes;
 
   IngestSettings ingest() {
     return new IngestSettings(
@@ -89,8 +81,7 @@ final class LimitOptions {
   }
 
   SqlSettings sql(Path spillDirectory) {
-    return new SqlSettings(
-        spillDirectory, maxRows, Duration.ofSeconds(queryTimeoutSeconds), maxSqlBytes, maxSqlDepth);
+    return new SqlSettings(spillDirectory, maxSpillBytes, maxSqlBytes, maxSqlDepth);
   }
 
   /** Shippers stop at a version that they cannot parse. */

@@ -23,6 +23,7 @@ import org.siglake.platform.Port;
 import org.siglake.platform.PortSettings;
 import org.siglake.platform.Roles;
 import org.siglake.platform.SiglakeException;
+import org.siglake.query.QuerySettings;
 import org.siglake.sql.SqlSettings;
 import org.siglake.storage.Disk;
 import org.siglake.storage.ScratchDirectory;
@@ -107,6 +108,7 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
     context.registerBean(DrainSettings.class, command.tuning::drain);
     context.registerBean(FreshnessSettings.class, command::freshness);
     if (command.roles().contains(Roles.QUERY)) {
+      context.registerBean(QuerySettings.class, command.queries::settings);
       context.registerBean(AuditSettings.class, command.queries::audit);
       context.registerBean(ScratchDirectory.class, () -> spillDirectory(command, context));
       context.registerBean(

@@ -11,6 +11,7 @@
       "ingest",
       "sql",
       "audit",
+      "query",
       "compaction",
       "client"
     })

@@ -3,12 +3,20 @@ package org.siglake.platform;
 /** Why a request failed, in terms that each protocol turns into a status of its own. */
 public enum ErrorCode {
   INVALID_INPUT(400),
+  /** The query is sound, but its plan is over a limit that the caller set. */
+  TOO_COSTLY(400),
   UNAUTHENTICATED(401),
   FORBIDDEN(403),
   NOT_FOUND(404),
   ALREADY_EXISTS(409),
+  /** The thing is not in a state that allows the request. */
+  CONFLICT(409),
   TOO_LARGE(413),
   UNSUPPORTED_ENCODING(415),
+  UNPROCESSABLE(422),
+  TOO_MANY_REQUESTS(429),
+  /** The work was called off. The status is the one that proxies log for a client that left. */
+  CANCELLED(499),
   INTERNAL(500),
   NOT_IMPLEMENTED(501),
   /**

@@ -49,7 +49,7 @@ public final class Failures {
   public static ResponseEntity.BodyBuilder answer(int status, SiglakeException failure) {
     ResponseEntity.BodyBuilder answer = ResponseEntity.status(status);
     return switch (failure.code()) {
-      case UNAVAILABLE -> answer.header(HttpHeaders.RETRY_AFTER, RETRY_SECONDS);
+      case UNAVAILABLE, TOO_MANY_REQUESTS -> answer.header(HttpHeaders.RETRY_AFTER, RETRY_SECONDS);
       // Some clients send their password only after a challenge.
       case UNAUTHENTICATED ->
           answer.header(HttpHeaders.WWW_AUTHENTICATE, "Bearer, Basic realm=\"siglake\"");

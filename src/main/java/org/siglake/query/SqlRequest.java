@@ -1,11 +1,17 @@
 package org.siglake.query;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
+import org.siglake.query.format.Format;
 import org.siglake.sql.Query;
 import org.siglake.tenancy.TenantId;
 import tools.jackson.core.JacksonException;
@@ -19,11 +25,22 @@ import tools.jackson.databind.json.JsonMapper;
 @Schema(requiredProperties = "query")
 record SqlRequest(
     @Nullable String query,
-    @Nullable String format,
+    @Schema(allowableValues = {"records", "ndjson", "csv"}) @Nullable String format,
     @Nullable Boolean defaultOrder,
-    @Nullable String priority,
+    @Schema(allowableValues = {INTERACTIVE, BATCH}) @Nullable String priority,
     @Nullable Boolean dryRun,
-    @Nullable Map<String, Object> limits) {
+    @Schema(description = "max_rows_returned, max_rows_scanned, max_bytes_scanned, timeout_seconds")
+        @Nullable Map<String, Object> limits) {
+  static final String INTERACTIVE = "interactive";
+  static final String BATCH = "batch";
+
+  private static final String ROWS_RETURNED = "max_rows_returned";
+  private static final String ROWS_SCANNED = "max_rows_scanned";
+  private static final String BYTES_SCANNED = "max_bytes_scanned";
+  private static final String TIMEOUT = "timeout_seconds";
+  private static final List<String> LIMITS =
+      List.of(ROWS_RETURNED, ROWS_SCANNED, BYTES_SCANNED, TIMEOUT);
+
   private static final String EXAMPLE = " Send a JSON object such as {\"query\": \"SELECT 1\"}.";
 
   private static final JsonMapper JSON =
@@ -32,16 +49,24 @@ record SqlRequest(
           .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .build();
 
+  /** Stands in the audit for a body that is not a request. */
+  static SqlRequest ofText(String text) {
+    return new SqlRequest(text, null, null, null, null, null);
+  }
+
   static SqlRequest parse(byte[] body) {
     try {
       SqlRequest request = JSON.readValue(body, SqlRequest.class);
       if (request == null) {
         throw SiglakeException.invalid("The body is null." + EXAMPLE);
       }
+      if (request.query() == null) {
+        throw SiglakeException.invalid("The body has no \"query\"." + EXAMPLE);
+      }
       return request;
     } catch (UnrecognizedPropertyException e) {
       throw SiglakeException.invalid(
-          "Unknown key \"%s\". The keys are query, format and default_order."
+          "Unknown key \"%s\". The keys are query, format, priority, dry_run, default_order and limits."
               .formatted(e.getPropertyName()));
     } catch (MismatchedInputException e) {
       throw SiglakeException.invalid(
@@ -54,23 +79,69 @@ record SqlRequest(
     }
   }
 
-  Query toQuery(TenantId tenant) {
-    if (query == null) {
-      throw SiglakeException.invalid("The body has no \"query\"." + EXAMPLE);
+  void validate() {
+    if (format != null && Format.named(format).isEmpty()) {
+      throw SiglakeException.invalid(
+          "\"format\" cannot be %s: use records, ndjson or csv.".formatted(format));
     }
-    requireOnly("format", format, "records");
-    requireOnly("priority", priority, "interactive");
-    requireOnly("dry_run", dryRun, false);
-    if (limits != null && !limits.isEmpty()) {
-      throw SiglakeException.invalid("\"limits\" is not supported. Use LIMIT in the query.");
+    if (priority != null && !priority.equals(INTERACTIVE) && !runsAsJob()) {
+      throw SiglakeException.invalid(
+          "\"priority\" cannot be %s: use interactive or batch.".formatted(priority));
     }
-    return new Query(tenant, query, requireNonNullElse(defaultOrder, true));
+    if (limits != null) {
+      limits.forEach(SqlRequest::validateLimit);
+    }
   }
 
-  private static void requireOnly(String key, @Nullable Object value, Object supported) {
-    if (value != null && !value.equals(supported)) {
-      throw SiglakeException.invalid(
-          "\"%s\" cannot be %s: only %s is supported.".formatted(key, value, supported));
+  String sql() {
+    return requireNonNull(query);
+  }
+
+  Format resultFormat() {
+    return Optional.ofNullable(format).flatMap(Format::named).orElse(Format.RECORDS);
+  }
+
+  boolean runsAsJob() {
+    return BATCH.equals(priority);
+  }
+
+  boolean asksOnlyForCost() {
+    return requireNonNullElse(dryRun, false);
+  }
+
+  /** A request may lower the server's limits, and never raise them. */
+  Query toQuery(TenantId tenant, QuerySettings settings) {
+    long maxRows = resultFormat() == Format.RECORDS ? settings.maxRows() : Query.Limits.NONE;
+    return new Query(
+        tenant,
+        sql(),
+        requireNonNullElse(defaultOrder, !runsAsJob()),
+        new Query.Limits(
+            Math.min(maxRows, limit(ROWS_RETURNED)), limit(ROWS_SCANNED), limit(BYTES_SCANNED)));
+  }
+
+  Duration timeoutWithin(Duration most) {
+    return Duration.ofSeconds(Math.min(most.toSeconds(), limit(TIMEOUT)));
+  }
+
+  private long limit(String name) {
+    return limits != null && limits.get(name) instanceof Number value
+        ? value.longValue()
+        : Query.Limits.NONE;
+  }
+
+  private static void validateLimit(String name, @Nullable Object value) {
+    if (!LIMITS.contains(name)) {
+      throw new SiglakeException(
+          ErrorCode.UNPROCESSABLE,
+          "Unknown limit \"%s\". The limits are %s.".formatted(name, String.join(", ", LIMITS)));
+    }
+    long least = name.equals(TIMEOUT) ? 1 : 0;
+    boolean whole = value instanceof Integer || value instanceof Long;
+    if (value != null && !(whole && ((Number) value).longValue() >= least)) {
+      throw new SiglakeException(
+          ErrorCode.UNPROCESSABLE,
+          "The limit \"%s\" must be a whole number from %d to 2^63 - 1.".formatted(name, least));
     }
   }
 }

@@ -1,5 +1,7 @@
 package org.siglake.sql;
 
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
 import org.siglake.tenancy.TenantId;
 
 /**
@@ -7,4 +9,24 @@ import org.siglake.tenancy.TenantId;
  *
  * @param defaultOrder whether a plain SELECT on one table comes newest first
  */
-public record Query(TenantId tenant, String sql, boolean defaultOrder) {}
+public record Query(TenantId tenant, String sql, boolean defaultOrder, Limits limits) {
+  /** How much a query may return, and how much its plan may expect to read. */
+  public record Limits(long maxRowsReturned, long maxRowsScanned, long maxBytesScanned) {
+    public static final long NONE = Long.MAX_VALUE;
+
+    /** Refuses a query whose cost is over a limit. */
+    public void check(Cost cost) {
+      check("max_rows_scanned", maxRowsScanned, cost.estimatedRowsProcessed(), "rows");
+      check("max_bytes_scanned", maxBytesScanned, cost.estimatedBytesScanned(), "bytes");
+    }
+
+    private static void check(String name, long limit, long estimate, String unit) {
+      if (estimate > limit) {
+        throw new SiglakeException(
+            ErrorCode.TOO_COSTLY,
+            "The query would scan up to %d %s, and %s is %d. Narrow its time range, or raise the limit."
+                .formatted(estimate, unit, name, limit));
+      }
+    }
+  }
+}

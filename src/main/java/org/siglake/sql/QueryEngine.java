@@ -1,57 +1,43 @@
 package org.siglake.sql;
 
+import com.google.common.math.LongMath;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Locale;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.iceberg.types.Types;
 import org.siglake.freshness.TableViews;
 import org.siglake.platform.MemoryBudget;
-import org.siglake.platform.SiglakeException;
-import org.siglake.sql.duckdb.Deadline;
 import org.siglake.sql.duckdb.DuckDb;
-import org.siglake.sql.duckdb.EngineErrors;
 import org.siglake.sql.duckdb.Session;
-import org.siglake.sql.plan.ColumnTypes;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.Relation;
-import org.siglake.sql.plan.ScanPlan;
 import org.siglake.sql.plan.TenantTables;
-import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.ParsedStatement;
-import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.StatementParser;
 import org.siglake.tenancy.TenantId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.util.unit.DataSize;
 
-/** Runs SQL for any tenant: parses it, plans it, and has DuckDB execute the plan. Thread-safe. */
+/**
+ * Runs SQL for any tenant: parses it, plans it, and chooses how to answer it. Thread-safe.
+ *
+ * <p>Each call returns at once. Its future fails with a {@link SiglakeException} if the statement
+ * is wrong, is stopped, or runs out of memory.
+ */
 public final class QueryEngine implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(QueryEngine.class);
-
-  /** Calcite and DuckDB both recurse on the tree, and a native overflow would end the process. */
-  private static final long STACK_BYTES = DataSize.ofMegabytes(32).toBytes();
 
   private static final String WARM_UP =
       "SELECT a, count(*) FROM (VALUES ('x')) t(a) WHERE match_terms(a, 'x') GROUP BY a ORDER BY 2";
 
   private final TableViews views;
-  private final SqlSettings settings;
   private final Clock clock;
   private final StatementParser parser;
-  private final ExecutorService threads = Executors.newCachedThreadPool(QueryEngine::newThread);
-  private final CompletableFuture<DuckDb> database;
-  private final CompletableFuture<Void> warmedUp;
+  private final QueryThreads threads;
+  private final CompletableFuture<?> warmedUp;
 
-  /** Returns at once. DuckDB opens in the background, and the first query waits for it. */
   public QueryEngine(
       TableViews views,
       SqlSettings settings,
@@ -59,20 +45,15 @@ public final class QueryEngine implements AutoCloseable {
       BufferAllocator allocator,
       Clock clock) {
     this.views = views;
-    this.settings = settings;
     this.clock = clock;
     this.parser = new StatementParser(settings.maxSqlSize(), settings.maxSqlDepth());
-    this.database =
-        CompletableFuture.supplyAsync(
-            () ->
-                new DuckDb(
-                    views.dataDirectory(),
-                    settings.spillDirectory(),
-                    memory.engineBytes(),
-                    allocator),
-            threads);
+    DuckDb.Spill spill = new DuckDb.Spill(settings.spillDirectory(), settings.maxSpill());
+    this.threads =
+        new QueryThreads(
+            () -> new DuckDb(views.dataDirectory(), spill, memory.engineBytes(), allocator));
     this.warmedUp =
-        CompletableFuture.runAsync(this::warmUp, threads)
+        threads
+            .start(new QueryHandle(Duration.ofMinutes(10)), this::warmUp)
             .exceptionally(
                 failure -> {
                   LOG.error("The SQL engine did not start", failure);
@@ -80,100 +61,77 @@ public final class QueryEngine implements AutoCloseable {
                 });
   }
 
-  /**
-   * Runs a statement to its end. If it fails, the sink may have been given some rows.
-   *
-   * @throws SiglakeException if the statement is wrong, or runs out of time or memory
-   */
-  public QueryOutcome execute(Query query, RowSink sink) {
-    try {
-      return CompletableFuture.supplyAsync(() -> run(query, sink), threads).join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof StackOverflowError) {
-        throw SqlErrors.tooComplex();
-      }
-      if (e.getCause() instanceof OutOfMemoryError error) {
-        throw EngineErrors.outOfMemory(error);
-      }
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
+  /** Runs a statement to its end. If it fails, the sink may have been given some rows. */
+  public CompletableFuture<QueryOutcome> run(Query query, QueryHandle handle, RowSink sink) {
+    return withPlan(query, handle, execution -> deliver(execution, query.limits(), sink));
   }
 
-  private QueryOutcome run(Query query, RowSink sink) {
-    Deadline deadline = new Deadline(settings.timeout());
+  public CompletableFuture<Cost> estimate(Query query, QueryHandle handle) {
+    return withPlan(query, handle, Execution::cost);
+  }
+
+  public CompletableFuture<Explanation> explain(Query query, QueryHandle handle) {
+    return withPlan(query, handle, Execution::explain);
+  }
+
+  private <T> CompletableFuture<T> withPlan(
+      Query query, QueryHandle handle, Function<Execution, T> use) {
+    return threads.start(
+        handle,
+        session -> {
+          Execution execution = plan(query, session);
+          handle.planned(execution.cost());
+          return use.apply(execution);
+        });
+  }
+
+  /** The one place that chooses how a statement is answered. */
+  private Execution plan(Query query, Session session) {
     ParsedStatement statement = parser.parse(query.sql(), clock.instant());
     TenantTables tables = new TenantTables(views, query.tenant());
-    if (statement instanceof ParsedStatement.Select select) {
-      try (Session session = database.join().session(deadline)) {
-        QueryPlan plan = new QueryPlan(select, tables, session);
-        if (query.defaultOrder()) {
-          plan.orderNewestFirst();
-        }
-        return scan(plan, session, sink);
-      }
-    }
     if (statement instanceof ParsedStatement.Describe describe) {
-      describe(tables.require(describe.table()), sink);
-    } else {
-      sink.columns(List.of("table_name"));
-      tables.names().forEach(name -> sink.row(List.of(name)));
+      return KnownRows.describe(tables.require(describe.table()));
     }
-    return new QueryOutcome(
-        false,
-        settings.maxRows(),
-        Cost.of(List.of(), List.of()),
-        new QueryOutcome.Stats(0, 0, 0, "metadata"));
+    if (!(statement instanceof ParsedStatement.Select select)) {
+      return KnownRows.showTables(tables);
+    }
+    QueryPlan plan = new QueryPlan(select, tables, session);
+    if (query.defaultOrder()) {
+      plan.orderNewestFirst();
+    }
+    return new EmbeddedScan(plan, session);
   }
 
-  private QueryOutcome scan(QueryPlan plan, Session session, RowSink sink) {
-    sink.columns(plan.columns());
-    Session.Run run = session.run(plan, settings.maxRows(), sink::row);
-    long rows = plan.scans().stream().mapToLong(ScanPlan::fileRows).sum() + run.bufferedRowsRead();
-    return new QueryOutcome(
-        run.truncated(),
-        settings.maxRows(),
-        Cost.of(plan.scans(), plan.warnings()),
-        new QueryOutcome.Stats(rows, run.bytesRead(), run.bytesSpilled(), "scan"));
-  }
-
-  private static void describe(Relation table, RowSink sink) {
-    sink.columns(List.of("column_name", "data_type", "is_nullable", "tokenizer"));
-    for (Types.NestedField column : table.schema().columns()) {
-      CastType type = ColumnTypes.of(column);
-      sink.row(
-          Arrays.asList(
-              column.name(),
-              type.name().toLowerCase(Locale.ROOT),
-              column.isOptional() ? "YES" : "NO",
-              type == CastType.TEXT ? table.tokenizer(column.name()).toString() : null));
-    }
+  private static QueryOutcome deliver(Execution execution, Query.Limits limits, RowSink sink) {
+    Cost cost = execution.cost();
+    limits.check(cost);
+    sink.columns(execution.columns());
+    long maxRows = limits.maxRowsReturned();
+    AtomicLong seen = new AtomicLong();
+    // One row more than may be returned shows whether the result is cut.
+    QueryOutcome.Stats stats =
+        execution.run(
+            LongMath.saturatedAdd(maxRows, 1),
+            row -> {
+              if (seen.incrementAndGet() <= maxRows) {
+                sink.row(row);
+              }
+            });
+    return new QueryOutcome(Math.min(seen.get(), maxRows), seen.get() > maxRows, cost, stats);
   }
 
   /** Loads the classes of the whole path, which would cost the first query a second or two. */
-  private void warmUp() {
+  private Session.Run warmUp(Session session) {
     ParsedStatement.Select select =
         (ParsedStatement.Select)
             new StatementParser(DataSize.ofKilobytes(1), 10).parse(WARM_UP, clock.instant());
-    QueryPlan plan =
-        new QueryPlan(
-            select, new TenantTables(views, TenantId.DEFAULT), time -> OptionalLong.empty());
-    try (Session session = database.join().session(new Deadline(Duration.ofMinutes(1)))) {
-      session.run(plan, 1, row -> {});
-    }
-  }
-
-  private static Thread newThread(Runnable work) {
-    Thread thread = new Thread(null, work, "sql", STACK_BYTES);
-    thread.setDaemon(true);
-    return thread;
+    QueryPlan plan = new QueryPlan(select, new TenantTables(views, TenantId.DEFAULT), session);
+    return session.run(plan, 1, row -> {});
   }
 
   @Override
   public void close() {
-    threads.shutdown();
     warmedUp.join();
-    if (!database.isCompletedExceptionally()) {
-      database.join().close();
-    }
+    threads.close();
   }
 }

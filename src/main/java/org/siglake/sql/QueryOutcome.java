@@ -3,9 +3,9 @@ package org.siglake.sql;
 /**
  * What there is to say about a result besides its rows.
  *
- * @param truncated whether the result was cut at {@code maxRows}
+ * @param truncated whether the result had more rows than the query might return
  */
-public record QueryOutcome(boolean truncated, int maxRows, Cost cost, Stats stats) {
+public record QueryOutcome(long rowCount, boolean truncated, Cost cost, Stats stats) {
   /**
    * What running the query took.
    *

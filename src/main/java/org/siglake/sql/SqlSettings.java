@@ -1,15 +1,14 @@
 package org.siglake.sql;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import org.springframework.util.unit.DataSize;
 
 /**
- * The limits on a query, and where it may spill.
+ * The limits on a statement, and where it may spill.
  *
  * @param spillDirectory private to this process; created when the engine starts
- * @param maxRows the most rows in one answer
+ * @param maxSpill the most that all running queries may have spilled
  * @param maxSqlDepth how deeply a statement may nest
  */
 public record SqlSettings(
-    Path spillDirectory, int maxRows, Duration timeout, DataSize maxSqlSize, int maxSqlDepth) {}
+    Path spillDirectory, DataSize maxSpill, DataSize maxSqlSize, int maxSqlDepth) {}

@@ -14,9 +14,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.audit.AuditSettings;
 import org.siglake.compaction.DrainSettings;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.platform.Roles;
+import org.siglake.query.QuerySettings;
 import org.siglake.sql.SqlSettings;
 import org.siglake.storage.StorageSettings;
 import org.siglake.wal.WalSettings;
@@ -51,8 +53,20 @@ class FlagsTest {
                 Duration.ofSeconds(30),
                 "8.19.0"));
     assertThat(serve.limits.sql(data))
+        .isEqualTo(new SqlSettings(data, DataSize.ofGigabytes(10), DataSize.ofMegabytes(1), 200));
+    assertThat(serve.queries.settings())
         .isEqualTo(
-            new SqlSettings(data, 100_000, Duration.ofSeconds(60), DataSize.ofMegabytes(1), 200));
+            new QuerySettings(
+                100_000,
+                DataSize.ofGigabytes(1),
+                Duration.ofSeconds(60),
+                8,
+                128,
+                Duration.ofHours(1),
+                2,
+                100,
+                Duration.ofDays(1)));
+    assertThat(serve.queries.audit()).isEqualTo(new AuditSettings(Duration.ofSeconds(5)));
     assertThat(serve.network.grpcPort()).isEqualTo(4317);
     assertThat(serve.network.settings(serve.roles()).host())
         .isEqualTo(InetAddress.getByName("127.0.0.1"));

@@ -112,10 +112,9 @@ class SqlControllerTest {
           {}                                          | The body has no "query".
           {"sql": "SELECT 1"}                         | Unknown key "sql".
           {"query": ["SELECT 1"]}                     | The value of "query" has the wrong type.
-          {"query": "SELECT 1", "format": "csv"}      | "format" cannot be csv: only records
-          {"query": "SELECT 1", "priority": "batch"}  | "priority" cannot be batch
-          {"query": "SELECT 1", "dry_run": true}      | "dry_run" cannot be true
-          {"query": "SELECT 1", "limits": {"a": 1}}   | "limits" is not supported.
+          {"query": "SELECT 1", "format": "xml"}      | "format" cannot be xml: use records
+          {"query": "SELECT 1", "priority": "high"}   | "priority" cannot be high
+          {"query": "SELECT 1", "limits": 5}          | The value of "limits" has the wrong type.
           """)
   void refusesABodyItCannotHonour(String body, String message) {
     assertThat(

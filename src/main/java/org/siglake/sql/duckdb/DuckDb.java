@@ -17,14 +17,16 @@ import org.springframework.util.unit.DataSize;
  * Thread-safe.
  */
 public final class DuckDb implements AutoCloseable {
-  private final DuckDBConnection root;
+  /** Where queries that outgrow memory write, and how much they may all have there. */
+  public record Spill(Path directory, DataSize limit) {}
+
+  private final Connections connections;
   private final BufferFunction buffers = new BufferFunction();
   private final BufferAllocator allocator;
   private final Path dataDirectory;
 
   /** Starts DuckDB, able to touch no file outside the two directories. */
-  public DuckDb(
-      Path dataDirectory, Path spillDirectory, long memoryBytes, BufferAllocator allocator) {
+  public DuckDb(Path dataDirectory, Spill spill, long memoryBytes, BufferAllocator allocator) {
     this.dataDirectory = dataDirectory.toAbsolutePath().normalize();
     this.allocator = allocator;
     Properties properties = new Properties();
@@ -32,30 +34,37 @@ public final class DuckDb implements AutoCloseable {
     properties.setProperty("autoinstall_known_extensions", "false");
     properties.setProperty("autoload_known_extensions", "false");
     try {
-      Files.createDirectories(spillDirectory);
-      this.root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
+      Files.createDirectories(spill.directory());
+      DuckDBConnection root =
+          (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
       JavaFunctions.register(root);
       buffers.register(root);
-      configure(spillDirectory.toAbsolutePath().normalize(), memoryBytes);
+      configure(root, spill, memoryBytes);
+      this.connections = new Connections(root);
     } catch (IOException | SQLException e) {
       throw new IllegalStateException("Cannot start DuckDB", e);
     }
   }
 
-  /** Opens a session, whose work stops when the time is up. */
-  public Session session(Deadline deadline) {
+  /**
+   * Opens a session.
+   *
+   * @param checkpoint throws if the query must stop
+   */
+  public Session session(Runnable checkpoint) {
     try {
-      return new Session(connect(), buffers, new BufferReads(allocator), dataDirectory, deadline);
+      return new Session(connections, buffers, allocator, dataDirectory, checkpoint);
     } catch (SQLException e) {
       throw new IllegalStateException("Cannot connect to DuckDB", e);
     }
   }
 
   DuckDBConnection connect() throws SQLException {
-    return root.duplicate();
+    return connections.take();
   }
 
-  private void configure(Path spillDirectory, long memoryBytes) throws SQLException {
+  private void configure(DuckDBConnection root, Spill spill, long memoryBytes) throws SQLException {
+    Path spillDirectory = spill.directory().toAbsolutePath().normalize();
     List<String> settings =
         List.of(
             "TimeZone = 'UTC'",
@@ -68,8 +77,9 @@ public final class DuckDb implements AutoCloseable {
             "memory_limit = '" + memoryBytes + "B'",
             "threads = " + threads(memoryBytes),
             "temp_directory = " + Quoting.string(spillDirectory.toString()),
+            "max_temp_directory_size = '" + spill.limit().toBytes() + "B'",
             "allowed_directories = [" + Quoting.string(dataDirectory.toString()) + "]",
-            "allowed_configs = ['max_execution_time', 'enable_profiling', 'tracked_metrics']",
+            "allowed_configs = ['enable_profiling', 'tracked_metrics', 'max_streaming_buffer_size']",
             "enable_external_access = false",
             "lock_configuration = true");
     try (Statement statement = root.createStatement()) {
@@ -88,7 +98,7 @@ public final class DuckDb implements AutoCloseable {
   @Override
   public void close() {
     try {
-      root.close();
+      connections.close();
     } catch (SQLException e) {
       throw new IllegalStateException("Cannot stop DuckDB", e);
     }

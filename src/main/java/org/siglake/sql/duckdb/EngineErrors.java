@@ -71,12 +71,17 @@ public final class EngineErrors {
    * @param privatePath the directory that a message for the caller must not name
    */
   static Optional<SiglakeException> translate(
-      SQLException e, SqlBuffer sql, SqlText text, Path privatePath, Deadline deadline) {
+      SQLException e, SqlBuffer sql, SqlText text, Path privatePath) {
     JsonNode error = parse(String.valueOf(e.getMessage()));
     String type = error.path("exception_type").asString("");
     String message = error.path("exception_message").asString("");
-    if (type.equals("INTERRUPT")) {
-      return Optional.of(deadline.passed());
+    if (type.equals("Out of Memory") && message.contains("max_temp_directory_size")) {
+      return Optional.of(
+          new SiglakeException(
+              ErrorCode.UNAVAILABLE,
+              "The query ran out of memory and of room to spill. Narrow its time range, try again when"
+                  + " the server is less busy, or raise --max-spill-bytes.",
+              e));
     }
     // A failure in one of our Java functions comes back as the text of its stack trace.
     boolean inJava = message.contains(JavaFunctions.class.getName());

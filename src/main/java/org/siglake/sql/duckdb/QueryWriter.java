@@ -56,11 +56,11 @@ final class QueryWriter {
     this.expressions = new ExpressionWriter(out, this::subquery);
   }
 
-  /** Writes the plan's query, cut to a number of rows. */
+  /** Writes the plan's query, cut to a number of rows unless that is the largest long. */
   void write(long maxRows) {
     out.append("SELECT * FROM ");
     subquery(plan.tree());
-    out.append(" LIMIT " + maxRows);
+    out.append(maxRows == Long.MAX_VALUE ? "" : " LIMIT " + maxRows);
   }
 
   private void subquery(SqlNode query) {

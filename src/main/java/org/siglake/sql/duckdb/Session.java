@@ -7,8 +7,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.calcite.sql.SqlNode;
 import org.duckdb.DuckDBConnection;
@@ -23,32 +25,40 @@ import org.siglake.sql.syntax.Trees;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** One query's connection to DuckDB. For use by one thread. */
+/** One query's use of DuckDB. For one thread, but any may {@link #interrupt} it. */
 public final class Session implements TimeConstants, AutoCloseable {
-  /**
-   * What running a query took.
-   *
-   * @param truncated whether there were more rows than were wanted
-   */
-  public record Run(boolean truncated, long bufferedRowsRead, long bytesRead, long bytesSpilled) {}
+  /** All that the driver says of a streamed query that fails before it hands over a row. */
+  private static final String HIDDEN_FAILURE = "Invalid Input Error: Invalid result set";
 
+  /** What running a query took. */
+  public record Run(long bufferedRowsRead, long bytesRead, long bytesSpilled) {}
+
+  private final Connections connections;
   private final DuckDBConnection connection;
   private final BufferFunction buffers;
   private final BufferReads reads;
   private final Path dataDirectory;
-  private final Deadline deadline;
+  private final Runnable checkpoint;
+
+  /** False while the connection may hold a table, or a query that has not ended. */
+  private boolean clean = true;
+
+  private boolean interrupted;
+  private boolean closed;
 
   Session(
-      DuckDBConnection connection,
+      Connections connections,
       BufferFunction buffers,
-      BufferReads reads,
+      BufferAllocator allocator,
       Path dataDirectory,
-      Deadline deadline) {
-    this.connection = connection;
+      Runnable checkpoint)
+      throws SQLException {
+    this.connections = connections;
+    this.connection = connections.take();
     this.buffers = buffers;
-    this.reads = reads;
+    this.reads = new BufferReads(allocator);
     this.dataDirectory = dataDirectory;
-    this.deadline = deadline;
+    this.checkpoint = checkpoint;
   }
 
   @Override
@@ -70,77 +80,121 @@ public final class Session implements TimeConstants, AutoCloseable {
     }
   }
 
-  /** Runs a plan, and hands over each of its first rows in the values of JSON. */
-  public Run run(QueryPlan plan, int maxRows, Consumer<List<@Nullable Object>> rows) {
-    JsonNode io = compute(plan, maxRows + 1L).path("io");
+  /** Runs a plan, and hands over each of its first rows in the values of JSON, as it comes. */
+  public Run run(QueryPlan plan, long maxRows, Consumer<List<@Nullable Object>> rows) {
+    clean = false;
+    SqlBuffer sql = write("", plan, maxRows, ScanWriter.Union.STREAMED);
     try (Statement statement = connection.createStatement()) {
-      return new Run(
-          read(statement.executeQuery("SELECT * FROM answer"), maxRows, rows),
-          reads.rowsRead(),
-          io.path("total_bytes_read").asLong(0),
-          io.path("total_bytes_written").asLong(0));
+      Optional<ResultSet> result = stream(statement, sql);
+      if (result.isEmpty()) {
+        Run run = store(plan, maxRows);
+        try (Statement select = connection.createStatement()) {
+          read(select.executeQuery("SELECT * FROM answer"), rows);
+        }
+        return run;
+      }
+      read(result.get(), rows);
+      clean = true;
+      return profile();
     } catch (SQLException e) {
-      throw explain(e, new SqlBuffer(), plan);
+      throw translate(e, sql, plan);
     }
   }
 
-  private JsonNode compute(QueryPlan plan, long maxRows) {
+  /** The names of DuckDB's operators as a tree. Their details would name files and our own SQL. */
+  public String explain(QueryPlan plan) {
+    clean = false;
+    SqlBuffer sql =
+        write("EXPLAIN (FORMAT json) ", plan, Long.MAX_VALUE, ScanWriter.Union.STREAMED);
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql.toString())) {
+      result.next();
+      return OperatorTree.describe(result.getString(2));
+    } catch (SQLException e) {
+      throw translate(e, sql, plan);
+    }
+  }
+
+  /** Makes the statement at hand fail, if there is one. */
+  public synchronized void interrupt() {
+    if (!closed) {
+      interrupted = true;
+      connections.interrupt(connection);
+    }
+  }
+
+  /** Returns nothing if the query failed and the driver hides why. */
+  private Optional<ResultSet> stream(Statement statement, SqlBuffer sql) throws SQLException {
     try {
-      return compute(plan, maxRows, ScanWriter.Union.STREAMED);
+      return Optional.of(statement.executeQuery(sql.toString()));
+    } catch (SQLException e) {
+      if (HIDDEN_FAILURE.equals(e.getMessage()) && reads.failure().isEmpty()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Runs a plan into the table {@code answer}, which is the way to learn why it fails. */
+  private Run store(QueryPlan plan, long maxRows) {
+    try {
+      return store(plan, maxRows, ScanWriter.Union.STREAMED);
     } catch (SiglakeException e) {
       if (e.code() != ErrorCode.UNAVAILABLE || !plan.readsAUnion()) {
         throw e;
       }
-      return compute(plan, maxRows, ScanWriter.Union.GATHERED);
+      return store(plan, maxRows, ScanWriter.Union.GATHERED);
     }
   }
 
-  /**
-   * Puts the result into the table {@code answer}, and returns DuckDB's profile.
-   *
-   * <p>The driver hides why a streamed query failed, and holds an unstreamed result outside the
-   * memory limit. A table counts against the limit, can spill, and goes with the connection.
-   */
-  private JsonNode compute(QueryPlan plan, long maxRows, ScanWriter.Union union) {
-    SqlBuffer sql = new SqlBuffer().append("CREATE TEMP TABLE answer AS ");
-    ScanWriter scans = new ScanWriter(scan -> buffers.offer(scan, reads), union);
-    new QueryWriter(sql, plan, scans).write(maxRows);
+  private Run store(QueryPlan plan, long maxRows, ScanWriter.Union union) {
+    SqlBuffer sql = write("CREATE TEMP TABLE answer AS ", plan, maxRows, union);
     try (Statement statement = connection.createStatement()) {
-      statement.execute("SET SESSION max_execution_time = " + deadline.remaining().toMillis());
-      statement.execute("SET enable_profiling = 'no_output'; SET tracked_metrics = ['io.*']");
       statement.execute(sql.toString());
       return profile();
     } catch (SQLException e) {
-      throw explain(e, sql, plan);
+      throw translate(e, sql, plan);
     }
   }
 
-  private SiglakeException explain(SQLException e, SqlBuffer sql, QueryPlan plan) {
-    reads.failure().ifPresent(Session::rethrow);
-    return EngineErrors.translate(e, sql, plan.text(), dataDirectory, deadline)
-        .orElseThrow(() -> new IllegalStateException("DuckDB failed", e));
+  private SqlBuffer write(String prefix, QueryPlan plan, long maxRows, ScanWriter.Union union) {
+    checkpoint.run();
+    SqlBuffer sql = new SqlBuffer().append(prefix);
+    ScanWriter scans = new ScanWriter(scan -> buffers.offer(scan, reads), union);
+    new QueryWriter(sql, plan, scans).write(maxRows);
+    return sql;
   }
 
-  private JsonNode profile() throws SQLException {
-    return JsonMapper.shared()
-        .readTree(connection.getProfilingInformation(ProfilerPrintFormat.JSON));
-  }
-
-  /** Returns whether there are more rows than were wanted. */
-  private static boolean read(ResultSet result, int maxRows, Consumer<List<@Nullable Object>> rows)
-      throws SQLException {
+  private void read(ResultSet result, Consumer<List<@Nullable Object>> rows) throws SQLException {
     int width = result.getMetaData().getColumnCount();
-    for (int count = 0; result.next(); count++) {
-      if (count == maxRows) {
-        return true;
-      }
+    while (result.next()) {
+      checkpoint.run();
       List<@Nullable Object> row = new ArrayList<>(width);
       for (int column = 1; column <= width; column++) {
         row.add(ResultValues.read(result, column));
       }
       rows.accept(row);
     }
-    return false;
+    // An end that an interrupt has brought about must not pass for that of the result.
+    checkpoint.run();
+  }
+
+  private Run profile() throws SQLException {
+    JsonNode io =
+        JsonMapper.shared()
+            .readTree(connection.getProfilingInformation(ProfilerPrintFormat.JSON))
+            .path("io");
+    return new Run(
+        reads.rowsRead(),
+        io.path("total_bytes_read").asLong(0),
+        io.path("total_bytes_written").asLong(0));
+  }
+
+  private SiglakeException translate(SQLException e, SqlBuffer sql, QueryPlan plan) {
+    checkpoint.run();
+    reads.failure().ifPresent(Session::rethrow);
+    return EngineErrors.translate(e, sql, plan.text(), dataDirectory)
+        .orElseThrow(() -> new IllegalStateException("DuckDB failed", e));
   }
 
   private static void rethrow(Throwable failure) {
@@ -154,12 +208,23 @@ public final class Session implements TimeConstants, AutoCloseable {
 
   @Override
   public void close() {
+    boolean reusable = refuseInterrupts() && clean;
     buffers.withdraw(reads);
-    // The connection first: once it is closed, none of DuckDB's threads is reading.
+    // The connection first: once it is idle or closed, none of DuckDB's threads is reading.
     try (reads) {
-      connection.close();
+      if (reusable) {
+        connections.giveBack(connection);
+      } else {
+        connection.close();
+      }
     } catch (SQLException | IOException e) {
       throw new IllegalStateException("Cannot end the query", e);
     }
+  }
+
+  /** Returns whether there has been none. */
+  private synchronized boolean refuseInterrupts() {
+    closed = true;
+    return !interrupted;
   }
 }

@@ -13,6 +13,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.util.unit.DataSize;
 
 /** DuckDB's own confinement, which holds even if a statement should get past the planner. */
 class DuckDbTest {
@@ -23,7 +24,12 @@ class DuckDbTest {
     Path outside = Files.writeString(directory.resolve("data-outside.txt"), "b");
 
     try (BufferAllocator allocator = new RootAllocator();
-        DuckDb duckDb = new DuckDb(data, directory.resolve("spill"), 100 << 20, allocator);
+        DuckDb duckDb =
+            new DuckDb(
+                data,
+                new DuckDb.Spill(directory.resolve("spill"), DataSize.ofGigabytes(1)),
+                100 << 20,
+                allocator);
         Connection connection = duckDb.connect()) {
       assertThat(value(connection, "SELECT content FROM read_text('" + inside + "')"))
           .isEqualTo("a");

@@ -1,0 +1,22 @@
+package org.siglake.sql;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One way to answer a statement that has been planned. Nothing is read until it runs. */
+interface Execution {
+  /** The names of the result's columns. */
+  List<String> columns();
+
+  Cost cost();
+
+  Explanation explain();
+
+  /**
+   * Hands over the result's rows, as {@link RowSink#row} takes them.
+   *
+   * @param wanted no more rows than this are needed, or {@link Query.Limits#NONE}
+   */
+  QueryOutcome.Stats run(long wanted, Consumer<List<@Nullable Object>> rows);
+}

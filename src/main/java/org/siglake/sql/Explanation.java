@@ -1,0 +1,25 @@
+package org.siglake.sql;
+
+import java.util.List;
+import org.siglake.sql.plan.ScanPlan;
+
+/**
+ * How a query would be answered.
+ *
+ * @param plan its steps, one a line, each above the indented ones that feed it
+ * @param scans one for each mention of a table
+ */
+public record Explanation(String plan, List<Scan> scans, Cost cost) {
+  /** What pruning has left of a table. */
+  public record Scan(
+      String table, int filesConsidered, int filesToScan, long fileRows, long maxBufferedRows) {
+    static Scan of(ScanPlan scan) {
+      return new Scan(
+          scan.view().id().value(),
+          scan.view().files().size(),
+          scan.files().size(),
+          scan.fileRows(),
+          scan.buffer().maxRowCount());
+    }
+  }
+}

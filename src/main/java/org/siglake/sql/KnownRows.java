@@ -1,0 +1,51 @@
+package org.siglake.sql;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+import org.siglake.sql.plan.ColumnTypes;
+import org.siglake.sql.plan.Relation;
+import org.siglake.sql.plan.TenantTables;
+import org.siglake.sql.syntax.CastType;
+
+/** An answer that the tables' metadata gives, with no row read. */
+record KnownRows(List<String> columns, List<List<@Nullable Object>> rows, Cost cost)
+    implements Execution {
+  private static final Cost FREE = Cost.of(List.of(), List.of());
+
+  static KnownRows showTables(TenantTables tables) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    tables.names().forEach(name -> rows.add(List.of(name)));
+    return new KnownRows(List.of("table_name"), rows, FREE);
+  }
+
+  static KnownRows describe(Relation table) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Types.NestedField column : table.schema().columns()) {
+      CastType type = ColumnTypes.of(column);
+      rows.add(
+          Arrays.asList(
+              column.name(),
+              type.name().toLowerCase(Locale.ROOT),
+              column.isOptional() ? "YES" : "NO",
+              type == CastType.TEXT ? table.tokenizer(column.name()).toString() : null));
+    }
+    return new KnownRows(
+        List.of("column_name", "data_type", "is_nullable", "tokenizer"), rows, FREE);
+  }
+
+  @Override
+  public Explanation explain() {
+    return new Explanation("METADATA\n", List.of(), cost);
+  }
+
+  @Override
+  public QueryOutcome.Stats run(long wanted, Consumer<List<@Nullable Object>> consumer) {
+    rows.stream().limit(wanted).forEach(consumer);
+    return new QueryOutcome.Stats(0, 0, 0, "metadata");
+  }
+}

@@ -1,0 +1,56 @@
+package org.siglake.sql;
+
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
+
+/** The way to stop one query, and to learn its cost however it ends. Thread-safe. */
+public final class QueryHandle {
+  private final Duration timeout;
+  private final long startNanos = System.nanoTime();
+  private volatile @Nullable String cancellation;
+  private volatile @Nullable Cost cost;
+
+  /** The query's time runs from now. */
+  public QueryHandle(Duration timeout) {
+    this.timeout = timeout;
+  }
+
+  /** Makes the query end soon, with this sentence as its error. */
+  public void cancel(String reason) {
+    cancellation = reason;
+  }
+
+  public boolean isOverdue() {
+    return System.nanoTime() - startNanos >= timeout.toNanos();
+  }
+
+  /** Throws if the query is cancelled or its time is up. */
+  public void check() {
+    String reason = cancellation;
+    if (reason != null) {
+      throw new SiglakeException(ErrorCode.CANCELLED, reason);
+    }
+    if (isOverdue()) {
+      throw new SiglakeException(
+          ErrorCode.TIMEOUT,
+          "The query was stopped at the time limit of %d s. Narrow its time range or its joins."
+              .formatted(timeout.toSeconds()));
+    }
+  }
+
+  /** Known once the query is planned. */
+  public Optional<Cost> cost() {
+    return Optional.ofNullable(cost);
+  }
+
+  boolean mustStop() {
+    return cancellation != null || isOverdue();
+  }
+
+  void planned(Cost planned) {
+    cost = planned;
+  }
+}

@@ -1,0 +1,86 @@
+package org.siglake.sql;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.siglake.platform.Background;
+import org.siglake.sql.duckdb.DuckDb;
+import org.siglake.sql.duckdb.EngineErrors;
+import org.siglake.sql.duckdb.Session;
+import org.siglake.sql.syntax.SqlErrors;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * Gives each query a thread and a session of DuckDB, and interrupts those that must stop.
+ * Thread-safe.
+ */
+final class QueryThreads implements AutoCloseable {
+  /** Calcite and DuckDB both recurse on the tree, and a native overflow would end the process. */
+  private static final long STACK_BYTES = DataSize.ofMegabytes(32).toBytes();
+
+  private static final Duration WATCH = Duration.ofMillis(100);
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
+
+  private final ExecutorService threads = Executors.newCachedThreadPool(QueryThreads::newThread);
+  private final Map<Session, QueryHandle> running = new ConcurrentHashMap<>();
+  private final Background watchdog = new Background("sql-watchdog");
+  private final CompletableFuture<DuckDb> database;
+
+  /** Returns at once. DuckDB opens in the background, and the first query waits for it. */
+  QueryThreads(Supplier<DuckDb> opener) {
+    this.database = CompletableFuture.supplyAsync(opener, threads);
+    watchdog.every(WATCH, this::interruptStopped);
+  }
+
+  /** The session is closed by the time that the future completes. */
+  <T> CompletableFuture<T> start(QueryHandle handle, Function<Session, T> work) {
+    return CompletableFuture.supplyAsync(() -> run(handle, work), threads);
+  }
+
+  private <T> T run(QueryHandle handle, Function<Session, T> work) {
+    try (Session session = database.join().session(handle::check)) {
+      running.put(session, handle);
+      try {
+        return work.apply(session);
+      } finally {
+        running.remove(session);
+      }
+    } catch (StackOverflowError e) {
+      throw SqlErrors.tooComplex();
+    } catch (OutOfMemoryError e) {
+      throw EngineErrors.outOfMemory(e);
+    }
+  }
+
+  /** Again and again, since a statement that starts after an interrupt does not see it. */
+  private void interruptStopped() {
+    running.forEach(
+        (session, handle) -> {
+          if (handle.mustStop()) {
+            session.interrupt();
+          }
+        });
+  }
+
+  private static Thread newThread(Runnable work) {
+    Thread thread = new Thread(null, work, "sql", STACK_BYTES);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  @Override
+  public void close() {
+    running.values().forEach(handle -> handle.cancel("The server is stopping."));
+    boolean idle = MoreExecutors.shutdownAndAwaitTermination(threads, CLOSE_TIMEOUT);
+    watchdog.close();
+    if (idle && !database.isCompletedExceptionally()) {
+      database.join().close();
+    }
+  }
+}
