@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.siglake.client.InvalidQueryException;
-import org.siglake.client.QueryResult;
+import org.siglake.client.EscapingWriter;
 import org.siglake.client.ResultFormat;
 import org.siglake.client.SqlClient;
 import org.siglake.client.Terminal;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
+import org.siglake.client.prompt.Prompt;
+import org.siglake.client.prompt.SqlSession;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -21,14 +21,17 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "sql", description = "Runs a query and prints its result.", sortOptions = false)
+@Command(
+    name = "sql",
+    description = "Runs queries and prints their results, or opens a prompt.",
+    sortOptions = false)
 final class SqlCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   @Parameters(
       arity = "0..1",
       paramLabel = "QUERY",
-      description = "The query. Without it, the query is read from standard input.")
+      description = "Statements to run. Without it, they come from a pipe or from a prompt.")
   private @Nullable String query;
 
   @Option(
@@ -47,24 +50,24 @@ final class SqlCommand implements Callable<Integer> {
 
   @Mixin private ClientOptions client;
 
+  @Option(
+      names = "--history-file",
+      paramLabel = "FILE",
+      description = "Where the prompt keeps its history. Default: ~/.siglake_history.")
+  private Path historyFile = Path.of(System.getProperty("user.home"), ".siglake_history");
+
   @Override
   public Integer call() throws IOException {
-    PrintWriter err = spec.commandLine().getErr();
-    try {
-      QueryResult result = new SqlClient(client.endpoint(endpoint, "--endpoint")).run(queryText());
-      PrintWriter out = spec.commandLine().getOut();
-      format.print(result, out);
-      result.warnings().forEach(err::println);
-      if (out.checkError()) {
-        throw new SiglakeException(ErrorCode.INTERNAL, "Not all of the result could be written.");
-      }
+    SqlClient server = new SqlClient(client.endpoint(endpoint, "--endpoint"));
+    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter results =
+        Terminal.isStandardOutput() ? new PrintWriter(new EscapingWriter(out)) : out;
+    SqlSession session = new SqlSession(server, format, results, spec.commandLine().getErr());
+    if (query == null && Terminal.isStandardInput()) {
+      Prompt.open(server, session, historyFile);
       return 0;
-    } catch (InvalidQueryException e) {
-      err.println(e.getMessage());
-      return 1;
-    } finally {
-      err.flush();
     }
+    return session.run(queryText()) ? 0 : 1;
   }
 
   private String queryText() throws IOException {
@@ -76,11 +79,11 @@ final class SqlCommand implements Callable<Integer> {
           "The query has characters that this locale cannot decode."
               + " Set LC_ALL=C.UTF-8, or pipe the query in.");
     }
-    if (text == null && !Terminal.isStandardInput()) {
+    if (text == null) {
       // Some editors put a byte-order mark before a saved query.
       text = new String(System.in.readAllBytes(), UTF_8).replaceFirst("^\ufeff", "");
     }
-    if (text == null || text.isBlank()) {
+    if (text.isBlank()) {
       throw new ParameterException(
           spec.commandLine(),
           "Give a query, as in: siglake sql 'SELECT count(*) FROM events', or pipe one in.");

@@ -1,5 +1,6 @@
 package org.siglake.client;
 
+import java.net.http.HttpHeaders;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
@@ -9,17 +10,26 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
 
 /** What a server said to a request. */
-record Answer(int status, String body, Optional<Duration> retryAfter) {
+record Answer(int status, String body, HttpHeaders headers) {
   private static final int MAX_QUOTED_CHARS = 200;
 
   static Answer of(HttpResponse<String> response) {
-    Optional<Duration> retryAfter =
-        response
-            .headers()
-            .firstValue("Retry-After")
-            .filter(value -> value.matches("\\d{1,9}"))
-            .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)));
-    return new Answer(response.statusCode(), response.body(), retryAfter);
+    return new Answer(response.statusCode(), response.body(), response.headers());
+  }
+
+  static boolean hasType(HttpHeaders headers, String mediaType) {
+    return headers.firstValue("Content-Type").orElse("").startsWith(mediaType);
+  }
+
+  boolean hasType(String mediaType) {
+    return hasType(headers, mediaType);
+  }
+
+  Optional<Duration> retryAfter() {
+    return headers
+        .firstValue("Retry-After")
+        .filter(value -> value.matches("\\d{1,9}"))
+        .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)));
   }
 
   boolean isBusy() {

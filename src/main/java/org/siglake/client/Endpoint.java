@@ -2,6 +2,7 @@ package org.siglake.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.ConnectException;
@@ -10,10 +11,13 @@ import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpResponse.BodySubscribers;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
@@ -23,6 +27,7 @@ public final class Endpoint {
   /** At the usual second apart, these outlast a restart or a full drain. */
   static final int MAX_ATTEMPTS = 30;
 
+  private static final BodyHandler<String> TEXT = BodyHandlers.ofString(UTF_8);
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration DEFAULT_PAUSE = Duration.ofSeconds(1);
   private static final Duration MAX_PAUSE = Duration.ofMinutes(1);
@@ -52,15 +57,35 @@ public final class Endpoint {
   }
 
   Answer get(String path) {
-    return send(request(path).GET().build());
+    return send(request(path).GET().build(), TEXT);
   }
 
   Answer post(String path, String contentType, byte[] body) {
-    return send(
-        request(path)
-            .header("Content-Type", contentType)
-            .POST(BodyPublishers.ofByteArray(body))
-            .build());
+    return send(posting(path, contentType, body).build(), TEXT);
+  }
+
+  /** For a caller that would rather do without an answer than wait for it. */
+  Answer postOnce(String path, String contentType, byte[] body, Duration timeout) {
+    return sendOnce(posting(path, contentType, body).timeout(timeout).build(), TEXT);
+  }
+
+  /**
+   * Hands on a successful answer of the expected type as it comes. Any other is returned whole.
+   *
+   * @param chunks runs in another thread, and may end the request with a {@link SiglakeException}
+   */
+  Answer stream(
+      String path, String contentType, byte[] body, String expectedType, Consumer<byte[]> chunks) {
+    // Unlike a read from an InputStream, a request that waits for its subscriber can be
+    // interrupted.
+    BodyHandler<String> handler =
+        head ->
+            head.statusCode() == 200 && Answer.hasType(head.headers(), expectedType)
+                ? BodySubscribers.mapping(
+                    BodySubscribers.ofByteArrayConsumer(chunk -> chunk.ifPresent(chunks)),
+                    end -> "")
+                : TEXT.apply(head);
+    return send(posting(path, contentType, body).build(), handler);
   }
 
   /** The error for an answer that the caller has no use for. */
@@ -96,19 +121,23 @@ public final class Endpoint {
     return token == null ? request : request.header("Authorization", "Bearer " + token);
   }
 
-  private Answer send(HttpRequest request) {
-    Answer answer = sendOnce(request);
+  private HttpRequest.Builder posting(String path, String contentType, byte[] body) {
+    return request(path).header("Content-Type", contentType).POST(BodyPublishers.ofByteArray(body));
+  }
+
+  private Answer send(HttpRequest request, BodyHandler<String> handler) {
+    Answer answer = sendOnce(request, handler);
     for (int attempt = 1; answer.isBusy() && attempt < MAX_ATTEMPTS; attempt++) {
       pause(answer);
-      answer = sendOnce(request);
+      answer = sendOnce(request, handler);
     }
     return answer;
   }
 
   /** A broken connection is not retried: the rows may have been stored, and would be so twice. */
-  private Answer sendOnce(HttpRequest request) {
+  private Answer sendOnce(HttpRequest request, BodyHandler<String> handler) {
     try {
-      return Answer.of(Shared.CLIENT.send(request, BodyHandlers.ofString(UTF_8)));
+      return Answer.of(Shared.CLIENT.send(request, handler));
     } catch (ConnectException | HttpConnectTimeoutException e) {
       throw new SiglakeException(
           ErrorCode.UNAVAILABLE,
@@ -117,9 +146,13 @@ public final class Endpoint {
               .formatted(url, flag),
           e);
     } catch (IOException e) {
+      for (Throwable cause : Throwables.getCausalChain(e)) {
+        Throwables.throwIfInstanceOf(cause, SiglakeException.class);
+      }
       throw new SiglakeException(
           ErrorCode.UNAVAILABLE,
-          "The connection to %s broke before the answer: %s.".formatted(url, e.getMessage()),
+          "The connection to %s broke before the answer was complete: %s."
+              .formatted(url, e.getMessage()),
           e);
     } catch (InterruptedException e) {
       throw interrupted(e);

@@ -2,12 +2,16 @@ package org.siglake.client;
 
 import java.util.List;
 
-/** The server refused the text of a query. The message may take several lines. */
+/** The text of a statement was refused. The message may take several lines. */
 public final class InvalidQueryException extends Exception {
   private static final long serialVersionUID = 1L;
 
   /** How much of a long line is shown on each side of the error. */
   private static final int CONTEXT = 60;
+
+  public InvalidQueryException(String message) {
+    super(message);
+  }
 
   /** The line and the column count from 1. If the query has no such place, none is shown. */
   InvalidQueryException(String message, String query, int line, int column) {

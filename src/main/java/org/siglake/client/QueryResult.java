@@ -18,20 +18,19 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param warnings what the reader must know to trust the rows, such as that some are missing
  */
-public record QueryResult(List<String> columns, List<List<Cell>> rows, List<String> warnings) {
+record QueryResult(List<String> columns, List<List<Cell>> rows, List<String> warnings) {
   /**
    * One value.
    *
    * @param text a string without its quotes and escapes, anything else as JSON
    */
-  public record Cell(Kind kind, String text) {
+  record Cell(Kind kind, String text) {
     static final Cell NULL = new Cell(Kind.NULL, "null");
   }
 
-  public enum Kind {
+  enum Kind {
     NULL,
     NUMBER,
-    STRING,
     OTHER
   }
 
@@ -74,7 +73,7 @@ public record QueryResult(List<String> columns, List<List<Cell>> rows, List<Stri
   private static Cell readCell(JsonParser parser, String json) {
     return switch (parser.nextToken()) {
       case VALUE_NULL -> Cell.NULL;
-      case VALUE_STRING -> new Cell(Kind.STRING, parser.getString());
+
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> new Cell(Kind.NUMBER, parser.getString());
       case START_ARRAY, START_OBJECT -> {
         int start = (int) parser.currentTokenLocation().getCharOffset();
@@ -89,10 +88,18 @@ public record QueryResult(List<String> columns, List<List<Cell>> rows, List<Stri
     List<String> warnings = new ArrayList<>();
     if (answer.path("truncated").asBoolean(false)) {
       warnings.add(
-          "The result was cut at %s. Narrow the query to see the rest."
+          "The result was cut at %s. For all of it, use --format csv or ndjson."
               .formatted(count(rows, "row")));
     }
-    answer.at("/cost/warnings").forEach(each -> warnings.add(Terminal.escape(each.asString())));
+    warnings.addAll(warningsIn(answer));
     return warnings;
+  }
+
+  static List<String> warningsIn(JsonNode answer) {
+    return answer
+        .at("/cost/warnings")
+        .valueStream()
+        .map(each -> Terminal.escape(each.asString()))
+        .toList();
   }
 }

@@ -1,13 +1,31 @@
 package org.siglake.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.commons.io.output.WriterOutputStream;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Runs queries on a server. Thread-safe. */
+/** Runs queries on a server. An interrupt cancels the thread's query. Thread-safe. */
 public final class SqlClient {
+  private static final String PATH = "/api/v1/sql";
+  private static final String JSON = "application/json";
+  private static final String WARNINGS_HEADER = "x-siglake-warnings";
+  private static final String RECORDS = "records";
+
+  /** Someone is waiting for a key to take effect. */
+  private static final Duration NAMES_TIMEOUT = Duration.ofSeconds(5);
 
   private final Endpoint endpoint;
 
@@ -15,15 +33,96 @@ public final class SqlClient {
     this.endpoint = endpoint;
   }
 
-  public QueryResult run(String query) throws InvalidQueryException {
-    byte[] request = JsonMapper.shared().writeValueAsBytes(new Request(query));
-    Answer answer = endpoint.post("/api/v1/sql", "application/json", request);
+  /**
+   * Prints the result of a query, and returns what its reader must know to trust it.
+   *
+   * @throws SiglakeException also if the result ends early, when some of it may be printed
+   */
+  public List<String> print(String query, ResultFormat format, PrintWriter out)
+      throws InvalidQueryException {
+    if (format == ResultFormat.TABLE) {
+      QueryResult result =
+          parse(accepted(query, endpoint.post(PATH, JSON, request(query, RECORDS))));
+      new TablePrinter(result).print(out);
+      requireWritten(out);
+      return result.warnings();
+    }
+    Answer answer =
+        accepted(
+            query,
+            endpoint.stream(
+                PATH, JSON, request(query, format.toString()), format.mediaType(), printer(out)));
+    if (!answer.hasType(format.mediaType())) {
+      throw endpoint.failure(answer);
+    }
+    return answer.headers().firstValue(WARNINGS_HEADER).orElse("0").equals("0")
+        ? List.of()
+        : warningsOf(query);
+  }
+
+  /** A stream has room only for the number of its warnings. A dry run gives their text. */
+  private List<String> warningsOf(String query) {
+    byte[] dryRun = JsonMapper.shared().writeValueAsBytes(new Request(query, RECORDS, true));
+    List<String> warnings = QueryResult.warningsIn(endpoint.post(PATH, JSON, dryRun).json());
+    return warnings.isEmpty()
+        ? List.of(
+            "The server had a warning about this result, which no longer holds. Run the query again.")
+        : warnings;
+  }
+
+  /** The first column of a listing, or nothing if the server does not give it at once. */
+  public List<String> names(String query) {
+    try {
+      Answer answer = endpoint.postOnce(PATH, JSON, request(query, RECORDS), NAMES_TIMEOUT);
+      return answer.status() == 200
+          ? parse(answer).rows().stream().map(row -> Terminal.escape(row.get(0).text())).toList()
+          : List.of();
+    } catch (SiglakeException e) {
+      return List.of();
+    }
+  }
+
+  /** A chunk may end inside a character. */
+  private static Consumer<byte[]> printer(PrintWriter out) {
+    try {
+      OutputStream decoder =
+          WriterOutputStream.builder()
+              .setWriter(out)
+              .setCharset(UTF_8)
+              .setWriteImmediately(true)
+              .get();
+      return chunk -> {
+        try {
+          decoder.write(chunk);
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+        requireWritten(out);
+      };
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void requireWritten(PrintWriter out) {
+    if (out.checkError()) {
+      throw new SiglakeException(ErrorCode.INTERNAL, "Not all of the result could be written.");
+    }
+  }
+
+  private Answer accepted(String query, Answer answer) throws InvalidQueryException {
     if (answer.status() == 400) {
-      throw invalid(query, answer);
+      JsonNode body = answer.json();
+      throw new InvalidQueryException(
+          answer.errorMessage(), query, body.path("line").asInt(0), body.path("column").asInt(0));
     }
     if (answer.status() != 200) {
       throw endpoint.failure(answer);
     }
+    return answer;
+  }
+
+  private static QueryResult parse(Answer answer) {
     try {
       return QueryResult.parse(answer.body());
     } catch (JacksonException e) {
@@ -34,11 +133,9 @@ public final class SqlClient {
     }
   }
 
-  private static InvalidQueryException invalid(String query, Answer answer) {
-    JsonNode body = answer.json();
-    return new InvalidQueryException(
-        answer.errorMessage(), query, body.path("line").asInt(0), body.path("column").asInt(0));
+  private static byte[] request(String query, String format) {
+    return JsonMapper.shared().writeValueAsBytes(new Request(query, format, false));
   }
 
-  private record Request(String query) {}
+  private record Request(String query, String format, @JsonProperty("dry_run") boolean dryRun) {}
 }

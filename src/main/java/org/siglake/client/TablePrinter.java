@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import org.siglake.client.QueryResult.Cell;
 import org.siglake.client.QueryResult.Kind;
 
-/** Prints a result as aligned columns, one line for each row. */
+/** Prints a result as aligned columns, one line for each row. An interrupt stops it. */
 final class TablePrinter {
   /** A longer value is shown whole and sticks out, rather than pad every other row to its size. */
   private static final int MAX_WIDTH = 160;
@@ -31,7 +31,12 @@ final class TablePrinter {
         columns.stream()
             .map(column -> "-".repeat(column.width()))
             .collect(Collectors.joining("-+-", "", "\n")));
-    rows.forEach(row -> out.print(line(row)));
+    for (List<String> row : rows) {
+      if (Thread.currentThread().isInterrupted()) {
+        return;
+      }
+      out.print(line(row));
+    }
     out.print("(" + count(rows.size(), "row") + ")\n");
   }
 

@@ -34,6 +34,11 @@ class ClientCommandsTest {
       \tat org.example.Cart.pay(Cart.java:7)
       """;
 
+  /** Eleven to the fifth, which is more than a table may have. */
+  private static final String MANY_ROWS =
+      "%s a(n), %1$s b(n), %1$s c(n), %1$s d(n), %1$s e(n)"
+          .formatted("(VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9), (10))");
+
   @TempDir static Path directory;
   private static TestServer server;
 
@@ -254,6 +259,45 @@ class ClientCommandsTest {
   void printsATableByDefault() {
     assertThat(sql("SELECT '订单' AS name, 12 AS n").out())
         .isEqualTo("name |  n\n-----+---\n订单 | 12\n(1 row)\n");
+  }
+
+  @Test
+  void keepsTextAndDigitsFromAnImportedFileToTheCsvOfAQuery() throws IOException {
+    String rows = "9007199254740993,\"=1+1 <b>\"\"x\"\"</b> \033[2J\"\n";
+    importInto("hostile", write("hostile.csv", "id,text\n" + rows));
+
+    assertThat(csv("SELECT id, text FROM hostile"))
+        .isEqualTo("id,text\n" + rows.replace("=", "'="));
+    assertThat(sql("SELECT id, text FROM hostile").out())
+        .contains("9007199254740993 | =1+1 <b>\"x\"</b> \\x1b[2J");
+  }
+
+  @Test
+  void streamsMoreRowsThanATableShows() {
+    assertThat(csv("SELECT a.n FROM " + MANY_ROWS).lines().count()).isEqualTo(1 + 161_051);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "ndjson"})
+  void failsIfAQueryFailsAfterItsFirstRows(String format) {
+    String query =
+        "SELECT (CASE WHEN i < 160000 THEN '1' ELSE 'x' END)::bigint AS n, repeat('y', 20) AS y"
+            + " FROM (SELECT row_number() OVER () AS i FROM %s) numbered";
+
+    Run run = sql(query.formatted(MANY_ROWS), "--format", format);
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out().lines().count()).isGreaterThan(1000);
+    assertThat(run.err()).contains("broke before the answer was complete");
+  }
+
+  @Test
+  void runsStatementsUpToTheFirstThatFails() {
+    Run run = sql("SELECT ';' AS a; SELECT nothing; SELECT 3 AS c", "--format=csv");
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out()).isEqualTo("a\n;\n");
+    assertThat(run.err()).contains("nothing");
   }
 
   @Test

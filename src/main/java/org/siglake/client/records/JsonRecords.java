@@ -21,9 +21,11 @@ import tools.jackson.core.json.JsonReadFeature;
 
 /** Arrays of objects, or objects that take several lines. A nested value is named by its path. */
 public final class JsonRecords extends Records {
-  private static final String COMMENTS = "(?:\\s*+//.*+)*+\\s*+";
+  /** A code fence is not JSON, but to say so is better than to import the file as text. */
+  private static final String PREAMBLE = "(?:\\s*+(?://|```).*+)*+\\s*+";
+
   private static final Pattern START =
-      Pattern.compile(COMMENTS + "(?:\\[\\s*+(?:\\{\\s*+[\"}]|]\\s*+\\z)|\\{[ \\t]*+\\R\\s*+\")");
+      Pattern.compile(PREAMBLE + "(?:\\[\\s*+(?:\\{\\s*+[\"}]|]\\s*+\\z)|\\{[ \\t]*+\\R\\s*+\")");
   private static final JsonFactory JSON =
       JsonScanner.JSON
           .rebuild()

@@ -2,6 +2,7 @@ package org.siglake.client.records;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.text.Normalizer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ public enum NumberStyle {
 
   private static final int MAX_LENGTH = 100;
   private static final Pattern ADDRESS = Pattern.compile("\\d+(\\.\\d+){3}");
+  private static final Pattern FULL_WIDTH = Pattern.compile("[\uff0c-\uff19]+");
   private static final Pattern NOT_DIGIT = Pattern.compile("\\D");
 
   private final Pattern pattern;
@@ -33,7 +35,12 @@ public enum NumberStyle {
     if (text.charAt(0) != '0' && isDigits(text)) {
       return text;
     }
-    Matcher number = pattern.matcher(text);
+    // For the full-width digits that East Asian keyboards type.
+    String narrow =
+        FULL_WIDTH.matcher(text).matches()
+            ? Normalizer.normalize(text, Normalizer.Form.NFKC)
+            : text;
+    Matcher number = pattern.matcher(narrow);
     if (!number.matches() || ADDRESS.matcher(text).matches()) {
       return null;
     }

@@ -20,6 +20,7 @@ class InferenceTest {
           1 / -2 / 9223372036854775807         | long
           1 / n/a / #DIV/0!                    | long
           1 / 2.5 / 1E+03                      | double
+          1 / １２．５                         | double
           1 / 007                              | text
           1 / +33612345678                     | text
           1 / 9223372036854775808              | text
@@ -154,6 +155,7 @@ class InferenceTest {
       textBlock =
           """
           [{"n":1}, / {"n":             | not valid on line 2: it is cut short
+          ```json / [{"n":1}] / ```     | not valid on line 1
           [{"n":1}, / 2]                | The item on line 2 is not a JSON object
           { / "Records": [{"n":1}]}     | one object that holds a list under "Records"
           """)

@@ -9,15 +9,15 @@ import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
 import tools.jackson.core.JacksonException;
 
-class ResultFormatTest {
+class QueryResultTest {
   @Test
-  void alignsWideCharactersAndShowsEscapesAsText() throws IOException {
+  void alignsWideCharactersAndShowsEscapesAsText() {
     String rows =
         """
         {"a":"订单","b":9007199254740993},{"a":"e\\u0301","b":null},
         {"a":"\\u001b[2J\\n\\u202e","b":1.50}""";
 
-    assertThat(print(ResultFormat.TABLE, rows))
+    assertThat(print(rows))
         .isEqualTo(
             """
             a               |                b
@@ -30,23 +30,21 @@ class ResultFormatTest {
   }
 
   @Test
-  void quotesCsvAndKeepsFormulasAsText() throws IOException {
-    String rows =
-        """
-        {"a":"x,\\"y\\"\\nz","b":-1.0E-7},{"a":"=1+1","b":null},
-        {"a":"-5","b":""},{"a":"-1+A1","b":true}""";
-
-    assertThat(print(ResultFormat.CSV, rows))
-        .isEqualTo("a,b\n\"x,\"\"y\"\"\nz\",-1.0E-7\n'=1+1,\n-5,\"\"\n'-1+A1,true\n");
+  void showsNestedValuesAsTheServerSpelledThem() {
+    assertThat(print("{\"a\":[1.10,{\"k\":\"]\"}],\"b\":18446744073709551615.10}"))
+        .contains("[1.10,{\"k\":\"]\"}] | 18446744073709551615.10");
   }
 
   @Test
-  void printsNdjsonAsTheServerSpelledIt() throws IOException {
-    String first = "{\"a\":\"=\\\"é\\n\",\"b\":18446744073709551615.10}";
-    String second = "{\"a\":[1.10,{\"k\":\"]\"}],\"b\":null}";
+  void escapesAStreamForATerminalWhereverItsWritesEnd() throws IOException {
+    StringWriter terminal = new StringWriter();
+    EscapingWriter writer = new EscapingWriter(terminal);
 
-    assertThat(print(ResultFormat.NDJSON, first + "," + second))
-        .isEqualTo(first + "\n" + second + "\n");
+    for (char c : "a\r\n\033[2J\rb😀\n".toCharArray()) {
+      writer.write(c);
+    }
+
+    assertThat(terminal).hasToString("a\n\\x1b[2J\\rb😀\n");
   }
 
   @Test
@@ -57,7 +55,8 @@ class ResultFormatTest {
             {"rows":[{"a":1}],"columns":["a"],"truncated":true,"cost":{"warnings":["Late."]}}""");
 
     assertThat(result.warnings())
-        .containsExactly("The result was cut at 1 row. Narrow the query to see the rest.", "Late.");
+        .containsExactly(
+            "The result was cut at 1 row. For all of it, use --format csv or ndjson.", "Late.");
   }
 
   @Test
@@ -73,10 +72,10 @@ class ResultFormatTest {
     assertThat(message.lines()).containsExactly("No.", "   '订单', x", "           ^");
   }
 
-  private static String print(ResultFormat format, String rows) throws IOException {
+  private static String print(String rows) {
     StringWriter out = new StringWriter();
     String answer = "{\"columns\":[\"a\",\"b\"],\"rows\":[" + rows + "],\"truncated\":false}";
-    format.print(QueryResult.parse(answer), new PrintWriter(out));
+    new TablePrinter(QueryResult.parse(answer)).print(new PrintWriter(out));
     return out.toString();
   }
 }
