@@ -45,6 +45,7 @@
     <parquet.version>1.18.2</parquet.version>
     <picocli.version>4.7.7</picocli.version>
     <playwright.version>1.64.0</playwright.version>
+    <roaring.version>1.6.23</roaring.version>
     <springdoc.version>3.2.0</springdoc.version>
     <uplot.version>1.6.30</uplot.version>
     <zstd.version>1.6.0-1</zstd.version>
@@ -214,6 +215,11 @@
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
       <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.roaringbitmap</groupId>
+      <artifactId>RoaringBitmap</artifactId>
+      <version>${roaring.version}</version>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>

@@ -31,7 +31,7 @@ public final class Indexes {
   /** The table of that name as it is now. A built-in one is created when it is first needed. */
   public Optional<TableState> find(TenantId tenant, IndexId id) {
     return tables
-        .load(tenant, id)
+        .loadMigrated(tenant, id)
         .or(() -> BuiltInTables.find(id).flatMap(config -> materialize(tenant, config)));
   }
 
@@ -58,6 +58,6 @@ public final class Indexes {
   /** Whoever wins a race to create the table, it is there afterwards. */
   private Optional<TableState> materialize(TenantId tenant, IndexConfig config) {
     tables.create(tenant, config);
-    return tables.load(tenant, config.indexId());
+    return tables.loadMigrated(tenant, config.indexId());
   }
 }

@@ -34,7 +34,8 @@ import picocli.CommandLine.ScopeType;
       SqlCommand.class,
       ServerCommand.IngestServer.class,
       ServerCommand.CompactorServer.class,
-      ServerCommand.QueryServer.class
+      ServerCommand.QueryServer.class,
+      MigrateSchemaCommand.class
     })
 public final class Main {
   private Main() {}

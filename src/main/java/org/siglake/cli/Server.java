@@ -13,6 +13,8 @@ import java.util.Optional;
 import org.siglake.SiglakeApplication;
 import org.siglake.audit.AuditSettings;
 import org.siglake.compaction.DrainSettings;
+import org.siglake.compaction.MergeSettings;
+import org.siglake.compaction.PromotionSettings;
 import org.siglake.freshness.FreshnessSettings;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.mapping.MappingSettings;
@@ -28,6 +30,7 @@ import org.siglake.sql.SqlSettings;
 import org.siglake.storage.Disk;
 import org.siglake.storage.ScratchDirectory;
 import org.siglake.storage.StorageSettings;
+import org.siglake.table.TableSettings;
 import org.siglake.tenancy.IdentitySettings;
 import org.siglake.wal.WalSettings;
 import org.springframework.boot.SpringApplication;
@@ -45,6 +48,7 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
 
   static Server start(ServerCommand command) {
     IdentitySettings identity = command.identity.settings(command.spec.commandLine());
+    TableSettings tables = command.tables.settings(command.memory(), command.spec.commandLine());
     Optional<SslBundle> tls = command.tls.bundle(command.spec.commandLine());
     if (command.listens()) {
       command.network.checkFree(command.roles());
@@ -56,6 +60,7 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
     application.addInitializers(
         (GenericApplicationContext context) -> {
           context.registerBean(IdentitySettings.class, () -> identity);
+          context.registerBean(TableSettings.class, () -> tables);
           tls.ifPresent(
               bundle ->
                   context.registerBean(
@@ -106,6 +111,8 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
     context.registerBean(IngestSettings.class, command.limits::ingest);
     context.registerBean(MappingSettings.class, command.tuning::mapping);
     context.registerBean(DrainSettings.class, command.tuning::drain);
+    context.registerBean(MergeSettings.class, command.tables::merge);
+    context.registerBean(PromotionSettings.class, command.tables::promotion);
     context.registerBean(FreshnessSettings.class, command::freshness);
     if (command.roles().contains(Roles.QUERY)) {
       context.registerBean(QuerySettings.class, command.queries::settings);

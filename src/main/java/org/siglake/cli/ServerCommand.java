@@ -33,6 +33,7 @@ abstract class ServerCommand implements Callable<Integer> {
   @Mixin StorageOptions storage;
   @Mixin NetworkOptions network;
   @Mixin TuningOptions tuning;
+  @Mixin TableOptions tables;
   @Mixin LimitOptions limits;
   @Mixin QueryOptions queries;
   @Mixin IdentityOptions identity;

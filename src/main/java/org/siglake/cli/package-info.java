@@ -5,6 +5,7 @@
       "tenancy",
       "mapping",
       "storage",
+      "table",
       "wal",
       "catalog",
       "freshness",

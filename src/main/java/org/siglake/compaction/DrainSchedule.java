@@ -26,11 +26,17 @@ final class DrainSchedule implements AutoCloseable {
   private final Compactor compactor;
   private final Background background = new Background("compactor");
   private final Set<Lane> queued = ConcurrentHashMap.newKeySet();
+  private volatile long lastBatchNanos = System.nanoTime() - CYCLE.toNanos();
 
   DrainSchedule(Compactor compactor, Wal wal, ObjectProvider<WalWriter> localWriter) {
     this.compactor = compactor;
     background.every(CYCLE, () -> wal.lanes().forEach(this::enqueue));
     localWriter.ifAvailable(writer -> writer.onSeal(this::enqueue));
+  }
+
+  /** Whether one batch follows another with hardly a pause. */
+  boolean isBusy() {
+    return !queued.isEmpty() || System.nanoTime() - lastBatchNanos < CYCLE.toNanos();
   }
 
   /** A lane with more to do goes to the back of the queue. */
@@ -40,6 +46,7 @@ final class DrainSchedule implements AutoCloseable {
           () -> {
             queued.remove(lane);
             if (compactor.drainDue(lane)) {
+              lastBatchNanos = System.nanoTime();
               enqueue(lane);
             }
           });

@@ -1,11 +1,9 @@
 package org.siglake.datafile;
 
+import com.google.common.base.Throwables;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.FileIO;
@@ -20,13 +18,15 @@ public final class DataFileWriter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(DataFileWriter.class);
 
   private final FileLayout layout;
+  private final WriteOptions options;
   private final FileIO io;
   private final String directory;
   private final List<VectorSchemaRoot> batches = new ArrayList<>();
   private final List<String> locations = new ArrayList<>();
   private final List<DataFile> files = new ArrayList<>();
 
-  public DataFileWriter(FileLayout layout, FileIO io, String directory) {
+  public DataFileWriter(FileLayout layout, WriteOptions options, FileIO io, String directory) {
+    this.options = options;
     this.layout = layout;
     this.io = io;
     this.directory = directory;
@@ -40,28 +40,43 @@ public final class DataFileWriter implements AutoCloseable {
   /** Writes the batches that are waiting, and returns every file so far. They are durable. */
   public List<DataFile> flush() throws IOException {
     SortedRows rows = new SortedRows(batches, layout.sortColumns());
-    ParquetWriter parquet = new ParquetWriter(layout, rows);
+
     int start = 0;
     while (start < rows.size()) {
       int end = rows.endOfDay(start);
-      LocalDate day = LocalDate.ofEpochDay(rows.epochDay(start));
-      String location = "%s/%s-%s.parquet".formatted(directory, day, UUID.randomUUID());
-      locations.add(location);
-      files.add(parquet.write(start, end, io.newOutputFile(location)));
+      files.add(write(rows, start, end));
       start = end;
     }
     close();
     return List.copyOf(files);
   }
 
+  private DataFile write(SortedRows rows, int start, int end) throws IOException {
+    int day = rows.epochDay(start);
+    String location = ParquetWriter.location(directory, day);
+    locations.add(location);
+    Rows group = rows.rowGroup(start, end, options);
+    try (ParquetWriter writer =
+        new ParquetWriter(layout, options, io.newOutputFile(location), day, group)) {
+      for (int next = start; next < end; group = rows.rowGroup(next, end, options)) {
+        writer.write(group);
+        next += group.size();
+      }
+      return writer.finish();
+    }
+  }
+
   /** Deletes the files, unfinished ones too. Call it only when no commit can have taken them. */
   public void discard() {
-    for (String location : locations) {
-      try {
-        io.deleteFile(location);
-      } catch (UncheckedIOException e) {
-        LOG.warn("Cannot delete the unused file {}: {}", location, String.valueOf(e.getCause()));
-      }
+    locations.forEach(location -> delete(io, location));
+  }
+
+  static void delete(FileIO io, String location) {
+    try {
+      io.deleteFile(location);
+    } catch (RuntimeException e) {
+      LOG.warn(
+          "Cannot delete the unused file {}: {}", location, Throwables.getRootCause(e).toString());
     }
   }
 

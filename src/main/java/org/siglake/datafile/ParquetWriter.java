@@ -1,110 +1,146 @@
 package org.siglake.datafile;
 
+import com.google.common.collect.Maps;
+import java.io.Closeable;
 import java.io.IOException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionData;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.parquet.column.ColumnWriteStore;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.mapping.DocMapping;
 
-/** Writes a run of sorted rows of one day as one Parquet file, with field ids and bounds. */
-final class ParquetWriter {
-  /**
-   * Small enough that a query can spread one file over its threads, and skip most of it by time.
-   */
-  private static final int ROW_GROUP_ROWS = 65_536;
-
-  private static final int BOUND_BYTES = 64;
-  private static final int OUTSIZED_VALUE_BYTES = 128 * 1024;
-
+/**
+ * Writes sorted rows of one day as one Parquet file with its accelerators, a row group at a time.
+ * Not thread-safe.
+ */
+final class ParquetWriter implements Closeable {
   private final FileLayout layout;
-  private final SortedRows rows;
+  private final WriteOptions options;
+  private final OutputFile file;
+  private final int epochDay;
+  private final PositionOutputStream stream;
+  private final AttributeCopies copies;
+  private final AcceleratorWriter accelerators;
+  private final ColumnValues given;
+  private final List<NestedField> columns;
   private final MessageType type;
-  private final ParquetProperties properties;
+  private final ParquetFileWriter parquet;
 
-  ParquetWriter(FileLayout layout, SortedRows rows) {
+  /** Writes the first row group, whose attributes decide which columns the file has. */
+  ParquetWriter(FileLayout layout, WriteOptions options, OutputFile file, int epochDay, Rows first)
+      throws IOException {
     this.layout = layout;
-    this.rows = rows;
-    this.type = ParquetSchemaUtil.convert(layout.schema(), "table");
-    ParquetProperties.Builder builder =
-        ParquetProperties.builder().withStatisticsTruncateLength(BOUND_BYTES);
-    layout.sortColumns().forEach(column -> builder.withDictionaryEncoding(column, false));
-    for (NestedField column : layout.schema().columns()) {
-      if (rows.longestValue(column.name()) > OUTSIZED_VALUE_BYTES) {
-        // A dictionary, bounds and a page of many rows would each hold copies of such values.
-        builder
-            .withDictionaryEncoding(column.name(), false)
-            .withStatisticsEnabled(column.name(), false)
-            .withMinRowCountForPageSizeCheck(1)
-            .withMaxRowCountForPageSizeCheck(1);
-      }
+    this.options = options;
+    this.file = file;
+    this.epochDay = epochDay;
+    this.copies = new AttributeCopies(layout);
+    this.columns = new ArrayList<>(layout.schema().columns());
+    this.given = new ColumnValues(columns.get(0));
+    NestedField attributes = layout.schema().findField(DocMapping.ATTRIBUTES);
+    if (attributes != null && options.search() != WriteOptions.Search.NOTHING) {
+      columns.addAll(copies.choosePrivateColumns(first.gather(attributes, given)));
     }
-    this.properties = builder.build();
+    this.type = ParquetSchemaUtil.convert(new Schema(columns), "table");
+    this.stream = file.create();
+    this.accelerators = new AcceleratorWriter(layout.mapping(), options.search(), stream);
+    ParquetProperties properties =
+        ParquetProperties.builder().withStatisticsTruncateLength(ColumnEncoder.BOUND_BYTES).build();
+    this.parquet =
+        new ParquetFileWriter(
+            new ParquetOutput(stream), type, ParquetFileWriter.Mode.CREATE, 0, 0, null, properties);
+    parquet.start();
   }
 
-  DataFile write(int from, int to, OutputFile file) throws IOException {
-    ParquetMetadata footer;
-    try (var stream = file.create()) {
-      ParquetFileWriter writer =
-          new ParquetFileWriter(
-              new ParquetOutput(stream),
-              type,
-              ParquetFileWriter.Mode.CREATE,
-              0,
-              0,
-              null,
-              properties);
-      writer.start();
-      for (int start = from; start < to; start += ROW_GROUP_ROWS) {
-        writeRowGroup(start, Math.min(to, start + ROW_GROUP_ROWS), writer);
+  static int epochDay(long micros) {
+    return (int) Math.floorDiv(micros, TimeUnit.DAYS.toMicros(1));
+  }
+
+  static String location(String directory, int epochDay) {
+    return "%s/%s-%s.parquet"
+        .formatted(directory, LocalDate.ofEpochDay(epochDay), UUID.randomUUID());
+  }
+
+  void write(Rows group) throws IOException {
+    try (ColumnChunkPageWriteStore pages =
+        new ColumnChunkPageWriteStore(
+            new ZstdPages(options.zstdLevel()),
+            type,
+            HeapByteBufferAllocator.getInstance(),
+            ColumnEncoder.BOUND_BYTES)) {
+      // In the schema's order, where each copy of an attribute comes after the attributes.
+      for (int i = 0; i < columns.size(); i++) {
+        NestedField column = columns.get(i);
+        ColumnValues values = copies.values(column).orElseGet(() -> group.gather(column, given));
+        if (column.name().equals(DocMapping.ATTRIBUTES)) {
+          copies.fill(values);
+        }
+        boolean sorted = layout.sortColumns().contains(column.name());
+        ColumnEncoder.encode(values, type.getColumns().get(i), sorted, pages);
+        accelerators.add(values);
       }
-      writer.end(Map.of());
-      footer = writer.getFooter();
+      parquet.startBlock(group.size());
+      pages.flushToFileWriter(parquet);
+      parquet.endBlock();
+      accelerators.endRowGroup();
     }
+  }
+
+  /** Returns once the file is durable. */
+  DataFile finish() throws IOException {
+    parquet.end(accelerators.finish(copies.exactColumns()));
+    stream.close();
+    ParquetMetadata footer = parquet.getFooter();
     PartitionData day = new PartitionData(layout.partitioning().partitionType());
-    day.set(0, rows.epochDay(from));
+    day.set(0, epochDay);
     return DataFiles.builder(layout.partitioning())
         .withInputFile(file.toInputFile())
         .withFormat(FileFormat.PARQUET)
         .withPartition(day)
         .withSortOrder(layout.order())
-        .withMetrics(ParquetUtil.footerMetrics(footer, Stream.empty(), layout.metrics()))
+        .withMetrics(metrics(footer))
         .withSplitOffsets(ParquetUtil.getSplitOffsets(footer))
         .build();
   }
 
-  private void writeRowGroup(int from, int to, ParquetFileWriter writer) throws IOException {
-    try (ColumnChunkPageWriteStore pages =
-            new ColumnChunkPageWriteStore(
-                new ZstdPages(), type, properties.getAllocator(), BOUND_BYTES);
-        ColumnWriteStore columns = properties.newColumnWriteStore(type, pages, pages)) {
-      ByteBuilder value = new ByteBuilder();
-      ColumnCopier[] copiers =
-          type.getColumns().stream()
-              .map(column -> new ColumnCopier(rows, column, columns.getColumnWriter(column), value))
-              .toArray(ColumnCopier[]::new);
-      for (int rank = from; rank < to; rank++) {
-        for (ColumnCopier copier : copiers) {
-          copier.copy(rows.batch(rank), rows.row(rank));
-        }
-        columns.endRecord();
-      }
-      writer.startBlock((long) to - from);
-      columns.flush();
-      pages.flushToFileWriter(writer);
-      writer.endBlock();
-    }
+  /** Of the table's own columns alone. */
+  private Metrics metrics(ParquetMetadata footer) {
+    Metrics all = ParquetUtil.footerMetrics(footer, Stream.empty(), layout.metrics());
+    return new Metrics(
+        all.recordCount(),
+        ofTable(all.columnSizes()),
+        ofTable(all.valueCounts()),
+        ofTable(all.nullValueCounts()),
+        ofTable(all.nanValueCounts()),
+        ofTable(all.lowerBounds()),
+        ofTable(all.upperBounds()));
+  }
+
+  private <T> Map<Integer, T> ofTable(Map<Integer, T> byFieldId) {
+    return Map.copyOf(Maps.filterKeys(byFieldId, id -> layout.schema().findField(id) != null));
+  }
+
+  @Override
+  public void close() throws IOException {
+    stream.close();
   }
 }

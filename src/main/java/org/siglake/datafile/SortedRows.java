@@ -1,41 +1,37 @@
 package org.siglake.datafile;
 
-import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.vector.BaseVariableWidthVector;
-import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.lucene.util.IntroSorter;
 
 /** The rows of several batches in time order. It sorts references, and moves no value. */
 final class SortedRows {
-  private static final long MICROS_PER_DAY = Duration.ofDays(1).toNanos() / 1000;
 
   private final List<VectorSchemaRoot> batches;
+  private final int[][] sizes;
   private final long[] times;
   private final long[] tiebreaks;
 
-  /**
-   * The batch in the upper half, its row in the lower. Equal times keep this, their arrival order.
-   */
+  /** Equal times keep the order of these, which is that of arrival. */
   private final long[] places;
 
   SortedRows(List<VectorSchemaRoot> batches, List<String> sortColumns) {
     int size = batches.stream().mapToInt(VectorSchemaRoot::getRowCount).sum();
     this.batches = batches;
+    this.sizes = batches.stream().map(Rows::sizes).toArray(int[][]::new);
     this.times = new long[size];
     this.tiebreaks = new long[size];
     this.places = new long[size];
     int next = 0;
     for (int batch = 0; batch < batches.size(); batch++) {
       VectorSchemaRoot rows = batches.get(batch);
-      ArrowBuf time = rows.getVector(sortColumns.get(0)).getDataBuffer();
-      ArrowBuf tiebreak = rows.getVector(sortColumns.get(sortColumns.size() - 1)).getDataBuffer();
-      for (int row = 0; row < rows.getRowCount(); row++) {
-        times[next] = time.getLong((long) row * Long.BYTES);
-        tiebreaks[next] = tiebreak.getLong((long) row * Long.BYTES);
-        places[next++] = (long) batch << Integer.SIZE | row;
+      int count = rows.getRowCount();
+      System.arraycopy(Rows.longs(rows, sortColumns.get(0)), 0, times, next, count);
+      System.arraycopy(
+          Rows.longs(rows, sortColumns.get(sortColumns.size() - 1)), 0, tiebreaks, next, count);
+      for (int row = 0; row < count; row++) {
+        places[next++] = Rows.place(batch, row);
       }
     }
     new Sorter().sort(0, size);
@@ -45,34 +41,17 @@ final class SortedRows {
     return places.length;
   }
 
-  /** One column of every batch, to be indexed by {@link #batch}. */
-  FieldVector[] column(String name) {
-    return batches.stream().map(batch -> batch.getVector(name)).toArray(FieldVector[]::new);
-  }
-
-  /** In bytes; 0 for a column whose values have a fixed size. */
-  int longestValue(String column) {
-    int longest = 0;
-    for (FieldVector batch : column(column)) {
-      if (batch instanceof BaseVariableWidthVector values) {
-        for (int row = 0; row < values.getValueCount(); row++) {
-          longest = Math.max(longest, values.getEndOffset(row) - values.getStartOffset(row));
-        }
-      }
+  /** The rows from a rank on that fill a row group, or all before another rank. */
+  Rows rowGroup(int from, int before, WriteOptions options) {
+    int end = from;
+    for (long bytes = 0; end < before && !options.fillsRowGroup(end - from, bytes); end++) {
+      bytes += sizes[Rows.batch(places[end])][Rows.row(places[end])];
     }
-    return longest;
-  }
-
-  int batch(int rank) {
-    return (int) (places[rank] >>> Integer.SIZE);
-  }
-
-  int row(int rank) {
-    return (int) places[rank];
+    return new Rows(batches, Arrays.copyOfRange(places, from, end));
   }
 
   int epochDay(int rank) {
-    return (int) Math.floorDiv(times[rank], MICROS_PER_DAY);
+    return ParquetWriter.epochDay(times[rank]);
   }
 
   /** The rank just past the last row of the same day. */

@@ -1,6 +1,8 @@
 package org.siglake.datafile;
 
 import com.github.luben.zstd.RecyclingBufferPool;
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdException;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,9 +18,27 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
  * codecs would bring all of Hadoop.
  */
 final class ZstdPages implements BytesInputCompressor {
-  private static final int LEVEL = 3;
+
   private static final int FIRST_SLAB_BYTES = 4096;
   private static final int USUAL_PAGE_BYTES = 1024 * 1024;
+
+  private final int level;
+
+  ZstdPages(int level) {
+    this.level = level;
+  }
+
+  /** Decompresses a frame, which must give exactly so many bytes, to the start of the target. */
+  static void decompress(byte[] source, int offset, int length, byte[] target, int expected)
+      throws IOException {
+    try {
+      if (Zstd.decompressByteArray(target, 0, expected, source, offset, length) != expected) {
+        throw new IOException("A page is shorter than its header says");
+      }
+    } catch (ZstdException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
 
   @Override
   public BytesInput compress(BytesInput page) throws IOException {
@@ -27,7 +47,7 @@ final class ZstdPages implements BytesInputCompressor {
             FIRST_SLAB_BYTES, USUAL_PAGE_BYTES, HeapByteBufferAllocator.getInstance());
     try (OutputStream zstd =
         new ZstdOutputStreamNoFinalizer(
-            CloseShieldOutputStream.wrap(compressed), RecyclingBufferPool.INSTANCE, LEVEL)) {
+            CloseShieldOutputStream.wrap(compressed), RecyclingBufferPool.INSTANCE, level)) {
       page.writeAllTo(zstd);
     }
     return BytesInput.from(compressed);

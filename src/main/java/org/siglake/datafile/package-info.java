@@ -1,4 +1,4 @@
-/** Parquet data files, written straight from Arrow columns. */
+/** Parquet data files and their accelerators, written from and read into Arrow columns. */
 @ApplicationModule(allowedDependencies = {"platform", "mapping"})
 @NullMarked
 package org.siglake.datafile;

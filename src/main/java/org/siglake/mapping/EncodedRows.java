@@ -8,7 +8,7 @@ package org.siglake.mapping;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record EncodedRows(byte[] arrow, int count, TimeRange times) {
-  private static final int BATCH_ROWS = 2048;
+  public static final int BATCH_ROWS = 2048;
   private static final int BATCH_BYTES = 1024 * 1024;
 
   /** Whether so many rows or bytes are as much as should be handled in one piece. */

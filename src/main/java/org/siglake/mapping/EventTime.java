@@ -52,11 +52,11 @@ public final class EventTime {
   }
 
   private static long epoch(ByteBuilder text) {
-    long whole = Numbers.plainLong(text);
-    if (whole != Numbers.NOT_PLAIN) {
+    long whole = Scalars.plainLong(text);
+    if (whole != Scalars.NOT_PLAIN) {
       return Math.multiplyExact(whole, nanosPerUnit(whole));
     }
-    return Numbers.decimal(text).map(EventTime::epoch).orElse(UNUSABLE);
+    return Scalars.decimal(text).map(EventTime::epoch).orElse(UNUSABLE);
   }
 
   private static long epoch(BigDecimal number) {

@@ -28,13 +28,13 @@ public record FieldMapping(
   public FieldMapping {
     ConfigJson.require(name, "name");
     ConfigJson.require(type, "type");
-    if (!VALID_NAME.matcher(name).matches()) {
+    if (!isValidName(name)) {
       throw SiglakeException.invalid(
           ("Invalid field name \"%s\": use letters, digits and \"_\", not starting with a digit."
                   + " To read a key of another spelling, give it as the field's \"path\".")
               .formatted(name));
     }
-    if (RESERVED_NAMES.contains(name.toLowerCase(Locale.ROOT))) {
+    if (isReservedName(name)) {
       throw SiglakeException.invalid(
           "Field name \"%s\" is reserved for a column that Siglake adds. Choose another."
               .formatted(name));
@@ -47,6 +47,14 @@ public record FieldMapping(
       throw SiglakeException.invalid(
           "Field \"%s\" has an empty path. Leave it out to use the name.".formatted(name));
     }
+  }
+
+  static boolean isValidName(String name) {
+    return VALID_NAME.matcher(name).matches();
+  }
+
+  public static boolean isReservedName(String name) {
+    return RESERVED_NAMES.contains(name.toLowerCase(Locale.ROOT));
   }
 
   public static FieldMapping required(String name, FieldType type) {

@@ -45,11 +45,15 @@ final class JsonObject {
 
   /** Indexes a document, whose bytes must not change while it is read. */
   void parse(ByteBuilder document) {
-    json = document.array();
+    parse(document.array(), 0);
+  }
+
+  void parse(byte[] document, int start) {
+    json = document;
     used = 0;
     names.clear();
     root = newSlot();
-    parseValue(root, JsonText.skipSpace(json, 0));
+    parseValue(root, JsonText.skipSpace(json, start));
   }
 
   /** The document itself, as a member without a name. */
@@ -73,6 +77,10 @@ final class JsonObject {
 
   boolean isContainer(int member) {
     return firstByte(member) == '{' || firstByte(member) == '[';
+  }
+
+  boolean isObject(int member) {
+    return firstByte(member) == '{';
   }
 
   boolean isString(int member) {
@@ -220,7 +228,7 @@ final class JsonObject {
     }
   }
 
-  private boolean hasName(int member, byte[] name, int start, int end) {
+  boolean hasName(int member, byte[] name, int start, int end) {
     int ownStart = slots[member + NAME_START];
     int ownEnd = slots[member + NAME_END];
     return ownEnd - ownStart == end - start
@@ -239,7 +247,12 @@ final class JsonObject {
     return member;
   }
 
-  private int next(int member) {
+  /** The first member of an object. Any other value has none. */
+  int first(int member) {
+    return slots[member + FIRST_CHILD];
+  }
+
+  int next(int member) {
     return slots[member + NEXT];
   }
 

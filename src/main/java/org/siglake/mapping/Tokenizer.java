@@ -84,6 +84,11 @@ public enum Tokenizer {
     return end;
   }
 
+  /** A token of {@link #DEFAULT} as {@link #STEM} has it. */
+  public static String stem(String token) {
+    return stemmer().apply(token);
+  }
+
   private static UnaryOperator<String> stemmer() {
     EnglishStemmer stemmer = new EnglishStemmer();
     return token -> {
@@ -99,7 +104,7 @@ public enum Tokenizer {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  private enum Kind {
+  enum Kind {
     SEPARATOR,
     LETTER_OR_DIGIT,
     CJK;

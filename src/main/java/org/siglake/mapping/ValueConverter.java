@@ -47,30 +47,26 @@ final class ValueConverter {
   }
 
   private boolean setLong(BigIntVector column, int row) {
-    long plain = Numbers.plainLong(text);
-    if (plain != Numbers.NOT_PLAIN) {
+    long plain = Scalars.plainLong(text);
+    if (plain != Scalars.NOT_PLAIN) {
       column.setSafe(row, plain);
       return true;
     }
-    OptionalLong exact = Numbers.decimal(text).map(Numbers::exactLong).orElse(OptionalLong.empty());
+    OptionalLong exact = Scalars.wholeNumber(text);
     exact.ifPresent(value -> column.setSafe(row, value));
     return exact.isPresent();
   }
 
   private boolean setDouble(Float8Vector column, int row) {
-    Optional<Double> number = Numbers.finiteDouble(text);
+    Optional<Double> number = Scalars.finiteDouble(text);
     number.ifPresent(value -> column.setSafe(row, value));
     return number.isPresent();
   }
 
   private boolean setBool(BitVector column, int row) {
-    String word = text.toString();
-    boolean isTrue = word.equalsIgnoreCase("true");
-    if (isTrue || word.equalsIgnoreCase("false")) {
-      column.setSafe(row, isTrue ? 1 : 0);
-      return true;
-    }
-    return false;
+    Optional<Boolean> truth = Scalars.bool(text);
+    truth.ifPresent(value -> column.setSafe(row, value ? 1 : 0));
+    return truth.isPresent();
   }
 
   private boolean setTime(TimeStampVector column, int row) {

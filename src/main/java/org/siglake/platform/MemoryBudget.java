@@ -51,7 +51,17 @@ public record MemoryBudget(DataSize limit) {
    * own, so that no query can starve it.
    */
   public long drainBytes() {
-    return percent(10);
+    return percent(7);
+  }
+
+  /** The values of one row group. Merges have 3% to hold one and to read their files. */
+  public long rowGroupBytes() {
+    return Math.min(percent(2), DataSize.ofMegabytes(32).toBytes());
+  }
+
+  /** The part of the heap that holds the pages of the files in a merge. */
+  public long mergeBytes() {
+    return heapBytes() / 6;
   }
 
   private long percent(int percent) {

@@ -98,6 +98,21 @@ final class CatalogEntries {
     return TableIdentifier.of(tenant.value(), index.value());
   }
 
+  List<TenantId> tenants() {
+    return run(
+        connection -> {
+          Set<String> names = new TreeSet<>();
+          String sql = "SELECT DISTINCT table_namespace FROM iceberg_tables WHERE catalog_name = ?";
+          try (PreparedStatement select = prepare(connection, sql, NAME);
+              ResultSet rows = select.executeQuery()) {
+            while (rows.next()) {
+              names.add(rows.getString(1));
+            }
+          }
+          return names.stream().flatMap(name -> TenantId.tryParse(name).stream()).toList();
+        });
+  }
+
   List<IndexId> list(TenantId tenant) {
     return run(
         connection -> {

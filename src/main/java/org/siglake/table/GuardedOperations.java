@@ -2,6 +2,7 @@ package org.siglake.table;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
@@ -9,10 +10,12 @@ import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.util.PropertyUtil;
 
 /**
- * Makes one append happen at most once. Iceberg retries a commit on top of whatever a rival has
- * done, so the check has to sit here, against the very metadata that each attempt replaces.
+ * Makes one change of files happen at most once. Iceberg retries a commit on top of whatever a
+ * rival has done, so the check has to sit here, against the very metadata that each attempt
+ * replaces.
  *
  * <p>Watermarks are table properties, not entries in snapshot summaries, as snapshots expire. Not
  * thread-safe.
@@ -20,13 +23,22 @@ import org.apache.iceberg.io.LocationProvider;
 final class GuardedOperations implements TableOperations {
   private final TableOperations catalog;
   private final TableState seen;
-  private final Append append;
+  private final Map<String, Long> watermarks;
+  private final Map<String, String> newProperties;
+  private final int removedFiles;
   private boolean applied;
 
-  GuardedOperations(TableOperations catalog, TableState seen, Append append) {
+  GuardedOperations(
+      TableOperations catalog,
+      TableState seen,
+      Map<String, Long> watermarks,
+      Map<String, String> properties,
+      int removedFiles) {
     this.catalog = catalog;
     this.seen = seen;
-    this.append = append;
+    this.watermarks = watermarks;
+    this.newProperties = properties;
+    this.removedFiles = removedFiles;
   }
 
   boolean applied() {
@@ -38,17 +50,23 @@ final class GuardedOperations implements TableOperations {
     ValidationException.check(
         TableState.configVersion(base).equals(seen.configVersion()),
         "the index was changed or replaced");
-    Map<String, String> properties = new HashMap<>(append.properties());
-    append
-        .watermarks()
-        .forEach(
-            (source, watermark) -> {
-              ValidationException.check(
-                  TableState.watermark(base, source) == seen.watermark(source),
-                  "another commit has taken rows from %s",
-                  source);
-              properties.put(TableState.watermarkKey(source), watermark.toString());
-            });
+    // Or a file could come without a promoted column after the backfill was declared complete.
+    ValidationException.check(
+        base.currentSchemaId() == seen.metadata().currentSchemaId(), "a column was added");
+    ValidationException.check(
+        PropertyUtil.propertyAsInt(
+                next.currentSnapshot().summary(), SnapshotSummary.DELETED_FILES_PROP, 0)
+            == removedFiles,
+        "another commit has replaced some of the files");
+    Map<String, String> properties = new HashMap<>(newProperties);
+    watermarks.forEach(
+        (source, watermark) -> {
+          ValidationException.check(
+              TableState.watermark(base, source) == seen.watermark(source),
+              "another commit has taken rows from %s",
+              source);
+          properties.put(TableState.watermarkKey(source), watermark.toString());
+        });
     TableMetadata marked = TableMetadata.buildFrom(next).setProperties(properties).build();
     try {
       catalog.commit(base, marked);

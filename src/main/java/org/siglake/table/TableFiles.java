@@ -12,6 +12,7 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
+import org.siglake.datafile.StoredFile;
 import org.siglake.storage.Warehouse;
 import org.springframework.stereotype.Component;
 
@@ -45,6 +46,11 @@ public final class TableFiles {
       }
     }
     return files;
+  }
+
+  /** Reads a file's footer, which no cache keeps. */
+  public StoredFile open(DataFile file) throws IOException {
+    return new StoredFile(warehouse, file);
   }
 
   public Path localPath(DataFile file) {

@@ -13,6 +13,7 @@ import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
 import org.siglake.mapping.IndexConfig;
+import org.siglake.mapping.Promotion;
 import org.siglake.platform.SiglakeException;
 
 /** The Iceberg schema, partitioning and order that a config asks for. */
@@ -39,18 +40,32 @@ final class TableSchemas {
 
   /** Adds a column, with the next free id, for each field that has none. */
   static TableMetadata withFieldsOf(DocMapping mapping, TableMetadata table) {
-    List<NestedField> columns = new ArrayList<>(table.schema().columns());
-    int lastId = table.lastColumnId();
+    List<Promotion> promotions = Promotions.of(table);
+    TableMetadata next = table;
     for (FieldMapping field : mapping.fieldMappings()) {
       if (table.spec().partitionType().field(field.name()) != null) {
         throw SiglakeException.invalid(
             "Cannot add field \"%s\": the table's partitions have that name. Choose another."
                 .formatted(field.name()));
       }
+      for (Promotion promotion : promotions) {
+        if (promotion.column().equalsIgnoreCase(field.name())) {
+          throw SiglakeException.invalid(
+              "Cannot add field \"%s\": the column of the promoted attribute \"%s\" has that name. Choose another."
+                  .formatted(field.name(), promotion.attribute()));
+        }
+      }
       if (table.schema().findField(field.name()) == null) {
-        columns.add(NestedField.optional(++lastId, field.name(), type(field.type())));
+        next = withColumn(field.name(), field.type(), next);
       }
     }
+    return next;
+  }
+
+  /** Adds a nullable column with the next free id. */
+  static TableMetadata withColumn(String name, FieldType type, TableMetadata table) {
+    List<NestedField> columns = new ArrayList<>(table.schema().columns());
+    columns.add(NestedField.optional(table.lastColumnId() + 1, name, type(type)));
     return table.updateSchema(new Schema(columns));
   }
 

@@ -2,16 +2,22 @@ package org.siglake.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.FileLayout;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
+import org.siglake.mapping.Promotion;
+import org.siglake.mapping.TimeRange;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.SegmentId;
@@ -26,6 +32,7 @@ public final class TableState {
   private final TenantId tenant;
   private final TableMetadata metadata;
   private final IndexConfig config;
+  private final List<Promotion> promotions;
   private final Frontier frontier;
 
   TableState(TenantId tenant, TableMetadata metadata, Frontier fence) {
@@ -38,6 +45,7 @@ public final class TableState {
     this.tenant = tenant;
     this.metadata = metadata;
     this.config = ConfigJson.read(json.getBytes(UTF_8), IndexConfig.class);
+    this.promotions = Promotions.of(metadata);
     this.frontier = fence.past(lastCommittedSegments(metadata));
   }
 
@@ -56,6 +64,27 @@ public final class TableState {
 
   public Schema schema() {
     return metadata.schema();
+  }
+
+  public List<Promotion> promotions() {
+    return promotions;
+  }
+
+  /** The event times that a file's rows lie within. */
+  public TimeRange times(DataFile file) {
+    NestedField time = schema().findField(config.docMapping().timestampField());
+    ByteBuffer lower = file.lowerBounds() == null ? null : file.lowerBounds().get(time.fieldId());
+    ByteBuffer upper = file.upperBounds() == null ? null : file.upperBounds().get(time.fieldId());
+    return lower == null || upper == null
+        ? TimeRange.ALL
+        : new TimeRange(
+            Conversions.<Long>fromByteBuffer(time.type(), lower),
+            Conversions.<Long>fromByteBuffer(time.type(), upper));
+  }
+
+  /** Whether every file has every promoted column. */
+  public boolean isBackfilled() {
+    return promotions.isEmpty() || property(Promotions.BACKFILL_COMPLETE).isPresent();
   }
 
   /** The table's directory. */
@@ -88,7 +117,8 @@ public final class TableState {
   FileLayout fileLayout() {
     MetricsConfig metrics =
         MetricsConfig.from(metadata.properties(), schema(), metadata.sortOrder());
-    return new FileLayout(schema(), metadata.spec(), metadata.sortOrder(), metrics);
+    return new FileLayout(
+        schema(), metadata.spec(), metadata.sortOrder(), metrics, config.docMapping(), promotions);
   }
 
   static Map<String, String> initialProperties(IndexConfig config) {

@@ -4,13 +4,17 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
@@ -19,6 +23,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.siglake.datafile.DataFileRewriter;
 import org.siglake.datafile.DataFileWriter;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
@@ -36,6 +41,7 @@ public final class Tables {
   private static final int CACHED_SNAPSHOTS = 20_000;
 
   private final Warehouse warehouse;
+  private final TableSettings settings;
   private final CatalogEntries entries;
   private final Cache<TableIdentifier, TableState> latest =
       Caffeine.newBuilder()
@@ -44,9 +50,15 @@ public final class Tables {
               (TableIdentifier id, TableState table) -> 10 + table.metadata().snapshots().size())
           .build();
 
-  public Tables(DataSource database, Warehouse warehouse) {
+  public Tables(DataSource database, Warehouse warehouse, TableSettings settings) {
+    this.settings = settings;
     this.warehouse = warehouse;
     this.entries = new CatalogEntries(database, warehouse);
+  }
+
+  /** The tenants that have a table, in name order. */
+  public List<TenantId> tenants() {
+    return entries.tenants();
   }
 
   public List<IndexId> list(TenantId tenant) {
@@ -67,6 +79,44 @@ public final class Tables {
       latest.put(identifier, table);
     }
     return Optional.of(table);
+  }
+
+  /** As {@link #load}, but it first adds any columns that the table lacks. */
+  public Optional<TableState> loadMigrated(TenantId tenant, IndexId index) {
+    while (true) {
+      Optional<TableState> table = load(tenant, index);
+      Optional<SchemaChange> change =
+          table.map(this::migration).filter(planned -> !planned.added().isEmpty());
+      if (change.isEmpty()) {
+        return table;
+      }
+      apply(change.get());
+    }
+  }
+
+  /** What a table lacks of the columns that this release and the declared promotions ask for. */
+  public SchemaChange migration(TableState table) {
+    SchemaChange change = new SchemaChange(table);
+    if (table.config().indexId().equals(IndexId.EVENTS)) {
+      settings.declaredPromotions().stream()
+          .filter(promotion -> !table.promotions().contains(promotion))
+          .forEach(change::promote);
+    }
+    return change;
+  }
+
+  /** Returns false if another commit came first. */
+  public boolean apply(SchemaChange change) {
+    return replace(change.seen(), change.next());
+  }
+
+  /** Records that every file of this state has every promoted column, unless it has moved on. */
+  public boolean markBackfilled(TableState seen) {
+    return replace(
+        seen,
+        TableMetadata.buildFrom(seen.metadata())
+            .setProperties(Map.of(Promotions.BACKFILL_COMPLETE, "true"))
+            .build());
   }
 
   /** How far the lane of a name belongs to tables that were deleted. */
@@ -113,15 +163,10 @@ public final class Tables {
    */
   public Optional<TableState> replaceConfig(TableState seen, IndexConfig config) {
     TableMetadata next = seen.withConfig(config);
-    Optional<TableOperations> operations =
-        operations(seen)
-            .filter(
-                table -> table.current().metadataFileLocation().equals(seen.metadataLocation()));
     try {
-      operations.ifPresent(table -> table.commit(table.current(), next));
-      return operations.map(committed -> new TableState(seen.tenant(), next, seen.frontier()));
-    } catch (CommitFailedException e) {
-      return Optional.empty();
+      return replace(seen, next)
+          ? Optional.of(new TableState(seen.tenant(), next, seen.frontier()))
+          : Optional.empty();
     } catch (RuntimeException e) {
       ConfigVersion ours = TableState.configVersion(next);
       return Optional.of(
@@ -163,7 +208,13 @@ public final class Tables {
   }
 
   public DataFileWriter newDataFileWriter(TableState table) {
-    return new DataFileWriter(table.fileLayout(), warehouse, table.location() + "/data");
+    return new DataFileWriter(
+        table.fileLayout(), settings.forFlush(table.config()), warehouse, dataDirectory(table));
+  }
+
+  public DataFileRewriter newRewriter(TableState table) {
+    return new DataFileRewriter(
+        table.fileLayout(), settings.forRewrite(), warehouse, dataDirectory(table));
   }
 
   /**
@@ -171,16 +222,43 @@ public final class Tables {
    * committed.
    */
   public CommitOutcome append(TableState seen, Append append) {
-    Optional<TableOperations> catalog = operations(seen);
-    if (catalog.isEmpty()) {
+    return commit(
+        seen,
+        catalog ->
+            new GuardedOperations(catalog, seen, append.watermarks(), append.properties(), 0),
+        table -> {
+          AppendFiles snapshot = table.newAppend();
+          append.files().forEach(snapshot::appendFile);
+          append.summary().forEach(snapshot::set);
+          return snapshot;
+        });
+  }
+
+  /**
+   * As {@link #append}. Other engines see a "replace" if no row goes, and else an "overwrite" or a
+   * "delete".
+   */
+  public CommitOutcome rewrite(TableState seen, Rewrite rewrite) {
+    int removed = rewrite.removed().size();
+    return commit(
+        seen,
+        catalog ->
+            new GuardedOperations(
+                catalog, seen, rewrite.watermarks(), rewrite.properties(), removed),
+        rewrite::applyTo);
+  }
+
+  private CommitOutcome commit(
+      TableState seen,
+      Function<TableOperations, GuardedOperations> guard,
+      Function<Table, SnapshotUpdate<?>> change) {
+    Optional<GuardedOperations> guarded = operations(seen).map(guard);
+    if (guarded.isEmpty()) {
       return new CommitOutcome.LostRace("the index was deleted");
     }
-    GuardedOperations operations = new GuardedOperations(catalog.get(), seen, append);
-    AppendFiles snapshot = new BaseTable(operations, seen.location(), report -> {}).newAppend();
-    append.files().forEach(snapshot::appendFile);
-    append.summary().forEach(snapshot::set);
+    GuardedOperations operations = guarded.get();
     try {
-      snapshot.commit();
+      change.apply(new BaseTable(operations, seen.location(), report -> {})).commit();
     } catch (CommitStateUnknownException e) {
       return new CommitOutcome.Unknown(e);
     } catch (CommitFailedException | ValidationException | NoSuchTableException e) {
@@ -191,6 +269,24 @@ public final class Tables {
       }
     }
     return new CommitOutcome.Committed();
+  }
+
+  /** Replaces exactly this state of a table, or returns false if another commit came first. */
+  boolean replace(TableState seen, TableMetadata next) {
+    Optional<TableOperations> operations =
+        operations(seen)
+            .filter(
+                table -> table.current().metadataFileLocation().equals(seen.metadataLocation()));
+    try {
+      operations.ifPresent(table -> table.commit(table.current(), next));
+      return operations.isPresent();
+    } catch (CommitFailedException e) {
+      return false;
+    }
+  }
+
+  private static String dataDirectory(TableState table) {
+    return table.location() + "/data";
   }
 
   /** A new way to commit to whichever table has the name now. */

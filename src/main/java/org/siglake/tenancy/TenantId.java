@@ -25,7 +25,7 @@ public record TenantId(String value) {
     }
   }
 
-  static Optional<TenantId> tryParse(String name) {
+  public static Optional<TenantId> tryParse(String name) {
     return Optional.of(name).filter(VALID.asMatchPredicate()).map(TenantId::new);
   }
 

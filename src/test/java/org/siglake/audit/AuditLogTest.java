@@ -26,6 +26,7 @@ import org.siglake.storage.LocalDisk;
 import org.siglake.storage.Records;
 import org.siglake.storage.Warehouse;
 import org.siglake.table.TableFiles;
+import org.siglake.table.TableSettings;
 import org.siglake.table.Tables;
 import org.siglake.templates.Templates;
 import org.siglake.tenancy.Identity;
@@ -49,7 +50,9 @@ class AuditLogTest {
     Warehouse warehouse = new Warehouse(disk, directory.resolve("warehouse"));
     pool = CatalogDatabase.open(disk, directory.resolve("catalog.db"));
     database = new FlakyDatabase(pool);
-    Tables tables = new Tables(database.dataSource(), warehouse);
+    Tables tables =
+        new Tables(
+            database.dataSource(), warehouse, new TableSettings(true, true, List.of(), 1 << 20));
     indexes = new Indexes(tables, new Templates(Records.in(warehouse)));
     files = new TableFiles(warehouse);
     log = new AuditLog(indexes, tables, files, new AuditSettings(Duration.ofHours(1)), metrics);

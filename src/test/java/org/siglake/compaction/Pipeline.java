@@ -41,6 +41,7 @@ import org.siglake.storage.LocalDisk;
 import org.siglake.storage.Records;
 import org.siglake.storage.Warehouse;
 import org.siglake.table.TableFiles;
+import org.siglake.table.TableSettings;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.templates.Templates;
@@ -106,7 +107,9 @@ final class Pipeline implements AutoCloseable {
     writer = WalWriter.open(wal, settings, clock);
     pool = CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"));
     database = new FlakyDatabase(pool);
-    tables = new Tables(database.dataSource(), warehouse);
+    tables =
+        new Tables(
+            database.dataSource(), warehouse, new TableSettings(true, true, List.of(), 1 << 20));
     Records records = Records.in(warehouse);
     Templates templates = new Templates(records);
     TableFiles files = new TableFiles(warehouse);

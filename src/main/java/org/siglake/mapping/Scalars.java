@@ -4,22 +4,23 @@ import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.siglake.platform.ByteBuilder;
 
-/** Reads numbers that are written as JSON writes them, exactly. */
-final class Numbers {
+/** Reads numbers and truth values that are written as JSON writes them, exactly. */
+public final class Scalars {
   /** What {@link #plainLong} returns for text that needs the slower way. */
-  static final long NOT_PLAIN = Long.MIN_VALUE;
+  public static final long NOT_PLAIN = Long.MIN_VALUE;
 
   // Bounded, so that no text makes the arithmetic on it expensive.
   private static final int MAX_LENGTH = 400;
   private static final Pattern NUMBER =
       Pattern.compile("-?(0|[1-9][0-9]*)(\\.[0-9]+)?([eE][+-]?[0-9]{1,3})?");
 
-  private Numbers() {}
+  private Scalars() {}
 
   /** The value of a whole number that has no fraction or exponent and fits a long. */
-  static long plainLong(ByteBuilder text) {
+  public static long plainLong(ByteBuilder text) {
     byte[] bytes = text.array();
     int end = text.length();
     int start = end > 0 && bytes[0] == '-' ? 1 : 0;
@@ -41,12 +42,25 @@ final class Numbers {
     return start == 0 ? value : -value;
   }
 
+  /** The number as a long, however it is spelt, if that loses nothing. */
+  public static OptionalLong wholeNumber(ByteBuilder text) {
+    return decimal(text).map(Scalars::exactLong).orElse(OptionalLong.empty());
+  }
+
+  /** True or false, in any letter case. */
+  public static Optional<Boolean> bool(ByteBuilder text) {
+    String word = text.toString();
+    return Stream.of(true, false)
+        .filter(truth -> word.equalsIgnoreCase(truth.toString()))
+        .findFirst();
+  }
+
   static Optional<BigDecimal> decimal(ByteBuilder text) {
     return literal(text).map(BigDecimal::new);
   }
 
   /** The nearest double, unless the number is beyond what a double can hold. */
-  static Optional<Double> finiteDouble(ByteBuilder text) {
+  public static Optional<Double> finiteDouble(ByteBuilder text) {
     return literal(text).map(Double::valueOf).filter(Double::isFinite);
   }
 

@@ -1,0 +1,69 @@
+package org.siglake.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.siglake.platform.SiglakeException;
+import org.siglake.table.Tables;
+import org.siglake.tenancy.TenantId;
+import org.springframework.context.ApplicationContext;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** A command that does one job on the stored tables and exits. It may run beside the servers. */
+abstract class UpkeepCommand extends ServerCommand {
+  @Option(
+      names = "--tenant",
+      paramLabel = "ID",
+      converter = Tenant.class,
+      description = "Work on this tenant alone. Default: on all.")
+  private @Nullable TenantId tenant;
+
+  @Option(names = "--dry-run", description = "Say what would be done, and change nothing.")
+  boolean dryRun;
+
+  /** Does the job for one tenant, and prints what it did. */
+  abstract void run(ApplicationContext beans, TenantId tenant, PrintWriter out) throws IOException;
+
+  @Override
+  Set<String> roles() {
+    return Set.of();
+  }
+
+  @Override
+  boolean listens() {
+    return false;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (Server server = Server.start(this)) {
+      List<TenantId> known = server.context().getBean(Tables.class).tenants();
+      if (tenant != null && !known.contains(tenant)) {
+        throw SiglakeException.invalid("The tenant \"%s\" has no table.".formatted(tenant));
+      }
+      PrintWriter out = spec.commandLine().getOut();
+      if (known.isEmpty()) {
+        out.println("There is no table yet.");
+      }
+      for (TenantId next : tenant == null ? known : List.of(tenant)) {
+        run(server.context(), next, out);
+      }
+    }
+    return 0;
+  }
+
+  static final class Tenant implements ITypeConverter<TenantId> {
+    @Override
+    public TenantId convert(String text) {
+      try {
+        return new TenantId(text);
+      } catch (SiglakeException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package org.siglake.compaction;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.iceberg.DataFile;
+import org.siglake.datafile.DataFileRewriter;
+import org.siglake.datafile.DataFileRewriter.Input;
+import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.Roles;
+import org.siglake.table.CommitOutcome;
+import org.siglake.table.Rewrite;
+import org.siglake.table.TableFiles;
+import org.siglake.table.TableSettings;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/**
+ * Replaces a table's files by better ones with the same rows, one commit at a time. It may race
+ * anything: its commit applies only while the table still has the files. Not thread-safe.
+ */
+@Component
+@Profile(Roles.COMPACTOR)
+public final class Merger {
+  private final Tables tables;
+  private final Supplier<MergePlanner> newPlanner;
+  private final Counter merges;
+  private final Counter mergedFiles;
+  private final Counter failures;
+
+  /** By the UUID of each table that was seen lately. */
+  private final Cache<String, Progress> progress =
+      Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).build();
+
+  private static final class Progress {
+    final MergePlanner planner;
+
+    /** The metadata in which there was last nothing to do. */
+    String settled = "";
+
+    Progress(MergePlanner planner) {
+      this.planner = planner;
+    }
+  }
+
+  public Merger(
+      Tables tables,
+      TableFiles files,
+      MergeSettings settings,
+      TableSettings tableSettings,
+      MemoryBudget memory,
+      Clock clock,
+      MeterRegistry registry) {
+    this.tables = tables;
+    this.newPlanner =
+        () -> new MergePlanner(files, settings, tableSettings.search(), memory.mergeBytes(), clock);
+    this.merges = registry.counter("siglake.compactor.merges");
+    this.mergedFiles = registry.counter("siglake.compactor.merged.files");
+    this.failures = registry.counter("siglake.compactor.merge.failures");
+  }
+
+  /**
+   * Commits the table's next rewrite, if one is due.
+   *
+   * @param afterRowGroup may wait, or throw a {@link CancellationException} to give the work up
+   * @return whether the table may have more
+   */
+  public boolean step(TableState table, Runnable afterRowGroup) {
+    Progress known =
+        progress.get(table.configVersion().tableUuid(), uuid -> new Progress(newPlanner.get()));
+    if (known.settled.equals(table.metadataLocation())) {
+      return false;
+    }
+    MergePlanner.Plan plan = known.planner.next(table);
+    if (!plan.groups().isEmpty()) {
+      return rewrite(table, plan.groups(), known.planner, afterRowGroup);
+    }
+    if (!table.isBackfilled() && !known.planner.hasFailures()) {
+      tables.markBackfilled(table);
+    } else if (!plan.waiting()) {
+      known.settled = table.metadataLocation();
+    }
+    return false;
+  }
+
+  private boolean rewrite(
+      TableState table, List<List<DataFile>> groups, MergePlanner planner, Runnable afterRowGroup) {
+    DataFileRewriter rewriter = tables.newRewriter(table);
+    List<DataFile> removed = new ArrayList<>();
+    List<DataFile> added = new ArrayList<>();
+    boolean mayBeCommitted = false;
+    try {
+      for (List<DataFile> group : groups) {
+        try {
+          added.add(
+              rewriter
+                  .rewrite(group.stream().map(Input::whole).toList(), afterRowGroup)
+                  .orElseThrow());
+          removed.addAll(group);
+        } catch (IOException | OutOfMemoryError e) {
+          failures.increment();
+          planner.noteFailed(group, e);
+        }
+      }
+      if (added.isEmpty()) {
+        return false;
+      }
+      CommitOutcome outcome = tables.rewrite(table, new Rewrite(removed, added));
+      mayBeCommitted = !(outcome instanceof CommitOutcome.LostRace);
+      if (outcome instanceof CommitOutcome.Committed) {
+        added.forEach(planner::noteMerged);
+        merges.increment();
+        mergedFiles.increment(removed.size());
+      }
+      return !(outcome instanceof CommitOutcome.Unknown);
+    } finally {
+      if (!mayBeCommitted) {
+        added.forEach(rewriter::discard);
+      }
+    }
+  }
+}

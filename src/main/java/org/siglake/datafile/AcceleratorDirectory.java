@@ -1,0 +1,58 @@
+package org.siglake.datafile;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.io.PositionOutputStream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Lists a file's accelerators. They lie between its row groups, where other readers never look. The
+ * footer's key {@code siglake.accelerators.v1} has the offset and the length of this list, which is
+ * one compressed {@linkplain Pieces piece} of JSON.
+ *
+ * @param javaVersion the version whose Unicode tables split the text, or 0 if any would agree
+ */
+record AcceleratorDirectory(
+    WriteOptions.Search search,
+    int javaVersion,
+    List<AttributeColumn> attributeColumns,
+    List<Accelerator> accelerators) {
+  private static final String KEY = "siglake.accelerators.v1";
+
+  /** Returns the entries for the footer. */
+  Map<String, String> write(PositionOutputStream file) throws IOException {
+    byte[] piece = Pieces.compress(JsonMapper.shared().writeValueAsBytes(this));
+    String place = file.getPos() + " " + piece.length;
+    file.write(piece);
+    return Map.of(KEY, place);
+  }
+
+  /** Nothing if the footer names none that is intact and of this version. */
+  static Optional<AcceleratorDirectory> read(Map<String, String> footer, FileRanges file)
+      throws IOException {
+    String place = footer.getOrDefault(KEY, "");
+    if (!place.matches("\\d{1,18} \\d{1,8}")) {
+      return Optional.empty();
+    }
+    long offset = Long.parseLong(place.substring(0, place.indexOf(' ')));
+    int length = Integer.parseInt(place.substring(place.indexOf(' ') + 1));
+    if (offset + length > file.length()) {
+      return Optional.empty();
+    }
+    byte[] piece = file.read(offset, length);
+    try {
+      return Optional.of(
+          JsonMapper.shared().readValue(Pieces.decompress(piece), AcceleratorDirectory.class));
+    } catch (IOException | JacksonException damaged) {
+      return Optional.empty();
+    }
+  }
+
+  /** Whether this process splits text into the tokens that the file's writer did. */
+  boolean agreesOnTokens() {
+    return javaVersion == 0 || javaVersion == Runtime.version().feature();
+  }
+}

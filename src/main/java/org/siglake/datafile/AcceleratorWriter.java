@@ -1,0 +1,88 @@
+package org.siglake.datafile;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.io.PositionOutputStream;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.FieldMapping;
+import org.siglake.mapping.FieldType;
+import org.siglake.mapping.TokenScanner;
+import org.siglake.mapping.Tokenizer;
+
+/** Builds the accelerators of one file, and writes them after their row groups. Not thread-safe. */
+final class AcceleratorWriter {
+  private final DocMapping mapping;
+  private final WriteOptions.Search search;
+  private final PositionOutputStream file;
+  private final TokenScanner scanner = new TokenScanner();
+  private final List<Waiting> waiting = new ArrayList<>();
+  private final List<Accelerator> written = new ArrayList<>();
+  private int rowGroup;
+
+  private record Waiting(int fieldId, Accelerator.Built built) {}
+
+  AcceleratorWriter(DocMapping mapping, WriteOptions.Search search, PositionOutputStream file) {
+    this.mapping = mapping;
+    this.search = search;
+    this.file = file;
+  }
+
+  void add(ColumnValues values) throws IOException {
+    String name = values.column().name();
+    Optional<FieldMapping> field = mapping.field(name);
+    boolean attributes = name.equals(DocMapping.ATTRIBUTES);
+    boolean text = field.filter(declared -> declared.type() == FieldType.TEXT).isPresent();
+    boolean prose = text && mapping.tokenizer(name) != Tokenizer.RAW;
+    boolean copy = field.isEmpty() && !attributes;
+
+    List<Accelerator.Built> built = new ArrayList<>();
+    if (copy || (text && !prose) || mapping.tagFields().contains(name)) {
+      GroupCounts.build(values).ifPresent(built::add);
+    }
+    // Counts name every value, which is more than a bloom could tell.
+    boolean searchable = prose || attributes || (text && built.isEmpty());
+    if (searchable && search != WriteOptions.Search.NOTHING) {
+      boolean inverted = prose && search == WriteOptions.Search.FILTERS_AND_INVERTED_INDEX;
+      Terms terms = new Terms(values.size(), mapping.tokenizer(name), inverted);
+      if (terms.addAll(values, attributes ? scanner::scanJson : scanner::scan)) {
+        built.add(TokenBloom.build(terms));
+        built.add(terms.trigrams().build());
+        if (inverted) {
+          built.add(InvertedIndex.build(terms));
+        }
+      }
+    }
+    built.forEach(accelerator -> waiting.add(new Waiting(values.column().fieldId(), accelerator)));
+  }
+
+  void endRowGroup() throws IOException {
+    for (Waiting next : waiting) {
+      List<byte[]> pieces = next.built().pieces();
+      int[] sizes = pieces.stream().mapToInt(piece -> piece.length).toArray();
+      boolean uniform = Arrays.stream(sizes).allMatch(size -> size == sizes[0]);
+      written.add(
+          new Accelerator(
+              next.built().kind(),
+              rowGroup,
+              next.fieldId(),
+              file.getPos(),
+              pieces.size(),
+              uniform ? new int[] {sizes[0]} : sizes));
+      for (byte[] piece : pieces) {
+        file.write(piece);
+      }
+    }
+    waiting.clear();
+    rowGroup++;
+  }
+
+  /** Returns the entries for the footer. */
+  Map<String, String> finish(List<AttributeColumn> attributeColumns) throws IOException {
+    int javaVersion = scanner.dependsOnUnicodeVersion() ? Runtime.version().feature() : 0;
+    return new AcceleratorDirectory(search, javaVersion, attributeColumns, written).write(file);
+  }
+}

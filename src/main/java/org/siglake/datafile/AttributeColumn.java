@@ -1,0 +1,11 @@
+package org.siglake.datafile;
+
+import org.siglake.mapping.Promotion;
+
+/** A column of one data file that holds each value of an attribute, with no change of meaning. */
+public record AttributeColumn(String attribute, int fieldId, Promotion.Type type) {
+  /** Whether a value, cast to text, is just what {@code attr_get} gives. 1.50 would become 1.5. */
+  public boolean keepsSpelling() {
+    return type != Promotion.Type.FLOAT;
+  }
+}

@@ -1,0 +1,108 @@
+package org.siglake.datafile;
+
+import java.util.BitSet;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.iceberg.types.Type.TypeID;
+import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.platform.ByteBuilder;
+
+/**
+ * The values of one column of one row group, laid end to end on the heap, where the Parquet writer
+ * and each accelerator read them in turn. Not thread-safe.
+ */
+final class ColumnValues {
+  private final ByteBuilder bytes = new ByteBuilder();
+  private final BitSet nulls = new BitSet();
+  private NestedField column;
+
+  /** A number, the bits of a double, 1 for true, or where a value's bytes end. */
+  private long[] slots = new long[0];
+
+  private int size;
+
+  ColumnValues(NestedField column) {
+    this.column = column;
+  }
+
+  void reset(NestedField next, int capacity) {
+    column = next;
+    size = 0;
+    bytes.clear();
+    nulls.clear();
+    if (slots.length < capacity) {
+      slots = new long[capacity];
+    }
+  }
+
+  void add(FieldVector source, int row) {
+    if (source.isNull(row)) {
+      addNull();
+    } else if (source instanceof BaseVariableWidthVector values) {
+      int from = values.getStartOffset(row);
+      int length = values.getEndOffset(row) - from;
+      int at = bytes.length();
+      values.getDataBuffer().getBytes(from, bytes.setLength(at + length).array(), at, length);
+      addNumber(bytes.length());
+    } else if (source instanceof BitVector truths) {
+      addNumber(truths.get(row));
+    } else {
+      addNumber(source.getDataBuffer().getLong((long) row * Long.BYTES));
+    }
+  }
+
+  void addNull() {
+    nulls.set(size);
+    addNumber(bytes.length());
+  }
+
+  void addText(ByteBuilder text) {
+    addNumber(bytes.append(text).length());
+  }
+
+  void addNumber(long number) {
+    slots[size++] = number;
+  }
+
+  NestedField column() {
+    return column;
+  }
+
+  TypeID type() {
+    return column.type().typeId();
+  }
+
+  int size() {
+    return size;
+  }
+
+  boolean isNull(int row) {
+    return nulls.get(row);
+  }
+
+  long number(int row) {
+    return slots[row];
+  }
+
+  byte[] bytes() {
+    return bytes.array();
+  }
+
+  int start(int row) {
+    return row == 0 ? 0 : end(row - 1);
+  }
+
+  int end(int row) {
+    return (int) slots[row];
+  }
+
+  /** In bytes; 0 for a column whose values have a fixed size. */
+  int longestValue() {
+    int longest = 0;
+    for (int row = 0; row < size && !bytes.isEmpty(); row++) {
+      longest = Math.max(longest, end(row) - start(row));
+    }
+    return longest;
+  }
+}

@@ -1,0 +1,155 @@
+package org.siglake.datafile;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.TimeStampVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.values.ValuesReader;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.PeekableIntIterator;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.mapping.ArrowBatches;
+import org.siglake.mapping.EncodedRows;
+import org.siglake.mapping.FieldType;
+import org.siglake.platform.ByteBuilder;
+
+/**
+ * Reads chosen rows of a data file, in their order, as small Arrow batches. A column that the file
+ * lacks is null. Not thread-safe.
+ */
+public final class DataFileReader implements Closeable {
+  private final StoredFile file;
+  private final FileRanges ranges;
+  private final List<ColumnDescriptor> columns;
+  private final Schema schema;
+  private final PeekableIntIterator rows;
+  private final BufferAllocator allocator;
+  private final List<ByteBuilder> pages;
+  private final @Nullable ChunkReader[] chunks;
+  private Footer.@Nullable RowGroup group;
+  private long rowsLeft;
+
+  DataFileReader(
+      StoredFile file, List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
+    this.file = file;
+    this.ranges = file.ranges();
+    this.columns = columns.stream().map(StoredFile::descriptor).toList();
+    this.schema = new Schema(columns.stream().map(DataFileReader::arrowField).toList());
+    this.rows = rows.getIntIterator();
+    this.rowsLeft = rows.getLongCardinality();
+    this.allocator = allocator;
+    this.pages = Stream.generate(ByteBuilder::new).limit(columns.size()).toList();
+    this.chunks = new ChunkReader[columns.size()];
+  }
+
+  /** The next batch, which the caller closes, or null at the end. */
+  public @Nullable VectorSchemaRoot next() throws IOException {
+    if (!rows.hasNext()) {
+      return null;
+    }
+    int capacity = (int) Math.min(rowsLeft, EncodedRows.BATCH_ROWS);
+    VectorSchemaRoot batch = ArrowBatches.allocate(schema, capacity, allocator);
+    boolean filled = false;
+    try {
+      fill(batch);
+      filled = true;
+      return batch;
+    } catch (OutOfMemoryException e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      throw file.unreadable(e);
+    } finally {
+      if (!filled) {
+        batch.close();
+      }
+    }
+  }
+
+  /** From storage, so far. */
+  public long bytesRead() {
+    return ranges.bytesRead();
+  }
+
+  private void fill(VectorSchemaRoot batch) throws IOException {
+    FieldVector[] targets = batch.getFieldVectors().toArray(FieldVector[]::new);
+    int count = 0;
+    long bytes = 0;
+    while (rows.hasNext() && !EncodedRows.fillsBatch(count, bytes)) {
+      int row = rows.next();
+      int inGroup = row - enterRowGroupOf(row).firstRow();
+      for (int i = 0; i < targets.length; i++) {
+        ChunkReader chunk = chunks[i];
+        ValuesReader value = chunk == null ? null : chunk.seek(inGroup);
+        if (value != null) {
+          bytes += copy(value, targets[i], count);
+        }
+      }
+      count++;
+    }
+    rowsLeft -= count;
+    batch.setRowCount(count);
+  }
+
+  private Footer.RowGroup enterRowGroupOf(int row) throws IOException {
+    if (group == null || row >= group.endRow()) {
+      group = file.footer().rowGroupOf(row);
+      for (int i = 0; i < chunks.length; i++) {
+        ColumnDescriptor column = columns.get(i);
+        boolean stored = file.hasColumn(column.getPrimitiveType().getId().intValue());
+        chunks[i] = stored ? new ChunkReader(ranges, column, group, pages.get(i)) : null;
+      }
+    }
+    return group;
+  }
+
+  /** Returns the size of the value. */
+  private static int copy(ValuesReader value, FieldVector target, int row) {
+    if (target instanceof BaseVariableWidthVector texts) {
+      ByteBuffer bytes = value.readBytes().toByteBuffer();
+      texts.setSafe(row, bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
+      return bytes.remaining();
+    }
+    if (target instanceof TimeStampVector times) {
+      times.setSafe(row, value.readLong());
+    } else if (target instanceof BigIntVector longs) {
+      longs.setSafe(row, value.readLong());
+    } else if (target instanceof Float8Vector doubles) {
+      doubles.setSafe(row, value.readDouble());
+    } else {
+      ((BitVector) target).setSafe(row, value.readBoolean() ? 1 : 0);
+    }
+    return Long.BYTES;
+  }
+
+  private static Field arrowField(NestedField column) {
+    FieldType type =
+        switch (column.type().typeId()) {
+          case LONG -> FieldType.LONG;
+          case DOUBLE -> FieldType.DOUBLE;
+          case BOOLEAN -> FieldType.BOOL;
+          case TIMESTAMP -> FieldType.DATETIME;
+          case BINARY -> FieldType.BYTES;
+          default -> FieldType.TEXT;
+        };
+    return Field.nullable(column.name(), type.arrowType());
+  }
+
+  @Override
+  public void close() throws IOException {
+    ranges.close();
+  }
+}

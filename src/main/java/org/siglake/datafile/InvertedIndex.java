@@ -1,0 +1,115 @@
+package org.siglake.datafile;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.lucene.store.ByteArrayDataInput;
+import org.apache.lucene.store.ByteBuffersDataOutput;
+import org.apache.lucene.util.BytesRef;
+import org.roaringbitmap.BitSetUtil;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.platform.ByteBuilder;
+
+/**
+ * Gives the very rows of a row group that have a term. It leaves out terms that only one row has:
+ * those are mostly ids, would be most of its size, and the {@link TokenBloom} finds them.
+ *
+ * <p>A term's {@linkplain Terms#hash hash} picks one of the compressed {@linkplain Pieces pieces}.
+ * There it has its length and bytes, its number of rows, and the length and bytes of those rows:
+ * the gap before each, or a little-endian bitmap if it is common. Numbers are Lucene's varints.
+ */
+final class InvertedIndex {
+  static final String KIND = "inverted.v1";
+
+  private static final int POSTINGS_PER_PIECE = 16_384;
+  private static final int COMMON_ONE_IN = 16;
+
+  private InvertedIndex() {}
+
+  static Accelerator.Built build(Terms terms) throws IOException {
+    Terms.Postings postings = terms.postings();
+    ByteBuffersDataOutput[] pieces =
+        Stream.generate(ByteBuffersDataOutput::new)
+            .limit(postings.rows().length / POSTINGS_PER_PIECE + 1L)
+            .toArray(ByteBuffersDataOutput[]::new);
+    ByteBuilder rows = new ByteBuilder();
+    for (int term = 0; term < terms.size(); term++) {
+      int from = postings.starts()[term];
+      int to = postings.starts()[term + 1];
+      if (to - from > 1) {
+        BytesRef text = terms.text(term);
+        if (isCommon(to - from, terms.rows())) {
+          writeBitmap(postings.rows(), from, to, rows.clear());
+        } else {
+          writeGaps(postings.rows(), from, to, rows.clear());
+        }
+        ByteBuffersDataOutput piece = pieces[Accelerator.pieceOf(Terms.hash(text), pieces.length)];
+        piece.writeVInt(text.length);
+        piece.writeBytes(text.bytes, text.offset, text.length);
+        piece.writeVInt(to - from);
+        piece.writeVInt(rows.length());
+        piece.writeBytes(rows.array(), 0, rows.length());
+      }
+    }
+    return new Accelerator.Built(
+        KIND, Arrays.stream(pieces).map(piece -> Pieces.compress(piece.toArrayCopy())).toList());
+  }
+
+  /** Nothing if at most one row, of a row group that has so many, has the term. */
+  static Optional<RoaringBitmap> lookUp(Accelerator index, BytesRef term, int rows, FileRanges file)
+      throws IOException {
+    byte[] piece =
+        Pieces.decompress(index.read(Accelerator.pieceOf(Terms.hash(term), index.pieces()), file));
+    ByteArrayDataInput input = new ByteArrayDataInput(piece);
+    while (!input.eof()) {
+      int textLength = input.readVInt();
+      boolean found = term.bytesEquals(new BytesRef(piece, input.getPosition(), textLength));
+      input.skipBytes(textLength);
+      int count = input.readVInt();
+      int length = input.readVInt();
+      if (found) {
+        return Optional.of(
+            isCommon(count, rows)
+                ? BitSetUtil.bitmapOf(ByteBuffer.wrap(piece, input.getPosition(), length), false)
+                : readGaps(input, count));
+      }
+      input.skipBytes(length);
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isCommon(int count, int rows) {
+    return count * COMMON_ONE_IN >= rows;
+  }
+
+  private static void writeBitmap(int[] rows, int from, int to, ByteBuilder target) {
+    byte[] bits = target.setLength(rows[to - 1] / Byte.SIZE + 1).array();
+    Arrays.fill(bits, 0, target.length(), (byte) 0);
+    for (int i = from; i < to; i++) {
+      bits[rows[i] / Byte.SIZE] |= (byte) (1 << rows[i] % Byte.SIZE);
+    }
+  }
+
+  private static void writeGaps(int[] rows, int from, int to, ByteBuilder target) {
+    for (int i = from; i < to; i++) {
+      int gap = i == from ? rows[i] : rows[i] - rows[i - 1];
+      while (gap > Byte.MAX_VALUE) {
+        target.append(gap | 0x80);
+        gap >>>= 7;
+      }
+      target.append(gap);
+    }
+  }
+
+  private static RoaringBitmap readGaps(ByteArrayDataInput input, int count) {
+    int[] rows = new int[count];
+    int row = 0;
+    for (int i = 0; i < count; i++) {
+      row += input.readVInt();
+      rows[i] = row;
+    }
+    return RoaringBitmap.bitmapOf(rows);
+  }
+}

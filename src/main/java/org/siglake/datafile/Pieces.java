@@ -1,0 +1,51 @@
+package org.siglake.datafile;
+
+import com.github.luben.zstd.Zstd;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
+
+/**
+ * The form of every part of an accelerator that is read on its own: its bytes, often a zstd frame,
+ * and then their CRC-32C, big-endian.
+ */
+final class Pieces {
+  static final int CHECKSUM_BYTES = Integer.BYTES;
+
+  private static final int LEVEL = 3;
+
+  private Pieces() {}
+
+  static byte[] seal(byte[] content) {
+    return ByteBuffer.allocate(content.length + CHECKSUM_BYTES)
+        .put(content)
+        .putInt(checksum(content, content.length))
+        .array();
+  }
+
+  static byte[] compress(byte[] content) {
+    return seal(Zstd.compress(content, LEVEL));
+  }
+
+  /** The content of a sealed piece. */
+  static ByteBuffer open(byte[] piece) throws IOException {
+    int length = piece.length - CHECKSUM_BYTES;
+    if (length <= 0 || ByteBuffer.wrap(piece).getInt(length) != checksum(piece, length)) {
+      throw new IOException("The checksum of an accelerator does not match");
+    }
+    return ByteBuffer.wrap(piece, 0, length);
+  }
+
+  static byte[] decompress(byte[] piece) throws IOException {
+    int length = open(piece).remaining();
+    byte[] content = new byte[(int) Zstd.getFrameContentSize(piece, 0, length)];
+    ZstdPages.decompress(piece, 0, length, content, content.length);
+    return content;
+  }
+
+  private static int checksum(byte[] bytes, int length) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(bytes, 0, length);
+    return (int) checksum.getValue();
+  }
+}

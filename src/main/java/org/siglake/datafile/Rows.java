@@ -1,0 +1,66 @@
+package org.siglake.datafile;
+
+import java.util.Arrays;
+import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.iceberg.types.Types.NestedField;
+
+/**
+ * Some rows of several batches, in the order in which they are to be written.
+ *
+ * @param places of each row, as {@link #place} makes them
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record Rows(List<VectorSchemaRoot> batches, long[] places) {
+  static long place(int batch, int row) {
+    return (long) batch << Integer.SIZE | row;
+  }
+
+  static int batch(long place) {
+    return (int) (place >>> Integer.SIZE);
+  }
+
+  static int row(long place) {
+    return (int) place;
+  }
+
+  /** The size of each row's values. */
+  static int[] sizes(VectorSchemaRoot batch) {
+    int[] sizes = new int[batch.getRowCount()];
+    Arrays.fill(sizes, Long.BYTES * batch.getFieldVectors().size());
+    for (FieldVector column : batch.getFieldVectors()) {
+      if (column instanceof BaseVariableWidthVector values) {
+        for (int row = 0; row < sizes.length; row++) {
+          sizes[row] += values.getEndOffset(row) - values.getStartOffset(row);
+        }
+      }
+    }
+    return sizes;
+  }
+
+  /** A column of times or longs. A null is 0. */
+  static long[] longs(VectorSchemaRoot batch, String column) {
+    long[] values = new long[batch.getRowCount()];
+    ArrowBuf data = batch.getVector(column).getDataBuffer();
+    Arrays.setAll(values, row -> data.getLong((long) row * Long.BYTES));
+    return values;
+  }
+
+  /** Replaces the target's values with those of its column. */
+  ColumnValues gather(NestedField column, ColumnValues target) {
+    FieldVector[] sources =
+        batches.stream().map(batch -> batch.getVector(column.name())).toArray(FieldVector[]::new);
+    target.reset(column, places.length);
+    for (long place : places) {
+      target.add(sources[batch(place)], row(place));
+    }
+    return target;
+  }
+
+  int size() {
+    return places.length;
+  }
+}

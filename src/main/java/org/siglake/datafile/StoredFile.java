@@ -1,0 +1,143 @@
+package org.siglake.datafile;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.parquet.ParquetSchemaUtil;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.platform.SiglakeException;
+
+/** A data file whose footer has been read. It holds nothing open, and is thread-safe. */
+public final class StoredFile {
+  private static final int USUAL_PAGE_BYTES = 1024 * 1024;
+
+  private final FileIO io;
+  private final String location;
+  private final long length;
+  private final Footer footer;
+  private final @Nullable AcceleratorDirectory directory;
+  private final Map<Key, Accelerator> accelerators = new HashMap<>();
+
+  private record Key(String kind, int rowGroup, int fieldId) {}
+
+  /** Reads the footer. A failure's message names the file. */
+  public StoredFile(FileIO io, DataFile file) throws IOException {
+    this.io = io;
+    this.location = file.location();
+    this.length = file.fileSizeInBytes();
+    try (FileRanges ranges = ranges()) {
+      this.footer = Footer.read(ranges);
+      this.directory = AcceleratorDirectory.read(footer.properties(), ranges).orElse(null);
+    } catch (SiglakeException unavailable) {
+      throw unavailable;
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(e);
+    }
+    if (rows() != file.recordCount()) {
+      throw unreadable(
+          new IOException("It has %d rows, not %d".formatted(rows(), file.recordCount())));
+    }
+    if (directory != null) {
+      for (Accelerator one : directory.accelerators()) {
+        if (one.kind().equals(GroupCounts.KIND) || directory.agreesOnTokens()) {
+          accelerators.put(new Key(one.kind(), one.rowGroup(), one.fieldId()), one);
+        }
+      }
+    }
+  }
+
+  public int rows() {
+    return footer.rowGroups().stream().mapToInt(Footer.RowGroup::rows).sum();
+  }
+
+  public RoaringBitmap allRows() {
+    return RoaringBitmap.bitmapOfRange(0, rows());
+  }
+
+  public boolean hasColumn(int fieldId) {
+    return footer.rowGroups().get(0).chunks().containsKey(fieldId);
+  }
+
+  /** The column that can stand in for an attribute in this file. */
+  public Optional<AttributeColumn> columnFor(String attribute) {
+    return Stream.ofNullable(directory)
+        .flatMap(known -> known.attributeColumns().stream())
+        .filter(column -> column.attribute().equals(attribute))
+        .findFirst();
+  }
+
+  /** What was built for searches, as far as this process can use it. */
+  public WriteOptions.Search search() {
+    return directory != null && directory.agreesOnTokens()
+        ? directory.search()
+        : WriteOptions.Search.NOTHING;
+  }
+
+  /** Reads some rows, by their positions from 0, and some columns, by their field ids. */
+  public DataFileReader read(
+      List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
+    return new DataFileReader(this, columns, rows, allocator);
+  }
+
+  /** About the most memory that a reader of all columns takes. */
+  public long readerBytes() {
+    long largest = 0;
+    for (Footer.RowGroup group : footer.rowGroups()) {
+      long bytes = 0;
+      for (Footer.Chunk chunk : group.chunks().values()) {
+        // Only a column with outsized values goes without statistics.
+        boolean outsized = chunk.nulls() < 0;
+        bytes += outsized ? 2 * chunk.plainBytes() : Math.min(chunk.plainBytes(), USUAL_PAGE_BYTES);
+      }
+      largest = Math.max(largest, bytes);
+    }
+    return largest;
+  }
+
+  String location() {
+    return location;
+  }
+
+  Footer footer() {
+    return footer;
+  }
+
+  /** Only Siglake's own files are sure to be in time order. */
+  boolean isSorted() {
+    return directory != null;
+  }
+
+  @Nullable Accelerator accelerator(String kind, Footer.RowGroup group, int fieldId) {
+    return accelerators.get(new Key(kind, group.number(), fieldId));
+  }
+
+  /** About the memory that this takes. */
+  int weight() {
+    int chunks = footer.rowGroups().size() * footer.rowGroups().get(0).chunks().size();
+    return 512 + 160 * chunks + 240 * accelerators.size();
+  }
+
+  FileRanges ranges() {
+    return new FileRanges(io.newInputFile(location, length), length);
+  }
+
+  IOException unreadable(Exception cause) {
+    String name = location.substring(location.lastIndexOf('/') + 1);
+    return new IOException(
+        "Cannot read the data file %s: %s".formatted(name, cause.getMessage()), cause);
+  }
+
+  static ColumnDescriptor descriptor(NestedField column) {
+    return ParquetSchemaUtil.convert(new Schema(column), "table").getColumns().get(0);
+  }
+}

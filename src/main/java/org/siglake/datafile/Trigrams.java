@@ -1,0 +1,55 @@
+package org.siglake.datafile;
+
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Tells whether some token of a row group may contain a fragment of text. It is one compressed
+ * {@linkplain Pieces piece} of 65,536 bits, with a bit set for each three bytes within a token. Not
+ * thread-safe.
+ */
+final class Trigrams {
+  static final String KIND = "trigrams.v1";
+  static final int LENGTH = 3;
+
+  private static final int GOLDEN_RATIO = 0x9e3779b1;
+
+  private final BitSet bits;
+
+  Trigrams() {
+    this(new BitSet(1 << Short.SIZE));
+  }
+
+  private Trigrams(BitSet bits) {
+    this.bits = bits;
+  }
+
+  static Trigrams read(Accelerator trigrams, FileRanges file) throws IOException {
+    return new Trigrams(BitSet.valueOf(Pieces.decompress(trigrams.read(0, file))));
+  }
+
+  void add(byte[] token, int length) {
+    for (int at = 0; at + LENGTH <= length; at++) {
+      bits.set(bit(token, at));
+    }
+  }
+
+  boolean mayContain(byte[] fragment) {
+    for (int at = 0; at + LENGTH <= fragment.length; at++) {
+      if (!bits.get(bit(fragment, at))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  Accelerator.Built build() {
+    return new Accelerator.Built(KIND, List.of(Pieces.compress(bits.toByteArray())));
+  }
+
+  private static int bit(byte[] text, int at) {
+    int trigram = (text[at] & 0xff) << 16 | (text[at + 1] & 0xff) << 8 | (text[at + 2] & 0xff);
+    return (trigram * GOLDEN_RATIO) >>> Short.SIZE;
+  }
+}

@@ -1,0 +1,21 @@
+package org.siglake.datafile;
+
+/**
+ * How much work goes into a data file. None of it changes what the file holds.
+ *
+ * @param maxRowGroupBytes of values, before they are encoded. It bounds the writer's memory.
+ */
+public record WriteOptions(Search search, int zstdLevel, long maxRowGroupBytes) {
+  /** What is built for searches. Group counts are cheap, and every file has them. */
+  public enum Search {
+    NOTHING,
+    /** Blooms, trigrams, and columns for common attributes. */
+    FILTERS,
+    FILTERS_AND_INVERTED_INDEX
+  }
+
+  /** A row group is small enough that a query can spread one file over its threads. */
+  boolean fillsRowGroup(int rows, long bytes) {
+    return rows >= 65_536 || bytes >= maxRowGroupBytes;
+  }
+}

@@ -1,0 +1,109 @@
+package org.siglake.mapping;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.siglake.platform.ByteBuilder;
+
+/**
+ * Splits UTF-8 text as {@link Tokenizer#DEFAULT} does, without a string for each token. Not
+ * thread-safe.
+ */
+public final class TokenScanner {
+  /** Below this, no version of Unicode differs on what is a letter, or on its lower case. */
+  private static final int FIRST_UNSETTLED = 0x180;
+
+  /** Each ASCII letter and digit as tokens hold it, and 0 for a separator. */
+  private static final byte[] ASCII = new byte[128];
+
+  static {
+    for (int c = 0; c < ASCII.length; c++) {
+      ASCII[c] = (byte) (Character.isLetterOrDigit(c) ? Tokenizer.lowerCase(c) : 0);
+    }
+  }
+
+  private final ByteBuilder unescaped = new ByteBuilder();
+  private byte[] token = new byte[256];
+  private boolean dependsOnUnicodeVersion;
+
+  /** Takes a token, which lies at the start of an array that is then used again. */
+  public interface Sink {
+    void token(byte[] bytes, int length);
+  }
+
+  /** The text must be well-formed. */
+  public void scan(byte[] text, int start, int end, Sink sink) {
+    // Lower case makes no character longer by more than half.
+    int longest = (end - start) + (end - start) / 2;
+    if (token.length < longest) {
+      token = new byte[longest];
+    }
+    int length = 0;
+    int at = start;
+    while (at < end) {
+      byte next = text[at];
+      if (next < 0) {
+        int width = Integer.numberOfLeadingZeros(~(next << 24));
+        length = takeWide(codePoint(text, at, width), length, sink);
+        at += width;
+        continue;
+      }
+      at++;
+      if (ASCII[next] != 0) {
+        token[length++] = ASCII[next];
+      } else if (length > 0) {
+        sink.token(token, length);
+        length = 0;
+      }
+    }
+    if (length > 0) {
+      sink.token(token, length);
+    }
+  }
+
+  /** The tokens of JSON as it is written, and those of its strings as they read. */
+  public void scanJson(byte[] json, int start, int end, Sink sink) {
+    scan(json, start, end, sink);
+    for (int at = start; at < end; at++) {
+      if (json[at] == '\\') {
+        JsonText.unescape(json, start, end, unescaped.clear());
+        scan(unescaped.array(), 0, unescaped.length(), sink);
+        return;
+      }
+    }
+  }
+
+  /** Whether another version of Java might split some of the text so far in another way. */
+  public boolean dependsOnUnicodeVersion() {
+    return dependsOnUnicodeVersion;
+  }
+
+  /** Returns the length of the token that is under way after this character. */
+  private int takeWide(int codePoint, int length, Sink sink) {
+    dependsOnUnicodeVersion |= codePoint >= FIRST_UNSETTLED;
+    Tokenizer.Kind kind = Tokenizer.Kind.of(codePoint);
+    if (kind == Tokenizer.Kind.LETTER_OR_DIGIT) {
+      return put(Tokenizer.lowerCase(codePoint), length);
+    }
+    if (length > 0) {
+      sink.token(token, length);
+    }
+    if (kind == Tokenizer.Kind.CJK) {
+      sink.token(token, put(codePoint, 0));
+    }
+    return 0;
+  }
+
+  private int put(int codePoint, int at) {
+    byte[] encoded = Character.toString(codePoint).getBytes(UTF_8);
+    System.arraycopy(encoded, 0, token, at, encoded.length);
+    return at + encoded.length;
+  }
+
+  private static int codePoint(byte[] text, int start, int width) {
+    int codePoint = text[start] & (0x7f >> width);
+    for (int i = 1; i < width; i++) {
+      codePoint = codePoint << 6 | (text[start + i] & 0x3f);
+    }
+    return codePoint;
+  }
+}
