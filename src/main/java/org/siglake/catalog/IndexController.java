@@ -12,6 +12,7 @@ import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.ConfigJson;
+import org.siglake.mapping.FieldLimit;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.platform.Port;
@@ -42,10 +43,12 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/indexes")
 class IndexController {
   private final IndexManagement indexes;
+  private final FieldLimit fields;
 
   record Outdated(String error, int code, IndexConfig current) {}
 
-  IndexController(IndexManagement indexes) {
+  IndexController(IndexManagement indexes, FieldLimit fields) {
+    this.fields = fields;
     this.indexes = indexes;
   }
 
@@ -116,8 +119,11 @@ class IndexController {
         .body(new Outdated(error, status.value(), failure.current().config()));
   }
 
-  private static IndexConfig read(InputStream body) throws IOException {
-    return ConfigJson.read(body.readNBytes(ConfigJson.ENOUGH_BYTES), IndexConfig.class);
+  private IndexConfig read(InputStream body) throws IOException {
+    IndexConfig config =
+        ConfigJson.read(body.readNBytes(ConfigJson.ENOUGH_BYTES), IndexConfig.class);
+    fields.check(config.docMapping());
+    return config;
   }
 
   private static IndexId existing(String id) {

@@ -59,7 +59,7 @@ final class IdentityOptions {
     }
     if (tokensFile != null && !Files.isRegularFile(tokensFile)) {
       throw new ParameterException(
-          command, "--auth-tokens-file '" + tokensFile + "' is not a file.");
+          command, "--auth-tokens-file names no file. For tokens themselves, use --auth-tokens.");
     }
     if (tenantClaim != null && !listed.isEmpty()) {
       throw new ParameterException(

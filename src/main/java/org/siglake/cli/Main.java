@@ -9,7 +9,6 @@ import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.siglake.platform.SiglakeException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -80,7 +79,7 @@ public final class Main {
   }
 
   private static int refuse(ParameterException e, String[] arguments) {
-    String message = String.valueOf(e.getMessage()).lines().collect(Collectors.joining(" "));
+    String message = UsageErrors.describe(e, arguments);
     if (e.getCommandLine().getDefaultValueProvider() instanceof EnvironmentDefaults environment) {
       message += environment.originOf(e).map(" The value is from %s."::formatted).orElse("");
     }

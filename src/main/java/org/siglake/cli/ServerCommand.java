@@ -35,6 +35,7 @@ abstract class ServerCommand implements Callable<Integer> {
   @Mixin TuningOptions tuning;
   @Mixin TableOptions tables;
   @Mixin LimitOptions limits;
+  @Mixin FlowOptions flow;
   @Mixin QueryOptions queries;
   @Mixin IdentityOptions identity;
   @Mixin TlsOptions tls;

@@ -1,5 +1,6 @@
 package org.siglake.freshness;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Lanes;
 import org.siglake.mapping.MappingSettings;
@@ -25,11 +26,14 @@ class FreshnessConfiguration {
       ObjectProvider<WalWriter> localWriter,
       FreshnessSettings settings,
       MappingSettings mapping,
-      MemoryBudget memory) {
+      MemoryBudget memory,
+      BufferLimits limits,
+      MeterRegistry registry) {
     return new PinnedViews(
         indexes,
         lanes,
         files,
-        new WalBuffer(wal, localWriter.getIfAvailable(), settings, mapping, memory));
+        new WalBuffer(
+            wal, localWriter.getIfAvailable(), settings, mapping, memory, limits, registry));
   }
 }

@@ -5,12 +5,17 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.TimeStampVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.MappedRows;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.RowMapper;
+import org.siglake.mapping.TimeRange;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import org.siglake.table.ConfigVersion;
@@ -28,16 +33,22 @@ import org.siglake.wal.Wal;
  */
 final class MappedBatches {
   private static final int ENTRY_BYTES = 512;
+  private static final int BOUNDED_SEGMENTS = 16_384;
 
   private final Wal wal;
   private final MappingSettings mapping;
   private final Cache<Key, Batch> cache;
+  private final Cache<Key, Bounds> bounds =
+      Caffeine.newBuilder().maximumSize(BOUNDED_SEGMENTS).build();
 
   private record Key(Lane lane, SegmentId segment, long start, ConfigVersion config) {}
 
   /** The mapped rows of the frames up to a position, as an Arrow IPC stream. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Batch(byte[] arrow, long end) {}
+  record Batch(byte[] arrow, long end, TimeRange times) {}
+
+  /** The event times of the rows up to a position. */
+  private record Bounds(long end, TimeRange times) {}
 
   MappedBatches(Wal wal, MappingSettings mapping, long maxBytes) {
     this.mapping = mapping;
@@ -50,10 +61,25 @@ final class MappedBatches {
             .build();
   }
 
+  /**
+   * A range that holds a segment's event times. For documents, only their mapping can narrow it.
+   */
+  TimeRange times(TableState table, Segment segment) {
+    Bounds known = bounds.getIfPresent(key(table, segment, segment.start()));
+    return known != null && known.end() >= segment.end()
+        ? known.times()
+        : segment.summary().times();
+  }
+
+  /** Remembers the times of a segment that has been mapped to its end, for longer than its rows. */
+  void learn(TableState table, Segment segment, TimeRange times) {
+    bounds.put(key(table, segment, segment.start()), new Bounds(segment.end(), times));
+  }
+
   /** The batch that starts at a frame of a segment. */
   Batch get(TableState table, Segment segment, long start, BufferAllocator allocator)
       throws IOException {
-    Key key = new Key(segment.lane(), segment.id(), start, table.configVersion());
+    Key key = key(table, segment, start);
     Batch cached = cache.getIfPresent(key);
     // A later query may have mapped more of an active segment than this one has pinned.
     if (cached != null && cached.end() <= segment.end()) {
@@ -64,7 +90,11 @@ final class MappedBatches {
       List<EncodedRows> frames = reader.nextBatch(segment.end());
       try (MappedRows rows =
           new RowMapper(table.config().docMapping(), mapping).map(frames, allocator)) {
-        Batch batch = new Batch(ArrowBatches.encode(rows.columns()), reader.position());
+        Batch batch =
+            new Batch(
+                ArrowBatches.encode(rows.columns()),
+                reader.position(),
+                timesOf(table, rows.columns()));
         cache.asMap().putIfAbsent(key, batch);
         return batch;
       }
@@ -75,5 +105,17 @@ final class MappedBatches {
               .formatted(segment.id(), segment.lane().index()),
           e);
     }
+  }
+
+  private static Key key(TableState table, Segment segment, long start) {
+    return new Key(segment.lane(), segment.id(), start, table.configVersion());
+  }
+
+  private static TimeRange timesOf(TableState table, VectorSchemaRoot rows) {
+    TimeStampVector column =
+        (TimeStampVector) rows.getVector(table.config().docMapping().timestampField());
+    LongSummaryStatistics times =
+        IntStream.range(0, rows.getRowCount()).mapToLong(column::get).summaryStatistics();
+    return new TimeRange(times.getMin(), times.getMax());
   }
 }

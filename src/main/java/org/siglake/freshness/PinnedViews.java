@@ -70,13 +70,9 @@ public final class PinnedViews implements TableViews {
       if (table.isEmpty()) {
         return Optional.empty();
       }
-      Backlog.Pending pending = backlog.ahead(table.get().frontier());
-      List<String> warnings =
-          pending.unreadable().stream()
-              .map("The rows of WAL segment %s are left out: it is unreadable."::formatted)
-              .toList();
-      SegmentRows uncommitted = buffer.rows(table.get(), pending.segments());
-      return Optional.of(new View(files, files.list(table.get()), uncommitted, warnings));
+      WalBuffer.Pinned pinned = buffer.pin(table.get(), backlog);
+      return Optional.of(
+          new View(files, files.list(table.get()), pinned.rows(), pinned.warnings()));
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read the WAL of " + id, e);
     }

@@ -13,14 +13,15 @@ import org.siglake.table.TableState;
 import org.siglake.wal.Segment;
 
 /** The rows of some segments, mapped for their table. */
-record SegmentRows(TableState table, List<Segment> segments, MappedBatches batches)
+record SegmentRows(
+    TableState table, List<Segment> segments, MappedBatches batches, BufferMetrics metrics)
     implements BufferedRows {
 
   SegmentRows within(TimeRange times) {
-    return new SegmentRows(
-        table,
-        segments.stream().filter(segment -> segment.summary().times().overlaps(times)).toList(),
-        batches);
+    List<Segment> kept =
+        segments.stream().filter(segment -> batches.times(table, segment).overlaps(times)).toList();
+    metrics.excludedSegments.increment(segments.size() - kept.size());
+    return new SegmentRows(table, kept, batches, metrics);
   }
 
   @Override
@@ -44,6 +45,7 @@ record SegmentRows(TableState table, List<Segment> segments, MappedBatches batch
     private int next;
     private long position;
     private long bytesRead;
+    private TimeRange times = TimeRange.EMPTY;
 
     Reader(Schema schema, BufferAllocator allocator) {
       super(allocator);
@@ -62,7 +64,10 @@ record SegmentRows(TableState table, List<Segment> segments, MappedBatches batch
         ArrowBatches.decode(batch.arrow(), allocator, rows -> transfer(rows, target));
         bytesRead += batch.end() - position;
         position = batch.end();
+        times = times.span(batch.times());
         if (position == segment.end()) {
+          batches.learn(table, segment, times);
+          times = TimeRange.EMPTY;
           next++;
           position = 0;
         }

@@ -1,5 +1,6 @@
 package org.siglake.freshness;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,6 @@ import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
-import org.siglake.wal.Segment;
 import org.siglake.wal.Wal;
 import org.siglake.wal.WalWriter;
 
@@ -19,6 +19,11 @@ public final class WalBuffer {
   private final @Nullable WalWriter localWriter;
   private final FreshnessSettings settings;
   private final MappedBatches batches;
+  private final BufferLimits limits;
+  private final BufferMetrics metrics;
+
+  /** The rows of a lane that a query sees, and what it should know of those that it does not. */
+  record Pinned(SegmentRows rows, List<String> warnings) {}
 
   /** With a writer of this process, its active segments are visible too. */
   public WalBuffer(
@@ -26,7 +31,11 @@ public final class WalBuffer {
       @Nullable WalWriter localWriter,
       FreshnessSettings settings,
       MappingSettings mapping,
-      MemoryBudget memory) {
+      MemoryBudget memory,
+      BufferLimits limits,
+      MeterRegistry registry) {
+    this.limits = limits;
+    this.metrics = new BufferMetrics(registry);
     this.wal = wal;
     this.localWriter = localWriter;
     this.settings = settings;
@@ -44,7 +53,46 @@ public final class WalBuffer {
     return localWriter == null ? wal.sealedBacklog(lane) : localWriter.backlog(lane);
   }
 
-  SegmentRows rows(TableState table, List<Segment> segments) {
-    return new SegmentRows(table, segments, batches);
+  /** The part of a backlog that a table does not have, or none of it if that is past a limit. */
+  Pinned pin(TableState table, Backlog backlog) throws IOException {
+    long committed = backlog.sealed().stream().filter(table.frontier()::hasPassed).count();
+    metrics.excludedSegments.increment((double) committed);
+    // The sealed ones are counted before any is opened.
+    if (isOver(backlog.sealed().size() - committed, limits.maxSegments())) {
+      return refuseForSegments(table);
+    }
+    Backlog.Pending pending = backlog.ahead(table.frontier());
+    SegmentRows rows = new SegmentRows(table, pending.segments(), batches, metrics);
+    if (isOver(pending.segments().size(), limits.maxSegments())) {
+      return refuseForSegments(table);
+    }
+    if (isOver(rows.bytes(), limits.maxBytes().toBytes())) {
+      metrics.refusedForBytes.increment();
+      return refuse(table, limits.maxBytes().toBytes() + " bytes (--buffer-delta-max-bytes)");
+    }
+    metrics.rows.set(rows.maxRowCount());
+    metrics.used.increment(rows.maxRowCount() > 0 ? 1 : 0);
+    return new Pinned(
+        rows,
+        pending.unreadable().stream()
+            .map("The rows of WAL segment %s are left out: it is unreadable."::formatted)
+            .toList());
+  }
+
+  private Pinned refuseForSegments(TableState table) {
+    metrics.refusedForSegments.increment();
+    return refuse(table, limits.maxSegments() + " WAL segments (--buffer-delta-max-segments)");
+  }
+
+  private Pinned refuse(TableState table, String limit) {
+    metrics.rows.set(0);
+    String warning =
+        "The uncommitted rows of \"%s\" are left out until they are committed: they fill more than %s."
+            .formatted(table.config().indexId(), limit);
+    return new Pinned(new SegmentRows(table, List.of(), batches, metrics), List.of(warning));
+  }
+
+  private static boolean isOver(long amount, long limit) {
+    return limit > 0 && amount > limit;
   }
 }

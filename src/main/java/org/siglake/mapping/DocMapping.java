@@ -24,8 +24,6 @@ public record DocMapping(
   public static final String TIMESTAMP = "timestamp";
   public static final String TIMESTAMP_NS = "timestamp_ns";
 
-  private static final int MAX_FIELDS = 1000;
-
   public DocMapping {
     mode = requireNonNullElse(mode, MappingMode.DYNAMIC);
     ConfigJson.require(timestampField, "timestamp_field");
@@ -76,11 +74,7 @@ public record DocMapping(
   }
 
   private static void checkFields(List<FieldMapping> fields) {
-    if (fields.size() > MAX_FIELDS) {
-      throw SiglakeException.invalid(
-          "field_mappings has %d fields, and the limit is %d. Leave the rare ones to attributes."
-              .formatted(fields.size(), MAX_FIELDS));
-    }
+
     Set<String> seen = new HashSet<>();
     for (FieldMapping field : fields) {
       // SQL engines match column names in any letter case, so "Level" would hide "level".

@@ -8,6 +8,8 @@ public enum ErrorCode {
   UNAUTHENTICATED(401),
   FORBIDDEN(403),
   NOT_FOUND(404),
+  /** The client took too long over its request. */
+  TOO_SLOW(408),
   ALREADY_EXISTS(409),
   /** The thing is not in a state that allows the request. */
   CONFLICT(409),

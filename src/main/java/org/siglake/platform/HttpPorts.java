@@ -10,7 +10,6 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.catalina.connector.Connector;
 import org.apache.commons.logging.LogFactory;
-import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.boot.tomcat.SslConnectorCustomizer;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
@@ -24,14 +23,16 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
   /** If an SSL bundle has this name, every port but that of the metrics speaks TLS with it. */
   public static final String TLS_BUNDLE = "server";
 
-  /** A client that is still sending hears a refusal only if we read the rest of its body. */
-  private static final int MAX_DISCARDED_BYTES = 256 * 1024 * 1024;
+  /** Enough that a crowd of slow clients leaves some over. */
+  private static final int THREADS = SlowClients.CROWD + 144;
 
   private final PortSettings settings;
   private final SslBundles bundles;
+  private final SlowClients slowClients;
   private final Map<Port, Connector> connectors = new ConcurrentHashMap<>();
 
-  HttpPorts(PortSettings settings, SslBundles bundles) {
+  HttpPorts(PortSettings settings, SslBundles bundles, SlowClients slowClients) {
+    this.slowClients = slowClients;
     this.bundles = bundles;
     this.settings = settings;
   }
@@ -53,9 +54,12 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
   @Override
   public void customize(TomcatServletWebServerFactory factory) {
     List<Port> ports = List.copyOf(new TreeSet<>(settings.ports().keySet()));
+    factory.setProtocol(PacedProtocol.class.getName());
+    factory.addEngineValves(new UnreadBodies());
     factory.addConnectorCustomizers(builtIn -> configure(builtIn, ports.get(0)));
     for (Port port : ports.subList(1, ports.size())) {
-      factory.addAdditionalConnectors(configure(new Connector(), port));
+      factory.addAdditionalConnectors(
+          configure(new Connector(PacedProtocol.class.getName()), port));
     }
   }
 
@@ -64,10 +68,12 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
     connector.setThrowOnFailure(true);
     // curl calls every body a form. Looking at a query parameter must not consume it as one.
     connector.setParseBodyMethods("");
-    AbstractHttp11Protocol<?> http = (AbstractHttp11Protocol<?>) connector.getProtocolHandler();
+    PacedProtocol http = (PacedProtocol) connector.getProtocolHandler();
+    http.pace(slowClients);
     http.setAddress(settings.host());
     http.setMaxKeepAliveRequests(-1);
-    http.setMaxSwallowSize(MAX_DISCARDED_BYTES);
+    http.setMaxThreads(THREADS);
+    http.setAcceptCount(THREADS);
     if (usesTls(port)) {
       new SslConnectorCustomizer(LogFactory.getLog(HttpPorts.class), connector, ClientAuth.NONE)
           .customize(bundles.getBundle(TLS_BUNDLE), Map.of());

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import org.siglake.mapping.ConfigJson;
+import org.siglake.mapping.FieldLimit;
 import org.siglake.platform.Port;
 import org.siglake.platform.Roles;
 import org.siglake.platform.ServedOn;
@@ -30,8 +31,10 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/index-templates")
 class TemplateController {
   private final Templates templates;
+  private final FieldLimit fields;
 
-  TemplateController(Templates templates) {
+  TemplateController(Templates templates, FieldLimit fields) {
+    this.fields = fields;
     this.templates = templates;
   }
 
@@ -57,6 +60,7 @@ class TemplateController {
     IndexTemplate template =
         ConfigJson.read(body.readNBytes(ConfigJson.ENOUGH_BYTES), IndexTemplate.class);
     ConfigJson.requireSameId("template_id", template.templateId().value(), id);
+    fields.check(template.docMapping());
     templates.put(tenant, template);
     return template;
   }

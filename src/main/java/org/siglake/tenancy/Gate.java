@@ -1,5 +1,6 @@
 package org.siglake.tenancy;
 
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -29,10 +30,10 @@ public final class Gate implements AutoCloseable {
   private final Optional<JwtCallers> jwts;
   private final Background reloading = new Background("token-file");
 
-  Gate(IdentitySettings settings) {
+  Gate(IdentitySettings settings, Clock clock) {
     this.settings = settings;
     this.tokens = new StaticTokens(settings);
-    this.jwts = Optional.ofNullable(settings.oidc()).map(JwtCallers::new);
+    this.jwts = Optional.ofNullable(settings.oidc()).map(oidc -> new JwtCallers(oidc, clock));
     if (settings.tokensFile() != null) {
       reloading.every(RELOAD, tokens::reload);
     }

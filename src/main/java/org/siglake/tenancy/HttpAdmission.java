@@ -86,12 +86,13 @@ final class HttpAdmission
   }
 
   private Set<Scope> scopes(HttpServletRequest request, Object handler) {
-    if (ports.isPortOf(Port.INGEST, request)) {
-      return Set.of(Scope.INGEST);
-    }
+
     if (handler instanceof HandlerMethod route
         && route.getBeanType().isAnnotationPresent(ReadsRows.class)) {
       return Set.of(Scope.QUERY);
+    }
+    if (ports.isPortOf(Port.INGEST, request)) {
+      return Set.of(Scope.INGEST);
     }
     return Set.of("GET", "HEAD").contains(request.getMethod())
         ? Set.of(Scope.QUERY, Scope.ADMIN)

@@ -3,6 +3,8 @@ package org.siglake.tenancy;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Throwables;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -44,9 +46,11 @@ final class JwtCallers {
   private final IdentitySettings.Oidc oidc;
   private final JwtAuthenticationProvider provider;
 
-  JwtCallers(IdentitySettings.Oidc oidc) {
+  JwtCallers(IdentitySettings.Oidc oidc, Clock clock) {
+    IssuerRequests requests = new IssuerRequests(clock);
     this.oidc = oidc;
-    this.provider = new JwtAuthenticationProvider(new SupplierJwtDecoder(() -> decoder(oidc)));
+    this.provider =
+        new JwtAuthenticationProvider(new SupplierJwtDecoder(() -> decoder(oidc, requests)));
   }
 
   /** Returns nothing for text that is no JWT at all. */
@@ -72,6 +76,9 @@ final class JwtCallers {
           requireNonNull(provider.authenticate(new BearerTokenAuthenticationToken(token)));
     } catch (AuthenticationServiceException | JwtDecoderInitializationException e) {
       // Not 401, on which shippers drop their rows.
+      if (Throwables.getRootCause(e) instanceof SiglakeException askedTooOften) {
+        throw askedTooOften;
+      }
       LOG.warn("Cannot get the keys of {}: {}", oidc.issuer(), String.valueOf(e.getCause()));
       throw new SiglakeException(
           ErrorCode.UNAVAILABLE,
@@ -90,9 +97,12 @@ final class JwtCallers {
         : null;
   }
 
-  private static JwtDecoder decoder(IdentitySettings.Oidc oidc) {
+  private static JwtDecoder decoder(IdentitySettings.Oidc oidc, IssuerRequests requests) {
     NimbusJwtDecoder decoder =
-        NimbusJwtDecoder.withIssuerLocation(oidc.issuer()).validateType(false).build();
+        NimbusJwtDecoder.withIssuerLocation(oidc.issuer())
+            .restOperations(requests.client())
+            .validateType(false)
+            .build();
     decoder.setJwtValidator(
         new DelegatingOAuth2TokenValidator<>(
             new JwtIssuerValidator(oidc.issuer()),

@@ -5,10 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/**
- * Marks a controller of the query port whose routes need {@link Scope#QUERY}, whatever their
- * method.
- */
+/** Marks a controller whose routes need {@link Scope#QUERY}, whatever their port and method. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
 public @interface ReadsRows {}

@@ -1,5 +1,6 @@
 package org.siglake.wal;
 
+import java.util.List;
 import java.util.Locale;
 
 /** The directories of a lane, in the order in which a segment passes through them. */
@@ -8,6 +9,8 @@ enum Stage {
   SEALED,
   PROCESSING,
   COMMITTED;
+
+  static final List<Stage> UNCOMMITTED = List.of(ACTIVE, SEALED, PROCESSING);
 
   String directoryName() {
     return name().toLowerCase(Locale.ROOT);

@@ -9,8 +9,10 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
@@ -92,6 +94,20 @@ public final class Wal {
     return list(directory(tenant), name -> IndexId.tryParse(name).map(id -> new Lane(tenant, id)));
   }
 
+  /** The size of the segments that are not committed, for each of a tenant's lanes that has any. */
+  public Map<IndexId, Long> uncommittedBytes(TenantId tenant) throws IOException {
+    Map<IndexId, Long> bytes = new HashMap<>();
+    for (Lane lane : lanes(tenant)) {
+      for (Stage stage : Stage.UNCOMMITTED) {
+        for (SegmentId id : list(lane, stage)) {
+          // The length of a file that has just moved on is 0.
+          bytes.merge(lane.index(), path(lane, stage, id).toFile().length(), Long::sum);
+        }
+      }
+    }
+    return bytes;
+  }
+
   /** The backlog of a reader that is to see no uncommitted row. */
   public Backlog emptyBacklog(Lane lane) {
     return new Backlog(this, lane, List.of(), new TreeSet<>());
@@ -165,8 +181,7 @@ public final class Wal {
 
   /** Whether a segment that has been written is committed, and perhaps deleted since. */
   public boolean isCommitted(Lane lane, SegmentId id) {
-    return Stream.of(Stage.ACTIVE, Stage.SEALED, Stage.PROCESSING)
-        .allMatch(stage -> Files.notExists(path(lane, stage, id)));
+    return Stage.UNCOMMITTED.stream().allMatch(stage -> Files.notExists(path(lane, stage, id)));
   }
 
   boolean has(Lane lane, SegmentId id) {

@@ -16,7 +16,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.audit.AuditSettings;
 import org.siglake.compaction.DrainSettings;
+import org.siglake.freshness.BufferLimits;
+import org.siglake.ingest.FlowSettings;
 import org.siglake.ingest.IngestSettings;
+import org.siglake.mapping.FieldLimit;
 import org.siglake.platform.Roles;
 import org.siglake.query.QuerySettings;
 import org.siglake.sql.SqlSettings;
@@ -67,6 +70,17 @@ class FlagsTest {
                 100,
                 Duration.ofDays(1)));
     assertThat(serve.queries.audit()).isEqualTo(new AuditSettings(Duration.ofSeconds(5)));
+    assertThat(serve.flow.ingest())
+        .isEqualTo(
+            new FlowSettings(
+                DataSize.ofGigabytes(16),
+                DataSize.ofGigabytes(4),
+                10_000,
+                64,
+                DataSize.ofMegabytes(16)));
+    assertThat(serve.flow.buffer()).isEqualTo(new BufferLimits(DataSize.ofGigabytes(2), 4096));
+    assertThat(serve.flow.fields()).isEqualTo(new FieldLimit(1000));
+    assertThat(serve.flow.clientTimeout()).hasSeconds(10);
     assertThat(serve.network.grpcPort()).isEqualTo(4317);
     assertThat(serve.network.settings(serve.roles()).host())
         .isEqualTo(InetAddress.getByName("127.0.0.1"));
@@ -133,6 +147,33 @@ class FlagsTest {
           """)
   void badCallExitsWithTwoAndOneLineThatNamesTheFault(String call, String message) {
     assertThat(refusal(Map.of(), call.split(" "))).contains(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          serve --auth-token s3cret             | '--auth-token'
+          serve --auth-token=s3cret             | '--auth-token'
+          serve --auth-tokens a s3cret          | Argument 4
+          serve --auth-tokens-file s3cret       | --auth-tokens-file
+          serve --host --auth-tokens=s3cret     | --host
+          serve --grpc-port --auth-token=s3cret | --grpc-port
+          srve --auth-tokens s3cret             | 'srve'
+          sql --tokn s3cret SELECT              | '--tokn'
+          sql -ts3cret                          | '-t'
+          """)
+  void mistypedCallNeverEchoesAToken(String call, String message) {
+    assertThat(refusal(Map.of(), call.split(" "))).contains(message).doesNotContain("s3cret");
+  }
+
+  @Test
+  void bufferLimitsComeFromTheirVariablesAndMayBeZero() {
+    Map<String, String> zeros =
+        Map.of("SIGLAKE_BUFFER_DELTA_MAX_BYTES", "0", "SIGLAKE_BUFFER_DELTA_MAX_SEGMENTS", "0");
+    assertThat(parse(zeros, "query-server").flow.buffer())
+        .isEqualTo(new BufferLimits(DataSize.ofBytes(0), 0));
   }
 
   @Test

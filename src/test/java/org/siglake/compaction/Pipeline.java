@@ -25,6 +25,7 @@ import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Lanes;
 import org.siglake.catalog.Rejects;
 import org.siglake.catalog.WalBinding;
+import org.siglake.freshness.BufferLimits;
 import org.siglake.freshness.FreshnessSettings;
 import org.siglake.freshness.PinnedViews;
 import org.siglake.freshness.TableView;
@@ -128,7 +129,14 @@ final class Pipeline implements AutoCloseable {
             indexes,
             lanes,
             files,
-            new WalBuffer(wal, writer, new FreshnessSettings(true), MAPPING, MEMORY));
+            new WalBuffer(
+                wal,
+                writer,
+                new FreshnessSettings(true),
+                MAPPING,
+                MEMORY,
+                new BufferLimits(DataSize.ofBytes(0), 0),
+                metrics));
   }
 
   Compactor compactor() {

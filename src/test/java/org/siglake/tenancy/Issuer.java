@@ -18,6 +18,7 @@ import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.Date;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** An OIDC issuer on loopback, with real keys. */
@@ -27,6 +28,7 @@ final class Issuer implements AutoCloseable {
   private final HttpServer http;
   private volatile RSAKey key = newKey(UUID.randomUUID().toString());
   private volatile boolean down;
+  private final AtomicInteger requests = new AtomicInteger();
 
   Issuer() throws IOException {
     http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -39,6 +41,10 @@ final class Issuer implements AutoCloseable {
 
   String url() {
     return "http://127.0.0.1:" + http.getAddress().getPort();
+  }
+
+  int requests() {
+    return requests.get();
   }
 
   void rotate() {
@@ -98,6 +104,7 @@ final class Issuer implements AutoCloseable {
     http.createContext(
         path,
         exchange -> {
+          requests.incrementAndGet();
           byte[] body = json.get().getBytes(UTF_8);
           exchange.getResponseHeaders().add("Content-Type", "application/json");
           exchange.sendResponseHeaders(down ? 503 : 200, body.length);

@@ -2,6 +2,7 @@ package org.siglake.tenancy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.siglake.testing.TestServer.bulkBody;
 import static org.siglake.testing.TestServer.expect;
 
@@ -15,6 +16,7 @@ import io.opentelemetry.proto.collector.logs.v1.LogsServiceGrpc;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,6 +34,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.siglake.cli.InProcessServer;
+import org.siglake.platform.SiglakeException;
+import org.siglake.testing.EventStream;
+import org.siglake.testing.SteppingClock;
 import org.siglake.testing.TestServer;
 
 class OidcTest {
@@ -235,6 +240,41 @@ class OidcTest {
     }
     for (String path : List.of("indexes/secret-1", "indexes/secret", "index-templates/secret")) {
       expect(404, call(other, "DELETE", server.queryUrl() + "/api/v1/" + path, ""));
+    }
+  }
+
+  @Test
+  void liveTailNeedsTheQueryScopeAndShowsOnlyItsOwnTenant() throws IOException {
+    String sender = issuer.sign(issuer.claims("tail", "siglake:ingest"));
+    expect(403, call(sender, "GET", server.ingestUrl() + "/api/v1/stream", ""));
+    String reader = issuer.sign(issuer.claims("tail", "siglake:query"));
+    try (EventStream tail = EventStream.open(server, "", "Authorization", "Bearer " + reader)) {
+      String bulk = server.ingestUrl() + "/events/_bulk";
+      expect(200, call(token("Tail"), "POST", bulk, bulkBody(List.of("{\"of\":\"Tail\"}"))));
+      expect(200, call(sender, "POST", bulk, bulkBody(List.of("{\"of\":\"tail\"}"))));
+      assertThat(tail.next().data().at("/row/of").asString()).isEqualTo("tail");
+    }
+  }
+
+  @Test
+  void madeUpKeyIdsCannotFloodTheIssuerNorShutOutKnownKeys() throws IOException {
+    SteppingClock clock = new SteppingClock();
+    try (Issuer own = new Issuer()) {
+      JwtCallers callers =
+          new JwtCallers(new IdentitySettings.Oidc(own.url(), Issuer.AUDIENCE, "org"), clock);
+      String known = own.sign(own.claims("a", ALL));
+      String unknown = issuer.sign(own.claims("a", ALL));
+      for (int i = 0; i < 50; i++) {
+        assertThatThrownBy(() -> callers.find(unknown)).isInstanceOf(SiglakeException.class);
+      }
+      assertThat(own.requests()).isEqualTo(10);
+      assertThat(callers.find(known)).isPresent();
+
+      own.rotate();
+      String rotated = own.sign(own.claims("a", ALL));
+      assertThatThrownBy(() -> callers.find(rotated)).hasMessageEndingWith("Try again.");
+      clock.advance(Duration.ofSeconds(5));
+      assertThat(callers.find(rotated)).isPresent();
     }
   }
 

@@ -42,7 +42,8 @@ final class BulkIngest {
       throws IOException {
     try (PendingRows pending = intake.begin();
         BulkRequest request = new BulkRequest(json, repair, settings, allocator, pending)) {
-      List<BulkItem> items = request.read(body, tenant, defaultIndex);
+      List<BulkItem> items =
+          request.read(pending.metered(body, settings.maxDocumentBytes()), tenant, defaultIndex);
       Map<Lane, SiglakeException> refusals = intake.write(pending, mode);
       if (!refusals.isEmpty()) {
         items.replaceAll(
@@ -60,7 +61,10 @@ final class BulkIngest {
       throws IOException {
     try (PendingRows pending = intake.begin();
         BulkRequest request = new BulkRequest(json, repair, settings, allocator, pending)) {
-      BulkItem item = request.readOne(body, BulkItem.of(tenant, action, null));
+      BulkItem item =
+          request.readOne(
+              pending.metered(body, settings.maxDocumentBytes()),
+              BulkItem.of(tenant, action, null));
       // With one lane, a refusal is thrown and not returned.
       intake.write(pending, mode);
       return item;

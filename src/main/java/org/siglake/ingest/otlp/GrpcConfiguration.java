@@ -2,14 +2,20 @@ package org.siglake.ingest.otlp;
 
 import io.grpc.Decompressor;
 import io.grpc.DecompressorRegistry;
+import io.grpc.Metadata;
+import io.grpc.ServerStreamTracer;
+import io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.io.InputStream;
 import org.siglake.ingest.request.ContentCoding;
+import org.siglake.ingest.request.Intake;
 import org.siglake.platform.Roles;
+import org.siglake.platform.SlowClients;
 import org.siglake.tenancy.Gate;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Profile;
+import org.springframework.grpc.server.ServerBuilderCustomizer;
 
 @Configuration(proxyBeanMethods = false)
 @Profile(Roles.INGEST)
@@ -22,6 +28,18 @@ class GrpcConfiguration {
   @Bean
   OtlpGrpcService traceService(OtlpIngest otlp, Gate gate) {
     return new OtlpGrpcService(Signal.TRACES, otlp, gate);
+  }
+
+  @Bean
+  ServerBuilderCustomizer<NettyServerBuilder> arrivals(Intake intake, SlowClients slowClients) {
+    return server ->
+        server.addStreamTracerFactory(
+            new ServerStreamTracer.Factory() {
+              @Override
+              public ServerStreamTracer newServerStreamTracer(String method, Metadata headers) {
+                return new GrpcArrival(intake.begin(), slowClients);
+              }
+            });
   }
 
   /** gRPC takes the same compressions as HTTP. */

@@ -3,28 +3,30 @@ package org.siglake.ingest.otlp;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.protobuf.Message;
 import io.grpc.BindableService;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
-import io.grpc.stub.ServerCalls;
-import io.grpc.stub.StreamObserver;
+import io.grpc.StatusRuntimeException;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Set;
 import org.siglake.ingest.request.CommitMode;
+import org.siglake.ingest.request.PendingRows;
 import org.siglake.platform.Failures;
 import org.siglake.tenancy.Gate;
+import org.siglake.tenancy.Identity;
 import org.siglake.tenancy.Scope;
 import org.siglake.tenancy.TenantId;
 import org.springframework.http.HttpHeaders;
 
 /**
- * OTLP over gRPC. It takes each message as bytes, where the generated service would build a tree.
+ * OTLP over gRPC. It reads each message as a stream, where the generated service would build a
+ * tree.
  */
 final class OtlpGrpcService implements BindableService {
   private static final Metadata.Key<String> SCOPE =
@@ -46,8 +48,8 @@ final class OtlpGrpcService implements BindableService {
 
   @Override
   public ServerServiceDefinition bindService() {
-    MethodDescriptor<byte[], byte[]> export =
-        MethodDescriptor.newBuilder(new Bytes(), new Bytes())
+    MethodDescriptor<InputStream, InputStream> export =
+        MethodDescriptor.newBuilder(new Unparsed(), new Unparsed())
             .setType(MethodDescriptor.MethodType.UNARY)
             .setFullMethodName(signal.grpcMethod)
             .build();
@@ -56,55 +58,75 @@ final class OtlpGrpcService implements BindableService {
         .build();
   }
 
-  private ServerCall.Listener<byte[]> start(ServerCall<byte[], byte[]> call, Metadata headers) {
-    TenantId tenant;
+  private ServerCall.Listener<InputStream> start(
+      ServerCall<InputStream, InputStream> call, Metadata headers) {
     try {
       // Before the message is asked for, so that a stranger's is never read.
-      tenant =
+      Identity caller =
           gate.admit(
-                  headers.get(AUTHORIZATION),
-                  requireNonNullElse(headers.getAll(SCOPE), List.of()),
-                  Set.of(Scope.INGEST))
-              .tenant();
+              headers.get(AUTHORIZATION),
+              requireNonNullElse(headers.getAll(SCOPE), List.of()),
+              Set.of(Scope.INGEST));
+      Export export = new Export(call, caller.tenant(), CommitMode.named(headers.get(COMMIT)));
+      export.arrival.expect(call);
+      call.request(1);
+      return export;
     } catch (RuntimeException e) {
       call.close(OtlpStatus.of(Failures.explain(e)), new Metadata());
       return new ServerCall.Listener<>() {};
     }
-    return ServerCalls.<byte[], byte[]>asyncUnaryCall(
-            (message, answer) -> export(tenant, headers, message, answer))
-        .startCall(call, headers);
   }
 
-  private void export(
-      TenantId tenant, Metadata headers, byte[] message, StreamObserver<byte[]> answer) {
-    byte[] response;
-    try {
-      CommitMode mode = CommitMode.named(headers.get(COMMIT));
-      response =
-          otlp.protobuf(signal, tenant, new ByteArrayInputStream(message), mode).toByteArray();
-    } catch (RuntimeException e) {
-      answer.onError(OtlpStatus.of(Failures.explain(e)).asException());
-      return;
-    }
-    answer.onNext(response);
-    answer.onCompleted();
-  }
+  /** One call. gRPC lends a message's stream only for the length of {@link #onMessage}. */
+  private final class Export extends ServerCall.Listener<InputStream> {
+    private final GrpcArrival arrival = GrpcArrival.current();
+    private final ServerCall<InputStream, InputStream> call;
+    private final TenantId tenant;
+    private final CommitMode mode;
+    private boolean hasMessage;
 
-  private static final class Bytes implements MethodDescriptor.Marshaller<byte[]> {
-    @Override
-    public InputStream stream(byte[] message) {
-      return new ByteArrayInputStream(message);
+    Export(ServerCall<InputStream, InputStream> call, TenantId tenant, CommitMode mode) {
+      this.call = call;
+      this.tenant = tenant;
+      this.mode = mode;
     }
 
     @Override
-    public byte[] parse(InputStream message) {
-      try {
-        return message.readAllBytes();
-      } catch (IOException e) {
-        throw Status.INVALID_ARGUMENT
-            .withDescription("Cannot decompress the message: " + e.getMessage())
-            .asRuntimeException();
+    public void onMessage(InputStream message) {
+      hasMessage = true;
+      arrival.claim().ifPresent(pending -> call.close(store(message, pending), new Metadata()));
+    }
+
+    @Override
+    public void onHalfClose() {
+      if (!hasMessage) {
+        onMessage(InputStream.nullInputStream());
       }
+    }
+
+    private Status store(InputStream message, PendingRows pending) {
+      try (pending) {
+        Message answer = otlp.protobuf(signal, tenant, message, mode, pending);
+        call.sendHeaders(new Metadata());
+        call.sendMessage(new ByteArrayInputStream(answer.toByteArray()));
+        return Status.OK;
+      } catch (StatusRuntimeException tooLarge) {
+        return tooLarge.getStatus();
+      } catch (RuntimeException | OutOfMemoryError e) {
+        return OtlpStatus.of(Failures.explain(e));
+      }
+    }
+  }
+
+  private static final class Unparsed implements MethodDescriptor.Marshaller<InputStream> {
+    @Override
+    public InputStream stream(InputStream message) {
+      return message;
+    }
+
+    @Override
+    public InputStream parse(InputStream message) {
+      return message;
     }
   }
 }

@@ -4,7 +4,6 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Message;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.request.CommitMode;
@@ -36,24 +35,30 @@ final class OtlpIngest {
   }
 
   Message protobuf(Signal signal, TenantId tenant, InputStream body, CommitMode mode) {
-    return ingest(signal, tenant, pending -> CodedInputStream.newInstance(body), mode);
+    try (PendingRows pending = intake.begin()) {
+      return protobuf(signal, tenant, body, mode, pending);
+    }
+  }
+
+  /** For a request that had begun before its body could be read. */
+  Message protobuf(
+      Signal signal, TenantId tenant, InputStream body, CommitMode mode, PendingRows pending) {
+    InputStream metered = pending.metered(body, settings.maxDocumentBytes());
+    return ingest(signal, tenant, CodedInputStream.newInstance(metered), mode, pending);
   }
 
   Message json(Signal signal, TenantId tenant, InputStream body, CommitMode mode) {
-    return ingest(
-        signal, tenant, pending -> JsonTranscoder.transcode(body, signal.request, pending), mode);
+    try (PendingRows pending = intake.begin()) {
+      return ingest(
+          signal, tenant, JsonTranscoder.transcode(body, signal.request, pending), mode, pending);
+    }
   }
 
   private Message ingest(
-      Signal signal,
-      TenantId tenant,
-      Function<PendingRows, CodedInputStream> body,
-      CommitMode mode) {
-    try (PendingRows pending = intake.begin()) {
-      ExportReader.Refusals refusals = read(signal, tenant, body.apply(pending), pending);
-      intake.write(pending, mode);
-      return signal.answer(refusals);
-    }
+      Signal signal, TenantId tenant, CodedInputStream body, CommitMode mode, PendingRows pending) {
+    ExportReader.Refusals refusals = read(signal, tenant, body, pending);
+    intake.write(pending, mode);
+    return signal.answer(refusals);
   }
 
   private ExportReader.Refusals read(

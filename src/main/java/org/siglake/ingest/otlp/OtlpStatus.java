@@ -14,7 +14,7 @@ final class OtlpStatus {
           case FORBIDDEN -> Status.PERMISSION_DENIED;
           case TOO_LARGE -> Status.RESOURCE_EXHAUSTED;
           case UNAVAILABLE -> Status.UNAVAILABLE;
-          case TIMEOUT -> Status.DEADLINE_EXCEEDED;
+          case TIMEOUT, TOO_SLOW -> Status.DEADLINE_EXCEEDED;
           case NOT_IMPLEMENTED -> Status.UNIMPLEMENTED;
           case INTERNAL -> Status.INTERNAL;
           default -> Status.INVALID_ARGUMENT;

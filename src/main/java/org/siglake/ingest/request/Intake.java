@@ -9,15 +9,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import org.siglake.ingest.FlowSettings;
 import org.siglake.ingest.IngestSettings;
+import org.siglake.ingest.stream.LiveTail;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.EventTime;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.platform.SiglakeException;
+import org.siglake.platform.SlowClients;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Receipt;
 import org.siglake.wal.Urgency;
@@ -40,28 +43,35 @@ public final class Intake {
   private final Wal wal;
   private final WalWriter writer;
   private final IngestSettings settings;
-  private final MemoryBudget memory;
+  private final IngestMemory memory;
+  private final Backlogs backlogs;
+  private final LiveTail tail;
   private final Clock clock;
   private final Counter acceptedRows;
-  private final AtomicLong bytesInFlight = new AtomicLong();
 
   Intake(
       Wal wal,
       WalWriter writer,
       IngestSettings settings,
-      MemoryBudget memory,
+      FlowSettings flow,
+      MemoryBudget budget,
+      SlowClients slowClients,
+      LiveTail tail,
       Clock clock,
       MeterRegistry registry) {
     this.wal = wal;
     this.writer = writer;
     this.settings = settings;
-    this.memory = memory;
+    this.memory = new IngestMemory(budget.ingestBytes(), slowClients);
+    this.backlogs = new Backlogs(wal, flow, clock);
+    this.tail = tail;
     this.clock = clock;
     this.acceptedRows = registry.counter("siglake.ingest.rows");
+    registry.gauge("siglake.ingest.memory.bytes", memory, IngestMemory::used);
   }
 
   public PendingRows begin() {
-    return new PendingRows(bytesInFlight, memory.ingestBytes(), EventTime.toNanos(clock.instant()));
+    return new PendingRows(memory, EventTime.toNanos(clock.instant()));
   }
 
   /**
@@ -78,6 +88,13 @@ public final class Intake {
         .forEach(
             (lane, frames) -> {
               try {
+                long bytes = frames.stream().mapToLong(frame -> frame.arrow().length).sum();
+                Optional<SiglakeException> overLimit = backlogs.admit(lane, bytes);
+                if (overLimit.isPresent()) {
+                  refusals.put(lane, overLimit.get());
+                  return;
+                }
+                tail.publish(lane, frames);
                 Receipt receipt = writer.append(lane, frames, urgency);
                 if (mode != CommitMode.AUTO) {
                   receipt.sync().await();

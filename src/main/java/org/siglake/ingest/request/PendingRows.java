@@ -1,29 +1,35 @@
 package org.siglake.ingest.request;
 
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import org.siglake.wal.Lane;
+import org.springframework.util.unit.DataSize;
 
 /**
  * One request's rows, held back until all of it has been read so that a bad request writes nothing.
  * Their memory counts against a budget that all requests share. Not thread-safe.
  */
 public final class PendingRows implements AutoCloseable {
-  private final AtomicLong inFlight;
-  private final long budget;
+  /** Until it is in a frame, a row lies in its reader's buffer and in a batch. */
+  private static final int COPIES = 2;
+
+  private final IngestMemory memory;
   private final long arrivalNanos;
   private final Map<Lane, List<EncodedRows>> frames = new LinkedHashMap<>();
   private long reserved;
+  private long transportBytes;
+  private long bytesSinceFrame;
+  private long mostBytesSinceFrame;
 
-  PendingRows(AtomicLong inFlight, long budget, long arrivalNanos) {
-    this.inFlight = inFlight;
-    this.budget = budget;
+  PendingRows(IngestMemory memory, long arrivalNanos) {
+    this.memory = memory;
     this.arrivalNanos = arrivalNanos;
   }
 
@@ -34,24 +40,48 @@ public final class PendingRows implements AutoCloseable {
   public void add(Lane lane, EncodedRows frame) {
     reserve(frame.arrow().length);
     frames.computeIfAbsent(lane, key -> new ArrayList<>()).add(frame);
+    bytesSinceFrame = 0;
   }
 
   /** Accounts for memory that the request holds until it ends, or refuses the request. */
   public void reserve(long bytes) {
+    checkFits(bytes);
+    if (!memory.take(bytes)) {
+      throw busy();
+    }
     reserved += bytes;
-    long total = inFlight.addAndGet(bytes);
-    if (reserved > budget) {
-      throw new SiglakeException(
-          ErrorCode.TOO_LARGE,
-          ("The request needs more than the %d bytes of memory that ingest has."
-                  + " Send smaller batches, or raise --memory-limit.")
-              .formatted(budget));
+  }
+
+  /**
+   * Accounts for bytes that a transport holds until they are {@link #metered read}. It never waits.
+   */
+  public void reserveInTransport(long bytes) {
+    checkFits(bytes);
+    if (!memory.tryTake(bytes)) {
+      memory.makeRoom();
+      throw busy();
     }
-    if (total > budget) {
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE,
-          "Other requests are using the memory that ingest has (--memory-limit). Try again.");
-    }
+    reserved += bytes;
+    transportBytes += bytes;
+  }
+
+  /** A body, with the buffers accounted for that hold what is read of it and not yet in a frame. */
+  public InputStream metered(InputStream body, DataSize maxDocument) {
+    return new ProxyInputStream(body) {
+      @Override
+      protected void afterRead(int count) {
+        int read = Math.max(count, 0);
+        long freed = Math.min(read, transportBytes);
+        transportBytes -= freed;
+        release(freed);
+        // A longer document is read past, and not kept.
+        bytesSinceFrame = Math.min(bytesSinceFrame + read, maxDocument.toBytes());
+        if (bytesSinceFrame > mostBytesSinceFrame) {
+          reserve(COPIES * (bytesSinceFrame - mostBytesSinceFrame));
+          mostBytesSinceFrame = bytesSinceFrame;
+        }
+      }
+    };
   }
 
   Map<Lane, List<EncodedRows>> frames() {
@@ -61,7 +91,28 @@ public final class PendingRows implements AutoCloseable {
   @Override
   public void close() {
     frames.clear();
-    inFlight.addAndGet(-reserved);
-    reserved = 0;
+    transportBytes = 0;
+    release(reserved);
+  }
+
+  private void release(long bytes) {
+    memory.giveBack(bytes);
+    reserved -= bytes;
+  }
+
+  private void checkFits(long bytes) {
+    if (reserved + bytes > memory.budget()) {
+      throw new SiglakeException(
+          ErrorCode.TOO_LARGE,
+          ("The request needs more than the %d bytes of memory that ingest has."
+                  + " Send smaller batches, or raise --memory-limit.")
+              .formatted(memory.budget()));
+    }
+  }
+
+  private static SiglakeException busy() {
+    return new SiglakeException(
+        ErrorCode.UNAVAILABLE,
+        "Other requests are using the memory that ingest has (--memory-limit). Try again.");
   }
 }

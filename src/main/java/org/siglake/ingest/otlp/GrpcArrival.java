@@ -1,0 +1,86 @@
+package org.siglake.ingest.otlp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.grpc.Context;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerStreamTracer;
+import io.grpc.Status;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.siglake.ingest.request.PendingRows;
+import org.siglake.platform.SiglakeException;
+import org.siglake.platform.SlowClients;
+
+/**
+ * One call's message on its way in. gRPC gathers all of it before any service hears of it, and only
+ * a tracer sees it grow. What a tracer throws ends the call with that status. Thread-safe.
+ */
+final class GrpcArrival extends ServerStreamTracer {
+  private static final Context.Key<GrpcArrival> KEY = Context.key("arrival");
+
+  private final PendingRows pending;
+  private final SlowClients.Upload upload;
+  private @Nullable ServerCall<?, ?> call;
+  private boolean claimed;
+  private boolean ended;
+
+  GrpcArrival(PendingRows pending, SlowClients slowClients) {
+    this.pending = pending;
+    this.upload = slowClients.watch(this::giveUp);
+  }
+
+  /** That of the call which this thread serves. */
+  static GrpcArrival current() {
+    return requireNonNull(KEY.get());
+  }
+
+  @Override
+  public Context filterContext(Context context) {
+    return context.withValue(KEY, this);
+  }
+
+  /** Starts the wait for the message. */
+  synchronized void expect(ServerCall<?, ?> admitted) {
+    if (!ended) {
+      call = admitted;
+      upload.startWaiting();
+    }
+  }
+
+  /** Hands the request over to a caller, who must close it, unless the call has ended. */
+  synchronized Optional<PendingRows> claim() {
+    upload.stopWaiting();
+    claimed = !ended;
+    return claimed ? Optional.of(pending) : Optional.empty();
+  }
+
+  @Override
+  public synchronized void inboundWireSize(long bytes) {
+    if (!claimed && !ended) {
+      upload.received(bytes);
+      try {
+        pending.reserveInTransport(bytes);
+      } catch (SiglakeException e) {
+        throw OtlpStatus.of(e).asRuntimeException();
+      }
+    }
+  }
+
+  @Override
+  public synchronized void streamClosed(Status status) {
+    ended = true;
+    upload.stopWaiting();
+    if (!claimed) {
+      pending.close();
+    }
+  }
+
+  private synchronized void giveUp(SiglakeException reason) {
+    if (call != null && !claimed && !ended) {
+      ended = true;
+      call.close(OtlpStatus.of(reason), new Metadata());
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package org.siglake.ingest.request;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.siglake.ingest.FlowSettings;
+import org.siglake.mapping.IndexId;
+import org.siglake.platform.SiglakeException;
+import org.siglake.storage.LocalDisk;
+import org.siglake.tenancy.TenantId;
+import org.siglake.testing.Frames;
+import org.siglake.testing.SteppingClock;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Receipt;
+import org.siglake.wal.Urgency;
+import org.siglake.wal.Wal;
+import org.siglake.wal.WalSettings;
+import org.siglake.wal.WalWriter;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The rows here come from another writer, and leave by another drain: only the WAL tells of them.
+ */
+class BacklogsTest {
+  private final SteppingClock clock = new SteppingClock();
+  private Wal wal;
+  private WalWriter other;
+  private Backlogs backlogs;
+
+  @BeforeEach
+  void open(@TempDir Path directory) throws IOException {
+    wal = new Wal(new LocalDisk(), directory);
+    DataSize size = DataSize.ofBytes(10_000);
+    other = WalWriter.open(wal, new WalSettings(directory, 1, size, Duration.ZERO), clock);
+    backlogs =
+        new Backlogs(wal, new FlowSettings(DataSize.ofBytes(20_000), size, 3, 1, size), clock);
+  }
+
+  @AfterEach
+  void close() throws IOException {
+    other.close();
+  }
+
+  private static Lane lane(String tenant, String index) {
+    return new Lane(new TenantId(tenant), new IndexId(index));
+  }
+
+  private Receipt fill(Lane lane) throws IOException {
+    Receipt receipt =
+        other.append(
+            lane, Frames.of(List.of("{\"x\":\"" + "x".repeat(10_000) + "\"}")), Urgency.BATCHED);
+    receipt.sync().await();
+    clock.advance(Duration.ofSeconds(10));
+    return receipt;
+  }
+
+  private String refusal(Lane lane, long bytes) throws IOException {
+    return backlogs.admit(lane, bytes).map(SiglakeException::getMessage).orElse("");
+  }
+
+  @Test
+  void fullLaneShutsOutOnlyItselfAndAFullTenantNoOtherUntilItIsDrained() throws IOException {
+    Receipt first = fill(lane("a", "one"));
+    assertThat(refusal(lane("a", "one"), 1)).contains("\"one\"", "--max-lane-backlog-bytes");
+    assertThat(refusal(lane("a", "two"), 1)).isEmpty();
+
+    fill(lane("a", "two"));
+    assertThat(refusal(lane("a", "three"), 1)).contains("20000 bytes (--max-backlog-bytes)");
+    assertThat(refusal(lane("A", "one"), 1)).isEmpty();
+
+    wal.markCommitted(first.lane(), first.segment());
+    clock.advance(Duration.ofSeconds(1));
+    assertThat(refusal(lane("a", "one"), 1)).isEmpty();
+  }
+
+  @Test
+  void countsWhatItAdmitsBetweenMeasurements() throws IOException {
+    assertThat(refusal(lane("a", "one"), 15_000)).isEmpty();
+    assertThat(refusal(lane("a", "one"), 1)).contains("--max-lane-backlog-bytes");
+
+    assertThat(refusal(lane("a", "two"), 1) + refusal(lane("a", "three"), 1)).isEmpty();
+    assertThat(refusal(lane("a", "four"), 1)).contains("3 indexes", "--max-open-lanes");
+    assertThat(refusal(lane("a", "two"), 1)).isEmpty();
+  }
+}
