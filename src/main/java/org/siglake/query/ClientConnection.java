@@ -33,12 +33,11 @@ final class ClientConnection {
   }
 
   /**
-   * Ask only once the body has been read. Tomcat reports a closed connection as input that waits,
-   * each time that it is asked, and the bytes of a next request only the first time.
+   * Ask only once the body has been read. Tomcat reports the end of a connection as input, but
+   * unlike the start of a next request it leaves nothing in the buffer.
    */
   boolean isClosed() {
-    boolean firstTime = hasInput();
-    return firstTime && hasInput();
+    return hasInput(/* readSocket= */ true) && !hasInput(/* readSocket= */ false);
   }
 
   /** Closes the connection without the chunk that would end the answer. */
@@ -46,8 +45,8 @@ final class ClientConnection {
     request.getCoyoteRequest().action(ActionCode.CLOSE_NOW, null);
   }
 
-  private boolean hasInput() {
-    request.getCoyoteRequest().action(ActionCode.AVAILABLE, true);
+  private boolean hasInput(boolean readSocket) {
+    request.getCoyoteRequest().action(ActionCode.AVAILABLE, readSocket);
     return request.getCoyoteRequest().getAvailable() > 0;
   }
 

@@ -14,7 +14,6 @@ import java.util.Optional;
 import org.siglake.platform.Port;
 import org.siglake.platform.Roles;
 import org.siglake.platform.ServedOn;
-import org.siglake.platform.SiglakeException;
 import org.siglake.query.Submission.Ending;
 import org.siglake.query.format.Format;
 import org.siglake.query.format.RecordsWriter;
@@ -26,6 +25,7 @@ import org.siglake.sql.SqlSettings;
 import org.siglake.tenancy.Identity;
 import org.siglake.tenancy.ReadsRows;
 import org.springframework.context.annotation.Profile;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -43,6 +43,7 @@ import tools.jackson.databind.json.JsonMapper;
 class SqlController {
   private final Admission admission;
   private final QueryEngine engine;
+  private final Jobs jobs;
   private final QuerySettings settings;
   private final Path spillDirectory;
   private final JsonMapper mapper;
@@ -53,11 +54,13 @@ class SqlController {
   SqlController(
       Admission admission,
       QueryEngine engine,
+      Jobs jobs,
       QuerySettings settings,
       SqlSettings sql,
       JsonMapper mapper) {
     this.admission = admission;
     this.engine = engine;
+    this.jobs = jobs;
     this.settings = settings;
     this.spillDirectory = sql.spillDirectory();
     this.mapper = mapper;
@@ -76,6 +79,10 @@ class SqlController {
         @Content(mediaType = "application/x-ndjson"),
         @Content(mediaType = "text/csv")
       })
+  @ApiResponse(
+      responseCode = "202",
+      description = "The job",
+      content = @Content(schema = @Schema(implementation = JobController.Accepted.class)))
   void sql(Identity caller, HttpServletRequest request, HttpServletResponse response) {
     admission.serve(
         caller,
@@ -118,8 +125,13 @@ class SqlController {
       return Optional.of(Ending.planned(cost));
     }
     if (request.runsAsJob()) {
-      throw SiglakeException.invalid(
-          "\"priority\" cannot be batch: only interactive is supported.");
+      Cost cost = exchange.await(handle -> engine.estimate(query, handle));
+      query.limits().check(cost);
+      JobController.Accepted job = new JobController.Accepted(jobs.submit(submission, cost));
+      response.setStatus(HttpServletResponse.SC_ACCEPTED);
+      response.setHeader(HttpHeaders.LOCATION, job.statusUrl());
+      send(response, job);
+      return Optional.empty();
     }
     if (request.resultFormat() != Format.RECORDS) {
       return Optional.of(Ending.of(exchange.stream(engine, query, request.resultFormat())));

@@ -1,5 +1,5 @@
-/** The SQL routes. */
-@ApplicationModule(allowedDependencies = {"platform", "tenancy", "sql", "audit"})
+/** The SQL routes: admission, formats and jobs. */
+@ApplicationModule(allowedDependencies = {"platform", "tenancy", "storage", "sql", "audit"})
 @NullMarked
 package org.siglake.query;
 

@@ -8,6 +8,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -123,12 +124,66 @@ class SqlControllerTest {
   }
 
   @Test
-  void stopsAQueryAtTheTimeLimitAndGoesOn() {
-    String endless =
-        "WITH RECURSIVE t (n) AS (SELECT 1 UNION ALL SELECT n FROM t) SELECT count(*) FROM t";
+  void aDryRunGivesTheCostAndRunsNothing() {
+    String failing = "SELECT raw::int FROM events";
 
+    JsonNode answer = TestServer.expect(200, post(failing, "dry_run", true, "priority", "batch"));
+
+    assertThat(answer.propertyNames()).containsExactly("cost");
+    assertThat(answer.get("cost")).isEqualTo(server.sql("SELECT raw FROM events").get("cost"));
+  }
+
+  @Test
+  void explainsAQueryWithoutNamingAFile() {
+    String sql = "SELECT host, count(*) FROM events WHERE raw::int > 0 GROUP BY host";
+
+    JsonNode answer =
+        TestServer.expect(200, server.postQuery("/api/v1/sql/explain", Tenants.body(sql)));
+
+    assertThat(answer.get("plan").asString())
+        .containsPattern("(?s)GROUP_BY.*\\n +READ_PARQUET \\(rows: \\d+\\)");
+    assertThat(answer.get("scans"))
+        .hasToString(
+            """
+        [{"table":"events","files_considered":1,"files_to_scan":1,"file_rows":4,"max_buffered_rows":0}]""");
+    assertThat(answer.at("/cost/estimated_rows_processed").asInt()).isEqualTo(4);
+    assertThat(answer.toString()).doesNotContain(directory.toString());
+    TestServer.expect(
+        400, server.postQuery("/api/v1/sql/explain", Tenants.body("SELECT raw + 1 FROM events")));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"max_rows_returned": 2}   | 200 | "row_count":2,"truncated":true,"max_rows":2
+          {"max_rows_returned": 0}   | 200 | "rows":[],"row_count":0,"truncated":true
+          {"max_rows_returned": 50}  | 200 | "max_rows":3
+          {"max_rows_scanned": 4}    | 200 | "row_count":3
+          {"max_rows_scanned": 3}    | 400 | up to 4 rows, and max_rows_scanned is 3
+          {"max_bytes_scanned": 10}  | 400 | max_bytes_scanned is 10
+          {"timeout_seconds": null}  | 200 | "row_count":3
+          {"timeout_seconds": 0}     | 422 | must be a whole number from 1
+          {"max_rows_scanned": 1.5}  | 422 | must be a whole number from 0
+          {"max_rows_scanned": "4"}  | 422 | must be a whole number from 0
+          {"max_rows": 1}            | 422 | Unknown limit
+          """)
+  void limitsOnlyEverLowerThoseOfTheServer(String limits, int status, String part) {
     HttpResponse<String> answer =
-        server.postQuery("/api/v1/sql", "{\"query\": \"" + endless + "\"}");
+        post("SELECT raw FROM events", "limits", TestServer.JSON.readTree(limits));
+
+    assertThat(answer.body()).contains(part);
+    assertThat(answer.statusCode()).isEqualTo(status);
+  }
+
+  private static HttpResponse<String> post(String sql, Object... more) {
+    return server.postQuery("/api/v1/sql", Tenants.body(sql, more));
+  }
+
+  @Test
+  void stopsAQueryAtTheTimeLimitAndGoesOn() {
+    HttpResponse<String> answer = post(Tenants.ENDLESS, "limits", Map.of("timeout_seconds", 600));
 
     assertThat(TestServer.expect(504, answer).get("error").asString())
         .contains("time limit of 3 s");

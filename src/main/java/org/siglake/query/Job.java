@@ -1,0 +1,60 @@
+package org.siglake.query;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.siglake.query.format.Format;
+import org.siglake.sql.Cost;
+import org.siglake.sql.QueryOutcome;
+import org.siglake.tenancy.TenantId;
+
+/**
+ * A batch query as the catalog database has it.
+ *
+ * @param attempt how often it has been started, which tells one run of it from another
+ * @param losses how often the server that ran it has gone silent
+ * @param updated its last sign of life while it runs, and its end once it has ended
+ */
+record Job(
+    TenantId tenant,
+    UUID id,
+    Format format,
+    Status status,
+    int attempt,
+    int losses,
+    Instant submitted,
+    @Nullable Instant started,
+    Instant updated,
+    long resultBytes,
+    Report report) {
+
+  /** Where a job stands. */
+  enum Status {
+    PENDING,
+    RUNNING,
+    SUCCEEDED,
+    FAILED,
+    CANCELLED,
+    TIMEOUT;
+
+    boolean hasEnded() {
+      return this != PENDING && this != RUNNING;
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /**
+   * What is known of the query.
+   *
+   * @param estimate the cost when the job was submitted
+   * @param outcome of a job that succeeded
+   */
+  record Report(Cost estimate, @Nullable QueryOutcome outcome, @Nullable String error) {}
+}

@@ -1,0 +1,55 @@
+package org.siglake.query;
+
+import java.time.Clock;
+import java.util.function.BooleanSupplier;
+import org.siglake.audit.AuditLog;
+import org.siglake.platform.Roles;
+import org.siglake.platform.SiglakeException;
+import org.siglake.query.Job.Status;
+import org.siglake.query.Submission.Ending;
+import org.siglake.sql.QueryOutcome;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/** Ends jobs. Of all who try, one succeeds, and that one writes the audit record. Thread-safe. */
+@Component
+@Profile(Roles.QUERY)
+final class JobEndings {
+  private final JobStore store;
+  private final AuditLog audit;
+  private final Clock clock;
+
+  JobEndings(JobStore store, AuditLog audit, Clock clock) {
+    this.store = store;
+    this.audit = audit;
+    this.clock = clock;
+  }
+
+  /** Returns false if the job is no longer as it was seen. */
+  boolean succeed(Job job, QueryOutcome outcome, long resultBytes) {
+    return end(job, Ending.of(outcome), () -> store.succeed(job, outcome, resultBytes));
+  }
+
+  /** Returns false if the job is no longer as it was seen. */
+  boolean fail(Job job, SiglakeException failure) {
+    Status status =
+        switch (failure.code()) {
+          case TIMEOUT -> Status.TIMEOUT;
+          case CANCELLED -> Status.CANCELLED;
+          default -> Status.FAILED;
+        };
+    return end(
+        job,
+        Ending.of(failure, job.report().estimate()),
+        () -> store.fail(job, status, failure.getMessage()));
+  }
+
+  private boolean end(Job job, Ending ending, BooleanSupplier change) {
+    Submission submission = store.submission(job);
+    boolean ours = change.getAsBoolean();
+    if (ours) {
+      audit.add(submission.toAudit(ending, clock.instant()));
+    }
+    return ours;
+  }
+}

@@ -1,0 +1,64 @@
+package org.siglake.query;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.siglake.platform.Roles;
+import org.siglake.storage.ListedFile;
+import org.siglake.storage.Records;
+import org.siglake.tenancy.TenantId;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/**
+ * The results of jobs, in the warehouse. Each attempt has a file of its own, so that a server that
+ * was given up for dead cannot replace the result of its successor. Thread-safe.
+ */
+@Component
+@Profile(Roles.QUERY)
+final class JobResults {
+  private static final Duration ABANDONED = Duration.ofDays(1);
+
+  private final Records records;
+
+  JobResults(Records records) {
+    this.records = records.folder("jobs-v1");
+  }
+
+  void write(Job job, Spool result) throws IOException {
+    folder(job.tenant()).writeFile(name(job, job.attempt()), result::writeTo);
+  }
+
+  Optional<InputStream> open(Job job) throws IOException {
+    return folder(job.tenant()).openFile(name(job, job.attempt()));
+  }
+
+  void deleteAttempt(Job job) throws IOException {
+    folder(job.tenant()).deleteFile(name(job, job.attempt()));
+  }
+
+  void deleteAllAttempts(Job job) throws IOException {
+    for (int attempt = 1; attempt <= job.attempt(); attempt++) {
+      folder(job.tenant()).deleteFile(name(job, attempt));
+    }
+  }
+
+  /** Deletes what a crash has left of results that were being written. */
+  void deleteDrafts(TenantId tenant, Instant now) throws IOException {
+    for (ListedFile file : folder(tenant).files()) {
+      if (file.key().name().startsWith(".") && file.modified().plus(ABANDONED).isBefore(now)) {
+        folder(tenant).deleteFile(file.key().name());
+      }
+    }
+  }
+
+  private Records folder(TenantId tenant) {
+    return records.folder(tenant.directoryName());
+  }
+
+  private static String name(Job job, int attempt) {
+    return job.id() + "-" + attempt + "." + job.format();
+  }
+}

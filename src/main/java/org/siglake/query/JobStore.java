@@ -1,0 +1,255 @@
+package org.siglake.query;
+
+import com.google.common.collect.ObjectArrays;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import javax.sql.DataSource;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.Roles;
+import org.siglake.platform.SiglakeException;
+import org.siglake.query.Job.Status;
+import org.siglake.query.format.Format;
+import org.siglake.sql.Cost;
+import org.siglake.sql.QueryOutcome;
+import org.siglake.tenancy.TenantId;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The jobs of all servers, in the catalog database, in SQL that SQLite and Postgres both take.
+ * Thread-safe.
+ *
+ * <p>Each change is one statement that applies only to the state that its author saw, and returns
+ * whether it did. So servers need no lock between them.
+ */
+@Component
+@Profile(Roles.QUERY)
+final class JobStore {
+  private static final String CREATE_TABLE =
+      """
+      CREATE TABLE IF NOT EXISTS siglake_jobs_v1 (
+        tenant VARCHAR(128) NOT NULL, id VARCHAR(36) NOT NULL, format VARCHAR(16) NOT NULL,
+        status VARCHAR(16) NOT NULL, attempt INTEGER NOT NULL, losses INTEGER NOT NULL,
+        submitted_us BIGINT NOT NULL, started_us BIGINT NOT NULL, updated_us BIGINT NOT NULL,
+        result_bytes BIGINT NOT NULL, report TEXT NOT NULL, submission TEXT NOT NULL,
+        PRIMARY KEY (tenant, id))""";
+  private static final String CREATE_INDEX =
+      "CREATE INDEX IF NOT EXISTS siglake_jobs_v1_status ON siglake_jobs_v1 (status, updated_us)";
+  private static final String SELECT =
+      "SELECT tenant, id, format, status, attempt, losses, submitted_us, started_us, updated_us,"
+          + " result_bytes, report FROM siglake_jobs_v1 WHERE ";
+  private static final String ONE = "tenant = ? AND id = ?";
+  private static final String OPEN = "status IN ('pending', 'running')";
+  private static final String ENDED = "status IN ('succeeded', 'failed', 'cancelled', 'timeout')";
+
+  private static final JsonMapper JSON = JsonMapper.shared();
+
+  /** What a tenant's jobs hold. */
+  record Usage(long openJobs, long resultBytes) {}
+
+  private interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  private final DataSource database;
+  private final Clock clock;
+
+  JobStore(DataSource database, Clock clock) {
+    this.database = database;
+    this.clock = clock;
+    for (String statement : List.of(CREATE_TABLE, CREATE_INDEX)) {
+      try {
+        update(statement);
+      } catch (SiglakeException e) {
+        // Servers that start together race to create it. By now the winner has.
+        update(statement);
+      }
+    }
+  }
+
+  UUID add(Submission submission, Cost estimate) {
+    UUID id = UUID.randomUUID();
+    long now = now();
+    update(
+        "INSERT INTO siglake_jobs_v1 VALUES (?, ?, ?, 'pending', 0, 0, ?, 0, ?, 0, ?, ?)",
+        submission.caller().tenant(),
+        id,
+        submission.request().resultFormat(),
+        now,
+        now,
+        JSON.writeValueAsString(new Job.Report(estimate, null, null)),
+        JSON.writeValueAsString(submission));
+    return id;
+  }
+
+  Optional<Job> find(TenantId tenant, UUID id) {
+    return select(SELECT + ONE, JobStore::job, tenant, id).stream().findAny();
+  }
+
+  Submission submission(Job job) {
+    return select(
+            "SELECT submission FROM siglake_jobs_v1 WHERE " + ONE,
+            row -> JSON.readValue(row.getString(1), Submission.class),
+            job.tenant(),
+            job.id())
+        .get(0);
+  }
+
+  /** The jobs that are pending or running, oldest first. */
+  List<Job> open() {
+    return select(SELECT + OPEN + " ORDER BY submitted_us", JobStore::job);
+  }
+
+  List<Job> endedBefore(Instant time) {
+    return select(SELECT + ENDED + " AND updated_us < ?", JobStore::job, micros(time));
+  }
+
+  Usage usage(TenantId tenant) {
+    return select(
+            "SELECT count(CASE WHEN "
+                + OPEN
+                + " THEN 1 END), coalesce(sum(result_bytes), 0)"
+                + " FROM siglake_jobs_v1 WHERE tenant = ?",
+            row -> new Usage(row.getLong(1), row.getLong(2)),
+            tenant)
+        .get(0);
+  }
+
+  /** Starts a pending job, and returns it as it runs. */
+  Optional<Job> claim(Job pending) {
+    long now = now();
+    if (!change(
+        pending,
+        "status = 'running', attempt = attempt + 1, started_us = ?, updated_us = ?",
+        now,
+        now)) {
+      return Optional.empty();
+    }
+    return find(pending.tenant(), pending.id())
+        .filter(job -> job.status() == Status.RUNNING && job.attempt() == pending.attempt() + 1);
+  }
+
+  boolean keepAlive(Job running) {
+    return change(running, "updated_us = ?", now());
+  }
+
+  /** For a server that stops in good order. */
+  boolean putBack(Job running) {
+    return change(running, "status = 'pending', started_us = 0");
+  }
+
+  /** For a job whose server has gone silent. */
+  boolean putBackLost(Job running) {
+    return change(running, "status = 'pending', started_us = 0, losses = losses + 1");
+  }
+
+  boolean succeed(Job running, QueryOutcome outcome, long resultBytes) {
+    return end(
+        running, Status.SUCCEEDED, new Job.Report(outcome.cost(), outcome, null), resultBytes);
+  }
+
+  boolean fail(Job job, Status status, String error) {
+    return end(job, status, new Job.Report(job.report().estimate(), null, error), 0);
+  }
+
+  void remove(Job job) {
+    update("DELETE FROM siglake_jobs_v1 WHERE " + ONE, job.tenant(), job.id());
+  }
+
+  private boolean end(Job job, Status status, Job.Report report, long resultBytes) {
+    return change(
+        job,
+        "status = ?, updated_us = ?, result_bytes = ?, report = ?",
+        status,
+        now(),
+        resultBytes,
+        JSON.writeValueAsString(report));
+  }
+
+  private boolean change(Job seen, String assignments, Object... values) {
+    Object[] state = {seen.tenant(), seen.id(), seen.status(), seen.attempt()};
+    String sql =
+        "UPDATE siglake_jobs_v1 SET "
+            + assignments
+            + " WHERE "
+            + ONE
+            + " AND status = ? AND attempt = ?";
+    return update(sql, ObjectArrays.concat(values, state, Object.class)) == 1;
+  }
+
+  private static Job job(ResultSet row) throws SQLException {
+    long started = row.getLong("started_us");
+    return new Job(
+        new TenantId(row.getString("tenant")),
+        UUID.fromString(row.getString("id")),
+        Format.named(row.getString("format")).orElseThrow(),
+        Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
+        row.getInt("attempt"),
+        row.getInt("losses"),
+        instant(row.getLong("submitted_us")),
+        started == 0 ? null : instant(started),
+        instant(row.getLong("updated_us")),
+        row.getLong("result_bytes"),
+        JSON.readValue(row.getString("report"), Job.Report.class));
+  }
+
+  private long now() {
+    return micros(clock.instant());
+  }
+
+  private static long micros(Instant time) {
+    return ChronoUnit.MICROS.between(Instant.EPOCH, time);
+  }
+
+  private static Instant instant(long micros) {
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+  }
+
+  private int update(String sql, Object... values) {
+    try (Connection connection = database.getConnection();
+        PreparedStatement statement = prepare(connection, sql, values)) {
+      return statement.executeUpdate();
+    } catch (SQLException e) {
+      throw unavailable(e);
+    }
+  }
+
+  private <T> List<T> select(String sql, RowReader<T> reader, Object... values) {
+    try (Connection connection = database.getConnection();
+        PreparedStatement statement = prepare(connection, sql, values);
+        ResultSet rows = statement.executeQuery()) {
+      List<T> found = new ArrayList<>();
+      while (rows.next()) {
+        found.add(reader.read(rows));
+      }
+      return found;
+    } catch (SQLException e) {
+      throw unavailable(e);
+    }
+  }
+
+  private static PreparedStatement prepare(Connection connection, String sql, Object... values)
+      throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    for (int i = 0; i < values.length; i++) {
+      statement.setObject(i + 1, values[i] instanceof Number ? values[i] : values[i].toString());
+    }
+    return statement;
+  }
+
+  private static SiglakeException unavailable(SQLException e) {
+    return new SiglakeException(
+        ErrorCode.UNAVAILABLE, "The catalog does not answer: " + e.getMessage(), e);
+  }
+}

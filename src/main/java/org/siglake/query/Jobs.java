@@ -1,0 +1,151 @@
+package org.siglake.query;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Comparators;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.siglake.platform.Background;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.Roles;
+import org.siglake.platform.SiglakeException;
+import org.siglake.sql.Cost;
+import org.siglake.tenancy.TenantId;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/** What a tenant can do with its jobs, on any query server, until they expire. Thread-safe. */
+@Component
+@Profile(Roles.QUERY)
+final class Jobs implements AutoCloseable {
+  private static final Duration SWEEP = Duration.ofMinutes(1);
+
+  /** A tenant's stored results may fill this many of the largest. */
+  private static final int MAX_STORED_RESULTS = 10;
+
+  private final JobStore store;
+  private final JobResults results;
+  private final JobEndings endings;
+  private final JobRunner runner;
+  private final QuerySettings settings;
+  private final Clock clock;
+  private final Background expiry = new Background("job-expiry");
+
+  Jobs(
+      JobStore store,
+      JobResults results,
+      JobEndings endings,
+      JobRunner runner,
+      QuerySettings settings,
+      Clock clock) {
+    this.store = store;
+    this.results = results;
+    this.endings = endings;
+    this.runner = runner;
+    this.settings = settings;
+    this.clock = clock;
+    expiry.every(Comparators.min(SWEEP, settings.jobRetention()), this::deleteExpired);
+  }
+
+  /** Returns once the job is durable. */
+  synchronized UUID submit(Submission submission, Cost estimate) {
+    JobStore.Usage usage = store.usage(submission.caller().tenant());
+    if (usage.openJobs() >= settings.maxTenantJobs()) {
+      throw new SiglakeException(
+          ErrorCode.TOO_MANY_REQUESTS,
+          "This tenant has %d jobs pending or running, which is the limit (--max-tenant-jobs). Wait for one, or cancel one."
+              .formatted(usage.openJobs()));
+    }
+    if (usage.resultBytes() / MAX_STORED_RESULTS >= settings.maxResult().toBytes()) {
+      throw new SiglakeException(
+          ErrorCode.TOO_MANY_REQUESTS,
+          "This tenant's stored results take %d bytes, and the limit is %d times --max-result-bytes. Wait for some to expire."
+              .formatted(usage.resultBytes(), MAX_STORED_RESULTS));
+    }
+    UUID id = store.add(submission, estimate);
+    runner.wake();
+    return id;
+  }
+
+  /** Another tenant's job is as unknown as one that never was. */
+  Job require(TenantId tenant, String id) {
+    return parse(id)
+        .flatMap(uuid -> store.find(tenant, uuid))
+        .filter(job -> expiry(job).filter(clock.instant()::isAfter).isEmpty())
+        .orElseThrow(() -> notFound(id));
+  }
+
+  /** When a job that has ended will be gone. */
+  Optional<Instant> expiry(Job job) {
+    return job.status().hasEnded()
+        ? Optional.of(job.updated().plus(settings.jobRetention()))
+        : Optional.empty();
+  }
+
+  InputStream openResult(Job job) throws IOException {
+    if (job.status() != Job.Status.SUCCEEDED) {
+      throw new SiglakeException(
+          ErrorCode.CONFLICT,
+          "The job has no result: its status is %s. %s"
+              .formatted(
+                  job.status(),
+                  requireNonNullElse(job.report().error(), "Ask again once it has succeeded.")));
+    }
+    return results.open(job).orElseThrow(() -> notFound(job.id().toString()));
+  }
+
+  Job cancel(TenantId tenant, String id) {
+    Job job = require(tenant, id);
+    while (!job.status().hasEnded()) {
+      endings.fail(job, new SiglakeException(ErrorCode.CANCELLED, "The job was cancelled."));
+      runner.wake();
+      job = require(tenant, id);
+    }
+    if (job.status() != Job.Status.CANCELLED) {
+      throw new SiglakeException(
+          ErrorCode.CONFLICT,
+          "The job cannot be cancelled: it has ended, with the status %s.".formatted(job.status()));
+    }
+    return job;
+  }
+
+  /** The files first, since only the job names them. */
+  private void deleteExpired() throws IOException {
+    Instant now = clock.instant();
+    Set<TenantId> tenants = new HashSet<>();
+    for (Job job : store.endedBefore(now.minus(settings.jobRetention()))) {
+      results.deleteAllAttempts(job);
+      store.remove(job);
+      if (tenants.add(job.tenant())) {
+        results.deleteDrafts(job.tenant(), now);
+      }
+    }
+  }
+
+  private static Optional<UUID> parse(String id) {
+    try {
+      return Optional.of(UUID.fromString(id));
+    } catch (IllegalArgumentException notAnId) {
+      return Optional.empty();
+    }
+  }
+
+  private SiglakeException notFound(String id) {
+    return new SiglakeException(
+        ErrorCode.NOT_FOUND,
+        "There is no job \"%s\". A job is kept for %d s after it has ended."
+            .formatted(id, settings.jobRetention().toSeconds()));
+  }
+
+  @Override
+  public void close() {
+    expiry.close();
+  }
+}
