@@ -2,6 +2,7 @@ package org.siglake.client.records;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.CharMatcher;
 import java.text.Normalizer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +16,7 @@ public enum NumberStyle {
   private static final int MAX_LENGTH = 100;
   private static final Pattern ADDRESS = Pattern.compile("\\d+(\\.\\d+){3}");
   private static final Pattern FULL_WIDTH = Pattern.compile("[\uff0c-\uff19]+");
-  private static final Pattern NOT_DIGIT = Pattern.compile("\\D");
+  private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
 
   private final Pattern pattern;
 
@@ -29,10 +30,10 @@ public enum NumberStyle {
 
   /** The number as JSON writes it, or null if the text is none in this style. */
   @Nullable String toJson(String text) {
-    if (text.isEmpty() || text.length() > MAX_LENGTH) {
+    if (text.isEmpty() || text.length() > MAX_LENGTH || Character.isLetter(text.charAt(0))) {
       return null;
     }
-    if (text.charAt(0) != '0' && isDigits(text)) {
+    if (text.charAt(0) != '0' && DIGITS.matchesAllOf(text)) {
       return text;
     }
     // For the full-width digits that East Asian keyboards type.
@@ -45,12 +46,8 @@ public enum NumberStyle {
       return null;
     }
     return (number.group("sign") == null ? "" : "-")
-        + NOT_DIGIT.matcher(number.group("whole")).replaceAll("")
+        + DIGITS.retainFrom(number.group("whole"))
         + (number.group("fraction") == null ? "" : "." + number.group("fraction"))
         + requireNonNullElse(number.group("exponent"), "");
-  }
-
-  private static boolean isDigits(String text) {
-    return text.chars().allMatch(c -> c >= '0' && c <= '9');
   }
 }

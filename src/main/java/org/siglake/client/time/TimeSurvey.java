@@ -27,6 +27,9 @@ public final class TimeSurvey {
 
   private String example = "";
   private String unorderedExample = "";
+  private String latest = "";
+  private boolean latestIsTime;
+  private boolean latestHasPattern;
   private long values;
   private long times;
   private long patternTimes;
@@ -42,16 +45,24 @@ public final class TimeSurvey {
     if (values > PATIENCE + 2 * times) {
       return;
     }
+    // Rows mostly share their date with the row above.
+    if (!value.equals(latest)) {
+      latest = value;
+      examine(value);
+    }
+    times += latestIsTime ? 1 : 0;
+    patternTimes += latestHasPattern ? 1 : 0;
+  }
+
+  private void examine(String value) {
     LogTime time = pattern == null ? null : pattern.read(value);
-    patternTimes += time == null ? 0 : 1;
+    latestHasPattern = time != null;
     time = time == null ? known.read(value) : time;
     if (time != null) {
-      times++;
       years.add(time);
       lacksYear |= time.lacksYear();
-    } else if (addUnordered(value)) {
-      times++;
     }
+    latestIsTime = time != null || addUnordered(value);
   }
 
   private boolean addUnordered(String value) {

@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.ExternalTerminal;
@@ -50,7 +52,7 @@ class PromptTest {
 
   @BeforeAll
   static void startServer() {
-    server = TestServer.start(directory);
+    server = TestServer.start(directory, "--audit-flush-secs=1");
     server.createIndex(
         """
         {"index_id": "app-logs", "doc_mapping": {"timestamp_field": "at", "field_mappings": [
@@ -135,6 +137,27 @@ class PromptTest {
       screen.awaitText("Cancelled.");
       screen.awaitPrompt();
       assertThat(screen.enter("\\?")).contains("List the tables.");
+    }
+  }
+
+  @Test
+  void stopsTheQueryOnTheServerOnCtrlC() throws Exception {
+    String tables =
+        IntStream.range(0, 12)
+            .mapToObj("(VALUES (1), (2), (3), (4), (5), (6), (7), (8)) t%s(n)"::formatted)
+            .collect(Collectors.joining(", "));
+    try (Screen screen = new Screen(server.queryUrl())) {
+      screen.type("\\format csv; SELECT t0.n * 1111 AS endless FROM " + tables + ";\r");
+      screen.awaitText("endless\r\n");
+
+      screen.type(CTRL_C);
+
+      screen.awaitText("Cancelled.");
+      screen.awaitPrompt();
+      String audit = "SELECT status FROM query_audit WHERE query LIKE 'SELECT t0.n%'";
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> server.column(audit), List.of("cancelled")::equals);
     }
   }
 
