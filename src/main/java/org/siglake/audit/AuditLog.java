@@ -82,7 +82,7 @@ public final class AuditLog implements AutoCloseable {
   }
 
   /** Commits what waits. One tenant's failure does not hold up another's records. */
-  void flush() {
+  public void flush() {
     synchronized (writer) {
       for (Map.Entry<TenantId, List<AuditRecord>> batch : batches().entrySet()) {
         try {

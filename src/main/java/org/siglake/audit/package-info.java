@@ -1,6 +1,14 @@
-/** Writes {@code query_audit}. */
+/** Writes and rotates {@code query_audit}. */
 @ApplicationModule(
-    allowedDependencies = {"platform", "tenancy", "mapping", "datafile", "table", "catalog"})
+    allowedDependencies = {
+      "platform",
+      "tenancy",
+      "mapping",
+      "datafile",
+      "table",
+      "catalog",
+      "retention"
+    })
 @NullMarked
 package org.siglake.audit;
 

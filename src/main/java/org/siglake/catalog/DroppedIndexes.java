@@ -5,11 +5,10 @@ import java.time.Clock;
 import java.util.List;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.Roles;
 import org.siglake.storage.Records;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
-import org.springframework.context.annotation.Profile;
+import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
 /**
@@ -20,24 +19,33 @@ import org.springframework.stereotype.Component;
  * catalog tells of a deletion that failed, and its files are in use.
  */
 @Component
-@Profile(Roles.QUERY)
 public final class DroppedIndexes {
-  private static final int VERSION = 1;
+  public static final int VERSION = 1;
 
   private final Records records;
   private final TableFiles files;
   private final Clock clock;
 
-  record Inventory(
+  /** Who deletes the files. */
+  public enum Reclaim {
+    /** An operator, with {@code purge-dropped}. */
+    MANUAL,
+    AUTOMATIC
+  }
+
+  /** One record. */
+  public record Inventory(
       int version,
       IndexId indexId,
       String tableUuid,
       String droppedAt,
+      Reclaim reclaim,
       String location,
       String metadataLocation,
       List<StoredFile> dataFiles) {}
 
-  record StoredFile(String location, long bytes, long rows) {}
+  /** A data file that was current. */
+  public record StoredFile(String location, long bytes, long rows) {}
 
   public DroppedIndexes(Records records, TableFiles files, Clock clock) {
     this.records = records.folder("dropped");
@@ -45,7 +53,16 @@ public final class DroppedIndexes {
     this.clock = clock;
   }
 
-  void record(TableState table) throws IOException {
+  public List<TenantId> tenants() throws IOException {
+    return records.folders().stream().flatMap(name -> TenantId.ofDirectory(name).stream()).toList();
+  }
+
+  /** A tenant's records, each named by its table's UUID. */
+  public Records of(TenantId tenant) {
+    return records.folder(tenant.directoryName());
+  }
+
+  public void record(TableState table, Reclaim reclaim) throws IOException {
     String uuid = table.configVersion().tableUuid();
     Inventory inventory =
         new Inventory(
@@ -53,6 +70,7 @@ public final class DroppedIndexes {
             table.config().indexId(),
             uuid,
             clock.instant().toString(),
+            reclaim,
             table.location(),
             table.metadataLocation(),
             files.list(table).stream()
@@ -60,6 +78,6 @@ public final class DroppedIndexes {
                     file ->
                         new StoredFile(file.location(), file.fileSizeInBytes(), file.recordCount()))
                 .toList());
-    records.folder(table.tenant().directoryName()).write(uuid, ConfigJson.write(inventory));
+    of(table.tenant()).write(uuid, ConfigJson.write(inventory));
   }
 }

@@ -103,7 +103,7 @@ public final class IndexManagement {
     condition.check(table);
     rejects.forward(table);
     // The record first: once the catalog's entry is gone, nothing else names the files.
-    dropped.record(table);
+    dropped.record(table, DroppedIndexes.Reclaim.MANUAL);
     return tables.drop(table, backlog.skip(table.frontier()));
   }
 

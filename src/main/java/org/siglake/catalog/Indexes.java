@@ -57,7 +57,11 @@ public final class Indexes {
 
   /** Whoever wins a race to create the table, it is there afterwards. */
   private Optional<TableState> materialize(TenantId tenant, IndexConfig config) {
-    tables.create(tenant, config);
+    if (config.indexId().isBuiltIn()) {
+      tables.create(tenant, config);
+    } else {
+      tables.createFromTemplate(tenant, config);
+    }
     return tables.loadMigrated(tenant, config.indexId());
   }
 }

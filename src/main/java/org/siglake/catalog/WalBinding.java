@@ -27,12 +27,17 @@ public final class WalBinding {
     }
   }
 
-  void require() {
+  /** Whether this process is known to look at the WAL that the ingest servers write. */
+  public boolean holds() {
+    return tables.walIdentity().filter(wal::hasIdentity).isPresent();
+  }
+
+  public void require() {
     if (tables.walIdentity().filter(identity -> !wal.hasIdentity(identity)).isPresent()) {
       throw new SiglakeException(
           ErrorCode.INTERNAL,
           ("This needs the WAL that the ingest servers write, and %s is not it."
-                  + " Start the query server with their --wal.")
+                  + " Start this process with their --wal.")
               .formatted(wal.root()));
     }
   }

@@ -34,7 +34,10 @@ import picocli.CommandLine.ScopeType;
       ServerCommand.IngestServer.class,
       ServerCommand.CompactorServer.class,
       ServerCommand.QueryServer.class,
-      MigrateSchemaCommand.class
+      MigrateSchemaCommand.class,
+      RetentionSweepCommand.class,
+      PurgeDroppedCommand.class,
+      AuditRotateCommand.class
     })
 public final class Main {
   private Main() {}

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.siglake.SiglakeApplication;
 import org.siglake.audit.AuditSettings;
 import org.siglake.compaction.DrainSettings;
@@ -30,6 +31,7 @@ import org.siglake.platform.Roles;
 import org.siglake.platform.SiglakeException;
 import org.siglake.platform.SlowClients;
 import org.siglake.query.QuerySettings;
+import org.siglake.retention.RetentionSettings;
 import org.siglake.sql.SqlSettings;
 import org.siglake.storage.Disk;
 import org.siglake.storage.ScratchDirectory;
@@ -51,6 +53,13 @@ import org.springframework.grpc.server.lifecycle.GrpcServerLifecycle;
 record Server(ConfigurableApplicationContext context) implements AutoCloseable {
 
   static Server start(ServerCommand command) {
+    return start(command, context -> {});
+  }
+
+  /** The seam may replace beans, such as the clock and the disk. */
+  static Server start(ServerCommand command, Consumer<GenericApplicationContext> seam) {
+    RetentionSettings retention =
+        command.retention.settings(command.spec.commandLine(), command.queries);
     IdentitySettings identity = command.identity.settings(command.spec.commandLine());
     TableSettings tables = command.tables.settings(command.memory(), command.spec.commandLine());
     Optional<SslBundle> tls = command.tls.bundle(command.spec.commandLine());
@@ -70,7 +79,9 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
                   context.registerBean(
                       SslBundleRegistrar.class,
                       () -> bundles -> bundles.registerBundle(HttpPorts.TLS_BUNDLE, bundle)));
+          context.registerBean(RetentionSettings.class, () -> retention);
           registerSettings(command, context);
+          seam.accept(context);
         });
     try {
       return new Server(application.run());
@@ -125,6 +136,8 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
     if (command.roles().contains(Roles.QUERY)) {
       context.registerBean(QuerySettings.class, command.queries::settings);
       context.registerBean(AuditSettings.class, command.queries::audit);
+    }
+    if (command.roles().contains(Roles.QUERY) || command.roles().contains(Roles.COMPACTOR)) {
       context.registerBean(ScratchDirectory.class, () -> spillDirectory(command, context));
       context.registerBean(
           SqlSettings.class,

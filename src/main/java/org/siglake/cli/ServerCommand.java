@@ -14,6 +14,7 @@ import org.siglake.platform.ErrorCode;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.platform.SiglakeException;
+import org.siglake.retention.DeleteRunner;
 import org.siglake.tenancy.IdentitySettings;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -37,6 +38,7 @@ abstract class ServerCommand implements Callable<Integer> {
   @Mixin LimitOptions limits;
   @Mixin FlowOptions flow;
   @Mixin QueryOptions queries;
+  @Mixin RetentionOptions retention;
   @Mixin IdentityOptions identity;
   @Mixin TlsOptions tls;
 
@@ -109,7 +111,9 @@ abstract class ServerCommand implements Callable<Integer> {
 
   @Command(name = "compactor", description = "Commits the WAL's sealed segments to their tables.")
   static final class CompactorServer extends ServerCommand {
-    @Option(names = "--once", description = "Commit what is sealed, and exit.")
+    @Option(
+        names = "--once",
+        description = "Commit what is sealed, run the delete tasks, and exit.")
     private boolean once;
 
     @Override
@@ -131,6 +135,10 @@ abstract class ServerCommand implements Callable<Integer> {
         if (!server.context().getBean(Compactor.class).drainAll()) {
           throw new SiglakeException(
               ErrorCode.INTERNAL, "Some segments could not be committed; the log above says why.");
+        }
+        if (!server.context().getBean(DeleteRunner.class).runAll()) {
+          throw new SiglakeException(
+              ErrorCode.INTERNAL, "Some delete tasks could not be run; the log above says why.");
         }
       }
       return 0;

@@ -14,6 +14,7 @@
       "audit",
       "query",
       "compaction",
+      "retention",
       "client"
     })
 @NullMarked

@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.siglake.table.PendingDeletes;
+import org.siglake.table.TableState;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
@@ -41,26 +43,38 @@ final class BatchPlanner {
     this.metrics = metrics;
   }
 
-  /** Each writer's segments in order from the frontier, up to the size of a batch. */
-  List<Segment> next(Backlog backlog, Frontier frontier) throws IOException {
-    List<Segment> ready = new ArrayList<>();
+  /**
+   * The rows of one commit.
+   *
+   * @param cut those of the segments that have more rows, beyond the fence of a delete task
+   */
+  record Batch(List<Segment> segments, List<Segment> cut) {}
+
+  /** Each writer's segments in order from the table's frontier, up to the size of a batch. */
+  Batch next(Backlog backlog, TableState table) throws IOException {
+    Optional<Frontier> fence = PendingDeletes.limit(table);
+    Batch batch = new Batch(new ArrayList<>(), new ArrayList<>());
     Map<WriterId, List<SegmentId>> byWriter =
         backlog.sealed().stream().collect(Collectors.groupingBy(SegmentId::writer));
     List<List<Segment>> runs = new ArrayList<>();
     for (List<SegmentId> ids : byWriter.values()) {
-      runs.add(run(backlog.lane(), ids, frontier));
+      runs.add(run(backlog.lane(), ids, table.frontier()));
     }
     // The writer that has waited longest goes first, so that a busy one starves no other.
     runs.removeIf(List::isEmpty);
     runs.sort(Comparator.comparing(run -> run.get(0).summary().created()));
     long bytes = 0;
     for (Segment segment : runs.stream().flatMap(List::stream).toList()) {
-      if (!isFull(bytes)) {
-        ready.add(segment);
-        bytes += segment.summary().length();
+      Optional<Segment> part = fence.isEmpty() ? Optional.of(segment) : fence.get().behind(segment);
+      if (part.isPresent() && !isFull(bytes)) {
+        batch.segments().add(part.get());
+        bytes += part.get().end();
+        if (part.get().end() < segment.end()) {
+          batch.cut().add(part.get());
+        }
       }
     }
-    return ready;
+    return batch;
   }
 
   boolean isDue(List<Segment> batch) {

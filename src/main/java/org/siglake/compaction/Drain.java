@@ -1,6 +1,7 @@
 package org.siglake.compaction;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,11 +11,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Rejects;
+import org.siglake.compaction.BatchPlanner.Batch;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.table.Append;
 import org.siglake.table.CommitOutcome;
 import org.siglake.table.DataFileJson;
+import org.siglake.table.PendingDeletes;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.wal.Backlog;
@@ -44,6 +47,7 @@ final class Drain {
   private final DrainMetrics metrics;
   private final BatchPlanner planner;
   private final Rejects rejects;
+  private final PendingDeletes deletes;
   private final Set<Lane> unresolved = new HashSet<>();
 
   /** Which batches to commit. */
@@ -70,6 +74,7 @@ final class Drain {
     this.metrics = metrics;
     this.planner = planner;
     this.rejects = rejects;
+    this.deletes = new PendingDeletes(tables, wal);
   }
 
   /**
@@ -89,11 +94,14 @@ final class Drain {
     }
     unresolved.remove(lane);
     settle(backlog, table.get());
-    List<Segment> batch = planner.next(backlog, table.get().frontier());
-    if (batch.isEmpty() || (scope == Scope.DUE && !planner.isDue(batch))) {
+    TableState pinned = deletes.pinDrained(table.get());
+    Batch batch = planner.next(backlog, pinned);
+    // Later rows wait while a delete task does.
+    boolean hurried = scope == Scope.ALL || PendingDeletes.limit(pinned).isPresent();
+    if (batch.segments().isEmpty() || !(hurried || planner.isDue(batch.segments()))) {
       return false;
     }
-    commit(table.get(), batch);
+    commit(pinned, batch);
     // The next step settles this commit, as it would one that a rival or a dead process had made.
     return true;
   }
@@ -128,14 +136,14 @@ final class Drain {
     }
   }
 
-  private void commit(TableState table, List<Segment> batch) throws IOException {
+  private void commit(TableState table, Batch batch) throws IOException {
     TableState rejectedTable = rejects.table(table.tenant());
     try (BatchWriter writer =
         new BatchWriter(wal, tables, table, rejectedTable, mapping, memory.drainBytes())) {
       BatchWriter.Written written;
       CommitOutcome outcome;
       try {
-        if (!addAll(batch, writer)) {
+        if (!addAll(batch.segments(), writer)) {
           writer.discard();
           return;
         }
@@ -171,21 +179,25 @@ final class Drain {
   }
 
   private static Append append(
-      TableState table,
-      TableState rejectedTable,
-      List<Segment> batch,
-      BatchWriter.Written written) {
+      TableState table, TableState rejectedTable, Batch batch, BatchWriter.Written written) {
     Map<String, Long> watermarks = new HashMap<>();
-    for (Segment segment : batch) {
+    List<Segment> whole = new ArrayList<>(batch.segments());
+    whole.removeAll(batch.cut());
+    for (Segment segment : whole) {
       watermarks.merge(segment.id().writer().value(), segment.id().number(), Math::max);
     }
     Map<String, String> properties = new HashMap<>();
+    if (!batch.cut().isEmpty()) {
+      watermarks.put(TableState.CUTS, table.watermark(TableState.CUTS) + 1);
+      Frontier cuts = table.frontier().pastWritten(batch.cut()).withinSegments();
+      properties.put(TableState.CUT_POSITIONS, cuts.toString());
+    }
     if (!written.rejectedFiles().isEmpty()) {
       watermarks.put(Rejects.SOURCE, table.watermark(Rejects.SOURCE) + 1);
       properties.put(Rejects.FILES, DataFileJson.write(rejectedTable, written.rejectedFiles()));
     }
     String consumed =
-        batch.stream().map(segment -> segment.id().fileName()).collect(Collectors.joining(","));
+        whole.stream().map(segment -> segment.id().fileName()).collect(Collectors.joining(","));
     return new Append(written.files(), watermarks, properties, Map.of(CONSUMED_SEGMENTS, consumed));
   }
 }

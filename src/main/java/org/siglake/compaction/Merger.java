@@ -16,6 +16,7 @@ import org.siglake.datafile.DataFileRewriter.Input;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.table.CommitOutcome;
+import org.siglake.table.PendingDeletes;
 import org.siglake.table.Rewrite;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableSettings;
@@ -77,7 +78,7 @@ public final class Merger {
   public boolean step(TableState table, Runnable afterRowGroup) {
     Progress known =
         progress.get(table.configVersion().tableUuid(), uuid -> new Progress(newPlanner.get()));
-    if (known.settled.equals(table.metadataLocation())) {
+    if (known.settled.equals(table.metadataLocation()) || !PendingDeletes.of(table).isEmpty()) {
       return false;
     }
     MergePlanner.Plan plan = known.planner.next(table);

@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
 import java.util.Arrays;
+import java.util.Optional;
 import org.siglake.platform.ByteBuilder;
 
 /** Reads a time as nanoseconds since the epoch: RFC 3339 and its near kin, or an epoch number. */
@@ -34,6 +35,12 @@ public final class EventTime {
 
   public static long toNanos(Instant instant) {
     return instant.getEpochSecond() * NANOS_PER_SECOND + instant.getNano();
+  }
+
+  /** Reads a time in any form that a document may give it in. */
+  public static Optional<Instant> tryParse(String text) {
+    long nanos = parse(new ByteBuilder().append(text));
+    return nanos == UNUSABLE ? Optional.empty() : Optional.of(Instant.EPOCH.plusNanos(nanos));
   }
 
   /** Floors, so that order is kept on both sides of the epoch. */

@@ -40,6 +40,15 @@ public final class SiglakeException extends RuntimeException {
     return new SiglakeException(ErrorCode.INVALID_INPUT, message);
   }
 
+  /** The same fault, for a caller whose text started so many lines into the one that was read. */
+  public SiglakeException linesUp(int lines) {
+    if (place == null) {
+      return this;
+    }
+    String problem = getMessage().substring(getMessage().indexOf(": ") + 2);
+    return invalidAt(new Place(Math.max(1, place.line() - lines), place.column()), problem);
+  }
+
   public ErrorCode code() {
     return code;
   }

@@ -74,6 +74,10 @@ public final class QueryEngine implements AutoCloseable {
     return withPlan(query, handle, Execution::explain);
   }
 
+  QueryThreads threads() {
+    return threads;
+  }
+
   private <T> CompletableFuture<T> withPlan(
       Query query, QueryHandle handle, Function<Execution, T> use) {
     return threads.start(

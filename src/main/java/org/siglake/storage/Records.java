@@ -64,6 +64,11 @@ public final class Records {
     deleteFile(name + JSON);
   }
 
+  /** Deletes this folder with all that is in it, if it is there. */
+  public void deleteAll() throws IOException {
+    store.deleteFolder(folder);
+  }
+
   /** Where a person finds a record. */
   public String location(String name) {
     return store.location(folder.child(name + JSON));

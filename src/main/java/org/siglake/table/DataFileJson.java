@@ -3,6 +3,7 @@ package org.siglake.table;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
@@ -12,8 +13,11 @@ import org.apache.iceberg.util.JsonUtil;
 public final class DataFileJson {
   private DataFileJson() {}
 
+  /** Keeps the bounds of the time column alone: those of a text would outlive its deletion here. */
   public static String write(TableState table, List<DataFile> files) {
+    int time = table.schema().findField(table.config().docMapping().timestampField()).fieldId();
     return files.stream()
+        .map(file -> file.copyWithStats(Set.of(time)))
         .map(file -> ContentFileParser.toJson(file, table.metadata().spec()))
         .collect(Collectors.joining(",", "[", "]"));
   }

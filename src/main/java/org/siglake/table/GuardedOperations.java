@@ -50,6 +50,9 @@ final class GuardedOperations implements TableOperations {
     ValidationException.check(
         TableState.configVersion(base).equals(seen.configVersion()),
         "the index was changed or replaced");
+    ValidationException.check(
+        TableEdits.epoch(base) == TableEdits.epoch(seen.metadata()),
+        "a clean-up or a delete task has begun a new epoch");
     // Or a file could come without a promoted column after the backfill was declared complete.
     ValidationException.check(
         base.currentSchemaId() == seen.metadata().currentSchemaId(), "a column was added");

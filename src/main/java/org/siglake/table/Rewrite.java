@@ -7,6 +7,7 @@ import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Files to take out of a table, and those that replace them, in one commit. It applies only while
@@ -15,20 +16,27 @@ import org.apache.iceberg.Table;
  *
  * @param watermarks as in an {@link Append}
  * @param properties table properties to set
+ * @param sequence for a {@link PendingDelete}, the sequence number that the new files are to have
  */
 public record Rewrite(
     List<DataFile> removed,
     List<DataFile> added,
     Map<String, Long> watermarks,
-    Map<String, String> properties) {
+    Map<String, String> properties,
+    @Nullable Long sequence) {
 
   public Rewrite(List<DataFile> removed, List<DataFile> added) {
-    this(removed, added, Map.of(), Map.of());
+    this(removed, added, Map.of(), Map.of(), null);
+  }
+
+  public static Rewrite removing(List<DataFile> files) {
+    return new Rewrite(files, List.of());
   }
 
   SnapshotUpdate<?> applyTo(Table table) {
     if (rows(removed) != rows(added) || table.currentSnapshot() == null) {
-      OverwriteFiles overwrite = table.newOverwrite();
+      OverwriteFiles overwrite =
+          sequence == null ? table.newOverwrite() : new SequencedOverwrite(table, sequence);
       removed.forEach(overwrite::deleteFile);
       added.forEach(overwrite::addFile);
       return overwrite;

@@ -20,11 +20,20 @@ import org.siglake.mapping.Promotion;
 import org.siglake.mapping.TimeRange;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Frontier;
+import org.siglake.wal.Lane;
 import org.siglake.wal.SegmentId;
 import org.siglake.wal.WriterId;
 
 /** One version of one table's metadata. Immutable. */
 public final class TableState {
+  /** The watermark that numbers the commits that have taken only the start of a segment. */
+  public static final String CUTS = "cuts";
+
+  /** The property that says how far into their segments those commits reached. */
+  public static final String CUT_POSITIONS = "siglake.cut-positions.v1";
+
+  static final String FROM_TEMPLATE = "siglake.from-template";
+
   private static final String CONFIG = "siglake.config.v1";
   private static final String CONFIG_VERSION = "siglake.config-version";
   private static final String WATERMARK = "siglake.watermark.";
@@ -46,11 +55,22 @@ public final class TableState {
     this.metadata = metadata;
     this.config = ConfigJson.read(json.getBytes(UTF_8), IndexConfig.class);
     this.promotions = Promotions.of(metadata);
-    this.frontier = fence.past(lastCommittedSegments(metadata));
+    this.frontier =
+        fence
+            .past(lastCommittedSegments(metadata))
+            .orLater(Frontier.parse(metadata.property(CUT_POSITIONS, "")));
   }
 
   public TenantId tenant() {
     return tenant;
+  }
+
+  public Lane lane() {
+    return new Lane(tenant, config.indexId());
+  }
+
+  public boolean isFromTemplate() {
+    return metadata.propertyAsBoolean(FROM_TEMPLATE, false);
   }
 
   public IndexConfig config() {
@@ -101,6 +121,11 @@ public final class TableState {
     return frontier;
   }
 
+  /** The writers of the WAL that have a watermark. */
+  public List<WriterId> writers() {
+    return lastCommittedSegments(metadata).stream().map(SegmentId::writer).toList();
+  }
+
   /** The highest number that the table has taken from a numbered source, or 0. */
   public long watermark(String source) {
     return watermark(metadata, source);
@@ -130,6 +155,8 @@ public final class TableState {
         // Each metadata file repeats the one before, so to keep them all takes quadratic space.
         TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
         "true",
+        TableProperties.METADATA_PREVIOUS_VERSIONS_MAX,
+        "25",
         CONFIG,
         ConfigJson.write(config),
         CONFIG_VERSION,

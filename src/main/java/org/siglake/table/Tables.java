@@ -12,6 +12,7 @@ import javax.sql.DataSource;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
@@ -126,6 +127,15 @@ public final class Tables {
 
   /** Creates a table, or returns false if there is one of that name. */
   public boolean create(TenantId tenant, IndexConfig config) {
+    return create(tenant, config, Map.of());
+  }
+
+  /** As {@link #create}, for an index that nobody has asked for by name. */
+  public boolean createFromTemplate(TenantId tenant, IndexConfig config) {
+    return create(tenant, config, Map.of(TableState.FROM_TEMPLATE, "true"));
+  }
+
+  private boolean create(TenantId tenant, IndexConfig config, Map<String, String> properties) {
     IndexId index = config.indexId();
     if (entries.entry(tenant, index).metadataLocation() != null) {
       return false;
@@ -141,6 +151,7 @@ public final class Tables {
           .withPartitionSpec(TableSchemas.partitioning(schema, config.docMapping()))
           .withSortOrder(TableSchemas.order(schema, config.docMapping()))
           .withProperties(TableState.initialProperties(config))
+          .withProperties(properties)
           .create();
       return true;
     } catch (IOException | RuntimeException e) {
@@ -239,6 +250,11 @@ public final class Tables {
    * "delete".
    */
   public CommitOutcome rewrite(TableState seen, Rewrite rewrite) {
+    if (!rewrite.added().isEmpty()
+        && rewrite.sequence() == null
+        && !PendingDeletes.of(seen).isEmpty()) {
+      return new CommitOutcome.LostRace("a delete task needs the files as they are");
+    }
     int removed = rewrite.removed().size();
     return commit(
         seen,
@@ -246,6 +262,15 @@ public final class Tables {
             new GuardedOperations(
                 catalog, seen, rewrite.watermarks(), rewrite.properties(), removed),
         rewrite::applyTo);
+  }
+
+  /** Writes the manifests that still describe a removed file again without it. */
+  public CommitOutcome forgetRemovedFiles(TableState seen) {
+    return commit(
+        seen,
+        catalog -> new GuardedOperations(catalog, seen, Map.of(), Map.of(), 0),
+        table ->
+            table.rewriteManifests().rewriteIf(ManifestFile::hasDeletedFiles).clusterBy(file -> 0));
   }
 
   private CommitOutcome commit(
@@ -290,7 +315,7 @@ public final class Tables {
   }
 
   /** A new way to commit to whichever table has the name now. */
-  private Optional<TableOperations> operations(TableState seen) {
+  Optional<TableOperations> operations(TableState seen) {
     TableIdentifier identifier = CatalogEntries.identifier(seen.tenant(), seen.config().indexId());
     try {
       return Optional.of(

@@ -94,7 +94,10 @@ final class HttpAdmission
     if (ports.isPortOf(Port.INGEST, request)) {
       return Set.of(Scope.INGEST);
     }
-    return Set.of("GET", "HEAD").contains(request.getMethod())
+    boolean adminOnly =
+        handler instanceof HandlerMethod route
+            && route.getBeanType().isAnnotationPresent(AdminOnly.class);
+    return !adminOnly && Set.of("GET", "HEAD").contains(request.getMethod())
         ? Set.of(Scope.QUERY, Scope.ADMIN)
         : Set.of(Scope.ADMIN);
   }

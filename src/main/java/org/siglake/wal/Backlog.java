@@ -32,6 +32,13 @@ public final class Backlog {
     public long rows() {
       return segments.stream().mapToLong(Segment::rows).sum();
     }
+
+    /** The segments that no unreadable one holds back. */
+    public List<Segment> committable() {
+      return segments.stream()
+          .filter(segment -> unreadable.stream().noneMatch(bad -> bad.precedes(segment.id())))
+          .toList();
+    }
   }
 
   Backlog(Wal wal, Lane lane, List<Segment> active, SortedSet<SegmentId> sealed) {

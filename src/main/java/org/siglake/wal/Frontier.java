@@ -1,6 +1,7 @@
 package org.siglake.wal;
 
 import java.util.Collection;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -12,7 +13,7 @@ import java.util.TreeMap;
 public final class Frontier {
   private static final Position FIRST = Position.startOf(1);
 
-  static final Frontier START = new Frontier(new TreeMap<>());
+  public static final Frontier START = new Frontier(new TreeMap<>());
 
   private final SortedMap<WriterId, Position> positions;
 
@@ -55,13 +56,27 @@ public final class Frontier {
   }
 
   /** This frontier, moved on past what has been written of segments that may still grow. */
-  Frontier pastWritten(Collection<Segment> active) {
+  public Frontier pastWritten(Collection<Segment> active) {
     SortedMap<WriterId, Position> moved = new TreeMap<>(positions);
     for (Segment segment : active) {
       Position end = new Position(segment.id().number(), segment.end(), segment.summary().rows());
       moved.merge(segment.id().writer(), end, Position::orLater);
     }
     return new Frontier(moved);
+  }
+
+  /** For each writer, the later of the two positions. */
+  public Frontier orLater(Frontier other) {
+    SortedMap<WriterId, Position> later = new TreeMap<>(positions);
+    other.positions.forEach((writer, at) -> later.merge(writer, at, Position::orLater));
+    return new Frontier(later);
+  }
+
+  /** The positions that lie inside a segment, which a watermark cannot express. */
+  public Frontier withinSegments() {
+    SortedMap<WriterId, Position> inner = new TreeMap<>(positions);
+    inner.values().removeIf(at -> at.offset() == SegmentFormat.HEADER_BYTES);
+    return new Frontier(inner);
   }
 
   /** The writers of which it has passed anything. */
@@ -94,6 +109,19 @@ public final class Frontier {
     long start = Math.min(at.offset(), whole.end());
     return new Segment(
         whole.lane(), whole.id(), whole.summary(), start, Math.max(0, whole.rows() - at.rows()));
+  }
+
+  /** What lies behind the frontier in a segment, if anything does. */
+  public Optional<Segment> behind(Segment segment) {
+    Position at = positions.getOrDefault(segment.id().writer(), FIRST);
+    if (hasPassed(segment.id())) {
+      return Optional.of(segment);
+    }
+    if (at.segment() != segment.id().number() || at.offset() <= segment.start()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        at.offset() >= segment.end() ? segment : segment.upTo(at.offset(), at.rows()));
   }
 
   /** A line for each writer: its id, a segment's number, an offset, and the rows before that. */

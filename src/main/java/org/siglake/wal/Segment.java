@@ -12,4 +12,12 @@ public record Segment(Lane lane, SegmentId id, SegmentSummary summary, long star
   public long end() {
     return summary.length();
   }
+
+  /** Cut short at a frame, before which the whole segment has so many rows. */
+  Segment upTo(long position, long rowsBefore) {
+    SegmentSummary part =
+        new SegmentSummary(
+            summary.created(), position, rowsBefore, summary.times(), summary.urgent());
+    return new Segment(lane, id, part, start, rows - (summary.rows() - rowsBefore));
+  }
 }

@@ -30,6 +30,10 @@ public record SegmentId(WriterId writer, long number) implements Comparable<Segm
     return new SegmentId(writer, number - 1);
   }
 
+  boolean precedes(SegmentId other) {
+    return writer.equals(other.writer) && number < other.number;
+  }
+
   public String fileName() {
     return String.format(Locale.ROOT, "%s-%012d.wal", writer, number);
   }

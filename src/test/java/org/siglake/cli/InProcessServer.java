@@ -1,15 +1,22 @@
 package org.siglake.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.siglake.platform.Port;
 import org.siglake.platform.ServedOn;
+import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.web.bind.annotation.RequestMethod;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
+import picocli.CommandLine;
 
 /** Starts a server command in this JVM, as the command line would. */
 public record InProcessServer(Map<String, String> addresses, List<Route> routes, Runnable stop) {
@@ -20,14 +27,34 @@ public record InProcessServer(Map<String, String> addresses, List<Route> routes,
   private static final List<String> WORDS =
       List.of("x", "_doc", "_create", "_search", "metrics", "profiles", "_template", "_ilm");
 
+  /** Runs a command that must succeed, and returns what it prints. */
+  public static String run(List<String> arguments) {
+    StringWriter out = new StringWriter();
+    PrintWriter printer = new PrintWriter(out, true);
+    // Not by the usual strategy, which would replace this JVM with one of another heap size.
+    int status =
+        Main.commandLine(Map.of())
+            .setExecutionStrategy(new CommandLine.RunLast())
+            .setOut(printer)
+            .setErr(printer)
+            .execute(arguments.toArray(String[]::new));
+    assertThat(status).as(out::toString).isZero();
+    return out.toString();
+  }
+
   public static InProcessServer start(List<String> arguments) {
+    return start(arguments, context -> {});
+  }
+
+  public static InProcessServer start(
+      List<String> arguments, Consumer<GenericApplicationContext> seam) {
     Object command =
         Main.commandLine(Map.of())
             .parseArgs(arguments.toArray(String[]::new))
             .subcommand()
             .commandSpec()
             .userObject();
-    Server server = Server.start((ServerCommand) command);
+    Server server = Server.start((ServerCommand) command, seam);
     return new InProcessServer(server.addresses(), routes(server), server::close);
   }
 

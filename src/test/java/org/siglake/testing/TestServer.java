@@ -18,8 +18,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.siglake.cli.InProcessServer;
+import org.springframework.context.support.GenericApplicationContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -48,11 +50,25 @@ public class TestServer implements AutoCloseable {
     return startRole("serve", dataDirectory, flags);
   }
 
+  /** The seam sees the application's context before it starts. */
+  public static TestServer start(
+      Path dataDirectory, Consumer<GenericApplicationContext> seam, String... flags) {
+    return startRole("serve", dataDirectory, seam, flags);
+  }
+
   public static TestServer startRole(String command, Path dataDirectory, String... flags) {
+    return startRole(command, dataDirectory, context -> {}, flags);
+  }
+
+  private static TestServer startRole(
+      String command,
+      Path dataDirectory,
+      Consumer<GenericApplicationContext> seam,
+      String... flags) {
     List<String> arguments = new ArrayList<>(List.of(command, "--data-dir=" + dataDirectory));
     arguments.addAll(FREE_PORTS);
     arguments.addAll(List.of(flags));
-    InProcessServer server = InProcessServer.start(arguments);
+    InProcessServer server = InProcessServer.start(arguments, seam);
     return new TestServer(server.addresses(), server.routes(), server.stop());
   }
 

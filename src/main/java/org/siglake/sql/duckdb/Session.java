@@ -16,6 +16,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.ProfilerPrintFormat;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import org.siglake.sql.plan.QueryPlan;
@@ -110,6 +111,25 @@ public final class Session implements TimeConstants, AutoCloseable {
         ResultSet result = statement.executeQuery(sql.toString())) {
       result.next();
       return OperatorTree.describe(result.getString(2));
+    } catch (SQLException e) {
+      throw translate(e, sql, plan);
+    }
+  }
+
+  /** The positions of the rows that meet the WHERE of a plan that reads one file at most. */
+  public RoaringBitmap positions(QueryPlan plan) {
+    clean = false;
+    SqlBuffer sql = new SqlBuffer().append("CREATE TEMP TABLE answer AS ");
+    PositionWriter.write(sql, plan);
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql.toString());
+      RoaringBitmap positions = new RoaringBitmap();
+      ResultSet result = statement.executeQuery("SELECT * FROM answer");
+      while (result.next()) {
+        positions.add(Math.toIntExact(result.getLong(1)));
+      }
+      checkpoint.run();
+      return positions;
     } catch (SQLException e) {
       throw translate(e, sql, plan);
     }

@@ -1,0 +1,119 @@
+package org.siglake.freshness;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.IndexId;
+import org.siglake.table.TableFiles;
+import org.siglake.table.TableState;
+import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Lane;
+
+/** A view of some of a table's files, and of no row in the WAL. */
+public final class StoredTable implements TableView {
+  private final TableState table;
+  private final List<DataFile> files;
+  private final TableFiles storage;
+
+  public StoredTable(TableState table, List<DataFile> files, TableFiles storage) {
+    this.table = table;
+    this.files = files;
+    this.storage = storage;
+  }
+
+  public StoredTable withFiles(List<DataFile> others) {
+    return new StoredTable(table, others, storage);
+  }
+
+  public TenantId tenant() {
+    return table.tenant();
+  }
+
+  /** As the only table there is. */
+  public TableViews alone() {
+    return new Alone();
+  }
+
+  @Override
+  public IndexId id() {
+    return table.config().indexId();
+  }
+
+  @Override
+  public DocMapping mapping() {
+    return table.config().docMapping();
+  }
+
+  @Override
+  public Schema schema() {
+    return table.schema();
+  }
+
+  @Override
+  public List<DataFile> files() {
+    return files;
+  }
+
+  @Override
+  public Path localPath(DataFile file) {
+    return storage.localPath(file);
+  }
+
+  @Override
+  public BufferedRows buffer(long minMicros, long maxMicros) {
+    return new NoRows();
+  }
+
+  @Override
+  public List<String> warnings() {
+    return List.of();
+  }
+
+  private final class Alone implements TableViews {
+    @Override
+    public List<IndexId> list(TenantId tenant, Predicate<IndexId> chosen) {
+      return Stream.of(id()).filter(chosen).toList();
+    }
+
+    @Override
+    public Optional<TableView> open(TenantId tenant, IndexId id) {
+      return table.lane().equals(new Lane(tenant, id))
+          ? Optional.of(StoredTable.this)
+          : Optional.empty();
+    }
+
+    @Override
+    public List<String> waitingRows(TenantId tenant, Predicate<IndexId> chosen) {
+      return List.of();
+    }
+
+    @Override
+    public Path dataDirectory() {
+      return storage.localDirectory();
+    }
+  }
+
+  private static final class NoRows implements BufferedRows {
+    @Override
+    public long maxRowCount() {
+      return 0;
+    }
+
+    @Override
+    public long bytes() {
+      return 0;
+    }
+
+    @Override
+    public ArrowReader read(List<String> columns, BufferAllocator allocator) {
+      throw new IllegalStateException("There is no row to read");
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package org.siglake.retention;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.siglake.table.TableState;
+import org.siglake.table.TableVersions;
+import org.siglake.table.Tables;
+import org.siglake.wal.Lane;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Takes a job through the tables that have changed or whose time has come. A pass over idle tables
+ * costs one catalog statement, however many there are. One table's failure holds up no other. For
+ * use by one thread, but any may stop it.
+ */
+final class Agenda {
+  static final Instant NEVER = Instant.MAX;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Agenda.class);
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(30);
+
+  private final String name;
+  private final Tables tables;
+  private final TableVersions versions;
+  private final Clock clock;
+  private final Counter failures;
+  private final Map<Lane, Visit> visits = new HashMap<>();
+  private volatile boolean stopped;
+
+  interface Job {
+    Next visit(TableState table) throws IOException;
+  }
+
+  /** When a job wants to see a table again. */
+  record Next(Instant ifChanged, Instant anyway) {
+    static Next onChangeOrAt(Instant time) {
+      return new Next(Instant.MIN, time);
+    }
+  }
+
+  private record Visit(String metadataLocation, Next next) {
+    boolean isDue(String location, Instant now) {
+      return !now.isBefore(next.anyway())
+          || (!location.equals(metadataLocation) && !now.isBefore(next.ifChanged()));
+    }
+  }
+
+  /** Makes agendas. */
+  @Component
+  record Factory(Tables tables, TableVersions versions, Clock clock, MeterRegistry metrics) {
+    Agenda named(String job) {
+      return new Agenda(job, this);
+    }
+  }
+
+  private Agenda(String name, Factory parts) {
+    this.name = name;
+    this.tables = parts.tables();
+    this.versions = parts.versions();
+    this.clock = parts.clock();
+    this.failures = parts.metrics().counter("siglake.upkeep.failures", "job", name);
+  }
+
+  /** Returns false if the job failed on some table, for a reason that has been logged. */
+  boolean pass(Predicate<Lane> chosen, Job job) {
+    Map<Lane, String> current = versions.all();
+    visits.keySet().retainAll(current.keySet());
+    boolean succeeded = true;
+    for (Map.Entry<Lane, String> table : current.entrySet()) {
+      Visit last = visits.get(table.getKey());
+      boolean due = last == null || last.isDue(table.getValue(), clock.instant());
+      if (due && !stopped && chosen.test(table.getKey())) {
+        succeeded &= visit(table.getKey(), table.getValue(), job);
+      }
+    }
+    return succeeded;
+  }
+
+  boolean isStopped() {
+    return stopped;
+  }
+
+  void stop() {
+    stopped = true;
+  }
+
+  static Instant earliest(Instant... times) {
+    return Collections.min(List.of(times));
+  }
+
+  private boolean visit(Lane lane, String location, Job job) {
+    try {
+      Optional<TableState> table = tables.load(lane.tenant(), lane.index());
+      if (table.isPresent()) {
+        visits.put(lane, new Visit(table.get().metadataLocation(), job.visit(table.get())));
+      }
+      return true;
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      if (e instanceof NotFoundException && !location.equals(versions.all().get(lane))) {
+        LOG.debug("Another compactor has cleaned {} up meanwhile", lane, e);
+        return true;
+      }
+      Instant retry = clock.instant().plus(PAUSE_AFTER_FAILURE);
+      visits.put(lane, new Visit(location, new Next(retry, retry)));
+      failures.increment();
+      LOG.error("The {} of {} failed, and will be tried again.", name, lane, e);
+      return false;
+    }
+  }
+}

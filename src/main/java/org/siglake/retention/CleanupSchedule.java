@@ -1,0 +1,55 @@
+package org.siglake.retention;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.siglake.platform.Background;
+import org.siglake.platform.Roles;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.annotation.Profile;
+import org.springframework.core.env.Environment;
+import org.springframework.stereotype.Component;
+
+/** Runs the clean-up of a compactor, and in {@code serve} the retention sweep. Thread-safe. */
+@Component
+@Profile(Roles.COMPACTOR)
+@ConditionalOnWebApplication
+final class CleanupSchedule implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(CleanupSchedule.class);
+  private static final Duration SHORTEST_CYCLE = Duration.ofSeconds(1);
+  private static final Duration LONGEST_CYCLE = Duration.ofSeconds(5);
+
+  private final Cleanup cleanup;
+  private final RetentionSweep sweep;
+  private final Background background = new Background("cleanup");
+
+  CleanupSchedule(
+      Cleanup cleanup,
+      WalCleanup wal,
+      DroppedTables dropped,
+      RetentionSweep sweep,
+      RetentionSettings settings,
+      Environment environment) {
+    this.cleanup = cleanup;
+    this.sweep = sweep;
+    Duration slack = Collections.max(List.of(settings.slack(), SHORTEST_CYCLE));
+    Duration cycle = Collections.min(List.of(slack, LONGEST_CYCLE));
+    background
+        .every(cycle, () -> cleanup.pass(tenant -> true))
+        .every(slack, () -> wal.deleteSegments(tenant -> true))
+        .every(slack, () -> dropped.purgeDiscarded(tenant -> true));
+    if (environment.matchesProfiles(Roles.INGEST + " & " + Roles.QUERY)) {
+      background.every(
+          cycle, () -> sweep.sweep(tenant -> true, expired -> LOG.info("Retention: {}", expired)));
+    }
+  }
+
+  @Override
+  public void close() {
+    cleanup.stop();
+    sweep.stop();
+    background.close();
+  }
+}

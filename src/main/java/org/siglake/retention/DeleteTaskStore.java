@@ -1,0 +1,47 @@
+package org.siglake.retention;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.siglake.mapping.ConfigJson;
+import org.siglake.storage.Records;
+import org.siglake.tenancy.TenantId;
+import org.springframework.stereotype.Component;
+
+/** Keeps each delete task as {@code _siglake/delete-tasks/TENANT/ID.json}. Thread-safe. */
+@Component
+final class DeleteTaskStore {
+  private static final int VERSION = 1;
+  private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}");
+
+  private final Records records;
+
+  record Stored(int version, DeleteTask task) {}
+
+  DeleteTaskStore(Records records) {
+    this.records = records.folder("delete-tasks");
+  }
+
+  Optional<DeleteTask> read(TenantId tenant, String id) throws IOException {
+    return ID.matcher(id).matches()
+        ? StoredJson.read(folder(tenant), id, VERSION, Stored.class).map(Stored::task)
+        : Optional.empty();
+  }
+
+  List<String> ids(TenantId tenant) throws IOException {
+    return folder(tenant).names();
+  }
+
+  void write(TenantId tenant, DeleteTask task) throws IOException {
+    folder(tenant).write(task.taskId(), ConfigJson.write(new Stored(VERSION, task)));
+  }
+
+  void delete(TenantId tenant, String id) throws IOException {
+    folder(tenant).delete(id);
+  }
+
+  private Records folder(TenantId tenant) {
+    return records.folder(tenant.directoryName());
+  }
+}

@@ -1,0 +1,89 @@
+package org.siglake.retention;
+
+import com.google.common.base.Throwables;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+import org.siglake.platform.Background;
+import org.siglake.storage.ListedFile;
+import org.siglake.storage.Records;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Holds a little of a local warehouse's disk back, since it takes commits to free a disk that is
+ * full. It is given up a slice at a time, as ingest soon takes whatever room appears. Thread-safe.
+ */
+@Component
+final class DiskReserve {
+  private static final Logger LOG = LoggerFactory.getLogger(DiskReserve.class);
+  private static final int SLICES = 8;
+  private static final int SLICE_BYTES = 2 * 1024 * 1024;
+  private static final Pattern FULL =
+      Pattern.compile("No space left|quota exceeded|disk is full|SQLITE_IOERR_(WRITE|SHMSIZE)");
+
+  private final Records slices;
+  private volatile boolean whole;
+
+  DiskReserve(Records records) {
+    this.slices = records.folder("reserve");
+  }
+
+  /** Sets the room aside, as far as there is any. */
+  void fill() {
+    if (whole || !slices.location("0").startsWith("file:")) {
+      return;
+    }
+    try {
+      Set<String> present = new HashSet<>();
+      slices.files().forEach(file -> present.add(file.key().name()));
+      for (int slice = 0; slice < SLICES; slice++) {
+        if (!present.contains(Integer.toString(slice))) {
+          // Random, or a file system that compresses would set nothing aside.
+          byte[] bytes = new byte[SLICE_BYTES];
+          ThreadLocalRandom.current().nextBytes(bytes);
+          slices.writeFile(Integer.toString(slice), out -> out.write(bytes));
+        }
+      }
+      whole = true;
+    } catch (IOException | UncheckedIOException e) {
+      LOG.debug("There is no room for the whole reserve", e);
+    }
+  }
+
+  /** For taking files out of a table. It leaves half for the commits that let them be deleted. */
+  void lendHalf(Background.Task work) throws IOException {
+    lend(work, SLICES / 2);
+  }
+
+  void lendAll(Background.Task work) throws IOException {
+    lend(work, 0);
+  }
+
+  private void lend(Background.Task work, int slicesKept) throws IOException {
+    while (true) {
+      try {
+        work.run();
+        return;
+      } catch (IOException | RuntimeException e) {
+        List<ListedFile> left = isFull(e) ? slices.files() : List.of();
+        if (left.size() <= slicesKept) {
+          throw e;
+        }
+        LOG.warn("The disk is full. Giving up {} bytes of the reserve.", left.get(0).bytes());
+        whole = false;
+        slices.deleteFile(left.get(0).key().name());
+      }
+    }
+  }
+
+  private static boolean isFull(Exception failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(cause -> FULL.matcher(String.valueOf(cause.getMessage())).find());
+  }
+}

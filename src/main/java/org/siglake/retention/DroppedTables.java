@@ -1,0 +1,141 @@
+package org.siglake.retention;
+
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.siglake.catalog.DroppedIndexes;
+import org.siglake.catalog.DroppedIndexes.Inventory;
+import org.siglake.catalog.Rejects;
+import org.siglake.storage.ListedFile;
+import org.siglake.storage.Records;
+import org.siglake.storage.Warehouse;
+import org.siglake.storage.WarehouseKey;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Lane;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Deletes the files of tables that have left the catalog, by their inventories. Thread-safe. */
+@Component
+public final class DroppedTables {
+  private static final Logger LOG = LoggerFactory.getLogger(DroppedTables.class);
+
+  private final Tables tables;
+  private final DroppedIndexes inventories;
+  private final Rejects rejects;
+  private final RetiredFiles retired;
+  private final Warehouse warehouse;
+  private final RetentionSettings settings;
+  private final Clock clock;
+
+  /** A deleted index whose files are still there. They may be deleted from {@code due} on. */
+  public record Dropped(
+      Lane name, String uuid, WarehouseKey folder, Instant due, boolean automatic) {}
+
+  DroppedTables(
+      Tables tables,
+      DroppedIndexes inventories,
+      Rejects rejects,
+      RetiredFiles retired,
+      Warehouse warehouse,
+      RetentionSettings settings,
+      Clock clock) {
+    this.tables = tables;
+    this.inventories = inventories;
+    this.rejects = rejects;
+    this.retired = retired;
+    this.warehouse = warehouse;
+    this.settings = settings;
+    this.clock = clock;
+  }
+
+  /**
+   * Drops exactly this state of a table, and leaves its files to the clean-up. Rows that it has not
+   * taken from the WAL go to the next table of its name.
+   *
+   * @return false if another commit came first
+   */
+  public boolean discard(TableState table) throws IOException {
+    rejects.forward(table);
+    inventories.record(table, DroppedIndexes.Reclaim.AUTOMATIC);
+    return tables.drop(table, table.frontier());
+  }
+
+  /** Leaves out the inventory of a deletion that failed, and one that cannot be read. */
+  public List<Dropped> list(Predicate<TenantId> tenants) throws IOException {
+    List<Dropped> found = new ArrayList<>();
+    for (TenantId tenant : inventories.tenants().stream().filter(tenants).toList()) {
+      Records folder = inventories.of(tenant);
+      for (String name : folder.names()) {
+        try {
+          StoredJson.read(folder, name, DroppedIndexes.VERSION, Inventory.class)
+              .map(inventory -> describe(tenant, inventory))
+              .filter(this::hasLeftTheCatalog)
+              .ifPresent(found::add);
+        } catch (IOException | RuntimeException e) {
+          LOG.error("Keeping the files of {}: {}", folder.location(name), e.getMessage());
+        }
+      }
+    }
+    found.sort(Comparator.comparing(Dropped::due));
+    return found;
+  }
+
+  public List<ListedFile> files(Dropped table) throws IOException {
+    return warehouse.list(table.folder());
+  }
+
+  public boolean isDue(Dropped table) {
+    return !table.due().isAfter(clock.instant());
+  }
+
+  /** Deletes the files, unless their grace still lasts. The inventory goes last. */
+  public void purge(Dropped table) throws IOException {
+    if (isDue(table)) {
+      warehouse.deleteTable(table.folder());
+      retired.removeAll(table.folder());
+      inventories.of(table.name().tenant()).delete(table.uuid());
+    }
+  }
+
+  /** Purges the tables that Siglake has dropped by itself. */
+  public void purgeDiscarded(Predicate<TenantId> tenants) throws IOException {
+    for (Dropped table : list(tenants)) {
+      try {
+        if (table.automatic()) {
+          purge(table);
+        }
+      } catch (IOException e) {
+        LOG.error("Cannot delete {}", table.folder(), e);
+      }
+    }
+  }
+
+  private Dropped describe(TenantId tenant, Inventory inventory) {
+    WarehouseKey folder = Warehouse.tableKey(inventory.location());
+    if (!folder.parent().name().equals(tenant.directoryName())
+        || !folder.name().startsWith(inventory.indexId() + "-")) {
+      throw new IllegalArgumentException(folder + " is no folder of that index.");
+    }
+    return new Dropped(
+        new Lane(tenant, inventory.indexId()),
+        inventory.tableUuid(),
+        folder,
+        Instant.parse(inventory.droppedAt()).plus(settings.grace()),
+        inventory.reclaim() == DroppedIndexes.Reclaim.AUTOMATIC);
+  }
+
+  private boolean hasLeftTheCatalog(Dropped table) {
+    return tables
+        .load(table.name().tenant(), table.name().index())
+        .filter(live -> Warehouse.tableKey(live.location()).equals(table.folder()))
+        .isEmpty();
+  }
+}

@@ -1,0 +1,188 @@
+package org.siglake.retention;
+
+import io.micrometer.core.instrument.Counter;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.iceberg.DataFile;
+import org.siglake.table.CommitOutcome;
+import org.siglake.table.Rewrite;
+import org.siglake.table.TableEdits;
+import org.siglake.table.TableFiles;
+import org.siglake.table.TableHistory;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Wal;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Applies retention: takes out of each table the files whose newest row is older than its policy
+ * allows. The {@link Cleanup} deletes them later. Thread-safe.
+ */
+@Component
+public final class RetentionSweep {
+  private static final Logger LOG = LoggerFactory.getLogger(RetentionSweep.class);
+  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+  private static final int MAX_ATTEMPTS = 10;
+
+  private final Agenda agenda;
+  private final Tables tables;
+  private final TableFiles files;
+  private final TableEdits edits;
+  private final Wal wal;
+  private final DroppedTables dropped;
+  private final DiskReserve reserve;
+  private final RetentionSettings settings;
+  private final Clock clock;
+  private final Counter expiredRows;
+
+  /** What has expired in one table, and whether the index goes with it. */
+  public record Expired(Lane table, int files, long rows, long bytes, boolean indexRemoved) {}
+
+  RetentionSweep(
+      Agenda.Factory agendas,
+      TableFiles files,
+      TableEdits edits,
+      Wal wal,
+      DroppedTables dropped,
+      DiskReserve reserve,
+      RetentionSettings settings) {
+    this.agenda = agendas.named("retention sweep");
+    this.tables = agendas.tables();
+    this.clock = agendas.clock();
+    this.files = files;
+    this.edits = edits;
+    this.wal = wal;
+    this.dropped = dropped;
+    this.reserve = reserve;
+    this.settings = settings;
+    this.expiredRows = agendas.metrics().counter("siglake.retention.expired.rows");
+  }
+
+  /**
+   * Sweeps the tables of the chosen tenants.
+   *
+   * @return false if that failed for some table, for a reason that has been logged
+   */
+  public synchronized boolean sweep(Predicate<TenantId> tenants, Consumer<Expired> report) {
+    return agenda.pass(lane -> tenants.test(lane.tenant()), table -> visit(table, report));
+  }
+
+  /** Reports what {@link #sweep} would do. */
+  public synchronized boolean preview(Predicate<TenantId> tenants, Consumer<Expired> report) {
+    return agenda.pass(
+        lane -> tenants.test(lane.tenant()),
+        table -> {
+          List<DataFile> expired = expiredFiles(table);
+          boolean removed = expired.size() == files.list(table).size() && goes(table, expired);
+          if (!expired.isEmpty() || removed) {
+            report.accept(summary(table, expired, removed));
+          }
+          return Agenda.Next.onChangeOrAt(Instant.MIN);
+        });
+  }
+
+  void stop() {
+    agenda.stop();
+  }
+
+  private Agenda.Next visit(TableState seen, Consumer<Expired> report) throws IOException {
+    Optional<Duration> period = settings.period(seen.config());
+    if (period.isEmpty()) {
+      return Agenda.Next.onChangeOrAt(Agenda.NEVER);
+    }
+    List<DataFile> expired = new ArrayList<>();
+    reserve.lendHalf(() -> expired.addAll(removeExpired(seen)));
+    Optional<TableState> table = edits.reload(seen);
+    List<DataFile> left = table.map(files::list).orElse(List.of());
+    boolean removed =
+        table.isPresent()
+            && left.isEmpty()
+            && goes(table.get(), expired)
+            && dropped.discard(table.get());
+    if (!expired.isEmpty() || removed) {
+      Expired summary = summary(seen, expired, removed);
+      expiredRows.increment((double) summary.rows());
+      report.accept(summary);
+    }
+    reserve.fill();
+    return next(seen, left, period.get());
+  }
+
+  private Agenda.Next next(TableState table, List<DataFile> left, Duration period) {
+    Instant soon = clock.instant().plus(Collections.min(List.of(LONGEST_PAUSE, period)));
+    Optional<Instant> oldest =
+        left.stream().map(file -> newestRow(table, file)).min(Comparator.naturalOrder());
+    if (oldest.isEmpty() && table.isFromTemplate()) {
+      oldest = Optional.of(TableHistory.lastSnapshotTime(table));
+    }
+    return new Agenda.Next(
+        soon,
+        oldest.map(time -> Collections.max(List.of(time.plus(period), soon))).orElse(Agenda.NEVER));
+  }
+
+  private List<DataFile> removeExpired(TableState seen) throws IOException {
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      Optional<TableState> table = edits.reload(seen);
+      List<DataFile> expired = table.map(this::expiredFiles).orElse(List.of());
+      if (expired.isEmpty()) {
+        return expired;
+      }
+      CommitOutcome outcome = tables.rewrite(table.orElseThrow(), Rewrite.removing(expired));
+      if (outcome instanceof CommitOutcome.Unknown unknown) {
+        throw new IOException("The catalog did not confirm the commit", unknown.cause());
+      } else if (outcome instanceof CommitOutcome.LostRace lost) {
+        LOG.debug("Sweeping {} again: {}", seen.lane(), lost.reason());
+      } else {
+        return expired;
+      }
+    }
+    throw new IOException("Other commits keep coming first");
+  }
+
+  private List<DataFile> expiredFiles(TableState table) {
+    return settings.period(table.config()).map(clock.instant()::minus).stream()
+        .flatMap(
+            horizon ->
+                files.list(table).stream().filter(file -> newestRow(table, file).isBefore(horizon)))
+        .toList();
+  }
+
+  /**
+   * Whether an index that has no files left is removed. A row that arrives too late to be noticed
+   * here lies beyond the table's frontier, so the template makes the index again for it.
+   */
+  private boolean goes(TableState table, List<DataFile> justExpired) throws IOException {
+    Optional<Instant> horizon = settings.period(table.config()).map(clock.instant()::minus);
+    return table.isFromTemplate()
+        && horizon.isPresent()
+        && (!justExpired.isEmpty() || TableHistory.lastSnapshotTime(table).isBefore(horizon.get()))
+        && !wal.wholeBacklog(table.lane()).reachesBeyond(table.frontier());
+  }
+
+  private static Instant newestRow(TableState table, DataFile file) {
+    return Instant.EPOCH.plus(table.times(file).maxMicros(), ChronoUnit.MICROS);
+  }
+
+  private static Expired summary(TableState table, List<DataFile> expired, boolean removed) {
+    return new Expired(
+        table.lane(),
+        expired.size(),
+        expired.stream().mapToLong(DataFile::recordCount).sum(),
+        expired.stream().mapToLong(DataFile::fileSizeInBytes).sum(),
+        removed);
+  }
+}

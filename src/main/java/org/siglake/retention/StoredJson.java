@@ -1,0 +1,36 @@
+package org.siglake.retention;
+
+import java.io.IOException;
+import java.util.Optional;
+import org.siglake.storage.Records;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Reads records that carry a {@code version}. Nothing is deleted on the word of an unknown one. */
+final class StoredJson {
+  private static final JsonMapper JSON =
+      JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
+
+  private StoredJson() {}
+
+  static <T> Optional<T> read(Records folder, String name, int version, Class<T> type)
+      throws IOException {
+    Optional<byte[]> bytes = folder.read(name);
+    if (bytes.isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      JsonNode record = JSON.readTree(bytes.get());
+      if (record.path("version").asInt(0) != version) {
+        throw new IOException(
+            "%s is not of version %d, the one that this release reads."
+                .formatted(folder.location(name), version));
+      }
+      return Optional.of(JSON.treeToValue(record, type));
+    } catch (JacksonException e) {
+      throw new IOException(folder.location(name) + " is damaged.", e);
+    }
+  }
+}

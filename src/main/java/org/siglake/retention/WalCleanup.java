@@ -1,0 +1,69 @@
+package org.siglake.retention;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.siglake.catalog.WalBinding;
+import org.siglake.table.PendingDeletes;
+import org.siglake.table.TableEdits;
+import org.siglake.table.TableState;
+import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Wal;
+import org.siglake.wal.WalCleaner;
+import org.siglake.wal.WriterId;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Deletes committed segments, and then the watermarks of writers that are gone. Thread-safe. */
+@Component
+public final class WalCleanup {
+  private static final Logger LOG = LoggerFactory.getLogger(WalCleanup.class);
+
+  private final Wal wal;
+  private final WalCleaner cleaner;
+  private final WalBinding binding;
+  private final TableEdits edits;
+  private final Counter deleted;
+
+  WalCleanup(
+      Wal wal,
+      WalBinding binding,
+      TableEdits edits,
+      RetentionSettings settings,
+      Clock clock,
+      MeterRegistry metrics) {
+    this.wal = wal;
+    this.cleaner = new WalCleaner(wal, clock, settings.grace(), settings.maxConsumerLag());
+    this.binding = binding;
+    this.edits = edits;
+    this.deleted = metrics.counter("siglake.cleanup.deleted.segments");
+  }
+
+  public void deleteSegments(Predicate<TenantId> tenants) throws IOException {
+    for (Lane lane : wal.lanes()) {
+      try {
+        if (tenants.test(lane.tenant())) {
+          deleted.increment(cleaner.clean(lane));
+        }
+      } catch (IOException | RuntimeException e) {
+        LOG.error("Cannot clean the WAL of {}", lane, e);
+      }
+    }
+  }
+
+  void forgetFinishedWriters(TableState table) throws IOException {
+    // In another directory than theirs, all writers seem to be gone. And a delete task compares its
+    // fence with the watermarks.
+    if (binding.holds() && PendingDeletes.of(table).isEmpty()) {
+      Set<WriterId> finished = cleaner.finished(table.lane(), table.writers());
+      if (!finished.isEmpty()) {
+        edits.forgetWriters(table, finished);
+      }
+    }
+  }
+}

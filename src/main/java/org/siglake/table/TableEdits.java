@@ -1,0 +1,99 @@
+package org.siglake.table;
+
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
+import org.siglake.wal.WriterId;
+import org.springframework.stereotype.Component;
+
+/**
+ * Commits changes to a table's metadata that add no snapshot. Thread-safe.
+ *
+ * <p>Some of them start a new <em>epoch</em>. No commit that was prepared in an earlier one can
+ * apply, however long its author was paused.
+ */
+@Component
+public final class TableEdits {
+  private static final String EPOCH = "siglake.epoch";
+  private static final int MAX_ATTEMPTS = 100;
+
+  private final Tables tables;
+
+  public TableEdits(Tables tables) {
+    this.tables = tables;
+  }
+
+  /** Starts an epoch, and returns the table as it is afterwards, unless it has been deleted. */
+  public Optional<TableState> startEpoch(TableState table) {
+    return edit(table, base -> inNextEpoch(base).build());
+  }
+
+  /** Drops watermarks, in a new epoch: a drain that saw none would otherwise find none again. */
+  public void forgetWriters(TableState table, Collection<WriterId> writers) {
+    Set<String> keys =
+        writers.stream()
+            .map(writer -> TableState.watermarkKey(writer.value()))
+            .collect(Collectors.toSet());
+    edit(table, base -> inNextEpoch(base).removeProperties(keys).build());
+  }
+
+  /**
+   * Applies a change to the table's latest metadata, and again whenever a rival comes first. If
+   * this throws, the change may have applied all the same.
+   *
+   * @return the table with the change, or nothing if it has been deleted
+   */
+  Optional<TableState> edit(TableState table, UnaryOperator<TableMetadata> change) {
+    String uuid = table.configVersion().tableUuid();
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      Optional<TableOperations> operations =
+          tables.operations(table).filter(found -> found.current().uuid().equals(uuid));
+      if (operations.isEmpty()) {
+        return Optional.empty();
+      }
+      if (tryCommit(operations.get(), change)) {
+        return reload(table);
+      }
+    }
+    throw new SiglakeException(
+        ErrorCode.UNAVAILABLE,
+        "Other commits to \"%s\" keep coming first. Try again."
+            .formatted(table.config().indexId()));
+  }
+
+  /** The same table as it is now, and never another one of its name. */
+  public Optional<TableState> reload(TableState table) {
+    String uuid = table.configVersion().tableUuid();
+    return tables
+        .load(table.tenant(), table.config().indexId())
+        .filter(now -> now.configVersion().tableUuid().equals(uuid));
+  }
+
+  static long epoch(TableMetadata metadata) {
+    return metadata.propertyAsLong(EPOCH, 0);
+  }
+
+  static TableMetadata.Builder inNextEpoch(TableMetadata base) {
+    return TableMetadata.buildFrom(base)
+        .setProperties(Map.of(EPOCH, Long.toString(epoch(base) + 1)));
+  }
+
+  private static boolean tryCommit(
+      TableOperations operations, UnaryOperator<TableMetadata> change) {
+    TableMetadata base = operations.current();
+    try {
+      operations.commit(base, change.apply(base));
+      return true;
+    } catch (CommitFailedException conflict) {
+      return false;
+    }
+  }
+}
