@@ -1,0 +1,37 @@
+package org.siglake.catalog;
+
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import org.siglake.mapping.IndexConfig;
+import org.siglake.platform.Port;
+import org.siglake.platform.Roles;
+import org.siglake.platform.ServedOn;
+import org.siglake.table.TableSize;
+import org.siglake.tenancy.TenantId;
+import org.springframework.context.annotation.Profile;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Profile(Roles.QUERY)
+@ServedOn(Port.QUERY)
+@Tag(name = "Indexes")
+class TableController {
+  record TableSummary(IndexConfig config, TableSize committed) {}
+
+  private final Indexes indexes;
+
+  TableController(Indexes indexes) {
+    this.indexes = indexes;
+  }
+
+  @GetMapping("/api/v1/tables")
+  @Operation(summary = "List every table, the built-in ones too, with its config and its size")
+  List<TableSummary> listTables(TenantId tenant) {
+    return indexes.tableNames(tenant).stream()
+        .flatMap(name -> indexes.find(tenant, name).stream())
+        .map(table -> new TableSummary(table.config(), TableSize.of(table)))
+        .toList();
+  }
+}
