@@ -63,7 +63,9 @@ final class HttpAdmission
   public boolean preHandle(
       HttpServletRequest request, HttpServletResponse response, Object handler) {
     // Spring answers OPTIONS itself, and allows no other origin.
-    if (!isOperational(handler) && !request.getMethod().equals("OPTIONS")) {
+    if (!isOperational(handler)
+        && !isForEverybody(handler)
+        && !request.getMethod().equals("OPTIONS")) {
       browsers.check(request);
       String authorization = request.getHeader(HttpHeaders.AUTHORIZATION);
       request.setAttribute(
@@ -74,6 +76,11 @@ final class HttpAdmission
               scopes(request, handler)));
     }
     return true;
+  }
+
+  private static boolean isForEverybody(Object handler) {
+    return handler instanceof HandlerMethod route
+        && route.getBeanType().isAnnotationPresent(NeedsNoToken.class);
   }
 
   /** The probes and the metrics, which need no credentials: whatever the metrics port serves. */

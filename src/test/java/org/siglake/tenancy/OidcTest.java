@@ -23,7 +23,6 @@ import java.util.Arrays;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -41,7 +40,22 @@ import org.siglake.testing.TestServer;
 
 class OidcTest {
   private static final String ALL = "siglake:ingest siglake:query siglake:admin";
-  private static final Set<String> OPEN = Set.of("/healthz", "/readyz");
+
+  /** The routes that need no token, and what they answer. */
+  private static final Map<String, Integer> OPEN =
+      Map.of(
+          "ingest/healthz",
+          200,
+          "ingest/readyz",
+          200,
+          "query/healthz",
+          200,
+          "query/readyz",
+          200,
+          "query/",
+          200,
+          "query/page/x",
+          404);
 
   private static Issuer issuer;
   private static TestServer server;
@@ -129,7 +143,7 @@ class OidcTest {
                       headers)
                   .statusCode())
           .as("%s", route)
-          .isEqualTo(OPEN.contains(route.path()) ? 200 : status);
+          .isEqualTo(OPEN.getOrDefault(route.port() + route.path(), status));
     }
   }
 

@@ -1,0 +1,62 @@
+package org.siglake.page;
+
+import io.swagger.v3.oas.annotations.Hidden;
+import java.io.IOException;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.Port;
+import org.siglake.platform.Roles;
+import org.siglake.platform.ServedOn;
+import org.siglake.platform.SiglakeException;
+import org.siglake.tenancy.NeedsNoToken;
+import org.springframework.context.annotation.Profile;
+import org.springframework.http.CacheControl;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RestController;
+
+@Hidden
+@NeedsNoToken
+@RestController
+@Profile(Roles.QUERY)
+@ServedOn(Port.QUERY)
+final class PageController {
+  /**
+   * Logs are written by strangers. Should one ever be taken for markup, nothing in it could run or
+   * call out; and with Trusted Types the browser refuses to take any string for markup.
+   */
+  private static final String POLICY =
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+          + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+          + " require-trusted-types-for 'script'; trusted-types 'none'";
+
+  private final PageFiles files;
+
+  PageController() throws IOException {
+    this.files = new PageFiles();
+  }
+
+  @GetMapping("/")
+  ResponseEntity<byte[]> page() {
+    return file("/index.html");
+  }
+
+  @GetMapping("/page/{*path}")
+  ResponseEntity<byte[]> file(@PathVariable("path") String path) {
+    PageFiles.Content file =
+        files
+            .find(path.replaceFirst("^/", ""))
+            .orElseThrow(
+                () ->
+                    new SiglakeException(
+                        ErrorCode.NOT_FOUND, "The page has no such file. It starts at /."));
+    return ResponseEntity.ok()
+        .contentType(file.type())
+        .eTag(file.etag())
+        .cacheControl(CacheControl.noCache())
+        .header("Content-Security-Policy", POLICY)
+        .header("X-Content-Type-Options", "nosniff")
+        .header("Referrer-Policy", "same-origin")
+        .body(file.bytes());
+  }
+}

@@ -1,0 +1,7 @@
+/** Serves the files of the web page, which then uses the public API like any other client. */
+@ApplicationModule(allowedDependencies = {"platform", "tenancy"})
+@NullMarked
+package org.siglake.page;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;

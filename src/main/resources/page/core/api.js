@@ -1,0 +1,111 @@
+// Calls to the public API of the query port.
+
+import { parse } from "./json.js";
+import { askForToken, token } from "./token.js";
+
+/**
+ * @typedef {object} Cost
+ * @property {unknown} estimated_bytes_scanned
+ * @property {unknown} estimated_rows_processed
+ * @property {number} files_considered
+ * @property {number} files_to_scan
+ * @property {string} complexity_class
+ * @property {string[]} warnings
+ */
+
+/**
+ * @typedef {object} Answer
+ * @property {string[]} columns
+ * @property {Record<string, unknown>[]} rows
+ * @property {boolean} truncated
+ * @property {Cost} cost
+ * @property {{rows_scanned: number, bytes_scanned: number, served_by: string}} stats
+ */
+
+/** The Date header has whole seconds, and has been under way. */
+const CLOCK_TOLERANCE_MILLIS = 5000;
+
+let clockError = 0;
+
+export class ApiError extends Error {
+  /** @param {{error: string, line?: number, column?: number}} body */
+  constructor(body) {
+    super(body.error);
+    this.line = body.line;
+    this.column = body.column;
+  }
+}
+
+/** The time by the server's clock: a browser that is behind would miss the newest rows. */
+export function now() {
+  return Date.now() + clockError;
+}
+
+/**
+ * @param {string} route
+ * @param {AbortSignal} [signal]
+ */
+export async function get(route, signal) {
+  return parse(await (await call(route, { signal })).text());
+}
+
+/**
+ * @param {string} query
+ * @param {AbortSignal} signal
+ * @param {object} [options] further keys of the request
+ * @returns {Promise<Answer>}
+ */
+export async function sql(query, signal, options) {
+  const text = await (await postSql({ query, ...options }, signal)).text();
+  signal.throwIfAborted();
+  return parse(text);
+}
+
+/**
+ * @param {string} query
+ * @param {AbortSignal} signal
+ */
+export async function csv(query, signal) {
+  return (await postSql({ query, format: "csv" }, signal)).blob();
+}
+
+/**
+ * @param {object} request
+ * @param {AbortSignal} signal
+ */
+function postSql(request, signal) {
+  return call("sql", { method: "POST", body: JSON.stringify(request), signal });
+}
+
+/**
+ * @param {string} route
+ * @param {RequestInit} request
+ * @returns {Promise<Response>}
+ */
+async function call(route, request) {
+  const sent = token();
+  const headers = new Headers({ "Content-Type": "application/json" });
+  if (sent) {
+    headers.set("Authorization", `Bearer ${sent}`);
+  }
+  const response = await fetch(`api/v1/${route}`, { ...request, headers }).catch((error) => {
+    throw request.signal?.aborted ? error : new Error("The server does not answer. Is it running?");
+  });
+  const difference = Date.parse(response.headers.get("Date") ?? "") - Date.now();
+  clockError = Math.abs(difference) > CLOCK_TOLERANCE_MILLIS ? difference : 0;
+  if (response.ok) {
+    return response;
+  }
+  // What is not ours, such as a proxy's page, is no JSON.
+  const body = await response.json().catch(() => null);
+  const error = new ApiError(
+    typeof body?.error === "string" ? body : { error: `The server answered ${response.status}.` },
+  );
+  if (response.status !== 401) {
+    throw error;
+  }
+  if (token() === sent && !(await askForToken(sent && error.message))) {
+    throw error;
+  }
+  return call(route, request);
+}

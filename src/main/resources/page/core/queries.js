@@ -1,0 +1,118 @@
+// Writes the page's SQL. Every name and value goes through `quoted` or `literal`. The shapes are
+// those that the server can answer from metadata, or stop early for.
+
+/** @import { Filter } from "./state.js" */
+/** @import { Source } from "./tables.js" */
+/** @import { Span } from "./time.js" */
+
+export const ATTRIBUTE = "attributes.";
+
+/** @param {string} name */
+export const quoted = (name) => `"${name.replaceAll('"', '""')}"`;
+
+/** @param {string} text */
+export const literal = (text) => `'${text.replaceAll("'", "''")}'`;
+
+/** @param {string} field */
+export function expression(field) {
+  return field.startsWith(ATTRIBUTE)
+    ? `attr_get(attributes, ${literal(field.slice(ATTRIBUTE.length))})`
+    : quoted(field);
+}
+
+/**
+ * @param {Source} source
+ * @param {Span} span
+ */
+export function within(source, span) {
+  const [from, to] = [span.from, span.to].map((time) => literal(new Date(time).toISOString()));
+  return [`${quoted(source.time)} >= ${from}`, `${quoted(source.time)} < ${to}`];
+}
+
+/** @param {string} text */
+export function searching(text) {
+  return text.trim() ? [`search(${literal(text)})`] : [];
+}
+
+/**
+ * A row must have one of the values that are wanted of a field, and none of those that are not.
+ * @param {Source} source
+ * @param {Filter[]} filters
+ */
+export function filtering(source, filters) {
+  const wanted = Map.groupBy(
+    filters.filter((filter) => !filter.not),
+    (filter) => filter.field,
+  );
+  return [
+    ...[...wanted].map(([field, alike]) => {
+      const values = alike.map((filter) => valueOf(source, filter));
+      return `${expression(field)} ${values.length > 1 ? `IN (${values.join(", ")})` : `= ${values[0]}`}`;
+    }),
+    ...filters
+      .filter((filter) => filter.not)
+      .map((filter) => `${expression(filter.field)} IS DISTINCT FROM ${valueOf(source, filter)}`),
+  ];
+}
+
+/**
+ * @param {Source} source
+ * @param {Filter} filter
+ */
+function valueOf(source, { field, value }) {
+  const type = source.types.get(field);
+  if (type === "bytes") {
+    return `decode(${literal(value)}, 'base64')`;
+  }
+  return type === "long" && /^-?\d+$/.test(value) ? value : literal(value);
+}
+
+/**
+ * @param {Source} source
+ * @param {string[]} conditions
+ */
+function from(source, conditions) {
+  const where = conditions.length > 0 ? `\nWHERE ${conditions.join("\n  AND ")}` : "";
+  return `\nFROM ${quoted(source.name)}${where}`;
+}
+
+/** @param {Source} source */
+export function timeBounds(source) {
+  const time = quoted(source.time);
+  return `SELECT min(${time}) AS oldest, max(${time}) AS newest${from(source, [])}`;
+}
+
+/**
+ * @param {Source} source
+ * @param {string[]} conditions
+ * @param {number} limit
+ * @param {"ASC" | "DESC"} [direction]
+ */
+export function rows(source, conditions, limit, direction = "DESC") {
+  return `SELECT *${from(source, conditions)}\nORDER BY ${quoted(source.time)} ${direction}\nLIMIT ${limit}`;
+}
+
+/**
+ * @param {Source} source
+ * @param {string[]} conditions
+ * @param {number} stepMillis
+ * @param {string} [field] to count each value of
+ */
+export function histogram(source, conditions, stepMillis, field) {
+  const step = stepMillis % 1000 ? `${stepMillis} milliseconds` : `${stepMillis / 1000} seconds`;
+  const bucket = `date_bin(INTERVAL '${step}', ${quoted(source.time)}) AS bucket`;
+  return field
+    ? `SELECT ${bucket}, ${expression(field)} AS value, count(*) AS n${from(source, conditions)}\nGROUP BY 1, 2`
+    : `SELECT ${bucket}, count(*) AS n${from(source, conditions)}\nGROUP BY 1`;
+}
+
+/**
+ * @param {Source} source
+ * @param {string[]} conditions
+ * @param {string} column
+ * @param {number} [limit]
+ */
+export function topValues(source, conditions, column, limit) {
+  const counted = `SELECT ${quoted(column)} AS value, count(*) AS n${from(source, conditions)}\nGROUP BY 1`;
+  return limit ? `${counted}\nORDER BY 2 DESC\nLIMIT ${limit}` : counted;
+}

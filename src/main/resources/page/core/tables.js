@@ -1,0 +1,144 @@
+// The tables of the server, and what the page knows of the one that it shows.
+
+import { get } from "./api.js";
+
+/**
+ * @typedef {object} Table
+ * @property {{index_id: string, doc_mapping: Mapping, retention?: {period_secs: number}}} config
+ * @property {{rows: number, bytes: number, files: number}} committed
+ */
+
+/**
+ * @typedef {object} Mapping
+ * @property {string} timestamp_field
+ * @property {{name: string, type: string}[]} field_mappings
+ * @property {string[]} [tag_fields]
+ * @property {string[]} [default_search_fields]
+ */
+
+/**
+ * @typedef {object} Lane
+ * @property {string} index_id
+ * @property {string} state
+ * @property {number} pending_rows
+ * @property {number | null} oldest_age_seconds
+ * @property {string | null} advice
+ */
+
+/**
+ * A table, or all that match a pattern.
+ * @typedef {object} Source
+ * @property {string} name
+ * @property {string} time the time column
+ * @property {Map<string, string>} types by column
+ * @property {string[]} tags
+ * @property {string[]} searched
+ * @property {string[]} warnings
+ */
+
+export const TRACES = "siglake-traces-*";
+export const REJECTS = "rejected_documents";
+
+const BUILT_IN = ["events", "query_audit", REJECTS];
+
+/** @type {Table[]} */
+let known = [];
+
+/** @param {Table} table */
+export const nameOf = (table) => table.config.index_id;
+
+/** @param {string} name */
+export const holdsSpans = (name) => name.startsWith(TRACES.slice(0, -1));
+
+/** @param {string} name */
+export const isSystem = (name) => name !== "events" && BUILT_IN.includes(name);
+
+export function knownTables() {
+  return known;
+}
+
+/** @param {AbortSignal} [signal] */
+export async function loadTables(signal) {
+  known = await get("tables", signal);
+  return known;
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @returns {Promise<Lane[]>}
+ */
+export function loadLanes(signal) {
+  return get("lanes", signal);
+}
+
+/**
+ * The name of a table that holds data: of logs if possible, and else of spans.
+ * @param {AbortSignal} signal
+ */
+export async function chooseTable(signal) {
+  const tables = (await loadTables(signal)).filter((table) => !isSystem(nameOf(table)));
+  let names = tables
+    .filter((table) => table.committed.rows > 0)
+    .sort((a, b) => b.committed.rows - a.committed.rows)
+    .map(nameOf);
+  if (names.every(holdsSpans)) {
+    // A query server that cannot see the WAL refuses this, and has no such rows to show.
+    const lanes = await loadLanes(signal).catch(() => []);
+    signal.throwIfAborted();
+    const waiting = lanes.filter((lane) => lane.pending_rows > 0).map((lane) => lane.index_id);
+    names = [...names, ...tables.map(nameOf).filter((name) => waiting.includes(name))];
+  }
+  return names.find((name) => !holdsSpans(name)) ?? names.at(0);
+}
+
+/** @param {string} name a table's, or a pattern */
+export function matching(name) {
+  if (!name.includes("*")) {
+    return known.filter((table) => nameOf(table) === name);
+  }
+  const parts = name.split(/\*+/).map((part) => part.replace(/\W/g, "\\$&"));
+  const pattern = new RegExp(`^${parts.join(".*")}$`);
+  return known.filter((table) => !BUILT_IN.includes(nameOf(table)) && pattern.test(nameOf(table)));
+}
+
+/**
+ * @param {string} name a table's, or a pattern
+ * @param {AbortSignal} signal
+ * @returns {Promise<Source | undefined>}
+ */
+export async function findSource(name, signal) {
+  if (matching(name).length === 0) {
+    await loadTables(signal);
+  }
+  const mappings = matching(name).map((table) => table.config.doc_mapping);
+  if (mappings.length === 0) {
+    return undefined;
+  }
+  const types = new Map();
+  for (const { name, type } of mappings.flatMap((mapping) => mapping.field_mappings)) {
+    types.set(name, (types.get(name) ?? type) === type ? type : "text");
+  }
+  const time = mappings[0].timestamp_field;
+  return {
+    name,
+    time,
+    types,
+    tags: [...new Set(mappings.flatMap((mapping) => mapping.tag_fields ?? []))],
+    searched: [...new Set(mappings.flatMap((mapping) => mapping.default_search_fields ?? []))],
+    warnings: mappings.some((mapping) => mapping.timestamp_field !== time)
+      ? [`These indexes name their time differently. Only rows that have "${time}" are shown.`]
+      : [],
+  };
+}
+
+/**
+ * @param {string} name a table's, or a pattern
+ * @param {AbortSignal} signal
+ */
+export async function requireSource(name, signal) {
+  const source = await findSource(name, signal);
+  if (!source) {
+    throw new Error(`No table matches "${name}". Pick another one.`);
+  }
+  return source;
+}

@@ -1,0 +1,147 @@
+// A row of an answer as a flat list of fields: its columns, and then its attributes.
+
+import { isNested, parse, textOf } from "../core/json.js";
+import { ATTRIBUTE } from "../core/queries.js";
+
+/** @import { Answer } from "../core/api.js" */
+/** @import { Source } from "../core/tables.js" */
+
+/**
+ * @typedef {object} Field
+ * @property {string} id as in a filter
+ * @property {string} text
+ * @property {boolean} comparable whether a filter on this text would find the row
+ */
+
+/**
+ * @typedef {object} Row
+ * @property {string} key the same in each answer that has the row, and unique within one
+ * @property {string} at its time, to the microsecond
+ * @property {bigint} nanos what orders the rows of one time
+ * @property {Field[]} fields but for those that are null
+ */
+
+export const NANOS = "timestamp_ns";
+
+/** A longer value would not fit into a link. */
+const MAX_FILTER_LENGTH = 2000;
+
+/**
+ * @param {Source} source
+ * @param {Answer} answer
+ * @returns {Row[]} oldest first
+ */
+export function rowsOf(source, answer) {
+  const repeats = new Map();
+  return answer.rows
+    .map((values) => {
+      const hash = hashOf(JSON.stringify(values));
+      repeats.set(hash, (repeats.get(hash) ?? 0) + 1);
+      const nanos = textOf(values[NANOS] ?? 0);
+      return {
+        key: `${hash}.${repeats.get(hash)}`,
+        at: textOf(values[source.time]),
+        nanos: /^-?\d+$/.test(nanos) ? BigInt(nanos) : 0n,
+        fields: fieldsOf(answer.columns, values),
+      };
+    })
+    .sort((a, b) => compare(a.at, b.at) || compare(a.nanos, b.nanos) || compare(a.key, b.key));
+}
+
+/** @param {string} id */
+export function labelOf(id) {
+  return id.startsWith(ATTRIBUTE) ? id.slice(ATTRIBUTE.length) : id;
+}
+
+/**
+ * The first of these fields that a row has.
+ * @param {Row} row
+ * @param {string[]} ids
+ */
+export function fieldOf(row, ...ids) {
+  return ids.map((id) => row.fields.find((field) => field.id === id)).find(Boolean);
+}
+
+/**
+ * The ids that names have as columns, and then as attributes.
+ * @param {string[]} names
+ */
+export function anywhere(...names) {
+  return [...names, ...names.map((name) => ATTRIBUTE + name)];
+}
+
+/**
+ * @param {string[]} columns
+ * @param {Record<string, unknown>} values
+ */
+function fieldsOf(columns, values) {
+  const attributes = attributesOf(values.attributes);
+  const own = columns
+    .filter((column) => values[column] !== null && !(attributes && column === "attributes"))
+    .map((column) => field(column, values[column]));
+  // Where a dotted key and a nested path have one name, attr_get gives the key's value.
+  const nested = Object.entries(attributes ?? {}).flatMap(([key, value]) =>
+    flatten(key, value, !key.includes(".")).map((leaf) =>
+      labelOf(leaf.id) !== key && Object.hasOwn(attributes ?? {}, labelOf(leaf.id))
+        ? { ...leaf, comparable: false }
+        : leaf,
+    ),
+  );
+  return [...own, ...nested];
+}
+
+/** @param {unknown} json */
+function attributesOf(json) {
+  try {
+    const value = parse(String(json));
+    return isNested(value) && !Array.isArray(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {unknown} value
+ * @param {boolean} reachable whether attr_get can follow the path further, as no key in it has a dot
+ * @returns {Field[]}
+ */
+function flatten(path, value, reachable) {
+  const entries = isNested(value) && !Array.isArray(value) ? Object.entries(value) : [];
+  if (reachable && entries.length > 0 && entries.every(([key]) => !key.includes("."))) {
+    return entries.flatMap(([key, inner]) => flatten(`${path}.${key}`, inner, true));
+  }
+  return value === null ? [] : [field(ATTRIBUTE + path, value)];
+}
+
+/**
+ * @param {string} id
+ * @param {unknown} value
+ * @returns {Field}
+ */
+function field(id, value) {
+  const text = textOf(value);
+  return { id, text, comparable: !isNested(value) && text.length <= MAX_FILTER_LENGTH };
+}
+
+/**
+ * Two 32-bit hashes of the FNV kind, as one would collide within a long list.
+ * @param {string} text
+ */
+function hashOf(text) {
+  let [first, second] = [0x811c9dc5, text.length];
+  for (let i = 0; i < text.length; i++) {
+    first = Math.imul(first ^ text.charCodeAt(i), 0x01000193);
+    second = Math.imul(second ^ text.charCodeAt(i), 0x5bd1e995);
+  }
+  return (first >>> 0).toString(36) + (second >>> 0).toString(36);
+}
+
+/**
+ * @template {string | bigint} T
+ * @param {T} a
+ * @param {T} b
+ */
+function compare(a, b) {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

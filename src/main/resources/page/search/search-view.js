@@ -1,0 +1,289 @@
+// The first screen: a search, how its matches lie in time, and the newest of them.
+
+import { ApiError, now, sql } from "../core/api.js";
+import { busy, fill, h, icon, pause, problem, warnings } from "../core/dom.js";
+import { count } from "../core/format.js";
+import * as queries from "../core/queries.js";
+import { current, go, href, settle } from "../core/state.js";
+import { chooseTable, requireSource } from "../core/tables.js";
+import { HOUR, MINUTE, bucketsOf, wholeBuckets } from "../core/time.js";
+import { levelOf } from "../logs/level.js";
+import { marksFor } from "../logs/marks.js";
+import { RowList, columnsFor } from "../logs/row-list.js";
+import { rowsOf } from "../logs/row.js";
+import { FieldList } from "./field-list.js";
+import { Histogram } from "./histogram.js";
+import { Toolbar } from "./toolbar.js";
+import { welcome } from "./welcome.js";
+
+/** @import { State } from "../core/state.js" */
+/** @import { Source } from "../core/tables.js" */
+/** @import { Buckets } from "../core/time.js" */
+/** @import { Layout } from "../logs/row-list.js" */
+
+/**
+ * One search at one moment.
+ * @typedef {object} Search
+ * @property {Source} source
+ * @property {Buckets} buckets
+ * @property {string[]} conditions
+ * @property {string} subject what stays the same from one round of the live tail to the next
+ */
+
+const PAGE_ROWS = 500;
+const MAX_ROWS = 5000;
+const LIVE_PAUSE_MILLIS = 2000;
+
+/** The live tail counts the top values anew only once in so many rounds. */
+const FIELD_ROUNDS = 5;
+
+export class SearchView {
+  #toolbar = new Toolbar();
+  #fields = new FieldList();
+  #histogram = new Histogram();
+  #rows = new RowList();
+  #notices = h("div", { class: "notices" });
+  #foot = h("div", { class: "foot" });
+  #scroller = h(
+    "section",
+    { class: "scroller", "aria-label": "Rows" },
+    this.#rows.element,
+    this.#foot,
+  );
+  #results = h(
+    "div",
+    { class: "results" },
+    this.#fields.element,
+    h("div", { class: "matches" }, this.#histogram.element, this.#scroller),
+  );
+  #welcome = h("div", { class: "scroller", hidden: true }, welcome());
+  element = h(
+    "div",
+    { class: "view search" },
+    this.#toolbar.element,
+    this.#notices,
+    this.#results,
+    this.#welcome,
+  );
+
+  /** The address whose results are on the screen in full. */
+  #shown = "";
+
+  /** Ends what the results on the screen ask for later, such as more rows. */
+  #followUps = new AbortController();
+
+  /**
+   * @param {State} state
+   * @param {AbortSignal} signal
+   * @param {boolean} asked
+   */
+  async show(state, signal, asked) {
+    if (!asked && href({ sql: "" }) === this.#shown) {
+      return;
+    }
+    this.#shown = "";
+    this.#followUps.abort();
+    this.#followUps = new AbortController();
+    this.#toolbar.show(state);
+    fill(this.#notices);
+    try {
+      await this.#search(state, signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      this.#results.hidden = true;
+      this.#reporter(signal)(error);
+    }
+  }
+
+  /**
+   * @param {State} asked
+   * @param {AbortSignal} signal
+   */
+  async #search(asked, signal) {
+    let found = await busy(this.element, signal, locate(asked, signal));
+    while (!found) {
+      this.#results.hidden = true;
+      this.#welcome.hidden = false;
+      await pause(LIVE_PAUSE_MILLIS, signal);
+      found = document.hidden ? undefined : await locate(asked, signal);
+    }
+    const { source, range, buckets } = found;
+    const state = settle({ table: source.name, range });
+    this.#toolbar.show(state);
+    this.#welcome.hidden = true;
+    this.#results.hidden = false;
+    const layout = {
+      source,
+      columns: columnsFor(source, state.columns),
+      marks: marksFor(source, state.text),
+    };
+    await this.#load(searchOf(source, state, buckets), layout, signal, 0);
+    signal.throwIfAborted();
+    if (!state.live) {
+      this.#shown = href({ sql: "" });
+      return;
+    }
+    for (let round = 1; ; round++) {
+      await pause(LIVE_PAUSE_MILLIS, signal);
+      const held = this.#rows.hasOpenRow();
+      this.#toolbar.holdLive(held);
+      if (!held && !document.hidden) {
+        const search = searchOf(source, state, bucketsOf(range) ?? buckets);
+        await this.#load(search, layout, signal, round).catch(this.#reporter(signal));
+      }
+    }
+  }
+
+  /**
+   * @param {Search} search
+   * @param {Layout} layout
+   * @param {AbortSignal} signal
+   * @param {number} round from 0; those of the live tail that follow must not flicker or jump
+   */
+  async #load(search, layout, signal, round) {
+    const first = round === 0;
+    const newest = this.#loadRows(search, layout, PAGE_ROWS, signal).then((rows) => {
+      if (first) {
+        this.#scroller.scrollTop = 0;
+      }
+      return rows;
+    });
+    const counted = this.#histogram.load(search, signal);
+    const [rows] = await (first
+      ? busy(
+          this.element,
+          signal,
+          Promise.all([
+            busy(this.#scroller, signal, newest),
+            busy(this.#histogram.element, signal, counted),
+          ]),
+        )
+      : Promise.all([newest, counted]));
+    const level = rows.map(levelOf).find(Boolean)?.id;
+    if (
+      first ||
+      (round % FIELD_ROUNDS === 0 && !this.#fields.element.matches(":hover, :focus-within"))
+    ) {
+      this.#fields.show(
+        search,
+        { rows, complete: rows.length < PAGE_ROWS, level },
+        this.#followUps.signal,
+      );
+    }
+    await this.#histogram.loadLevels(search, level, signal).catch(this.#reporter(signal));
+  }
+
+  /**
+   * Older rows come by a higher limit, not by an offset, which rows of one time would upset.
+   * @param {Search} search
+   * @param {Layout} layout
+   * @param {number} limit
+   * @param {AbortSignal} signal
+   */
+  async #loadRows(search, layout, limit, signal) {
+    const query = queries.rows(search.source, search.conditions, limit);
+    const answer = await sql(query, signal);
+    const rows = rowsOf(search.source, answer).reverse();
+    this.#rows.show(layout, rows);
+    fill(this.#notices, warnings([...search.source.warnings, ...answer.cost.warnings]));
+    this.#histogram.setLinks(h("a", { href: href({ view: "sql", sql: query }) }, "Open in SQL"));
+    const more = () => {
+      const { signal } = this.#followUps;
+      busy(this.#foot, signal, this.#loadRows(search, layout, limit + PAGE_ROWS, signal)).catch(
+        this.#reporter(signal),
+      );
+    };
+    fill(this.#foot, rows.length === 0 ? nothing() : ending(rows.length, limit, more));
+    return rows;
+  }
+
+  /**
+   * Shows the failure of work that has not been superseded.
+   * @param {AbortSignal} signal
+   */
+  #reporter(signal) {
+    return (/** @type {unknown} */ error) => {
+      // The place is one in SQL that the user has not seen.
+      const hasPlace = error instanceof ApiError && error.line !== undefined;
+      if (!signal.aborted) {
+        fill(this.#notices, problem(hasPlace ? error.message.replace(/^[^:]*: /, "") : error));
+      }
+    };
+  }
+}
+
+/**
+ * Fills in the table and the range that a state leaves open, with ones that hold data. Gives
+ * nothing if no table does.
+ * @param {State} state
+ * @param {AbortSignal} signal
+ * @returns {Promise<{source: Source, range: string, buckets: Buckets} | undefined>}
+ */
+async function locate(state, signal) {
+  const name = state.table || (await chooseTable(signal));
+  if (!name) {
+    return undefined;
+  }
+  const source = await requireSource(name, signal);
+  const given = bucketsOf(state.range);
+  if (given) {
+    return { source, range: state.range, buckets: given };
+  }
+  const { oldest, newest } = (await sql(queries.timeBounds(source), signal)).rows[0];
+  if (oldest === null) {
+    const buckets = wholeBuckets({ from: now() - HOUR, to: now() });
+    return (await chooseTable(signal)) ? { source, range: "all", buckets } : undefined;
+  }
+  const all = { from: Date.parse(String(oldest)), to: Date.parse(String(newest)) };
+  const isCurrent = all.to > now() - HOUR / 2 && all.to < now() + MINUTE;
+  const range = state.range !== "all" && isCurrent ? "1h" : "all";
+  return { source, range, buckets: bucketsOf(range) ?? wholeBuckets(all) };
+}
+
+/**
+ * @param {Source} source
+ * @param {State} state
+ * @param {Buckets} buckets
+ * @returns {Search}
+ */
+function searchOf(source, state, buckets) {
+  const conditions = [
+    ...queries.within(source, buckets),
+    ...queries.searching(state.text),
+    ...queries.filtering(source, state.filters),
+  ];
+  return { source, buckets, conditions, subject: href(state) };
+}
+
+function nothing() {
+  return h(
+    "div",
+    { class: "empty" },
+    h("h2", {}, "No rows match"),
+    h("p", {}, "A search finds whole words. For the start of one, end it with a star: conn*"),
+    href({ range: "all" }) !== href({}) &&
+      h(
+        "button",
+        { onclick: () => go({ range: "all", live: false }) },
+        icon("clock"),
+        "Search all time",
+      ),
+  );
+}
+
+/**
+ * @param {number} shown
+ * @param {number} limit
+ * @param {() => void} more
+ */
+function ending(shown, limit, more) {
+  if (shown < limit) {
+    return h("p", {}, "No older rows match in this range.");
+  }
+  return [
+    h("p", {}, `These are the newest ${count(shown)} rows.`),
+    limit < MAX_ROWS && !current().live
+      ? h("button", { onclick: more }, "Show older rows")
+      : h("p", {}, "Drag over the histogram to see older ones."),
+  ];
+}

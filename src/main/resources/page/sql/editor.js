@@ -1,0 +1,119 @@
+// CodeMirror, which is loaded only when the SQL tab is first opened.
+
+import { h } from "../core/dom.js";
+import { complete } from "./completion.js";
+
+/** @import CodeMirror from "codemirror" */
+
+const ADDONS = ["sql", "show-hint", "matchbrackets"];
+
+export class Editor {
+  element = h("div", { class: "editor" });
+  #onRun;
+
+  /** @type {Promise<void> | undefined} */
+  #loading;
+
+  /** @type {CodeMirror.Editor | undefined} */
+  #editor;
+
+  /** @type {CodeMirror.TextMarker | undefined} */
+  #error;
+
+  /** @param {() => void} onRun */
+  constructor(onRun) {
+    this.#onRun = onRun;
+  }
+
+  load() {
+    return (this.#loading ??= this.#create());
+  }
+
+  text() {
+    return this.#editor?.getValue() ?? "";
+  }
+
+  /** @param {string} text */
+  setText(text) {
+    if (this.#editor && text !== this.text()) {
+      this.#editor.setValue(text);
+      this.#editor.execCommand("goDocEnd");
+    }
+  }
+
+  focus() {
+    this.#editor?.refresh();
+    // On a phone, the keyboard would cover the answer.
+    if (matchMedia("(pointer: fine)").matches) {
+      this.#editor?.focus();
+    }
+  }
+
+  /**
+   * Underlines the word at a place, and puts the cursor there.
+   * @param {number} line from 1
+   * @param {number} column from 1
+   */
+  markError(line, column) {
+    const text = this.#editor?.getLine(line - 1);
+    if (this.#editor && text) {
+      const from = { line: line - 1, ch: Math.min(column, text.length) - 1 };
+      const length = text.slice(from.ch).match(/^("[^"]*"|'[^']*'|\w+)/)?.[0].length ?? 1;
+      this.#error = this.#editor.markText(
+        from,
+        { ...from, ch: from.ch + length },
+        { className: "sql-error" },
+      );
+      this.#editor.setCursor(from);
+    }
+  }
+
+  clearError() {
+    this.#error?.clear();
+  }
+
+  async #create() {
+    /** These files are no modules: they define the global CodeMirror, or add to it. */
+    const load = (/** @type {string} */ name) => import(`../lib/${name}.js`);
+    await load("codemirror");
+    await Promise.all(ADDONS.map(load));
+    /** @type {typeof CodeMirror & {resolveMode(type: string): any}} */
+    const create = /** @type {any} */ (globalThis).CodeMirror;
+    const suggest = () => editor.showHint({ hint: complete, completeSingle: false });
+    const run = () => {
+      editor.closeHint();
+      this.#onRun();
+    };
+    /** @type {CodeMirror.Editor} */
+    const editor = create(this.element, {
+      mode: {
+        ...create.resolveMode("text/x-pgsql"),
+        identifierQuote: '"',
+        backslashStringEscapes: false,
+      },
+      lineNumbers: true,
+      lineWrapping: true,
+      matchBrackets: true,
+      screenReaderLabel: "SQL",
+      // The tab key leaves the editor, as it does any other field.
+      extraKeys: {
+        "Ctrl-Enter": run,
+        "Cmd-Enter": run,
+        "Ctrl-Space": suggest,
+        Tab: false,
+        "Shift-Tab": false,
+      },
+    });
+    editor.on("change", () => this.clearError());
+    editor.on("inputRead", (_editor, change) => {
+      if (
+        change.origin === "+input" &&
+        /[\w"]$/.test(change.text.join("")) &&
+        !editor.state.completionActive
+      ) {
+        suggest();
+      }
+    });
+    this.#editor = editor;
+  }
+}

@@ -1,0 +1,80 @@
+// The bar at the top: the tabs, and the settings that the browser keeps.
+
+import { h, iconButton } from "../core/dom.js";
+import { current, href, watch } from "../core/state.js";
+import { inUtc, switchZone } from "../core/time.js";
+import { forgetToken, token } from "../core/token.js";
+
+const TABS = /** @type {const} */ ([
+  ["search", "Search"],
+  ["sql", "SQL"],
+  ["indexes", "Indexes"],
+]);
+const THEME_KEY = "siglake.theme";
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+export class Header {
+  #tabs = TABS.map(([, label]) => h("a", {}, label));
+  #signOut = iconButton("key", "Forget the token", () => {
+    forgetToken();
+    location.reload();
+  });
+  element = h(
+    "header",
+    {},
+    h(
+      "a",
+      { class: "brand", href: "#" },
+      h("img", { src: "page/icon.svg", alt: "Start" }),
+      h("span", {}, "Siglake"),
+    ),
+    h("nav", {}, this.#tabs),
+    h(
+      "button",
+      { class: "plain", title: "Switch between local time and UTC", onclick: switchZone },
+      inUtc ? "UTC" : "Local time",
+    ),
+    iconButton("theme", "Switch between light and dark", switchTheme),
+    this.#signOut,
+  );
+
+  constructor() {
+    const update = () => this.#update();
+    watch(update);
+    addEventListener("statesettle", update);
+    addEventListener("tokenchange", update);
+    update();
+    prefersDark.addEventListener("change", applyTheme);
+    applyTheme();
+  }
+
+  #update() {
+    const { view, table, text } = current();
+    const active = TABS.find(([name]) => name === view) ?? TABS[0];
+    TABS.forEach((tab, position) => {
+      this.#tabs[position].href = href({ view: tab[0] });
+      this.#tabs[position].ariaCurrent = tab === active ? "page" : null;
+    });
+    this.#signOut.hidden = !token();
+    const subject = active === TABS[0] ? [text, table] : [active[1]];
+    document.title = [...subject, "Siglake"].filter(Boolean).join(" · ");
+  }
+}
+
+const systemTheme = () => (prefersDark.matches ? "dark" : "light");
+
+function applyTheme() {
+  document.documentElement.dataset.theme = localStorage.getItem(THEME_KEY) ?? systemTheme();
+  dispatchEvent(new Event("themechange"));
+}
+
+/** Switching back to the system's theme follows the system again. */
+function switchTheme() {
+  const next = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+  if (next === systemTheme()) {
+    localStorage.removeItem(THEME_KEY);
+  } else {
+    localStorage.setItem(THEME_KEY, next);
+  }
+  applyTheme();
+}
