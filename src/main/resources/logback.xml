@@ -18,6 +18,8 @@
   <logger name="org.springframework.web.servlet.PageNotFound" level="ERROR"/>
   <!-- It warns of each retry after a conflict, which is routine. -->
   <logger name="org.apache.iceberg.util.Tasks" level="ERROR"/>
+  <!-- After a read has failed, it warns that Iceberg's own reader left a stream unclosed. -->
+  <logger name="org.apache.iceberg.aws.s3.S3InputStream" level="ERROR"/>
 
   <root level="WARN">
     <appender-ref ref="stderr"/>

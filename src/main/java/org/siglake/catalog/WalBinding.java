@@ -2,6 +2,9 @@ package org.siglake.catalog;
 
 import java.io.IOException;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.siglake.platform.Background;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import org.siglake.table.Tables;
@@ -14,7 +17,10 @@ import org.springframework.stereotype.Component;
  * directory would find no waiting rows there, and take that for the truth. Thread-safe.
  */
 @Component
-public final class WalBinding {
+public final class WalBinding implements AutoCloseable {
+  private static final int RETRY_SECONDS = 2;
+
+  private final Background retries = new Background("wal-binding");
   private final Wal wal;
   private final Tables tables;
 
@@ -23,8 +29,23 @@ public final class WalBinding {
     this.wal = wal;
     this.tables = tables;
     if (localWriter.isPresent()) {
-      tables.setWalIdentity(wal.identity());
+      declare(wal.identity());
     }
+  }
+
+  /** Ingest does not wait for the catalog. */
+  private void declare(String identity) {
+    try {
+      tables.setWalIdentity(identity);
+    } catch (SiglakeException e) {
+      CompletableFuture.delayedExecutor(RETRY_SECONDS, TimeUnit.SECONDS)
+          .execute(() -> retries.submit(() -> declare(identity)));
+    }
+  }
+
+  @Override
+  public void close() {
+    retries.close();
   }
 
   /** Whether this process is known to look at the WAL that the ingest servers write. */

@@ -9,7 +9,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Words a wrong call. It goes into logs, so it repeats nothing that may be a token. */
 final class UsageErrors {
-  private static final Pattern FLAG = Pattern.compile("--[A-Za-z][A-Za-z-]*|-[A-Za-z]");
+  private static final Pattern FLAG = Pattern.compile("--(?:s3-)?[A-Za-z][A-Za-z-]*|-[A-Za-z]");
 
   private UsageErrors() {}
 

@@ -19,7 +19,6 @@ final class Values {
   private static final Pattern SIZE =
       Pattern.compile(
           "([0-9]{1,15}(?:\\.[0-9]{1,6})?) ?(?:([kmgt])i?)?b?", Pattern.CASE_INSENSITIVE);
-  private static final Pattern SQLITE = Pattern.compile("(?:jdbc:)?sqlite:(?://)?([^?:]+)(\\?.*)?");
   private static final int MAX_PORT = 65_535;
 
   private Values() {}
@@ -104,18 +103,6 @@ final class Values {
         throw bad(text, "a directory");
       }
       return path;
-    }
-  }
-
-  static final class CatalogFile implements ITypeConverter<Path> {
-    @Override
-    public Path convert(String text) {
-      Matcher uri = SQLITE.matcher(text);
-      if (!uri.matches()) {
-        // Not echoed, since the URI of a database server may hold a password.
-        throw new TypeConversionException("it must be a SQLite file, as in sqlite:data/catalog.db");
-      }
-      return Path.of(uri.group(1)).toAbsolutePath().normalize();
     }
   }
 

@@ -16,6 +16,8 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.WriteOptions;
+import org.siglake.platform.Failures;
+import org.siglake.platform.SiglakeException;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.slf4j.Logger;
@@ -108,6 +110,10 @@ final class MergePlanner {
 
   /** Leaves files alone for a while, so that they hold no others up. */
   void noteFailed(List<DataFile> files, Throwable cause) {
+    Optional<SiglakeException> outage = Failures.outage(cause);
+    if (outage.isPresent()) {
+      throw outage.get();
+    }
     files.forEach(file -> failures.put(file.location(), clock.instant()));
     LOG.error(
         "Cannot rewrite {} file(s), such as {}. They stay as they are.",

@@ -1,6 +1,7 @@
 package org.siglake.compaction;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,8 +12,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.siglake.platform.Background;
+import org.siglake.platform.Failures;
 import org.siglake.platform.Roles;
+import org.siglake.storage.Claims;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
@@ -43,6 +47,7 @@ final class MergeSchedule implements AutoCloseable {
   private final Merger merger;
   private final Promoter promoter;
   private final DrainSchedule drain;
+  private final Claims claims;
   private final Clock clock;
   private final Background background = new Background("merger");
   private final CountDownLatch closing = new CountDownLatch(1);
@@ -51,7 +56,14 @@ final class MergeSchedule implements AutoCloseable {
 
   private record Sample(Instant at, String metadataLocation) {}
 
-  MergeSchedule(Tables tables, Merger merger, Promoter promoter, DrainSchedule drain, Clock clock) {
+  MergeSchedule(
+      Tables tables,
+      Merger merger,
+      Promoter promoter,
+      DrainSchedule drain,
+      Claims claims,
+      Clock clock) {
+    this.claims = claims;
     this.tables = tables;
     this.merger = merger;
     this.promoter = promoter;
@@ -78,23 +90,29 @@ final class MergeSchedule implements AutoCloseable {
   }
 
   private boolean visit(Lane name) {
+    AtomicBoolean more = new AtomicBoolean();
     try {
-      Optional<TableState> table = tables.loadMigrated(name.tenant(), name.index());
-      if (table.isEmpty()) {
-        return false;
-      }
-      if (isDueForSample(name, table.get())
-          && promoter.pass(table.get()) == Promoter.Outcome.PROMOTED) {
-        return true;
-      }
-      resumedNanos = System.nanoTime();
-      return merger.step(table.get(), this::giveWay);
+      claims.ifFree("merge " + name, () -> more.set(step(name)));
+      return more.get();
     } catch (CancellationException closed) {
       return false;
-    } catch (RuntimeException e) {
-      LOG.error("Cannot merge the files of {}", name, e);
+    } catch (IOException | RuntimeException e) {
+      Failures.log(LOG, "Cannot merge the files of " + name, e);
       return false;
     }
+  }
+
+  private boolean step(Lane name) {
+    Optional<TableState> table = tables.loadMigrated(name.tenant(), name.index());
+    if (table.isEmpty()) {
+      return false;
+    }
+    if (isDueForSample(name, table.get())
+        && promoter.pass(table.get()) == Promoter.Outcome.PROMOTED) {
+      return true;
+    }
+    resumedNanos = System.nanoTime();
+    return merger.step(table.get(), this::giveWay);
   }
 
   private boolean isDueForSample(Lane name, TableState table) {

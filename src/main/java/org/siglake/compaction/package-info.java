@@ -1,6 +1,15 @@
 /** The drain from the WAL into the tables, and its schedule. */
 @ApplicationModule(
-    allowedDependencies = {"platform", "tenancy", "mapping", "wal", "datafile", "table", "catalog"})
+    allowedDependencies = {
+      "platform",
+      "tenancy",
+      "mapping",
+      "storage",
+      "wal",
+      "datafile",
+      "table",
+      "catalog"
+    })
 @NullMarked
 package org.siglake.compaction;
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
@@ -18,6 +19,7 @@ import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.platform.SiglakeException;
+import org.siglake.storage.Pin;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
@@ -93,6 +95,11 @@ public final class PinnedViews implements TableViews {
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read the WAL", e);
     }
+  }
+
+  @Override
+  public Pin pin(Collection<DataFile> wanted, Runnable checkpoint) {
+    return files.pin(wanted, checkpoint);
   }
 
   @Override

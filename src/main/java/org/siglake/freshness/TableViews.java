@@ -1,10 +1,13 @@
 package org.siglake.freshness;
 
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.apache.iceberg.DataFile;
 import org.siglake.mapping.IndexId;
+import org.siglake.storage.Pin;
 import org.siglake.tenancy.TenantId;
 
 /** The tables that a tenant's queries can read. Thread-safe. */
@@ -20,6 +23,13 @@ public interface TableViews {
 
   /** For each chosen id, of those that have no table, why its rows wait and what releases them. */
   List<String> waitingRows(TenantId tenant, Predicate<IndexId> chosen);
+
+  /**
+   * Has the files that a query reads at their {@link TableView#localPath} until the pin is closed.
+   *
+   * @param checkpoint runs again and again while files are fetched, and ends the wait by throwing
+   */
+  Pin pin(Collection<DataFile> files, Runnable checkpoint);
 
   /** The directory under which every {@link TableView#localPath} lies. */
   Path dataDirectory();

@@ -73,7 +73,7 @@ public final class Background implements AutoCloseable {
       }
     } catch (IOException | RuntimeException | Error e) {
       // Anything that escaped would end the schedule in silence.
-      LOG.error("{} failed, and will try again", name, e);
+      Failures.log(LOG, name + " failed, and will try again", e);
     }
   }
 }

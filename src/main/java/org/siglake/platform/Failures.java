@@ -1,6 +1,8 @@
 package org.siglake.platform;
 
+import com.google.common.base.Throwables;
 import jakarta.servlet.http.HttpServletResponse;
+import java.util.Optional;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.catalina.connector.ClientAbortException;
 import org.slf4j.Logger;
@@ -32,6 +34,23 @@ public final class Failures {
     LOG.error("A request failed", failure);
     return new SiglakeException(
         ErrorCode.INTERNAL, "The request failed inside the server; its log says why.", failure);
+  }
+
+  /** Logs a failure of work that will be tried again. An outage is worth no stack trace. */
+  public static void log(Logger log, String what, Throwable failure) {
+    outage(failure)
+        .ifPresentOrElse(
+            outage -> log.warn("{}. {}", what, outage.getMessage()),
+            () -> log.error(what, failure));
+  }
+
+  /** The cause of a failure, if that is something which is only away for now. */
+  public static Optional<SiglakeException> outage(Throwable failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .filter(SiglakeException.class::isInstance)
+        .map(SiglakeException.class::cast)
+        .findFirst()
+        .filter(cause -> cause.code() == ErrorCode.UNAVAILABLE);
   }
 
   /**

@@ -2,6 +2,8 @@ package org.siglake.platform;
 
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
 import org.springframework.boot.availability.ApplicationAvailability;
 import org.springframework.boot.availability.ReadinessState;
 import org.springframework.http.MediaType;
@@ -18,8 +20,12 @@ final class ProbeController {
       ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON).body("{\"status\":\"ok\"}");
 
   private final ApplicationAvailability availability;
+  private final HttpPorts ports;
+  private final List<Readiness> needs;
 
-  ProbeController(ApplicationAvailability availability) {
+  ProbeController(ApplicationAvailability availability, HttpPorts ports, List<Readiness> needs) {
+    this.ports = ports;
+    this.needs = needs;
     this.availability = availability;
   }
 
@@ -31,9 +37,13 @@ final class ProbeController {
 
   @Operation(summary = "Whether the process takes requests")
   @GetMapping("/readyz")
-  ResponseEntity<String> ready() {
+  ResponseEntity<String> ready(HttpServletRequest request) {
     if (availability.getReadinessState() != ReadinessState.ACCEPTING_TRAFFIC) {
       throw new SiglakeException(ErrorCode.UNAVAILABLE, "The server is starting or stopping.");
+    }
+    // A process that can take rows must stay in service, but for its query port.
+    if (ports.number(Port.INGEST).isEmpty() || ports.isPortOf(Port.QUERY, request)) {
+      needs.forEach(Readiness::require);
     }
     return OK;
   }

@@ -1,26 +1,22 @@
 package org.siglake.query;
 
 import com.google.common.collect.ObjectArrays;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import javax.sql.DataSource;
-import org.siglake.platform.ErrorCode;
 import org.siglake.platform.Roles;
-import org.siglake.platform.SiglakeException;
 import org.siglake.query.Job.Status;
 import org.siglake.query.format.Format;
 import org.siglake.sql.Cost;
 import org.siglake.sql.QueryOutcome;
+import org.siglake.storage.Statements;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
@@ -58,30 +54,20 @@ final class JobStore {
   /** What a tenant's jobs hold. */
   record Usage(long openJobs, long resultBytes) {}
 
-  private interface RowReader<T> {
-    T read(ResultSet row) throws SQLException;
-  }
-
-  private final DataSource database;
+  private final Statements database;
   private final Clock clock;
 
   JobStore(DataSource database, Clock clock) {
-    this.database = database;
+    this.database = new Statements(database);
     this.clock = clock;
-    for (String statement : List.of(CREATE_TABLE, CREATE_INDEX)) {
-      try {
-        update(statement);
-      } catch (SiglakeException e) {
-        // Servers that start together race to create it. By now the winner has.
-        update(statement);
-      }
-    }
+    this.database.create(CREATE_TABLE);
+    this.database.create(CREATE_INDEX);
   }
 
   UUID add(Submission submission, Cost estimate) {
     UUID id = UUID.randomUUID();
     long now = now();
-    update(
+    database.update(
         "INSERT INTO siglake_jobs_v1 VALUES (?, ?, ?, 'pending', 0, 0, ?, 0, ?, 0, ?, ?)",
         submission.caller().tenant(),
         id,
@@ -94,11 +80,12 @@ final class JobStore {
   }
 
   Optional<Job> find(TenantId tenant, UUID id) {
-    return select(SELECT + ONE, JobStore::job, tenant, id).stream().findAny();
+    return database.select(SELECT + ONE, JobStore::job, tenant, id).stream().findAny();
   }
 
   Submission submission(Job job) {
-    return select(
+    return database
+        .select(
             "SELECT submission FROM siglake_jobs_v1 WHERE " + ONE,
             row -> JSON.readValue(row.getString(1), Submission.class),
             job.tenant(),
@@ -108,15 +95,16 @@ final class JobStore {
 
   /** The jobs that are pending or running, oldest first. */
   List<Job> open() {
-    return select(SELECT + OPEN + " ORDER BY submitted_us", JobStore::job);
+    return database.select(SELECT + OPEN + " ORDER BY submitted_us", JobStore::job);
   }
 
   List<Job> endedBefore(Instant time) {
-    return select(SELECT + ENDED + " AND updated_us < ?", JobStore::job, micros(time));
+    return database.select(SELECT + ENDED + " AND updated_us < ?", JobStore::job, micros(time));
   }
 
   Usage usage(TenantId tenant) {
-    return select(
+    return database
+        .select(
             "SELECT count(CASE WHEN "
                 + OPEN
                 + " THEN 1 END), coalesce(sum(result_bytes), 0)"
@@ -164,7 +152,7 @@ final class JobStore {
   }
 
   void remove(Job job) {
-    update("DELETE FROM siglake_jobs_v1 WHERE " + ONE, job.tenant(), job.id());
+    database.update("DELETE FROM siglake_jobs_v1 WHERE " + ONE, job.tenant(), job.id());
   }
 
   private boolean end(Job job, Status status, Job.Report report, long resultBytes) {
@@ -185,7 +173,7 @@ final class JobStore {
             + " WHERE "
             + ONE
             + " AND status = ? AND attempt = ?";
-    return update(sql, ObjectArrays.concat(values, state, Object.class)) == 1;
+    return database.update(sql, ObjectArrays.concat(values, state, Object.class)) == 1;
   }
 
   private static Job job(ResultSet row) throws SQLException {
@@ -214,42 +202,5 @@ final class JobStore {
 
   private static Instant instant(long micros) {
     return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
-  }
-
-  private int update(String sql, Object... values) {
-    try (Connection connection = database.getConnection();
-        PreparedStatement statement = prepare(connection, sql, values)) {
-      return statement.executeUpdate();
-    } catch (SQLException e) {
-      throw unavailable(e);
-    }
-  }
-
-  private <T> List<T> select(String sql, RowReader<T> reader, Object... values) {
-    try (Connection connection = database.getConnection();
-        PreparedStatement statement = prepare(connection, sql, values);
-        ResultSet rows = statement.executeQuery()) {
-      List<T> found = new ArrayList<>();
-      while (rows.next()) {
-        found.add(reader.read(rows));
-      }
-      return found;
-    } catch (SQLException e) {
-      throw unavailable(e);
-    }
-  }
-
-  private static PreparedStatement prepare(Connection connection, String sql, Object... values)
-      throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
-    for (int i = 0; i < values.length; i++) {
-      statement.setObject(i + 1, values[i] instanceof Number ? values[i] : values[i].toString());
-    }
-    return statement;
-  }
-
-  private static SiglakeException unavailable(SQLException e) {
-    return new SiglakeException(
-        ErrorCode.UNAVAILABLE, "The catalog does not answer: " + e.getMessage(), e);
   }
 }

@@ -1,15 +1,19 @@
 package org.siglake.sql;
 
+import java.nio.file.Files;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.siglake.freshness.TableViews;
 import org.siglake.sql.duckdb.Session;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.ScanPlan;
+import org.siglake.storage.Pin;
 
 /** An answer that the embedded DuckDB computes from files and buffered rows. */
-record EmbeddedScan(QueryPlan plan, Session session) implements Execution {
+record EmbeddedScan(QueryPlan plan, Session session, TableViews views, QueryHandle handle)
+    implements Execution {
   @Override
   public List<String> columns() {
     return plan.columns();
@@ -29,12 +33,33 @@ record EmbeddedScan(QueryPlan plan, Session session) implements Execution {
                 Comparator.comparing(Explanation.Scan::table)
                     .thenComparing(Explanation.Scan::fileRows))
             .toList();
-    return new Explanation(session.explain(plan), scans, cost());
+    return new Explanation(operators(), scans, cost());
+  }
+
+  /** DuckDB cannot plan without the files, and to explain must not fetch any. */
+  private String operators() {
+    for (ScanPlan scan : plan.scans()) {
+      if (!scan.files().stream().map(scan.view()::localPath).allMatch(Files::exists)) {
+        return "The operators are known once the query has fetched its files to this server.\n";
+      }
+    }
+    try (Pin unused = pinFiles()) {
+      return session.explain(plan);
+    }
+  }
+
+  private Pin pinFiles() {
+    return views.pin(
+        plan.scans().stream().flatMap(scan -> scan.files().stream()).toList(), handle::check);
   }
 
   @Override
   public QueryOutcome.Stats run(long wanted, Consumer<List<@Nullable Object>> rows) {
-    Session.Run run = session.run(plan, wanted, rows);
+
+    Session.Run run;
+    try (Pin unused = pinFiles()) {
+      run = session.run(plan, wanted, rows);
+    }
     long fileRows = plan.scans().stream().mapToLong(ScanPlan::fileRows).sum();
     return new QueryOutcome.Stats(
         fileRows + run.bufferedRowsRead(), run.bytesRead(), run.bytesSpilled(), "scan");

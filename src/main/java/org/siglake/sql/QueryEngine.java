@@ -83,14 +83,14 @@ public final class QueryEngine implements AutoCloseable {
     return threads.start(
         handle,
         session -> {
-          Execution execution = plan(query, session);
+          Execution execution = plan(query, session, handle);
           handle.planned(execution.cost());
           return use.apply(execution);
         });
   }
 
   /** The one place that chooses how a statement is answered. */
-  private Execution plan(Query query, Session session) {
+  private Execution plan(Query query, Session session, QueryHandle handle) {
     ParsedStatement statement = parser.parse(query.sql(), clock.instant());
     TenantTables tables = new TenantTables(views, query.tenant());
     if (statement instanceof ParsedStatement.Describe describe) {
@@ -103,7 +103,7 @@ public final class QueryEngine implements AutoCloseable {
     if (query.defaultOrder()) {
       plan.orderNewestFirst();
     }
-    return new EmbeddedScan(plan, session);
+    return new EmbeddedScan(plan, session, views, handle);
   }
 
   private static QueryOutcome deliver(Execution execution, Query.Limits limits, RowSink sink) {

@@ -1,5 +1,5 @@
 /** Parses, checks, prunes and executes SQL. No HTTP. */
-@ApplicationModule(allowedDependencies = {"platform", "tenancy", "mapping", "table", "freshness"})
+@ApplicationModule(allowedDependencies = {"platform", "tenancy", "mapping", "storage", "table", "freshness"})
 @NullMarked
 package org.siglake.sql;
 

@@ -10,7 +10,7 @@ import java.time.Duration;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
 
-/** Opens the database behind the Iceberg catalog. */
+/** Opens a catalog database in SQLite. */
 public final class CatalogDatabase {
   private static final int CONNECTIONS = 4;
   private static final Duration BUSY_TIMEOUT = Duration.ofSeconds(30);

@@ -31,8 +31,9 @@ final class DirectoryStore implements Store {
     }
   }
 
-  Path path(WarehouseKey key) {
-    return root.resolve(key.toString());
+  @Override
+  public Optional<Service> service() {
+    return Optional.empty();
   }
 
   @Override
@@ -85,15 +86,22 @@ final class DirectoryStore implements Store {
   }
 
   @Override
-  public List<ListedFile> files(WarehouseKey folder, int depth) throws IOException {
+  public List<ListedFile> files(WarehouseKey folder) throws IOException {
     List<ListedFile> files = new ArrayList<>();
     for (Entry entry : entries(folder)) {
       BasicFileAttributes found = entry.attributes();
       if (found.isRegularFile()) {
         files.add(new ListedFile(entry.key(), found.size(), found.lastModifiedTime().toInstant()));
-      } else if (found.isDirectory() && depth > 1) {
-        files.addAll(files(entry.key(), depth - 1));
       }
+    }
+    return files;
+  }
+
+  @Override
+  public List<ListedFile> allFiles(WarehouseKey folder) throws IOException {
+    List<ListedFile> files = files(folder);
+    for (WarehouseKey inner : folders(folder)) {
+      files.addAll(allFiles(inner));
     }
     return files;
   }
@@ -121,6 +129,13 @@ final class DirectoryStore implements Store {
       }
     }
     disk.delete(path(folder));
+  }
+
+  @Override
+  public void close() {}
+
+  private Path path(WarehouseKey key) {
+    return root.resolve(key.toString());
   }
 
   private record Entry(WarehouseKey key, BasicFileAttributes attributes) {}

@@ -76,7 +76,7 @@ public final class Records {
 
   /** Every file in this folder, with the drafts that a crash has left, which start with a dot. */
   public List<ListedFile> files() throws IOException {
-    return store.files(folder, 1);
+    return store.files(folder);
   }
 
   /** Opens a file by its whole name, if it is there. */

@@ -1,10 +1,18 @@
 package org.siglake.storage;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import org.siglake.platform.Roles;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Profile;
+import org.springframework.core.env.Environment;
 
+/** A process that only ingests starts whether or not Postgres and S3 answer. */
 @Configuration(proxyBeanMethods = false)
 class StorageConfiguration {
   @Bean
@@ -13,8 +21,9 @@ class StorageConfiguration {
   }
 
   @Bean
-  Warehouse warehouse(Disk disk, StorageSettings settings) throws IOException {
-    return new Warehouse(disk, settings.warehouse());
+  Warehouse warehouse(Disk disk, StorageSettings settings, MeterRegistry metrics)
+      throws IOException {
+    return Warehouse.open(disk, settings.warehouse(), metrics);
   }
 
   @Bean
@@ -23,7 +32,35 @@ class StorageConfiguration {
   }
 
   @Bean
-  HikariDataSource catalogDatabase(Disk disk, StorageSettings settings) throws IOException {
-    return CatalogDatabase.open(disk, settings.catalogFile());
+  HikariDataSource catalogDatabase(Disk disk, StorageSettings settings, Environment roles)
+      throws IOException {
+    if (settings.catalog() instanceof CatalogAddress.Postgres postgres) {
+      if (roles.matchesProfiles(Roles.QUERY, Roles.COMPACTOR)) {
+        PostgresPool.verify(postgres);
+      }
+      return new PostgresPool(postgres);
+    }
+    return CatalogDatabase.open(disk, ((CatalogAddress.Sqlite) settings.catalog()).file());
+  }
+
+  @Bean
+  @Profile({Roles.QUERY, Roles.COMPACTOR})
+  ServiceWatch serviceWatch(Warehouse warehouse, HikariDataSource database, MeterRegistry metrics) {
+    List<Service> services = new ArrayList<>();
+    warehouse.requireAnswer();
+    warehouse.store().service().ifPresent(services::add);
+    if (database instanceof PostgresPool postgres) {
+      services.add(postgres.service());
+    }
+    return new ServiceWatch(services, metrics);
+  }
+
+  /** On one machine, a restart that had to wait for its own old claims would only lose time. */
+  @Bean
+  @Profile(Roles.COMPACTOR)
+  Claims claims(HikariDataSource database, Clock clock) {
+    return database instanceof PostgresPool
+        ? new ExpiringClaims(database, clock)
+        : Claims.UNCONTESTED;
   }
 }

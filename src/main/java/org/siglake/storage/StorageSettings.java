@@ -1,11 +1,9 @@
 package org.siglake.storage;
 
-import java.nio.file.Path;
-
 /**
  * Where tables are kept.
  *
- * @param warehouse the directory of the tables' files, absolute
- * @param catalogFile the SQLite database that names each table's current metadata, absolute
+ * @param warehouse holds the tables' files
+ * @param catalog names each table's current metadata
  */
-public record StorageSettings(Path warehouse, Path catalogFile) {}
+public record StorageSettings(WarehouseAddress warehouse, CatalogAddress catalog) {}

@@ -1,5 +1,6 @@
 package org.siglake.storage;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -8,11 +9,19 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 
 /** What holds a warehouse's files. Whatever it has written is durable. Thread-safe. */
-interface Store {
+interface Store extends Closeable {
+  /** The server behind the store, if there is one. */
+  Optional<Service> service();
+
   /** The URI under which other programs find a file or a folder. */
   String location(WarehouseKey key);
 
   InputFile input(WarehouseKey file);
+
+  /** Saves asking for a length that is known. */
+  default InputFile input(WarehouseKey file, long length) {
+    return input(file);
+  }
 
   OutputFile output(WarehouseKey file);
 
@@ -24,10 +33,10 @@ interface Store {
 
   void createFolder(WarehouseKey folder) throws IOException;
 
-  /**
-   * The files in a folder and, to a depth, in the folders below it. Depth 1 is the folder's own.
-   */
-  List<ListedFile> files(WarehouseKey folder, int depth) throws IOException;
+  List<ListedFile> files(WarehouseKey folder) throws IOException;
+
+  /** The files in a folder and in the folders below it. */
+  List<ListedFile> allFiles(WarehouseKey folder) throws IOException;
 
   List<WarehouseKey> folders(WarehouseKey parent) throws IOException;
 

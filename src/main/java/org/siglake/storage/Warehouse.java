@@ -1,10 +1,15 @@
 package org.siglake.storage;
 
 import com.google.common.base.Splitter;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
@@ -24,10 +29,27 @@ public final class Warehouse implements FileIO {
   private static final int TABLE_DEPTH = 2;
   private static final int FILE_DEPTH = 4;
 
-  private final transient DirectoryStore store;
+  private final transient Store store;
+  private final transient LocalFiles local;
 
+  /** Opens a warehouse in a directory. */
   public Warehouse(Disk disk, Path root) throws IOException {
-    this.store = new DirectoryStore(disk, root);
+    this(new DirectoryStore(disk, root), new LocalFiles.InPlace(root));
+  }
+
+  private Warehouse(Store store, LocalFiles local) {
+    this.store = store;
+    this.local = local;
+  }
+
+  static Warehouse open(Disk disk, WarehouseAddress address, MeterRegistry metrics)
+      throws IOException {
+    if (address instanceof WarehouseAddress.S3 bucket) {
+      Store store = new S3Store(bucket);
+      ScratchDirectory copies = ScratchDirectory.claim(disk, bucket.cacheDirectory());
+      return new Warehouse(store, new FileCache(store, copies, bucket.cacheSize(), metrics));
+    }
+    return new Warehouse(disk, ((WarehouseAddress.Directory) address).path());
   }
 
   /**
@@ -65,7 +87,7 @@ public final class Warehouse implements FileIO {
 
   /** The files under a folder at any depth, in no order. Links are left out. */
   public List<ListedFile> list(WarehouseKey folder) throws IOException {
-    return store.files(folder, Integer.MAX_VALUE);
+    return store.allFiles(folder);
   }
 
   /** The folders directly in a folder. One without files may be left out. */
@@ -86,19 +108,42 @@ public final class Warehouse implements FileIO {
     store.deleteFolder(table);
   }
 
-  /** Where the file of that location lies on this machine. */
+  /** Throws, without retrying for long, if the warehouse is remote and does not answer. */
+  public void requireAnswer() {
+    store.service().ifPresent(Service::require);
+  }
+
+  /**
+   * Brings data files to their {@link #localPath}, and keeps them there. It waits for downloads,
+   * and for room that other pins hold.
+   *
+   * @param checkpoint runs again and again during the wait, and ends it by throwing
+   * @throws SiglakeException if the files are larger than the cache, or S3 does not answer
+   */
+  public Pin pin(Collection<DataFile> files, Runnable checkpoint) {
+    Map<WarehouseKey, Long> lengths = new LinkedHashMap<>();
+    files.forEach(file -> lengths.put(fileKey(file.location()), file.fileSizeInBytes()));
+    return local.pin(lengths, checkpoint);
+  }
+
+  /** Where a data file lies on this machine while it is {@linkplain #pin pinned}. */
   public Path localPath(String location) {
-    return store.path(fileKey(location));
+    return local.directory().resolve(fileKey(location).toString());
   }
 
   /** The directory under which every {@link #localPath} lies. */
   public Path localDirectory() {
-    return store.path(WarehouseKey.ROOT);
+    return local.directory();
   }
 
   @Override
   public InputFile newInputFile(String location) {
     return new KnownAs(location, store.input(fileKey(location)));
+  }
+
+  @Override
+  public InputFile newInputFile(String location, long length) {
+    return new KnownAs(location, store.input(fileKey(location), length));
   }
 
   @Override
@@ -112,6 +157,15 @@ public final class Warehouse implements FileIO {
       delete(fileKey(location));
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot delete " + location, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (store) {
+      local.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot close the warehouse", e);
     }
   }
 

@@ -13,10 +13,14 @@ public record WarehouseKey(List<String> names) {
   public WarehouseKey {
     names = List.copyOf(names);
     for (String name : names) {
-      if (name.isEmpty() || name.equals(".") || name.equals("..") || name.contains("/")) {
+      if (!isName(name)) {
         throw new IllegalArgumentException("Not the name of a file or a folder: \"" + name + "\"");
       }
     }
+  }
+
+  static boolean isName(String name) {
+    return !name.isEmpty() && !name.equals(".") && !name.equals("..") && !name.contains("/");
   }
 
   public WarehouseKey child(String... more) {

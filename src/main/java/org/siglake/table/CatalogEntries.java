@@ -2,30 +2,30 @@ package org.siglake.table;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Suppliers;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.jdbc.JdbcClientPool;
-import org.apache.iceberg.jdbc.UncheckedSQLException;
 import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
+import org.siglake.storage.Statements;
 import org.siglake.storage.Warehouse;
 import org.siglake.storage.WarehouseKey;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Frontier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The rows of the catalog database: Iceberg's JDBC catalog, which any engine can open under the
@@ -33,6 +33,7 @@ import org.siglake.wal.Frontier;
  * deleted. Thread-safe.
  */
 final class CatalogEntries {
+  private static final Logger LOG = LoggerFactory.getLogger(CatalogEntries.class);
   private static final String NAME = "siglake";
   private static final String TABLES_OF_TENANT =
       " FROM iceberg_tables WHERE catalog_name = '" + NAME + "' AND table_namespace = ?";
@@ -63,8 +64,10 @@ final class CatalogEntries {
           + TABLE
           + "), (SELECT fence FROM siglake_fences_v1 WHERE tenant = ? AND index_id = ?)";
 
-  private final DataSource database;
-  private final Catalog catalog;
+  private final Statements database;
+
+  /** An ingest server starts even while the database is away. */
+  private final Supplier<Catalog> catalog;
 
   /**
    * What the catalog knows of a name.
@@ -73,25 +76,18 @@ final class CatalogEntries {
    */
   record Entry(@Nullable String metadataLocation, Frontier fence) {}
 
-  private interface Work<T> {
-    T with(Connection connection) throws SQLException;
-  }
-
   CatalogEntries(DataSource database, Warehouse warehouse) {
-    this.database = database;
-    Catalog opened;
+    this.database = new Statements(database);
+    this.catalog = Suppliers.memoize(() -> setUp(warehouse));
     try {
-      opened = open(database, warehouse);
-    } catch (UncheckedSQLException e) {
-      // Processes that start together race to set the database up. By now the winner has.
-      opened = open(database, warehouse);
+      iceberg();
+    } catch (SiglakeException e) {
+      LOG.warn("The catalog will be set up when it is first used. {}", e.getMessage());
     }
-    this.catalog = opened;
-    run(connection -> update(connection, CREATE_FENCES) + update(connection, CREATE_WAL));
   }
 
   Catalog iceberg() {
-    return catalog;
+    return catalog.get();
   }
 
   static TableIdentifier identifier(TenantId tenant, IndexId index) {
@@ -99,115 +95,87 @@ final class CatalogEntries {
   }
 
   List<TenantId> tenants() {
-    return run(
-        connection -> {
-          Set<String> names = new TreeSet<>();
-          String sql = "SELECT DISTINCT table_namespace FROM iceberg_tables WHERE catalog_name = ?";
-          try (PreparedStatement select = prepare(connection, sql, NAME);
-              ResultSet rows = select.executeQuery()) {
-            while (rows.next()) {
-              names.add(rows.getString(1));
-            }
-          }
-          return names.stream().flatMap(name -> TenantId.tryParse(name).stream()).toList();
-        });
+    String sql = "SELECT DISTINCT table_namespace FROM iceberg_tables WHERE catalog_name = ?";
+    return rows().select(sql, row -> row.getString(1), NAME).stream()
+        .sorted()
+        .flatMap(name -> TenantId.tryParse(name).stream())
+        .toList();
   }
 
   List<IndexId> list(TenantId tenant) {
-    return run(
-        connection -> {
-          Set<IndexId> ids = new TreeSet<>();
-          try (PreparedStatement select =
-                  prepare(connection, "SELECT table_name" + TABLES_OF_TENANT, tenant);
-              ResultSet rows = select.executeQuery()) {
-            while (rows.next()) {
-              IndexId.tryParse(rows.getString(1)).ifPresent(ids::add);
-            }
-          }
-          return List.copyOf(ids);
-        });
+    return rows()
+        .select("SELECT table_name" + TABLES_OF_TENANT, row -> row.getString(1), tenant)
+        .stream()
+        .flatMap(name -> IndexId.tryParse(name).stream())
+        .sorted()
+        .toList();
   }
 
   Entry entry(TenantId tenant, IndexId index) {
-    return run(
-        connection -> {
-          try (PreparedStatement select =
-                  prepare(connection, SELECT_ENTRY, tenant, index, tenant, index);
-              ResultSet row = select.executeQuery()) {
-            row.next();
-            return new Entry(
-                row.getString(1), Frontier.parse(requireNonNullElse(row.getString(2), "")));
-          }
-        });
+    Statements.Row<Entry> entry =
+        row ->
+            new Entry(row.getString(1), Frontier.parse(requireNonNullElse(row.getString(2), "")));
+    return rows().select(SELECT_ENTRY, entry, tenant, index, tenant, index).get(0);
   }
 
   /** Removes a table and sets its name's fence in one step, unless the table has moved on. */
   boolean remove(TenantId tenant, IndexId index, String metadataLocation, Frontier fence) {
-    return run(
+    Statements.Work<Boolean> removal =
         connection -> {
-          // If this fails, the pool rolls the transaction back when it takes the connection.
           connection.setAutoCommit(false);
           String delete = "DELETE" + TABLE + " AND metadata_location = ?";
-          boolean removed = update(connection, delete, tenant, index, metadataLocation) == 1;
+          boolean removed =
+              Statements.update(connection, delete, tenant, index, metadataLocation) == 1;
           if (removed) {
-            update(connection, SET_FENCE, tenant, index, fence);
+            Statements.update(connection, SET_FENCE, tenant, index, fence);
           }
           connection.commit();
           return removed;
-        });
+        };
+    return rows().run(removal);
   }
 
   /** Moves the fence of a name that has no table, unless it has got one or the fence has moved. */
   boolean advanceFence(TenantId tenant, IndexId index, Frontier from, Frontier to) {
-    return run(
-        connection ->
-            update(connection, ADVANCE_FENCE, tenant, index, to, tenant, index, from) == 1);
+    return rows().update(ADVANCE_FENCE, tenant, index, to, tenant, index, from) == 1;
   }
 
   Optional<String> walIdentity() {
-    return run(
-        connection -> {
-          try (PreparedStatement select =
-                  prepare(connection, "SELECT identity FROM siglake_wal_v1");
-              ResultSet row = select.executeQuery()) {
-            return row.next() ? Optional.of(row.getString(1)) : Optional.empty();
-          }
-        });
+    return rows().select("SELECT identity FROM siglake_wal_v1", row -> row.getString(1)).stream()
+        .findFirst();
   }
 
   void setWalIdentity(String identity) {
-    run(connection -> update(connection, SET_WAL, identity));
+    rows().update(SET_WAL, identity);
   }
 
-  private <T> T run(Work<T> work) {
-    try (Connection connection = database.getConnection()) {
-      return work.with(connection);
-    } catch (SQLException e) {
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE, "The catalog does not answer: " + e.getMessage(), e);
+  private Statements rows() {
+    iceberg();
+    return database;
+  }
+
+  private Catalog setUp(Warehouse warehouse) {
+    database.create(CREATE_FENCES);
+    database.create(CREATE_WAL);
+    try {
+      return open(warehouse);
+    } catch (SiglakeException e) {
+      // Processes that start together race to set the database up. By now the winner has.
+      return open(warehouse);
     }
   }
 
-  private static int update(Connection connection, String sql, Object... texts)
-      throws SQLException {
-    try (PreparedStatement statement = prepare(connection, sql, texts)) {
-      return statement.executeUpdate();
-    }
-  }
-
-  private static PreparedStatement prepare(Connection connection, String sql, Object... texts)
-      throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
-    for (int i = 0; i < texts.length; i++) {
-      statement.setString(i + 1, texts[i].toString());
-    }
-    return statement;
-  }
-
-  private static Catalog open(DataSource database, Warehouse warehouse) {
-    JdbcCatalog catalog =
-        new JdbcCatalog(properties -> warehouse, properties -> new OneAttempt(database), true);
-    catalog.initialize(
+  private Catalog open(Warehouse warehouse) {
+    JdbcCatalog opened =
+        new JdbcCatalog(properties -> warehouse, properties -> new OneAttempt(database), true) {
+          @Override
+          protected TableOperations newTableOps(TableIdentifier table) {
+            // Iceberg would go on asking for the table's metadata for a minute and a half.
+            warehouse.requireAnswer();
+            return super.newTableOps(table);
+          }
+        };
+    opened.initialize(
         NAME,
         Map.of(
             CatalogProperties.URI,
@@ -216,7 +184,7 @@ final class CatalogEntries {
             warehouse.location(WarehouseKey.ROOT),
             "jdbc.schema-version",
             "V1"));
-    return catalog;
+    return opened;
   }
 
   /**
@@ -224,19 +192,16 @@ final class CatalogEntries {
    * finds the row changed by its first attempt, and reports a conflict for a commit that applied.
    */
   private static final class OneAttempt extends JdbcClientPool {
-    private final DataSource database;
+    private final Statements database;
 
-    OneAttempt(DataSource database) {
+    OneAttempt(Statements database) {
       super("jdbc:unused", Map.of());
       this.database = database;
     }
 
     @Override
-    public <R> R run(Action<R, Connection, SQLException> action, boolean retry)
-        throws SQLException {
-      try (Connection connection = database.getConnection()) {
-        return action.run(connection);
-      }
+    public <R> R run(Action<R, Connection, SQLException> action, boolean retry) {
+      return database.run(action::run);
     }
   }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
@@ -13,6 +14,7 @@ import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
 import org.siglake.datafile.StoredFile;
+import org.siglake.storage.Pin;
 import org.siglake.storage.Warehouse;
 import org.springframework.stereotype.Component;
 
@@ -55,6 +57,11 @@ public final class TableFiles {
 
   public Path localPath(DataFile file) {
     return warehouse.localPath(file.location());
+  }
+
+  /** See {@link Warehouse#pin}. */
+  public Pin pin(Collection<DataFile> files, Runnable checkpoint) {
+    return warehouse.pin(files, checkpoint);
   }
 
   /** The directory under which every {@link #localPath} lies. */

@@ -23,7 +23,9 @@ import org.siglake.mapping.FieldLimit;
 import org.siglake.platform.Roles;
 import org.siglake.query.QuerySettings;
 import org.siglake.sql.SqlSettings;
+import org.siglake.storage.CatalogAddress;
 import org.siglake.storage.StorageSettings;
+import org.siglake.storage.WarehouseAddress;
 import org.siglake.wal.WalSettings;
 import org.springframework.util.unit.DataSize;
 import picocli.CommandLine;
@@ -40,7 +42,10 @@ class FlagsTest {
     Path data = Path.of("data").toAbsolutePath();
 
     assertThat(serve.storage.settings())
-        .isEqualTo(new StorageSettings(data.resolve("warehouse"), data.resolve("catalog.db")));
+        .isEqualTo(
+            new StorageSettings(
+                new WarehouseAddress.Directory(data.resolve("warehouse")),
+                new CatalogAddress.Sqlite(data.resolve("catalog.db"))));
     assertThat(serve.tuning.wal(serve.walDirectory()))
         .isEqualTo(
             new WalSettings(
@@ -133,9 +138,10 @@ class FlagsTest {
           serve --wal-max-age-secs 5s                | --wal-max-age-secs
           serve --memory-limit lots                  | --memory-limit': 'lots' is not a size
           serve --memory-limit 100MiB                | at least 768 MiB
-          serve --warehouse s3://bucket              | --warehouse': 's3://bucket' is not a local directory
+          serve --warehouse gs://bucket              | --warehouse': it must be a directory, or s3://
+          serve --s3-endpoint minio:9000             | --s3-endpoint': it must be a URL
           serve --data-dir pom.xml                   | --data-dir': 'pom.xml' is not a directory
-          compactor --catalog-uri postgres://db/logs | --catalog-uri
+          compactor --catalog-uri mysql://db/logs    | --catalog-uri
           serve --elasticsearch-version 8            | --elasticsearch-version': '8' is not a version
           serve --oidc-tenant-claim org              | both --oidc-issuer and --oidc-audience
           serve --oidc-issuer a --oidc-audience b    | --oidc-issuer must be a URL

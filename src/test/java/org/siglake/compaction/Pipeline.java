@@ -37,6 +37,7 @@ import org.siglake.mapping.IndexId;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.CatalogDatabase;
+import org.siglake.storage.Claims;
 import org.siglake.storage.Disk;
 import org.siglake.storage.LocalDisk;
 import org.siglake.storage.Records;
@@ -149,6 +150,7 @@ final class Pipeline implements AutoCloseable {
         indexes,
         tables,
         rejects,
+        Claims.UNCONTESTED,
         new DrainSettings(batch, MAX_AGE),
         MAPPING,
         MEMORY,

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The built jar, running as a process of its own. */
@@ -98,6 +99,11 @@ public final class JarServer extends TestServer {
     command.add(javaHome.resolve("bin/java").toString());
     // A killed server leaves its unpacked native libraries behind.
     command.add("-Djava.io.tmpdir=" + scratch(directory));
+    // The tests' credentials for S3, and the switch that keeps the SDK from asking elsewhere.
+    System.getProperties().stringPropertyNames().stream()
+        .filter(name -> name.startsWith("aws."))
+        .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
+    Optional.ofNullable(System.getenv("SIGLAKE_TEST_JVM_FLAG")).ifPresent(command::add);
     command.addAll(List.of("-jar", jar.toString()));
     command.addAll(arguments);
     ProcessBuilder builder =

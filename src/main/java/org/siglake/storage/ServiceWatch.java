@@ -1,0 +1,41 @@
+package org.siglake.storage;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.siglake.platform.Background;
+import org.siglake.platform.Readiness;
+
+/** Keeps an eye on Postgres and S3, for the roles that cannot work without them. Thread-safe. */
+final class ServiceWatch implements Readiness, AutoCloseable {
+  private static final Duration ROUTINE = Duration.ofSeconds(5);
+  private static final Duration IN_DOUBT = Duration.ofMillis(250);
+
+  private final List<Service> services;
+  private final List<Background> threads = new ArrayList<>();
+
+  ServiceWatch(List<Service> services, MeterRegistry metrics) {
+    this.services = services;
+    for (Service service : services) {
+      Gauge.builder("siglake.storage.up", service, watched -> watched.isUp() ? 1 : 0)
+          .tag("service", service.name())
+          .register(metrics);
+      threads.add(
+          new Background(service.name() + "-watch")
+              .every(ROUTINE, service::probe)
+              .every(IN_DOUBT, service::probeIfInDoubt));
+    }
+  }
+
+  @Override
+  public void require() {
+    services.forEach(Service::refuseIfDown);
+  }
+
+  @Override
+  public void close() {
+    threads.forEach(Background::close);
+  }
+}
