@@ -1,6 +1,7 @@
 package org.siglake.freshness;
 
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -11,6 +12,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexId;
+import org.siglake.storage.Pin;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
@@ -92,6 +94,11 @@ public final class StoredTable implements TableView {
     @Override
     public List<String> waitingRows(TenantId tenant, Predicate<IndexId> chosen) {
       return List.of();
+    }
+
+    @Override
+    public Pin pin(Collection<DataFile> wanted, Runnable checkpoint) {
+      return storage.pin(wanted, checkpoint);
     }
 
     @Override

@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.siglake.platform.Failures;
+import org.siglake.storage.Claims;
 import org.siglake.table.TableState;
 import org.siglake.table.TableVersions;
 import org.siglake.table.Tables;
@@ -35,6 +37,7 @@ final class Agenda {
   private final String name;
   private final Tables tables;
   private final TableVersions versions;
+  private final Claims claims;
   private final Clock clock;
   private final Counter failures;
   private final Map<Lane, Visit> visits = new HashMap<>();
@@ -60,7 +63,8 @@ final class Agenda {
 
   /** Makes agendas. */
   @Component
-  record Factory(Tables tables, TableVersions versions, Clock clock, MeterRegistry metrics) {
+  record Factory(
+      Tables tables, TableVersions versions, Claims claims, Clock clock, MeterRegistry metrics) {
     Agenda named(String job) {
       return new Agenda(job, this);
     }
@@ -70,6 +74,7 @@ final class Agenda {
     this.name = name;
     this.tables = parts.tables();
     this.versions = parts.versions();
+    this.claims = parts.claims();
     this.clock = parts.clock();
     this.failures = parts.metrics().counter("siglake.upkeep.failures", "job", name);
   }
@@ -103,10 +108,8 @@ final class Agenda {
 
   private boolean visit(Lane lane, String location, Job job) {
     try {
-      Optional<TableState> table = tables.load(lane.tenant(), lane.index());
-      if (table.isPresent()) {
-        visits.put(lane, new Visit(table.get().metadataLocation(), job.visit(table.get())));
-      }
+      // A table that another compactor has claimed stays due.
+      claims.ifFree(name + " " + lane, () -> run(job, lane));
       return true;
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       if (e instanceof NotFoundException && !location.equals(versions.all().get(lane))) {
@@ -116,8 +119,15 @@ final class Agenda {
       Instant retry = clock.instant().plus(PAUSE_AFTER_FAILURE);
       visits.put(lane, new Visit(location, new Next(retry, retry)));
       failures.increment();
-      LOG.error("The {} of {} failed, and will be tried again.", name, lane, e);
+      Failures.log(LOG, "The %s of %s failed, and will be tried again".formatted(name, lane), e);
       return false;
+    }
+  }
+
+  private void run(Job job, Lane lane) throws IOException {
+    Optional<TableState> table = tables.load(lane.tenant(), lane.index());
+    if (table.isPresent()) {
+      visits.put(lane, new Visit(table.get().metadataLocation(), job.visit(table.get())));
     }
   }
 }

@@ -20,6 +20,7 @@ import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.RowPredicate;
 import org.siglake.sql.syntax.StatementParser;
 import org.siglake.sql.syntax.Trees;
+import org.siglake.storage.Pin;
 
 /**
  * Finds the positions of the rows that a filter matches, file by file. It uses the query engine's
@@ -63,7 +64,9 @@ public final class RowFinder implements AutoCloseable {
   }
 
   private RoaringBitmap positions(StoredTable oneFile, RowFilter filter) {
-    return run(oneFile, filter, (plan, session) -> session.positions(plan));
+    try (Pin unused = oneFile.alone().pin(oneFile.files(), new QueryHandle(TIMEOUT)::check)) {
+      return run(oneFile, filter, (plan, session) -> session.positions(plan));
+    }
   }
 
   private <T> T run(StoredTable table, RowFilter filter, BiFunction<QueryPlan, Session, T> use) {

@@ -1,5 +1,6 @@
 /** Parses, checks, prunes and executes SQL. No HTTP. */
-@ApplicationModule(allowedDependencies = {"platform", "tenancy", "mapping", "storage", "table", "freshness"})
+@ApplicationModule(
+    allowedDependencies = {"platform", "tenancy", "mapping", "storage", "table", "freshness"})
 @NullMarked
 package org.siglake.sql;
 

@@ -7,10 +7,12 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import org.siglake.platform.Roles;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Profile;
 import org.springframework.core.env.Environment;
+import org.springframework.web.context.WebApplicationContext;
 
 /** A process that only ingests starts whether or not Postgres and S3 answer. */
 @Configuration(proxyBeanMethods = false)
@@ -55,12 +57,16 @@ class StorageConfiguration {
     return new ServiceWatch(services, metrics);
   }
 
-  /** On one machine, a restart that had to wait for its own old claims would only lose time. */
+  /**
+   * Only compactors that keep running share work out, and only on Postgres: on one machine, a
+   * restart would wait for its own old claims.
+   */
   @Bean
-  @Profile(Roles.COMPACTOR)
-  Claims claims(HikariDataSource database, Clock clock) {
-    return database instanceof PostgresPool
-        ? new ExpiringClaims(database, clock)
-        : Claims.UNCONTESTED;
+  Claims claims(HikariDataSource database, Clock clock, ApplicationContext context) {
+    boolean replica =
+        database instanceof PostgresPool
+            && context instanceof WebApplicationContext
+            && context.getEnvironment().matchesProfiles(Roles.COMPACTOR);
+    return replica ? new ExpiringClaims(database, clock) : Claims.UNCONTESTED;
   }
 }

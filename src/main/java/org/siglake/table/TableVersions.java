@@ -1,16 +1,11 @@
 package org.siglake.table;
 
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
+import org.siglake.storage.Statements;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 import org.springframework.stereotype.Component;
@@ -22,29 +17,26 @@ public final class TableVersions {
       "SELECT table_namespace, table_name, metadata_location FROM iceberg_tables"
           + " WHERE catalog_name = 'siglake' ORDER BY 1, 2";
 
-  private final DataSource database;
+  private final Statements database;
 
   public TableVersions(DataSource database) {
-    this.database = database;
+    this.database = new Statements(database);
   }
 
   /** The {@link TableState#metadataLocation} of every table of every tenant. */
   public Map<Lane, String> all() {
     Map<Lane, String> versions = new LinkedHashMap<>();
-    try (Connection connection = database.getConnection();
-        PreparedStatement select = connection.prepareStatement(SELECT);
-        ResultSet rows = select.executeQuery()) {
-      while (rows.next()) {
-        Optional<TenantId> tenant = TenantId.tryParse(rows.getString(1));
-        Optional<IndexId> index = IndexId.tryParse(rows.getString(2));
-        if (tenant.isPresent() && index.isPresent()) {
-          versions.put(new Lane(tenant.get(), index.get()), rows.getString(3));
-        }
+    Statements.Row<Row> reader =
+        row -> new Row(row.getString(1), row.getString(2), row.getString(3));
+    for (Row row : database.select(SELECT, reader)) {
+      Optional<TenantId> tenant = TenantId.tryParse(row.namespace());
+      Optional<IndexId> index = IndexId.tryParse(row.name());
+      if (tenant.isPresent() && index.isPresent()) {
+        versions.put(new Lane(tenant.get(), index.get()), row.metadataLocation());
       }
-    } catch (SQLException e) {
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE, "The catalog does not answer: " + e.getMessage(), e);
     }
     return versions;
   }
+
+  private record Row(String namespace, String name, String metadataLocation) {}
 }

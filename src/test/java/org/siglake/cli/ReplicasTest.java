@@ -159,6 +159,17 @@ class ReplicasTest {
         .isEqualTo("raw\na\nb\n");
   }
 
+  @Test
+  void compactorFetchesTheFilesOfADeleteTask() {
+    ingest.bulkCommitted("logstash-delete", List.of(onDay(1, "keep"), onDay(1, "erase")));
+    Map<String, String> task =
+        Map.of("index_id", "logstash-delete", "predicate_sql", "raw = 'erase'");
+    expect(201, post(query, "/api/v1/delete-tasks", task));
+
+    awaitCount("logstash-delete", 1);
+    assertThat(cramped.column("SELECT raw FROM \"logstash-delete\"")).containsExactly("keep");
+  }
+
   @ParameterizedTest
   @CsvSource({"catalog, CUT", "warehouse, CUT", "catalog, SILENT", "warehouse, SILENT"})
   void ingestGoesOnThroughAnOutageAndTheOthersHeal(String service, Link fault) {
