@@ -1,3 +1,19 @@
+package org.siglake.query;
+import org.siglake.storage.CatalogDatabase;
+import org.siglake.sql.Cost;
+import com.zaxxer.hikari.HikariDataSource;
+import java.io.IOException;
+import java.util.List;
+import org.siglake.storage.LocalDisk;
+import java.util.Map;
+import java.nio.file.Path;
+import org.siglake.sql.QueryOutcome;
+import org.siglake.testing.SteppingClock;
+import org.junit.jupiter.api.io.TempDir;
+import org.siglake.tenancy.TenantId;
+import org.junit.jupiter.api.Test;
+import java.util.UUID;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import javax.sql.DataSource;
 import org.siglake.tenancy.Identity;
@@ -10,13 +26,9 @@ class JobStoreTest {
       new QueryOutcome(5, false, COST, new QueryOutcome.Stats(6, 7, 8, "scan"));
 
   @Test
-  void onSqlite(@TempDir Path directory) throws IOException {
+  void aServerThatWasGivenUpCannotTouchItsJob(@TempDir Path directory) throws IOException {
     try (HikariDataSource database = CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"))) {
-      liveOneJob(database);
-    }
-  }
-
-  private static void liveOneJob(DataSource database) {
+      
     SteppingClock clock = new SteppingClock();
     JobStore one = new JobStore(database, clock);
     JobStore other = new JobStore(database, clock);
@@ -47,5 +59,6 @@ class JobStoreTest {
     assertThat(ended.report()).isEqualTo(new Job.Report(COST, OUTCOME, null));
     one.remove(ended);
     assertThat(other.find(TENANT, id)).isEmpty();
+}
   }
 }

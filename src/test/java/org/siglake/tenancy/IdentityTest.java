@@ -1,3 +1,11 @@
+package org.siglake.tenancy;
+import java.time.Clock;
+import java.util.function.Function;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 /** Whom a request is recorded for. */
 class IdentityTest {
@@ -23,6 +31,6 @@ class IdentityTest {
   }
 
   private static Gate gate(IdentitySettings.Oidc oidc) {
-    return new Gate(new IdentitySettings(oidc, List.of(), null, false, false));
+    return new Gate(new IdentitySettings(oidc, List.of(), null, false, false), Clock.systemUTC());
   }
 }
