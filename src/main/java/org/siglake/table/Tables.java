@@ -1,4 +1,7 @@
 package org.siglake.table;
+import java.util.concurrent.ExecutorService;
+import org.apache.iceberg.util.ThreadPools;
+import com.google.common.util.concurrent.MoreExecutors;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -55,6 +58,8 @@ public final class Tables {
     this.settings = settings;
     this.warehouse = warehouse;
     this.entries = new CatalogEntries(database, warehouse);
+// Each commit touches this class, which cannot be initialized once the JVM is exiting.
+ThreadPools.getWorkerPool();
   }
 
   /** The tenants that have a table, in name order. */
@@ -283,7 +288,12 @@ public final class Tables {
     }
     GuardedOperations operations = guarded.get();
     try {
-      change.apply(new BaseTable(operations, seen.location(), report -> {})).commit();
+      SnapshotUpdate<?> update = change.apply(new BaseTable(operations, seen.location(), report -> {}));
+// Iceberg's own pool closes as soon as the JVM starts to exit, before our last commits.
+ExecutorService thisThread = MoreExecutors.newDirectExecutorService();
+update.scanManifestsWith(thisThread);
+update.writeManifestsWith(thisThread, 1);
+update.commit();
     } catch (CommitStateUnknownException e) {
       return new CommitOutcome.Unknown(e);
     } catch (CommitFailedException | ValidationException | NoSuchTableException e) {
