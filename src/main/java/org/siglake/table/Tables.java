@@ -1,15 +1,14 @@
 package org.siglake.table;
-import java.util.concurrent.ExecutorService;
-import org.apache.iceberg.util.ThreadPools;
-import com.google.common.util.concurrent.MoreExecutors;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.util.concurrent.MoreExecutors;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.apache.iceberg.AppendFiles;
@@ -27,6 +26,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.util.ThreadPools;
 import org.siglake.datafile.DataFileRewriter;
 import org.siglake.datafile.DataFileWriter;
 import org.siglake.mapping.IndexConfig;
@@ -58,8 +58,8 @@ public final class Tables {
     this.settings = settings;
     this.warehouse = warehouse;
     this.entries = new CatalogEntries(database, warehouse);
-// Each commit touches this class, which cannot be initialized once the JVM is exiting.
-ThreadPools.getWorkerPool();
+    // Each commit touches this class, which cannot be initialized once the JVM is exiting.
+    ThreadPools.getWorkerPool();
   }
 
   /** The tenants that have a table, in name order. */
@@ -288,12 +288,13 @@ ThreadPools.getWorkerPool();
     }
     GuardedOperations operations = guarded.get();
     try {
-      SnapshotUpdate<?> update = change.apply(new BaseTable(operations, seen.location(), report -> {}));
-// Iceberg's own pool closes as soon as the JVM starts to exit, before our last commits.
-ExecutorService thisThread = MoreExecutors.newDirectExecutorService();
-update.scanManifestsWith(thisThread);
-update.writeManifestsWith(thisThread, 1);
-update.commit();
+      SnapshotUpdate<?> update =
+          change.apply(new BaseTable(operations, seen.location(), report -> {}));
+      // Iceberg's own pool closes as soon as the JVM starts to exit, before our last commits.
+      ExecutorService thisThread = MoreExecutors.newDirectExecutorService();
+      update.scanManifestsWith(thisThread);
+      update.writeManifestsWith(thisThread, 1);
+      update.commit();
     } catch (CommitStateUnknownException e) {
       return new CommitOutcome.Unknown(e);
     } catch (CommitFailedException | ValidationException | NoSuchTableException e) {

@@ -1,23 +1,24 @@
 package org.siglake.query;
-import org.siglake.storage.CatalogDatabase;
-import org.siglake.sql.Cost;
-import com.zaxxer.hikari.HikariDataSource;
-import java.io.IOException;
-import java.util.List;
-import org.siglake.storage.LocalDisk;
-import java.util.Map;
-import java.nio.file.Path;
-import org.siglake.sql.QueryOutcome;
-import org.siglake.testing.SteppingClock;
-import org.junit.jupiter.api.io.TempDir;
-import org.siglake.tenancy.TenantId;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import javax.sql.DataSource;
-import org.siglake.tenancy.Identity;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.siglake.query.Job.Status;
+import org.siglake.sql.Cost;
+import org.siglake.sql.QueryOutcome;
+import org.siglake.storage.CatalogDatabase;
+import org.siglake.storage.LocalDisk;
+import org.siglake.tenancy.Identity;
+import org.siglake.tenancy.TenantId;
+import org.siglake.testing.SteppingClock;
+
 /** Of the servers that act on one state of a job, only one succeeds. */
 class JobStoreTest {
   private static final TenantId TENANT = new TenantId("Shop");
@@ -27,38 +28,43 @@ class JobStoreTest {
 
   @Test
   void aServerThatWasGivenUpCannotTouchItsJob(@TempDir Path directory) throws IOException {
-    try (HikariDataSource database = CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"))) {
-      
-    SteppingClock clock = new SteppingClock();
-    JobStore one = new JobStore(database, clock);
-    JobStore other = new JobStore(database, clock);
-    SqlRequest request =
-        new SqlRequest("SELECT '\0é'", "csv", false, "batch", null, Map.of("timeout_seconds", 9));
-    Submission submission =
-        new Submission(new Identity(TENANT, "tester", "tester@example.com"), Submission.RUN, clock.instant(), request);
+    try (HikariDataSource database =
+        CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"))) {
 
-    UUID id = one.add(submission, COST);
-    Job pending = other.open().get(0);
-    assertThat(other.submission(pending)).isEqualTo(submission);
-    assertThat(other.find(new TenantId("shop"), id)).isEmpty();
-    assertThat(other.usage(TENANT)).isEqualTo(new JobStore.Usage(1, 0));
+      SteppingClock clock = new SteppingClock();
+      JobStore one = new JobStore(database, clock);
+      JobStore other = new JobStore(database, clock);
+      SqlRequest request =
+          new SqlRequest("SELECT '\0é'", "csv", false, "batch", null, Map.of("timeout_seconds", 9));
+      Submission submission =
+          new Submission(
+              new Identity(TENANT, "tester", "tester@example.com"),
+              Submission.RUN,
+              clock.instant(),
+              request);
 
-    Job silent = one.claim(pending).orElseThrow();
-    assertThat(other.claim(pending)).isEmpty();
-    assertThat(other.putBackLost(silent)).isTrue();
-    Job successor = other.claim(other.open().get(0)).orElseThrow();
-    assertThat(one.keepAlive(silent)).isFalse();
-    assertThat(one.succeed(silent, OUTCOME, 1)).isFalse();
-    assertThat(other.keepAlive(successor)).isTrue();
-    assertThat(other.succeed(successor, OUTCOME, 1L << 40)).isTrue();
-    assertThat(one.fail(successor, Status.CANCELLED, "Too late.")).isFalse();
+      UUID id = one.add(submission, COST);
+      Job pending = other.open().get(0);
+      assertThat(other.submission(pending)).isEqualTo(submission);
+      assertThat(other.find(new TenantId("shop"), id)).isEmpty();
+      assertThat(other.usage(TENANT)).isEqualTo(new JobStore.Usage(1, 0));
 
-    assertThat(one.usage(TENANT)).isEqualTo(new JobStore.Usage(0, 1L << 40));
-    assertThat(one.endedBefore(clock.instant())).isEmpty();
-    Job ended = one.endedBefore(clock.instant().plusMillis(1)).get(0);
-    assertThat(ended.report()).isEqualTo(new Job.Report(COST, OUTCOME, null));
-    one.remove(ended);
-    assertThat(other.find(TENANT, id)).isEmpty();
-}
+      Job silent = one.claim(pending).orElseThrow();
+      assertThat(other.claim(pending)).isEmpty();
+      assertThat(other.putBackLost(silent)).isTrue();
+      Job successor = other.claim(other.open().get(0)).orElseThrow();
+      assertThat(one.keepAlive(silent)).isFalse();
+      assertThat(one.succeed(silent, OUTCOME, 1)).isFalse();
+      assertThat(other.keepAlive(successor)).isTrue();
+      assertThat(other.succeed(successor, OUTCOME, 1L << 40)).isTrue();
+      assertThat(one.fail(successor, Status.CANCELLED, "Too late.")).isFalse();
+
+      assertThat(one.usage(TENANT)).isEqualTo(new JobStore.Usage(0, 1L << 40));
+      assertThat(one.endedBefore(clock.instant())).isEmpty();
+      Job ended = one.endedBefore(clock.instant().plusMillis(1)).get(0);
+      assertThat(ended.report()).isEqualTo(new Job.Report(COST, OUTCOME, null));
+      one.remove(ended);
+      assertThat(other.find(TENANT, id)).isEmpty();
+    }
   }
 }

@@ -1,12 +1,14 @@
 package org.siglake.tenancy;
-import java.time.Clock;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
 /** Whom a request is recorded for. */
 class IdentityTest {
   @Test
@@ -14,7 +16,11 @@ class IdentityTest {
     try (Issuer issuer = new Issuer();
         Gate gate = gate(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"))) {
       Function<Object, Identity> withEmail =
-          email -> gate.admit("Bearer " + issuer.sign(issuer.claims("shop", "").claim("email", email)), List.of(), Set.of(Scope.QUERY));
+          email ->
+              gate.admit(
+                  "Bearer " + issuer.sign(issuer.claims("shop", "").claim("email", email)),
+                  List.of(),
+                  Set.of(Scope.QUERY));
 
       assertThat(withEmail.apply("tester@example.com"))
           .isEqualTo(new Identity(new TenantId("shop"), "tester", "tester@example.com"));
