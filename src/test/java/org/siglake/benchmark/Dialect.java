@@ -1,0 +1,9 @@
+package org.siglake.benchmark;
+
+/** Who is asked, and so in which words. */
+enum Dialect {
+  SIGLAKE,
+  PROMOTED,
+  VICTORIALOGS,
+  DUCKDB
+}
