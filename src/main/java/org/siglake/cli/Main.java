@@ -31,6 +31,7 @@ import picocli.CommandLine.ScopeType;
       ServerCommand.Serve.class,
       ImportCommand.class,
       SqlCommand.class,
+      SubscribeCommand.class,
       ServerCommand.IngestServer.class,
       ServerCommand.CompactorServer.class,
       ServerCommand.QueryServer.class,

@@ -1,6 +1,18 @@
-/** A table as one query sees it: a pinned snapshot plus the rows still in the WAL, each once. */
+/**
+ * A table as one query sees it, a snapshot plus the rows still in the WAL, and as a subscriber
+ * does.
+ */
 @ApplicationModule(
-    allowedDependencies = {"platform", "tenancy", "mapping", "storage", "wal", "table", "catalog"})
+    allowedDependencies = {
+      "platform",
+      "tenancy",
+      "mapping",
+      "storage",
+      "wal",
+      "datafile",
+      "table",
+      "catalog"
+    })
 @NullMarked
 package org.siglake.freshness;
 

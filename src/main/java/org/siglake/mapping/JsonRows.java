@@ -7,6 +7,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
@@ -27,11 +28,17 @@ public final class JsonRows {
 
   private JsonRows() {}
 
-  /** Each row of a batch by its columns, as SQL would answer. The bytes last until the next row. */
-  public static void ofBatch(VectorSchemaRoot batch, Consumer<ByteBuilder> sink) {
+  /**
+   * The chosen rows of a batch by its columns, as SQL would answer. The bytes last until the next
+   * row.
+   */
+  public static void ofBatch(
+      VectorSchemaRoot batch, IntPredicate chosen, Consumer<ByteBuilder> sink) {
     JsonRows writer = new JsonRows();
     for (int row = 0; row < batch.getRowCount(); row++) {
-      sink.accept(writer.columns(batch, row));
+      if (chosen.test(row)) {
+        sink.accept(writer.columns(batch, row));
+      }
     }
   }
 
@@ -45,7 +52,7 @@ public final class JsonRows {
           if (batch.getSchema().equals(DocumentRows.SCHEMA)) {
             ofDocuments((VarCharVector) batch.getVector(DocumentRows.DOCUMENT), sink);
           } else {
-            ofBatch(batch, sink);
+            ofBatch(batch, row -> true, sink);
           }
         });
   }

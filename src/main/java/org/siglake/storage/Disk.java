@@ -1,5 +1,7 @@
 package org.siglake.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -30,11 +32,21 @@ public interface Disk {
 
   void move(Path from, Path to) throws IOException;
 
-  /** Deletes a file, if it is there. */
+  /** Deletes a file or an empty directory, if it is there. */
   void delete(Path file) throws IOException;
 
   /** Takes a lock that ends with this process at the latest, or returns nothing if it is held. */
   Optional<Closeable> tryLock(Path file) throws IOException;
+
+  /** Creates or replaces a small file that has one writer: durably, and whole or not at all. */
+  default void replace(Path file, byte[] content) throws IOException {
+    Path draft = file.resolveSibling(file.getFileName() + ".draft");
+    delete(draft);
+    write(draft, 0, ByteBuffer.wrap(content));
+    sync(draft);
+    move(draft, file);
+    syncDirectory(requireNonNull(file.getParent()));
+  }
 
   /** Makes sure that a directory has these children, and that they will outlast a power cut. */
   default void ensureDirectories(Path parent, String... children) throws IOException {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -30,7 +29,7 @@ final class Cursors {
   private static final String DIRECTORY = "consumers";
   private static final String HEADING = "siglake-cursor 1\n";
   private static final String CURSOR = ".cursor";
-  private static final String DRAFT = ".draft";
+
   private static final String LOCK = ".lock";
   private static final String OVERTAKEN = ".overtaken";
 
@@ -80,12 +79,7 @@ final class Cursors {
   }
 
   void write(String name, Frontier position) throws IOException {
-    Path draft = file(name, DRAFT);
-    disk.delete(draft);
-    disk.write(draft, 0, ByteBuffer.wrap((HEADING + position).getBytes(UTF_8)));
-    disk.sync(draft);
-    disk.move(draft, file(name, CURSOR));
-    disk.syncDirectory(directory());
+    disk.replace(file(name, CURSOR), (HEADING + position).getBytes(UTF_8));
   }
 
   Optional<Closeable> tryLock(String name) throws IOException {
@@ -107,7 +101,7 @@ final class Cursors {
   }
 
   void delete(String name) throws IOException {
-    for (String suffix : List.of(CURSOR, DRAFT, OVERTAKEN, LOCK)) {
+    for (String suffix : List.of(CURSOR, OVERTAKEN, LOCK)) {
       disk.delete(file(name, suffix));
     }
   }

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.testing.EventStream;
 import org.siglake.testing.TestServer;
 
 class StaticTokensTest {
@@ -88,6 +89,19 @@ class StaticTokensTest {
     assertThat(expect(200, count("Authorization", "Bearer reads")).at("/rows/0/n").asInt()).isOne();
     assertThat(expect(200, count("Authorization", "Bearer one")).at("/rows/0/n").asInt()).isZero();
     expect(403, count("Authorization", "Bearer one", "X-Scope-OrgID", "acme"));
+  }
+
+  @Test
+  void liveTailEndsWhenItsTokenIsRevoked() throws IOException {
+    Files.writeString(file, "[" + READER + ",{\"token\":\"tail\",\"subject\":\"s\"}]");
+    await().until(() -> probe("Bearer tail") == 200);
+    try (EventStream tail = EventStream.open(server, "", "Authorization", "Bearer tail")) {
+      Files.writeString(file, "[" + READER + "]");
+
+      EventStream.Event last = tail.next();
+      assertThat(last.type()).isEqualTo("end");
+      assertThat(last.data().get("reason").asString()).isEqualTo("The token is not known here.");
+    }
   }
 
   @Test

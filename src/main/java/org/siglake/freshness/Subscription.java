@@ -1,0 +1,159 @@
+package org.siglake.freshness;
+
+import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.TimeStampVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+import org.siglake.catalog.Indexes;
+import org.siglake.datafile.DataFileReader;
+import org.siglake.datafile.StoredFile;
+import org.siglake.mapping.ArrowBatches;
+import org.siglake.mapping.JsonRows;
+import org.siglake.platform.ByteBuilder;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
+import org.siglake.table.Appends;
+import org.siglake.table.TableFiles;
+import org.siglake.table.TableState;
+import org.siglake.wal.Lane;
+
+/**
+ * Follows a table's commits by their numbers, not by event time. So a late row arrives like any
+ * other, and a row that a merge moves does not come again. Not thread-safe.
+ */
+public final class Subscription {
+  private final Indexes indexes;
+  private final TableFiles files;
+  private final Appends appends;
+  private final BufferAllocator allocator;
+  private final Lane lane;
+  private final Listener listener;
+
+  /** Who is told of the rows. */
+  public interface Listener {
+    /** One row as JSON. The bytes last until the next. */
+    void row(ByteBuilder json);
+
+    /** All rows up to the cursor have been given. */
+    void reached(SubscriptionCursor cursor) throws IOException;
+  }
+
+  public Subscription(
+      Indexes indexes,
+      TableFiles files,
+      Appends appends,
+      BufferAllocator allocator,
+      Lane lane,
+      Listener listener) {
+    this.indexes = indexes;
+    this.files = files;
+    this.appends = appends;
+    this.allocator = allocator;
+    this.lane = lane;
+    this.listener = listener;
+  }
+
+  /**
+   * Starts at the table as it is now, after giving its rows from an event time on, if there is one.
+   */
+  public SubscriptionCursor start(@Nullable Instant since) throws IOException {
+    TableState table = load();
+    if (since != null) {
+      long minMicros = TimeUnit.MICROSECONDS.convert(Duration.between(Instant.EPOCH, since));
+      // The newest files come first in the list.
+      for (DataFile file : Lists.reverse(files.list(table))) {
+        if (mayReach(table, file, minMicros)) {
+          give(table, file, minMicros);
+        }
+      }
+    }
+    SubscriptionCursor cursor =
+        new SubscriptionCursor(table.configVersion().tableUuid(), Appends.lastSequence(table));
+    listener.reached(cursor);
+    return cursor;
+  }
+
+  /** Gives the rows of every commit after a cursor, and returns where that ends. */
+  public SubscriptionCursor catchUp(SubscriptionCursor from) throws IOException {
+    TableState table = load();
+    long last = Appends.lastSequence(table);
+    if (!from.tableUuid().equals(table.configVersion().tableUuid()) || from.sequence() > last) {
+      throw cannotResume(
+          "The cursor is of another table than \"%s\", or of one that was deleted or restored since."
+              .formatted(lane.index()));
+    }
+    SubscriptionCursor cursor = from;
+    while (cursor.sequence() < last) {
+      long next = cursor.sequence() + 1;
+      List<DataFile> added =
+          appends
+              .of(table, next)
+              .orElseThrow(
+                  () ->
+                      cannotResume(
+                          "The snapshot of commit %d of \"%s\" has expired, so its rows can no longer be told from older ones."
+                              .formatted(next, lane.index())));
+      for (DataFile file : added) {
+        give(table, file, Long.MIN_VALUE);
+      }
+      cursor = new SubscriptionCursor(from.tableUuid(), next);
+      listener.reached(cursor);
+    }
+    return cursor;
+  }
+
+  private TableState load() {
+    return indexes
+        .find(lane.tenant(), lane.index())
+        .orElseThrow(
+            () ->
+                new SiglakeException(
+                    ErrorCode.NOT_FOUND,
+                    "The tenant \"%s\" has no table \"%s\"."
+                        .formatted(lane.tenant(), lane.index())));
+  }
+
+  private void give(TableState table, DataFile file, long minMicros) throws IOException {
+    StoredFile stored = files.open(file);
+    // A promoted column is a copy of an attribute, and not every file has it.
+    List<NestedField> columns =
+        ArrowBatches.schema(table.config().docMapping()).getFields().stream()
+            .map(field -> table.schema().findField(field.getName()))
+            .filter(Objects::nonNull)
+            .toList();
+    try (DataFileReader reader = stored.read(columns, stored.allRows(), allocator)) {
+      for (VectorSchemaRoot next = reader.next(); next != null; next = reader.next()) {
+        try (VectorSchemaRoot batch = next) {
+          TimeStampVector times = (TimeStampVector) batch.getVector(timeColumn(table).name());
+          JsonRows.ofBatch(batch, row -> times.get(row) >= minMicros, listener::row);
+        }
+      }
+    }
+  }
+
+  private static boolean mayReach(TableState table, DataFile file, long minMicros) {
+    NestedField time = timeColumn(table);
+    ByteBuffer latest = file.upperBounds() == null ? null : file.upperBounds().get(time.fieldId());
+    return latest == null || Conversions.<Long>fromByteBuffer(time.type(), latest) >= minMicros;
+  }
+
+  private static NestedField timeColumn(TableState table) {
+    return table.schema().findField(table.config().docMapping().timestampField());
+  }
+
+  private static SiglakeException cannotResume(String reason) {
+    return SiglakeException.invalid(
+        reason + " Start again without the cursor, and with --since to cover the gap.");
+  }
+}
