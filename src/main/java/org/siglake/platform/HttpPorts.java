@@ -29,9 +29,12 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
   private final PortSettings settings;
   private final SslBundles bundles;
   private final SlowClients slowClients;
+  private final MemoryBudget memory;
   private final Map<Port, Connector> connectors = new ConcurrentHashMap<>();
 
-  HttpPorts(PortSettings settings, SslBundles bundles, SlowClients slowClients) {
+  HttpPorts(
+      PortSettings settings, SslBundles bundles, SlowClients slowClients, MemoryBudget memory) {
+    this.memory = memory;
     this.slowClients = slowClients;
     this.bundles = bundles;
     this.settings = settings;
@@ -69,7 +72,10 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
     // curl calls every body a form. Looking at a query parameter must not consume it as one.
     connector.setParseBodyMethods("");
     PacedProtocol http = (PacedProtocol) connector.getProtocolHandler();
-    http.pace(slowClients);
+    // Ingest streams its bodies, and accounts for what it keeps of them.
+    http.pace(
+        slowClients,
+        new BodyMemory(port == Port.INGEST ? Long.MAX_VALUE : memory.heapBytes() / 10));
     http.setAddress(settings.host());
     http.setMaxKeepAliveRequests(-1);
     http.setMaxThreads(THREADS);

@@ -26,9 +26,16 @@ final class PacedBody implements InputBuffer {
   private final InputBuffer in;
   private final Supplier<SocketWrapperBase<?>> sockets;
   private final SlowClients slowClients;
+  private final BodyMemory memory;
   private SlowClients.@Nullable Upload upload;
+  private long heldBytes;
 
-  PacedBody(Request request, Supplier<SocketWrapperBase<?>> sockets, SlowClients slowClients) {
+  PacedBody(
+      Request request,
+      Supplier<SocketWrapperBase<?>> sockets,
+      SlowClients slowClients,
+      BodyMemory memory) {
+    this.memory = memory;
     this.request = request;
     this.in = request.getInputBuffer();
     this.sockets = sockets;
@@ -37,19 +44,16 @@ final class PacedBody implements InputBuffer {
 
   @Override
   public int doRead(ApplicationBufferHandler target) throws IOException {
-    SocketWrapperBase<?> socket = sockets.get();
-    if (upload == null) {
-      // One read may go on through any number of bytes of a chunk's header.
-      upload = slowClients.watch(reason -> socket.setReadTimeout(1));
+    int read = readInTime(target);
+    long before = heldBytes;
+    heldBytes += Math.max(read, 0);
+    if (!memory.resize(before, heldBytes)) {
+      slowClients.shed();
+      throw new SiglakeException(
+          ErrorCode.UNAVAILABLE,
+          "Other requests with large bodies are using the server's memory. Try again.");
     }
-    long usualTimeout = socket.getReadTimeout();
-    try {
-      // Nothing can wake a read, so it waits a little at a time.
-      socket.setReadTimeout(SlowClients.TICK.toMillis());
-      return read(target, upload);
-    } finally {
-      socket.setReadTimeout(usualTimeout);
-    }
+    return read;
   }
 
   @Override
@@ -61,10 +65,11 @@ final class PacedBody implements InputBuffer {
    * Reads what the route has left, or else has the connection closed. Tomcat would wait for ever.
    */
   void discardRest() {
+    release();
     try {
       Discarded target = new Discarded();
       for (long bytes = 0; bytes < MAX_DISCARDED_BYTES; ) {
-        int read = doRead(target);
+        int read = readInTime(target);
         if (read < 0) {
           return;
         }
@@ -78,6 +83,28 @@ final class PacedBody implements InputBuffer {
 
   void endRequest() {
     upload = null;
+    release();
+  }
+
+  private void release() {
+    memory.resize(heldBytes, 0);
+    heldBytes = 0;
+  }
+
+  private int readInTime(ApplicationBufferHandler target) throws IOException {
+    SocketWrapperBase<?> socket = sockets.get();
+    if (upload == null) {
+      // One read may go on through any number of bytes of a chunk's header.
+      upload = slowClients.watch(reason -> socket.setReadTimeout(1));
+    }
+    long usualTimeout = socket.getReadTimeout();
+    try {
+      // Nothing can wake a read, so it waits a little at a time.
+      socket.setReadTimeout(SlowClients.TICK.toMillis());
+      return read(target, upload);
+    } finally {
+      socket.setReadTimeout(usualTimeout);
+    }
   }
 
   private int read(ApplicationBufferHandler target, SlowClients.Upload body) throws IOException {

@@ -20,24 +20,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PacedProtocol extends Http11NioProtocol {
   private @Nullable SlowClients slowClients;
+  private @Nullable BodyMemory memory;
 
-  void pace(SlowClients rules) {
+  void pace(SlowClients rules, BodyMemory bodies) {
+    memory = bodies;
     slowClients = rules;
   }
 
   @Override
   protected Processor createProcessor() {
-    return new PacedProcessor(this, requireNonNull(slowClients));
+    return new PacedProcessor(this, requireNonNull(slowClients), requireNonNull(memory));
   }
 
   /** Between the pieces of a request's headers it stays with its socket, and holds no thread. */
   private static final class PacedProcessor extends Http11Processor {
     private final SlowClients slowClients;
 
-    PacedProcessor(PacedProtocol protocol, SlowClients slowClients) {
+    PacedProcessor(PacedProtocol protocol, SlowClients slowClients, BodyMemory memory) {
       super(protocol, protocol.getAdapter());
       this.slowClients = slowClients;
-      request.setInputBuffer(new PacedBody(request, this::getSocketWrapper, slowClients));
+      request.setInputBuffer(new PacedBody(request, this::getSocketWrapper, slowClients, memory));
     }
 
     @Override

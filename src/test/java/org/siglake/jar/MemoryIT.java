@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,8 +11,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -41,11 +38,7 @@ class MemoryIT {
       assertThat(server.number("SELECT count(*) FROM events WHERE search('checkout')"))
           .isEqualTo(ROWS);
 
-      Matcher peak =
-          Pattern.compile("VmHWM:\\s+(\\d+) kB")
-              .matcher(Files.readString(Path.of("/proc/" + server.pid() + "/status")));
-      assertThat(peak.find()).isTrue();
-      assertThat(Long.parseLong(peak.group(1)) / 1024).as("peak resident MiB").isLessThan(1024);
+      assertThat(server.peakMebibytes()).as("peak resident MiB").isLessThan(1024);
     }
   }
 

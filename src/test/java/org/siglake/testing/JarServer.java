@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The built jar, running as a process of its own. */
@@ -87,6 +88,15 @@ public final class JarServer extends TestServer {
 
   public long pid() {
     return process.pid();
+  }
+
+  /** The most resident memory that it has had. Linux only. */
+  public long peakMebibytes() throws IOException {
+    Matcher peak =
+        Pattern.compile("VmHWM:\\s+(\\d+) kB")
+            .matcher(Files.readString(Path.of("/proc/" + pid() + "/status")));
+    assertThat(peak.find()).isTrue();
+    return Long.parseLong(peak.group(1)) / 1024;
   }
 
   public String output() throws IOException {

@@ -40,7 +40,7 @@ final class BulkIngest {
   List<BulkItem> ingest(
       TenantId tenant, @Nullable String defaultIndex, InputStream body, CommitMode mode)
       throws IOException {
-    try (PendingRows pending = intake.begin();
+    try (PendingRows pending = intake.begin(tenant);
         BulkRequest request = new BulkRequest(json, repair, settings, allocator, pending)) {
       List<BulkItem> items =
           request.read(pending.metered(body, settings.maxDocumentBytes()), tenant, defaultIndex);
@@ -59,7 +59,7 @@ final class BulkIngest {
   /** Takes a body that is one document, as if it had followed this action in a bulk request. */
   BulkItem ingestOne(TenantId tenant, BulkJson.Action action, InputStream body, CommitMode mode)
       throws IOException {
-    try (PendingRows pending = intake.begin();
+    try (PendingRows pending = intake.begin(tenant);
         BulkRequest request = new BulkRequest(json, repair, settings, allocator, pending)) {
       BulkItem item =
           request.readOne(

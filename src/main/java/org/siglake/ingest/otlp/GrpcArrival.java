@@ -9,9 +9,11 @@ import io.grpc.ServerStreamTracer;
 import io.grpc.Status;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.siglake.ingest.request.Intake;
 import org.siglake.ingest.request.PendingRows;
 import org.siglake.platform.SiglakeException;
 import org.siglake.platform.SlowClients;
+import org.siglake.tenancy.TenantId;
 
 /**
  * One call's message on its way in. gRPC gathers all of it before any service hears of it, and only
@@ -20,14 +22,17 @@ import org.siglake.platform.SlowClients;
 final class GrpcArrival extends ServerStreamTracer {
   private static final Context.Key<GrpcArrival> KEY = Context.key("arrival");
 
-  private final PendingRows pending;
+  private final Intake intake;
   private final SlowClients.Upload upload;
   private @Nullable ServerCall<?, ?> call;
-  private boolean claimed;
+
+  /** Present from the call's admission until it is claimed or ends. */
+  private @Nullable PendingRows pending;
+
   private boolean ended;
 
-  GrpcArrival(PendingRows pending, SlowClients slowClients) {
-    this.pending = pending;
+  GrpcArrival(Intake intake, SlowClients slowClients) {
+    this.intake = intake;
     this.upload = slowClients.watch(this::giveUp);
   }
 
@@ -42,9 +47,10 @@ final class GrpcArrival extends ServerStreamTracer {
   }
 
   /** Starts the wait for the message. */
-  synchronized void expect(ServerCall<?, ?> admitted) {
+  synchronized void expect(ServerCall<?, ?> admitted, TenantId tenant) {
     if (!ended) {
       call = admitted;
+      pending = intake.begin(tenant);
       upload.startWaiting();
     }
   }
@@ -52,13 +58,14 @@ final class GrpcArrival extends ServerStreamTracer {
   /** Hands the request over to a caller, who must close it, unless the call has ended. */
   synchronized Optional<PendingRows> claim() {
     upload.stopWaiting();
-    claimed = !ended;
-    return claimed ? Optional.of(pending) : Optional.empty();
+    Optional<PendingRows> claimed = Optional.ofNullable(pending);
+    pending = null;
+    return claimed;
   }
 
   @Override
   public synchronized void inboundWireSize(long bytes) {
-    if (!claimed && !ended) {
+    if (pending != null) {
       upload.received(bytes);
       try {
         pending.reserveInTransport(bytes);
@@ -71,15 +78,12 @@ final class GrpcArrival extends ServerStreamTracer {
   @Override
   public synchronized void streamClosed(Status status) {
     ended = true;
-    upload.stopWaiting();
-    if (!claimed) {
-      pending.close();
-    }
+    claim().ifPresent(PendingRows::close);
   }
 
   private synchronized void giveUp(SiglakeException reason) {
-    if (call != null && !claimed && !ended) {
-      ended = true;
+    if (call != null && pending != null) {
+      claim().ifPresent(PendingRows::close);
       call.close(OtlpStatus.of(reason), new Metadata());
     }
   }

@@ -37,7 +37,7 @@ class GrpcConfiguration {
             new ServerStreamTracer.Factory() {
               @Override
               public ServerStreamTracer newServerStreamTracer(String method, Metadata headers) {
-                return new GrpcArrival(intake.begin(), slowClients);
+                return new GrpcArrival(intake, slowClients);
               }
             });
   }

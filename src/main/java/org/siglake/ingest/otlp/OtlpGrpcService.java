@@ -68,7 +68,7 @@ final class OtlpGrpcService implements BindableService {
               requireNonNullElse(headers.getAll(SCOPE), List.of()),
               Set.of(Scope.INGEST));
       Export export = new Export(call, caller.tenant(), CommitMode.named(headers.get(COMMIT)));
-      export.arrival.expect(call);
+      export.arrival.expect(call, caller.tenant());
       call.request(1);
       return export;
     } catch (RuntimeException e) {

@@ -35,7 +35,7 @@ final class OtlpIngest {
   }
 
   Message protobuf(Signal signal, TenantId tenant, InputStream body, CommitMode mode) {
-    try (PendingRows pending = intake.begin()) {
+    try (PendingRows pending = intake.begin(tenant)) {
       return protobuf(signal, tenant, body, mode, pending);
     }
   }
@@ -48,7 +48,7 @@ final class OtlpIngest {
   }
 
   Message json(Signal signal, TenantId tenant, InputStream body, CommitMode mode) {
-    try (PendingRows pending = intake.begin()) {
+    try (PendingRows pending = intake.begin(tenant)) {
       return ingest(
           signal, tenant, JsonTranscoder.transcode(body, signal.request, pending), mode, pending);
     }

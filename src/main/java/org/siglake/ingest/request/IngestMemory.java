@@ -1,34 +1,42 @@
 package org.siglake.ingest.request;
 
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.siglake.platform.SlowClients;
+import org.siglake.tenancy.TenantId;
 
-/** The memory that all ingest requests share. Thread-safe. */
+/** The memory that all ingest requests share. No tenant can take all of it. Thread-safe. */
 final class IngestMemory {
   private static final Duration PATIENCE = Duration.ofSeconds(1);
   private static final Duration POLL = Duration.ofMillis(10);
 
   private final long budget;
   private final SlowClients slowClients;
-  private final AtomicLong used = new AtomicLong();
+  private final Map<TenantId, Long> byTenant = new HashMap<>();
+  private long used;
 
   IngestMemory(long budget, SlowClients slowClients) {
     this.budget = budget;
     this.slowClients = slowClients;
   }
 
-  long budget() {
-    return budget;
+  /** The most that one tenant's requests may hold. */
+  long share() {
+    return budget - budget / 8;
   }
 
-  long used() {
-    return used.get();
+  synchronized long used() {
+    return used;
   }
 
-  boolean tryTake(long bytes) {
-    return used.getAndUpdate(now -> now + bytes > budget ? now : now + bytes) + bytes <= budget;
+  synchronized boolean tryTake(TenantId tenant, long bytes) {
+    boolean fits = used + bytes <= budget && byTenant.getOrDefault(tenant, 0L) + bytes <= share();
+    if (fits) {
+      count(tenant, bytes);
+    }
+    return fits;
   }
 
   /** Tells slow clients to let go of what they hold, and returns whether there are any. */
@@ -39,12 +47,12 @@ final class IngestMemory {
   /**
    * Waits for what slow clients hold. To wait for other requests would only hold them up in turn.
    */
-  boolean take(long bytes) {
-    if (tryTake(bytes)) {
+  boolean take(TenantId tenant, long bytes) {
+    if (tryTake(tenant, bytes)) {
       return true;
     }
     long deadline = System.nanoTime() + (makeRoom() ? PATIENCE.toNanos() : 0);
-    while (!tryTake(bytes)) {
+    while (!tryTake(tenant, bytes)) {
       if (System.nanoTime() - deadline >= 0) {
         return false;
       }
@@ -53,7 +61,13 @@ final class IngestMemory {
     return true;
   }
 
-  void giveBack(long bytes) {
-    used.addAndGet(-bytes);
+  synchronized void giveBack(TenantId tenant, long bytes) {
+    count(tenant, -bytes);
+  }
+
+  private void count(TenantId tenant, long change) {
+    used += change;
+    byTenant.merge(tenant, change, Long::sum);
+    byTenant.remove(tenant, 0L);
   }
 }

@@ -21,6 +21,7 @@ import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.platform.SiglakeException;
 import org.siglake.platform.SlowClients;
+import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Receipt;
 import org.siglake.wal.Urgency;
@@ -70,8 +71,8 @@ public final class Intake {
     registry.gauge("siglake.ingest.memory.bytes", memory, IngestMemory::used);
   }
 
-  public PendingRows begin() {
-    return new PendingRows(memory, EventTime.toNanos(clock.instant()));
+  public PendingRows begin(TenantId tenant) {
+    return new PendingRows(memory, tenant, EventTime.toNanos(clock.instant()));
   }
 
   /**

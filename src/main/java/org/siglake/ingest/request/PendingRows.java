@@ -9,6 +9,7 @@ import org.apache.commons.io.input.ProxyInputStream;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
+import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 import org.springframework.util.unit.DataSize;
 
@@ -21,6 +22,7 @@ public final class PendingRows implements AutoCloseable {
   private static final int COPIES = 2;
 
   private final IngestMemory memory;
+  private final TenantId tenant;
   private final long arrivalNanos;
   private final Map<Lane, List<EncodedRows>> frames = new LinkedHashMap<>();
   private long reserved;
@@ -28,7 +30,8 @@ public final class PendingRows implements AutoCloseable {
   private long bytesSinceFrame;
   private long mostBytesSinceFrame;
 
-  PendingRows(IngestMemory memory, long arrivalNanos) {
+  PendingRows(IngestMemory memory, TenantId tenant, long arrivalNanos) {
+    this.tenant = tenant;
     this.memory = memory;
     this.arrivalNanos = arrivalNanos;
   }
@@ -46,7 +49,7 @@ public final class PendingRows implements AutoCloseable {
   /** Accounts for memory that the request holds until it ends, or refuses the request. */
   public void reserve(long bytes) {
     checkFits(bytes);
-    if (!memory.take(bytes)) {
+    if (!memory.take(tenant, bytes)) {
       throw busy();
     }
     reserved += bytes;
@@ -57,7 +60,7 @@ public final class PendingRows implements AutoCloseable {
    */
   public void reserveInTransport(long bytes) {
     checkFits(bytes);
-    if (!memory.tryTake(bytes)) {
+    if (!memory.tryTake(tenant, bytes)) {
       memory.makeRoom();
       throw busy();
     }
@@ -96,17 +99,17 @@ public final class PendingRows implements AutoCloseable {
   }
 
   private void release(long bytes) {
-    memory.giveBack(bytes);
+    memory.giveBack(tenant, bytes);
     reserved -= bytes;
   }
 
   private void checkFits(long bytes) {
-    if (reserved + bytes > memory.budget()) {
+    if (reserved + bytes > memory.share()) {
       throw new SiglakeException(
           ErrorCode.TOO_LARGE,
-          ("The request needs more than the %d bytes of memory that ingest has."
+          ("The request needs more than the %d bytes of memory that a tenant may use."
                   + " Send smaller batches, or raise --memory-limit.")
-              .formatted(memory.budget()));
+              .formatted(memory.share()));
     }
   }
 

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import org.siglake.platform.SlowClients;
+import org.siglake.tenancy.TenantId;
 import org.springframework.util.unit.DataSize;
 
 class PendingRowsTest {
@@ -26,8 +27,8 @@ class PendingRowsTest {
 
   @Test
   void requestWaitsItsTurnWhileOthersHoldTheMemory() {
-    try (PendingRows first = new PendingRows(memory, 0);
-        PendingRows second = new PendingRows(memory, 0)) {
+    try (PendingRows first = new PendingRows(memory, TenantId.DEFAULT, 0);
+        PendingRows second = new PendingRows(memory, TenantId.DEFAULT, 0)) {
       first.reserve(60);
 
       assertThatThrownBy(() -> second.reserve(60))
@@ -39,7 +40,7 @@ class PendingRowsTest {
 
   @Test
   void requestThatCanNeverFitIsNotAskedToRetry() {
-    try (PendingRows only = new PendingRows(memory, 0)) {
+    try (PendingRows only = new PendingRows(memory, TenantId.DEFAULT, 0)) {
       assertThatThrownBy(() -> only.reserve(101))
           .hasMessageContaining("--memory-limit")
           .isInstanceOfSatisfying(
@@ -48,18 +49,30 @@ class PendingRowsTest {
   }
 
   @Test
+  void oneTenantLeavesRoomForOthers() {
+    new PendingRows(memory, TenantId.DEFAULT, 0).reserve(88);
+
+    assertThatThrownBy(() -> new PendingRows(memory, TenantId.DEFAULT, 0).reserve(1))
+        .hasMessageContaining("Try again");
+    new PendingRows(memory, new TenantId("other"), 0).reserve(12);
+    assertThat(memory.used()).isEqualTo(100);
+  }
+
+  @Test
   void slowClientGivesWayToARequestThatNeedsItsMemory() {
-    PendingRows slow = new PendingRows(memory, 0);
-    slow.reserve(100);
+    PendingRows slow = new PendingRows(memory, TenantId.DEFAULT, 0);
+    slow.reserve(80);
     slowClients.watch(reason -> slow.close()).startWaiting();
 
-    await().ignoreExceptions().untilAsserted(() -> new PendingRows(memory, 0).reserve(60));
+    await()
+        .ignoreExceptions()
+        .untilAsserted(() -> new PendingRows(memory, TenantId.DEFAULT, 0).reserve(60));
     assertThat(memory.used()).isEqualTo(60);
   }
 
   @Test
   void bytesMoveFromTheTransportToTheBuffersAsTheyAreRead() throws IOException {
-    try (PendingRows pending = new PendingRows(memory, 0)) {
+    try (PendingRows pending = new PendingRows(memory, TenantId.DEFAULT, 0)) {
       pending.reserveInTransport(50);
       InputStream body =
           pending.metered(new ByteArrayInputStream(new byte[50]), DataSize.ofBytes(15));
