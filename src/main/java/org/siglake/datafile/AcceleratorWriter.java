@@ -37,10 +37,9 @@ final class AcceleratorWriter {
     boolean attributes = name.equals(DocMapping.ATTRIBUTES);
     boolean text = field.filter(declared -> declared.type() == FieldType.TEXT).isPresent();
     boolean prose = text && mapping.tokenizer(name) != Tokenizer.RAW;
-    boolean copy = field.isEmpty() && !attributes;
 
     List<Accelerator.Built> built = new ArrayList<>();
-    if (copy || (text && !prose) || mapping.tagFields().contains(name)) {
+    if (mapping.isCounted(name)) {
       GroupCounts.build(values).ifPresent(built::add);
     }
     // Counts name every value, which is more than a bloom could tell.

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.mapping.AttributeReader;
 import org.siglake.mapping.AttributeSurvey;
@@ -76,9 +75,7 @@ final class AttributeCopies {
       if (chosen.size() < MAX_PRIVATE_COLUMNS && !copies.containsKey(id) && isWorthIt(attribute)) {
         boolean whole = attribute.type().equals(Optional.of(Promotion.Type.INT));
         Promotion.Type type = whole ? Promotion.Type.INT : Promotion.Type.STRING;
-        NestedField column =
-            NestedField.optional(
-                id, "_attribute_" + id, whole ? Types.LongType.get() : Types.StringType.get());
+        NestedField column = new AttributeColumn(attribute.name(), id, type).field();
         copies.put(id, new Copy(attribute.name(), type, column));
         chosen.add(column);
       }

@@ -2,6 +2,7 @@ package org.siglake.datafile;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -19,14 +20,17 @@ import org.apache.lucene.util.BytesRefHash;
  * {@linkplain Pieces piece}: each value as text after its length, and then its count. The other
  * rows are null. Numbers are Lucene's varints.
  */
-final class GroupCounts {
+record GroupCounts(Map<String, Integer> byValue) implements FileIndexes.Part {
   static final String KIND = "counts.v1";
 
   private static final int MAX_VALUES = 1024;
   private static final int MAX_VALUE_BYTES = 256;
   private static final Set<TypeID> COUNTED = EnumSet.of(TypeID.STRING, TypeID.LONG, TypeID.BOOLEAN);
 
-  private GroupCounts() {}
+  @Override
+  public int weight() {
+    return 128 + byValue.keySet().stream().mapToInt(value -> 96 + value.length()).sum();
+  }
 
   static Optional<Accelerator.Built> build(ColumnValues values) throws IOException {
     if (!COUNTED.contains(values.type()) || values.longestValue() > MAX_VALUE_BYTES) {
@@ -58,13 +62,13 @@ final class GroupCounts {
     return Optional.of(new Accelerator.Built(KIND, List.of(Pieces.compress(piece.toArrayCopy()))));
   }
 
-  static Map<String, Integer> read(Accelerator counts, FileRanges file) throws IOException {
+  static GroupCounts read(Accelerator counts, FileRanges file) throws IOException {
     ByteArrayDataInput input = new ByteArrayDataInput(Pieces.decompress(counts.read(0, file)));
     Map<String, Integer> byValue = new HashMap<>();
     while (!input.eof()) {
       byValue.put(input.readString(), input.readVInt());
     }
-    return byValue;
+    return new GroupCounts(Collections.unmodifiableMap(byValue));
   }
 
   private static String asText(BytesRef key, TypeID type) {

@@ -9,7 +9,7 @@ import java.util.List;
  * {@linkplain Pieces piece} of 65,536 bits, with a bit set for each three bytes within a token. Not
  * thread-safe.
  */
-final class Trigrams {
+final class Trigrams implements FileIndexes.Part {
   static final String KIND = "trigrams.v1";
   static final int LENGTH = 3;
 
@@ -27,6 +27,11 @@ final class Trigrams {
 
   static Trigrams read(Accelerator trigrams, FileRanges file) throws IOException {
     return new Trigrams(BitSet.valueOf(Pieces.decompress(trigrams.read(0, file))));
+  }
+
+  @Override
+  public int weight() {
+    return bits.size() / Byte.SIZE + 128;
   }
 
   void add(byte[] token, int length) {

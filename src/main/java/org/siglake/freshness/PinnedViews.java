@@ -11,11 +11,9 @@ import java.util.Optional;
 import java.util.SortedSet;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.Schema;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.LaneStatus;
 import org.siglake.catalog.Lanes;
-import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.platform.SiglakeException;
@@ -111,23 +109,8 @@ public final class PinnedViews implements TableViews {
       TableFiles storage, List<DataFile> files, SegmentRows uncommitted, List<String> warnings)
       implements TableView {
     @Override
-    public IndexId id() {
-      return uncommitted.table().config().indexId();
-    }
-
-    @Override
-    public DocMapping mapping() {
-      return uncommitted.table().config().docMapping();
-    }
-
-    @Override
-    public Schema schema() {
-      return uncommitted.table().schema();
-    }
-
-    @Override
-    public Path localPath(DataFile file) {
-      return storage.localPath(file);
+    public TableState table() {
+      return uncommitted.table();
     }
 
     @Override

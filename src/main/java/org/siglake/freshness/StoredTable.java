@@ -9,8 +9,6 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.Schema;
-import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexId;
 import org.siglake.storage.Pin;
 import org.siglake.table.TableFiles;
@@ -19,16 +17,8 @@ import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 
 /** A view of some of a table's files, and of no row in the WAL. */
-public final class StoredTable implements TableView {
-  private final TableState table;
-  private final List<DataFile> files;
-  private final TableFiles storage;
-
-  public StoredTable(TableState table, List<DataFile> files, TableFiles storage) {
-    this.table = table;
-    this.files = files;
-    this.storage = storage;
-  }
+public record StoredTable(TableState table, List<DataFile> files, TableFiles storage)
+    implements TableView {
 
   public StoredTable withFiles(List<DataFile> others) {
     return new StoredTable(table, others, storage);
@@ -41,31 +31,6 @@ public final class StoredTable implements TableView {
   /** As the only table there is. */
   public TableViews alone() {
     return new Alone();
-  }
-
-  @Override
-  public IndexId id() {
-    return table.config().indexId();
-  }
-
-  @Override
-  public DocMapping mapping() {
-    return table.config().docMapping();
-  }
-
-  @Override
-  public Schema schema() {
-    return table.schema();
-  }
-
-  @Override
-  public List<DataFile> files() {
-    return files;
-  }
-
-  @Override
-  public Path localPath(DataFile file) {
-    return storage.localPath(file);
   }
 
   @Override

@@ -2,28 +2,61 @@ package org.siglake.freshness;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
+import org.siglake.datafile.FileIndex;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.Promotion;
+import org.siglake.mapping.TimeRange;
+import org.siglake.table.TableFiles;
+import org.siglake.table.TableState;
 
 /**
  * One table at one moment. Each row is either in the files or in the buffer, never in both. A view
  * holds nothing open, and is thread-safe.
  */
 public interface TableView {
-  IndexId id();
+  TableState table();
 
-  /** Tells the time column, the tokenizers and the default search fields. */
-  DocMapping mapping();
-
-  /** The columns, with the field ids that the files carry. */
-  Schema schema();
+  TableFiles storage();
 
   /** The committed Parquet files, with their column bounds. A file may lack the newest columns. */
   List<DataFile> files();
 
-  Path localPath(DataFile file);
+  default IndexId id() {
+    return table().config().indexId();
+  }
+
+  /** Tells the time column, the tokenizers and the default search fields. */
+  default DocMapping mapping() {
+    return table().config().docMapping();
+  }
+
+  /** The columns, with the field ids that the files carry. */
+  default Schema schema() {
+    return table().schema();
+  }
+
+  /** The columns that copy attributes. The buffer has none of them, and a file may lack some. */
+  default List<Promotion> promotions() {
+    return table().promotions();
+  }
+
+  default Path localPath(DataFile file) {
+    return storage().localPath(file);
+  }
+
+  /** The event times that a file's rows lie within. */
+  default TimeRange times(DataFile file) {
+    return table().times(file);
+  }
+
+  /** A file's accelerators, unless its footer cannot be read. */
+  default Optional<FileIndex> index(DataFile file) {
+    return storage().index(file);
+  }
 
   /**
    * The uncommitted rows, less those that are known to lie outside a range of event times.

@@ -62,6 +62,17 @@ public record DocMapping(
   }
 
   /**
+   * Whether files count the values of a column, where it has few: a tag, a raw text, or a promoted
+   * one.
+   */
+  public boolean isCounted(String column) {
+    return tagFields.contains(column)
+        || field(column)
+            .map(field -> field.tokenizer() == Tokenizer.RAW)
+            .orElse(!column.equals(ATTRIBUTES));
+  }
+
+  /**
    * The columns that order a data file: the event time, then the nanoseconds that break its ties.
    */
   public List<String> sortColumns() {

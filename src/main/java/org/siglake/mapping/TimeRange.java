@@ -11,6 +11,11 @@ public record TimeRange(long minMicros, long maxMicros) {
         Math.min(minMicros, other.minMicros), Math.max(maxMicros, other.maxMicros));
   }
 
+  public TimeRange intersect(TimeRange other) {
+    return new TimeRange(
+        Math.max(minMicros, other.minMicros), Math.min(maxMicros, other.maxMicros));
+  }
+
   public boolean overlaps(TimeRange other) {
     return Math.max(minMicros, other.minMicros) <= Math.min(maxMicros, other.maxMicros);
   }

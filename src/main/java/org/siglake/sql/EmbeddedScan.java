@@ -9,10 +9,13 @@ import org.siglake.freshness.TableViews;
 import org.siglake.sql.duckdb.Session;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.ScanPlan;
+import org.siglake.sql.shortcut.Shortcuts;
+import org.siglake.sql.shortcut.Trial;
 import org.siglake.storage.Pin;
 
 /** An answer that the embedded DuckDB computes from files and buffered rows. */
-record EmbeddedScan(QueryPlan plan, Session session, TableViews views, QueryHandle handle)
+record EmbeddedScan(
+    QueryPlan plan, Shortcuts shortcuts, Session session, TableViews views, QueryHandle handle)
     implements Execution {
   @Override
   public List<String> columns() {
@@ -39,26 +42,35 @@ record EmbeddedScan(QueryPlan plan, Session session, TableViews views, QueryHand
   /** DuckDB cannot plan without the files, and to explain must not fetch any. */
   private String operators() {
     for (ScanPlan scan : plan.scans()) {
-      if (!scan.files().stream().map(scan.view()::localPath).allMatch(Files::exists)) {
+      if (!scan.engineFiles().map(scan.view()::localPath).allMatch(Files::exists)) {
         return "The operators are known once the query has fetched its files to this server.\n";
       }
     }
-    try (Pin unused = pinFiles()) {
+    try (Pin unused = pin(plan.scans())) {
       return session.explain(plan);
     }
   }
 
-  private Pin pinFiles() {
-    return views.pin(
-        plan.scans().stream().flatMap(scan -> scan.files().stream()).toList(), handle::check);
+  private Pin pin(List<ScanPlan> scans) {
+    return views.pin(scans.stream().flatMap(ScanPlan::engineFiles).toList(), handle::check);
+  }
+
+  private boolean succeeds(Trial trial) {
+    try (Pin unused = pin(trial.scan().tables())) {
+      return session.succeeds(trial, plan);
+    }
   }
 
   @Override
   public QueryOutcome.Stats run(long wanted, Consumer<List<@Nullable Object>> rows) {
 
+    shortcuts.tryOut(this::succeeds);
     Session.Run run;
-    try (Pin unused = pinFiles()) {
+    try (Pin unused = pin(plan.scans())) {
       run = session.run(plan, wanted, rows);
+    }
+    if (plan.isAnsweredByMetadata()) {
+      return new QueryOutcome.Stats(0, 0, run.bytesSpilled(), "metadata");
     }
     long fileRows = plan.scans().stream().mapToLong(ScanPlan::fileRows).sum();
     return new QueryOutcome.Stats(

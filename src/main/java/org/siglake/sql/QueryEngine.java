@@ -13,6 +13,7 @@ import org.siglake.sql.duckdb.DuckDb;
 import org.siglake.sql.duckdb.Session;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.TenantTables;
+import org.siglake.sql.shortcut.Shortcuts;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.StatementParser;
 import org.siglake.tenancy.TenantId;
@@ -103,7 +104,9 @@ public final class QueryEngine implements AutoCloseable {
     if (query.defaultOrder()) {
       plan.orderNewestFirst();
     }
-    return new EmbeddedScan(plan, session, views, handle);
+    long wanted = LongMath.saturatedAdd(query.limits().maxRowsReturned(), 1);
+    return new EmbeddedScan(
+        plan, new Shortcuts(plan, wanted, handle::check), session, views, handle);
   }
 
   private static QueryOutcome deliver(Execution execution, Query.Limits limits, RowSink sink) {

@@ -1,6 +1,14 @@
 /** Parses, checks, prunes and executes SQL. No HTTP. */
 @ApplicationModule(
-    allowedDependencies = {"platform", "tenancy", "mapping", "storage", "table", "freshness"})
+    allowedDependencies = {
+      "platform",
+      "tenancy",
+      "mapping",
+      "storage",
+      "datafile",
+      "table",
+      "freshness"
+    })
 @NullMarked
 package org.siglake.sql;
 

@@ -8,11 +8,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
+import org.siglake.datafile.FileIndex;
+import org.siglake.datafile.FileIndexes;
 import org.siglake.datafile.StoredFile;
 import org.siglake.storage.Pin;
 import org.siglake.storage.Warehouse;
@@ -25,6 +28,7 @@ public final class TableFiles {
   private static final int CACHE_WEIGHT = 100_000;
 
   private final Warehouse warehouse;
+  private final FileIndexes indexes;
 
   // A manifest never changes, and its location holds its tenant.
   private final Cache<String, List<DataFile>> manifests =
@@ -37,6 +41,8 @@ public final class TableFiles {
 
   public TableFiles(Warehouse warehouse) {
     this.warehouse = warehouse;
+    // The heap is sized from the memory budget.
+    this.indexes = new FileIndexes(warehouse, Runtime.getRuntime().maxMemory() / 12);
   }
 
   public List<DataFile> list(TableState table) {
@@ -53,6 +59,11 @@ public final class TableFiles {
   /** Reads a file's footer, which no cache keeps. */
   public StoredFile open(DataFile file) throws IOException {
     return new StoredFile(warehouse, file);
+  }
+
+  /** See {@link FileIndexes#find}. */
+  public Optional<FileIndex> index(DataFile file) {
+    return indexes.find(file);
   }
 
   public Path localPath(DataFile file) {

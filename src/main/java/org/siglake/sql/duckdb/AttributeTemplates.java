@@ -32,15 +32,23 @@ final class AttributeTemplates {
             AND NOT regexp_matches(json, '(?s){LAST}".*{LAST}"|\\\\u') THEN found
           ELSE {JAVA}
         END,
-        CASE WHEN starts_with(json, '{') THEN {FOUND} END), CAST($1 AS TEXT))\
+        CASE WHEN starts_with(json, '{') THEN {FOUND} END), {JSON})\
       """;
 
   private AttributeTemplates() {}
 
   static String of(SqlCall call) {
-    String key = Trees.string(call.operand(1)).orElse("");
+    String json = "CAST($1 AS TEXT)";
+    return Trees.string(call.operand(1))
+        .filter(PLAIN_KEY.asMatchPredicate())
+        .map(key -> of(json, key))
+        .orElse(JavaFunctions.ATTR_GET + "(" + json + ", $2)");
+  }
+
+  /** For the SQL of an object. */
+  static String of(String json, String key) {
     if (!PLAIN_KEY.matcher(key).matches()) {
-      return JavaFunctions.ATTR_GET + "(CAST($1 AS TEXT), $2)";
+      return JavaFunctions.ATTR_GET + "(" + json + ", " + Quoting.string(key) + ")";
     }
     String found =
         key.contains(".")
@@ -49,7 +57,8 @@ final class AttributeTemplates {
     return TEMPLATE
         .replace("{LAST}", key.substring(key.lastIndexOf('.') + 1))
         .replace("{JAVA}", JavaFunctions.ATTR_GET + "(json, '" + key + "')")
-        .replace("{FOUND}", found);
+        .replace("{FOUND}", found)
+        .replace("{JSON}", json);
   }
 
   private static String extract(String path) {

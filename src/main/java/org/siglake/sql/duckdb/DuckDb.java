@@ -21,7 +21,7 @@ public final class DuckDb implements AutoCloseable {
   public record Spill(Path directory, DataSize limit) {}
 
   private final Connections connections;
-  private final BufferFunction buffers = new BufferFunction();
+  private final RowFunction rowFunction = new RowFunction();
   private final BufferAllocator allocator;
   private final Path dataDirectory;
 
@@ -38,7 +38,7 @@ public final class DuckDb implements AutoCloseable {
       DuckDBConnection root =
           (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
       JavaFunctions.register(root);
-      buffers.register(root);
+      rowFunction.register(root);
       configure(root, spill, memoryBytes);
       this.connections = new Connections(root);
     } catch (IOException | SQLException e) {
@@ -53,7 +53,7 @@ public final class DuckDb implements AutoCloseable {
    */
   public Session session(Runnable checkpoint) {
     try {
-      return new Session(connections, buffers, allocator, dataDirectory, checkpoint);
+      return new Session(connections, rowFunction, allocator, dataDirectory, checkpoint);
     } catch (SQLException e) {
       throw new IllegalStateException("Cannot connect to DuckDB", e);
     }

@@ -19,7 +19,6 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
-import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -93,10 +92,9 @@ final class ExpressionWriter {
     String name = Functions.name(call);
     // DuckDB's own estimate of a distinct count is often off by a tenth or more.
     boolean estimate = name.equals("approx_distinct") || name.equals("approx_count_distinct");
-    SqlLiteral quantifier = call.getFunctionQuantifier();
-    boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
+
     out.append(estimate ? "count" : aggregateName(name, windowed));
-    fill(distinct || estimate ? "(DISTINCT $*" : "($*", arguments);
+    fill(Trees.isDistinct(call) || estimate ? "(DISTINCT $*" : "($*", arguments);
     clause(" ORDER BY $*", clauses.get(Functions.ORDER_CLAUSE));
     clause(" IGNORE NULLS", clauses.get(Functions.IGNORE_NULLS_CLAUSE));
     out.append(")");

@@ -30,6 +30,8 @@ import org.apache.calcite.sql.SqlWithItem;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.RelationScan;
+import org.siglake.sql.plan.Summary;
+import org.siglake.sql.shortcut.Trial;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
@@ -61,6 +63,13 @@ final class QueryWriter {
     out.append("SELECT * FROM ");
     subquery(plan.tree());
     out.append(maxRows == Long.MAX_VALUE ? "" : " LIMIT " + maxRows);
+  }
+
+  /** Writes a query for whether a trial succeeds. */
+  void write(Trial trial) {
+    out.append("SELECT count(*) = " + trial.rows() + " FROM (SELECT 1");
+    filtered(trial.scan(), trial.alias(), trial.filter());
+    out.append(" LIMIT " + trial.rows() + ")");
   }
 
   private void subquery(SqlNode query) {
@@ -187,12 +196,28 @@ final class QueryWriter {
 
   private void table(SqlIdentifier table) {
     Optional<RelationScan> scan = plan.scan(table);
-    if (scan.isPresent()) {
+    if (scan.isPresent() && scan.get().summary() != null) {
+      weighted(scan.get(), scan.get().summary());
+    } else if (scan.isPresent()) {
       out.append(scans.sql(scan.get()));
     } else {
       String name = table.getSimple().toLowerCase(Locale.ROOT);
       out.append(requireNonNull(withTables.get(name), name));
     }
+  }
+
+  private void weighted(RelationScan scan, Summary summary) {
+    out.append("(" + scans.summarySql(scan, summary));
+    if (!scan.readsNothing() || summary.entries().isEmpty()) {
+      out.append(" UNION ALL SELECT *, 1");
+      filtered(scan, summary.alias(), summary.filter());
+    }
+    out.append(")");
+  }
+
+  private void filtered(RelationScan scan, String alias, @Nullable SqlNode filter) {
+    out.append(" FROM " + scans.sql(scan) + " AS " + Quoting.name(alias));
+    clause(" WHERE ", filter);
   }
 
   private void join(SqlJoin join) {

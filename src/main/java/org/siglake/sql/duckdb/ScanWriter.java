@@ -2,15 +2,19 @@ package org.siglake.sql.duckdb;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.freshness.TableView;
-import org.siglake.sql.plan.ColumnTypes;
-import org.siglake.sql.plan.Relation;
+import org.siglake.mapping.Promotion;
+import org.siglake.sql.plan.AttributeReading;
+import org.siglake.sql.plan.FileRead;
 import org.siglake.sql.plan.RelationScan;
 import org.siglake.sql.plan.ScanPlan;
+import org.siglake.sql.plan.Subject;
+import org.siglake.sql.plan.Summary;
 
 /**
  * Writes the subquery that stands for a name in FROM: the files and the buffered rows of its
@@ -27,38 +31,118 @@ final class ScanWriter {
     GATHERED
   }
 
-  private final Function<ScanPlan, String> bufferSource;
+  private final Function<RowSource, String> rowFunction;
   private final Union union;
 
   /**
    * Makes a writer.
    *
-   * @param bufferSource gives the table function that reads a scan's buffered rows
+   * @param rowFunction gives the table function that reads a source
    */
-  ScanWriter(Function<ScanPlan, String> bufferSource, Union union) {
-    this.bufferSource = bufferSource;
+  ScanWriter(Function<RowSource, String> rowFunction, Union union) {
+    this.rowFunction = rowFunction;
     this.union = union;
   }
 
+  /** The rows that are read. */
   String sql(RelationScan scan) {
-    Schema schema = scan.relation().schema();
     List<String> parts = new ArrayList<>();
     for (ScanPlan table : scan.tables()) {
-      String select = select(schema, column -> value(table.view(), column)) + " FROM ";
-      if (!table.files().isEmpty()) {
-        parts.add(select + files(table));
-      }
+      table
+          .readsByShape()
+          .forEach((shape, reads) -> addFiles(scan, table.view(), shape, reads, parts));
       if (table.buffer().maxRowCount() > 0) {
-        String decoded = select(table.view().schema(), ScanWriter::fromBuffer);
-        parts.add(select + "(" + decoded + " FROM " + bufferSource.apply(table) + ")");
+        FileRead.Shape bare = new FileRead.Shape(table.view().promotions(), List.of());
+        SourceColumns columns = new SourceColumns(table.view(), bare, true);
+        parts.add(
+            select(scan, columns)
+                + rowFunction.apply(RowSource.ofBuffer(columns.stored(), table.buffer())));
       }
     }
     if (parts.isEmpty()) {
-      parts.add(select(schema, ScanWriter::absent) + " WHERE false");
+      parts.add(nothing(scan));
     }
     return union == Union.GATHERED && scan.isUnion()
         ? "(WITH gathered AS MATERIALIZED " + unionOf(parts) + " SELECT * FROM gathered)"
         : unionOf(parts);
+  }
+
+  /** The rows that were counted, with the columns of {@link #sql} and then their weights. */
+  String summarySql(RelationScan scan, Summary summary) {
+    String key = SourceColumns.name(RowSource.SUMMARY_KEY);
+    String time = scan.relation().sortColumns().get(0);
+    Function<NestedField, String> columns =
+        column -> {
+          String name = column.name().toLowerCase(Locale.ROOT);
+          if (column.name().equals(time)) {
+            return RowPass.decoded(RowSource.SUMMARY_TIME);
+          }
+          return new Subject.Column(name).equals(summary.key())
+              ? "CAST(" + key + " AS " + SourceColumns.type(column) + ")"
+              : SourceColumns.absent(column);
+        };
+    return "%s, %s AS %s FROM %s"
+        .formatted(
+            select(scan, columns, reading -> fromText(reading, key)),
+            SourceColumns.name(RowSource.SUMMARY_WEIGHT),
+            Quoting.name(Summary.WEIGHT),
+            rowFunction.apply(RowSource.ofSummary(summary.entries())));
+  }
+
+  /**
+   * The rows of a scan of one file at most, and after their columns one more with their positions.
+   */
+  static String withPositions(RelationScan scan, String name) {
+    ScanPlan table = scan.tables().get(0);
+    if (table.reads().isEmpty()) {
+      return "(SELECT *, 0 AS " + Quoting.name(name) + " FROM (" + nothing(scan) + "))";
+    }
+    SourceColumns columns = new SourceColumns(table.view(), table.reads().get(0).shape(), false);
+    return "(%s, file_row_number AS %s FROM %s)"
+        .formatted(
+            select(scan, columns::value, columns::value),
+            Quoting.name(name),
+            parquet(columns, table.reads()));
+  }
+
+  private static String nothing(RelationScan scan) {
+    return select(
+            scan, SourceColumns::absent, reading -> fromText(reading, "CAST(NULL AS VARCHAR)"))
+        + " WHERE false";
+  }
+
+  private void addFiles(
+      RelationScan scan,
+      TableView table,
+      FileRead.Shape shape,
+      List<FileRead> reads,
+      List<String> parts) {
+    SourceColumns columns = new SourceColumns(table, shape, false);
+    List<FileRead> whole = new ArrayList<>();
+    List<FileRead.Part.Picked> picked = new ArrayList<>();
+    for (FileRead read : reads) {
+      if (read.part() instanceof FileRead.Part.Range range) {
+        parts.add(
+            select(scan, columns)
+                + parquet(columns, List.of(read))
+                + " WHERE file_row_number >= "
+                + range.from()
+                + " AND file_row_number < "
+                + range.to());
+      } else if (read.part() instanceof FileRead.Part.Picked rows) {
+        picked.add(rows);
+      } else {
+        whole.add(read);
+      }
+    }
+    if (!whole.isEmpty()) {
+      parts.add(select(scan, columns) + parquet(columns, whole));
+    }
+    if (!picked.isEmpty()) {
+      parts.add(
+          select(scan, new SourceColumns(table, shape, true))
+              + rowFunction.apply(RowSource.ofPicked(columns.stored(), picked)));
+    }
   }
 
   /** In halves, since a chain of a thousand indexes would nest deeper than DuckDB allows. */
@@ -73,70 +157,52 @@ final class ScanWriter {
             + ")";
   }
 
-  /** What one table has for a column that it may lack, or have with another type. */
-  private static String value(TableView table, Types.NestedField column) {
-    Types.NestedField own = table.schema().caseInsensitiveFindField(column.name());
-    if (own == null) {
-      return column.name().equals(Relation.INDEX_COLUMN)
-          ? Quoting.string(table.id().value())
-          : absent(column);
-    }
-    String name = Quoting.name(own.name());
-    if (own.type().equals(column.type())) {
-      return name;
-    }
-    // The text that an answer would show for the value.
-    return switch (ColumnTypes.of(own)) {
-      case TIMESTAMP -> "strftime(" + name + ", '%Y-%m-%dT%H:%M:%S.%fZ')";
-      case BYTEA -> "to_base64(" + name + ")";
-      default -> "CAST(" + name + " AS VARCHAR)";
-    };
-  }
-
-  private static String absent(Types.NestedField column) {
-    return "CAST(NULL AS " + type(column) + ")";
-  }
-
   /** Reads by field id, and gives null for a column that a file lacks. */
-  private static String files(ScanPlan scan) {
+  private static String parquet(SourceColumns columns, List<FileRead> reads) {
     String paths =
-        scan.files().stream()
+        reads.stream()
             .map(
-                file ->
-                    Quoting.string(
-                        scan.view().localPath(file).toAbsolutePath().normalize().toString()))
+                read ->
+                    columns.table().localPath(read.file()).toAbsolutePath().normalize().toString())
+            .map(Quoting::string)
             .collect(Collectors.joining(", "));
     String schema =
-        columns(
-            scan.view().schema(),
-            column ->
-                column.fieldId()
-                    + ": {name: %s, type: '%s', default_value: NULL}"
-                        .formatted(Quoting.string(column.name()), type(column)));
-    return "read_parquet([%s], hive_partitioning = false, schema = MAP {%s})"
-        .formatted(paths, schema);
+        columns.stored().stream()
+            .map(
+                column ->
+                    column.fieldId()
+                        + ": {name: '"
+                        + SourceColumns.name(column)
+                        + "', type: '"
+                        + SourceColumns.type(column)
+                        + "', default_value: NULL}")
+            .collect(Collectors.joining(", "));
+    return "read_parquet(["
+        + paths
+        + "], hive_partitioning = false, schema = MAP {"
+        + schema
+        + "}) AS stored";
   }
 
-  /** Undoes the encodings of {@link BufferPass}. */
-  private static String fromBuffer(Types.NestedField column) {
-    String name = Quoting.name(column.name());
-    return switch (ColumnTypes.of(column)) {
-      case TIMESTAMP -> "make_timestamptz(" + name + ")";
-      case BYTEA -> "from_base64(" + name + ")";
-      default -> name;
-    };
+  private static String fromText(AttributeReading reading, String text) {
+    return SourceColumns.value(reading.form(), Promotion.Type.STRING, text, text);
   }
 
-  private static String select(Schema schema, Function<Types.NestedField, String> value) {
-    return "SELECT "
-        + columns(schema, column -> value.apply(column) + " AS " + Quoting.name(column.name()));
+  private static String select(RelationScan scan, SourceColumns columns) {
+    return select(scan, columns::value, columns::value) + " FROM ";
   }
 
-  private static String columns(Schema schema, Function<Types.NestedField, String> each) {
-    return schema.columns().stream().map(each).collect(Collectors.joining(", "));
-  }
-
-  private static String type(Types.NestedField column) {
-    return FunctionTemplates.typeName(ColumnTypes.of(column));
+  private static String select(
+      RelationScan scan,
+      Function<NestedField, String> column,
+      Function<AttributeReading, String> reading) {
+    StringJoiner select = new StringJoiner(", ", "SELECT ", "");
+    scan.relation()
+        .schema()
+        .columns()
+        .forEach(next -> select.add(column.apply(next) + " AS " + Quoting.name(next.name())));
+    scan.readings()
+        .forEach(next -> select.add(reading.apply(next) + " AS " + Quoting.name(next.name())));
+    return select.toString();
   }
 }

@@ -21,6 +21,7 @@ import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.TimeConstants;
+import org.siglake.sql.shortcut.Trial;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Trees;
 import tools.jackson.databind.JsonNode;
@@ -36,8 +37,8 @@ public final class Session implements TimeConstants, AutoCloseable {
 
   private final Connections connections;
   private final DuckDBConnection connection;
-  private final BufferFunction buffers;
-  private final BufferReads reads;
+  private final RowFunction rowFunction;
+  private final RowReads reads;
   private final Path dataDirectory;
   private final Runnable checkpoint;
 
@@ -49,15 +50,15 @@ public final class Session implements TimeConstants, AutoCloseable {
 
   Session(
       Connections connections,
-      BufferFunction buffers,
+      RowFunction rowFunction,
       BufferAllocator allocator,
       Path dataDirectory,
       Runnable checkpoint)
       throws SQLException {
     this.connections = connections;
     this.connection = connections.take();
-    this.buffers = buffers;
-    this.reads = new BufferReads(allocator);
+    this.rowFunction = rowFunction;
+    this.reads = new RowReads(allocator);
     this.dataDirectory = dataDirectory;
     this.checkpoint = checkpoint;
   }
@@ -99,6 +100,18 @@ public final class Session implements TimeConstants, AutoCloseable {
       return profile();
     } catch (SQLException e) {
       throw translate(e, sql, plan);
+    }
+  }
+
+  /** False too if the trial fails. The query itself will then say why, if it meets the cause. */
+  public boolean succeeds(Trial trial, QueryPlan plan) {
+    SqlBuffer sql = new SqlBuffer();
+    writer(sql, plan, ScanWriter.Union.STREAMED).write(trial);
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql.toString())) {
+      return result.next() && result.getBoolean(1);
+    } catch (SQLException e) {
+      return false;
     }
   }
 
@@ -180,9 +193,13 @@ public final class Session implements TimeConstants, AutoCloseable {
   private SqlBuffer write(String prefix, QueryPlan plan, long maxRows, ScanWriter.Union union) {
     checkpoint.run();
     SqlBuffer sql = new SqlBuffer().append(prefix);
-    ScanWriter scans = new ScanWriter(scan -> buffers.offer(scan, reads), union);
-    new QueryWriter(sql, plan, scans).write(maxRows);
+    writer(sql, plan, union).write(maxRows);
     return sql;
+  }
+
+  private QueryWriter writer(SqlBuffer sql, QueryPlan plan, ScanWriter.Union union) {
+    return new QueryWriter(
+        sql, plan, new ScanWriter(source -> rowFunction.offer(source, reads), union));
   }
 
   private void read(ResultSet result, Consumer<List<@Nullable Object>> rows) throws SQLException {
@@ -205,8 +222,8 @@ public final class Session implements TimeConstants, AutoCloseable {
             .readTree(connection.getProfilingInformation(ProfilerPrintFormat.JSON))
             .path("io");
     return new Run(
-        reads.rowsRead(),
-        io.path("total_bytes_read").asLong(0),
+        reads.bufferedRowsRead(),
+        io.path("total_bytes_read").asLong(0) + reads.bytesRead(),
         io.path("total_bytes_written").asLong(0));
   }
 
@@ -229,7 +246,7 @@ public final class Session implements TimeConstants, AutoCloseable {
   @Override
   public void close() {
     boolean reusable = refuseInterrupts() && clean;
-    buffers.withdraw(reads);
+    rowFunction.withdraw(reads);
     // The connection first: once it is idle or closed, none of DuckDB's threads is reading.
     try (reads) {
       if (reusable) {

@@ -119,11 +119,23 @@ final class BareNames {
 
   private Optional<SqlNode> columnOrAlias(SqlIdentifier name) {
     // Left bare, a number would be taken for a position.
-    return column(name)
-        .or(
-            () ->
-                aliased(name)
-                    .map(item -> item instanceof SqlNumericLiteral ? notAPosition(item) : item));
+    Optional<SqlNode> alias =
+        aliased(name).map(item -> item instanceof SqlNumericLiteral ? notAPosition(item) : item);
+    // "attr_get(attributes, 'zone') AS zone ... GROUP BY zone" must outlive the promotion of zone.
+    boolean promoted =
+        columns.named(name.getSimple()).stream().allMatch(column -> column.promotion().isPresent());
+    return alias
+        .filter(item -> promoted && !mentions(item, name))
+        .or(() -> column(name))
+        .or(() -> alias);
+  }
+
+  private static boolean mentions(SqlNode expression, SqlIdentifier column) {
+    return Trees.contains(
+        expression,
+        node ->
+            node instanceof SqlIdentifier name
+                && name.names.reverse().get(0).equalsIgnoreCase(column.getSimple()));
   }
 
   private Optional<SqlNode> column(SqlIdentifier name) {

@@ -22,6 +22,7 @@ import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.Promotion;
 import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.ValueType;
@@ -40,6 +41,13 @@ final class Columns {
 
     Tokenizer tokenizer() {
       return origin == null ? Tokenizer.DEFAULT : origin.tokenizer();
+    }
+
+    /** The promotion that has made it, under this very name. */
+    Optional<Promotion> promotion() {
+      return origin == null || !origin.name().equalsIgnoreCase(name)
+          ? Optional.empty()
+          : origin.relation().promotion(name);
     }
   }
 
@@ -69,8 +77,15 @@ final class Columns {
     return origin == null ? Tokenizer.DEFAULT : origin.tokenizer();
   }
 
+  /** A promoted column yields to any other, so that its coming makes no query ambiguous. */
   List<Column> named(String name) {
-    return all().stream().filter(column -> column.name().equalsIgnoreCase(name)).toList();
+    List<Column> found =
+        all().stream().filter(column -> column.name().equalsIgnoreCase(name)).toList();
+    List<Column> older =
+        found.size() < 2
+            ? found
+            : found.stream().filter(column -> column.promotion().isEmpty()).toList();
+    return older.isEmpty() ? found : older;
   }
 
   List<Column> defaultSearchFields() {

@@ -22,7 +22,6 @@ import org.apache.iceberg.expressions.Expression.Operation;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
 
 /**
@@ -148,8 +147,8 @@ final class FilterTranslator {
   /** The value of a constant, if the engine is sure to compare it as a value of the type. */
   private Optional<?> constant(CastType type, SqlNode node) {
     if (type == CastType.TIMESTAMP) {
-      return isConstant(node) && timesEvaluated++ < MAX_TIMES
-          ? times.micros(node).stream().boxed().findFirst()
+      return timesEvaluated++ < MAX_TIMES
+          ? times.ofConstant(node).stream().boxed().findFirst()
           : Optional.empty();
     }
     if (node instanceof SqlNumericLiteral literal) {
@@ -165,14 +164,6 @@ final class FilterTranslator {
       return type == CastType.BOOLEAN ? Optional.of(truth) : Optional.empty();
     }
     return type == CastType.TEXT ? Trees.string(node) : Optional.empty();
-  }
-
-  private static boolean isConstant(SqlNode node) {
-    if (node instanceof SqlIdentifier || node.isA(SqlKind.QUERY)) {
-      return false;
-    }
-    return !Functions.name(node).equals("random")
-        && Trees.children(node).stream().allMatch(FilterTranslator::isConstant);
   }
 
   private Expression onColumn(SqlNode node, Function<Types.NestedField, Expression> predicate) {

@@ -2,7 +2,9 @@ package org.siglake.sql.plan;
 
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
@@ -18,7 +20,9 @@ public final class QueryPlan {
   private final Validator validator;
   private final SqlNode tree;
   private final SqlText text;
-  private final IdentityHashMap<SqlNode, RelationScan> scans;
+  private final TimeConstants times;
+  private final List<Mention> mentions;
+  private final IdentityHashMap<SqlNode, RelationScan> scans = new IdentityHashMap<>();
 
   /** Validates a query against a tenant's tables, and prunes each table that it names. */
   public QueryPlan(ParsedStatement.Select query, TenantTables tables, TimeConstants times) {
@@ -26,7 +30,12 @@ public final class QueryPlan {
     this.tree = validator.check(query.tree());
     this.text = query.text();
     new Binder(validator).bind(tree);
-    this.scans = ScanPlanner.plan(tree, validator, times);
+    // Each costs a trip to the engine, and a pattern asks the same for every index.
+    IdentityHashMap<SqlNode, OptionalLong> known = new IdentityHashMap<>();
+    this.times = constant -> known.computeIfAbsent(constant, times::micros);
+    Map<Mention, RelationScan> pruned = ScanPlanner.plan(tree, validator, this.times);
+    this.mentions = List.copyOf(pruned.keySet());
+    pruned.forEach(this::replace);
   }
 
   public SqlNode tree() {
@@ -40,6 +49,29 @@ public final class QueryPlan {
   /** The scan that a name in FROM stands for, or nothing if it names a WITH table. */
   public Optional<RelationScan> scan(SqlNode table) {
     return Optional.ofNullable(scans.get(table));
+  }
+
+  public List<Mention> mentions() {
+    return mentions;
+  }
+
+  public void replace(Mention mention, RelationScan scan) {
+    scans.put(mention.table(), scan);
+  }
+
+  public TimeConstants times() {
+    return times;
+  }
+
+  public boolean isAggregate(SqlSelect select) {
+    return validator.isAggregate(select);
+  }
+
+  /** Whether it reads no file, since it only counts, and metadata has the counts. */
+  public boolean isAnsweredByMetadata() {
+    return !scans.isEmpty()
+        && scans.values().stream().allMatch(scan -> scan.summary() != null)
+        && scans().stream().allMatch(scan -> scan.reads().isEmpty());
   }
 
   public List<ScanPlan> scans() {

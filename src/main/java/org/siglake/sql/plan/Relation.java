@@ -6,11 +6,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.freshness.TableView;
+import org.siglake.mapping.Promotion;
 import org.siglake.mapping.Tokenizer;
 
 /**
@@ -71,6 +73,18 @@ public record Relation(List<TableView> members, Schema schema, List<String> warn
     return tokenizers.size() == 1 ? tokenizers.iterator().next() : Tokenizer.DEFAULT;
   }
 
+  /** The promotion that has made a column, if it is one that no index declares. */
+  Optional<Promotion> promotion(String column) {
+    boolean declared =
+        members.stream()
+            .flatMap(member -> member.mapping().fieldMappings().stream())
+            .anyMatch(field -> field.name().equalsIgnoreCase(column));
+    return members.stream()
+        .flatMap(member -> member.promotions().stream())
+        .filter(promotion -> !declared && promotion.column().equalsIgnoreCase(column))
+        .findFirst();
+  }
+
   boolean isSearchedByDefault(String column) {
     return members.stream()
         .flatMap(member -> member.mapping().defaultSearchFields().stream())
@@ -78,14 +92,14 @@ public record Relation(List<TableView> members, Schema schema, List<String> warn
   }
 
   /** The leading columns by which every member is sorted. */
-  List<String> sortColumns() {
+  public List<String> sortColumns() {
     List<String> shared = new ArrayList<>(members.get(0).mapping().sortColumns());
     members.forEach(member -> shared.retainAll(member.mapping().sortColumns()));
     return shared;
   }
 
   /** The columns of a member that a query sees as they are stored, so that their bounds hold. */
-  Schema unconvertedColumns(TableView member) {
+  public Schema unconvertedColumns(TableView member) {
     return new Schema(
         member.schema().columns().stream().filter(own -> isUnconverted(own, schema)).toList());
   }

@@ -1,15 +1,25 @@
 package org.siglake.sql.plan;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What one mention of a name in FROM has to read, from each of its tables. */
-public record RelationScan(Relation relation, List<ScanPlan> tables) {
-  /**
-   * Whether the rows come from more than one source. Each table has two: its files and its buffer.
-   */
+public record RelationScan(
+    Relation relation,
+    List<ScanPlan> tables,
+    List<AttributeReading> readings,
+    @Nullable Summary summary) {
+
+  public RelationScan(Relation relation, List<ScanPlan> tables) {
+    this(relation, tables, List.of(), null);
+  }
+
+  /** Whether the rows may come from more than one source. */
   public boolean isUnion() {
-    return tables.stream().filter(table -> !table.files().isEmpty()).count()
-            + tables.stream().filter(table -> table.buffer().maxRowCount() > 0).count()
-        > 1;
+    return tables.stream().mapToLong(ScanPlan::sources).sum() > 1;
+  }
+
+  public boolean readsNothing() {
+    return tables.stream().allMatch(table -> table.sources() == 0);
   }
 }

@@ -1,18 +1,17 @@
 package org.siglake.sql.plan;
 
-import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.GT;
-
-import java.nio.ByteBuffer;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.And;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.InclusiveMetricsEvaluator;
 import org.apache.iceberg.expressions.Or;
 import org.apache.iceberg.expressions.UnboundPredicate;
-import org.apache.iceberg.types.Conversions;
-import org.apache.iceberg.types.Types;
 import org.siglake.freshness.BufferedRows;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
@@ -20,44 +19,68 @@ import org.siglake.mapping.TimeRange;
 /**
  * What one mention of a table has to read.
  *
- * @param files those that pruning left, newest first
+ * @param reads of the files that pruning left, those that matter most first
+ * @param times no row outside them matters
  */
-public record ScanPlan(TableView view, List<DataFile> files, BufferedRows buffer) {
+public record ScanPlan(TableView view, List<FileRead> reads, BufferedRows buffer, TimeRange times) {
 
   /** Leaves out the files and the buffered rows on which a filter cannot hold. */
   static ScanPlan of(TableView view, Expression filter) {
-    Types.NestedField time = view.schema().findField(view.mapping().timestampField());
     InclusiveMetricsEvaluator evaluator = new InclusiveMetricsEvaluator(view.schema(), filter);
     // With the newest file first, "the newest n rows" can skip most of the others.
-    List<DataFile> files =
+    List<FileRead> reads =
         view.files().stream()
             .filter(evaluator::eval)
-            .sorted(Comparator.comparingLong((DataFile file) -> latestTime(file, time)).reversed())
+            .sorted(
+                Comparator.comparingLong((DataFile file) -> view.times(file).maxMicros())
+                    .reversed())
+            .map(file -> FileRead.whole(file, view))
             .toList();
-    TimeRange range = times(filter, time.name());
-    return new ScanPlan(view, files, view.buffer(range.minMicros(), range.maxMicros()));
+    TimeRange range = times(filter, view.mapping().timestampField());
+    return new ScanPlan(view, reads, view.buffer(range.minMicros(), range.maxMicros()), range);
+  }
+
+  /** With other reads, and only the buffered rows that may lie in a range. */
+  public ScanPlan with(List<FileRead> chosen, TimeRange range) {
+    TimeRange both = times.intersect(range);
+    BufferedRows kept =
+        both.equals(times) ? buffer : view.buffer(both.minMicros(), both.maxMicros());
+    return new ScanPlan(view, chosen, kept, both);
+  }
+
+  public List<DataFile> files() {
+    return reads.stream().map(FileRead::file).toList();
+  }
+
+  /** The files that the engine opens itself. */
+  public Stream<DataFile> engineFiles() {
+    return reads.stream()
+        .filter(read -> !(read.part() instanceof FileRead.Part.Picked))
+        .map(FileRead::file);
+  }
+
+  public Map<FileRead.Shape, List<FileRead>> readsByShape() {
+    return reads.stream()
+        .collect(Collectors.groupingBy(FileRead::shape, LinkedHashMap::new, Collectors.toList()));
   }
 
   public long fileRows() {
-    return files.stream().mapToLong(DataFile::recordCount).sum();
+    return reads.stream().mapToLong(FileRead::rows).sum();
   }
 
   public long fileBytes() {
-    return files.stream().mapToLong(DataFile::fileSizeInBytes).sum();
+    return reads.stream().mapToLong(FileRead::bytes).sum();
   }
 
-  private static long latestTime(DataFile file, Types.NestedField time) {
-    ByteBuffer bound = file.upperBounds() == null ? null : file.upperBounds().get(time.fieldId());
-    return bound == null ? Long.MAX_VALUE : Conversions.<Long>fromByteBuffer(time.type(), bound);
+  /** The buffer is one, and so are the files that are read whole and have one shape. */
+  long sources() {
+    return (buffer.maxRowCount() > 0 ? 1 : 0)
+        + reads.stream().map(read -> List.of(read.shape(), read.part())).distinct().count();
   }
 
   private static TimeRange times(Expression filter, String column) {
     if (filter instanceof And and) {
-      TimeRange left = times(and.left(), column);
-      TimeRange right = times(and.right(), column);
-      return new TimeRange(
-          Math.max(left.minMicros(), right.minMicros()),
-          Math.min(left.maxMicros(), right.maxMicros()));
+      return times(and.left(), column).intersect(times(and.right(), column));
     }
     if (filter instanceof Or or) {
       return times(or.left(), column).span(times(or.right(), column));

@@ -3,9 +3,10 @@ package org.siglake.sql.plan;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlCall;
@@ -26,17 +27,14 @@ import org.siglake.sql.syntax.Trees;
 final class ScanPlanner {
   private final Validator validator;
   private final TimeConstants times;
-  private final IdentityHashMap<SqlNode, RelationScan> scans = new IdentityHashMap<>();
+  private final Map<Mention, RelationScan> scans = new LinkedHashMap<>();
 
   private ScanPlanner(Validator validator, TimeConstants times) {
     this.validator = validator;
-    // Each costs a trip to the engine, and a pattern asks the same for every index.
-    IdentityHashMap<SqlNode, OptionalLong> known = new IdentityHashMap<>();
-    this.times = constant -> known.computeIfAbsent(constant, times::micros);
+    this.times = times;
   }
 
-  static IdentityHashMap<SqlNode, RelationScan> plan(
-      SqlNode query, Validator validator, TimeConstants times) {
+  static Map<Mention, RelationScan> plan(SqlNode query, Validator validator, TimeConstants times) {
     ScanPlanner planner = new ScanPlanner(validator, times);
     planner.visit(query);
     return planner.scans;
@@ -44,26 +42,32 @@ final class ScanPlanner {
 
   private void visit(SqlNode node) {
     if (node instanceof SqlSelect select && select.getFrom() != null) {
-      from(select.getFrom(), with(List.of(), select.getWhere()));
+      from(select, select.getFrom(), with(List.of(), select.getWhere()));
     }
     Trees.children(node).forEach(this::visit);
   }
 
-  private void from(SqlNode from, List<SqlNode> conditions) {
+  private void from(SqlSelect select, SqlNode from, List<SqlNode> conditions) {
     if (from instanceof SqlJoin join) {
       SqlNode on = join.getConditionType() == JoinConditionType.ON ? join.getCondition() : null;
       boolean keepsLeft = join.getJoinType().generatesNullsOnRight();
       boolean keepsRight = join.getJoinType().generatesNullsOnLeft();
       // ON removes no row from a side that is kept. And to prune the other side by an outer
       // condition would pad its partners with nulls, which that condition might then accept.
-      from(join.getLeft(), with(keepsRight ? List.of() : conditions, keepsLeft ? null : on));
-      from(join.getRight(), with(keepsLeft ? List.of() : conditions, keepsRight ? null : on));
+      from(
+          select, join.getLeft(), with(keepsRight ? List.of() : conditions, keepsLeft ? null : on));
+      from(
+          select,
+          join.getRight(),
+          with(keepsLeft ? List.of() : conditions, keepsRight ? null : on));
     } else if (SqlUtil.stripAs(from) instanceof SqlIdentifier table) {
       boolean renamesColumns = from instanceof SqlCall alias && alias.operandCount() > 2;
       List<SqlNode> usable = renamesColumns ? List.of() : conditions;
       String name = requireNonNull(SqlValidatorUtil.alias(from));
+      Mention mention =
+          new Mention(select, table, Optional.of(name).filter(alias -> !renamesColumns), usable);
       TenantTables.behind(requireNonNull(validator.getNamespace(table)))
-          .ifPresent(relation -> scans.put(table, scan(relation, name, usable)));
+          .ifPresent(relation -> scans.put(mention, scan(relation, name, usable)));
     }
   }
 

@@ -139,8 +139,20 @@ final class SearchTerms {
         "attr_get", position, attributes.reference(position), Trees.literal(field, position));
   }
 
+  /**
+   * A promoted attribute is still searched as an attribute, so that its promotion changes no
+   * answer.
+   */
   private Optional<Column> column(String name) {
-    List<Column> found = columns.named(name);
+    List<Column> found = new ArrayList<>(columns.named(name));
+    if (!columns.named(DocMapping.ATTRIBUTES).isEmpty()) {
+      found.removeIf(
+          column ->
+              column
+                  .promotion()
+                  .filter(promotion -> promotion.attribute().equalsIgnoreCase(name))
+                  .isPresent());
+    }
     if (found.size() > 1) {
       throw SqlErrors.at(
           position,

@@ -1,16 +1,21 @@
 package org.siglake.sql.syntax;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Small tools for reading and changing Calcite's syntax trees. */
 public final class Trees {
@@ -39,6 +44,32 @@ public final class Trees {
       return call.getOperandList().stream().filter(Objects::nonNull).toList();
     }
     return node instanceof SqlNodeList list ? list : List.of();
+  }
+
+  /** The conditions that AND joins, or none for an absent one. */
+  public static List<SqlNode> conjuncts(@Nullable SqlNode condition) {
+    List<SqlNode> conjuncts = new ArrayList<>();
+    if (condition != null && condition.getKind() == SqlKind.AND) {
+      children(condition).forEach(side -> conjuncts.addAll(conjuncts(side)));
+    } else if (condition != null) {
+      conjuncts.add(condition);
+    }
+    return conjuncts;
+  }
+
+  /** Whether a node, or any below it, passes a test. */
+  public static boolean contains(SqlNode node, Predicate<SqlNode> test) {
+    return test.test(node) || children(node).stream().anyMatch(child -> contains(child, test));
+  }
+
+  /** Whether a node's value can depend on more than the row at hand. */
+  public static boolean isUnsteady(SqlNode node) {
+    return node.isA(SqlKind.QUERY) || Functions.name(node).equals("random");
+  }
+
+  public static boolean isDistinct(SqlCall aggregate) {
+    SqlLiteral quantifier = aggregate.getFunctionQuantifier();
+    return quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
   }
 
   /** The value of a string literal, or nothing for any other node. */

@@ -4,7 +4,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Queue;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.BitVector;
@@ -12,33 +13,38 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VarBinaryVector;
-import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.iceberg.types.Types.NestedField;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
-import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.plan.ColumnTypes;
 
 /**
- * One pass over buffered rows, copied from Arrow into DuckDB's vectors. Synchronized, because the
- * thread that ends a query closes what one of DuckDB's was reading.
+ * One of DuckDB's threads' share of a scan of a {@link RowSource}, copied from Arrow into DuckDB's
+ * vectors. Synchronized, because the thread that ends a query closes what that one was reading.
  */
-final class BufferPass implements Closeable {
-  private final Supplier<ArrowReader> opener;
-  private final List<String> columns;
-  private @Nullable ArrowReader reader;
-  private int batchRows;
+final class RowPass implements Closeable {
+  private final RowSource source;
+  private final List<NestedField> columns;
+  private final BufferAllocator allocator;
+  private RowSource.@Nullable Batches part;
+  private @Nullable VectorSchemaRoot batch;
   private int copiedRows;
+  private long rowsRead;
+  private long bytesRead;
   private boolean closed;
 
-  BufferPass(Supplier<ArrowReader> opener, List<String> columns) {
-    this.opener = opener;
+  RowPass(RowSource source, List<NestedField> columns, BufferAllocator allocator) {
+    this.source = source;
     this.columns = columns;
+    this.allocator = allocator;
   }
 
   /** The type in which a column travels: times as microseconds, bytes as base64. */
-  static DuckDBColumnType carrier(CastType type) {
-    return switch (type) {
+  static DuckDBColumnType carrier(NestedField column) {
+    return switch (ColumnTypes.of(column)) {
       case BIGINT, TIMESTAMP -> DuckDBColumnType.BIGINT;
       case DOUBLE -> DuckDBColumnType.DOUBLE;
       case BOOLEAN -> DuckDBColumnType.BOOLEAN;
@@ -46,28 +52,49 @@ final class BufferPass implements Closeable {
     };
   }
 
-  /** Copies some rows and returns how many, which is zero only at the end. */
-  synchronized int copyNext(DuckDBDataChunkWriter output) throws IOException {
-    if (closed) {
-      return 0;
-    }
-    if (reader == null) {
-      reader = opener.get();
-    }
-    while (copiedRows == batchRows) {
-      if (!reader.loadNextBatch()) {
-        close();
-        return 0;
+  /** The SQL that gives a column its own type back. */
+  static String decoded(NestedField column) {
+    String name = SourceColumns.name(column);
+    return switch (ColumnTypes.of(column)) {
+      case TIMESTAMP -> "make_timestamptz(" + name + ")";
+      case BYTEA -> "from_base64(" + name + ")";
+      default -> name;
+    };
+  }
+
+  /** Copies some rows and returns how many, which is zero only when no part is left. */
+  synchronized int copyNext(Queue<RowSource.Part> parts, DuckDBDataChunkWriter output)
+      throws IOException {
+    while (batch == null || copiedRows == batch.getRowCount()) {
+      if (part == null) {
+        RowSource.Part next = closed ? null : parts.poll();
+        if (next == null) {
+          return 0;
+        }
+        part = next.open(columns, allocator);
       }
-      batchRows = reader.getVectorSchemaRoot().getRowCount();
+      batch = part.next();
       copiedRows = 0;
+      if (batch == null) {
+        endPart();
+      }
     }
-    int count = (int) Math.min(output.capacity(), batchRows - copiedRows);
+    int count = (int) Math.min(output.capacity(), batch.getRowCount() - copiedRows);
     for (int i = 0; i < columns.size(); i++) {
-      copy(reader.getVectorSchemaRoot().getVector(columns.get(i)), count, output.vector(i));
+      copy(batch.getVector(columns.get(i).name()), count, output.vector(i));
     }
     copiedRows += count;
+    rowsRead += count;
     return count;
+  }
+
+  synchronized long bufferedRowsRead() {
+    return source.buffered() ? rowsRead : 0;
+  }
+
+  /** From data files. */
+  synchronized long bytesRead() {
+    return bytesRead + (part == null ? 0 : part.bytesRead());
   }
 
   private void copy(FieldVector source, int count, DuckDBWritableVector target) {
@@ -105,9 +132,15 @@ final class BufferPass implements Closeable {
   @Override
   public synchronized void close() throws IOException {
     closed = true;
-    if (reader != null) {
-      reader.close();
-      reader = null;
+    endPart();
+  }
+
+  private void endPart() throws IOException {
+    batch = null;
+    if (part != null) {
+      bytesRead += part.bytesRead();
+      part.close();
+      part = null;
     }
   }
 }

@@ -1,0 +1,197 @@
+package org.siglake.datafile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.lucene.util.BytesRef;
+import org.roaringbitmap.RoaringBitmap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Asks the accelerators of one file which of its rows can matter. Where one is absent, unknown or
+ * damaged, every row of its row group is possible. Thread-safe.
+ *
+ * <p>Each question is about some rows, and its answer lies within those.
+ */
+public final class FileIndex {
+  private static final Logger LOG = LoggerFactory.getLogger(FileIndex.class);
+
+  private final StoredFile file;
+  private final FileIndexes cache;
+
+  /** The rows from one position to just before another. */
+  public record Group(int number, int firstRow, int endRow) {}
+
+  private interface Question {
+    RowMatches ask(Footer.RowGroup group, FileRanges ranges) throws IOException;
+  }
+
+  FileIndex(StoredFile file, FileIndexes cache) {
+    this.file = file;
+    this.cache = cache;
+  }
+
+  public StoredFile file() {
+    return file;
+  }
+
+  public List<Group> rowGroups() {
+    return file.footer().rowGroups().stream()
+        .map(group -> new Group(group.number(), group.firstRow(), group.endRow()))
+        .toList();
+  }
+
+  /** Nothing unless the file is sure to be sorted by this column. */
+  public Optional<SortedTimes> times(NestedField timeColumn) {
+    return file.isSorted()
+        ? Optional.of(new SortedTimes(file, timeColumn, cache))
+        : Optional.empty();
+  }
+
+  /** The rows that have a term, which is a token as the column's own tokenizer makes them. */
+  public RowMatches withTerm(int fieldId, String term, RoaringBitmap rows) {
+    BytesRef bytes = new BytesRef(term);
+    return ask(
+        rows,
+        (group, ranges) -> {
+          RoaringBitmap possible = inBloom(fieldId, bytes, group, ranges);
+          Accelerator index = file.accelerator(InvertedIndex.KIND, group, fieldId);
+          if (index == null || possible.isEmpty() || bytes.length > Terms.LONGEST_LOOKUP) {
+            return RowMatches.atMost(possible);
+          }
+          return InvertedIndex.lookUp(index, bytes, group.rows(), ranges)
+              .map(RowMatches::exactly)
+              .orElse(RowMatches.atMost(possible));
+        });
+  }
+
+  /** The rows that may have a token of the default tokenizer. */
+  public RowMatches withToken(int fieldId, String token, RoaringBitmap rows) {
+    BytesRef bytes = new BytesRef(token);
+    return ask(rows, (group, ranges) -> RowMatches.atMost(inBloom(fieldId, bytes, group, ranges)));
+  }
+
+  /** The rows that may have such a token with a fragment in it. */
+  public RowMatches withFragment(int fieldId, String fragment, RoaringBitmap rows) {
+    byte[] bytes = fragment.getBytes(UTF_8);
+    return ask(
+        rows,
+        (group, ranges) -> {
+          Accelerator trigrams = file.accelerator(Trigrams.KIND, group, fieldId);
+          return allOrNone(
+              group,
+              trigrams == null
+                  || bytes.length < Trigrams.LENGTH
+                  || cached(trigrams, Trigrams.class, Trigrams::read).mayContain(bytes));
+        });
+  }
+
+  /** The rows that may have a value, given as text. */
+  public RowMatches withValue(int fieldId, String value, RoaringBitmap rows) {
+    return ask(
+        rows,
+        (group, ranges) ->
+            allOrNone(
+                group,
+                counts(fieldId, group).map(counts -> counts.containsKey(value)).orElse(true)));
+  }
+
+  /** The rows whose value in a column of longs may lie between two, which are included. */
+  public RowMatches withValueBetween(int fieldId, long min, long max, RoaringBitmap rows) {
+    return ask(
+        rows,
+        (group, ranges) -> {
+          Footer.Chunk chunk = group.chunks().get(fieldId);
+          Footer.Bounds bounds = chunk == null ? null : chunk.bounds();
+          return allOrNone(group, bounds == null || (bounds.min() <= max && bounds.max() >= min));
+        });
+  }
+
+  public RowMatches withAnyValue(int fieldId, RoaringBitmap rows) {
+    return ask(
+        rows,
+        (group, ranges) -> {
+          Footer.Chunk chunk = group.chunks().get(fieldId);
+          return chunk != null && chunk.nulls() == 0
+              ? RowMatches.exactly(all(group))
+              : allOrNone(group, true);
+        });
+  }
+
+  /** How many rows have each value, as text. The other rows are null. */
+  public Optional<Map<String, Integer>> counts(int fieldId, Group group) {
+    try {
+      return counts(fieldId, file.footer().rowGroups().get(group.number()));
+    } catch (IOException e) {
+      noteDamage(e);
+      return Optional.empty();
+    }
+  }
+
+  private Optional<Map<String, Integer>> counts(int fieldId, Footer.RowGroup group)
+      throws IOException {
+    Accelerator counts = file.accelerator(GroupCounts.KIND, group, fieldId);
+    return counts == null
+        ? Optional.empty()
+        : Optional.of(cached(counts, GroupCounts.class, GroupCounts::read).byValue());
+  }
+
+  private RoaringBitmap inBloom(
+      int fieldId, BytesRef token, Footer.RowGroup group, FileRanges ranges) throws IOException {
+    Accelerator bloom = file.accelerator(TokenBloom.KIND, group, fieldId);
+    return bloom == null || token.length > Terms.LONGEST_LOOKUP
+        ? all(group)
+        : TokenBloom.lookUp(bloom, token, group.rows(), ranges);
+  }
+
+  /** Puts a question to each row group, which answers in positions of its own. */
+  private RowMatches ask(RoaringBitmap rows, Question question) {
+    RoaringBitmap certain = new RoaringBitmap();
+    RoaringBitmap possible = new RoaringBitmap();
+    try (FileRanges ranges = file.ranges()) {
+      for (Footer.RowGroup group : file.footer().rowGroups()) {
+        if (rows.intersects(group.firstRow(), group.endRow())) {
+          RowMatches found = question.ask(group, ranges);
+          certain.or(RoaringBitmap.addOffset(found.certain(), group.firstRow()));
+          possible.or(RoaringBitmap.addOffset(found.possible(), group.firstRow()));
+        }
+      }
+    } catch (IOException | UncheckedIOException | NotFoundException e) {
+      noteDamage(e);
+      return RowMatches.atMost(rows);
+    }
+    certain.and(rows);
+    possible.and(rows);
+    return new RowMatches(certain, possible);
+  }
+
+  private interface Reader<T> {
+    T read(Accelerator accelerator, FileRanges ranges) throws IOException;
+  }
+
+  private <T extends FileIndexes.Part> T cached(
+      Accelerator accelerator, Class<T> type, Reader<T> reader) throws IOException {
+    return cache.part(
+        file, accelerator.offset(), 0, type, ranges -> reader.read(accelerator, ranges));
+  }
+
+  private void noteDamage(Exception cause) {
+    LOG.warn(
+        "Scanning {}, as an accelerator cannot be read: {}", file.location(), cause.getMessage());
+  }
+
+  private static RowMatches allOrNone(Footer.RowGroup group, boolean possible) {
+    return RowMatches.atMost(possible ? all(group) : new RoaringBitmap());
+  }
+
+  private static RoaringBitmap all(Footer.RowGroup group) {
+    return RoaringBitmap.bitmapOfRange(0, group.rows());
+  }
+}

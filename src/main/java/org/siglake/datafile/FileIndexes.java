@@ -1,0 +1,85 @@
+package org.siglake.datafile;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.io.FileIO;
+import org.siglake.platform.SiglakeException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the footers of data files, and small decoded parts of them, for queries. Thread-safe. */
+public final class FileIndexes {
+  private static final Logger LOG = LoggerFactory.getLogger(FileIndexes.class);
+
+  private final FileIO io;
+
+  // A data file never changes, and its location holds its tenant.
+  private final Cache<String, FileIndex> files;
+  private final Cache<Key, Part> parts;
+
+  /** A part of a file by the offset at which it lies, and a number within that. */
+  private record Key(String location, long offset, int number) {}
+
+  /** Something decoded from a file. */
+  interface Part {
+    /** About the memory that it takes. */
+    int weight();
+  }
+
+  interface Decoder<T extends Part> {
+    T decode(FileRanges file) throws IOException;
+  }
+
+  public FileIndexes(FileIO io, long maxBytes) {
+    this.io = io;
+    this.files =
+        Caffeine.newBuilder()
+            .maximumWeight(maxBytes / 2)
+            .weigher((String location, FileIndex index) -> index.file().weight())
+            .executor(Runnable::run)
+            .build();
+    this.parts =
+        Caffeine.newBuilder()
+            .maximumWeight(maxBytes / 2)
+            .weigher((Key key, Part part) -> part.weight())
+            .executor(Runnable::run)
+            .build();
+  }
+
+  /** Nothing if the footer cannot be read. A scan of the file will then say why. */
+  public Optional<FileIndex> find(DataFile file) {
+    FileIndex index = files.getIfPresent(file.location());
+    if (index == null) {
+      try {
+        index = new FileIndex(new StoredFile(io, file), this);
+      } catch (IOException e) {
+        LOG.debug("Planning without a footer", e);
+        return Optional.empty();
+      }
+      files.put(file.location(), index);
+    }
+    return Optional.of(index);
+  }
+
+  <T extends Part> T part(
+      StoredFile file, long offset, int number, Class<T> type, Decoder<T> decoder)
+      throws IOException {
+    Key key = new Key(file.location(), offset, number);
+    Part known = parts.getIfPresent(key);
+    if (type.isInstance(known)) {
+      return type.cast(known);
+    }
+    try (FileRanges ranges = file.ranges()) {
+      T decoded = decoder.decode(ranges);
+      parts.put(key, decoded);
+      return decoded;
+    } catch (SiglakeException unavailable) {
+      throw unavailable;
+    } catch (RuntimeException e) {
+      throw file.unreadable(e);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package org.siglake.sql.shortcut;
+
+import java.io.IOException;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.apache.iceberg.types.Types.NestedField;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.AttributeColumn;
+import org.siglake.datafile.FileIndex;
+import org.siglake.datafile.RowMatches;
+import org.siglake.datafile.SortedTimes;
+import org.siglake.freshness.TableView;
+import org.siglake.mapping.TimeRange;
+import org.siglake.sql.plan.FileRead;
+import org.siglake.sql.plan.Subject;
+
+/**
+ * A file that a scan may have to read, and what is known of its rows so far. Not thread-safe.
+ *
+ * <p>Its footer is read only for a question that the manifest cannot answer.
+ */
+final class Candidate {
+  /** To hand so many rows over costs no more than it takes the engine to open a row group. */
+  private static final int FEW_ROWS = 8192;
+
+  private final TableView table;
+  private final FileRead read;
+  private final TimeRange bounds;
+  private RowMatches matches;
+
+  Candidate(TableView table, FileRead read) {
+    this.table = table;
+    this.read = read;
+    this.bounds = table.times(read.file());
+    this.matches = RowMatches.exactly(RoaringBitmap.bitmapOfRange(0, rows()));
+  }
+
+  TableView table() {
+    return table;
+  }
+
+  TimeRange bounds() {
+    return bounds;
+  }
+
+  RowMatches matches() {
+    return matches;
+  }
+
+  Optional<FileIndex> index() {
+    return table.index(read.file());
+  }
+
+  void narrow(Condition condition) {
+    matches = matches.and(condition.test(this, matches.possible()));
+  }
+
+  /**
+   * The id of a column that has the subject's values in this file, spelt as the query sees them.
+   */
+  OptionalInt columnOf(Subject subject) {
+    if (subject instanceof Subject.Column column) {
+      NestedField field = table.schema().caseInsensitiveFindField(column.name());
+      return field == null ? OptionalInt.empty() : OptionalInt.of(field.fieldId());
+    }
+    return standIn(((Subject.Attribute) subject).name())
+        .filter(AttributeColumn::keepsSpelling)
+        .stream()
+        .mapToInt(AttributeColumn::fieldId)
+        .findFirst();
+  }
+
+  Optional<AttributeColumn> standIn(String attribute) {
+    return index().flatMap(index -> index.file().columnFor(attribute));
+  }
+
+  /** How many rows are earlier than a time. */
+  int rowsBefore(long micros) throws IOException {
+    if (micros <= bounds.minMicros() || micros > bounds.maxMicros()) {
+      return micros <= bounds.minMicros() ? 0 : rows();
+    }
+    return times().rowsBefore(micros);
+  }
+
+  long timeOf(int row) throws IOException {
+    return times().timeOf(row);
+  }
+
+  /**
+   * The best way to read some rows, which may read others too.
+   *
+   * @param sparseOneIn rows are picked if the engine would read more than so many for each
+   */
+  Optional<FileRead> read(RoaringBitmap wanted, int sparseOneIn) {
+    long count = wanted.getLongCardinality();
+    if (count == 0 || count == rows()) {
+      return count == 0 ? Optional.empty() : Optional.of(read);
+    }
+    int from = wanted.first();
+    int to = wanted.last() + 1;
+    Optional<FileIndex> index = index();
+    if (index.isPresent() && (count <= FEW_ROWS || count * sparseOneIn < to - from)) {
+      return Optional.of(read.with(new FileRead.Part.Picked(index.get().file(), wanted)));
+    }
+    return Optional.of(to - from == rows() ? read : read.with(new FileRead.Part.Range(from, to)));
+  }
+
+  int rows() {
+    return Math.toIntExact(read.file().recordCount());
+  }
+
+  private SortedTimes times() throws IOException {
+    NestedField column = table.schema().findField(table.mapping().timestampField());
+    return index()
+        .flatMap(index -> index.times(column))
+        .orElseThrow(() -> new IOException("The file's order is not known"));
+  }
+}

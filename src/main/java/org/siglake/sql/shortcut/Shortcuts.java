@@ -1,0 +1,41 @@
+package org.siglake.sql.shortcut;
+
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.siglake.sql.plan.Mention;
+import org.siglake.sql.plan.QueryPlan;
+
+/**
+ * Rewrites a plan to read less: only the rows that accelerators allow, columns in the place of
+ * JSON, and no row at all that metadata can count. The answer stays the same. Not thread-safe.
+ */
+public final class Shortcuts {
+  private @Nullable ScanShortcuts outermost;
+
+  /**
+   * Rewrites the plan as far as metadata goes.
+   *
+   * @param wanted no more rows of the result than this are needed
+   * @param checkpoint throws if the query must stop
+   */
+  public Shortcuts(QueryPlan plan, long wanted, Runnable checkpoint) {
+    int number = 0;
+    for (Mention mention : plan.mentions()) {
+      if (mention.alias().isPresent()) {
+        boolean isResult = mention.select().equals(plan.tree());
+        ScanShortcuts scan = new ScanShortcuts(plan, mention, checkpoint);
+        scan.apply(number++, isResult ? wanted : Long.MAX_VALUE);
+        outermost = isResult ? scan : outermost;
+      }
+    }
+  }
+
+  /**
+   * Rewrites it further, if a few trials show that the rows it wants lie at one end of the table.
+   */
+  public void tryOut(Predicate<Trial> engine) {
+    if (outermost != null) {
+      outermost.tryOut(engine);
+    }
+  }
+}

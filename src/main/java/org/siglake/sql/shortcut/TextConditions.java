@@ -1,0 +1,98 @@
+package org.siglake.sql.shortcut;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.siglake.mapping.Tokenizer;
+import org.siglake.sql.text.TextMatch;
+
+/** The conditions on a text that its tokens can answer. */
+final class TextConditions {
+  /** Each token costs a read for each row group, and the first few tell nearly all. */
+  private static final int MAX_TOKENS = 16;
+
+  private final int fieldId;
+  private final @Nullable Tokenizer own;
+
+  /**
+   * For the text of a column, or for values within its JSON.
+   *
+   * @param own the tokenizer of the column's terms, or null if the text is only a part of it
+   */
+  TextConditions(int fieldId, @Nullable Tokenizer own) {
+    this.fieldId = fieldId;
+    this.own = own;
+  }
+
+  /** Whether an inverted index can settle a match without the text. */
+  boolean settles(TextMatch match) {
+    return match.tokenizer() == own
+        && match.mode() != TextMatch.Mode.PREFIX
+        && match.phrases().size() <= MAX_TOKENS
+        && match.phrases().stream().allMatch(phrase -> phrase.size() == 1);
+  }
+
+  Condition matches(TextMatch match) {
+    boolean foreignStems = match.tokenizer() == Tokenizer.STEM && own != Tokenizer.STEM;
+    if (foreignStems || match.phrases().size() > MAX_TOKENS) {
+      return Condition.UNKNOWN;
+    }
+    List<Condition> phrases =
+        match.phrases().stream().map(phrase -> phrase(phrase, match)).toList();
+    return match.mode() == TextMatch.Mode.ANY ? Condition.any(phrases) : Condition.all(phrases);
+  }
+
+  Condition isNotNull() {
+    return Condition.asking((index, rows) -> index.withAnyValue(fieldId, rows));
+  }
+
+  /**
+   * The text has these pieces, and anything between them. An empty first or last piece leaves that
+   * end open.
+   */
+  Condition hasPieces(List<String> pieces) {
+    List<Condition> whole = new ArrayList<>();
+    List<Condition> fragments = new ArrayList<>();
+    for (int i = 0; i < pieces.size(); i++) {
+      String piece = pieces.get(i);
+      List<String> tokens = Tokenizer.DEFAULT.tokens(piece);
+      for (int t = 0; t < tokens.size(); t++) {
+        boolean openStart = t == 0 && i > 0 && Character.isLetterOrDigit(piece.codePointAt(0));
+        boolean openEnd =
+            t == tokens.size() - 1
+                && i < pieces.size() - 1
+                && Character.isLetterOrDigit(piece.codePointBefore(piece.length()));
+        if (openStart || openEnd) {
+          fragments.add(fragment(tokens.get(t)));
+        } else {
+          whole.add(token(tokens.get(t), Tokenizer.DEFAULT));
+        }
+      }
+    }
+    return Condition.all(
+            Stream.concat(whole.stream(), fragments.stream()).limit(MAX_TOKENS).toList())
+        .necessary();
+  }
+
+  private Condition phrase(List<String> tokens, TextMatch match) {
+    List<Condition> parts = new ArrayList<>();
+    for (int i = 0; i < Math.min(tokens.size(), MAX_TOKENS); i++) {
+      boolean unfinished = match.mode() == TextMatch.Mode.PREFIX && i == tokens.size() - 1;
+      parts.add(unfinished ? fragment(tokens.get(i)) : token(tokens.get(i), match.tokenizer()));
+    }
+    return tokens.size() == 1 ? parts.get(0) : Condition.all(parts).necessary();
+  }
+
+  private Condition token(String token, Tokenizer madeBy) {
+    return Condition.asking(
+        (index, rows) ->
+            madeBy == own
+                ? index.withTerm(fieldId, token, rows)
+                : index.withToken(fieldId, token, rows));
+  }
+
+  private Condition fragment(String fragment) {
+    return Condition.asking((index, rows) -> index.withFragment(fieldId, fragment, rows));
+  }
+}

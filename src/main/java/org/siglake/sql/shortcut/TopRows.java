@@ -1,0 +1,162 @@
+package org.siglake.sql.shortcut;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.math.LongMath;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.mapping.TimeRange;
+import org.siglake.sql.plan.Mention;
+import org.siglake.sql.plan.Relation;
+import org.siglake.sql.plan.Subject;
+import org.siglake.sql.syntax.Functions;
+import org.siglake.sql.syntax.Trees;
+
+/**
+ * A SELECT on one table that wants only its newest or its oldest rows. If enough of those lie
+ * beyond some time, nothing on the other side of it needs to be read.
+ */
+record TopRows(boolean newest, long wanted) {
+  private static final Set<String> ROW_MAKERS = Set.of("unnest", "json_object_keys");
+
+  /**
+   * The mention must be alone in a SELECT that neither groups nor is DISTINCT.
+   *
+   * @param cap the most rows that anybody will take of the SELECT
+   */
+  static Optional<TopRows> of(Mention mention, Relation relation, long cap) {
+    SqlSelect select = mention.select();
+    if (!select.hasOrderBy()
+        || relation.sortColumns().isEmpty()
+        || !keepsRows(select.getSelectList())
+        || !keepsRows(requireNonNull(select.getOrderList()))) {
+      return Optional.empty();
+    }
+    SqlNode key = requireNonNull(select.getOrderList()).get(0);
+    if (key.getKind() == SqlKind.NULLS_FIRST || key.getKind() == SqlKind.NULLS_LAST) {
+      key = ((SqlCall) key).operand(0);
+    }
+    boolean newest = key.getKind() == SqlKind.DESCENDING;
+    SqlNode sorted = resolve(newest ? ((SqlCall) key).operand(0) : key, select);
+    Subject time = new Subject.Column(relation.sortColumns().get(0).toLowerCase(Locale.ROOT));
+    long wanted =
+        LongMath.saturatedAdd(
+            Math.min(cap, number(select.getFetch(), Long.MAX_VALUE)),
+            number(select.getOffset(), 0));
+    return Subject.of(sorted, mention.alias().orElseThrow()).equals(Optional.of(time))
+            && wanted > 0
+            && wanted < Integer.MAX_VALUE
+        ? Optional.of(new TopRows(newest, wanted))
+        : Optional.empty();
+  }
+
+  /** The files that matter most come first. */
+  Comparator<Candidate> order() {
+    return Comparator.comparingLong(
+        file -> newest ? ~file.bounds().maxMicros() : file.bounds().minMicros());
+  }
+
+  /** Finds how far back, or forward, the first so many of some rows reach. Not thread-safe. */
+  final class Reach {
+    private final long rows;
+
+    /** For each time, so many more rows are known to lie at or beyond it. */
+    private final NavigableMap<Long, Long> counts =
+        new TreeMap<>(newest ? Comparator.<Long>reverseOrder() : Comparator.<Long>naturalOrder());
+
+    private TimeRange range = TimeRange.ALL;
+
+    Reach(long rows) {
+      this.rows = rows;
+    }
+
+    void add(Candidate file, RoaringBitmap some) {
+      int all = some.getCardinality();
+      int taken = (int) Math.min(all, rows);
+      if (taken > 0) {
+        try {
+          add(file.timeOf(some.select(newest ? all - taken : taken - 1)), taken);
+        } catch (IOException unknown) {
+          add(file.bounds(), taken);
+        }
+      }
+    }
+
+    void add(TimeRange times, long count) {
+      add(newest ? times.minMicros() : times.maxMicros(), count);
+    }
+
+    /** Holds that many rows, or else all there are. */
+    TimeRange range() {
+      return range;
+    }
+
+    private void add(long micros, long count) {
+      counts.merge(micros, count, Long::sum);
+      long total = 0;
+      for (Map.Entry<Long, Long> entry : counts.entrySet()) {
+        total += entry.getValue();
+        if (total >= rows) {
+          long edge = entry.getKey();
+          range =
+              newest ? new TimeRange(edge, Long.MAX_VALUE) : new TimeRange(Long.MIN_VALUE, edge);
+          counts.tailMap(edge, false).clear();
+          return;
+        }
+      }
+    }
+  }
+
+  /** The expression behind an output column's name or position. */
+  private static SqlNode resolve(SqlNode key, SqlSelect select) {
+    if (key instanceof SqlNumericLiteral position) {
+      long index = number(position, 0) - 1;
+      return index >= 0 && index < select.getSelectList().size()
+          ? SqlUtil.stripAs(select.getSelectList().get((int) index))
+          : key;
+    }
+    if (key instanceof SqlIdentifier name && name.isSimple()) {
+      List<SqlNode> named =
+          select.getSelectList().stream()
+              .filter(item -> name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)))
+              .toList();
+      return named.size() == 1 ? SqlUtil.stripAs(named.get(0)) : key;
+    }
+    return key;
+  }
+
+  private static long number(@Nullable SqlNode node, long absent) {
+    if (node == null) {
+      return absent;
+    }
+    return node instanceof SqlNumericLiteral literal
+            && literal.isInteger()
+            && literal.getValueAs(BigDecimal.class).signum() >= 0
+        ? (long) literal.getValueAs(BigDecimal.class).doubleValue()
+        : Long.MAX_VALUE;
+  }
+
+  /** Whether each row gives one row, whatever the others are. */
+  private static boolean keepsRows(SqlNode node) {
+    return !Trees.contains(
+        node, part -> part.getKind() == SqlKind.OVER || ROW_MAKERS.contains(Functions.name(part)));
+  }
+}

@@ -1,0 +1,203 @@
+package org.siglake.compaction;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.siglake.datafile.Tampering;
+import org.siglake.datafile.WriteOptions;
+import org.siglake.freshness.TableView;
+import org.siglake.mapping.Promotion;
+import org.siglake.platform.MemoryBudget;
+import org.siglake.storage.LocalDisk;
+import org.siglake.table.Append;
+import org.siglake.table.CommitOutcome;
+import org.siglake.table.SchemaChange;
+import org.siglake.table.TableFiles;
+import org.siglake.table.TableSettings;
+import org.siglake.table.TableState;
+import org.siglake.testing.DuckDb;
+import org.springframework.util.unit.DataSize;
+
+class MergeTest {
+  @TempDir Path directory;
+  private Pipeline pipeline;
+  private Merger merger;
+
+  @BeforeEach
+  void open() throws IOException {
+    pipeline = new Pipeline(directory, new LocalDisk());
+    pipeline.management.create(Pipeline.LANE.tenant(), Pipeline.CONFIG);
+    merger = merger(false);
+  }
+
+  @AfterEach
+  void close() {
+    pipeline.close();
+  }
+
+  @Test
+  void mergesEachDayInTimeOrderOnceItIsQuiet() throws IOException {
+    commit(at(1, "01T10:00:00.000000002"), at(2, "02T09:00:00"));
+    commit(at(3, "01T10:00:00.000000001"), at(4, "01T11:00:00"));
+    commit(at(5, "01T09:00:00"), at(6, "02T08:00:00"));
+    assertThat(merger.step(pipeline.table(), () -> {})).isFalse();
+
+    pipeline.clock.advance(Duration.ofMinutes(1));
+    assertThat(merger.step(pipeline.table(), () -> {})).isTrue();
+
+    assertThat(rowsOfEachFile())
+        .containsExactlyInAnyOrder(List.of("5", "3", "1", "4"), List.of("6", "2"));
+    assertThat(merger.step(pipeline.table(), () -> {})).isFalse();
+  }
+
+  @Test
+  void givesItsFileUpWhenARivalHasMergedFirst() throws IOException {
+    commitMany(8);
+    Merger rival = merger(false);
+
+    merger.step(pipeline.table(), () -> rival.step(pipeline.table(), () -> {}));
+
+    assertThat(pipeline.committed()).hasSize(16).doesNotHaveDuplicates();
+    assertThat(pipeline.parquetFilesOnDisk()).hasSize(8 + 1);
+  }
+
+  @Test
+  void keepsRowsThatAreCommittedMeanwhile() throws IOException {
+    commitMany(8);
+    TableState before = pipeline.table();
+    commit(at(100, "01T00:00:00"), at(101, "01T00:00:00"));
+
+    assertThat(merger.step(before, () -> {})).isTrue();
+
+    assertThat(pipeline.committed()).hasSize(18).doesNotHaveDuplicates();
+    assertThat(rowsOfEachFile()).hasSize(2);
+  }
+
+  @Test
+  void leavesNoFileWhenItIsGivenUp() throws IOException {
+    commitMany(8);
+
+    assertThatThrownBy(
+            () ->
+                merger.step(
+                    pipeline.table(),
+                    () -> {
+                      throw new CancellationException();
+                    }))
+        .isInstanceOf(CancellationException.class);
+
+    assertThat(pipeline.parquetFilesOnDisk()).hasSize(8);
+  }
+
+  @Test
+  void mergesTheOthersAroundAFileThatIsCutShort() throws IOException {
+    commitMany(8);
+    Path broken = pipeline.parquetFilesOnDisk().get(3);
+    byte[] intact = Files.readAllBytes(broken);
+    Files.write(broken, Arrays.copyOf(intact, 100));
+
+    assertThat(merger.step(pipeline.table(), () -> {})).isTrue();
+
+    Files.write(broken, intact);
+    assertThat(rowsOfEachFile()).map(List::size).containsExactlyInAnyOrder(14, 2);
+  }
+
+  @Test
+  void neverCopiesADamagedPageIntoANewFile() throws IOException {
+    commitMany(8);
+    Path broken = pipeline.parquetFilesOnDisk().get(3);
+    byte[] bytes = Files.readAllBytes(broken);
+    String second =
+        "SELECT data_page_offset FROM parquet_metadata('%s') WHERE column_id = 2".formatted(broken);
+    bytes[Integer.parseInt(DuckDb.rows(second).get(0)) - 3] ^= 1;
+    Files.write(broken, bytes);
+
+    assertThat(merger.step(pipeline.table(), () -> {})).isFalse();
+
+    assertThat(pipeline.parquetFilesOnDisk()).hasSize(8);
+    assertThat(pipeline.metrics.counter("siglake.compactor.merge.failures").count()).isOne();
+  }
+
+  @Test
+  void rebuildsAFileWithoutAcceleratorsOnlyIfAskedTo() throws IOException {
+    commitMany(1);
+    Tampering.makeUnknown(pipeline.parquetFilesOnDisk().get(0));
+    assertThat(merger.step(pipeline.table(), () -> {})).isFalse();
+
+    Merger rebuilding = merger(true);
+    assertThat(rebuilding.step(pipeline.table(), () -> {})).isTrue();
+
+    TableFiles files = new TableFiles(pipeline.warehouse);
+    assertThat(files.open(files.list(pipeline.table()).get(0)).search())
+        .isEqualTo(WriteOptions.Search.FILTERS_AND_INVERTED_INDEX);
+    assertThat(merger(true).step(pipeline.table(), () -> {})).isFalse();
+  }
+
+  @Test
+  void declaresABackfillCompleteOnlyWhenEveryFileHasTheColumn() throws IOException {
+    commit("{\"n\":1,\"zone\":\"a\",\"zone\":\"b\"}", "{\"n\":2}");
+    TableState unpromoted = pipeline.table();
+    SchemaChange change = new SchemaChange(unpromoted);
+    change.promote(Promotion.parse("zone:zone:string"));
+    assertThat(pipeline.tables.apply(change)).isTrue();
+
+    Append late = new Append(List.of(), Map.of(), Map.of(), Map.of());
+    assertThat(pipeline.tables.append(unpromoted, late))
+        .isEqualTo(new CommitOutcome.LostRace("a column was added"));
+    assertThat(merger.step(pipeline.table(), () -> {})).isTrue();
+    assertThat(pipeline.table().property("siglake.promotion_backfill_complete.v1")).isEmpty();
+    merger.step(pipeline.table(), () -> {});
+
+    assertThat(pipeline.table().property("siglake.promotion_backfill_complete.v1"))
+        .hasValue("true");
+    assertThat(pipeline.table().property("siglake.promoted.v1"))
+        .hasValue("{\"zone\":{\"column\":\"zone\",\"type\":\"string\"}}");
+    assertThat(Pipeline.committed(pipeline.view(Pipeline.LANE.index()), "coalesce(zone, 'none')"))
+        .containsExactly("b", "none");
+  }
+
+  private Merger merger(boolean rebuilds) {
+    return new Merger(
+        pipeline.tables,
+        new TableFiles(pipeline.warehouse),
+        new MergeSettings(DataSize.ofMegabytes(64), Duration.ofMinutes(1), rebuilds),
+        new TableSettings(true, true, List.of(), 1 << 20),
+        new MemoryBudget(MemoryBudget.MINIMUM),
+        pipeline.clock,
+        pipeline.metrics);
+  }
+
+  private static String at(int n, String time) {
+    return "{\"n\":%d,\"timestamp\":\"2026-03-%sZ\"}".formatted(n, time);
+  }
+
+  private void commit(String first, String second) throws IOException {
+    pipeline.send(first, second);
+    pipeline.compactor().drainAll();
+  }
+
+  private void commitMany(int commits) throws IOException {
+    for (int i = 0; i < commits; i++) {
+      commit(at(2 * i, "01T10:00:00"), at(2 * i + 1, "01T11:00:00"));
+    }
+  }
+
+  private List<List<String>> rowsOfEachFile() {
+    TableView view = pipeline.view(Pipeline.LANE.index());
+    return view.files().stream()
+        .map(file -> DuckDb.rows("SELECT n FROM " + DuckDb.parquet(List.of(view.localPath(file)))))
+        .toList();
+  }
+}

@@ -1,0 +1,44 @@
+package org.siglake.datafile;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Random;
+
+/** Spoils the accelerators of a data file, and leaves its rows and its size as they are. */
+public final class Tampering {
+  private Tampering() {}
+
+  /** Makes them look as a later release might have written them. */
+  public static void makeUnknown(Path file) throws IOException {
+    String bytes = Files.readString(file, ISO_8859_1);
+    assertThat(bytes).contains("siglake.accelerators.v1");
+    Files.writeString(
+        file, bytes.replace("siglake.accelerators.v1", "siglake.accelerators.v9"), ISO_8859_1);
+  }
+
+  /** Flips a bit in about half of their pieces. */
+  public static void damage(Path file, Random random) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    try (FileRanges ranges =
+        new FileRanges(org.apache.iceberg.Files.localInput(file.toFile()), bytes.length)) {
+      for (Accelerator one :
+          AcceleratorDirectory.read(Footer.read(ranges).properties(), ranges)
+              .orElseThrow()
+              .accelerators()) {
+        int offset = (int) one.offset();
+        for (int piece = 0; piece < one.pieces(); piece++) {
+          int size = one.sizes()[one.sizes().length == 1 ? 0 : piece];
+          if (random.nextBoolean()) {
+            bytes[offset + random.nextInt(size)] ^= (byte) (1 << random.nextInt(8));
+          }
+          offset += size;
+        }
+      }
+    }
+    Files.write(file, bytes);
+  }
+}

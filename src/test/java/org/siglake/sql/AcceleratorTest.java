@@ -1,0 +1,160 @@
+package org.siglake.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.datafile.Tampering;
+import org.siglake.testing.TestServer;
+import tools.jackson.databind.JsonNode;
+
+/** Accelerators change what is read, and never the answer. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class AcceleratorTest {
+  private static final long SEED = Long.getLong("seed", 20260301);
+  private static final int QUERIES = Integer.getInteger("queries", 90);
+  private static final int ROWS = 68_000 + 9_000 + 300 + 40;
+
+  @TempDir static Path directory;
+  private static TestServer server;
+  private static final Map<String, JsonNode> EXPECTED = new LinkedHashMap<>();
+
+  @BeforeAll
+  static void load() {
+    start();
+    RandomLogs logs = new RandomLogs(SEED);
+    List<List<String>> commits =
+        List.of(
+            logs.documents(68_000, false), logs.documents(9_000, true), logs.documents(300, false));
+    List<String> buffered = logs.documents(40, true);
+    for (String index : List.of("present", "absent")) {
+      server.createIndex(
+          "{\"index_id\": \"%s\", \"index_at_flush\": %s, \"doc_mapping\": %s}"
+              .formatted(index, index.equals("present"), RandomLogs.MAPPING));
+      commits.forEach(documents -> server.bulkCommitted(index, documents));
+      server.bulk(index, buffered);
+    }
+    for (int i = 0; i < QUERIES; i++) {
+      String query = logs.query();
+      // No shortcut reaches through a subquery.
+      EXPECTED.put(query, server.sql(query.formatted("(SELECT * FROM absent) AS t")).get("rows"));
+    }
+  }
+
+  private static void start() {
+    server =
+        TestServer.start(
+            directory,
+            "--merge-quiet-secs=3600",
+            "--commit-max-age-secs=3600",
+            "--memory-limit=4GiB");
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  @ParameterizedTest
+  @Order(1)
+  @ValueSource(strings = {"present", "absent"})
+  void answersAsAPlainScanDoes(String index) {
+    EXPECTED.forEach(
+        (query, rows) ->
+            assertThat(server.sql(query.formatted(index)).get("rows")).as(query).isEqualTo(rows));
+  }
+
+  @ParameterizedTest
+  @Order(2)
+  @ValueSource(
+      strings = {
+        "SELECT count(*) FROM present",
+        "SELECT count(*) FROM present WHERE timestamp > '2026-03-01T07:12:13.5Z'",
+        "SELECT level, count(*) FROM present GROUP BY level",
+        "SELECT level, count(*) FROM absent GROUP BY level",
+        "SELECT count(*) FROM present WHERE level = 'warn'",
+        "SELECT date_trunc('hour', timestamp), count(*) FROM present GROUP BY 1",
+        "SELECT date_bin('5 minutes', timestamp), count(*) FROM present WHERE search('error -disk') GROUP BY 1",
+        "SELECT min(timestamp), max(timestamp) FROM \"*sent\""
+      })
+  void countsFromMetadata(String query) {
+    JsonNode stats = server.sql(query).get("stats");
+
+    assertThat(stats.get("served_by").asString()).isEqualTo("metadata");
+    assertThat(stats.get("rows_scanned").asLong()).isZero();
+  }
+
+  @ParameterizedTest
+  @Order(3)
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          match_terms(message, 'zebra')                 | 12000
+          match_terms(note, 'nowhere')                  | 5000
+          message LIKE '%bsen%'                         | 40
+          id = 'id-4711'                                | 9000
+          level = 'fatal'                               | 40
+          search('trace:t4711')                         | 9000
+          CAST(attr_get(attributes, 'http.status') AS INT) > 501 | 9340
+          """)
+  void readsFewRowsForARareValue(String condition, int most) {
+    assertThat(scanned("SELECT n FROM present WHERE " + condition)).isLessThanOrEqualTo(most);
+  }
+
+  @Test
+  @Order(4)
+  void stopsEarlyForTheNewestRows() {
+    assertThat(scanned("SELECT * FROM absent LIMIT 10")).isLessThan(500);
+    assertThat(scanned("SELECT * FROM present WHERE search('error') LIMIT 10")).isLessThan(500);
+    assertThat(scanned("SELECT * FROM absent WHERE n % 3 = 0 LIMIT 10")).isLessThan(ROWS / 5);
+    assertThat(scanned("SELECT n FROM absent WHERE match_terms(message, 'nowhere')"))
+        .isEqualTo(ROWS);
+  }
+
+  @Test
+  @Order(5)
+  void answersTheSameWhenTheyAreDamagedAndThenWhenTheyAreUnknown() throws IOException {
+    server.close();
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(directory.resolve("warehouse"))) {
+      files = all.filter(file -> file.toString().matches(".*/present-.*\\.parquet")).toList();
+    }
+    assertThat(files).hasSize(3);
+    for (Path file : files) {
+      Tampering.damage(file, new Random(SEED));
+    }
+    start();
+    answersAsAPlainScanDoes("present");
+
+    server.close();
+    for (Path file : files) {
+      Tampering.makeUnknown(file);
+    }
+    start();
+    answersAsAPlainScanDoes("present");
+    assertThat(scanned("SELECT n FROM present WHERE match_terms(message, 'nowhere')"))
+        .isEqualTo(ROWS);
+  }
+
+  private static long scanned(String query) {
+    return server.sql(query).at("/stats/rows_scanned").asLong();
+  }
+}
