@@ -28,6 +28,8 @@ final class S3Store implements Store {
   private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(5);
   private static final WarehouseKey ABSENT = WarehouseKey.ROOT.child("_siglake", "probe");
 
+  private static final WarehouseKey WRITE_CHECK = ABSENT.parent().child("write-check");
+
   private final String bucket;
   private final WarehouseKey root;
   private final Service service = new Service("warehouse", this::probe);
@@ -51,6 +53,15 @@ final class S3Store implements Store {
   @Override
   public Optional<Service> service() {
     return Optional.of(service);
+  }
+
+  /**
+   * Through a stream of Iceberg's, since the first of these adds a shutdown hook, which it could
+   * not do for the last commit of a process that is stopping.
+   */
+  @Override
+  public void verify() throws IOException {
+    output(WRITE_CHECK).createOrOverwrite().close();
   }
 
   @Override

@@ -47,9 +47,10 @@ class StorageConfiguration {
 
   @Bean
   @Profile({Roles.QUERY, Roles.COMPACTOR})
-  ServiceWatch serviceWatch(Warehouse warehouse, HikariDataSource database, MeterRegistry metrics) {
+  ServiceWatch serviceWatch(Warehouse warehouse, HikariDataSource database, MeterRegistry metrics)
+      throws IOException {
     List<Service> services = new ArrayList<>();
-    warehouse.requireAnswer();
+    warehouse.store().verify();
     warehouse.store().service().ifPresent(services::add);
     if (database instanceof PostgresPool postgres) {
       services.add(postgres.service());

@@ -16,6 +16,9 @@ interface Store extends Closeable {
   /** The URI under which other programs find a file or a folder. */
   String location(WarehouseKey key);
 
+  /** Throws if a server that starts now could not write. */
+  default void verify() throws IOException {}
+
   InputFile input(WarehouseKey file);
 
   /** Saves asking for a length that is known. */
