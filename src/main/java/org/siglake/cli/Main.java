@@ -29,6 +29,7 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Main.Version.class,
     subcommands = {
       ServerCommand.Serve.class,
+      DemoCommand.class,
       ImportCommand.class,
       SqlCommand.class,
       ServerCommand.IngestServer.class,

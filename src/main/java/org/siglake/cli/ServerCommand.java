@@ -71,9 +71,13 @@ abstract class ServerCommand implements Callable<Integer> {
     boolean open = server.context().getBean(IdentitySettings.class).isOpen();
     out.printf("  %-8s %s%n", "tokens", open ? "not asked for" : "required");
     out.printf("  %-8s %s%n", "data", storage.dataDirectory());
-    // A signal ends the process, and Spring's shutdown hook closes the server first.
-    Thread.currentThread().join();
+    run(server);
     return 0;
+  }
+
+  /** What the command does until a signal, at which Spring's shutdown hook closes the server. */
+  void run(Server server) throws InterruptedException {
+    Thread.currentThread().join();
   }
 
   /**
