@@ -54,9 +54,10 @@ final class SnapshotExpiry {
     if (replaced.size() >= settings.maxSnapshots() + settings.maxSnapshots() / 4L) {
       return Instant.MIN;
     }
-    return Stream.concat(
+    // Old metadata goes all at once, since the commit that takes some away leaves one more.
+return Stream.concat(
             replaced.stream().limit(1).map(Replaced::at),
-            TableHistory.oldestMetadataReplaced(table).stream())
+            TableHistory.oldMetadataReplaced(table).stream())
         .min(Comparator.naturalOrder())
         .map(oldest -> oldest.plus(settings.grace()).plus(settings.slack()))
         .orElse(Agenda.NEVER);

@@ -53,12 +53,15 @@ public final class TableHistory {
     return replaced;
   }
 
-  /** When the oldest metadata file was replaced. Iceberg always keeps one, which does not count. */
-  public static Optional<Instant> oldestMetadataReplaced(TableState table) {
-    return table.metadata().previousFiles().stream()
-        .skip(1)
-        .findFirst()
-        .map(next -> Instant.ofEpochMilli(next.timestampMillis()));
+  /**
+   * When the last of the old metadata files was replaced. Iceberg always keeps one, which does not
+   * count.
+   */
+  public static Optional<Instant> oldMetadataReplaced(TableState table) {
+    TableMetadata metadata = table.metadata();
+    return metadata.previousFiles().size() > 1
+        ? Optional.of(Instant.ofEpochMilli(metadata.lastUpdatedMillis()))
+        : Optional.empty();
   }
 
   public static Instant lastSnapshotTime(TableState table) {

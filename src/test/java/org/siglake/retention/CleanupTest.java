@@ -1,4 +1,5 @@
 package org.siglake.retention;
+import org.siglake.table.TableEdits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -85,6 +86,32 @@ class CleanupTest extends UpkeepFixture {
         .isEmpty();
     server.commit(index, row(3));
     assertThat(numbers()).containsExactly(0, 1, 2, 3);
+  }
+
+  @Test
+  void commitsOfTheCleanUpDoNotKeepAnIdleTableBusy() throws IOException {
+    for (int commit = 0; commit < 3; commit++) {
+      server.bean(TableEdits.class).startEpoch(server.table(index));
+    }
+    SnapshotExpiry expiry = server.bean(SnapshotExpiry.class);
+    Instant lastCommit = Instant.ofEpochMilli(metadata().lastUpdatedMillis());
+
+    assertThat(expiry.due(server.table(index))).isEqualTo(lastCommit.plus(GRACE).plus(GRACE.dividedBy(20)));
+    server.cleanUpAfter(STATED_TIME);
+    assertThat(expiry.due(server.table(index))).isEqualTo(Agenda.NEVER);
+  }
+
+  @Test
+  void metadataOfALostRaceGoesWithoutCostingAnybodyTheirCommit() throws IOException {
+    server.commit(index, row(1));
+    Path lost = Files.writeString(server.folder(index).resolve("metadata/00001-a.metadata.json"), "");
+    backdate(lost);
+    TableState before = server.table(index);
+
+    server.bean(OrphanSweep.class).sweep(before);
+
+    assertThat(lost).doesNotExist();
+    assertThat(server.table(index).metadataLocation()).isEqualTo(before.metadataLocation());
   }
 
   @Test
