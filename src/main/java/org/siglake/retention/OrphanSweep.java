@@ -81,14 +81,17 @@ final class OrphanSweep {
         unnamed.stream().filter(file -> file.modified().isBefore(cutoff)).toList();
     if (!old.isEmpty()) {
       requireLatestMetadata(table, old);
-      
+
       // Each lost race leaves a metadata file, which can never be committed and is worth no epoch.
       long current = version(Warehouse.fileKey(table.metadataLocation()));
-      boolean overtaken = old.stream().map(file -> version(file.key())).allMatch(version -> version > 0 && version <= current);
+      boolean overtaken =
+          old.stream()
+              .map(file -> version(file.key()))
+              .allMatch(version -> version > 0 && version <= current);
       if (!overtaken && table.config().indexId().equals(IndexId.REJECTED_DOCUMENTS)) {
- settleRejects(table.tenant());
- }
- Optional<TableState> fenced = overtaken ? Optional.of(table) : edits.startEpoch(table);
+        settleRejects(table.tenant());
+      }
+      Optional<TableState> fenced = overtaken ? Optional.of(table) : edits.startEpoch(table);
       for (ListedFile orphan :
           fenced.isEmpty() ? List.<ListedFile>of() : unnamed(fenced.get(), old)) {
         LOG.info("Deleting the orphan {}", orphan.key());

@@ -55,7 +55,7 @@ final class SnapshotExpiry {
       return Instant.MIN;
     }
     // Old metadata goes all at once, since the commit that takes some away leaves one more.
-return Stream.concat(
+    return Stream.concat(
             replaced.stream().limit(1).map(Replaced::at),
             TableHistory.oldMetadataReplaced(table).stream())
         .min(Comparator.naturalOrder())

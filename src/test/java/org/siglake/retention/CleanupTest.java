@@ -1,5 +1,4 @@
 package org.siglake.retention;
-import org.siglake.table.TableEdits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -26,6 +25,7 @@ import org.siglake.storage.Warehouse;
 import org.siglake.table.Append;
 import org.siglake.table.CommitOutcome;
 import org.siglake.table.Rewrite;
+import org.siglake.table.TableEdits;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
@@ -96,7 +96,8 @@ class CleanupTest extends UpkeepFixture {
     SnapshotExpiry expiry = server.bean(SnapshotExpiry.class);
     Instant lastCommit = Instant.ofEpochMilli(metadata().lastUpdatedMillis());
 
-    assertThat(expiry.due(server.table(index))).isEqualTo(lastCommit.plus(GRACE).plus(GRACE.dividedBy(20)));
+    assertThat(expiry.due(server.table(index)))
+        .isEqualTo(lastCommit.plus(GRACE).plus(GRACE.dividedBy(20)));
     server.cleanUpAfter(STATED_TIME);
     assertThat(expiry.due(server.table(index))).isEqualTo(Agenda.NEVER);
   }
@@ -104,7 +105,8 @@ class CleanupTest extends UpkeepFixture {
   @Test
   void metadataOfALostRaceGoesWithoutCostingAnybodyTheirCommit() throws IOException {
     server.commit(index, row(1));
-    Path lost = Files.writeString(server.folder(index).resolve("metadata/00001-a.metadata.json"), "");
+    Path lost =
+        Files.writeString(server.folder(index).resolve("metadata/00001-a.metadata.json"), "");
     backdate(lost);
     TableState before = server.table(index);
 

@@ -80,7 +80,7 @@ class LongRun {
     server.bulkCommitted("once", rows(0, COMMITS * ROWS_PER_COMMIT));
 
     assertThat(server.column("SELECT concat(count(*), ' ', count(DISTINCT n)) FROM small"))
-        .containsExactly("100000 100000");
+        .containsExactly(COMMITS * ROWS_PER_COMMIT + " " + COMMITS * ROWS_PER_COMMIT);
     for (String query : QUERIES) {
       List<Double> small = new ArrayList<>();
       List<Double> once = new ArrayList<>();
@@ -107,11 +107,15 @@ class LongRun {
 
   @Test
   void thousandDailyIndexesNeedAboutWhatTenDo() throws IOException {
-    Footprint ten = Footprint.during(() -> fillIndexes("few", 10));
-    Footprint thousand = Footprint.during(() -> fillIndexes("many", 1000));
+    Footprint storingTen = Footprint.during(() -> fillIndexes("few", 10));
+    Footprint readingTen = Footprint.during(() -> readIndexes("few", 10));
+    Footprint storing = Footprint.during(() -> fillIndexes("many", 1000));
+    Footprint reading = Footprint.during(() -> readIndexes("many", 1000));
 
-    print("10 indexes: %s; 1,000 indexes: %s", ten, thousand);
-    thousand.assertIsAbout(ten);
+    print("storing 10 indexes: %s; 1,000: %s", storingTen, storing);
+    print("reading 10 indexes: %s; 1,000: %s", readingTen, reading);
+    storing.assertIsAbout(storingTen);
+    reading.assertIsAbout(readingTen.withEngineFiles());
   }
 
   private void fillIndexes(String name, int count) {
@@ -127,6 +131,9 @@ class LongRun {
         .atMost(PATIENCE)
         .pollInterval(Duration.ofSeconds(1))
         .until(() -> server.metric("siglake_compactor_committed_rows_total") == before + count);
+  }
+
+  private void readIndexes(String name, int count) {
     assertThat(
             server.number(
                 "SELECT count(*) FROM \"logstash-%s-*\" WHERE raw LIKE '%%a'".formatted(name)))

@@ -26,6 +26,11 @@ public record Footprint(long threads, long openFiles) {
     return new Footprint(ManagementFactory.getThreadMXBean().getPeakThreadCount(), openFiles.get());
   }
 
+  /** DuckDB has about a hundred files open in a scan of many, however many they are. */
+  public Footprint withEngineFiles() {
+    return new Footprint(threads, openFiles + 150);
+  }
+
   /** The allowance is for pools that fill as they are used. */
   public void assertIsAbout(Footprint other) {
     assertThat(threads).as("threads").isLessThanOrEqualTo(other.threads + 20);

@@ -1,0 +1,53 @@
+package org.siglake.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.siglake.testing.TestServer.expect;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.siglake.retention.DeleteRunner;
+import org.siglake.retention.DroppedTables;
+import org.siglake.testing.ManualServer;
+import org.siglake.testing.TestServer;
+import org.springframework.util.FileSystemUtils;
+
+/** Opens a data directory that release 0.1 wrote. Every later release must pass this unchanged. */
+class FixtureTest {
+  static final Path FIXTURE = Path.of("src/test/fixtures/release-0.1");
+
+  @Test
+  void readsItAndCarriesOnWhereItStopped(@TempDir Path copy) throws IOException {
+    FileSystemUtils.copyRecursively(FIXTURE, copy);
+    try (ManualServer server = ManualServer.start(copy)) {
+      String numbers = "SELECT n FROM \"app-logs\" ORDER BY n";
+      assertThat(server.column(numbers)).containsExactly("1", "3", "4", "5", "6", "7");
+      assertThat(server.sql("SELECT * FROM \"app-logs\" WHERE search('r3')").get("rows"))
+          .isEqualTo(
+              TestServer.JSON.readTree(
+                  """
+                  [{"timestamp": "2026-10-01T08:00:03.000000Z", "n": 3, "message": "request r3 done",
+                    "level": "info", "ratio": 0.5, "ok": true, "body": "AAE=", "extra": "{\\"a\\":[1]}",
+                    "attributes": "{\\"user\\":\\"u3\\"}"}]"""));
+      assertThat(server.column("SELECT zone FROM events WHERE search('disk')"))
+          .containsExactly("a");
+      assertThat(server.column("SELECT document FROM rejected_documents"))
+          .containsExactly("{\"message\":\"lacks n\"}");
+      assertThat(server.column("SELECT query FROM query_audit")).contains("SELECT 'audited'");
+      assertThat(server.bean(DroppedTables.class).list(tenant -> true)).hasSize(1);
+
+      server.commit("app-old", "{\"n\":8}");
+      assertThat(server.bean(DeleteRunner.class).runAll()).isTrue();
+      server.cleanUpAfter(Duration.ofDays(1));
+
+      assertThat(server.column(numbers)).containsExactly("1", "3", "4", "5", "7");
+      assertThat(server.column("SELECT n FROM \"app-old\"")).containsExactly("8");
+      assertThat(
+              expect(200, TestServer.get(server.queryUrl() + "/api/v1/delete-tasks"))
+                  .findValuesAsString("state"))
+          .containsExactly("done", "done");
+    }
+  }
+}

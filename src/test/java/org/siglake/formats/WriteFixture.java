@@ -1,0 +1,94 @@
+package org.siglake.formats;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.siglake.testing.TestServer.expect;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.siglake.compaction.Merger;
+import org.siglake.retention.DeleteRunner;
+import org.siglake.testing.ManualServer;
+import org.siglake.testing.TestServer;
+import org.springframework.util.FileSystemUtils;
+
+/**
+ * Writes the data directory that {@link FixtureTest} opens. The build leaves it out: run {@code mvn
+ * test -Dtest=WriteFixture}, and only until the release that the fixture stands for is out.
+ */
+class WriteFixture {
+  /** Iceberg records absolute locations, so this one must say nothing of the machine. */
+  private static final Path NEUTRAL = Path.of("/tmp/siglake-fixture");
+
+  private static final String MAPPING =
+      """
+      "doc_mapping": {"timestamp_field": "timestamp", "tag_fields": ["level"],
+        "default_search_fields": ["message"], "field_mappings": [
+        {"name": "timestamp", "type": "datetime", "required": true},
+        {"name": "n", "type": "long", "required": true},
+        {"name": "message", "type": "text"},
+        {"name": "level", "type": "text", "tokenizer": "raw"},
+        {"name": "ratio", "type": "double"},
+        {"name": "ok", "type": "bool"},
+        {"name": "body", "type": "bytes"},
+        {"name": "extra", "type": "json"}]}""";
+
+  @Test
+  void write() throws IOException {
+    FileSystemUtils.deleteRecursively(NEUTRAL);
+    try (ManualServer server =
+        ManualServer.start(
+            NEUTRAL,
+            "--promote-attr=zone:zone:string",
+            "--merge-quiet-secs=0",
+            "--max-snapshots=2")) {
+      fill(server);
+    }
+    FileSystemUtils.deleteRecursively(NEUTRAL.resolve("spill"));
+    FileSystemUtils.deleteRecursively(FixtureTest.FIXTURE);
+    FileSystemUtils.copyRecursively(NEUTRAL, FixtureTest.FIXTURE);
+    FileSystemUtils.deleteRecursively(NEUTRAL);
+  }
+
+  private static void fill(ManualServer server) throws IOException {
+    String template =
+        "{\"template_id\": \"apps\", \"index_id_patterns\": [\"app-*\"], %s}".formatted(MAPPING);
+    expect(
+        200,
+        TestServer.send(
+            "PUT", server.queryUrl() + "/api/v1/index-templates/apps", template.getBytes(UTF_8)));
+    server.commit(
+        "events",
+        "{\"@timestamp\":\"2026-10-01T08:00:00Z\",\"message\":\"disk full\",\"zone\":\"a\"}");
+    server.commit("app-old", row(0));
+    TestServer.send("DELETE", server.queryUrl() + "/api/v1/indexes/app-old", new byte[0]);
+    server.commit("app-logs", row(1), row(2), "{\"message\":\"lacks n\"}");
+    server.commit("app-logs", row(3), row(4));
+    server.bean(Merger.class).step(server.table("app-logs"), () -> {});
+    delete(server, "n = 2");
+    server.bean(DeleteRunner.class).runAll();
+    server.cleanUpAfter(Duration.ZERO);
+    // Left undone: a task whose fence lies inside a segment that is not committed.
+    server.bulk("app-logs", List.of(row(5), row(6)));
+    delete(server, "n >= 6");
+    server.bulk("app-logs", List.of(row(7)));
+    server.sql("SELECT 'audited'");
+  }
+
+  private static void delete(ManualServer server, String predicate) {
+    expect(
+        201,
+        server.postQuery(
+            "/api/v1/delete-tasks",
+            "{\"index_id\": \"app-logs\", \"predicate_sql\": \"%s\"}".formatted(predicate)));
+  }
+
+  private static String row(int n) {
+    return """
+        {"timestamp":"2026-10-01T08:00:0%1$dZ","n":%1$d,"message":"request r%1$d done","level":"info",\
+        "ratio":0.5,"ok":true,"body":"AAE=","extra":{"a":[1]},"user":"u%1$d"}"""
+        .formatted(n);
+  }
+}
