@@ -15,11 +15,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.storage.Statements;
@@ -54,6 +56,7 @@ class LongRun {
   }
 
   @Test
+  @Timeout(value = 30, unit = TimeUnit.MINUTES)
   void keepsEveryAcknowledgedRowOnceAndNeverCountsOneTwice() throws IOException {
     for (String role : ROLES) {
       replicas.put(role, new CopyOnWriteArrayList<>());
