@@ -47,6 +47,7 @@ public final class AuditLog implements AutoCloseable {
 
   private final AuditWriter writer;
   private final Counter dropped;
+  private final QueryDurations durations;
   private final Background background = new Background("audit");
   private final Map<TenantId, Waiting> waiting = new HashMap<>();
   private long bytes;
@@ -59,11 +60,13 @@ public final class AuditLog implements AutoCloseable {
       MeterRegistry metrics) {
     this.writer = new AuditWriter(indexes, tables, files);
     this.dropped = metrics.counter("siglake.audit.dropped.records");
+    this.durations = new QueryDurations(metrics);
     background.every(settings.flushInterval(), this::flush);
   }
 
   /** Returns at once, and never fails. */
   public synchronized void add(AuditRecord record) {
+    durations.record(record);
     TenantId tenant = record.caller().tenant();
     long before = waiting.containsKey(tenant) ? waiting.get(tenant).bytes : 0;
     boolean roomy = before < MAX_TENANT_BYTES / 2 && bytes < MAX_BYTES / 2;

@@ -76,7 +76,7 @@ final class Agenda {
     this.versions = parts.versions();
     this.claims = parts.claims();
     this.clock = parts.clock();
-    this.failures = parts.metrics().counter("siglake.upkeep.failures", "job", name);
+    this.failures = parts.metrics().counter("siglake.upkeep.failures", "task", name);
   }
 
   /** Returns false if the job failed on some table, for a reason that has been logged. */

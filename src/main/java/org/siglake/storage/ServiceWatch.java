@@ -20,7 +20,8 @@ final class ServiceWatch implements Readiness, AutoCloseable {
     this.services = services;
     for (Service service : services) {
       Gauge.builder("siglake.storage.up", service, watched -> watched.isUp() ? 1 : 0)
-          .tag("service", service.name())
+          // Not "service", which the Prometheus Operator sets on every target.
+          .tag("storage", service.name())
           .register(metrics);
       threads.add(
           new Background(service.name() + "-watch")

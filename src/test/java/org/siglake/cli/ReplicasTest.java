@@ -183,7 +183,7 @@ class ReplicasTest {
     assertThat(expect(503, refusal).get("error").asString())
         .startsWith("The " + service + " does not answer");
     assertThat(refusal.headers().firstValue("Retry-After")).isPresent();
-    assertThat(query.metric("siglake_storage_up{service=\"" + service + "\"}")).isZero();
+    assertThat(query.metric("siglake_storage_up{storage=\"" + service + "\"}")).isZero();
     assertThat(TestServer.get(query.queryUrl() + "/healthz").statusCode()).isEqualTo(200);
     assertThat(isReady(ingest)).isTrue();
     ingest.bulk(index, List.of("{}"));

@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** An OIDC issuer on loopback, with real keys. */
-final class Issuer implements AutoCloseable {
+public final class Issuer implements AutoCloseable {
   static final String AUDIENCE = "siglake";
 
   private final HttpServer http;
@@ -30,7 +30,7 @@ final class Issuer implements AutoCloseable {
   private volatile boolean down;
   private final AtomicInteger requests = new AtomicInteger();
 
-  Issuer() throws IOException {
+  public Issuer() throws IOException {
     http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     serve(
         "/.well-known/openid-configuration",
@@ -39,7 +39,7 @@ final class Issuer implements AutoCloseable {
     http.start();
   }
 
-  String url() {
+  public String url() {
     return "http://127.0.0.1:" + http.getAddress().getPort();
   }
 
@@ -55,7 +55,7 @@ final class Issuer implements AutoCloseable {
     this.down = down;
   }
 
-  JWTClaimsSet.Builder claims(Object tenant, String scopes) {
+  public JWTClaimsSet.Builder claims(Object tenant, String scopes) {
     return new JWTClaimsSet.Builder()
         .issuer(url())
         .audience(AUDIENCE)
@@ -65,7 +65,7 @@ final class Issuer implements AutoCloseable {
         .claim("scope", scopes);
   }
 
-  String sign(JWTClaimsSet.Builder claims) {
+  public String sign(JWTClaimsSet.Builder claims) {
     return sign(claims, key);
   }
 

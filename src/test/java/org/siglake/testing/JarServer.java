@@ -42,10 +42,19 @@ public final class JarServer extends TestServer {
 
   public static JarServer launch(Path javaHome, Path jar, Path directory, String... arguments)
       throws IOException {
-    List<String> all = new ArrayList<>(List.of(arguments));
-    all.addAll(FREE_PORTS);
+    return launch(builder(javaHome, jar, directory, List.of(arguments)), directory);
+  }
+
+  /** With these variables, which are then its only source of credentials. */
+  public static JarServer launch(Path directory, Map<String, String> variables, String... arguments)
+      throws IOException {
+    return launch(builder(directory, variables, arguments), directory);
+  }
+
+  private static JarServer launch(ProcessBuilder command, Path directory) throws IOException {
+    command.command().addAll(FREE_PORTS);
     Path log = Files.createTempFile(scratch(directory), "server", ".log");
-    Process process = builder(javaHome, jar, directory, all).redirectOutput(log.toFile()).start();
+    Process process = command.redirectOutput(log.toFile()).start();
     try {
       await()
           .atMost(Duration.ofMinutes(2))
@@ -70,7 +79,16 @@ public final class JarServer extends TestServer {
 
   public static Run run(Path javaHome, Path jar, Path directory, String... arguments)
       throws IOException {
-    Process process = builder(javaHome, jar, directory, List.of(arguments)).start();
+    return run(builder(javaHome, jar, directory, List.of(arguments)));
+  }
+
+  public static Run run(Path directory, Map<String, String> variables, String... arguments)
+      throws IOException {
+    return run(builder(directory, variables, arguments));
+  }
+
+  public static Run run(ProcessBuilder command) throws IOException {
+    Process process = command.start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     return new Run(process.onExit().join().exitValue(), output);
   }
@@ -122,6 +140,15 @@ public final class JarServer extends TestServer {
         .environment()
         .keySet()
         .removeIf(name -> name.startsWith("SIGLAKE_") || name.endsWith("_OPTIONS"));
+    return builder;
+  }
+
+  private static ProcessBuilder builder(
+      Path directory, Map<String, String> variables, String... arguments) throws IOException {
+    ProcessBuilder builder = builder(JAVA_HOME, JAR, directory, List.of(arguments));
+    builder.command().removeIf(flag -> flag.matches("-Daws[.](accessKeyId|secretAccessKey)=.*"));
+    builder.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
+    builder.environment().putAll(variables);
     return builder;
   }
 
