@@ -15,7 +15,8 @@
       "query",
       "compaction",
       "retention",
-      "client"
+      "client",
+      "client :: *"
     })
 @NullMarked
 package org.siglake.cli;

@@ -31,6 +31,7 @@ final class AttributeCopies {
 
   private static final int SAMPLE_ROWS = 2048;
   private static final int MIN_PERCENT = 5;
+  private static final int FEW_VALUES = 16;
   private static final int MAX_VALUE_BYTES = 128;
 
   private final AttributeReader reader = new AttributeReader();
@@ -73,8 +74,7 @@ final class AttributeCopies {
     for (AttributeSurvey.Attribute attribute : survey.inAtLeast(MIN_PERCENT)) {
       int id = privateId(attribute.name());
       if (chosen.size() < MAX_PRIVATE_COLUMNS && !copies.containsKey(id) && isWorthIt(attribute)) {
-        boolean whole = attribute.type().equals(Optional.of(Promotion.Type.INT));
-        Promotion.Type type = whole ? Promotion.Type.INT : Promotion.Type.STRING;
+        Promotion.Type type = typeFor(attribute);
         NestedField column = new AttributeColumn(attribute.name(), id, type).field();
         copies.put(id, new Copy(attribute.name(), type, column));
         chosen.add(column);
@@ -148,9 +148,17 @@ final class AttributeCopies {
     return plain != 0 || text.length() == 1;
   }
 
+  /** A fraction with few values, such as a version, is more often grouped by than added up. */
+  private static Promotion.Type typeFor(AttributeSurvey.Attribute attribute) {
+    Promotion.Type type = attribute.type().orElse(Promotion.Type.STRING);
+    boolean measure = type == Promotion.Type.FLOAT && attribute.distinctValues() > FEW_VALUES;
+    return measure || type == Promotion.Type.INT ? type : Promotion.Type.STRING;
+  }
+
   /** A column of ids would take as much room as they do in the JSON. Blooms find those. */
   private boolean isWorthIt(AttributeSurvey.Attribute attribute) {
-    return attribute.distinctValues() * 2 <= attribute.rows()
+    double mostDistinct = typeFor(attribute) == Promotion.Type.STRING ? 0.5 : 0.9;
+    return attribute.distinctValues() <= mostDistinct * attribute.rows()
         && attribute.longestValue() <= MAX_VALUE_BYTES
         && copies.values().stream()
             .noneMatch(copy -> copy.source.attribute().equals(attribute.name()));

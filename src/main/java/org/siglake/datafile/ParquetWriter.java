@@ -81,12 +81,10 @@ final class ParquetWriter implements Closeable {
   }
 
   void write(Rows group) throws IOException {
+    ZstdPages zstd = new ZstdPages(options.zstdLevel());
     try (ColumnChunkPageWriteStore pages =
         new ColumnChunkPageWriteStore(
-            new ZstdPages(options.zstdLevel()),
-            type,
-            HeapByteBufferAllocator.getInstance(),
-            ColumnEncoder.BOUND_BYTES)) {
+            zstd, type, HeapByteBufferAllocator.getInstance(), ColumnEncoder.BOUND_BYTES)) {
       // In the schema's order, where each copy of an attribute comes after the attributes.
       for (int i = 0; i < columns.size(); i++) {
         NestedField column = columns.get(i);
@@ -95,6 +93,7 @@ final class ParquetWriter implements Closeable {
           copies.fill(values);
         }
         boolean sorted = layout.sortColumns().contains(column.name());
+        zstd.expect(values);
         ColumnEncoder.encode(values, type.getColumns().get(i), sorted, pages);
         accelerators.add(values);
       }

@@ -5,7 +5,6 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import java.io.IOException;
-import java.io.OutputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.CapacityByteArrayOutputStream;
@@ -15,17 +14,31 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /**
  * Compresses Parquet pages, as a stream, so that a huge one is never copied whole. Parquet's own
- * codecs would bring all of Hadoop.
+ * codecs would bring all of Hadoop. Not thread-safe.
  */
 final class ZstdPages implements BytesInputCompressor {
 
   private static final int FIRST_SLAB_BYTES = 4096;
   private static final int USUAL_PAGE_BYTES = 1024 * 1024;
 
-  private final int level;
+  private static final int NUMBERS_LEVEL = 3;
 
-  ZstdPages(int level) {
-    this.level = level;
+  /**
+   * Shorter matches in text are mostly chance among the digits of ids, and cost more than they
+   * save.
+   */
+  private static final int SHORTEST_TEXT_MATCH = 7;
+
+  private final int textLevel;
+  private boolean text;
+
+  ZstdPages(int textLevel) {
+    this.textLevel = textLevel;
+  }
+
+  /** Says what the next pages hold. */
+  void expect(ColumnValues values) {
+    text = values.longestValue() > 0;
   }
 
   /** Decompresses a frame, which must give exactly so many bytes, to the start of the target. */
@@ -45,9 +58,14 @@ final class ZstdPages implements BytesInputCompressor {
     CapacityByteArrayOutputStream compressed =
         new CapacityByteArrayOutputStream(
             FIRST_SLAB_BYTES, USUAL_PAGE_BYTES, HeapByteBufferAllocator.getInstance());
-    try (OutputStream zstd =
+    try (ZstdOutputStreamNoFinalizer zstd =
         new ZstdOutputStreamNoFinalizer(
-            CloseShieldOutputStream.wrap(compressed), RecyclingBufferPool.INSTANCE, level)) {
+            CloseShieldOutputStream.wrap(compressed),
+            RecyclingBufferPool.INSTANCE,
+            text ? textLevel : NUMBERS_LEVEL)) {
+      if (text) {
+        zstd.setMinMatch(SHORTEST_TEXT_MATCH);
+      }
       page.writeAllTo(zstd);
     }
     return BytesInput.from(compressed);

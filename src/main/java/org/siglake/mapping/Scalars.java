@@ -61,7 +61,36 @@ public final class Scalars {
 
   /** The nearest double, unless the number is beyond what a double can hold. */
   public static Optional<Double> finiteDouble(ByteBuilder text) {
-    return literal(text).map(Double::valueOf).filter(Double::isFinite);
+    double plain = plainDecimal(text);
+    return Double.isNaN(plain)
+        ? literal(text).map(Double::valueOf).filter(Double::isFinite)
+        : Optional.of(plain);
+  }
+
+  /**
+   * The value of up to fifteen digits with perhaps a point among them, and else NaN. Both they and
+   * the power of ten are exact as doubles, so the one division rounds as a full parse would.
+   */
+  private static double plainDecimal(ByteBuilder text) {
+    byte[] bytes = text.array();
+    int end = text.length();
+    boolean leadingZero = end > 1 && bytes[0] == '0' && bytes[1] != '.';
+    if (end == 0 || end > 15 || leadingZero) {
+      return Double.NaN;
+    }
+    long digits = 0;
+    long scale = 0;
+    for (int i = 0; i < end; i++) {
+      if (bytes[i] >= '0' && bytes[i] <= '9') {
+        digits = digits * 10 + (bytes[i] - '0');
+        scale *= 10;
+      } else if (bytes[i] == '.' && scale == 0 && i > 0 && i < end - 1) {
+        scale = 1;
+      } else {
+        return Double.NaN;
+      }
+    }
+    return (double) digits / (double) Math.max(1, scale);
   }
 
   /** The number as a long, if that loses nothing. */

@@ -19,7 +19,7 @@ public record TableSettings(
     List<Promotion> declaredPromotions,
     long maxRowGroupBytes) {
   private static final int FLUSH_ZSTD_LEVEL = 1;
-  private static final int REWRITE_ZSTD_LEVEL = 6;
+  private static final int REWRITE_ZSTD_LEVEL = 9;
 
   /** What a rewritten file gets. */
   public WriteOptions.Search search() {

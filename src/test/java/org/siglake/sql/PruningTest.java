@@ -42,7 +42,7 @@ class PruningTest {
           latency < -1                                                   | 0
           """)
   void readsOnlyWhatTheBoundsAllow(String condition, int files, TestServer server) {
-    JsonNode answer = server.sql("SELECT count(*) FROM logs WHERE " + condition);
+    JsonNode answer = server.sql("SELECT sum(id) FROM logs WHERE " + condition);
 
     assertThat(answer.at("/cost/files_considered").asInt()).isEqualTo(4);
     assertThat(answer.at("/cost/files_to_scan").asInt()).isEqualTo(files);
