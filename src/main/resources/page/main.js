@@ -4,11 +4,7 @@ import { h, problem } from "./core/dom.js";
 import { readsExactly } from "./core/json.js";
 import { current, watch } from "./core/state.js";
 import { SearchView } from "./search/search-view.js";
-import { SqlView } from "./sql/sql-view.js";
-import { AroundView } from "./views/around-view.js";
 import { Header } from "./views/header.js";
-import { IndexesView } from "./views/indexes-view.js";
-import { TraceView } from "./views/trace-view.js";
 
 /** @import { State, ViewName } from "./core/state.js" */
 
@@ -19,16 +15,23 @@ import { TraceView } from "./views/trace-view.js";
  *   false if the state came by a link or from the history, so that what is shown already may stay.
  */
 
-/** @type {Record<ViewName, View>} */
-const views = {
-  search: new SearchView(),
-  around: new AroundView(),
-  trace: new TraceView(),
-  sql: new SqlView(),
-  indexes: new IndexesView(),
+/**
+ * The first screen does not wait for the files of the other views.
+ * @type {Record<ViewName, () => Promise<View>>}
+ */
+const MAKERS = {
+  search: async () => new SearchView(),
+  around: async () => new (await import("./views/around-view.js")).AroundView(),
+  trace: async () => new (await import("./views/trace-view.js")).TraceView(),
+  sql: async () => new (await import("./sql/sql-view.js")).SqlView(),
+  indexes: async () => new (await import("./views/indexes-view.js")).IndexesView(),
 };
+
+/** @type {Map<ViewName, View>} */
+const views = new Map();
 const header = new Header();
 const failure = h("div", { class: "failure" });
+const main = h("main", {}, failure);
 let showing = new AbortController();
 
 /** @param {boolean} asked */
@@ -38,22 +41,30 @@ async function show(asked) {
   const { signal } = showing;
   const state = current();
   failure.replaceChildren();
-  for (const [name, view] of Object.entries(views)) {
-    view.element.hidden = name !== state.view;
-  }
   try {
-    await views[state.view].show(state, signal, asked);
+    const view = views.get(state.view) ?? (await MAKERS[state.view]());
+    signal.throwIfAborted();
+    views.set(state.view, view);
+    if (!view.element.isConnected) {
+      main.append(view.element);
+    }
+    hideAllBut(view);
+    await view.show(state, signal, asked);
   } catch (error) {
     if (!signal.aborted) {
       failure.replaceChildren(problem(error));
-      views[state.view].element.hidden = true;
+      hideAllBut(undefined);
     }
   }
 }
 
+/** @param {View | undefined} shown */
+function hideAllBut(shown) {
+  views.forEach((view) => (view.element.hidden = view !== shown));
+}
+
 if (readsExactly) {
-  const elements = Object.values(views).map((view) => view.element);
-  document.body.append(header.element, h("main", {}, failure, elements));
+  document.body.append(header.element, main);
   watch(show);
   show(true);
 } else {

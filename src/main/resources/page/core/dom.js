@@ -125,3 +125,12 @@ export async function pause(millis, signal) {
   await new Promise((resolve) => setTimeout(resolve, millis));
   signal.throwIfAborted();
 }
+
+/**
+ * Waits until the browser has drawn what the page holds now.
+ * @param {AbortSignal} signal
+ */
+export async function painted(signal) {
+  await new Promise(requestAnimationFrame);
+  await pause(0, signal);
+}

@@ -81,6 +81,11 @@ export class RowList {
     this.#fitColumns(layout, rows);
   }
 
+  /** @param {Layout} layout */
+  has(layout) {
+    return layout === this.#layout;
+  }
+
   /** @param {string} key */
   find(key) {
     return this.#shown.get(key);

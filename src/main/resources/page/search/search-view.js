@@ -1,7 +1,7 @@
 // The first screen: a search, how its matches lie in time, and the newest of them.
 
 import { ApiError, now, sql } from "../core/api.js";
-import { busy, fill, h, icon, pause, problem, warnings } from "../core/dom.js";
+import { busy, fill, h, icon, painted, pause, problem, warnings } from "../core/dom.js";
 import { count } from "../core/format.js";
 import * as queries from "../core/queries.js";
 import { current, go, href, settle } from "../core/state.js";
@@ -29,6 +29,9 @@ import { welcome } from "./welcome.js";
  * @property {string[]} conditions
  * @property {string} subject what stays the same from one round of the live tail to the next
  */
+
+/** These are shown before the others are built. */
+const SCREEN_ROWS = 60;
 
 const PAGE_ROWS = 500;
 const MAX_ROWS = 5000;
@@ -142,12 +145,7 @@ export class SearchView {
    */
   async #load(search, layout, signal, round) {
     const first = round === 0;
-    const newest = this.#loadRows(search, layout, PAGE_ROWS, signal).then((rows) => {
-      if (first) {
-        this.#scroller.scrollTop = 0;
-      }
-      return rows;
-    });
+    const newest = this.#loadRows(search, layout, PAGE_ROWS, signal);
     const counted = this.#histogram.load(search, signal);
     const [rows] = await (first
       ? busy(
@@ -184,6 +182,11 @@ export class SearchView {
     const query = queries.rows(search.source, search.conditions, limit);
     const answer = await sql(query, signal);
     const rows = rowsOf(search.source, answer).reverse();
+    if (!this.#rows.has(layout)) {
+      this.#rows.show(layout, rows.slice(0, SCREEN_ROWS));
+      this.#scroller.scrollTop = 0;
+      await painted(signal);
+    }
     this.#rows.show(layout, rows);
     fill(this.#notices, warnings([...search.source.warnings, ...answer.cost.warnings]));
     this.#histogram.setLinks(h("a", { href: href({ view: "sql", sql: query }) }, "Open in SQL"));
