@@ -1,5 +1,6 @@
 package org.siglake.sql.duckdb;
 
+import org.siglake.sql.dialect.SqlBuffer;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Locale;

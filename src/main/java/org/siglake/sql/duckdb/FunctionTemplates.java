@@ -1,5 +1,6 @@
 package org.siglake.sql.duckdb;
 
+import org.siglake.sql.dialect.Templates;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -22,8 +23,7 @@ final class FunctionTemplates {
   private static final Pattern NOT_A_GROUP = Pattern.compile("\\\\.|\\[\\^?]?[^]]*]|\\(\\?(?!P?<)");
 
   /** By name, or by name and number of arguments. */
-  private static final Map<String, String> TEMPLATES =
-      table(
+  private static final Map<String, String> TEMPLATES = Templates.table(
           """
           btrim                  trim($*)
           position               strpos($2, $1)
@@ -172,11 +172,5 @@ final class FunctionTemplates {
       throw SqlErrors.at(call, "The format must be 'hex' or 'base64', not '" + format + "'.");
     }
     return format.equals("hex");
-  }
-
-  private static Map<String, String> table(String rows) {
-    return rows.lines()
-        .map(row -> row.split(" +", 2))
-        .collect(Collectors.toUnmodifiableMap(row -> row[0], row -> row[1]));
   }
 }

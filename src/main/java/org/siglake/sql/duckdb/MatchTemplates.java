@@ -1,5 +1,6 @@
 package org.siglake.sql.duckdb;
 
+import org.siglake.sql.dialect.Templates;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -22,13 +23,6 @@ final class MatchTemplates {
   private static final int MAX_QUERY_LENGTH = 1000;
 
   private static final String SEPARATOR = "[\\x00-/:-@\\[-`{-\\x7f]";
-
-  /** For each lower-case character, the others that the tokenizer turns into it. */
-  private static final Map<Integer, List<Integer>> CAPITALS =
-      IntStream.rangeClosed(0, Character.MAX_CODE_POINT)
-          .filter(c -> Tokenizer.lowerCase(c) != c)
-          .boxed()
-          .collect(Collectors.groupingBy(Tokenizer::lowerCase));
 
   private MatchTemplates() {}
 
@@ -63,13 +57,13 @@ final class MatchTemplates {
 
   private static String necessary(List<String> phrase, Tokenizer tokenizer) {
     return phrase.stream()
-        .map(token -> inAnyCase(tokenizer == Tokenizer.STEM ? unchangedStart(token) : token))
+        .map(token -> Templates.inAnyCase(tokenizer == Tokenizer.STEM ? unchangedStart(token) : token))
         .collect(Collectors.joining("(?s:.*)"));
   }
 
   private static String sufficient(List<String> phrase, Mode mode) {
     return phrase.stream()
-        .map(MatchTemplates::inAnyCase)
+        .map(Templates::inAnyCase)
         .collect(
             Collectors.joining(
                 SEPARATOR + "+",
@@ -84,15 +78,5 @@ final class MatchTemplates {
   private static String unchangedStart(String stem) {
     int length = stem.codePointCount(0, stem.length());
     return stem.substring(0, stem.offsetByCodePoints(0, Math.max(1, length - 2)));
-  }
-
-  private static String inAnyCase(String token) {
-    StringBuilder pattern = new StringBuilder();
-    for (int c : token.codePoints().toArray()) {
-      pattern.append('[').appendCodePoint(c);
-      CAPITALS.getOrDefault(c, List.of()).forEach(pattern::appendCodePoint);
-      pattern.append(']');
-    }
-    return pattern.toString();
   }
 }

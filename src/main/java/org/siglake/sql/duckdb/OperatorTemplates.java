@@ -1,5 +1,6 @@
 package org.siglake.sql.duckdb;
 
+import org.siglake.sql.dialect.Templates;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.AS;
 
 import org.apache.calcite.sql.SqlCall;
@@ -21,10 +22,10 @@ final class OperatorTemplates {
       case COALESCE -> "coalesce($*)";
       // DuckDB's "/" gives a double for two integers; its "//" truncates them and only them.
       case DIVIDE -> "($1 // $2)";
-      case BETWEEN -> between((SqlBetweenOperator) call.getOperator());
-      case LIKE -> like(call);
-      case POSIX_REGEX_CASE_SENSITIVE -> negated(name, "regexp_matches($1, $2)");
-      case POSIX_REGEX_CASE_INSENSITIVE -> negated(name, "regexp_matches($1, $2, 'i')");
+      case BETWEEN -> Templates.between((SqlBetweenOperator) call.getOperator());
+      case LIKE -> "($1 " + name + " $2" + Templates.escape(call) + ")";
+      case POSIX_REGEX_CASE_SENSITIVE -> Templates.negated(name, "regexp_matches($1, $2)");
+      case POSIX_REGEX_CASE_INSENSITIVE -> Templates.negated(name, "regexp_matches($1, $2, 'i')");
       default ->
           switch (call.getOperator().getSyntax()) {
             case BINARY -> "($1 " + name + " $2)";
@@ -33,27 +34,5 @@ final class OperatorTemplates {
             default -> throw SqlErrors.at(call, name + " is not supported.");
           };
     };
-  }
-
-  private static String between(SqlBetweenOperator between) {
-    String test =
-        between.flag == SqlBetweenOperator.Flag.SYMMETRIC
-            ? "($1 BETWEEN $2 AND $3 OR $1 BETWEEN $3 AND $2)"
-            : "($1 BETWEEN $2 AND $3)";
-    return between.isNegated() ? "(NOT " + test + ")" : test;
-  }
-
-  /** A backslash escapes by default, but ESCAPE costs DuckDB its fast paths, so only if needed. */
-  private static String like(SqlCall like) {
-    String test = "($1 " + like.getOperator().getName() + " $2";
-    if (like.operandCount() == 3) {
-      return test + " ESCAPE $3)";
-    }
-    boolean plain = Trees.string(like.operand(1)).filter(text -> !text.contains("\\")).isPresent();
-    return test + (plain ? ")" : " ESCAPE '\\')");
-  }
-
-  private static String negated(String operator, String test) {
-    return operator.startsWith("NEGATED") ? "(NOT " + test + ")" : test;
   }
 }

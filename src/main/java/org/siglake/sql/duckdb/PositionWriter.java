@@ -1,5 +1,7 @@
 package org.siglake.sql.duckdb;
+import org.siglake.sql.dialect.ExpressionWriter;
 
+import org.siglake.sql.dialect.SqlBuffer;
 import static java.util.Objects.requireNonNull;
 
 import org.apache.calcite.sql.SqlSelect;
@@ -25,8 +27,7 @@ final class PositionWriter {
             + " AS "
             + table
             + " WHERE ");
-    new ExpressionWriter(
-            sql,
+    new ExpressionWriter(sql, new DuckDbDialect(),
             subquery -> {
               throw new IllegalArgumentException("A row's predicate has no subquery");
             })

@@ -1,5 +1,7 @@
 package org.siglake.sql.duckdb;
+import org.siglake.sql.dialect.ExpressionWriter;
 
+import org.siglake.sql.dialect.SqlBuffer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -70,7 +72,7 @@ public final class Session implements TimeConstants, AutoCloseable {
         query -> {
           throw new IllegalArgumentException("A constant has no subquery");
         };
-    new ExpressionWriter(sql, noSubqueries).write(Trees.cast(constant, CastType.TIMESTAMP));
+    new ExpressionWriter(sql, new DuckDbDialect(), noSubqueries).write(Trees.cast(constant, CastType.TIMESTAMP));
     try (Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery(sql.append(")").toString())) {
       return result.next() && result.getObject(1) instanceof Long micros
@@ -197,8 +199,8 @@ public final class Session implements TimeConstants, AutoCloseable {
     return sql;
   }
 
-  private QueryWriter writer(SqlBuffer sql, QueryPlan plan, ScanWriter.Union union) {
-    return new QueryWriter(
+  private StatementWriter writer(SqlBuffer sql, QueryPlan plan, ScanWriter.Union union) {
+    return new StatementWriter(
         sql, plan, new ScanWriter(source -> rowFunction.offer(source, reads), union));
   }
 

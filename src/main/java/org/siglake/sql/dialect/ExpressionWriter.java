@@ -1,4 +1,4 @@
-package org.siglake.sql.duckdb;
+package org.siglake.sql.dialect;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -28,26 +28,25 @@ import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
 
-/** Writes an expression as DuckDB's SQL. Every operator is bracketed, so precedence has no say. */
-final class ExpressionWriter {
+/** Writes an expression as SQL. Every operator is bracketed, so precedence has no say. */
+public final class ExpressionWriter {
   /** In a template, {@code $1} is the first argument and {@code $*} is all of them. */
   private static final Pattern PLACEHOLDER = Pattern.compile("'[^']*+'|\\$([1-9*])");
 
-  private final SqlBuffer out;
+  private final SqlBuffer out; private final Dialect dialect;
   private final Consumer<SqlNode> subqueries;
 
-  ExpressionWriter(SqlBuffer out, Consumer<SqlNode> subqueries) {
-    this.out = out;
+  public ExpressionWriter(SqlBuffer out, Dialect dialect, Consumer<SqlNode> subqueries) { this.out = out; this.dialect = dialect;
     this.subqueries = subqueries;
   }
 
-  void write(SqlNode node) {
+  public void write(SqlNode node) {
     out.standingFor(node, () -> writeNode(node));
   }
 
   private void writeNode(SqlNode node) {
     if (node instanceof SqlIdentifier name) {
-      out.append(name.names.stream().map(Quoting::name).collect(Collectors.joining(".")));
+      out.append(name.names.stream().map(dialect::name).collect(Collectors.joining(".")));
     } else if (node instanceof SqlLiteral literal) {
       out.append(literal(literal));
     } else if (node instanceof SqlNodeList list) {
@@ -64,61 +63,14 @@ final class ExpressionWriter {
   }
 
   private void call(SqlCall call) {
-    if (call.getOperator() instanceof MatchOperator operator) {
-      fill(MatchTemplates.of(operator.match()), call.getOperandList());
-    } else if (call.getOperator().isAggregator()) {
-      aggregate(call, false);
-    } else if (call.getKind() == SqlKind.OVER) {
-      aggregate(call.operand(0), true);
-      out.append(" OVER ");
-      write(call.operand(1));
-    } else if (Functions.signature(call).isPresent()) {
-      fill(FunctionTemplates.of(call), call.getOperandList());
-    } else {
-      fill(OperatorTemplates.of(call), call.getOperandList());
-    }
-  }
+    if (call.getOperator().isAggregator()) {
+dialect.aggregate(AggregateCall.of(call, false), this);
+} else if (call.getKind() == SqlKind.OVER) {
+dialect.aggregate(AggregateCall.of(call.operand(0), true), this);
+out.append(" OVER "); write(call.operand(1));
+} else { dialect.call(call, this); } }
 
-  private void aggregate(SqlCall call, boolean windowed) {
-    Map<String, List<SqlNode>> clauses = new HashMap<>();
-    List<SqlNode> arguments = new ArrayList<>();
-    for (SqlNode operand : call.getOperandList()) {
-      if (Functions.name(operand).startsWith(Functions.CLAUSE_MARK)) {
-        clauses.put(Functions.name(operand), Trees.children(operand));
-      } else {
-        arguments.add(operand);
-      }
-    }
-    String name = Functions.name(call);
-    // DuckDB's own estimate of a distinct count is often off by a tenth or more.
-    boolean estimate = name.equals("approx_distinct") || name.equals("approx_count_distinct");
-
-    out.append(estimate ? "count" : aggregateName(name, windowed));
-    fill(Trees.isDistinct(call) || estimate ? "(DISTINCT $*" : "($*", arguments);
-    clause(" ORDER BY $*", clauses.get(Functions.ORDER_CLAUSE));
-    clause(" IGNORE NULLS", clauses.get(Functions.IGNORE_NULLS_CLAUSE));
-    out.append(")");
-    clause(" FILTER (WHERE $1)", clauses.get(Functions.FILTER_CLAUSE));
-  }
-
-  private static String aggregateName(String name, boolean windowed) {
-    return switch (name) {
-      case "percentile_cont" -> "quantile_cont";
-      case "percentile_disc" -> "quantile_disc";
-      case "approx_percentile_cont" -> "approx_quantile";
-      case "every" -> "bool_and";
-      case "first_value", "last_value" -> windowed ? name : name.replace("_value", "");
-      default -> name;
-    };
-  }
-
-  private void clause(String template, @Nullable List<SqlNode> arguments) {
-    if (arguments != null) {
-      fill(template, arguments);
-    }
-  }
-
-  private void choice(SqlCase choice) {
+private void choice(SqlCase choice) {
     out.append("(CASE");
     for (int i = 0; i < choice.getWhenOperands().size(); i++) {
       fill(
@@ -149,7 +101,7 @@ final class ExpressionWriter {
   }
 
   /** Writes a template with its arguments. A dollar sign in one of its strings is left alone. */
-  private void fill(String template, List<SqlNode> arguments) {
+  public void fill(String template, List<SqlNode> arguments) {
     Matcher matcher = PLACEHOLDER.matcher(template);
     int written = 0;
     while (matcher.find()) {
@@ -168,7 +120,7 @@ final class ExpressionWriter {
     out.append(template.substring(written));
   }
 
-  private static String literal(SqlLiteral literal) {
+  private String literal(SqlLiteral literal) {
     if (literal instanceof SqlNumericLiteral number) {
       BigDecimal value = number.getValueAs(BigDecimal.class);
       String digits =
@@ -176,7 +128,7 @@ final class ExpressionWriter {
       return value.signum() < 0 ? "(" + digits + ")" : digits;
     }
     return switch (literal.getTypeName()) {
-      case CHAR -> Quoting.string(literal.getValueAs(String.class));
+      case CHAR -> dialect.string(literal.getValueAs(String.class));
       case NULL -> "NULL";
       // TRUE, FALSE, and the ends of a window's frame.
       case BOOLEAN, SYMBOL -> String.valueOf(literal.getValue());

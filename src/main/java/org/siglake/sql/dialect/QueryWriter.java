@@ -1,12 +1,7 @@
-package org.siglake.sql.duckdb;
+package org.siglake.sql.dialect;
+import java.util.function.Consumer;
 
 import static java.util.Objects.requireNonNull;
-import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.AS;
-import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.COMMA;
-import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.IDENTIFIER;
-import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.SELECT;
-import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.VALUES;
-import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.WITH;
 
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -36,11 +31,11 @@ import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
 
-/** Writes the structure of a query as DuckDB's SQL: its clauses, joins and tables. */
-final class QueryWriter {
+/** Writes the structure of a query as SQL: its clauses, joins and tables. */
+public final class QueryWriter {
   private final SqlBuffer out;
   private final QueryPlan plan;
-  private final ScanWriter scans;
+  private final Consumer<RelationScan> scans;
   private final ExpressionWriter expressions;
 
   /**
@@ -51,39 +46,30 @@ final class QueryWriter {
 
   private int withTableCount;
 
-  QueryWriter(SqlBuffer out, QueryPlan plan, ScanWriter scans) {
+  /**
+   * Makes a writer.
+   *
+   * @param scans writes the subquery that stands for a name in FROM
+   */
+  public QueryWriter(SqlBuffer out, Dialect dialect, QueryPlan plan, Consumer<RelationScan> scans) {
     this.out = out;
     this.plan = plan;
     this.scans = scans;
-    this.expressions = new ExpressionWriter(out, this::subquery);
+    this.expressions = new ExpressionWriter(out, dialect, this::subquery);
   }
 
-  /** Writes the plan's query, cut to a number of rows unless that is the largest long. */
-  void write(long maxRows) {
-    out.append("SELECT * FROM ");
-    subquery(plan.tree());
-    out.append(maxRows == Long.MAX_VALUE ? "" : " LIMIT " + maxRows);
-  }
+  public void subquery(SqlNode query) {
+out.append("("); query(query); out.append(")"); }
 
-  /** Writes a query for whether a trial succeeds. */
-  void write(Trial trial) {
-    out.append("SELECT count(*) = " + trial.rows() + " FROM (SELECT 1");
-    filtered(trial.scan(), trial.alias(), trial.filter());
-    out.append(" LIMIT " + trial.rows() + ")");
-  }
-
-  private void subquery(SqlNode query) {
-    out.append("(");
-    switch (query.getKind()) {
+/** Writes a query without brackets, within which an engine need not keep its order. */
+public void query(SqlNode query) { switch (query.getKind()) {
       case SELECT -> select((SqlSelect) query);
       case WITH -> with((SqlWith) query);
       case VALUES -> {
         out.append("VALUES ");
         out.commaSeparated(Trees.children(query), expressions::write);
       }
-      default -> setOperation((SqlCall) query);
-    }
-    out.append(")");
+      default -> setOperation((SqlCall) query); }
   }
 
   private void setOperation(SqlCall operation) {
@@ -98,8 +84,7 @@ final class QueryWriter {
     boolean recursive = ((SqlWithItem) with.withList.get(0)).recursive.booleanValue();
     out.append(recursive ? "WITH RECURSIVE " : "WITH ");
     out.commaSeparated(with.withList, item -> withTable((SqlWithItem) item, recursive));
-    out.append(" SELECT * FROM ");
-    subquery(with.body);
+    if (with.body instanceof SqlSelect body) { out.append(" "); select(body); } else { out.append(" SELECT * FROM "); subquery(with.body); }
     withTables = outer;
   }
 
@@ -139,8 +124,7 @@ final class QueryWriter {
       out.append(" ORDER BY ");
       out.commaSeparated(requireNonNull(select.getOrderList()), expressions::write);
     }
-    clause(" LIMIT ", select.getFetch());
-    clause(" OFFSET ", select.getOffset());
+    clause(" OFFSET ", select.getOffset()); clause(" LIMIT ", select.getFetch());
   }
 
   private void selectItem(SqlNode item) {
@@ -150,7 +134,7 @@ final class QueryWriter {
     }
   }
 
-  private void clause(String keyword, @Nullable SqlNode expression) {
+  public void clause(String keyword, @Nullable SqlNode expression) {
     if (expression != null) {
       out.append(keyword);
       expressions.write(expression);
@@ -178,7 +162,7 @@ final class QueryWriter {
     switch (from.getKind()) {
       case JOIN -> join((SqlJoin) from);
       case AS -> aliased(((SqlCall) from).getOperandList());
-      // DuckDB finds out by itself that a subquery is lateral.
+      // An engine finds out by itself that a subquery is lateral, or its dialect refuses it.
       case LATERAL, WITH_ITEM_TABLE_REF -> from(((SqlCall) from).operand(0));
       case IDENTIFIER -> table((SqlIdentifier) from);
       default -> subquery(from);
@@ -196,28 +180,11 @@ final class QueryWriter {
 
   private void table(SqlIdentifier table) {
     Optional<RelationScan> scan = plan.scan(table);
-    if (scan.isPresent() && scan.get().summary() != null) {
-      weighted(scan.get(), scan.get().summary());
-    } else if (scan.isPresent()) {
-      out.append(scans.sql(scan.get()));
+    if (scan.isPresent()) { scans.accept(scan.get());
     } else {
       String name = table.getSimple().toLowerCase(Locale.ROOT);
       out.append(requireNonNull(withTables.get(name), name));
     }
-  }
-
-  private void weighted(RelationScan scan, Summary summary) {
-    out.append("(" + scans.summarySql(scan, summary));
-    if (!scan.readsNothing() || summary.entries().isEmpty()) {
-      out.append(" UNION ALL SELECT *, 1");
-      filtered(scan, summary.alias(), summary.filter());
-    }
-    out.append(")");
-  }
-
-  private void filtered(RelationScan scan, String alias, @Nullable SqlNode filter) {
-    out.append(" FROM " + scans.sql(scan) + " AS " + Quoting.name(alias));
-    clause(" WHERE ", filter);
   }
 
   private void join(SqlJoin join) {

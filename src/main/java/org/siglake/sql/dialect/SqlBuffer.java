@@ -1,4 +1,4 @@
-package org.siglake.sql.duckdb;
+package org.siglake.sql.dialect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,8 +11,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.sql.syntax.SqlErrors;
 
-/** DuckDB's SQL as it is written, with a map from each part of it back to the caller's text. */
-final class SqlBuffer {
+/** An engine's SQL as it is written, with a map from each part of it back to the caller's text. */
+public final class SqlBuffer {
   /** Some functions repeat an argument, so nesting them doubles the text at each level. */
   private static final int MAX_REPEATS = 10_000;
 
@@ -24,7 +24,7 @@ final class SqlBuffer {
   private final IdentityHashMap<SqlNode, Integer> repeats = new IdentityHashMap<>();
   private final List<Span> spans = new ArrayList<>();
 
-  SqlBuffer append(String text) {
+  public SqlBuffer append(String text) {
     if (sql.length() + text.length() > MAX_LENGTH) {
       throw SqlErrors.tooComplex();
     }
@@ -52,7 +52,7 @@ final class SqlBuffer {
   }
 
   /** The place of the smallest node that covers a range of the SQL's UTF-8 bytes. */
-  Optional<SqlParserPos> source(int byteOffset, int byteLength) {
+  public Optional<SqlParserPos> source(int byteOffset, int byteLength) {
     byte[] bytes = sql.toString().getBytes(UTF_8);
     int start = new String(bytes, 0, Math.min(byteOffset, bytes.length), UTF_8).length();
     int end = new String(bytes, 0, Math.min(byteOffset + byteLength, bytes.length), UTF_8).length();
