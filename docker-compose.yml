@@ -19,6 +19,7 @@ services:
       SIGLAKE_WAREHOUSE: s3://siglake/warehouse
       SIGLAKE_S3_ENDPOINT: http://s3:8333
       SIGLAKE_MEMORY_LIMIT: 2GiB
+      SIGLAKE_TRINO_URL: http://trino:8080
     mem_limit: 2g
     ports:
       - 127.0.0.1:4317:4317
@@ -70,6 +71,23 @@ services:
       - ./compose/prometheus.yml:/etc/prometheus/prometheus.yml:ro
       - ./helm/files/alerts.yml:/etc/prometheus/alerts.yml:ro
       - prometheus:/prometheus
+    restart: unless-stopped
+
+  # docker compose --profile trino up. It publishes no port, as it can read every tenant's tables.
+  trino:
+    image: trinodb/trino:434
+    profiles: [trino]
+    environment:
+      <<: *s3-keys
+      CATALOG_URL: jdbc:postgresql://postgres:5432/siglake
+      POSTGRES_PASSWORD: *postgres-password
+      WAREHOUSE: s3://siglake/warehouse
+      S3_ENDPOINT: http://s3:8333
+    mem_limit: 3g
+    volumes:
+      - ./compose/trino-catalog.properties:/etc/trino/catalog/siglake.properties:ro
+    depends_on:
+      - siglake
     restart: unless-stopped
 
 volumes:

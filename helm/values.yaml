@@ -86,6 +86,9 @@ query:
   walBuffer:
     # Show rows once their segment is sealed, and not only once it is committed.
     enabled: false
+  trino:
+    # The coordinator of a Trino for the jobs that ask for it. The chart installs none.
+    url: ""
   # Each that is empty is taken from ingester.oidc.
   oidc:
     issuer: ""

@@ -39,6 +39,7 @@ They are arguments and not variables, because a process refuses a flag that it d
   {{- $_ := set $flags "trust-scope-header" $own.trustScopeHeader -}}
 {{- end -}}
 {{- if eq .component "query" -}}
+  {{- $_ := set $flags "trino-url" $own.trino.url -}}
   {{- $_ := set $flags "query-wal-buffer-dir" ($own.walBuffer.enabled | ternary "/wal" "") -}}
 {{- end -}}
 

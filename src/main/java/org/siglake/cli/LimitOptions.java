@@ -2,8 +2,10 @@ package org.siglake.cli;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.sql.SqlSettings;
+import org.siglake.sql.TrinoAddress;
 import org.springframework.util.unit.DataSize;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -80,8 +82,8 @@ final class LimitOptions {
         maxBodyBytes, maxDocumentBytes, maxDocumentDepth, forceTimeout, elasticsearchVersion);
   }
 
-  SqlSettings sql(Path spillDirectory) {
-    return new SqlSettings(spillDirectory, maxSpillBytes, maxSqlBytes, maxSqlDepth);
+  SqlSettings sql(Path spillDirectory, @Nullable TrinoAddress trino) {
+    return new SqlSettings(spillDirectory, maxSpillBytes, maxSqlBytes, maxSqlDepth, trino);
   }
 
   /** Shippers stop at a version that they cannot parse. */

@@ -141,7 +141,9 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
       context.registerBean(ScratchDirectory.class, () -> spillDirectory(command, context));
       context.registerBean(
           SqlSettings.class,
-          () -> command.limits.sql(context.getBean(ScratchDirectory.class).path()));
+          () ->
+              command.limits.sql(
+                  context.getBean(ScratchDirectory.class).path(), command.trino.address()));
     }
   }
 

@@ -38,6 +38,7 @@ abstract class ServerCommand implements Callable<Integer> {
   @Mixin LimitOptions limits;
   @Mixin FlowOptions flow;
   @Mixin QueryOptions queries;
+  @Mixin TrinoOptions trino;
   @Mixin RetentionOptions retention;
   @Mixin IdentityOptions identity;
   @Mixin TlsOptions tls;

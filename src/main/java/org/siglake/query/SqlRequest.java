@@ -28,11 +28,14 @@ record SqlRequest(
     @Schema(allowableValues = {"records", "ndjson", "csv"}) @Nullable String format,
     @Nullable Boolean defaultOrder,
     @Schema(allowableValues = {INTERACTIVE, BATCH}) @Nullable String priority,
+    @Schema(allowableValues = {EMBEDDED, TRINO}) @Nullable String engine,
     @Nullable Boolean dryRun,
     @Schema(description = "max_rows_returned, max_rows_scanned, max_bytes_scanned, timeout_seconds")
         @Nullable Map<String, Object> limits) {
   static final String INTERACTIVE = "interactive";
   static final String BATCH = "batch";
+  static final String EMBEDDED = "embedded";
+  static final String TRINO = "trino";
 
   private static final String ROWS_RETURNED = "max_rows_returned";
   private static final String ROWS_SCANNED = "max_rows_scanned";
@@ -51,7 +54,7 @@ record SqlRequest(
 
   /** Stands in the audit for a body that is not a request. */
   static SqlRequest ofText(String text) {
-    return new SqlRequest(text, null, null, null, null, null);
+    return new SqlRequest(text, null, null, null, null, null, null);
   }
 
   static SqlRequest parse(byte[] body) {
@@ -66,7 +69,7 @@ record SqlRequest(
       return request;
     } catch (UnrecognizedPropertyException e) {
       throw SiglakeException.invalid(
-          "Unknown key \"%s\". The keys are query, format, priority, dry_run, default_order and limits."
+          "Unknown key \"%s\". The keys are query, format, priority, engine, dry_run, default_order and limits."
               .formatted(e.getPropertyName()));
     } catch (MismatchedInputException e) {
       throw SiglakeException.invalid(
@@ -87,6 +90,14 @@ record SqlRequest(
     if (priority != null && !priority.equals(INTERACTIVE) && !runsAsJob()) {
       throw SiglakeException.invalid(
           "\"priority\" cannot be %s: use interactive or batch.".formatted(priority));
+    }
+    if (engine != null && !engine.equals(EMBEDDED) && !engine.equals(TRINO)) {
+      throw SiglakeException.invalid(
+          "\"engine\" cannot be %s: use embedded or trino.".formatted(engine));
+    }
+    if (TRINO.equals(engine) && !runsAsJob()) {
+      throw SiglakeException.invalid(
+          "Trino runs only jobs. Add \"priority\": \"batch\", or leave out \"engine\".");
     }
     if (limits != null) {
       limits.forEach(SqlRequest::validateLimit);
@@ -117,7 +128,8 @@ record SqlRequest(
         sql(),
         requireNonNullElse(defaultOrder, !runsAsJob()),
         new Query.Limits(
-            Math.min(maxRows, limit(ROWS_RETURNED)), limit(ROWS_SCANNED), limit(BYTES_SCANNED)));
+            Math.min(maxRows, limit(ROWS_RETURNED)), limit(ROWS_SCANNED), limit(BYTES_SCANNED)),
+        TRINO.equals(engine) ? Query.Engine.TRINO : Query.Engine.EMBEDDED);
   }
 
   Duration timeoutWithin(Duration most) {

@@ -25,8 +25,21 @@ public record Cost(
   private static final double BYTES_PER_SECOND = DataSize.ofMegabytes(200).toBytes();
 
   static Cost of(Collection<ScanPlan> scans, List<String> warnings) {
-    long bytes = sum(scans, scan -> scan.fileBytes() + scan.buffer().bytes());
-    long bufferedRows = sum(scans, scan -> scan.buffer().maxRowCount());
+    return of(
+        scans,
+        sum(scans, scan -> scan.buffer().bytes()),
+        sum(scans, scan -> scan.buffer().maxRowCount()),
+        warnings);
+  }
+
+  /** For an engine that does not read the buffered rows. */
+  static Cost ofFiles(Collection<ScanPlan> scans, List<String> warnings) {
+    return of(scans, 0, 0, warnings);
+  }
+
+  private static Cost of(
+      Collection<ScanPlan> scans, long bufferedBytes, long bufferedRows, List<String> warnings) {
+    long bytes = sum(scans, ScanPlan::fileBytes) + bufferedBytes;
     double seconds = Math.round(bytes / BYTES_PER_SECOND * 1000) / 1000.0;
     return new Cost(
         bytes,

@@ -31,7 +31,7 @@ record EmbeddedScan(
   public Explanation explain() {
     List<Explanation.Scan> scans =
         plan.scans().stream()
-            .map(Explanation.Scan::of)
+            .map(scan -> Explanation.Scan.of(scan, scan.buffer().maxRowCount()))
             .sorted(
                 Comparator.comparing(Explanation.Scan::table)
                     .thenComparing(Explanation.Scan::fileRows))

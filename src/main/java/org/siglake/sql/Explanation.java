@@ -13,13 +13,13 @@ public record Explanation(String plan, List<Scan> scans, Cost cost) {
   /** What pruning has left of a table. */
   public record Scan(
       String table, int filesConsidered, int filesToScan, long fileRows, long maxBufferedRows) {
-    static Scan of(ScanPlan scan) {
+    static Scan of(ScanPlan scan, long maxBufferedRows) {
       return new Scan(
           scan.view().id().value(),
           scan.view().files().size(),
           scan.files().size(),
           scan.fileRows(),
-          scan.buffer().maxRowCount());
+          maxBufferedRows);
     }
   }
 }

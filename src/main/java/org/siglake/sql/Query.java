@@ -9,7 +9,14 @@ import org.siglake.tenancy.TenantId;
  *
  * @param defaultOrder whether a plain SELECT on one table comes newest first
  */
-public record Query(TenantId tenant, String sql, boolean defaultOrder, Limits limits) {
+public record Query(
+    TenantId tenant, String sql, boolean defaultOrder, Limits limits, Engine engine) {
+  /** What executes a SELECT. */
+  public enum Engine {
+    EMBEDDED,
+    TRINO
+  }
+
   /** How much a query may return, and how much its plan may expect to read. */
   public record Limits(long maxRowsReturned, long maxRowsScanned, long maxBytesScanned) {
     public static final long NONE = Long.MAX_VALUE;

@@ -3,12 +3,14 @@ package org.siglake.sql;
 import com.google.common.math.LongMath;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.freshness.TableViews;
 import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.SiglakeException;
 import org.siglake.sql.duckdb.DuckDb;
 import org.siglake.sql.duckdb.Session;
 import org.siglake.sql.plan.QueryPlan;
@@ -16,6 +18,7 @@ import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.shortcut.Shortcuts;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.StatementParser;
+import org.siglake.sql.trino.TrinoClient;
 import org.siglake.tenancy.TenantId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +39,7 @@ public final class QueryEngine implements AutoCloseable {
   private final TableViews views;
   private final Clock clock;
   private final StatementParser parser;
+  private final Optional<TrinoClient> trino;
   private final QueryThreads threads;
   private final CompletableFuture<?> warmedUp;
 
@@ -48,6 +52,7 @@ public final class QueryEngine implements AutoCloseable {
     this.views = views;
     this.clock = clock;
     this.parser = new StatementParser(settings.maxSqlSize(), settings.maxSqlDepth());
+    this.trino = Optional.ofNullable(settings.trino()).map(TrinoClient::new);
     DuckDb.Spill spill = new DuckDb.Spill(settings.spillDirectory(), settings.maxSpill());
     this.threads =
         new QueryThreads(
@@ -104,9 +109,17 @@ public final class QueryEngine implements AutoCloseable {
     if (query.defaultOrder()) {
       plan.orderNewestFirst();
     }
+    if (query.engine() == Query.Engine.TRINO) {
+      return TrinoScan.of(plan, trino.orElseThrow(QueryEngine::noTrino), handle);
+    }
     long wanted = LongMath.saturatedAdd(query.limits().maxRowsReturned(), 1);
     return new EmbeddedScan(
         plan, new Shortcuts(plan, wanted, handle::check), session, views, handle);
+  }
+
+  private static SiglakeException noTrino() {
+    return SiglakeException.invalid(
+        "This server has no Trino. Start it with --trino-url, or leave out \"engine\".");
   }
 
   private static QueryOutcome deliver(Execution execution, Query.Limits limits, RowSink sink) {

@@ -13,7 +13,7 @@ public record QueryOutcome(long rowCount, boolean truncated, Cost cost, Stats st
    *     read
    * @param bytesScanned the bytes that the engine read from disk
    * @param spillBytes the bytes that the engine wrote to disk for want of memory
-   * @param servedBy "scan", or "metadata" if no row had to be read
+   * @param servedBy "scan", "trino", or "metadata" if no row had to be read
    */
   public record Stats(long rowsScanned, long bytesScanned, long spillBytes, String servedBy) {}
 }

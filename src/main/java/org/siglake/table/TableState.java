@@ -44,6 +44,9 @@ public final class TableState {
   private final List<Promotion> promotions;
   private final Frontier frontier;
 
+  /** A snapshot, and the columns that the table had when it was taken. */
+  public record Version(long snapshotId, Schema schema) {}
+
   TableState(TenantId tenant, TableMetadata metadata, Frontier fence) {
     String json = metadata.properties().get(CONFIG);
     if (json == null) {
@@ -84,6 +87,16 @@ public final class TableState {
 
   public Schema schema() {
     return metadata.schema();
+  }
+
+  /** The current snapshot, unless nothing was ever committed. */
+  public Optional<Version> version() {
+    return Optional.ofNullable(metadata.currentSnapshot())
+        .map(
+            snapshot ->
+                new Version(
+                    snapshot.snapshotId(),
+                    metadata.schemasById().getOrDefault(snapshot.schemaId(), schema())));
   }
 
   public List<Promotion> promotions() {

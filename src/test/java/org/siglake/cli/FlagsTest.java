@@ -60,8 +60,9 @@ class FlagsTest {
                 100,
                 Duration.ofSeconds(30),
                 "8.19.0"));
-    assertThat(serve.limits.sql(data))
-        .isEqualTo(new SqlSettings(data, DataSize.ofGigabytes(10), DataSize.ofMegabytes(1), 200));
+    assertThat(serve.limits.sql(data, serve.trino.address()))
+        .isEqualTo(
+            new SqlSettings(data, DataSize.ofGigabytes(10), DataSize.ofMegabytes(1), 200, null));
     assertThat(serve.queries.settings())
         .isEqualTo(
             new QuerySettings(

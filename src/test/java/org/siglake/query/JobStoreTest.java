@@ -35,7 +35,8 @@ class JobStoreTest {
       JobStore one = new JobStore(database, clock);
       JobStore other = new JobStore(database, clock);
       SqlRequest request =
-          new SqlRequest("SELECT '\0é'", "csv", false, "batch", null, Map.of("timeout_seconds", 9));
+          new SqlRequest(
+              "SELECT '\0é'", "csv", false, "batch", "trino", null, Map.of("timeout_seconds", 9));
       Submission submission =
           new Submission(
               new Identity(TENANT, "tester", "tester@example.com"),

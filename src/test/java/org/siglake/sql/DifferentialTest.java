@@ -75,7 +75,7 @@ class DifferentialTest {
     assertThat(all.get("row_count").asInt()).isEqualTo(SampleLogs.ROWS);
   }
 
-  private static boolean isOrdered(String sql) {
+  static boolean isOrdered(String sql) {
     String outer = sql;
     while (outer.contains("(")) {
       outer = outer.replaceAll("\\([^()]*\\)|'[^']*\\([^']*'", "");
@@ -83,7 +83,7 @@ class DifferentialTest {
     return outer.contains("ORDER BY");
   }
 
-  private static String comparable(JsonNode value) {
+  static String comparable(JsonNode value) {
     if (value.isContainer()) {
       return value.valueStream().map(DifferentialTest::comparable).toList().toString();
     }

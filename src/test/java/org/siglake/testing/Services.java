@@ -36,12 +36,26 @@ public final class Services {
     System.setProperty("aws.sharedCredentialsFile", "/dev/null");
   }
 
-  private final String name = "siglake" + UUID.randomUUID().toString().replace("-", "");
+  private final String name;
 
   public Services() {
-    new Statements(database(POSTGRES.getPath())).update("CREATE DATABASE " + name);
-    try (S3Client s3 = s3()) {
-      s3.createBucket(request -> request.bucket(name));
+    this("siglake" + UUID.randomUUID().toString().replace("-", ""));
+  }
+
+  /**
+   * For a program that is told the name of the database and the bucket before the test starts. They
+   * may exist.
+   */
+  public Services(String name) {
+    this.name = name;
+    Statements server = new Statements(database(POSTGRES.getPath()));
+    if (server
+        .select("SELECT 1 FROM pg_database WHERE datname = ?", row -> row.getInt(1), name)
+        .isEmpty()) {
+      server.update("CREATE DATABASE " + name);
+      try (S3Client s3 = s3()) {
+        s3.createBucket(request -> request.bucket(name));
+      }
     }
   }
 

@@ -1,11 +1,12 @@
 package org.siglake.sql.dialect;
+
 import java.util.ArrayList;
-import org.siglake.sql.syntax.Functions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
+import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
 
 /**

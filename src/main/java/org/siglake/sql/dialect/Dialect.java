@@ -1,4 +1,5 @@
 package org.siglake.sql.dialect;
+
 import org.apache.calcite.sql.SqlCall;
 
 /** What an engine spells in its own way. */

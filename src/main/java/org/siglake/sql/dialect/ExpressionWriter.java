@@ -4,10 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,21 +19,20 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.jspecify.annotations.Nullable;
-import org.siglake.sql.plan.MatchOperator;
-import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
 
 /** Writes an expression as SQL. Every operator is bracketed, so precedence has no say. */
 public final class ExpressionWriter {
   /** In a template, {@code $1} is the first argument and {@code $*} is all of them. */
   private static final Pattern PLACEHOLDER = Pattern.compile("'[^']*+'|\\$([1-9*])");
 
-  private final SqlBuffer out; private final Dialect dialect;
+  private final SqlBuffer out;
+  private final Dialect dialect;
   private final Consumer<SqlNode> subqueries;
 
-  public ExpressionWriter(SqlBuffer out, Dialect dialect, Consumer<SqlNode> subqueries) { this.out = out; this.dialect = dialect;
+  public ExpressionWriter(SqlBuffer out, Dialect dialect, Consumer<SqlNode> subqueries) {
+    this.out = out;
+    this.dialect = dialect;
     this.subqueries = subqueries;
   }
 
@@ -64,13 +60,17 @@ public final class ExpressionWriter {
 
   private void call(SqlCall call) {
     if (call.getOperator().isAggregator()) {
-dialect.aggregate(AggregateCall.of(call, false), this);
-} else if (call.getKind() == SqlKind.OVER) {
-dialect.aggregate(AggregateCall.of(call.operand(0), true), this);
-out.append(" OVER "); write(call.operand(1));
-} else { dialect.call(call, this); } }
+      dialect.aggregate(AggregateCall.of(call, false), this);
+    } else if (call.getKind() == SqlKind.OVER) {
+      dialect.aggregate(AggregateCall.of(call.operand(0), true), this);
+      out.append(" OVER ");
+      write(call.operand(1));
+    } else {
+      dialect.call(call, this);
+    }
+  }
 
-private void choice(SqlCase choice) {
+  private void choice(SqlCase choice) {
     out.append("(CASE");
     for (int i = 0; i < choice.getWhenOperands().size(); i++) {
       fill(

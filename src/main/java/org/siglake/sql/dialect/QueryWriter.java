@@ -1,5 +1,4 @@
 package org.siglake.sql.dialect;
-import java.util.function.Consumer;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -25,8 +25,6 @@ import org.apache.calcite.sql.SqlWithItem;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.RelationScan;
-import org.siglake.sql.plan.Summary;
-import org.siglake.sql.shortcut.Trial;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
@@ -59,17 +57,22 @@ public final class QueryWriter {
   }
 
   public void subquery(SqlNode query) {
-out.append("("); query(query); out.append(")"); }
+    out.append("(");
+    query(query);
+    out.append(")");
+  }
 
-/** Writes a query without brackets, within which an engine need not keep its order. */
-public void query(SqlNode query) { switch (query.getKind()) {
+  /** Writes a query without brackets, within which an engine need not keep its order. */
+  public void query(SqlNode query) {
+    switch (query.getKind()) {
       case SELECT -> select((SqlSelect) query);
       case WITH -> with((SqlWith) query);
       case VALUES -> {
         out.append("VALUES ");
         out.commaSeparated(Trees.children(query), expressions::write);
       }
-      default -> setOperation((SqlCall) query); }
+      default -> setOperation((SqlCall) query);
+    }
   }
 
   private void setOperation(SqlCall operation) {
@@ -84,7 +87,13 @@ public void query(SqlNode query) { switch (query.getKind()) {
     boolean recursive = ((SqlWithItem) with.withList.get(0)).recursive.booleanValue();
     out.append(recursive ? "WITH RECURSIVE " : "WITH ");
     out.commaSeparated(with.withList, item -> withTable((SqlWithItem) item, recursive));
-    if (with.body instanceof SqlSelect body) { out.append(" "); select(body); } else { out.append(" SELECT * FROM "); subquery(with.body); }
+    if (with.body instanceof SqlSelect body) {
+      out.append(" ");
+      select(body);
+    } else {
+      out.append(" SELECT * FROM ");
+      subquery(with.body);
+    }
     withTables = outer;
   }
 
@@ -124,7 +133,8 @@ public void query(SqlNode query) { switch (query.getKind()) {
       out.append(" ORDER BY ");
       out.commaSeparated(requireNonNull(select.getOrderList()), expressions::write);
     }
-    clause(" OFFSET ", select.getOffset()); clause(" LIMIT ", select.getFetch());
+    clause(" OFFSET ", select.getOffset());
+    clause(" LIMIT ", select.getFetch());
   }
 
   private void selectItem(SqlNode item) {
@@ -180,7 +190,8 @@ public void query(SqlNode query) { switch (query.getKind()) {
 
   private void table(SqlIdentifier table) {
     Optional<RelationScan> scan = plan.scan(table);
-    if (scan.isPresent()) { scans.accept(scan.get());
+    if (scan.isPresent()) {
+      scans.accept(scan.get());
     } else {
       String name = table.getSimple().toLowerCase(Locale.ROOT);
       out.append(requireNonNull(withTables.get(name), name));

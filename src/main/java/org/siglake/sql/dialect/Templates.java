@@ -1,10 +1,11 @@
 package org.siglake.sql.dialect;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.syntax.Trees;
 

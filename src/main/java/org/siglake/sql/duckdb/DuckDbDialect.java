@@ -1,11 +1,12 @@
 package org.siglake.sql.duckdb;
+
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
 import org.siglake.sql.dialect.AggregateCall;
 import org.siglake.sql.dialect.Dialect;
 import org.siglake.sql.dialect.ExpressionWriter;
-import org.siglake.sql.syntax.Functions;
-import java.util.List;
 import org.siglake.sql.plan.MatchOperator;
-import org.apache.calcite.sql.SqlCall;
+import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
 
 /** Expressions in DuckDB's SQL. */

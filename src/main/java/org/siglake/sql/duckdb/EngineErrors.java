@@ -1,6 +1,5 @@
 package org.siglake.sql.duckdb;
 
-import org.siglake.sql.dialect.SqlBuffer;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -12,6 +11,7 @@ import java.util.regex.Pattern;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
+import org.siglake.sql.dialect.SqlBuffer;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.SqlText;
 import tools.jackson.core.JacksonException;

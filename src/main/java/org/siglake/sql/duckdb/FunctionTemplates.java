@@ -1,12 +1,12 @@
 package org.siglake.sql.duckdb;
 
-import org.siglake.sql.dialect.Templates;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
+import org.siglake.sql.dialect.Templates;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.SqlErrors;
@@ -23,7 +23,8 @@ final class FunctionTemplates {
   private static final Pattern NOT_A_GROUP = Pattern.compile("\\\\.|\\[\\^?]?[^]]*]|\\(\\?(?!P?<)");
 
   /** By name, or by name and number of arguments. */
-  private static final Map<String, String> TEMPLATES = Templates.table(
+  private static final Map<String, String> TEMPLATES =
+      Templates.table(
           """
           btrim                  trim($*)
           position               strpos($2, $1)

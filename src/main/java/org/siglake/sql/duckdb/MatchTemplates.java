@@ -1,12 +1,10 @@
 package org.siglake.sql.duckdb;
 
-import org.siglake.sql.dialect.Templates;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.siglake.mapping.Tokenizer;
+import org.siglake.sql.dialect.Templates;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.sql.text.TextMatch.Mode;
 
@@ -57,7 +55,9 @@ final class MatchTemplates {
 
   private static String necessary(List<String> phrase, Tokenizer tokenizer) {
     return phrase.stream()
-        .map(token -> Templates.inAnyCase(tokenizer == Tokenizer.STEM ? unchangedStart(token) : token))
+        .map(
+            token ->
+                Templates.inAnyCase(tokenizer == Tokenizer.STEM ? unchangedStart(token) : token))
         .collect(Collectors.joining("(?s:.*)"));
   }
 

@@ -1,12 +1,11 @@
 package org.siglake.sql.duckdb;
 
-import org.siglake.sql.dialect.Templates;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.AS;
 
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.siglake.sql.dialect.Templates;
 import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
 
 /** Each operator in DuckDB's SQL, with {@code $1} for its first operand. */
 final class OperatorTemplates {

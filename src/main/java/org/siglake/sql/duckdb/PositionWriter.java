@@ -1,10 +1,10 @@
 package org.siglake.sql.duckdb;
-import org.siglake.sql.dialect.ExpressionWriter;
 
-import org.siglake.sql.dialect.SqlBuffer;
 import static java.util.Objects.requireNonNull;
 
 import org.apache.calcite.sql.SqlSelect;
+import org.siglake.sql.dialect.ExpressionWriter;
+import org.siglake.sql.dialect.SqlBuffer;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.RelationScan;
 
@@ -27,7 +27,9 @@ final class PositionWriter {
             + " AS "
             + table
             + " WHERE ");
-    new ExpressionWriter(sql, new DuckDbDialect(),
+    new ExpressionWriter(
+            sql,
+            new DuckDbDialect(),
             subquery -> {
               throw new IllegalArgumentException("A row's predicate has no subquery");
             })

@@ -1,7 +1,5 @@
 package org.siglake.sql.duckdb;
-import org.siglake.sql.dialect.ExpressionWriter;
 
-import org.siglake.sql.dialect.SqlBuffer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -21,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
+import org.siglake.sql.dialect.ExpressionWriter;
+import org.siglake.sql.dialect.SqlBuffer;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.TimeConstants;
 import org.siglake.sql.shortcut.Trial;
@@ -72,7 +72,8 @@ public final class Session implements TimeConstants, AutoCloseable {
         query -> {
           throw new IllegalArgumentException("A constant has no subquery");
         };
-    new ExpressionWriter(sql, new DuckDbDialect(), noSubqueries).write(Trees.cast(constant, CastType.TIMESTAMP));
+    new ExpressionWriter(sql, new DuckDbDialect(), noSubqueries)
+        .write(Trees.cast(constant, CastType.TIMESTAMP));
     try (Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery(sql.append(")").toString())) {
       return result.next() && result.getObject(1) instanceof Long micros

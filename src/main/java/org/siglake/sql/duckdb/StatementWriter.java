@@ -1,10 +1,11 @@
 package org.siglake.sql.duckdb;
-import org.jspecify.annotations.Nullable;
-import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.dialect.QueryWriter;
-import org.siglake.sql.plan.RelationScan;
-import org.siglake.sql.dialect.SqlBuffer;
+
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+import org.siglake.sql.dialect.QueryWriter;
+import org.siglake.sql.dialect.SqlBuffer;
+import org.siglake.sql.plan.QueryPlan;
+import org.siglake.sql.plan.RelationScan;
 import org.siglake.sql.plan.Summary;
 import org.siglake.sql.shortcut.Trial;
 

@@ -63,6 +63,10 @@ public final class QueryPlan {
     return times;
   }
 
+  public ExpressionTypes types() {
+    return new ExpressionTypes(validator, tree);
+  }
+
   public boolean isAggregate(SqlSelect select) {
     return validator.isAggregate(select);
   }
