@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.siglake.catalog.Indexes;
 import org.siglake.platform.Background;
+import org.siglake.platform.Failures;
 import org.siglake.platform.Roles;
 import org.siglake.table.TableFiles;
 import org.siglake.table.Tables;
@@ -91,8 +92,8 @@ public final class AuditLog implements AutoCloseable {
         try {
           release(batch.getKey(), writer.write(batch.getKey(), batch.getValue()));
         } catch (IOException | RuntimeException e) {
-          LOG.error(
-              "Cannot write the query_audit of tenant {}; its records wait", batch.getKey(), e);
+          Failures.log(
+              LOG, "The query_audit records of tenant " + batch.getKey() + " must wait", e);
         }
       }
     }

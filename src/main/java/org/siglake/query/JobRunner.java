@@ -137,7 +137,8 @@ final class JobRunner implements AutoCloseable {
           try {
             run(job, submission.request().toQuery(job.tenant(), settings), handle);
           } catch (SiglakeException e) {
-            LOG.error("Cannot record the end of job {}; it will count as lost", job.id(), e);
+            Failures.log(
+                LOG, "Cannot record the end of job " + job.id() + "; it will count as lost", e);
           } finally {
             schedule.submit(() -> vacate(job));
           }

@@ -7,6 +7,7 @@ import java.time.Clock;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.siglake.catalog.WalBinding;
+import org.siglake.platform.Failures;
 import org.siglake.table.PendingDeletes;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
@@ -51,7 +52,7 @@ public final class WalCleanup {
           deleted.increment(cleaner.clean(lane));
         }
       } catch (IOException | RuntimeException e) {
-        LOG.error("Cannot clean the WAL of {}", lane, e);
+        Failures.log(LOG, "Cannot clean the WAL of " + lane, e);
       }
     }
   }

@@ -2,6 +2,9 @@ package org.siglake.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import com.zaxxer.hikari.HikariDataSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -32,6 +35,7 @@ import org.siglake.templates.Templates;
 import org.siglake.tenancy.Identity;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.FlakyDatabase;
+import org.slf4j.LoggerFactory;
 
 /** The audit's batches, on a catalog that can fail. */
 class AuditLogTest {
@@ -109,6 +113,24 @@ class AuditLogTest {
     assertThat(dropped).isPositive();
     assertThat(rows(TenantId.DEFAULT)).isGreaterThan(5000).isEqualTo(10_000 - dropped);
     assertThat(rows(OTHER)).isEqualTo(1);
+  }
+
+  @Test
+  void logsAnOutageWithoutAStackTrace() {
+    Logger logger = (Logger) LoggerFactory.getLogger(AuditLog.class);
+    ListAppender<ILoggingEvent> events = new ListAppender<>();
+    events.start();
+    logger.addAppender(events);
+    database.beforeUpdate(AuditLogTest::dropConnection);
+    add(OTHER, "SELECT 1");
+
+    log.flush();
+    logger.detachAppender(events);
+    database.beforeUpdate(() -> {});
+
+    assertThat(events.list).hasSize(1);
+    assertThat(events.list.get(0).getFormattedMessage()).contains("of tenant other must wait");
+    assertThat(events.list.get(0).getThrowableProxy()).isNull();
   }
 
   private static void dropConnection() throws IOException {
