@@ -16,6 +16,9 @@ public final class Failures {
   private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
   private static final String RETRY_SECONDS = "1";
 
+  /** Apache's client takes a scheme that has no parameter for a malformed challenge. */
+  private static final String CHALLENGES = "Bearer realm=\"siglake\", Basic realm=\"siglake\"";
+
   private Failures() {}
 
   /** What nobody foresaw is logged here, since its details are not for the caller. */
@@ -70,8 +73,7 @@ public final class Failures {
     return switch (failure.code()) {
       case UNAVAILABLE, TOO_MANY_REQUESTS -> answer.header(HttpHeaders.RETRY_AFTER, RETRY_SECONDS);
       // Some clients send their password only after a challenge.
-      case UNAUTHENTICATED ->
-          answer.header(HttpHeaders.WWW_AUTHENTICATE, "Bearer, Basic realm=\"siglake\"");
+      case UNAUTHENTICATED -> answer.header(HttpHeaders.WWW_AUTHENTICATE, CHALLENGES);
       default -> answer;
     };
   }

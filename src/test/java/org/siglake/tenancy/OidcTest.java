@@ -25,6 +25,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hc.client5.http.auth.AuthChallenge;
+import org.apache.hc.client5.http.auth.ChallengeType;
+import org.apache.hc.client5.http.impl.auth.AuthChallengeParser;
+import org.apache.hc.core5.http.ParseException;
+import org.apache.hc.core5.http.message.ParserCursor;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -167,10 +172,17 @@ class OidcTest {
   void everyRouteRefusesABadToken(String kind, String token) {
     assertEveryRouteGives(401, token);
     assertThat(grpc(token)).isEqualTo("UNAUTHENTICATED");
-    assertThat(sql(token, "SELECT 1").headers().firstValue("WWW-Authenticate"))
-        .get()
-        .asString()
-        .contains("Bearer");
+  }
+
+  @Test
+  void challengesInAFormThatIcebergsHttpClientReads() throws ParseException {
+    String header = sql(null, "SELECT 1").headers().firstValue("WWW-Authenticate").orElseThrow();
+
+    assertThat(
+            AuthChallengeParser.INSTANCE.parse(
+                ChallengeType.TARGET, header, new ParserCursor(0, header.length())))
+        .extracting(AuthChallenge::getSchemeName)
+        .containsExactly("Bearer", "Basic");
   }
 
   @Test
