@@ -10,17 +10,13 @@ import java.sql.Timestamp;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Turns DuckDB's values into those of JSON: null, strings, booleans, finite numbers and lists. */
 final class ResultValues {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT);
 
   private ResultValues() {}
 
@@ -31,12 +27,14 @@ final class ResultValues {
   }
 
   private static @Nullable Object plain(@Nullable Object value) throws SQLException {
-    if (value instanceof OffsetDateTime time) {
-      return TIME.format(time.withOffsetSameInstant(ZoneOffset.UTC));
+    if (value == null || value instanceof String || value instanceof Long) {
+      return value;
+    } else if (value instanceof OffsetDateTime time) {
+      return TimeText.of(time.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime());
     } else if (value instanceof LocalDateTime time) {
-      return TIME.format(time);
+      return TimeText.of(time);
     } else if (value instanceof Timestamp time) {
-      return TIME.format(time.toLocalDateTime());
+      return TimeText.of(time.toLocalDateTime());
     } else if (value instanceof BigDecimal number) {
       BigDecimal shortest = number.stripTrailingZeros();
       return shortest.setScale(Math.max(shortest.scale(), Math.min(number.scale(), 1)));
@@ -49,7 +47,7 @@ final class ResultValues {
     } else if (value instanceof Struct struct) {
       return list(struct.getAttributes());
     }
-    return value == null || value instanceof Boolean ? value : value.toString();
+    return value instanceof Boolean ? value : value.toString();
   }
 
   private static List<@Nullable Object> list(Object[] elements) throws SQLException {
