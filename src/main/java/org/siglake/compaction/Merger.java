@@ -93,6 +93,12 @@ public final class Merger {
     return false;
   }
 
+  /** Whether {@link #step} has found that this state of the table will never need a rewrite. */
+  boolean isSettled(TableState table) {
+    Progress known = progress.getIfPresent(table.configVersion().tableUuid());
+    return known != null && known.settled.equals(table.metadataLocation());
+  }
+
   private boolean rewrite(
       TableState table, List<List<DataFile>> groups, MergePlanner planner, Runnable afterRowGroup) {
     DataFileRewriter rewriter = tables.newRewriter(table);

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import org.siglake.datafile.WriteOptions;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.Promotion;
 import org.siglake.platform.MemoryBudget;
+import org.siglake.storage.Claims;
 import org.siglake.storage.LocalDisk;
 import org.siglake.table.Append;
 import org.siglake.table.CommitOutcome;
@@ -27,10 +29,24 @@ import org.siglake.table.SchemaChange;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableSettings;
 import org.siglake.table.TableState;
+import org.siglake.table.TableVersions;
 import org.siglake.testing.DuckDb;
 import org.springframework.util.unit.DataSize;
 
 class MergeTest {
+  private static final MergeRounds.Pace UNHURRIED =
+      new MergeRounds.Pace() {
+        @Override
+        public boolean isStopped() {
+          return false;
+        }
+
+        @Override
+        public Runnable startMerge() {
+          return () -> {};
+        }
+      };
+
   @TempDir Path directory;
   private Pipeline pipeline;
   private Merger merger;
@@ -60,6 +76,46 @@ class MergeTest {
     assertThat(rowsOfEachFile())
         .containsExactlyInAnyOrder(List.of("5", "3", "1", "4"), List.of("6", "2"));
     assertThat(merger.step(pipeline.table(), () -> {})).isFalse();
+  }
+
+  @Test
+  void visitsAnIdleTableOnlyWhenItHasChanged() throws IOException {
+    List<String> visits = new ArrayList<>();
+    MergeRounds rounds =
+        rounds(
+            0,
+            (subject, work) -> {
+              visits.add(subject);
+              return Claims.UNCONTESTED.ifFree(subject, work);
+            });
+    commitMany(2);
+    rounds.run(UNHURRIED);
+    pipeline.clock.advance(Duration.ofMinutes(1));
+    rounds.run(UNHURRIED);
+    assertThat(rowsOfEachFile()).hasSize(1);
+
+    visits.clear();
+    rounds.run(UNHURRIED);
+    assertThat(visits).isEmpty();
+
+    commitMany(7);
+    rounds.run(UNHURRIED);
+    assertThat(rowsOfEachFile()).hasSize(1);
+  }
+
+  @Test
+  void samplesATableThatFellIdleSoonAfterItsLastSample() throws IOException {
+    MergeRounds rounds = rounds(50, Claims.UNCONTESTED);
+    rounds.run(UNHURRIED);
+    commit("{\"n\":1,\"zone\":\"a\"}", "{\"n\":2,\"zone\":\"b\"}");
+    rounds.run(UNHURRIED);
+    assertThat(pipeline.table().promotions()).isEmpty();
+
+    pipeline.clock.advance(Duration.ofMinutes(1));
+    rounds.run(UNHURRIED);
+
+    assertThat(pipeline.table().promotions()).map(Promotion::attribute).containsExactly("zone");
+    assertThat(pipeline.table().isBackfilled()).isTrue();
   }
 
   @Test
@@ -166,6 +222,17 @@ class MergeTest {
         .hasValue("{\"zone\":{\"column\":\"zone\",\"type\":\"string\"}}");
     assertThat(Pipeline.committed(pipeline.view(Pipeline.LANE.index()), "coalesce(zone, 'none')"))
         .containsExactly("b", "none");
+  }
+
+  private MergeRounds rounds(int promotePercent, Claims claims) {
+    Promoter promoter =
+        new Promoter(
+            pipeline.tables,
+            new TableFiles(pipeline.warehouse),
+            new PromotionSettings(promotePercent, 3, 4),
+            pipeline.metrics);
+    TableVersions versions = new TableVersions(pipeline.database.dataSource());
+    return new MergeRounds(pipeline.tables, versions, merger, promoter, claims, pipeline.clock);
   }
 
   private Merger merger(boolean rebuilds) {
