@@ -329,8 +329,10 @@ public final class Tables {
   Optional<TableOperations> operations(TableState seen) {
     TableIdentifier identifier = CatalogEntries.identifier(seen.tenant(), seen.config().indexId());
     try {
-      return Optional.of(
-          ((HasTableOperations) entries.iceberg().loadTable(identifier)).operations());
+      TableOperations operations =
+          ((HasTableOperations) entries.iceberg().loadTable(identifier)).operations();
+      ClockSteps.repair(operations);
+      return Optional.of(operations);
     } catch (NoSuchTableException e) {
       return Optional.empty();
     }

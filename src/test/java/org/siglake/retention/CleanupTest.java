@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.GenericStatisticsFile;
 import org.apache.iceberg.Table;
@@ -100,6 +101,34 @@ class CleanupTest extends UpkeepFixture {
         .isEqualTo(lastCommit.plus(GRACE).plus(GRACE.dividedBy(20)));
     server.cleanUpAfter(STATED_TIME);
     assertThat(expiry.due(server.table(index))).isEqualTo(Agenda.NEVER);
+  }
+
+  @Test
+  void aTableTakesCommitsAfterTheClockHasSteppedBack() throws IOException {
+    server.commit(index, row(1));
+    server.commit(index, row(2));
+    dateMetadataAYearAhead();
+    server.commit(index, row(3));
+    assertThat(metadata().currentSnapshot().summary()).containsEntry("total-records", "3");
+
+    dateMetadataAYearAhead();
+    server.bean(TableEdits.class).startEpoch(server.table(index));
+    server.cleanUpAfter(STATED_TIME);
+
+    assertThat(metadata().snapshots()).hasSize(1);
+    assertThat(numbers()).containsExactly(1, 2, 3);
+  }
+
+  /** Iceberg stamps commits by the system's clock, which a test cannot set. */
+  private void dateMetadataAYearAhead() throws IOException {
+    Path file = server.bean(Warehouse.class).localPath(server.table(index).metadataLocation());
+    long year = Duration.ofDays(365).toMillis();
+    Files.writeString(
+        file,
+        Pattern.compile("(\"(?:timestamp|last-updated)-ms\":)([0-9]+)")
+            .matcher(Files.readString(file))
+            .replaceAll(time -> time.group(1) + (Long.parseLong(time.group(2)) + year)));
+    assertThat(metadata().lastUpdatedMillis()).isGreaterThan(System.currentTimeMillis());
   }
 
   @Test
