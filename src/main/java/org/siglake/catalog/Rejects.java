@@ -8,6 +8,7 @@ import org.siglake.mapping.IndexId;
 import org.siglake.table.Append;
 import org.siglake.table.CommitOutcome;
 import org.siglake.table.DataFileJson;
+import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
@@ -31,14 +32,24 @@ public final class Rejects {
 
   private final Indexes indexes;
   private final Tables tables;
+  private final TableEdits edits;
 
   public Rejects(Indexes indexes, Tables tables) {
     this.indexes = indexes;
     this.tables = tables;
+    this.edits = new TableEdits(tables);
   }
 
   public TableState table(TenantId tenant) {
     return indexes.find(tenant, IndexId.REJECTED_DOCUMENTS).orElseThrow();
+  }
+
+  /** Drops the watermark of a table that has left the catalog, as they would pile up. */
+  public void forget(TenantId tenant, String tableUuid) {
+    tables
+        .load(tenant, IndexId.REJECTED_DOCUMENTS)
+        .filter(target -> target.watermark(tableUuid) > 0)
+        .ifPresent(target -> edits.forgetWatermarks(target, List.of(tableUuid)));
   }
 
   /** Returns once the rejects that a table has recorded are in {@code rejected_documents}. */
@@ -47,7 +58,8 @@ public final class Rejects {
     String source = drained.configVersion().tableUuid();
     while (recorded > 0) {
       TableState target = table(drained.tenant());
-      if (target.watermark(source) >= recorded) {
+      // Asked after the target was loaded, since a deleted table's watermark may have been dropped.
+      if (target.watermark(source) >= recorded || edits.reload(drained).isEmpty()) {
         return;
       }
       List<DataFile> files = DataFileJson.read(target, drained.property(FILES).orElseThrow());

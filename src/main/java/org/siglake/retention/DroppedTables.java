@@ -101,6 +101,7 @@ public final class DroppedTables {
     if (isDue(table)) {
       warehouse.deleteTable(table.folder());
       retired.removeAll(table.folder());
+      rejects.forget(table.name().tenant(), table.uuid());
       inventories.of(table.name().tenant()).delete(table.uuid());
     }
   }
@@ -112,7 +113,7 @@ public final class DroppedTables {
         if (table.automatic()) {
           purge(table);
         }
-      } catch (IOException e) {
+      } catch (IOException | RuntimeException e) {
         LOG.error("Cannot delete {}", table.folder(), e);
       }
     }

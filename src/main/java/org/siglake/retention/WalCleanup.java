@@ -63,7 +63,7 @@ public final class WalCleanup {
     if (binding.holds() && PendingDeletes.of(table).isEmpty()) {
       Set<WriterId> finished = cleaner.finished(table.lane(), table.writers());
       if (!finished.isEmpty()) {
-        edits.forgetWriters(table, finished);
+        edits.forgetWatermarks(table, finished.stream().map(WriterId::value).toList());
       }
     }
   }

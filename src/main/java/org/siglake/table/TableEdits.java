@@ -11,7 +11,6 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
-import org.siglake.wal.WriterId;
 import org.springframework.stereotype.Component;
 
 /**
@@ -36,12 +35,9 @@ public final class TableEdits {
     return edit(table, base -> inNextEpoch(base).build());
   }
 
-  /** Drops watermarks, in a new epoch: a drain that saw none would otherwise find none again. */
-  public void forgetWriters(TableState table, Collection<WriterId> writers) {
-    Set<String> keys =
-        writers.stream()
-            .map(writer -> TableState.watermarkKey(writer.value()))
-            .collect(Collectors.toSet());
+  /** Drops watermarks, in a new epoch: a commit that saw none would otherwise find none again. */
+  public void forgetWatermarks(TableState table, Collection<String> sources) {
+    Set<String> keys = sources.stream().map(TableState::watermarkKey).collect(Collectors.toSet());
     edit(table, base -> inNextEpoch(base).removeProperties(keys).build());
   }
 

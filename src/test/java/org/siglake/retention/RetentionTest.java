@@ -14,6 +14,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.catalog.DroppedIndexes;
+import org.siglake.catalog.Rejects;
+import org.siglake.table.TableState;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.TestServer;
 
@@ -155,6 +157,30 @@ class RetentionTest extends UpkeepFixture {
     assertThat(early).doesNotExist();
     assertThat(recent).exists();
     assertThat(numbers()).containsExactly(2);
+  }
+
+  @Test
+  void purgeDropsTheWatermarkOfRejectsAndNoLateDrainRepeatsThem() throws IOException {
+    createIndex();
+    server.commit(index, row(1), "{\"message\":\"has no number\"}");
+    TableState drained = server.table(index);
+    String source = drained.configVersion().tableUuid();
+    server.clock.setShift(STATED_TIME.negated());
+    deleteIndex();
+    server.clock.setShift(Duration.ZERO);
+    assertThat(server.table("rejected_documents").watermark(source)).isEqualTo(1);
+
+    DroppedTables dropped = server.bean(DroppedTables.class);
+    for (DroppedTables.Dropped table : dropped.list(tenant -> true)) {
+      if (table.uuid().equals(source)) {
+        dropped.purge(table);
+      }
+    }
+    server.bean(Rejects.class).forward(drained);
+
+    assertThat(server.table("rejected_documents").watermark(source)).isZero();
+    assertThat(server.column("SELECT 1 FROM rejected_documents WHERE document LIKE '%no number%'"))
+        .hasSize(1);
   }
 
   @Test
