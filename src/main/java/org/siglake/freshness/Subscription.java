@@ -2,7 +2,6 @@ package org.siglake.freshness;
 
 import com.google.common.collect.Lists;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -12,7 +11,6 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.siglake.catalog.Indexes;
@@ -73,7 +71,7 @@ public final class Subscription {
       long minMicros = TimeUnit.MICROSECONDS.convert(Duration.between(Instant.EPOCH, since));
       // The newest files come first in the list.
       for (DataFile file : Lists.reverse(files.list(table))) {
-        if (mayReach(table, file, minMicros)) {
+        if (table.times(file).maxMicros() >= minMicros) {
           give(table, file, minMicros);
         }
       }
@@ -140,12 +138,6 @@ public final class Subscription {
         }
       }
     }
-  }
-
-  private static boolean mayReach(TableState table, DataFile file, long minMicros) {
-    NestedField time = timeColumn(table);
-    ByteBuffer latest = file.upperBounds() == null ? null : file.upperBounds().get(time.fieldId());
-    return latest == null || Conversions.<Long>fromByteBuffer(time.type(), latest) >= minMicros;
   }
 
   private static NestedField timeColumn(TableState table) {
