@@ -1,4 +1,6 @@
 package org.siglake.retention;
+import org.siglake.mapping.Promotion;
+import org.siglake.table.SchemaChange;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -83,6 +85,20 @@ class DeleteTaskTest extends UpkeepFixture {
     runTasks();
 
     assertThat(numbers()).containsExactly(0, 3, 4);
+  }
+
+  @Test
+  void promotedColumnMatchesInAFileThatIsNotBackfilled() throws IOException {
+    server.commit(index, "{\"n\":1,\"zone\":\"a\"}", "{\"n\":2,\"zone\":\"b\"}");
+    SchemaChange change = new SchemaChange(server.table(index));
+    change.promote(Promotion.parse("zone:zone:string"));
+    server.bean(Tables.class).apply(change);
+    assertThat(server.column("SELECT n FROM " + index + " WHERE zone = 'a'")).containsExactly("1");
+
+    submit("zone = 'a'");
+    runTasks();
+
+    assertThat(numbers()).containsExactly(2);
   }
 
   @Test
