@@ -23,6 +23,9 @@ final class AuditWriter {
   private final Tables tables;
   private final TableFiles files;
 
+  /** Marks a batch's snapshot, which outlasts its file if that is merged at once. */
+  private static final String BATCH = "siglake.audit-batch";
+
   /** A commit that may have applied: one of its files, and how many records it held. */
   private record Doubt(String location, int records) {}
 
@@ -43,8 +46,9 @@ final class AuditWriter {
     Doubt doubt = doubts.get(tenant);
     boolean applied =
         doubt != null
-            && files.list(table).stream()
-                .anyMatch(file -> file.location().equals(doubt.location()));
+            && (table.hasSnapshotWith(BATCH, doubt.location())
+                || files.list(table).stream()
+                    .anyMatch(file -> file.location().equals(doubt.location())));
     doubts.remove(tenant);
     if (doubt != null && applied) {
       return doubt.records();
@@ -64,7 +68,8 @@ final class AuditWriter {
 
   private int commit(TableState table, DataFileWriter writer, int records) throws IOException {
     List<DataFile> written = writer.flush();
-    CommitOutcome outcome = tables.append(table, new Append(written, Map.of(), Map.of(), Map.of()));
+    Map<String, String> summary = Map.of(BATCH, written.get(0).location());
+    CommitOutcome outcome = tables.append(table, new Append(written, Map.of(), Map.of(), summary));
     if (outcome instanceof CommitOutcome.Unknown) {
       doubts.put(table.tenant(), new Doubt(written.get(0).location(), records));
     } else if (outcome instanceof CommitOutcome.LostRace) {

@@ -74,12 +74,13 @@ final class MergeRounds {
     while (more && !pace.isStopped()) {
       Map<Lane, String> current = versions.all();
       samples.keySet().retainAll(current.keySet());
-      promoter.retain(current.keySet());
+      
       resting.entrySet().removeIf(table -> !table.getValue().equals(current.get(table.getKey())));
       more = false;
       for (Lane name : current.keySet()) {
         more |= !resting.containsKey(name) && !pace.isStopped() && visit(name, pace);
-      }
+}
+promoter.publishMetrics(current.keySet());
     }
   }
 
@@ -101,7 +102,8 @@ final class MergeRounds {
     if (table == null) {
       return false;
     }
-    if (awaitsSample(table) && !wasSampledLately(name)) {
+    promoter.noteColumns(table);
+if (awaitsSample(table) && !wasSampledLately(name)) {
       samples.put(name, new Sample(clock.instant(), table.metadataLocation()));
       if (promoter.pass(table) == Promoter.Outcome.PROMOTED) {
         return true;

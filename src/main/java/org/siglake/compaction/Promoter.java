@@ -90,9 +90,16 @@ public final class Promoter {
     return outcome;
   }
 
-  /** Drops the metrics of tables that are gone. */
-  void retain(Set<Lane> tables) {
-    metrics.retain(tables);
+  /** Declared columns count too, even if no table is sampled. */
+void noteColumns(TableState table) {
+if (!table.promotions().isEmpty()) {
+metrics.noteColumns(table.lane(), table.promotions().size());
+}
+}
+
+/** Brings the gauges up to date, for the tables that there are. */
+  void publishMetrics(Set<Lane> tables) {
+    metrics.publish(tables);
   }
 
   private List<AttributeSurvey.Attribute> candidates(TableState table) throws IOException {

@@ -25,6 +25,7 @@ final class PromotionMetrics {
   private final MultiGauge candidates;
   private final MultiGauge columns;
   private final Map<Lane, Latest> tables = new HashMap<>();
+  private boolean changed;
 
   /** A pass that took no sample has no count of candidates. */
   private record Latest(OptionalInt candidates, int columns) {}
@@ -38,6 +39,7 @@ final class PromotionMetrics {
         .register(registry);
     Lane events = new Lane(TenantId.DEFAULT, IndexId.EVENTS);
     show(events, new Latest(OptionalInt.of(0), 0));
+    registerGauges();
   }
 
   void record(Lane table, Promoter.Outcome outcome, OptionalInt candidates, int columns) {
@@ -45,25 +47,32 @@ final class PromotionMetrics {
     passes(table, outcome).increment();
   }
 
-  void retain(Set<Lane> present) {
+  void noteColumns(Lane table, int columns) {
+Latest known = tables.get(table);
+show(table, new Latest(known == null ? OptionalInt.empty() : known.candidates(), columns));
+}
+
+void publish(Set<Lane> present) {
     for (Lane table : List.copyOf(tables.keySet())) {
       if (!present.contains(table) && !table.index().isBuiltIn()) {
         tables.remove(table);
         Stream.of(Promoter.Outcome.values())
             .forEach(outcome -> registry.remove(passes(table, outcome)));
-        publish();
+        changed = true;
       }
+    }
+    if (changed) {
+      registerGauges();
+      changed = false;
     }
   }
 
   private void show(Lane table, Latest latest) {
     Stream.of(Promoter.Outcome.values()).forEach(outcome -> passes(table, outcome));
-    if (!latest.equals(tables.put(table, latest))) {
-      publish();
-    }
+    changed |= !latest.equals(tables.put(table, latest));
   }
 
-  private void publish() {
+  private void registerGauges() {
     List<MultiGauge.Row<?>> candidateRows = new ArrayList<>();
     List<MultiGauge.Row<?>> columnRows = new ArrayList<>();
     tables.forEach(

@@ -99,6 +99,12 @@ public final class TableState {
                     metadata.schemasById().getOrDefault(snapshot.schemaId(), schema())));
   }
 
+  /** Whether a snapshot that has not expired has this entry in its summary. */
+  public boolean hasSnapshotWith(String key, String value) {
+    return metadata.snapshots().stream()
+        .anyMatch(snapshot -> value.equals(snapshot.summary().get(key)));
+  }
+
   public List<Promotion> promotions() {
     return promotions;
   }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -99,9 +100,9 @@ class PromotionTest {
           .map(Promotion::toString)
           .containsExactly("9:_9:bool", "k8s.pod:k8s_pod:string", "ms:ms:float");
       assertThat(pipeline.table().schema().findField("_9").fieldId()).isEqualTo(5);
-      assertThat(candidates(pipeline).value()).isEqualTo(6);
+      assertThat(candidates(pipeline, promoter).value()).isEqualTo(6);
       assertThat(promoter.pass(pipeline.table())).isEqualTo(Promoter.Outcome.AT_CAP);
-      assertThat(candidates(pipeline)).isNull();
+      assertThat(candidates(pipeline, promoter)).isNull();
 
       Promoter roomier =
           new Promoter(
@@ -153,7 +154,8 @@ class PromotionTest {
     }
   }
 
-  private static Gauge candidates(Pipeline pipeline) {
+  private static Gauge candidates(Pipeline pipeline, Promoter promoter) {
+    promoter.publishMetrics(Set.of(Pipeline.LANE));
     return pipeline
         .metrics
         .find("siglake.compactor.auto.promote.candidates")

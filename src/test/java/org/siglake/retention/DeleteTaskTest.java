@@ -1,6 +1,4 @@
 package org.siglake.retention;
-import org.siglake.mapping.Promotion;
-import org.siglake.table.SchemaChange;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -24,9 +22,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.datafile.DataFileRewriter;
+import org.siglake.mapping.Promotion;
 import org.siglake.table.CommitOutcome;
 import org.siglake.table.PendingDeletes;
 import org.siglake.table.Rewrite;
+import org.siglake.table.SchemaChange;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;

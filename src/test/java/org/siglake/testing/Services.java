@@ -141,8 +141,7 @@ public final class Services {
   }
 
   private static String minioContainer() {
-    GenericContainer<?> minio =
-        new GenericContainer<>("quay.io/minio/minio:RELEASE.2025-01-20T14-49-07Z");
+    GenericContainer<?> minio = new GenericContainer<>("minio/minio:RELEASE.2025-01-20T14-49-07Z");
     minio
         .withEnv(Map.of("MINIO_ROOT_USER", USER, "MINIO_ROOT_PASSWORD", PASSWORD))
         .withCommand("server", "/data")

@@ -1,8 +1,11 @@
 package org.siglake.sql.duckdb;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -31,6 +34,11 @@ final class ScanWriter {
     GATHERED
   }
 
+  /** Whole files with one of these are read as one, even if their indexes differ. */
+  private record Layout(List<NestedField> columns, FileRead.Shape shape) {}
+
+  private record TableFile(TableView table, FileRead read) {}
+
   private final Function<RowSource, String> rowFunction;
   private final Union union;
 
@@ -46,11 +54,11 @@ final class ScanWriter {
 
   /** The rows that are read. */
   String sql(RelationScan scan) {
-    List<String> parts = new ArrayList<>();
+    List<String> parts = new ArrayList<>(wholeFiles(scan));
     for (ScanPlan table : scan.tables()) {
       table
           .readsByShape()
-          .forEach((shape, reads) -> addFiles(scan, table.view(), shape, reads, parts));
+          .forEach((shape, reads) -> addPartsOfFiles(scan, table.view(), shape, reads, parts));
       if (table.buffer().maxRowCount() > 0) {
         FileRead.Shape bare = new FileRead.Shape(table.view().promotions(), List.of());
         SourceColumns columns = new SourceColumns(table.view(), bare, true);
@@ -111,14 +119,43 @@ final class ScanWriter {
         + " WHERE false";
   }
 
-  private void addFiles(
+  /** DuckDB keeps a file open for each branch of a union, so there must be few branches. */
+  private static List<String> wholeFiles(RelationScan scan) {
+    Map<Layout, List<TableFile>> layouts = new LinkedHashMap<>();
+    for (ScanPlan table : scan.tables()) {
+      for (FileRead read : table.reads()) {
+        if (read.part() instanceof FileRead.Part.Whole) {
+          layouts
+              .computeIfAbsent(
+                  new Layout(table.view().schema().columns(), read.shape()),
+                  layout -> new ArrayList<>())
+              .add(new TableFile(table.view(), read));
+        }
+      }
+    }
+    return layouts.values().stream().map(files -> wholeFiles(scan, files)).toList();
+  }
+
+  private static String wholeFiles(RelationScan scan, List<TableFile> files) {
+    List<String> ids =
+        files.stream().map(file -> Quoting.string(file.table().id().value())).toList();
+    String indexId =
+        Set.copyOf(ids).size() == 1
+            ? ids.get(0)
+            : "[" + String.join(", ", ids) + "][CAST(file_index AS BIGINT) + 1]";
+    SourceColumns columns =
+        new SourceColumns(files.get(0).table(), files.get(0).read().shape(), indexId, false);
+    return select(scan, columns) + parquet(columns, files.stream().map(TableFile::read).toList());
+  }
+
+  private void addPartsOfFiles(
       RelationScan scan,
       TableView table,
       FileRead.Shape shape,
       List<FileRead> reads,
       List<String> parts) {
     SourceColumns columns = new SourceColumns(table, shape, false);
-    List<FileRead> whole = new ArrayList<>();
+
     List<FileRead.Part.Picked> picked = new ArrayList<>();
     for (FileRead read : reads) {
       if (read.part() instanceof FileRead.Part.Range range) {
@@ -131,13 +168,9 @@ final class ScanWriter {
                 + range.to());
       } else if (read.part() instanceof FileRead.Part.Picked rows) {
         picked.add(rows);
-      } else {
-        whole.add(read);
       }
     }
-    if (!whole.isEmpty()) {
-      parts.add(select(scan, columns) + parquet(columns, whole));
-    }
+
     if (!picked.isEmpty()) {
       parts.add(
           select(scan, new SourceColumns(table, shape, true))

@@ -17,9 +17,14 @@ import org.siglake.sql.plan.Relation;
  * The SQL for each column of one source of a table's rows: some files, or the buffer. In every
  * source, the column with the field id 7 is called {@code c7}.
  *
+ * @param indexId the SQL for the id of a row's index
  * @param encoded whether times and bytes come as {@link RowPass} carries them
  */
-record SourceColumns(TableView table, FileRead.Shape shape, boolean encoded) {
+record SourceColumns(TableView table, FileRead.Shape shape, String indexId, boolean encoded) {
+  SourceColumns(TableView table, FileRead.Shape shape, boolean encoded) {
+    this(table, shape, Quoting.string(table.id().value()), encoded);
+  }
+
   static String name(NestedField column) {
     return "c" + column.fieldId();
   }
@@ -46,9 +51,7 @@ record SourceColumns(TableView table, FileRead.Shape shape, boolean encoded) {
   String value(NestedField column) {
     NestedField own = table.schema().caseInsensitiveFindField(column.name());
     if (own == null) {
-      return column.name().equals(Relation.INDEX_COLUMN)
-          ? Quoting.string(table.id().value())
-          : absent(column);
+      return column.name().equals(Relation.INDEX_COLUMN) ? indexId : absent(column);
     }
     String value = own(own);
     if (own.type().equals(column.type())) {
