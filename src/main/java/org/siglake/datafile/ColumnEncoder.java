@@ -22,7 +22,7 @@ final class ColumnEncoder {
 
   private ColumnEncoder() {}
 
-  /** A sorted column's values are nearly all different, so it is not worth a dictionary. */
+  /** A sorted column is one of times. */
   static void encode(
       ColumnValues values,
       ColumnDescriptor column,
@@ -66,8 +66,10 @@ final class ColumnEncoder {
     ParquetProperties.Builder builder =
         ParquetProperties.builder()
             .withPageRowCountLimit(PAGE_ROWS)
-            .withSizeStatisticsEnabled(false)
-            .withDictionaryEncoding(!sorted);
+            .withSizeStatisticsEnabled(false);
+    if (sorted) {
+      builder.withValuesWriterFactory(TimeDeltas.FACTORY);
+    }
     if (values.longestValue() > OUTSIZED_VALUE_BYTES) {
       // A dictionary, bounds and a page of many rows would each hold copies of such values.
       builder

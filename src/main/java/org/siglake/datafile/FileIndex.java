@@ -3,14 +3,15 @@ package org.siglake.datafile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.lucene.util.BytesRef;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.platform.ByteBuilder;
+import org.siglake.platform.SiglakeException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -76,6 +77,25 @@ public final class FileIndex {
   public RowMatches withToken(int fieldId, String token, RoaringBitmap rows) {
     BytesRef bytes = new BytesRef(token);
     return ask(rows, (group, ranges) -> RowMatches.atMost(inBloom(fieldId, bytes, group, ranges)));
+  }
+
+  /** As {@link #withToken}, but it reads each row's text, so it is for few rows. */
+  public RowMatches sift(NestedField column, String token, RoaringBitmap rows) {
+    ColumnDescriptor descriptor = StoredFile.descriptor(column);
+    ByteBuilder page = new ByteBuilder();
+    return ask(
+        rows,
+        (group, ranges) -> {
+          if (!group.chunks().containsKey(column.fieldId())) {
+            return allOrNone(group, false);
+          }
+          RoaringBitmap own =
+              RoaringBitmap.addOffset(
+                  rows.selectRange(group.firstRow(), group.endRow()), -group.firstRow());
+          return RowMatches.atMost(
+              Sieve.sift(
+                  own, token.getBytes(UTF_8), new ChunkReader(ranges, descriptor, group, page)));
+        });
   }
 
   /** The rows that may have such a token with a fragment in it. */
@@ -163,7 +183,9 @@ public final class FileIndex {
           possible.or(RoaringBitmap.addOffset(found.possible(), group.firstRow()));
         }
       }
-    } catch (IOException | UncheckedIOException | NotFoundException e) {
+    } catch (SiglakeException unavailable) {
+      throw unavailable;
+    } catch (IOException | RuntimeException e) {
       noteDamage(e);
       return RowMatches.atMost(rows);
     }

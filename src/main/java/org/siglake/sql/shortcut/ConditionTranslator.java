@@ -241,8 +241,7 @@ final class ConditionTranslator {
     searchesText |= column.isPresent();
     return column.map(
         found ->
-            new TextConditions(
-                found.fieldId(), attribute ? null : table.mapping().tokenizer(found.name())));
+            new TextConditions(found, attribute ? null : table.mapping().tokenizer(found.name())));
   }
 
   private Optional<NestedField> column(SqlNode node) {

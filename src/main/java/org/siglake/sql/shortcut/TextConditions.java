@@ -3,25 +3,36 @@ package org.siglake.sql.shortcut;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.RowMatches;
 import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.text.TextMatch;
 
-/** The conditions on a text that its tokens can answer. */
+/** The conditions on a text that its tokens can answer. Not thread-safe. */
 final class TextConditions {
   /** Each token costs a read for each row group, and the first few tell nearly all. */
   private static final int MAX_TOKENS = 16;
 
+  /** Planning has one thread, and the engine is the better reader of many rows. */
+  private static final int MAX_SIFTED_IN_FILE = 65_536;
+
+  private static final int MAX_SIFTED = 16 * MAX_SIFTED_IN_FILE;
+
+  private final NestedField column;
   private final int fieldId;
   private final @Nullable Tokenizer own;
+  private long sifted;
 
   /**
    * For the text of a column, or for values within its JSON.
    *
    * @param own the tokenizer of the column's terms, or null if the text is only a part of it
    */
-  TextConditions(int fieldId, @Nullable Tokenizer own) {
-    this.fieldId = fieldId;
+  TextConditions(NestedField column, @Nullable Tokenizer own) {
+    this.column = column;
+    this.fieldId = column.fieldId();
     this.own = own;
   }
 
@@ -86,10 +97,24 @@ final class TextConditions {
 
   private Condition token(String token, Tokenizer madeBy) {
     return Condition.asking(
-        (index, rows) ->
-            madeBy == own
-                ? index.withTerm(fieldId, token, rows)
-                : index.withToken(fieldId, token, rows));
+        (index, rows) -> {
+          RowMatches found =
+              madeBy == own
+                  ? index.withTerm(fieldId, token, rows)
+                  : index.withToken(fieldId, token, rows);
+          RoaringBitmap doubtful = RoaringBitmap.andNot(found.possible(), found.certain());
+          int count = doubtful.getCardinality();
+          // A stem need not be in the text. And if no row was ruled out, there may be no bloom.
+          if (madeBy == Tokenizer.STEM
+              || count == 0
+              || count > MAX_SIFTED_IN_FILE
+              || count == rows.getCardinality()
+              || sifted > MAX_SIFTED) {
+            return found;
+          }
+          sifted += count;
+          return RowMatches.exactly(found.certain()).or(index.sift(column, token, doubtful));
+        });
   }
 
   private Condition fragment(String fragment) {
