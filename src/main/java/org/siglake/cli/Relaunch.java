@@ -79,6 +79,15 @@ final class Relaunch {
         "-XX:MaxNewSize=" + (Math.min(LARGEST_YOUNG_BYTES, memory.heapBytes() / 3) >> 20) + "m");
     // G1 treats an array of half a region as a special case, and WAL frames are about 1 MiB.
     flags.add("-XX:G1HeapRegionSize=4m");
+    // Arrow would check the bounds and the reference count for every value, at a tenth of the
+    // drain's time.
+    flags.add("-Darrow.enable_unsafe_memory_access=true");
+    // The path of a query runs once for each, and would stay interpreted for hundreds of them.
+    flags.addAll(
+        List.of(
+            "-XX:Tier3InvocationThreshold=32",
+            "-XX:Tier3MinInvocationThreshold=16",
+            "-XX:Tier0InvokeNotifyFreqLog=4"));
     if (Runtime.version().feature() >= 23) {
       // Arrow and protobuf use Unsafe, of which these versions would warn at every start.
       flags.add("--sun-misc-unsafe-memory-access=allow");

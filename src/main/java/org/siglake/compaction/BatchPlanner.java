@@ -32,13 +32,15 @@ final class BatchPlanner {
 
   private final Wal wal;
   private final DrainSettings settings;
+  private final int maxSlices;
   private final Clock clock;
   private final DrainMetrics metrics;
   private final Map<Lane, Set<SegmentId>> held = new HashMap<>();
 
-  BatchPlanner(Wal wal, DrainSettings settings, Clock clock, DrainMetrics metrics) {
+  BatchPlanner(Wal wal, DrainSettings settings, int maxSlices, Clock clock, DrainMetrics metrics) {
     this.wal = wal;
     this.settings = settings;
+    this.maxSlices = maxSlices;
     this.clock = clock;
     this.metrics = metrics;
   }
@@ -77,10 +79,19 @@ final class BatchPlanner {
     return batch;
   }
 
+  /** A drain that is behind takes several times the usual size, and a thread for each. */
+  int slices(Batch batch) {
+    double bytes = batch.segments().stream().mapToLong(Segment::end).sum();
+    return (int)
+        Math.max(
+            1, Math.min(maxSlices, Math.round(bytes / (double) settings.maxBytes().toBytes())));
+  }
+
   boolean isDue(List<Segment> batch) {
     Instant now = clock.instant();
     List<SegmentSummary> summaries = batch.stream().map(Segment::summary).toList();
-    return isFull(summaries.stream().mapToLong(SegmentSummary::length).sum())
+    return summaries.stream().mapToLong(SegmentSummary::length).sum()
+            >= settings.maxBytes().toBytes()
         || summaries.stream()
             .anyMatch(summary -> summary.urgent() || summary.isOlderThan(settings.maxAge(), now));
   }
@@ -131,6 +142,6 @@ final class BatchPlanner {
   }
 
   private boolean isFull(long bytes) {
-    return bytes >= settings.maxBytes().toBytes();
+    return bytes / maxSlices >= settings.maxBytes().toBytes();
   }
 }

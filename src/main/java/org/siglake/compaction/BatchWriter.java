@@ -2,6 +2,7 @@ package org.siglake.compaction;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.iceberg.DataFile;
@@ -15,6 +16,7 @@ import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentReader;
+import org.siglake.wal.UnreadableSegmentException;
 import org.siglake.wal.Wal;
 
 /**
@@ -48,9 +50,42 @@ final class BatchWriter implements AutoCloseable {
   }
 
   /** The durable files of a batch. */
-  record Written(List<DataFile> files, List<DataFile> rejectedFiles, Misfits misfits) {}
+  record Written(List<DataFile> files, List<DataFile> rejectedFiles, Misfits misfits) {
+    static final Written NOTHING = new Written(List.of(), List.of(), Misfits.NONE);
 
-  void add(Segment segment) throws IOException {
+    Written plus(Written other) {
+      return new Written(
+          Stream.concat(files.stream(), other.files.stream()).toList(),
+          Stream.concat(rejectedFiles.stream(), other.rejectedFiles.stream()).toList(),
+          misfits.plus(other.misfits));
+    }
+  }
+
+  /** A segment is damaged, or of an unknown version. */
+  static final class SegmentFault extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    final transient Segment segment;
+
+    SegmentFault(Segment segment, UnreadableSegmentException cause) {
+      super(cause.getMessage(), cause);
+      this.segment = segment;
+    }
+  }
+
+  Written write(List<Segment> segments) throws IOException {
+    for (Segment segment : segments) {
+      wal.markProcessing(segment.lane(), segment.id());
+      try {
+        add(segment);
+      } catch (UnreadableSegmentException e) {
+        throw new SegmentFault(segment, e);
+      }
+    }
+    return flush();
+  }
+
+  private void add(Segment segment) throws IOException {
     try (SegmentReader reader = wal.open(segment.lane(), segment.id())) {
       reader.seek(segment.start());
       while (reader.position() < segment.end()) {
@@ -67,7 +102,7 @@ final class BatchWriter implements AutoCloseable {
     }
   }
 
-  Written flush() throws IOException {
+  private Written flush() throws IOException {
     return new Written(rows.flush(), rejected.flush(), misfits);
   }
 

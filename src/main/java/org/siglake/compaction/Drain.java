@@ -25,7 +25,6 @@ import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentId;
-import org.siglake.wal.UnreadableSegmentException;
 import org.siglake.wal.Wal;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -138,17 +137,24 @@ final class Drain {
 
   private void commit(TableState table, Batch batch) throws IOException {
     TableState rejectedTable = rejects.table(table.tenant());
-    try (BatchWriter writer =
-        new BatchWriter(wal, tables, table, rejectedTable, mapping, memory.drainBytes())) {
+    int slices = planner.slices(batch);
+    try (SlicedBatch writer =
+        new SlicedBatch(
+            batch.segments(),
+            slices,
+            () ->
+                new BatchWriter(
+                    wal, tables, table, rejectedTable, mapping, memory.drainBytes() / slices))) {
       BatchWriter.Written written;
       CommitOutcome outcome;
       try {
-        if (!addAll(batch.segments(), writer)) {
-          writer.discard();
-          return;
-        }
-        written = writer.flush();
+        written = writer.write();
         outcome = tables.append(table, append(table, rejectedTable, batch, written));
+      } catch (BatchWriter.SegmentFault fault) {
+        writer.discard();
+        planner.hold(fault.segment.lane(), fault.segment.id(), String.valueOf(fault.getMessage()));
+        wal.markDamaged(fault.segment.lane(), fault.segment.id());
+        return;
       } catch (IOException | RuntimeException | OutOfMemoryError e) {
         writer.discard();
         throw e;
@@ -162,20 +168,6 @@ final class Drain {
         metrics.committed(written.files(), written.rejectedFiles(), written.misfits());
       }
     }
-  }
-
-  private boolean addAll(List<Segment> batch, BatchWriter writer) throws IOException {
-    for (Segment segment : batch) {
-      wal.markProcessing(segment.lane(), segment.id());
-      try {
-        writer.add(segment);
-      } catch (UnreadableSegmentException e) {
-        planner.hold(segment.lane(), segment.id(), String.valueOf(e.getMessage()));
-        wal.markDamaged(segment.lane(), segment.id());
-        return false;
-      }
-    }
-    return true;
   }
 
   private static Append append(

@@ -54,6 +54,12 @@ public record MemoryBudget(DataSize limit) {
     return percent(7);
   }
 
+  /** How many threads the drain may use when it is behind. Each needs room for a usual commit. */
+  public int drainThreads() {
+    long affordable = drainBytes() / DataSize.ofMegabytes(56).toBytes();
+    return (int) Math.max(1, Math.min(affordable, Runtime.getRuntime().availableProcessors()));
+  }
+
   /** The values of one row group. Merges have 3% to hold one and to read their files. */
   public long rowGroupBytes() {
     return Math.min(percent(2), DataSize.ofMegabytes(32).toBytes());

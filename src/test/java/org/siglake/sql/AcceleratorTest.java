@@ -130,6 +130,20 @@ class AcceleratorTest {
   }
 
   @Test
+  @Order(4)
+  void takesTheTopRowsOfAPartOfOneFile() {
+    server.createIndex(
+        "{\"index_id\": \"one\", \"doc_mapping\": %s}".formatted(RandomLogs.MAPPING));
+    server.bulkCommitted("one", new RandomLogs(SEED).documents(12_000, false));
+    String query =
+        "SELECT n, message FROM %s WHERE code = 1 AND timestamp < '2026-03-01 18:00' ORDER BY n DESC LIMIT 5";
+
+    assertThat(server.column(query.formatted("one")))
+        .hasSize(5)
+        .isEqualTo(server.column(query.formatted("(SELECT * FROM one) AS t")));
+  }
+
+  @Test
   @Order(5)
   void answersTheSameWhenTheyAreDamagedAndThenWhenTheyAreUnknown() throws IOException {
     server.close();

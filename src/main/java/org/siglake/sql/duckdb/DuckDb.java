@@ -72,6 +72,9 @@ public final class DuckDb implements AutoCloseable {
             "Calendar = 'gregorian'",
             "default_null_order = 'NULLS_LAST_ON_ASC_FIRST_ON_DESC'",
             "errors_as_json = true",
+            "parquet_metadata_cache = true",
+            // It fails with an internal error on a scan that filters by file_row_number.
+            "late_materialization_max_rows = 0",
             // One level of the caller's SQL is several of ours.
             "max_expression_depth = 5000",
             "memory_limit = '" + memoryBytes + "B'",
