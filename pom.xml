@@ -60,6 +60,8 @@
     <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -Xmx2g -XX:TieredStopAtLevel=1
       -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
 
+    <test.forks>2</test.forks>
+
     <!-- Tests with this tag need another program, and run only in the profile of that name. -->
     <excludedGroups>services</excludedGroups>
   </properties>
@@ -396,6 +398,12 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>${test.forks}</forkCount>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- Classes named *IT start the built jar. -->
         <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>
@@ -436,6 +444,8 @@
       <id>services</id>
       <properties>
         <groups>services</groups>
+        <!-- Some of them stop a service. -->
+        <test.forks>1</test.forks>
         <excludedGroups/>
       </properties>
     </profile>

@@ -74,13 +74,13 @@ final class MergeRounds {
     while (more && !pace.isStopped()) {
       Map<Lane, String> current = versions.all();
       samples.keySet().retainAll(current.keySet());
-      
+
       resting.entrySet().removeIf(table -> !table.getValue().equals(current.get(table.getKey())));
       more = false;
       for (Lane name : current.keySet()) {
         more |= !resting.containsKey(name) && !pace.isStopped() && visit(name, pace);
-}
-promoter.publishMetrics(current.keySet());
+      }
+      promoter.publishMetrics(current.keySet());
     }
   }
 
@@ -103,7 +103,7 @@ promoter.publishMetrics(current.keySet());
       return false;
     }
     promoter.noteColumns(table);
-if (awaitsSample(table) && !wasSampledLately(name)) {
+    if (awaitsSample(table) && !wasSampledLately(name)) {
       samples.put(name, new Sample(clock.instant(), table.metadataLocation()));
       if (promoter.pass(table) == Promoter.Outcome.PROMOTED) {
         return true;

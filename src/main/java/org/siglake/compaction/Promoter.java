@@ -91,13 +91,13 @@ public final class Promoter {
   }
 
   /** Declared columns count too, even if no table is sampled. */
-void noteColumns(TableState table) {
-if (!table.promotions().isEmpty()) {
-metrics.noteColumns(table.lane(), table.promotions().size());
-}
-}
+  void noteColumns(TableState table) {
+    if (!table.promotions().isEmpty()) {
+      metrics.noteColumns(table.lane(), table.promotions().size());
+    }
+  }
 
-/** Brings the gauges up to date, for the tables that there are. */
+  /** Brings the gauges up to date, for the tables that there are. */
   void publishMetrics(Set<Lane> tables) {
     metrics.publish(tables);
   }

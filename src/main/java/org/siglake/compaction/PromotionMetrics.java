@@ -48,11 +48,11 @@ final class PromotionMetrics {
   }
 
   void noteColumns(Lane table, int columns) {
-Latest known = tables.get(table);
-show(table, new Latest(known == null ? OptionalInt.empty() : known.candidates(), columns));
-}
+    Latest known = tables.get(table);
+    show(table, new Latest(known == null ? OptionalInt.empty() : known.candidates(), columns));
+  }
 
-void publish(Set<Lane> present) {
+  void publish(Set<Lane> present) {
     for (Lane table : List.copyOf(tables.keySet())) {
       if (!present.contains(table) && !table.index().isBuiltIn()) {
         tables.remove(table);

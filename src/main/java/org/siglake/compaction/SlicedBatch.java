@@ -1,5 +1,7 @@
 package org.siglake.compaction;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import com.google.common.math.IntMath;
@@ -42,7 +44,7 @@ final class SlicedBatch implements AutoCloseable {
     Throwable failure = null;
     for (FutureTask<BatchWriter.Written> task : tasks) {
       try {
-        all = all.plus(Uninterruptibles.getUninterruptibly(task));
+        all = all.plus(requireNonNull(Uninterruptibles.getUninterruptibly(task)));
       } catch (ExecutionException e) {
         failure = e.getCause();
       }
