@@ -20,6 +20,9 @@ final class FunctionTemplates {
   /** DuckDB does not count a value that it is building against its memory limit. */
   private static final int MAX_FILL = 10_000;
 
+  /** No interrupt reaches a function until it has done a whole batch of rows. */
+  private static final int MAX_EDIT_STEPS = 1_000_000;
+
   private static final Pattern NOT_A_GROUP = Pattern.compile("\\\\.|\\[\\^?]?[^]]*]|\\(\\?(?!P?<)");
 
   /** By name, or by name and number of arguments. */
@@ -84,6 +87,7 @@ final class FunctionTemplates {
           arguments == 2 && Trees.string(call.operand(1)).isPresent()
               ? "regexp_extract_all($1, $2, " + Math.min(1, groups(call)) + ")[1]"
               : listed(name, arguments);
+      case "levenshtein" -> levenshtein();
       case "regexp_match" -> regexpMatch(call);
       case "encode" -> isHex(call) ? "lower(hex($1))" : "to_base64($1)";
       case "decode" -> isHex(call) ? "unhex($1)" : "from_base64($1)";
@@ -148,6 +152,13 @@ final class FunctionTemplates {
     String refusal = "repeat, lpad and rpad make at most " + MAX_FILL + " characters";
     return "CAST(CASE WHEN %s > %s THEN error('%s') ELSE $2 END AS INTEGER)"
         .formatted(length, MAX_FILL, refusal);
+  }
+
+  /** The check is in an argument, since DuckDB computes a constant call even in a dead branch. */
+  private static String levenshtein() {
+    String refusal = "levenshtein takes texts whose sizes multiply to at most " + MAX_EDIT_STEPS;
+    return "levenshtein($1, CASE WHEN strlen($1) * strlen($2) > %s THEN error('%s') ELSE $2 END)"
+        .formatted(MAX_EDIT_STEPS, refusal);
   }
 
   /** The groups of the first match as an array, or the whole match if the pattern has none. */
