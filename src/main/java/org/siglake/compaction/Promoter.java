@@ -23,6 +23,7 @@ import org.siglake.mapping.AttributeSurvey;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
 import org.siglake.platform.ByteBuilder;
+import org.siglake.platform.Failures;
 import org.siglake.platform.Roles;
 import org.siglake.table.SchemaChange;
 import org.siglake.table.TableFiles;
@@ -83,7 +84,7 @@ public final class Promoter {
         outcome = added > 0 ? Outcome.PROMOTED : Outcome.NO_CANDIDATES;
       }
     } catch (IOException | RuntimeException e) {
-      LOG.error("Cannot promote attributes of {}", name, e);
+      Failures.log(LOG, "Cannot promote attributes of " + name, e);
       outcome = Outcome.FAILED;
     }
     metrics.record(name, outcome, candidates, table.promotions().size() + added);

@@ -26,9 +26,6 @@ final class AttributeCopies {
   private static final int PRIVATE_IDS = 1 << 29;
   private static final int MAX_PRIVATE_COLUMNS = 24;
 
-  /** To parse the JSON of fewer rows costs a query next to nothing. */
-  private static final int MIN_ROWS = 8192;
-
   private static final int SAMPLE_ROWS = 2048;
   private static final int MIN_PERCENT = 5;
   private static final int FEW_VALUES = 16;
@@ -60,13 +57,11 @@ final class AttributeCopies {
 
   /** Chooses the private columns by the attributes of the first row group, and returns them. */
   List<NestedField> choosePrivateColumns(ColumnValues attributes) {
-    if (attributes.size() < MIN_ROWS) {
-      return List.of();
-    }
+
     AttributeSurvey survey = new AttributeSurvey();
     Random random = new Random(attributes.size());
-    int stride = attributes.size() / SAMPLE_ROWS;
-    for (int i = 0; i < SAMPLE_ROWS; i++) {
+    int stride = Math.max(1, attributes.size() / SAMPLE_ROWS);
+    for (int i = 0; i < Math.min(SAMPLE_ROWS, attributes.size()); i++) {
       int row = i * stride + random.nextInt(stride);
       survey.add(attributes.bytes(), attributes.start(row), attributes.end(row));
     }

@@ -57,7 +57,9 @@ final class ParquetWriter implements Closeable {
     this.columns = new ArrayList<>(layout.schema().columns());
     this.given = new ColumnValues(columns.get(0));
     NestedField attributes = layout.schema().findField(DocMapping.ATTRIBUTES);
-    if (attributes != null && options.search() != WriteOptions.Search.NOTHING) {
+    if (attributes != null
+        && options.search() != WriteOptions.Search.NOTHING
+        && first.size() >= options.minRowsForPrivateColumns()) {
       columns.addAll(copies.choosePrivateColumns(first.gather(attributes, given)));
     }
     this.type = ParquetSchemaUtil.convert(new Schema(columns), "table");

@@ -3,11 +3,21 @@ package org.siglake.freshness;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.siglake.datafile.IndexedRows;
+import org.siglake.mapping.TimeRange;
 
 /** Rows that are in the WAL and not yet in the table. Thread-safe. */
 public interface BufferedRows {
   /** The number of rows, or more if the mapping rejects some documents. Zero means none. */
   long maxRowCount();
+
+  /** Less those that are known to lie outside a range of event times. */
+  BufferedRows within(TimeRange times);
+
+  /** The same rows in two parts, of which the first have accelerators. */
+  record Split(List<IndexedRows> indexed, BufferedRows rest) {}
+
+  Split split();
 
   /** The size of the rows in the WAL. */
   long bytes();

@@ -18,10 +18,12 @@ import org.springframework.context.annotation.Profile;
 @Profile(Roles.QUERY)
 class FreshnessConfiguration {
   @Bean
-  TableViews tableViews(
-      Indexes indexes,
-      Lanes lanes,
-      TableFiles files,
+  TableViews tableViews(Indexes indexes, Lanes lanes, TableFiles files, WalBuffer buffer) {
+    return new PinnedViews(indexes, lanes, files, buffer);
+  }
+
+  @Bean
+  WalBuffer walBuffer(
       Wal wal,
       ObjectProvider<WalWriter> localWriter,
       FreshnessSettings settings,
@@ -29,11 +31,7 @@ class FreshnessConfiguration {
       MemoryBudget memory,
       BufferLimits limits,
       MeterRegistry registry) {
-    return new PinnedViews(
-        indexes,
-        lanes,
-        files,
-        new WalBuffer(
-            wal, localWriter.getIfAvailable(), settings, mapping, memory, limits, registry));
+    return new WalBuffer(
+        wal, localWriter.getIfAvailable(), settings, mapping, memory, limits, registry);
   }
 }

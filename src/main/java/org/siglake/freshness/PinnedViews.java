@@ -70,7 +70,7 @@ public final class PinnedViews implements TableViews {
       if (table.isEmpty()) {
         return Optional.empty();
       }
-      WalBuffer.Pinned pinned = buffer.pin(table.get(), backlog);
+      WalBuffer.Pinned pinned = buffer.pin(table.get(), files, backlog);
       return Optional.of(
           new View(files, files.list(table.get()), pinned.rows(), pinned.warnings()));
     } catch (IOException e) {

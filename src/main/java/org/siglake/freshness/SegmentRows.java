@@ -1,12 +1,14 @@
 package org.siglake.freshness;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.siglake.datafile.IndexedRows;
 import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.TimeRange;
 import org.siglake.table.TableState;
@@ -14,14 +16,29 @@ import org.siglake.wal.Segment;
 
 /** The rows of some segments, mapped for their table. */
 record SegmentRows(
-    TableState table, List<Segment> segments, MappedBatches batches, BufferMetrics metrics)
+    TableState table,
+    List<Segment> segments,
+    MappedBatches batches,
+    SegmentIndexes indexes,
+    BufferMetrics metrics)
     implements BufferedRows {
 
-  SegmentRows within(TimeRange times) {
+  @Override
+  public SegmentRows within(TimeRange times) {
     List<Segment> kept =
         segments.stream().filter(segment -> batches.times(table, segment).overlaps(times)).toList();
     metrics.excludedSegments.increment(segments.size() - kept.size());
-    return new SegmentRows(table, kept, batches, metrics);
+    return new SegmentRows(table, kept, batches, indexes, metrics);
+  }
+
+  @Override
+  public Split split() {
+    List<IndexedRows> indexed = new ArrayList<>();
+    List<Segment> rest = new ArrayList<>();
+    for (Segment segment : segments) {
+      indexes.find(table, segment).ifPresentOrElse(indexed::addAll, () -> rest.add(segment));
+    }
+    return new Split(indexed, new SegmentRows(table, rest, batches, indexes, metrics));
   }
 
   @Override

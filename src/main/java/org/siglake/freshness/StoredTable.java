@@ -10,6 +10,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.iceberg.DataFile;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.TimeRange;
 import org.siglake.storage.Pin;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
@@ -76,6 +77,16 @@ public record StoredTable(TableState table, List<DataFile> files, TableFiles sto
     @Override
     public long maxRowCount() {
       return 0;
+    }
+
+    @Override
+    public BufferedRows within(TimeRange times) {
+      return this;
+    }
+
+    @Override
+    public Split split() {
+      return new Split(List.of(), this);
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
+import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Backlog;
@@ -14,11 +15,12 @@ import org.siglake.wal.Wal;
 import org.siglake.wal.WalWriter;
 
 /** The uncommitted rows that the queries of this process can see. Thread-safe. */
-public final class WalBuffer {
+public final class WalBuffer implements AutoCloseable {
   private final Wal wal;
   private final @Nullable WalWriter localWriter;
   private final FreshnessSettings settings;
   private final MappedBatches batches;
+  private final SegmentIndexes indexes;
   private final BufferLimits limits;
   private final BufferMetrics metrics;
 
@@ -39,7 +41,11 @@ public final class WalBuffer {
     this.wal = wal;
     this.localWriter = localWriter;
     this.settings = settings;
-    this.batches = new MappedBatches(wal, mapping, memory.bufferCacheBytes());
+    this.batches = new MappedBatches(wal, mapping, memory.bufferCacheBytes() / 4 * 3);
+    this.indexes = new SegmentIndexes(wal, mapping, memory);
+    if (localWriter != null) {
+      localWriter.onSeal(indexes::sealed);
+    }
   }
 
   List<Lane> lanes(TenantId tenant) throws IOException {
@@ -54,7 +60,7 @@ public final class WalBuffer {
   }
 
   /** The part of a backlog that a table does not have, or none of it if that is past a limit. */
-  Pinned pin(TableState table, Backlog backlog) throws IOException {
+  Pinned pin(TableState table, TableFiles storage, Backlog backlog) throws IOException {
     long committed = backlog.sealed().stream().filter(table.frontier()::hasPassed).count();
     metrics.excludedSegments.increment((double) committed);
     // The sealed ones are counted before any is opened.
@@ -62,7 +68,7 @@ public final class WalBuffer {
       return refuseForSegments(table);
     }
     Backlog.Pending pending = backlog.ahead(table.frontier());
-    SegmentRows rows = new SegmentRows(table, pending.segments(), batches, metrics);
+    SegmentRows rows = new SegmentRows(table, pending.segments(), batches, indexes, metrics);
     if (isOver(pending.segments().size(), limits.maxSegments())) {
       return refuseForSegments(table);
     }
@@ -70,6 +76,7 @@ public final class WalBuffer {
       metrics.refusedForBytes.increment();
       return refuse(table, limits.maxBytes().toBytes() + " bytes (--buffer-delta-max-bytes)");
     }
+    indexes.queried(table, storage, pending.segments());
     metrics.rows.set(rows.maxRowCount());
     metrics.used.increment(rows.maxRowCount() > 0 ? 1 : 0);
     return new Pinned(
@@ -89,7 +96,13 @@ public final class WalBuffer {
     String warning =
         "The uncommitted rows of \"%s\" are left out until they are committed: they fill more than %s."
             .formatted(table.config().indexId(), limit);
-    return new Pinned(new SegmentRows(table, List.of(), batches, metrics), List.of(warning));
+    return new Pinned(
+        new SegmentRows(table, List.of(), batches, indexes, metrics), List.of(warning));
+  }
+
+  @Override
+  public void close() {
+    indexes.close();
   }
 
   private static boolean isOver(long amount, long limit) {

@@ -16,6 +16,7 @@ import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
 import org.siglake.datafile.FileIndex;
 import org.siglake.datafile.FileIndexes;
+import org.siglake.datafile.IndexedRows;
 import org.siglake.datafile.StoredFile;
 import org.siglake.storage.Pin;
 import org.siglake.storage.Warehouse;
@@ -64,6 +65,12 @@ public final class TableFiles {
   /** See {@link FileIndexes#find}. */
   public Optional<FileIndex> index(DataFile file) {
     return indexes.find(file);
+  }
+
+  /** See {@link FileIndexes#inMemory}. */
+  public Optional<List<IndexedRows>> indexInMemory(TableState table, IndexedRows.Source rows)
+      throws IOException {
+    return indexes.inMemory(table.fileLayout(), rows);
   }
 
   public Path localPath(DataFile file) {

@@ -1,10 +1,12 @@
 package org.siglake.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -141,6 +143,28 @@ class AcceleratorTest {
     assertThat(server.column(query.formatted("one")))
         .hasSize(5)
         .isEqualTo(server.column(query.formatted("(SELECT * FROM one) AS t")));
+  }
+
+  @Test
+  @Order(4)
+  void indexesTheBufferOfATableThatIsBeingQueried() {
+    server.createIndex(
+        "{\"index_id\": \"waiting\", \"doc_mapping\": %s}".formatted(RandomLogs.MAPPING));
+    RandomLogs logs = new RandomLogs(SEED);
+    List.of(4100, 4100, 30)
+        .forEach(rows -> server.bulk("waiting", logs.documents(rows, rows < 100)));
+
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> scanned("SELECT n FROM waiting WHERE match_terms(message, 'nowhere')") == 30);
+
+    for (int i = 0; i < QUERIES / 2; i++) {
+      String query = logs.query();
+      assertThat(server.sql(query.formatted("waiting")).get("rows"))
+          .as(query)
+          .isEqualTo(server.sql(query.formatted("(SELECT * FROM waiting) AS t")).get("rows"));
+    }
+    assertThat(server.sql("SELECT n FROM waiting").at("/cost/files_considered").asInt()).isZero();
   }
 
   @Test

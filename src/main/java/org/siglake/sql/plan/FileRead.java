@@ -2,14 +2,21 @@ package org.siglake.sql.plan;
 
 import java.util.List;
 import org.apache.iceberg.DataFile;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.AttributeColumn;
+import org.siglake.datafile.FileIndex;
+import org.siglake.datafile.IndexedRows;
 import org.siglake.datafile.StoredFile;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.Promotion;
 
-/** How a scan reads one file. */
-public record FileRead(DataFile file, Part part, Shape shape) {
+/**
+ * How a scan reads one file.
+ *
+ * @param buffered the accelerators of a file that is no file, but buffered rows on the heap
+ */
+public record FileRead(DataFile file, Part part, Shape shape, @Nullable FileIndex buffered) {
   /** The rows that are read. */
   public sealed interface Part {
     record Whole() implements Part {}
@@ -37,15 +44,24 @@ public record FileRead(DataFile file, Part part, Shape shape) {
                     !file.columnSizes()
                         .containsKey(table.schema().findField(promotion.column()).fieldId()))
             .toList();
-    return new FileRead(file, new Part.Whole(), new Shape(unfilled, List.of()));
+    return new FileRead(file, new Part.Whole(), new Shape(unfilled, List.of()), null);
+  }
+
+  static FileRead buffered(IndexedRows rows) {
+    StoredFile stored = rows.index().file();
+    return new FileRead(
+        rows.file(),
+        new Part.Picked(stored, stored.allRows()),
+        new Shape(List.of(), List.of()),
+        rows.index());
   }
 
   public FileRead with(Part chosen) {
-    return new FileRead(file, chosen, shape);
+    return new FileRead(file, chosen, shape, buffered);
   }
 
   public FileRead with(List<AttributeColumn> standIns) {
-    return new FileRead(file, part, new Shape(shape.unfilled(), standIns));
+    return new FileRead(file, part, new Shape(shape.unfilled(), standIns), buffered);
   }
 
   /** Whether a row is read for lying between others that are. */

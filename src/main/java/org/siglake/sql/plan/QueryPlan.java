@@ -75,7 +75,7 @@ public final class QueryPlan {
   public boolean isAnsweredByMetadata() {
     return !scans.isEmpty()
         && scans.values().stream().allMatch(scan -> scan.summary() != null)
-        && scans().stream().allMatch(scan -> scan.reads().isEmpty());
+        && scans().stream().allMatch(scan -> scan.files().isEmpty());
   }
 
   public List<ScanPlan> scans() {

@@ -20,9 +20,8 @@ import org.siglake.mapping.TimeRange;
  * What one mention of a table has to read.
  *
  * @param reads of the files that pruning left, those that matter most first
- * @param times no row outside them matters
  */
-public record ScanPlan(TableView view, List<FileRead> reads, BufferedRows buffer, TimeRange times) {
+public record ScanPlan(TableView view, List<FileRead> reads, BufferedRows buffer) {
 
   /** Leaves out the files and the buffered rows on which a filter cannot hold. */
   static ScanPlan of(TableView view, Expression filter) {
@@ -37,19 +36,25 @@ public record ScanPlan(TableView view, List<FileRead> reads, BufferedRows buffer
             .map(file -> FileRead.whole(file, view))
             .toList();
     TimeRange range = times(filter, view.mapping().timestampField());
-    return new ScanPlan(view, reads, view.buffer(range.minMicros(), range.maxMicros()), range);
+    return new ScanPlan(view, reads, view.buffer(range.minMicros(), range.maxMicros()));
   }
 
   /** With other reads, and only the buffered rows that may lie in a range. */
   public ScanPlan with(List<FileRead> chosen, TimeRange range) {
-    TimeRange both = times.intersect(range);
-    BufferedRows kept =
-        both.equals(times) ? buffer : view.buffer(both.minMicros(), both.maxMicros());
-    return new ScanPlan(view, chosen, kept, both);
+    return new ScanPlan(view, chosen, range.equals(TimeRange.ALL) ? buffer : buffer.within(range));
+  }
+
+  /** With those buffered rows that have accelerators among its reads. */
+  public ScanPlan withIndexedBuffer() {
+    BufferedRows.Split split = buffer.split();
+    return new ScanPlan(
+        view,
+        Stream.concat(split.indexed().stream().map(FileRead::buffered), reads.stream()).toList(),
+        split.rest());
   }
 
   public List<DataFile> files() {
-    return reads.stream().map(FileRead::file).toList();
+    return reads.stream().filter(read -> read.buffered() == null).map(FileRead::file).toList();
   }
 
   /** The files that the engine opens itself. */

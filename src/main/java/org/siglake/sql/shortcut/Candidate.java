@@ -48,7 +48,7 @@ final class Candidate {
   }
 
   Optional<FileIndex> index() {
-    return table.index(read.file());
+    return Optional.ofNullable(read.buffered()).or(() -> table.index(read.file()));
   }
 
   void narrow(Condition condition) {
@@ -99,7 +99,8 @@ final class Candidate {
     int from = wanted.first();
     int to = wanted.last() + 1;
     Optional<FileIndex> index = index();
-    if (index.isPresent() && (count <= FEW_ROWS || count * sparseOneIn < to - from)) {
+    boolean sparse = count <= FEW_ROWS || count * sparseOneIn < to - from;
+    if (index.isPresent() && (sparse || read.buffered() != null)) {
       return Optional.of(read.with(new FileRead.Part.Picked(index.get().file(), wanted)));
     }
     return Optional.of(to - from == rows() ? read : read.with(new FileRead.Part.Range(from, to)));

@@ -62,7 +62,10 @@ final class ScanShortcuts {
     this.plan = plan;
     this.mention = mention;
     this.alias = mention.alias().orElseThrow();
-    this.whole = plan.scan(mention.table()).orElseThrow();
+    RelationScan pruned = plan.scan(mention.table()).orElseThrow();
+    this.whole =
+        new RelationScan(
+            pruned.relation(), pruned.tables().stream().map(ScanPlan::withIndexedBuffer).toList());
     this.times = plan.times();
     this.checkpoint = checkpoint;
     for (ScanPlan table : whole.tables()) {
