@@ -25,11 +25,12 @@ class ManyFilesTest extends UpkeepFixture {
 
   @Test
   void requestThatSpansAThousandDaysNeedsAboutWhatOneOfTenDoes() throws IOException {
-    Footprint storingTen = Footprint.during(() -> store(10));
-    Footprint readingTen = Footprint.during(() -> read(10));
+    Footprint storingTen = Footprint.during(ProcessHandle.current().pid(), () -> store(10));
+    Footprint readingTen = Footprint.during(ProcessHandle.current().pid(), () -> read(10));
 
-    Footprint.during(() -> store(1000)).assertIsAbout(storingTen);
-    Footprint.during(() -> read(1010)).assertIsAbout(readingTen.withEngineFiles());
+    Footprint.during(ProcessHandle.current().pid(), () -> store(1000)).assertIsAbout(storingTen);
+    Footprint.during(ProcessHandle.current().pid(), () -> read(1010))
+        .assertIsAbout(readingTen.withEngineFiles());
   }
 
   @Test

@@ -2,28 +2,30 @@ package org.siglake.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.UnixOperatingSystemMXBean;
+import java.io.File;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.siglake.platform.Background;
 
-/** The most threads and open files that this process has had at once. */
+/** The most threads and open files that a process has had at once. Linux only. */
 public record Footprint(long threads, long openFiles) {
-  private static final Duration GLANCE = Duration.ofMillis(2);
+  private static final Duration GLANCE = Duration.ofMillis(5);
 
-  public static Footprint during(Background.Task work) throws IOException {
-    UnixOperatingSystemMXBean system =
-        (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+  public static Footprint during(long pid, Background.Task work) throws IOException {
+    AtomicLong threads = new AtomicLong();
     AtomicLong openFiles = new AtomicLong();
-    ManagementFactory.getThreadMXBean().resetPeakThreadCount();
+    Background.Task glance =
+        () -> {
+          threads.accumulateAndGet(new File("/proc/" + pid + "/task").list().length, Math::max);
+          openFiles.accumulateAndGet(new File("/proc/" + pid + "/fd").list().length, Math::max);
+        };
+    glance.run();
     try (Background watcher = new Background("footprint")) {
-      watcher.every(
-          GLANCE, () -> openFiles.accumulateAndGet(system.getOpenFileDescriptorCount(), Math::max));
+      watcher.every(GLANCE, glance);
       work.run();
     }
-    return new Footprint(ManagementFactory.getThreadMXBean().getPeakThreadCount(), openFiles.get());
+    return new Footprint(threads.get(), openFiles.get());
   }
 
   /** DuckDB has about a hundred files open in a scan of many, however many they are. */

@@ -3,6 +3,8 @@ package org.siglake.retention;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.ObjectArrays;
+import com.zaxxer.hikari.HikariDataSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -10,29 +12,36 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.apache.iceberg.TableMetadataParser;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.audit.AuditLog;
 import org.siglake.mapping.IndexId;
+import org.siglake.storage.CatalogDatabase;
+import org.siglake.storage.LocalDisk;
 import org.siglake.storage.Warehouse;
 import org.siglake.storage.WarehouseKey;
+import org.siglake.table.TableSettings;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Footprint;
+import org.siglake.testing.JarServer;
 import org.siglake.testing.TestServer;
 import org.springframework.context.support.GenericApplicationContext;
 
 /**
  * What shows only after minutes, on a server with its real schedules. The build leaves it out: run
- * {@code mvn test -Dtest=LongRun}. It prints its figures.
+ * {@code mvn package -DskipTests && mvn test -Dtest=UpkeepLongRun}. It prints its figures.
  */
-class LongRun {
+@Timeout(value = 30, unit = TimeUnit.MINUTES)
+class UpkeepLongRun {
   private static final int COMMITS = 2000;
   private static final int ROWS_PER_COMMIT = 50;
   private static final int MAX_SNAPSHOTS = 200;
@@ -45,23 +54,28 @@ class LongRun {
           "SELECT * FROM %s ORDER BY timestamp DESC LIMIT 100");
 
   @TempDir Path directory;
-  private GenericApplicationContext beans;
+
   private TestServer server;
 
   private record Size(int snapshots, long metadataJsonBytes, int metadataFiles, int dataFiles) {}
 
-  @BeforeEach
-  void start() {
-    server =
-        TestServer.start(
+  private static final String[] FLAGS = {
+    "--cleanup-grace-secs=31",
+    "--query-timeout-secs=30",
+    "--batch-timeout-secs=30",
+    "--merge-quiet-secs=5",
+    "--commit-max-age-secs=1",
+    "--wal-max-age-secs=1"
+  };
+
+  private long startJar() throws IOException {
+    JarServer jar =
+        JarServer.launch(
             directory,
-            context -> beans = context,
-            "--cleanup-grace-secs=31",
-            "--query-timeout-secs=30",
-            "--batch-timeout-secs=30",
-            "--merge-quiet-secs=5",
-            "--commit-max-age-secs=1",
-            "--wal-max-age-secs=1");
+            ObjectArrays.concat(
+                new String[] {"serve", "--data-dir=" + directory}, FLAGS, String.class));
+    server = jar;
+    return jar.pid();
   }
 
   @AfterEach
@@ -71,6 +85,7 @@ class LongRun {
 
   @Test
   void smallCommitsEndUpAsGoodAsOneLoad() throws IOException {
+    startJar();
     createIndex("small");
     createIndex("once");
 
@@ -95,11 +110,14 @@ class LongRun {
 
   @Test
   void auditLevelsOffToo() throws IOException {
+    // In this JVM, so that it can commit after each query and not only once a second.
+    AtomicReference<GenericApplicationContext> beans = new AtomicReference<>();
+    server = TestServer.start(directory, beans::set, FLAGS);
     levelsOff(
         "query_audit",
         commit -> {
           server.sql("SELECT 1");
-          beans.getBean(AuditLog.class).flush();
+          beans.get().getBean(AuditLog.class).flush();
         });
 
     assertThat(server.number("SELECT count(*) FROM query_audit")).isEqualTo(COMMITS);
@@ -107,10 +125,11 @@ class LongRun {
 
   @Test
   void thousandDailyIndexesNeedAboutWhatTenDo() throws IOException {
-    Footprint storingTen = Footprint.during(() -> fillIndexes("few", 10));
-    Footprint readingTen = Footprint.during(() -> readIndexes("few", 10));
-    Footprint storing = Footprint.during(() -> fillIndexes("many", 1000));
-    Footprint reading = Footprint.during(() -> readIndexes("many", 1000));
+    long pid = startJar();
+    Footprint storingTen = Footprint.during(pid, () -> fillIndexes("few", 10));
+    Footprint readingTen = Footprint.during(pid, () -> readIndexes("few", 10));
+    Footprint storing = Footprint.during(pid, () -> fillIndexes("many", 1000));
+    Footprint reading = Footprint.during(pid, () -> readIndexes("many", 1000));
 
     print("storing 10 indexes: %s; 1,000: %s", storingTen, storing);
     print("reading 10 indexes: %s; 1,000: %s", readingTen, reading);
@@ -166,9 +185,13 @@ class LongRun {
   }
 
   private Size size(String index) throws IOException {
-    TableState table =
-        beans.getBean(Tables.class).load(TenantId.DEFAULT, new IndexId(index)).orElseThrow();
-    Warehouse warehouse = beans.getBean(Warehouse.class);
+    Warehouse warehouse = new Warehouse(new LocalDisk(), directory.resolve("warehouse"));
+    TableState table;
+    try (HikariDataSource catalog =
+        CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"))) {
+      Tables tables = new Tables(catalog, warehouse, new TableSettings(true, true, List.of(), 1));
+      table = tables.load(TenantId.DEFAULT, new IndexId(index)).orElseThrow();
+    }
     WarehouseKey folder = Warehouse.tableKey(table.location());
     return new Size(
         TableMetadataParser.read(warehouse, table.metadataLocation()).snapshots().size(),
@@ -201,6 +224,6 @@ class LongRun {
   }
 
   private static void print(String format, Object... values) {
-    System.out.println("LongRun: " + String.format(Locale.ROOT, format, values));
+    System.out.println("Measured: " + String.format(Locale.ROOT, format, values));
   }
 }
