@@ -27,6 +27,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -123,6 +124,7 @@ final class ImportCommand implements Callable<Integer> {
   public Integer call() {
     PrintWriter err = spec.commandLine().getErr();
     ImportOptions options = options();
+    requireBothEndpoints(options.index());
     PrintWriter progress = Terminal.isStandardError() ? err : new PrintWriter(Writer.nullWriter());
     Console console = new Console(System.in, spec.commandLine().getOut(), err, progress);
     return new Importer(options, console).importAll(files) ? 0 : 1;
@@ -143,6 +145,25 @@ final class ImportCommand implements Callable<Integer> {
     } catch (SiglakeException e) {
       throw new ParameterException(spec.commandLine(), e.getMessage(), e);
     }
+  }
+
+  /** With one at its default, the index would be made on one server and filled on another. */
+  private void requireBothEndpoints(IndexId id) {
+    ParseResult given = spec.commandLine().getParseResult();
+    boolean ingest = given.hasMatchedOption("--endpoint");
+    boolean query = given.hasMatchedOption("--query-endpoint");
+    if (query && !ingest) {
+      throw missing("--endpoint", "--query-endpoint", "the rows would go to " + endpoint);
+    }
+    if (ingest && !query && !id.equals(IndexId.EVENTS)) {
+      throw missing(
+          "--query-endpoint", "--endpoint", "the index would be looked up at " + queryEndpoint);
+    }
+  }
+
+  private ParameterException missing(String flag, String partner, String consequence) {
+    return new ParameterException(
+        spec.commandLine(), "Give %s along with %s, or %s.".formatted(flag, partner, consequence));
   }
 
   private IndexId indexId() {

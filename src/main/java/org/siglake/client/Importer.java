@@ -97,7 +97,7 @@ public final class Importer {
         notes.addAll(
             new RecordImport(input, records, options.time(), options.records(), timeline)
                 .send(destination, progress));
-      } else {
+      } else if (hasLines(input)) {
         LogFormat log = openLog(input, format, destination, timeline);
         try (LineReader lines = input.read()) {
           damage = feed(lines, log, sender, progress);
@@ -110,6 +110,16 @@ public final class Importer {
       if (damage != null) {
         throw damage;
       }
+    }
+  }
+
+  /** An empty file must not create the index, whose shape the next file would then have to fit. */
+  private static boolean hasLines(Input input) throws IOException {
+    if (!input.sample().isEmpty()) {
+      return true;
+    }
+    try (LineReader lines = input.readAhead()) {
+      return lines.next() != null;
     }
   }
 

@@ -93,7 +93,8 @@ class ClientCommandsTest {
     assertThat(csv("SELECT count(*) AS n FROM guessed WHERE timestamp > now() + INTERVAL '1 day'"))
         .isEqualTo("n\n0\n");
 
-    importInto("events", log, "--year", "2019");
+    String ingestAlone = "--endpoint=" + server.ingestUrl();
+    run("import", Stream.of(log.toString(), "--index=events", "--year=2019", ingestAlone));
     assertThat(csv("SELECT host, timestamp_ns FROM events ORDER BY 1"))
         .isEqualTo("host,timestamp_ns\ndb1,1577836799000000000\ndb2,1577836800000000000\n");
   }
@@ -330,6 +331,32 @@ class ClientCommandsTest {
 
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.err()).contains("Check --query-endpoint");
+  }
+
+  @Test
+  void refusesToMakeTheIndexOnOneServerAndFillItOnAnother() throws IOException {
+    String file = write("split.log", LOG).toString();
+
+    Run ingestAlone =
+        run("import", Stream.of(file, "--index=split", "--endpoint=" + server.ingestUrl()));
+    Run queryAlone =
+        run("import", Stream.of(file, "--index=split", "--query-endpoint=" + server.queryUrl()));
+
+    assertThat(ingestAlone.status()).isEqualTo(2);
+    assertThat(ingestAlone.err()).contains("Give --query-endpoint along with --endpoint");
+    assertThat(queryAlone.status()).isEqualTo(2);
+    assertThat(queryAlone.err()).contains("Give --endpoint along with --query-endpoint");
+  }
+
+  @Test
+  void leavesTheShapeOfTheIndexToTheFirstFileThatHasRows() throws IOException {
+    Path full = write("full.json", "[{\"cents\": 5}, {\"cents\": 7}]");
+
+    Run run = importInto("exports", write("failed.json", "\n"), full.toString());
+
+    assertThat(run.status()).isZero();
+    assertThat(run.out()).contains("failed.json: 0 rows sent");
+    assertThat(csv("SELECT sum(cents) AS n FROM exports")).isEqualTo("n\n12\n");
   }
 
   private static Path write(String name, String text) throws IOException {
