@@ -76,19 +76,28 @@ export function loadLanes(signal) {
  * @param {AbortSignal} signal
  */
 export async function chooseTable(signal) {
-  const tables = (await loadTables(signal)).filter((table) => !isSystem(nameOf(table)));
-  let names = tables
-    .filter((table) => table.committed.rows > 0)
-    .sort((a, b) => b.committed.rows - a.committed.rows)
-    .map(nameOf);
+  let names = withRows(await loadTables(signal), []);
   if (names.every(holdsSpans)) {
     // A query server that cannot see the WAL refuses this, and has no such rows to show.
     const lanes = await loadLanes(signal).catch(() => []);
-    signal.throwIfAborted();
-    const waiting = lanes.filter((lane) => lane.pending_rows > 0).map((lane) => lane.index_id);
-    names = [...names, ...tables.map(nameOf).filter((name) => waiting.includes(name))];
+    // The tables come after the lanes, or rows that were committed meanwhile would be in neither.
+    names = withRows(await loadTables(signal), lanes);
   }
   return names.find((name) => !holdsSpans(name)) ?? names.at(0);
+}
+
+/**
+ * The names of the tables that have rows, committed or waiting, the largest first.
+ * @param {Table[]} tables
+ * @param {Lane[]} lanes
+ */
+function withRows(tables, lanes) {
+  const waiting = lanes.filter((lane) => lane.pending_rows > 0).map((lane) => lane.index_id);
+  return tables
+    .filter((table) => table.committed.rows > 0 || waiting.includes(nameOf(table)))
+    .sort((a, b) => b.committed.rows - a.committed.rows)
+    .map(nameOf)
+    .filter((name) => !isSystem(name));
 }
 
 /** @param {string} name a table's, or a pattern */

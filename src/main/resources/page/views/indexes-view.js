@@ -112,7 +112,7 @@ function entry(name, table, lane, rejected) {
     table && count(table.committed.rows),
     table && bytes(table.committed.bytes),
     table && count(table.committed.files),
-    table && (retention ? duration(retention * SECOND) : h("span", { class: "quiet" }, "for ever")),
+    table && (retention ? duration(retention * SECOND) : noPolicy()),
     lane &&
       `${plural(lane.pending_rows, "row")}, ${duration(Math.max(1, lane.oldest_age_seconds ?? 0) * SECOND)}`,
     rejected !== undefined &&
@@ -142,6 +142,12 @@ function entry(name, table, lane, rejected) {
     lane?.advice &&
       h("tr", {}, h("td", { class: "advice", colspan: NUMBERS.length + 1 }, lane.advice)),
   );
+}
+
+/** The API does not tell the default, which with separate roles only the sweep knows. */
+function noPolicy() {
+  const title = "No policy of its own: rows stay for ever, unless --default-retention is set";
+  return h("span", { class: "quiet", title }, "default");
 }
 
 /**

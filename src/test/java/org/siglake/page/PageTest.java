@@ -33,7 +33,7 @@ import org.siglake.testing.TestServer;
 @Tag("services")
 class PageTest {
   private static final List<String> TENANTS =
-      List.of("empty", "text", "random", "numbers", "long", "indexes", "years", "slow");
+      List.of("empty", "text", "random", "numbers", "long", "indexes", "years", "slow", "race");
 
   private static TestServer server;
   private static Chromium chromium;
@@ -213,6 +213,7 @@ class PageTest {
       tab.expect("[data-index=orders] [data-label=Rows]").hasText("3");
       tab.expect("[data-index=orders] [data-label=Size]").containsText(Pattern.compile("[1-9].*B"));
       tab.expect("[data-index=orders] [data-label=Retention]").hasText("3,650 d");
+      tab.expect("[data-index=events] [data-label=Retention]").hasText("default");
       tab.expect("[data-index=nowhere]").containsText(Pattern.compile("unresolved.*2 rows"));
       tab.find("[data-index=orders] [data-label=Rejected] a").click();
       tab.expect(".message").containsText("no id");
@@ -267,6 +268,22 @@ class PageTest {
       tab.search("quick");
       tab.expectMessages("quick");
       assertThat(aborted).containsAll(held.stream().map(Route::request).toList());
+    }
+  }
+
+  @Test
+  void opensOnLogsThatAreCommittedWhileItChoosesATable() {
+    commit("race", "siglake-traces-default", "{}");
+    try (Tab tab = open("race", "view=indexes")) {
+      tab.expect("[data-index=events] [data-label=Rows]").hasText("0");
+      tab.page.route(
+          "**/api/v1/lanes",
+          route -> {
+            commit("race", "events", message("just in"));
+            route.resume();
+          });
+      tab.press("Search");
+      tab.expectMessages("just in");
     }
   }
 
