@@ -440,11 +440,11 @@
 
   <profiles>
     <profile>
-      <!-- mvn -Pservices test: only the tests that need rsyslogd with omelasticsearch. -->
+      <!-- mvn -Pservices verify: only the tests that need other programs. See .ci/service-tests. -->
       <id>services</id>
       <properties>
         <groups>services</groups>
-        <!-- Some of them stop a service. -->
+        <!-- A browser needs the cores to itself. -->
         <test.forks>1</test.forks>
         <excludedGroups/>
       </properties>
