@@ -9,10 +9,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -28,11 +31,12 @@ import org.springframework.util.unit.DataSize;
  * Copies of a remote warehouse's data files, which never change. The copies never take more than
  * the capacity: the least recently used go first, and a pinned one stays. Thread-safe.
  *
- * <p>Room for all the files of a pin is taken at once, so two pins never wait for each other.
+ * <p>Room for all the files of a pin is taken at once, so two pins never wait for each other. Pins
+ * take turns at the downloads, so one of few files does not wait for all those of a large one.
  */
 final class FileCache implements LocalFiles {
   private static final Logger LOG = LoggerFactory.getLogger(FileCache.class);
-  private static final int DOWNLOADS = 16;
+  static final int DOWNLOADS = 16;
   private static final long CHECK_MILLIS = 50;
 
   private final Store store;
@@ -44,19 +48,23 @@ final class FileCache implements LocalFiles {
       Executors.newFixedThreadPool(
           DOWNLOADS, new ThreadFactoryBuilder().setNameFormat("fetch-%d").setDaemon(true).build());
   private final Map<WarehouseKey, Copy> copies = new LinkedHashMap<>(16, 0.75f, true);
+  private final Queue<Copy> queued = new PriorityQueue<>(Comparator.comparingLong(c -> c.turn));
+  private long currentTurn;
   private long usedBytes;
 
   /** Guarded by the cache. */
   private static final class Copy {
     final WarehouseKey key;
     final long bytes;
+    final long turn;
     int pins;
     boolean complete;
     @Nullable Throwable failure;
 
-    Copy(WarehouseKey key, long bytes) {
+    Copy(WarehouseKey key, long bytes, long turn) {
       this.key = key;
       this.bytes = bytes;
+      this.turn = turn;
     }
   }
 
@@ -131,17 +139,18 @@ final class FileCache implements LocalFiles {
     if (!makeRoom(lengths)) {
       return false;
     }
-    lengths.forEach(
-        (key, bytes) -> {
-          Copy copy = copies.get(key);
-          if (copy == null) {
-            copy = startFetch(key, bytes);
-          } else {
-            hits.increment();
-          }
-          copy.pins++;
-          pinned.add(copy);
-        });
+    long turn = currentTurn;
+    for (Map.Entry<WarehouseKey, Long> file : lengths.entrySet()) {
+      Copy copy = copies.get(file.getKey());
+      if (copy == null) {
+        copy = new Copy(file.getKey(), file.getValue(), ++turn);
+        enqueue(copy);
+      } else {
+        hits.increment();
+      }
+      copy.pins++;
+      pinned.add(copy);
+    }
     return true;
   }
 
@@ -165,11 +174,16 @@ final class FileCache implements LocalFiles {
     return true;
   }
 
-  private Copy startFetch(WarehouseKey key, long bytes) {
-    Copy copy = new Copy(key, bytes);
-    downloads.execute(() -> fetch(copy));
-    copies.put(key, copy);
-    usedBytes += bytes;
+  private void enqueue(Copy copy) {
+    downloads.execute(() -> fetch(nextInTurn()));
+    queued.add(copy);
+    copies.put(copy.key, copy);
+    usedBytes += copy.bytes;
+  }
+
+  private synchronized Copy nextInTurn() {
+    Copy copy = queued.remove();
+    currentTurn = copy.turn;
     return copy;
   }
 

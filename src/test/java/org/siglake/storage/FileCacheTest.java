@@ -2,7 +2,9 @@ package org.siglake.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import com.google.common.reflect.Reflection;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -13,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -96,6 +100,46 @@ class FileCacheTest {
     }
     readers.forEach(CompletableFuture::join);
     assertThat(cached()).hasSize(3);
+  }
+
+  @Test
+  void smallPinDoesNotWaitForAllTheDownloadsOfALargeOne() throws IOException {
+    int small = 3 * FileCache.DOWNLOADS;
+    for (int file = FILES; file <= small; file++) {
+      write(file, bytes(file));
+    }
+    List<Object> begun = new CopyOnWriteArrayList<>();
+    Semaphore gate = new Semaphore(0);
+    Store slow =
+        Reflection.newProxy(
+            Store.class,
+            (proxy, method, arguments) -> {
+              begun.add(arguments[0]);
+              gate.acquire();
+              return method.invoke(store, arguments);
+            });
+    cache.close();
+    ScratchDirectory copies = ScratchDirectory.claim(new LocalDisk(), directory.resolve("cache"));
+    cache = new FileCache(slow, copies, DataSize.ofMegabytes(1), metrics);
+    CompletableFuture<Pin> large =
+        CompletableFuture.supplyAsync(() -> pin(IntStream.range(0, small).toArray()));
+    await().until(() -> begun.size() == FileCache.DOWNLOADS);
+
+    // Each check lets one more download end, and the next begin.
+    Runnable oneMore =
+        () -> {
+          int before = begun.size();
+          if (begun.contains(key(small))) {
+            gate.release(small + 1);
+          } else {
+            gate.release();
+            await().until(() -> begun.size() > before);
+          }
+        };
+    cache.pin(lengths(small), oneMore).close();
+    large.join().close();
+
+    assertThat(begun.indexOf(key(small))).isLessThan(FileCache.DOWNLOADS + 2);
   }
 
   private void readAtRandom(Random random) {
