@@ -26,7 +26,7 @@ SELECT id FROM logs WHERE message = 'it''s "fine"' OR match_terms(message, 'x'')
 -- Where the engines differ by themselves
 SELECT t, TRY_CAST(t::text AS bigint), TRY_CAST(t::text AS double) FROM (VALUES ('5'), ('-07'), ('5d'), ('10.0.0.1'), ('٣'), (''), ('99999999999999999999'), (NULL)) v (t)
 SELECT TRY_CAST(t::text AS bigint) FROM (VALUES ('1.5')) v (t)
-SELECT t, t ~ '^\d+$', t ~ '\w\s[a-c]{1,2}.', upper(t), trim(t), replace(t, '', 'x') FROM (VALUES ('12'), ('٣'), ('é ab'), ('e abß'), (' x ')) v (t)
+SELECT t, t ~ '^\d+$', t ~ '\w\s[a-c]{1,2}.', upper(t), trim(t), ltrim(t), rtrim(t), trim(t, '1 '), replace(t, '', 'x') FROM (VALUES ('12'), ('٣'), ('é ab'), ('e abß'), (' x '), (' 　x	')) v (t)
 SELECT id, CAST(latency AS bigint), round(latency), round(-latency, 2), greatest(status, value), split_part(message, ' ', 3), md5(message), ends_with(message, 'full') FROM logs
 SELECT latency::text FROM logs
 SELECT n / 3 FROM (SELECT id * 1.5 AS n FROM logs) t

@@ -49,9 +49,6 @@ final class TrinoDialect implements Dialect {
           ends_with        starts_with(reverse($1), reverse($2))
           replace          IF($2 = '' AND $3 IS NOT NULL, $1, replace($*))
           split_part       IF($1 || $2 IS NOT NULL AND $3 IS NOT NULL, coalesce(split_part($*), ''))
-          btrim/2          trim($*)
-          ltrim/2          ltrim($*)
-          rtrim/2          rtrim($*)
           sign             CAST(sign($1) AS INTEGER)
           floor            floor($1 * 1e0)
           ceil             ceil($1 * 1e0)
@@ -84,6 +81,13 @@ final class TrinoDialect implements Dialect {
                       + " stddev_samp variance var_pop var_samp covar_pop covar_samp array_agg"
                       + " row_number rank dense_rank percent_rank cume_dist ntile lag lead"
                       + " first_value last_value nth_value"));
+
+  /** What the embedded engine trims. Trino would take tabs and line breaks too. */
+  private static final String SPACES =
+      IntStream.rangeClosed(0, Character.MAX_VALUE)
+          .filter(c -> Character.getType(c) == Character.SPACE_SEPARATOR)
+          .mapToObj(Character::toString)
+          .collect(Collectors.joining());
 
   /** The operators whose operands take their type from each other. */
   private static final Set<SqlKind> COMPARISONS =
@@ -138,7 +142,8 @@ final class TrinoDialect implements Dialect {
       case "to_timestamp" -> times.constant(call).orElseThrow(() -> TrinoSql.refuse(call, name));
       case "substr", "substring" -> substring(call);
       case "round" -> call.operandCount() == 1 ? "round($1)" : round(call);
-
+      case "trim", "btrim" -> trim("trim", call);
+      case "ltrim", "rtrim" -> trim(name, call);
       default -> {
         String listed =
             FUNCTIONS.getOrDefault(name + "/" + call.operandCount(), FUNCTIONS.get(name));
@@ -148,6 +153,10 @@ final class TrinoDialect implements Dialect {
         yield requireNonNullElse(listed, name + "($*)");
       }
     };
+  }
+
+  private static String trim(String name, SqlCall call) {
+    return name + (call.operandCount() == 1 ? "($1, " + TrinoSql.string(SPACES) + ")" : "($*)");
   }
 
   private static String substring(SqlCall call) {
