@@ -171,6 +171,11 @@ public final class TableState {
         "2",
         TableProperties.PARQUET_COMPRESSION,
         "zstd",
+        // A merge of small files leaves a manifest for each, which an idle table would keep.
+        TableProperties.MANIFEST_MIN_MERGE_COUNT,
+        "8",
+        TableProperties.MANIFEST_TARGET_SIZE_BYTES,
+        "524288",
         // Each metadata file repeats the one before, so to keep them all takes quadratic space.
         TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
         "true",
