@@ -37,7 +37,7 @@ class ChartIT {
   void aRowPassesThroughTheRenderedPods() throws IOException {
     try (Issuer issuer = new Issuer();
         Containers containers = new Containers(directory, services)) {
-      containers.allow(issuer.url());
+      containers.standIn(issuer.url(), issuer.url());
       chart =
           Chart.render(
               "query.walBuffer.enabled=true,auth.tokensSecret.name=tokens,auth.requireScopes=true",

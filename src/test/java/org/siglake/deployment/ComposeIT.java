@@ -42,6 +42,8 @@ class ComposeIT {
         .hasSameSizeAs(compose.findValues("published"))
         .containsOnly("127.0.0.1");
     try (Containers containers = new Containers(directory, services)) {
+      // Without its profile no Trino runs, and Siglake must start all the same.
+      containers.standIn("http://trino:8080", "http://" + freeAddress());
       JarServer server = containers.start(container(compose.get("siglake")));
       String address = freeAddress();
       Process prometheus = startPrometheus(address, server);

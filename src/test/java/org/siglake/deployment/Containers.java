@@ -40,9 +40,9 @@ final class Containers implements AutoCloseable {
     addresses.put("0.0.0.0", "127.0.0.1");
   }
 
-  /** Lets a container name a server that the test runs. */
-  void allow(String url) {
-    addresses.put(url, url);
+  /** Lets a container name a further server, for which one of the test's own then stands. */
+  void standIn(String rendered, String local) {
+    addresses.put(rendered, local);
   }
 
   JarServer start(Container container) throws IOException {
