@@ -87,7 +87,8 @@ public final class FileIndex {
         rows,
         (group, ranges) -> {
           if (!group.chunks().containsKey(column.fieldId())) {
-            return allOrNone(group, false);
+            // A promoted column that the file lacks has values all the same.
+            return allOrNone(group, true);
           }
           RoaringBitmap own =
               RoaringBitmap.addOffset(

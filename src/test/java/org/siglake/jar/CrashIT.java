@@ -17,12 +17,16 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.testing.JarServer;
 import org.siglake.testing.TestServer;
 
-/** Stops the real jar in the ways that machines do. */
+/**
+ * Stops the real jar in the ways that machines do. Its many starts keep it out of the default run.
+ */
+@Tag("services")
 class CrashIT {
   private static final int WRITERS = 4;
   private static final int ROWS_PER_REQUEST = 50;
