@@ -89,9 +89,8 @@ public final class Lanes {
 
   private @Nullable String stall(Backlog.Pending pending) {
     if (!pending.unreadable().isEmpty()) {
-      return ("Segment %s is missing, damaged or from a newer release, and its writer's later ones"
-              + " wait behind it. Restart the ingest server to let new rows pass.")
-          .formatted(pending.unreadable().get(0));
+      return pending.obstacles().get(pending.unreadable().get(0))
+          + " Its writer's later segments wait behind it.";
     }
     return oldestAge(pending).filter(age -> age.compareTo(STALLED_AGE) >= 0).isPresent()
         ? "Check that a compactor is running, and what its log says of this index."

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
+import org.siglake.wal.DamagedSegments;
 import org.siglake.wal.Lane;
 import org.siglake.wal.SegmentId;
 import org.siglake.wal.Wal;
@@ -24,7 +25,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Measures the sealed segments that wait in the whole WAL, whichever compactor drains them. A
- * survey lists two directories for each lane, and reads a header only when a writer has a new
+ * survey lists three directories for each lane, and reads a header only when a writer has a new
  * oldest segment. Surveys must not overlap; the gauges may be read from any thread.
  */
 final class BacklogMetrics {
@@ -35,13 +36,17 @@ final class BacklogMetrics {
   private final Clock clock;
   private Map<Head, Instant> heads = Map.of();
   private Set<Lane> unresolved = Set.of();
-  private volatile Survey latest = new Survey(0, 0, 0, Optional.empty());
+  private volatile Survey latest = new Survey(0, 0, 0, 0, Optional.empty());
 
   /** The oldest segment that one writer has waiting in one lane. */
   private record Head(Lane lane, SegmentId id) {}
 
   private record Survey(
-      int drainingLanes, int unresolvedLanes, long segments, Optional<Instant> oldest) {}
+      int drainingLanes,
+      int unresolvedLanes,
+      long segments,
+      long setAside,
+      Optional<Instant> oldest) {}
 
   BacklogMetrics(Wal wal, Tables tables, Clock clock, MeterRegistry registry) {
     this.wal = wal;
@@ -53,6 +58,8 @@ final class BacklogMetrics {
         .tag("state", "unresolved")
         .register(registry);
     Gauge.builder("siglake.compactor.waiting.segments", () -> latest.segments()).register(registry);
+    Gauge.builder("siglake.compactor.set.aside.segments", () -> latest.setAside())
+        .register(registry);
     Gauge.builder("siglake.compactor.drain.lag.seconds", this::lagSeconds).register(registry);
   }
 
@@ -60,7 +67,9 @@ final class BacklogMetrics {
     Map<Head, Instant> found = new HashMap<>();
     Set<Lane> waiting = new HashSet<>();
     long segments = 0;
+    long setAside = 0;
     for (Lane lane : wal.lanes()) {
+      setAside += new DamagedSegments(wal).list(lane).size();
       Set<WriterId> writers = new HashSet<>();
       for (SegmentId id : wal.sealedBacklog(lane).sealed()) {
         segments++;
@@ -78,7 +87,9 @@ final class BacklogMetrics {
             .filter(head -> !unresolved.contains(head.getKey().lane()))
             .map(Map.Entry::getValue)
             .min(Comparator.naturalOrder());
-    latest = new Survey(waiting.size() - unresolved.size(), unresolved.size(), segments, oldest);
+    latest =
+        new Survey(
+            waiting.size() - unresolved.size(), unresolved.size(), segments, setAside, oldest);
   }
 
   /** Worked out when it is asked for, so that it goes on rising if a survey hangs. */

@@ -1,17 +1,16 @@
 package org.siglake.compaction;
 
+import com.google.common.math.LongMath;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.siglake.table.PendingDeletes;
 import org.siglake.table.TableState;
 import org.siglake.wal.Backlog;
@@ -20,9 +19,6 @@ import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentId;
 import org.siglake.wal.SegmentSummary;
-import org.siglake.wal.UnreadableSegmentException;
-import org.siglake.wal.Wal;
-import org.siglake.wal.WriterId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,15 +26,13 @@ import org.slf4j.LoggerFactory;
 final class BatchPlanner {
   private static final Logger LOG = LoggerFactory.getLogger(BatchPlanner.class);
 
-  private final Wal wal;
   private final DrainSettings settings;
   private final int maxSlices;
   private final Clock clock;
   private final DrainMetrics metrics;
   private final Map<Lane, Set<SegmentId>> held = new HashMap<>();
 
-  BatchPlanner(Wal wal, DrainSettings settings, int maxSlices, Clock clock, DrainMetrics metrics) {
-    this.wal = wal;
+  BatchPlanner(DrainSettings settings, int maxSlices, Clock clock, DrainMetrics metrics) {
     this.settings = settings;
     this.maxSlices = maxSlices;
     this.clock = clock;
@@ -50,25 +44,31 @@ final class BatchPlanner {
    *
    * @param cut those of the segments that have more rows, beyond the fence of a delete task
    */
-  record Batch(List<Segment> segments, List<Segment> cut) {}
+  record Batch(List<Segment> segments, List<Segment> cut) {
+    /** The segments that the commit finishes. */
+    List<Segment> whole() {
+      return segments.stream().filter(segment -> !cut.contains(segment)).toList();
+    }
+  }
 
   /** Each writer's segments in order from the table's frontier, up to the size of a batch. */
   Batch next(Backlog backlog, TableState table) throws IOException {
     Optional<Frontier> fence = PendingDeletes.limit(table);
     Batch batch = new Batch(new ArrayList<>(), new ArrayList<>());
-    Map<WriterId, List<SegmentId>> byWriter =
-        backlog.sealed().stream().collect(Collectors.groupingBy(SegmentId::writer));
     List<List<Segment>> runs = new ArrayList<>();
-    for (List<SegmentId> ids : byWriter.values()) {
-      runs.add(run(backlog.lane(), ids, table.frontier()));
+    Map<SegmentId, String> obstacles = new HashMap<>();
+    for (Backlog.Run run : backlog.runs(table.frontier(), fullBytes())) {
+      runs.add(run.segments());
+      obstacles.putAll(run.obstacles());
     }
+    hold(backlog.lane(), obstacles);
     // The writer that has waited longest goes first, so that a busy one starves no other.
     runs.removeIf(List::isEmpty);
     runs.sort(Comparator.comparing(run -> run.get(0).summary().created()));
     long bytes = 0;
     for (Segment segment : runs.stream().flatMap(List::stream).toList()) {
       Optional<Segment> part = fence.isEmpty() ? Optional.of(segment) : fence.get().behind(segment);
-      if (part.isPresent() && !isFull(bytes)) {
+      if (part.isPresent() && bytes < fullBytes()) {
         batch.segments().add(part.get());
         bytes += part.get().end();
         if (part.get().end() < segment.end()) {
@@ -96,52 +96,34 @@ final class BatchPlanner {
             .anyMatch(summary -> summary.urgent() || summary.isOlderThan(settings.maxAge(), now));
   }
 
-  /** Leaves a segment, and with it the later ones of its writer, alone until the next start. */
-  void hold(Lane lane, SegmentId id, String problem) {
-    if (held.computeIfAbsent(lane, key -> new HashSet<>()).add(id)) {
-      metrics.failed();
-      LOG.error("{} Its writer's later segments in {} wait behind it.", problem, lane);
-    }
-  }
-
+  /** Whether a segment that is missing, or of a newer version, was in the way of some lane. */
   boolean holdsAny() {
     return !held.isEmpty();
   }
 
-  private List<Segment> run(Lane lane, List<SegmentId> ids, Frontier frontier) throws IOException {
-    WriterId writer = ids.get(0).writer();
-    List<Segment> run = new ArrayList<>();
-    long bytes = 0;
-    SegmentId expected = frontier.next(writer);
-    for (SegmentId id : ids) {
-      if (frontier.hasPassed(id)) {
-        continue;
-      }
-      if (isFull(bytes) || held.getOrDefault(lane, Set.of()).contains(expected)) {
-        break;
-      }
-      // By number, not from the listing, which may have missed a segment that was being sealed.
-      Optional<Segment> segment = describe(lane, expected);
-      if (segment.isEmpty()) {
-        break;
-      }
-      run.add(frontier.ahead(segment.get()));
-      bytes += segment.get().summary().length();
-      expected = expected.successor();
-    }
-    return run;
+  /** Forgets what was in the way of a lane that has nothing more to commit. */
+  void release(Lane lane) {
+    held.remove(lane);
   }
 
-  private Optional<Segment> describe(Lane lane, SegmentId id) throws IOException {
-    try {
-      return wal.describe(lane, id);
-    } catch (UnreadableSegmentException e) {
-      hold(lane, id, String.valueOf(e.getMessage()));
-      return Optional.empty();
+  /** Each is reported once, and looked for again each time: a missing one may only be late. */
+  private void hold(Lane lane, Map<SegmentId, String> obstacles) {
+    Set<SegmentId> known = held.getOrDefault(lane, Set.of());
+    obstacles.forEach(
+        (id, problem) -> {
+          if (!known.contains(id)) {
+            metrics.failed();
+            LOG.error("{} Its writer's later segments wait behind it.", problem);
+          }
+        });
+    if (obstacles.isEmpty()) {
+      release(lane);
+    } else {
+      held.put(lane, obstacles.keySet());
     }
   }
 
-  private boolean isFull(long bytes) {
-    return bytes / maxSlices >= settings.maxBytes().toBytes();
+  private long fullBytes() {
+    return LongMath.saturatedMultiply(settings.maxBytes().toBytes(), maxSlices);
   }
 }

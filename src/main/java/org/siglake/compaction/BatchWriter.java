@@ -86,8 +86,7 @@ final class BatchWriter implements AutoCloseable {
   }
 
   private void add(Segment segment) throws IOException {
-    try (SegmentReader reader = wal.open(segment.lane(), segment.id())) {
-      reader.seek(segment.start());
+    try (SegmentReader reader = wal.open(segment)) {
       while (reader.position() < segment.end()) {
         MappedRows mapped = mapper.map(reader.nextBatch(segment.end()), allocator);
         rows.add(mapped.columns());

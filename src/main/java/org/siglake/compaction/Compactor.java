@@ -61,7 +61,7 @@ public final class Compactor {
     this.claims = claims;
     this.clock = clock;
     this.metrics = new DrainMetrics(registry);
-    BatchPlanner planner = new BatchPlanner(wal, settings, memory.drainThreads(), clock, metrics);
+    BatchPlanner planner = new BatchPlanner(settings, memory.drainThreads(), clock, metrics);
     this.drain = new Drain(wal, indexes, tables, rejects, mapping, memory, planner, metrics);
   }
 

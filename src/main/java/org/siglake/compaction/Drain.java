@@ -1,7 +1,6 @@
 package org.siglake.compaction;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,8 +20,10 @@ import org.siglake.table.PendingDeletes;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.wal.Backlog;
+import org.siglake.wal.DamagedSegments;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
+import org.siglake.wal.Salvage;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentId;
 import org.siglake.wal.Wal;
@@ -47,6 +48,7 @@ final class Drain {
   private final BatchPlanner planner;
   private final Rejects rejects;
   private final PendingDeletes deletes;
+  private final DamagedSegments damaged;
   private final Set<Lane> unresolved = new HashSet<>();
 
   /** Which batches to commit. */
@@ -74,6 +76,7 @@ final class Drain {
     this.planner = planner;
     this.rejects = rejects;
     this.deletes = new PendingDeletes(tables, wal);
+    this.damaged = new DamagedSegments(wal);
   }
 
   /**
@@ -84,6 +87,7 @@ final class Drain {
   boolean step(Lane lane, Scope scope) throws IOException {
     Backlog backlog = wal.sealedBacklog(lane);
     if (backlog.isEmpty()) {
+      planner.release(lane);
       return false;
     }
     Optional<TableState> table = indexes.resolve(backlog);
@@ -99,6 +103,11 @@ final class Drain {
     boolean hurried = scope == Scope.ALL || PendingDeletes.limit(pinned).isPresent();
     if (batch.segments().isEmpty() || !(hurried || planner.isDue(batch.segments()))) {
       return false;
+    }
+    for (Segment segment : batch.segments()) {
+      if (segment.salvage() != null) {
+        damaged.setAside(segment);
+      }
     }
     commit(pinned, batch);
     // The next step settles this commit, as it would one that a rival or a dead process had made.
@@ -152,8 +161,7 @@ final class Drain {
         outcome = tables.append(table, append(table, rejectedTable, batch, written));
       } catch (BatchWriter.SegmentFault fault) {
         writer.discard();
-        planner.hold(fault.segment.lane(), fault.segment.id(), String.valueOf(fault.getMessage()));
-        wal.markDamaged(fault.segment.lane(), fault.segment.id());
+        requireNewDamage(fault);
         return;
       } catch (IOException | RuntimeException | OutOfMemoryError e) {
         writer.discard();
@@ -166,15 +174,38 @@ final class Drain {
         writer.discard();
       } else {
         metrics.committed(written.files(), written.rejectedFiles(), written.misfits());
+        batch.whole().forEach(this::reportDamage);
       }
+    }
+  }
+
+  /**
+   * The next batch passes over damage that a second reading shows too. Anything else is tried
+   * again.
+   */
+  private void requireNewDamage(BatchWriter.SegmentFault fault) throws IOException {
+    Segment met = fault.segment;
+    Salvage found = wal.describe(met.lane(), met.id()).map(Segment::salvage).orElse(null);
+    if (found == null || found.equals(met.salvage())) {
+      throw fault;
+    }
+  }
+
+  private void reportDamage(Segment committed) {
+    Salvage salvage = committed.salvage();
+    if (salvage != null) {
+      metrics.damaged();
+      LOG.error(
+          "A damaged WAL segment is set aside as {}: {}. What was intact is committed.",
+          damaged.path(committed.lane(), committed.id()),
+          salvage.loss());
     }
   }
 
   private static Append append(
       TableState table, TableState rejectedTable, Batch batch, BatchWriter.Written written) {
     Map<String, Long> watermarks = new HashMap<>();
-    List<Segment> whole = new ArrayList<>(batch.segments());
-    whole.removeAll(batch.cut());
+    List<Segment> whole = batch.whole();
     for (Segment segment : whole) {
       watermarks.merge(segment.id().writer().value(), segment.id().number(), Math::max);
     }

@@ -16,6 +16,7 @@ final class DrainMetrics {
   private final Counter strictResidual;
   private final Counter unresolved;
   private final Counter failures;
+  private final Counter damaged;
 
   DrainMetrics(MeterRegistry registry) {
     commits = registry.counter("siglake.compactor.commits");
@@ -26,6 +27,7 @@ final class DrainMetrics {
     strictResidual = registry.counter("siglake.compactor.strict.residual.rows");
     unresolved = registry.counter("siglake.compactor.index.unresolved");
     failures = registry.counter("siglake.compactor.failures");
+    damaged = registry.counter("siglake.compactor.damaged.segments");
   }
 
   void committed(List<DataFile> files, List<DataFile> rejectedFiles, Misfits misfits) {
@@ -39,6 +41,10 @@ final class DrainMetrics {
 
   void unresolved(long segments) {
     unresolved.increment((double) segments);
+  }
+
+  void damaged() {
+    damaged.increment();
   }
 
   void failed() {

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.MappedRows;
@@ -21,6 +22,7 @@ import org.siglake.platform.SiglakeException;
 import org.siglake.table.ConfigVersion;
 import org.siglake.table.TableState;
 import org.siglake.wal.Lane;
+import org.siglake.wal.Salvage;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentId;
 import org.siglake.wal.SegmentReader;
@@ -41,7 +43,9 @@ final class MappedBatches {
   private final Cache<Key, Bounds> bounds =
       Caffeine.newBuilder().maximumSize(BOUNDED_SEGMENTS).build();
 
-  private record Key(Lane lane, SegmentId segment, long start, ConfigVersion config) {}
+  /** What was read around damage must not serve a query that has no warning of it. */
+  private record Key(
+      Lane lane, SegmentId segment, long start, @Nullable Salvage salvage, ConfigVersion config) {}
 
   /** The mapped rows of the frames up to a position, as an Arrow IPC stream. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -85,7 +89,7 @@ final class MappedBatches {
     if (cached != null && cached.end() <= segment.end()) {
       return cached;
     }
-    try (SegmentReader reader = wal.open(segment.lane(), segment.id())) {
+    try (SegmentReader reader = wal.open(segment)) {
       reader.seek(start);
       List<EncodedRows> frames = reader.nextBatch(segment.end());
       try (MappedRows rows =
@@ -100,15 +104,14 @@ final class MappedBatches {
       }
     } catch (UnreadableSegmentException e) {
       throw new SiglakeException(
-          ErrorCode.INTERNAL,
-          "WAL segment %s of \"%s\" is damaged. Once the compactor has met it, queries leave it out."
-              .formatted(segment.id(), segment.lane().index()),
+          ErrorCode.UNAVAILABLE,
+          e.getMessage() + " Run the query again, for the rows that are left and a warning.",
           e);
     }
   }
 
   private static Key key(TableState table, Segment segment, long start) {
-    return new Key(segment.lane(), segment.id(), start, table.configVersion());
+    return new Key(segment.lane(), segment.id(), start, segment.salvage(), table.configVersion());
   }
 
   private static TimeRange timesOf(TableState table, VectorSchemaRoot rows) {

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.IndexedRows;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.RowMapper;
@@ -20,6 +21,7 @@ import org.siglake.table.ConfigVersion;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.wal.Lane;
+import org.siglake.wal.Salvage;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentId;
 import org.siglake.wal.SegmentReader;
@@ -54,13 +56,20 @@ final class SegmentIndexes implements AutoCloseable {
   private record Interest(TableState table, TableFiles storage) {}
 
   private record Key(
-      Lane lane, SegmentId segment, long start, long end, ConfigVersion config, int schemaId) {
+      Lane lane,
+      SegmentId segment,
+      long start,
+      long end,
+      @Nullable Salvage salvage,
+      ConfigVersion config,
+      int schemaId) {
     static Key of(TableState table, Segment segment) {
       return new Key(
           segment.lane(),
           segment.id(),
           segment.start(),
           segment.end(),
+          segment.salvage(),
           table.configVersion(),
           table.schema().schemaId());
     }
@@ -129,8 +138,7 @@ final class SegmentIndexes implements AutoCloseable {
   private Optional<List<IndexedRows>> index(Interest interest, Segment segment) throws IOException {
     RowMapper mapper = new RowMapper(interest.table().config().docMapping(), mapping);
     try (BufferAllocator allocator = new RootAllocator();
-        SegmentReader reader = wal.open(segment.lane(), segment.id())) {
-      reader.seek(segment.start());
+        SegmentReader reader = wal.open(segment)) {
       return interest
           .storage()
           .indexInMemory(

@@ -1,7 +1,10 @@
 package org.siglake.freshness;
 
+import static java.util.Objects.requireNonNull;
+
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.MappingSettings;
@@ -11,6 +14,7 @@ import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
+import org.siglake.wal.Segment;
 import org.siglake.wal.Wal;
 import org.siglake.wal.WalWriter;
 
@@ -79,11 +83,18 @@ public final class WalBuffer implements AutoCloseable {
     indexes.queried(table, storage, pending.segments());
     metrics.rows.set(rows.maxRowCount());
     metrics.used.increment(rows.maxRowCount() > 0 ? 1 : 0);
-    return new Pinned(
-        rows,
-        pending.unreadable().stream()
-            .map("The rows of WAL segment %s are left out: it is unreadable."::formatted)
-            .toList());
+    return new Pinned(rows, warnings(pending));
+  }
+
+  private static List<String> warnings(Backlog.Pending pending) {
+    List<String> warnings = new ArrayList<>();
+    pending.obstacles().values().forEach(problem -> warnings.add("Rows are left out. " + problem));
+    for (Segment segment : pending.damaged()) {
+      warnings.add(
+          "Rows are left out. WAL segment %s of %s is damaged: %s."
+              .formatted(segment.id(), segment.lane(), requireNonNull(segment.salvage()).loss()));
+    }
+    return warnings;
   }
 
   private Pinned refuseForSegments(TableState table) {

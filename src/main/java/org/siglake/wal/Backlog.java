@@ -3,11 +3,10 @@ package org.siglake.wal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.TreeMap;
 
 /**
  * The segments of a lane that were not marked as committed at one moment. Immutable.
@@ -22,11 +21,20 @@ public final class Backlog {
   private final SortedSet<SegmentId> sealed;
 
   /**
-   * What lies ahead of a frontier. An unreadable segment is missing, damaged or of a newer version.
+   * What lies ahead of a frontier.
+   *
+   * @param segments those that have rows to read
+   * @param damaged those that have lost rows, whether or not any are left
+   * @param obstacles why each segment that is missing, or of a newer version, cannot be read
    */
-  public record Pending(List<Segment> segments, List<SegmentId> unreadable) {
+  public record Pending(
+      List<Segment> segments, List<Segment> damaged, SortedMap<SegmentId, String> obstacles) {
     public boolean isEmpty() {
-      return segments.isEmpty() && unreadable.isEmpty();
+      return segments.isEmpty() && damaged.isEmpty() && obstacles.isEmpty();
+    }
+
+    public List<SegmentId> unreadable() {
+      return List.copyOf(obstacles.keySet());
     }
 
     public long rows() {
@@ -36,10 +44,17 @@ public final class Backlog {
     /** The segments that no unreadable one holds back. */
     public List<Segment> committable() {
       return segments.stream()
-          .filter(segment -> unreadable.stream().noneMatch(bad -> bad.precedes(segment.id())))
+          .filter(
+              segment -> obstacles.keySet().stream().noneMatch(bad -> bad.precedes(segment.id())))
           .toList();
     }
   }
+
+  /** One writer's sealed segments from a frontier on, in order, and what was in their way. */
+  public record Run(List<Segment> segments, SortedMap<SegmentId, String> obstacles) {}
+
+  /** How far to follow a writer. */
+  private record Reach(long bytes, long rows, boolean pastGaps) {}
 
   Backlog(Wal wal, Lane lane, List<Segment> active, SortedSet<SegmentId> sealed) {
     this.wal = wal;
@@ -66,7 +81,7 @@ public final class Backlog {
   }
 
   public Pending ahead(Frontier frontier) throws IOException {
-    return ahead(frontier, Integer.MAX_VALUE);
+    return ahead(frontier, Long.MAX_VALUE);
   }
 
   /** Whether anything at all waits beyond a frontier. It reads no more than it must. */
@@ -74,45 +89,65 @@ public final class Backlog {
     return !ahead(frontier, 1).isEmpty();
   }
 
-  private Pending ahead(Frontier frontier, int enough) throws IOException {
-    List<Segment> whole = new ArrayList<>(active);
-    whole.removeIf(segment -> frontier.hasPassed(segment.id()));
-    List<SegmentId> unreadable = new ArrayList<>();
-    List<SegmentId> damaged = sealed.isEmpty() ? List.of() : wal.markedDamaged(lane);
-    int found = 0;
-    for (SegmentId id : expectedSealed(frontier)) {
-      try {
-        if (damaged.contains(id)) {
-          unreadable.add(id);
-        } else if (found < enough) {
-          Optional<Segment> segment = wal.describe(lane, id);
-          segment.ifPresent(whole::add);
-          found += segment.filter(it -> frontier.ahead(it).rows() > 0).isPresent() ? 1 : 0;
-        }
-      } catch (UnreadableSegmentException e) {
-        unreadable.add(id);
-      }
-    }
-    return new Pending(
-        whole.stream().map(frontier::ahead).filter(rest -> rest.rows() > 0).toList(), unreadable);
+  /** What a commit may take of each writer: segments without a gap, until they reach a size. */
+  public List<Run> runs(Frontier frontier, long bytes) throws IOException {
+    return walk(frontier, new Reach(bytes, Long.MAX_VALUE, false));
   }
 
-  /**
-   * The listed segments ahead of a frontier, and the first of each run that is missing among them.
-   */
-  private List<SegmentId> expectedSealed(Frontier frontier) {
-    List<SegmentId> ids = new ArrayList<>();
-    Map<WriterId, SegmentId> next = new HashMap<>();
-    for (SegmentId id : sealed) {
-      if (!frontier.hasPassed(id)) {
-        SegmentId expected = next.getOrDefault(id.writer(), frontier.next(id.writer()));
-        if (!expected.equals(id) && active.stream().noneMatch(open -> open.id().equals(expected))) {
-          ids.add(expected);
-        }
-        ids.add(id);
-        next.put(id.writer(), id.successor());
-      }
+  private Pending ahead(Frontier frontier, long enoughRows) throws IOException {
+    List<Segment> segments = new ArrayList<>();
+    active.stream()
+        .filter(segment -> !frontier.hasPassed(segment.id()))
+        .forEach(segment -> segments.add(frontier.ahead(segment)));
+    SortedMap<SegmentId, String> obstacles = new TreeMap<>();
+    for (Run run : walk(frontier, new Reach(Long.MAX_VALUE, enoughRows, true))) {
+      segments.addAll(run.segments());
+      obstacles.putAll(run.obstacles());
     }
-    return ids;
+    return new Pending(
+        segments.stream().filter(segment -> segment.rows() > 0).toList(),
+        segments.stream().filter(Segment::lacksRows).toList(),
+        obstacles);
+  }
+
+  private List<Run> walk(Frontier frontier, Reach reach) throws IOException {
+    SortedMap<WriterId, SegmentId> lasts = new TreeMap<>();
+    sealed.forEach(id -> lasts.put(id.writer(), id));
+    List<Run> runs = new ArrayList<>();
+    for (SegmentId last : lasts.values()) {
+      runs.add(walk(frontier, last, reach));
+    }
+    return runs;
+  }
+
+  /** By number, since a listing may miss a segment that is sealed meanwhile, yet show the next. */
+  private Run walk(Frontier frontier, SegmentId last, Reach reach) throws IOException {
+    Run run = new Run(new ArrayList<>(), new TreeMap<>());
+    long bytes = 0;
+    long rows = 0;
+    SegmentId id = frontier.next(last.writer());
+    while (!last.precedes(id) && bytes < reach.bytes() && rows < reach.rows()) {
+      Segment segment = null;
+      try {
+        segment = isActive(id) ? null : wal.describe(lane, id).map(frontier::ahead).orElse(null);
+      } catch (UnreadableSegmentException e) {
+        run.obstacles().put(id, String.valueOf(e.getMessage()));
+      }
+      if (segment != null) {
+        run.segments().add(segment);
+        bytes += segment.end();
+        rows += segment.rows();
+      } else if (!reach.pastGaps()) {
+        break;
+      }
+      // A gap may be millions wide, and its first number stands for all of it.
+      boolean inGap = run.obstacles().containsKey(id) && !sealed.contains(id);
+      id = inGap ? sealed.tailSet(id).first() : id.successor();
+    }
+    return run;
+  }
+
+  private boolean isActive(SegmentId id) {
+    return active.stream().anyMatch(segment -> segment.id().equals(id));
   }
 }

@@ -106,9 +106,7 @@ public final class Frontier {
       return whole;
     }
     // A power cut may have left the segment shorter than it was when the frontier was drawn.
-    long start = Math.min(at.offset(), whole.end());
-    return new Segment(
-        whole.lane(), whole.id(), whole.summary(), start, Math.max(0, whole.rows() - at.rows()));
+    return whole.from(Math.min(at.offset(), whole.end()), at.rows());
   }
 
   /** What lies behind the frontier in a segment, if anything does. */

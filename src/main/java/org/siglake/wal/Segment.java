@@ -1,23 +1,56 @@
 package org.siglake.wal;
 
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The frames of a segment from one position to another: all of a sealed one, or as much of an
  * active one as had been written at some moment, less what a {@link Frontier} has passed.
+ *
+ * @param salvage which frames are left, if the segment is known to be damaged
  */
-public record Segment(Lane lane, SegmentId id, SegmentSummary summary, long start, long rows) {
+public record Segment(
+    Lane lane,
+    SegmentId id,
+    SegmentSummary summary,
+    long start,
+    long rows,
+    @Nullable Salvage salvage) {
+
   Segment(Lane lane, SegmentId id, SegmentSummary summary) {
-    this(lane, id, summary, SegmentFormat.HEADER_BYTES, summary.rows());
+    this(lane, id, summary, SegmentFormat.HEADER_BYTES, summary.rows(), null);
+  }
+
+  /** A damaged segment. It keeps its length, and is urgent, so that it is set aside at once. */
+  static Segment salvaged(Lane lane, SegmentId id, Salvage salvage, Instant created) {
+    SegmentSummary intact = salvage.summary(created);
+    SegmentSummary summary =
+        new SegmentSummary(created, salvage.length(), intact.rows(), intact.times(), true);
+    return new Segment(lane, id, summary, SegmentFormat.HEADER_BYTES, summary.rows(), salvage);
   }
 
   public long end() {
     return summary.length();
   }
 
-  /** Cut short at a frame, before which the whole segment has so many rows. */
+  /** Whether damage has taken rows from between the two positions. */
+  public boolean lacksRows() {
+    return salvage != null && salvage.losesRows(start, end());
+  }
+
+  /** From a frame on, before which the segment was written with so many rows. */
+  Segment from(long position, long rowsBefore) {
+    long left = salvage == null ? Math.max(0, rows - rowsBefore) : salvage.rows(position, end());
+    return new Segment(lane, id, summary, position, left, salvage);
+  }
+
+  /** Cut short at a frame, before which the segment was written with so many rows. */
   Segment upTo(long position, long rowsBefore) {
     SegmentSummary part =
         new SegmentSummary(
             summary.created(), position, rowsBefore, summary.times(), summary.urgent());
-    return new Segment(lane, id, part, start, rows - (summary.rows() - rowsBefore));
+    long left =
+        salvage == null ? rows - (summary.rows() - rowsBefore) : salvage.rows(start, position);
+    return new Segment(lane, id, part, start, left, salvage);
   }
 }

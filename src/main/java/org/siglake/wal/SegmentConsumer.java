@@ -4,7 +4,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -14,6 +16,8 @@ import org.apache.arrow.memory.RootAllocator;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.JsonRows;
 import org.siglake.storage.LocalDisk;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Follows the sealed segments of one lane, beside the compactor, from any process that mounts the
@@ -30,6 +34,7 @@ import org.siglake.storage.LocalDisk;
  * }</pre>
  */
 public final class SegmentConsumer implements Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(SegmentConsumer.class);
   private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9_-]{0,127}");
   private static final int SEGMENTS_PER_POLL = 256;
 
@@ -38,6 +43,7 @@ public final class SegmentConsumer implements Closeable {
   private final String name;
   private final Cursors cursors;
   private final Closeable lock;
+  private final Set<SegmentId> reported = new HashSet<>();
   private Frontier position;
 
   /** Clean-up has deleted segments that the consumer had not committed. */
@@ -105,7 +111,7 @@ public final class SegmentConsumer implements Closeable {
    */
   public List<Segment> poll() throws IOException {
     Set<SegmentId> ahead = new TreeSet<>();
-    for (Stage stage : List.of(Stage.SEALED, Stage.PROCESSING, Stage.COMMITTED)) {
+    for (Stage stage : Stage.AFTER_SEALING) {
       wal.list(lane, stage).stream().filter(id -> !position.hasPassed(id)).forEach(ahead::add);
     }
     // After the listing, since the sign is made before the deletion.
@@ -117,23 +123,40 @@ public final class SegmentConsumer implements Closeable {
     for (SegmentId id : ahead) {
       // A listing may miss a segment that is sealed while it runs, and yet show the next.
       if (segments.size() < SEGMENTS_PER_POLL && isNext(reached, id)) {
-        wal.describe(lane, id).ifPresent(segments::add);
-        reached = reached.past(List.of(id));
+        Optional<Segment> segment = describe(id);
+        if (segment.isPresent()) {
+          segments.add(segment.get());
+          reached = reached.past(List.of(id));
+        }
       }
     }
     return segments;
   }
 
-  /** Gives each row as one line of JSON: a document as it was sent, an OTLP log by its columns. */
-  public void read(Segment segment, Consumer<String> rows) throws IOException {
+  /**
+   * Gives each row as one line of JSON: a document as it was sent, an OTLP log by its columns.
+   *
+   * @return false if the segment is damaged and has lost rows. All the others have been given.
+   */
+  public boolean read(Segment segment, Consumer<String> rows) throws IOException {
     checkLane(segment);
-    try (SegmentReader reader = wal.open(lane, segment.id());
+    long done = segment.start();
+    try (SegmentReader reader = wal.open(segment);
         BufferAllocator allocator = new RootAllocator()) {
       while (reader.position() < segment.end()) {
         for (EncodedRows frame : reader.nextBatch(segment.end())) {
           JsonRows.ofFrame(frame, allocator, row -> rows.accept(row.toString()));
         }
+        done = reader.position();
       }
+      return !segment.lacksRows();
+    } catch (UnreadableSegmentException e) {
+      Segment damaged = wal.describe(lane, segment.id()).orElseThrow(() -> e);
+      if (damaged.salvage() == null || damaged.salvage().equals(segment.salvage())) {
+        throw e;
+      }
+      read(damaged.from(done, 0), rows);
+      return false;
     }
   }
 
@@ -162,8 +185,25 @@ public final class SegmentConsumer implements Closeable {
     lock.close();
   }
 
+  /** One that cannot be read holds back only its writer's later segments. */
+  private Optional<Segment> describe(SegmentId id) throws IOException {
+    try {
+      return wal.describe(lane, id);
+    } catch (UnreadableSegmentException e) {
+      if (reported.add(id)) {
+        LOG.warn("The consumer \"{}\" waits. {}", name, e.getMessage());
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** A missing segment may only be late. It is passed once the table has passed it too. */
   private boolean isNext(Frontier reached, SegmentId id) {
-    return id.equals(reached.next(id.writer())) || !wal.has(lane, id.predecessor());
+    if (id.equals(reached.next(id.writer()))) {
+      return true;
+    }
+    boolean newWriter = !reached.writers().contains(id.writer());
+    return !wal.has(lane, id.predecessor()) && (newWriter || wal.isCommitted(lane, id));
   }
 
   private void checkLane(Segment segment) {

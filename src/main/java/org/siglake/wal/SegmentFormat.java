@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.zip.CRC32C;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.TimeRange;
@@ -37,6 +37,7 @@ final class SegmentFormat {
   private static final long MAGIC = littleEndian("SIGLWAL\n".getBytes(US_ASCII)).getLong();
   private static final int VERSION = 1;
   private static final int URGENT = 1;
+  private static final int SEARCH_BYTES = 64 * 1024;
 
   private SegmentFormat() {}
 
@@ -66,19 +67,31 @@ final class SegmentFormat {
         .flip();
   }
 
-  /** Reads the header, or returns nothing if it is torn or damaged. */
-  static Optional<SegmentSummary> readHeader(RandomAccessFile file, Path path) throws IOException {
+  /** The version that a header declares, if it is another than ours and not by damage. */
+  static OptionalInt unknownVersion(RandomAccessFile file) throws IOException {
+    if (file.length() < HEADER_BYTES) {
+      return OptionalInt.empty();
+    }
+    byte[] bytes = read(file, 0, HEADER_BYTES);
+    ByteBuffer header = littleEndian(bytes);
+    int version = header.getInt(8);
+    if (version == VERSION || version == 0 || Long.bitCount(header.getLong(0) ^ MAGIC) > 1) {
+      return OptionalInt.empty();
+    }
+    // If the checksum fits our version, that is what was written.
+    header.putInt(8, VERSION);
+    boolean damaged = header.getInt(56) == checksum(bytes, new byte[0]);
+    return damaged ? OptionalInt.empty() : OptionalInt.of(version);
+  }
+
+  /** Reads the header, or returns nothing if it is torn, damaged or of another version. */
+  static Optional<SegmentSummary> readHeader(RandomAccessFile file) throws IOException {
     if (file.length() < HEADER_BYTES) {
       return Optional.empty();
     }
     byte[] bytes = read(file, 0, HEADER_BYTES);
     ByteBuffer header = littleEndian(bytes);
-    boolean ours = header.getLong() == MAGIC;
-    int version = header.getInt();
-    if (ours && version != VERSION && version != 0) {
-      throw new UnreadableSegmentException(
-          path, "its version is " + version + ", which only a newer release can read");
-    }
+    boolean ours = header.getLong() == MAGIC && header.getInt() == VERSION;
     SegmentSummary summary =
         new SegmentSummary(
             Instant.ofEpochMilli(header.getLong(16)),
@@ -108,6 +121,54 @@ final class SegmentFormat {
         new EncodedRows(
             payload, header.getInt(), new TimeRange(header.getLong(), header.getLong()));
     return header.getInt() == checksum(bytes, payload) ? Optional.of(frame) : Optional.empty();
+  }
+
+  /**
+   * Finds where a frame that is not intact ends. Its length is believed for as long as may be,
+   * since a search could take bytes within a row for a frame.
+   *
+   * @param size how much of the file there is
+   * @param length how much there should be
+   */
+  static long skipDamagedFrame(RandomAccessFile file, long position, long size, long length)
+      throws IOException {
+    long payload = position + FRAME_HEADER_BYTES;
+    if (payload >= size) {
+      return size;
+    }
+    byte[] bytes = read(file, position, FRAME_HEADER_BYTES);
+    ByteBuffer header = littleEndian(bytes);
+    int declared = header.getInt(0);
+    for (int bit = 0; bit < Integer.SIZE; bit++) {
+      int mended = declared ^ (1 << bit);
+      header.putInt(0, mended);
+      if (mended > 0
+          && payload + mended <= size
+          && header.getInt(24) == checksum(bytes, read(file, payload, mended))) {
+        return payload + mended;
+      }
+    }
+    long next = payload + declared;
+    boolean fits = declared > 0 && next <= length;
+    return fits && (next >= size || readFrame(file, next, size).isPresent())
+        ? next
+        : searchFrame(file, payload, size);
+  }
+
+  private static long searchFrame(RandomAccessFile file, long from, long size) throws IOException {
+    for (long start = from; start + FRAME_HEADER_BYTES < size; start += SEARCH_BYTES) {
+      ByteBuffer window =
+          littleEndian(read(file, start, (int) Math.min(SEARCH_BYTES + Long.BYTES, size - start)));
+      for (int at = 0; at + Long.BYTES < window.limit(); at++) {
+        int length = window.getInt(at);
+        int rows = window.getInt(at + Integer.BYTES);
+        boolean plausible = rows > 0 && rows <= length && length < size - start - at;
+        if (plausible && readFrame(file, start + at, size).isPresent()) {
+          return start + at;
+        }
+      }
+    }
+    return size;
   }
 
   private static byte[] read(RandomAccessFile file, long position, int length) throws IOException {

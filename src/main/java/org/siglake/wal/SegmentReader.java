@@ -1,40 +1,44 @@
 package org.siglake.wal;
 
 import java.io.Closeable;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.siglake.mapping.EncodedRows;
 
-/** Reads a segment's frames in order, wherever the file moves meanwhile. Not thread-safe. */
+/**
+ * Reads a segment's frames in order. It passes over the damage that the {@link Segment} tells of,
+ * and fails at any other, so nobody is given fewer rows than they know of. Not thread-safe.
+ */
 public final class SegmentReader implements Closeable {
+  private final SegmentFile file;
+  private final Segment segment;
+  private final Runnable onDamage;
+  private long position;
 
-  private final RandomAccessFile file;
-  private final Path path;
-  private long position = SegmentFormat.HEADER_BYTES;
-
-  SegmentReader(Path path) throws FileNotFoundException {
-    this.file = new RandomAccessFile(path.toFile(), "r");
-    this.path = path;
+  SegmentReader(SegmentFile file, Segment segment, Runnable onDamage) {
+    this.file = file;
+    this.segment = segment;
+    this.onDamage = onDamage;
+    seek(segment.start());
   }
 
-  /** Where the next frame starts. */
+  /** Where the next frame starts, or the segment's end. */
   public long position() {
     return position;
   }
 
   /** Goes to a place that {@link #position} has named before. */
   public void seek(long framePosition) {
-    position = framePosition;
+    Salvage salvage = segment.salvage();
+    position =
+        salvage == null ? framePosition : Math.min(salvage.nextFrame(framePosition), segment.end());
   }
 
   /**
    * Reads the next frame, and more while they are small, but none that starts at or past an end.
+   *
+   * @throws UnreadableSegmentException at damage, which {@link Wal#describe} tells of from then on
    */
   public List<EncodedRows> nextBatch(long end) throws IOException {
     List<EncodedRows> frames = new ArrayList<>();
@@ -49,40 +53,14 @@ public final class SegmentReader implements Closeable {
   }
 
   private EncodedRows next() throws IOException {
-    return tryNext()
-        .orElseThrow(
-            () ->
-                new UnreadableSegmentException(
-                    path, "the frame at byte " + position + " is cut short or damaged"));
-  }
-
-  /**
-   * Sums up the frames of an active segment as far as they are intact. No sync can have covered one
-   * that is not, nor any after it.
-   *
-   * @return nothing if there is no such frame
-   */
-  Optional<SegmentSummary> scan() throws IOException {
-    Instant created =
-        SegmentFormat.readHeader(file, path).map(SegmentSummary::created).orElse(Instant.EPOCH);
-    SegmentSummary intact = SegmentSummary.empty(created);
-    for (var frame = tryNext(); frame.isPresent(); frame = tryNext()) {
-      intact = intact.plus(frame.get());
+    EncodedRows frame = file.frame(position).orElse(null);
+    if (frame == null) {
+      onDamage.run();
+      throw new UnreadableSegmentException(
+          segment.lane(), segment.id(), "is damaged in the frame at byte " + position);
     }
-    return Optional.of(intact).filter(summary -> summary.rows() > 0);
-  }
-
-  private Optional<EncodedRows> tryNext() throws IOException {
-    Optional<EncodedRows> frame = SegmentFormat.readFrame(file, position, file.length());
-    if (frame.isPresent()) {
-      position += SegmentFormat.FRAME_HEADER_BYTES + frame.get().arrow().length;
-    }
+    seek(position + SegmentFormat.FRAME_HEADER_BYTES + frame.arrow().length);
     return frame;
-  }
-
-  SegmentSummary header() throws IOException {
-    return SegmentFormat.readHeader(file, path)
-        .orElseThrow(() -> new UnreadableSegmentException(path, "its header is damaged"));
   }
 
   @Override

@@ -11,6 +11,7 @@ enum Stage {
   COMMITTED;
 
   static final List<Stage> UNCOMMITTED = List.of(ACTIVE, SEALED, PROCESSING);
+  static final List<Stage> AFTER_SEALING = List.of(SEALED, PROCESSING, COMMITTED);
 
   String directoryName() {
     return name().toLowerCase(Locale.ROOT);

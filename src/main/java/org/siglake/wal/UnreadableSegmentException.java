@@ -1,16 +1,15 @@
 package org.siglake.wal;
 
 import java.io.IOException;
-import java.nio.file.Path;
 
 /**
- * A segment is missing, damaged, or of a version that this release does not know. It is left as it
- * is.
+ * A segment is missing, of a version that this release does not know, or damaged in a frame that
+ * was taken to be intact. The message names no path outside the WAL, so a tenant may see it.
  */
 public final class UnreadableSegmentException extends IOException {
   private static final long serialVersionUID = 1L;
 
-  UnreadableSegmentException(Path file, String problem) {
-    super("Cannot read WAL segment %s: %s.".formatted(file, problem));
+  UnreadableSegmentException(Lane lane, SegmentId id, String problem) {
+    super("WAL segment %s of %s %s.".formatted(id, lane, problem));
   }
 }

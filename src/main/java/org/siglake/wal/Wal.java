@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.siglake.mapping.IndexId;
@@ -33,7 +34,7 @@ import org.slf4j.LoggerFactory;
  * identity/UUID
  * writers/WRITER.lock
  * lanes/TENANT/INDEX/{active,sealed,processing,committed}/WRITER-NUMBER.wal
- * lanes/TENANT/INDEX/damaged/WRITER-NUMBER.wal        an empty sign that the segment is damaged
+ * lanes/TENANT/INDEX/damaged/WRITER-NUMBER.wal        see {@link DamagedSegments}
  * lanes/TENANT/INDEX/damaged/WRITER-NUMBER.wal.tail   what recovery cut from it
  * lanes/TENANT/INDEX/consumers/                       see {@link Cursors}
  * </pre>
@@ -53,6 +54,9 @@ public final class Wal {
 
   private final Disk disk;
   private final Path root;
+
+  /** The files in which a reader of this process has met a damaged frame. */
+  private final Set<Path> suspects = ConcurrentHashMap.newKeySet();
 
   public Wal(Disk disk, Path root) {
     this.disk = disk;
@@ -121,8 +125,8 @@ public final class Wal {
   public Backlog wholeBacklog(Lane lane) throws IOException {
     List<Segment> active = new ArrayList<>();
     for (SegmentId id : list(lane, Stage.ACTIVE)) {
-      try (SegmentReader reader = open(lane, id)) {
-        reader.scan().ifPresent(written -> active.add(new Segment(lane, id, written)));
+      try (SegmentFile file = open(lane, id, List.of(Stage.values()))) {
+        file.scan().ifPresent(written -> active.add(new Segment(lane, id, written)));
       } catch (UnreadableSegmentException e) {
         LOG.debug("Leaving out an active segment of an unknown version", e);
       }
@@ -137,30 +141,63 @@ public final class Wal {
     return new Backlog(this, lane, active, sealed);
   }
 
-  /** Reads the header of a segment, or returns nothing while it is still active. */
+  /**
+   * Reads the header of a segment, or returns nothing while it is still active. One that shows
+   * damage there, or in which anyone has met some, is read through for what is left of it.
+   *
+   * @throws UnreadableSegmentException if it is missing, or of an unknown version
+   */
   public Optional<Segment> describe(Lane lane, SegmentId id) throws IOException {
-    if (Files.exists(path(lane, Stage.ACTIVE, id))) {
+    if (isPresent(path(lane, Stage.ACTIVE, id))) {
       return Optional.empty();
     }
-    try (SegmentReader reader = open(lane, id)) {
-      return Optional.of(new Segment(lane, id, reader.header()));
+    Path copy = setAsidePath(lane, id);
+    try (SegmentFile file = openSealed(lane, id)) {
+      boolean suspect = suspects.contains(copy) || copy.toFile().exists();
+      return Optional.of(suspect ? file.verify() : file.describe());
     }
   }
 
-  public SegmentReader open(Lane lane, SegmentId id) throws IOException {
-    for (Stage stage : Stage.values()) {
-      Path path = path(lane, stage, id);
+  /** Opens a segment at its start. */
+  public SegmentReader open(Segment segment) throws IOException {
+    return new SegmentReader(
+        open(segment.lane(), segment.id(), List.of(Stage.values())),
+        segment,
+        () -> suspects.add(setAsidePath(segment.lane(), segment.id())));
+  }
+
+  SegmentFile openSealed(Lane lane, SegmentId id) throws IOException {
+    return open(lane, id, Stage.AFTER_SEALING);
+  }
+
+  private SegmentFile open(Lane lane, SegmentId id, List<Stage> stages) throws IOException {
+    List<Path> places = new ArrayList<>();
+    stages.forEach(stage -> places.add(path(lane, stage, id)));
+    places.add(setAsidePath(lane, id));
+    for (Path path : places) {
       try {
-        if (Files.exists(path)) {
-          return new SegmentReader(path);
-        }
+        return new SegmentFile(lane, id, path);
       } catch (FileNotFoundException e) {
-        if (Files.exists(path)) {
+        if (isPresent(path)) {
           throw e;
         }
       }
     }
-    throw new UnreadableSegmentException(path(lane, Stage.SEALED, id), "it is in no stage");
+    throw new UnreadableSegmentException(
+        lane,
+        id,
+        "is missing. Put it back, or give its rows up by creating the empty file %s in the WAL"
+            .formatted(root.relativize(setAsidePath(lane, id))));
+  }
+
+  /** Unlike {@link Files#exists}, it does not take an error for an absence. */
+  private static boolean isPresent(Path path) throws IOException {
+    try {
+      path.getFileSystem().provider().checkAccess(path);
+      return true;
+    } catch (NoSuchFileException e) {
+      return false;
+    }
   }
 
   /** Notes that a drain has taken a segment up. It is a sign for operators, and no lock. */
@@ -172,11 +209,6 @@ public final class Wal {
   public void markCommitted(Lane lane, SegmentId id) throws IOException {
     moveIfPresent(lane, id, Stage.SEALED, Stage.COMMITTED);
     moveIfPresent(lane, id, Stage.PROCESSING, Stage.COMMITTED);
-  }
-
-  /** Tells every process that a segment's frames cannot be read, which its header does not show. */
-  public void markDamaged(Lane lane, SegmentId id) throws IOException {
-    disk.write(createDamagedDirectory(lane).resolve(id.fileName()), 0);
   }
 
   /** Whether a segment that has been written is committed, and perhaps deleted since. */
@@ -227,8 +259,8 @@ public final class Wal {
     return directory(lane).resolve(DAMAGED);
   }
 
-  List<SegmentId> markedDamaged(Lane lane) throws IOException {
-    return list(damagedDirectory(lane), SegmentId::ofFileName);
+  Path setAsidePath(Lane lane, SegmentId id) {
+    return damagedDirectory(lane).resolve(id.fileName());
   }
 
   Path createDamagedDirectory(Lane lane) throws IOException {

@@ -63,7 +63,7 @@ public final class WalCleaner {
    */
   public int clean(Lane lane) throws IOException {
     int deleted = deleteCommitted(lane);
-    deleteDamaged(lane);
+    deleteLeftovers(lane);
     removeIfEmpty(lane);
     return deleted;
   }
@@ -117,15 +117,12 @@ public final class WalCleaner {
     }
   }
 
-  private void deleteDamaged(Lane lane) throws IOException {
+  private void deleteLeftovers(Lane lane) throws IOException {
     Path directory = wal.damagedDirectory(lane);
-    for (SegmentId id : wal.markedDamaged(lane)) {
-      if (!wal.has(lane, id)) {
-        disk.delete(directory.resolve(id.fileName()));
-      }
-    }
     for (String name : Wal.list(directory, Optional::of)) {
-      if (name.endsWith(Wal.TAIL_SUFFIX) && hasAge(directory.resolve(name), ceiling)) {
+      boolean leftover =
+          name.endsWith(Wal.TAIL_SUFFIX) || name.endsWith(DamagedSegments.DRAFT_SUFFIX);
+      if (leftover && hasAge(directory.resolve(name), ceiling)) {
         disk.delete(directory.resolve(name));
       }
     }

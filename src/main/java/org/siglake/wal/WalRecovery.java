@@ -2,8 +2,6 @@ package org.siglake.wal;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -17,7 +15,6 @@ import org.slf4j.LoggerFactory;
 /** Seals the active segments of writers that have died. Any process may run it, at any time. */
 public final class WalRecovery {
   private static final Logger LOG = LoggerFactory.getLogger(WalRecovery.class);
-  private static final int CHUNK_BYTES = 1024 * 1024;
 
   private final Wal wal;
   private final Disk disk;
@@ -70,12 +67,13 @@ public final class WalRecovery {
   private void recover(Lane lane, SegmentId id) throws IOException {
     Path path = wal.path(lane, Stage.ACTIVE, id);
     SegmentSummary intact;
-    try (SegmentReader reader = new SegmentReader(path)) {
-      intact = reader.scan().orElseGet(() -> SegmentSummary.empty(clock.instant()));
-    }
-    if (Files.size(path) > intact.length()) {
-      saveTail(lane, id, intact.length());
-      disk.truncate(path, intact.length());
+    try (SegmentFile file = new SegmentFile(lane, id, path)) {
+      // A damaged frame before the last intact one stays, for the drain to set the segment aside.
+      intact = file.scan().orElseGet(() -> SegmentSummary.empty(clock.instant()));
+      if (Files.size(path) > intact.length()) {
+        saveTail(lane, id, file, intact.length());
+        disk.truncate(path, intact.length());
+      }
     }
     disk.write(path, 0, SegmentFormat.header(intact));
     disk.sync(path);
@@ -83,24 +81,14 @@ public final class WalRecovery {
     wal.move(lane, id, Stage.ACTIVE, Stage.SEALED);
   }
 
-  /**
-   * It is all but always a write that the crash cut short. But it could be damage, with rows after.
-   */
-  private void saveTail(Lane lane, SegmentId id, long start) {
-    try (InputStream segment = Files.newInputStream(wal.path(lane, Stage.ACTIVE, id))) {
+  /** It is all but always a write that the crash cut short. But it could be damage. */
+  private void saveTail(Lane lane, SegmentId id, SegmentFile file, long start) {
+    try {
       Path directory = wal.createDamagedDirectory(lane);
       Path tail = directory.resolve(id.fileName() + Wal.TAIL_SUFFIX);
-      segment.skipNBytes(start);
-      long saved = 0;
-      for (byte[] chunk = segment.readNBytes(CHUNK_BYTES);
-          chunk.length > 0;
-          chunk = segment.readNBytes(CHUNK_BYTES)) {
-        disk.write(tail, saved, ByteBuffer.wrap(chunk));
-        saved += chunk.length;
-      }
-      disk.sync(tail);
+      file.copy(start, disk, tail);
       disk.syncDirectory(directory);
-      LOG.warn("Segment {} of {} ends in {} unreadable bytes, now in {}", id, lane, saved, tail);
+      LOG.warn("Segment {} of {} ends in unreadable bytes, now in {}", id, lane, tail);
     } catch (IOException e) {
       // The disk may be full, which is no reason to hold the intact rows back.
       LOG.warn("Dropping the unreadable end of segment {} of {}: {}", id, lane, e.toString());

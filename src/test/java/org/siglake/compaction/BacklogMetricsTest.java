@@ -5,13 +5,13 @@ import static org.awaitility.Awaitility.await;
 import static org.siglake.compaction.Pipeline.row;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.siglake.mapping.IndexId;
 import org.siglake.tenancy.TenantId;
+import org.siglake.testing.Damage;
 import org.siglake.wal.Lane;
 
 class BacklogMetricsTest extends PipelineFixture {
@@ -62,7 +62,7 @@ class BacklogMetricsTest extends PipelineFixture {
   @Test
   void anUnreadableSegmentLagsFromWhenItWasMet() throws IOException {
     fill(Pipeline.LANE);
-    Files.write(pipeline.segments("sealed").get(0), new byte[200]);
+    Damage.giveNewerVersion(pipeline.segments("sealed").get(0));
     pipeline.clock.advance(Duration.ofHours(1));
     metrics.survey();
     pipeline.clock.advance(Duration.ofSeconds(45));

@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +17,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.TableMetadata;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
@@ -152,26 +149,6 @@ class DrainTest extends PipelineFixture {
             "app|The required field \"n\" is missing or null.|{\"m\":1}",
             "app|The value of the required field \"n\" does not convert to long.|{\"n\":\"many\"}");
     assertThat(pipeline.segments("committed")).hasSize(1);
-  }
-
-  @ParameterizedTest
-  @CsvSource({"8, a newer version", "40, a damaged header", "200, a damaged frame"})
-  void unreadableSegmentStaysAsItIsAndHoldsUpNoOtherWriter(int position, String kind)
-      throws IOException {
-    pipeline.send(row(1), row(2));
-    Path segment = pipeline.segments("sealed").get(0);
-    byte[] bytes = Files.readAllBytes(segment);
-    bytes[position] ^= 0x10;
-    Files.write(segment, bytes);
-    try (Pipeline rival = rival()) {
-      rival.send(row(3), row(4));
-    }
-
-    assertThat(pipeline.compactor().drainAll()).as(kind).isFalse();
-    assertThat(pipeline.committed()).containsExactly(3, 4);
-    List<Path> pending = new ArrayList<>(pipeline.segments("sealed"));
-    pending.addAll(pipeline.segments("processing"));
-    assertThat(pending).singleElement().satisfies(file -> assertThat(file).hasBinaryContent(bytes));
   }
 
   @Test

@@ -174,33 +174,6 @@ class IndexLifeTest extends PipelineFixture {
     assertThat(pipeline.visible()).containsExactly(3);
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void segmentThatIsMissingOrDamagedStallsItsLaneInSightAndTheOtherRowsStayVisible(boolean missing)
-      throws IOException {
-    pipeline.send(row(1), row(2));
-    pipeline.send(row(3), row(4));
-    Path first = pipeline.segments("sealed").get(0);
-    if (missing) {
-      Files.delete(first);
-    } else {
-      byte[] bytes = Files.readAllBytes(first);
-      bytes[bytes.length - 40] ^= 1;
-      Files.write(first, bytes);
-      assertThatThrownBy(pipeline::visible)
-          .hasMessageContainingAll(first.getFileName().toString(), "damaged");
-    }
-    assertThat(pipeline.compactor().drainAll()).isFalse();
-
-    assertThat(lanes().get(0).state()).isEqualTo(State.STALLED);
-    assertThat(lanes().get(0).advice()).contains(first.getFileName().toString());
-    assertThat(pipeline.visible()).containsExactly(3, 4);
-    assertThat(pipeline.view(LANE.index()).warnings())
-        .singleElement()
-        .asString()
-        .contains(first.getFileName().toString());
-  }
-
   @Test
   void unreadableTemplateStallsOnlyTheLanesThatNeedOne() throws IOException {
     Path folder =

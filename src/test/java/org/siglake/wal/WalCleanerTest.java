@@ -136,14 +136,25 @@ class WalCleanerTest {
   }
 
   @Test
+  void keepsASetAsideSegmentForEverButNotTheDraftOfOne() throws IOException {
+    SegmentId id = commit(1);
+    Path directory = wal.createDamagedDirectory(LANE);
+    Path copy = Files.createFile(directory.resolve(id.fileName()));
+    Path draft = Files.createFile(directory.resolve(id + DamagedSegments.DRAFT_SUFFIX));
+
+    cleanerAfter(CEILING).clean(LANE);
+    assertThat(copy).exists();
+    assertThat(draft).doesNotExist();
+  }
+
+  @Test
   void keepsWhatRecoveryCutOffUntilTheCeiling() throws IOException {
     SegmentId id = commit(1);
-    wal.markDamaged(LANE, id);
     Path tail =
-        Files.createFile(wal.damagedDirectory(LANE).resolve(id.fileName() + Wal.TAIL_SUFFIX));
+        Files.createFile(wal.createDamagedDirectory(LANE).resolve(id.fileName() + Wal.TAIL_SUFFIX));
 
     cleanerAfter(GRACE).clean(LANE);
-    assertThat(wal.markedDamaged(LANE)).isEmpty();
+
     assertThat(tail).exists();
     cleanerAfter(CEILING).clean(LANE);
     assertThat(wal.lanes()).isEmpty();

@@ -36,6 +36,7 @@ import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.storage.LocalDisk;
 import org.siglake.tenancy.TenantId;
+import org.siglake.testing.Damage;
 import org.siglake.testing.ForgetfulDisk;
 import org.siglake.testing.SteppingClock;
 import org.springframework.util.unit.DataSize;
@@ -198,19 +199,21 @@ class WalTest {
   }
 
   @Test
-  void recoveryKeepsWhatFollowsADamagedFrameAside() throws IOException {
+  void recoveryKeepsTheFramesAfterADamagedOneAndPutsADamagedEndAside() throws IOException {
     SegmentId id = write("intact").segment();
     send("damaged", 1);
     send("after it", 1);
+    send("damaged too", 0);
     Path active = wal.path(LANE, Stage.ACTIVE, id);
     Files.writeString(
         active, Files.readString(active, ISO_8859_1).replace("damaged", "dameged"), ISO_8859_1);
     disk.kill();
 
     new WalRecovery(wal, clock).run();
-    assertThat(sealed()).containsExactly("intact");
-    assertThat(Files.readString(wal.createDamagedDirectory(LANE).resolve(id + ".tail"), ISO_8859_1))
-        .contains("dameged", "after it");
+    assertThatThrownBy(this::sealed).hasMessageContainingAll(id.fileName(), "damaged");
+    assertThat(sealed()).containsExactly("intact after it");
+    assertThat(Files.readString(wal.damagedDirectory(LANE).resolve(id + ".tail"), ISO_8859_1))
+        .endsWith("dameged too");
   }
 
   @Test
@@ -229,9 +232,7 @@ class WalTest {
   @Test
   void recoveryDoesNotTouchASegmentOfAnUnknownVersion() throws IOException {
     Path active = wal.path(LANE, Stage.ACTIVE, write("a").segment());
-    byte[] bytes = Files.readAllBytes(active);
-    bytes[8] = 2;
-    Files.write(active, bytes);
+    byte[] bytes = Damage.giveNewerVersion(active);
     disk.kill();
 
     new WalRecovery(wal, clock).run();
@@ -301,9 +302,10 @@ class WalTest {
   private List<String> sealed() throws IOException {
     List<String> segments = new ArrayList<>();
     for (SegmentId id : wal.sealedBacklog(LANE).sealed()) {
-      long end = wal.describe(LANE, id).orElseThrow().summary().length();
+      Segment segment = wal.describe(LANE, id).orElseThrow();
+      long end = segment.end();
       List<String> texts = new ArrayList<>();
-      try (SegmentReader reader = wal.open(LANE, id)) {
+      try (SegmentReader reader = wal.open(segment)) {
         while (reader.position() < end) {
           reader.nextBatch(end).forEach(frame -> texts.add(new String(frame.arrow(), UTF_8)));
         }

@@ -1,0 +1,69 @@
+package org.siglake.wal;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.siglake.storage.Disk;
+
+/**
+ * The segments that are set aside: whole copies, which stay until an operator deletes them. The
+ * segment itself passes through the stages like any other. An empty file here, for a segment that
+ * is in no stage, is an operator's word that it is lost. Thread-safe.
+ */
+public final class DamagedSegments {
+  static final String DRAFT_SUFFIX = ".draft";
+
+  private final Wal wal;
+  private final Disk disk;
+
+  public DamagedSegments(Wal wal) {
+    this.wal = wal;
+    this.disk = wal.disk();
+  }
+
+  public List<SegmentId> list(Lane lane) throws IOException {
+    return Wal.list(wal.damagedDirectory(lane), SegmentId::ofFileName);
+  }
+
+  public Path path(Lane lane, SegmentId id) {
+    return wal.setAsidePath(lane, id);
+  }
+
+  /**
+   * Makes sure of a durable copy. Call it before what is left of a segment is committed. Any number
+   * of processes may do so at once, and one that dies here leaves only a draft.
+   *
+   * @throws IOException also if this reading does not show the same damage, which then is none
+   */
+  public void setAside(Segment segment) throws IOException {
+    Path directory = wal.createDamagedDirectory(segment.lane());
+    Path copy = path(segment.lane(), segment.id());
+    try (SegmentFile original = wal.openSealed(segment.lane(), segment.id())) {
+      if (!original.path().equals(copy) && copy.toFile().length() == 0) {
+        Path draft = directory.resolve(segment.id() + "." + UUID.randomUUID() + DRAFT_SUFFIX);
+        try {
+          original.copy(0, disk, draft);
+          confirm(segment, draft);
+          disk.move(draft, copy);
+        } finally {
+          disk.delete(draft);
+        }
+      } else {
+        confirm(segment, original.path());
+      }
+    }
+    disk.syncDirectory(directory);
+  }
+
+  private static void confirm(Segment segment, Path path) throws IOException {
+    try (SegmentFile file = new SegmentFile(segment.lane(), segment.id(), path)) {
+      if (!Objects.equals(file.verify().salvage(), segment.salvage())) {
+        throw new IOException(
+            "WAL segment %s of %s reads differently each time. Check its disk."
+                .formatted(segment.id(), segment.lane()));
+      }
+    }
+  }
+}

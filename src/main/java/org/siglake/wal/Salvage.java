@@ -1,0 +1,99 @@
+package org.siglake.wal;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.siglake.mapping.EncodedRows;
+import org.siglake.mapping.TimeRange;
+
+/**
+ * Where the intact frames of a damaged segment lie. Nothing is rewritten, so each position that a
+ * fence or a commit has noted stays true, and every process finds the same frames.
+ *
+ * @param header the segment's header, unless that is damaged
+ * @param length where the segment ends, or ended before it was cut short
+ */
+public record Salvage(Optional<SegmentSummary> header, long length, List<Frame> frames) {
+
+  record Frame(long start, long end, int rows, TimeRange times) {}
+
+  /** Reads a file through. An error of the disk is passed on, and never taken for damage. */
+  static Salvage of(RandomAccessFile file, Optional<SegmentSummary> header) throws IOException {
+    long size = file.length();
+    Optional<SegmentSummary> trusted = header.filter(summary -> summary.length() >= size);
+    long length =
+        trusted.map(SegmentSummary::length).orElse(Math.max(size, SegmentFormat.HEADER_BYTES));
+    List<Frame> frames = new ArrayList<>();
+    long position = SegmentFormat.HEADER_BYTES;
+    while (position < size) {
+      EncodedRows frame = SegmentFormat.readFrame(file, position, size).orElse(null);
+      long next =
+          frame == null
+              ? SegmentFormat.skipDamagedFrame(file, position, size, length)
+              : position + SegmentFormat.FRAME_HEADER_BYTES + frame.arrow().length;
+      if (frame != null) {
+        frames.add(new Frame(position, next, frame.count(), frame.times()));
+      }
+      position = next;
+    }
+    return new Salvage(trusted, length, List.copyOf(frames));
+  }
+
+  boolean isWhole() {
+    return header.isPresent() && !losesRows(SegmentFormat.HEADER_BYTES, length);
+  }
+
+  /** The intact frames, in a segment that ends with the last of them. */
+  SegmentSummary summary(Instant created) {
+    return new SegmentSummary(
+        created,
+        frames.isEmpty() ? SegmentFormat.HEADER_BYTES : frames.get(frames.size() - 1).end(),
+        rows(0, length),
+        frames.stream().map(Frame::times).reduce(TimeRange.EMPTY, TimeRange::span),
+        false);
+  }
+
+  long rows(long start, long end) {
+    return within(start, end).mapToLong(Frame::rows).sum();
+  }
+
+  /** A file without a header or a frame tells nothing of what it held. */
+  boolean losesRows(long start, long end) {
+    return (header.isEmpty() && frames.isEmpty())
+        || within(start, end).mapToLong(frame -> frame.end() - frame.start()).sum() < end - start;
+  }
+
+  /** Where the first intact frame at or after a position starts. */
+  long nextFrame(long position) {
+    int low = 0;
+    int high = frames.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (frames.get(middle).start() < position) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low < frames.size() ? frames.get(low).start() : length;
+  }
+
+  /** What the damage costs, as a clause. */
+  public String loss() {
+    long saved = rows(0, length);
+    if (!losesRows(SegmentFormat.HEADER_BYTES, length)) {
+      return "its header is unreadable, and its %d rows are intact".formatted(saved);
+    }
+    return header
+        .map(whole -> "%d of its %d rows are lost".formatted(whole.rows() - saved, whole.rows()))
+        .orElse("%d rows are intact, and an unknown number are lost".formatted(saved));
+  }
+
+  private Stream<Frame> within(long start, long end) {
+    return frames.stream().filter(frame -> frame.start() >= start && frame.end() <= end);
+  }
+}

@@ -1,0 +1,98 @@
+package org.siglake.wal;
+
+import java.io.Closeable;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.siglake.mapping.EncodedRows;
+import org.siglake.storage.Disk;
+
+/** An open segment, wherever it moves meanwhile. Not thread-safe. */
+final class SegmentFile implements Closeable {
+  private static final int CHUNK_BYTES = 1024 * 1024;
+
+  private final Lane lane;
+  private final SegmentId id;
+  private final Path path;
+  private final RandomAccessFile file;
+
+  SegmentFile(Lane lane, SegmentId id, Path path) throws FileNotFoundException {
+    this.lane = lane;
+    this.id = id;
+    this.path = path;
+    this.file = new RandomAccessFile(path.toFile(), "r");
+  }
+
+  /** Where it was when it was opened. */
+  Path path() {
+    return path;
+  }
+
+  Optional<EncodedRows> frame(long position) throws IOException {
+    return SegmentFormat.readFrame(file, position, file.length());
+  }
+
+  /** A sealed segment by its header, unless that or the file's length shows damage. */
+  Segment describe() throws IOException {
+    Optional<SegmentSummary> header = header();
+    return header.isPresent() && header.get().length() == file.length()
+        ? new Segment(lane, id, header.get())
+        : verify();
+  }
+
+  /** A sealed segment, with every frame read. */
+  Segment verify() throws IOException {
+    Salvage salvage = Salvage.of(file, header());
+    Instant created =
+        salvage
+            .header()
+            .map(SegmentSummary::created)
+            .orElseGet(() -> Instant.ofEpochMilli(path.toFile().lastModified()));
+    return salvage.isWhole()
+        ? new Segment(lane, id, salvage.header().orElseThrow())
+        : Segment.salvaged(lane, id, salvage, created);
+  }
+
+  /** Sums up an active segment as far as its last intact frame, if it has one. */
+  Optional<SegmentSummary> scan() throws IOException {
+    Instant created = header().map(SegmentSummary::created).orElse(Instant.EPOCH);
+    return Optional.of(Salvage.of(file, Optional.empty()).summary(created))
+        .filter(summary -> summary.rows() > 0);
+  }
+
+  /** Writes all from a position on to a new file, and syncs that. */
+  void copy(long start, Disk disk, Path target) throws IOException {
+    disk.write(target, 0);
+    byte[] chunk = new byte[CHUNK_BYTES];
+    long copied = 0;
+    file.seek(start);
+    for (int count = file.read(chunk); count > 0; count = file.read(chunk)) {
+      disk.write(target, copied, ByteBuffer.wrap(chunk, 0, count));
+      copied += count;
+    }
+    disk.sync(target);
+  }
+
+  private Optional<SegmentSummary> header() throws IOException {
+    Optional<SegmentSummary> header = SegmentFormat.readHeader(file);
+    OptionalInt version =
+        header.isPresent() ? OptionalInt.empty() : SegmentFormat.unknownVersion(file);
+    if (version.isPresent()) {
+      throw new UnreadableSegmentException(
+          lane,
+          id,
+          "has version %d, which only a newer release can read".formatted(version.getAsInt()));
+    }
+    return header;
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+}
