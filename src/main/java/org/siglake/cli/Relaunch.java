@@ -88,6 +88,14 @@ final class Relaunch {
             "-XX:Tier3InvocationThreshold=32",
             "-XX:Tier3MinInvocationThreshold=16",
             "-XX:Tier0InvokeNotifyFreqLog=4"));
+    // The optimizing compiler would spend seconds on start-up code and on what runs once a request,
+    // while the loops over rows wait behind them.
+    flags.addAll(
+        List.of(
+            "-XX:Tier4InvocationThreshold=40000",
+            "-XX:Tier4MinInvocationThreshold=5000",
+            "-XX:Tier4CompileThreshold=120000",
+            "-XX:Tier4BackEdgeThreshold=300000"));
     if (Runtime.version().feature() >= 23) {
       // Arrow and protobuf use Unsafe, of which these versions would warn at every start.
       flags.add("--sun-misc-unsafe-memory-access=allow");

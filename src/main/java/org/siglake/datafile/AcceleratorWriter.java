@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.io.PositionOutputStream;
+import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
@@ -31,7 +32,8 @@ final class AcceleratorWriter {
     this.file = file;
   }
 
-  void add(ColumnValues values) throws IOException {
+  /** Takes a column, and its counts if it has few values. */
+  void add(ColumnValues values, @Nullable GroupCounts counts) throws IOException {
     String name = values.column().name();
     Optional<FieldMapping> field = mapping.field(name);
     boolean attributes = name.equals(DocMapping.ATTRIBUTES);
@@ -39,8 +41,8 @@ final class AcceleratorWriter {
     boolean prose = text && mapping.tokenizer(name) != Tokenizer.RAW;
 
     List<Accelerator.Built> built = new ArrayList<>();
-    if (mapping.isCounted(name)) {
-      GroupCounts.build(values).ifPresent(built::add);
+    if (counts != null && mapping.isCounted(name)) {
+      built.add(counts.build());
     }
     // Counts name every value, which is more than a bloom could tell.
     boolean searchable = prose || attributes || (text && built.isEmpty());

@@ -1,83 +1,181 @@
 package org.siglake.datafile;
 
+import java.io.IOException;
+import java.util.Arrays;
+import org.apache.iceberg.types.Type.TypeID;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
-import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.page.PageWriter;
+import org.apache.parquet.column.statistics.SizeStatistics;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.column.statistics.geospatial.GeospatialStatistics;
+import org.siglake.platform.ByteBuilder;
 
-/** Encodes the values of one column of a row group into Parquet pages. */
+/**
+ * Encodes the values of one column of a row group into Parquet pages, a page at a time. Parquet's
+ * own encoders take one value at a time, at several times the cost. Not thread-safe.
+ */
 final class ColumnEncoder {
   static final int BOUND_BYTES = 64;
 
   /** A page is the least that can be read, so a search that finds one row decodes this many. */
   private static final int PAGE_ROWS = 4096;
 
+  private static final int PAGE_BYTES = 1024 * 1024;
   private static final int OUTSIZED_VALUE_BYTES = 128 * 1024;
-  private static final int NOT_REPEATED = 0;
-  private static final int NULL = 0;
 
-  private ColumnEncoder() {}
+  private final ColumnValues values;
+  private final ColumnDescriptor column;
+  private final PageWriter pages;
+  private final int[] scratch = new int[PAGE_ROWS];
+  private final ByteBuilder page;
 
-  /** A sorted column is one of times. */
-  static void encode(
-      ColumnValues values,
-      ColumnDescriptor column,
-      boolean sorted,
-      ColumnChunkPageWriteStore pages) {
-    // A store of its own, so that the column can be written whole before the next one starts.
-    MessageType alone = new MessageType("table", column.getPrimitiveType());
-    try (ColumnWriteStore store = properties(values, sorted).newColumnWriteStore(alone, pages)) {
-      ColumnWriter writer = store.getColumnWriter(column);
-      PrimitiveTypeName type = column.getPrimitiveType().getPrimitiveTypeName();
-      int present = column.getMaxDefinitionLevel();
-      for (int row = 0; row < values.size(); row++) {
-        if (values.isNull(row)) {
-          writer.writeNull(NOT_REPEATED, NULL);
-        } else {
-          write(values, row, type, writer, present);
-        }
-        store.endRecord();
-      }
-      store.flush();
+  /** Each page is put together in the builder. */
+  ColumnEncoder(ColumnValues values, ColumnDescriptor column, PageWriter pages, ByteBuilder page) {
+    this.values = values;
+    this.column = column;
+    this.pages = pages;
+    this.page = page;
+  }
+
+  /** For a column of times that is sorted, and has no null. */
+  void writeDeltas() throws IOException {
+    for (int from = 0, to; from < values.size(); from = to) {
+      to = startPage(from);
+      new TimeDeltas(values, from, to).appendTo(page);
+      scratch[0] = from;
+      scratch[1] = to - 1;
+      endPage(from, to, 2, Encoding.DELTA_BINARY_PACKED, content());
     }
   }
 
-  private static void write(
-      ColumnValues values, int row, PrimitiveTypeName type, ColumnWriter writer, int present) {
-    switch (type) {
-      case BINARY -> {
-        int start = values.start(row);
-        Binary bytes = Binary.fromReusedByteArray(values.bytes(), start, values.end(row) - start);
-        writer.write(bytes, NOT_REPEATED, present);
+  // The newer name for this encoding belongs with the second version of pages.
+  @SuppressWarnings("deprecation")
+  void writeDictionary(DistinctValues distinct) throws IOException {
+    Numbering entries = distinct.values();
+    page.clear();
+    for (int entry = 0; entry < entries.size(); entry++) {
+      if (values.holdsBytes()) {
+        page.appendInt(entries.end(entry) - entries.start(entry));
       }
-      case INT64 -> writer.write(values.number(row), NOT_REPEATED, present);
-      case DOUBLE ->
-          writer.write(Double.longBitsToDouble(values.number(row)), NOT_REPEATED, present);
-      case BOOLEAN -> writer.write(values.number(row) == 1, NOT_REPEATED, present);
-      default -> throw new IllegalStateException("No field type is stored as " + type);
+      page.append(entries.bytes(), entries.start(entry), entries.end(entry));
+    }
+    pages.writeDictionaryPage(
+        new DictionaryPage(content(), entries.size(), Encoding.PLAIN_DICTIONARY));
+    int bits = BytesUtils.getWidthFromMaxInt(entries.size() - 1);
+    int[] lastPageEnds = new int[entries.size()];
+    int written = 0;
+    for (int from = 0, to; from < values.size(); from = to) {
+      to = startPage(from);
+      int count = listPresent(from, to);
+      PackedNumbers.append(distinct.numbers(), written, written + count, bits, page.append(bits));
+      int listed = 0;
+      for (int i = 0; i < count; i++) {
+        int entry = distinct.numbers()[written++];
+        scratch[listed] = scratch[i];
+        listed += lastPageEnds[entry] == to ? 0 : 1;
+        lastPageEnds[entry] = to;
+      }
+      endPage(from, to, listed, Encoding.PLAIN_DICTIONARY, content());
     }
   }
 
-  private static ParquetProperties properties(ColumnValues values, boolean sorted) {
-    ParquetProperties.Builder builder =
-        ParquetProperties.builder()
-            .withPageRowCountLimit(PAGE_ROWS)
-            .withSizeStatisticsEnabled(false);
-    if (sorted) {
-      builder.withValuesWriterFactory(TimeDeltas.FACTORY);
+  void writePlain() throws IOException {
+    for (int from = 0, to; from < values.size(); from = to) {
+      to = startPage(from);
+      int count = listPresent(from, to);
+      endPage(
+          from,
+          to,
+          count,
+          Encoding.PLAIN,
+          values.holdsBytes() ? plainBytes(count) : plainNumbers(count));
     }
-    if (values.longestValue() > OUTSIZED_VALUE_BYTES) {
-      // A dictionary, bounds and a page of many rows would each hold copies of such values.
-      builder
-          .withDictionaryEncoding(false)
-          .withStatisticsEnabled(false)
-          .withMinRowCountForPageSizeCheck(1)
-          .withMaxRowCountForPageSizeCheck(1);
+  }
+
+  private BytesInput plainBytes(int count) {
+    for (int i = 0; i < count; i++) {
+      int start = values.start(scratch[i]);
+      int length = values.end(scratch[i]) - start;
+      page.appendInt(length);
+      if (length > PAGE_BYTES) {
+        // It has the page to itself, and is not copied.
+        return BytesInput.concat(content(), BytesInput.from(values.bytes(), start, length));
+      }
+      page.append(values.bytes(), start, start + length);
     }
-    return builder.build();
+    return content();
+  }
+
+  private BytesInput plainNumbers(int count) {
+    if (values.type() == TypeID.BOOLEAN) {
+      int[] truths = new int[count];
+      Arrays.setAll(truths, i -> (int) values.number(scratch[i]));
+      PackedNumbers.pack(truths, 0, count, 1, page);
+    } else {
+      for (int i = 0; i < count; i++) {
+        page.appendLong(values.number(scratch[i]));
+      }
+    }
+    return content();
+  }
+
+  /** Lists the rows that have a value in the scratch array, and returns how many they are. */
+  private int listPresent(int from, int to) {
+    int count = 0;
+    for (int row = from; row < to; row++) {
+      scratch[count] = row;
+      count += values.isNull(row) ? 0 : 1;
+    }
+    return count;
+  }
+
+  /** Writes which rows have a value, and returns the row at which the next page starts. */
+  private int startPage(int from) {
+    int to = Math.min(values.size(), from + PAGE_ROWS);
+    while (values.holdsBytes()
+        && to > from + 1
+        && values.end(to - 1) - values.start(from) > PAGE_BYTES) {
+      to--;
+    }
+    page.clear();
+    if (column.getMaxDefinitionLevel() > 0) {
+      for (int row = from; row < to; row++) {
+        scratch[row - from] = values.isNull(row) ? 0 : 1;
+      }
+      PackedNumbers.append(scratch, 0, to - from, 1, page.appendInt(0));
+      int end = page.length();
+      page.clear().appendInt(end - Integer.BYTES).setLength(end);
+    }
+    return to;
+  }
+
+  /** The scratch array starts with so many rows, among which are the page's least and greatest. */
+  private void endPage(int from, int to, int listed, Encoding encoding, BytesInput content)
+      throws IOException {
+    // Bounds would hold copies of such values.
+    Statistics<?> bounds =
+        values.longestValue() > OUTSIZED_VALUE_BYTES
+            ? Statistics.noopStats(column.getPrimitiveType())
+            : PageBounds.of(values, scratch, listed, column.getPrimitiveType());
+    bounds.incrementNumNulls(values.nullCount(from, to));
+    pages.writePage(
+        content,
+        to - from,
+        to - from,
+        bounds,
+        SizeStatistics.noopBuilder(column.getPrimitiveType(), 0, column.getMaxDefinitionLevel())
+            .build(),
+        GeospatialStatistics.noopBuilder().build(),
+        Encoding.RLE,
+        Encoding.RLE,
+        encoding);
+  }
+
+  private BytesInput content() {
+    return BytesInput.from(page.array(), 0, page.length());
   }
 }

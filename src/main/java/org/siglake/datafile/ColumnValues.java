@@ -21,6 +21,7 @@ final class ColumnValues {
   private long[] slots = new long[0];
 
   private int size;
+  private int longestValue;
 
   ColumnValues(NestedField column) {
     this.column = column;
@@ -29,6 +30,7 @@ final class ColumnValues {
   void reset(NestedField next, int capacity) {
     column = next;
     size = 0;
+    longestValue = 0;
     bytes.clear();
     nulls.clear();
     if (slots.length < capacity) {
@@ -44,7 +46,7 @@ final class ColumnValues {
       int length = values.getEndOffset(row) - from;
       int at = bytes.length();
       values.getDataBuffer().getBytes(from, bytes.setLength(at + length).array(), at, length);
-      addNumber(bytes.length());
+      endValue(length);
     } else if (source instanceof BitVector truths) {
       addNumber(truths.get(row));
     } else {
@@ -58,7 +60,13 @@ final class ColumnValues {
   }
 
   void addText(ByteBuilder text) {
-    addNumber(bytes.append(text).length());
+    bytes.append(text);
+    endValue(text.length());
+  }
+
+  private void endValue(int length) {
+    longestValue = Math.max(longestValue, length);
+    addNumber(bytes.length());
   }
 
   void addNumber(long number) {
@@ -81,6 +89,14 @@ final class ColumnValues {
     return nulls.get(row);
   }
 
+  int nullCount(int from, int to) {
+    return nulls.isEmpty() ? 0 : nulls.get(from, to).cardinality();
+  }
+
+  boolean holdsBytes() {
+    return type() == TypeID.STRING || type() == TypeID.BINARY;
+  }
+
   long number(int row) {
     return slots[row];
   }
@@ -99,10 +115,6 @@ final class ColumnValues {
 
   /** In bytes; 0 for a column whose values have a fixed size. */
   int longestValue() {
-    int longest = 0;
-    for (int row = 0; row < size && !bytes.isEmpty(); row++) {
-      longest = Math.max(longest, end(row) - start(row));
-    }
-    return longest;
+    return longestValue;
   }
 }

@@ -1,19 +1,21 @@
 package org.siglake.datafile;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.types.Type.TypeID;
 import org.apache.lucene.store.ByteArrayDataInput;
-import org.apache.lucene.store.ByteBuffersDataOutput;
-import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.util.BytesRefHash;
+import org.siglake.platform.ByteBuilder;
+import org.siglake.platform.Bytes;
 
 /**
  * How many rows of a row group have each value of a column that has few. It is one compressed
@@ -32,34 +34,34 @@ record GroupCounts(Map<String, Integer> byValue) implements FileIndexes.Part {
     return 128 + byValue.keySet().stream().mapToInt(value -> 96 + value.length()).sum();
   }
 
-  static Optional<Accelerator.Built> build(ColumnValues values) throws IOException {
-    if (!COUNTED.contains(values.type()) || values.longestValue() > MAX_VALUE_BYTES) {
+  /** Nothing if the values are too many, too long, or of a type that is not counted. */
+  static Optional<GroupCounts> of(ColumnValues column, DistinctValues distinct) {
+    Numbering values = distinct.values();
+    if (!COUNTED.contains(column.type())
+        || column.longestValue() > MAX_VALUE_BYTES
+        || values.size() > MAX_VALUES) {
       return Optional.empty();
     }
-    BytesRefHash distinct = new BytesRefHash();
-    BytesRef key = new BytesRef();
-    ByteBuffer number = ByteBuffer.allocate(Long.BYTES);
-    boolean text = values.type() == TypeID.STRING;
-    int[] counts = new int[MAX_VALUES];
-    for (int row = 0; row < values.size(); row++) {
-      if (values.isNull(row)) {
-        continue;
-      }
-      key.bytes = text ? values.bytes() : number.putLong(0, values.number(row)).array();
-      key.offset = text ? values.start(row) : 0;
-      key.length = text ? values.end(row) - key.offset : Long.BYTES;
-      int added = distinct.add(key);
-      if (added == MAX_VALUES) {
-        return Optional.empty();
-      }
-      counts[added < 0 ? -added - 1 : added]++;
+    int[] counts = new int[values.size()];
+    for (int number : distinct.numbers()) {
+      counts[number]++;
     }
-    ByteBuffersDataOutput piece = new ByteBuffersDataOutput();
-    for (int value = 0; value < distinct.size(); value++) {
-      piece.writeString(asText(distinct.get(value, key), values.type()));
-      piece.writeVInt(counts[value]);
+    Map<String, Integer> byValue = new LinkedHashMap<>();
+    for (int number = 0; number < counts.length; number++) {
+      byValue.put(asText(values, number, column.type()), counts[number]);
     }
-    return Optional.of(new Accelerator.Built(KIND, List.of(Pieces.compress(piece.toArrayCopy()))));
+    return Optional.of(new GroupCounts(Collections.unmodifiableMap(byValue)));
+  }
+
+  Accelerator.Built build() {
+    ByteBuilder piece = new ByteBuilder();
+    byValue.forEach(
+        (value, count) -> {
+          byte[] text = value.getBytes(UTF_8);
+          piece.appendVarint(text.length).append(text).appendVarint(count);
+        });
+    return new Accelerator.Built(
+        KIND, List.of(Pieces.compress(Arrays.copyOf(piece.array(), piece.length()))));
   }
 
   static GroupCounts read(Accelerator counts, FileRanges file) throws IOException {
@@ -71,11 +73,12 @@ record GroupCounts(Map<String, Integer> byValue) implements FileIndexes.Part {
     return new GroupCounts(Collections.unmodifiableMap(byValue));
   }
 
-  private static String asText(BytesRef key, TypeID type) {
+  private static String asText(Numbering values, int number, TypeID type) {
+    int start = values.start(number);
     if (type == TypeID.STRING) {
-      return key.utf8ToString();
+      return new String(values.bytes(), start, values.end(number) - start, UTF_8);
     }
-    long number = ByteBuffer.wrap(key.bytes).getLong(key.offset);
-    return type == TypeID.LONG ? Long.toString(number) : Boolean.toString(number == 1);
+    long value = Bytes.word(values.bytes(), start);
+    return type == TypeID.LONG ? Long.toString(value) : Boolean.toString(value == 1);
   }
 }

@@ -94,12 +94,7 @@ final class InvertedIndex {
 
   private static void writeGaps(int[] rows, int from, int to, ByteBuilder target) {
     for (int i = from; i < to; i++) {
-      int gap = i == from ? rows[i] : rows[i] - rows[i - 1];
-      while (gap > Byte.MAX_VALUE) {
-        target.append(gap | 0x80);
-        gap >>>= 7;
-      }
-      target.append(gap);
+      target.appendVarint(i == from ? rows[i] : rows[i] - rows[i - 1]);
     }
   }
 

@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -20,14 +21,17 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetUtil;
+import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
 import org.siglake.mapping.DocMapping;
+import org.siglake.platform.ByteBuilder;
 
 /**
  * Writes sorted rows of one day as one Parquet file with its accelerators, a row group at a time.
@@ -42,6 +46,7 @@ final class ParquetWriter implements Closeable {
   private final AttributeCopies copies;
   private final AcceleratorWriter accelerators;
   private final ColumnValues given;
+  private final ByteBuilder page = new ByteBuilder();
   private final List<NestedField> columns;
   private final MessageType type;
   private final ParquetFileWriter parquet;
@@ -94,16 +99,31 @@ final class ParquetWriter implements Closeable {
         if (column.name().equals(DocMapping.ATTRIBUTES)) {
           copies.fill(values);
         }
-        boolean sorted = layout.sortColumns().contains(column.name());
         zstd.expect(values);
-        ColumnEncoder.encode(values, type.getColumns().get(i), sorted, pages);
-        accelerators.add(values);
+        write(values, type.getColumns().get(i), pages);
       }
       parquet.startBlock(group.size());
       pages.flushToFileWriter(parquet);
       parquet.endBlock();
       accelerators.endRowGroup();
     }
+  }
+
+  private void write(ColumnValues values, ColumnDescriptor column, ColumnChunkPageWriteStore pages)
+      throws IOException {
+    ColumnEncoder encoder = new ColumnEncoder(values, column, pages.getPageWriter(column), page);
+    boolean sorted =
+        layout.sortColumns().contains(values.column().name())
+            && values.nullCount(0, values.size()) == 0;
+    Optional<DistinctValues> distinct = DistinctValues.of(values);
+    if (sorted) {
+      encoder.writeDeltas();
+    } else if (distinct.isPresent() && distinct.get().repeat() && values.type() != TypeID.BOOLEAN) {
+      encoder.writeDictionary(distinct.get());
+    } else {
+      encoder.writePlain();
+    }
+    accelerators.add(values, distinct.flatMap(few -> GroupCounts.of(values, few)).orElse(null));
   }
 
   /** Returns once the file is durable. */

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import java.util.Arrays;
 import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.util.BytesRefHash;
 import org.apache.lucene.util.IntsRefBuilder;
 import org.siglake.mapping.TokenScanner;
 import org.siglake.mapping.Tokenizer;
@@ -27,7 +26,7 @@ final class Terms implements TokenScanner.Sink {
   private final int rows;
   private final boolean stemmed;
   private final boolean keepsRows;
-  private final BytesRefHash table = new BytesRefHash();
+  private final Numbering table = new Numbering();
   private final BytesRef probe = new BytesRef();
   private final Trigrams trigrams = new Trigrams();
 
@@ -99,7 +98,10 @@ final class Terms implements TokenScanner.Sink {
 
   /** Valid until the next call. */
   BytesRef text(int term) {
-    return table.get(term, probe);
+    probe.bytes = table.bytes();
+    probe.offset = table.start(term);
+    probe.length = table.end(term) - probe.offset;
+    return probe;
   }
 
   /** A bit for each block of the {@link TokenBloom} that has the term. */
@@ -145,16 +147,13 @@ final class Terms implements TokenScanner.Sink {
   }
 
   private int number(byte[] bytes, int length) {
-    probe.bytes = bytes;
-    probe.offset = 0;
-    probe.length = length;
-    int added = table.add(probe);
-    if (added >= blocks.length) {
-      int capacity = Math.max(1024, 2 * added);
+    int term = table.of(bytes, 0, length);
+    if (term == blocks.length) {
+      int capacity = Math.max(1024, 2 * term);
       blocks = Arrays.copyOf(blocks, capacity);
       stems = Arrays.copyOf(stems, capacity);
       lastRows = Arrays.copyOf(lastRows, capacity);
     }
-    return added < 0 ? -added - 1 : added;
+    return term;
   }
 }

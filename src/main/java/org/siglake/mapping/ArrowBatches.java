@@ -1,7 +1,5 @@
 package org.siglake.mapping;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -19,7 +17,7 @@ import org.siglake.platform.ByteBuilder;
 
 /** Arrow batches in the shape of a mapping, and their form as bytes. */
 public final class ArrowBatches {
-  private static final int IPC_OVERHEAD_BYTES = 2048;
+
   private static final double INITIAL_BYTES_PER_VALUE = 8;
 
   private ArrowBatches() {}
@@ -55,20 +53,24 @@ public final class ArrowBatches {
 
   /** One Arrow IPC stream that holds the batch. */
   public static byte[] encode(VectorSchemaRoot batch) {
-    int size = batch.getFieldVectors().stream().mapToInt(FieldVector::getBufferSize).sum();
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(size + IPC_OVERHEAD_BYTES);
-    try (ArrowStreamWriter writer = new ArrowStreamWriter(batch, null, bytes)) {
+    byte[] stream = new byte[write(batch, new ArrayChannel(null))];
+    write(batch, new ArrayChannel(stream));
+    return stream;
+  }
+
+  private static int write(VectorSchemaRoot batch, ArrayChannel target) {
+    try (ArrowStreamWriter writer = new ArrowStreamWriter(batch, null, target)) {
       writer.writeBatch();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return bytes.toByteArray();
+    return target.position();
   }
 
   /** Shows the batch of an {@link #encode encoded} stream to a reader, and then frees it. */
   public static void decode(
       byte[] stream, BufferAllocator allocator, Consumer<VectorSchemaRoot> reader) {
-    try (var batches = new ArrowStreamReader(new ByteArrayInputStream(stream), allocator)) {
+    try (var batches = new ArrowStreamReader(new ArrayChannel(stream), allocator)) {
       while (batches.loadNextBatch()) {
         reader.accept(batches.getVectorSchemaRoot());
       }

@@ -48,33 +48,26 @@ public final class AttributeReader {
   }
 
   private int literal(int parent, byte[] key, int from) {
-    for (int child = object.first(parent); child != JsonObject.ABSENT; child = object.next(child)) {
-      if (object.hasName(child, key, from, key.length) && !object.isNull(child)) {
-        return child;
-      }
+    int child = object.firstNamed(parent, key, from, key.length);
+    while (child != JsonObject.ABSENT && object.isNull(child)) {
+      child = object.nextNamed(child);
     }
-    return JsonObject.ABSENT;
+    return child;
   }
 
   /** Tries the path with the most steps first, then those in which some names have dots. */
   private int nested(int parent, byte[] key, int from) {
     for (int dot = from; dot < key.length; dot++) {
-      int step = key[dot] == '.' ? objectNamed(parent, key, from, dot) : JsonObject.ABSENT;
+      int step = key[dot] == '.' ? object.firstNamed(parent, key, from, dot) : JsonObject.ABSENT;
+      while (step != JsonObject.ABSENT && !object.isObject(step)) {
+        step = object.nextNamed(step);
+      }
       if (step != JsonObject.ABSENT) {
         int deeper = nested(step, key, dot + 1);
         int found = deeper == JsonObject.ABSENT ? literal(step, key, dot + 1) : deeper;
         if (found != JsonObject.ABSENT) {
           return found;
         }
-      }
-    }
-    return JsonObject.ABSENT;
-  }
-
-  private int objectNamed(int parent, byte[] key, int from, int to) {
-    for (int child = object.first(parent); child != JsonObject.ABSENT; child = object.next(child)) {
-      if (object.hasName(child, key, from, to) && object.isObject(child)) {
-        return child;
       }
     }
     return JsonObject.ABSENT;

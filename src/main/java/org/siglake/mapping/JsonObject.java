@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.siglake.platform.ByteBuilder;
+import org.siglake.platform.Bytes;
 
 /**
  * An index of the members of one JSON object, nested ones included, over the object's own bytes.
@@ -28,7 +29,15 @@ final class JsonObject {
   private static final int FIRST_CHILD = 5;
   private static final int NEXT = 6;
   private static final int STATE = 7;
-  private static final int SLOT_SIZE = 8;
+  private static final int ESCAPED_NAME = 8;
+  private static final int SIGN = 9;
+  private static final int SIGNS_OF_CHILDREN = 10;
+  private static final int SLOT_SIZE = 11;
+
+  /**
+   * Among the signs of an object's children, it says that one of them is an object with members.
+   */
+  private static final int NESTS = 1 << 31;
 
   // The states of a member. A later one in this list overrides an earlier one.
   private static final int UNCLAIMED = 0;
@@ -36,7 +45,9 @@ final class JsonObject {
   private static final int KEPT = 2;
   private static final int SHADOWED = 3;
 
+  /** The names that have escapes, decoded. The others are read where they stand. */
   private final ByteBuilder names = new ByteBuilder();
+
   private int[] slots = new int[64 * SLOT_SIZE];
   private int used;
   private byte[] json = new byte[0];
@@ -68,7 +79,7 @@ final class JsonObject {
 
   String name(int member) {
     int start = slots[member + NAME_START];
-    return new String(names.array(), start, slots[member + NAME_END] - start, UTF_8);
+    return new String(nameBytes(member), start, slots[member + NAME_END] - start, UTF_8);
   }
 
   boolean isNull(int member) {
@@ -151,21 +162,60 @@ final class JsonObject {
   }
 
   private int find(int object, byte[] path, int from) {
-    int nested = ABSENT;
-    for (int member = slots[object + FIRST_CHILD]; member != ABSENT; member = next(member)) {
+    int whole = firstNamed(object, path, from, path.length);
+    while (whole != ABSENT && slots[whole + STATE] == SHADOWED) {
+      whole = nextNamed(whole);
+    }
+    if (whole != ABSENT || (slots[object + SIGNS_OF_CHILDREN] & NESTS) == 0) {
+      return whole;
+    }
+    for (int member = first(object); member != ABSENT; member = next(member)) {
       int end = from + slots[member + NAME_END] - slots[member + NAME_START];
-      boolean whole = end == path.length;
-      boolean step = end < path.length && path[end] == '.' && nested == ABSENT;
-      if ((whole || step)
+      if (end < path.length
+          && path[end] == '.'
           && slots[member + STATE] != SHADOWED
-          && hasName(member, path, from, end)) {
-        if (whole) {
-          return member;
+          && isNamed(member, path, from, end)) {
+        int nested = find(member, path, end + 1);
+        if (nested != ABSENT) {
+          return nested;
         }
-        nested = find(member, path, end + 1);
       }
     }
-    return nested;
+    return ABSENT;
+  }
+
+  /** The first member of an object whose name lies between two offsets. */
+  int firstNamed(int object, byte[] name, int start, int end) {
+    int sign = sign(name, start, end);
+    if ((slots[object + SIGNS_OF_CHILDREN] & sign) != 0) {
+      for (int member = first(object); member != ABSENT; member = next(member)) {
+        if (slots[member + SIGN] == sign && isNamed(member, name, start, end)) {
+          return member;
+        }
+      }
+    }
+    return ABSENT;
+  }
+
+  /** The next member of the same object and name. */
+  int nextNamed(int member) {
+    for (int later = next(member); later != ABSENT; later = next(later)) {
+      if (slots[later + SIGN] == slots[member + SIGN]
+          && isNamed(
+              later, nameBytes(member), slots[member + NAME_START], slots[member + NAME_END])) {
+        return later;
+      }
+    }
+    return ABSENT;
+  }
+
+  /** One of 31 bits, by which most names are told apart without comparing them. */
+  private static int sign(byte[] name, int start, int end) {
+    int mixed =
+        start == end
+            ? 0
+            : (end - start) * 0x9e3779b1 + name[start] * 0x85ebca6b + name[end - 1] * 0xc2b2ae35;
+    return 1 << (((mixed >>> Short.SIZE) * 31) >>> Short.SIZE);
   }
 
   private int parseValue(int member, int start) {
@@ -178,42 +228,54 @@ final class JsonObject {
   private int parseMembers(int object, int start) {
     int link = object + FIRST_CHILD;
     int count = 0;
+    int signs = 0;
+    int repeatedSigns = 0;
     int at = JsonText.skipSpace(json, start + 1);
     while (json[at] != '}') {
       int member = newSlot();
       slots[link] = member;
       link = member + NEXT;
       count++;
-
-      int keyEnd = JsonText.endOfString(json, at);
-      slots[member + KEY_START] = at;
-      slots[member + NAME_START] = names.length();
-      JsonText.unescape(json, at + 1, keyEnd - 1, names);
-      slots[member + NAME_END] = names.length();
-
-      int colon = JsonText.skipSpace(json, keyEnd);
+      int colon = JsonText.skipSpace(json, parseName(member, at));
       at = JsonText.skipSpace(json, parseValue(member, JsonText.skipSpace(json, colon + 1)));
+      repeatedSigns |= signs & slots[member + SIGN];
+      signs |= slots[member + SIGN] | (first(member) == ABSENT ? 0 : NESTS);
       if (json[at] == ',') {
         at = JsonText.skipSpace(json, at + 1);
       }
     }
-    if (count <= FEW_MEMBERS) {
-      shadowRepeatsByPairs(object);
-    } else {
+    slots[object + SIGNS_OF_CHILDREN] = signs;
+    if (count > FEW_MEMBERS) {
       shadowRepeatsByHash(object);
+    } else if (repeatedSigns != 0) {
+      shadowRepeatsByPairs(object, repeatedSigns);
     }
     return at + 1;
   }
 
+  private int parseName(int member, int keyStart) {
+    int keyEnd = JsonText.endOfString(json, keyStart);
+    int start = keyStart + 1;
+    int end = keyEnd - 1;
+    boolean escaped = Bytes.indexOf(json, start, end, '\\') < end;
+    if (escaped) {
+      start = names.length();
+      JsonText.unescape(json, keyStart + 1, end, names);
+      end = names.length();
+    }
+    slots[member + KEY_START] = keyStart;
+    slots[member + NAME_START] = start;
+    slots[member + NAME_END] = end;
+    slots[member + ESCAPED_NAME] = escaped ? 1 : 0;
+    slots[member + SIGN] = sign(nameBytes(member), start, end);
+    return keyEnd;
+  }
+
   /** Of two members with one name the later wins. Engines disagree on that, so one has to go. */
-  private void shadowRepeatsByPairs(int object) {
-    for (int member = slots[object + FIRST_CHILD]; member != ABSENT; member = next(member)) {
-      int start = slots[member + NAME_START];
-      int end = slots[member + NAME_END];
-      for (int later = next(member); later != ABSENT; later = next(later)) {
-        if (hasName(later, names.array(), start, end)) {
-          slots[member + STATE] = SHADOWED;
-        }
+  private void shadowRepeatsByPairs(int object, int suspectSigns) {
+    for (int member = first(object); member != ABSENT; member = next(member)) {
+      if ((slots[member + SIGN] & suspectSigns) != 0 && nextNamed(member) != ABSENT) {
+        slots[member + STATE] = SHADOWED;
       }
     }
   }
@@ -228,11 +290,15 @@ final class JsonObject {
     }
   }
 
-  boolean hasName(int member, byte[] name, int start, int end) {
+  private boolean isNamed(int member, byte[] name, int start, int end) {
     int ownStart = slots[member + NAME_START];
     int ownEnd = slots[member + NAME_END];
     return ownEnd - ownStart == end - start
-        && Arrays.equals(names.array(), ownStart, ownEnd, name, start, end);
+        && Arrays.equals(nameBytes(member), ownStart, ownEnd, name, start, end);
+  }
+
+  private byte[] nameBytes(int member) {
+    return slots[member + ESCAPED_NAME] == 0 ? json : names.array();
   }
 
   private int newSlot() {
@@ -244,6 +310,7 @@ final class JsonObject {
     slots[member + FIRST_CHILD] = ABSENT;
     slots[member + NEXT] = ABSENT;
     slots[member + STATE] = UNCLAIMED;
+    slots[member + SIGNS_OF_CHILDREN] = 0;
     return member;
   }
 

@@ -2,6 +2,7 @@ package org.siglake.mapping;
 
 import java.util.HexFormat;
 import org.siglake.platform.ByteBuilder;
+import org.siglake.platform.Bytes;
 
 /** Finds the ends of JSON values and decodes strings. The text must be valid JSON. */
 final class JsonText {
@@ -35,26 +36,28 @@ final class JsonText {
 
   static int endOfString(byte[] json, int start) {
     int at = start + 1;
-    for (byte next = json[at]; next != '"'; next = json[at]) {
-      at += next == '\\' ? 2 : 1;
+    while (true) {
+      long word = Bytes.word(json, at);
+      // No valid text has a zero. It marks the end of the array, so that other text fails there.
+      long marks = Bytes.markEqual(word, '"') | Bytes.markEqual(word, '\\') | Bytes.markZero(word);
+      at += Bytes.firstMarked(marks);
+      if (marks != 0) {
+        if (json[at] == '"') {
+          return at + 1;
+        }
+        at += 2;
+      }
     }
-    return at + 1;
   }
 
   /** Appends the text that lies, escaped, between a string's quotes. */
   static void unescape(byte[] json, int start, int end, ByteBuilder text) {
-    int plain = start;
     int at = start;
     while (at < end) {
-      if (json[at] == '\\') {
-        text.append(json, plain, at);
-        at = appendEscape(json, at, end, text);
-        plain = at;
-      } else {
-        at++;
-      }
+      int escape = Bytes.indexOf(json, at, end, '\\');
+      text.append(json, at, escape);
+      at = escape == end ? end : appendEscape(json, escape, end, text);
     }
-    text.append(json, plain, end);
   }
 
   private static int appendEscape(byte[] json, int start, int end, ByteBuilder text) {
@@ -101,7 +104,8 @@ final class JsonText {
     return at;
   }
 
+  /** Outside its strings, valid JSON has no other byte so low. */
   private static boolean isSpace(byte value) {
-    return value == ' ' || value == '\t' || value == '\r' || value == '\n';
+    return value <= ' ';
   }
 }

@@ -3,6 +3,7 @@ package org.siglake.mapping;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import org.siglake.platform.ByteBuilder;
+import org.siglake.platform.Bytes;
 
 /**
  * Splits UTF-8 text as {@link Tokenizer#DEFAULT} does, without a string for each token. Not
@@ -63,12 +64,9 @@ public final class TokenScanner {
   /** The tokens of JSON as it is written, and those of its strings as they read. */
   public void scanJson(byte[] json, int start, int end, Sink sink) {
     scan(json, start, end, sink);
-    for (int at = start; at < end; at++) {
-      if (json[at] == '\\') {
-        JsonText.unescape(json, start, end, unescaped.clear());
-        scan(unescaped.array(), 0, unescaped.length(), sink);
-        return;
-      }
+    if (Bytes.indexOf(json, start, end, '\\') < end) {
+      JsonText.unescape(json, start, end, unescaped.clear());
+      scan(unescaped.array(), 0, unescaped.length(), sink);
     }
   }
 

@@ -3,10 +3,15 @@ package org.siglake.platform;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A growing array of bytes that is meant to be cleared and used again. Not thread-safe. */
 public final class ByteBuilder {
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final byte[] HEX = "0123456789abcdef".getBytes(US_ASCII);
 
   private byte[] bytes = new byte[256];
@@ -57,6 +62,27 @@ public final class ByteBuilder {
 
   public ByteBuilder append(ByteBuilder source) {
     return append(source.bytes, 0, source.length);
+  }
+
+  /** Appends four bytes, the lowest first. */
+  public ByteBuilder appendInt(int value) {
+    setLength(length + Integer.BYTES);
+    INTS.set(bytes, length - Integer.BYTES, value);
+    return this;
+  }
+
+  /** Appends eight bytes, the lowest first. */
+  public ByteBuilder appendLong(long value) {
+    return appendInt((int) value).appendInt((int) (value >>> Integer.SIZE));
+  }
+
+  /** Appends seven bits at a time, the lowest first, with the eighth set while more follow. */
+  public ByteBuilder appendVarint(long value) {
+    long rest = value;
+    for (; rest >>> 7 != 0; rest >>>= 7) {
+      append((int) rest | 0x80);
+    }
+    return append((int) rest);
   }
 
   /** Appends text as UTF-8. */

@@ -1,23 +1,22 @@
 package org.siglake.ingest.bulk;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.siglake.platform.ByteBuilder;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Writes the answer to a bulk request. Some shippers search it as text, so its layout is fixed. */
 final class BulkAnswer {
   private static final JsonMapper JSON = new JsonMapper();
   private static final int CREATED = 201;
+  private static final int BLOCK_BYTES = 32 * 1024;
 
   private BulkAnswer() {}
 
@@ -37,24 +36,29 @@ final class BulkAnswer {
   }
 
   static void write(List<BulkItem> items, Duration took, OutputStream body) throws IOException {
-    boolean errors = items.stream().anyMatch(item -> item.error() != null);
-    OutputStream out = new BufferedOutputStream(body);
-    out.write(
-        ("{\"took\":" + took.toMillis() + ",\"errors\":" + errors + ",\"items\":[")
-            .getBytes(UTF_8));
+    boolean errors = false;
+    for (BulkItem item : items) {
+      errors |= item.error() != null;
+    }
+    ByteBuilder out = new ByteBuilder();
+    out.append("{\"took\":" + took.toMillis() + ",\"errors\":" + errors + ",\"items\":[");
     BulkItem previous = null;
     byte[] json = new byte[0];
     for (BulkItem item : items) {
       if (previous != null) {
-        out.write(',');
+        out.append(',');
       }
       if (!item.equals(previous)) {
         json = JSON.writeValueAsBytes(Map.of(item.action(), Item.of(item)));
       }
-      out.write(json);
       previous = item;
+      if (out.append(json).length() >= BLOCK_BYTES) {
+        body.write(out.array(), 0, out.length());
+        out.clear();
+      }
     }
-    out.write("]}".getBytes(UTF_8));
-    out.flush();
+    out.append("]}");
+    body.write(out.array(), 0, out.length());
+    body.flush();
   }
 }

@@ -35,6 +35,10 @@ final class BulkRequest implements AutoCloseable {
   private final Map<Lane, DocumentRows> lanes = new HashMap<>();
   private final ByteBuilder line = new ByteBuilder();
   private final ByteBuilder previousAction = new ByteBuilder();
+  private final CleanDocuments clean;
+
+  /** Those of the lane that the latest action names, once they have been looked up. */
+  private @Nullable DocumentRows currentRows;
 
   BulkRequest(
       BulkJson json,
@@ -47,6 +51,7 @@ final class BulkRequest implements AutoCloseable {
     this.settings = settings;
     this.allocator = allocator;
     this.pending = pending;
+    this.clean = new CleanDocuments(settings.maxDocumentDepth());
   }
 
   List<BulkItem> read(InputStream body, TenantId tenant, @Nullable String defaultIndex)
@@ -65,6 +70,7 @@ final class BulkRequest implements AutoCloseable {
         repair.repairJson(line);
         action = BulkItem.of(tenant, json.action(line, lines.number()), defaultIndex);
         pending.reserve(action.weight());
+        currentRows = null;
       }
       items.add(action.hasDocument() ? take(action, lines.next(line)) : action);
     }
@@ -110,7 +116,8 @@ final class BulkRequest implements AutoCloseable {
       pending.reserve(failed.weight());
       return failed;
     }
-    rowsOf(lane).add(pending.arrivalNanos(), line);
+    currentRows = currentRows == null ? rowsOf(lane) : currentRows;
+    currentRows.add(pending.arrivalNanos(), line);
     return item;
   }
 
@@ -122,6 +129,9 @@ final class BulkRequest implements AutoCloseable {
               "The document is larger than the limit of %d bytes (--max-document-bytes)."
                   .formatted(settings.maxDocumentBytes().toBytes()));
       case LINE -> {
+        if (clean.isClean(line)) {
+          yield Optional.empty();
+        }
         repair.repairJson(line);
         yield json.problemOf(line);
       }

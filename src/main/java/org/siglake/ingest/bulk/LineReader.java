@@ -3,11 +3,10 @@ package org.siglake.ingest.bulk;
 import java.io.IOException;
 import java.io.InputStream;
 import org.siglake.platform.ByteBuilder;
+import org.siglake.platform.Bytes;
 
 /** Splits a body into lines, without the blank ones or the space around them. Not thread-safe. */
 final class LineReader {
-  /** A delimiter that equals no byte. */
-  private static final int NO_DELIMITER = 256;
 
   private final InputStream in;
   private final long maxLineBytes;
@@ -23,6 +22,11 @@ final class LineReader {
     END
   }
 
+  private enum Extent {
+    LINE,
+    REST
+  }
+
   LineReader(InputStream in, long maxLineBytes) {
     this.in = in;
     this.maxLineBytes = maxLineBytes;
@@ -34,15 +38,15 @@ final class LineReader {
   }
 
   Result next(ByteBuilder line) throws IOException {
-    return readUpTo('\n', line);
+    return read(line, Extent.LINE);
   }
 
   /** Reads all that is left as though it were one line. */
   Result rest(ByteBuilder line) throws IOException {
-    return readUpTo(NO_DELIMITER, line);
+    return read(line, Extent.REST);
   }
 
-  private Result readUpTo(int delimiter, ByteBuilder line) throws IOException {
+  private Result read(ByteBuilder line, Extent extent) throws IOException {
     line.clear();
     if (!skipBlanks()) {
       return Result.END;
@@ -51,7 +55,7 @@ final class LineReader {
     boolean ended = false;
     while (!ended && fill()) {
       int start = position;
-      position = indexOf(delimiter, buffer, start, end);
+      position = extent == Extent.LINE ? Bytes.indexOf(buffer, start, end, '\n') : end;
       ended = position < end;
       // Two more, for the CRLF that may end a line of just the limit.
       tooLong |= (long) line.length() + position - start > maxLineBytes + 2;
@@ -81,15 +85,6 @@ final class LineReader {
       end = in.readNBytes(buffer, 0, buffer.length);
     }
     return position < end;
-  }
-
-  private static int indexOf(int delimiter, byte[] bytes, int from, int to) {
-    for (int at = from; at < to; at++) {
-      if (bytes[at] == delimiter) {
-        return at;
-      }
-    }
-    return to;
   }
 
   private static boolean isBlank(byte value) {
