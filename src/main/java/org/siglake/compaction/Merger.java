@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
 import org.siglake.datafile.DataFileRewriter;
 import org.siglake.datafile.DataFileRewriter.Input;
+import org.siglake.datafile.UnreadableFileException;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.table.CommitOutcome;
@@ -115,7 +116,7 @@ public final class Merger {
           removed.addAll(group);
         } catch (IOException | OutOfMemoryError e) {
           failures.increment();
-          planner.noteFailed(group, e);
+          planner.noteFailed(atFault(group, e), e);
         }
       }
       if (added.isEmpty()) {
@@ -134,5 +135,12 @@ public final class Merger {
         added.forEach(rewriter::discard);
       }
     }
+  }
+
+  /** The rest of a group is merged without a file that cannot be read. */
+  private static List<DataFile> atFault(List<DataFile> group, Throwable failure) {
+    return failure instanceof UnreadableFileException unreadable
+        ? group.stream().filter(file -> file.location().equals(unreadable.location())).toList()
+        : group;
   }
 }

@@ -20,7 +20,7 @@ record AcceleratorDirectory(
     int javaVersion,
     List<AttributeColumn> attributeColumns,
     List<Accelerator> accelerators) {
-  private static final String KEY = "siglake.accelerators.v1";
+  static final String KEY = "siglake.accelerators.v1";
 
   /** Returns the entries for the footer. */
   Map<String, String> write(PositionOutputStream file) throws IOException {

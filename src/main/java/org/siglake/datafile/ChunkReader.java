@@ -16,9 +16,13 @@ import org.apache.parquet.column.ValuesType;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DictionaryPageHeader;
+import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageLocation;
+import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 import org.siglake.platform.ByteBuilder;
 
@@ -82,13 +86,52 @@ final class ChunkReader {
     return number + 1 < pages.size() ? (int) pages.get(number + 1).getFirst_row_index() : rows;
   }
 
-  private Page load(PageLocation location) throws IOException {
-    DataPageHeader header =
-        decompress(location.getOffset(), location.getCompressed_page_size(), plain)
-            .getData_page_header();
-    if (header == null) {
-      throw new IOException("Another program has written it");
+  /** Reads every page and both indexes, without decoding a value. */
+  void verify() throws IOException {
+    chunk.columnIndex().read(file).close();
+    for (int number = 0; number < pages.size(); number++) {
+      if (usesDictionary(readValues(number).getEncoding())) {
+        dictionary();
+      }
     }
+  }
+
+  /** A page's header has no checksum, so it is held against the footer and the offset index. */
+  private DataPageHeader readValues(int number) throws IOException {
+    PageLocation location = pages.get(number);
+    PageHeader page = decompress(location.getOffset(), location.getCompressed_page_size(), plain);
+    DataPageHeader header = page.getData_page_header();
+    if (page.getType() != PageType.DATA_PAGE
+        || header == null
+        || header.getNum_values() != endRow(number) - location.getFirst_row_index()
+        || !isEncodingOf(number, header.getEncoding())) {
+      throw damagedHeader(location.getOffset());
+    }
+    return header;
+  }
+
+  /** The pages that use the dictionary come first. */
+  private boolean isEncodingOf(int number, org.apache.parquet.format.Encoding encoding) {
+    int withDictionary = 0;
+    boolean listed = false;
+    for (PageEncodingStats stats : chunk.encodings()) {
+      withDictionary += usesDictionary(stats.getEncoding()) ? stats.getCount() : 0;
+      listed |= stats.getEncoding() == encoding;
+    }
+    return chunk.encodings().isEmpty()
+        || (listed && usesDictionary(encoding) == (number < withDictionary));
+  }
+
+  private static boolean usesDictionary(org.apache.parquet.format.Encoding encoding) {
+    return Encoding.valueOf(encoding.name()).usesDictionary();
+  }
+
+  private static IOException damagedHeader(long offset) {
+    return new IOException("the header of the page at byte %d is damaged".formatted(offset));
+  }
+
+  private Page load(PageLocation location) throws IOException {
+    DataPageHeader header = readValues(pageNumber);
     ByteBufferInputStream input =
         ByteBufferInputStream.wrap(ByteBuffer.wrap(plain.array(), 0, plain.length()));
     ValuesReader levels = null;
@@ -110,23 +153,50 @@ final class ChunkReader {
     if (dictionary == null) {
       ByteBuilder entries = new ByteBuilder();
       int length = (int) (pages.get(0).getOffset() - chunk.start());
-      int count =
-          decompress(chunk.start(), length, entries).getDictionary_page_header().getNum_values();
+      PageHeader page = decompress(chunk.start(), length, entries);
+      DictionaryPageHeader header = page.getDictionary_page_header();
+      if (page.getType() != PageType.DICTIONARY_PAGE
+          || header == null
+          || header.getNum_values() != countEntries(entries)) {
+        throw damagedHeader(chunk.start());
+      }
       BytesInput bytes = BytesInput.from(entries.array(), 0, entries.length());
       dictionary =
-          Encoding.PLAIN.initDictionary(column, new DictionaryPage(bytes, count, Encoding.PLAIN));
+          Encoding.PLAIN.initDictionary(
+              column, new DictionaryPage(bytes, header.getNum_values(), Encoding.PLAIN));
     }
     return dictionary;
   }
 
+  private int countEntries(ByteBuilder entries) {
+    if (column.getPrimitiveType().getPrimitiveTypeName() != PrimitiveTypeName.BINARY) {
+      return entries.length() / Long.BYTES;
+    }
+    ByteBuffer bytes = Footer.littleEndian(entries.array());
+    int count = 0;
+    for (int at = 0; at < entries.length(); at += Integer.BYTES + bytes.getInt(at)) {
+      count++;
+    }
+    return count;
+  }
+
   private PageHeader decompress(long offset, int length, ByteBuilder target) throws IOException {
     byte[] stored = file.read(offset, length);
-    PageHeader header = Util.readPageHeader(new ByteArrayInputStream(stored));
+    ByteArrayInputStream input = new ByteArrayInputStream(stored);
+    PageHeader header;
+    try {
+      header = Util.readPageHeader(input);
+    } catch (IOException | RuntimeException e) {
+      throw (IOException) damagedHeader(offset).initCause(e);
+    }
     int size = header.getCompressed_page_size();
+    if (size != input.available() || header.getUncompressed_page_size() > chunk.plainBytes()) {
+      throw damagedHeader(offset);
+    }
     CRC32 checksum = new CRC32();
     checksum.update(stored, length - size, size);
     if (header.isSetCrc() && header.getCrc() != (int) checksum.getValue()) {
-      throw new IOException("The checksum of the page at byte %d does not match".formatted(offset));
+      throw new IOException("the checksum of the page at byte %d does not match".formatted(offset));
     }
     target.clear().setLength(header.getUncompressed_page_size());
     ZstdPages.decompress(stored, length - size, size, target.array(), target.length());

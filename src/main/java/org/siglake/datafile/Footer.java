@@ -7,14 +7,20 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.PageEncodingStats;
+import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
@@ -22,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The little that reading needs of a Parquet file's footer. Immutable. */
 record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
-  private static final int TAIL_BYTES = 8;
 
   /** A run of rows, with a chunk of each column by its field id. */
   record RowGroup(int number, int firstRow, int rows, Map<Integer, Chunk> chunks) {
@@ -31,10 +36,15 @@ record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
     }
   }
 
-  /** Some bytes of the file. */
-  record Span(long offset, int length) {
+  /** A page index. It has no checksum if another program wrote the file. */
+  record Span(long offset, int length, @Nullable Integer checksum) {
     InputStream read(FileRanges file) throws IOException {
-      return new ByteArrayInputStream(file.read(offset, length));
+      byte[] bytes = file.read(offset, length);
+      if (checksum != null && checksum != FooterChecksum.of(bytes, 0, length)) {
+        throw new IOException(
+            "the checksum of the page index at byte %d does not match".formatted(offset));
+      }
+      return new ByteArrayInputStream(bytes);
     }
   }
 
@@ -42,39 +52,59 @@ record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
    * One column of one row group.
    *
    * @param start where its dictionary lies, if that is before its first page of values
+   * @param encodings how many of its pages of values have each
    * @param nulls -1 if they were not counted
    * @param bounds of a column of longs that has a value
    */
   record Chunk(
+      boolean binary,
       long start,
       long plainBytes,
       Span offsetIndex,
       Span columnIndex,
+      List<PageEncodingStats> encodings,
       long nulls,
-      @Nullable Bounds bounds) {}
+      @Nullable Bounds bounds) {
+
+    /** Enough of a column that no schema names to read its pages, but not their values. */
+    ColumnDescriptor descriptor(int fieldId) {
+      return StoredFile.descriptor(
+          NestedField.optional(
+              fieldId, "any", binary ? Types.BinaryType.get() : Types.LongType.get()));
+    }
+  }
 
   /** Both are included. */
   record Bounds(long min, long max) {}
 
+  /** Other readers may well read the file, but ours does not. */
+  static final class ForeignException extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    ForeignException() {
+      super("another program has written it");
+    }
+  }
+
   static Footer read(FileRanges file) throws IOException {
-    ByteBuffer tail = littleEndian(file.read(file.length() - TAIL_BYTES, TAIL_BYTES));
-    int length = tail.getInt();
-    FileMetaData footer =
-        Util.readFileMetaData(new Span(file.length() - TAIL_BYTES - length, length).read(file));
+    FileMetaData footer = Util.readFileMetaData(FooterChecksum.readFooter(file));
+    Map<String, String> properties = new HashMap<>();
+    if (footer.isSetKey_value_metadata()) {
+      footer.getKey_value_metadata().forEach(entry -> properties.put(entry.key, entry.value));
+    }
+    IntBuffer checksums = FooterChecksum.ofIndexes(properties);
     List<RowGroup> groups = new ArrayList<>();
     int firstRow = 0;
     for (var group : footer.getRow_groups()) {
       Map<Integer, Chunk> chunks = new HashMap<>();
       for (int i = 0; i < group.getColumnsSize(); i++) {
-        chunks.put(footer.getSchema().get(i + 1).getField_id(), chunk(group.getColumns().get(i)));
+        chunks.put(
+            footer.getSchema().get(i + 1).getField_id(),
+            chunk(group.getColumns().get(i), checksums));
       }
       int rows = Math.toIntExact(group.getNum_rows());
       groups.add(new RowGroup(groups.size(), firstRow, rows, Map.copyOf(chunks)));
       firstRow += rows;
-    }
-    Map<String, String> properties = new HashMap<>();
-    if (footer.isSetKey_value_metadata()) {
-      footer.getKey_value_metadata().forEach(entry -> properties.put(entry.key, entry.value));
     }
     return new Footer(List.copyOf(groups), properties);
   }
@@ -97,10 +127,10 @@ record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
     return rowGroups.get(low);
   }
 
-  private static Chunk chunk(ColumnChunk chunk) throws IOException {
+  private static Chunk chunk(ColumnChunk chunk, IntBuffer checksums) throws IOException {
     ColumnMetaData column = chunk.getMeta_data();
     if (column.getCodec() != CompressionCodec.ZSTD || !chunk.isSetOffset_index_offset()) {
-      throw new IOException("Another program has written it");
+      throw new ForeignException();
     }
     Statistics statistics = requireNonNullElse(column.getStatistics(), new Statistics());
     Bounds bounds =
@@ -110,13 +140,25 @@ record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
                 littleEndian(statistics.getMax_value()).getLong())
             : null;
     return new Chunk(
+        column.getType() == Type.BYTE_ARRAY,
         column.isSetDictionary_page_offset()
             ? column.getDictionary_page_offset()
             : column.getData_page_offset(),
         column.getTotal_uncompressed_size(),
-        new Span(chunk.getOffset_index_offset(), chunk.getOffset_index_length()),
-        new Span(chunk.getColumn_index_offset(), chunk.getColumn_index_length()),
+        new Span(chunk.getOffset_index_offset(), chunk.getOffset_index_length(), next(checksums)),
+        new Span(chunk.getColumn_index_offset(), chunk.getColumn_index_length(), next(checksums)),
+        encodings(column),
         statistics.isSetNull_count() ? statistics.getNull_count() : -1,
         bounds);
+  }
+
+  private static List<PageEncodingStats> encodings(ColumnMetaData column) {
+    return requireNonNullElse(column.getEncoding_stats(), List.<PageEncodingStats>of()).stream()
+        .filter(pages -> pages.getPage_type() == PageType.DATA_PAGE)
+        .toList();
+  }
+
+  private static @Nullable Integer next(IntBuffer checksums) {
+    return checksums.hasRemaining() ? checksums.get() : null;
   }
 }

@@ -43,6 +43,7 @@ final class ParquetWriter implements Closeable {
   private final OutputFile file;
   private final int epochDay;
   private final PositionOutputStream stream;
+  private final ParquetOutput output;
   private final AttributeCopies copies;
   private final AcceleratorWriter accelerators;
   private final ColumnValues given;
@@ -69,12 +70,12 @@ final class ParquetWriter implements Closeable {
     }
     this.type = ParquetSchemaUtil.convert(new Schema(columns), "table");
     this.stream = file.create();
+    this.output = new ParquetOutput(stream);
     this.accelerators = new AcceleratorWriter(layout.mapping(), options.search(), stream);
     ParquetProperties properties =
         ParquetProperties.builder().withStatisticsTruncateLength(ColumnEncoder.BOUND_BYTES).build();
     this.parquet =
-        new ParquetFileWriter(
-            new ParquetOutput(stream), type, ParquetFileWriter.Mode.CREATE, 0, 0, null, properties);
+        new ParquetFileWriter(output, type, ParquetFileWriter.Mode.CREATE, 0, 0, null, properties);
     parquet.start();
   }
 
@@ -128,7 +129,7 @@ final class ParquetWriter implements Closeable {
 
   /** Returns once the file is durable. */
   DataFile finish() throws IOException {
-    parquet.end(accelerators.finish(copies.exactColumns()));
+    output.end(parquet, accelerators.finish(copies.exactColumns()));
     stream.close();
     ParquetMetadata footer = parquet.getFooter();
     PartitionData day = new PartitionData(layout.partitioning().partitionType());

@@ -1,20 +1,24 @@
 package org.siglake.datafile;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.platform.ByteBuilder;
 import org.siglake.platform.SiglakeException;
 
 /** A data file whose footer has been read. It holds nothing open, and is thread-safe. */
@@ -30,7 +34,11 @@ public final class StoredFile {
 
   private record Key(String kind, int rowGroup, int fieldId) {}
 
-  /** Reads the footer. A failure's message names the file. */
+  /**
+   * Reads the footer. A failure's message names the file.
+   *
+   * @throws UnreadableFileException unless the file is sound, and only laid out by another program
+   */
   public StoredFile(FileIO io, DataFile file) throws IOException {
     this.io = io;
     this.location = file.location();
@@ -45,7 +53,7 @@ public final class StoredFile {
     }
     if (rows() != file.recordCount()) {
       throw unreadable(
-          new IOException("It has %d rows, not %d".formatted(rows(), file.recordCount())));
+          new IOException("it has %d rows, not %d".formatted(rows(), file.recordCount())));
     }
     if (directory != null) {
       for (Accelerator one : directory.accelerators()) {
@@ -89,6 +97,62 @@ public final class StoredFile {
     return new DataFileReader(this, columns, rows, allocator);
   }
 
+  /**
+   * Reads the file through, and checks every page of every column.
+   *
+   * @throws UnreadableFileException if a row cannot be read
+   */
+  public void verifyPages() throws IOException {
+    InputFile input = io.newInputFile(location);
+    try (FileRanges ranges = new FileRanges(new SequentialInput(input), length)) {
+      FooterChecksum.requireLength(input.getLength(), length);
+      ByteBuilder page = new ByteBuilder();
+      for (Footer.RowGroup group : footer.rowGroups()) {
+        for (Map.Entry<Integer, Footer.Chunk> chunk : group.chunks().entrySet()) {
+          new ChunkReader(ranges, chunk.getValue().descriptor(chunk.getKey()), group, page)
+              .verify();
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(e);
+    }
+  }
+
+  /**
+   * Reads every accelerator, and tells whether all are intact. Those that are not cost time only.
+   */
+  public boolean verifyAccelerators() throws IOException {
+    if (directory == null) {
+      return !footer.properties().containsKey(AcceleratorDirectory.KEY);
+    }
+    try (FileRanges ranges = ranges()) {
+      for (Accelerator one : directory.accelerators()) {
+        int[] sizes = one.sizes();
+        int total = sizes.length == 1 ? sizes[0] * one.pieces() : IntStream.of(sizes).sum();
+        ByteBuffer pieces = ByteBuffer.wrap(ranges.read(one.offset(), total));
+        for (int number = 0; number < one.pieces(); number++) {
+          byte[] piece = new byte[sizes[sizes.length == 1 ? 0 : number]];
+          pieces.get(piece);
+          if (!isIntact(piece)) {
+            return false;
+          }
+        }
+      }
+      return true;
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private static boolean isIntact(byte[] piece) {
+    try {
+      Pieces.open(piece);
+      return true;
+    } catch (IOException mismatch) {
+      return false;
+    }
+  }
+
   /** About the most memory that a reader of all columns takes. */
   public long readerBytes() {
     long largest = 0;
@@ -124,7 +188,7 @@ public final class StoredFile {
   /** About the memory that this takes. */
   int weight() {
     int chunks = footer.rowGroups().size() * footer.rowGroups().get(0).chunks().size();
-    return 512 + 160 * chunks + 240 * accelerators.size();
+    return 512 + 320 * chunks + 240 * accelerators.size();
   }
 
   FileRanges ranges() {
@@ -132,9 +196,10 @@ public final class StoredFile {
   }
 
   IOException unreadable(Exception cause) {
-    String name = location.substring(location.lastIndexOf('/') + 1);
-    return new IOException(
-        "Cannot read the data file %s: %s".formatted(name, cause.getMessage()), cause);
+    return cause instanceof Footer.ForeignException
+        ? new IOException(
+            "Cannot read the data file %s: %s.".formatted(location, cause.getMessage()), cause)
+        : new UnreadableFileException(location, cause);
   }
 
   static ColumnDescriptor descriptor(NestedField column) {

@@ -46,7 +46,7 @@ final class ZstdPages implements BytesInputCompressor {
       throws IOException {
     try {
       if (Zstd.decompressByteArray(target, 0, expected, source, offset, length) != expected) {
-        throw new IOException("A page is shorter than its header says");
+        throw new IOException("a page is shorter than its header says");
       }
     } catch (ZstdException e) {
       throw new IOException(e.getMessage(), e);
@@ -63,6 +63,8 @@ final class ZstdPages implements BytesInputCompressor {
             CloseShieldOutputStream.wrap(compressed),
             RecyclingBufferPool.INSTANCE,
             text ? textLevel : NUMBERS_LEVEL)) {
+      // DuckDB does not look at a page's CRC, but its zstd does check a frame.
+      zstd.setChecksum(true);
       if (text) {
         zstd.setMinMatch(SHORTEST_TEXT_MATCH);
       }

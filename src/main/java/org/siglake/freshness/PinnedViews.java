@@ -97,7 +97,7 @@ public final class PinnedViews implements TableViews {
 
   @Override
   public Pin pin(Collection<DataFile> wanted, Runnable checkpoint) {
-    return files.pin(wanted, checkpoint);
+    return CheckedPins.pin(files, wanted, checkpoint);
   }
 
   @Override

@@ -64,7 +64,7 @@ public record StoredTable(TableState table, List<DataFile> files, TableFiles sto
 
     @Override
     public Pin pin(Collection<DataFile> wanted, Runnable checkpoint) {
-      return storage.pin(wanted, checkpoint);
+      return CheckedPins.pin(storage, wanted, checkpoint);
     }
 
     @Override

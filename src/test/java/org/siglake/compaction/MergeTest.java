@@ -171,7 +171,7 @@ class MergeTest {
   }
 
   @Test
-  void neverCopiesADamagedPageIntoANewFile() throws IOException {
+  void neverCopiesADamagedPageAndMergesTheOtherFilesWithoutIt() throws IOException {
     commitMany(8);
     Path broken = pipeline.parquetFilesOnDisk().get(3);
     byte[] bytes = Files.readAllBytes(broken);
@@ -184,6 +184,10 @@ class MergeTest {
 
     assertThat(pipeline.parquetFilesOnDisk()).hasSize(8);
     assertThat(pipeline.metrics.counter("siglake.compactor.merge.failures").count()).isOne();
+
+    pipeline.clock.advance(Duration.ofMinutes(2));
+    assertThat(merger.step(pipeline.table(), () -> {})).isTrue();
+    assertThat(pipeline.view(Pipeline.LANE.index()).files()).hasSize(2);
   }
 
   @Test

@@ -16,8 +16,12 @@ public final class Tampering {
   public static void makeUnknown(Path file) throws IOException {
     String bytes = Files.readString(file, ISO_8859_1);
     assertThat(bytes).contains("siglake.accelerators.v1");
-    Files.writeString(
-        file, bytes.replace("siglake.accelerators.v1", "siglake.accelerators.v9"), ISO_8859_1);
+    String changed = bytes.replace("siglake.accelerators.v1", "siglake.accelerators.v9");
+    byte[] content = changed.getBytes(ISO_8859_1);
+    int length = Footer.littleEndian(content).getInt(content.length - 8);
+    int footer = content.length - 8 - length;
+    Footer.littleEndian(content).putInt(footer - 4, FooterChecksum.of(content, footer, length));
+    Files.write(file, content);
   }
 
   /** Flips a bit in about half of their pieces. */

@@ -95,7 +95,9 @@ public final class EngineErrors {
               "A subquery stands where none is supported. Move it into FROM."));
     }
     // DuckDB counts a damaged file as invalid input too.
-    boolean aboutFile = !type.equals("Conversion") && message.contains(privatePath.toString());
+    boolean aboutFile =
+        !type.equals("Conversion")
+            && (message.contains(privatePath.toString()) || message.startsWith("Parquet file"));
     if (!CALLERS_FAULTS.contains(type) || inJava || aboutFile) {
       return Optional.empty();
     }

@@ -234,6 +234,7 @@ public final class Session implements TimeConstants, AutoCloseable {
     checkpoint.run();
     reads.failure().ifPresent(Session::rethrow);
     return EngineErrors.translate(e, sql, plan.text(), dataDirectory)
+        .or(() -> FileFaults.find(e, plan, checkpoint))
         .orElseThrow(() -> new IllegalStateException("DuckDB failed", e));
   }
 
