@@ -79,6 +79,7 @@ public final class Main {
     if (call.hasSubcommand()
         && call.subcommand().commandSpec().userObject() instanceof ServerCommand server) {
       Relaunch.within(server.memory(), call.originalArgs());
+      NativeLibraries.load(server.roles());
     }
     return new CommandLine.RunLast().execute(call);
   }
