@@ -32,7 +32,7 @@ final class ClockSteps {
     TableMetadata base = table.current();
     // The clock that Iceberg reads, which cannot be replaced.
     long now = System.currentTimeMillis();
-    Duration lead = Duration.ofMillis(latestTime(base) - now);
+    Duration lead = lead(base, now);
     if (lead.compareTo(TOLERANCE) > 0) {
       LOG.warn(
           "The last commit to {} is {} s ahead of this clock. Its times are set back.",
@@ -45,6 +45,19 @@ final class ClockSteps {
         table.refresh();
       }
     }
+  }
+
+  /**
+   * Metadata that Iceberg will build on. If that takes other times, what is built loses its race to
+   * the {@link #repair}, and its author starts again from the repaired table.
+   */
+  static TableMetadata notAhead(TableMetadata metadata) {
+    long now = System.currentTimeMillis();
+    return lead(metadata, now).compareTo(TOLERANCE) > 0 ? noLaterThan(now, metadata) : metadata;
+  }
+
+  private static Duration lead(TableMetadata metadata, long now) {
+    return Duration.ofMillis(latestTime(metadata) - now);
   }
 
   private static long latestTime(TableMetadata metadata) {

@@ -21,7 +21,8 @@ public final class SchemaChange {
     this.next = seen.metadata();
     if (!seen.config().indexId().isSystemTable()
         && seen.schema().findField(DocMapping.ATTRIBUTES) == null) {
-      next = TableSchemas.withColumn(DocMapping.ATTRIBUTES, FieldType.JSON, next);
+      next =
+          TableSchemas.withColumn(DocMapping.ATTRIBUTES, FieldType.JSON, ClockSteps.notAhead(next));
       added.add(DocMapping.ATTRIBUTES);
     }
   }
@@ -33,7 +34,7 @@ public final class SchemaChange {
       refused.add("Cannot promote %s: %s.".formatted(promotion, obstacle.get()));
       return false;
     }
-    next = Promotions.with(promotion, next);
+    next = Promotions.with(promotion, ClockSteps.notAhead(next));
     added.add(promotion.column());
     return true;
   }

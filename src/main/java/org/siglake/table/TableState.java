@@ -190,7 +190,8 @@ public final class TableState {
   /** This metadata with another config, which may only have appended fields. */
   TableMetadata withConfig(IndexConfig next) {
     String version = Long.toString(configVersion().number() + 1);
-    return TableMetadata.buildFrom(TableSchemas.withFieldsOf(next.docMapping(), metadata))
+    TableMetadata base = ClockSteps.notAhead(metadata);
+    return TableMetadata.buildFrom(TableSchemas.withFieldsOf(next.docMapping(), base))
         .setProperties(Map.of(CONFIG, ConfigJson.write(next), CONFIG_VERSION, version))
         .build();
   }

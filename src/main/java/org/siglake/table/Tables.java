@@ -120,7 +120,7 @@ public final class Tables {
   public boolean markBackfilled(TableState seen) {
     return replace(
         seen,
-        TableMetadata.buildFrom(seen.metadata())
+        TableMetadata.buildFrom(ClockSteps.notAhead(seen.metadata()))
             .setProperties(Map.of(Promotions.BACKFILL_COMPLETE, "true"))
             .build());
   }
