@@ -112,10 +112,15 @@ public final class Cleanup {
     // If it fails it is not tried sooner, so that the rest of the clean-up goes on.
     inspections.put(seen.location(), new Inspection("", soon, soon));
     Optional<TableState> table = edits.reload(seen);
+    if (table.isPresent()) {
+      wal.forgetFinishedWriters(table.get());
+      // To the state before, the metadata of those commits would look like a sign of an old
+      // catalog.
+      table = edits.reload(seen);
+    }
     if (table.isEmpty()) {
       return soon;
     }
-    wal.forgetFinishedWriters(table.get());
     boolean unfinished = orphans.sweep(table.get());
     Instant anyway = unfinished ? soon : clock.instant().plus(IDLE_INSPECTION);
     inspections.put(seen.location(), new Inspection(table.get().metadataLocation(), soon, anyway));

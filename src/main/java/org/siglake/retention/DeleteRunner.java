@@ -103,9 +103,12 @@ public final class DeleteRunner {
   }
 
   private void advance(TableState table, PendingDelete progress) throws IOException {
-    Optional<DeleteTask> task =
-        store.read(table.tenant(), progress.taskId()).filter(stored -> !stored.hasEnded());
-    if (task.isEmpty()) {
+    Optional<DeleteTask> task = store.read(table.tenant(), progress.taskId());
+    if (task.isEmpty() || task.get().hasEnded()) {
+      if (task.isPresent()) {
+        // Whoever recorded the end may have failed to sync it, and the table is about to forget.
+        store.write(table.tenant(), task.get());
+      }
       pending.abandon(table, progress);
       return;
     }

@@ -121,9 +121,17 @@ final class DirectoryStore implements Store {
 
   @Override
   public void deleteFolder(WarehouseKey folder) throws IOException {
+    deleteTree(folder);
+    // Or a power cut could bring the files back, and not the record that told of them.
+    if (Files.isDirectory(path(folder.parent()))) {
+      disk.syncDirectory(path(folder.parent()));
+    }
+  }
+
+  private void deleteTree(WarehouseKey folder) throws IOException {
     for (Entry entry : entries(folder)) {
       if (entry.attributes().isDirectory()) {
-        deleteFolder(entry.key());
+        deleteTree(entry.key());
       } else {
         delete(entry.key());
       }
