@@ -29,6 +29,7 @@ final class CleanupSchedule implements AutoCloseable {
       Cleanup cleanup,
       WalCleanup wal,
       DroppedTables dropped,
+      RecordCleanup records,
       RetentionSweep sweep,
       RetentionSettings settings,
       Environment environment) {
@@ -39,7 +40,9 @@ final class CleanupSchedule implements AutoCloseable {
     background
         .every(cycle, () -> cleanup.pass(tenant -> true))
         .every(slack, () -> wal.deleteSegments(tenant -> true))
-        .every(slack, () -> dropped.purgeDiscarded(tenant -> true));
+        .every(slack, () -> wal.removeSpentFences(tenant -> true))
+        .every(slack, () -> dropped.purgeDiscarded(tenant -> true))
+        .every(slack, records::run);
     if (environment.matchesProfiles(Roles.INGEST + " & " + Roles.QUERY)) {
       background.every(
           cycle, () -> sweep.sweep(tenant -> true, expired -> LOG.info("Retention: {}", expired)));

@@ -1,6 +1,7 @@
 package org.siglake.retention;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -31,6 +32,14 @@ final class DeleteTaskStore {
 
   List<String> ids(TenantId tenant) throws IOException {
     return folder(tenant).names();
+  }
+
+  List<TenantId> tenants() throws IOException {
+    return records.folders().stream().flatMap(name -> TenantId.ofDirectory(name).stream()).toList();
+  }
+
+  List<String> idsUnchangedSince(TenantId tenant, Instant time) throws IOException {
+    return folder(tenant).namesUnchangedSince(time);
   }
 
   void write(TenantId tenant, DeleteTask task) throws IOException {

@@ -89,7 +89,11 @@ final class DeleteTasks {
   }
 
   DeleteTask get(TenantId tenant, String id) throws IOException {
-    DeleteTask task = read(tenant, id);
+    return current(tenant, read(tenant, id));
+  }
+
+  private DeleteTask current(TenantId tenant, DeleteTask task) throws IOException {
+    String id = task.taskId();
     if (task.hasEnded()) {
       return task;
     }
@@ -116,7 +120,11 @@ final class DeleteTasks {
   List<DeleteTask> list(TenantId tenant) throws IOException {
     List<DeleteTask> tasks = new ArrayList<>();
     for (String id : store.ids(tenant)) {
-      tasks.add(get(tenant, id));
+      // Clean-up may have taken the record since it was listed.
+      Optional<DeleteTask> task = store.read(tenant, id);
+      if (task.isPresent()) {
+        tasks.add(current(tenant, task.get()));
+      }
     }
     tasks.sort(Comparator.comparing(DeleteTask::createdAt).reversed());
     return tasks;

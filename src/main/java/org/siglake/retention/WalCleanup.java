@@ -4,10 +4,12 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.siglake.catalog.WalBinding;
 import org.siglake.platform.Failures;
+import org.siglake.table.Fences;
 import org.siglake.table.PendingDeletes;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
@@ -20,7 +22,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/** Deletes committed segments, and then the watermarks of writers that are gone. Thread-safe. */
+/**
+ * Deletes committed segments, and then the watermarks and fences of writers that are gone.
+ * Thread-safe.
+ */
 @Component
 public final class WalCleanup {
   private static final Logger LOG = LoggerFactory.getLogger(WalCleanup.class);
@@ -29,12 +34,14 @@ public final class WalCleanup {
   private final WalCleaner cleaner;
   private final WalBinding binding;
   private final TableEdits edits;
+  private final Fences fences;
   private final Counter deleted;
 
   WalCleanup(
       Wal wal,
       WalBinding binding,
       TableEdits edits,
+      Fences fences,
       RetentionSettings settings,
       Clock clock,
       MeterRegistry metrics) {
@@ -42,6 +49,7 @@ public final class WalCleanup {
     this.cleaner = new WalCleaner(wal, clock, settings.grace(), settings.maxConsumerLag());
     this.binding = binding;
     this.edits = edits;
+    this.fences = fences;
     this.deleted = metrics.counter("siglake.cleanup.deleted.segments");
   }
 
@@ -53,6 +61,17 @@ public final class WalCleanup {
         }
       } catch (IOException | RuntimeException e) {
         Failures.log(LOG, "Cannot clean the WAL of " + lane, e);
+      }
+    }
+  }
+
+  /** Daily indexes would otherwise leave a fence each for ever. */
+  public void removeSpentFences(Predicate<TenantId> tenants) throws IOException {
+    for (Fences.Fence fence : binding.holds() ? fences.all() : List.<Fences.Fence>of()) {
+      Set<WriterId> writers = fence.frontier().writers();
+      if (tenants.test(fence.lane().tenant())
+          && cleaner.finished(fence.lane(), writers).equals(writers)) {
+        fences.remove(fence);
       }
     }
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,7 +39,12 @@ public final class Records {
 
   /** The name of each record in this folder, less its {@code .json}. */
   public List<String> names() throws IOException {
+    return namesUnchangedSince(Instant.MAX);
+  }
+
+  public List<String> namesUnchangedSince(Instant time) throws IOException {
     return files().stream()
+        .filter(file -> file.modified().isBefore(time))
         .map(file -> file.key().name())
         .filter(name -> name.endsWith(JSON) && !name.startsWith("."))
         .map(name -> name.substring(0, name.length() - JSON.length()))
@@ -67,6 +73,15 @@ public final class Records {
   /** Deletes this folder with all that is in it, if it is there. */
   public void deleteAll() throws IOException {
     store.deleteFolder(folder);
+  }
+
+  /** Deletes the drafts that crashes have left here, at any depth, before a time. */
+  public void deleteDrafts(Instant before) throws IOException {
+    for (ListedFile file : store.allFiles(folder)) {
+      if (file.key().name().startsWith(".") && file.modified().isBefore(before)) {
+        store.delete(file.key());
+      }
+    }
   }
 
   /** Where a person finds a record. */
