@@ -63,7 +63,7 @@ import org.springframework.util.unit.DataSize;
 /**
  * The WAL, the drain and the query's view of one process, on a disk and a catalog that can fail.
  */
-final class Pipeline implements AutoCloseable {
+public final class Pipeline implements AutoCloseable {
   static final Lane LANE = new Lane(TenantId.DEFAULT, new IndexId("app"));
   static final Duration MAX_AGE = Duration.ofSeconds(10);
 
@@ -188,7 +188,7 @@ final class Pipeline implements AutoCloseable {
     return visible(view(LANE.index()));
   }
 
-  static List<Integer> visible(TableView view) {
+  public static List<Integer> visible(TableView view) {
     List<Integer> numbers = new ArrayList<>();
     committed(view, "n").forEach(n -> numbers.add(Integer.valueOf(n)));
     try (BufferAllocator allocator = new RootAllocator();
@@ -213,7 +213,7 @@ final class Pipeline implements AutoCloseable {
     return committed(view(IndexId.REJECTED_DOCUMENTS), "document");
   }
 
-  static List<String> committed(TableView view, String columns) {
+  public static List<String> committed(TableView view, String columns) {
     List<Path> files = view.files().stream().map(view::localPath).toList();
     return files.isEmpty()
         ? List.of()

@@ -12,7 +12,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.GenericStatisticsFile;
 import org.apache.iceberg.Table;
@@ -119,16 +118,21 @@ class CleanupTest extends UpkeepFixture {
     assertThat(numbers()).containsExactly(1, 2, 3);
   }
 
-  /** Iceberg stamps commits by the system's clock, which a test cannot set. */
   private void dateMetadataAYearAhead() throws IOException {
     Path file = server.bean(Warehouse.class).localPath(server.table(index).metadataLocation());
-    long year = Duration.ofDays(365).toMillis();
-    Files.writeString(
-        file,
-        Pattern.compile("(\"(?:timestamp|last-updated)-ms\":)([0-9]+)")
-            .matcher(Files.readString(file))
-            .replaceAll(time -> time.group(1) + (Long.parseLong(time.group(2)) + year)));
+    dateAhead(file, Duration.ofDays(365));
     assertThat(metadata().lastUpdatedMillis()).isGreaterThan(System.currentTimeMillis());
+  }
+
+  @Test
+  void fenceStaysWhileItsWriterCanHaveRowsBehindIt() throws IOException {
+    server.bulk(index, List.of(row(1)));
+    deleteIndex();
+    server.cleanUpAfter(STATED_TIME);
+
+    createIndex();
+    server.commit(index, row(2));
+    assertThat(numbers()).containsExactly(2);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.siglake.testing.TestServer.expect;
 
 import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -63,6 +64,27 @@ class DeleteTaskTest extends UpkeepFixture {
     assertDone(even, 2, 2);
     assertThat(metadata().properties().keySet())
         .noneMatch(key -> key.contains(odd) || key.contains(even));
+  }
+
+  @Test
+  void recordGoesNinetyDaysAfterItsEndAndADraftAfterTheGrace() throws IOException {
+    server.commit(index, row(1), row(2));
+    String ended = submit("n = 1");
+    runTasks();
+    String waiting = submit("n = 2");
+    Path folder = directory.resolve("warehouse/_siglake/delete-tasks/default");
+    Path draft = Files.writeString(folder.resolve(".draft"), "n = 3");
+
+    server.cleanUpAfter(ALMOST_GRACE);
+    assertThat(draft).exists();
+    server.cleanUpAfter(Duration.ofDays(89));
+    assertThat(draft).doesNotExist();
+    assertDone(ended, 1, 1);
+
+    server.cleanUpAfter(Duration.ofDays(91));
+    expect(404, TestServer.get(server.queryUrl() + TASKS + "/" + ended));
+    runTasks();
+    assertDone(waiting, 1, 1);
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.junit.jupiter.api.AfterAll;
@@ -104,6 +105,15 @@ abstract class UpkeepFixture {
 
   List<Path> files(String suffix) throws IOException {
     return ManualServer.files(server.folder(index), suffix);
+  }
+
+  /** Iceberg stamps commits by the system's clock, which a test cannot set. */
+  static void dateAhead(Path metadataFile, Duration lead) throws IOException {
+    Files.writeString(
+        metadataFile,
+        Pattern.compile("(\"(?:timestamp|last-updated)-ms\":)([0-9]+)")
+            .matcher(Files.readString(metadataFile))
+            .replaceAll(time -> time.group(1) + (Long.parseLong(time.group(2)) + lead.toMillis())));
   }
 
   /** Runs a command in this JVM, as a second process would, and returns what it prints. */

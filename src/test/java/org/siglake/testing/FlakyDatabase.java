@@ -15,7 +15,10 @@ public final class FlakyDatabase {
   private volatile Hook before = () -> {};
   private volatile Hook after = () -> {};
 
-  /** Runs around an update. An exception reaches the caller as a dropped connection. */
+  /**
+   * Runs around an update, or the commit of several. An exception reaches the caller as a dropped
+   * connection.
+   */
   public interface Hook {
     void run() throws Exception;
   }
@@ -51,7 +54,7 @@ public final class FlakyDatabase {
             getClass().getClassLoader(),
             new Class<?>[] {type},
             (proxy, method, arguments) -> {
-              boolean update = method.getName().equals("executeUpdate");
+              boolean update = method.getName().matches("executeUpdate|commit");
               run(update, before);
               Object result;
               try {

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.springframework.util.FileSystemUtils;
 
 /**
  * A disk that knows what has been synced, and can lose the rest as a power cut does. It works on
- * real files under one root, which must start out empty.
+ * real files under one root, and takes what is there at the start to be synced.
  */
 public final class ForgetfulDisk implements Disk {
   private final Disk real = new LocalDisk();
@@ -30,6 +31,7 @@ public final class ForgetfulDisk implements Disk {
   private final Map<Path, Node> names = new HashMap<>();
   private final List<Node> nodes = new ArrayList<>();
   private final List<Closeable> locks = new ArrayList<>();
+  private Node lastMovedOrDeleted;
   private volatile Fault fault = (operation, path) -> {};
 
   /** Runs before each operation, and may block it or make it fail. A failed write is half done. */
@@ -43,10 +45,34 @@ public final class ForgetfulDisk implements Disk {
     boolean directory;
     byte[] synced = new byte[0];
     byte[] written = new byte[0];
+
+    /** The bytes that a failed sync has dropped. As in Linux, no later one takes them up. */
+    final BitSet dropped = new BitSet();
+
+    void dropUnsynced() {
+      for (int at = 0; at < written.length; at++) {
+        dropped.set(at, at >= synced.length || written[at] != synced[at]);
+      }
+    }
+
+    void sync(byte[] covered) {
+      byte[] before = Arrays.copyOf(synced, covered.length);
+      synced = covered.clone();
+      dropped.stream().filter(at -> at < synced.length).forEach(at -> synced[at] = before[at]);
+    }
   }
 
   public ForgetfulDisk(Path root) throws IOException {
     this.root = Files.createDirectories(root);
+    try (Stream<Path> present = Files.walk(root)) {
+      for (Path path : present.skip(1).toList()) {
+        Node node = node(path);
+        node.history.remove(0);
+        node.directory = Files.isDirectory(path);
+        node.written = node.directory ? node.written : Files.readAllBytes(path);
+        node.synced = node.written;
+      }
+    }
   }
 
   public void inject(Fault next) {
@@ -78,6 +104,7 @@ public final class ForgetfulDisk implements Disk {
       throw e;
     } finally {
       synchronized (this) {
+        node(file).dropped.clear((int) position, (int) position + all.remaining());
         real.write(file, position, all);
         node(file).written = Files.readAllBytes(file);
       }
@@ -102,9 +129,16 @@ public final class ForgetfulDisk implements Disk {
       node = node(file);
       covered = node.written;
     }
-    fault.before("sync", file);
+    try {
+      fault.before("sync", file);
+    } catch (IOException e) {
+      synchronized (this) {
+        node.dropUnsynced();
+      }
+      throw e;
+    }
     synchronized (this) {
-      node.synced = covered;
+      node.sync(covered);
     }
   }
 
@@ -131,6 +165,7 @@ public final class ForgetfulDisk implements Disk {
       real.move(from, to);
       Node node = names.remove(from);
       node.history.add(to);
+      lastMovedOrDeleted = node;
       names.put(to, node);
     }
   }
@@ -143,6 +178,7 @@ public final class ForgetfulDisk implements Disk {
       Node node = names.remove(file);
       if (node != null) {
         node.history.add(null);
+        lastMovedOrDeleted = node;
       }
     }
   }
@@ -163,6 +199,12 @@ public final class ForgetfulDisk implements Disk {
       lock.close();
     }
     locks.clear();
+  }
+
+  /** Makes the latest move or deletion durable ahead of all before it, as a file system may. */
+  public synchronized void reorder() {
+    List<Path> history = lastMovedOrDeleted.history;
+    history.subList(0, history.size() - 1).clear();
   }
 
   /** Loses everything that was not synced. */
@@ -206,6 +248,7 @@ public final class ForgetfulDisk implements Disk {
       Files.write(path, node.synced);
     }
     node.written = node.synced;
+    node.dropped.clear();
     node.history.clear();
     node.history.add(path);
     names.put(path, node);

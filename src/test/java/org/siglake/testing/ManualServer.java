@@ -9,6 +9,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -17,12 +18,15 @@ import org.siglake.compaction.Compactor;
 import org.siglake.mapping.IndexId;
 import org.siglake.retention.Cleanup;
 import org.siglake.retention.DroppedTables;
+import org.siglake.retention.RecordCleanup;
 import org.siglake.retention.WalCleanup;
 import org.siglake.storage.Disk;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.WalWriter;
+import org.springframework.beans.factory.annotation.AutowiredAnnotationBeanPostProcessor;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.context.support.GenericApplicationContext;
 
 /** A whole server whose schedules do not run, so that a test takes each background step itself. */
@@ -82,6 +86,28 @@ public final class ManualServer extends TestServer {
     return context.getAutowireCapableBeanFactory().createBean(type);
   }
 
+  /**
+   * Siglake's beans once more, as another process would have them, which takes only milliseconds.
+   * Each is made when it is first asked for. The given objects stand in for those of their types.
+   */
+  public DefaultListableBeanFactory rewire(Map<Class<?>, Object> given) {
+    DefaultListableBeanFactory beans = new DefaultListableBeanFactory();
+    AutowiredAnnotationBeanPostProcessor constructors = new AutowiredAnnotationBeanPostProcessor();
+    constructors.setBeanFactory(beans);
+    beans.addBeanPostProcessor(constructors);
+    given.forEach((type, bean) -> beans.registerSingleton(type.getName(), bean));
+    for (String name : context.getBeanDefinitionNames()) {
+      Class<?> type = context.getType(name);
+      if (type != null
+          && type.getName().startsWith("org.siglake")
+          && given.keySet().stream().noneMatch(replaced -> replaced.isAssignableFrom(type))) {
+        beans.registerBeanDefinition(name, context.getBeanDefinition(name));
+      }
+    }
+    beans.freezeConfiguration();
+    return beans;
+  }
+
   public Optional<TableState> findTable(String index) {
     return bean(Tables.class).load(TenantId.DEFAULT, new IndexId(index));
   }
@@ -116,7 +142,9 @@ public final class ManualServer extends TestServer {
     try {
       bean(WalCleanup.class).deleteSegments(tenant -> true);
       assertThat(cleanup.pass(tenant -> true)).isTrue();
+      bean(WalCleanup.class).removeSpentFences(tenant -> true);
       bean(DroppedTables.class).purgeDiscarded(tenant -> true);
+      bean(RecordCleanup.class).run();
     } finally {
       clock.advance(time.negated());
     }

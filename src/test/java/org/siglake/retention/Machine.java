@@ -1,0 +1,233 @@
+package org.siglake.retention;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.sql.DataSource;
+import org.apache.arrow.memory.BufferAllocator;
+import org.siglake.catalog.WalBinding;
+import org.siglake.compaction.Compactor;
+import org.siglake.compaction.Merger;
+import org.siglake.compaction.Pipeline;
+import org.siglake.freshness.TableView;
+import org.siglake.freshness.TableViews;
+import org.siglake.mapping.ConfigJson;
+import org.siglake.mapping.IndexConfig;
+import org.siglake.mapping.IndexId;
+import org.siglake.platform.Background;
+import org.siglake.sql.RowFinder;
+import org.siglake.storage.CatalogDatabase;
+import org.siglake.storage.Claims;
+import org.siglake.storage.Disk;
+import org.siglake.storage.LocalDisk;
+import org.siglake.storage.Warehouse;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.siglake.tenancy.TenantId;
+import org.siglake.testing.FlakyDatabase;
+import org.siglake.testing.ForgetfulDisk;
+import org.siglake.testing.Frames;
+import org.siglake.testing.ManualServer;
+import org.siglake.testing.ShiftedClock;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Urgency;
+import org.siglake.wal.Wal;
+import org.siglake.wal.WalRecovery;
+import org.siglake.wal.WalSettings;
+import org.siglake.wal.WalWriter;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * A disk, a catalog and a clock that can fail, with one process on them that has every role. A test
+ * takes each of its background steps, and can restart it in milliseconds.
+ */
+final class Machine implements AutoCloseable {
+  static final TenantId TENANT = TenantId.DEFAULT;
+  static final Lane LANE = new Lane(TENANT, new IndexId("app"));
+
+  private static final Instant TODAY = Instant.now();
+  private static final Duration SEGMENT_AGE = Duration.ofDays(1);
+  private static final Duration WELL_PAST_THE_GRACE = Duration.ofHours(4);
+
+  final ShiftedClock clock = new ShiftedClock();
+  final ForgetfulDisk disk;
+  final FlakyDatabase database;
+  final Promises promises;
+
+  private final ManualServer model;
+  private final Path files;
+  private final HikariDataSource catalog;
+  private DefaultListableBeanFactory process;
+
+  /** The model lends its wiring, its settings and its SQL engine, so its warehouse must be ours. */
+  Machine(ManualServer model, Path directory, Promises promises) throws IOException {
+    this.model = model;
+    this.promises = promises;
+    this.files = directory.resolve("files");
+    this.disk = new ForgetfulDisk(files);
+    this.catalog = CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"));
+    this.database = new FlakyDatabase(catalog);
+    start();
+  }
+
+  static Path warehouse(Path directory) {
+    return directory.resolve("files/warehouse");
+  }
+
+  /** Starts a process, without the recovery that is its first step. */
+  void start() throws IOException {
+    Wal wal = new Wal(disk, files.resolve("wal"));
+    WalSettings limits = new WalSettings(wal.root(), 4, DataSize.ofMegabytes(8), SEGMENT_AGE);
+    process =
+        model.rewire(
+            Map.of(
+                Disk.class,
+                disk,
+                Clock.class,
+                clock,
+                DataSource.class,
+                database.dataSource(),
+                Wal.class,
+                wal,
+                WalWriter.class,
+                WalWriter.open(wal, limits, clock),
+                Warehouse.class,
+                new Warehouse(disk, files.resolve("warehouse")),
+                Claims.class,
+                Claims.UNCONTESTED,
+                MeterRegistry.class,
+                new SimpleMeterRegistry(),
+                BufferAllocator.class,
+                model.bean(BufferAllocator.class),
+                RowFinder.class,
+                model.bean(RowFinder.class)));
+    bean(WalBinding.class);
+  }
+
+  <T> T bean(Class<T> type) {
+    return process.getBean(type);
+  }
+
+  static IndexConfig config(String moreFields) {
+    String json =
+        """
+        {"index_id": "app", "retention": {"period_secs": 604800},
+         "doc_mapping": {"timestamp_field": "timestamp", "field_mappings": [
+          {"name": "timestamp", "type": "datetime", "required": true},
+          {"name": "n", "type": "long", "required": true}%s]}}
+        """;
+    return ConfigJson.read(json.formatted(moreFields).getBytes(UTF_8), IndexConfig.class);
+  }
+
+  Optional<TableState> findTable() {
+    return bean(Tables.class).load(TENANT, LANE.index());
+  }
+
+  TableState table() {
+    return findTable().orElseThrow();
+  }
+
+  void send() throws IOException {
+    send(Duration.ZERO);
+  }
+
+  /** Sends two rows of an age, an even one and an odd one. Two such requests fill a segment. */
+  void send(Duration age) throws IOException {
+    List<Integer> rows = List.of(promises.nextRow(), promises.nextRow());
+    String document = "{\"n\":%d,\"timestamp\":\"%s\",\"zone\":\"z%1$d\"}";
+    append(rows.stream().map(n -> document.formatted(n, TODAY.minus(age))).toList());
+    promises.acknowledge(rows);
+  }
+
+  void append(List<String> documents) throws IOException {
+    bean(WalWriter.class).append(LANE, Frames.of(documents), Urgency.BATCHED).sync().await();
+  }
+
+  void recover() throws IOException {
+    new WalRecovery(bean(Wal.class), clock).run();
+  }
+
+  void drain() throws IOException {
+    later(SEGMENT_AGE, bean(WalWriter.class)::sealDue);
+    require(bean(Compactor.class).drainAll());
+  }
+
+  /** Merges and backfills. A second round takes up what a lost race has left. */
+  void merge() {
+    for (int round = 0; round < 2; round++) {
+      boolean more = true;
+      while (more) {
+        more = bean(Merger.class).step(table(), () -> {});
+      }
+    }
+  }
+
+  /** All of the clean-up, and {@code purge-dropped --apply}, once the grace is over. */
+  void cleanUp() throws IOException {
+    // It searches for orphans only once it has known a table for a while.
+    require(bean(Cleanup.class).pass(tenant -> true));
+    later(
+        WELL_PAST_THE_GRACE,
+        () -> {
+          bean(WalCleanup.class).deleteSegments(tenant -> true);
+          bean(WalCleanup.class).removeSpentFences(tenant -> true);
+          require(bean(Cleanup.class).pass(tenant -> true));
+          bean(RecordCleanup.class).run();
+          for (DroppedTables.Dropped table : bean(DroppedTables.class).list(tenant -> true)) {
+            bean(DroppedTables.class).purge(table);
+          }
+        });
+  }
+
+  /** The rows that a query sees, in the table and in the WAL. */
+  List<Integer> rows() {
+    return findTable().isEmpty() ? List.of() : Pipeline.visible(view(LANE.index()));
+  }
+
+  /** What another engine sees. */
+  List<String> committed(IndexId index, String expression) {
+    return Pipeline.committed(view(index), expression);
+  }
+
+  List<TableState> tables() {
+    Tables tables = bean(Tables.class);
+    return tables.list(TENANT).stream().flatMap(id -> tables.load(TENANT, id).stream()).toList();
+  }
+
+  /** For the steps that log a failure in place of throwing it. */
+  static void require(boolean succeeded) throws IOException {
+    if (!succeeded) {
+      throw new IOException("The step failed; the log says why");
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    disk.kill();
+    catalog.close();
+  }
+
+  private TableView view(IndexId index) {
+    return bean(TableViews.class).open(TENANT, index).orElseThrow();
+  }
+
+  private void later(Duration time, Background.Task work) throws IOException {
+    clock.advance(time);
+    try {
+      work.run();
+    } finally {
+      clock.advance(time.negated());
+    }
+  }
+}
