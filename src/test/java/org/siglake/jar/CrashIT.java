@@ -1,69 +1,74 @@
 package org.siglake.jar;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.HashSet;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.testing.JarServer;
-import org.siglake.testing.TestServer;
+import org.siglake.testing.ManualServer;
 
 /**
  * Stops the real jar in the ways that machines do. Its many starts keep it out of the default run.
+ * {@code .ci/crashes} runs it with more kills.
  */
 @Tag("services")
 class CrashIT {
-  private static final int WRITERS = 4;
-  private static final int ROWS_PER_REQUEST = 50;
+  private static final int KILLS = Integer.getInteger("crash.kills", 6);
+  private static final long SEED = Long.getLong("crash.seed", 1);
+  private static final int KILLS_PER_REPORT = 20;
 
-  @TempDir Path directory;
+  /** Holds the data and the servers' logs. */
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+  Path directory;
 
   @Test
-  void everyAcknowledgedRowIsThereOnceAfterKillsDuringIngest() throws Exception {
-    Random random = new Random(9);
-    Set<String> acknowledged = ConcurrentHashMap.newKeySet();
-    AtomicInteger next = new AtomicInteger();
-    for (int life = 0; life < 3; life++) {
-      try (JarServer server =
-          JarServer.launch(
-              directory, "serve", "--wal-max-events=300", "--commit-max-bytes=64KiB")) {
-        assertHoldsEachOnce(server, acknowledged);
-        ExecutorService writers = Executors.newFixedThreadPool(WRITERS);
-        for (int i = 0; i < WRITERS; i++) {
-          writers.execute(() -> writeUntilTheServerDies(server, next, acknowledged));
-        }
-        int target = acknowledged.size() + 2000 + random.nextInt(2000);
-        await()
-            .atMost(Duration.ofMinutes(1))
-            .pollInterval(Duration.ofMillis(5))
-            .until(
-                () ->
-                    acknowledged.size() > target
-                        && server.metric("siglake_compactor_commits_total") > 1);
-        server.kill();
-        writers.shutdown();
-        assertThat(writers.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+  @Timeout(value = 1, unit = TimeUnit.DAYS)
+  void everyAcknowledgedRowIsThereOnceWheneverTheServerIsKilled() throws IOException {
+    Random random = new Random(SEED);
+    CrashLoop loop = new CrashLoop(directory);
+    loop.firstLife();
+    List<Moment> moments = moments(random);
+    for (int kill = 1; kill <= KILLS; kill++) {
+      loop.killAt(moments.get(kill - 1), random.nextDouble());
+      assertThat(loop.faults).as("by kill %d of seed %d, in %s", kill, SEED, directory).isEmpty();
+      if (kill % KILLS_PER_REPORT == 0 && kill < KILLS) {
+        System.out.printf("%s%n%n", loop);
       }
     }
-    assertThat(JarServer.run(directory, "compactor", "--once").status()).isZero();
-    try (JarServer committedOnly = JarServer.launch(directory, "query-server")) {
-      assertHoldsEachOnce(committedOnly, acknowledged);
+
+    Ledger.Comparison rows = loop.compareTables();
+    System.out.printf(
+        "Seed %d: %s%n%d rows stored, %d lost, %d repeated%n",
+        SEED, loop, rows.stored(), rows.lost(), rows.repeated());
+    assertThat(rows).matches(Ledger.Comparison::isExact, "each row once");
+  }
+
+  @Test
+  void killedServerLeavesNoNativeLibraryAndClearsAwayAHalfUnpackedOne() throws IOException {
+    Path temporary = Files.createDirectories(directory.resolve("tmp"));
+    Path half = Files.createFile(temporary.resolve("libduckdb_java1.so"));
+    Files.setLastModifiedTime(half, FileTime.from(Instant.now().minusSeconds(120)));
+    try (JarServer server = JarServer.launch(directory, "serve")) {
+      server.bulkCommitted("events", List.of("{}"));
+      assertThat(server.number("SELECT count(DISTINCT timestamp) FROM events")).isOne();
+      server.kill();
     }
+    assertThat(ManualServer.files(temporary, ""))
+        .allMatch(file -> file.toString().endsWith(".log"));
   }
 
   @Test
@@ -83,26 +88,15 @@ class CrashIT {
     }
   }
 
-  private static void writeUntilTheServerDies(
-      TestServer server, AtomicInteger next, Set<String> acknowledged) {
-    while (true) {
-      int first = next.getAndAdd(ROWS_PER_REQUEST);
-      List<String> numbers =
-          IntStream.range(first, first + ROWS_PER_REQUEST).mapToObj(Integer::toString).toList();
-      try {
-        server.bulk("events", numbers.stream().map(n -> "{\"message\":" + n + "}").toList());
-      } catch (UncheckedIOException killed) {
-        return;
-      }
-      acknowledged.addAll(numbers);
+  /** Rounds of every moment, in random order, but recovery after a kill that leaves it work. */
+  private static List<Moment> moments(Random random) {
+    List<Moment> moments = new ArrayList<>();
+    while (moments.size() < KILLS) {
+      List<Moment> round = new ArrayList<>(EnumSet.complementOf(EnumSet.of(Moment.RECOVERY)));
+      Collections.shuffle(round, random);
+      round.add(round.indexOf(Moment.MERGE) + 1, Moment.RECOVERY);
+      moments.addAll(round);
     }
-  }
-
-  private static void assertHoldsEachOnce(TestServer server, Set<String> acknowledged) {
-    String joined = server.column("SELECT coalesce(string_agg(raw, ','), '') FROM events").get(0);
-    List<String> stored = List.of(joined.split(","));
-    Set<String> distinct = new HashSet<>(stored);
-    assertThat(stored.size()).as("rows, against distinct rows").isEqualTo(distinct.size());
-    assertThat(acknowledged.stream().filter(n -> !distinct.contains(n))).as("lost rows").isEmpty();
+    return moments;
   }
 }

@@ -27,7 +27,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.siglake.storage.Statements;
 import org.siglake.testing.JarServer;
 import org.siglake.testing.Services;
-import tools.jackson.databind.JsonNode;
 
 /**
  * Two processes of each role on Postgres and S3, under load, while one of each is killed and each
@@ -37,11 +36,7 @@ import tools.jackson.databind.JsonNode;
 class LongRun {
   private static final List<String> ROLES = List.of("ingest-server", "compactor", "query-server");
   private static final Duration OUTAGE = Duration.ofSeconds(30);
-  private static final String INDEX =
-      """
-      {"index_id": "%s", "doc_mapping": {"timestamp_field": "timestamp", "field_mappings": [
-        {"name": "timestamp", "type": "datetime", "required": true}, {"name": "n", "type": "long"}]}}
-      """;
+  private static final Duration WRITE_PAUSE = Duration.ofMillis(600);
 
   private final Services services = new Services();
   private final Map<String, List<JarServer>> replicas = new LinkedHashMap<>();
@@ -65,10 +60,12 @@ class LongRun {
     }
     List<JarServer> ingesters = replicas.get("ingest-server");
     List<JarServer> queryServers = replicas.get("query-server");
-    Traffic.INDEXES.forEach(id -> queryServers.get(0).createIndex(INDEX.formatted(id)));
+    Traffic.createIndexes(queryServers.get(0));
 
-    Traffic traffic = new Traffic(ingesters, queryServers);
-    try (traffic) {
+    // A query server does not see an ingester's active segment, so an acknowledged row may be late.
+    Traffic traffic = new Traffic(Ledger::seen);
+    Clients clients = traffic.start(ingesters, queryServers, WRITE_PAUSE);
+    try (clients) {
       awaitCommits();
       for (String role : ROLES) {
         replicas.get(role).get(0).kill();
@@ -84,7 +81,7 @@ class LongRun {
     }
     patiently().until(() -> waitingSegments() == 0);
 
-    assertThat(traffic.faults).isEmpty();
+    assertThat(clients.faults).isEmpty();
     for (JarServer server : queryServers) {
       check(server, traffic);
     }
@@ -109,12 +106,12 @@ class LongRun {
   }
 
   private void interrupt(String service, Traffic traffic) throws IOException {
-    int acknowledged = traffic.acknowledged.size();
+    long acknowledged = traffic.ledger.acknowledgedRows();
     int unacknowledged = traffic.unacknowledged.get();
     control("stop", service);
     Instant end = Instant.now().plus(OUTAGE);
     patiently().until(() -> Instant.now().isAfter(end));
-    int meanwhile = traffic.acknowledged.size() - acknowledged;
+    long meanwhile = traffic.ledger.acknowledgedRows() - acknowledged;
     assertThat(meanwhile).isPositive();
     assertThat(traffic.unacknowledged).hasValue(unacknowledged);
 
@@ -124,7 +121,7 @@ class LongRun {
     patiently().until(() -> traffic.answered.get() > answered + 1);
     System.out.printf(
         "%s away for %d s: %d rows acknowledged meanwhile, queries answered %d ms after its return%n",
-        service, OUTAGE.toSeconds(), meanwhile * Traffic.BATCH_ROWS, healing.elapsed().toMillis());
+        service, OUTAGE.toSeconds(), meanwhile, healing.elapsed().toMillis());
     awaitCommits();
   }
 
@@ -154,25 +151,17 @@ class LongRun {
   }
 
   private long waitingSegments() {
-    return Traffic.INDEXES.stream()
+    return Traffic.TABLES.stream()
         .map(directory.resolve("wal/lanes/default")::resolve)
         .flatMap(lane -> Stream.of("active", "sealed", "processing").map(lane::resolve))
         .mapToLong(stage -> stage.toFile().list().length)
         .sum();
   }
 
-  /** A batch that was not acknowledged may be there too, but whole and once. */
   private static void check(JarServer server, Traffic traffic) {
-    String sql =
-        "SELECT n / %d AS batch, count(*) AS seen, count(DISTINCT n) AS different"
-            + " FROM \"run-*\" GROUP BY 1";
-    JsonNode batches = server.sql(sql.formatted(Traffic.BATCH_ROWS)).get("rows");
-    assertThat(batches)
-        .allMatch(batch -> batch.get("seen").asInt() == Traffic.BATCH_ROWS)
-        .allMatch(batch -> batch.get("different").asInt() == Traffic.BATCH_ROWS)
-        .map(batch -> batch.get("batch").asLong())
-        .containsAll(traffic.acknowledged);
-    System.out.printf("%d rows stored, each once%n", batches.size() * Traffic.BATCH_ROWS);
+    Ledger.Comparison rows = traffic.ledger.compare(server);
+    assertThat(rows).matches(Ledger.Comparison::isExact, "each row once");
+    System.out.printf("%d rows stored, each once%n", rows.stored());
   }
 
   private void report(Traffic traffic) {
@@ -180,11 +169,10 @@ class LongRun {
     assertThat(refusals).isNotEmpty();
     System.out.printf(
         "%d rows acknowledged, %d batches met a dead server%n"
-            + "%d queries answered, %d met a dead server, %d got 503 (median %d ms, slowest %d ms)%n",
-        traffic.acknowledged.size() * Traffic.BATCH_ROWS,
+            + "%d queries answered, %d were refused (median %d ms, slowest %d ms)%n",
+        traffic.ledger.acknowledgedRows(),
         traffic.unacknowledged.get(),
         traffic.answered.get(),
-        traffic.unanswered.get(),
         refusals.size(),
         refusals.get(refusals.size() / 2).toMillis(),
         refusals.get(refusals.size() - 1).toMillis());

@@ -1,94 +1,100 @@
 package org.siglake.jar;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.base.Stopwatch;
-import com.google.common.util.concurrent.MoreExecutors;
-import java.io.UncheckedIOException;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.siglake.testing.JarServer;
 import org.siglake.testing.TestServer;
-import tools.jackson.databind.JsonNode;
 
-/** Numbered rows, sent to whichever ingester is next, and queries that count them. Thread-safe. */
-final class Traffic implements AutoCloseable {
-  static final int BATCH_ROWS = 50;
-  static final List<String> INDEXES = List.of("run-a", "run-b");
+/**
+ * For each ingester, a writer of numbered rows to each of two indexes by bulk and one by OTLP; and
+ * for each query server, a reader that holds its answers to the {@link Ledger}. Thread-safe.
+ */
+final class Traffic {
+  static final List<String> TABLES = List.of("run-a", "run-b", "events");
 
-  private static final String COUNT =
-      "{\"query\": \"SELECT count(n) AS seen, count(DISTINCT n) AS different FROM \\\"run-*\\\"\"}";
+  private static final int BATCH_ROWS = 25;
+  private static final int WRITES_PER_READ = 3;
+  private static final String INDEX =
+      """
+      {"index_id": "%s", "doc_mapping": {"timestamp_field": "timestamp", "field_mappings": [
+        {"name": "timestamp", "type": "datetime", "required": true}, {"name": "n", "type": "long"}]}}
+      """;
+  private static final String QUERY =
+      TestServer.JSON.writeValueAsString(Map.of("query", Ledger.QUERY));
 
-  final Set<Long> acknowledged = ConcurrentHashMap.newKeySet();
+  final Ledger ledger = new Ledger();
   final AtomicInteger unacknowledged = new AtomicInteger();
   final AtomicInteger answered = new AtomicInteger();
-  final AtomicInteger unanswered = new AtomicInteger();
   final List<Duration> refusals = new CopyOnWriteArrayList<>();
-  final List<String> faults = new CopyOnWriteArrayList<>();
 
-  private final List<JarServer> ingesters;
-  private final List<JarServer> queryServers;
-  private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(2);
-  private long batches;
-  private int queries;
-  private long highestCount;
+  private final Function<Ledger, Map<Long, Long>> due;
 
-  /** Looks into the lists anew for each request. */
-  Traffic(List<JarServer> ingesters, List<JarServer> queryServers) {
-    this.ingesters = ingesters;
-    this.queryServers = queryServers;
-    threads.scheduleWithFixedDelay(
-        () -> attempt(this::send, unacknowledged), 0, 200, TimeUnit.MILLISECONDS);
-    threads.scheduleWithFixedDelay(
-        () -> attempt(this::count, unanswered), 0, 500, TimeUnit.MILLISECONDS);
+  /** Takes what gives the rows that the next answer must have. */
+  Traffic(Function<Ledger, Map<Long, Long>> due) {
+    this.due = due;
   }
 
-  @Override
-  public void close() {
-    MoreExecutors.shutdownAndAwaitTermination(threads, Duration.ofMinutes(2));
+  static void createIndexes(TestServer server) {
+    TABLES.subList(0, 2).forEach(id -> server.createIndex(INDEX.formatted(id)));
   }
 
-  /** A batch that fails is not sent again, so no row has an excuse for being there twice. */
-  private void send() {
-    long batch = batches++;
-    List<String> rows =
-        LongStream.range(batch * BATCH_ROWS, (batch + 1) * BATCH_ROWS)
-            .mapToObj(n -> "{\"n\":" + n + "}")
-            .toList();
-    ingesters.get((int) (batch % 2)).bulk(INDEXES.get((int) (batch / 2 % 2)), rows);
-    acknowledged.add(batch);
-  }
-
-  private void count() {
-    Stopwatch time = Stopwatch.createStarted();
-    HttpResponse<String> answer = queryServers.get(queries++ % 2).postQuery("/api/v1/sql", COUNT);
-    if (answer.statusCode() == 503) {
-      refusals.add(time.elapsed());
-      return;
+  /**
+   * Goes on until the clients are closed. They look into the lists anew for each request.
+   *
+   * @param pause between the requests of one writer
+   */
+  Clients start(List<JarServer> ingesters, List<JarServer> queryServers, Duration pause) {
+    Clients clients = new Clients();
+    for (int i = 0; i < ingesters.size(); i++) {
+      int ingester = i;
+      for (String table : TABLES) {
+        AtomicLong next = new AtomicLong(ledger.startRun());
+        clients.every(pause, () -> write(ingesters.get(ingester), table, next));
+      }
     }
-    JsonNode row = TestServer.expect(200, answer).at("/rows/0");
-    long seen = row.get("seen").asLong();
-    if (seen != row.get("different").asLong() || seen < highestCount) {
-      faults.add("After a count of " + highestCount + ": " + answer.body());
+    for (int i = 0; i < queryServers.size(); i++) {
+      int server = i;
+      clients.every(pause.multipliedBy(WRITES_PER_READ), () -> read(queryServers.get(server)));
     }
-    highestCount = Math.max(highestCount, seen);
-    answered.incrementAndGet();
+    return clients;
   }
 
-  private void attempt(Runnable request, AtomicInteger serverIsGone) {
+  private void write(TestServer server, String table, AtomicLong next) {
+    LongStream rows = LongStream.range(next.get(), next.get() + BATCH_ROWS);
     try {
-      request.run();
-    } catch (UncheckedIOException e) {
-      serverIsGone.incrementAndGet();
+      if (table.equals("events")) {
+        server.otlp(rows.mapToObj(n -> "{\"body\":{\"stringValue\":\"" + n + "\"}}").toList());
+      } else {
+        server.bulk(table, rows.mapToObj(n -> "{\"n\":" + n + "}").toList());
+      }
     } catch (RuntimeException | AssertionError e) {
-      faults.add(e.toString());
+      unacknowledged.incrementAndGet();
+      next.set(ledger.startRun());
+      throw e;
+    }
+    ledger.acknowledge(next.addAndGet(BATCH_ROWS) - 1);
+  }
+
+  private void read(TestServer server) {
+    Map<Long, Long> dueBefore = due.apply(ledger);
+    Stopwatch time = Stopwatch.createStarted();
+    HttpResponse<String> answer = server.postQuery("/api/v1/sql", QUERY);
+    if (Clients.isRefusal(answer)) {
+      refusals.add(time.elapsed());
+    } else {
+      assertThat(ledger.compare(dueBefore, TestServer.expect(200, answer)))
+          .matches(Ledger.Comparison::isExact, "an answer with each row once");
+      answered.incrementAndGet();
     }
   }
 }

@@ -8,17 +8,25 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.siglake.platform.Background;
 
-/** The most threads and open files that a process has had at once. Linux only. */
+/** The threads and open files of a process. Linux only. */
 public record Footprint(long threads, long openFiles) {
   private static final Duration GLANCE = Duration.ofMillis(5);
 
+  public static Footprint of(long pid) {
+    return new Footprint(
+        new File("/proc/" + pid + "/task").list().length,
+        new File("/proc/" + pid + "/fd").list().length);
+  }
+
+  /** The most of each that it has at once. */
   public static Footprint during(long pid, Background.Task work) throws IOException {
     AtomicLong threads = new AtomicLong();
     AtomicLong openFiles = new AtomicLong();
     Background.Task glance =
         () -> {
-          threads.accumulateAndGet(new File("/proc/" + pid + "/task").list().length, Math::max);
-          openFiles.accumulateAndGet(new File("/proc/" + pid + "/fd").list().length, Math::max);
+          Footprint now = of(pid);
+          threads.accumulateAndGet(now.threads, Math::max);
+          openFiles.accumulateAndGet(now.openFiles, Math::max);
         };
     glance.run();
     try (Background watcher = new Background("footprint")) {

@@ -2,6 +2,7 @@ package org.siglake.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -29,6 +30,29 @@ public final class JarServer extends TestServer {
   /** How a command that has ended went. */
   public record Run(int status, String output) {}
 
+  /** A server that may not be ready yet. */
+  public record Starting(Process process, Path log) {
+    public boolean isReady() {
+      return contentOf(log.toFile(), UTF_8).contains("\n  data ");
+    }
+
+    public JarServer awaitReady() throws IOException {
+      try {
+        await().atMost(Duration.ofMinutes(5)).until(() -> !process.isAlive() || isReady());
+        assertThat(process.isAlive()).as(Files.readString(log)).isTrue();
+      } catch (RuntimeException | AssertionError e) {
+        process.destroyForcibly();
+        throw e;
+      }
+      Map<String, String> addresses = new HashMap<>();
+      ADDRESS
+          .matcher(Files.readString(log))
+          .results()
+          .forEach(line -> addresses.put(line.group(1), line.group(2)));
+      return new JarServer(addresses, process, log);
+    }
+  }
+
   private JarServer(Map<String, String> addresses, Process process, Path log) {
     super(addresses, List.of(), () -> process.destroyForcibly().onExit().join());
     this.process = process;
@@ -51,25 +75,20 @@ public final class JarServer extends TestServer {
     return launch(builder(directory, variables, arguments), directory);
   }
 
+  /** Starts a server command with these words between {@code java} and it, and does not wait. */
+  public static Starting begin(Path directory, List<String> program, List<String> arguments)
+      throws IOException {
+    return begin(builder(JAVA_HOME, program, directory, arguments), directory);
+  }
+
   private static JarServer launch(ProcessBuilder command, Path directory) throws IOException {
+    return begin(command, directory).awaitReady();
+  }
+
+  private static Starting begin(ProcessBuilder command, Path directory) throws IOException {
     command.command().addAll(FREE_PORTS);
     Path log = Files.createTempFile(scratch(directory), "server", ".log");
-    Process process = command.redirectOutput(log.toFile()).start();
-    try {
-      await()
-          .atMost(Duration.ofMinutes(2))
-          .until(() -> !process.isAlive() || Files.readString(log).contains("\n  data "));
-      assertThat(process.isAlive()).as(Files.readString(log)).isTrue();
-    } catch (RuntimeException | AssertionError e) {
-      process.destroyForcibly();
-      throw e;
-    }
-    Map<String, String> addresses = new HashMap<>();
-    ADDRESS
-        .matcher(Files.readString(log))
-        .results()
-        .forEach(line -> addresses.put(line.group(1), line.group(2)));
-    return new JarServer(addresses, process, log);
+    return new Starting(command.redirectOutput(log.toFile()).start(), log);
   }
 
   /** Runs a command to its end. */
@@ -110,11 +129,19 @@ public final class JarServer extends TestServer {
 
   /** The most resident memory that it has had. Linux only. */
   public long peakMebibytes() throws IOException {
-    Matcher peak =
-        Pattern.compile("VmHWM:\\s+(\\d+) kB")
+    return mebibytes("VmHWM");
+  }
+
+  public long residentMebibytes() throws IOException {
+    return mebibytes("VmRSS");
+  }
+
+  private long mebibytes(String figure) throws IOException {
+    Matcher line =
+        Pattern.compile(figure + ":\\s+(\\d+) kB")
             .matcher(Files.readString(Path.of("/proc/" + pid() + "/status")));
-    assertThat(peak.find()).isTrue();
-    return Long.parseLong(peak.group(1)) / 1024;
+    assertThat(line.find()).isTrue();
+    return Long.parseLong(line.group(1)) / 1024;
   }
 
   public String output() throws IOException {
@@ -123,16 +150,22 @@ public final class JarServer extends TestServer {
 
   private static ProcessBuilder builder(
       Path javaHome, Path jar, Path directory, List<String> arguments) throws IOException {
+    return builder(javaHome, List.of("-jar", jar.toString()), directory, arguments);
+  }
+
+  private static ProcessBuilder builder(
+      Path javaHome, List<String> program, Path directory, List<String> arguments)
+      throws IOException {
     List<String> command = new ArrayList<>();
     command.add(javaHome.resolve("bin/java").toString());
-    // A killed server leaves its unpacked native libraries behind.
+    // A killed server leaves Tomcat's empty directories behind.
     command.add("-Djava.io.tmpdir=" + scratch(directory));
     // The tests' credentials for S3, and the switch that keeps the SDK from asking elsewhere.
     System.getProperties().stringPropertyNames().stream()
         .filter(name -> name.startsWith("aws."))
         .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
     Optional.ofNullable(System.getenv("SIGLAKE_TEST_JVM_FLAG")).ifPresent(command::add);
-    command.addAll(List.of("-jar", jar.toString()));
+    command.addAll(program);
     command.addAll(arguments);
     ProcessBuilder builder =
         new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);

@@ -110,6 +110,14 @@ public class TestServer implements AutoCloseable {
     bulk(index, documents, "force");
   }
 
+  /** Sends OTLP log records, each as JSON, which must all be accepted. */
+  public void otlp(List<String> records) {
+    String export =
+        "{\"resourceLogs\":[{\"scopeLogs\":[{\"logRecords\":[%s]}]}]}"
+            .formatted(String.join(",", records));
+    expect(200, postIngest("/v1/logs", export, "Content-Type", "application/json"));
+  }
+
   /** The answer to a query that must succeed. */
   public JsonNode sql(String query) {
     return expect(200, postQuery("/api/v1/sql", JSON.writeValueAsString(Map.of("query", query))));
@@ -132,13 +140,20 @@ public class TestServer implements AutoCloseable {
   }
 
   public double metric(String name) {
-    return get(addresses.get("metrics") + "/metrics")
-        .body()
-        .lines()
-        .filter(line -> line.startsWith(name + " "))
-        .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
-        .findFirst()
-        .orElseThrow();
+    return metrics(List.of(name)).get(name);
+  }
+
+  /** Some metrics that have no labels, from one scrape. */
+  public Map<String, Double> metrics(List<String> names) {
+    Map<String, Double> values =
+        get(addresses.get("metrics") + "/metrics")
+            .body()
+            .lines()
+            .map(line -> line.split(" ", 2))
+            .filter(words -> names.contains(words[0]))
+            .collect(Collectors.toMap(words -> words[0], words -> Double.valueOf(words[1])));
+    assertThat(values).containsOnlyKeys(names);
+    return values;
   }
 
   public HttpResponse<String> postQuery(String path, String body) {

@@ -1,0 +1,138 @@
+package org.siglake.jar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.siglake.testing.JarServer;
+
+/**
+ * Starts {@code serve} on one data directory again and again, and kills it under {@link Traffic}.
+ */
+final class CrashLoop {
+  private static final Duration WRITE_PAUSE = Duration.ofMillis(150);
+
+  /** Merging gives way to a busy drain, and would fall further behind with each life. */
+  private static final Duration WRITE_PAUSE_FOR_MERGES = Duration.ofMillis(600);
+
+  private static final Duration SCRAPE_PAUSE = Duration.ofMillis(500);
+
+  /** So that a life of seconds has commits, merges and clean-up, and leaves an active segment. */
+  private static final List<String> SERVE =
+      List.of(
+          "serve",
+          "--wal-max-events=300",
+          "--commit-max-bytes=1KiB",
+          "--merge-quiet-secs=0",
+          "--max-snapshots=4",
+          "--cleanup-grace-secs=20",
+          "--query-timeout-secs=19",
+          "--batch-timeout-secs=19");
+
+  final Traffic traffic = new Traffic(Ledger::promised);
+  final Upkeep upkeep = new Upkeep();
+  final List<String> faults = new ArrayList<>();
+
+  private final Path directory;
+  private final UnpackedJar jar;
+  private final Map<Moment, Integer> hits = new EnumMap<>(Moment.class);
+  private int kills;
+  private Duration processorTime = Duration.ZERO;
+
+  CrashLoop(Path directory) throws IOException {
+    this.directory = directory;
+    this.jar = new UnpackedJar(directory.resolve("unpacked"));
+  }
+
+  /** Goes through every kind of work once and stops in good order, which archives its classes. */
+  void firstLife() throws IOException {
+    try (JarServer server = begin().awaitReady()) {
+      Traffic.createIndexes(server);
+      Clients clients = load(server, WRITE_PAUSE);
+      try (clients) {
+        await()
+            .atMost(Duration.ofMinutes(5))
+            .until(
+                () ->
+                    !clients.faults.isEmpty()
+                        || (traffic.answered.get() > 0
+                            && upkeep.total(Upkeep.MERGES) > 0
+                            && upkeep.total(Upkeep.SNAPSHOTS) > 0));
+      }
+      faults.addAll(clients.faults);
+      server.terminate();
+    }
+  }
+
+  /** See {@link Moment#await} for the share. If the moment does not come, it kills all the same. */
+  void killAt(Moment moment, double share) throws IOException {
+    JarServer.Starting server = begin();
+    Process process = server.process();
+    Duration before = ProcessorTime.ofThisRun();
+    Clients clients = new Clients();
+    try {
+      if (moment.isUnderLoad()) {
+        clients =
+            load(
+                server.awaitReady(), moment == Moment.MERGE ? WRITE_PAUSE_FOR_MERGES : WRITE_PAUSE);
+      }
+      boolean hit = moment.await(server, directory.resolve("data/wal"), share);
+
+      assertThat(process.isAlive()).as("alive until it is killed: see %s", server.log()).isTrue();
+      kills++;
+      hits.merge(moment, hit ? 1 : 0, Integer::sum);
+    } finally {
+      process.destroyForcibly().onExit().join();
+      clients.close();
+    }
+    processorTime = processorTime.plus(ProcessorTime.ofThisRun().minus(before));
+    faults.addAll(clients.faults);
+    Files.readAllLines(server.log()).stream()
+        .filter(line -> line.contains("Z ERROR "))
+        .forEach(faults::add);
+  }
+
+  /** Commits what the last kill has left, and compares the tables alone with the ledger. */
+  Ledger.Comparison compareTables() throws IOException {
+    JarServer.Starting compactor =
+        JarServer.begin(directory, jar.program(), List.of("compactor", "--once"));
+    assertThat(compactor.process().onExit().join().exitValue())
+        .as("see %s", compactor.log())
+        .isZero();
+    List<String> reader = List.of("query-server", "--query-timeout-secs=120");
+    try (JarServer server = JarServer.begin(directory, jar.program(), reader).awaitReady()) {
+      return traffic.ledger.compare(server);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "%d kills, in %d s of processor time; at the moment aimed for: %s%n%d rows acknowledged, %d requests not; %d answers checked, %d queries refused%nSeen: %s"
+        .formatted(
+            kills,
+            processorTime.toSeconds(),
+            hits,
+            traffic.ledger.acknowledgedRows(),
+            traffic.unacknowledged.get(),
+            traffic.answered.get(),
+            traffic.refusals.size(),
+            upkeep);
+  }
+
+  private JarServer.Starting begin() throws IOException {
+    return JarServer.begin(directory, jar.program(), SERVE);
+  }
+
+  private Clients load(JarServer server, Duration pause) {
+    Clients clients = traffic.start(List.of(server, server), List.of(server, server), pause);
+    clients.every(SCRAPE_PAUSE, () -> upkeep.read(server));
+    return clients;
+  }
+}
