@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.io.PositionOutputStream;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -21,6 +23,15 @@ record AcceleratorDirectory(
     List<AttributeColumn> attributeColumns,
     List<Accelerator> accelerators) {
   static final String KEY = "siglake.accelerators.v1";
+  private static final ObjectReader READER =
+      JsonMapper.shared()
+          .readerFor(AcceleratorDirectory.class)
+          .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
+
+  AcceleratorDirectory {
+    attributeColumns = List.copyOf(attributeColumns);
+    accelerators = List.copyOf(accelerators);
+  }
 
   /** Returns the entries for the footer. */
   Map<String, String> write(PositionOutputStream file) throws IOException {
@@ -44,8 +55,7 @@ record AcceleratorDirectory(
     }
     byte[] piece = file.read(offset, length);
     try {
-      return Optional.of(
-          JsonMapper.shared().readValue(Pieces.decompress(piece), AcceleratorDirectory.class));
+      return Optional.ofNullable(READER.readValue(Pieces.decompress(piece)));
     } catch (IOException | JacksonException damaged) {
       return Optional.empty();
     }

@@ -159,9 +159,10 @@ public final class FileIndex {
   private Optional<Map<String, Integer>> counts(int fieldId, Footer.RowGroup group)
       throws IOException {
     Accelerator counts = file.accelerator(GroupCounts.KIND, group, fieldId);
+    Reader<GroupCounts> reader = (stored, ranges) -> GroupCounts.read(stored, group.rows(), ranges);
     return counts == null
         ? Optional.empty()
-        : Optional.of(cached(counts, GroupCounts.class, GroupCounts::read).byValue());
+        : Optional.of(cached(counts, GroupCounts.class, reader).byValue());
   }
 
   private RoaringBitmap inBloom(

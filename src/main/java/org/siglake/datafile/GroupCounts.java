@@ -64,11 +64,19 @@ record GroupCounts(Map<String, Integer> byValue) implements FileIndexes.Part {
         KIND, List.of(Pieces.compress(Arrays.copyOf(piece.array(), piece.length()))));
   }
 
-  static GroupCounts read(Accelerator counts, FileRanges file) throws IOException {
+  static GroupCounts read(Accelerator counts, int rows, FileRanges file) throws IOException {
     ByteArrayDataInput input = new ByteArrayDataInput(Pieces.decompress(counts.read(0, file)));
     Map<String, Integer> byValue = new HashMap<>();
+    int uncounted = rows;
     while (!input.eof()) {
-      byValue.put(input.readString(), input.readVInt());
+      byte[] value = new byte[Pieces.readLength(input)];
+      input.readBytes(value, 0, value.length);
+      int count = input.readVInt();
+      if (count <= 0 || count > uncounted) {
+        throw new IOException("The counts of a column do not fit its rows");
+      }
+      uncounted -= count;
+      byValue.put(new String(value, UTF_8), count);
     }
     return new GroupCounts(Collections.unmodifiableMap(byValue));
   }

@@ -64,11 +64,11 @@ final class InvertedIndex {
         Pieces.decompress(index.read(Accelerator.pieceOf(Terms.hash(term), index.pieces()), file));
     ByteArrayDataInput input = new ByteArrayDataInput(piece);
     while (!input.eof()) {
-      int textLength = input.readVInt();
+      int textLength = Pieces.readLength(input);
       boolean found = term.bytesEquals(new BytesRef(piece, input.getPosition(), textLength));
       input.skipBytes(textLength);
       int count = input.readVInt();
-      int length = input.readVInt();
+      int length = Pieces.readLength(input);
       if (found) {
         return Optional.of(
             isCommon(count, rows)
@@ -81,7 +81,7 @@ final class InvertedIndex {
   }
 
   private static boolean isCommon(int count, int rows) {
-    return count * COMMON_ONE_IN >= rows;
+    return (long) count * COMMON_ONE_IN >= rows;
   }
 
   private static void writeBitmap(int[] rows, int from, int to, ByteBuilder target) {

@@ -4,6 +4,7 @@ import com.github.luben.zstd.Zstd;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
+import org.apache.lucene.store.ByteArrayDataInput;
 
 /**
  * The form of every part of an accelerator that is read on its own: its bytes, often a zstd frame,
@@ -38,9 +39,22 @@ final class Pieces {
 
   static byte[] decompress(byte[] piece) throws IOException {
     int length = open(piece).remaining();
-    byte[] content = new byte[(int) Zstd.getFrameContentSize(piece, 0, length)];
+    long size = Zstd.getFrameContentSize(piece, 0, length);
+    if (size < 0 || size > (1024L + length) * 1024) {
+      throw new IOException("An accelerator claims to be far larger than any compresses to");
+    }
+    byte[] content = new byte[Math.toIntExact(size)];
     ZstdPages.decompress(piece, 0, length, content, content.length);
     return content;
+  }
+
+  /** Reads the length of something that lies within the rest of a piece. */
+  static int readLength(ByteArrayDataInput piece) throws IOException {
+    int length = piece.readVInt();
+    if (length < 0 || length > piece.length() - piece.getPosition()) {
+      throw new IOException("A length in an accelerator reaches past its end");
+    }
+    return length;
   }
 
   private static int checksum(byte[] bytes, int length) {
