@@ -113,7 +113,7 @@ final class SegmentFormat {
     byte[] bytes = read(file, position, FRAME_HEADER_BYTES);
     ByteBuffer header = littleEndian(bytes);
     int length = header.getInt();
-    if (length <= 0 || length > room) {
+    if (length <= 0 || length > room || header.getInt(Integer.BYTES) <= 0) {
       return Optional.empty();
     }
     byte[] payload = read(file, position + FRAME_HEADER_BYTES, length);
