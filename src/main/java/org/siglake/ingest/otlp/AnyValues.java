@@ -27,6 +27,11 @@ final class AnyValues {
   private static final int ARRAY = AnyValue.ARRAY_VALUE_FIELD_NUMBER << TYPE_BITS | BYTES;
   private static final int MAP = AnyValue.KVLIST_VALUE_FIELD_NUMBER << TYPE_BITS | BYTES;
   private static final int BINARY = AnyValue.BYTES_VALUE_FIELD_NUMBER << TYPE_BITS | BYTES;
+
+  /** It points into a table that only profiles have, so here it is no value. */
+  private static final int STRING_INDEX =
+      AnyValue.STRING_VALUE_STRINDEX_FIELD_NUMBER << TYPE_BITS | VARINT;
+
   private static final int ARRAY_ITEM = ArrayValue.VALUES_FIELD_NUMBER << TYPE_BITS | BYTES;
   private static final int MAP_ENTRY = KeyValueList.VALUES_FIELD_NUMBER << TYPE_BITS | BYTES;
   private static final int KEY = KeyValue.KEY_FIELD_NUMBER << TYPE_BITS | BYTES;
@@ -157,7 +162,7 @@ final class AnyValues {
       if (keyValue.tag() == KEY) {
         appendText(keyValue, key.clear());
       } else if (keyValue.tag() == VALUE) {
-        value = keyValue.message();
+        value = keyValue.messageAfter(value);
       }
     }
     return value == null ? new ProtoFields(NOTHING) : value;
@@ -172,15 +177,13 @@ final class AnyValues {
   }
 
   private static boolean findValue(ProtoFields anyValue) throws IOException {
-    while (anyValue.next()) {
-      switch (anyValue.tag()) {
-        case STRING, BOOL, INT, DOUBLE, ARRAY, MAP, BINARY -> {
-          return true;
-        }
-        default -> {}
-      }
-    }
-    return false;
+    return anyValue.findOneOf(
+            tag ->
+                switch (tag) {
+                  case STRING, BOOL, INT, DOUBLE, ARRAY, MAP, BINARY, STRING_INDEX -> true;
+                  default -> false;
+                })
+        && anyValue.tag() != STRING_INDEX;
   }
 
   private void appendFound(ProtoFields value, ByteBuilder json, int depth) throws IOException {

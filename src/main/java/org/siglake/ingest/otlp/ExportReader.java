@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.siglake.ingest.request.PendingRows;
+import org.siglake.platform.ByteBuilder;
 
 /**
  * Streams the records out of one export request in protobuf, one record in memory at a time. Not
@@ -65,12 +66,22 @@ final class ExportReader {
     int outerLimit = in.pushLimit(length);
     // Fields may come in any order. Members that come before their context have to wait for it.
     List<byte[]> early = new ArrayList<>();
+    // A context that comes in several parts is merged by reading them as one.
+    ByteBuilder parts = new ByteBuilder();
     boolean hasContext = false;
+    boolean streaming = false;
     for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
-      if (tag == CONTEXT) {
-        context.set(new ProtoFields(readHeld(in)));
+      if (tag == CONTEXT && streaming) {
+        throw new InvalidProtocolBufferException(
+            "a resource or a scope comes again after its records. Send it once.");
+      } else if (tag == CONTEXT) {
+        parts.append(readHeld(in));
         hasContext = true;
-      } else if (tag == MEMBER && hasContext) {
+      } else if (tag == MEMBER && hasContext && early.isEmpty()) {
+        if (!streaming) {
+          context.set(new ProtoFields(parts.array(), 0, parts.length()));
+          streaming = true;
+        }
         member.read(in, in.readRawVarint32());
       } else if (tag == MEMBER) {
         early.add(readHeld(in));
@@ -82,8 +93,8 @@ final class ExportReader {
       throw new InvalidProtocolBufferException("it is cut short");
     }
     in.popLimit(outerLimit);
-    if (!hasContext) {
-      context.set(new ProtoFields(new byte[0]));
+    if (!streaming) {
+      context.set(new ProtoFields(parts.array(), 0, parts.length()));
     }
     for (byte[] waiting : early) {
       member.read(CodedInputStream.newInstance(waiting), waiting.length);

@@ -1,6 +1,5 @@
 package org.siglake.ingest.otlp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.protobuf.CodedInputStream;
@@ -10,8 +9,6 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.math.BigDecimal;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CodingErrorAction;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -62,10 +59,8 @@ final class JsonTranscoder {
   }
 
   static CodedInputStream transcode(InputStream json, Descriptor type, PendingRows pending) {
-    // Bad bytes become half a surrogate pair, and so are mended and counted like one.
-    CharsetDecoder utf8 =
-        UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).replaceWith("\uD800");
-    ProtoWriter out = new ProtoWriter(pending);
+    MendingDecoder utf8 = new MendingDecoder();
+    ProtoWriter out = new ProtoWriter(pending, utf8::mayBeMended);
     try (JsonParser parser =
         JSON.createParser(ObjectReadContext.empty(), new InputStreamReader(json, utf8))) {
       JsonTranscoder transcoder = new JsonTranscoder(parser, out);

@@ -36,7 +36,7 @@ final class LogColumns implements RecordRows {
   private final EventRows.Row row = new EventRows.Row();
   private final ByteBuilder service = new ByteBuilder();
 
-  private final ByteBuilder recordMembers = new ByteBuilder();
+  private final FieldMembers fields = new FieldMembers();
   private final List<Column> resourceColumns =
       List.of(new Column("host.name", row.host), new Column("service.name", service));
   private final List<Column> recordColumns =
@@ -72,28 +72,34 @@ final class LogColumns implements RecordRows {
     row.index.clear().append(EventRows.DEFAULT_INDEX);
     row.raw.clear();
     origin.appendMembers(row.attributes.clear());
-    recordMembers.clear();
+    fields.clear();
+    ProtoFields body = null;
     long time = 0;
     long observedTime = 0;
     while (record.next()) {
       switch (record.tag()) {
         case TIME -> time = record.number();
         case OBSERVED_TIME -> observedTime = record.number();
-        case BODY -> values.setText(record.message(), row.raw);
+        case BODY -> body = record.messageAfter(body);
         case ATTRIBUTE -> values.attribute(record.message(), recordColumns, row.attributes);
-        case SEVERITY_NUMBER -> addSeverity(record.number());
-        case SEVERITY_TEXT -> values.addText(",\"severity_text\":", record, recordMembers);
-        case EVENT_NAME -> values.addText(",\"event_name\":", record, recordMembers);
-        case TRACE_ID, TRACE_ID + AS_TEXT -> values.addId(",\"trace_id\":", record, recordMembers);
-        case SPAN_ID, SPAN_ID + AS_TEXT -> values.addId(",\"span_id\":", record, recordMembers);
+        case SEVERITY_NUMBER -> addSeverity(record.enumNumber(), fields.of(record));
+        case SEVERITY_TEXT -> values.addText(",\"severity_text\":", record, fields.of(record));
+        case EVENT_NAME -> values.addText(",\"event_name\":", record, fields.of(record));
+        case TRACE_ID, TRACE_ID + AS_TEXT ->
+            values.addId(",\"trace_id\":", record, fields.of(record));
+        case SPAN_ID, SPAN_ID + AS_TEXT -> values.addId(",\"span_id\":", record, fields.of(record));
         default -> {}
       }
     }
+    if (body != null) {
+      values.setText(body, row.raw);
+    }
+    fields.appendTo(row.attributes);
     if (time < 0) {
       // The field is unsigned, so this is past 2262, where no column can follow.
-      recordMembers.append(",\"time_unix_nano\":").append(Long.toUnsignedString(time));
+      row.attributes.append(",\"time_unix_nano\":").append(Long.toUnsignedString(time));
     }
-    AnyValues.enclose(row.attributes.append(recordMembers), 0, '{', '}');
+    AnyValues.enclose(row.attributes, 0, '{', '}');
     long fallback = observedTime > 0 ? observedTime : arrivalNanos;
     rows.add(time > 0 ? time : fallback, row);
   }
@@ -108,9 +114,9 @@ final class LogColumns implements RecordRows {
     rows.close();
   }
 
-  private void addSeverity(long severity) {
+  private static void addSeverity(int severity, ByteBuilder member) {
     if (severity != 0) {
-      recordMembers.append(",\"severity_number\":").append(Long.toString(severity));
+      member.append(",\"severity_number\":").append(Integer.toString(severity));
     }
   }
 }

@@ -45,12 +45,14 @@ final class Origin {
     while (scope.next()) {
       if (scope.tag() == SCOPE_ATTRIBUTE) {
         values.attribute(scope.message(), columns, scopeMembers);
-      } else if (scope.tag() == SCOPE_NAME && !scope.isEmpty()) {
+      } else if (scope.tag() == SCOPE_NAME) {
         values.appendText(scope, scopeName.clear());
-        scopeMembers
-            .append(",\"scope.name\":")
-            .appendJsonString(scopeName.array(), 0, scopeName.length());
       }
+    }
+    if (!scopeName.isEmpty()) {
+      scopeMembers
+          .append(",\"scope.name\":")
+          .appendJsonString(scopeName.array(), 0, scopeName.length());
     }
   }
 

@@ -2,6 +2,7 @@ package org.siglake.ingest.otlp;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.WireFormat;
+import java.util.function.IntPredicate;
 import org.siglake.ingest.request.PendingRows;
 import org.siglake.platform.ByteBuilder;
 
@@ -15,9 +16,11 @@ final class ProtoWriter {
 
   private final ByteBuilder out = new ByteBuilder();
   private final PendingRows pending;
+  private final IntPredicate mended;
   private long reserved;
 
-  ProtoWriter(PendingRows pending) {
+  ProtoWriter(PendingRows pending, IntPredicate mended) {
+    this.mended = mended;
     this.pending = pending;
   }
 
@@ -42,14 +45,17 @@ final class ProtoWriter {
     out.append(value);
   }
 
-  /** Half a surrogate pair is written as a bad byte, for the reader to mend and count. */
+  /**
+   * What was mended, and half a surrogate pair, is written as a bad byte, for the reader to count.
+   */
   void text(int field, String value) {
     int start = startMessage(field);
     int plain = 0;
     int at = 0;
     while (at < value.length()) {
       int point = value.codePointAt(at);
-      if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
+      if (point >= Character.MIN_SURROGATE
+          && (point <= Character.MAX_SURROGATE || mended.test(point))) {
         out.append(value.substring(plain, at)).append(NEVER_IN_UTF8);
         plain = at + 1;
       }

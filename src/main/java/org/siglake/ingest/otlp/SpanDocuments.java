@@ -77,6 +77,8 @@ final class SpanDocuments implements RecordRows {
   private final ByteBuilder document = new ByteBuilder();
   private final ByteBuilder events = new ByteBuilder();
   private final ByteBuilder links = new ByteBuilder();
+  private final FieldMembers spanFields = new FieldMembers();
+  private final FieldMembers partFields = new FieldMembers();
   private final ByteBuilder itemAttributes = new ByteBuilder();
   private final List<Column> resourceColumns =
       Stream.concat(Stream.of(new Column("service.name", service)), RENAMED.stream()).toList();
@@ -105,30 +107,35 @@ final class SpanDocuments implements RecordRows {
     origin.appendMembers(document.clear());
     events.clear();
     links.clear();
+    spanFields.clear();
     long start = 0;
     long end = 0;
-    long kind = 0;
-    long status = 0;
+    int kind = 0;
+    ProtoFields status = null;
     while (span.next()) {
       switch (span.tag()) {
-        case TRACE_ID, TRACE_ID + AS_TEXT -> values.addId(",\"trace_id\":", span, document);
-        case SPAN_ID, SPAN_ID + AS_TEXT -> values.addId(",\"span_id\":", span, document);
-        case PARENT_ID, PARENT_ID + AS_TEXT -> values.addId(",\"parent_span_id\":", span, document);
-        case TRACE_STATE -> values.addText(",\"trace_state\":", span, document);
-        case NAME -> values.addText(",\"name\":", span, document);
-        case KIND -> kind = span.number();
+        case TRACE_ID, TRACE_ID + AS_TEXT ->
+            values.addId(",\"trace_id\":", span, spanFields.of(span));
+        case SPAN_ID, SPAN_ID + AS_TEXT -> values.addId(",\"span_id\":", span, spanFields.of(span));
+        case PARENT_ID, PARENT_ID + AS_TEXT ->
+            values.addId(",\"parent_span_id\":", span, spanFields.of(span));
+        case TRACE_STATE -> values.addText(",\"trace_state\":", span, spanFields.of(span));
+        case NAME -> values.addText(",\"name\":", span, spanFields.of(span));
+        case KIND -> kind = span.enumNumber();
         case START -> start = span.number();
         case END -> end = span.number();
         case ATTRIBUTE -> values.attribute(span.message(), RENAMED, document);
         case EVENT -> addEvent(span.message());
         case LINK -> addLink(span.message());
-        case STATUS -> status = addStatusMessage(span.message());
+        case STATUS -> status = span.messageAfter(status);
         default -> {}
       }
     }
+    spanFields.appendTo(document);
+    int statusCode = status == null ? 0 : addStatusMessage(status);
     document.append(",\"service\":").appendJsonString(service.array(), 0, service.length());
     addLabel(",\"kind\":\"", KINDS, kind);
-    addLabel(",\"status_code\":\"", STATUS_CODES, status);
+    addLabel(",\"status_code\":\"", STATUS_CODES, statusCode);
     addTimes(start, end);
     addEnclosed(",\"events\":", events, '[', ']', document);
     addEnclosed(",\"links\":", links, '[', ']', document);
@@ -162,24 +169,27 @@ final class SpanDocuments implements RecordRows {
   }
 
   /** A value from a later release of OTLP is kept as its number. */
-  private void addLabel(String memberStart, List<String> labels, long number) {
+  private void addLabel(String memberStart, List<String> labels, int number) {
     boolean known = number >= 0 && number < labels.size();
     document
         .append(memberStart)
-        .append(known ? labels.get((int) number) : Long.toString(number))
+        .append(known ? labels.get(number) : Integer.toString(number))
         .append('"');
   }
 
   /** Returns the status code. */
-  private long addStatusMessage(ProtoFields status) throws IOException {
-    long code = 0;
+  private int addStatusMessage(ProtoFields status) throws IOException {
+    int code = 0;
+    partFields.clear();
     while (status.next()) {
       switch (status.tag()) {
-        case STATUS_CODE -> code = status.number();
-        case STATUS_MESSAGE -> values.addText(",\"status_message\":", status, document);
+        case STATUS_CODE -> code = status.enumNumber();
+        case STATUS_MESSAGE ->
+            values.addText(",\"status_message\":", status, partFields.of(status));
         default -> {}
       }
     }
+    partFields.appendTo(document);
     return code;
   }
 
@@ -187,9 +197,8 @@ final class SpanDocuments implements RecordRows {
     int start = startItem(events);
     while (event.next()) {
       switch (event.tag()) {
-        case EVENT_TIME ->
-            events.append(",\"time_unix_nano\":").append(Long.toUnsignedString(event.number()));
-        case EVENT_NAME -> values.addText(",\"name\":", event, events);
+        case EVENT_TIME -> addEventTime(event.number(), partFields.of(event));
+        case EVENT_NAME -> values.addText(",\"name\":", event, partFields.of(event));
         case EVENT_ATTRIBUTE -> values.attribute(event.message(), List.of(), itemAttributes);
         default -> {}
       }
@@ -197,13 +206,21 @@ final class SpanDocuments implements RecordRows {
     endItem(events, start);
   }
 
+  private static void addEventTime(long nanos, ByteBuilder member) {
+    if (nanos != 0) {
+      member.append(",\"time_unix_nano\":").append(Long.toUnsignedString(nanos));
+    }
+  }
+
   private void addLink(ProtoFields link) throws IOException {
     int start = startItem(links);
     while (link.next()) {
       switch (link.tag()) {
-        case LINK_TRACE_ID, LINK_TRACE_ID + AS_TEXT -> values.addId(",\"trace_id\":", link, links);
-        case LINK_SPAN_ID, LINK_SPAN_ID + AS_TEXT -> values.addId(",\"span_id\":", link, links);
-        case LINK_STATE -> values.addText(",\"trace_state\":", link, links);
+        case LINK_TRACE_ID, LINK_TRACE_ID + AS_TEXT ->
+            values.addId(",\"trace_id\":", link, partFields.of(link));
+        case LINK_SPAN_ID, LINK_SPAN_ID + AS_TEXT ->
+            values.addId(",\"span_id\":", link, partFields.of(link));
+        case LINK_STATE -> values.addText(",\"trace_state\":", link, partFields.of(link));
         case LINK_ATTRIBUTE -> values.attribute(link.message(), List.of(), itemAttributes);
         default -> {}
       }
@@ -213,10 +230,12 @@ final class SpanDocuments implements RecordRows {
 
   private int startItem(ByteBuilder items) {
     itemAttributes.clear();
+    partFields.clear();
     return items.append(',').length();
   }
 
   private void endItem(ByteBuilder items, int start) {
+    partFields.appendTo(items);
     addEnclosed(",\"attributes\":", itemAttributes, '{', '}', items);
     AnyValues.enclose(items, start, '{', '}');
   }
