@@ -138,6 +138,21 @@ class DialectTest {
   }
 
   @Test
+  void anAggregateOfOuterColumnsGroupsTheOuterSelect(TestServer server) {
+    assertThat(server.column("SELECT (SELECT count(t.id) FROM services u LIMIT 1) FROM logs t"))
+        .containsExactly("600");
+    assertThat(server.column("SELECT 1 + (SELECT max(id) FILTER (WHERE id < 7)) FROM logs LIMIT 1"))
+        .containsExactly("7");
+    assertThat(server.column("SELECT id - (SELECT max(logs.id) FROM logs) FROM logs LIMIT 2"))
+        .containsExactly("0", "-1");
+    assertThat(
+            server.column("SELECT (SELECT max(t.id + u.tier) FROM services u) FROM logs t LIMIT 2"))
+        .containsExactly("602", "601");
+    assertThat(server.column("SELECT (SELECT max(t.id) OVER ()) FROM logs t LIMIT 2"))
+        .containsExactly("599", "598");
+  }
+
+  @Test
   void listsAndDescribesTables(TestServer server) {
     assertThat(server.column("show tables;")).contains("events", "logs", "services").isSorted();
     assertThat(

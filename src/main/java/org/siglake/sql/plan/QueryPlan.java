@@ -68,7 +68,7 @@ public final class QueryPlan {
   }
 
   public boolean isAggregate(SqlSelect select) {
-    return validator.isAggregate(select);
+    return validator.isAggregate(select) || OuterAggregates.group(select, validator);
   }
 
   /** Whether it reads no file, since it only counts, and metadata has the counts. */
@@ -105,7 +105,7 @@ public final class QueryPlan {
     if (!(tree instanceof SqlSelect select)
         || select.hasOrderBy()
         || select.isDistinct()
-        || validator.isAggregate(select)
+        || isAggregate(select)
         || select.getFrom() == null) {
       return;
     }
