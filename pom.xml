@@ -37,6 +37,7 @@
     <guava.version>33.4.8-jre</guava.version>
     <hadoop.version>3.4.2</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <jazzer.version>0.30.0</jazzer.version>
     <jline.version>4.6.0</jline.version>
     <jna.version>5.19.1</jna.version>
     <jqwik.version>1.9.3</jqwik.version>
@@ -351,6 +352,13 @@
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <version>${jqwik.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- Only .ci/fuzz starts it. No test loads its agent. -->
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer</artifactId>
+      <version>${jazzer.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,5 +1,6 @@
 package org.siglake.testing;
 
+import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +10,11 @@ import org.siglake.mapping.DocumentRows;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.EventTime;
 import org.siglake.platform.ByteBuilder;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Segment;
+import org.siglake.wal.SegmentId;
+import org.siglake.wal.SegmentReader;
+import org.siglake.wal.Wal;
 
 /** WAL frames for tests. */
 public final class Frames {
@@ -22,6 +28,18 @@ public final class Frames {
         DocumentRows rows = new DocumentRows(allocator, frames::add)) {
       documents.forEach(document -> rows.add(ARRIVAL_NANOS, new ByteBuilder().append(document)));
       rows.flush();
+    }
+    return frames;
+  }
+
+  /** Those of a sealed segment, as the drain reads them. */
+  public static List<EncodedRows> read(Wal wal, Lane lane, SegmentId id) throws IOException {
+    List<EncodedRows> frames = new ArrayList<>();
+    Segment segment = wal.describe(lane, id).orElseThrow();
+    try (SegmentReader reader = wal.open(segment)) {
+      while (reader.position() < segment.end()) {
+        frames.addAll(reader.nextBatch(segment.end()));
+      }
     }
     return frames;
   }

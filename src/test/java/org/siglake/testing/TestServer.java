@@ -60,7 +60,7 @@ public class TestServer implements AutoCloseable {
     return startRole(command, dataDirectory, context -> {}, flags);
   }
 
-  private static TestServer startRole(
+  public static TestServer startRole(
       String command,
       Path dataDirectory,
       Consumer<GenericApplicationContext> seam,

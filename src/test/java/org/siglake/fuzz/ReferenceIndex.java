@@ -1,0 +1,120 @@
+package org.siglake.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.types.Types.NestedField;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.FileIndex;
+import org.siglake.datafile.RowMatches;
+import org.siglake.mapping.Tokenizer;
+
+/** Holds a file's accelerators to what a scan of its lines finds. */
+final class ReferenceIndex {
+  private static final int MAX_QUESTIONS = 24;
+
+  private final List<String> lines;
+  private final RoaringBitmap all;
+  private final List<List<String>> tokens;
+  private final List<List<String>> stems;
+
+  private record Answer(String question, RowMatches given, RoaringBitmap truth) {}
+
+  /** An empty line stands for null. */
+  ReferenceIndex(List<String> lines) {
+    this.lines = lines;
+    this.all = RoaringBitmap.bitmapOfRange(0, lines.size());
+    this.tokens = lines.stream().map(Tokenizer.DEFAULT::tokens).toList();
+    this.stems = lines.stream().map(Tokenizer.STEM::tokens).toList();
+  }
+
+  void checkTruthful(FileIndex index, NestedField column) {
+    for (Answer answer : ask(index, column)) {
+      assertThat(
+              answer.given().possible().contains(answer.truth())
+                  && answer.truth().contains(answer.given().certain()))
+          .as(() -> column.name() + ": " + answer)
+          .isTrue();
+    }
+    if (column.name().equals("level")) {
+      Map<String, Integer> counts = new HashMap<>();
+      lines.stream()
+          .filter(line -> !line.isEmpty())
+          .forEach(line -> counts.merge(line, 1, Integer::sum));
+      counts(index, column).ifPresent(given -> assertThat(given).isEqualTo(counts));
+    }
+  }
+
+  void checkPlausible(FileIndex index, NestedField column) {
+    for (Answer answer : ask(index, column)) {
+      assertThat(
+              all.contains(answer.given().possible())
+                  && answer.given().possible().contains(answer.given().certain()))
+          .as(() -> column.name() + ": " + answer)
+          .isTrue();
+    }
+    Collection<Integer> counts = counts(index, column).orElse(Map.of()).values();
+    assertThat(counts).allMatch(count -> count > 0);
+    assertThat(counts.stream().mapToLong(count -> count).sum()).isLessThanOrEqualTo(lines.size());
+  }
+
+  private static Optional<Map<String, Integer>> counts(FileIndex index, NestedField column) {
+    return index.counts(column.fieldId(), index.rowGroups().get(0));
+  }
+
+  private List<Answer> ask(FileIndex index, NestedField column) {
+    List<Answer> answers = new ArrayList<>();
+    int id = column.fieldId();
+    if (column.name().equals("timestamp")) {
+      return answers;
+    }
+    answers.add(
+        new Answer("not null", index.withAnyValue(id, all), rows(lines, line -> !line.isEmpty())));
+    for (String token : some(tokens)) {
+      RoaringBitmap truth = rows(tokens, row -> row.contains(token));
+      answers.add(new Answer("token " + token, index.withToken(id, token, all), truth));
+      answers.add(new Answer("sifted " + token, index.sift(column, token, all), truth));
+      String end = token.substring(token.offsetByCodePoints(0, 1));
+      answers.add(new Answer("fragment " + end, index.withFragment(id, end, all), truth));
+    }
+    if (column.name().equals("level")) {
+      for (String value : some(List.of(lines))) {
+        answers.add(
+            new Answer(
+                "value " + value, index.withValue(id, value, all), rows(lines, value::equals)));
+      }
+    } else if (!column.name().equals("attributes")) {
+      List<List<String>> terms = column.name().equals("note") ? stems : tokens;
+      for (String term : some(terms)) {
+        answers.add(
+            new Answer(
+                "term " + term,
+                index.withTerm(id, term, all),
+                rows(terms, row -> row.contains(term))));
+      }
+    }
+    return answers;
+  }
+
+  /** The first that occur, and one that is unlikely to. */
+  private static List<String> some(List<List<String>> words) {
+    return Stream.concat(Stream.of("absent"), words.stream().flatMap(List::stream))
+        .filter(word -> !word.isEmpty())
+        .distinct()
+        .limit(MAX_QUESTIONS)
+        .toList();
+  }
+
+  private static <T> RoaringBitmap rows(List<T> rows, Predicate<T> test) {
+    return RoaringBitmap.bitmapOf(
+        IntStream.range(0, rows.size()).filter(row -> test.test(rows.get(row))).toArray());
+  }
+}

@@ -1,0 +1,219 @@
+package org.siglake.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.primitives.Bytes;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.CRC32C;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.siglake.mapping.EncodedRows;
+import org.siglake.mapping.EventRows;
+import org.siglake.mapping.IndexId;
+import org.siglake.tenancy.TenantId;
+import org.siglake.testing.Frames;
+import org.siglake.testing.HookedDisk;
+import org.siglake.wal.Lane;
+import org.siglake.wal.SegmentId;
+import org.siglake.wal.UnreadableSegmentException;
+import org.siglake.wal.Urgency;
+import org.siglake.wal.Wal;
+import org.siglake.wal.WalRecovery;
+import org.siglake.wal.WalSettings;
+import org.siglake.wal.WalWriter;
+import org.springframework.util.FileSystemUtils;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The input is a list of edits to a real segment, after which its checksums may be made right
+ * again. Whether it is read as sealed or recovered as active, the frames before the first damage
+ * must all come, and no frame that was not written. Damage must be known, and recovery must keep
+ * every byte. The one refusal is that of another version.
+ */
+final class WalTarget extends Target {
+  private static final Lane LANE = new Lane(TenantId.DEFAULT, IndexId.EVENTS);
+  private static final int HEADER_BYTES = 60;
+  private static final int FRAME_HEADER_BYTES = 28;
+
+  private final Path directory;
+  private final Path lane;
+  private final SegmentId id;
+  private final List<EncodedRows> frames = someFrames();
+  private final byte[] original;
+
+  WalTarget(Path directory) throws IOException {
+    this.directory = directory;
+    lane = directory.resolve("lanes/default/events");
+    WalSettings settings =
+        new WalSettings(directory, 1000, DataSize.ofMegabytes(1), Duration.ofHours(1));
+    try (WalWriter writer =
+        WalWriter.open(new Wal(new HookedDisk(), directory), settings, Clock.systemUTC())) {
+      id = writer.append(LANE, frames, Urgency.BATCHED).segment();
+    }
+    original = Files.readAllBytes(file("sealed"));
+  }
+
+  @Override
+  void check(byte[] input) throws IOException {
+    Choices choices = new Choices(input);
+    boolean forged = choices.below(2) == 1;
+    byte[] segment = original;
+    while (choices.hasMore()) {
+      segment = choices.edit(segment);
+    }
+    if (forged) {
+      segment = withRightChecksums(segment);
+    }
+    checkSealed(segment, forged);
+    checkRecovery(segment, forged);
+  }
+
+  private void checkSealed(byte[] bytes, boolean forged) throws IOException {
+    Wal wal = walWith("sealed", bytes);
+    try {
+      checkFrames(wal, bytes, forged);
+    } catch (UnreadableSegmentException e) {
+      assertThat(e).hasMessageContaining(id.fileName()).hasMessageContaining("version");
+      assertOfAnotherVersion(bytes);
+      return;
+    }
+    boolean damaged = wal.describe(LANE, id).orElseThrow().salvage() != null;
+    if (!forged) {
+      assertThat(damaged).as("known to be damaged").isNotEqualTo(Arrays.equals(bytes, original));
+    }
+  }
+
+  private void checkRecovery(byte[] bytes, boolean forged) throws IOException {
+    Wal wal = walWith("active", bytes);
+    new WalRecovery(wal, Clock.systemUTC()).run();
+    if (Files.exists(file("active"))) {
+      assertThat(file("active")).hasBinaryContent(bytes);
+      assertOfAnotherVersion(bytes);
+      return;
+    }
+    checkFrames(wal, bytes, forged);
+    Path tail = lane.resolve("damaged").resolve(id.fileName() + ".tail");
+    byte[] kept =
+        Bytes.concat(
+            Files.readAllBytes(file("sealed")),
+            Files.exists(tail) ? Files.readAllBytes(tail) : new byte[0]);
+    assertThat(afterHeader(kept)).isEqualTo(afterHeader(bytes));
+  }
+
+  private void checkFrames(Wal wal, byte[] bytes, boolean forged) throws IOException {
+    List<EncodedRows> read;
+    try {
+      read = Frames.read(wal, LANE, id);
+    } catch (UnreadableSegmentException firstMeeting) {
+      read = Frames.read(wal, LANE, id);
+    }
+    List<ByteBuffer> prefix = intactPrefix(bytes);
+    assertThat(payloads(read).stream().limit(prefix.size())).containsExactlyElementsOf(prefix);
+    if (!forged) {
+      List<ByteBuffer> written = new ArrayList<>(payloads(frames));
+      written.retainAll(payloads(read));
+      assertThat(payloads(read)).isEqualTo(written);
+      assertThat(read.stream().mapToLong(EncodedRows::count).sum())
+          .isEqualTo(wal.describe(LANE, id).orElseThrow().rows());
+    }
+  }
+
+  private Wal walWith(String stage, byte[] segment) throws IOException {
+    Files.deleteIfExists(file("active"));
+    Files.deleteIfExists(file("sealed"));
+    FileSystemUtils.deleteRecursively(lane.resolve("damaged"));
+    Files.write(file(stage), segment);
+    return new Wal(new HookedDisk(), directory);
+  }
+
+  private Path file(String stage) {
+    return lane.resolve(stage).resolve(id.fileName());
+  }
+
+  private void assertOfAnotherVersion(byte[] segment) {
+    assertThat(intAt(segment, 8)).as("the version").isNotIn(0, intAt(original, 8));
+  }
+
+  private static byte[] afterHeader(byte[] segment) {
+    return Arrays.copyOfRange(segment, Math.min(HEADER_BYTES, segment.length), segment.length);
+  }
+
+  private static List<ByteBuffer> intactPrefix(byte[] segment) {
+    List<ByteBuffer> payloads = new ArrayList<>();
+    int at = HEADER_BYTES;
+    while (fits(segment, at)
+        && intAt(segment, at + 4) > 0
+        && intAt(segment, at + 24) == frameChecksum(segment, at)) {
+      payloads.add(ByteBuffer.wrap(segment, at + FRAME_HEADER_BYTES, intAt(segment, at)));
+      at = endOfFrame(segment, at);
+    }
+    return payloads;
+  }
+
+  private static byte[] withRightChecksums(byte[] segment) {
+    ByteBuffer forged = ByteBuffer.wrap(segment.clone()).order(ByteOrder.LITTLE_ENDIAN);
+    if (segment.length >= HEADER_BYTES) {
+      CRC32C header = new CRC32C();
+      header.update(segment, 0, 56);
+      forged.putInt(56, (int) header.getValue());
+    }
+    for (int at = HEADER_BYTES; fits(segment, at); at = endOfFrame(segment, at)) {
+      forged.putInt(at + 24, frameChecksum(segment, at));
+    }
+    return forged.array();
+  }
+
+  private static boolean fits(byte[] segment, int frame) {
+    int room = segment.length - frame - FRAME_HEADER_BYTES;
+    return room > 0 && intAt(segment, frame) > 0 && intAt(segment, frame) <= room;
+  }
+
+  private static int endOfFrame(byte[] segment, int frame) {
+    return frame + FRAME_HEADER_BYTES + intAt(segment, frame);
+  }
+
+  private static int frameChecksum(byte[] segment, int frame) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(segment, frame, 24);
+    checksum.update(segment, frame + FRAME_HEADER_BYTES, intAt(segment, frame));
+    return (int) checksum.getValue();
+  }
+
+  private static int intAt(byte[] bytes, int position) {
+    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(position);
+  }
+
+  private static List<ByteBuffer> payloads(List<EncodedRows> frames) {
+    return frames.stream().map(frame -> ByteBuffer.wrap(frame.arrow())).toList();
+  }
+
+  /** Documents, then the finished rows that OTLP logs are, then documents again. */
+  private static List<EncodedRows> someFrames() {
+    List<EncodedRows> frames =
+        new ArrayList<>(
+            Frames.of(
+                List.of(
+                    "{\"message\":\"caf\\u00e9\",\"host\":{\"name\":\"a\"},\"n\":[1,{}]}",
+                    "{\"@timestamp\":\"2026-10-01T12:00:00Z\",\"log\":7}")));
+    try (BufferAllocator allocator = new RootAllocator();
+        EventRows events = new EventRows(allocator, frames::add)) {
+      EventRows.Row row = new EventRows.Row();
+      row.raw.append("paid");
+      row.attributes.append("{\"order\":4711}");
+      events.add(Frames.ARRIVAL_NANOS, row);
+      events.add(Frames.ARRIVAL_NANOS + 1, row);
+      events.flush();
+    }
+    frames.addAll(Frames.of(List.of("{}")));
+    return frames;
+  }
+}
