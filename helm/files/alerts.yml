@@ -18,6 +18,13 @@ groups:
         annotations:
           summary: Rows have waited {{ $value | humanizeDuration }} for their commit.
 
+      - alert: SiglakeDamagedSegment
+        expr: max by (job) (siglake_compactor_set_aside_segments{job="siglake"}) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: Damaged WAL segments are set aside, and rows may be lost.
+
       - alert: SiglakeNoCompactor
         expr: absent(siglake_compactor_drain_lag_seconds{job="siglake"})
         for: 5m

@@ -36,6 +36,8 @@ import picocli.CommandLine.ScopeType;
       ServerCommand.CompactorServer.class,
       ServerCommand.QueryServer.class,
       SubscribeCommand.class,
+      CheckCommand.class,
+      DropFileCommand.class,
       MigrateSchemaCommand.class,
       RetentionSweepCommand.class,
       PurgeDroppedCommand.class,

@@ -15,6 +15,7 @@
       "query",
       "compaction",
       "retention",
+      "check",
       "client",
       "client :: *"
     })

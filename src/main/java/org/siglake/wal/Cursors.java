@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,18 +49,27 @@ final class Cursors {
   /** Every consumer's position. One that cannot be read counts as having passed nothing. */
   Map<String, Frontier> all() throws IOException {
     Map<String, Frontier> positions = new HashMap<>();
-    for (String file : Wal.list(directory(), Optional::of)) {
-      if (file.endsWith(CURSOR)) {
-        String name = file.substring(0, file.length() - CURSOR.length());
-        try {
-          read(name).ifPresent(position -> positions.put(name, position));
-        } catch (IOException e) {
-          LOG.warn("{}", e.getMessage());
-          positions.put(name, Frontier.START);
-        }
+    for (String name : names()) {
+      try {
+        read(name).ifPresent(position -> positions.put(name, position));
+      } catch (IOException e) {
+        LOG.warn("{}", e.getMessage());
+        positions.put(name, Frontier.START);
       }
     }
     return positions;
+  }
+
+  List<Path> unreadable() throws IOException {
+    List<Path> files = new ArrayList<>();
+    for (String name : names()) {
+      try {
+        read(name);
+      } catch (IOException e) {
+        files.add(file(name, CURSOR));
+      }
+    }
+    return files;
   }
 
   Optional<Frontier> read(String name) throws IOException {
@@ -104,6 +114,13 @@ final class Cursors {
     for (String suffix : List.of(CURSOR, OVERTAKEN, LOCK)) {
       disk.delete(file(name, suffix));
     }
+  }
+
+  private List<String> names() throws IOException {
+    return Wal.list(directory(), Optional::of).stream()
+        .filter(file -> file.endsWith(CURSOR))
+        .map(file -> file.substring(0, file.length() - CURSOR.length()))
+        .toList();
   }
 
   private Path file(String name, String suffix) {

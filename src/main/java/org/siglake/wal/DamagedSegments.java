@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import org.siglake.storage.Disk;
 
@@ -29,6 +30,13 @@ public final class DamagedSegments {
 
   public Path path(Lane lane, SegmentId id) {
     return wal.setAsidePath(lane, id);
+  }
+
+  /** What is left in a copy, unless it is whole. */
+  public Optional<Salvage> salvage(Lane lane, SegmentId id) throws IOException {
+    try (SegmentFile file = new SegmentFile(lane, id, path(lane, id))) {
+      return Optional.ofNullable(file.verify().salvage());
+    }
   }
 
   /**

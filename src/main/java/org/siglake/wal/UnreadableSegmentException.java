@@ -9,7 +9,15 @@ import java.io.IOException;
 public final class UnreadableSegmentException extends IOException {
   private static final long serialVersionUID = 1L;
 
+  private final String problem;
+
   UnreadableSegmentException(Lane lane, SegmentId id, String problem) {
     super("WAL segment %s of %s %s.".formatted(id, lane, problem));
+    this.problem = problem;
+  }
+
+  /** The message without its subject. */
+  public String problem() {
+    return problem;
   }
 }

@@ -105,6 +105,21 @@ tests:
             exp_annotations:
               summary: The servers cannot take 20% of the ingest requests.
 
+  - name: a segment is set aside until the operator deletes it
+    interval: 1m
+    input_series:
+      - series: siglake_compactor_set_aside_segments{job="siglake"}
+        values: 0x4 1x4 0x4
+    alert_rule_test:
+      - {alertname: SiglakeDamagedSegment, eval_time: 4m, exp_alerts: []}
+      - alertname: SiglakeDamagedSegment
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {job: siglake, severity: critical}
+            exp_annotations:
+              summary: Damaged WAL segments are set aside, and rows may be lost.
+      - {alertname: SiglakeDamagedSegment, eval_time: 12m, exp_alerts: []}
+
   - name: the WAL volume fills
     interval: 1m
     input_series:

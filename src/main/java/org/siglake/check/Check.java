@@ -1,0 +1,154 @@
+package org.siglake.check;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import javax.sql.DataSource;
+import org.siglake.platform.Failures;
+import org.siglake.storage.Statements;
+import org.siglake.storage.Warehouse;
+import org.siglake.table.TableState;
+import org.siglake.table.TableVersions;
+import org.siglake.table.Tables;
+import org.siglake.templates.Templates;
+import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Frontier;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Wal;
+import org.springframework.stereotype.Component;
+
+/**
+ * Verifies the WAL, the catalog and the warehouse, and changes nothing. Servers may be at work
+ * meanwhile: what looks wrong is looked at again, and reported only if it is still the same.
+ * Thread-safe.
+ */
+@Component
+public final class Check {
+  private final Wal wal;
+  private final Warehouse warehouse;
+  private final Tables tables;
+  private final TableVersions versions;
+  private final Templates templates;
+  private final Statements database;
+
+  /** How much was found sound, and how many problems there are. */
+  public record Summary(int tables, int dataFiles, int segments, int problems) {}
+
+  private interface Look {
+    List<Finding> take() throws IOException;
+  }
+
+  Check(
+      Wal wal,
+      Warehouse warehouse,
+      Tables tables,
+      TableVersions versions,
+      Templates templates,
+      DataSource database) {
+    this.wal = wal;
+    this.warehouse = warehouse;
+    this.tables = tables;
+    this.versions = versions;
+    this.templates = templates;
+    this.database = new Statements(database);
+  }
+
+  /** The tenants that have a table, a lane or a record. */
+  public Set<TenantId> tenants() throws IOException {
+    Set<TenantId> tenants = new HashSet<>(tables.tenants());
+    wal.lanes().forEach(lane -> tenants.add(lane.tenant()));
+    tenants.addAll(new RecordCheck(warehouse, templates).tenants());
+    return tenants;
+  }
+
+  /** Reports each finding as soon as it is certain. */
+  public Summary run(Predicate<TenantId> chosen, Consumer<Finding> report) throws IOException {
+    AtomicInteger problems = new AtomicInteger();
+    Consumer<Finding> counted =
+        report.andThen(it -> problems.addAndGet(it.severity() == Finding.Severity.PROBLEM ? 1 : 0));
+    database.run(Check::examineSqlite).forEach(counted);
+    boolean ourWal = tables.walIdentity().map(wal::hasIdentity).orElse(true);
+    if (!ourWal) {
+      counted.accept(
+          Finding.problem(
+              wal.root(),
+              "it is not the WAL that feeds this catalog",
+              "Give the ingest servers' --wal. If that is lost, so are its uncommitted rows, and"
+                  + " the next ingest server starts a new one."));
+    }
+    int segments = 0;
+    for (Lane lane : inOrder(wal.lanes(), chosen)) {
+      LaneCheck check = new LaneCheck(wal, lane, ourWal ? () -> frontier(lane) : Optional::empty);
+      twice(check::look).forEach(counted);
+      segments += check.soundSegments();
+    }
+    List<Lane> names = inOrder(versions.all().keySet(), chosen);
+    int dataFiles = 0;
+    for (Lane name : names) {
+      TableCheck check = new TableCheck(warehouse, tables, versions, name);
+      twice(check::look).forEach(counted);
+      dataFiles += check.soundFiles();
+    }
+    RecordCheck records = new RecordCheck(warehouse, templates);
+    for (TenantId tenant : tenants().stream().filter(chosen).toList()) {
+      twice(() -> records.look(tenant)).forEach(counted);
+    }
+    return new Summary(names.size(), dataFiles, segments, problems.get());
+  }
+
+  private static List<Finding> twice(Look look) throws IOException {
+    List<Finding> first = look.take();
+    return first.isEmpty()
+        ? first
+        : look.take().stream().filter(Set.copyOf(first)::contains).toList();
+  }
+
+  /** Nothing if the table cannot be loaded, which its own check tells of. */
+  private Optional<Frontier> frontier(Lane lane) {
+    try {
+      // The fence last, as it takes over from a table that is deleted meanwhile.
+      return tables
+          .load(lane.tenant(), lane.index())
+          .map(TableState::frontier)
+          .or(() -> Optional.of(tables.fence(lane.tenant(), lane.index())));
+    } catch (RuntimeException e) {
+      if (Failures.outage(e).isPresent()) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private static List<Lane> inOrder(Collection<Lane> lanes, Predicate<TenantId> chosen) {
+    return lanes.stream()
+        .filter(lane -> chosen.test(lane.tenant()))
+        .sorted(Comparator.comparing(Lane::toString))
+        .toList();
+  }
+
+  /** Postgres has tools of its own for this. */
+  private static List<Finding> examineSqlite(Connection connection) throws SQLException {
+    if (!connection.getMetaData().getDatabaseProductName().equals("SQLite")) {
+      return List.of();
+    }
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery("PRAGMA integrity_check(1)")) {
+      String verdict = result.next() ? result.getString(1).replace('\n', ' ') : "no answer";
+      String file = connection.getMetaData().getURL().replace("jdbc:sqlite:", "");
+      return verdict.equals("ok")
+          ? List.of()
+          : List.of(Finding.problem(file, "it is damaged (" + verdict + ")", "Restore a backup."));
+    }
+  }
+}

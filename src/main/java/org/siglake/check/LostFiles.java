@@ -1,0 +1,167 @@
+package org.siglake.check;
+
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+import org.siglake.datafile.StoredFile;
+import org.siglake.datafile.UnreadableFileException;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.Failures;
+import org.siglake.platform.SiglakeException;
+import org.siglake.storage.Warehouse;
+import org.siglake.storage.WarehouseKey;
+import org.siglake.table.CommitOutcome;
+import org.siglake.table.Rewrite;
+import org.siglake.table.TableContents;
+import org.siglake.table.TableRepairs;
+import org.siglake.table.TableSize;
+import org.siglake.table.TableState;
+import org.siglake.table.TableVersions;
+import org.siglake.table.Tables;
+import org.siglake.wal.Lane;
+import org.springframework.stereotype.Component;
+
+/** Takes files that are missing or damaged for good out of their table. Thread-safe. */
+@Component
+public final class LostFiles {
+  private final Warehouse warehouse;
+  private final Tables tables;
+  private final TableVersions versions;
+  private final TableRepairs repairs;
+
+  /**
+   * What it takes to go on without some files.
+   *
+   * @param cost what the table loses, as a clause
+   * @param commit returns false if another commit came first
+   */
+  public record Plan(Lane table, String cost, BooleanSupplier commit) {}
+
+  LostFiles(Warehouse warehouse, Tables tables, TableVersions versions, TableRepairs repairs) {
+    this.warehouse = warehouse;
+    this.tables = tables;
+    this.versions = versions;
+    this.repairs = repairs;
+  }
+
+  /**
+   * Changes nothing yet.
+   *
+   * @throws SiglakeException unless one table needs all the files, and can read none of them
+   */
+  public Plan plan(Set<WarehouseKey> files) {
+    WarehouseKey first = files.iterator().next();
+    Map.Entry<Lane, String> entry =
+        versions.all().entrySet().stream()
+            .filter(table -> folder(Warehouse.fileKey(table.getValue())).equals(folder(first)))
+            .findFirst()
+            .orElseThrow(
+                () -> SiglakeException.invalid("%s is in no table's folder.".formatted(first)));
+    Lane name = entry.getKey();
+    TableState table;
+    try {
+      table = tables.load(name.tenant(), name.index()).orElseThrow();
+    } catch (RuntimeException e) {
+      return withoutMetadata(name, entry.getValue(), TableContents.problem(e), files);
+    }
+    TableContents contents = TableContents.read(table, warehouse);
+    Set<WarehouseKey> rest = new HashSet<>(files);
+    boolean restart = false;
+    for (String location : contents.unreadable().keySet()) {
+      restart = true;
+      if (!rest.remove(Warehouse.fileKey(location))) {
+        throw alsoLost(location);
+      }
+    }
+    for (String location : contents.unreadableHistory().keySet()) {
+      restart |= rest.remove(Warehouse.fileKey(location));
+    }
+    List<DataFile> lost =
+        contents.files().stream()
+            .filter(file -> rest.contains(Warehouse.fileKey(file.location())) && !isReadable(file))
+            .toList();
+    lost.forEach(file -> rest.remove(Warehouse.fileKey(file.location())));
+    if (!rest.isEmpty()) {
+      throw SiglakeException.invalid(
+          "%s can be read, or %s does not need it. Only what is lost can be dropped."
+              .formatted(rest.iterator().next(), name));
+    }
+    return restart ? withoutManifests(table, contents.files(), lost) : withoutData(table, lost);
+  }
+
+  private Plan withoutData(TableState table, List<DataFile> lost) {
+    return new Plan(
+        table.lane(),
+        lost.stream()
+            .map(file -> TableCheck.rows(table, file))
+            .collect(Collectors.joining(", and ")),
+        () -> {
+          CommitOutcome outcome = tables.rewrite(table, Rewrite.removing(lost));
+          if (outcome instanceof CommitOutcome.Unknown unknown) {
+            throw new SiglakeException(
+                ErrorCode.UNAVAILABLE,
+                "The catalog did not confirm the change. \"siglake check\" tells if it applied.",
+                unknown.cause());
+          }
+          return outcome instanceof CommitOutcome.Committed;
+        });
+  }
+
+  private Plan withoutManifests(TableState table, List<DataFile> listed, List<DataFile> lost) {
+    List<DataFile> kept = listed.stream().filter(file -> !lost.contains(file)).toList();
+    long rows = TableSize.of(table).rows();
+    return new Plan(
+        table.lane(),
+        "its old snapshots, and %d of its %d rows"
+            .formatted(rows - kept.stream().mapToLong(DataFile::recordCount).sum(), rows),
+        () -> repairs.restart(table, kept));
+  }
+
+  private Plan withoutMetadata(Lane name, String location, String fault, Set<WarehouseKey> files) {
+    WarehouseKey metadata = Warehouse.fileKey(location);
+    if (!files.equals(Set.of(metadata))) {
+      throw SiglakeException.invalid("First see to %s alone: %s.".formatted(metadata, fault));
+    }
+    String predecessor =
+        repairs
+            .predecessor(location)
+            .orElseThrow(
+                () ->
+                    SiglakeException.invalid(
+                        "%s has no earlier metadata file that can be read. Restore a backup."
+                            .formatted(name)));
+    return new Plan(
+        name,
+        "its last commit, whose segments \"siglake check\" then names if the WAL still has them",
+        () -> repairs.stepBack(location, predecessor));
+  }
+
+  private boolean isReadable(DataFile file) {
+    try {
+      new StoredFile(warehouse, file).verifyPages();
+      return true;
+    } catch (UnreadableFileException e) {
+      if (Failures.outage(e).isPresent()) {
+        throw Failures.explain(e);
+      }
+      return false;
+    } catch (IOException foreign) {
+      return true;
+    }
+  }
+
+  private static SiglakeException alsoLost(String location) {
+    return SiglakeException.invalid(
+        "%s cannot be read either. Put it back, or name it too."
+            .formatted(Warehouse.fileKey(location)));
+  }
+
+  private static WarehouseKey folder(WarehouseKey file) {
+    return file.parent().parent();
+  }
+}

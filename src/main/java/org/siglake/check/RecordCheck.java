@@ -1,0 +1,94 @@
+package org.siglake.check;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.siglake.mapping.IndexId;
+import org.siglake.platform.Failures;
+import org.siglake.platform.SiglakeException;
+import org.siglake.storage.Records;
+import org.siglake.storage.Warehouse;
+import org.siglake.templates.Templates;
+import org.siglake.tenancy.TenantId;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Verifies Siglake's own records in the warehouse. Thread-safe. */
+final class RecordCheck {
+  private static final int VERSION = 1;
+
+  /** By folder: the field that a record has beside its version, and the cost of deleting one. */
+  private static final Map<String, Kind> KINDS =
+      Map.of(
+          "dropped",
+              new Kind("location", "the deleted index's folder must then be deleted by hand"),
+          "retired", new Kind("files", "clean-up then finds its files as orphans"),
+          "delete-tasks", new Kind("task", "make the task again if it had not ended"));
+
+  private final Records records;
+  private final Templates templates;
+
+  private record Kind(String field, String afterDeletion) {}
+
+  RecordCheck(Warehouse warehouse, Templates templates) {
+    this.records = Records.in(warehouse);
+    this.templates = templates;
+  }
+
+  Set<TenantId> tenants() throws IOException {
+    List<String> names =
+        new ArrayList<>(records.folder("config").folder("index_templates").folders());
+    for (String kind : KINDS.keySet()) {
+      names.addAll(records.folder(kind).folders());
+    }
+    return names.stream()
+        .flatMap(name -> TenantId.ofDirectory(name).stream())
+        .collect(Collectors.toSet());
+  }
+
+  List<Finding> look(TenantId tenant) throws IOException {
+    List<Finding> findings = new ArrayList<>();
+    try {
+      // Choosing a template reads them all.
+      templates.configFor(tenant, IndexId.EVENTS);
+    } catch (SiglakeException e) {
+      if (Failures.outage(e).isPresent()) {
+        throw e;
+      }
+      findings.add(
+          new Finding(Finding.Severity.PROBLEM, "the templates of " + tenant, e.getMessage()));
+    }
+    for (Map.Entry<String, Kind> kind : KINDS.entrySet()) {
+      look(records.folder(kind.getKey()).folder(tenant.directoryName()), kind.getValue(), findings);
+    }
+    return findings;
+  }
+
+  private static void look(Records folder, Kind kind, List<Finding> findings) throws IOException {
+    for (String name : folder.names()) {
+      if (folder.read(name).filter(json -> !isSound(json, kind)).isPresent()) {
+        findings.add(
+            Finding.problem(
+                folder.location(name).replaceFirst("^file://", ""),
+                "it is damaged, or of a newer release",
+                "Put it back from a backup, or delete it: %s.".formatted(kind.afterDeletion())));
+      }
+    }
+    for (String inner : folder.folders()) {
+      look(folder.folder(inner), kind, findings);
+    }
+  }
+
+  private static boolean isSound(byte[] json, Kind kind) {
+    try {
+      JsonNode record = JsonMapper.shared().readTree(json);
+      return record.path("version").asInt(0) == VERSION && record.hasNonNull(kind.field());
+    } catch (JacksonException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,17 @@
+/** Verifies what is stored, and takes out of a table what is lost for good. */
+@ApplicationModule(
+    allowedDependencies = {
+      "platform",
+      "tenancy",
+      "mapping",
+      "storage",
+      "wal",
+      "datafile",
+      "table",
+      "templates"
+    })
+@NullMarked
+package org.siglake.check;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;

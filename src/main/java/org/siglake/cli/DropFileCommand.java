@@ -1,0 +1,74 @@
+package org.siglake.cli;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.siglake.check.LostFiles;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
+import org.siglake.storage.Warehouse;
+import org.siglake.storage.WarehouseKey;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
+
+/** {@code siglake drop-file}. */
+@Command(
+    name = "drop-file",
+    description = "Says what a table loses by going on without a lost file, or does so.")
+final class DropFileCommand extends ServerCommand {
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE",
+      converter = TableFile.class,
+      description = "Missing or damaged files of one table, as check names them.")
+  private List<WarehouseKey> files = new ArrayList<>();
+
+  @Option(names = "--apply", description = "Change the table.")
+  private boolean apply;
+
+  @Override
+  Set<String> roles() {
+    return Set.of();
+  }
+
+  @Override
+  boolean listens() {
+    return false;
+  }
+
+  @Override
+  public Integer call() {
+    CheckCommand.requireStorage(storage.settings());
+    try (Server server = Server.start(this)) {
+      LostFiles.Plan plan =
+          server.context().getBean(LostFiles.class).plan(new LinkedHashSet<>(files));
+      if (apply && !plan.commit().getAsBoolean()) {
+        throw new SiglakeException(ErrorCode.CONFLICT, "Another commit came first. Try again.");
+      }
+      spec.commandLine()
+          .getOut()
+          .printf(
+              apply ? "%s has lost %s.%n" : "With --apply, %s would lose %s.%n",
+              plan.table(),
+              plan.cost());
+    }
+    return 0;
+  }
+
+  static final class TableFile implements ITypeConverter<WarehouseKey> {
+    @Override
+    public WarehouseKey convert(String text) {
+      try {
+        return Warehouse.fileKey(text);
+      } catch (IllegalArgumentException e) {
+        throw new TypeConversionException(
+            "it must end in TENANT/TABLE/data/FILE or TENANT/TABLE/metadata/FILE");
+      }
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package org.siglake.wal;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** The files of a lane, for whoever verifies them. It changes nothing. Thread-safe. */
+public record LaneFiles(Wal wal, Lane lane) {
+
+  /** Those that are sealed, in whatever stage they are by now. */
+  public SortedSet<SegmentId> segments() throws IOException {
+    SortedSet<SegmentId> ids = new TreeSet<>();
+    for (Stage stage : Stage.AFTER_SEALING) {
+      ids.addAll(wal.list(lane, stage));
+    }
+    return ids;
+  }
+
+  public List<SegmentId> markedCommitted() throws IOException {
+    return wal.list(lane, Stage.COMMITTED);
+  }
+
+  /** Where a segment is, or where it should be if it is in no stage. */
+  public Path path(SegmentId id) {
+    return Stream.of(Stage.values())
+        .map(stage -> wal.path(lane, stage, id))
+        .filter(Files::exists)
+        .findFirst()
+        .orElse(wal.path(lane, Stage.SEALED, id));
+  }
+
+  public boolean has(SegmentId id) {
+    return wal.has(lane, id);
+  }
+
+  public Segment verify(SegmentId id) throws IOException {
+    try (SegmentFile file = wal.openSealed(lane, id)) {
+      return file.verify();
+    }
+  }
+
+  /** What recovery has cut from the ends of segments. */
+  public List<Path> tails() throws IOException {
+    Path directory = wal.damagedDirectory(lane);
+    return Wal.list(
+        directory,
+        name ->
+            Optional.of(name).filter(it -> it.endsWith(Wal.TAIL_SUFFIX)).map(directory::resolve));
+  }
+
+  /** The consumers' cursors that cannot be read. */
+  public List<Path> unreadableCursors() throws IOException {
+    return new Cursors(wal, lane).unreadable();
+  }
+}
