@@ -41,17 +41,18 @@ enum Moment {
    * Waits for this moment in the life of a server that has just been started or, if it is one under
    * load, has just become ready.
    *
-   * @param share from 0 to 1, how far into the moment to go
+   * @param share from 0 to 1, how far into the moment to go: of a span of milliseconds, which for
+   *     work are those of its thread's processor time
    * @return false if the moment did not come
    */
   boolean await(JarServer.Starting server, Path wal, double share) throws IOException {
     return switch (this) {
       case START_UP -> awaitWork(server, "java", 3000 * share);
       case RECOVERY -> awaitRecovery(server, wal);
-      case INGEST -> awaitTime((long) (3000 * share));
-      case DRAIN -> awaitWork(server, "compactor", 1200 * share);
-      case MERGE -> awaitWork(server, "merger", 1200 * share);
-      case CLEAN_UP -> awaitWork(server, "cleanup", 300 * share);
+      case INGEST -> awaitTime((long) (2000 * share));
+      case DRAIN -> awaitWork(server, "compactor", 800 * share);
+      case MERGE -> awaitWork(server, "merger", 1600 * share);
+      case CLEAN_UP -> awaitWork(server, "cleanup", 200 * share);
     };
   }
 
@@ -62,7 +63,6 @@ enum Moment {
 
   /** A thread whose processor time passes a mark is at work just then, however busy the machine. */
   private boolean awaitWork(JarServer.Starting server, String thread, double millis) {
-
     List<Path> threads = new ArrayList<>();
     Callable<Boolean> hasPassedTheMark =
         () -> {

@@ -3,6 +3,7 @@ package org.siglake.retention;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,8 +14,11 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.catalog.IndexManagement;
 import org.siglake.storage.Records;
 import org.siglake.testing.ManualServer;
@@ -22,9 +26,9 @@ import org.siglake.wal.WalWriter;
 import org.springframework.util.FileSystemUtils;
 
 /**
- * Puts each {@link Work} through each {@link Fault}. By default it tries one step for each pair,
- * chosen by {@code -Dfaults.seed}. With {@code -Dfaults.all=true} it tries every step, which takes
- * minutes. {@code -Dfaults.work} takes a pattern for the names of the work.
+ * Puts each {@link Work} through each {@link Fault}. Among the {@code services} tests it tries one
+ * step for each pair, chosen by {@code -Dfaults.seed}. With {@code -Dfaults.all=true} it tries
+ * every step, which takes minutes. {@code -Dfaults.work} takes a pattern for the names of the work.
  */
 class FaultsTest {
   private static final boolean EVERY_STEP = Boolean.getBoolean("faults.all");
@@ -37,12 +41,19 @@ class FaultsTest {
   private static ManualServer model;
   private static Image table;
 
+  private record Step(String operation, Path path) {
+    boolean admits(Fault fault) {
+      return fault.canStrike(operation);
+    }
+  }
+
   /** A copy of a machine's storage, and what had been promised when it was taken. */
   private record Image(Path copy, Promises promises) {
-    static Image of(Machine machine, String name) throws IOException {
+    static Image of(Machine machine) throws IOException {
       machine.close();
-      FileSystemUtils.copyRecursively(directory, temporary.resolve(name));
-      return new Image(temporary.resolve(name), machine.promises);
+      Path copy = Files.createTempDirectory(temporary, "image");
+      FileSystemUtils.copyRecursively(directory, copy);
+      return new Image(copy, machine.promises);
     }
 
     void restore() throws IOException {
@@ -76,7 +87,7 @@ class FaultsTest {
       machine.drain();
     }
     machine.bean(WalWriter.class).close();
-    table = Image.of(machine, "table");
+    table = Image.of(machine);
   }
 
   @AfterAll
@@ -84,6 +95,30 @@ class FaultsTest {
     model.close();
   }
 
+  /** Each at the last step on a matching path. */
+  @ParameterizedTest
+  @CsvSource({
+    "CONFIG_UPDATE, CLOCK_STEPS_BACK, catalog",
+    "PROMOTION, CLOCK_STEPS_BACK, catalog",
+    "PURGE, CLOCK_STEPS_BACK, catalog",
+    "PURGE, POWER_CUT_KEEPS_ONLY_THE_STEP, .*/dropped/.*",
+    "DELETE_TASK, FAILED_SYNC, .*/delete-tasks/default",
+    "INGEST, FAILED_SYNC, .*wal",
+    "MERGE, COMMIT_APPLIES_AND_REPORTS_FAILURE, catalog"
+  })
+  void survivesTheFaultsThatAreEasiestToGetWrong(Work work, Fault fault, String path)
+      throws IOException {
+    Image start = prepared(work);
+    List<Step> steps = stepsOf(work, start).stream().filter(step -> step.admits(fault)).toList();
+    int target =
+        IntStream.range(0, steps.size())
+            .filter(step -> steps.get(step).path().toString().matches(path))
+            .max()
+            .orElseThrow();
+    attempt(work, start, fault, target);
+  }
+
+  @Tag("services")
   @TestFactory
   List<DynamicTest> keepsEveryPromiseAndFinishesTheWork() throws IOException {
     List<DynamicTest> trials = new ArrayList<>();
@@ -97,16 +132,13 @@ class FaultsTest {
   }
 
   private static List<DynamicTest> trials(Work work, Random random) throws IOException {
-    table.restore();
-    Machine preparing = table.boot();
-    work.prepare(preparing);
-    Image start = Image.of(preparing, work.name());
-    List<String> steps = stepsOf(work, start);
+    Image start = prepared(work);
+    List<Step> steps = stepsOf(work, start);
     assertThat(steps).as("steps of %s", work).isNotEmpty();
 
     List<DynamicTest> trials = new ArrayList<>();
     for (Fault fault : Fault.values()) {
-      int count = (int) steps.stream().filter(fault::canStrike).count();
+      int count = (int) steps.stream().filter(step -> step.admits(fault)).count();
       IntStream targets =
           EVERY_STEP || count == 0
               ? IntStream.range(0, count)
@@ -121,11 +153,18 @@ class FaultsTest {
     return trials;
   }
 
-  private static List<String> stepsOf(Work work, Image start) throws IOException {
-    List<String> steps = new CopyOnWriteArrayList<>();
+  private static Image prepared(Work work) throws IOException {
+    table.restore();
+    Machine machine = table.boot();
+    work.prepare(machine);
+    return Image.of(machine);
+  }
+
+  private static List<Step> stepsOf(Work work, Image start) throws IOException {
+    List<Step> steps = new CopyOnWriteArrayList<>();
     start.restore();
     try (Machine machine = start.boot()) {
-      FaultTrial.watch(machine, (operation, path) -> steps.add(operation));
+      FaultTrial.watch(machine, (operation, path) -> steps.add(new Step(operation, path)));
       work.run(machine);
     }
     return steps;
