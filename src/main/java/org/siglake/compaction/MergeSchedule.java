@@ -5,12 +5,15 @@ import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import org.siglake.platform.Background;
+import org.siglake.platform.Niceness;
 import org.siglake.platform.Roles;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
-/** Runs promotion and merging on one thread that gives way to the drain. Thread-safe. */
+/**
+ * Runs promotion and merging on one thread that gives way to the drain and to queries. Thread-safe.
+ */
 @Component
 @Profile(Roles.COMPACTOR)
 @ConditionalOnWebApplication
@@ -28,6 +31,7 @@ final class MergeSchedule implements MergeRounds.Pace, AutoCloseable {
 
   MergeSchedule(MergeRounds rounds, DrainSchedule drain) {
     this.drain = drain;
+    background.submit(Niceness::lowerThisThread);
     background.every(CYCLE, () -> rounds.run(this));
   }
 

@@ -160,7 +160,7 @@ final class AttributeCopies {
   }
 
   /** The same in every file, so that a query can read many files as one. */
-  private static int privateId(String attribute) {
+  static int privateId(String attribute) {
     long hash = Hashing.farmHashFingerprint64().hashString(attribute, UTF_8).asLong();
     return FIRST_PRIVATE_ID + Math.floorMod(hash, PRIVATE_IDS);
   }

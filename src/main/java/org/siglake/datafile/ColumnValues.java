@@ -2,10 +2,15 @@ package org.siglake.datafile;
 
 import java.util.BitSet;
 import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.TimeStampVector;
 import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types.NestedField;
+import org.roaringbitmap.BitSetUtil;
+import org.roaringbitmap.RoaringBitmap;
 import org.siglake.platform.ByteBuilder;
 
 /**
@@ -38,6 +43,11 @@ final class ColumnValues {
     }
   }
 
+  /** Makes room for so many bytes of values at once. */
+  void reserve(int valueBytes) {
+    bytes.setLength(valueBytes).clear();
+  }
+
   void add(FieldVector source, int row) {
     if (source.isNull(row)) {
       addNull();
@@ -52,6 +62,34 @@ final class ColumnValues {
     } else {
       addNumber(source.getDataBuffer().getLong((long) row * Long.BYTES));
     }
+  }
+
+  /** Fills a new vector with some rows. */
+  void copy(int[] rows, FieldVector target) {
+    for (int i = 0; i < rows.length; i++) {
+      if (!isNull(rows[i])) {
+        copy(rows[i], target, i);
+      }
+    }
+  }
+
+  private void copy(int row, FieldVector target, int targetRow) {
+    if (target instanceof BaseVariableWidthVector values) {
+      values.setSafe(targetRow, bytes(), start(row), end(row) - start(row));
+    } else if (target instanceof TimeStampVector times) {
+      times.setSafe(targetRow, number(row));
+    } else if (target instanceof BigIntVector longs) {
+      longs.setSafe(targetRow, number(row));
+    } else if (target instanceof Float8Vector doubles) {
+      doubles.setSafe(targetRow, Double.longBitsToDouble(number(row)));
+    } else {
+      ((BitVector) target).setSafe(targetRow, (int) number(row));
+    }
+  }
+
+  /** About the memory that this takes. */
+  long weight() {
+    return 256L + bytes.array().length + (long) Long.BYTES * slots.length;
   }
 
   void addNull() {
@@ -91,6 +129,11 @@ final class ColumnValues {
 
   int nullCount(int from, int to) {
     return nulls.isEmpty() ? 0 : nulls.get(from, to).cardinality();
+  }
+
+  /** Those of some rows that are not null. */
+  RoaringBitmap present(RoaringBitmap rows) {
+    return RoaringBitmap.andNot(rows, BitSetUtil.bitmapOf(nulls));
   }
 
   boolean holdsBytes() {

@@ -1,6 +1,5 @@
 package org.siglake.datafile;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -31,7 +30,7 @@ import org.siglake.platform.ByteBuilder;
  * Reads chosen rows of a data file, in their order, as small Arrow batches. A column that the file
  * lacks is null. Not thread-safe.
  */
-public final class DataFileReader implements Closeable {
+public final class DataFileReader implements RowBatches {
   private final StoredFile file;
   private final FileRanges ranges;
   private final List<ColumnDescriptor> columns;
@@ -48,7 +47,7 @@ public final class DataFileReader implements Closeable {
     this.file = file;
     this.ranges = file.ranges();
     this.columns = columns.stream().map(StoredFile::descriptor).toList();
-    this.schema = new Schema(columns.stream().map(DataFileReader::arrowField).toList());
+    this.schema = arrowSchema(columns);
     this.rows = rows.getIntIterator();
     this.rowsLeft = rows.getLongCardinality();
     this.allocator = allocator;
@@ -56,7 +55,7 @@ public final class DataFileReader implements Closeable {
     this.chunks = new ChunkReader[columns.size()];
   }
 
-  /** The next batch, which the caller closes, or null at the end. */
+  @Override
   public @Nullable VectorSchemaRoot next() throws IOException {
     if (!rows.hasNext()) {
       return null;
@@ -79,7 +78,7 @@ public final class DataFileReader implements Closeable {
     }
   }
 
-  /** From storage, so far. */
+  @Override
   public long bytesRead() {
     return ranges.bytesRead();
   }
@@ -133,6 +132,11 @@ public final class DataFileReader implements Closeable {
       ((BitVector) target).setSafe(row, value.readBoolean() ? 1 : 0);
     }
     return Long.BYTES;
+  }
+
+  /** That of the batches in which these columns are read. */
+  public static Schema arrowSchema(List<NestedField> columns) {
+    return new Schema(columns.stream().map(DataFileReader::arrowField).toList());
   }
 
   private static Field arrowField(NestedField column) {

@@ -3,7 +3,6 @@ package org.siglake.datafile;
 import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
@@ -36,15 +35,6 @@ public final class DataFileWriter implements AutoCloseable {
   /** Takes a batch over, and frees it once it is written. */
   public void add(VectorSchemaRoot batch) {
     batches.add(batch);
-  }
-
-  /** How many files the batches that are waiting would make. */
-  long days() {
-    return batches.stream()
-        .flatMapToLong(batch -> Arrays.stream(Rows.longs(batch, layout.sortColumns().get(0))))
-        .mapToInt(ParquetWriter::epochDay)
-        .distinct()
-        .count();
   }
 
   /** Writes the batches that are waiting, and returns every file so far. They are durable. */

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.lucene.util.BytesRef;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -18,17 +19,12 @@ import org.slf4j.LoggerFactory;
 /**
  * Asks the accelerators of one file which of its rows can matter. Where one is absent, unknown or
  * damaged, every row of its row group is possible. Thread-safe.
- *
- * <p>Each question is about some rows, and its answer lies within those.
  */
-public final class FileIndex {
+final class FileIndex implements RowIndex {
   private static final Logger LOG = LoggerFactory.getLogger(FileIndex.class);
 
   private final StoredFile file;
   private final FileIndexes cache;
-
-  /** The rows from one position to just before another. */
-  public record Group(int number, int firstRow, int endRow) {}
 
   private interface Question {
     RowMatches ask(Footer.RowGroup group, FileRanges ranges) throws IOException;
@@ -39,24 +35,35 @@ public final class FileIndex {
     this.cache = cache;
   }
 
-  public StoredFile file() {
+  StoredFile file() {
     return file;
   }
 
+  @Override
   public List<Group> rowGroups() {
     return file.footer().rowGroups().stream()
         .map(group -> new Group(group.number(), group.firstRow(), group.endRow()))
         .toList();
   }
 
-  /** Nothing unless the file is sure to be sorted by this column. */
-  public Optional<SortedTimes> times(NestedField timeColumn) {
+  @Override
+  public Optional<Times> times(NestedField timeColumn) {
     return file.isSorted()
         ? Optional.of(new SortedTimes(file, timeColumn, cache))
         : Optional.empty();
   }
 
-  /** The rows that have a term, which is a token as the column's own tokenizer makes them. */
+  @Override
+  public Optional<AttributeColumn> columnFor(String attribute) {
+    return file.columnFor(attribute);
+  }
+
+  @Override
+  public RowBatches read(List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
+    return file.read(columns, rows, allocator);
+  }
+
+  @Override
   public RowMatches withTerm(int fieldId, String term, RoaringBitmap rows) {
     BytesRef bytes = new BytesRef(term);
     return ask(
@@ -73,13 +80,13 @@ public final class FileIndex {
         });
   }
 
-  /** The rows that may have a token of the default tokenizer. */
+  @Override
   public RowMatches withToken(int fieldId, String token, RoaringBitmap rows) {
     BytesRef bytes = new BytesRef(token);
     return ask(rows, (group, ranges) -> RowMatches.atMost(inBloom(fieldId, bytes, group, ranges)));
   }
 
-  /** As {@link #withToken}, but it reads each row's text, so it is for few rows. */
+  @Override
   public RowMatches sift(NestedField column, String token, RoaringBitmap rows) {
     ColumnDescriptor descriptor = StoredFile.descriptor(column);
     ByteBuilder page = new ByteBuilder();
@@ -99,7 +106,7 @@ public final class FileIndex {
         });
   }
 
-  /** The rows that may have such a token with a fragment in it. */
+  @Override
   public RowMatches withFragment(int fieldId, String fragment, RoaringBitmap rows) {
     byte[] bytes = fragment.getBytes(UTF_8);
     return ask(
@@ -114,7 +121,7 @@ public final class FileIndex {
         });
   }
 
-  /** The rows that may have a value, given as text. */
+  @Override
   public RowMatches withValue(int fieldId, String value, RoaringBitmap rows) {
     return ask(
         rows,
@@ -124,7 +131,7 @@ public final class FileIndex {
                 counts(fieldId, group).map(counts -> counts.containsKey(value)).orElse(true)));
   }
 
-  /** The rows whose value in a column of longs may lie between two, which are included. */
+  @Override
   public RowMatches withValueBetween(int fieldId, long min, long max, RoaringBitmap rows) {
     return ask(
         rows,
@@ -135,6 +142,7 @@ public final class FileIndex {
         });
   }
 
+  @Override
   public RowMatches withAnyValue(int fieldId, RoaringBitmap rows) {
     return ask(
         rows,
@@ -146,7 +154,7 @@ public final class FileIndex {
         });
   }
 
-  /** How many rows have each value, as text. The other rows are null. */
+  @Override
   public Optional<Map<String, Integer>> counts(int fieldId, Group group) {
     try {
       return counts(fieldId, file.footer().rowGroups().get(group.number()));

@@ -3,8 +3,6 @@ package org.siglake.datafile;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.FileIO;
@@ -15,10 +13,6 @@ import org.slf4j.LoggerFactory;
 /** Keeps the footers of data files, and small decoded parts of them, for queries. Thread-safe. */
 public final class FileIndexes {
   private static final Logger LOG = LoggerFactory.getLogger(FileIndexes.class);
-
-  private static final int MAX_DAYS_IN_MEMORY = 3;
-  private static final WriteOptions IN_MEMORY =
-      new WriteOptions(WriteOptions.Search.FILTERS_AND_INVERTED_INDEX, 1, Long.MAX_VALUE, 1024);
 
   private final FileIO io;
 
@@ -56,7 +50,7 @@ public final class FileIndexes {
   }
 
   /** Nothing if the footer cannot be read. A scan of the file will then say why. */
-  public Optional<FileIndex> find(DataFile file) {
+  public Optional<RowIndex> find(DataFile file) {
     FileIndex index = files.getIfPresent(file.location());
     if (index == null) {
       try {
@@ -68,25 +62,6 @@ public final class FileIndexes {
       files.put(file.location(), index);
     }
     return Optional.of(index);
-  }
-
-  /** Nothing if the rows are spread over so many days that it is not worth it. */
-  public Optional<List<IndexedRows>> inMemory(FileLayout layout, IndexedRows.Source source)
-      throws IOException {
-    MemoryFiles memory = new MemoryFiles();
-    try (DataFileWriter writer = new DataFileWriter(layout, IN_MEMORY, memory, "memory")) {
-      source.addTo(writer);
-      if (writer.days() > MAX_DAYS_IN_MEMORY) {
-        return Optional.empty();
-      }
-      List<DataFile> written = writer.flush();
-      memory.finish();
-      List<IndexedRows> days = new ArrayList<>();
-      for (DataFile file : written) {
-        days.add(new IndexedRows(file, new FileIndex(new StoredFile(memory, file), this)));
-      }
-      return Optional.of(days);
-    }
   }
 
   <T extends Part> T part(

@@ -38,6 +38,9 @@ import org.siglake.platform.ByteBuilder;
  * Not thread-safe.
  */
 final class ParquetWriter implements Closeable {
+  /** To parse the JSON of fewer rows costs a query next to nothing. */
+  private static final int MIN_ROWS_FOR_PRIVATE_COLUMNS = 8192;
+
   private final FileLayout layout;
   private final WriteOptions options;
   private final OutputFile file;
@@ -65,7 +68,7 @@ final class ParquetWriter implements Closeable {
     NestedField attributes = layout.schema().findField(DocMapping.ATTRIBUTES);
     if (attributes != null
         && options.search() != WriteOptions.Search.NOTHING
-        && first.size() >= options.minRowsForPrivateColumns()) {
+        && first.size() >= MIN_ROWS_FOR_PRIVATE_COLUMNS) {
       columns.addAll(copies.choosePrivateColumns(first.gather(attributes, given)));
     }
     this.type = ParquetSchemaUtil.convert(new Schema(columns), "table");

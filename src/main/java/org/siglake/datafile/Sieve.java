@@ -5,44 +5,80 @@ import java.nio.ByteBuffer;
 import org.apache.parquet.column.values.ValuesReader;
 import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.platform.Bytes;
 
 /**
- * Looks at the text of the rows that a bloom has let through. A bloom names thousands of rows for
- * each that has a token, and this spares the query all of their other columns.
+ * Looks through text for the rows that may have a token of the default tokenizer, or a fragment of
+ * one. Only plain ASCII is ruled out: another character, or an escape, may stand for a letter.
  */
 final class Sieve {
   private static final int CASE_BIT = 0x20;
+  private static final long CASE_BITS = Bytes.repeated(CASE_BIT);
+  private static final long NOT_ASCII = Bytes.repeated(0x80);
 
   private Sieve() {}
 
-  /** Those of some rows of a row group whose text may have a token of the default tokenizer. */
+  /**
+   * Of some rows of a row group. A bloom names thousands of rows for each that has a token, and
+   * this spares the query all of their other columns.
+   */
   static RoaringBitmap sift(RoaringBitmap rows, byte[] token, ChunkReader texts)
       throws IOException {
     RoaringBitmap kept = new RoaringBitmap();
     for (IntIterator next = rows.getIntIterator(); next.hasNext(); ) {
       int row = next.next();
       ValuesReader value = texts.seek(row);
-      if (value != null && mayHave(value.readBytes().toByteBuffer(), token)) {
-        kept.add(row);
+      if (value != null) {
+        ByteBuffer text = value.readBytes().toByteBuffer();
+        int start = text.arrayOffset() + text.position();
+        int end = start + text.remaining();
+        if (firstSuspect(text.array(), start, end, token) < end) {
+          kept.add(row);
+        }
       }
     }
     return kept;
   }
 
-  /** Only plain ASCII is ruled out: another character, or an escape, may stand for a letter. */
-  private static boolean mayHave(ByteBuffer value, byte[] token) {
-    byte[] text = value.array();
-    int start = value.arrayOffset() + value.position();
-    int end = start + value.remaining();
-    for (int at = start; at < end; at++) {
-      byte next = text[at];
-      if (next < 0
-          || next == '\\'
-          || ((next | CASE_BIT) == token[0] && isAt(token, text, at, end))) {
-        return true;
+  /** Of some rows of a column. It goes through their text as one. */
+  static RoaringBitmap sift(RoaringBitmap rows, byte[] token, ColumnValues texts) {
+    RoaringBitmap kept = new RoaringBitmap();
+    int end = rows.isEmpty() ? 0 : texts.end(rows.last());
+    int row = rows.isEmpty() ? 0 : rows.first();
+    for (int at = firstSuspect(texts.bytes(), texts.start(row), end, token);
+        at < end;
+        at = firstSuspect(texts.bytes(), texts.end(row), end, token)) {
+      while (texts.end(row) <= at) {
+        row++;
       }
+      kept.add(row);
     }
-    return false;
+    kept.and(rows);
+    return kept;
+  }
+
+  /** Where the token starts or a doubtful byte lies, or else the end. */
+  private static int firstSuspect(byte[] text, int start, int end, byte[] token) {
+    int last = token.length - 1;
+    long firsts = Bytes.repeated(token[0]);
+    long lasts = Bytes.repeated(token[last]);
+    int at = start;
+    while (at < end) {
+      long word = Bytes.word(text, at);
+      long differences =
+          ((word | CASE_BITS) ^ firsts) | ((Bytes.word(text, at + last) | CASE_BITS) ^ lasts);
+      long marks = Bytes.markZero(differences) | Bytes.markEqual(word, '\\') | (word & NOT_ASCII);
+      if (marks == 0) {
+        at += Long.BYTES;
+        continue;
+      }
+      at += Bytes.firstMarked(marks);
+      if (at < end && (text[at] < 0 || text[at] == '\\' || isAt(token, text, at, end))) {
+        return at;
+      }
+      at++;
+    }
+    return end;
   }
 
   private static boolean isAt(byte[] token, byte[] text, int at, int end) {

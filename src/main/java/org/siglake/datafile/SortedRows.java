@@ -41,6 +41,10 @@ final class SortedRows {
     return places.length;
   }
 
+  Rows all() {
+    return new Rows(batches, places);
+  }
+
   /** The rows from a rank on that fill a row group, or all before another rank. */
   Rows rowGroup(int from, int before, WriteOptions options) {
     int end = from;

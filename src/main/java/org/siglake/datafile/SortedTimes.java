@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.function.IntToLongFunction;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.format.Util;
 import org.siglake.platform.ByteBuilder;
@@ -13,7 +14,7 @@ import org.siglake.platform.ByteBuilder;
  * Turns times into positions in a file and back. The file is in time order, so each answer takes
  * one page at most. Thread-safe.
  */
-public final class SortedTimes {
+final class SortedTimes implements RowIndex.Times {
   private final StoredFile file;
   private final NestedField column;
   private final FileIndexes cache;
@@ -40,7 +41,7 @@ public final class SortedTimes {
     this.cache = cache;
   }
 
-  /** How many rows are earlier than a time. */
+  @Override
   public int rowsBefore(long micros) throws IOException {
     for (Footer.RowGroup group : file.footer().rowGroups()) {
       Footer.Bounds bounds = bounds(group);
@@ -58,6 +59,7 @@ public final class SortedTimes {
     return file.rows();
   }
 
+  @Override
   public long timeOf(int row) throws IOException {
     Footer.RowGroup group = file.footer().rowGroupOf(row);
     if (row == group.firstRow() || row == group.endRow() - 1) {
@@ -112,11 +114,15 @@ public final class SortedTimes {
   }
 
   private static int countBelow(long[] sorted, long limit) {
+    return countBelow(row -> sorted[row], sorted.length, limit);
+  }
+
+  static int countBelow(IntToLongFunction sorted, int size, long limit) {
     int low = 0;
-    int high = sorted.length;
+    int high = size;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (sorted[middle] < limit) {
+      if (sorted.applyAsLong(middle) < limit) {
         low = middle + 1;
       } else {
         high = middle;

@@ -2,8 +2,8 @@ package org.siglake.freshness;
 
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.siglake.datafile.IndexedRows;
+import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.datafile.RowBatches;
 import org.siglake.mapping.TimeRange;
 
 /** Rows that are in the WAL and not yet in the table. Thread-safe. */
@@ -14,7 +14,7 @@ public interface BufferedRows {
   /** Less those that are known to lie outside a range of event times. */
   BufferedRows within(TimeRange times);
 
-  /** The same rows in two parts, of which the first have accelerators. */
+  /** The same rows in two parts, of which the first have been mapped and can be narrowed. */
   record Split(List<IndexedRows> indexed, BufferedRows rest) {}
 
   Split split();
@@ -22,11 +22,6 @@ public interface BufferedRows {
   /** The size of the rows in the WAL. */
   long bytes();
 
-  /**
-   * Starts a new pass over the same rows, in no particular order and one small batch at a time.
-   *
-   * @param columns the names of the columns to read, at least one, typed by {@link
-   *     FieldType#arrowType}
-   */
-  ArrowReader read(List<String> columns, BufferAllocator allocator);
+  /** Starts a new pass over some columns of the same rows, in no particular order. */
+  RowBatches read(List<NestedField> columns, BufferAllocator allocator);
 }

@@ -1,6 +1,7 @@
 package org.siglake.freshness;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Lanes;
 import org.siglake.mapping.MappingSettings;
@@ -18,7 +19,7 @@ import org.springframework.context.annotation.Profile;
 @Profile(Roles.QUERY)
 class FreshnessConfiguration {
   @Bean
-  TableViews tableViews(Indexes indexes, Lanes lanes, TableFiles files, WalBuffer buffer) {
+  PinnedViews tableViews(Indexes indexes, Lanes lanes, TableFiles files, WalBuffer buffer) {
     return new PinnedViews(indexes, lanes, files, buffer);
   }
 
@@ -29,9 +30,10 @@ class FreshnessConfiguration {
       FreshnessSettings settings,
       MappingSettings mapping,
       MemoryBudget memory,
+      BufferAllocator allocator,
       BufferLimits limits,
       MeterRegistry registry) {
     return new WalBuffer(
-        wal, localWriter.getIfAvailable(), settings, mapping, memory, limits, registry);
+        wal, localWriter.getIfAvailable(), settings, mapping, memory, allocator, limits, registry);
   }
 }

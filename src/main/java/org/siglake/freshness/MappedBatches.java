@@ -3,15 +3,15 @@ package org.siglake.freshness;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.TimeStampVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
-import org.siglake.mapping.ArrowBatches;
+import org.siglake.datafile.HeapBatch;
+import org.siglake.datafile.HeapIndex;
+import org.siglake.datafile.RowIndex;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.MappedRows;
 import org.siglake.mapping.MappingSettings;
@@ -29,40 +29,58 @@ import org.siglake.wal.SegmentReader;
 import org.siglake.wal.UnreadableSegmentException;
 import org.siglake.wal.Wal;
 
-/**
- * Maps WAL rows for queries, and remembers the result. It keeps batches as bytes on the heap, so
- * that nobody has to count who is still reading one. Thread-safe.
- */
+/** Maps WAL rows for queries, and remembers the result. Thread-safe. */
 final class MappedBatches {
-  private static final int ENTRY_BYTES = 512;
   private static final int BOUNDED_SEGMENTS = 16_384;
+  private static final int MAX_ATTRIBUTES = 4096;
+  private static final Duration MEMORY = Duration.ofMinutes(1);
 
   private final Wal wal;
   private final MappingSettings mapping;
+  private final BufferAllocator allocator;
+  private final long maxBytes;
   private final Cache<Key, Batch> cache;
   private final Cache<Key, Bounds> bounds =
       Caffeine.newBuilder().maximumSize(BOUNDED_SEGMENTS).build();
+  private final Cache<Attribute, Boolean> asked =
+      Caffeine.newBuilder().maximumSize(MAX_ATTRIBUTES).expireAfterWrite(MEMORY).build();
 
   /** What was read around damage must not serve a query that has no warning of it. */
   private record Key(
-      Lane lane, SegmentId segment, long start, @Nullable Salvage salvage, ConfigVersion config) {}
+      Lane lane,
+      SegmentId segment,
+      long start,
+      @Nullable Salvage salvage,
+      ConfigVersion config,
+      int schemaId) {}
 
-  /** The mapped rows of the frames up to a position, as an Arrow IPC stream. */
-  @SuppressWarnings("ArrayRecordComponent")
-  record Batch(byte[] arrow, long end, TimeRange times) {}
+  /** The mapped rows of the frames up to a position. */
+  record Batch(HeapBatch rows, long end) {}
 
   /** The event times of the rows up to a position. */
   private record Bounds(long end, TimeRange times) {}
 
-  MappedBatches(Wal wal, MappingSettings mapping, long maxBytes) {
-    this.mapping = mapping;
+  private record Attribute(Lane lane, String name) {}
+
+  MappedBatches(Wal wal, MappingSettings mapping, BufferAllocator allocator, long maxBytes) {
     this.wal = wal;
+    this.mapping = mapping;
+    this.allocator = allocator;
+    this.maxBytes = maxBytes;
     this.cache =
         Caffeine.newBuilder()
             .maximumWeight(maxBytes)
-            .weigher((Key key, Batch batch) -> ENTRY_BYTES + batch.arrow().length)
-            .expireAfterAccess(Duration.ofMinutes(1))
+            .weigher((Key key, Batch batch) -> batch.rows().weight())
+            .expireAfterAccess(MEMORY)
+            .executor(Runnable::run)
             .build();
+  }
+
+  /**
+   * Whether so many bytes of the WAL are likely to stay in memory together, once they are mapped.
+   */
+  boolean canHold(long walBytes) {
+    return 2 * walBytes <= maxBytes;
   }
 
   /**
@@ -81,44 +99,72 @@ final class MappedBatches {
   }
 
   /** The batch that starts at a frame of a segment. */
-  Batch get(TableState table, Segment segment, long start, BufferAllocator allocator)
-      throws IOException {
-    Key key = key(table, segment, start);
-    Batch cached = cache.getIfPresent(key);
+  Batch get(TableState table, Segment segment, long start) {
+    Batch batch =
+        cache.get(key(table, segment, start), absent -> map(table, segment, start, segment.end()));
     // A later query may have mapped more of an active segment than this one has pinned.
-    if (cached != null && cached.end() <= segment.end()) {
-      return cached;
-    }
+    return batch.end() <= segment.end() ? batch : map(table, segment, start, segment.end());
+  }
+
+  /** It does not hold on to the rows, but maps them again if they have had to make room. */
+  RowIndex index(TableState table, Segment segment, long start, long end) {
+    Key key = key(table, segment, start);
+    Supplier<HeapBatch> rows =
+        () -> {
+          Batch batch = cache.get(key, absent -> map(table, segment, start, end));
+          return (batch.end() == end ? batch : map(table, segment, start, end)).rows();
+        };
+    return new HeapIndex(
+        table.config().docMapping(),
+        rows,
+        name -> asked.put(new Attribute(segment.lane(), name), true));
+  }
+
+  /** The attributes that queries have lately read from whole batches of a lane. */
+  List<String> askedOf(Lane lane) {
+    return asked.asMap().keySet().stream()
+        .filter(attribute -> attribute.lane().equals(lane))
+        .map(Attribute::name)
+        .toList();
+  }
+
+  /**
+   * Frees the batches that a table has by now, whose memory the collector would else copy again and
+   * again.
+   */
+  void forgetCommitted(TableState table) {
+    cache
+        .asMap()
+        .keySet()
+        .removeIf(
+            key -> key.lane().equals(table.lane()) && table.frontier().hasPassed(key.segment()));
+  }
+
+  private Batch map(TableState table, Segment segment, long start, long end) {
     try (SegmentReader reader = wal.open(segment)) {
       reader.seek(start);
-      List<EncodedRows> frames = reader.nextBatch(segment.end());
+      List<EncodedRows> frames = reader.nextBatch(end);
       try (MappedRows rows =
           new RowMapper(table.config().docMapping(), mapping).map(frames, allocator)) {
-        Batch batch =
-            new Batch(
-                ArrowBatches.encode(rows.columns()),
-                reader.position(),
-                timesOf(table, rows.columns()));
-        cache.asMap().putIfAbsent(key, batch);
-        return batch;
+        return new Batch(new HeapBatch(table.fileLayout(), rows.columns()), reader.position());
       }
     } catch (UnreadableSegmentException e) {
       throw new SiglakeException(
           ErrorCode.UNAVAILABLE,
           e.getMessage() + " Run the query again, for the rows that are left and a warning.",
           e);
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read the WAL of " + segment.lane().index(), e);
     }
   }
 
   private static Key key(TableState table, Segment segment, long start) {
-    return new Key(segment.lane(), segment.id(), start, segment.salvage(), table.configVersion());
-  }
-
-  private static TimeRange timesOf(TableState table, VectorSchemaRoot rows) {
-    TimeStampVector column =
-        (TimeStampVector) rows.getVector(table.config().docMapping().timestampField());
-    LongSummaryStatistics times =
-        IntStream.range(0, rows.getRowCount()).mapToLong(column::get).summaryStatistics();
-    return new TimeRange(times.getMin(), times.getMax());
+    return new Key(
+        segment.lane(),
+        segment.id(),
+        start,
+        segment.salvage(),
+        table.configVersion(),
+        table.schema().schemaId());
   }
 }

@@ -25,17 +25,19 @@ import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
 
 /** Opens views that hold each acknowledged row once, wherever the drain has got to. Thread-safe. */
-public final class PinnedViews implements TableViews {
+public final class PinnedViews implements TableViews, AutoCloseable {
   private final Indexes indexes;
   private final Lanes lanes;
   private final TableFiles files;
   private final WalBuffer buffer;
+  private final ReadAhead readAhead;
 
   public PinnedViews(Indexes indexes, Lanes lanes, TableFiles files, WalBuffer buffer) {
     this.indexes = indexes;
     this.lanes = lanes;
     this.files = files;
     this.buffer = buffer;
+    this.readAhead = new ReadAhead(buffer, indexes, files);
   }
 
   @Override
@@ -70,9 +72,10 @@ public final class PinnedViews implements TableViews {
       if (table.isEmpty()) {
         return Optional.empty();
       }
-      WalBuffer.Pinned pinned = buffer.pin(table.get(), files, backlog);
-      return Optional.of(
-          new View(files, files.list(table.get()), pinned.rows(), pinned.warnings()));
+      WalBuffer.Pinned pinned = buffer.pin(table.get(), backlog);
+      List<DataFile> committed = files.list(table.get());
+      readAhead.queried(pinned.rows(), committed);
+      return Optional.of(new View(files, committed, pinned.rows(), pinned.warnings()));
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read the WAL of " + id, e);
     }
@@ -103,6 +106,11 @@ public final class PinnedViews implements TableViews {
   @Override
   public Path dataDirectory() {
     return files.localDirectory();
+  }
+
+  @Override
+  public void close() {
+    readAhead.close();
   }
 
   private record View(

@@ -1,44 +1,40 @@
 package org.siglake.freshness;
 
-import java.io.IOException;
-import java.util.ArrayList;
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.ImmutableList;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.types.pojo.Schema;
-import org.siglake.datafile.IndexedRows;
-import org.siglake.mapping.ArrowBatches;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.HeapBatch;
+import org.siglake.datafile.RowBatches;
 import org.siglake.mapping.TimeRange;
 import org.siglake.table.TableState;
 import org.siglake.wal.Segment;
 
 /** The rows of some segments, mapped for their table. */
 record SegmentRows(
-    TableState table,
-    List<Segment> segments,
-    MappedBatches batches,
-    SegmentIndexes indexes,
-    BufferMetrics metrics)
+    TableState table, List<Segment> segments, MappedBatches batches, BufferMetrics metrics)
     implements BufferedRows {
+  /** Fewer rows are read in the time that it takes to narrow them. */
+  static final int FEW_ROWS = 1024;
 
   @Override
   public SegmentRows within(TimeRange times) {
     List<Segment> kept =
         segments.stream().filter(segment -> batches.times(table, segment).overlaps(times)).toList();
     metrics.excludedSegments.increment(segments.size() - kept.size());
-    return new SegmentRows(table, kept, batches, indexes, metrics);
+    return new SegmentRows(table, kept, batches, metrics);
   }
 
   @Override
   public Split split() {
-    List<IndexedRows> indexed = new ArrayList<>();
-    List<Segment> rest = new ArrayList<>();
-    for (Segment segment : segments) {
-      indexes.find(table, segment).ifPresentOrElse(indexed::addAll, () -> rest.add(segment));
+    if (maxRowCount() <= FEW_ROWS || !batches.canHold(bytes())) {
+      return new Split(List.of(), this);
     }
-    return new Split(indexed, new SegmentRows(table, rest, batches, indexes, metrics));
+    return new Split(
+        ImmutableList.copyOf(new Walk()), new SegmentRows(table, List.of(), batches, metrics));
   }
 
   @Override
@@ -52,64 +48,50 @@ record SegmentRows(
   }
 
   @Override
-  public ArrowReader read(List<String> columns, BufferAllocator allocator) {
-    Schema all = ArrowBatches.schema(table.config().docMapping());
-    return new Reader(new Schema(columns.stream().map(all::findField).toList()), allocator);
+  public RowBatches read(List<NestedField> columns, BufferAllocator allocator) {
+    Walk walk = new Walk();
+    return () -> {
+      if (!walk.hasNext()) {
+        return null;
+      }
+      IndexedRows batch = walk.next();
+      try (RowBatches whole =
+          batch.index().read(columns, RoaringBitmap.bitmapOfRange(0, batch.rows()), allocator)) {
+        return whole.next();
+      }
+    };
   }
 
-  private final class Reader extends ArrowReader {
-    private final Schema schema;
+  /** Maps one batch after another. One whose documents were all rejected is passed over. */
+  private final class Walk extends AbstractIterator<IndexedRows> {
     private int next;
     private long position;
-    private long bytesRead;
     private TimeRange times = TimeRange.EMPTY;
 
-    Reader(Schema schema, BufferAllocator allocator) {
-      super(allocator);
-      this.schema = schema;
-    }
-
     @Override
-    public boolean loadNextBatch() throws IOException {
-      prepareLoadNextBatch();
-      VectorSchemaRoot target = getVectorSchemaRoot();
-      // A batch whose documents were all rejected is empty, and some readers take that for the end.
-      while (target.getRowCount() == 0 && next < segments.size()) {
+    protected @Nullable IndexedRows computeNext() {
+      while (next < segments.size()) {
         Segment segment = segments.get(next);
-        position = Math.max(position, segment.start());
-        MappedBatches.Batch batch = batches.get(table, segment, position, allocator);
-        ArrowBatches.decode(batch.arrow(), allocator, rows -> transfer(rows, target));
-        bytesRead += batch.end() - position;
+        long start = Math.max(position, segment.start());
+        MappedBatches.Batch batch = batches.get(table, segment, start);
+        HeapBatch rows = batch.rows();
         position = batch.end();
-        times = times.span(batch.times());
+        times = times.span(rows.times());
         if (position == segment.end()) {
           batches.learn(table, segment, times);
           times = TimeRange.EMPTY;
           next++;
           position = 0;
         }
+        if (rows.rows() > 0) {
+          return new IndexedRows(
+              rows.rows(),
+              batch.end() - start,
+              rows.times(),
+              batches.index(table, segment, start, batch.end()));
+        }
       }
-      return target.getRowCount() > 0;
-    }
-
-    private static void transfer(VectorSchemaRoot rows, VectorSchemaRoot target) {
-      for (FieldVector column : target.getFieldVectors()) {
-        rows.getVector(column.getName()).makeTransferPair(column).transfer();
-      }
-      target.setRowCount(rows.getRowCount());
-    }
-
-    @Override
-    public long bytesRead() {
-      return bytesRead;
-    }
-
-    @Override
-    protected void closeReadSource() {}
-
-    @Override
-    protected Schema readSchema() {
-      return schema;
+      return endOfData();
     }
   }
 }

@@ -7,8 +7,9 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.datafile.RowBatches;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.storage.Pin;
@@ -95,8 +96,8 @@ public record StoredTable(TableState table, List<DataFile> files, TableFiles sto
     }
 
     @Override
-    public ArrowReader read(List<String> columns, BufferAllocator allocator) {
-      throw new IllegalStateException("There is no row to read");
+    public RowBatches read(List<NestedField> columns, BufferAllocator allocator) {
+      return () -> null;
     }
   }
 }

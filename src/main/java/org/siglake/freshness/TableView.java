@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
-import org.siglake.datafile.FileIndex;
+import org.siglake.datafile.RowIndex;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.Promotion;
@@ -39,7 +39,7 @@ public interface TableView {
     return table().schema();
   }
 
-  /** The columns that copy attributes. The buffer has none of them, and a file may lack some. */
+  /** The columns that copy attributes. A file may lack some. */
   default List<Promotion> promotions() {
     return table().promotions();
   }
@@ -54,7 +54,7 @@ public interface TableView {
   }
 
   /** A file's accelerators, unless its footer cannot be read. */
-  default Optional<FileIndex> index(DataFile file) {
+  default Optional<RowIndex> index(DataFile file) {
     return storage().index(file);
   }
 

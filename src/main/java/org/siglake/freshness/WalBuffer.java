@@ -6,10 +6,10 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
-import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Backlog;
@@ -19,12 +19,12 @@ import org.siglake.wal.Wal;
 import org.siglake.wal.WalWriter;
 
 /** The uncommitted rows that the queries of this process can see. Thread-safe. */
-public final class WalBuffer implements AutoCloseable {
+public final class WalBuffer {
   private final Wal wal;
   private final @Nullable WalWriter localWriter;
   private final FreshnessSettings settings;
   private final MappedBatches batches;
-  private final SegmentIndexes indexes;
+
   private final BufferLimits limits;
   private final BufferMetrics metrics;
 
@@ -38,6 +38,7 @@ public final class WalBuffer implements AutoCloseable {
       FreshnessSettings settings,
       MappingSettings mapping,
       MemoryBudget memory,
+      BufferAllocator allocator,
       BufferLimits limits,
       MeterRegistry registry) {
     this.limits = limits;
@@ -45,11 +46,11 @@ public final class WalBuffer implements AutoCloseable {
     this.wal = wal;
     this.localWriter = localWriter;
     this.settings = settings;
-    this.batches = new MappedBatches(wal, mapping, memory.bufferCacheBytes() / 4 * 3);
-    this.indexes = new SegmentIndexes(wal, mapping, memory);
-    if (localWriter != null) {
-      localWriter.onSeal(indexes::sealed);
-    }
+    this.batches = new MappedBatches(wal, mapping, allocator, memory.bufferCacheBytes());
+  }
+
+  MappedBatches batches() {
+    return batches;
   }
 
   List<Lane> lanes(TenantId tenant) throws IOException {
@@ -64,7 +65,7 @@ public final class WalBuffer implements AutoCloseable {
   }
 
   /** The part of a backlog that a table does not have, or none of it if that is past a limit. */
-  Pinned pin(TableState table, TableFiles storage, Backlog backlog) throws IOException {
+  Pinned pin(TableState table, Backlog backlog) throws IOException {
     long committed = backlog.sealed().stream().filter(table.frontier()::hasPassed).count();
     metrics.excludedSegments.increment((double) committed);
     // The sealed ones are counted before any is opened.
@@ -72,7 +73,7 @@ public final class WalBuffer implements AutoCloseable {
       return refuseForSegments(table);
     }
     Backlog.Pending pending = backlog.ahead(table.frontier());
-    SegmentRows rows = new SegmentRows(table, pending.segments(), batches, indexes, metrics);
+    SegmentRows rows = new SegmentRows(table, pending.segments(), batches, metrics);
     if (isOver(pending.segments().size(), limits.maxSegments())) {
       return refuseForSegments(table);
     }
@@ -80,7 +81,7 @@ public final class WalBuffer implements AutoCloseable {
       metrics.refusedForBytes.increment();
       return refuse(table, limits.maxBytes().toBytes() + " bytes (--buffer-delta-max-bytes)");
     }
-    indexes.queried(table, storage, pending.segments());
+
     metrics.rows.set(rows.maxRowCount());
     metrics.used.increment(rows.maxRowCount() > 0 ? 1 : 0);
     return new Pinned(rows, warnings(pending));
@@ -107,13 +108,7 @@ public final class WalBuffer implements AutoCloseable {
     String warning =
         "The uncommitted rows of \"%s\" are left out until they are committed: they fill more than %s."
             .formatted(table.config().indexId(), limit);
-    return new Pinned(
-        new SegmentRows(table, List.of(), batches, indexes, metrics), List.of(warning));
-  }
-
-  @Override
-  public void close() {
-    indexes.close();
+    return new Pinned(new SegmentRows(table, List.of(), batches, metrics), List.of(warning));
   }
 
   private static boolean isOver(long amount, long limit) {

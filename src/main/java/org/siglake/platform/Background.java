@@ -47,8 +47,14 @@ public final class Background implements AutoCloseable {
 
   /** Runs a task once, after those that are due already, unless this has closed by then. */
   public void submit(Task task) {
+    after(Duration.ZERO, task);
+  }
+
+  /** As {@link #submit}, once some time has passed. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public void after(Duration delay, Task task) {
     try {
-      executor.execute(() -> run(task));
+      executor.schedule(() -> run(task), delay.toNanos(), TimeUnit.NANOSECONDS);
     } catch (RejectedExecutionException e) {
       LOG.debug("{} has closed", name, e);
     }

@@ -9,6 +9,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.arrow.memory.OutOfMemoryException;
 import org.siglake.platform.Background;
 import org.siglake.sql.duckdb.DuckDb;
 import org.siglake.sql.duckdb.EngineErrors;
@@ -53,7 +54,7 @@ final class QueryThreads implements AutoCloseable {
       }
     } catch (StackOverflowError e) {
       throw SqlErrors.tooComplex();
-    } catch (OutOfMemoryError e) {
+    } catch (OutOfMemoryError | OutOfMemoryException e) {
       throw EngineErrors.outOfMemory(e);
     }
   }

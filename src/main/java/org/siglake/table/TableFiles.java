@@ -14,9 +14,8 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
-import org.siglake.datafile.FileIndex;
 import org.siglake.datafile.FileIndexes;
-import org.siglake.datafile.IndexedRows;
+import org.siglake.datafile.RowIndex;
 import org.siglake.datafile.StoredFile;
 import org.siglake.storage.Pin;
 import org.siglake.storage.Warehouse;
@@ -63,14 +62,8 @@ public final class TableFiles {
   }
 
   /** See {@link FileIndexes#find}. */
-  public Optional<FileIndex> index(DataFile file) {
+  public Optional<RowIndex> index(DataFile file) {
     return indexes.find(file);
-  }
-
-  /** See {@link FileIndexes#inMemory}. */
-  public Optional<List<IndexedRows>> indexInMemory(TableState table, IndexedRows.Source rows)
-      throws IOException {
-    return indexes.inMemory(table.fileLayout(), rows);
   }
 
   public Path localPath(DataFile file) {

@@ -158,7 +158,7 @@ public final class TableState {
     return metadata;
   }
 
-  FileLayout fileLayout() {
+  public FileLayout fileLayout() {
     MetricsConfig metrics =
         MetricsConfig.from(metadata.properties(), schema(), metadata.sortOrder());
     return new FileLayout(

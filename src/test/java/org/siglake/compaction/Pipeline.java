@@ -18,13 +18,14 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BigIntVector;
-import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.siglake.catalog.DroppedIndexes;
 import org.siglake.catalog.IndexManagement;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Lanes;
 import org.siglake.catalog.Rejects;
 import org.siglake.catalog.WalBinding;
+import org.siglake.datafile.RowBatches;
 import org.siglake.freshness.BufferLimits;
 import org.siglake.freshness.FreshnessSettings;
 import org.siglake.freshness.PinnedViews;
@@ -136,6 +137,7 @@ public final class Pipeline implements AutoCloseable {
                 new FreshnessSettings(true),
                 MAPPING,
                 MEMORY,
+                new RootAllocator(),
                 new BufferLimits(DataSize.ofBytes(0), 0),
                 metrics));
   }
@@ -192,11 +194,13 @@ public final class Pipeline implements AutoCloseable {
     List<Integer> numbers = new ArrayList<>();
     committed(view, "n").forEach(n -> numbers.add(Integer.valueOf(n)));
     try (BufferAllocator allocator = new RootAllocator();
-        ArrowReader buffer =
-            view.buffer(Long.MIN_VALUE, Long.MAX_VALUE).read(List.of("n"), allocator)) {
-      while (buffer.loadNextBatch()) {
-        BigIntVector values = (BigIntVector) buffer.getVectorSchemaRoot().getVector(0);
-        IntStream.range(0, values.getValueCount()).forEach(i -> numbers.add((int) values.get(i)));
+        RowBatches buffer =
+            view.buffer(Long.MIN_VALUE, Long.MAX_VALUE)
+                .read(List.of(view.schema().findField("n")), allocator)) {
+      for (VectorSchemaRoot batch = buffer.next(); batch != null; batch = buffer.next()) {
+        try (BigIntVector values = (BigIntVector) batch.getVector(0)) {
+          IntStream.range(0, values.getValueCount()).forEach(i -> numbers.add((int) values.get(i)));
+        }
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,12 +1,10 @@
 package org.siglake.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -147,18 +145,20 @@ class AcceleratorTest {
 
   @Test
   @Order(4)
-  void indexesTheBufferOfATableThatIsBeingQueried() {
+  void narrowsALargeBufferAsItDoesFiles() {
     server.createIndex(
         "{\"index_id\": \"waiting\", \"doc_mapping\": %s}".formatted(RandomLogs.MAPPING));
     RandomLogs logs = new RandomLogs(SEED);
     List.of(4100, 4100, 30)
         .forEach(rows -> server.bulk("waiting", logs.documents(rows, rows < 100)));
 
-    await()
-        .atMost(Duration.ofMinutes(1))
-        .until(() -> scanned("SELECT n FROM waiting WHERE match_terms(message, 'nowhere')") == 30);
+    assertThat(scanned("SELECT n FROM waiting WHERE match_terms(message, 'nowhere')")).isZero();
+    assertThat(scanned("SELECT n FROM waiting WHERE id = 'id-4711'")).isOne();
+    assertThat(scanned("SELECT attr_get(attributes, 'zone'), count(*) FROM waiting GROUP BY 1"))
+        .isZero();
+    assertThat(scanned("SELECT n FROM waiting LIMIT 10")).isLessThan(100);
 
-    for (int i = 0; i < QUERIES / 2; i++) {
+    for (int i = 0; i < QUERIES; i++) {
       String query = logs.query();
       assertThat(server.sql(query.formatted("waiting")).get("rows"))
           .as(query)

@@ -19,6 +19,7 @@ import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
+import org.siglake.datafile.RowBatches;
 import org.siglake.sql.plan.ColumnTypes;
 
 /**
@@ -29,7 +30,7 @@ final class RowPass implements Closeable {
   private final RowSource source;
   private final List<NestedField> columns;
   private final BufferAllocator allocator;
-  private RowSource.@Nullable Batches part;
+  private @Nullable RowBatches part;
   private @Nullable VectorSchemaRoot batch;
   private int copiedRows;
   private long rowsRead;
@@ -73,6 +74,7 @@ final class RowPass implements Closeable {
         }
         part = next.open(columns, allocator);
       }
+      freeBatch();
       batch = part.next();
       copiedRows = 0;
       if (batch == null) {
@@ -135,8 +137,15 @@ final class RowPass implements Closeable {
     endPart();
   }
 
+  private void freeBatch() {
+    if (batch != null) {
+      batch.close();
+      batch = null;
+    }
+  }
+
   private void endPart() throws IOException {
-    batch = null;
+    freeBatch();
     if (part != null) {
       bytesRead += part.bytesRead();
       part.close();

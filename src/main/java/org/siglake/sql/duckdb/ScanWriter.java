@@ -60,8 +60,7 @@ final class ScanWriter {
           .readsByShape()
           .forEach((shape, reads) -> addPartsOfFiles(scan, table.view(), shape, reads, parts));
       if (table.buffer().maxRowCount() > 0) {
-        FileRead.Shape bare = new FileRead.Shape(table.view().promotions(), List.of());
-        SourceColumns columns = new SourceColumns(table.view(), bare, true);
+        SourceColumns columns = new SourceColumns(table.view(), FileRead.Shape.PLAIN, true);
         parts.add(
             select(scan, columns)
                 + rowFunction.apply(RowSource.ofBuffer(columns.stored(), table.buffer())));
@@ -196,7 +195,12 @@ final class ScanWriter {
         reads.stream()
             .map(
                 read ->
-                    columns.table().localPath(read.file()).toAbsolutePath().normalize().toString())
+                    columns
+                        .table()
+                        .localPath(read.file().orElseThrow())
+                        .toAbsolutePath()
+                        .normalize()
+                        .toString())
             .map(Quoting::string)
             .collect(Collectors.joining(", "));
     String schema =

@@ -44,7 +44,7 @@ public record ScanPlan(TableView view, List<FileRead> reads, BufferedRows buffer
     return new ScanPlan(view, chosen, range.equals(TimeRange.ALL) ? buffer : buffer.within(range));
   }
 
-  /** With those buffered rows that have accelerators among its reads. */
+  /** With the buffered rows among its reads, if they are worth narrowing. */
   public ScanPlan withIndexedBuffer() {
     BufferedRows.Split split = buffer.split();
     return new ScanPlan(
@@ -54,14 +54,14 @@ public record ScanPlan(TableView view, List<FileRead> reads, BufferedRows buffer
   }
 
   public List<DataFile> files() {
-    return reads.stream().filter(read -> read.buffered() == null).map(FileRead::file).toList();
+    return reads.stream().flatMap(read -> read.file().stream()).toList();
   }
 
   /** The files that the engine opens itself. */
   public Stream<DataFile> engineFiles() {
     return reads.stream()
         .filter(read -> !(read.part() instanceof FileRead.Part.Picked))
-        .map(FileRead::file);
+        .flatMap(read -> read.file().stream());
   }
 
   public Map<FileRead.Shape, List<FileRead>> readsByShape() {

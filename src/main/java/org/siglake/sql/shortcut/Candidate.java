@@ -6,9 +6,8 @@ import java.util.OptionalInt;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.AttributeColumn;
-import org.siglake.datafile.FileIndex;
+import org.siglake.datafile.RowIndex;
 import org.siglake.datafile.RowMatches;
-import org.siglake.datafile.SortedTimes;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.FileRead;
@@ -31,7 +30,7 @@ final class Candidate {
   Candidate(TableView table, FileRead read) {
     this.table = table;
     this.read = read;
-    this.bounds = table.times(read.file());
+    this.bounds = read.source().times();
     this.matches = RowMatches.exactly(RoaringBitmap.bitmapOfRange(0, rows()));
   }
 
@@ -47,8 +46,8 @@ final class Candidate {
     return matches;
   }
 
-  Optional<FileIndex> index() {
-    return Optional.ofNullable(read.buffered()).or(() -> table.index(read.file()));
+  Optional<RowIndex> index() {
+    return read.source().index();
   }
 
   void narrow(Condition condition) {
@@ -71,7 +70,7 @@ final class Candidate {
   }
 
   Optional<AttributeColumn> standIn(String attribute) {
-    return index().flatMap(index -> index.file().columnFor(attribute));
+    return index().flatMap(index -> index.columnFor(attribute));
   }
 
   /** How many rows are earlier than a time. */
@@ -98,19 +97,19 @@ final class Candidate {
     }
     int from = wanted.first();
     int to = wanted.last() + 1;
-    Optional<FileIndex> index = index();
+    Optional<RowIndex> index = index();
     boolean sparse = count <= FEW_ROWS || count * sparseOneIn < to - from;
-    if (index.isPresent() && (sparse || read.buffered() != null)) {
-      return Optional.of(read.with(new FileRead.Part.Picked(index.get().file(), wanted)));
+    if (index.isPresent() && (sparse || read.file().isEmpty())) {
+      return Optional.of(read.with(new FileRead.Part.Picked(index.get(), wanted)));
     }
     return Optional.of(to - from == rows() ? read : read.with(new FileRead.Part.Range(from, to)));
   }
 
   int rows() {
-    return Math.toIntExact(read.file().recordCount());
+    return read.source().rows();
   }
 
-  private SortedTimes times() throws IOException {
+  private RowIndex.Times times() throws IOException {
     NestedField column = table.schema().findField(table.mapping().timestampField());
     return index()
         .flatMap(index -> index.times(column))

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.FileIndex;
+import org.siglake.datafile.RowIndex;
 import org.siglake.datafile.RowMatches;
 import org.siglake.mapping.TimeRange;
 
@@ -17,7 +17,7 @@ interface Condition {
   RowMatches test(Candidate file, RoaringBitmap rows);
 
   /** A question for a file's accelerators. */
-  static Condition asking(BiFunction<FileIndex, RoaringBitmap, RowMatches> question) {
+  static Condition asking(BiFunction<RowIndex, RoaringBitmap, RowMatches> question) {
     return (file, rows) ->
         file.index().map(index -> question.apply(index, rows)).orElse(RowMatches.atMost(rows));
   }

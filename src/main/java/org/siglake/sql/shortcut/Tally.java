@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.FileIndex;
+import org.siglake.datafile.RowIndex;
 import org.siglake.sql.plan.Subject;
 import org.siglake.sql.plan.Summary;
 
@@ -59,12 +59,12 @@ final class Tally {
   /** Counts are kept for whole row groups, so one with any doubt in it must be scanned. */
   private List<Run> byKey(Candidate file, Subject key) throws IOException {
     OptionalInt column = file.columnOf(key);
-    Optional<FileIndex> index = file.index();
+    Optional<RowIndex> index = file.index();
     List<Run> runs = new ArrayList<>();
     if (column.isEmpty() || index.isEmpty()) {
       return runs;
     }
-    for (FileIndex.Group group : index.get().rowGroups()) {
+    for (RowIndex.Group group : index.get().rowGroups()) {
       if (!file.matches().certain().contains(group.firstRow(), group.endRow())) {
         continue;
       }
@@ -79,7 +79,7 @@ final class Tally {
     return runs;
   }
 
-  private static Run run(FileIndex.Group group, long bucket, Map<String, Integer> counts) {
+  private static Run run(RowIndex.Group group, long bucket, Map<String, Integer> counts) {
     Map<Cell, Long> cells = new HashMap<>();
     long nulls = (long) group.endRow() - group.firstRow();
     for (Map.Entry<String, Integer> count : counts.entrySet()) {

@@ -1,0 +1,136 @@
+package org.siglake.datafile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.MapMaker;
+import com.google.common.primitives.Ints;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.mapping.AttributeReader;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.TimeRange;
+import org.siglake.platform.ByteBuilder;
+
+/**
+ * A few thousand rows of a table that are not in a file yet, in time order and on the heap, where
+ * nobody has to count who is still reading them. Thread-safe.
+ */
+public final class HeapBatch {
+  private static final int MAX_KEPT_ATTRIBUTES = 8;
+
+  private final Map<Integer, ColumnValues> columns = new HashMap<>();
+  private final Map<String, ColumnValues> attributes = new ConcurrentHashMap<>();
+  private final Map<ColumnValues, Optional<GroupCounts>> counts =
+      new MapMaker().weakKeys().makeMap();
+  private final ColumnValues times;
+  private final ColumnValues json;
+
+  /** Copies rows as the mapping has made them, and fills the promoted columns as a file would. */
+  public HeapBatch(FileLayout layout, VectorSchemaRoot mapped) {
+    Rows rows = new SortedRows(List.of(mapped), layout.sortColumns()).all();
+    for (NestedField column : layout.givenColumns()) {
+      ColumnValues values = new ColumnValues(column);
+      if (mapped.getVector(column.name()) instanceof BaseVariableWidthVector texts) {
+        values.reserve(texts.sizeOfValueBuffer());
+      }
+      columns.put(column.fieldId(), rows.gather(column, values));
+    }
+    this.times =
+        requireNonNull(
+            columns.get(layout.schema().findField(layout.sortColumns().get(0)).fieldId()));
+    this.json =
+        requireNonNull(columns.get(layout.schema().findField(DocMapping.ATTRIBUTES).fieldId()));
+    AttributeCopies promoted = new AttributeCopies(layout);
+    promoted.fill(json);
+    layout
+        .schema()
+        .columns()
+        .forEach(
+            column ->
+                promoted.values(column).ifPresent(values -> columns.put(column.fieldId(), values)));
+  }
+
+  public int rows() {
+    return times.size();
+  }
+
+  public TimeRange times() {
+    return rows() == 0 ? TimeRange.EMPTY : new TimeRange(timeOf(0), timeOf(rows() - 1));
+  }
+
+  /** About the most memory that it comes to take, with the attributes that queries ask for. */
+  public int weight() {
+    return Ints.saturatedCast(
+        json.weight() + columns.values().stream().mapToLong(ColumnValues::weight).sum());
+  }
+
+  long timeOf(int row) {
+    return times.number(row);
+  }
+
+  @Nullable ColumnValues column(int fieldId) {
+    return columns.get(fieldId);
+  }
+
+  /** Reads some attributes now, for the queries that will ask for them. */
+  public void prepare(Collection<String> names) {
+    attributes(names, RoaringBitmap.bitmapOfRange(0, rows()));
+  }
+
+  /** The text of some attributes, in at least some rows. What is read for every row is kept. */
+  Map<String, ColumnValues> attributes(Collection<String> names, RoaringBitmap rows) {
+    Map<String, ColumnValues> found = new HashMap<>(attributes);
+    List<String> missing = names.stream().filter(name -> !found.containsKey(name)).toList();
+    if (!missing.isEmpty()) {
+      List<ColumnValues> read = read(missing, rows);
+      for (int i = 0; i < missing.size(); i++) {
+        found.put(missing.get(i), read.get(i));
+        if (rows.getCardinality() == rows() && attributes.size() < MAX_KEPT_ATTRIBUTES) {
+          attributes.put(missing.get(i), read.get(i));
+        }
+      }
+    }
+    return found;
+  }
+
+  Optional<GroupCounts> counts(ColumnValues column) {
+    return counts.computeIfAbsent(
+        column,
+        values -> DistinctValues.of(values).flatMap(distinct -> GroupCounts.of(values, distinct)));
+  }
+
+  private List<ColumnValues> read(List<String> names, RoaringBitmap rows) {
+    byte[][] keys = names.stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
+    ColumnValues[] values = new ColumnValues[keys.length];
+    for (int i = 0; i < keys.length; i++) {
+      values[i] = new ColumnValues(json.column());
+      values[i].reset(json.column(), rows());
+    }
+    AttributeReader reader = new AttributeReader();
+    ByteBuilder text = new ByteBuilder();
+    for (int row = 0; row < rows(); row++) {
+      boolean present = rows.contains(row) && !json.isNull(row);
+      if (present) {
+        reader.parse(json.bytes(), json.start(row));
+      }
+      for (int i = 0; i < keys.length; i++) {
+        if (present && reader.read(keys[i], text)) {
+          values[i].addText(text);
+        } else {
+          values[i].addNull();
+        }
+      }
+    }
+    return List.of(values);
+  }
+}

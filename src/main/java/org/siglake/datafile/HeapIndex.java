@@ -1,0 +1,186 @@
+package org.siglake.datafile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.iceberg.types.Types.NestedField;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.mapping.ArrowBatches;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.Promotion;
+import org.siglake.mapping.TokenScanner;
+import org.siglake.mapping.Tokenizer;
+
+/**
+ * Answers for a {@link HeapBatch} what accelerators answer for a file, by looking through its
+ * columns. Any attribute has a column of text here. One instance serves one query. Thread-safe.
+ */
+public final class HeapIndex implements RowIndex {
+  private final DocMapping mapping;
+  private final Supplier<HeapBatch> batch;
+  private final Consumer<String> onAttribute;
+  private final Map<Integer, String> standIns = new ConcurrentHashMap<>();
+
+  /**
+   * Makes an index.
+   *
+   * @param batch gives the same rows each time, so that a query need not hold them all at once
+   * @param onAttribute hears of each attribute that is read for every row
+   */
+  public HeapIndex(DocMapping mapping, Supplier<HeapBatch> batch, Consumer<String> onAttribute) {
+    this.mapping = mapping;
+    this.batch = batch;
+    this.onAttribute = onAttribute;
+  }
+
+  @Override
+  public List<Group> rowGroups() {
+    return List.of(new Group(0, 0, batch.get().rows()));
+  }
+
+  @Override
+  public Optional<Times> times(NestedField timeColumn) {
+    HeapBatch rows = batch.get();
+    return Optional.of(
+        new Times() {
+          @Override
+          public int rowsBefore(long micros) {
+            return SortedTimes.countBelow(rows::timeOf, rows.rows(), micros);
+          }
+
+          @Override
+          public long timeOf(int row) {
+            return rows.timeOf(row);
+          }
+        });
+  }
+
+  @Override
+  public Optional<AttributeColumn> columnFor(String attribute) {
+    int id = AttributeCopies.privateId(attribute);
+    return standIns.computeIfAbsent(id, unused -> attribute).equals(attribute)
+        ? Optional.of(new AttributeColumn(attribute, id, Promotion.Type.STRING))
+        : Optional.empty();
+  }
+
+  @Override
+  public RowMatches withTerm(int fieldId, String term, RoaringBitmap rows) {
+    ColumnValues texts = batch.get().column(fieldId);
+    if (texts == null || mapping.tokenizer(texts.column().name()) != Tokenizer.DEFAULT) {
+      return RowMatches.atMost(rows);
+    }
+    byte[] wanted = term.getBytes(UTF_8);
+    RoaringBitmap found = new RoaringBitmap();
+    TokenScanner scanner = new TokenScanner();
+    for (int row : Sieve.sift(rows, wanted, texts).toArray()) {
+      scanner.scan(
+          texts.bytes(),
+          texts.start(row),
+          texts.end(row),
+          (token, length) -> {
+            if (length == wanted.length && Arrays.equals(token, 0, length, wanted, 0, length)) {
+              found.add(row);
+            }
+          });
+    }
+    return RowMatches.exactly(found);
+  }
+
+  @Override
+  public RowMatches withToken(int fieldId, String token, RoaringBitmap rows) {
+    return withFragment(fieldId, token, rows);
+  }
+
+  @Override
+  public RowMatches sift(NestedField column, String token, RoaringBitmap rows) {
+    return RowMatches.atMost(rows);
+  }
+
+  @Override
+  public RowMatches withFragment(int fieldId, String fragment, RoaringBitmap rows) {
+    ColumnValues texts = batch.get().column(fieldId);
+    return RowMatches.atMost(
+        texts == null ? rows : Sieve.sift(rows, fragment.getBytes(UTF_8), texts));
+  }
+
+  /** To look for the value's tokens is as quick. */
+  @Override
+  public RowMatches withValue(int fieldId, String value, RoaringBitmap rows) {
+    return RowMatches.atMost(rows);
+  }
+
+  @Override
+  public RowMatches withValueBetween(int fieldId, long min, long max, RoaringBitmap rows) {
+    return RowMatches.atMost(rows);
+  }
+
+  @Override
+  public RowMatches withAnyValue(int fieldId, RoaringBitmap rows) {
+    ColumnValues values = batch.get().column(fieldId);
+    return values == null ? RowMatches.atMost(rows) : RowMatches.exactly(values.present(rows));
+  }
+
+  @Override
+  public Optional<Map<String, Integer>> counts(int fieldId, Group group) {
+    HeapBatch rows = batch.get();
+    return columns(rows, List.of(fieldId), RoaringBitmap.bitmapOfRange(0, rows.rows()))
+        .get(0)
+        .flatMap(rows::counts)
+        .map(GroupCounts::byValue);
+  }
+
+  @Override
+  public RowBatches read(List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
+    Iterator<RoaringBitmap> once =
+        (rows.isEmpty() ? List.<RoaringBitmap>of() : List.of(rows)).iterator();
+    return () -> once.hasNext() ? copy(columns, once.next(), allocator) : null;
+  }
+
+  private VectorSchemaRoot copy(
+      List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
+    List<Optional<ColumnValues>> sources =
+        columns(batch.get(), columns.stream().map(NestedField::fieldId).toList(), rows);
+    int[] chosen = rows.toArray();
+    VectorSchemaRoot copy =
+        ArrowBatches.allocate(DataFileReader.arrowSchema(columns), chosen.length, allocator);
+    try {
+      for (int i = 0; i < sources.size(); i++) {
+        FieldVector target = copy.getVector(i);
+        sources.get(i).ifPresent(source -> source.copy(chosen, target));
+      }
+      copy.setRowCount(chosen.length);
+      return copy;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      copy.close();
+      throw e;
+    }
+  }
+
+  private List<Optional<ColumnValues>> columns(
+      HeapBatch source, List<Integer> fieldIds, RoaringBitmap rows) {
+    List<String> names =
+        fieldIds.stream().filter(standIns::containsKey).map(standIns::get).toList();
+    if (rows.getCardinality() == source.rows()) {
+      names.forEach(onAttribute);
+    }
+    Map<String, ColumnValues> attributes = source.attributes(names, rows);
+    return fieldIds.stream()
+        .map(
+            id ->
+                Optional.ofNullable(
+                    standIns.containsKey(id)
+                        ? attributes.get(standIns.get(id))
+                        : source.column(id)))
+        .toList();
+  }
+}

@@ -1,0 +1,63 @@
+package org.siglake.datafile;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.iceberg.types.Types.NestedField;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Tells which rows of a data file, or of a batch that is not yet in one, can matter to a query.
+ * Rows are known by their positions, from 0. Each question is about some rows, and its answer lies
+ * within those. Thread-safe.
+ */
+public interface RowIndex {
+  /** The rows from one position to just before another. */
+  record Group(int number, int firstRow, int endRow) {}
+
+  /** Turns times into positions and back. */
+  interface Times {
+    /** How many rows are earlier than a time. */
+    int rowsBefore(long micros) throws IOException;
+
+    long timeOf(int row) throws IOException;
+  }
+
+  List<Group> rowGroups();
+
+  /** Nothing unless the rows are sure to be sorted by this column. */
+  Optional<Times> times(NestedField timeColumn);
+
+  /** The column that can stand in for an attribute. */
+  Optional<AttributeColumn> columnFor(String attribute);
+
+  /** The rows that have a term, which is a token as the column's own tokenizer makes them. */
+  RowMatches withTerm(int fieldId, String term, RoaringBitmap rows);
+
+  /** The rows that may have a token of the default tokenizer. */
+  RowMatches withToken(int fieldId, String token, RoaringBitmap rows);
+
+  /**
+   * Narrows an answer of {@link #withToken}. It may read each row's text, so it is for few rows.
+   */
+  RowMatches sift(NestedField column, String token, RoaringBitmap rows);
+
+  /** The rows that may have such a token with a fragment in it. */
+  RowMatches withFragment(int fieldId, String fragment, RoaringBitmap rows);
+
+  /** The rows that may have a value, given as text. */
+  RowMatches withValue(int fieldId, String value, RoaringBitmap rows);
+
+  /** The rows whose value in a column of longs may lie between two, which are included. */
+  RowMatches withValueBetween(int fieldId, long min, long max, RoaringBitmap rows);
+
+  RowMatches withAnyValue(int fieldId, RoaringBitmap rows);
+
+  /** How many rows have each value, as text. The other rows are null. */
+  Optional<Map<String, Integer>> counts(int fieldId, Group group);
+
+  /** Reads some rows, and some columns by their field ids. One that is absent is null. */
+  RowBatches read(List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator);
+}

@@ -1,0 +1,138 @@
+package org.siglake.freshness;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+import org.siglake.catalog.Indexes;
+import org.siglake.platform.Background;
+import org.siglake.table.TableFiles;
+import org.siglake.table.TableState;
+import org.siglake.wal.Backlog;
+import org.siglake.wal.Frontier;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Segment;
+import org.siglake.wal.SegmentId;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * While a table is both written and queried, does in the background what its next query would wait
+ * for: it maps the new rows, and reads the manifests and footers of new commits. Thread-safe.
+ */
+final class ReadAhead implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ReadAhead.class);
+  private static final Duration CYCLE = Duration.ofMillis(20);
+  private static final Duration INTEREST = Duration.ofSeconds(10);
+
+  /** Less of an active segment is left to grow, or it would be cut into very many batches. */
+  private static final long WORTH_A_BATCH = DataSize.ofKilobytes(256).toBytes();
+
+  private final WalBuffer buffer;
+  private final MappedBatches batches;
+  private final Indexes indexes;
+  private final TableFiles files;
+  private final Map<Lane, Follower> followers = new ConcurrentHashMap<>();
+  private final Background background = new Background("read-ahead");
+
+  ReadAhead(WalBuffer buffer, Indexes indexes, TableFiles files) {
+    this.buffer = buffer;
+    this.batches = buffer.batches();
+    this.indexes = indexes;
+    this.files = files;
+  }
+
+  /** Notes what a query has met, as more are likely to follow. */
+  void queried(SegmentRows uncommitted, List<DataFile> committed) {
+    Lane lane = uncommitted.table().lane();
+    Follower follower = followers.get(lane);
+    if (follower != null) {
+      follower.queriedNanos = System.nanoTime();
+    } else if (uncommitted.maxRowCount() > SegmentRows.FEW_ROWS) {
+      Follower started = new Follower(uncommitted.table(), committed);
+      if (followers.putIfAbsent(lane, started) == null) {
+        background.after(CYCLE, started::follow);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    background.close();
+  }
+
+  /** But for the time of the last query, it belongs to the background thread. */
+  private final class Follower {
+    private volatile long queriedNanos = System.nanoTime();
+    private TableState table;
+    private List<DataFile> known;
+    private Set<SegmentId> sealed = Set.of();
+    private Frontier mapped;
+
+    Follower(TableState table, List<DataFile> known) {
+      this.table = table;
+      this.known = known;
+      this.mapped = table.frontier();
+    }
+
+    void follow() {
+      boolean goesOn = false;
+      try {
+        step();
+        goesOn = System.nanoTime() - queriedNanos < INTEREST.toNanos();
+      } catch (IOException | RuntimeException e) {
+        // A query will meet the same fault, and has somebody to tell.
+        LOG.debug("Not reading ahead in {}", table.lane(), e);
+      } finally {
+        if (goesOn) {
+          background.after(CYCLE, this::follow);
+        } else {
+          followers.remove(table.lane());
+        }
+      }
+    }
+
+    private void step() throws IOException {
+      Backlog backlog = buffer.backlog(table.lane());
+      if (!backlog.sealed().equals(sealed)) {
+        sealed = backlog.sealed();
+        indexes
+            .resolve(backlog)
+            .filter(now -> !now.metadataLocation().equals(table.metadataLocation()))
+            .ifPresent(this::moveTo);
+      }
+      List<Segment> fresh = backlog.ahead(mapped).segments();
+      long usualBytes = fresh.stream().mapToLong(Segment::end).max().orElse(0);
+      // With more waiting, the machine has no time to spare either.
+      if (batches.canHold(usualBytes * (sealed.size() + 1))) {
+        fresh.forEach(this::map);
+      }
+      mapped = mapped.past(sealed);
+    }
+
+    private void moveTo(TableState now) {
+      // One commit behind, since a query may still be running on the state before this one.
+      batches.forgetCommitted(table);
+      table = now;
+      mapped = now.frontier();
+      Set<String> old = known.stream().map(DataFile::location).collect(Collectors.toSet());
+      known = files.list(now);
+      known.stream().filter(file -> !old.contains(file.location())).forEach(files::index);
+    }
+
+    private void map(Segment segment) {
+      List<String> attributes = batches.askedOf(segment.lane());
+      long least = sealed.contains(segment.id()) ? 1 : WORTH_A_BATCH;
+      for (long start = segment.start(); segment.end() - start >= least; ) {
+        MappedBatches.Batch batch = batches.get(table, segment, start);
+        batch.rows().prepare(attributes);
+        start = batch.end();
+      }
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package org.siglake.platform;
+
+import com.sun.jna.Library;
+import com.sun.jna.Native;
+import com.sun.jna.Platform;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Lets a thread give way to the others when the cores are busy. Java's own priorities have no
+ * effect on Linux.
+ */
+public final class Niceness {
+  private static final int OF_A_THREAD = 0;
+  private static final int THIS_ONE = 0;
+
+  /** About a tenth of an ordinary thread's share. */
+  private static final int NICE = 10;
+
+  private Niceness() {}
+
+  /** The C library. */
+  public interface Posix extends Library {
+    int setpriority(int which, int who, int niceness);
+  }
+
+  /** For good. It does nothing on other systems, where it would apply to the whole process. */
+  public static void lowerThisThread() {
+    try {
+      if (Platform.isLinux()) {
+        Native.load(Platform.C_LIBRARY_NAME, Posix.class).setpriority(OF_A_THREAD, THIS_ONE, NICE);
+      }
+    } catch (LinkageError e) {
+      LoggerFactory.getLogger(Niceness.class).debug("Keeping the thread's priority", e);
+    }
+  }
+}
