@@ -39,11 +39,7 @@ public final class HeapBatch {
   public HeapBatch(FileLayout layout, VectorSchemaRoot mapped) {
     Rows rows = new SortedRows(List.of(mapped), layout.sortColumns()).all();
     for (NestedField column : layout.givenColumns()) {
-      ColumnValues values = new ColumnValues(column);
-      if (mapped.getVector(column.name()) instanceof BaseVariableWidthVector texts) {
-        values.reserve(texts.sizeOfValueBuffer());
-      }
-      columns.put(column.fieldId(), rows.gather(column, values));
+      columns.put(column.fieldId(), rows.gather(column, new ColumnValues(column)));
     }
     this.times =
         requireNonNull(

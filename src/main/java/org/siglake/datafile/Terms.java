@@ -23,7 +23,9 @@ final class Terms implements TokenScanner.Sink {
   private static final int MAX_TERMS = 600_000;
   private static final int MAX_OCCURRENCES = 4_000_000;
 
-  private final int rows;
+  private static final int USUAL_TERMS_IN_A_ROW = 12;
+
+private final int rows;
   private final boolean stemmed;
   private final boolean keepsRows;
   private final Numbering table = new Numbering();
@@ -50,6 +52,7 @@ final class Terms implements TokenScanner.Sink {
     this.stemmed = tokenizer == Tokenizer.STEM;
     this.keepsRows = keepsRows;
     this.rowEnds = new int[rows];
+occurrences.grow(keepsRows ? USUAL_TERMS_IN_A_ROW * rows : 0);
   }
 
   static long hash(BytesRef term) {

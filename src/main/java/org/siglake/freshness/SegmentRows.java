@@ -54,7 +54,7 @@ record SegmentRows(
       if (!walk.hasNext()) {
         return null;
       }
-      IndexedRows batch = walk.next();
+      IndexedRows batch = requireNonNull(walk.next());
       try (RowBatches whole =
           batch.index().read(columns, RoaringBitmap.bitmapOfRange(0, batch.rows()), allocator)) {
         return whole.next();
