@@ -78,8 +78,9 @@ final class Relaunch {
     flags.add(
         "-XX:MaxNewSize=" + (Math.min(LARGEST_YOUNG_BYTES, memory.heapBytes() / 3) >> 20) + "m");
     // By default G1 grows the heap to spare itself work, and keeps up to 70% of it empty.
-flags.addAll(List.of("-XX:GCTimeRatio=4", "-XX:MinHeapFreeRatio=30", "-XX:MaxHeapFreeRatio=50"));
-// G1 treats an array of half a region as a special case, and WAL frames are about 1 MiB.
+    flags.addAll(
+        List.of("-XX:GCTimeRatio=4", "-XX:MinHeapFreeRatio=30", "-XX:MaxHeapFreeRatio=50"));
+    // G1 treats an array of half a region as a special case, and WAL frames are about 1 MiB.
     flags.add("-XX:G1HeapRegionSize=4m");
     // Arrow would check the bounds and the reference count for every value, at a tenth of the
     // drain's time.

@@ -24,13 +24,16 @@ final class ColumnEncoder {
   /** A page is the least that can be read, so a search that finds one row decodes this many. */
   private static final int PAGE_ROWS = 4096;
 
+  /** These take a few bits each, and every page costs a scan some time of its own. */
+  private static final int DICTIONARY_PAGE_ROWS = 4 * PAGE_ROWS;
+
   private static final int PAGE_BYTES = 1024 * 1024;
   private static final int OUTSIZED_VALUE_BYTES = 128 * 1024;
 
   private final ColumnValues values;
   private final ColumnDescriptor column;
   private final PageWriter pages;
-  private final int[] scratch = new int[PAGE_ROWS];
+  private final int[] scratch;
   private final ByteBuilder page;
 
   /** Each page is put together in the builder. */
@@ -39,12 +42,14 @@ final class ColumnEncoder {
     this.column = column;
     this.pages = pages;
     this.page = page;
+    this.scratch = new int[Math.min(values.size() + 1, DICTIONARY_PAGE_ROWS)];
   }
 
   /** For a column of times that is sorted, and has no null. */
   void writeDeltas() throws IOException {
     for (int from = 0, to; from < values.size(); from = to) {
-      to = startPage(from);
+      to = Math.min(values.size(), from + PAGE_ROWS);
+      startPage(from, to);
       new TimeDeltas(values, from, to).appendTo(page);
       scratch[0] = from;
       scratch[1] = to - 1;
@@ -69,7 +74,8 @@ final class ColumnEncoder {
     int[] lastPageEnds = new int[entries.size()];
     int written = 0;
     for (int from = 0, to; from < values.size(); from = to) {
-      to = startPage(from);
+      to = Math.min(values.size(), from + DICTIONARY_PAGE_ROWS);
+      startPage(from, to);
       int count = listPresent(from, to);
       PackedNumbers.append(distinct.numbers(), written, written + count, bits, page.append(bits));
       int listed = 0;
@@ -85,7 +91,8 @@ final class ColumnEncoder {
 
   void writePlain() throws IOException {
     for (int from = 0, to; from < values.size(); from = to) {
-      to = startPage(from);
+      to = endOfPlainPage(from);
+      startPage(from, to);
       int count = listPresent(from, to);
       endPage(
           from,
@@ -133,14 +140,18 @@ final class ColumnEncoder {
     return count;
   }
 
-  /** Writes which rows have a value, and returns the row at which the next page starts. */
-  private int startPage(int from) {
+  private int endOfPlainPage(int from) {
     int to = Math.min(values.size(), from + PAGE_ROWS);
     while (values.holdsBytes()
         && to > from + 1
         && values.end(to - 1) - values.start(from) > PAGE_BYTES) {
       to--;
     }
+    return to;
+  }
+
+  /** Writes which rows have a value. */
+  private void startPage(int from, int to) {
     page.clear();
     if (column.getMaxDefinitionLevel() > 0) {
       for (int row = from; row < to; row++) {
@@ -150,7 +161,6 @@ final class ColumnEncoder {
       int end = page.length();
       page.clear().appendInt(end - Integer.BYTES).setLength(end);
     }
-    return to;
   }
 
   /** The scratch array starts with so many rows, among which are the page's least and greatest. */

@@ -13,8 +13,8 @@ import org.roaringbitmap.RoaringBitmap;
 import org.siglake.platform.ByteBuilder;
 
 /**
- * Gives the very rows of a row group that have a term. It leaves out terms that only one row has:
- * those are mostly ids, would be most of its size, and the {@link TokenBloom} finds them.
+ * Gives the very rows of a row group that have a term. It leaves out a term that only one row has
+ * and that may be an id: those would be most of its size, and the {@link TokenBloom} finds them.
  *
  * <p>A term's {@linkplain Terms#hash hash} picks one of the compressed {@linkplain Pieces pieces}.
  * There it has its length and bytes, its number of rows, and the length and bytes of those rows:
@@ -25,6 +25,7 @@ final class InvertedIndex {
 
   private static final int POSTINGS_PER_PIECE = 16_384;
   private static final int COMMON_ONE_IN = 16;
+  private static final int LONGEST_WORD = 20;
 
   private InvertedIndex() {}
 
@@ -38,8 +39,8 @@ final class InvertedIndex {
     for (int term = 0; term < terms.size(); term++) {
       int from = postings.starts()[term];
       int to = postings.starts()[term + 1];
-      if (to - from > 1) {
-        BytesRef text = terms.text(term);
+      BytesRef text = terms.text(term);
+      if (to - from > (mayBeAnId(text) ? 1 : 0)) {
         if (isCommon(to - from, terms.rows())) {
           writeBitmap(postings.rows(), from, to, rows.clear());
         } else {
@@ -57,7 +58,9 @@ final class InvertedIndex {
         KIND, Arrays.stream(pieces).map(piece -> Pieces.compress(piece.toArrayCopy())).toList());
   }
 
-  /** Nothing if at most one row, of a row group that has so many, has the term. */
+  /**
+   * Of a row group that has so many rows. Nothing if one of them may have the term all the same.
+   */
   static Optional<RoaringBitmap> lookUp(Accelerator index, BytesRef term, int rows, FileRanges file)
       throws IOException {
     byte[] piece =
@@ -77,7 +80,16 @@ final class InvertedIndex {
       }
       input.skipBytes(length);
     }
-    return Optional.empty();
+    return mayBeAnId(term) ? Optional.empty() : Optional.of(new RoaringBitmap());
+  }
+
+  /** It has a digit, or is longer than words are. */
+  private static boolean mayBeAnId(BytesRef term) {
+    boolean id = term.length > LONGEST_WORD;
+    for (int at = term.offset; at < term.offset + term.length && !id; at++) {
+      id = term.bytes[at] >= '0' && term.bytes[at] <= '9';
+    }
+    return id;
   }
 
   private static boolean isCommon(int count, int rows) {

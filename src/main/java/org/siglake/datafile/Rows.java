@@ -54,10 +54,10 @@ record Rows(List<VectorSchemaRoot> batches, long[] places) {
     FieldVector[] sources =
         batches.stream().map(batch -> batch.getVector(column.name())).toArray(FieldVector[]::new);
     target.reset(column, places.length);
-if (target.holdsBytes()) {
-// At once, since the collector makes room for large arrays by growing the heap.
-target.reserve(valueBytes(sources));
-}
+    if (target.holdsBytes()) {
+      // At once, since the collector makes room for large arrays by growing the heap.
+      target.reserve(valueBytes(sources));
+    }
     for (long place : places) {
       target.add(sources[batch(place)], row(place));
     }
@@ -65,15 +65,15 @@ target.reserve(valueBytes(sources));
   }
 
   private int valueBytes(FieldVector[] sources) {
-int bytes = 0;
-for (long place : places) {
-BaseVariableWidthVector values = (BaseVariableWidthVector) sources[batch(place)];
-bytes += values.getEndOffset(row(place)) - values.getStartOffset(row(place));
-}
-return bytes;
-}
+    int bytes = 0;
+    for (long place : places) {
+      BaseVariableWidthVector values = (BaseVariableWidthVector) sources[batch(place)];
+      bytes += values.getEndOffset(row(place)) - values.getStartOffset(row(place));
+    }
+    return bytes;
+  }
 
-int size() {
+  int size() {
     return places.length;
   }
 }

@@ -25,7 +25,7 @@ final class Terms implements TokenScanner.Sink {
 
   private static final int USUAL_TERMS_IN_A_ROW = 12;
 
-private final int rows;
+  private final int rows;
   private final boolean stemmed;
   private final boolean keepsRows;
   private final Numbering table = new Numbering();
@@ -52,7 +52,7 @@ private final int rows;
     this.stemmed = tokenizer == Tokenizer.STEM;
     this.keepsRows = keepsRows;
     this.rowEnds = new int[rows];
-occurrences.grow(keepsRows ? USUAL_TERMS_IN_A_ROW * rows : 0);
+    occurrences.grow(keepsRows ? USUAL_TERMS_IN_A_ROW * rows : 0);
   }
 
   static long hash(BytesRef term) {

@@ -4,8 +4,10 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
@@ -107,13 +109,16 @@ final class MappedBatches {
   }
 
   /** It does not hold on to the rows, but maps them again if they have had to make room. */
-  RowIndex index(TableState table, Segment segment, long start, long end) {
-    Key key = key(table, segment, start);
-    Supplier<HeapBatch> rows =
+  RowIndex index(TableState table, Segment segment, long start, Batch batch) {
+    long end = batch.end();
+    WeakReference<HeapBatch> known = new WeakReference<>(batch.rows());
+    Supplier<HeapBatch> again =
         () -> {
-          Batch batch = cache.get(key, absent -> map(table, segment, start, end));
-          return (batch.end() == end ? batch : map(table, segment, start, end)).rows();
+          Batch cached =
+              cache.get(key(table, segment, start), absent -> map(table, segment, start, end));
+          return (cached.end() == end ? cached : map(table, segment, start, end)).rows();
         };
+    Supplier<HeapBatch> rows = () -> Objects.requireNonNullElseGet(known.get(), again);
     return new HeapIndex(
         table.config().docMapping(),
         rows,

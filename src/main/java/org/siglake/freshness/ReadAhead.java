@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.siglake.catalog.Indexes;
@@ -27,7 +28,10 @@ import org.springframework.util.unit.DataSize;
  */
 final class ReadAhead implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ReadAhead.class);
-  private static final Duration CYCLE = Duration.ofMillis(20);
+
+  /** For what other processes write and commit. */
+  private static final Duration CYCLE = Duration.ofMillis(50);
+
   private static final Duration INTEREST = Duration.ofSeconds(10);
 
   /** Less of an active segment is left to grow, or it would be cut into very many batches. */
@@ -45,6 +49,7 @@ final class ReadAhead implements AutoCloseable {
     this.batches = buffer.batches();
     this.indexes = indexes;
     this.files = files;
+    buffer.onAppend(this::written);
   }
 
   /** Notes what a query has met, as more are likely to follow. */
@@ -61,14 +66,22 @@ final class ReadAhead implements AutoCloseable {
     }
   }
 
+  private void written(Lane lane) {
+    Follower follower = followers.get(lane);
+    if (follower != null && !follower.due.getAndSet(true)) {
+      background.submit(follower::mapNewRows);
+    }
+  }
+
   @Override
   public void close() {
     background.close();
   }
 
-  /** But for the time of the last query, it belongs to the background thread. */
+  /** But for its first two fields, it belongs to the background thread. */
   private final class Follower {
     private volatile long queriedNanos = System.nanoTime();
+    private final AtomicBoolean due = new AtomicBoolean();
     private TableState table;
     private List<DataFile> known;
     private Set<SegmentId> sealed = Set.of();
@@ -81,38 +94,55 @@ final class ReadAhead implements AutoCloseable {
     }
 
     void follow() {
-      boolean goesOn = false;
-      try {
-        step();
-        goesOn = System.nanoTime() - queriedNanos < INTEREST.toNanos();
-      } catch (IOException | RuntimeException e) {
-        // A query will meet the same fault, and has somebody to tell.
-        LOG.debug("Not reading ahead in {}", table.lane(), e);
-      } finally {
-        if (goesOn) {
-          background.after(CYCLE, this::follow);
-        } else {
-          followers.remove(table.lane());
-        }
+      if (System.nanoTime() - queriedNanos > INTEREST.toNanos()) {
+        followers.remove(table.lane());
+        return;
       }
+      background.after(CYCLE, this::follow);
+      quietly(this::readNewCommits);
+      mapNewRows();
     }
 
-    private void step() throws IOException {
+    void mapNewRows() {
+      due.set(false);
+      quietly(
+          () -> {
+            Backlog backlog = buffer.backlog(table.lane());
+            List<Segment> fresh = backlog.ahead(mapped).segments();
+            long usualBytes = fresh.stream().mapToLong(Segment::end).max().orElse(0);
+            // With more waiting, the machine has no time to spare either.
+            if (batches.canHold(usualBytes * (backlog.sealed().size() + 1))) {
+              fresh.forEach(
+                  segment ->
+                      map(segment, backlog.sealed().contains(segment.id()) ? 1 : WORTH_A_BATCH));
+            }
+            mapped = mapped.past(backlog.sealed());
+          });
+    }
+
+    /**
+     * A commit shows in the WAL, whose segments it moves on, so an idle lane costs the catalog
+     * nothing.
+     */
+    private void readNewCommits() throws IOException {
       Backlog backlog = buffer.backlog(table.lane());
-      if (!backlog.sealed().equals(sealed)) {
-        sealed = backlog.sealed();
+      boolean moved = !backlog.sealed().containsAll(sealed);
+      sealed = backlog.sealed();
+      if (moved) {
         indexes
             .resolve(backlog)
             .filter(now -> !now.metadataLocation().equals(table.metadataLocation()))
             .ifPresent(this::moveTo);
       }
-      List<Segment> fresh = backlog.ahead(mapped).segments();
-      long usualBytes = fresh.stream().mapToLong(Segment::end).max().orElse(0);
-      // With more waiting, the machine has no time to spare either.
-      if (batches.canHold(usualBytes * (sealed.size() + 1))) {
-        fresh.forEach(this::map);
+    }
+
+    private void quietly(Background.Task task) {
+      try {
+        task.run();
+      } catch (IOException | RuntimeException e) {
+        // A query will meet the same fault, and has somebody to tell.
+        LOG.debug("Not reading ahead in {}", table.lane(), e);
       }
-      mapped = mapped.past(sealed);
     }
 
     private void moveTo(TableState now) {
@@ -125,10 +155,10 @@ final class ReadAhead implements AutoCloseable {
       known.stream().filter(file -> !old.contains(file.location())).forEach(files::index);
     }
 
-    private void map(Segment segment) {
+    private void map(Segment segment, long leastBytes) {
       List<String> attributes = batches.askedOf(segment.lane());
-      long least = sealed.contains(segment.id()) ? 1 : WORTH_A_BATCH;
-      for (long start = segment.start(); segment.end() - start >= least; ) {
+
+      for (long start = segment.start(); segment.end() - start >= leastBytes; ) {
         MappedBatches.Batch batch = batches.get(table, segment, start);
         batch.rows().prepare(attributes);
         start = batch.end();

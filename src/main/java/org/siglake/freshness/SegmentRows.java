@@ -1,5 +1,7 @@
 package org.siglake.freshness;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.ImmutableList;
 import java.util.List;
@@ -88,7 +90,7 @@ record SegmentRows(
               rows.rows(),
               batch.end() - start,
               rows.times(),
-              batches.index(table, segment, start, batch.end()));
+              batches.index(table, segment, start, batch));
         }
       }
       return endOfData();

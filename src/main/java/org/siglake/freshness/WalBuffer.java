@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.MappingSettings;
@@ -47,6 +48,12 @@ public final class WalBuffer {
     this.localWriter = localWriter;
     this.settings = settings;
     this.batches = new MappedBatches(wal, mapping, allocator, memory.bufferCacheBytes());
+  }
+
+  void onAppend(Consumer<Lane> listener) {
+    if (localWriter != null) {
+      localWriter.onAppend(listener);
+    }
   }
 
   MappedBatches batches() {

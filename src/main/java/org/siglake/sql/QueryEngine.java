@@ -33,6 +33,7 @@ import org.springframework.util.unit.DataSize;
 public final class QueryEngine implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(QueryEngine.class);
 
+  private static final long LARGE_SCAN_ROWS = 100_000;
   private static final String WARM_UP =
       "SELECT a, count(*) FROM (VALUES ('x')) t(a) WHERE match_terms(a, 'x') GROUP BY a ORDER BY 2";
 
@@ -90,8 +91,11 @@ public final class QueryEngine implements AutoCloseable {
         handle,
         session -> {
           Execution execution = plan(query, session, handle);
-          handle.planned(execution.cost());
-          return use.apply(execution);
+          Cost cost = execution.cost();
+          handle.planned(cost);
+          return cost.estimatedRowsProcessed() < LARGE_SCAN_ROWS
+              ? use.apply(execution)
+              : threads.patiently(() -> use.apply(execution));
         });
   }
 

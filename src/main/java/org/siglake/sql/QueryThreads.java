@@ -1,9 +1,13 @@
 package org.siglake.sql;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.MoreExecutors;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -11,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.siglake.platform.Background;
+import org.siglake.platform.Niceness;
 import org.siglake.sql.duckdb.DuckDb;
 import org.siglake.sql.duckdb.EngineErrors;
 import org.siglake.sql.duckdb.Session;
@@ -29,6 +34,14 @@ final class QueryThreads implements AutoCloseable {
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
 
   private final ExecutorService threads = Executors.newCachedThreadPool(QueryThreads::newThread);
+  private final ExecutorService patientThreads =
+      Executors.newCachedThreadPool(
+          work ->
+              newThread(
+                  () -> {
+                    Niceness.lowerThisThread();
+                    work.run();
+                  }));
   private final Map<Session, QueryHandle> running = new ConcurrentHashMap<>();
   private final Background watchdog = new Background("sql-watchdog");
   private final CompletableFuture<DuckDb> database;
@@ -42,6 +55,19 @@ final class QueryThreads implements AutoCloseable {
   /** The session is closed by the time that the future completes. */
   <T> CompletableFuture<T> start(QueryHandle handle, Function<Session, T> work) {
     return CompletableFuture.supplyAsync(() -> run(handle, work), threads);
+  }
+
+  /**
+   * Goes on with a query at a lower priority. So a large scan uses every idle core, but holds up
+   * neither the drain nor small queries.
+   */
+  <T> T patiently(Supplier<T> work) {
+    try {
+      return CompletableFuture.supplyAsync(work, patientThreads).join();
+    } catch (CompletionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw e;
+    }
   }
 
   private <T> T run(QueryHandle handle, Function<Session, T> work) {
@@ -79,6 +105,7 @@ final class QueryThreads implements AutoCloseable {
   public void close() {
     running.values().forEach(handle -> handle.cancel("The server is stopping."));
     boolean idle = MoreExecutors.shutdownAndAwaitTermination(threads, CLOSE_TIMEOUT);
+    patientThreads.shutdown();
     watchdog.close();
     if (idle && !database.isCompletedExceptionally()) {
       database.join().close();

@@ -28,6 +28,7 @@ public final class WalWriter implements Closeable {
   private final Closeable lock;
   private final Map<Lane, LaneWriter> lanes = new ConcurrentHashMap<>();
   private final List<Consumer<Lane>> sealListeners = new CopyOnWriteArrayList<>();
+  private final List<Consumer<Lane>> appendListeners = new CopyOnWriteArrayList<>();
   private boolean closed;
 
   private WalWriter(Wal wal, WalSettings settings, Clock clock, WriterId id, Closeable lock) {
@@ -56,7 +57,9 @@ public final class WalWriter implements Closeable {
   /** Writes all the frames, or none of them, to one segment of the lane. */
   public Receipt append(Lane lane, List<EncodedRows> frames, Urgency urgency) throws IOException {
     LaneWriter writer = lanes.get(lane);
-    return (writer == null ? openLane(lane) : writer).append(frames, urgency);
+    Receipt receipt = (writer == null ? openLane(lane) : writer).append(frames, urgency);
+    appendListeners.forEach(listener -> listener.accept(lane));
+    return receipt;
   }
 
   /** A lane's sealed segments, and what this process has written to its active one. */
@@ -69,6 +72,11 @@ public final class WalWriter implements Closeable {
   /** Asks to hear of each lane in which a segment is sealed. The listener must not block. */
   public void onSeal(Consumer<Lane> listener) {
     sealListeners.add(listener);
+  }
+
+  /** As {@link #onSeal}, for each lane that is written to. */
+  public void onAppend(Consumer<Lane> listener) {
+    appendListeners.add(listener);
   }
 
   /** Seals the segments that are old or full enough. */

@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
  * @param interval between two bodies
  */
 record BusyPhase(Trial trial, List<Path> bodies, Duration interval) {
-  /** The queries start after one part in this many of the period, when the buffer has filled. */
+  /** The queries count after one part in this many of the period, when the buffer has filled. */
   private static final int LEAD_IN = 5;
 
   /** A server that takes less than this share of the rows on time has had an easier task. */
@@ -42,7 +42,7 @@ record BusyPhase(Trial trial, List<Path> bodies, Duration interval) {
     long start = System.nanoTime();
     CompletableFuture<Long> end =
         sender.start(bodies, interval).thenApply(sent -> System.nanoTime());
-    Waiting.untilNanoTime(start + planned.toNanos() / LEAD_IN);
+    QueryTimer.inTurn(server, quiet, () -> System.nanoTime() - start < planned.toNanos() / LEAD_IN);
     Effort effort =
         Effort.of(
             server::usage,

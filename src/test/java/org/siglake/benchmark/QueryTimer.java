@@ -19,10 +19,11 @@ import java.util.function.Supplier;
 record QueryTimer(int repeats, Duration budget) {
   private static final int MIN_REPEATS = 3;
   private static final int FAR_SLOWER = 3;
+  private static final int WARM_UP_ONE_IN = 4;
 
   private record Sample(double millis, Supplier<Answer> answer) {}
 
-  /** Runs every query once for its cold time, and then each repeatedly. */
+  /** Runs every query once for its cold time, then each to warm up, and then each repeatedly. */
   QueryRun run(Engine engine, Dialect dialect, List<Query> queries, String remark) {
     Map<String, List<String>> wordings = new LinkedHashMap<>();
     queries.stream()
@@ -35,6 +36,7 @@ record QueryTimer(int repeats, Duration budget) {
             engine::usage,
             () -> {
               wordings.forEach((name, texts) -> cold.put(name, sample(engine, texts.get(0))));
+              wordings.values().forEach(texts -> warmUp(engine, texts.get(0)));
               wordings.forEach(
                   (name, texts) -> timings.put(name, fastest(engine, texts, cold.get(name))));
             });
@@ -60,6 +62,14 @@ record QueryTimer(int repeats, Duration budget) {
         (name, runs) ->
             timings.put(name, timing(quiet.timings().get(name).text(), runs, Double.NaN)));
     return timings;
+  }
+
+  /** Or else the first query would be timed on colder code than the last. */
+  private void warmUp(Engine engine, String text) {
+    long end = System.nanoTime() + budget.toNanos() / WARM_UP_ONE_IN;
+    for (int run = 0; run < repeats && end - System.nanoTime() > 0; run++) {
+      sample(engine, text);
+    }
   }
 
   private Timing fastest(Engine engine, List<String> texts, Sample cold) {

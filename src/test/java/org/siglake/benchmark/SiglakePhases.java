@@ -73,6 +73,7 @@ record SiglakePhases(Trial trial, SiglakeProcess.Launcher launcher, QueryTimer t
     BusyPhase busy = BusyPhase.prepare(trial, period);
     try (SiglakeProcess server = launcher.start(copy, List.of())) {
       quiet(server);
+      server.warmUpIngest(busy.bodies());
       busy.run(server.client(), server.ingestAddress());
     }
     copy.delete();

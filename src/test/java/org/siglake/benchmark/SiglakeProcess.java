@@ -95,6 +95,16 @@ final class SiglakeProcess implements AutoCloseable {
     return effort;
   }
 
+  /**
+   * Loads another index, so that what follows is timed on compiled code, as it is in a server that
+   * has been running.
+   */
+  void warmUpIngest(List<Path> bodies) {
+    new Sender(ingestAddress().resolve("/siglake-logs-warm-up/_bulk"), BodyFormat.BULK)
+        .send(bodies.subList(0, bodies.size() / 2));
+    settle();
+  }
+
   /** Waits until the server has merged nothing and been idle for a while, which is not counted. */
   Effort settle() {
     var last =

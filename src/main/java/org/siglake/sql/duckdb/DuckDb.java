@@ -7,9 +7,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
 import org.apache.arrow.memory.BufferAllocator;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.siglake.platform.Niceness;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -33,12 +35,14 @@ public final class DuckDb implements AutoCloseable {
     properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     properties.setProperty("autoinstall_known_extensions", "false");
     properties.setProperty("autoload_known_extensions", "false");
+    properties.setProperty("threads", "1");
     try {
       Files.createDirectories(spill.directory());
       DuckDBConnection root =
           (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
       JavaFunctions.register(root);
       rowFunction.register(root);
+      startWorkers(root, threads(memoryBytes));
       configure(root, spill, memoryBytes);
       this.connections = new Connections(root);
     } catch (IOException | SQLException e) {
@@ -78,7 +82,6 @@ public final class DuckDb implements AutoCloseable {
             // One level of the caller's SQL is several of ours.
             "max_expression_depth = 5000",
             "memory_limit = '" + memoryBytes + "B'",
-            "threads = " + threads(memoryBytes),
             "temp_directory = " + Quoting.string(spillDirectory.toString()),
             "max_temp_directory_size = '" + spill.limit().toBytes() + "B'",
             "allowed_directories = [" + Quoting.string(dataDirectory.toString()) + "]",
@@ -90,6 +93,25 @@ public final class DuckDb implements AutoCloseable {
         statement.execute("SET GLOBAL " + setting);
       }
     }
+  }
+
+  /**
+   * DuckDB's workers serve large scans, and take their low priority from the thread that starts
+   * them.
+   */
+  private static void startWorkers(DuckDBConnection root, long threads) {
+    Runnable start =
+        () -> {
+          Niceness.lowerThisThread();
+          try (Statement statement = root.createStatement()) {
+            statement.execute("SET GLOBAL threads = " + threads);
+            // They start with the next statement.
+            statement.execute("SELECT 1");
+          } catch (SQLException e) {
+            throw new IllegalStateException("Cannot start DuckDB's threads", e);
+          }
+        };
+    CompletableFuture.runAsync(start, task -> new Thread(task, "sql-worker").start()).join();
   }
 
   /** Each thread holds a row group's pages, so more threads than memory allows only fail sooner. */
