@@ -38,8 +38,6 @@ import org.siglake.platform.ByteBuilder;
  * Not thread-safe.
  */
 final class ParquetWriter implements Closeable {
-  /** To parse the JSON of fewer rows costs a query next to nothing. */
-  private static final int MIN_ROWS_FOR_PRIVATE_COLUMNS = 8192;
 
   private final FileLayout layout;
   private final WriteOptions options;
@@ -68,7 +66,7 @@ final class ParquetWriter implements Closeable {
     NestedField attributes = layout.schema().findField(DocMapping.ATTRIBUTES);
     if (attributes != null
         && options.search() != WriteOptions.Search.NOTHING
-        && first.size() >= MIN_ROWS_FOR_PRIVATE_COLUMNS) {
+        && first.size() >= options.minRowsForPrivateColumns()) {
       columns.addAll(copies.choosePrivateColumns(first.gather(attributes, given)));
     }
     this.type = ParquetSchemaUtil.convert(new Schema(columns), "table");

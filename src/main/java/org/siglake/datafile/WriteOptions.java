@@ -5,7 +5,12 @@ package org.siglake.datafile;
  *
  * @param maxRowGroupBytes of values, before they are encoded. It bounds the writer's memory.
  */
-public record WriteOptions(Search search, int zstdLevel, long maxRowGroupBytes) {
+public record WriteOptions(
+    Search search, int zstdLevel, long maxRowGroupBytes, int minRowsForPrivateColumns) {
+  /** To parse the JSON of a few rows costs a query next to nothing. */
+  public WriteOptions(Search search, int zstdLevel, long maxRowGroupBytes) {
+    this(search, zstdLevel, maxRowGroupBytes, 8192);
+  }
 
   /** What is built for searches. Group counts are cheap, and every file has them. */
   public enum Search {

@@ -1,7 +1,9 @@
 package org.siglake.page;
 
 import io.swagger.v3.oas.annotations.Hidden;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.stream.Collectors;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.Port;
 import org.siglake.platform.Roles;
@@ -10,6 +12,7 @@ import org.siglake.platform.SiglakeException;
 import org.siglake.tenancy.NeedsNoToken;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.CacheControl;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -32,12 +35,20 @@ final class PageController {
 
   private final PageFiles files;
 
+  /** Or the browser would find the modules one level of imports at a time. */
+  private final String preloads;
+
   PageController() throws IOException {
     this.files = new PageFiles();
+    this.preloads =
+        files.importsOf("main.js").stream()
+            .map("<page/%s>; rel=modulepreload"::formatted)
+            .collect(Collectors.joining(", "));
   }
 
   @GetMapping("/")
-  ResponseEntity<byte[]> page() {
+  ResponseEntity<byte[]> page(HttpServletResponse response) {
+    response.setHeader(HttpHeaders.LINK, preloads);
     return file("/index.html");
   }
 

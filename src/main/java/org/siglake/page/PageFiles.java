@@ -2,13 +2,17 @@ package org.siglake.page;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.graph.Traverser;
 import com.google.common.hash.Hashing;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
@@ -23,6 +27,7 @@ final class PageFiles {
   record Content(byte[] bytes, MediaType type, String etag) {}
 
   private static final String DIRECTORY = "page/";
+  private static final Pattern IMPORT = Pattern.compile("(?m)^import [^;]*?\"(\\.[^\"]+)\";");
 
   /** What is used of each WebJar. It is served under {@code lib/}, by its last name. */
   private static final Map<String, List<String>> LIBRARIES =
@@ -56,6 +61,21 @@ final class PageFiles {
         files.put("lib/" + file.getFilename(), read(file));
       }
     }
+  }
+
+  /** The modules that one needs, directly or not, before it can run. */
+  List<String> importsOf(String module) {
+    return ImmutableList.copyOf(
+        Traverser.forGraph(this::directImports).breadthFirst(directImports(module)));
+  }
+
+  private List<String> directImports(String module) {
+    return IMPORT
+        .matcher(
+            new String(requireNonNull(files.get(module), module).bytes(), StandardCharsets.UTF_8))
+        .results()
+        .map(found -> URI.create(module).resolve(found.group(1)).toString())
+        .toList();
   }
 
   Optional<Content> find(String name) {

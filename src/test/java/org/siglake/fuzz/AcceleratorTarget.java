@@ -22,12 +22,14 @@ import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.inmemory.InMemoryFileIO;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.AttributeColumn;
 import org.siglake.datafile.DataFileWriter;
-import org.siglake.datafile.FileIndex;
 import org.siglake.datafile.FileIndexes;
 import org.siglake.datafile.FileLayout;
 import org.siglake.datafile.Forgery;
+import org.siglake.datafile.RowIndex;
+import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.WriteOptions;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.RowMapper;
@@ -86,8 +88,11 @@ final class AcceleratorTarget extends Target {
       forgery = new Forgery(bytes.readAllBytes());
     }
     // Or no edit would ever be read.
-    FileIndex unedited = open(forgery.withDirectory(Forgery.Layer.PLAIN, same -> same));
-    assertThat(unedited.withTerm(2, "disks", unedited.file().allRows()).certain())
+    RowIndex unedited = open(forgery.withDirectory(Forgery.Layer.PLAIN, same -> same));
+    assertThat(
+            unedited
+                .withTerm(2, "disks", RoaringBitmap.bitmapOfRange(0, FIXED_LINES.size()))
+                .certain())
         .containsExactly(1, 31, 61);
   }
 
@@ -100,8 +105,9 @@ final class AcceleratorTarget extends Target {
     List<String> lines =
         Stream.of(new String(input, UTF_8).split("\n", -1)).limit(MAX_LINES).toList();
     DataFile file = write(lines);
-    FileIndex index = open(file);
-    assertThat(index.file().search()).isEqualTo(WriteOptions.Search.FILTERS_AND_INVERTED_INDEX);
+    RowIndex index = open(file);
+    assertThat(new StoredFile(files, file).search())
+        .isEqualTo(WriteOptions.Search.FILTERS_AND_INVERTED_INDEX);
     ReferenceIndex rows = new ReferenceIndex(lines);
     SCHEMA.columns().forEach(column -> rows.checkTruthful(index, column));
     files.deleteFile(file.location());
@@ -123,9 +129,9 @@ final class AcceleratorTarget extends Target {
         inDirectory
             ? forgery.withDirectory(layer, edits)
             : forgery.withAccelerator(part, layer, edits);
-    FileIndex index = open(bytes);
-    index.file().columnFor("detail").ifPresent(AttributeColumn::field);
-    assertThat(index.file().search()).isNotNull();
+    RowIndex index = open(bytes);
+    index.columnFor("detail").ifPresent(AttributeColumn::field);
+
     for (NestedField column : SCHEMA.columns()) {
       boolean edited = inDirectory || forgery.columns().get(part) == column.fieldId();
       if (edited && layer != Forgery.Layer.STORED) {
@@ -136,7 +142,7 @@ final class AcceleratorTarget extends Target {
     }
   }
 
-  private FileIndex open(byte[] forged) {
+  private RowIndex open(byte[] forged) {
     files.addFile(fixed.location(), forged);
     return open(
         DataFiles.builder(LAYOUT.partitioning())
@@ -145,7 +151,7 @@ final class AcceleratorTarget extends Target {
             .build());
   }
 
-  private FileIndex open(DataFile file) {
+  private RowIndex open(DataFile file) {
     return new FileIndexes(files, 1 << 20).find(file).orElseThrow();
   }
 

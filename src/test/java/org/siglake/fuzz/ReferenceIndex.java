@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.FileIndex;
+import org.siglake.datafile.RowIndex;
 import org.siglake.datafile.RowMatches;
 import org.siglake.mapping.Tokenizer;
 
@@ -36,7 +36,7 @@ final class ReferenceIndex {
     this.stems = lines.stream().map(Tokenizer.STEM::tokens).toList();
   }
 
-  void checkTruthful(FileIndex index, NestedField column) {
+  void checkTruthful(RowIndex index, NestedField column) {
     for (Answer answer : ask(index, column)) {
       assertThat(
               answer.given().possible().contains(answer.truth())
@@ -53,7 +53,7 @@ final class ReferenceIndex {
     }
   }
 
-  void checkPlausible(FileIndex index, NestedField column) {
+  void checkPlausible(RowIndex index, NestedField column) {
     for (Answer answer : ask(index, column)) {
       assertThat(
               all.contains(answer.given().possible())
@@ -66,11 +66,11 @@ final class ReferenceIndex {
     assertThat(counts.stream().mapToLong(count -> count).sum()).isLessThanOrEqualTo(lines.size());
   }
 
-  private static Optional<Map<String, Integer>> counts(FileIndex index, NestedField column) {
+  private static Optional<Map<String, Integer>> counts(RowIndex index, NestedField column) {
     return index.counts(column.fieldId(), index.rowGroups().get(0));
   }
 
-  private List<Answer> ask(FileIndex index, NestedField column) {
+  private List<Answer> ask(RowIndex index, NestedField column) {
     List<Answer> answers = new ArrayList<>();
     int id = column.fieldId();
     if (column.name().equals("timestamp")) {

@@ -42,6 +42,13 @@ class PageFilesTest {
   }
 
   @Test
+  void announcesTheModulesOfTheFirstScreenAndNoOthers() {
+    assertThat(get(server.queryUrl() + "/").headers().firstValue("Link").orElseThrow())
+        .contains("<page/core/text.js>; rel=modulepreload", "<page/lib/uPlot.esm.js>")
+        .doesNotContain("sql-view", "..");
+  }
+
+  @Test
   void sendsAFileOnlyToABrowserThatLacksIt() {
     String url = server.queryUrl() + "/page/lib/uPlot.esm.js";
     HttpResponse<String> script = get(url);
