@@ -8,6 +8,7 @@ import org.apache.iceberg.exceptions.NotFoundException;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.Failures;
 import org.siglake.platform.SiglakeException;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 
 /**
  * A data file is missing or damaged, or its storage fails. The cause is written for the caller of a
@@ -56,7 +57,9 @@ public final class UnreadableFileException extends IOException {
 
   private static String problem(Exception cause) {
     for (Throwable next : Throwables.getCausalChain(cause)) {
-      if (next instanceof NotFoundException || next instanceof NoSuchFileException) {
+      if (next instanceof NotFoundException
+          || next instanceof NoSuchFileException
+          || next instanceof NoSuchKeyException) {
         return "it is missing, or cannot be opened";
       }
       if (next instanceof EOFException) {
