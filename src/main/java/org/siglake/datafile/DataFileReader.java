@@ -134,8 +134,7 @@ public final class DataFileReader implements RowBatches {
     return Long.BYTES;
   }
 
-  /** That of the batches in which these columns are read. */
-  public static Schema arrowSchema(List<NestedField> columns) {
+  static Schema arrowSchema(List<NestedField> columns) {
     return new Schema(columns.stream().map(DataFileReader::arrowField).toList());
   }
 

@@ -199,8 +199,10 @@ final class FileIndex implements RowIndex {
       noteDamage(e);
       return RowMatches.atMost(rows);
     }
-    certain.and(rows);
-    possible.and(rows);
+    if (rows.getLongCardinality() < file.rows()) {
+      certain.and(rows);
+      possible.and(rows);
+    }
     return new RowMatches(certain, possible);
   }
 

@@ -18,9 +18,20 @@ public record RowMatches(RoaringBitmap certain, RoaringBitmap possible) {
     return new RowMatches(new RoaringBitmap(), rows);
   }
 
-  public RowMatches and(RowMatches other) {
-    return new RowMatches(
-        RoaringBitmap.and(certain, other.certain), RoaringBitmap.and(possible, other.possible));
+  /** Those that also meet a second condition, which was tested on the possible rows alone. */
+  public RowMatches narrowedTo(RowMatches second) {
+    return isExact()
+        ? second
+        : new RowMatches(RoaringBitmap.and(certain, second.certain), second.possible);
+  }
+
+  /** The rows that may or may not meet the condition. */
+  public RoaringBitmap doubtful() {
+    return isExact() ? new RoaringBitmap() : RoaringBitmap.andNot(possible, certain);
+  }
+
+  private boolean isExact() {
+    return certain.getLongCardinality() == possible.getLongCardinality();
   }
 
   public RowMatches or(RowMatches other) {

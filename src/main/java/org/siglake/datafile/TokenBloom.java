@@ -21,7 +21,7 @@ final class TokenBloom {
   static final String KIND = "bloom.v1";
 
   private static final int BLOCKS = Short.SIZE;
-  private static final int BITS_PER_TOKEN = 12;
+  private static final int BITS_PER_TOKEN = 14;
   private static final int SLOTS_PER_TOKEN = 7;
   private static final int SLOT_BITS = 9;
   private static final int MAX_WIDTH = 1 << SLOT_BITS;

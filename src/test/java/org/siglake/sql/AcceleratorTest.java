@@ -145,6 +145,38 @@ class AcceleratorTest {
 
   @Test
   @Order(4)
+  void takesNumbersFromTheirColumnsAloneWhereEveryFileHasOne() {
+    server.createIndex(
+        "{\"index_id\": \"numbers\", \"doc_mapping\": %s}".formatted(RandomLogs.MAPPING));
+    server.bulkCommitted("numbers", new RandomLogs(SEED).documents(9_000, false));
+    String status = "attr_get(attributes, 'http.status')";
+    String query =
+        "SELECT avg(CAST(%1$s AS DOUBLE)) FROM %%s WHERE CAST(%1$s AS INT) > 300".formatted(status);
+
+    assertThat(server.column(query.formatted("numbers")))
+        .isEqualTo(server.column(query.formatted("(SELECT * FROM numbers) AS t")))
+        .doesNotContainNull();
+  }
+
+  @Test
+  @Order(4)
+  void countsKeysThatAreAwkwardInSqlAndInJson() {
+    server.createIndex(
+        "{\"index_id\": \"keys\", \"doc_mapping\": %s}".formatted(RandomLogs.MAPPING));
+    List<String> keys = List.of("", "\0", "'", "\"]", "$1", "7", "\\", "null", "é🙂");
+    server.bulkCommitted(
+        "keys",
+        keys.stream()
+            .map(key -> TestServer.JSON.writeValueAsString(Map.of("level", key)))
+            .toList());
+    String query = "SELECT level, count(*) FROM keys GROUP BY 1";
+
+    assertThat(server.sql(query).at("/stats/served_by").asString()).isEqualTo("metadata");
+    assertThat(server.column(query)).containsExactlyInAnyOrderElementsOf(keys);
+  }
+
+  @Test
+  @Order(4)
   void narrowsALargeBufferAsItDoesFiles() {
     server.createIndex(
         "{\"index_id\": \"waiting\", \"doc_mapping\": %s}".formatted(RandomLogs.MAPPING));

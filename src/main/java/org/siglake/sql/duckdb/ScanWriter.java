@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.Promotion;
@@ -18,6 +19,7 @@ import org.siglake.sql.plan.RelationScan;
 import org.siglake.sql.plan.ScanPlan;
 import org.siglake.sql.plan.Subject;
 import org.siglake.sql.plan.Summary;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Writes the subquery that stands for a name in FROM: the files and the buffered rows of its
@@ -75,25 +77,35 @@ final class ScanWriter {
   }
 
   /** The rows that were counted, with the columns of {@link #sql} and then their weights. */
-  String summarySql(RelationScan scan, Summary summary) {
-    String key = SourceColumns.name(RowSource.SUMMARY_KEY);
+  static String summarySql(RelationScan scan, Summary summary) {
+    String key = "counted.key";
     String time = scan.relation().sortColumns().get(0);
     Function<NestedField, String> columns =
         column -> {
           String name = column.name().toLowerCase(Locale.ROOT);
           if (column.name().equals(time)) {
-            return RowPass.decoded(RowSource.SUMMARY_TIME);
+            return "make_timestamptz(counted.micros)";
           }
           return new Subject.Column(name).equals(summary.key())
               ? "CAST(" + key + " AS " + SourceColumns.type(column) + ")"
               : SourceColumns.absent(column);
         };
-    return "%s, %s AS %s FROM %s"
+    return "%s, counted.weight AS %s FROM (SELECT %s AS micros, %s AS key, %s AS weight) AS counted"
         .formatted(
             select(scan, columns, reading -> fromText(reading, key)),
-            SourceColumns.name(RowSource.SUMMARY_WEIGHT),
             Quoting.name(Summary.WEIGHT),
-            rowFunction.apply(RowSource.ofSummary(summary.entries())));
+            constants(summary.entries().stream().map(Summary.Entry::micros), "BIGINT"),
+            constants(summary.entries().stream().map(Summary.Entry::key), "VARCHAR"),
+            constants(summary.entries().stream().map(Summary.Entry::weight), "BIGINT"));
+  }
+
+  /**
+   * As one string, which DuckDB reads several times as fast as a list of values or a call into
+   * Java.
+   */
+  private static String constants(Stream<?> values, String type) {
+    String json = JsonMapper.shared().writeValueAsString(values.toArray());
+    return "unnest(from_json(%s, '[\"%s\"]'))".formatted(Quoting.string(json), type);
   }
 
   /**

@@ -43,7 +43,7 @@ final class StatementWriter {
       out.append(scans.sql(scan));
       return;
     }
-    out.append("(" + scans.summarySql(scan, summary));
+    out.append("(" + ScanWriter.summarySql(scan, summary));
     if (!scan.readsNothing() || summary.entries().isEmpty()) {
       out.append(" UNION ALL SELECT *, 1");
       filtered(scan, summary.alias(), summary.filter());

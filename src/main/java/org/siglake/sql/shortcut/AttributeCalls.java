@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -35,6 +36,7 @@ final class AttributeCalls {
   private final String alias;
   private final boolean grouped;
   private final String prefix;
+  private BiPredicate<String, Form> isNumberEverywhere = (attribute, form) -> false;
   private final Map<List<Object>, AttributeReading> readings = new LinkedHashMap<>();
 
   /** The number tells this table's columns from those of the query's others. */
@@ -76,6 +78,11 @@ final class AttributeCalls {
         && !usesWholeObject(select.getGroup());
   }
 
+  /** Says of which attributes no row has to be read as text. */
+  void knowNumbers(BiPredicate<String, Form> test) {
+    isNumberEverywhere = test;
+  }
+
   Set<String> attributes() {
     Set<String> found = new TreeSet<>();
     Trees.children(select).forEach(clause -> collect(clause, found));
@@ -102,11 +109,15 @@ final class AttributeCalls {
     if (number.isPresent() && perRow) {
       SqlCall cast = (SqlCall) node;
       boolean whole = WHOLE.contains(CastType.of(cast));
-      return Functions.call(
-          "coalesce",
-          node.getParserPosition(),
-          castOf(cast, number.get(), whole ? Form.BIGINT : Form.DOUBLE),
-          castOf(cast, number.get(), whole ? Form.TEXT_UNLESS_BIGINT : Form.TEXT_UNLESS_DOUBLE));
+      SqlNode fromNumber = castOf(cast, number.get(), whole ? Form.BIGINT : Form.DOUBLE);
+      return isNumberEverywhere.test(number.get(), whole ? Form.BIGINT : Form.DOUBLE)
+          ? fromNumber
+          : Functions.call(
+              "coalesce",
+              node.getParserPosition(),
+              fromNumber,
+              castOf(
+                  cast, number.get(), whole ? Form.TEXT_UNLESS_BIGINT : Form.TEXT_UNLESS_DOUBLE));
     }
     Optional<String> attribute = attribute(node, alias).filter(attributes::contains);
     if (attribute.isPresent()) {

@@ -51,7 +51,7 @@ final class Candidate {
   }
 
   void narrow(Condition condition) {
-    matches = matches.and(condition.test(this, matches.possible()));
+    matches = matches.narrowedTo(condition.test(this, matches.possible()));
   }
 
   /**

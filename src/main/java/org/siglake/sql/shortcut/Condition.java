@@ -41,7 +41,7 @@ interface Condition {
     return (file, rows) -> {
       RowMatches matches = RowMatches.exactly(rows);
       for (int i = 0; i < conditions.size() && !matches.possible().isEmpty(); i++) {
-        matches = matches.and(conditions.get(i).test(file, matches.possible()));
+        matches = matches.narrowedTo(conditions.get(i).test(file, matches.possible()));
       }
       return matches;
     };

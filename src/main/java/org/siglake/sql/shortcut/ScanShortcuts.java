@@ -22,7 +22,9 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.AttributeColumn;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.Promotion;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.AttributeReading;
 import org.siglake.sql.plan.FileRead;
@@ -99,6 +101,7 @@ final class ScanShortcuts {
       top = TopRows.of(mention, whole.relation(), cap).orElse(null);
     }
     TimeRange range = top == null ? narrowAll() : narrowToTop(top);
+    calls.knowNumbers(this::isNumberEverywhere);
     replaceCalls(calls, List.of());
     plan.replace(mention, scanWithin(range));
   }
@@ -213,6 +216,19 @@ final class ScanShortcuts {
               .collect(Collectors.toCollection(TreeSet::new));
       readings = calls.replace(attributes, alsoIn);
     }
+  }
+
+  private boolean isNumberEverywhere(String attribute, AttributeReading.Form form) {
+    Predicate<AttributeColumn> fits =
+        column ->
+            column.type() == Promotion.Type.INT
+                || (column.type() == Promotion.Type.FLOAT && form == AttributeReading.Form.DOUBLE);
+    return whole.tables().stream().allMatch(table -> table.buffer().maxRowCount() == 0)
+        && files.stream()
+            .allMatch(
+                file ->
+                    file.matches().possible().isEmpty()
+                        || file.standIn(attribute).filter(fits).isPresent());
   }
 
   private RelationScan scanWithin(TimeRange range) {

@@ -95,7 +95,7 @@ final class Tally {
   /** A run ends with its bucket, and before the next doubtful row that the engine will read. */
   private List<Run> byTime(Candidate file) throws IOException {
     RoaringBitmap certain = file.matches().certain();
-    RoaringBitmap doubtful = RoaringBitmap.andNot(file.matches().possible(), certain);
+    RoaringBitmap doubtful = file.matches().doubtful();
     List<Run> runs = new ArrayList<>();
     for (long next = certain.first(); next >= 0 && runs.size() < MAX_ENTRIES; ) {
       int first = (int) next;

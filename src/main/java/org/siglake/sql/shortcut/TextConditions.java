@@ -102,7 +102,7 @@ final class TextConditions {
               madeBy == own
                   ? index.withTerm(fieldId, token, rows)
                   : index.withToken(fieldId, token, rows);
-          RoaringBitmap doubtful = RoaringBitmap.andNot(found.possible(), found.certain());
+          RoaringBitmap doubtful = found.doubtful();
           int count = doubtful.getCardinality();
           // A stem need not be in the text. And if no row was ruled out, there may be no bloom.
           if (madeBy == Tokenizer.STEM
