@@ -31,6 +31,7 @@ public final class RowMapper {
 
   /** Maps some frames into one batch. */
   public MappedRows map(List<EncodedRows> frames, BufferAllocator allocator) {
+    frames.forEach(FrameCheck::check);
     int capacity = frames.stream().mapToInt(EncodedRows::count).sum();
     VectorSchemaRoot columns = ArrowBatches.allocate(schema, capacity, allocator);
     try {
@@ -71,12 +72,21 @@ public final class RowMapper {
       VarCharVector texts = (VarCharVector) frame.getVector(DocumentRows.DOCUMENT);
       for (int i = 0; i < frame.getRowCount(); i++) {
         ArrowBatches.copyValue(texts, i, document);
-        Optional<String> refusal = documents.map(document, arrivals.get(i), rows);
+        Optional<String> refusal = mapDocument(arrivals.get(i));
         if (refusal.isPresent()) {
           rejections.add(new Rejection(arrivals.get(i), refusal.get(), document.toString()));
         } else {
           rows++;
         }
+      }
+    }
+
+    /** Ingest has checked the JSON, so this only names the fault if it is not valid after all. */
+    private Optional<String> mapDocument(long arrivalNanos) {
+      try {
+        return documents.map(document, arrivalNanos, rows);
+      } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
+        throw new MalformedRowsException(e);
       }
     }
 

@@ -16,9 +16,13 @@ import java.util.List;
 import java.util.zip.CRC32C;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.EventRows;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.MalformedRowsException;
+import org.siglake.mapping.MappedRows;
+import org.siglake.mapping.RowMapper;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Frames;
 import org.siglake.testing.HookedDisk;
@@ -38,6 +42,8 @@ import org.springframework.util.unit.DataSize;
  * again. Whether it is read as sealed or recovered as active, the frames before the first damage
  * must all come, and no frame that was not written. Damage must be known, and recovery must keep
  * every byte. The one refusal is that of another version.
+ *
+ * <p>A frame with a right checksum over wrong content must map to rows or to its own refusal.
  */
 final class WalTarget extends Target {
   private static final Lane LANE = new Lane(TenantId.DEFAULT, IndexId.EVENTS);
@@ -49,6 +55,7 @@ final class WalTarget extends Target {
   private final SegmentId id;
   private final List<EncodedRows> frames = someFrames();
   private final byte[] original;
+  private final RowMapper mapper = Mapped.mapper(BuiltInTables.EVENTS.docMapping());
 
   WalTarget(Path directory) throws IOException {
     this.directory = directory;
@@ -100,7 +107,7 @@ final class WalTarget extends Target {
       assertOfAnotherVersion(bytes);
       return;
     }
-    checkFrames(wal, bytes, forged);
+    checkFrames(wal, bytes, forged).forEach(this::checkMapping);
     Path tail = lane.resolve("damaged").resolve(id.fileName() + ".tail");
     byte[] kept =
         Bytes.concat(
@@ -109,7 +116,7 @@ final class WalTarget extends Target {
     assertThat(afterHeader(kept)).isEqualTo(afterHeader(bytes));
   }
 
-  private void checkFrames(Wal wal, byte[] bytes, boolean forged) throws IOException {
+  private List<EncodedRows> checkFrames(Wal wal, byte[] bytes, boolean forged) throws IOException {
     List<EncodedRows> read;
     try {
       read = Frames.read(wal, LANE, id);
@@ -124,6 +131,21 @@ final class WalTarget extends Target {
       assertThat(payloads(read)).isEqualTo(written);
       assertThat(read.stream().mapToLong(EncodedRows::count).sum())
           .isEqualTo(wal.describe(LANE, id).orElseThrow().rows());
+    }
+    return read;
+  }
+
+  private void checkMapping(EncodedRows frame) {
+    // The limit turns a length that is believed into an exception, and closing finds a leak.
+    try (BufferAllocator allocator = new RootAllocator(64 << 20);
+        MappedRows mapped = mapper.map(List.of(frame), allocator)) {
+      assertThat(mapped.columns().getRowCount() + mapped.rejections().size())
+          .isEqualTo(frame.count());
+    } catch (MalformedRowsException e) {
+      assertThat(e).hasNoSuppressedExceptions();
+      assertThat(frames)
+          .noneMatch(
+              good -> good.count() == frame.count() && Arrays.equals(good.arrow(), frame.arrow()));
     }
   }
 
