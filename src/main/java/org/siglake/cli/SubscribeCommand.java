@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.jspecify.annotations.Nullable;
 import org.siglake.catalog.Indexes;
 import org.siglake.freshness.Subscription;
@@ -21,6 +22,7 @@ import org.siglake.freshness.SubscriptionCursor;
 import org.siglake.mapping.IndexId;
 import org.siglake.platform.ByteBuilder;
 import org.siglake.platform.ErrorCode;
+import org.siglake.platform.Failures;
 import org.siglake.platform.SiglakeException;
 import org.siglake.storage.Disk;
 import org.siglake.table.Appends;
@@ -96,6 +98,8 @@ final class SubscribeCommand extends ServerCommand {
               new Lane(tenant, table),
               new Printer(beans.getBean(Disk.class))));
       return 0;
+    } catch (NotFoundException e) {
+      throw Failures.explain(e);
     } catch (IOException | UncheckedIOException e) {
       throw new SiglakeException(
           ErrorCode.INTERNAL, "Cannot follow \"%s\": %s".formatted(table, e), e);

@@ -138,17 +138,18 @@ public final class Warehouse implements FileIO {
 
   @Override
   public InputFile newInputFile(String location) {
-    return new KnownAs(location, store.input(fileKey(location)));
+    return MetadataChecksums.verifying(new KnownAs(location, store.input(fileKey(location))));
   }
 
   @Override
   public InputFile newInputFile(String location, long length) {
-    return new KnownAs(location, store.input(fileKey(location), length));
+    return MetadataChecksums.verifying(
+        new KnownAs(location, store.input(fileKey(location), length)));
   }
 
   @Override
   public OutputFile newOutputFile(String location) {
-    return store.output(fileKey(location));
+    return MetadataChecksums.adding(store.output(fileKey(location)));
   }
 
   @Override

@@ -15,8 +15,8 @@ import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.siglake.platform.Failures;
+import org.siglake.platform.SiglakeException;
 import org.siglake.storage.Warehouse;
 
 /**
@@ -58,8 +58,9 @@ public record TableContents(
               throw outage;
             });
     for (Throwable cause : Throwables.getCausalChain(failure)) {
-      if (cause instanceof NotFoundException) {
-        return "it is missing, or cannot be opened";
+      // The warehouse has found it, and gives its reason as the cause of the caller's error.
+      if (cause instanceof SiglakeException && cause.getCause() instanceof IOException reason) {
+        return String.valueOf(reason.getMessage());
       }
     }
     String detail = String.valueOf(Throwables.getRootCause(failure).getMessage());

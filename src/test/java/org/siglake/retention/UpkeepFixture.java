@@ -112,7 +112,8 @@ abstract class UpkeepFixture {
     Files.writeString(
         metadataFile,
         Pattern.compile("(\"(?:timestamp|last-updated)-ms\":)([0-9]+)")
-            .matcher(Files.readString(metadataFile))
+            .matcher(
+                Files.readString(metadataFile).replaceFirst("\"siglake-crc32c\":\"\\w+\",", ""))
             .replaceAll(time -> time.group(1) + (Long.parseLong(time.group(2)) + lead.toMillis())));
   }
 

@@ -24,7 +24,7 @@ abstract class WarehouseContract {
     Instant before = Instant.now().minusSeconds(5);
     String table = warehouse().createTableLocation("acme", "logs");
     write(table + "/data/a.parquet", "12345");
-    write(table + "/metadata/b.avro", "12");
+    write(table + "/metadata/b.stats", "12");
     write(warehouse().createTableLocation("acme", "logs-2") + "/data/c.parquet", "1");
 
     List<ListedFile> files = warehouse().list(Warehouse.tableKey(table));
@@ -33,7 +33,7 @@ abstract class WarehouseContract {
         .isEqualTo(
             Map.of(
                 Warehouse.fileKey("file:/moved/from/here/acme/logs/data/a.parquet"), 5L,
-                Warehouse.fileKey(table + "/metadata/b.avro"), 2L));
+                Warehouse.fileKey(table + "/metadata/b.stats"), 2L));
     assertThat(files).allSatisfy(file -> assertThat(file.modified()).isAfter(before));
     assertThat(warehouse().folders(WarehouseKey.ROOT.child("acme")))
         .extracting(WarehouseKey::name)
