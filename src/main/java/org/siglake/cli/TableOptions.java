@@ -44,6 +44,16 @@ final class TableOptions {
   private Boolean invertedIndex;
 
   @Option(
+      names = "--parquet-blooms",
+      defaultValue = "false",
+      arity = "0..1",
+      fallbackValue = "true",
+      paramLabel = "BOOL",
+      converter = Switch.class,
+      description = "Also write Parquet's own bloom filters, for other engines.")
+  private Boolean parquetBlooms;
+
+  @Option(
       names = "--promote-attr",
       paramLabel = "NAME:COLUMN:TYPE",
       split = ",",
@@ -122,7 +132,8 @@ final class TableOptions {
                 .formatted(promotion));
       }
     }
-    return new TableSettings(indexAtFlush, invertedIndex, distinct, memory.rowGroupBytes());
+    return new TableSettings(
+        indexAtFlush, invertedIndex, distinct, memory.rowGroupBytes(), parquetBlooms);
   }
 
   static final class Switch implements ITypeConverter<Boolean> {

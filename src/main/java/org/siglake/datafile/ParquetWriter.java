@@ -125,6 +125,12 @@ final class ParquetWriter implements Closeable {
     } else {
       encoder.writePlain();
     }
+    if (options.parquetBlooms()
+        && values.type() == TypeID.STRING
+        && layout.mapping().isCounted(values.column().name())) {
+      int most = distinct.map(few -> few.values().size()).orElse(values.size());
+      pages.getBloomFilterWriter(column).writeBloomFilter(ParquetBlooms.of(values, most));
+    }
     accelerators.add(values, distinct.flatMap(few -> GroupCounts.of(values, few)).orElse(null));
   }
 

@@ -6,10 +6,14 @@ package org.siglake.datafile;
  * @param maxRowGroupBytes of values, before they are encoded. It bounds the writer's memory.
  */
 public record WriteOptions(
-    Search search, int zstdLevel, long maxRowGroupBytes, int minRowsForPrivateColumns) {
+    Search search,
+    int zstdLevel,
+    long maxRowGroupBytes,
+    boolean parquetBlooms,
+    int minRowsForPrivateColumns) {
   /** To parse the JSON of a few rows costs a query next to nothing. */
-  public WriteOptions(Search search, int zstdLevel, long maxRowGroupBytes) {
-    this(search, zstdLevel, maxRowGroupBytes, 8192);
+  public WriteOptions(Search search, int zstdLevel, long maxRowGroupBytes, boolean parquetBlooms) {
+    this(search, zstdLevel, maxRowGroupBytes, parquetBlooms, 8192);
   }
 
   /** What is built for searches. Group counts are cheap, and every file has them. */

@@ -17,9 +17,23 @@ public record TableSettings(
     boolean indexAtFlush,
     boolean invertedIndex,
     List<Promotion> declaredPromotions,
-    long maxRowGroupBytes) {
+    long maxRowGroupBytes,
+    boolean parquetBlooms) {
   private static final int FLUSH_ZSTD_LEVEL = 1;
   private static final int REWRITE_ZSTD_LEVEL = 9;
+
+  public TableSettings(
+      boolean indexAtFlush,
+      boolean invertedIndex,
+      List<Promotion> declaredPromotions,
+      long maxRowGroupBytes) {
+    this(
+        indexAtFlush,
+        invertedIndex,
+        declaredPromotions,
+        maxRowGroupBytes,
+        /* parquetBlooms= */ false);
+  }
 
   /** What a rewritten file gets. */
   public WriteOptions.Search search() {
@@ -31,10 +45,13 @@ public record TableSettings(
   WriteOptions forFlush(IndexConfig config) {
     boolean indexed = requireNonNullElse(config.indexAtFlush(), indexAtFlush);
     return new WriteOptions(
-        indexed ? search() : WriteOptions.Search.NOTHING, FLUSH_ZSTD_LEVEL, maxRowGroupBytes);
+        indexed ? search() : WriteOptions.Search.NOTHING,
+        FLUSH_ZSTD_LEVEL,
+        maxRowGroupBytes,
+        parquetBlooms);
   }
 
   WriteOptions forRewrite() {
-    return new WriteOptions(search(), REWRITE_ZSTD_LEVEL, maxRowGroupBytes);
+    return new WriteOptions(search(), REWRITE_ZSTD_LEVEL, maxRowGroupBytes, parquetBlooms);
   }
 }

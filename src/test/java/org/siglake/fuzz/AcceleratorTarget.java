@@ -167,7 +167,8 @@ final class AcceleratorTarget extends Target {
       documents.add(document.toString());
     }
     WriteOptions options =
-        new WriteOptions(WriteOptions.Search.FILTERS_AND_INVERTED_INDEX, 1, Long.MAX_VALUE, 32);
+        new WriteOptions(
+            WriteOptions.Search.FILTERS_AND_INVERTED_INDEX, 1, Long.MAX_VALUE, false, 32);
     try (BufferAllocator allocator = new RootAllocator();
         DataFileWriter writer = new DataFileWriter(LAYOUT, options, files, "fuzz")) {
       writer.add(mapper.map(Frames.of(documents), allocator).columns());
