@@ -3,14 +3,11 @@ package org.siglake.audit;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
-import org.apache.iceberg.DataFile;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
 import org.siglake.retention.Cleanup;
 import org.siglake.retention.DroppedTables;
-import org.siglake.table.TableFiles;
+import org.siglake.table.TableSize;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
@@ -22,19 +19,17 @@ public final class AuditRotation {
   private static final int MAX_ATTEMPTS = 100;
 
   private final Tables tables;
-  private final TableFiles files;
   private final DroppedTables dropped;
   private final Cleanup cleanup;
 
-  AuditRotation(Tables tables, TableFiles files, DroppedTables dropped, Cleanup cleanup) {
+  AuditRotation(Tables tables, DroppedTables dropped, Cleanup cleanup) {
     this.tables = tables;
-    this.files = files;
     this.dropped = dropped;
     this.cleanup = cleanup;
   }
 
   public long rows(TenantId tenant) {
-    return table(tenant).map(this::rows).orElse(0L);
+    return table(tenant).map(TableSize::of).map(TableSize::rows).orElse(0L);
   }
 
   /** Replaces the table with an empty one, and returns how many rows it had. */
@@ -44,11 +39,10 @@ public final class AuditRotation {
       Optional<TableState> table = table(tenant);
       if (table.isEmpty() || dropped.discard(table.get())) {
         tables.create(tenant, BuiltInTables.QUERY_AUDIT);
-        return table.map(this::rows).orElse(0L);
+        return table.map(TableSize::of).map(TableSize::rows).orElse(0L);
       }
     }
-    throw new SiglakeException(
-        ErrorCode.UNAVAILABLE, "Other commits to query_audit keep coming first. Try again.");
+    throw Tables.contended(IndexId.QUERY_AUDIT);
   }
 
   public int oldSnapshots(TenantId tenant, Duration maxAge) {
@@ -64,9 +58,5 @@ public final class AuditRotation {
 
   private Optional<TableState> table(TenantId tenant) {
     return tables.load(tenant, IndexId.QUERY_AUDIT);
-  }
-
-  private long rows(TableState table) {
-    return files.list(table).stream().mapToLong(DataFile::recordCount).sum();
   }
 }

@@ -2,8 +2,6 @@ package org.siglake.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
@@ -15,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.DocMapping;
+import org.siglake.platform.Instants;
 
 /** Turns records into the columns of {@code query_audit}. */
 final class AuditRows {
@@ -41,7 +40,7 @@ final class AuditRows {
 
   private void add(AuditRecord record) {
     ((TimeStampVector) columns.getVector(DocMapping.TIMESTAMP))
-        .setSafe(row, ChronoUnit.MICROS.between(Instant.EPOCH, record.timestamp()));
+        .setSafe(row, Instants.toMicros(record.timestamp()));
     text("subject", record.caller().subject());
     text("email", record.caller().email());
     text("endpoint", record.endpoint());

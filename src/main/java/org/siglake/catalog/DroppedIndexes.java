@@ -63,11 +63,11 @@ public final class DroppedIndexes {
   }
 
   public void record(TableState table, Reclaim reclaim) throws IOException {
-    String uuid = table.configVersion().tableUuid();
+    String uuid = table.uuid();
     Inventory inventory =
         new Inventory(
             VERSION,
-            table.config().indexId(),
+            table.id(),
             uuid,
             clock.instant().toString(),
             reclaim,

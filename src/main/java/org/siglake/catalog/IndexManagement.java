@@ -79,7 +79,7 @@ public final class IndexManagement {
         return updated.get();
       }
     }
-    throw tooBusy(config.indexId());
+    throw Tables.contended(config.indexId());
   }
 
   /**
@@ -96,7 +96,7 @@ public final class IndexManagement {
         return;
       }
     }
-    throw tooBusy(id);
+    throw Tables.contended(id);
   }
 
   private boolean drop(TableState table, Backlog backlog, IfMatch condition) throws IOException {
@@ -109,7 +109,7 @@ public final class IndexManagement {
 
   private boolean discard(Backlog backlog, IfMatch condition) throws IOException {
     Lane lane = backlog.lane();
-    Frontier fence = tables.fence(lane.tenant(), lane.index());
+    Frontier fence = tables.fence(lane);
     if (!condition.equals(IfMatch.NONE) || !backlog.reachesBeyond(fence)) {
       throw notFound(lane.index().value());
     }
@@ -125,11 +125,5 @@ public final class IndexManagement {
       throw SiglakeException.invalid(
           "index_id \"%s\" is the name of a built-in table, not of an index.".formatted(id));
     }
-  }
-
-  private static SiglakeException tooBusy(IndexId id) {
-    return new SiglakeException(
-        ErrorCode.UNAVAILABLE,
-        "Other commits to \"%s\" keep coming first. Try again.".formatted(id));
   }
 }

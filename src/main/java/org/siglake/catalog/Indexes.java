@@ -40,7 +40,7 @@ public final class Indexes {
     Lane lane = backlog.lane();
     Optional<TableState> table = find(lane.tenant(), lane.index());
     // The rows of a deleted index must not bring it back.
-    if (table.isPresent() || !backlog.reachesBeyond(tables.fence(lane.tenant(), lane.index()))) {
+    if (table.isPresent() || !backlog.reachesBeyond(tables.fence(lane))) {
       return table;
     }
     return templates

@@ -55,12 +55,9 @@ public final class Lanes {
 
   private Optional<LaneStatus> status(Lane lane) throws IOException {
     Backlog backlog = wal.wholeBacklog(lane);
-    Optional<TableState> table = tables.load(lane.tenant(), lane.index());
+    Optional<TableState> table = tables.load(lane);
     Backlog.Pending pending =
-        backlog.ahead(
-            table
-                .map(TableState::frontier)
-                .orElseGet(() -> tables.fence(lane.tenant(), lane.index())));
+        backlog.ahead(table.map(TableState::frontier).orElseGet(() -> tables.fence(lane)));
     if (pending.isEmpty()) {
       return table.map(present -> status(lane, State.IDLE, pending, null));
     }
@@ -88,8 +85,8 @@ public final class Lanes {
   }
 
   private @Nullable String stall(Backlog.Pending pending) {
-    if (!pending.unreadable().isEmpty()) {
-      return pending.obstacles().get(pending.unreadable().get(0))
+    if (!pending.obstacles().isEmpty()) {
+      return pending.obstacles().get(pending.obstacles().firstKey())
           + " Its writer's later segments wait behind it.";
     }
     return oldestAge(pending).filter(age -> age.compareTo(STALLED_AGE) >= 0).isPresent()
@@ -104,7 +101,7 @@ public final class Lanes {
         state,
         pending.rows(),
         pending.segments().stream().mapToLong(segment -> segment.end() - segment.start()).sum(),
-        pending.segments().size() + pending.unreadable().size(),
+        pending.segments().size() + pending.obstacles().size(),
         oldestAge(pending).map(age -> Math.max(0, age.toSeconds())).orElse(null),
         advice);
   }

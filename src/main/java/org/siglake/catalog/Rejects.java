@@ -55,7 +55,7 @@ public final class Rejects {
   /** Returns once the rejects that a table has recorded are in {@code rejected_documents}. */
   public void forward(TableState drained) throws IOException {
     long recorded = drained.watermark(SOURCE);
-    String source = drained.configVersion().tableUuid();
+    String source = drained.uuid();
     while (recorded > 0) {
       TableState target = table(drained.tenant());
       // Asked after the target was loaded, since a deleted table's watermark may have been dropped.

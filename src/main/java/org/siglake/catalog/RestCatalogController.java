@@ -22,7 +22,7 @@ import org.siglake.platform.Roles;
 import org.siglake.platform.ServedOn;
 import org.siglake.platform.SiglakeException;
 import org.siglake.storage.StorageSettings;
-import org.siglake.table.MetadataJson;
+import org.siglake.table.MetadataFiles;
 import org.siglake.table.TableState;
 import org.siglake.tenancy.ReadsRows;
 import org.siglake.tenancy.TenantId;
@@ -135,7 +135,7 @@ class RestCatalogController {
   LoadedTable loadTable(
       TenantId tenant, @PathVariable String namespace, @PathVariable String table) {
     TableState state = find(tenant, namespace, table);
-    return new LoadedTable(state.metadataLocation(), MetadataJson.write(state));
+    return new LoadedTable(state.metadataLocation(), MetadataFiles.json(state));
   }
 
   @RequestMapping(path = TABLE, method = RequestMethod.HEAD)

@@ -1,9 +1,8 @@
 package org.siglake.catalog;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.siglake.platform.Background;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
@@ -18,7 +17,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class WalBinding implements AutoCloseable {
-  private static final int RETRY_SECONDS = 2;
+  private static final Duration RETRY = Duration.ofSeconds(2);
 
   private final Background retries = new Background("wal-binding");
   private final Wal wal;
@@ -38,8 +37,7 @@ public final class WalBinding implements AutoCloseable {
     try {
       tables.setWalIdentity(identity);
     } catch (SiglakeException e) {
-      CompletableFuture.delayedExecutor(RETRY_SECONDS, TimeUnit.SECONDS)
-          .execute(() -> retries.submit(() -> declare(identity)));
+      retries.after(RETRY, () -> declare(identity));
     }
   }
 

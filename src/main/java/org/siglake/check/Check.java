@@ -118,14 +118,9 @@ public final class Check {
   private Optional<Frontier> frontier(Lane lane) {
     try {
       // The fence last, as it takes over from a table that is deleted meanwhile.
-      return tables
-          .load(lane.tenant(), lane.index())
-          .map(TableState::frontier)
-          .or(() -> Optional.of(tables.fence(lane.tenant(), lane.index())));
+      return tables.load(lane).map(TableState::frontier).or(() -> Optional.of(tables.fence(lane)));
     } catch (RuntimeException e) {
-      if (Failures.outage(e).isPresent()) {
-        throw e;
-      }
+      Failures.throwIfOutage(e);
       return Optional.empty();
     }
   }

@@ -121,7 +121,9 @@ final class LaneCheck {
   /** The first segment of each gap, as the drain meets them. */
   private List<SegmentId> missing(Backlog backlog, Frontier frontier) {
     try {
-      return backlog.ahead(frontier).unreadable().stream().filter(id -> !files.has(id)).toList();
+      return backlog.ahead(frontier).obstacles().keySet().stream()
+          .filter(id -> !files.has(id))
+          .toList();
     } catch (IOException toldOfWhenTheSegmentIsVerified) {
       return List.of();
     }

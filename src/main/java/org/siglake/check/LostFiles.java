@@ -65,7 +65,7 @@ public final class LostFiles {
     Lane name = entry.getKey();
     TableState table;
     try {
-      table = tables.load(name.tenant(), name.index()).orElseThrow();
+      table = tables.load(name).orElseThrow();
     } catch (RuntimeException e) {
       return withoutMetadata(name, entry.getValue(), TableContents.problem(e), files);
     }
@@ -146,9 +146,7 @@ public final class LostFiles {
       new StoredFile(warehouse, file).verifyPages();
       return true;
     } catch (UnreadableFileException e) {
-      if (Failures.outage(e).isPresent()) {
-        throw Failures.explain(e);
-      }
+      Failures.throwIfOutage(e);
       return false;
     } catch (IOException foreign) {
       return true;

@@ -56,9 +56,7 @@ final class RecordCheck {
       // Choosing a template reads them all.
       templates.configFor(tenant, IndexId.EVENTS);
     } catch (SiglakeException e) {
-      if (Failures.outage(e).isPresent()) {
-        throw e;
-      }
+      Failures.throwIfOutage(e);
       findings.add(
           new Finding(Finding.Severity.PROBLEM, "the templates of " + tenant, e.getMessage()));
     }

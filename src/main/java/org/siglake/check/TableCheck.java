@@ -1,25 +1,23 @@
 package org.siglake.check;
 
 import java.io.IOException;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.UnreadableFileException;
 import org.siglake.mapping.TimeRange;
 import org.siglake.platform.Failures;
+import org.siglake.platform.Instants;
 import org.siglake.storage.ListedFile;
 import org.siglake.storage.Warehouse;
 import org.siglake.storage.WarehouseKey;
+import org.siglake.table.MetadataFiles;
 import org.siglake.table.TableContents;
 import org.siglake.table.TableState;
 import org.siglake.table.TableVersions;
@@ -28,7 +26,6 @@ import org.siglake.wal.Lane;
 
 /** Verifies one table, from its metadata down to each page of its files. Not thread-safe. */
 final class TableCheck {
-  private static final Pattern METADATA = Pattern.compile("([0-9]{1,18})-.*\\.metadata\\.json");
   private static final String RESTORE = "Put it back from a backup, or ";
 
   private final Warehouse warehouse;
@@ -52,7 +49,7 @@ final class TableCheck {
   List<Finding> look() throws IOException {
     TableState table;
     try {
-      table = tables.load(name.tenant(), name.index()).orElse(null);
+      table = tables.load(name).orElse(null);
     } catch (RuntimeException e) {
       String fault = TableContents.problem(e);
       return Stream.ofNullable(versions.all().get(name))
@@ -102,8 +99,8 @@ final class TableCheck {
     return "%d rows from %s to %s"
         .formatted(
             file.recordCount(),
-            Instant.EPOCH.plus(times.minMicros(), ChronoUnit.MICROS),
-            Instant.EPOCH.plus(times.maxMicros(), ChronoUnit.MICROS));
+            Instants.ofMicros(times.minMicros()),
+            Instants.ofMicros(times.maxMicros()));
   }
 
   private Optional<Finding> verify(TableState table, DataFile file) {
@@ -118,9 +115,7 @@ final class TableCheck {
                   "an accelerator in it is damaged",
                   "Its rows are intact, and queries scan them. For their speed, put it back from a backup."));
     } catch (UnreadableFileException e) {
-      if (Failures.outage(e).isPresent()) {
-        throw Failures.explain(e);
-      }
+      Failures.throwIfOutage(e);
       return Optional.of(
           problem(
               file.location(),
@@ -137,31 +132,26 @@ final class TableCheck {
 
   /** A commit that failed leaves a version one above the catalog's, and nothing leaves more. */
   private Optional<Finding> newerMetadata(TableState table) throws IOException {
-    WarehouseKey folder = Warehouse.tableKey(table.location()).child("metadata");
+    WarehouseKey folder = table.folder().child("metadata");
     Optional<WarehouseKey> newest =
         warehouse.list(folder).stream()
             .map(ListedFile::key)
-            .max(Comparator.comparingLong(TableCheck::version));
+            .max(Comparator.comparingLong(MetadataFiles::version));
     // Asked after the listing, for the commits that were made meanwhile.
     long known =
         tables
-            .load(name.tenant(), name.index())
+            .load(name)
             .filter(now -> now.location().equals(table.location()))
-            .map(now -> version(Warehouse.fileKey(now.metadataLocation())) + 1)
+            .map(now -> MetadataFiles.version(now) + 1)
             .orElse(Long.MAX_VALUE);
     return newest
-        .filter(file -> version(file) > known)
+        .filter(file -> MetadataFiles.version(file) > known)
         .map(
             file ->
                 problem(
                     warehouse.location(file),
                     "it is newer than what the catalog knows of " + name,
                     "The catalog is older than the warehouse. Restore both from one backup."));
-  }
-
-  private static long version(WarehouseKey file) {
-    Matcher matcher = METADATA.matcher(file.name());
-    return matcher.matches() ? Long.parseLong(matcher.group(1)) : 0;
   }
 
   private Finding problem(String location, String fault, String remedy) {

@@ -2,18 +2,12 @@ package org.siglake.cli;
 
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.siglake.check.Check;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.Failures;
 import org.siglake.platform.SiglakeException;
-import org.siglake.storage.CatalogAddress;
-import org.siglake.storage.StorageSettings;
-import org.siglake.storage.WarehouseAddress;
 import org.siglake.tenancy.TenantId;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,28 +17,18 @@ import picocli.CommandLine.Option;
     name = "check",
     description =
         "Verifies the WAL and the warehouse, changes nothing, and exits with 1 if anything is wrong.")
-final class CheckCommand extends ServerCommand {
+final class CheckCommand extends StorageCommand {
 
   @Option(
       names = "--tenant",
       paramLabel = "ID",
-      converter = UpkeepCommand.Tenant.class,
+      converter = Values.Tenant.class,
       description = "Check this tenant alone. Default: all.")
   private @Nullable TenantId tenant;
 
   @Override
-  Set<String> roles() {
-    return Set.of();
-  }
-
-  @Override
-  boolean listens() {
-    return false;
-  }
-
-  @Override
   public Integer call() {
-    requireStorage(storage.settings());
+    requireStorage();
     PrintWriter out = spec.commandLine().getOut();
     try (Server server = Server.start(this)) {
       Check check = server.context().getBean(Check.class);
@@ -68,23 +52,5 @@ final class CheckCommand extends ServerCommand {
               .orElseGet(
                   () -> new SiglakeException(ErrorCode.INTERNAL, "The check stopped: " + e, e));
     }
-  }
-
-  /** A server would make what is not there, and an empty store would pass for a sound one. */
-  static void requireStorage(StorageSettings settings) {
-    if (settings.catalog() instanceof CatalogAddress.Sqlite catalog
-        && !Files.exists(catalog.file())) {
-      throw absent("catalog", catalog.file());
-    }
-    if (settings.warehouse() instanceof WarehouseAddress.Directory warehouse
-        && !Files.exists(warehouse.path())) {
-      throw absent("warehouse", warehouse.path());
-    }
-  }
-
-  private static SiglakeException absent(String what, Path path) {
-    return SiglakeException.invalid(
-        "There is no %s at %s. Give the servers' storage flags, or restore a backup."
-            .formatted(what, path));
   }
 }

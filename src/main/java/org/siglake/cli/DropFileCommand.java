@@ -3,7 +3,6 @@ package org.siglake.cli;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.siglake.check.LostFiles;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
@@ -19,7 +18,7 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
     name = "drop-file",
     description = "Says what a table loses by going on without a lost file, or does so.")
-final class DropFileCommand extends ServerCommand {
+final class DropFileCommand extends StorageCommand {
 
   @Parameters(
       arity = "1..*",
@@ -32,18 +31,8 @@ final class DropFileCommand extends ServerCommand {
   private boolean apply;
 
   @Override
-  Set<String> roles() {
-    return Set.of();
-  }
-
-  @Override
-  boolean listens() {
-    return false;
-  }
-
-  @Override
   public Integer call() {
-    CheckCommand.requireStorage(storage.settings());
+    requireStorage();
     try (Server server = Server.start(this)) {
       LostFiles.Plan plan =
           server.context().getBean(LostFiles.class).plan(new LinkedHashSet<>(files));

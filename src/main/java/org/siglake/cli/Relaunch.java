@@ -1,9 +1,6 @@
 package org.siglake.cli;
 
 import com.sun.jna.LastErrorException;
-import com.sun.jna.Library;
-import com.sun.jna.Native;
-import com.sun.jna.Platform;
 import java.io.File;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -11,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.Posix;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -32,15 +30,6 @@ final class Relaunch {
 
   private Relaunch() {}
 
-  /** The C library. */
-  public interface Posix extends Library {
-    int setenv(String name, String value, int overwrite);
-
-    int unsetenv(String name);
-
-    int execv(String program, String[] arguments) throws LastErrorException;
-  }
-
   /** Returns only if this JVM is the one to go on in. */
   static void within(MemoryBudget memory, List<String> arguments) {
     List<String> givenFlags = ManagementFactory.getRuntimeMXBean().getInputArguments();
@@ -56,7 +45,7 @@ final class Relaunch {
     command.addAll(List.of("-jar", classPath));
     command.addAll(arguments);
     try {
-      Posix posix = Native.load(Platform.C_LIBRARY_NAME, Posix.class);
+      Posix posix = Posix.load();
       OPTION_VARIABLES.forEach(posix::unsetenv);
       // By default glibc keeps freed memory in as many as eight pools for each core.
       posix.setenv("MALLOC_ARENA_MAX", "2", 0);

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.SiglakeException;
 import org.siglake.storage.CatalogAddress;
 import org.siglake.storage.StorageSettings;
 import org.siglake.storage.WarehouseAddress;
@@ -169,11 +168,7 @@ final class StorageOptions {
   static final class CatalogUri implements ITypeConverter<CatalogAddress> {
     @Override
     public CatalogAddress convert(String text) {
-      try {
-        return CatalogAddress.parse(text);
-      } catch (SiglakeException e) {
-        throw new TypeConversionException(e.getMessage());
-      }
+      return Values.checked(() -> CatalogAddress.parse(text));
     }
   }
 }

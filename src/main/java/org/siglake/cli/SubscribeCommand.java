@@ -11,7 +11,6 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.exceptions.NotFoundException;
@@ -39,7 +38,7 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
     name = "subscribe",
     description = "Prints a table's rows as NDJSON, as they are committed.")
-final class SubscribeCommand extends ServerCommand {
+final class SubscribeCommand extends StorageCommand {
   private static final Duration POLL = Duration.ofMillis(500);
 
   @Option(
@@ -54,7 +53,7 @@ final class SubscribeCommand extends ServerCommand {
       names = "--tenant",
       defaultValue = "default",
       paramLabel = "ID",
-      converter = UpkeepCommand.Tenant.class,
+      converter = Values.Tenant.class,
       description = "Whose table it is.")
   private TenantId tenant;
 
@@ -74,16 +73,6 @@ final class SubscribeCommand extends ServerCommand {
 
   @Option(names = "--once", description = "Exit once all that is committed has been printed.")
   private boolean once;
-
-  @Override
-  Set<String> roles() {
-    return Set.of();
-  }
-
-  @Override
-  boolean listens() {
-    return false;
-  }
 
   @Override
   public Integer call() {

@@ -3,22 +3,19 @@ package org.siglake.cli;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.siglake.platform.SiglakeException;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.ApplicationContext;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
-/** A command that does one job on the stored tables and exits. It may run beside the servers. */
-abstract class UpkeepCommand extends ServerCommand {
+/** A command that does one job on the tables of each tenant, and exits. */
+abstract class UpkeepCommand extends StorageCommand {
   @Option(
       names = "--tenant",
       paramLabel = "ID",
-      converter = Tenant.class,
+      converter = Values.Tenant.class,
       description = "Work on this tenant alone. Default: on all.")
   private @Nullable TenantId tenant;
 
@@ -27,16 +24,6 @@ abstract class UpkeepCommand extends ServerCommand {
 
   /** Does the job for one tenant, and prints what it did. */
   abstract void run(ApplicationContext beans, TenantId tenant, PrintWriter out) throws IOException;
-
-  @Override
-  Set<String> roles() {
-    return Set.of();
-  }
-
-  @Override
-  boolean listens() {
-    return false;
-  }
 
   @Override
   public Integer call() throws IOException {
@@ -54,16 +41,5 @@ abstract class UpkeepCommand extends ServerCommand {
       }
     }
     return 0;
-  }
-
-  static final class Tenant implements ITypeConverter<TenantId> {
-    @Override
-    public TenantId convert(String text) {
-      try {
-        return new TenantId(text);
-      } catch (SiglakeException e) {
-        throw new TypeConversionException(e.getMessage());
-      }
-    }
   }
 }

@@ -6,10 +6,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.SiglakeException;
+import org.siglake.tenancy.TenantId;
 import org.springframework.util.unit.DataSize;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
@@ -72,11 +74,7 @@ final class Values {
   static final class Memory implements ITypeConverter<MemoryBudget> {
     @Override
     public MemoryBudget convert(String text) {
-      try {
-        return new MemoryBudget(new Size().convert(text));
-      } catch (SiglakeException e) {
-        throw new TypeConversionException(e.getMessage());
-      }
+      return checked(() -> new MemoryBudget(new Size().convert(text)));
     }
   }
 
@@ -103,6 +101,22 @@ final class Values {
         throw bad(text, "a directory");
       }
       return path;
+    }
+  }
+
+  static final class Tenant implements ITypeConverter<TenantId> {
+    @Override
+    public TenantId convert(String text) {
+      return checked(() -> new TenantId(text));
+    }
+  }
+
+  /** For a value whose own type knows its rules. */
+  static <T> T checked(Supplier<T> value) {
+    try {
+      return value.get();
+    } catch (SiglakeException e) {
+      throw new TypeConversionException(e.getMessage());
     }
   }
 

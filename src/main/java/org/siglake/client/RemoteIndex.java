@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
 import java.io.PrintWriter;
-import java.util.Comparator;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.siglake.client.format.Destination;
@@ -15,9 +14,7 @@ import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
-import org.siglake.mapping.IndexPattern;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
+import org.siglake.templates.IndexTemplate;
 
 /** The index of an import, which is looked up on a server or created there. Not thread-safe. */
 final class RemoteIndex implements Destination.Index {
@@ -59,36 +56,28 @@ final class RemoteIndex implements Destination.Index {
     }
     Answer answer = query.get(INDEXES + "/" + id);
     return switch (answer.status()) {
-      case 200 -> Optional.of(parse(answer.body()));
+      case 200 -> Optional.of(parse(answer.body(), IndexConfig.class));
       case 404 -> Optional.empty();
       default -> throw query.failure(answer);
     };
   }
 
-  /** They come in the order of their ids, and the first of the highest priority wins. */
-  private Optional<JsonNode> matchingTemplate() {
+  private Optional<IndexTemplate> matchingTemplate() {
     Answer answer = query.get(TEMPLATES);
     if (answer.status() != 200 || !answer.json().isArray()) {
       throw query.failure(answer);
     }
-    return answer
-        .json()
-        .valueStream()
-        .filter(this::matches)
-        .max(Comparator.comparingInt(template -> template.path("priority").asInt(0)));
+    return IndexTemplate.choose(
+        answer
+            .json()
+            .valueStream()
+            .map(json -> parse(json.toString(), IndexTemplate.class))
+            .toList(),
+        id);
   }
 
-  private boolean matches(JsonNode template) {
-    return template
-        .path("index_id_patterns")
-        .valueStream()
-        .anyMatch(pattern -> new IndexPattern(pattern.asString()).matches(id));
-  }
-
-  private IndexConfig createFrom(JsonNode template) {
-    String name = Terminal.escape(template.path("template_id").asString());
-    ObjectNode wanted = ((ObjectNode) template).retain("doc_mapping", "retention");
-    return create(parse(wanted.put("index_id", id.value()).toString()), " from template " + name);
+  private IndexConfig createFrom(IndexTemplate template) {
+    return create(template.configFor(id), " from template " + template.templateId());
   }
 
   /** If a rival was quicker, its config holds. */
@@ -102,7 +91,7 @@ final class RemoteIndex implements Destination.Index {
       throw query.failure(answer);
     }
     out.printf("Created index %s%s.%n", id, origin);
-    if (!new DocumentShape(wanted).isLikeEvents()) {
+    if (!wanted.docMapping().resemblesEvents()) {
       show(wanted.docMapping());
     }
     out.flush();
@@ -124,7 +113,7 @@ final class RemoteIndex implements Destination.Index {
     }
   }
 
-  private static IndexConfig parse(String json) {
-    return ConfigJson.read(json.getBytes(UTF_8), IndexConfig.class);
+  private static <T> T parse(String json, Class<T> type) {
+    return ConfigJson.read(json.getBytes(UTF_8), type);
   }
 }

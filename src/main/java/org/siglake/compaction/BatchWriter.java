@@ -42,7 +42,7 @@ final class BatchWriter implements AutoCloseable {
       MappingSettings mapping,
       long memoryLimit) {
     this.wal = wal;
-    this.index = table.config().indexId();
+    this.index = table.id();
     this.mapper = new RowMapper(table.config().docMapping(), mapping);
     this.rows = tables.newDataFileWriter(table);
     this.rejected = tables.newDataFileWriter(rejectedTable);

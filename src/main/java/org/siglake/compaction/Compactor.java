@@ -16,6 +16,7 @@ import org.siglake.catalog.Rejects;
 import org.siglake.compaction.Drain.Scope;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.Failures;
+import org.siglake.platform.Instants;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.platform.SiglakeException;
@@ -87,8 +88,7 @@ public final class Compactor {
   synchronized boolean drainDue(Lane lane) {
     Failure failure = failures.get(lane);
     boolean pausing =
-        failure != null
-            && Duration.between(failure.at(), clock.instant()).abs().compareTo(failure.pause()) < 0;
+        failure != null && !Instants.hasPassed(failure.pause(), failure.at(), clock.instant());
     return !pausing && step(lane, Scope.DUE);
   }
 

@@ -134,7 +134,7 @@ final class Drain {
 
   private void noteUnresolved(Backlog backlog) throws IOException {
     Lane lane = backlog.lane();
-    Frontier fence = tables.fence(lane.tenant(), lane.index());
+    Frontier fence = tables.fence(lane);
     markPassed(backlog, fence);
     if (backlog.reachesBeyond(fence)) {
       metrics.unresolved(backlog.sealed().stream().filter(id -> !fence.hasPassed(id)).count());
@@ -168,9 +168,9 @@ final class Drain {
         throw e;
       }
       if (outcome instanceof CommitOutcome.Unknown unknown) {
-        throw new IOException("The catalog did not confirm the commit", unknown.cause());
+        throw unknown.failure();
       } else if (outcome instanceof CommitOutcome.LostRace lost) {
-        LOG.debug("Giving up a batch of {}: {}", table.config().indexId(), lost.reason());
+        LOG.debug("Giving up a batch of {}: {}", table.id(), lost.reason());
         writer.discard();
       } else {
         metrics.committed(written.files(), written.rejectedFiles(), written.misfits());

@@ -14,10 +14,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
+import org.siglake.compaction.MergePolicy.Day;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.WriteOptions;
 import org.siglake.platform.Failures;
-import org.siglake.platform.SiglakeException;
+import org.siglake.platform.Instants;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.slf4j.Logger;
@@ -81,8 +82,8 @@ final class MergePlanner {
     List<List<DataFile>> groups = new ArrayList<>();
     boolean waiting = false;
     for (List<DataFile> day : days.values()) {
-      List<DataFile> group = policy.next(day, isQuiet(day));
-      waiting |= !policy.next(day, true).isEmpty();
+      List<DataFile> group = policy.next(day, isQuiet(day) ? Day.QUIET : Day.GROWING);
+      waiting |= !policy.next(day, Day.QUIET).isEmpty();
       if (!group.isEmpty() && hasRoom(groups)) {
         groups.add(withinMemory(group));
       }
@@ -110,10 +111,7 @@ final class MergePlanner {
 
   /** Leaves files alone for a while, so that they hold no others up. */
   void noteFailed(List<DataFile> files, Throwable cause) {
-    Optional<SiglakeException> outage = Failures.outage(cause);
-    if (outage.isPresent()) {
-      throw outage.get();
-    }
+    Failures.throwIfOutage(cause);
     files.forEach(file -> failures.put(file.location(), clock.instant()));
     LOG.error(
         "Cannot rewrite {} file(s), such as {}. They stay as they are.",
@@ -128,7 +126,7 @@ final class MergePlanner {
     searchable.retainAll(present);
     outsized.retainAll(present);
     failures.keySet().retainAll(present);
-    failures.values().removeIf(at -> hasPassed(PAUSE_AFTER_FAILURE, at));
+    failures.values().removeIf(at -> Instants.hasPassed(PAUSE_AFTER_FAILURE, at, clock.instant()));
   }
 
   private boolean isQuiet(List<DataFile> day) {
@@ -136,15 +134,10 @@ final class MergePlanner {
     for (DataFile file : day) {
       if (file.fileSizeInBytes() < policy.targetBytes() / 2) {
         Instant arrival = arrivals.computeIfAbsent(file.location(), location -> clock.instant());
-        quiet &= hasPassed(settings.quietPeriod(), arrival);
+        quiet &= Instants.hasPassed(settings.quietPeriod(), arrival, clock.instant());
       }
     }
     return quiet;
-  }
-
-  private boolean hasPassed(Duration period, Instant since) {
-    // A clock that has stepped back must not put the work off for as long.
-    return Duration.between(since, clock.instant()).abs().compareTo(period) >= 0;
   }
 
   private boolean hasRoom(List<List<DataFile>> groups) {

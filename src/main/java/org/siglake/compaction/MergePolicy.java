@@ -20,13 +20,18 @@ record MergePolicy(long targetBytes) {
   /** The first level ends here, and each next one at {@link #FAN_IN} times that. */
   private static final long TINY_BYTES = 256 * 1024;
 
+  /** Whether a day is still getting new files. */
+  enum Day {
+    GROWING,
+    QUIET
+  }
+
   /**
    * Two or more of a day's files, or none.
    *
    * @param files in time order
-   * @param quiet whether the day has stopped getting new files
    */
-  List<DataFile> next(List<DataFile> files, boolean quiet) {
+  List<DataFile> next(List<DataFile> files, Day day) {
     List<DataFile> small =
         files.stream().filter(file -> file.fileSizeInBytes() < targetBytes / 2).toList();
     SortedMap<Integer, List<DataFile>> levels =
@@ -37,7 +42,7 @@ record MergePolicy(long targetBytes) {
         return fitting(level);
       }
     }
-    return quiet ? leftovers(small) : List.of();
+    return day == Day.QUIET ? leftovers(small) : List.of();
   }
 
   static long bytes(Collection<DataFile> files) {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.siglake.platform.Failures;
+import org.siglake.platform.Instants;
 import org.siglake.platform.Roles;
 import org.siglake.storage.Claims;
 import org.siglake.table.TableState;
@@ -124,7 +125,6 @@ final class MergeRounds {
 
   private boolean wasSampledLately(Lane name) {
     Sample last = samples.get(name);
-    return last != null
-        && Duration.between(last.at(), clock.instant()).abs().compareTo(BETWEEN_SAMPLES) < 0;
+    return last != null && !Instants.hasPassed(BETWEEN_SAMPLES, last.at(), clock.instant());
   }
 }

@@ -77,8 +77,7 @@ public final class Merger {
    * @return whether the table may have more
    */
   public boolean step(TableState table, Runnable afterRowGroup) {
-    Progress known =
-        progress.get(table.configVersion().tableUuid(), uuid -> new Progress(newPlanner.get()));
+    Progress known = progress.get(table.uuid(), uuid -> new Progress(newPlanner.get()));
     if (known.settled.equals(table.metadataLocation()) || !PendingDeletes.of(table).isEmpty()) {
       return false;
     }
@@ -96,7 +95,7 @@ public final class Merger {
 
   /** Whether {@link #step} has found that this state of the table will never need a rewrite. */
   boolean isSettled(TableState table) {
-    Progress known = progress.getIfPresent(table.configVersion().tableUuid());
+    Progress known = progress.getIfPresent(table.uuid());
     return known != null && known.settled.equals(table.metadataLocation());
   }
 

@@ -66,12 +66,12 @@ public final class Promoter {
   }
 
   boolean appliesTo(TableState table) {
-    return settings.minPercent() > 0 && !table.config().indexId().isSystemTable();
+    return settings.minPercent() > 0 && !table.id().isSystemTable();
   }
 
   /** Samples a table and promotes what qualifies. A {@link Merger} then backfills its files. */
   public Outcome pass(TableState table) {
-    Lane name = new Lane(table.tenant(), table.config().indexId());
+    Lane name = table.lane();
     int room = settings.maxColumns() - table.promotions().size();
     Outcome outcome = Outcome.AT_CAP;
     OptionalInt candidates = OptionalInt.empty();
@@ -146,7 +146,7 @@ public final class Promoter {
   /** Returns how many columns were added. */
   private int promote(Lane name, List<AttributeSurvey.Attribute> candidates) {
     while (true) {
-      TableState table = tables.load(name.tenant(), name.index()).orElseThrow();
+      TableState table = tables.load(name).orElseThrow();
       int room = settings.maxColumns() - table.promotions().size();
       SchemaChange change = new SchemaChange(table);
       List<String> promoted = new ArrayList<>();

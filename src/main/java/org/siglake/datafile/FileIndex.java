@@ -95,7 +95,7 @@ final class FileIndex implements RowIndex {
         (group, ranges) -> {
           if (!group.chunks().containsKey(column.fieldId())) {
             // A promoted column that the file lacks has values all the same.
-            return allOrNone(group, true);
+            return RowMatches.atMost(all(group));
           }
           RoaringBitmap own =
               RoaringBitmap.addOffset(
@@ -150,7 +150,7 @@ final class FileIndex implements RowIndex {
           Footer.Chunk chunk = group.chunks().get(fieldId);
           return chunk != null && chunk.nulls() == 0
               ? RowMatches.exactly(all(group))
-              : allOrNone(group, true);
+              : RowMatches.atMost(all(group));
         });
   }
 

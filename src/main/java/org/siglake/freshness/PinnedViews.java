@@ -122,8 +122,8 @@ public final class PinnedViews implements TableViews, AutoCloseable {
     }
 
     @Override
-    public BufferedRows buffer(long minMicros, long maxMicros) {
-      return uncommitted.within(new TimeRange(minMicros, maxMicros));
+    public BufferedRows buffer(TimeRange times) {
+      return uncommitted.within(times);
     }
   }
 }

@@ -36,7 +36,7 @@ public record StoredTable(TableState table, List<DataFile> files, TableFiles sto
   }
 
   @Override
-  public BufferedRows buffer(long minMicros, long maxMicros) {
+  public BufferedRows buffer(TimeRange times) {
     return new NoRows();
   }
 

@@ -2,11 +2,9 @@ package org.siglake.freshness;
 
 import com.google.common.collect.Lists;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -20,6 +18,7 @@ import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.JsonRows;
 import org.siglake.platform.ByteBuilder;
 import org.siglake.platform.ErrorCode;
+import org.siglake.platform.Instants;
 import org.siglake.platform.SiglakeException;
 import org.siglake.table.Appends;
 import org.siglake.table.TableFiles;
@@ -68,7 +67,7 @@ public final class Subscription {
   public SubscriptionCursor start(@Nullable Instant since) throws IOException {
     TableState table = load();
     if (since != null) {
-      long minMicros = TimeUnit.MICROSECONDS.convert(Duration.between(Instant.EPOCH, since));
+      long minMicros = Instants.toMicros(since);
       // The newest files come first in the list.
       for (DataFile file : Lists.reverse(files.list(table))) {
         if (table.times(file).maxMicros() >= minMicros) {
@@ -76,8 +75,7 @@ public final class Subscription {
         }
       }
     }
-    SubscriptionCursor cursor =
-        new SubscriptionCursor(table.configVersion().tableUuid(), Appends.lastSequence(table));
+    SubscriptionCursor cursor = new SubscriptionCursor(table.uuid(), Appends.lastSequence(table));
     listener.reached(cursor);
     return cursor;
   }
@@ -86,7 +84,7 @@ public final class Subscription {
   public SubscriptionCursor catchUp(SubscriptionCursor from) throws IOException {
     TableState table = load();
     long last = Appends.lastSequence(table);
-    if (!from.tableUuid().equals(table.configVersion().tableUuid()) || from.sequence() > last) {
+    if (!from.tableUuid().equals(table.uuid()) || from.sequence() > last) {
       throw cannotResume(
           "The cursor is of another table than \"%s\", or of one that was deleted or restored since."
               .formatted(lane.index()));
@@ -133,15 +131,11 @@ public final class Subscription {
     try (DataFileReader reader = stored.read(columns, stored.allRows(), allocator)) {
       for (VectorSchemaRoot next = reader.next(); next != null; next = reader.next()) {
         try (VectorSchemaRoot batch = next) {
-          TimeStampVector times = (TimeStampVector) batch.getVector(timeColumn(table).name());
+          TimeStampVector times = (TimeStampVector) batch.getVector(table.timeColumn().name());
           JsonRows.ofBatch(batch, row -> times.get(row) >= minMicros, listener::row);
         }
       }
     }
-  }
-
-  private static NestedField timeColumn(TableState table) {
-    return table.schema().findField(table.config().docMapping().timestampField());
   }
 
   private static SiglakeException cannotResume(String reason) {

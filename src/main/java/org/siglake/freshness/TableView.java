@@ -26,7 +26,7 @@ public interface TableView {
   List<DataFile> files();
 
   default IndexId id() {
-    return table().config().indexId();
+    return table().id();
   }
 
   /** Tells the time column, the tokenizers and the default search fields. */
@@ -58,13 +58,8 @@ public interface TableView {
     return storage().index(file);
   }
 
-  /**
-   * The uncommitted rows, less those that are known to lie outside a range of event times.
-   *
-   * @param minMicros the earliest time of interest, inclusive
-   * @param maxMicros the latest time of interest, inclusive
-   */
-  BufferedRows buffer(long minMicros, long maxMicros);
+  /** The uncommitted rows, less those that are known to lie outside a range of event times. */
+  BufferedRows buffer(TimeRange times);
 
   /** What the caller should know about this view, such as rows that it had to leave out. */
   List<String> warnings();

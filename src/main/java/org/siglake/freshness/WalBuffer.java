@@ -114,7 +114,7 @@ public final class WalBuffer {
     metrics.rows.set(0);
     String warning =
         "The uncommitted rows of \"%s\" are left out until they are committed: they fill more than %s."
-            .formatted(table.config().indexId(), limit);
+            .formatted(table.id(), limit);
     return new Pinned(new SegmentRows(table, List.of(), batches, metrics), List.of(warning));
   }
 

@@ -1,5 +1,7 @@
 package org.siglake.mapping;
 
+import static org.siglake.mapping.FieldMapping.optional;
+import static org.siglake.mapping.FieldMapping.optionalText;
 import static org.siglake.mapping.FieldMapping.required;
 import static org.siglake.mapping.FieldMapping.requiredText;
 
@@ -60,8 +62,8 @@ public final class BuiltInTables {
                   required("duration_ms", FieldType.LONG),
                   requiredText("status", Tokenizer.RAW),
                   optionalText("complexity", Tokenizer.RAW),
-                  optionalLong("estimated_bytes_scanned"),
-                  optionalLong("estimated_rows_processed"),
+                  optional("estimated_bytes_scanned", FieldType.LONG),
+                  optional("estimated_rows_processed", FieldType.LONG),
                   required("truncated", FieldType.BOOL),
                   optionalText("error", Tokenizer.DEFAULT)),
               List.of("subject", "status"),
@@ -75,13 +77,5 @@ public final class BuiltInTables {
 
   public static Optional<IndexConfig> find(IndexId id) {
     return ALL.stream().filter(config -> config.indexId().equals(id)).findFirst();
-  }
-
-  private static FieldMapping optionalText(String name, Tokenizer tokenizer) {
-    return new FieldMapping(name, FieldType.TEXT, tokenizer, false, null);
-  }
-
-  private static FieldMapping optionalLong(String name) {
-    return new FieldMapping(name, FieldType.LONG, null, false, null);
   }
 }

@@ -80,6 +80,13 @@ public record DocMapping(
     return tiebreak ? List.of(TIMESTAMP, TIMESTAMP_NS) : List.of(timestampField);
   }
 
+  /** Whether it has every column of {@code events}, which are then filled by that table's rules. */
+  public boolean resemblesEvents() {
+    return timestampField.equals(TIMESTAMP)
+        && BuiltInTables.EVENTS.docMapping().fieldMappings().stream()
+            .allMatch(field -> declares(field.name(), field.type()));
+  }
+
   boolean declares(String name, FieldType type) {
     return field(name).filter(field -> field.type() == type).isPresent();
   }

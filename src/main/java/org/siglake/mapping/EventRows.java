@@ -16,7 +16,7 @@ public final class EventRows implements AutoCloseable {
   public static final String DEFAULT_SOURCETYPE = "otel:logs";
   public static final String DEFAULT_INDEX = "main";
 
-  private static final Schema SCHEMA = ArrowBatches.schema(BuiltInTables.EVENTS.docMapping());
+  static final Schema SCHEMA = ArrowBatches.schema(BuiltInTables.EVENTS.docMapping());
   private static final int INITIAL_ROWS = 128;
 
   /** The next row's values, as well-formed UTF-8. The caller fills one again and again. */

@@ -3,6 +3,7 @@ package org.siglake.mapping;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,11 @@ public record FieldMapping(
     }
   }
 
+  /** Where the field looks for its value in a document. */
+  public String key() {
+    return Objects.requireNonNullElse(path, name);
+  }
+
   static boolean isValidName(String name) {
     return VALID_NAME.matcher(name).matches();
   }
@@ -59,6 +65,14 @@ public record FieldMapping(
 
   public static FieldMapping required(String name, FieldType type) {
     return new FieldMapping(name, type, null, true, null);
+  }
+
+  public static FieldMapping optional(String name, FieldType type) {
+    return new FieldMapping(name, type, null, false, null);
+  }
+
+  public static FieldMapping optionalText(String name, Tokenizer tokenizer) {
+    return new FieldMapping(name, FieldType.TEXT, tokenizer, false, null);
   }
 
   static FieldMapping requiredText(String name, Tokenizer tokenizer) {

@@ -1,7 +1,6 @@
 package org.siglake.mapping;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -43,10 +42,7 @@ record FieldSource(FieldMapping field, List<Place> places, Fallback fallback) {
 
   /** The sources of all the declared fields, in their order. */
   static List<FieldSource> of(DocMapping mapping) {
-    boolean likeEvents =
-        mapping.timestampField().equals(DocMapping.TIMESTAMP)
-            && BuiltInTables.EVENTS.docMapping().fieldMappings().stream()
-                .allMatch(field -> mapping.declares(field.name(), field.type()));
+    boolean likeEvents = mapping.resemblesEvents();
     List<FieldSource> sources = new ArrayList<>();
     for (FieldMapping field : mapping.fieldMappings()) {
       if (field.name().equals(mapping.timestampField())) {
@@ -106,6 +102,6 @@ record FieldSource(FieldMapping field, List<Place> places, Fallback fallback) {
   }
 
   private static Place declaredPlace(FieldMapping field) {
-    return Place.any(requireNonNullElse(field.path(), field.name()));
+    return Place.any(field.key());
   }
 }

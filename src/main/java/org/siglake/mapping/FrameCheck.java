@@ -17,7 +17,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * whatever a stream's lengths say. It does not look at the values. Not thread-safe.
  */
 final class FrameCheck {
-  private static final Schema EVENTS = ArrowBatches.schema(BuiltInTables.EVENTS.docMapping());
+
   private static final int CONTINUATION = -1;
 
   private final ByteBuffer stream;
@@ -47,7 +47,7 @@ final class FrameCheck {
       require(stored.fields(i).childrenLength() == 0, "schema");
     }
     Schema schema = Schema.convertSchema(stored);
-    require(schema.equals(DocumentRows.SCHEMA) || schema.equals(EVENTS), "schema");
+    require(schema.equals(DocumentRows.SCHEMA) || schema.equals(EventRows.SCHEMA), "schema");
     return schema;
   }
 

@@ -1,11 +1,6 @@
 package org.siglake.mapping;
 
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
 import java.util.Base64;
-import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import org.apache.arrow.memory.BufferAllocator;
@@ -16,12 +11,11 @@ import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.siglake.platform.ByteBuilder;
+import org.siglake.platform.Instants;
+import org.siglake.platform.TimeText;
 
 /** Writes rows as JSON objects of one line each, for those who follow a table. Not thread-safe. */
 public final class JsonRows {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
 
   private final ByteBuilder json = new ByteBuilder();
   private final ByteBuilder text = new ByteBuilder();
@@ -92,7 +86,7 @@ public final class JsonRows {
       ArrowBatches.copyValue(texts, row, text);
       json.appendJsonString(text.array(), 0, text.length());
     } else if (column instanceof TimeStampVector times) {
-      quoted(TIME.format(Instant.EPOCH.plus(times.get(row), ChronoUnit.MICROS)));
+      quoted(TimeText.of(Instants.ofMicros(times.get(row))));
     } else if (column instanceof VarBinaryVector binaries) {
       quoted(Base64.getEncoder().encodeToString(binaries.get(row)));
     } else if (column instanceof Float8Vector doubles && !Double.isFinite(doubles.get(row))) {

@@ -47,6 +47,14 @@ public final class Failures {
             () -> log.error(what, failure));
   }
 
+  /** For a caller that would otherwise take a failure for damage. */
+  public static void throwIfOutage(Throwable failure) {
+    Optional<SiglakeException> outage = outage(failure);
+    if (outage.isPresent()) {
+      throw outage.get();
+    }
+  }
+
   /** The cause of a failure, if that is something which is only away for now. */
   public static Optional<SiglakeException> outage(Throwable failure) {
     return Throwables.getCausalChain(failure).stream()

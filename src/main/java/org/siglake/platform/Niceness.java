@@ -1,7 +1,5 @@
 package org.siglake.platform;
 
-import com.sun.jna.Library;
-import com.sun.jna.Native;
 import com.sun.jna.Platform;
 import org.slf4j.LoggerFactory;
 
@@ -18,16 +16,11 @@ public final class Niceness {
 
   private Niceness() {}
 
-  /** The C library. */
-  public interface Posix extends Library {
-    int setpriority(int which, int who, int niceness);
-  }
-
   /** For good. It does nothing on other systems, where it would apply to the whole process. */
   public static void lowerThisThread() {
     try {
       if (Platform.isLinux()) {
-        Native.load(Platform.C_LIBRARY_NAME, Posix.class).setpriority(OF_A_THREAD, THIS_ONE, NICE);
+        Posix.load().setpriority(OF_A_THREAD, THIS_ONE, NICE);
       }
     } catch (LinkageError e) {
       LoggerFactory.getLogger(Niceness.class).debug("Keeping the thread's priority", e);

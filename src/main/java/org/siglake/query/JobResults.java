@@ -2,11 +2,8 @@ package org.siglake.query;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import org.siglake.platform.Roles;
-import org.siglake.storage.ListedFile;
 import org.siglake.storage.Records;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
@@ -19,7 +16,6 @@ import org.springframework.stereotype.Component;
 @Component
 @Profile(Roles.QUERY)
 final class JobResults {
-  private static final Duration ABANDONED = Duration.ofDays(1);
 
   private final Records records;
 
@@ -42,15 +38,6 @@ final class JobResults {
   void deleteAllAttempts(Job job) throws IOException {
     for (int attempt = 1; attempt <= job.attempt(); attempt++) {
       folder(job.tenant()).deleteFile(name(job, attempt));
-    }
-  }
-
-  /** Deletes what a crash has left of results that were being written. */
-  void deleteDrafts(TenantId tenant, Instant now) throws IOException {
-    for (ListedFile file : folder(tenant).files()) {
-      if (file.key().name().startsWith(".") && file.modified().plus(ABANDONED).isBefore(now)) {
-        folder(tenant).deleteFile(file.key().name());
-      }
     }
   }
 

@@ -5,12 +5,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import javax.sql.DataSource;
+import org.siglake.platform.Instants;
 import org.siglake.platform.Roles;
 import org.siglake.query.Job.Status;
 import org.siglake.query.format.Format;
@@ -99,7 +99,8 @@ final class JobStore {
   }
 
   List<Job> endedBefore(Instant time) {
-    return database.select(SELECT + ENDED + " AND updated_us < ?", JobStore::job, micros(time));
+    return database.select(
+        SELECT + ENDED + " AND updated_us < ?", JobStore::job, Instants.toMicros(time));
   }
 
   Usage usage(TenantId tenant) {
@@ -185,22 +186,14 @@ final class JobStore {
         Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
         row.getInt("attempt"),
         row.getInt("losses"),
-        instant(row.getLong("submitted_us")),
-        started == 0 ? null : instant(started),
-        instant(row.getLong("updated_us")),
+        Instants.ofMicros(row.getLong("submitted_us")),
+        started == 0 ? null : Instants.ofMicros(started),
+        Instants.ofMicros(row.getLong("updated_us")),
         row.getLong("result_bytes"),
         JSON.readValue(row.getString("report"), Job.Report.class));
   }
 
   private long now() {
-    return micros(clock.instant());
-  }
-
-  private static long micros(Instant time) {
-    return ChronoUnit.MICROS.between(Instant.EPOCH, time);
-  }
-
-  private static Instant instant(long micros) {
-    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+    return Instants.toMicros(clock.instant());
   }
 }

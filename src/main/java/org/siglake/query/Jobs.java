@@ -8,9 +8,7 @@ import java.io.InputStream;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import org.siglake.platform.Background;
 import org.siglake.platform.ErrorCode;
@@ -118,14 +116,9 @@ final class Jobs implements AutoCloseable {
 
   /** The files first, since only the job names them. */
   private void deleteExpired() throws IOException {
-    Instant now = clock.instant();
-    Set<TenantId> tenants = new HashSet<>();
-    for (Job job : store.endedBefore(now.minus(settings.jobRetention()))) {
+    for (Job job : store.endedBefore(clock.instant().minus(settings.jobRetention()))) {
       results.deleteAllAttempts(job);
       store.remove(job);
-      if (tenants.add(job.tenant())) {
-        results.deleteDrafts(job.tenant(), now);
-      }
     }
   }
 

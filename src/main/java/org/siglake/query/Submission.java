@@ -37,10 +37,6 @@ record Submission(Identity caller, String endpoint, Instant arrived, SqlRequest 
     }
   }
 
-  Submission with(SqlRequest other) {
-    return new Submission(caller, endpoint, arrived, other);
-  }
-
   AuditRecord toAudit(Ending ending, Instant now) {
     boolean wantsRows = endpoint.equals(RUN) && !request.asksOnlyForCost();
     Cost cost = ending.cost();

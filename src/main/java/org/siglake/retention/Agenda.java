@@ -125,7 +125,7 @@ final class Agenda {
   }
 
   private void run(Job job, Lane lane) throws IOException {
-    Optional<TableState> table = tables.load(lane.tenant(), lane.index());
+    Optional<TableState> table = tables.load(lane);
     if (table.isPresent()) {
       visits.put(lane, new Visit(table.get().metadataLocation(), job.visit(table.get())));
     }

@@ -58,7 +58,7 @@ final class DeleteFences {
   /** Pins the tasks that are ready to run, and returns the table as it is then. */
   TableState pinReady(TableState table) throws IOException {
     binding.require();
-    IndexId index = table.config().indexId();
+    IndexId index = table.id();
     if (!index.isSystemTable()) {
       return pending.pinDrained(table);
     }
@@ -85,7 +85,7 @@ final class DeleteFences {
   /** Why some of a task's rows have not reached the table, if that is so. */
   Optional<String> missedRows(TableState table, PendingDelete task) throws IOException {
     Frontier fence = task.frontier();
-    return wal.wholeBacklog(table.lane()).ahead(table.frontier()).unreadable().stream()
+    return wal.wholeBacklog(table.lane()).ahead(table.frontier()).obstacles().keySet().stream()
         .filter(fence::hasPassed)
         .findFirst()
         .map(

@@ -35,7 +35,7 @@ record DeleteRequest(
     return new DeleteTask(
         UUID.randomUUID().toString(),
         indexId,
-        table.configVersion().tableUuid(),
+        table.uuid(),
         predicateSql,
         time("start_ts", startTs),
         time("end_ts", endTs),

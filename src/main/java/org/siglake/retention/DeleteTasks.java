@@ -98,9 +98,7 @@ final class DeleteTasks {
       return task;
     }
     Optional<TableState> table =
-        tables
-            .load(tenant, task.indexId())
-            .filter(found -> found.configVersion().tableUuid().equals(task.tableUuid()));
+        tables.load(tenant, task.indexId()).filter(found -> found.uuid().equals(task.tableUuid()));
     Optional<PendingDelete> progress = table.flatMap(found -> PendingDeletes.find(found, id));
     if (progress.isPresent()) {
       return task.with(progress.get());

@@ -134,9 +134,6 @@ public final class DroppedTables {
   }
 
   private boolean hasLeftTheCatalog(Dropped table) {
-    return tables
-        .load(table.name().tenant(), table.name().index())
-        .filter(live -> Warehouse.tableKey(live.location()).equals(table.folder()))
-        .isEmpty();
+    return tables.load(table.name()).filter(live -> live.folder().equals(table.folder())).isEmpty();
   }
 }

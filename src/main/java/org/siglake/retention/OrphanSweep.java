@@ -9,13 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.siglake.catalog.Rejects;
 import org.siglake.mapping.IndexId;
 import org.siglake.storage.ListedFile;
 import org.siglake.storage.Warehouse;
 import org.siglake.storage.WarehouseKey;
+import org.siglake.table.MetadataFiles;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableHistory;
 import org.siglake.table.TableState;
@@ -35,8 +34,6 @@ import org.springframework.stereotype.Component;
 @Component
 final class OrphanSweep {
   private static final Logger LOG = LoggerFactory.getLogger(OrphanSweep.class);
-  private static final Pattern METADATA_FILE =
-      Pattern.compile("([0-9]{1,18})-.*\\.metadata\\.json");
 
   private final Tables tables;
   private final TableHistory history;
@@ -71,7 +68,7 @@ final class OrphanSweep {
 
   /** Returns whether it has left files that nothing names, since they are too young. */
   boolean sweep(TableState table) throws IOException {
-    WarehouseKey folder = Warehouse.tableKey(table.location());
+    WarehouseKey folder = table.folder();
     List<ListedFile> listed = new ArrayList<>(warehouse.list(folder.child("data")));
     listed.addAll(warehouse.list(folder.child("metadata")));
     requireCurrentFiles(table, listed);
@@ -83,12 +80,12 @@ final class OrphanSweep {
       requireLatestMetadata(table, old);
 
       // Each lost race leaves a metadata file, which can never be committed and is worth no epoch.
-      long current = version(Warehouse.fileKey(table.metadataLocation()));
+      long current = MetadataFiles.version(table);
       boolean overtaken =
           old.stream()
-              .map(file -> version(file.key()))
+              .map(file -> MetadataFiles.version(file.key()))
               .allMatch(version -> version > 0 && version <= current);
-      if (!overtaken && table.config().indexId().equals(IndexId.REJECTED_DOCUMENTS)) {
+      if (!overtaken && table.id().equals(IndexId.REJECTED_DOCUMENTS)) {
         settleRejects(table.tenant());
       }
       Optional<TableState> fenced = overtaken ? Optional.of(table) : edits.startEpoch(table);
@@ -104,7 +101,7 @@ final class OrphanSweep {
 
   /** The retired lists are read after the table, as a file gets onto one before it leaves that. */
   private List<ListedFile> unnamed(TableState table, List<ListedFile> files) throws IOException {
-    WarehouseKey folder = Warehouse.tableKey(table.location());
+    WarehouseKey folder = table.folder();
     Set<WarehouseKey> named = history.namedFiles(table);
     for (RetiredFiles.Batch batch : retired.batches(folder)) {
       named.addAll(retired.files(folder, batch));
@@ -138,19 +135,14 @@ final class OrphanSweep {
   /** A commit that failed leaves a version one above the catalog's. No failure leaves more. */
   private static void requireLatestMetadata(TableState table, List<ListedFile> orphans)
       throws IOException {
-    long current = version(Warehouse.fileKey(table.metadataLocation()));
+    long current = MetadataFiles.version(table);
     for (ListedFile orphan : orphans) {
-      if (version(orphan.key()) > current + 1) {
+      if (MetadataFiles.version(orphan.key()) > current + 1) {
         throw stop(
             "%s is newer than the catalog's version of the table. Is the catalog an old copy?"
                 .formatted(orphan.key()));
       }
     }
-  }
-
-  private static long version(WarehouseKey file) {
-    Matcher name = METADATA_FILE.matcher(file.name());
-    return name.matches() ? Long.parseLong(name.group(1)) : 0;
   }
 
   private static IOException stop(String reason) {

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -14,6 +13,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
+import org.siglake.platform.Instants;
 import org.siglake.table.CommitOutcome;
 import org.siglake.table.Rewrite;
 import org.siglake.table.TableEdits;
@@ -143,7 +143,7 @@ public final class RetentionSweep {
       }
       CommitOutcome outcome = tables.rewrite(table.orElseThrow(), Rewrite.removing(expired));
       if (outcome instanceof CommitOutcome.Unknown unknown) {
-        throw new IOException("The catalog did not confirm the commit", unknown.cause());
+        throw unknown.failure();
       } else if (outcome instanceof CommitOutcome.LostRace lost) {
         LOG.debug("Sweeping {} again: {}", seen.lane(), lost.reason());
       } else {
@@ -174,7 +174,7 @@ public final class RetentionSweep {
   }
 
   private static Instant newestRow(TableState table, DataFile file) {
-    return Instant.EPOCH.plus(table.times(file).maxMicros(), ChronoUnit.MICROS);
+    return Instants.ofMicros(table.times(file).maxMicros());
   }
 
   private static Expired summary(TableState table, List<DataFile> expired, boolean removed) {

@@ -105,7 +105,7 @@ final class RowEraser {
       throw e;
     }
     if (outcome instanceof CommitOutcome.Unknown unknown) {
-      throw new IOException("The catalog did not confirm the commit", unknown.cause());
+      throw unknown.failure();
     }
     if (outcome instanceof CommitOutcome.LostRace) {
       added.forEach(rewriter::discard);

@@ -81,7 +81,7 @@ final class SnapshotExpiry {
       Instant due = deletionTime(snapshots.get(start));
       if (end == snapshots.size() || !deletionTime(snapshots.get(end)).equals(due)) {
         Set<WarehouseKey> files = history.filesLeftBehind(table, snapshots.subList(start, end));
-        retired.add(Warehouse.tableKey(table.location()), files, due);
+        retired.add(table.folder(), files, due);
         start = end;
       }
     }
@@ -95,7 +95,7 @@ final class SnapshotExpiry {
    * @return when the next ones are due
    */
   Instant deleteRetired(TableState table) throws IOException {
-    WarehouseKey folder = Warehouse.tableKey(table.location());
+    WarehouseKey folder = table.folder();
     Instant now = clock.instant();
     List<RetiredFiles.Batch> batches = retired.batches(folder);
     List<RetiredFiles.Batch> due =

@@ -8,8 +8,6 @@ import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
 import org.siglake.storage.Warehouse;
 import org.springframework.stereotype.Component;
@@ -48,12 +46,9 @@ public final class Appends {
     for (ManifestFile manifest : snapshot.dataManifests(warehouse)) {
       if (manifest.sequenceNumber() == snapshot.sequenceNumber()) {
         // The commit may have merged older manifests into its own.
-        try (ManifestReader<DataFile> reader =
-            ManifestFiles.read(manifest, warehouse, table.metadata().specsById())) {
-          for (DataFile file : reader) {
-            if (Objects.equals(file.fileSequenceNumber(), snapshot.sequenceNumber())) {
-              files.add(file.copy());
-            }
+        for (DataFile file : Manifests.read(manifest, table, warehouse)) {
+          if (Objects.equals(file.fileSequenceNumber(), snapshot.sequenceNumber())) {
+            files.add(file);
           }
         }
       }

@@ -35,8 +35,12 @@ import org.slf4j.LoggerFactory;
 final class CatalogEntries {
   private static final Logger LOG = LoggerFactory.getLogger(CatalogEntries.class);
   private static final String NAME = "siglake";
+
+  /** The condition on {@code iceberg_tables}, which other catalogs may share. */
+  static final String OURS = "catalog_name = '" + NAME + "'";
+
   private static final String TABLES_OF_TENANT =
-      " FROM iceberg_tables WHERE catalog_name = '" + NAME + "' AND table_namespace = ?";
+      " FROM iceberg_tables WHERE " + OURS + " AND table_namespace = ?";
   private static final String TABLE = TABLES_OF_TENANT + " AND table_name = ?";
   private static final String CREATE_FENCES =
       """
@@ -95,8 +99,8 @@ final class CatalogEntries {
   }
 
   List<TenantId> tenants() {
-    String sql = "SELECT DISTINCT table_namespace FROM iceberg_tables WHERE catalog_name = ?";
-    return rows().select(sql, row -> row.getString(1), NAME).stream()
+    String sql = "SELECT DISTINCT table_namespace FROM iceberg_tables WHERE " + OURS;
+    return rows().select(sql, row -> row.getString(1)).stream()
         .sorted()
         .flatMap(name -> TenantId.tryParse(name).stream())
         .toList();

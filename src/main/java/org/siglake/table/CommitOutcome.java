@@ -1,5 +1,7 @@
 package org.siglake.table;
 
+import java.io.IOException;
+
 /** How a commit ended. */
 public sealed interface CommitOutcome {
   record Committed() implements CommitOutcome {}
@@ -8,5 +10,9 @@ public sealed interface CommitOutcome {
   record LostRace(String reason) implements CommitOutcome {}
 
   /** It may have applied, or may yet. Delete nothing: the table's watermarks will tell. */
-  record Unknown(Exception cause) implements CommitOutcome {}
+  record Unknown(Exception cause) implements CommitOutcome {
+    public IOException failure() {
+      return new IOException("The catalog did not confirm the commit", cause);
+    }
+  }
 }

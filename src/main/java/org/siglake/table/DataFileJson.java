@@ -15,7 +15,7 @@ public final class DataFileJson {
 
   /** Keeps the bounds of the time column alone: those of a text would outlive its deletion here. */
   public static String write(TableState table, List<DataFile> files) {
-    int time = table.schema().findField(table.config().docMapping().timestampField()).fieldId();
+    int time = table.timeColumn().fieldId();
     return files.stream()
         .map(file -> file.copyWithStats(Set.of(time)))
         .map(file -> ContentFileParser.toJson(file, table.metadata().spec()))

@@ -107,7 +107,7 @@ public final class PendingDeletes {
   /** Replaces files with what is left of them, and counts that for the task in the same commit. */
   public CommitOutcome replace(
       TableState seen, PendingDelete task, List<DataFile> removed, List<DataFile> added) {
-    PendingDelete after = task.plus(rows(removed) - rows(added), removed.size());
+    PendingDelete after = task.plus(Rewrite.rows(removed) - Rewrite.rows(added), removed.size());
     // The watermark lets only one of two compactors add to the count that both have seen.
     Map<String, Long> guard = Map.of(source(task), after.filesRewritten());
     return tables.rewrite(
@@ -156,9 +156,5 @@ public final class PendingDeletes {
 
   private static PendingDelete parse(String json) {
     return ConfigJson.read(json.getBytes(UTF_8), PendingDelete.class);
-  }
-
-  private static long rows(List<DataFile> files) {
-    return files.stream().mapToLong(DataFile::recordCount).sum();
   }
 }

@@ -49,7 +49,7 @@ public record Rewrite(
     return replace;
   }
 
-  private static long rows(List<DataFile> files) {
+  static long rows(List<DataFile> files) {
     return files.stream().mapToLong(DataFile::recordCount).sum();
   }
 }

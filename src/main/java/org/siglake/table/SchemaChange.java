@@ -19,8 +19,7 @@ public final class SchemaChange {
   public SchemaChange(TableState seen) {
     this.seen = seen;
     this.next = seen.metadata();
-    if (!seen.config().indexId().isSystemTable()
-        && seen.schema().findField(DocMapping.ATTRIBUTES) == null) {
+    if (!seen.id().isSystemTable() && seen.schema().findField(DocMapping.ATTRIBUTES) == null) {
       next =
           TableSchemas.withColumn(DocMapping.ATTRIBUTES, FieldType.JSON, ClockSteps.notAhead(next));
       added.add(DocMapping.ATTRIBUTES);

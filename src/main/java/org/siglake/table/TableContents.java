@@ -11,8 +11,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.siglake.platform.Failures;
@@ -52,11 +50,7 @@ public record TableContents(
 
   /** Why a file of Iceberg's could not be read, as a clause. */
   public static String problem(Exception failure) {
-    Failures.outage(failure)
-        .ifPresent(
-            outage -> {
-              throw outage;
-            });
+    Failures.throwIfOutage(failure);
     for (Throwable cause : Throwables.getCausalChain(failure)) {
       // The warehouse has found it, and gives its reason as the cause of the caller's error.
       if (cause instanceof SiglakeException && cause.getCause() instanceof IOException reason) {
@@ -90,11 +84,7 @@ public record TableContents(
     }
 
     private List<DataFile> manifest(ManifestFile manifest) throws IOException {
-      List<DataFile> files = new ArrayList<>();
-      try (ManifestReader<DataFile> reader =
-          ManifestFiles.read(manifest, warehouse, table.metadata().specsById())) {
-        reader.forEach(file -> files.add(file.copy()));
-      }
+      List<DataFile> files = Manifests.read(manifest, table, warehouse);
       int expected = manifest.addedFilesCount() + manifest.existingFilesCount();
       if (files.size() != expected) {
         throw new IOException("%d files are listed, not %d".formatted(files.size(), expected));

@@ -9,8 +9,6 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
 import org.springframework.stereotype.Component;
 
 /**
@@ -48,7 +46,7 @@ public final class TableEdits {
    * @return the table with the change, or nothing if it has been deleted
    */
   Optional<TableState> edit(TableState table, UnaryOperator<TableMetadata> change) {
-    String uuid = table.configVersion().tableUuid();
+    String uuid = table.uuid();
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       Optional<TableOperations> operations =
           tables.operations(table).filter(found -> found.current().uuid().equals(uuid));
@@ -59,18 +57,12 @@ public final class TableEdits {
         return reload(table);
       }
     }
-    throw new SiglakeException(
-        ErrorCode.UNAVAILABLE,
-        "Other commits to \"%s\" keep coming first. Try again."
-            .formatted(table.config().indexId()));
+    throw Tables.contended(table.id());
   }
 
   /** The same table as it is now, and never another one of its name. */
   public Optional<TableState> reload(TableState table) {
-    String uuid = table.configVersion().tableUuid();
-    return tables
-        .load(table.tenant(), table.config().indexId())
-        .filter(now -> now.configVersion().tableUuid().equals(uuid));
+    return tables.load(table.lane()).filter(now -> now.uuid().equals(table.uuid()));
   }
 
   static long epoch(TableMetadata metadata) {

@@ -11,8 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
 import org.siglake.datafile.FileIndexes;
 import org.siglake.datafile.RowIndex;
@@ -81,13 +79,10 @@ public final class TableFiles {
   }
 
   private List<DataFile> read(ManifestFile manifest, TableState table) {
-    List<DataFile> files = new ArrayList<>();
-    try (ManifestReader<DataFile> reader =
-        ManifestFiles.read(manifest, warehouse, table.metadata().specsById())) {
-      reader.forEach(file -> files.add(file.copy()));
+    try {
+      return Manifests.read(manifest, table, warehouse);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read the manifest " + manifest.path(), e);
     }
-    return files;
   }
 }

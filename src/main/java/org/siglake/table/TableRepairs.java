@@ -23,7 +23,8 @@ import org.springframework.stereotype.Component;
 /** Gets a table going again that has lost one of Iceberg's own files. Thread-safe. */
 @Component
 public final class TableRepairs {
-  private static final String ENTRY = " WHERE catalog_name = 'siglake' AND metadata_location = ?";
+  private static final String ENTRY =
+      " WHERE " + CatalogEntries.OURS + " AND metadata_location = ?";
 
   private final Tables tables;
   private final Warehouse warehouse;
@@ -82,9 +83,7 @@ public final class TableRepairs {
     try {
       return TableMetadataParser.read(warehouse, location) != null;
     } catch (RuntimeException e) {
-      if (Failures.outage(e).isPresent()) {
-        throw e;
-      }
+      Failures.throwIfOutage(e);
       return false;
     }
   }

@@ -16,8 +16,11 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.FileLayout;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
+import org.siglake.mapping.IndexId;
 import org.siglake.mapping.Promotion;
 import org.siglake.mapping.TimeRange;
+import org.siglake.storage.Warehouse;
+import org.siglake.storage.WarehouseKey;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
@@ -68,8 +71,17 @@ public final class TableState {
     return tenant;
   }
 
+  public IndexId id() {
+    return config.indexId();
+  }
+
   public Lane lane() {
-    return new Lane(tenant, config.indexId());
+    return new Lane(tenant, id());
+  }
+
+  /** Tells this table from any other that has had its name. */
+  public String uuid() {
+    return metadata.uuid();
   }
 
   public boolean isFromTemplate() {
@@ -87,6 +99,10 @@ public final class TableState {
 
   public Schema schema() {
     return metadata.schema();
+  }
+
+  public NestedField timeColumn() {
+    return schema().findField(config.docMapping().timestampField());
   }
 
   /** The current snapshot, unless nothing was ever committed. */
@@ -111,7 +127,7 @@ public final class TableState {
 
   /** The event times that a file's rows lie within. */
   public TimeRange times(DataFile file) {
-    NestedField time = schema().findField(config.docMapping().timestampField());
+    NestedField time = timeColumn();
     ByteBuffer lower = file.lowerBounds() == null ? null : file.lowerBounds().get(time.fieldId());
     ByteBuffer upper = file.upperBounds() == null ? null : file.upperBounds().get(time.fieldId());
     return lower == null || upper == null
@@ -129,6 +145,11 @@ public final class TableState {
   /** The table's directory. */
   public String location() {
     return metadata.location();
+  }
+
+  /** The same, wherever the warehouse is today. */
+  public WarehouseKey folder() {
+    return Warehouse.tableKey(location());
   }
 
   public String metadataLocation() {

@@ -15,7 +15,9 @@ import org.springframework.stereotype.Component;
 public final class TableVersions {
   private static final String SELECT =
       "SELECT table_namespace, table_name, metadata_location FROM iceberg_tables"
-          + " WHERE catalog_name = 'siglake' ORDER BY 1, 2";
+          + " WHERE "
+          + CatalogEntries.OURS
+          + " ORDER BY 1, 2";
 
   private final Statements database;
 

@@ -62,6 +62,13 @@ public final class Tables {
     ThreadPools.getWorkerPool();
   }
 
+  /** The error for a change that has lost one race after another. */
+  public static SiglakeException contended(IndexId index) {
+    return new SiglakeException(
+        ErrorCode.UNAVAILABLE,
+        "Other commits to \"%s\" keep coming first. Try again.".formatted(index));
+  }
+
   /** The tenants that have a table, in name order. */
   public List<TenantId> tenants() {
     return entries.tenants();
@@ -87,6 +94,10 @@ public final class Tables {
     return Optional.of(table);
   }
 
+  public Optional<TableState> load(Lane name) {
+    return load(name.tenant(), name.index());
+  }
+
   /** As {@link #load}, but it first adds any columns that the table lacks. */
   public Optional<TableState> loadMigrated(TenantId tenant, IndexId index) {
     while (true) {
@@ -103,7 +114,7 @@ public final class Tables {
   /** What a table lacks of the columns that this release and the declared promotions ask for. */
   public SchemaChange migration(TableState table) {
     SchemaChange change = new SchemaChange(table);
-    if (table.config().indexId().equals(IndexId.EVENTS)) {
+    if (table.id().equals(IndexId.EVENTS)) {
       settings.declaredPromotions().stream()
           .filter(promotion -> !table.promotions().contains(promotion))
           .forEach(change::promote);
@@ -126,8 +137,8 @@ public final class Tables {
   }
 
   /** How far the lane of a name belongs to tables that were deleted. */
-  public Frontier fence(TenantId tenant, IndexId index) {
-    return entries.entry(tenant, index).fence();
+  public Frontier fence(Lane lane) {
+    return entries.entry(lane.tenant(), lane.index()).fence();
   }
 
   /** Creates a table, or returns false if there is one of that name. */
@@ -204,7 +215,7 @@ public final class Tables {
    * @return false if another commit came first
    */
   public boolean drop(TableState seen, Frontier fence) {
-    return entries.remove(seen.tenant(), seen.config().indexId(), seen.metadataLocation(), fence);
+    return entries.remove(seen.tenant(), seen.id(), seen.metadataLocation(), fence);
   }
 
   /**
@@ -327,7 +338,7 @@ public final class Tables {
 
   /** A new way to commit to whichever table has the name now. */
   Optional<TableOperations> operations(TableState seen) {
-    TableIdentifier identifier = CatalogEntries.identifier(seen.tenant(), seen.config().indexId());
+    TableIdentifier identifier = CatalogEntries.identifier(seen.tenant(), seen.id());
     try {
       TableOperations operations =
           ((HasTableOperations) entries.iceberg().loadTable(identifier)).operations();

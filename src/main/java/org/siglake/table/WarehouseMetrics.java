@@ -7,9 +7,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotSummary;
-import org.apache.iceberg.util.PropertyUtil;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
 import org.siglake.wal.Lane;
@@ -32,36 +29,27 @@ final class WarehouseMetrics implements AutoCloseable {
 
   private final Tables tables;
   private final TableVersions versions;
-  private final Map<Lane, Size> sizes = new ConcurrentHashMap<>();
+  private final Map<Lane, Counted> sizes = new ConcurrentHashMap<>();
   private final Background background = new Background("warehouse-metrics");
   private volatile boolean closed;
 
-  private record Size(String metadataLocation, long files, long bytes, long rows) {
-    static Size of(TableState table) {
-      Snapshot current = table.metadata().currentSnapshot();
-      Map<String, String> summary = current == null ? Map.of() : current.summary();
-      return new Size(
-          table.metadataLocation(),
-          PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_DATA_FILES_PROP, 0),
-          PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_FILE_SIZE_PROP, 0),
-          PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_RECORDS_PROP, 0));
-    }
-  }
+  private record Counted(String metadataLocation, TableSize size) {}
 
   WarehouseMetrics(Tables tables, TableVersions versions, MeterRegistry registry) {
     this.tables = tables;
     this.versions = versions;
     Gauge.builder("siglake.warehouse.tables", sizes::size).register(registry);
-    Gauge.builder("siglake.warehouse.files", () -> each(Size::files).sum()).register(registry);
-    Gauge.builder("siglake.warehouse.bytes", () -> each(Size::bytes).sum()).register(registry);
-    Gauge.builder("siglake.warehouse.rows", () -> each(Size::rows).sum()).register(registry);
-    Gauge.builder("siglake.warehouse.most.table.files", () -> each(Size::files).max().orElse(0))
+    Gauge.builder("siglake.warehouse.files", () -> each(TableSize::files).sum()).register(registry);
+    Gauge.builder("siglake.warehouse.bytes", () -> each(TableSize::bytes).sum()).register(registry);
+    Gauge.builder("siglake.warehouse.rows", () -> each(TableSize::rows).sum()).register(registry);
+    Gauge.builder(
+            "siglake.warehouse.most.table.files", () -> each(TableSize::files).max().orElse(0))
         .register(registry);
     background.every(CYCLE, this::count).submit(this::count);
   }
 
-  private LongStream each(ToLongFunction<Size> measure) {
-    return sizes.values().stream().mapToLong(measure);
+  private LongStream each(ToLongFunction<TableSize> measure) {
+    return sizes.values().stream().map(Counted::size).mapToLong(measure);
   }
 
   private void count() {
@@ -69,7 +57,7 @@ final class WarehouseMetrics implements AutoCloseable {
     sizes.keySet().retainAll(current.keySet());
     current.forEach(
         (name, location) -> {
-          Size known = sizes.get(name);
+          Counted known = sizes.get(name);
           if (!closed && (known == null || !known.metadataLocation().equals(location))) {
             measure(name);
           }
@@ -78,7 +66,10 @@ final class WarehouseMetrics implements AutoCloseable {
 
   private void measure(Lane name) {
     try {
-      tables.load(name.tenant(), name.index()).ifPresent(table -> sizes.put(name, Size.of(table)));
+      tables
+          .load(name)
+          .ifPresent(
+              table -> sizes.put(name, new Counted(table.metadataLocation(), TableSize.of(table))));
     } catch (RuntimeException e) {
       LOG.debug("Keeping the last count of {}", name, e);
     }

@@ -27,7 +27,7 @@ final class BuiltInTemplates {
               label("name"),
               label("kind"),
               label("status_code"),
-              new FieldMapping("duration_nanos", FieldType.LONG, null, false, null),
+              FieldMapping.optional("duration_nanos", FieldType.LONG),
               required(DocMapping.TIMESTAMP_NS, FieldType.LONG)),
           List.of("service", "name", "kind", "status_code", "trace_id"),
           List.of("name"));
@@ -52,7 +52,7 @@ final class BuiltInTemplates {
   private BuiltInTemplates() {}
 
   private static FieldMapping label(String name) {
-    return new FieldMapping(name, FieldType.TEXT, Tokenizer.RAW, false, null);
+    return FieldMapping.optionalText(name, Tokenizer.RAW);
   }
 
   private static IndexTemplate template(

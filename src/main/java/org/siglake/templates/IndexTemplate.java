@@ -40,7 +40,7 @@ public record IndexTemplate(
     indexIdPatterns = List.copyOf(indexIdPatterns);
   }
 
-  static Optional<IndexTemplate> choose(Collection<IndexTemplate> templates, IndexId index) {
+  public static Optional<IndexTemplate> choose(Collection<IndexTemplate> templates, IndexId index) {
     return templates.stream()
         .filter(
             template ->
@@ -48,7 +48,7 @@ public record IndexTemplate(
         .min(PRECEDENCE);
   }
 
-  IndexConfig configFor(IndexId index) {
+  public IndexConfig configFor(IndexId index) {
     return new IndexConfig(index, docMapping, retention, null);
   }
 }

@@ -33,10 +33,6 @@ public final class Backlog {
       return segments.isEmpty() && damaged.isEmpty() && obstacles.isEmpty();
     }
 
-    public List<SegmentId> unreadable() {
-      return List.copyOf(obstacles.keySet());
-    }
-
     public long rows() {
       return segments.stream().mapToLong(Segment::rows).sum();
     }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.TimeRange;
+import org.siglake.platform.Instants;
 
 /**
  * What a segment holds, known without reading its frames.
@@ -18,9 +19,8 @@ public record SegmentSummary(
     return new SegmentSummary(created, SegmentFormat.HEADER_BYTES, 0, TimeRange.EMPTY, false);
   }
 
-  /** Whether the segment has reached an age. A clock that has stepped back holds nothing up. */
   public boolean isOlderThan(Duration age, Instant now) {
-    return Duration.between(created, now).abs().compareTo(age) >= 0;
+    return Instants.hasPassed(age, created, now);
   }
 
   SegmentSummary plus(EncodedRows frame) {

@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.siglake.mapping.EncodedRows;
+import org.siglake.platform.Background;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -109,15 +110,11 @@ public final class WalWriter implements Closeable {
     sealListeners.forEach(listener -> listener.accept(lane));
   }
 
-  private static void attempt(Lane lane, Sealing sealing) {
+  private static void attempt(Lane lane, Background.Task sealing) {
     try {
       sealing.run();
     } catch (IOException e) {
       LOG.warn("Cannot seal the active segment of {}: {}", lane, e.toString());
     }
-  }
-
-  private interface Sealing {
-    void run() throws IOException;
   }
 }

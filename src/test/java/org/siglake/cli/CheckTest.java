@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,6 +24,7 @@ import org.siglake.check.Check;
 import org.siglake.check.Finding;
 import org.siglake.datafile.Tampering;
 import org.siglake.testing.Damage;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.util.FileSystemUtils;
@@ -245,12 +245,7 @@ class CheckTest {
   }
 
   private List<Path> files(String ending) throws IOException {
-    try (Stream<Path> all = Files.walk(directory)) {
-      return all.filter(Files::isRegularFile)
-          .filter(file -> file.toString().matches(".*" + ending))
-          .sorted()
-          .toList();
-    }
+    return FileTree.matching(directory, ending);
   }
 
   private Map<Path, Integer> contents() throws IOException {

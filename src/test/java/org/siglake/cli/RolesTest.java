@@ -7,19 +7,18 @@ import static org.siglake.testing.TestServer.expect;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
+import org.siglake.testing.Damage;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;
 
 class RolesTest {
@@ -88,10 +87,8 @@ class RolesTest {
   void fileThatIsCutShortIsAnErrorAndNeverAnEmptyAnswer() throws IOException {
     try (TestServer server = TestServer.start(directory)) {
       server.bulkCommitted("events", List.of("{}"));
-      try (Stream<Path> files = Files.walk(directory.resolve("warehouse"))) {
-        for (Path manifest : files.filter(file -> file.toString().endsWith("-m0.avro")).toList()) {
-          Files.write(manifest, Arrays.copyOf(Files.readAllBytes(manifest), 100));
-        }
+      for (Path manifest : FileTree.files(directory.resolve("warehouse"), "-m0.avro")) {
+        Damage.truncate(manifest, 100);
       }
       expect(500, server.postQuery("/api/v1/sql", "{\"query\":\"SELECT count(*) FROM events\"}"));
     }

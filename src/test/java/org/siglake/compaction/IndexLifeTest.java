@@ -93,7 +93,7 @@ class IndexLifeTest extends PipelineFixture {
   void deletionRecordsTheFilesFirstAndLeavesThem() throws IOException {
     pipeline.send(row(1), row(2));
     pipeline.compactor().drainAll();
-    String uuid = pipeline.table().configVersion().tableUuid();
+    String uuid = pipeline.table().uuid();
     Path record =
         pipeline.warehouse.localDirectory().resolve("_siglake/dropped/default/" + uuid + ".json");
     pipeline.database.beforeUpdate(

@@ -11,6 +11,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.compaction.MergePolicy.Day;
 
 class MergePolicyTest {
   private static final long TARGET = 64 << 20;
@@ -23,10 +24,10 @@ class MergePolicyTest {
     long rewritten = 0;
     for (int commit = 0; commit < 2000; commit++) {
       day.add(file(commitBytes));
-      rewritten += mergeAll(policy, day, false);
+      rewritten += mergeAll(policy, day, Day.GROWING);
       assertThat(small(day)).isLessThan(4 * 8);
     }
-    rewritten += mergeAll(policy, day, true);
+    rewritten += mergeAll(policy, day, Day.QUIET);
 
     assertThat(small(day)).isLessThanOrEqualTo(3);
     assertThat(day).allMatch(file -> file.fileSizeInBytes() <= TARGET);
@@ -37,14 +38,15 @@ class MergePolicyTest {
 
   @Test
   void leavesALargeFileAloneForALateRow() {
-    assertThat(new MergePolicy(TARGET).next(List.of(file(20 << 20), file(2_000)), true)).isEmpty();
+    assertThat(new MergePolicy(TARGET).next(List.of(file(20 << 20), file(2_000)), Day.QUIET))
+        .isEmpty();
   }
 
-  private static long mergeAll(MergePolicy policy, List<DataFile> day, boolean quiet) {
+  private static long mergeAll(MergePolicy policy, List<DataFile> day, Day state) {
     long rewritten = 0;
-    for (List<DataFile> group = policy.next(day, quiet);
+    for (List<DataFile> group = policy.next(day, state);
         !group.isEmpty();
-        group = policy.next(day, quiet)) {
+        group = policy.next(day, state)) {
       assertThat(group).hasSizeGreaterThan(1);
       day.removeAll(group);
       day.add(file(MergePolicy.bytes(group)));

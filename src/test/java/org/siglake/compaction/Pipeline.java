@@ -36,6 +36,7 @@ import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.MappingSettings;
+import org.siglake.mapping.TimeRange;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.CatalogDatabase;
 import org.siglake.storage.Claims;
@@ -50,6 +51,7 @@ import org.siglake.table.Tables;
 import org.siglake.templates.Templates;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.DuckDb;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.FlakyDatabase;
 import org.siglake.testing.Frames;
 import org.siglake.testing.SteppingClock;
@@ -195,8 +197,7 @@ public final class Pipeline implements AutoCloseable {
     committed(view, "n").forEach(n -> numbers.add(Integer.valueOf(n)));
     try (BufferAllocator allocator = new RootAllocator();
         RowBatches buffer =
-            view.buffer(Long.MIN_VALUE, Long.MAX_VALUE)
-                .read(List.of(view.schema().findField("n")), allocator)) {
+            view.buffer(TimeRange.ALL).read(List.of(view.schema().findField("n")), allocator)) {
       for (VectorSchemaRoot batch = buffer.next(); batch != null; batch = buffer.next()) {
         try (BigIntVector values = (BigIntVector) batch.getVector(0)) {
           IntStream.range(0, values.getValueCount()).forEach(i -> numbers.add((int) values.get(i)));
@@ -231,9 +232,7 @@ public final class Pipeline implements AutoCloseable {
   }
 
   List<Path> parquetFilesOnDisk() throws IOException {
-    try (Stream<Path> files = Files.walk(warehouse.localDirectory())) {
-      return files.filter(file -> file.toString().endsWith(".parquet")).toList();
-    }
+    return FileTree.files(warehouse.localDirectory(), ".parquet");
   }
 
   @Override

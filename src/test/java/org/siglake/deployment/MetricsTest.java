@@ -7,13 +7,12 @@ import io.grpc.ManagedChannel;
 import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceRequest;
 import io.opentelemetry.proto.collector.logs.v1.LogsServiceGrpc;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;
 
 class MetricsTest {
@@ -83,9 +82,7 @@ class MetricsTest {
   }
 
   private List<Path> parquetFiles() throws IOException {
-    try (Stream<Path> files = Files.walk(directory.resolve("warehouse"))) {
-      return files.filter(file -> file.toString().endsWith(".parquet")).toList();
-    }
+    return FileTree.files(directory.resolve("warehouse"), ".parquet");
   }
 
   private static double requests(TestServer server, String protocol, String outcome) {

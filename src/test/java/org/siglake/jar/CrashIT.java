@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.JarServer;
-import org.siglake.testing.ManualServer;
 
 /**
  * Stops the real jar in the ways that machines do. Its many starts keep it out of the default run.
@@ -67,8 +67,7 @@ class CrashIT {
       assertThat(server.number("SELECT count(DISTINCT timestamp) FROM events")).isOne();
       server.kill();
     }
-    assertThat(ManualServer.files(temporary, ""))
-        .allMatch(file -> file.toString().endsWith(".log"));
+    assertThat(FileTree.files(temporary, "")).allMatch(file -> file.toString().endsWith(".log"));
   }
 
   @Test

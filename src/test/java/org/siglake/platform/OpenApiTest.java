@@ -24,6 +24,13 @@ class OpenApiTest {
           .contains(
               "/api/v1/sql", "/api/v1/indexes/{id}", "/api/v1/index-templates", "/api/v1/lanes")
           .doesNotContain("/v1/logs", "/metrics");
+      for (String route : List.of("/{index}/{type}/_bulk", "/{index}/{type}")) {
+        JsonNode post = ingest.get("paths").get(route).get("post");
+        assertThat(post.get("responses").propertyNames()).hasSize(4).contains("400", "413", "429");
+        assertThat(post.get("parameters").findValuesAsString("name"))
+            .contains("index", "type", "commit");
+      }
+
       assertThat(query.at("/servers/0/url").asString()).isEqualTo("/");
       assertThat(query.at("/components/schemas/IndexConfig/properties").propertyNames())
           .containsExactlyInAnyOrder("index_id", "doc_mapping", "retention", "index_at_flush");

@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -18,6 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
 
@@ -199,12 +198,6 @@ class SqlControllerTest {
 
     assertThat(server.column(large)).hasSize(3).allMatch(text -> text.length() == 300_000);
     await()
-        .untilAsserted(
-            () -> {
-              try (Stream<Path> files = Files.walk(directory)) {
-                assertThat(files)
-                    .noneMatch(file -> file.getFileName().toString().startsWith("answer-"));
-              }
-            });
+        .untilAsserted(() -> assertThat(FileTree.matching(directory, "/answer-[^/]*")).isEmpty());
   }
 }

@@ -30,8 +30,8 @@ import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.Frames;
-import org.siglake.testing.ManualServer;
 import org.siglake.wal.Urgency;
 import org.siglake.wal.Wal;
 import org.siglake.wal.WalSettings;
@@ -315,7 +315,7 @@ class CleanupTest extends UpkeepFixture {
   }
 
   private List<Path> segments() throws IOException {
-    return ManualServer.files(directory.resolve("wal/lanes/default"), ".wal").stream()
+    return FileTree.files(directory.resolve("wal/lanes/default"), ".wal").stream()
         .filter(path -> path.getParent().getParent().endsWith(index))
         .toList();
   }

@@ -31,7 +31,7 @@ import org.siglake.table.SchemaChange;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
-import org.siglake.testing.ManualServer;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
 
@@ -317,7 +317,7 @@ class DeleteTaskTest extends UpkeepFixture {
 
   private static List<Path> filesThatHold(String text) throws IOException {
     List<Path> holders = new ArrayList<>();
-    for (Path file : ManualServer.files(directory.toRealPath(), "")) {
+    for (Path file : FileTree.files(directory.toRealPath(), "")) {
       // To close a descriptor of a locked file would release this process's lock on it.
       if (!file.toString().endsWith(".lock") && StoredText.of(file).contains(text)) {
         holders.add(file);

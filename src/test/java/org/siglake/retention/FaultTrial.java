@@ -14,8 +14,8 @@ import org.siglake.storage.WarehouseKey;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableHistory;
 import org.siglake.table.TableState;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.ForgetfulDisk;
-import org.siglake.testing.ManualServer;
 import org.siglake.wal.Wal;
 
 /** One piece of work with one fault at one of its steps, and all that must hold afterwards. */
@@ -130,7 +130,7 @@ final class FaultTrial {
         .isTrue();
     checkFiles();
     TableFiles files = machine.bean(TableFiles.class);
-    assertThat(ManualServer.files(files.localDirectory(), ".parquet"))
+    assertThat(FileTree.files(files.localDirectory(), ".parquet"))
         .as("data files after the grace")
         .hasSameElementsAs(
             machine.tables().stream()

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.catalog.IndexManagement;
 import org.siglake.storage.Records;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.ManualServer;
 import org.siglake.wal.WalWriter;
 import org.springframework.util.FileSystemUtils;
@@ -173,7 +174,7 @@ class FaultsTest {
   private static void attempt(Work work, Image start, Fault fault, int target) throws IOException {
     start.restore();
     if (fault == Fault.CLOCK_STEPS_BACK) {
-      for (Path file : ManualServer.files(directory, ".metadata.json")) {
+      for (Path file : FileTree.files(directory, ".metadata.json")) {
         UpkeepFixture.dateAhead(file, FaultTrial.CLOCK_STEP);
       }
     }

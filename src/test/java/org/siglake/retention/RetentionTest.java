@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.siglake.catalog.DroppedIndexes;
 import org.siglake.catalog.Rejects;
 import org.siglake.table.TableState;
-import org.siglake.testing.ManualServer;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;
 
 class RetentionTest extends UpkeepFixture {
@@ -164,7 +164,7 @@ class RetentionTest extends UpkeepFixture {
     createIndex();
     server.commit(index, row(1), "{\"message\":\"has no number\"}");
     TableState drained = server.table(index);
-    String source = drained.configVersion().tableUuid();
+    String source = drained.uuid();
     server.clock.setShift(STATED_TIME.negated());
     deleteIndex();
     server.clock.setShift(Duration.ZERO);
@@ -215,8 +215,8 @@ class RetentionTest extends UpkeepFixture {
           .ignoreExceptions()
           .untilAsserted(
               () -> {
-                assertThat(ManualServer.files(other, ".parquet")).isEmpty();
-                assertThat(ManualServer.files(other, ".wal")).isEmpty();
+                assertThat(FileTree.files(other, ".parquet")).isEmpty();
+                assertThat(FileTree.files(other, ".wal")).isEmpty();
               });
     }
   }

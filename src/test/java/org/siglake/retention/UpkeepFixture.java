@@ -18,6 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.cli.InProcessServer;
 import org.siglake.storage.Warehouse;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.TestServer;
 
@@ -104,7 +105,7 @@ abstract class UpkeepFixture {
   }
 
   List<Path> files(String suffix) throws IOException {
-    return ManualServer.files(server.folder(index), suffix);
+    return FileTree.files(server.folder(index), suffix);
   }
 
   /** Iceberg stamps commits by the system's clock, which a test cannot set. */

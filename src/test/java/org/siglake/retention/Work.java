@@ -21,7 +21,7 @@ import org.siglake.table.TableFiles;
 import org.siglake.table.TableHistory;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
-import org.siglake.testing.ManualServer;
+import org.siglake.testing.FileTree;
 import org.siglake.wal.Wal;
 import org.siglake.wal.WalWriter;
 
@@ -44,7 +44,7 @@ enum Work {
     void prepare(Machine machine) throws IOException {
       machine.send();
       Path segment =
-          ManualServer.files(machine.bean(Wal.class).root(), ".wal").stream()
+          FileTree.files(machine.bean(Wal.class).root(), ".wal").stream()
               .filter(file -> file.getParent().endsWith("active"))
               .findAny()
               .orElseThrow();

@@ -3,13 +3,11 @@ package org.siglake.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -21,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.datafile.Tampering;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
 
@@ -203,10 +202,7 @@ class AcceleratorTest {
   @Order(5)
   void answersTheSameWhenTheyAreDamagedAndThenWhenTheyAreUnknown() throws IOException {
     server.close();
-    List<Path> files;
-    try (Stream<Path> all = Files.walk(directory.resolve("warehouse"))) {
-      files = all.filter(file -> file.toString().matches(".*/present-.*\\.parquet")).toList();
-    }
+    List<Path> files = FileTree.matching(directory.resolve("warehouse"), "/present-.*\\.parquet");
     assertThat(files).hasSize(3);
     for (Path file : files) {
       Tampering.damage(file, new Random(SEED));

@@ -3,7 +3,6 @@ package org.siglake.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -152,15 +151,5 @@ public final class ManualServer extends TestServer {
 
   public Path folder(String index) {
     return Path.of(table(index).location().replaceFirst("^file://", ""));
-  }
-
-  public static List<Path> files(Path directory, String suffix) throws IOException {
-    try (Stream<Path> paths = Files.walk(directory)) {
-      return paths
-          .filter(Files::isRegularFile)
-          .filter(path -> path.toString().endsWith(suffix))
-          .sorted()
-          .toList();
-    }
   }
 }

@@ -6,31 +6,26 @@ import tools.jackson.core.io.JsonStringEncoder;
 /** A JSON object under construction, which may begin with members that are already written. */
 public final class DocumentBuilder {
   private final StringBuilder json;
-  private boolean empty;
 
-  private DocumentBuilder(StringBuilder json, boolean empty) {
+  private DocumentBuilder(StringBuilder json) {
     this.json = json;
-    this.empty = empty;
   }
 
   public static DocumentBuilder create() {
-    return new DocumentBuilder(new StringBuilder(512).append('{'), true);
+    return new DocumentBuilder(new StringBuilder(512).append('{'));
   }
 
   /** Continues a valid object, every character of which stays as it is. */
   static DocumentBuilder extend(String object) {
     String open = object.substring(0, object.lastIndexOf('}')).strip();
-    return new DocumentBuilder(
-        new StringBuilder(open.length() + 128).append(open), open.length() == 1);
+    return new DocumentBuilder(new StringBuilder(open.length() + 128).append(open));
   }
 
   /** Adds a string, unless the key or the value is absent. */
   public DocumentBuilder put(@Nullable String key, @Nullable String value) {
     if (key != null && value != null) {
-      json.append(empty ? "" : ",");
-      quote(key).append(':');
+      startMember(key);
       quote(value);
-      empty = false;
     }
     return this;
   }
@@ -38,14 +33,17 @@ public final class DocumentBuilder {
   /** Adds a value that is JSON already, unless it is absent. */
   public void putJson(String key, @Nullable String value) {
     if (value != null) {
-      json.append(empty ? "" : ",");
-      quote(key).append(':').append(value);
-      empty = false;
+      startMember(key).append(value);
     }
   }
 
   public String build() {
     return json.append('}').toString();
+  }
+
+  private StringBuilder startMember(String key) {
+    json.append(json.length() == 1 ? "" : ",");
+    return quote(key).append(':');
   }
 
   private StringBuilder quote(String text) {

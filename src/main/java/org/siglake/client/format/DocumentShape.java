@@ -1,7 +1,5 @@
 package org.siglake.client.format;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -26,19 +24,11 @@ public final class DocumentShape {
   public DocumentShape(IndexConfig config) {
     this.config = config;
     this.mapping = config.docMapping();
-    this.likeEvents =
-        mapping.timestampField().equals(DocMapping.TIMESTAMP)
-            && BuiltInTables.EVENTS.docMapping().fieldMappings().stream()
-                .allMatch(
-                    core ->
-                        mapping
-                            .field(core.name())
-                            .filter(f -> f.type() == core.type())
-                            .isPresent());
+    this.likeEvents = mapping.resemblesEvents();
   }
 
   /** Whether the server fills the columns of {@code events} by its own rules. */
-  public boolean isLikeEvents() {
+  public boolean resemblesEvents() {
     return likeEvents;
   }
 
@@ -59,7 +49,7 @@ public final class DocumentShape {
   }
 
   public String timeKey() {
-    return key(mapping.field(mapping.timestampField()).orElseThrow());
+    return mapping.field(mapping.timestampField()).orElseThrow().key();
   }
 
   /** The key for the text of a line: that of the field which is searched, or most like it. */
@@ -75,7 +65,7 @@ public final class DocumentShape {
         mapping.fieldMappings().stream().filter(field -> field.tokenizer() != Tokenizer.RAW);
     return Stream.concat(named, prose)
         .filter(field -> field.type() == FieldType.TEXT)
-        .map(DocumentShape::key)
+        .map(FieldMapping::key)
         .findFirst()
         .orElse(MESSAGE);
   }
@@ -85,7 +75,7 @@ public final class DocumentShape {
     return mapping
         .field(name)
         .filter(field -> field.type() == FieldType.TEXT)
-        .map(DocumentShape::key)
+        .map(FieldMapping::key)
         .filter(key -> !key.equals(textKey()))
         .orElse(null);
   }
@@ -99,7 +89,7 @@ public final class DocumentShape {
       boolean derived =
           field.name().equals(DocMapping.TIMESTAMP_NS)
               || (likeEvents && BuiltInTables.EVENTS.docMapping().field(field.name()).isPresent());
-      if (field.required() && !derived && !keys.contains(key(field))) {
+      if (field.required() && !derived && !keys.contains(field.key())) {
         throw misfit("requires the field \"%s\"".formatted(field.name()));
       }
     }
@@ -107,7 +97,7 @@ public final class DocumentShape {
 
   /** Fails unless the text of a line is stored. */
   void requireText() throws IOException {
-    boolean declared = mapping.fieldMappings().stream().anyMatch(f -> key(f).equals(textKey()));
+    boolean declared = mapping.fieldMappings().stream().anyMatch(f -> f.key().equals(textKey()));
     if (!likeEvents && !declared && mapping.mode() != MappingMode.DYNAMIC) {
       throw misfit("has no text field for the lines");
     }
@@ -116,10 +106,5 @@ public final class DocumentShape {
   private IOException misfit(String problem) {
     return new IOException(
         "Index \"%s\" %s. Import the file into a new index.".formatted(config.indexId(), problem));
-  }
-
-  /** Where a field looks for its value in a document. */
-  public static String key(FieldMapping field) {
-    return requireNonNullElse(field.path(), field.name());
   }
 }

@@ -155,7 +155,7 @@ final class JsonLog implements LogFormat {
   private String document(Line line) {
     Map<String, Value> values = scanner.scan(line.text());
     DocumentBuilder document = withTime(line, values);
-    if (shape.isLikeEvents()) {
+    if (shape.resemblesEvents()) {
       if (SOURCE_KEYS.stream().noneMatch(values::containsKey)) {
         document.put("source", destination.source());
       }

@@ -18,7 +18,6 @@ import org.siglake.client.time.Timeline;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
-import org.siglake.mapping.FieldType;
 import org.siglake.mapping.Tokenizer;
 
 /** Plain text: a line with a time starts a row, and the lines without one continue it. */
@@ -65,7 +64,7 @@ final class TextLog implements LogFormat {
     this.hostKey = shape.labelKey("host");
     this.sourceKey = shape.labelKey("source");
     this.sourcetypeKey = shape.labelKey("sourcetype");
-    this.levelKey = shape.isLikeEvents() ? LEVEL : shape.labelKey(LEVEL);
+    this.levelKey = shape.resemblesEvents() ? LEVEL : shape.labelKey(LEVEL);
     shape.requireFields(
         new HashSet<>(Arrays.asList(timeKey, textKey, hostKey, sourceKey, sourcetypeKey)));
     shape.requireText();
@@ -73,7 +72,7 @@ final class TextLog implements LogFormat {
 
   private static DocMapping eventsWithLevel() {
     DocMapping events = BuiltInTables.EVENTS.docMapping();
-    FieldMapping level = new FieldMapping(LEVEL, FieldType.TEXT, Tokenizer.RAW, false, null);
+    FieldMapping level = FieldMapping.optionalText(LEVEL, Tokenizer.RAW);
     return new DocMapping(
         events.mode(),
         events.timestampField(),

@@ -122,16 +122,14 @@ public final class RecordImport {
       Heading heading = column.heading();
       String name = requireNonNull(names.get(heading));
       FieldMapping field = fields.get(heading);
-      boolean text = shape.isLikeEvents() && TEXT_NAMES.contains(name);
+      boolean text = shape.resemblesEvents() && TEXT_NAMES.contains(name);
       boolean onlyTime = field == null && times.uses(column);
       boolean verbatim = text || onlyTime || (field != null && field.type() == FieldType.TEXT);
       NumberStyle style = verbatim ? NumberStyle.POINT : table.styleOf(column);
       FieldType type =
           verbatim ? FieldType.TEXT : field == null ? column.type(style) : field.type();
       String key =
-          field != null
-              ? DocumentShape.key(field)
-              : text ? name : Table.keyOf(heading, name, shape.timeKey());
+          field != null ? field.key() : text ? name : Table.keyOf(heading, name, shape.timeKey());
       keys.add(key);
       writers.put(heading, new ColumnWriter(column, key, type, style, timeline));
       if (onlyTime) {
@@ -141,7 +139,7 @@ public final class RecordImport {
       }
     }
     shape.requireFields(keys);
-    if (shape.isLikeEvents()) {
+    if (shape.resemblesEvents()) {
       labels.put("source", source);
       labels.put("sourcetype", records.sourcetype());
       labels.keySet().removeAll(keys);
@@ -158,8 +156,7 @@ public final class RecordImport {
       List<Column> columns, Map<Heading, String> names, DocumentShape shape) {
     List<BiPredicate<Heading, FieldMapping>> matches =
         List.of(
-            (heading, field) ->
-                heading.position() == 0 && DocumentShape.key(field).equals(heading.text()),
+            (heading, field) -> heading.position() == 0 && field.key().equals(heading.text()),
             (heading, field) -> field.name().equalsIgnoreCase(names.get(heading)));
     List<FieldMapping> free = new ArrayList<>(shape.fieldsButTime());
     Map<Heading, FieldMapping> fields = new HashMap<>();

@@ -1,8 +1,6 @@
 package org.siglake.ingest.bulk;
 
 import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.Parameter;
-import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
@@ -44,11 +42,7 @@ final class BulkController {
       path = {"/_bulk", "/{index}/_bulk", ElasticPaths.INDEX + ElasticPaths.TYPE + "/_bulk"},
       method = {RequestMethod.POST, RequestMethod.PUT})
   @Operation(summary = "Append documents, each after its action")
-  @Parameter(
-      name = "type",
-      in = ParameterIn.PATH,
-      description = "Ignored",
-      schema = @Schema(type = "string"))
+  @TakesDocuments
   @TakesCommitMode
   @RequestBody(
       required = true,
@@ -56,18 +50,6 @@ final class BulkController {
   @ApiResponse(
       responseCode = "200",
       description = "One item for each action, with a status of its own")
-  @ApiResponse(
-      responseCode = "400",
-      description = "The body or an action cannot be read",
-      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
-  @ApiResponse(
-      responseCode = "413",
-      description = "The body is over its limit",
-      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
-  @ApiResponse(
-      responseCode = "429",
-      description = "Nothing was written; send it again",
-      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
   void bulk(
       TenantId tenant,
       @PathVariable @Nullable String index,

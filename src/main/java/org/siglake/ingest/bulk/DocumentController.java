@@ -2,8 +2,6 @@ package org.siglake.ingest.bulk;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.Parameter;
-import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
@@ -67,11 +65,7 @@ final class DocumentController {
       },
       method = {RequestMethod.POST, RequestMethod.PUT})
   @Operation(summary = "Append one document")
-  @Parameter(
-      name = "type",
-      in = ParameterIn.PATH,
-      description = "Ignored",
-      schema = @Schema(type = "string"))
+  @TakesDocuments
   @TakesCommitMode
   @RequestBody(
       required = true,
@@ -80,18 +74,6 @@ final class DocumentController {
       responseCode = "201",
       description = "The document is stored",
       content = @Content(schema = @Schema(implementation = Created.class)))
-  @ApiResponse(
-      responseCode = "400",
-      description = "The document or the index name is invalid",
-      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
-  @ApiResponse(
-      responseCode = "413",
-      description = "The body is over its limit",
-      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
-  @ApiResponse(
-      responseCode = "429",
-      description = "Nothing was written; send it again",
-      content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
   ResponseEntity<?> document(
       TenantId tenant,
       @PathVariable String index,

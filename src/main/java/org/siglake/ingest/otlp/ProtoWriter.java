@@ -26,22 +26,22 @@ final class ProtoWriter {
 
   void varint(int field, long value) {
     tag(field, WireFormat.WIRETYPE_VARINT);
-    rawVarint(value);
+    out.appendVarint(value);
   }
 
   void fixed64(int field, long value) {
     tag(field, WireFormat.WIRETYPE_FIXED64);
-    littleEndian(value, Long.BYTES);
+    out.appendLong(value);
   }
 
   void fixed32(int field, int value) {
     tag(field, WireFormat.WIRETYPE_FIXED32);
-    littleEndian(value, Integer.BYTES);
+    out.appendInt(value);
   }
 
   void bytes(int field, byte[] value) {
     tag(field, WireFormat.WIRETYPE_LENGTH_DELIMITED);
-    rawVarint(value.length);
+    out.appendVarint(value.length);
     out.append(value);
   }
 
@@ -88,21 +88,6 @@ final class ProtoWriter {
   }
 
   private void tag(int field, int wireType) {
-    rawVarint((long) field << ProtoFields.TYPE_BITS | wireType);
-  }
-
-  private void rawVarint(long value) {
-    long rest = value;
-    while ((rest & ~0x7fL) != 0) {
-      out.append((int) rest | 0x80);
-      rest >>>= 7;
-    }
-    out.append((int) rest);
-  }
-
-  private void littleEndian(long value, int bytes) {
-    for (int i = 0; i < bytes; i++) {
-      out.append((int) (value >>> (Byte.SIZE * i)));
-    }
+    out.appendVarint((long) field << ProtoFields.TYPE_BITS | wireType);
   }
 }

@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.siglake.ingest.FlowSettings;
 import org.siglake.mapping.IndexId;
 import org.siglake.platform.ErrorCode;
+import org.siglake.platform.Instants;
 import org.siglake.platform.SiglakeException;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
@@ -67,7 +68,7 @@ final class Backlogs {
 
     synchronized Optional<String> admit(IndexId index, long bytes) throws IOException {
       Duration maxAge = refusal(index).isPresent() ? REFUSAL_AGE : USUAL_AGE;
-      if (Duration.between(measured, clock.instant()).abs().compareTo(maxAge) >= 0) {
+      if (Instants.hasPassed(maxAge, measured, clock.instant())) {
         measure();
       }
       Optional<String> refusal = refusal(index);

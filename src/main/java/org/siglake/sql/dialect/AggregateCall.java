@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
@@ -17,7 +18,10 @@ import org.siglake.sql.syntax.Trees;
  */
 public record AggregateCall(
     SqlCall node, List<SqlNode> arguments, Map<String, List<SqlNode>> clauses, boolean windowed) {
-  static AggregateCall of(SqlCall call, boolean windowed) {
+  /** Takes the call itself, or the OVER around it. */
+  static AggregateCall of(SqlCall node) {
+    boolean windowed = node.getKind() == SqlKind.OVER;
+    SqlCall call = windowed ? node.operand(0) : node;
     Map<String, List<SqlNode>> clauses = new HashMap<>();
     List<SqlNode> arguments = new ArrayList<>();
     for (SqlNode operand : call.getOperandList()) {

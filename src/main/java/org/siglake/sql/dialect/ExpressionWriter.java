@@ -60,9 +60,9 @@ public final class ExpressionWriter {
 
   private void call(SqlCall call) {
     if (call.getOperator().isAggregator()) {
-      dialect.aggregate(AggregateCall.of(call, false), this);
+      dialect.aggregate(AggregateCall.of(call), this);
     } else if (call.getKind() == SqlKind.OVER) {
-      dialect.aggregate(AggregateCall.of(call.operand(0), true), this);
+      dialect.aggregate(AggregateCall.of(call), this);
       out.append(" OVER ");
       write(call.operand(1));
     } else {

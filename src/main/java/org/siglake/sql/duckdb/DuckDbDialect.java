@@ -38,7 +38,7 @@ final class DuckDbDialect implements Dialect {
   @Override
   public void aggregate(AggregateCall call, ExpressionWriter out) {
     // DuckDB's own estimate of a distinct count is often off by a tenth or more.
-    String name = call.isEstimate() ? "count" : aggregateName(call.name(), call.windowed());
+    String name = call.isEstimate() ? "count" : aggregateName(call);
     boolean distinct = Trees.isDistinct(call.node()) || call.isEstimate();
     out.fill(name + (distinct ? "(DISTINCT $*" : "($*"), call.arguments());
     call.writeClause(Functions.ORDER_CLAUSE, " ORDER BY $*", out);
@@ -47,13 +47,14 @@ final class DuckDbDialect implements Dialect {
     call.writeClause(Functions.FILTER_CLAUSE, " FILTER (WHERE $1)", out);
   }
 
-  private static String aggregateName(String name, boolean windowed) {
+  private static String aggregateName(AggregateCall call) {
+    String name = call.name();
     return switch (name) {
       case "percentile_cont" -> "quantile_cont";
       case "percentile_disc" -> "quantile_disc";
       case "approx_percentile_cont" -> "approx_quantile";
       case "every" -> "bool_and";
-      case "first_value", "last_value" -> windowed ? name : name.replace("_value", "");
+      case "first_value", "last_value" -> call.windowed() ? name : name.replace("_value", "");
       default -> name;
     };
   }

@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.siglake.platform.TimeText;
+import org.siglake.sql.dialect.Decimals;
 
 /** Turns DuckDB's values into those of JSON: null, strings, booleans, finite numbers and lists. */
 final class ResultValues {
@@ -36,8 +38,7 @@ final class ResultValues {
     } else if (value instanceof Timestamp time) {
       return TimeText.of(time.toLocalDateTime());
     } else if (value instanceof BigDecimal number) {
-      BigDecimal shortest = number.stripTrailingZeros();
-      return shortest.setScale(Math.max(shortest.scale(), Math.min(number.scale(), 1)));
+      return Decimals.shortest(number);
     } else if (value instanceof Number number) {
       return Double.isFinite(number.doubleValue()) ? number : number.toString();
     } else if (value instanceof Blob bytes) {

@@ -3,7 +3,6 @@ package org.siglake.sql.duckdb;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -62,7 +61,7 @@ final class ScanWriter {
           .readsByShape()
           .forEach((shape, reads) -> addPartsOfFiles(scan, table.view(), shape, reads, parts));
       if (table.buffer().maxRowCount() > 0) {
-        SourceColumns columns = new SourceColumns(table.view(), FileRead.Shape.PLAIN, true);
+        SourceColumns columns = new SourceColumns(table.view(), FileRead.Shape.PLAIN).handedOver();
         parts.add(
             select(scan, columns)
                 + rowFunction.apply(RowSource.ofBuffer(columns.stored(), table.buffer())));
@@ -79,14 +78,13 @@ final class ScanWriter {
   /** The rows that were counted, with the columns of {@link #sql} and then their weights. */
   static String summarySql(RelationScan scan, Summary summary) {
     String key = "counted.key";
-    String time = scan.relation().sortColumns().get(0);
+    String time = scan.relation().timeColumn().orElseThrow();
     Function<NestedField, String> columns =
         column -> {
-          String name = column.name().toLowerCase(Locale.ROOT);
           if (column.name().equals(time)) {
             return "make_timestamptz(counted.micros)";
           }
-          return new Subject.Column(name).equals(summary.key())
+          return new Subject.Column(column.name()).equals(summary.key())
               ? "CAST(" + key + " AS " + SourceColumns.type(column) + ")"
               : SourceColumns.absent(column);
         };
@@ -116,7 +114,7 @@ final class ScanWriter {
     if (table.reads().isEmpty()) {
       return "(SELECT *, 0 AS " + Quoting.name(name) + " FROM (" + nothing(scan) + "))";
     }
-    SourceColumns columns = new SourceColumns(table.view(), table.reads().get(0).shape(), false);
+    SourceColumns columns = new SourceColumns(table.view(), table.reads().get(0).shape());
     return "(%s, file_row_number AS %s FROM %s)"
         .formatted(
             select(scan, columns::value, columns::value),
@@ -155,7 +153,7 @@ final class ScanWriter {
             ? ids.get(0)
             : "[" + String.join(", ", ids) + "][CAST(file_index AS BIGINT) + 1]";
     SourceColumns columns =
-        new SourceColumns(files.get(0).table(), files.get(0).read().shape(), indexId, false);
+        new SourceColumns(files.get(0).table(), files.get(0).read().shape(), indexId);
     return select(scan, columns) + parquet(columns, files.stream().map(TableFile::read).toList());
   }
 
@@ -165,7 +163,7 @@ final class ScanWriter {
       FileRead.Shape shape,
       List<FileRead> reads,
       List<String> parts) {
-    SourceColumns columns = new SourceColumns(table, shape, false);
+    SourceColumns columns = new SourceColumns(table, shape);
 
     List<FileRead.Part.Picked> picked = new ArrayList<>();
     for (FileRead read : reads) {
@@ -184,7 +182,7 @@ final class ScanWriter {
 
     if (!picked.isEmpty()) {
       parts.add(
-          select(scan, new SourceColumns(table, shape, true))
+          select(scan, columns.handedOver())
               + rowFunction.apply(RowSource.ofPicked(columns.stored(), picked)));
     }
   }

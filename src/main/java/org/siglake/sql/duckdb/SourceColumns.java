@@ -21,8 +21,18 @@ import org.siglake.sql.plan.Relation;
  * @param encoded whether times and bytes come as {@link RowPass} carries them
  */
 record SourceColumns(TableView table, FileRead.Shape shape, String indexId, boolean encoded) {
-  SourceColumns(TableView table, FileRead.Shape shape, boolean encoded) {
-    this(table, shape, Quoting.string(table.id().value()), encoded);
+  /** For Parquet files that DuckDB reads itself. */
+  SourceColumns(TableView table, FileRead.Shape shape, String indexId) {
+    this(table, shape, indexId, false);
+  }
+
+  SourceColumns(TableView table, FileRead.Shape shape) {
+    this(table, shape, Quoting.string(table.id().value()));
+  }
+
+  /** The same columns, when Siglake hands their rows over. */
+  SourceColumns handedOver() {
+    return new SourceColumns(table, shape, indexId, true);
   }
 
   static String name(NestedField column) {

@@ -91,8 +91,18 @@ public record Relation(List<TableView> members, Schema schema, List<String> warn
         .anyMatch(column::equalsIgnoreCase);
   }
 
+  /** The column of the event time, if every member has it under one name. */
+  public Optional<String> timeColumn() {
+    String first = members.get(0).mapping().timestampField();
+    return Optional.of(first)
+        .filter(
+            name ->
+                members.stream()
+                    .allMatch(member -> member.mapping().timestampField().equals(name)));
+  }
+
   /** The leading columns by which every member is sorted. */
-  public List<String> sortColumns() {
+  List<String> sortColumns() {
     List<String> shared = new ArrayList<>(members.get(0).mapping().sortColumns());
     members.forEach(member -> shared.retainAll(member.mapping().sortColumns()));
     return shared;

@@ -36,7 +36,7 @@ public record ScanPlan(TableView view, List<FileRead> reads, BufferedRows buffer
             .map(file -> FileRead.whole(file, view))
             .toList();
     TimeRange range = times(filter, view.mapping().timestampField());
-    return new ScanPlan(view, reads, view.buffer(range.minMicros(), range.maxMicros()));
+    return new ScanPlan(view, reads, view.buffer(range));
   }
 
   /** With other reads, and only the buffered rows that may lie in a range. */

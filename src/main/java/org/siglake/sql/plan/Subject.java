@@ -11,7 +11,12 @@ import org.siglake.sql.syntax.Trees;
 
 /** A value that each row of a table has under a name. */
 public sealed interface Subject {
-  record Column(String name) implements Subject {}
+  /** Its name is in lower case, however it is given. */
+  record Column(String name) implements Subject {
+    public Column {
+      name = name.toLowerCase(Locale.ROOT);
+    }
+  }
 
   record Attribute(String name) implements Subject {}
 
@@ -21,9 +26,7 @@ public sealed interface Subject {
   static Optional<Subject> of(SqlNode node, String alias) {
     if (node instanceof SqlIdentifier name) {
       boolean own = name.names.size() == 2 && name.names.get(0).equalsIgnoreCase(alias);
-      return own
-          ? Optional.of(new Column(name.names.get(1).toLowerCase(Locale.ROOT)))
-          : Optional.empty();
+      return own ? Optional.of(new Column(name.names.get(1))) : Optional.empty();
     }
     if (node instanceof SqlCall call
         && Functions.name(call).equals("attr_get")

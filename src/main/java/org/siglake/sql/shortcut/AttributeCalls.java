@@ -36,8 +36,14 @@ final class AttributeCalls {
   private final String alias;
   private final boolean grouped;
   private final String prefix;
-  private BiPredicate<String, Form> isNumberEverywhere = (attribute, form) -> false;
   private final Map<List<Object>, AttributeReading> readings = new LinkedHashMap<>();
+
+  /**
+   * The attributes whose calls are to be replaced.
+   *
+   * @param isNumberEverywhere says of which no row has to be read as text
+   */
+  record Wanted(Set<String> attributes, BiPredicate<String, Form> isNumberEverywhere) {}
 
   /** The number tells this table's columns from those of the query's others. */
   AttributeCalls(SqlSelect select, String alias, boolean grouped, int number) {
@@ -78,11 +84,6 @@ final class AttributeCalls {
         && !usesWholeObject(select.getGroup());
   }
 
-  /** Says of which attributes no row has to be read as text. */
-  void knowNumbers(BiPredicate<String, Form> test) {
-    isNumberEverywhere = test;
-  }
-
   Set<String> attributes() {
     Set<String> found = new TreeSet<>();
     Trees.children(select).forEach(clause -> collect(clause, found));
@@ -90,27 +91,27 @@ final class AttributeCalls {
   }
 
   /** Replaces the calls for some attributes, and returns the columns that the scan must add. */
-  List<AttributeReading> replace(Set<String> attributes, List<SqlNode> alsoIn) {
+  List<AttributeReading> replace(Wanted wanted, List<SqlNode> alsoIn) {
     for (SqlNode clause : alsoIn) {
-      Trees.replaceChildren(clause, child -> replace(child, attributes, true));
+      Trees.replaceChildren(clause, child -> replace(child, wanted, true));
     }
     SqlNode where = select.getWhere();
     Trees.replaceChildren(
-        select, clause -> replace(clause, attributes, !grouped || Objects.equals(clause, where)));
+        select, clause -> replace(clause, wanted, !grouped || Objects.equals(clause, where)));
     return List.copyOf(readings.values());
   }
 
   /** Where it is not asked of each row, a call must keep one form, to match that in GROUP BY. */
-  private SqlNode replace(SqlNode node, Set<String> attributes, boolean perRow) {
+  private SqlNode replace(SqlNode node, Wanted wanted, boolean perRow) {
     if (node.isA(SqlKind.QUERY)) {
       return node;
     }
-    Optional<String> number = castToNumber(node, alias).filter(attributes::contains);
+    Optional<String> number = castToNumber(node, alias).filter(wanted.attributes()::contains);
     if (number.isPresent() && perRow) {
       SqlCall cast = (SqlCall) node;
       boolean whole = WHOLE.contains(CastType.of(cast));
       SqlNode fromNumber = castOf(cast, number.get(), whole ? Form.BIGINT : Form.DOUBLE);
-      return isNumberEverywhere.test(number.get(), whole ? Form.BIGINT : Form.DOUBLE)
+      return wanted.isNumberEverywhere().test(number.get(), whole ? Form.BIGINT : Form.DOUBLE)
           ? fromNumber
           : Functions.call(
               "coalesce",
@@ -119,22 +120,21 @@ final class AttributeCalls {
               castOf(
                   cast, number.get(), whole ? Form.TEXT_UNLESS_BIGINT : Form.TEXT_UNLESS_DOUBLE));
     }
-    Optional<String> attribute = attribute(node, alias).filter(attributes::contains);
+    Optional<String> attribute = attribute(node, alias).filter(wanted.attributes()::contains);
     if (attribute.isPresent()) {
       return column(attribute.get(), Form.TEXT, node.getParserPosition());
     }
     if (node instanceof SqlCall over && node.getKind() == SqlKind.OVER) {
       // Its aggregate runs over the groups.
       Trees.children(over)
-          .forEach(
-              part -> Trees.replaceChildren(part, child -> replace(child, attributes, perRow)));
+          .forEach(part -> Trees.replaceChildren(part, child -> replace(child, wanted, perRow)));
       return node;
     }
     boolean aggregate =
         node instanceof SqlCall call
             && call.getOperator().isAggregator()
             && !Functions.name(call).equals("grouping");
-    Trees.replaceChildren(node, child -> replace(child, attributes, perRow || aggregate));
+    Trees.replaceChildren(node, child -> replace(child, wanted, perRow || aggregate));
     return node;
   }
 

@@ -110,7 +110,7 @@ final class Candidate {
   }
 
   private RowIndex.Times times() throws IOException {
-    NestedField column = table.schema().findField(table.mapping().timestampField());
+    NestedField column = table.table().timeColumn();
     return index()
         .flatMap(index -> index.times(column))
         .orElseThrow(() -> new IOException("The file's order is not known"));

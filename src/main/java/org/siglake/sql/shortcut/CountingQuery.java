@@ -3,7 +3,6 @@ package org.siglake.sql.shortcut;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -50,13 +49,13 @@ final class CountingQuery {
     this.select = mention.select();
     this.alias = mention.alias().orElseThrow();
     this.relation = relation;
-    this.time = new Subject.Column(relation.sortColumns().get(0).toLowerCase(Locale.ROOT));
+    this.time = new Subject.Column(relation.timeColumn().orElseThrow());
     this.times = times;
   }
 
   /** The mention must be alone in a SELECT that groups, or is DISTINCT. */
   static Optional<CountingQuery> of(Mention mention, Relation relation, TimeConstants times) {
-    if (relation.sortColumns().isEmpty()) {
+    if (relation.timeColumn().isEmpty()) {
       return Optional.empty();
     }
     CountingQuery query = new CountingQuery(mention, relation, times);

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -101,8 +102,7 @@ final class ScanShortcuts {
       top = TopRows.of(mention, whole.relation(), cap).orElse(null);
     }
     TimeRange range = top == null ? narrowAll() : narrowToTop(top);
-    calls.knowNumbers(this::isNumberEverywhere);
-    replaceCalls(calls, List.of());
+    replaceCalls(calls, this::isNumberEverywhere, List.of());
     plan.replace(mention, scanWithin(range));
   }
 
@@ -192,7 +192,8 @@ final class ScanShortcuts {
     SqlNodeList filter =
         new SqlNodeList(Trees.conjuncts(mention.select().getWhere()), SqlParserPos.ZERO);
     query.rewrite();
-    replaceCalls(calls, List.of(filter));
+    // Counted rows have their key as text.
+    replaceCalls(calls, (attribute, form) -> false, List.of(filter));
     Summary summary =
         new Summary(
             query.key().orElse(null),
@@ -202,7 +203,10 @@ final class ScanShortcuts {
     plan.replace(mention, scan(file -> requireNonNull(reads.get(file)), TimeRange.ALL, summary));
   }
 
-  private void replaceCalls(AttributeCalls calls, List<SqlNode> alsoIn) {
+  private void replaceCalls(
+      AttributeCalls calls,
+      BiPredicate<String, AttributeReading.Form> isNumberEverywhere,
+      List<SqlNode> alsoIn) {
     if (calls.areReplaceable()) {
       attributes =
           calls.attributes().stream()
@@ -214,7 +218,7 @@ final class ScanShortcuts {
                                   !file.matches().possible().isEmpty()
                                       && file.standIn(name).isPresent()))
               .collect(Collectors.toCollection(TreeSet::new));
-      readings = calls.replace(attributes, alsoIn);
+      readings = calls.replace(new AttributeCalls.Wanted(attributes, isNumberEverywhere), alsoIn);
     }
   }
 
@@ -264,7 +268,7 @@ final class ScanShortcuts {
     SqlParserPos position = SqlParserPos.ZERO;
     long edge = wanted.newest() ? range.minMicros() : range.maxMicros();
     SqlNode time =
-        new SqlIdentifier(List.of(alias, whole.relation().sortColumns().get(0)), position);
+        new SqlIdentifier(List.of(alias, whole.relation().timeColumn().orElseThrow()), position);
     SqlNode bound =
         Functions.call(
             "to_timestamp_micros",

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -45,7 +44,7 @@ record TopRows(boolean newest, long wanted) {
   static Optional<TopRows> of(Mention mention, Relation relation, long cap) {
     SqlSelect select = mention.select();
     if (!select.hasOrderBy()
-        || relation.sortColumns().isEmpty()
+        || relation.timeColumn().isEmpty()
         || !keepsRows(select.getSelectList())
         || !keepsRows(requireNonNull(select.getOrderList()))) {
       return Optional.empty();
@@ -56,7 +55,7 @@ record TopRows(boolean newest, long wanted) {
     }
     boolean newest = key.getKind() == SqlKind.DESCENDING;
     SqlNode sorted = resolve(newest ? ((SqlCall) key).operand(0) : key, select);
-    Subject time = new Subject.Column(relation.sortColumns().get(0).toLowerCase(Locale.ROOT));
+    Subject time = new Subject.Column(relation.timeColumn().orElseThrow());
     long wanted =
         LongMath.saturatedAdd(
             Math.min(cap, number(select.getFetch(), Long.MAX_VALUE)),
@@ -95,13 +94,9 @@ record TopRows(boolean newest, long wanted) {
         try {
           add(file.timeOf(some.select(newest ? all - taken : taken - 1)), taken);
         } catch (IOException unknown) {
-          add(file.bounds(), taken);
+          add(newest ? file.bounds().minMicros() : file.bounds().maxMicros(), taken);
         }
       }
-    }
-
-    void add(TimeRange times, long count) {
-      add(newest ? times.minMicros() : times.maxMicros(), count);
     }
 
     /** Holds that many rows, or else all there are. */

@@ -195,16 +195,16 @@ final class TokenRewriter {
     if (words == 0 || !(kind == QUOTED_STRING || (interval && amount))) {
       return false;
     }
-    typedLiteral(words, interval);
+    typedLiteral(words);
     return true;
   }
 
   /** {@code DATE '2026-01-31'}, {@code INTERVAL '2 hours'} or {@code INTERVAL '2' HOUR}. */
-  private void typedLiteral(int typeWords, boolean interval) {
+  private void typedLiteral(int typeWords) {
     String type = phrase(typeWords);
     String value = text.token(at + typeWords).image.replaceAll("^'|'$", "").replace("''", "'");
     String unit = word(typeWords + 1);
-    boolean hasUnit = interval && TIME_UNITS.contains(unit.replaceFirst("s$", ""));
+    boolean hasUnit = type.equals("interval") && TIME_UNITS.contains(unit.replaceFirst("s$", ""));
     emitString(hasUnit ? value + " " + unit : value);
     openPostfix("cast");
     at += hasUnit ? typeWords + 1 : typeWords;

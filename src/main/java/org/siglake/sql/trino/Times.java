@@ -1,10 +1,8 @@
 package org.siglake.sql.trino;
 
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -16,6 +14,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.siglake.platform.Instants;
 import org.siglake.sql.plan.ExpressionTypes;
 import org.siglake.sql.plan.TimeConstants;
 import org.siglake.sql.syntax.CastType;
@@ -158,6 +157,6 @@ final class Times {
   }
 
   private static String literal(long micros) {
-    return "TIMESTAMP '" + LITERAL.format(Instant.EPOCH.plus(micros, ChronoUnit.MICROS)) + " UTC'";
+    return "TIMESTAMP '" + LITERAL.format(Instants.ofMicros(micros)) + " UTC'";
   }
 }

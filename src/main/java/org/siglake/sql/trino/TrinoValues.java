@@ -2,22 +2,20 @@ package org.siglake.sql.trino;
 
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.siglake.platform.SiglakeException;
+import org.siglake.platform.TimeText;
+import org.siglake.sql.dialect.Decimals;
 import tools.jackson.databind.JsonNode;
 
 /** Turns the values of Trino's answer into those of ours. */
 final class TrinoValues {
-  private static final DateTimeFormatter THEIRS =
+  private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS VV", Locale.ROOT);
-  private static final DateTimeFormatter OURS =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
 
   private TrinoValues() {}
 
@@ -39,16 +37,11 @@ final class TrinoValues {
       case "boolean" -> value.asBoolean();
       case "smallint", "integer", "bigint" -> value.asLong();
       case "double" -> value.isNumber() ? value.asDouble() : value.asString();
-      case "decimal" -> shortest(new BigDecimal(value.asString()));
-      case "timestamp with time zone" -> OURS.format(THEIRS.parse(value.asString(), Instant::from));
+      case "decimal" -> Decimals.shortest(new BigDecimal(value.asString()));
+      case "timestamp with time zone" -> TimeText.of(TIME.parse(value.asString(), Instant::from));
       case "array" -> array(value, type.at("/arguments/0/value"));
       default -> throw SiglakeException.invalid(TrinoSql.refusal("a result of the type " + name));
     };
-  }
-
-  private static BigDecimal shortest(BigDecimal number) {
-    BigDecimal shortest = number.stripTrailingZeros();
-    return shortest.setScale(Math.max(shortest.scale(), Math.min(number.scale(), 1)));
   }
 
   private static List<@Nullable Object> array(JsonNode elements, JsonNode type) {

@@ -1,4 +1,4 @@
-package org.siglake.sql.duckdb;
+package org.siglake.platform;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,8 +1,10 @@
-package org.siglake.sql.duckdb;
+package org.siglake.platform;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.util.Locale;
@@ -11,14 +13,18 @@ import java.util.Locale;
  * Writes a time in UTC as RFC 3339 with six decimals. By hand, since a {@link DateTimeFormatter}
  * would take a fifth of an export's time.
  */
-final class TimeText {
+public final class TimeText {
   private static final DateTimeFormatter ANY_YEAR =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT);
   private static final byte[] BLANK = "0000-00-00T00:00:00.000000Z".getBytes(ISO_8859_1);
 
   private TimeText() {}
 
-  static String of(LocalDateTime time) {
+  public static String of(Instant time) {
+    return of(LocalDateTime.ofInstant(time, ZoneOffset.UTC));
+  }
+
+  public static String of(LocalDateTime time) {
     if (time.getYear() < 0 || time.getYear() > 9999) {
       return ANY_YEAR.format(time);
     }

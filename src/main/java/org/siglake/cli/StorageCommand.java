@@ -1,0 +1,43 @@
+package org.siglake.cli;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import org.siglake.platform.SiglakeException;
+import org.siglake.storage.CatalogAddress;
+import org.siglake.storage.StorageSettings;
+import org.siglake.storage.WarehouseAddress;
+
+/**
+ * A command that works on what is stored, with no role and no port. It may run beside the servers.
+ */
+abstract class StorageCommand extends ServerCommand {
+  @Override
+  final Set<String> roles() {
+    return Set.of();
+  }
+
+  @Override
+  final boolean listens() {
+    return false;
+  }
+
+  /** A server would make what is not there, and an empty store would pass for a sound one. */
+  final void requireStorage() {
+    StorageSettings settings = storage.settings();
+    if (settings.catalog() instanceof CatalogAddress.Sqlite catalog
+        && !Files.exists(catalog.file())) {
+      throw absent("catalog", catalog.file());
+    }
+    if (settings.warehouse() instanceof WarehouseAddress.Directory warehouse
+        && !Files.exists(warehouse.path())) {
+      throw absent("warehouse", warehouse.path());
+    }
+  }
+
+  private static SiglakeException absent(String what, Path path) {
+    return SiglakeException.invalid(
+        "There is no %s at %s. Give the servers' storage flags, or restore a backup."
+            .formatted(what, path));
+  }
+}

@@ -1,0 +1,26 @@
+package org.siglake.table;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
+import org.siglake.storage.Warehouse;
+
+/** Reads a table's manifests. */
+final class Manifests {
+  private Manifests() {}
+
+  /** The data files that a manifest holds live, with their column bounds. */
+  static List<DataFile> read(ManifestFile manifest, TableState table, Warehouse warehouse)
+      throws IOException {
+    List<DataFile> files = new ArrayList<>();
+    try (ManifestReader<DataFile> reader =
+        ManifestFiles.read(manifest, warehouse, table.metadata().specsById())) {
+      reader.forEach(file -> files.add(file.copy()));
+    }
+    return files;
+  }
+}
