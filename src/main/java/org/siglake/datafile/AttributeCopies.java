@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 import org.siglake.mapping.AttributeReader;
 import org.siglake.mapping.AttributeSurvey;
 import org.siglake.mapping.Promotion;
@@ -55,9 +58,20 @@ final class AttributeCopies {
     }
   }
 
+  private AttributeCopies() {}
+
+  /** The text of each named attribute in some rows. The other rows are null. */
+  static List<ColumnValues> texts(ColumnValues attributes, List<String> names, RoaringBitmap rows) {
+    Copy[] wanted =
+        names.stream()
+            .map(name -> new Copy(name, Promotion.Type.STRING, attributes.column()))
+            .toArray(Copy[]::new);
+    new AttributeCopies().fill(wanted, attributes, rows);
+    return Stream.of(wanted).map(copy -> copy.values).toList();
+  }
+
   /** Chooses the private columns by the attributes of the first row group, and returns them. */
   List<NestedField> choosePrivateColumns(ColumnValues attributes) {
-
     AttributeSurvey survey = new AttributeSurvey();
     Random random = new Random(attributes.size());
     int stride = Math.max(1, attributes.size() / SAMPLE_ROWS);
@@ -80,12 +94,15 @@ final class AttributeCopies {
 
   /** Fills each column from the attributes of the next row group. */
   void fill(ColumnValues attributes) {
-    Copy[] all = copies.values().toArray(Copy[]::new);
+    fill(copies.values().toArray(Copy[]::new), attributes, null);
+  }
+
+  private void fill(Copy[] all, ColumnValues attributes, @Nullable RoaringBitmap only) {
     for (Copy copy : all) {
       copy.values.reset(copy.values.column(), attributes.size());
     }
     for (int row = 0; row < attributes.size() && all.length > 0; row++) {
-      boolean present = !attributes.isNull(row);
+      boolean present = (only == null || only.contains(row)) && !attributes.isNull(row);
       if (present) {
         reader.parse(attributes.bytes(), attributes.start(row));
       }

@@ -1,6 +1,5 @@
 package org.siglake.datafile;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.MapMaker;
@@ -15,10 +14,8 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.mapping.AttributeReader;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.TimeRange;
-import org.siglake.platform.ByteBuilder;
 
 /**
  * A few thousand rows of a table that are not in a file yet, in time order and on the heap, where
@@ -87,7 +84,7 @@ public final class HeapBatch {
     Map<String, ColumnValues> found = new HashMap<>(attributes);
     List<String> missing = names.stream().filter(name -> !found.containsKey(name)).toList();
     if (!missing.isEmpty()) {
-      List<ColumnValues> read = read(missing, rows);
+      List<ColumnValues> read = AttributeCopies.texts(json, missing, rows);
       for (int i = 0; i < missing.size(); i++) {
         found.put(missing.get(i), read.get(i));
         if (rows.getCardinality() == rows() && attributes.size() < MAX_KEPT_ATTRIBUTES) {
@@ -102,30 +99,5 @@ public final class HeapBatch {
     return counts.computeIfAbsent(
         column,
         values -> DistinctValues.of(values).flatMap(distinct -> GroupCounts.of(values, distinct)));
-  }
-
-  private List<ColumnValues> read(List<String> names, RoaringBitmap rows) {
-    byte[][] keys = names.stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
-    ColumnValues[] values = new ColumnValues[keys.length];
-    for (int i = 0; i < keys.length; i++) {
-      values[i] = new ColumnValues(json.column());
-      values[i].reset(json.column(), rows());
-    }
-    AttributeReader reader = new AttributeReader();
-    ByteBuilder text = new ByteBuilder();
-    for (int row = 0; row < rows(); row++) {
-      boolean present = rows.contains(row) && !json.isNull(row);
-      if (present) {
-        reader.parse(json.bytes(), json.start(row));
-      }
-      for (int i = 0; i < keys.length; i++) {
-        if (present && reader.read(keys[i], text)) {
-          values[i].addText(text);
-        } else {
-          values[i].addNull();
-        }
-      }
-    }
-    return List.of(values);
   }
 }
