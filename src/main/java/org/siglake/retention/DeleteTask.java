@@ -51,48 +51,22 @@ record DeleteTask(
   }
 
   DeleteTask with(PendingDelete progress) {
-    return new DeleteTask(
-        taskId,
-        indexId,
-        tableUuid,
-        predicateSql,
-        startTs,
-        endTs,
-        createdAt,
-        progress.sequence() == null ? State.PENDING : State.RUNNING,
-        progress.rowsDeleted(),
-        progress.filesRewritten(),
-        null);
+    State next = progress.sequence() == null ? State.PENDING : State.RUNNING;
+    return movedTo(next, predicateSql, progress.rowsDeleted(), progress.filesRewritten(), null);
   }
 
   DeleteTask done() {
-    return new DeleteTask(
-        taskId,
-        indexId,
-        tableUuid,
-        null,
-        startTs,
-        endTs,
-        createdAt,
-        State.DONE,
-        rowsDeleted,
-        filesRewritten,
-        null);
+    return movedTo(State.DONE, /* sql= */ null, rowsDeleted, filesRewritten, null);
   }
 
   DeleteTask failed(String reason) {
+    return movedTo(State.FAILED, predicateSql, rowsDeleted, filesRewritten, reason);
+  }
+
+  private DeleteTask movedTo(
+      State next, @Nullable String sql, long rows, long files, @Nullable String reason) {
     return new DeleteTask(
-        taskId,
-        indexId,
-        tableUuid,
-        predicateSql,
-        startTs,
-        endTs,
-        createdAt,
-        State.FAILED,
-        rowsDeleted,
-        filesRewritten,
-        reason);
+        taskId, indexId, tableUuid, sql, startTs, endTs, createdAt, next, rows, files, reason);
   }
 
   /**
