@@ -90,11 +90,6 @@ public final class Warehouse implements FileIO {
     return store.allFiles(folder);
   }
 
-  /** The folders directly in a folder. One without files may be left out. */
-  public List<WarehouseKey> folders(WarehouseKey parent) throws IOException {
-    return store.folders(parent);
-  }
-
   /** Deletes a file, if it is there. */
   public void delete(WarehouseKey file) throws IOException {
     store.delete(file);

@@ -22,19 +22,6 @@ public record TableSettings(
   private static final int FLUSH_ZSTD_LEVEL = 1;
   private static final int REWRITE_ZSTD_LEVEL = 9;
 
-  public TableSettings(
-      boolean indexAtFlush,
-      boolean invertedIndex,
-      List<Promotion> declaredPromotions,
-      long maxRowGroupBytes) {
-    this(
-        indexAtFlush,
-        invertedIndex,
-        declaredPromotions,
-        maxRowGroupBytes,
-        /* parquetBlooms= */ false);
-  }
-
   /** What a rewritten file gets. */
   public WriteOptions.Search search() {
     return invertedIndex

@@ -56,7 +56,9 @@ class AuditLogTest {
     database = new FlakyDatabase(pool);
     Tables tables =
         new Tables(
-            database.dataSource(), warehouse, new TableSettings(true, true, List.of(), 1 << 20));
+            database.dataSource(),
+            warehouse,
+            new TableSettings(true, true, List.of(), 1 << 20, false));
     indexes = new Indexes(tables, new Templates(Records.in(warehouse)));
     files = new TableFiles(warehouse);
     log = new AuditLog(indexes, tables, files, new AuditSettings(Duration.ofHours(1)), metrics);

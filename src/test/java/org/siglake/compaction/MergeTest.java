@@ -244,7 +244,7 @@ class MergeTest {
         pipeline.tables,
         new TableFiles(pipeline.warehouse),
         new MergeSettings(DataSize.ofMegabytes(64), Duration.ofMinutes(1), rebuilds),
-        new TableSettings(true, true, List.of(), 1 << 20),
+        new TableSettings(true, true, List.of(), 1 << 20, false),
         new MemoryBudget(MemoryBudget.MINIMUM),
         pipeline.clock,
         pipeline.metrics);

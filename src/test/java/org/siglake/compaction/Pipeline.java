@@ -114,7 +114,9 @@ public final class Pipeline implements AutoCloseable {
     database = new FlakyDatabase(pool);
     tables =
         new Tables(
-            database.dataSource(), warehouse, new TableSettings(true, true, List.of(), 1 << 20));
+            database.dataSource(),
+            warehouse,
+            new TableSettings(true, true, List.of(), 1 << 20, false));
     Records records = Records.in(warehouse);
     Templates templates = new Templates(records);
     TableFiles files = new TableFiles(warehouse);

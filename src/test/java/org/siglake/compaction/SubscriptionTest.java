@@ -65,7 +65,7 @@ class SubscriptionTest extends PipelineFixture {
             pipeline.tables,
             new TableFiles(pipeline.warehouse),
             new MergeSettings(DataSize.ofMegabytes(64), Duration.ZERO, false),
-            new TableSettings(true, true, List.of(), 1 << 20),
+            new TableSettings(true, true, List.of(), 1 << 20, false),
             new MemoryBudget(MemoryBudget.MINIMUM),
             pipeline.clock,
             pipeline.metrics)

@@ -189,7 +189,8 @@ class UpkeepLongRun {
     TableState table;
     try (HikariDataSource catalog =
         CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"))) {
-      Tables tables = new Tables(catalog, warehouse, new TableSettings(true, true, List.of(), 1));
+      Tables tables =
+          new Tables(catalog, warehouse, new TableSettings(true, true, List.of(), 1, false));
       table = tables.load(TenantId.DEFAULT, new IndexId(index)).orElseThrow();
     }
     WarehouseKey folder = Warehouse.tableKey(table.location());

@@ -35,7 +35,7 @@ abstract class WarehouseContract {
                 Warehouse.fileKey("file:/moved/from/here/acme/logs/data/a.parquet"), 5L,
                 Warehouse.fileKey(table + "/metadata/b.stats"), 2L));
     assertThat(files).allSatisfy(file -> assertThat(file.modified()).isAfter(before));
-    assertThat(warehouse().folders(WarehouseKey.ROOT.child("acme")))
+    assertThat(warehouse().store().folders(WarehouseKey.ROOT.child("acme")))
         .extracting(WarehouseKey::name)
         .containsExactlyInAnyOrder("logs", "logs-2");
   }

@@ -43,7 +43,7 @@ class MigrationTest {
           .withProperties(TableState.initialProperties(events))
           .create();
       Tables tables =
-          new Tables(database, warehouse, new TableSettings(true, true, List.of(), 1 << 20));
+          new Tables(database, warehouse, new TableSettings(true, true, List.of(), 1 << 20, false));
       TableState table = tables.load(TenantId.DEFAULT, IndexId.EVENTS).orElseThrow();
       try (BufferAllocator allocator = new RootAllocator();
           DataFileWriter writer = tables.newDataFileWriter(table)) {
