@@ -42,10 +42,10 @@ public final class DroppedIndexes {
       Reclaim reclaim,
       String location,
       String metadataLocation,
-      List<StoredFile> dataFiles) {}
+      List<DroppedFile> dataFiles) {}
 
   /** A data file that was current. */
-  public record StoredFile(String location, long bytes, long rows) {}
+  public record DroppedFile(String location, long bytes, long rows) {}
 
   public DroppedIndexes(Records records, TableFiles files, Clock clock) {
     this.records = records.folder("dropped");
@@ -76,7 +76,8 @@ public final class DroppedIndexes {
             files.list(table).stream()
                 .map(
                     file ->
-                        new StoredFile(file.location(), file.fileSizeInBytes(), file.recordCount()))
+                        new DroppedFile(
+                            file.location(), file.fileSizeInBytes(), file.recordCount()))
                 .toList());
     of(table.tenant()).write(uuid, ConfigJson.write(inventory));
   }

@@ -14,7 +14,7 @@ interface Execution {
   Explanation explain();
 
   /**
-   * Hands over the result's rows, as {@link RowSink#row} takes them.
+   * Hands over the result's rows, as {@link ResultSink#row} takes them.
    *
    * @param wanted no more rows than this are needed, or {@link Query.Limits#NONE}
    */

@@ -69,7 +69,7 @@ public final class QueryEngine implements AutoCloseable {
   }
 
   /** Runs a statement to its end. If it fails, the sink may have been given some rows. */
-  public CompletableFuture<QueryOutcome> run(Query query, QueryHandle handle, RowSink sink) {
+  public CompletableFuture<QueryOutcome> run(Query query, QueryHandle handle, ResultSink sink) {
     return withPlan(query, handle, execution -> deliver(execution, query.limits(), sink));
   }
 
@@ -126,7 +126,7 @@ public final class QueryEngine implements AutoCloseable {
         "This server has no Trino. Start it with --trino-url, or leave out \"engine\".");
   }
 
-  private static QueryOutcome deliver(Execution execution, Query.Limits limits, RowSink sink) {
+  private static QueryOutcome deliver(Execution execution, Query.Limits limits, ResultSink sink) {
     Cost cost = execution.cost();
     limits.check(cost);
     sink.columns(execution.columns());

@@ -56,13 +56,11 @@ final class BulkRequest implements AutoCloseable {
 
   List<BulkItem> read(InputStream body, TenantId tenant, @Nullable String defaultIndex)
       throws IOException {
-    LineReader lines = new LineReader(body, settings.maxDocumentBytes().toBytes());
+    BodyLines lines = new BodyLines(body, settings.maxDocumentBytes().toBytes());
     List<BulkItem> items = new ArrayList<>();
     BulkItem action = null;
-    for (var result = lines.next(line);
-        result != LineReader.Result.END;
-        result = lines.next(line)) {
-      if (result == LineReader.Result.TOO_LONG) {
+    for (var result = lines.next(line); result != BodyLines.Result.END; result = lines.next(line)) {
+      if (result == BodyLines.Result.TOO_LONG) {
         throw BulkJson.badAction(lines.number(), "it is longer than a document may be");
       }
       if (action == null || !repeatsAction()) {
@@ -83,9 +81,9 @@ final class BulkRequest implements AutoCloseable {
 
   /** Reads a body that is one document, on however many lines. */
   BulkItem readOne(InputStream body, BulkItem action) throws IOException {
-    LineReader.Result document =
-        new LineReader(body, settings.maxDocumentBytes().toBytes()).rest(line);
-    if (document == LineReader.Result.END) {
+    BodyLines.Result document =
+        new BodyLines(body, settings.maxDocumentBytes().toBytes()).rest(line);
+    if (document == BodyLines.Result.END) {
       throw SiglakeException.invalid("The body is empty: send one JSON object.");
     }
     BulkItem item = take(action, document);
@@ -105,7 +103,7 @@ final class BulkRequest implements AutoCloseable {
   }
 
   /** Takes the document in the current line, and returns the item with its outcome. */
-  private BulkItem take(BulkItem item, LineReader.Result document) {
+  private BulkItem take(BulkItem item, BodyLines.Result document) {
     Lane lane = item.lane();
     if (lane == null) {
       return item;
@@ -121,7 +119,7 @@ final class BulkRequest implements AutoCloseable {
     return item;
   }
 
-  private Optional<String> problemOf(LineReader.Result document) {
+  private Optional<String> problemOf(BodyLines.Result document) {
     return switch (document) {
       case END -> Optional.of("The action has no document on the line after it.");
       case TOO_LONG ->

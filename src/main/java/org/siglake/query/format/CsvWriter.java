@@ -49,6 +49,6 @@ final class CsvWriter implements ResultWriter {
     if (value instanceof BigDecimal number) {
       return number.toPlainString();
     }
-    return value instanceof List<?> ? JsonRows.JSON.writeValueAsString(value) : value.toString();
+    return value instanceof List<?> ? JsonWriter.JSON.writeValueAsString(value) : value.toString();
   }
 }

@@ -47,7 +47,7 @@ public enum Format {
         this == CSV
             ? "\"error %d: %s\n".formatted(code, message.replace('"', '\'').replaceAll("\\R", " "))
             : "{\"error\":%s,\"code\":%d,\n"
-                .formatted(JsonRows.JSON.writeValueAsString(message), code);
+                .formatted(JsonWriter.JSON.writeValueAsString(message), code);
     return end.getBytes(UTF_8);
   }
 

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.sql.QueryOutcome;
 
 /** One JSON object on each line, and nothing else. */
-final class NdjsonWriter extends JsonRows {
+final class NdjsonWriter extends JsonWriter {
   NdjsonWriter(OutputStream output) {
     super(output);
   }

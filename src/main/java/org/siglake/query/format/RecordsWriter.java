@@ -9,7 +9,7 @@ import org.siglake.sql.Cost;
 import org.siglake.sql.QueryOutcome;
 
 /** One JSON object with the rows, and with what they cost. */
-public final class RecordsWriter extends JsonRows {
+public final class RecordsWriter extends JsonWriter {
   /** What is written, for the description of the API. No answer is ever held like this. */
   @Schema(name = "Records")
   public record Shape(

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
-import org.siglake.sql.dialect.Templates;
+import org.siglake.sql.dialect.CommonTemplates;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.SqlErrors;
@@ -27,7 +27,7 @@ final class FunctionTemplates {
 
   /** By name, or by name and number of arguments. */
   private static final Map<String, String> TEMPLATES =
-      Templates.table(
+      CommonTemplates.table(
           """
           btrim                  trim($*)
           position               strpos($2, $1)

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.siglake.mapping.Tokenizer;
-import org.siglake.sql.dialect.Templates;
+import org.siglake.sql.dialect.CommonTemplates;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.sql.text.TextMatch.Mode;
 
@@ -57,13 +57,14 @@ final class MatchTemplates {
     return phrase.stream()
         .map(
             token ->
-                Templates.inAnyCase(tokenizer == Tokenizer.STEM ? unchangedStart(token) : token))
+                CommonTemplates.inAnyCase(
+                    tokenizer == Tokenizer.STEM ? unchangedStart(token) : token))
         .collect(Collectors.joining("(?s:.*)"));
   }
 
   private static String sufficient(List<String> phrase, Mode mode) {
     return phrase.stream()
-        .map(Templates::inAnyCase)
+        .map(CommonTemplates::inAnyCase)
         .collect(
             Collectors.joining(
                 SEPARATOR + "+",

@@ -4,7 +4,7 @@ import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.AS
 
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
-import org.siglake.sql.dialect.Templates;
+import org.siglake.sql.dialect.CommonTemplates;
 import org.siglake.sql.syntax.SqlErrors;
 
 /** Each operator in DuckDB's SQL, with {@code $1} for its first operand. */
@@ -21,10 +21,11 @@ final class OperatorTemplates {
       case COALESCE -> "coalesce($*)";
       // DuckDB's "/" gives a double for two integers; its "//" truncates them and only them.
       case DIVIDE -> "($1 // $2)";
-      case BETWEEN -> Templates.between((SqlBetweenOperator) call.getOperator());
-      case LIKE -> "($1 " + name + " $2" + Templates.escape(call) + ")";
-      case POSIX_REGEX_CASE_SENSITIVE -> Templates.negated(name, "regexp_matches($1, $2)");
-      case POSIX_REGEX_CASE_INSENSITIVE -> Templates.negated(name, "regexp_matches($1, $2, 'i')");
+      case BETWEEN -> CommonTemplates.between((SqlBetweenOperator) call.getOperator());
+      case LIKE -> "($1 " + name + " $2" + CommonTemplates.escape(call) + ")";
+      case POSIX_REGEX_CASE_SENSITIVE -> CommonTemplates.negated(name, "regexp_matches($1, $2)");
+      case POSIX_REGEX_CASE_INSENSITIVE ->
+          CommonTemplates.negated(name, "regexp_matches($1, $2, 'i')");
       default ->
           switch (call.getOperator().getSyntax()) {
             case BINARY -> "($1 " + name + " $2)";

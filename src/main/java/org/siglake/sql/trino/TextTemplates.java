@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.siglake.mapping.Tokenizer;
-import org.siglake.sql.dialect.Templates;
+import org.siglake.sql.dialect.CommonTemplates;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.text.TextMatch;
@@ -69,7 +69,7 @@ final class TextTemplates {
       } else if (word) {
         pattern.append("(?<![" + WORD + "])");
       }
-      pattern.append(Templates.inAnyCase(token));
+      pattern.append(CommonTemplates.inAnyCase(token));
       afterWord = word;
     }
     return pattern + (afterWord && mode != Mode.PREFIX ? "(?![" + WORD + "])" : "");

@@ -20,9 +20,9 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.siglake.sql.dialect.AggregateCall;
+import org.siglake.sql.dialect.CommonTemplates;
 import org.siglake.sql.dialect.Dialect;
 import org.siglake.sql.dialect.ExpressionWriter;
-import org.siglake.sql.dialect.Templates;
 import org.siglake.sql.plan.ExpressionTypes;
 import org.siglake.sql.plan.MatchOperator;
 import org.siglake.sql.plan.QueryPlan;
@@ -35,7 +35,7 @@ import org.siglake.sql.syntax.ValueType;
 final class TrinoDialect implements Dialect {
   /** By name, or by name and number of arguments. */
   private static final Map<String, String> FUNCTIONS =
-      Templates.table(
+      CommonTemplates.table(
           """
           upper            replace(upper($1), 'ß', 'ẞ')
           char_length      length($1)
@@ -191,11 +191,11 @@ final class TrinoDialect implements Dialect {
       case PRECEDING, FOLLOWING -> times.frameBound(call.operand(0)) + " " + name;
       case PLUS, MINUS -> times.sum(call).orElse("($1 " + name + " $2)");
       case DIVIDE -> quotient(call);
-      case BETWEEN -> Templates.between((SqlBetweenOperator) call.getOperator());
+      case BETWEEN -> CommonTemplates.between((SqlBetweenOperator) call.getOperator());
       case LIKE ->
           (name.endsWith("ILIKE") ? "(lower($1) %s lower($2)%s)" : "($1 %s $2%s)")
-              .formatted(name.replace("ILIKE", "LIKE"), Templates.escape(call));
-      case POSIX_REGEX_CASE_SENSITIVE -> Templates.negated(name, TextTemplates.regexp(call));
+              .formatted(name.replace("ILIKE", "LIKE"), CommonTemplates.escape(call));
+      case POSIX_REGEX_CASE_SENSITIVE -> CommonTemplates.negated(name, TextTemplates.regexp(call));
       case POSIX_REGEX_CASE_INSENSITIVE -> throw TrinoSql.refuse(call, "~* and !~*");
       case IS_TRUE -> "coalesce($1, false)";
       case IS_FALSE -> "coalesce(NOT $1, false)";

@@ -10,7 +10,7 @@ import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Writes each row as a JSON object. */
-abstract class JsonRows implements ResultWriter {
+abstract class JsonWriter implements ResultWriter {
   static final JsonMapper JSON =
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
@@ -20,7 +20,7 @@ abstract class JsonRows implements ResultWriter {
   final JsonGenerator json;
   private List<SerializedString> names = List.of();
 
-  JsonRows(OutputStream output) {
+  JsonWriter(OutputStream output) {
     this.json = JSON.writer().withRootValueSeparator("").createGenerator(output);
   }
 

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a result as it is produced: its column names once, then each row. */
-public interface RowSink {
+public interface ResultSink {
   /** The names are all different. */
   void columns(List<String> names);
 

@@ -6,7 +6,7 @@ import org.siglake.platform.ByteBuilder;
 import org.siglake.platform.Bytes;
 
 /** Splits a body into lines, without the blank ones or the space around them. Not thread-safe. */
-final class LineReader {
+final class BodyLines {
 
   private final InputStream in;
   private final long maxLineBytes;
@@ -27,7 +27,7 @@ final class LineReader {
     REST
   }
 
-  LineReader(InputStream in, long maxLineBytes) {
+  BodyLines(InputStream in, long maxLineBytes) {
     this.in = in;
     this.maxLineBytes = maxLineBytes;
   }

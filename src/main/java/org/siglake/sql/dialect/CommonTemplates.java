@@ -10,7 +10,7 @@ import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.syntax.Trees;
 
 /** What the templates of all dialects have in common. {@link ExpressionWriter#fill} fills them. */
-public final class Templates {
+public final class CommonTemplates {
   /** For each lower-case character, the others that the tokenizer turns into it. */
   private static final Map<Integer, List<Integer>> CAPITALS =
       IntStream.rangeClosed(0, Character.MAX_CODE_POINT)
@@ -18,7 +18,7 @@ public final class Templates {
           .boxed()
           .collect(Collectors.groupingBy(Tokenizer::lowerCase));
 
-  private Templates() {}
+  private CommonTemplates() {}
 
   /** Reads lines of a name, spaces and a template. */
   public static Map<String, String> table(String rows) {
