@@ -1,7 +1,6 @@
 package org.siglake.sql;
 
 import java.nio.file.Files;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +28,7 @@ record EmbeddedScan(
 
   @Override
   public Explanation explain() {
-    List<Explanation.Scan> scans =
-        plan.scans().stream()
-            .map(scan -> Explanation.Scan.of(scan, scan.buffer().maxRowCount()))
-            .sorted(
-                Comparator.comparing(Explanation.Scan::table)
-                    .thenComparing(Explanation.Scan::fileRows))
-            .toList();
-    return new Explanation(operators(), scans, cost());
+    return new Explanation(operators(), Explanation.Scan.allOf(plan), cost());
   }
 
   /** DuckDB cannot plan without the files, and to explain must not fetch any. */

@@ -1,6 +1,8 @@
 package org.siglake.sql;
 
+import java.util.Comparator;
 import java.util.List;
+import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.ScanPlan;
 
 /**
@@ -13,6 +15,13 @@ public record Explanation(String plan, List<Scan> scans, Cost cost) {
   /** What pruning has left of a table. */
   public record Scan(
       String table, int filesConsidered, int filesToScan, long fileRows, long maxBufferedRows) {
+    static List<Scan> allOf(QueryPlan plan) {
+      return plan.scans().stream()
+          .map(scan -> of(scan, scan.buffer().maxRowCount()))
+          .sorted(Comparator.comparing(Scan::table).thenComparing(Scan::fileRows))
+          .toList();
+    }
+
     static Scan of(ScanPlan scan, long maxBufferedRows) {
       return new Scan(
           scan.view().id().value(),

@@ -8,19 +8,29 @@ import java.util.function.Consumer;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.plan.ColumnTypes;
+import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.syntax.CastType;
 
 /** An answer that the tables' metadata gives, with no row read. */
-record KnownRows(List<String> columns, List<List<@Nullable Object>> rows, Cost cost)
+record KnownRows(
+    List<String> columns,
+    List<List<@Nullable Object>> rows,
+    List<Explanation.Scan> scans,
+    Cost cost)
     implements Execution {
   private static final Cost FREE = Cost.of(List.of(), List.of());
+
+  static KnownRows counted(QueryPlan plan, List<List<@Nullable Object>> rows) {
+    return new KnownRows(
+        plan.columns(), rows, Explanation.Scan.allOf(plan), Cost.of(plan.scans(), plan.warnings()));
+  }
 
   static KnownRows showTables(TenantTables tables) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     tables.names().forEach(name -> rows.add(List.of(name)));
-    return new KnownRows(List.of("table_name"), rows, FREE);
+    return new KnownRows(List.of("table_name"), rows, List.of(), FREE);
   }
 
   static KnownRows describe(Relation table) {
@@ -35,12 +45,12 @@ record KnownRows(List<String> columns, List<List<@Nullable Object>> rows, Cost c
               type == CastType.TEXT ? table.tokenizer(column.name()).toString() : null));
     }
     return new KnownRows(
-        List.of("column_name", "data_type", "is_nullable", "tokenizer"), rows, FREE);
+        List.of("column_name", "data_type", "is_nullable", "tokenizer"), rows, List.of(), FREE);
   }
 
   @Override
   public Explanation explain() {
-    return new Explanation("METADATA\n", List.of(), cost);
+    return new Explanation("METADATA\n", scans, cost);
   }
 
   @Override

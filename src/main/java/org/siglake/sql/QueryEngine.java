@@ -117,8 +117,11 @@ public final class QueryEngine implements AutoCloseable {
       return TrinoScan.of(plan, trino.orElseThrow(QueryEngine::noTrino), handle);
     }
     long wanted = LongMath.saturatedAdd(query.limits().maxRowsReturned(), 1);
-    return new EmbeddedScan(
-        plan, new Shortcuts(plan, wanted, handle::check), session, views, handle);
+    Shortcuts shortcuts = new Shortcuts(plan, wanted, handle::check);
+    return shortcuts
+        .knownRows()
+        .<Execution>map(rows -> KnownRows.counted(plan, rows))
+        .orElseGet(() -> new EmbeddedScan(plan, shortcuts, session, views, handle));
   }
 
   private static SiglakeException noTrino() {

@@ -60,6 +60,7 @@ final class ScanShortcuts {
   private Set<String> attributes = Set.of();
   private List<AttributeReading> readings = List.of();
   private @Nullable TopRows top;
+  private @Nullable CountedAnswer counted;
 
   ScanShortcuts(QueryPlan plan, Mention mention, Runnable checkpoint) {
     this.plan = plan;
@@ -138,6 +139,14 @@ final class ScanShortcuts {
     }
   }
 
+  /** The rows of the SELECT, if metadata has them all as they are wanted. */
+  Optional<List<List<@Nullable Object>>> knownRows() {
+    RelationScan scan = plan.scan(mention.table()).orElseThrow();
+    return counted != null && scan.readsNothing()
+        ? Optional.of(counted.rows(requireNonNull(scan.summary()).entries()))
+        : Optional.empty();
+  }
+
   private void translate(List<SqlNode> toSettle, List<SqlNode> checkedLater) {
     for (ScanPlan table : whole.tables()) {
       ConditionTranslator translator =
@@ -191,6 +200,7 @@ final class ScanShortcuts {
     }
     SqlNodeList filter =
         new SqlNodeList(Trees.conjuncts(mention.select().getWhere()), SqlParserPos.ZERO);
+    counted = CountedAnswer.of(query, mention, whole.relation()).orElse(null);
     query.rewrite();
     // Counted rows have their key as text.
     replaceCalls(calls, (attribute, form) -> false, List.of(filter));

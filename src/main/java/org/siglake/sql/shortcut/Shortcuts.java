@@ -1,5 +1,7 @@
 package org.siglake.sql.shortcut;
 
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.plan.Mention;
@@ -28,6 +30,11 @@ public final class Shortcuts {
         outermost = isResult ? scan : outermost;
       }
     }
+  }
+
+  /** The result in the values of JSON, if the engine would have nothing to add to it. */
+  public Optional<List<List<@Nullable Object>>> knownRows() {
+    return outermost == null ? Optional.empty() : outermost.knownRows();
   }
 
   /**

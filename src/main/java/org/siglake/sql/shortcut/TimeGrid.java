@@ -1,8 +1,11 @@
 package org.siglake.sql.shortcut;
 
+import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
@@ -19,6 +22,18 @@ record TimeGrid(long widthMicros, long originMicros) {
 
   /** A longer interval may be one of months, whose lengths vary. */
   private static final long WIDEST = 27 * DAY;
+
+  private static final Map<String, Duration> WIDTHS =
+      Map.of(
+          "second",
+          Duration.ofSeconds(1),
+          "minute",
+          Duration.ofMinutes(1),
+          "hour",
+          Duration.ofHours(1),
+          "day",
+          Duration.ofDays(1));
+  private static final Set<String> OF_WHOLE_DAYS = Set.of("week", "month", "quarter", "year");
 
   /**
    * The grid of a call of {@code date_trunc} or {@code date_bin} whose time is its second argument.
@@ -41,19 +56,27 @@ record TimeGrid(long widthMicros, long originMicros) {
         : Optional.empty();
   }
 
+  /**
+   * Whether a call with a grid gives the start of each bucket, as one of weeks or months does not.
+   */
+  static boolean givesStarts(SqlCall call) {
+    return switch (Functions.name(call)) {
+      case "date_bin" -> true;
+      case "date_trunc" ->
+          Trees.string(call.operand(0))
+              .filter(unit -> WIDTHS.containsKey(unit.toLowerCase(Locale.ROOT)))
+              .isPresent();
+      default -> false;
+    };
+  }
+
   long startOf(long micros) {
     return micros - Math.floorMod(micros - originMicros, widthMicros);
   }
 
   private static Optional<TimeGrid> ofUnit(String unit) {
-    long width =
-        switch (unit.toLowerCase(Locale.ROOT)) {
-          case "second" -> TimeUnit.SECONDS.toMicros(1);
-          case "minute" -> TimeUnit.MINUTES.toMicros(1);
-          case "hour" -> TimeUnit.HOURS.toMicros(1);
-          case "day", "week", "month", "quarter", "year" -> DAY;
-          default -> 0;
-        };
-    return width == 0 ? Optional.empty() : Optional.of(new TimeGrid(width, 0));
+    String name = unit.toLowerCase(Locale.ROOT);
+    return Optional.ofNullable(WIDTHS.get(OF_WHOLE_DAYS.contains(name) ? "day" : name))
+        .map(width -> new TimeGrid(TimeUnit.MICROSECONDS.convert(width), 0));
   }
 }

@@ -4,23 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.Mention;
@@ -49,22 +41,15 @@ record TopRows(boolean newest, long wanted) {
         || !keepsRows(requireNonNull(select.getOrderList()))) {
       return Optional.empty();
     }
-    SqlNode key = requireNonNull(select.getOrderList()).get(0);
-    if (key.getKind() == SqlKind.NULLS_FIRST || key.getKind() == SqlKind.NULLS_LAST) {
-      key = ((SqlCall) key).operand(0);
-    }
-    boolean newest = key.getKind() == SqlKind.DESCENDING;
-    SqlNode sorted = resolve(newest ? ((SqlCall) key).operand(0) : key, select);
+    SortKey key = SortKey.of(requireNonNull(select.getOrderList()).get(0), select);
     Subject time = new Subject.Column(relation.timeColumn().orElseThrow());
-    long wanted =
-        LongMath.saturatedAdd(
-            Math.min(cap, number(select.getFetch(), Long.MAX_VALUE)),
-            number(select.getOffset(), 0));
-    return Subject.of(sorted, mention.alias().orElseThrow()).equals(Optional.of(time))
-            && wanted > 0
-            && wanted < Integer.MAX_VALUE
-        ? Optional.of(new TopRows(newest, wanted))
-        : Optional.empty();
+    if (!Subject.of(key.expression(), mention.alias().orElseThrow()).equals(Optional.of(time))) {
+      return Optional.empty();
+    }
+    return Paging.of(select)
+        .map(paging -> LongMath.saturatedAdd(Math.min(cap, paging.limit()), paging.offset()))
+        .filter(wanted -> wanted > 0 && wanted < Integer.MAX_VALUE)
+        .map(wanted -> new TopRows(key.descending(), wanted));
   }
 
   /** The files that matter most come first. */
@@ -118,35 +103,6 @@ record TopRows(boolean newest, long wanted) {
         }
       }
     }
-  }
-
-  /** The expression behind an output column's name or position. */
-  private static SqlNode resolve(SqlNode key, SqlSelect select) {
-    if (key instanceof SqlNumericLiteral position) {
-      long index = number(position, 0) - 1;
-      return index >= 0 && index < select.getSelectList().size()
-          ? SqlUtil.stripAs(select.getSelectList().get((int) index))
-          : key;
-    }
-    if (key instanceof SqlIdentifier name && name.isSimple()) {
-      List<SqlNode> named =
-          select.getSelectList().stream()
-              .filter(item -> name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)))
-              .toList();
-      return named.size() == 1 ? SqlUtil.stripAs(named.get(0)) : key;
-    }
-    return key;
-  }
-
-  private static long number(@Nullable SqlNode node, long absent) {
-    if (node == null) {
-      return absent;
-    }
-    return node instanceof SqlNumericLiteral literal
-            && literal.isInteger()
-            && literal.getValueAs(BigDecimal.class).signum() >= 0
-        ? (long) literal.getValueAs(BigDecimal.class).doubleValue()
-        : Long.MAX_VALUE;
   }
 
   /** Whether each row gives one row, whatever the others are. */
