@@ -28,6 +28,11 @@ final class ReferenceJson {
       Pattern.compile(
           "\\\\(u[dD][89abAB]\\p{XDigit}{2}\\\\u[dD][c-fC-F]\\p{XDigit}{2}"
               + "|(u[dD][89a-fA-F]\\p{XDigit}{2})|.)");
+
+  /** Jackson looks at the low byte alone, and so takes U+0130 for the digit 0. */
+  private static final Pattern NOT_HEX =
+      Pattern.compile("(?<!\\\\)(?:\\\\\\\\)*+\\\\u(?!\\p{XDigit}{4})");
+
   private static final JsonFactory JACKSON =
       JsonFactory.builder()
           .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
@@ -50,7 +55,7 @@ final class ReferenceJson {
   /** Nothing unless the text is one valid value. */
   static Optional<ReferenceJson> of(String text) {
     try (JsonParser parser = JACKSON.createParser(ObjectReadContext.empty(), mend(text))) {
-      if (parser.nextToken() == null) {
+      if (NOT_HEX.matcher(text).find() || parser.nextToken() == null) {
         return Optional.empty();
       }
       ReferenceJson json = new ReferenceJson(parser);
@@ -68,10 +73,6 @@ final class ReferenceJson {
 
   static JsonNode number(String digits) {
     return NODES.rawValueNode(new RawValue(digits));
-  }
-
-  static boolean isNumber(JsonNode node) {
-    return node.isPojo();
   }
 
   /** A string's text, and any other value's JSON. */
