@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.lucene.util.BytesRef;
@@ -25,6 +26,7 @@ final class FileIndex implements RowIndex {
 
   private final StoredFile file;
   private final FileIndexes cache;
+  private final AtomicBoolean warned = new AtomicBoolean();
 
   private interface Question {
     RowMatches ask(Footer.RowGroup group, FileRanges ranges) throws IOException;
@@ -216,9 +218,12 @@ final class FileIndex implements RowIndex {
         file, accelerator.offset(), 0, type, ranges -> reader.read(accelerator, ranges));
   }
 
+  /** Once, or every query would say it again for each row group. */
   private void noteDamage(Exception cause) {
-    LOG.warn(
-        "Scanning {}, as an accelerator cannot be read: {}", file.location(), cause.getMessage());
+    if (!warned.getAndSet(true)) {
+      LOG.warn(
+          "Scanning {}, as an accelerator cannot be read: {}", file.location(), cause.getMessage());
+    }
   }
 
   private static RowMatches allOrNone(Footer.RowGroup group, boolean possible) {

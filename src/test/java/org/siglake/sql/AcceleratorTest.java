@@ -2,6 +2,9 @@ package org.siglake.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -21,6 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.datafile.Tampering;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;
+import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /** Accelerators change what is read, and never the answer. */
@@ -208,7 +212,13 @@ class AcceleratorTest {
       Tampering.damage(file, new Random(SEED));
     }
     start();
+    ListAppender<ILoggingEvent> log = new ListAppender<>();
+    log.start();
+    Logger logger = (Logger) LoggerFactory.getLogger("org.siglake.datafile.FileIndex");
+    logger.addAppender(log);
     answersAsAPlainScanDoes("present");
+    logger.detachAppender(log);
+    assertThat(log.list).as("one warning for each file").hasSameSizeAs(files);
 
     server.close();
     for (Path file : files) {
