@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.siglake.platform.Background;
+import org.siglake.platform.Niceness;
 import org.siglake.platform.Roles;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
@@ -30,6 +31,7 @@ final class DrainSchedule implements AutoCloseable {
 
   DrainSchedule(Compactor compactor, Wal wal, ObjectProvider<WalWriter> localWriter) {
     this.compactor = compactor;
+    background.submit(Niceness::letWakersFirst);
     background.every(CYCLE, () -> wal.lanes().forEach(this::enqueue));
     localWriter.ifAvailable(writer -> writer.onSeal(this::enqueue));
   }

@@ -43,9 +43,13 @@ final class MappedBatches {
   private final long maxBytes;
   private final Cache<Key, Batch> cache;
   private final Cache<Key, Bounds> bounds =
-      Caffeine.newBuilder().maximumSize(BOUNDED_SEGMENTS).build();
+      Caffeine.newBuilder().maximumSize(BOUNDED_SEGMENTS).executor(Runnable::run).build();
   private final Cache<Attribute, Boolean> asked =
-      Caffeine.newBuilder().maximumSize(MAX_ATTRIBUTES).expireAfterWrite(MEMORY).build();
+      Caffeine.newBuilder()
+          .maximumSize(MAX_ATTRIBUTES)
+          .expireAfterWrite(MEMORY)
+          .executor(Runnable::run)
+          .build();
 
   /** What was read around damage must not serve a query that has no warning of it. */
   private record Key(

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.siglake.catalog.Indexes;
 import org.siglake.platform.Background;
+import org.siglake.platform.Niceness;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.wal.Backlog;
@@ -49,6 +50,7 @@ final class ReadAhead implements AutoCloseable {
     this.batches = buffer.batches();
     this.indexes = indexes;
     this.files = files;
+    background.submit(Niceness::letWakersFirst);
     buffer.onAppend(this::written);
   }
 

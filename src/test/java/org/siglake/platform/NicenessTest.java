@@ -1,0 +1,58 @@
+package org.siglake.platform;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class NicenessTest {
+  private static final Path SCHEDULING = Path.of("/proc/thread-self/sched");
+
+  @BeforeAll
+  static void needsSlices() throws Exception {
+    assumeTrue(Files.exists(SCHEDULING), "Linux shows how a thread is scheduled");
+    String[] version = System.getProperty("os.version").split("\\D");
+    assumeTrue(100 * Integer.parseInt(version[0]) + Integer.parseInt(version[1]) >= 612);
+  }
+
+  @Test
+  void aThreadThatLetsWakersFirstKeepsItsShare() throws Exception {
+    assertThat(after(Niceness::letWakersFirst))
+        .containsEntry("se.slice", "20000000")
+        .containsEntry("prio", after(() -> {}).get("prio"));
+  }
+
+  @Test
+  void loweringOneThreadLeavesTheOthersAlone() throws Exception {
+    Map<String, String> lowered = after(Niceness::lowerThisThread);
+    Map<String, String> other = after(() -> {});
+
+    assertThat(lowered).containsEntry("se.slice", "20000000");
+    assertThat(Integer.parseInt(lowered.get("prio")))
+        .isEqualTo(Math.max(125, Integer.parseInt(other.get("prio"))));
+    assertThat(other.get("se.slice")).isNotEqualTo("20000000");
+  }
+
+  /** What the kernel says of a new thread that has made a change. */
+  private static Map<String, String> after(Runnable change) throws Exception {
+    FutureTask<Map<String, String>> task =
+        new FutureTask<>(
+            () -> {
+              change.run();
+              Map<String, String> values = new HashMap<>();
+              for (String line : Files.readAllLines(SCHEDULING)) {
+                String[] parts = line.split("\\s*:\\s*");
+                values.put(parts[0], parts[parts.length - 1]);
+              }
+              return values;
+            });
+    new Thread(task).start();
+    return task.get();
+  }
+}
