@@ -69,6 +69,8 @@ final class Relaunch {
     // By default G1 grows the heap to spare itself work, and keeps up to 70% of it empty.
     flags.addAll(
         List.of("-XX:GCTimeRatio=4", "-XX:MinHeapFreeRatio=30", "-XX:MaxHeapFreeRatio=50"));
+    // And when it grows, it takes a fifth of what is left, which can double the heap in one step.
+    flags.addAll(List.of("-XX:+UnlockExperimentalVMOptions", "-XX:G1ExpandByPercentOfAvailable=4"));
     // G1 treats an array of half a region as a special case, and WAL frames are about 1 MiB.
     flags.add("-XX:G1HeapRegionSize=4m");
     // Arrow would check the bounds and the reference count for every value, at a tenth of the
