@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -55,6 +56,7 @@ public final class LostFiles {
    * @throws SiglakeException unless one table needs all the files, and can read none of them
    */
   public Plan plan(Set<WarehouseKey> files) {
+    files.forEach(this::requireNoBarrier);
     WarehouseKey first = files.iterator().next();
     Map.Entry<Lane, String> entry =
         versions.all().entrySet().stream()
@@ -139,6 +141,16 @@ public final class LostFiles {
         name,
         "its last commit, whose segments \"siglake check\" then names if the WAL still has them",
         () -> repairs.stepBack(location, predecessor));
+  }
+
+  /** A file that this user may not open can be sound, and clean-up would delete it. */
+  private void requireNoBarrier(WarehouseKey file) {
+    Optional<String> barrier = warehouse.barrier(file);
+    if (barrier.isPresent()) {
+      throw SiglakeException.invalid(
+          "%s cannot be opened (%s), so it may be sound. Mend that, or delete it first."
+              .formatted(file, barrier.get()));
+    }
   }
 
   private boolean isReadable(DataFile file) {

@@ -155,15 +155,25 @@ final class TableCheck {
   }
 
   private Finding problem(String location, String fault, String remedy) {
-    return Finding.problem(place(location), fault, remedy);
+    return key(location)
+        .flatMap(warehouse::barrier)
+        .map(barrier -> "it cannot be opened (%s)".formatted(barrier))
+        .map(shut -> Finding.problem(place(location), shut, "See to its permissions and its disk."))
+        .orElseGet(() -> Finding.problem(place(location), fault, remedy));
   }
 
   /** Where a file is today. The warehouse may have moved since Iceberg recorded it. */
   private String place(String location) {
+    return key(location)
+        .map(key -> warehouse.location(key).replaceFirst("^file://", ""))
+        .orElse(location);
+  }
+
+  private static Optional<WarehouseKey> key(String location) {
     try {
-      return warehouse.location(Warehouse.fileKey(location)).replaceFirst("^file://", "");
+      return Optional.of(Warehouse.fileKey(location));
     } catch (IllegalArgumentException notOurs) {
-      return location;
+      return Optional.empty();
     }
   }
 }

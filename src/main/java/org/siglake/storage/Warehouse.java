@@ -1,14 +1,19 @@
 package org.siglake.storage;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Splitter;
+import com.google.common.io.Closeables;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -88,6 +93,18 @@ public final class Warehouse implements FileIO {
   /** The files under a folder at any depth, in no order. Links are left out. */
   public List<ListedFile> list(WarehouseKey folder) throws IOException {
     return store.allFiles(folder);
+  }
+
+  /** Why a file cannot be opened, as for want of a permission. Nothing if it can, or is missing. */
+  public Optional<String> barrier(WarehouseKey file) {
+    try {
+      Closeables.close(store.open(file).orElse(null), true);
+      return Optional.empty();
+    } catch (FileSystemException e) {
+      return Optional.of(requireNonNullElse(e.getReason(), "Permission denied"));
+    } catch (IOException e) {
+      return Optional.of(String.valueOf(e.getMessage()));
+    }
   }
 
   /** Deletes a file, if it is there. */

@@ -20,6 +20,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.check.Check;
 import org.siglake.check.Finding;
 import org.siglake.datafile.Tampering;
@@ -172,6 +174,24 @@ class CheckTest {
         .contains("would lose 2 rows");
     assertThat(run("drop-file", "--apply", data.get(0).toString()).status()).isZero();
     assertWorksWith(12);
+  }
+
+  /** A link to itself stands in for a missing permission, which would not stop root. */
+  @ParameterizedTest
+  @ValueSource(strings = {"\\.parquet", "-m0\\.avro", "/events-.*\\.metadata\\.json"})
+  void fileThatCannotBeOpenedIsNotTakenForLost(String ending) throws IOException {
+    Path file = Iterables.getLast(files(ending));
+    Path aside = Files.move(file, directory.resolve("aside"));
+    Files.createSymbolicLink(file, file);
+
+    assertThat(run("check").about(file)).contains("its permissions").doesNotContain("drop-file");
+    Run drop = run("drop-file", "--apply", file.toString());
+    assertThat(drop.lines()).singleElement().asString().contains("it may be sound");
+    assertThat(drop.status()).isOne();
+
+    Files.delete(file);
+    Files.move(aside, file);
+    assertWorksWith(14);
   }
 
   @Test
