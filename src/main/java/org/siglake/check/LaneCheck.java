@@ -144,7 +144,7 @@ final class LaneCheck {
               ? Finding.note(
                   files.path(id),
                   fault,
-                  "The table had them already. Only a consumer that lags misses any.")
+                  "The table took what was intact at its commit. Only a consumer that lags reads it now.")
               : Finding.problem(
                   files.path(id),
                   fault,

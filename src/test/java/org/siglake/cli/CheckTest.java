@@ -118,7 +118,10 @@ class CheckTest {
 
     assertThat(run("check").about(copy)).contains("problem", "set aside", "2 of its 2 rows");
     Files.delete(copy);
-    assertThat(run("check").status()).isZero();
+    Run run = run("check");
+    assertThat(run.status()).isZero();
+    assertThat(run.about(copy.getParent().resolveSibling("committed").resolve(copy.getFileName())))
+        .contains("note", "2 of its 2 rows are lost", "took what was intact");
   }
 
   @Test
