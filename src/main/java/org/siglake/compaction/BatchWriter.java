@@ -1,11 +1,15 @@
 package org.siglake.compaction;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.iceberg.DataFile;
+import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.DataFileWriter;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.MappedRows;
@@ -27,25 +31,27 @@ final class BatchWriter implements AutoCloseable {
   private final IndexId index;
   private final RowMapper mapper;
   private final DataFileWriter rows;
-  private final DataFileWriter rejected;
+  private final Supplier<DataFileWriter> newRejected;
   private final long memoryLimit;
 
   // Without a hard limit: one outsized document must not be able to stop its lane for ever.
   private final BufferAllocator allocator = new RootAllocator();
+  private @Nullable DataFileWriter rejected;
   private Misfits misfits = Misfits.NONE;
 
+  /** The table of rejects is asked for only if there is one, so that its faults stop no others. */
   BatchWriter(
       Wal wal,
       Tables tables,
       TableState table,
-      TableState rejectedTable,
+      Supplier<TableState> rejectedTable,
       MappingSettings mapping,
       long memoryLimit) {
     this.wal = wal;
     this.index = table.id();
     this.mapper = new RowMapper(table.config().docMapping(), mapping);
     this.rows = tables.newDataFileWriter(table);
-    this.rejected = tables.newDataFileWriter(rejectedTable);
+    this.newRejected = () -> tables.newDataFileWriter(rejectedTable.get());
     this.memoryLimit = memoryLimit;
   }
 
@@ -91,6 +97,7 @@ final class BatchWriter implements AutoCloseable {
         MappedRows mapped = mapper.map(reader.nextBatch(segment.end()), allocator);
         rows.add(mapped.columns());
         if (!mapped.rejections().isEmpty()) {
+          rejected = requireNonNullElseGet(rejected, newRejected);
           rejected.add(MappedRows.rejectedRows(index, mapped.rejections(), allocator));
         }
         misfits = misfits.plus(mapped.misfits());
@@ -102,19 +109,23 @@ final class BatchWriter implements AutoCloseable {
   }
 
   private Written flush() throws IOException {
-    return new Written(rows.flush(), rejected.flush(), misfits);
+    return new Written(rows.flush(), rejected == null ? List.of() : rejected.flush(), misfits);
   }
 
   /** Deletes the files. Call it only when no commit can have taken them. */
   void discard() {
     rows.discard();
-    rejected.discard();
+    if (rejected != null) {
+      rejected.discard();
+    }
   }
 
   @Override
   public void close() {
     rows.close();
-    rejected.close();
+    if (rejected != null) {
+      rejected.close();
+    }
     allocator.close();
   }
 }

@@ -1,5 +1,6 @@
 package org.siglake.compaction;
 
+import com.google.common.base.Suppliers;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Rejects;
@@ -145,7 +147,7 @@ final class Drain {
   }
 
   private void commit(TableState table, Batch batch) throws IOException {
-    TableState rejectedTable = rejects.table(table.tenant());
+    Supplier<TableState> rejectedTable = Suppliers.memoize(() -> rejects.table(table.tenant()));
     int slices = planner.slices(batch);
     try (SlicedBatch writer =
         new SlicedBatch(
@@ -203,7 +205,10 @@ final class Drain {
   }
 
   private static Append append(
-      TableState table, TableState rejectedTable, Batch batch, BatchWriter.Written written) {
+      TableState table,
+      Supplier<TableState> rejectedTable,
+      Batch batch,
+      BatchWriter.Written written) {
     Map<String, Long> watermarks = new HashMap<>();
     List<Segment> whole = batch.whole();
     for (Segment segment : whole) {
@@ -217,7 +222,8 @@ final class Drain {
     }
     if (!written.rejectedFiles().isEmpty()) {
       watermarks.put(Rejects.SOURCE, table.watermark(Rejects.SOURCE) + 1);
-      properties.put(Rejects.FILES, DataFileJson.write(rejectedTable, written.rejectedFiles()));
+      properties.put(
+          Rejects.FILES, DataFileJson.write(rejectedTable.get(), written.rejectedFiles()));
     }
     String consumed =
         whole.stream().map(segment -> segment.id().fileName()).collect(Collectors.joining(","));

@@ -22,9 +22,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.catalog.Rejects;
 import org.siglake.check.Check;
 import org.siglake.check.Finding;
 import org.siglake.datafile.Tampering;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;
@@ -48,10 +50,12 @@ class CheckTest {
 
   @BeforeAll
   static void fill() {
-    try (TestServer server = TestServer.start(original)) {
+    AtomicReference<GenericApplicationContext> beans = new AtomicReference<>();
+    try (TestServer server = TestServer.start(original, beans::set)) {
       for (int day = 1; day <= 3; day++) {
         server.bulkCommitted("events", rows(day));
       }
+      beans.get().getBean(Rejects.class).table(TenantId.DEFAULT);
     }
     try (TestServer ingest =
         TestServer.startRole("ingest-server", original, "--wal-max-events=2")) {
@@ -220,6 +224,15 @@ class CheckTest {
     Files.move(
         segment, segment.getParent().resolveSibling("sealed").resolve(segment.getFileName()));
     assertWorksWith(14);
+  }
+
+  @Test
+  void lostTableOfRejectsHoldsNoRowOfAnotherBack() throws IOException {
+    Files.delete(Iterables.getOnlyElement(files("/rejected_documents-.*\\.metadata\\.json")));
+
+    run("compactor", "--once");
+    assertThat(run("subscribe", "--once", "--table=events", "--since=2026-01-01").lines())
+        .hasSize(14);
   }
 
   @Test

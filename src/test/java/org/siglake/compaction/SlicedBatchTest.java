@@ -61,7 +61,7 @@ class SlicedBatchTest extends PipelineFixture {
                 pipeline.wal,
                 pipeline.tables,
                 table,
-                rejected,
+                () -> rejected,
                 new MappingSettings(false),
                 1 << 20));
   }
