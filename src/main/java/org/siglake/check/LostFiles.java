@@ -17,6 +17,7 @@ import org.siglake.platform.SiglakeException;
 import org.siglake.storage.Warehouse;
 import org.siglake.storage.WarehouseKey;
 import org.siglake.table.CommitOutcome;
+import org.siglake.table.MetadataFiles;
 import org.siglake.table.Rewrite;
 import org.siglake.table.TableContents;
 import org.siglake.table.TableRepairs;
@@ -128,6 +129,12 @@ public final class LostFiles {
     WarehouseKey metadata = Warehouse.fileKey(location);
     if (!files.equals(Set.of(metadata))) {
       throw SiglakeException.invalid("First see to %s alone: %s.".formatted(metadata, fault));
+    }
+    if (MetadataFiles.isFirst(metadata)) {
+      return new Plan(
+          name,
+          "its config and no row: create it again, unless it is built in or has a template",
+          () -> repairs.undoCreation(location));
     }
     String predecessor =
         repairs

@@ -23,6 +23,11 @@ public final class MetadataFiles {
     return name.matches() ? Long.parseLong(name.group(1)) : 0;
   }
 
+  /** Whether a table was created with this file. */
+  public static boolean isFirst(WarehouseKey file) {
+    return NAME.matcher(file.name()).matches() && version(file) == 0;
+  }
+
   public static long version(TableState table) {
     return version(Warehouse.fileKey(table.metadataLocation()));
   }

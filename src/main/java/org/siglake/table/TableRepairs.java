@@ -52,6 +52,14 @@ public final class TableRepairs {
   }
 
   /**
+   * Takes a table that has had no commit out of the catalog, or returns false if it has had one by
+   * now. The fence of its name stays, so a later table takes the same rows from the WAL.
+   */
+  public boolean undoCreation(String firstMetadataLocation) {
+    return database.update("DELETE FROM iceberg_tables" + ENTRY, firstMetadataLocation) == 1;
+  }
+
+  /**
    * Replaces all snapshots of exactly this state of a table by one, in a new epoch. It reads no
    * manifest, and keeps the config and the watermarks.
    *

@@ -236,6 +236,25 @@ class CheckTest {
   }
 
   @Test
+  void tableThatLosesItsOnlyMetadataFileIsMadeAgainAndTakesTheRowsThatWaited() throws IOException {
+    try (TestServer server = TestServer.startRole("ingest-server", directory)) {
+      server.bulk("fluentd", rows(1));
+    }
+    String wal = "--query-wal-buffer-dir=" + directory.resolve("wal");
+    try (TestServer server = TestServer.startRole("query-server", directory, wal)) {
+      assertThat(server.column("SELECT raw FROM fluentd")).containsExactlyInAnyOrder("a", "b");
+    }
+    Path metadata = Iterables.getOnlyElement(files("/fluentd-.*\\.metadata\\.json"));
+    Damage.flipBit(metadata, 500, 0);
+
+    assertThat(run("drop-file", "--apply", metadata.toString()).lines().get(0))
+        .startsWith("default/fluentd has lost its config and no row");
+    assertWorksWith(14);
+    assertThat(run("subscribe", "--once", "--table=fluentd", "--since=2026-01-01").lines())
+        .hasSize(2);
+  }
+
+  @Test
   void raisesNoAlarmBesideABusyServer() throws IOException {
     AtomicReference<GenericApplicationContext> beans = new AtomicReference<>();
     try (TestServer server = TestServer.start(directory, beans::set, "--merge-quiet-secs=0")) {
