@@ -66,7 +66,13 @@ final class Queries {
                 VICTORIALOGS,
                 "*" + WITHOUT_STREAM + VictoriaLogs.LIMIT_PARAMETER + 100,
                 "* | last 100 by (_time)" + WITHOUT_STREAM)
-            .in(DUCKDB, "SELECT * FROM events" + newest));
+            .in(
+                DUCKDB,
+                "SELECT * FROM events" + newest,
+                // By itself, it looks at the times first only for a limit of up to 50.
+                "SELECT * FROM events WHERE timestamp >="
+                    + " (SELECT max(timestamp, 100)[-1] FROM events)"
+                    + newest));
   }
 
   private static List<Query> search(Dataset dataset) {
