@@ -32,16 +32,16 @@ final class BulkSender implements RowSink, AutoCloseable {
 
   private final Endpoint ingest;
   private final String path;
-  private final Tally tally;
+  private final RowCounts counts;
   private final ExecutorService senders = Executors.newFixedThreadPool(BATCHES_UNDER_WAY);
   private final Deque<CompletableFuture<Void>> underWay = new ArrayDeque<>();
   private List<Row> batch = new ArrayList<>();
   private long batchBytes;
 
-  BulkSender(Endpoint ingest, IndexId index, Tally tally) {
+  BulkSender(Endpoint ingest, IndexId index, RowCounts counts) {
     this.ingest = ingest;
     this.path = "/api/v1/_elastic/" + index + "/_bulk";
-    this.tally = tally;
+    this.counts = counts;
   }
 
   @Override
@@ -56,7 +56,7 @@ final class BulkSender implements RowSink, AutoCloseable {
 
   @Override
   public void refuse(long line, String reason) {
-    tally.addRefused(line, reason);
+    counts.addRefused(line, reason);
   }
 
   /** Sends the rest, and returns when the server has answered for every row. */
@@ -69,7 +69,7 @@ final class BulkSender implements RowSink, AutoCloseable {
     }
   }
 
-  /** After a failure too it waits for the batches under way, so that the tally is complete. */
+  /** After a failure too it waits for the batches under way, so that the counts are whole. */
   @Override
   public void close() {
     underWay.forEach(delivery -> delivery.exceptionally(failure -> null).join());
@@ -118,7 +118,7 @@ final class BulkSender implements RowSink, AutoCloseable {
   /** Counts the rows that were stored or refused, and returns those to be sent again. */
   private List<Row> settle(List<Row> rows, Answer answer) {
     if (reportsNoErrors(answer)) {
-      tally.addSent(rows.size());
+      counts.addSent(rows.size());
       return List.of();
     }
     JsonNode items = answer.json().path("items");
@@ -129,7 +129,7 @@ final class BulkSender implements RowSink, AutoCloseable {
     for (int i = 0; i < rows.size(); i++) {
       JsonNode item = items.path(i).path("index");
       switch (item.path("status").asInt(0)) {
-        case 200, 201 -> tally.addSent(1);
+        case 200, 201 -> counts.addSent(1);
         case 429, 503 -> again.add(rows.get(i));
         default -> refuse(rows.get(i).line, item.at("/error/reason").asString(item.toString()));
       }

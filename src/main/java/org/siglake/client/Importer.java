@@ -21,7 +21,7 @@ import org.siglake.client.input.LineReader;
 import org.siglake.client.records.CsvRecords;
 import org.siglake.client.records.JsonRecords;
 import org.siglake.client.records.RecordImport;
-import org.siglake.client.records.Records;
+import org.siglake.client.records.RecordReader;
 import org.siglake.client.time.LogTime;
 import org.siglake.client.time.Timeline;
 import org.siglake.client.time.YearGuess;
@@ -58,39 +58,39 @@ public final class Importer {
   private boolean importFile(Path file) {
     boolean piped = file.equals(STANDARD_INPUT);
     String name = piped ? "stdin" : file.toString();
-    Tally tally = new Tally();
+    RowCounts counts = new RowCounts();
     List<String> notes = new ArrayList<>();
     try (Input input = piped ? Input.of(console.in()) : Input.open(file)) {
-      send(input, piped ? name : String.valueOf(file.getFileName()), tally, notes);
+      send(input, piped ? name : String.valueOf(file.getFileName()), counts, notes);
     } catch (IOException e) {
       notes.add(
-          "Cannot import %s. %s".formatted(tally.sent() > 0 ? "the rest" : "this", explain(e)));
-      report(name, tally, notes);
+          "Cannot import %s. %s".formatted(counts.sent() > 0 ? "the rest" : "this", explain(e)));
+      report(name, counts, notes);
       return false;
     } catch (SiglakeException e) {
-      if (tally.sent() > 0) {
-        report(name, tally, notes);
+      if (counts.sent() > 0) {
+        report(name, counts, notes);
       }
       throw e;
     }
-    report(name, tally, notes);
-    return tally.refused() == 0;
+    report(name, counts, notes);
+    return counts.refused() == 0;
   }
 
-  private void send(Input input, String source, Tally tally, List<String> notes)
+  private void send(Input input, String source, RowCounts counts, List<String> notes)
       throws IOException {
     FileFormat format =
         options.format() == null
             ? FileFormat.detect(source, input, options.records())
             : options.format();
     Timeline timeline = new Timeline(options.zone(), options.year(), options.clock().instant());
-    try (BulkSender sender = new BulkSender(options.ingest(), options.index(), tally);
+    try (BulkSender sender = new BulkSender(options.ingest(), options.index(), counts);
         ProgressBar bar = new ProgressBar(console.progress(), input.size())) {
       Destination destination = new Destination(index, source, sender);
-      Runnable progress = () -> bar.update(input.position(), tally.sent());
+      Runnable progress = () -> bar.update(input.position(), counts.sent());
       IOException damage = null;
       if (format == FileFormat.CSV || format == FileFormat.JSON) {
-        Records records =
+        RecordReader records =
             format == FileFormat.CSV
                 ? new CsvRecords(input.headText(), options.records())
                 : new JsonRecords();
@@ -176,8 +176,8 @@ public final class Importer {
     }
   }
 
-  private void report(String name, Tally tally, List<String> notes) {
-    Stream.concat(tally.refusals().stream(), notes.stream())
+  private void report(String name, RowCounts counts, List<String> notes) {
+    Stream.concat(counts.refusals().stream(), notes.stream())
         .forEach(note -> console.err().println(Terminal.escape(name + ": " + note)));
     console.err().flush();
     console
@@ -186,9 +186,9 @@ public final class Importer {
             Locale.ROOT,
             "%s: %s sent to %s, %,d refused.%n",
             Terminal.escape(name),
-            count(tally.sent(), "row"),
+            count(counts.sent(), "row"),
             options.index(),
-            tally.refused())
+            counts.refused())
         .flush();
   }
 

@@ -27,7 +27,7 @@ final class ColumnEncoder {
   /** These take a few bits each, and every page costs a scan some time of its own. */
   private static final int DICTIONARY_PAGE_ROWS = 4 * PAGE_ROWS;
 
-  private static final int PAGE_BYTES = 1024 * 1024;
+  static final int PAGE_BYTES = 1024 * 1024;
   private static final int OUTSIZED_VALUE_BYTES = 128 * 1024;
 
   private final ColumnValues values;

@@ -23,7 +23,6 @@ import org.siglake.platform.SiglakeException;
 
 /** A data file whose footer has been read. It holds nothing open, and is thread-safe. */
 public final class StoredFile {
-  private static final int USUAL_PAGE_BYTES = 1024 * 1024;
 
   private final FileIO io;
   private final String location;
@@ -161,7 +160,10 @@ public final class StoredFile {
       for (Footer.Chunk chunk : group.chunks().values()) {
         // Only a column with outsized values goes without statistics.
         boolean outsized = chunk.nulls() < 0;
-        bytes += outsized ? 2 * chunk.plainBytes() : Math.min(chunk.plainBytes(), USUAL_PAGE_BYTES);
+        bytes +=
+            outsized
+                ? 2 * chunk.plainBytes()
+                : Math.min(chunk.plainBytes(), ColumnEncoder.PAGE_BYTES);
       }
       largest = Math.max(largest, bytes);
     }

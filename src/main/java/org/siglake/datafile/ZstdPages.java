@@ -19,7 +19,6 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 final class ZstdPages implements BytesInputCompressor {
 
   private static final int FIRST_SLAB_BYTES = 4096;
-  private static final int USUAL_PAGE_BYTES = 1024 * 1024;
 
   private static final int NUMBERS_LEVEL = 3;
 
@@ -57,7 +56,7 @@ final class ZstdPages implements BytesInputCompressor {
   public BytesInput compress(BytesInput page) throws IOException {
     CapacityByteArrayOutputStream compressed =
         new CapacityByteArrayOutputStream(
-            FIRST_SLAB_BYTES, USUAL_PAGE_BYTES, HeapByteBufferAllocator.getInstance());
+            FIRST_SLAB_BYTES, ColumnEncoder.PAGE_BYTES, HeapByteBufferAllocator.getInstance());
     try (ZstdOutputStreamNoFinalizer zstd =
         new ZstdOutputStreamNoFinalizer(
             CloseShieldOutputStream.wrap(compressed),

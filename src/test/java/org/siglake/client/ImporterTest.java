@@ -150,7 +150,7 @@ class ImporterTest {
             new Endpoint(url, "--query-endpoint", "secret", errors),
             new IndexId(index),
             null,
-            RecordOptions.NONE,
+            new RecordOptions(null, null, null, false),
             TimeOptions.NONE,
             null,
             null,

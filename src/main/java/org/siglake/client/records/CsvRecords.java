@@ -17,7 +17,7 @@ import org.siglake.client.input.TextReader;
 import org.siglake.client.records.CsvRows.Row;
 
 /** CSV as spreadsheets and databases save it. */
-public final class CsvRecords extends Records {
+public final class CsvRecords extends RecordReader {
   private static final Pattern FILE_NAME = Pattern.compile("(?i).*\\.(csv|tsv)(\\.gz)?");
 
   private final CsvLayout layout;

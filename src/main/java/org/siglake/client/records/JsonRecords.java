@@ -20,7 +20,7 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 
 /** Arrays of objects, or objects that take several lines. A nested value is named by its path. */
-public final class JsonRecords extends Records {
+public final class JsonRecords extends RecordReader {
   /** A code fence is not JSON, but to say so is better than to import the file as text. */
   private static final String PREAMBLE = "(?:\\s*+(?://|```).*+)*+\\s*+";
 

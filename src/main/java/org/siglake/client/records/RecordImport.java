@@ -35,7 +35,7 @@ public final class RecordImport {
   private static final List<String> TEXT_NAMES = List.of("message", "log");
 
   private final Input input;
-  private final Records records;
+  private final RecordReader records;
   private final TimeOptions time;
   private final RecordOptions options;
   private final Timeline timeline;
@@ -49,7 +49,11 @@ public final class RecordImport {
   private final List<String> notes = new ArrayList<>();
 
   public RecordImport(
-      Input input, Records records, TimeOptions time, RecordOptions options, Timeline timeline) {
+      Input input,
+      RecordReader records,
+      TimeOptions time,
+      RecordOptions options,
+      Timeline timeline) {
     this.input = input;
     this.records = records;
     this.time = time;
@@ -87,7 +91,7 @@ public final class RecordImport {
     return notes;
   }
 
-  private List<String> read(Records.Visitor visitor) throws IOException {
+  private List<String> read(RecordReader.Visitor visitor) throws IOException {
     try (TextReader text = input.readText()) {
       return Stream.concat(records.read(text, visitor).stream(), text.notes().stream()).toList();
     }

@@ -12,6 +12,4 @@ public record RecordOptions(
     @Nullable Character separator,
     @Nullable Integer headerLine,
     @Nullable NumberStyle numbers,
-    boolean untimed) {
-  public static final RecordOptions NONE = new RecordOptions(null, null, null, false);
-}
+    boolean untimed) {}

@@ -22,12 +22,12 @@ final class Table {
   private static final int MAX_COLUMNS = 900;
 
   private final Map<Heading, Column> columns = new LinkedHashMap<>();
-  private final Records records;
+  private final RecordReader records;
   private final @Nullable TimePattern pattern;
   private final @Nullable NumberStyle givenStyle;
   private long rows;
 
-  Table(Records records, @Nullable TimePattern pattern, @Nullable NumberStyle givenStyle) {
+  Table(RecordReader records, @Nullable TimePattern pattern, @Nullable NumberStyle givenStyle) {
     this.records = records;
     this.pattern = pattern;
     this.givenStyle = givenStyle;

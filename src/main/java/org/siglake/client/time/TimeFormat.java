@@ -31,7 +31,7 @@ enum TimeFormat {
   EPOCH("<epoch>\\.<fraction>");
 
   private static final String MONTHS = "janfebmaraprmayjunjulaugsepoctnovdec";
-  private static final int NANO_DIGITS = 9;
+  static final int NANO_DIGITS = 9;
 
   private final Pattern pattern;
 

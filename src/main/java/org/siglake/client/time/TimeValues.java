@@ -18,7 +18,6 @@ public final class TimeValues implements TimeReading {
       Pattern.compile("[1-3]\\d{9}((?:\\d{3}){0,3})(?:[.,](\\d+))?");
 
   private static final int SECOND_DIGITS = 10;
-  private static final int NANO_DIGITS = 9;
   private static final int MAX_LENGTH = 80;
 
   private final TimeFinder finder = new TimeFinder();
@@ -52,11 +51,13 @@ public final class TimeValues implements TimeReading {
       return null;
     }
     String fraction =
-        number.group(1) + requireNonNullElse(number.group(2), "") + "0".repeat(NANO_DIGITS);
+        number.group(1)
+            + requireNonNullElse(number.group(2), "")
+            + "0".repeat(TimeFormat.NANO_DIGITS);
     LocalDateTime time =
         LocalDateTime.ofEpochSecond(
             Long.parseLong(value, 0, SECOND_DIGITS, 10),
-            Integer.parseInt(fraction, 0, NANO_DIGITS, 10),
+            Integer.parseInt(fraction, 0, TimeFormat.NANO_DIGITS, 10),
             ZoneOffset.UTC);
     return LogTime.of(time, ZoneOffset.UTC, value.length());
   }

@@ -62,14 +62,13 @@ class CsvRecordsTest {
 
     assertThat(file.fields()).isEqualTo("status long, ms double, zip text, message text");
     assertThat(file.documents).isEqualTo(DOCUMENTS);
-    assertThat(CsvRecords.recognises("stdin", csv, RecordOptions.NONE)).isTrue();
+    assertThat(CsvRecords.recognises("stdin", csv, Imported.NO_FLAGS)).isTrue();
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"UTF-16", "UTF-16LE", "windows-1252"})
   void readsOtherEncodings(String encoding) throws IOException {
-    assertThat(
-            Imported.of(CLEAN.getBytes(encoding), TimeOptions.NONE, RecordOptions.NONE).documents)
+    assertThat(Imported.of(CLEAN.getBytes(encoding), TimeOptions.NONE, Imported.NO_FLAGS).documents)
         .isEqualTo(DOCUMENTS);
   }
 
@@ -82,7 +81,7 @@ class CsvRecordsTest {
         "Mar  1 10:00:00 db1 su: a, b, c\nMar  1 10:00:01 db1 su: 1, 2, 3"
       })
   void doesNotTakeALogWithSeparatorsForATable(String log) {
-    assertThat(CsvRecords.recognises("app.log", log, RecordOptions.NONE)).isFalse();
+    assertThat(CsvRecords.recognises("app.log", log, Imported.NO_FLAGS)).isFalse();
   }
 
   @Test

@@ -24,6 +24,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** What became of a file of records that was imported into a new index. */
 final class Imported implements RowSink, Destination.Index {
+  static final RecordOptions NO_FLAGS = new RecordOptions(null, null, null, false);
+
   static final Instant NOW = Instant.parse("2025-06-01T00:00:00Z");
 
   final List<String> documents = new ArrayList<>();
@@ -31,7 +33,7 @@ final class Imported implements RowSink, Destination.Index {
   private DocMapping mapping;
 
   static Imported of(String text) throws IOException {
-    return of(text.getBytes(UTF_8), TimeOptions.NONE, RecordOptions.NONE);
+    return of(text.getBytes(UTF_8), TimeOptions.NONE, NO_FLAGS);
   }
 
   static Imported of(String text, String timeFields, String timeFormat) throws IOException {
@@ -39,7 +41,7 @@ final class Imported implements RowSink, Destination.Index {
         new TimeOptions(
             timeFields == null ? List.of() : List.of(timeFields.split(",")),
             timeFormat == null ? null : new TimePattern(timeFormat));
-    return of(text.getBytes(UTF_8), time, RecordOptions.NONE);
+    return of(text.getBytes(UTF_8), time, NO_FLAGS);
   }
 
   static Imported of(String text, RecordOptions options) throws IOException {
@@ -50,7 +52,7 @@ final class Imported implements RowSink, Destination.Index {
     Imported result = new Imported();
     try (Input input = Input.of(new ByteArrayInputStream(file))) {
       String head = input.headText();
-      Records records =
+      RecordReader records =
           JsonRecords.recognises(head) ? new JsonRecords() : new CsvRecords(head, options);
       result.notes.addAll(
           new RecordImport(input, records, time, options, new Timeline(null, null, NOW))

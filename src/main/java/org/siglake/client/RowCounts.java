@@ -8,7 +8,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** How many rows of one file went in, and why the first of the others did not. Thread-safe. */
-final class Tally {
+final class RowCounts {
   private static final int REASONS_KEPT = 10;
 
   private final NavigableMap<Long, String> reasons = new TreeMap<>();

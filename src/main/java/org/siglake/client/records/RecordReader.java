@@ -6,7 +6,7 @@ import java.util.Map;
 import org.siglake.client.input.TextReader;
 
 /** Splits the text of a file into records. */
-public abstract class Records {
+public abstract class RecordReader {
   /**
    * Passes on each record, and returns what the user should know about the way they were read.
    *
