@@ -191,6 +191,9 @@ final class FileIndex implements RowIndex {
       for (Footer.RowGroup group : file.footer().rowGroups()) {
         if (rows.intersects(group.firstRow(), group.endRow())) {
           RowMatches found = question.ask(group, ranges);
+          if (found.possible().nextValue(group.rows()) >= 0) {
+            throw new IOException("An accelerator names a row that its row group does not have");
+          }
           certain.or(RoaringBitmap.addOffset(found.certain(), group.firstRow()));
           possible.or(RoaringBitmap.addOffset(found.possible(), group.firstRow()));
         }

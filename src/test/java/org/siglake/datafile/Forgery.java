@@ -107,7 +107,7 @@ public final class Forgery {
             .putInt(length)
             .put("PAR1".getBytes(US_ASCII))
             .array());
-    return copy.toByteArray();
+    return FooterChecksum.addTo(copy.toByteArray(), 0);
   }
 
   private FileRanges ranges() {
