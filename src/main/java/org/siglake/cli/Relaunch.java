@@ -28,6 +28,8 @@ final class Relaunch {
 
   private static final long LARGEST_YOUNG_BYTES = 192L * 1024 * 1024;
 
+  private static final long SMALL_HEAP_BYTES = 300L * 1024 * 1024;
+
   private Relaunch() {}
 
   /** Returns only if this JVM is the one to go on in. */
@@ -72,7 +74,8 @@ final class Relaunch {
     // And when it grows, it takes a fifth of what is left, which can double the heap in one step.
     flags.addAll(List.of("-XX:+UnlockExperimentalVMOptions", "-XX:G1ExpandByPercentOfAvailable=4"));
     // G1 treats an array of half a region as a special case, and WAL frames are about 1 MiB.
-    flags.add("-XX:G1HeapRegionSize=4m");
+    // But a small heap with few regions soon has no run of them left for the largest document.
+    flags.add("-XX:G1HeapRegionSize=" + (memory.heapBytes() < SMALL_HEAP_BYTES ? "1m" : "4m"));
     // Arrow would check the bounds and the reference count for every value, at a tenth of the
     // drain's time.
     flags.add("-Darrow.enable_unsafe_memory_access=true");

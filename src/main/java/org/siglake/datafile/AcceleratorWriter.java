@@ -18,6 +18,7 @@ import org.siglake.mapping.Tokenizer;
 final class AcceleratorWriter {
   private final DocMapping mapping;
   private final WriteOptions.Search search;
+  private final long maxTermBytes;
   private final PositionOutputStream file;
   private final TokenScanner scanner = new TokenScanner();
   private final List<Waiting> waiting = new ArrayList<>();
@@ -26,9 +27,10 @@ final class AcceleratorWriter {
 
   private record Waiting(int fieldId, Accelerator.Built built) {}
 
-  AcceleratorWriter(DocMapping mapping, WriteOptions.Search search, PositionOutputStream file) {
+  AcceleratorWriter(DocMapping mapping, WriteOptions options, PositionOutputStream file) {
     this.mapping = mapping;
-    this.search = search;
+    this.search = options.search();
+    this.maxTermBytes = options.maxTermBytes();
     this.file = file;
   }
 
@@ -48,7 +50,7 @@ final class AcceleratorWriter {
     boolean searchable = prose || attributes || (text && built.isEmpty());
     if (searchable && search != WriteOptions.Search.NOTHING) {
       boolean inverted = prose && search == WriteOptions.Search.FILTERS_AND_INVERTED_INDEX;
-      Terms terms = new Terms(values.size(), mapping.tokenizer(name), inverted);
+      Terms terms = new Terms(values.size(), mapping.tokenizer(name), inverted, maxTermBytes);
       if (terms.addAll(values, attributes ? scanner::scanJson : scanner::scan)) {
         built.add(TokenBloom.build(terms));
         built.add(terms.trigrams().build());

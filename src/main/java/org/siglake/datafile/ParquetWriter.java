@@ -72,7 +72,7 @@ final class ParquetWriter implements Closeable {
     this.type = ParquetSchemaUtil.convert(new Schema(columns), "table");
     this.stream = file.create();
     this.output = new ParquetOutput(stream);
-    this.accelerators = new AcceleratorWriter(layout.mapping(), options.search(), stream);
+    this.accelerators = new AcceleratorWriter(layout.mapping(), options, stream);
     ParquetProperties properties =
         ParquetProperties.builder().withStatisticsTruncateLength(ColumnEncoder.BOUND_BYTES).build();
     this.parquet =

@@ -23,11 +23,15 @@ final class Terms implements TokenScanner.Sink {
   private static final int MAX_TERMS = 600_000;
   private static final int MAX_OCCURRENCES = 4_000_000;
 
+  /** What the tables take for a term, besides its text. */
+  private static final int BYTES_PER_TERM = 32;
+
   private static final int USUAL_TERMS_IN_A_ROW = 12;
 
   private final int rows;
   private final boolean stemmed;
   private final boolean keepsRows;
+  private final long maxBytes;
   private final Numbering table = new Numbering();
   private final BytesRef probe = new BytesRef();
   private final Trigrams trigrams = new Trigrams();
@@ -47,7 +51,8 @@ final class Terms implements TokenScanner.Sink {
     void split(byte[] text, int start, int end, TokenScanner.Sink sink);
   }
 
-  Terms(int rows, Tokenizer tokenizer, boolean keepsRows) {
+  Terms(int rows, Tokenizer tokenizer, boolean keepsRows, long maxBytes) {
+    this.maxBytes = maxBytes;
     this.rows = rows;
     this.stemmed = tokenizer == Tokenizer.STEM;
     this.keepsRows = keepsRows;
@@ -141,7 +146,9 @@ final class Terms implements TokenScanner.Sink {
   }
 
   private boolean isFull() {
-    return table.size() > MAX_TERMS || occurrences.length() > MAX_OCCURRENCES;
+    return table.size() > MAX_TERMS
+        || occurrences.length() > MAX_OCCURRENCES
+        || table.totalBytes() + (long) BYTES_PER_TERM * table.size() > maxBytes;
   }
 
   private int stemOf(byte[] token, int length) {

@@ -11,6 +11,8 @@ public record WriteOptions(
     long maxRowGroupBytes,
     boolean parquetBlooms,
     int minRowsForPrivateColumns) {
+  private static final long LEAST_TERM_BYTES = 8L << 20;
+
   /** To parse the JSON of a few rows costs a query next to nothing. */
   public WriteOptions(Search search, int zstdLevel, long maxRowGroupBytes, boolean parquetBlooms) {
     this(search, zstdLevel, maxRowGroupBytes, parquetBlooms, 8192);
@@ -22,6 +24,11 @@ public record WriteOptions(
     /** Blooms, trigrams, and columns for common attributes. */
     FILTERS,
     FILTERS_AND_INVERTED_INDEX
+  }
+
+  /** For the tokens of one column, which an outsized row could else make many times its size. */
+  long maxTermBytes() {
+    return Math.max(maxRowGroupBytes, LEAST_TERM_BYTES);
   }
 
   /** A row group is small enough that a query can spread one file over its threads. */

@@ -14,6 +14,11 @@ public final class ByteBuilder {
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final byte[] HEX = "0123456789abcdef".getBytes(US_ASCII);
 
+  /**
+   * Or the closing bracket after one huge value would have it all copied, into half as much again.
+   */
+  private static final int SPARE_BYTES = 64;
+
   private byte[] bytes = new byte[256];
   private int length;
 
@@ -37,7 +42,8 @@ public final class ByteBuilder {
   /** Cuts the bytes short, or makes room for the caller to fill through {@link #array}. */
   public ByteBuilder setLength(int newLength) {
     if (newLength > bytes.length) {
-      bytes = Arrays.copyOf(bytes, Math.max(newLength, bytes.length + bytes.length / 2));
+      bytes =
+          Arrays.copyOf(bytes, Math.max(newLength + SPARE_BYTES, bytes.length + bytes.length / 2));
     }
     length = newLength;
     return this;
