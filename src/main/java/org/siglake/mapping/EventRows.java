@@ -32,6 +32,14 @@ public final class EventRows implements AutoCloseable {
   }
 
   private final VectorSchemaRoot batch;
+  private final TimeStampVector timeColumn;
+  private final BigIntVector nanosColumn;
+  private final FieldVector hostColumn;
+  private final FieldVector sourceColumn;
+  private final FieldVector sourcetypeColumn;
+  private final FieldVector indexColumn;
+  private final FieldVector rawColumn;
+  private final FieldVector attributesColumn;
   private final Consumer<EncodedRows> sink;
   private final JsonObject attributes = new JsonObject();
   private final ByteBuilder distinctAttributes = new ByteBuilder();
@@ -42,22 +50,30 @@ public final class EventRows implements AutoCloseable {
   /** The sink gets the rows whenever they fill a batch, and the rest on {@link #flush}. */
   public EventRows(BufferAllocator allocator, Consumer<EncodedRows> sink) {
     this.batch = ArrowBatches.allocate(SCHEMA, INITIAL_ROWS, allocator);
+    this.timeColumn = (TimeStampVector) batch.getVector(DocMapping.TIMESTAMP);
+    this.nanosColumn = (BigIntVector) batch.getVector(DocMapping.TIMESTAMP_NS);
+    this.hostColumn = batch.getVector("host");
+    this.sourceColumn = batch.getVector("source");
+    this.sourcetypeColumn = batch.getVector("sourcetype");
+    this.indexColumn = batch.getVector("index");
+    this.rawColumn = batch.getVector("raw");
+    this.attributesColumn = batch.getVector(DocMapping.ATTRIBUTES);
     this.sink = sink;
   }
 
   public void add(long nanos, Row row) {
     long micros = EventTime.toMicros(nanos);
-    ((TimeStampVector) batch.getVector(DocMapping.TIMESTAMP)).setSafe(rows, micros);
-    ((BigIntVector) batch.getVector(DocMapping.TIMESTAMP_NS)).setSafe(rows, nanos);
-    set("host", row.host);
-    set("source", row.source);
-    set("sourcetype", row.sourcetype);
-    set("index", row.index);
-    set("raw", row.raw);
+    timeColumn.setSafe(rows, micros);
+    nanosColumn.setSafe(rows, nanos);
+    set(hostColumn, row.host);
+    set(sourceColumn, row.source);
+    set(sourcetypeColumn, row.sourcetype);
+    set(indexColumn, row.index);
+    set(rawColumn, row.raw);
     attributes.parse(row.attributes);
     attributes.writeRest(MappingMode.DYNAMIC, distinctAttributes);
     if (!distinctAttributes.isEmpty()) {
-      set(DocMapping.ATTRIBUTES, distinctAttributes);
+      set(attributesColumn, distinctAttributes);
     }
     times = times.span(new TimeRange(micros, micros));
     rows++;
@@ -82,8 +98,8 @@ public final class EventRows implements AutoCloseable {
     batch.close();
   }
 
-  private void set(String column, ByteBuilder value) {
-    ArrowBatches.setValue(batch.getVector(column), rows, value);
+  private void set(FieldVector column, ByteBuilder value) {
+    ArrowBatches.setValue(column, rows, value);
     bytes += value.length();
   }
 }

@@ -98,7 +98,10 @@ public final class ByteBuilder {
 
   /** Appends two lower-case hexadecimal digits. */
   public ByteBuilder appendHex(byte value) {
-    return append(HEX[(value >> 4) & 0xf]).append(HEX[value & 0xf]);
+    setLength(length + 2);
+    bytes[length - 2] = HEX[(value >> 4) & 0xf];
+    bytes[length - 1] = HEX[value & 0xf];
+    return this;
   }
 
   /** Appends UTF-8 text as a JSON string, with its quotes. */

@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import tools.jackson.core.io.NumberOutput;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -245,7 +246,7 @@ final class ReferenceOtlp {
       case INT_VALUE -> ReferenceJson.number("" + value.getIntValue());
       case DOUBLE_VALUE ->
           Double.isFinite(value.getDoubleValue())
-              ? ReferenceJson.number("" + value.getDoubleValue())
+              ? ReferenceJson.number(NumberOutput.toString(value.getDoubleValue(), true))
               : NODES.stringNode("" + value.getDoubleValue());
       case BYTES_VALUE ->
           NODES.stringNode(Base64.getEncoder().encodeToString(value.getBytesValue().toByteArray()));

@@ -17,6 +17,7 @@ import java.util.List;
 import org.siglake.ingest.request.TextRepair;
 import org.siglake.mapping.DocumentRows;
 import org.siglake.platform.ByteBuilder;
+import tools.jackson.core.io.NumberOutput;
 
 /** Writes OTLP's values and attributes as JSON, or as the text of a column. Not thread-safe. */
 final class AnyValues {
@@ -83,7 +84,9 @@ final class AnyValues {
   void attribute(ProtoFields keyValue, List<Column> columns, ByteBuilder members)
       throws IOException {
     ProtoFields value = readEntry(keyValue);
-    for (Column column : columns) {
+    // By index, as an iterator here took a tenth of the time that a record does.
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
       if (Arrays.equals(key.array(), 0, key.length(), column.key(), 0, column.key().length)) {
         if (column.renames()) {
           appendJson(value, startMember(members, column.value()), 1);
@@ -194,7 +197,8 @@ final class AnyValues {
       case DOUBLE -> {
         double number = Double.longBitsToDouble(value.number());
         // JSON has no NaN and no infinity.
-        json.append(Double.isFinite(number) ? Double.toString(number) : "\"" + number + "\"");
+        json.append(
+            Double.isFinite(number) ? NumberOutput.toString(number, true) : "\"" + number + "\"");
       }
       case BINARY -> {
         byte[] binary = Arrays.copyOfRange(value.bytes(), value.start(), value.end());
