@@ -1,5 +1,6 @@
 package org.siglake.cli;
 
+import com.google.common.primitives.Longs;
 import com.sun.jna.LastErrorException;
 import java.io.File;
 import java.lang.management.ManagementFactory;
@@ -65,7 +66,8 @@ final class Relaunch {
     List<String> flags = new ArrayList<>();
     flags.add("-Xmx" + (memory.heapBytes() >> 20) + "m");
     // A small start and a small young generation: the heap grows with live data, not with garbage.
-    flags.add("-Xms128m");
+    // A start with no room for that generation would have the collector run all through a load.
+    flags.add("-Xms" + Longs.constrainToRange((memory.heapBytes() >> 20) / 5, 128, 352) + "m");
     flags.add(
         "-XX:MaxNewSize=" + (Math.min(LARGEST_YOUNG_BYTES, memory.heapBytes() / 3) >> 20) + "m");
     // By default G1 grows the heap to spare itself work, and keeps up to 70% of it empty.
