@@ -12,6 +12,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.lucene.util.BytesRef;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.mapping.Promotion;
 import org.siglake.platform.ByteBuilder;
 import org.siglake.platform.SiglakeException;
 import org.slf4j.Logger;
@@ -58,6 +59,14 @@ final class FileIndex implements RowIndex {
   @Override
   public Optional<AttributeColumn> columnFor(String attribute) {
     return file.columnFor(attribute);
+  }
+
+  @Override
+  public boolean hasOnlyNumbers(String attribute, boolean whole, RoaringBitmap rows) {
+    return columnFor(attribute)
+        .map(AttributeColumn::type)
+        .filter(type -> type == Promotion.Type.INT || (type == Promotion.Type.FLOAT && !whole))
+        .isPresent();
   }
 
   @Override

@@ -26,6 +26,9 @@ import org.siglake.mapping.Tokenizer;
  * columns. Any attribute has a column of text here. One instance serves one query. Thread-safe.
  */
 public final class HeapIndex implements RowIndex {
+  private static final int LONGEST_WHOLE = 18;
+  private static final int LONGEST_DECIMAL = 32;
+
   private final DocMapping mapping;
   private final Supplier<HeapBatch> batch;
   private final Consumer<String> onAttribute;
@@ -71,6 +74,39 @@ public final class HeapIndex implements RowIndex {
     return standIns.computeIfAbsent(id, unused -> attribute).equals(attribute)
         ? Optional.of(new AttributeColumn(attribute, id, Promotion.Type.STRING))
         : Optional.empty();
+  }
+
+  @Override
+  public boolean hasOnlyNumbers(String attribute, boolean whole, RoaringBitmap rows) {
+    Optional<ColumnValues> texts =
+        columnFor(attribute)
+            .flatMap(column -> columns(batch.get(), List.of(column.fieldId()), rows).get(0));
+    if (texts.isEmpty()) {
+      return false;
+    }
+    for (int row : rows.toArray()) {
+      if (!texts.get().isNull(row) && !isPlainNumber(texts.get(), row, whole)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A few digits, which any engine reads alike, with perhaps a sign and a point among them. */
+  private static boolean isPlainNumber(ColumnValues texts, int row, boolean whole) {
+    byte[] text = texts.bytes();
+    int end = texts.end(row);
+    int start = texts.start(row);
+    start += start < end && text[start] == '-' ? 1 : 0;
+    boolean mayHavePoint = !whole;
+    for (int at = start; at < end; at++) {
+      if (text[at] == '.' && mayHavePoint && start < at && at < end - 1) {
+        mayHavePoint = false;
+      } else if (text[at] < '0' || text[at] > '9') {
+        return false;
+      }
+    }
+    return start < end && end - start <= (whole ? LONGEST_WHOLE : LONGEST_DECIMAL);
   }
 
   @Override

@@ -33,6 +33,9 @@ public interface RowIndex {
   /** The column that can stand in for an attribute. */
   Optional<AttributeColumn> columnFor(String attribute);
 
+  /** Whether an attribute is known to be a number, or a whole one, in those rows that have it. */
+  boolean hasOnlyNumbers(String attribute, boolean whole, RoaringBitmap rows);
+
   /** The rows that have a term, which is a token as the column's own tokenizer makes them. */
   RowMatches withTerm(int fieldId, String term, RoaringBitmap rows);
 

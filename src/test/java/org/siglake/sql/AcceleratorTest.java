@@ -161,6 +161,25 @@ class AcceleratorTest {
         .doesNotContainNull();
   }
 
+  @ParameterizedTest
+  @Order(4)
+  @ValueSource(strings = {"7", "-007", "2.5", "", "-", "1.", "1.2.3", "1e3", "9999999999999999999"})
+  void castsTheBufferedTextOfANumberAsAScanDoes(String last) {
+    String index = "cast" + Math.abs(last.hashCode());
+    server.createIndex(
+        "{\"index_id\": \"%s\", \"doc_mapping\": %s}".formatted(index, RandomLogs.MAPPING));
+    server.bulk(index, new RandomLogs(SEED).documents(1_100, false));
+    server.bulk(index, List.of("{\"http\": {\"status\": \"%s\"}}".formatted(last)));
+
+    for (String type : List.of("BIGINT", "DOUBLE")) {
+      String query =
+          "SELECT sum(TRY_CAST(attr_get(attributes, 'http.status') AS %s)) FROM %%s"
+              .formatted(type);
+      assertThat(server.column(query.formatted(index)))
+          .isEqualTo(server.column(query.formatted("(SELECT * FROM " + index + ") AS t")));
+    }
+  }
+
   @Test
   @Order(4)
   void countsKeysThatAreAwkwardInSqlAndInJson() {

@@ -99,6 +99,8 @@ record SourceColumns(TableView table, FileRead.Shape shape, String indexId, bool
       case TEXT_UNLESS_BIGINT -> whole ? "CAST(NULL AS VARCHAR)" : text;
       case DOUBLE -> "CAST(" + (number ? column : "NULL") + " AS DOUBLE)";
       case TEXT_UNLESS_DOUBLE -> number ? "CAST(NULL AS VARCHAR)" : text;
+      case ALWAYS_BIGINT -> whole ? column : "CAST(" + text + " AS BIGINT)";
+      case ALWAYS_DOUBLE -> "CAST(" + (number ? column : text) + " AS DOUBLE)";
     };
   }
 

@@ -15,6 +15,9 @@ public record AttributeReading(String attribute, Form form, String name) {
     TEXT_UNLESS_BIGINT,
     /** From the files that keep it as numbers of either kind. */
     DOUBLE,
-    TEXT_UNLESS_DOUBLE
+    TEXT_UNLESS_DOUBLE,
+    /** In place of a pair, where every source has numbers or text that is known to spell one. */
+    ALWAYS_BIGINT,
+    ALWAYS_DOUBLE
   }
 }

@@ -41,7 +41,7 @@ final class AttributeCalls {
   /**
    * The attributes whose calls are to be replaced.
    *
-   * @param isNumberEverywhere says of which no row has to be read as text
+   * @param isNumberEverywhere says of which every value is known to be a number
    */
   record Wanted(Set<String> attributes, BiPredicate<String, Form> isNumberEverywhere) {}
 
@@ -110,13 +110,12 @@ final class AttributeCalls {
     if (number.isPresent() && perRow) {
       SqlCall cast = (SqlCall) node;
       boolean whole = WHOLE.contains(CastType.of(cast));
-      SqlNode fromNumber = castOf(cast, number.get(), whole ? Form.BIGINT : Form.DOUBLE);
       return wanted.isNumberEverywhere().test(number.get(), whole ? Form.BIGINT : Form.DOUBLE)
-          ? fromNumber
+          ? castOf(cast, number.get(), whole ? Form.ALWAYS_BIGINT : Form.ALWAYS_DOUBLE)
           : Functions.call(
               "coalesce",
               node.getParserPosition(),
-              fromNumber,
+              castOf(cast, number.get(), whole ? Form.BIGINT : Form.DOUBLE),
               castOf(
                   cast, number.get(), whole ? Form.TEXT_UNLESS_BIGINT : Form.TEXT_UNLESS_DOUBLE));
     }

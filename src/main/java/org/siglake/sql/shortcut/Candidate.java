@@ -73,6 +73,13 @@ final class Candidate {
     return index().flatMap(index -> index.columnFor(attribute));
   }
 
+  /** Whether the attribute is known to be a number, or absent, in each row that may match. */
+  boolean hasOnlyNumbers(String attribute, boolean whole) {
+    RoaringBitmap rows = matches.possible();
+    return rows.isEmpty()
+        || index().filter(index -> index.hasOnlyNumbers(attribute, whole, rows)).isPresent();
+  }
+
   /** How many rows are earlier than a time. */
   int rowsBefore(long micros) throws IOException {
     if (micros <= bounds.minMicros() || micros > bounds.maxMicros()) {

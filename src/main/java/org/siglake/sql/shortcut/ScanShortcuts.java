@@ -23,9 +23,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.AttributeColumn;
 import org.siglake.mapping.IndexId;
-import org.siglake.mapping.Promotion;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.AttributeReading;
 import org.siglake.sql.plan.FileRead;
@@ -233,16 +231,9 @@ final class ScanShortcuts {
   }
 
   private boolean isNumberEverywhere(String attribute, AttributeReading.Form form) {
-    Predicate<AttributeColumn> fits =
-        column ->
-            column.type() == Promotion.Type.INT
-                || (column.type() == Promotion.Type.FLOAT && form == AttributeReading.Form.DOUBLE);
+    boolean integers = form == AttributeReading.Form.BIGINT;
     return whole.tables().stream().allMatch(table -> table.buffer().maxRowCount() == 0)
-        && files.stream()
-            .allMatch(
-                file ->
-                    file.matches().possible().isEmpty()
-                        || file.standIn(attribute).filter(fits).isPresent());
+        && files.stream().allMatch(file -> file.hasOnlyNumbers(attribute, integers));
   }
 
   private RelationScan scanWithin(TimeRange range) {
