@@ -11,11 +11,8 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.DataFileWriter;
-import org.siglake.mapping.IndexId;
 import org.siglake.mapping.MappedRows;
 import org.siglake.mapping.MappedRows.Misfits;
-import org.siglake.mapping.MappingSettings;
-import org.siglake.mapping.RowMapper;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.wal.Segment;
@@ -28,8 +25,8 @@ import org.siglake.wal.Wal;
  */
 final class BatchWriter implements AutoCloseable {
   private final Wal wal;
-  private final IndexId index;
-  private final RowMapper mapper;
+  private final TableState table;
+  private final SegmentMapper mapper;
   private final DataFileWriter rows;
   private final Supplier<DataFileWriter> newRejected;
   private final long memoryLimit;
@@ -45,11 +42,11 @@ final class BatchWriter implements AutoCloseable {
       Tables tables,
       TableState table,
       Supplier<TableState> rejectedTable,
-      MappingSettings mapping,
+      SegmentMapper mapper,
       long memoryLimit) {
     this.wal = wal;
-    this.index = table.id();
-    this.mapper = new RowMapper(table.config().docMapping(), mapping);
+    this.table = table;
+    this.mapper = mapper;
     this.rows = tables.newDataFileWriter(table);
     this.newRejected = () -> tables.newDataFileWriter(rejectedTable.get());
     this.memoryLimit = memoryLimit;
@@ -94,11 +91,11 @@ final class BatchWriter implements AutoCloseable {
   private void add(Segment segment) throws IOException {
     try (SegmentReader reader = wal.open(segment)) {
       while (reader.position() < segment.end()) {
-        MappedRows mapped = mapper.map(reader.nextBatch(segment.end()), allocator);
+        MappedRows mapped = mapper.next(table, segment, reader, allocator);
         rows.add(mapped.columns());
         if (!mapped.rejections().isEmpty()) {
           rejected = requireNonNullElseGet(rejected, newRejected);
-          rejected.add(MappedRows.rejectedRows(index, mapped.rejections(), allocator));
+          rejected.add(MappedRows.rejectedRows(table.id(), mapped.rejections(), allocator));
         }
         misfits = misfits.plus(mapped.misfits());
         if (allocator.getAllocatedMemory() >= memoryLimit) {

@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Rejects;
 import org.siglake.compaction.Drain.Scope;
+import org.siglake.freshness.WalBuffer;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.Failures;
 import org.siglake.platform.Instants;
@@ -55,6 +56,7 @@ public final class Compactor {
       Claims claims,
       DrainSettings settings,
       MappingSettings mapping,
+      Optional<WalBuffer> buffer,
       MemoryBudget memory,
       Clock clock,
       MeterRegistry registry) {
@@ -63,7 +65,8 @@ public final class Compactor {
     this.clock = clock;
     this.metrics = new DrainMetrics(registry);
     BatchPlanner planner = new BatchPlanner(settings, memory.drainThreads(), clock, metrics);
-    this.drain = new Drain(wal, indexes, tables, rejects, mapping, memory, planner, metrics);
+    SegmentMapper mapper = new SegmentMapper(mapping, buffer);
+    this.drain = new Drain(wal, indexes, tables, rejects, mapper, memory, planner, metrics);
   }
 
   /**

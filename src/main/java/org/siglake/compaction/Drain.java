@@ -13,7 +13,6 @@ import java.util.stream.Collectors;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Rejects;
 import org.siglake.compaction.BatchPlanner.Batch;
-import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.table.Append;
 import org.siglake.table.CommitOutcome;
@@ -44,7 +43,7 @@ final class Drain {
   private final Wal wal;
   private final Indexes indexes;
   private final Tables tables;
-  private final MappingSettings mapping;
+  private final SegmentMapper mapper;
   private final MemoryBudget memory;
   private final DrainMetrics metrics;
   private final BatchPlanner planner;
@@ -65,14 +64,14 @@ final class Drain {
       Indexes indexes,
       Tables tables,
       Rejects rejects,
-      MappingSettings mapping,
+      SegmentMapper mapper,
       MemoryBudget memory,
       BatchPlanner planner,
       DrainMetrics metrics) {
     this.wal = wal;
     this.indexes = indexes;
     this.tables = tables;
-    this.mapping = mapping;
+    this.mapper = mapper;
     this.memory = memory;
     this.metrics = metrics;
     this.planner = planner;
@@ -155,7 +154,7 @@ final class Drain {
             slices,
             () ->
                 new BatchWriter(
-                    wal, tables, table, rejectedTable, mapping, memory.drainBytes() / slices))) {
+                    wal, tables, table, rejectedTable, mapper, memory.drainBytes() / slices))) {
       BatchWriter.Written written;
       CommitOutcome outcome;
       try {

@@ -8,7 +8,8 @@
       "wal",
       "datafile",
       "table",
-      "catalog"
+      "catalog",
+      "freshness"
     })
 @NullMarked
 package org.siglake.compaction;

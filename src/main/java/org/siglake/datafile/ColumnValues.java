@@ -1,16 +1,21 @@
 package org.siglake.datafile;
 
 import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.TimeStampVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.BitSetUtil;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.mapping.ArrowBatches;
 import org.siglake.platform.ByteBuilder;
 
 /**
@@ -64,8 +69,29 @@ final class ColumnValues {
     }
   }
 
-  /** Fills a new vector with some rows. */
-  void copy(int[] rows, FieldVector target) {
+  /** Some rows as a new batch. A column without a source is all null. */
+  static VectorSchemaRoot toArrow(
+      List<NestedField> columns,
+      List<Optional<ColumnValues>> sources,
+      RoaringBitmap rows,
+      BufferAllocator allocator) {
+    int[] chosen = rows.toArray();
+    VectorSchemaRoot copy =
+        ArrowBatches.allocate(DataFileReader.arrowSchema(columns), chosen.length, allocator);
+    try {
+      for (int i = 0; i < sources.size(); i++) {
+        FieldVector target = copy.getVector(i);
+        sources.get(i).ifPresent(source -> source.copy(chosen, target));
+      }
+      copy.setRowCount(chosen.length);
+      return copy;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      copy.close();
+      throw e;
+    }
+  }
+
+  private void copy(int[] rows, FieldVector target) {
     for (int i = 0; i < rows.length; i++) {
       if (!isNull(rows[i])) {
         copy(rows[i], target, i);

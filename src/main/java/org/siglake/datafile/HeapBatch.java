@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +29,15 @@ public final class HeapBatch {
   private final Map<String, ColumnValues> attributes = new ConcurrentHashMap<>();
   private final Map<ColumnValues, Optional<GroupCounts>> counts =
       new MapMaker().weakKeys().makeMap();
+  private final List<NestedField> given;
   private final ColumnValues times;
   private final ColumnValues json;
 
   /** Copies rows as the mapping has made them, and fills the promoted columns as a file would. */
   public HeapBatch(FileLayout layout, VectorSchemaRoot mapped) {
     Rows rows = new SortedRows(List.of(mapped), layout.sortColumns()).all();
-    for (NestedField column : layout.givenColumns()) {
+    this.given = layout.givenColumns();
+    for (NestedField column : given) {
       columns.put(column.fieldId(), rows.gather(column, new ColumnValues(column)));
     }
     this.times =
@@ -64,6 +67,15 @@ public final class HeapBatch {
   public int weight() {
     return Ints.saturatedCast(
         json.weight() + columns.values().stream().mapToLong(ColumnValues::weight).sum());
+  }
+
+  /** The rows as the mapping has made them, but in time order. The caller closes the batch. */
+  public VectorSchemaRoot toArrow(BufferAllocator allocator) {
+    return ColumnValues.toArrow(
+        given,
+        given.stream().map(column -> Optional.ofNullable(column(column.fieldId()))).toList(),
+        RoaringBitmap.bitmapOfRange(0, rows()),
+        allocator);
   }
 
   long timeOf(int row) {

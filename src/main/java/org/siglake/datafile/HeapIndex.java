@@ -11,11 +11,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
 import org.siglake.mapping.TokenScanner;
@@ -186,20 +184,7 @@ public final class HeapIndex implements RowIndex {
       List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
     List<Optional<ColumnValues>> sources =
         columns(batch.get(), columns.stream().map(NestedField::fieldId).toList(), rows);
-    int[] chosen = rows.toArray();
-    VectorSchemaRoot copy =
-        ArrowBatches.allocate(DataFileReader.arrowSchema(columns), chosen.length, allocator);
-    try {
-      for (int i = 0; i < sources.size(); i++) {
-        FieldVector target = copy.getVector(i);
-        sources.get(i).ifPresent(source -> source.copy(chosen, target));
-      }
-      copy.setRowCount(chosen.length);
-      return copy;
-    } catch (RuntimeException | OutOfMemoryError e) {
-      copy.close();
-      throw e;
-    }
+    return ColumnValues.toArrow(columns, sources, rows, allocator);
   }
 
   private List<Optional<ColumnValues>> columns(

@@ -8,6 +8,7 @@ import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.siglake.datafile.HeapIndex;
 import org.siglake.datafile.RowIndex;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.MappedRows;
+import org.siglake.mapping.MappedRows.Misfits;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.RowMapper;
 import org.siglake.mapping.TimeRange;
@@ -61,7 +63,7 @@ final class MappedBatches {
       int schemaId) {}
 
   /** The mapped rows of the frames up to a position. */
-  record Batch(HeapBatch rows, long end) {}
+  record Batch(HeapBatch rows, long end, Misfits misfits, boolean hasRejects) {}
 
   /** The event times of the rows up to a position. */
   private record Bounds(long end, TimeRange times) {}
@@ -112,6 +114,12 @@ final class MappedBatches {
     return batch.end() <= segment.end() ? batch : map(table, segment, start, segment.end());
   }
 
+  /** As {@link #get}, but it maps nothing. */
+  Optional<Batch> find(TableState table, Segment segment, long start) {
+    return Optional.ofNullable(cache.getIfPresent(key(table, segment, start)))
+        .filter(batch -> batch.end() <= segment.end());
+  }
+
   /** It does not hold on to the rows, but maps them again if they have had to make room. */
   RowIndex index(TableState table, Segment segment, long start, Batch batch) {
     long end = batch.end();
@@ -155,7 +163,11 @@ final class MappedBatches {
       List<EncodedRows> frames = reader.nextBatch(end);
       try (MappedRows rows =
           new RowMapper(table.config().docMapping(), mapping).map(frames, allocator)) {
-        return new Batch(new HeapBatch(table.fileLayout(), rows.columns()), reader.position());
+        return new Batch(
+            new HeapBatch(table.fileLayout(), rows.columns()),
+            reader.position(),
+            rows.misfits(),
+            !rows.rejections().isEmpty());
       }
     } catch (UnreadableSegmentException e) {
       throw new SiglakeException(

@@ -6,9 +6,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
+import org.siglake.mapping.MappedRows;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.table.TableState;
@@ -32,6 +34,9 @@ public final class WalBuffer {
   /** The rows of a lane that a query sees, and what it should know of those that it does not. */
   record Pinned(SegmentRows rows, List<String> warnings) {}
 
+  /** The rows of a segment's frames up to a position. The caller closes them. */
+  public record Copy(MappedRows rows, long end) {}
+
   /** With a writer of this process, its active segments are visible too. */
   public WalBuffer(
       Wal wal,
@@ -48,6 +53,19 @@ public final class WalBuffer {
     this.localWriter = localWriter;
     this.settings = settings;
     this.batches = new MappedBatches(wal, mapping, allocator, memory.bufferCacheBytes());
+  }
+
+  /** The batch that starts at a frame of a segment, if queries have it and it has no rejects. */
+  public Optional<Copy> copyIfMapped(
+      TableState table, Segment segment, long start, BufferAllocator allocator) {
+    return batches
+        .find(table, segment, start)
+        .filter(batch -> !batch.hasRejects())
+        .map(
+            batch ->
+                new Copy(
+                    new MappedRows(batch.rows().toArrow(allocator), List.of(), batch.misfits()),
+                    batch.end()));
   }
 
   void onAppend(Consumer<Lane> listener) {

@@ -99,6 +99,7 @@ public final class Pipeline implements AutoCloseable {
   final TableViews views;
 
   private final Rejects rejects;
+  private final WalBuffer buffer;
   private final HikariDataSource pool;
 
   /** The disk covers {@code files} within the directory; the catalog lies beside that. */
@@ -130,20 +131,17 @@ public final class Pipeline implements AutoCloseable {
             rejects,
             new DroppedIndexes(records, files, clock));
     lanes = new Lanes(wal, tables, templates, clock);
-    views =
-        new PinnedViews(
-            indexes,
-            lanes,
-            files,
-            new WalBuffer(
-                wal,
-                writer,
-                new FreshnessSettings(true),
-                MAPPING,
-                MEMORY,
-                new RootAllocator(),
-                new BufferLimits(DataSize.ofBytes(0), 0),
-                metrics));
+    buffer =
+        new WalBuffer(
+            wal,
+            writer,
+            new FreshnessSettings(true),
+            MAPPING,
+            MEMORY,
+            new RootAllocator(),
+            new BufferLimits(DataSize.ofBytes(0), 0),
+            metrics);
+    views = new PinnedViews(indexes, lanes, files, buffer);
   }
 
   Compactor compactor() {
@@ -159,6 +157,7 @@ public final class Pipeline implements AutoCloseable {
         Claims.UNCONTESTED,
         new DrainSettings(batch, MAX_AGE),
         MAPPING,
+        Optional.of(buffer),
         MEMORY,
         clock,
         metrics);

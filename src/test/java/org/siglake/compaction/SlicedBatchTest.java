@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.Test;
 import org.siglake.mapping.IndexId;
@@ -62,7 +63,7 @@ class SlicedBatchTest extends PipelineFixture {
                 pipeline.tables,
                 table,
                 () -> rejected,
-                new MappingSettings(false),
+                new SegmentMapper(new MappingSettings(false), Optional.empty()),
                 1 << 20));
   }
 }
