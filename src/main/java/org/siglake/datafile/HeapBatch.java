@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.arrow.memory.BufferAllocator;
@@ -32,6 +33,14 @@ public final class HeapBatch {
   private final List<NestedField> given;
   private final ColumnValues times;
   private final ColumnValues json;
+
+  /**
+   * What a query has needed of every row of a batch.
+   *
+   * @param attribute the one that the field stands in for, if it is no column of the table
+   * @param counted whether it was the number of rows with each value
+   */
+  public record Use(int fieldId, @Nullable String attribute, boolean counted) {}
 
   /** Copies rows as the mapping has made them, and fills the promoted columns as a file would. */
   public HeapBatch(FileLayout layout, VectorSchemaRoot mapped) {
@@ -86,9 +95,18 @@ public final class HeapBatch {
     return columns.get(fieldId);
   }
 
-  /** Reads some attributes now, for the queries that will ask for them. */
-  public void prepare(Collection<String> names) {
-    attributes(names, RoaringBitmap.bitmapOfRange(0, rows()));
+  /** Does now what later queries would wait for. */
+  public void prepare(Collection<Use> uses) {
+    List<String> names =
+        uses.stream().map(Use::attribute).filter(Objects::nonNull).distinct().toList();
+    Map<String, ColumnValues> read = attributes(names, RoaringBitmap.bitmapOfRange(0, rows()));
+    for (Use use : uses) {
+      ColumnValues values =
+          use.attribute() == null ? column(use.fieldId()) : read.get(use.attribute());
+      if (use.counted() && values != null) {
+        counts(values);
+      }
+    }
   }
 
   /** The text of some attributes, in at least some rows. What is read for every row is kept. */

@@ -14,6 +14,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.HeapBatch.Use;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
 import org.siglake.mapping.TokenScanner;
@@ -29,19 +30,19 @@ public final class HeapIndex implements RowIndex {
 
   private final DocMapping mapping;
   private final Supplier<HeapBatch> batch;
-  private final Consumer<String> onAttribute;
+  private final Consumer<Use> onUse;
   private final Map<Integer, String> standIns = new ConcurrentHashMap<>();
 
   /**
    * Makes an index.
    *
    * @param batch gives the same rows each time, so that a query need not hold them all at once
-   * @param onAttribute hears of each attribute that is read for every row
+   * @param onUse hears of the work that other batches could do ahead of time
    */
-  public HeapIndex(DocMapping mapping, Supplier<HeapBatch> batch, Consumer<String> onAttribute) {
+  public HeapIndex(DocMapping mapping, Supplier<HeapBatch> batch, Consumer<Use> onUse) {
     this.mapping = mapping;
     this.batch = batch;
-    this.onAttribute = onAttribute;
+    this.onUse = onUse;
   }
 
   @Override
@@ -166,6 +167,7 @@ public final class HeapIndex implements RowIndex {
 
   @Override
   public Optional<Map<String, Integer>> counts(int fieldId, Group group) {
+    onUse.accept(new Use(fieldId, standIns.get(fieldId), true));
     HeapBatch rows = batch.get();
     return columns(rows, List.of(fieldId), RoaringBitmap.bitmapOfRange(0, rows.rows()))
         .get(0)
@@ -192,7 +194,7 @@ public final class HeapIndex implements RowIndex {
     List<String> names =
         fieldIds.stream().filter(standIns::containsKey).map(standIns::get).toList();
     if (rows.getCardinality() == source.rows()) {
-      names.forEach(onAttribute);
+      names.forEach(name -> onUse.accept(new Use(AttributeCopies.privateId(name), name, false)));
     }
     Map<String, ColumnValues> attributes = source.attributes(names, rows);
     return fieldIds.stream()

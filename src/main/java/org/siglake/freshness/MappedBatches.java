@@ -36,7 +36,7 @@ import org.siglake.wal.Wal;
 /** Maps WAL rows for queries, and remembers the result. Thread-safe. */
 final class MappedBatches {
   private static final int BOUNDED_SEGMENTS = 16_384;
-  private static final int MAX_ATTRIBUTES = 4096;
+  private static final int MAX_USES = 4096;
   private static final Duration MEMORY = Duration.ofMinutes(1);
 
   private final Wal wal;
@@ -46,9 +46,9 @@ final class MappedBatches {
   private final Cache<Key, Batch> cache;
   private final Cache<Key, Bounds> bounds =
       Caffeine.newBuilder().maximumSize(BOUNDED_SEGMENTS).executor(Runnable::run).build();
-  private final Cache<Attribute, Boolean> asked =
+  private final Cache<LaneUse, Boolean> asked =
       Caffeine.newBuilder()
-          .maximumSize(MAX_ATTRIBUTES)
+          .maximumSize(MAX_USES)
           .expireAfterWrite(MEMORY)
           .executor(Runnable::run)
           .build();
@@ -68,7 +68,7 @@ final class MappedBatches {
   /** The event times of the rows up to a position. */
   private record Bounds(long end, TimeRange times) {}
 
-  private record Attribute(Lane lane, String name) {}
+  private record LaneUse(Lane lane, HeapBatch.Use use) {}
 
   MappedBatches(Wal wal, MappingSettings mapping, BufferAllocator allocator, long maxBytes) {
     this.wal = wal;
@@ -134,14 +134,14 @@ final class MappedBatches {
     return new HeapIndex(
         table.config().docMapping(),
         rows,
-        name -> asked.put(new Attribute(segment.lane(), name), true));
+        use -> asked.put(new LaneUse(segment.lane(), use), true));
   }
 
-  /** The attributes that queries have lately read from whole batches of a lane. */
-  List<String> askedOf(Lane lane) {
+  /** What queries have lately needed of whole batches of a lane. */
+  List<HeapBatch.Use> askedOf(Lane lane) {
     return asked.asMap().keySet().stream()
-        .filter(attribute -> attribute.lane().equals(lane))
-        .map(Attribute::name)
+        .filter(use -> use.lane().equals(lane))
+        .map(LaneUse::use)
         .toList();
   }
 

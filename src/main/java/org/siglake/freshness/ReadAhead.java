@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.siglake.catalog.Indexes;
+import org.siglake.datafile.HeapBatch;
 import org.siglake.platform.Background;
 import org.siglake.platform.Niceness;
 import org.siglake.table.TableFiles;
@@ -158,11 +159,10 @@ final class ReadAhead implements AutoCloseable {
     }
 
     private void map(Segment segment, long leastBytes) {
-      List<String> attributes = batches.askedOf(segment.lane());
-
+      List<HeapBatch.Use> uses = batches.askedOf(segment.lane());
       for (long start = segment.start(); segment.end() - start >= leastBytes; ) {
         MappedBatches.Batch batch = batches.get(table, segment, start);
-        batch.rows().prepare(attributes);
+        batch.rows().prepare(uses);
         start = batch.end();
       }
     }
