@@ -91,6 +91,11 @@ final class MappedBatches {
     return 2 * walBytes <= maxBytes;
   }
 
+  /** A full cache turns new batches away, as it favours those that have been read more often. */
+  boolean isFillingUp() {
+    return 2 * cache.policy().eviction().orElseThrow().weightedSize().orElseThrow() > maxBytes;
+  }
+
   /**
    * A range that holds a segment's event times. For documents, only their mapping can narrow it.
    */

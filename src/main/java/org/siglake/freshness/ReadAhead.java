@@ -149,8 +149,8 @@ final class ReadAhead implements AutoCloseable {
     }
 
     private void moveTo(TableState now) {
-      // One commit behind, since a query may still be running on the state before this one.
-      batches.forgetCommitted(table);
+      // One commit behind if there is room, since a query may still be running on that state.
+      batches.forgetCommitted(batches.isFillingUp() ? now : table);
       table = now;
       mapped = now.frontier();
       Set<String> old = known.stream().map(DataFile::location).collect(Collectors.toSet());
