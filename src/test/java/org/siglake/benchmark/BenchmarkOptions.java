@@ -64,7 +64,7 @@ final class BenchmarkOptions {
   int budgetSeconds = 2;
 
   @Option(names = "--busy-secs", paramLabel = "N", description = "Of ingest beside the queries.")
-  int busySeconds = 25;
+  int busySeconds = 45;
 
   Set<Phase> phases() {
     List<Phase> all = siglake == null ? List.of(Phase.values()) : List.of(Phase.QUERIES);
