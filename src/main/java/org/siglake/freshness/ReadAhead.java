@@ -62,7 +62,7 @@ final class ReadAhead implements AutoCloseable {
     if (follower != null) {
       follower.queriedNanos = System.nanoTime();
     } else if (uncommitted.maxRowCount() > SegmentRows.FEW_ROWS) {
-      Follower started = new Follower(uncommitted.table(), committed);
+      Follower started = new Follower(uncommitted, committed);
       if (followers.putIfAbsent(lane, started) == null) {
         background.after(CYCLE, started::follow);
       }
@@ -87,11 +87,12 @@ final class ReadAhead implements AutoCloseable {
     private final AtomicBoolean due = new AtomicBoolean();
     private TableState table;
     private List<DataFile> known;
-    private Set<SegmentId> sealed = Set.of();
+    private Set<SegmentId> waiting;
     private Frontier mapped;
 
-    Follower(TableState table, List<DataFile> known) {
-      this.table = table;
+    Follower(SegmentRows uncommitted, List<DataFile> known) {
+      this.table = uncommitted.table();
+      this.waiting = uncommitted.segments().stream().map(Segment::id).collect(Collectors.toSet());
       this.known = known;
       this.mapped = table.frontier();
     }
@@ -129,8 +130,8 @@ final class ReadAhead implements AutoCloseable {
      */
     private void readNewCommits() throws IOException {
       Backlog backlog = buffer.backlog(table.lane());
-      boolean moved = !backlog.sealed().containsAll(sealed);
-      sealed = backlog.sealed();
+      boolean moved = !backlog.sealed().containsAll(waiting);
+      waiting = backlog.sealed();
       if (moved) {
         indexes
             .resolve(backlog)

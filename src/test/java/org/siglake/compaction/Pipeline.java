@@ -96,10 +96,10 @@ public final class Pipeline implements AutoCloseable {
   final IndexManagement management;
   final Lanes lanes;
   final WalWriter writer;
+  final WalBuffer buffer;
   final TableViews views;
 
   private final Rejects rejects;
-  private final WalBuffer buffer;
   private final HikariDataSource pool;
 
   /** The disk covers {@code files} within the directory; the catalog lies beside that. */
