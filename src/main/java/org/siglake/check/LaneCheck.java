@@ -138,16 +138,15 @@ final class LaneCheck {
       if (salvage == null || setAside) {
         return Optional.empty();
       }
-      String fault = "it is damaged: " + salvage.loss();
       return Optional.of(
           wal.isCommitted(lane, id)
               ? Finding.note(
                   files.path(id),
-                  fault,
-                  "The table took what was intact at its commit. Only a consumer that lags reads it now.")
+                  "it is damaged, and for a consumer that lags " + salvage.loss(),
+                  "The table lacks no row of it unless it was set aside, so send none again for this.")
               : Finding.problem(
                   files.path(id),
-                  fault,
+                  "it is damaged: " + salvage.loss(),
                   "A compactor sets it aside and commits the rest. Send the lost rows again."));
     } catch (UnreadableSegmentException e) {
       return Optional.of(

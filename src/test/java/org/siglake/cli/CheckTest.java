@@ -125,7 +125,7 @@ class CheckTest {
     Run run = run("check");
     assertThat(run.status()).isZero();
     assertThat(run.about(copy.getParent().resolveSibling("committed").resolve(copy.getFileName())))
-        .contains("note", "2 of its 2 rows are lost", "took what was intact");
+        .contains("note", "for a consumer that lags 2 of its 2 rows are lost", "send none again");
   }
 
   @Test
