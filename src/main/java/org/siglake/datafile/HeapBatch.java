@@ -21,7 +21,8 @@ import org.siglake.mapping.TimeRange;
 
 /**
  * A few thousand rows of a table that are not in a file yet, in time order and on the heap, where
- * nobody has to count who is still reading them. Thread-safe.
+ * nobody has to count who is still reading them. The drain may store them from here, so no reader
+ * may change their arrays. Thread-safe.
  */
 public final class HeapBatch {
   private static final int MAX_KEPT_ATTRIBUTES = 8;

@@ -67,6 +67,19 @@ class QueriedRowsTest extends PipelineFixture {
   }
 
   @Test
+  void rowsThatWereQueriedUnderAnOlderConfigAreMappedAgain() throws IOException {
+    pipeline.send("{\"n\":1,\"m\":10}", "{\"n\":2,\"m\":20}");
+    assertThat(pipeline.visible()).containsExactly(1, 2);
+    String wider =
+        ConfigJson.write(Pipeline.CONFIG).replace("}],", "},{\"name\":\"m\",\"type\":\"long\"}],");
+    pipeline.tables.replaceConfig(
+        pipeline.table(), ConfigJson.read(wider.getBytes(UTF_8), IndexConfig.class));
+
+    assertThat(pipeline.compactor().drainAll()).isTrue();
+    assertThat(Pipeline.committed(pipeline.view(LANE.index()), "m")).containsExactly("10", "20");
+  }
+
+  @Test
   void committedRowsLeaveACacheThatIsFillingUp() throws IOException {
     String wide = "{\"n\":%d,\"text\":\"" + "x".repeat(8000) + "\"}";
     pipeline.send(IntStream.range(0, 1200).mapToObj(wide::formatted).toArray(String[]::new));

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.datafile.DataFileRewriter;
 import org.siglake.mapping.Promotion;
 import org.siglake.table.CommitOutcome;
@@ -44,14 +45,19 @@ class DeleteTaskTest extends UpkeepFixture {
     createIndex();
   }
 
-  @Test
-  void coversExactlyTheRowsAcknowledgedBeforeItEvenWithinOneSegment() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void coversExactlyTheRowsAcknowledgedBeforeItEvenWithinOneSegment(boolean queried)
+      throws IOException {
     server.commit(index, row(1), row(2));
     server.bulk(index, List.of(row(3), row(4)));
     String odd = submit("n % 2 = 1");
     server.bulk(index, List.of(row(5), row(6)));
     String even = submit("n % 2 = 0 AND n > 2");
     server.bulk(index, List.of(row(7), row(8)));
+    if (queried) {
+      assertThat(numbers()).hasSize(8);
+    }
 
     runTasks();
     assertThat(task(odd).get("state").asString()).isEqualTo("pending");
