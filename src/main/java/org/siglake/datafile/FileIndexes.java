@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.FileIO;
 import org.siglake.platform.SiglakeException;
@@ -62,6 +63,14 @@ public final class FileIndexes {
       files.put(file.location(), index);
     }
     return Optional.of(index);
+  }
+
+  /** Frees what is kept of the files at these locations. */
+  public void forget(Set<String> locations) {
+    if (!locations.isEmpty()) {
+      files.invalidateAll(locations);
+      parts.asMap().keySet().removeIf(key -> locations.contains(key.location()));
+    }
   }
 
   <T extends Part> T part(

@@ -45,7 +45,11 @@ final class MappedBatches {
   private final long maxBytes;
   private final Cache<Key, Batch> cache;
   private final Cache<Key, Bounds> bounds =
-      Caffeine.newBuilder().maximumSize(BOUNDED_SEGMENTS).executor(Runnable::run).build();
+      Caffeine.newBuilder()
+          .maximumSize(BOUNDED_SEGMENTS)
+          .expireAfterAccess(MEMORY.multipliedBy(10))
+          .executor(Runnable::run)
+          .build();
   private final Cache<LaneUse, Boolean> asked =
       Caffeine.newBuilder()
           .maximumSize(MAX_USES)

@@ -2,13 +2,17 @@ package org.siglake.table;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
@@ -25,6 +29,8 @@ public final class TableFiles {
   /** In column bounds, which are what a cached file's memory goes to. */
   private static final int CACHE_WEIGHT = 100_000;
 
+  private static final int LISTED_MANIFESTS = 50_000;
+
   private final Warehouse warehouse;
   private final FileIndexes indexes;
 
@@ -36,6 +42,15 @@ public final class TableFiles {
               (String location, List<DataFile> files) ->
                   1 + files.stream().mapToInt(file -> file.columnSizes().size()).sum())
           .build();
+
+  private final Cache<String, Listing> newestByTable =
+      Caffeine.newBuilder()
+          .maximumWeight(LISTED_MANIFESTS)
+          .weigher((String uuid, Listing listing) -> 1 + listing.manifests().size())
+          .build();
+
+  /** The locations of a snapshot's manifests. */
+  private record Listing(long sequenceNumber, Set<String> manifests) {}
 
   public TableFiles(Warehouse warehouse) {
     this.warehouse = warehouse;
@@ -50,6 +65,7 @@ public final class TableFiles {
       for (ManifestFile manifest : snapshot.dataManifests(warehouse)) {
         files.addAll(manifests.get(manifest.path(), location -> read(manifest, table)));
       }
+      forgetReplaced(table, snapshot, files);
     }
     return files;
   }
@@ -76,6 +92,37 @@ public final class TableFiles {
   /** The directory under which every {@link #localPath} lies. */
   public Path localDirectory() {
     return warehouse.localDirectory();
+  }
+
+  /** Else the caches would fill up with what commits, merges and retention have replaced. */
+  private void forgetReplaced(TableState table, Snapshot snapshot, List<DataFile> files) {
+    newestByTable
+        .asMap()
+        .compute(
+            table.metadata().uuid(),
+            (uuid, before) -> {
+              if (before != null && before.sequenceNumber() >= snapshot.sequenceNumber()) {
+                return before;
+              }
+              Set<String> current =
+                  snapshot.dataManifests(warehouse).stream()
+                      .map(ManifestFile::path)
+                      .collect(Collectors.toSet());
+              if (before != null) {
+                forget(Sets.difference(before.manifests(), current), files);
+              }
+              return new Listing(snapshot.sequenceNumber(), current);
+            });
+  }
+
+  private void forget(Set<String> replacedManifests, List<DataFile> kept) {
+    Set<String> gone = new HashSet<>();
+    for (List<DataFile> listed : manifests.getAllPresent(replacedManifests).values()) {
+      listed.forEach(file -> gone.add(file.location()));
+    }
+    kept.forEach(file -> gone.remove(file.location()));
+    manifests.invalidateAll(replacedManifests);
+    indexes.forget(gone);
   }
 
   private List<DataFile> read(ManifestFile manifest, TableState table) {

@@ -12,10 +12,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.siglake.datafile.RowIndex;
 import org.siglake.datafile.Tampering;
 import org.siglake.datafile.WriteOptions;
 import org.siglake.freshness.TableView;
@@ -76,6 +78,31 @@ class MergeTest {
     assertThat(rowsOfEachFile())
         .containsExactlyInAnyOrder(List.of("5", "3", "1", "4"), List.of("6", "2"));
     assertThat(merger.step(pipeline.table(), () -> {})).isFalse();
+  }
+
+  @Test
+  void cachesLetGoOfWhatAMergeReplacedAndKeepTheRest() throws IOException {
+    commit(at(1, "01T10:00:00"), at(2, "02T09:00:00"));
+    commit(at(3, "01T11:00:00"), at(4, "01T12:00:00"));
+    TableFiles files = new TableFiles(pipeline.warehouse);
+    TableState before = pipeline.table();
+    List<DataFile> listed = files.list(before);
+    List<RowIndex> footers = listed.stream().map(file -> files.index(file).orElseThrow()).toList();
+    assertThat(files.list(before).get(0)).isSameAs(listed.get(0));
+    assertThat(merger.step(before, () -> {})).isFalse();
+
+    pipeline.clock.advance(Duration.ofMinutes(1));
+    assertThat(merger.step(pipeline.table(), () -> {})).isTrue();
+    List<String> kept = files.list(pipeline.table()).stream().map(DataFile::location).toList();
+
+    assertThat(listed).hasSize(3).filteredOn(file -> kept.contains(file.location())).hasSize(1);
+    List<DataFile> again = files.list(before);
+    for (int i = 0; i < listed.size(); i++) {
+      DataFile file = listed.get(i);
+      assertThat(again.get(i)).isNotSameAs(file);
+      assertThat(files.index(file).orElseThrow() == footers.get(i))
+          .isEqualTo(kept.contains(file.location()));
+    }
   }
 
   @Test
