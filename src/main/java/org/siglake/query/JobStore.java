@@ -28,6 +28,7 @@ import org.siglake.storage.Statements;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -57,7 +58,8 @@ final class JobStore implements UnauditedQueries.Jobs {
   private static final String OPEN = "status IN ('pending', 'running')";
   private static final String ENDED = "status IN ('succeeded', 'failed', 'cancelled', 'timeout')";
 
-  private static final JsonMapper JSON = JsonMapper.shared();
+  private static final JsonMapper JSON =
+      JsonMapper.builder().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).build();
 
   /** What a tenant's jobs hold. */
   record Usage(long openJobs, long resultBytes) {}

@@ -3,6 +3,7 @@ package org.siglake.query;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.swagger.v3.oas.annotations.media.ArraySchema;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.siglake.sql.Query;
 import org.siglake.tenancy.TenantId;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.exc.UnrecognizedPropertyException;
@@ -25,6 +27,10 @@ import tools.jackson.databind.json.JsonMapper;
 @Schema(requiredProperties = "query")
 record SqlRequest(
     @Nullable String query,
+    @ArraySchema(
+            arraySchema = @Schema(description = "The values of $1, $2 and so on, or of each ?"),
+            schema = @Schema(implementation = Object.class))
+        @Nullable List<JsonNode> params,
     @Schema(allowableValues = {"records", "ndjson", "csv"}) @Nullable String format,
     @Nullable Boolean defaultOrder,
     @Schema(allowableValues = {INTERACTIVE, BATCH}) @Nullable String priority,
@@ -51,11 +57,12 @@ record SqlRequest(
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
           .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .build();
 
   /** Stands in the audit for a body that is not a request. */
   static SqlRequest ofText(String text) {
-    return new SqlRequest(text, null, null, null, null, null, null, null);
+    return new SqlRequest(text, null, null, null, null, null, null, null, null);
   }
 
   static SqlRequest parse(byte[] body) {
@@ -70,7 +77,7 @@ record SqlRequest(
       return request;
     } catch (UnrecognizedPropertyException e) {
       throw SiglakeException.invalid(
-          "Unknown key \"%s\". The keys are query, format, priority, engine, dry_run, allow_partial, default_order and limits."
+          "Unknown key \"%s\". The keys are query, params, format, priority, engine, dry_run, allow_partial, default_order and limits."
               .formatted(e.getPropertyName()));
     } catch (MismatchedInputException e) {
       throw SiglakeException.invalid(
@@ -109,6 +116,13 @@ record SqlRequest(
     return requireNonNull(query);
   }
 
+  /** The query with its parameters in a comment, as the audit should show what was asked for. */
+  String auditText() {
+    return params == null || params.isEmpty()
+        ? sql()
+        : sql() + "\n-- params: " + JSON.writeValueAsString(params);
+  }
+
   Format resultFormat() {
     return Optional.ofNullable(format).flatMap(Format::named).orElse(Format.RECORDS);
   }
@@ -127,6 +141,7 @@ record SqlRequest(
     return new Query(
         tenant,
         sql(),
+        requireNonNullElse(params, List.of()),
         requireNonNullElse(defaultOrder, !runsAsJob()),
         requireNonNullElse(allowPartial, false) || asksOnlyForCost(),
         new Query.Limits(

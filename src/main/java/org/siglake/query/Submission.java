@@ -44,7 +44,7 @@ record Submission(Identity caller, String endpoint, Instant arrived, SqlRequest 
         arrived,
         caller,
         endpoint,
-        request.sql(),
+        request.auditText(),
         wantsRows ? request.resultFormat().toString() : null,
         request.runsAsJob() ? SqlRequest.BATCH : SqlRequest.INTERACTIVE,
         now.isAfter(arrived) ? Duration.between(arrived, now) : Duration.ZERO,

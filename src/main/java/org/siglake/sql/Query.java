@@ -1,18 +1,22 @@
 package org.siglake.sql;
 
+import java.util.List;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import org.siglake.tenancy.TenantId;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One statement to run.
  *
+ * @param parameters the values of its placeholders, in order
  * @param defaultOrder whether a plain SELECT on one table comes newest first
  * @param allowPartial whether to answer without acknowledged rows that cannot be read now
  */
 public record Query(
     TenantId tenant,
     String sql,
+    List<JsonNode> parameters,
     boolean defaultOrder,
     boolean allowPartial,
     Limits limits,

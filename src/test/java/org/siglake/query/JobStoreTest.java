@@ -37,6 +37,7 @@ class JobStoreTest {
       SqlRequest request =
           new SqlRequest(
               "SELECT '\0é'",
+              null,
               "csv",
               false,
               "batch",

@@ -75,14 +75,10 @@ final class DuckDbDialect implements Dialect {
   public void endOrder(List<SqlNode> keys, ExpressionWriter out) {
     List<SqlNode> values =
         keys.stream()
-            .map(DuckDbDialect::withoutDirection)
+            .map(Trees::withoutDirection)
             .filter(key -> !(key instanceof SqlIdentifier alias && alias.isSimple()))
             .toList();
     guards.lastSortKey(values).ifPresent(template -> out.fill(", " + template, values));
-  }
-
-  private static SqlNode withoutDirection(SqlNode key) {
-    return key.isA(DIRECTIONS) ? withoutDirection(((SqlCall) key).operand(0)) : key;
   }
 
   @Override

@@ -64,8 +64,7 @@ public final class TenantTables implements AutoCloseable {
   String unknown(String name) {
     String problem =
         (isPattern(name) ? "No index matches \"%s\"." : "Unknown table \"%s\".").formatted(name);
-    // Ingest turns the dots of a name into hyphens.
-    String stored = name.replace('.', '-');
+    String stored = storedName(name);
     List<String> waiting =
         name.isEmpty()
             ? List.of()
@@ -122,7 +121,7 @@ public final class TenantTables implements AutoCloseable {
   private Optional<Relation> open(String name) {
     return isPattern(name)
         ? patterns.computeIfAbsent(patternOf(name), this::openAll)
-        : IndexId.tryParse(name.toLowerCase(Locale.ROOT)).flatMap(this::open).map(Relation::of);
+        : IndexId.tryParse(storedName(name)).flatMap(this::open).map(Relation::of);
   }
 
   private Optional<TableView> open(IndexId id) {
@@ -141,7 +140,7 @@ public final class TenantTables implements AutoCloseable {
   }
 
   private Optional<Relation> openAll(IndexPattern pattern) {
-    Predicate<IndexId> chosen = id -> !id.isBuiltIn() && pattern.matches(id);
+    Predicate<IndexId> chosen = id -> !id.isSystemTable() && pattern.matches(id);
     List<TableView> indexes =
         views.list(tenant, chosen).stream().flatMap(id -> open(id).stream()).toList();
     if (indexes.isEmpty()) {
@@ -157,7 +156,12 @@ public final class TenantTables implements AutoCloseable {
   }
 
   private static IndexPattern patternOf(String name) {
-    return new IndexPattern(name.toLowerCase(Locale.ROOT));
+    return new IndexPattern(storedName(name));
+  }
+
+  /** Ingest turns the dots of a name into hyphens. */
+  private static String storedName(String name) {
+    return name.toLowerCase(Locale.ROOT).replace('.', '-');
   }
 
   private static final class RelationTable extends AbstractTable {

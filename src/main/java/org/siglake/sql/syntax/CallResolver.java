@@ -143,10 +143,24 @@ final class CallResolver {
       throw SqlErrors.at(call, "ANY and ALL take a subquery; = ANY and <> ALL also take an array.");
     }
     SqlParserPos position = call.getParserPosition();
+    if (isListOfValues(list.get(0))) {
+      // IN prunes, and accelerators serve it.
+      SqlNodeList values = new SqlNodeList(Trees.children(list.get(0)), position);
+      return (call.getKind() == SqlKind.SOME ? SqlStdOperatorTable.IN : SqlStdOperatorTable.NOT_IN)
+          .createCall(position, call.operand(0), values);
+    }
     SqlCall contains = Functions.call("array_contains", position, list.get(0), call.operand(0));
     return call.getKind() == SqlKind.SOME
         ? contains
         : SqlStdOperatorTable.NOT.createCall(position, contains);
+  }
+
+  private static boolean isListOfValues(SqlNode array) {
+    List<SqlNode> elements = Trees.children(array);
+    return array.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR
+        && !elements.isEmpty()
+        && elements.stream()
+            .allMatch(value -> value instanceof SqlLiteral literal && literal.getValue() != null);
   }
 
   /** {@code x LIKE ANY (ARRAY[a, b])} becomes {@code x LIKE a OR x LIKE b}, and ALL an AND. */

@@ -93,6 +93,7 @@ final class Normalizer {
       return Trees.join(original.getOperator(), conditions);
     }
     if (original instanceof SqlOrderBy order) {
+      Parameters.refuseAsPositions(order.orderList, text);
       // The one kind of node whose operands cannot be replaced.
       SqlNode[] operands =
           order.getOperandList().stream()
@@ -105,6 +106,7 @@ final class Normalizer {
       throw unsupported(call);
     }
     if (call instanceof SqlSelect select) {
+      Parameters.refuseAsPositions(select.getGroup(), text);
       checkFrom(select.getFrom());
       nameColumns(select.getSelectList());
       selectItems.addAll(select.getSelectList());

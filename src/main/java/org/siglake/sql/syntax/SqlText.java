@@ -15,6 +15,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.babel.SimpleCharStream;
 import org.apache.calcite.sql.parser.babel.SqlBabelParserImplTokenManager;
@@ -43,6 +45,27 @@ public final class SqlText {
     }
     countColumnsInCodePoints();
     placeEndAfterLastToken();
+  }
+
+  /** Takes tokens that end with the end marker. */
+  SqlText(List<Token> tokens) {
+    this.tokens.addAll(tokens);
+  }
+
+  /** A token of our own, in the place of one of the caller's. */
+  static Token standIn(Token place, int kind, String image) {
+    Token token = new Token();
+    token.kind = kind;
+    token.image = image;
+    token.beginLine = place.beginLine;
+    token.beginColumn = place.beginColumn;
+    token.endLine = place.endLine;
+    token.endColumn = place.endColumn;
+    return token;
+  }
+
+  static String literal(String value) {
+    return "'" + value.replace("'", "''") + "'";
   }
 
   /** The caller's own words for a part of the tree, with white space and comments as one space. */
@@ -91,6 +114,29 @@ public final class SqlText {
     return found >= 0 ? found : Math.max(0, -found - 2);
   }
 
+  /** The index of the token that a node starts with. */
+  int indexOf(SqlNode node) {
+    return indexAt(node.getParserPosition().getLineNum(), node.getParserPosition().getColumnNum());
+  }
+
+  /** Whether the token at an index can be the last of an expression. */
+  boolean endsOperand(int index) {
+    return bracket(token(index)) < 0 || word(index).equals("end") || isAtom(index);
+  }
+
+  /** Whether the token at an index can be the first of an expression that has no sign. */
+  boolean startsOperand(int index) {
+    return token(index).kind == LPAREN || word(index).equals("case") || isAtom(index);
+  }
+
+  /** A name, a literal or a placeholder. */
+  private boolean isAtom(int index) {
+    String word = word(index);
+    return !word.isEmpty()
+        && (Character.isLetterOrDigit(word.codePointAt(0)) || "_$?'\"".indexOf(word.charAt(0)) >= 0)
+        && (!Keywords.isReserved(word) || Set.of("null", "true", "false").contains(word));
+  }
+
   /** 1 for an opening bracket, -1 for a closing one, else 0. */
   static int bracket(Token token) {
     return switch (token.kind) {
@@ -100,31 +146,32 @@ public final class SqlText {
     };
   }
 
-  /** The lexer knows no "#" and stops before it, so the one in {@code #>} is read here. */
+  /** The lexer stops before the first signs of {@code #>} and {@code @>}, so they are read here. */
   private static Token next(SqlBabelParserImplTokenManager lexer, SimpleCharStream characters) {
     try {
       return lexer.getNextToken();
     } catch (TokenMgrError e) {
-      if (!readHash(characters)) {
+      String image = read(characters);
+      if (!image.equals("#") && !image.equals("@")) {
         throw e;
       }
-      Token hash = new Token();
+      Token sign = new Token();
       // A kind that no rule of the grammar accepts.
-      hash.kind = BEL;
-      hash.image = "#";
-      hash.beginLine = characters.getEndLine();
-      hash.beginColumn = characters.getEndColumn();
-      hash.endLine = hash.beginLine;
-      hash.endColumn = hash.beginColumn;
-      return hash;
+      sign.kind = BEL;
+      sign.image = image;
+      sign.beginLine = characters.getEndLine();
+      sign.beginColumn = characters.getEndColumn();
+      sign.endLine = sign.beginLine;
+      sign.endColumn = sign.beginColumn;
+      return sign;
     }
   }
 
-  private static boolean readHash(SimpleCharStream characters) {
+  private static String read(SimpleCharStream characters) {
     try {
-      return characters.readChar() == '#';
+      return String.valueOf(characters.readChar());
     } catch (IOException endOfText) {
-      return false;
+      return "";
     }
   }
 

@@ -28,6 +28,7 @@ import org.apache.calcite.sql.parser.babel.Token;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import org.springframework.util.unit.DataSize;
+import tools.jackson.databind.JsonNode;
 
 /** Parses one statement, and refuses all that is not a read. Thread-safe. */
 public final class StatementParser {
@@ -47,16 +48,22 @@ public final class StatementParser {
     this.maxDepth = maxDepth;
   }
 
-  /** Parses a statement in which {@code now()} is the given time. */
+  /** Parses a statement that has no parameters. */
   public ParsedStatement parse(String sql, Instant now) {
+    return parse(sql, List.of(), now);
+  }
+
+  /** Parses a statement in which {@code now()} is the given time. */
+  public ParsedStatement parse(String sql, List<JsonNode> parameters, Instant now) {
     checkSize(sql);
     SqlText text = new SqlText(sql);
     int end = endOfStatement(text);
+    SqlText bound = Parameters.bind(text, end, parameters, maxSize.toBytes());
     switch (text.word(0)) {
       case "select", "with", "values", "(" -> {
-        checkNesting(text);
+        checkNesting(bound);
         checkChains(text);
-        SqlNode tree = parseTree(text, TokenRewriter.rewrite(text, end));
+        SqlNode tree = parseTree(text, TokenRewriter.rewrite(bound));
         return new ParsedStatement.Select(new Normalizer(text, now, maxDepth).query(tree), text);
       }
       case "show" -> {

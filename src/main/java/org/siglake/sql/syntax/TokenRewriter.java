@@ -57,10 +57,10 @@ final class TokenRewriter {
     this.text = text;
   }
 
-  /** Rewrites the tokens before an index. The result ends with the end marker. */
-  static List<Token> rewrite(SqlText text, int end) {
+  /** The result ends with the end marker. */
+  static List<Token> rewrite(SqlText text) {
     TokenRewriter rewriter = new TokenRewriter(text);
-    while (rewriter.at < end) {
+    while (rewriter.at < text.size()) {
       if (!rewriter.postfixForm()
           && !rewriter.patternList()
           && !rewriter.argumentKeyword()
@@ -300,19 +300,11 @@ final class TokenRewriter {
   }
 
   private void emitString(String value) {
-    emit(QUOTED_STRING, "'" + value.replace("'", "''") + "'");
+    emit(QUOTED_STRING, SqlText.literal(value));
   }
 
   private void emit(int kind, String image) {
-    Token place = text.token(at);
-    Token token = new Token();
-    token.kind = kind;
-    token.image = image;
-    token.beginLine = place.beginLine;
-    token.beginColumn = place.beginColumn;
-    token.endLine = place.endLine;
-    token.endColumn = place.endColumn;
-    output.add(token);
+    output.add(SqlText.standIn(text.token(at), kind, image));
   }
 
   private String word(int offset) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -71,6 +72,13 @@ public final class Trees {
   /** Whether a node calls a function that turns one row into many. */
   public static boolean makesRows(SqlNode node) {
     return Functions.name(node).equals("unnest") || Functions.name(node).equals("json_object_keys");
+  }
+
+  /** What an item of ORDER BY sorts by. */
+  public static SqlNode withoutDirection(SqlNode key) {
+    return key.isA(Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))
+        ? withoutDirection(((SqlCall) key).operand(0))
+        : key;
   }
 
   public static boolean isDistinct(SqlCall aggregate) {
