@@ -4,6 +4,7 @@
       "platform",
       "tenancy",
       "mapping",
+      "search",
       "storage",
       "datafile",
       "table",

@@ -49,11 +49,15 @@ public final class Attributes {
     static final Level NOTHING = new Level(null, Collections.emptySortedMap());
   }
 
+  static JsonParser parser(String json) {
+    return JSON.createParser(ObjectReadContext.empty(), json.toCharArray());
+  }
+
   private static Level read(String json, String key) {
     String literal = null;
 
     SortedMap<String, String> parents = new TreeMap<>();
-    try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), json.toCharArray())) {
+    try (JsonParser parser = parser(json)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         return Level.NOTHING;
       }

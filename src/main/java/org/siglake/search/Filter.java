@@ -1,0 +1,40 @@
+package org.siglake.search;
+
+import java.util.List;
+import java.util.function.Predicate;
+
+/** A condition on a row, which is true or false and never unknown. Any front end may build one. */
+public sealed interface Filter {
+  /** With no parts, every row. */
+  record All(List<Filter> parts) implements Filter {}
+
+  record Any(List<Filter> parts) implements Filter {}
+
+  /** The rows that lack a field are among those that do not match a term on it. */
+  record Not(Filter part) implements Filter {}
+
+  record Term(Target target, ValueTest test) implements Filter {}
+
+  /**
+   * Syntax that may as well be a piece of a pasted line, so that the rows whose text has it match
+   * too.
+   *
+   * @param verbatim whether its punctuation must be in the text as well as its words
+   */
+  record OrPasted(Filter syntax, String text, boolean verbatim) implements Filter {}
+
+  /** Whether this filter, or one within it, passes a test. */
+  default boolean contains(Predicate<Filter> test) {
+    List<Filter> parts = List.of();
+    if (this instanceof All all) {
+      parts = all.parts();
+    } else if (this instanceof Any any) {
+      parts = any.parts();
+    } else if (this instanceof Not not) {
+      parts = List.of(not.part());
+    } else if (this instanceof OrPasted either) {
+      parts = List.of(either.syntax());
+    }
+    return test.test(this) || parts.stream().anyMatch(part -> part.contains(test));
+  }
+}

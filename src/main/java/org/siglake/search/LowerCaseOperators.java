@@ -1,0 +1,80 @@
+package org.siglake.search;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Set;
+import org.siglake.search.Token.Kind;
+
+/**
+ * Tells which of {@code and}, {@code or} and {@code not} are operators, and which are words. They
+ * are operators beside a term on a field that the table has, or beside brackets around such terms.
+ */
+final class LowerCaseOperators {
+  /** Looking further past other operators could only make a long search slow. */
+  private static final int REACH = 3;
+
+  private final List<Token> tokens;
+  private final SearchContext context;
+
+  private LowerCaseOperators(List<Token> tokens, SearchContext context) {
+    this.tokens = tokens;
+    this.context = context;
+  }
+
+  /** Replaces those that are words. */
+  static void resolve(List<Token> tokens, SearchContext context) {
+    LowerCaseOperators operators = new LowerCaseOperators(tokens, context);
+    for (int i = 0; i < tokens.size(); i++) {
+      if (tokens.get(i).isLowerCaseOperator() && !operators.isOperator(i)) {
+        tokens.set(i, tokens.get(i).asWord());
+      }
+    }
+  }
+
+  private boolean isOperator(int index) {
+    Kind before = index == 0 ? Kind.OPEN : tokens.get(index - 1).kind();
+    Token after = tokens.get(index + 1);
+    boolean hasOperands =
+        (tokens.get(index).kind() == Kind.NOT || before == Kind.TERM || before == Kind.CLOSE)
+            && (after.isLowerCaseOperator()
+                || Set.of(Kind.TERM, Kind.OPEN, Kind.NOT).contains(after.kind()));
+    return hasOperands && (isOnFields(index, -1) || isOnFields(index, 1));
+  }
+
+  /** Whether the nearest operand in a direction has no term but on fields of the table. */
+  private boolean isOnFields(int index, int step) {
+    int at = index + step;
+    while (at >= 0 && tokens.get(at).isOperator() && Math.abs(at - index) < REACH) {
+      at += step;
+    }
+    Kind inwards = step > 0 ? Kind.OPEN : Kind.CLOSE;
+    for (int depth = 0; at >= 0; at += step) {
+      Token token = tokens.get(at);
+      if (token.kind() == inwards) {
+        depth++;
+      } else if (token.kind() == Kind.TERM
+          ? !isOnField(token)
+          : depth == 0 || token.kind() == Kind.END) {
+        return false;
+      } else if (token.kind() == Kind.OPEN || token.kind() == Kind.CLOSE) {
+        depth--;
+      }
+      if (depth == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Only syntax can name any field, or ask whether one exists. */
+  private boolean isOnField(Token token) {
+    return token.field() == null
+        ? requireNonNull(token.term()).contains(LowerCaseOperators::looksBeyondText)
+        : context.hasField(token.field());
+  }
+
+  private static boolean looksBeyondText(Filter filter) {
+    return filter instanceof Filter.Term term && !(term.target() instanceof Target.Text);
+  }
+}
