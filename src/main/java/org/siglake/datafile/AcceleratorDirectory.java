@@ -61,6 +61,14 @@ record AcceleratorDirectory(
     }
   }
 
+  /** Whether none of them would be better for being built again. */
+  boolean isCurrent() {
+    return agreesOnTokens()
+        && accelerators.stream()
+            .map(Accelerator::kind)
+            .noneMatch(FileTokens.OUTDATED_KINDS::contains);
+  }
+
   /** Whether this process splits text into the tokens that the file's writer did. */
   boolean agreesOnTokens() {
     return javaVersion == 0 || javaVersion == Runtime.version().feature();

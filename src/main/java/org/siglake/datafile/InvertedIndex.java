@@ -21,7 +21,7 @@ import org.siglake.platform.ByteBuilder;
  * the gap before each, or a little-endian bitmap if it is common. Numbers are Lucene's varints.
  */
 final class InvertedIndex {
-  static final String KIND = "inverted.v1";
+  static final String KIND = "inverted.v2";
 
   private static final int POSTINGS_PER_PIECE = 16_384;
   private static final int COMMON_ONE_IN = 16;

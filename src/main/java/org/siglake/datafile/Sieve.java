@@ -5,16 +5,17 @@ import java.nio.ByteBuffer;
 import org.apache.parquet.column.values.ValuesReader;
 import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.mapping.EscapeSequences;
 import org.siglake.platform.Bytes;
 
 /**
  * Looks through text for the rows that may have a token of the default tokenizer, or a fragment of
- * one. Only plain ASCII is ruled out: another character, or an escape, may stand for a letter.
+ * one, literal or not. Only plain ASCII is ruled out: another character, or an escape of JSON, may
+ * stand for a letter, and a colour code may lie between two.
  */
 final class Sieve {
   private static final int CASE_BIT = 0x20;
   private static final long CASE_BITS = Bytes.repeated(CASE_BIT);
-  private static final long NOT_ASCII = Bytes.repeated(0x80);
 
   private Sieve() {}
 
@@ -67,13 +68,14 @@ final class Sieve {
       long word = Bytes.word(text, at);
       long differences =
           ((word | CASE_BITS) ^ firsts) | ((Bytes.word(text, at + last) | CASE_BITS) ^ lasts);
-      long marks = Bytes.markZero(differences) | Bytes.markEqual(word, '\\') | (word & NOT_ASCII);
+      long marks =
+          Bytes.markZero(differences) | Bytes.markEqual(word, '\\') | Bytes.markUnprintable(word);
       if (marks == 0) {
         at += Long.BYTES;
         continue;
       }
       at += Bytes.firstMarked(marks);
-      if (at < end && (text[at] < 0 || text[at] == '\\' || isAt(token, text, at, end))) {
+      if (at < end && (isDoubtful(text[at]) || isAt(token, text, at, end))) {
         return at;
       }
       at++;
@@ -81,8 +83,12 @@ final class Sieve {
     return end;
   }
 
+  private static boolean isDoubtful(byte value) {
+    return value < 0 || value == '\\' || value == EscapeSequences.ESCAPE;
+  }
+
   private static boolean isAt(byte[] token, byte[] text, int at, int end) {
-    int matched = 1;
+    int matched = 0;
     while (matched < token.length
         && at + matched < end
         && (text[at + matched] | CASE_BIT) == token[matched]) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import java.util.Arrays;
+import java.util.Optional;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.IntsRefBuilder;
 import org.siglake.mapping.TokenScanner;
@@ -11,11 +12,15 @@ import org.siglake.mapping.Tokenizer;
 
 /**
  * The different tokens of one column of one row group, and where each occurs. A term is known by
- * its number, from 0. Not thread-safe.
+ * its number, from 0. A {@linkplain TokenScanner#literalTokens literal token} that is no token has
+ * blocks and trigrams, but no rows. Not thread-safe.
  */
 final class Terms implements TokenScanner.Sink {
   /** A longer token is not looked up. Even its stem may then come from one that was left out. */
   static final int LONGEST_LOOKUP = 64;
+
+  /** A term of each row whose literal tokens may not be its tokens. No token is spelt so. */
+  static final BytesRef NOT_PLAIN = new BytesRef("\033");
 
   private static final int LONGEST_TERM = 2 * LONGEST_LOOKUP;
 
@@ -93,6 +98,20 @@ final class Terms implements TokenScanner.Sink {
     if (keepsRows && lastRows[stem] != row + 1) {
       lastRows[stem] = row + 1;
       occurrences.append(stem);
+    }
+  }
+
+  @Override
+  public Optional<TokenScanner.Sink> forLiteralTokens() {
+    token(NOT_PLAIN.bytes, NOT_PLAIN.length);
+    return Optional.of(this::addLiteral);
+  }
+
+  private void addLiteral(byte[] bytes, int length) {
+    trigrams.add(bytes, length);
+    if (length <= LONGEST_TERM && !isFull()) {
+      int term = number(bytes, length);
+      blocks[term] |= block;
     }
   }
 

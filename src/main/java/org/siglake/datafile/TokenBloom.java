@@ -18,7 +18,7 @@ import org.roaringbitmap.RoaringBitmap;
  * picks a {@linkplain Pieces piece} of up to 512 slots, and the token has seven slots in that.
  */
 final class TokenBloom {
-  static final String KIND = "bloom.v1";
+  static final String KIND = "bloom.v2";
 
   private static final int BLOCKS = Short.SIZE;
   private static final int BITS_PER_TOKEN = 14;

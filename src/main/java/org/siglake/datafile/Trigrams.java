@@ -10,7 +10,7 @@ import java.util.List;
  * thread-safe.
  */
 final class Trigrams implements FileIndexes.Part {
-  static final String KIND = "trigrams.v1";
+  static final String KIND = "trigrams.v2";
   static final int LENGTH = 3;
 
   private static final int GOLDEN_RATIO = 0x9e3779b1;

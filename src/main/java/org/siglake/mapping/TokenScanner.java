@@ -2,6 +2,9 @@ package org.siglake.mapping;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import org.siglake.platform.ByteBuilder;
 import org.siglake.platform.Bytes;
 
@@ -23,16 +26,54 @@ public final class TokenScanner {
   }
 
   private final ByteBuilder unescaped = new ByteBuilder();
+  private final ByteBuilder visible = new ByteBuilder();
   private byte[] token = new byte[256];
   private boolean dependsOnUnicodeVersion;
 
   /** Takes a token, which lies at the start of an array that is then used again. */
   public interface Sink {
     void token(byte[] bytes, int length);
+
+    /** Asked for each text that may not be {@linkplain PlainText plain}: who wants those tokens? */
+    default Optional<Sink> forLiteralTokens() {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * The runs of letters and digits as they are stored, in lower case, with each Chinese, Japanese
+   * or Korean character by itself. Unlike a token, such a run is the same in any part of a text
+   * that has both its ends, so it can tell where {@code LIKE} need not look.
+   */
+  public static List<String> literalTokens(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    List<String> tokens = new ArrayList<>();
+    new TokenScanner()
+        .scanLiterally(
+            bytes, 0, bytes.length, (run, length) -> tokens.add(new String(run, 0, length, UTF_8)));
+    return tokens;
   }
 
   /** The text must be well-formed. */
   public void scan(byte[] text, int start, int end, Sink sink) {
+    if (PlainText.isPlain(text, start, end)) {
+      scanLiterally(text, start, end, sink);
+      return;
+    }
+    EscapeSequences.strip(text, start, end, visible.clear());
+    if (PlainText.isPlain(visible.array(), 0, visible.length())) {
+      scanLiterally(visible.array(), 0, visible.length(), sink);
+    } else {
+      dependsOnUnicodeVersion = true;
+      for (String next : Tokenizer.DEFAULT.tokens(new String(text, start, end - start, UTF_8))) {
+        byte[] bytes = next.getBytes(UTF_8);
+        sink.token(bytes, bytes.length);
+      }
+    }
+    sink.forLiteralTokens().ifPresent(other -> scanLiterally(text, start, end, other));
+  }
+
+  private void scanLiterally(byte[] text, int start, int end, Sink sink) {
     // Lower case makes no character longer by more than half.
     int longest = (end - start) + (end - start) / 2;
     if (token.length < longest) {
@@ -43,8 +84,8 @@ public final class TokenScanner {
     while (at < end) {
       byte next = text[at];
       if (next < 0) {
-        int width = Integer.numberOfLeadingZeros(~(next << 24));
-        length = takeWide(codePoint(text, at, width), length, sink);
+        int width = PlainText.width(next);
+        length = takeWide(PlainText.codePoint(text, at, width), length, sink);
         at += width;
         continue;
       }
@@ -78,14 +119,14 @@ public final class TokenScanner {
   /** Returns the length of the token that is under way after this character. */
   private int takeWide(int codePoint, int length, Sink sink) {
     dependsOnUnicodeVersion |= codePoint >= FIRST_UNSETTLED;
-    Tokenizer.Kind kind = Tokenizer.Kind.of(codePoint);
-    if (kind == Tokenizer.Kind.LETTER_OR_DIGIT) {
+    CharacterKind kind = CharacterKind.literal(codePoint);
+    if (kind == CharacterKind.LETTER_OR_DIGIT) {
       return put(Tokenizer.lowerCase(codePoint), length);
     }
     if (length > 0) {
       sink.token(token, length);
     }
-    if (kind == Tokenizer.Kind.CJK) {
+    if (kind == CharacterKind.UNSPACED) {
       sink.token(token, put(codePoint, 0));
     }
     return 0;
@@ -95,13 +136,5 @@ public final class TokenScanner {
     byte[] encoded = Character.toString(codePoint).getBytes(UTF_8);
     System.arraycopy(encoded, 0, token, at, encoded.length);
     return at + encoded.length;
-  }
-
-  private static int codePoint(byte[] text, int start, int width) {
-    int codePoint = text[start] & (0x7f >> width);
-    for (int i = 1; i < width; i++) {
-      codePoint = codePoint << 6 | (text[start + i] & 0x3f);
-    }
-    return codePoint;
   }
 }

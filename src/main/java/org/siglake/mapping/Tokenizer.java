@@ -1,36 +1,30 @@
 package org.siglake.mapping;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.lang.Character.UnicodeScript;
+import java.text.Normalizer;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.tartarus.snowball.ext.EnglishStemmer;
 
 /**
  * How the search functions split a text field into tokens.
  *
- * <p>Chinese, Japanese and Korean put no reliable spaces between words, so each of their characters
- * is a token, and a word of theirs is found as adjacent tokens.
+ * <p>It reads a text as a person sees it: without colour codes, and with each accent on its letter.
+ * Chinese, Japanese, Korean, Thai, Lao, Khmer and Myanmar put no reliable spaces between words, so
+ * each of their letters is a token, and a word of theirs is found as adjacent tokens.
  */
 public enum Tokenizer {
-  /** Runs of Unicode letters and digits, in lower case. */
+  /** Runs of Unicode letters and digits with their marks, in lower case. */
   DEFAULT,
   /** The whole value, unchanged. */
   RAW,
   /** As {@link #DEFAULT}, with each token cut to its English stem. */
   STEM;
 
-  private static final int FIRST_CJK = 0x1100;
-  private static final Set<UnicodeScript> CJK_SCRIPTS =
-      EnumSet.of(
-          UnicodeScript.HAN, UnicodeScript.HIRAGANA, UnicodeScript.KATAKANA, UnicodeScript.HANGUL);
-
-  /** Letters of Japanese words that Unicode assigns to no one script. */
-  private static final String KANA_MARKS = "ーｰﾞﾟ〆";
+  /** No language stacks more, and the time to put marks in order grows with their square. */
+  public static final int MAX_MARKS_IN_A_ROW = 30;
 
   public List<String> tokens(String text) {
     List<String> tokens = new ArrayList<>();
@@ -38,25 +32,44 @@ public enum Tokenizer {
     return tokens;
   }
 
-  /** The tokens, grouped into words: a run of CJK characters is one word, as is any other token. */
+  /** The tokens, grouped into words: a run of unspaced letters is one, as is any other token. */
   public List<List<String>> words(String text) {
     if (this == RAW) {
       return List.of(List.of(text));
     }
     UnaryOperator<String> finish = this == STEM ? stemmer() : UnaryOperator.identity();
+    String folded = fold(text);
     List<List<String>> words = new ArrayList<>();
+    CharacterKind previous = CharacterKind.SEPARATOR;
     int start = 0;
-    while (start < text.length()) {
-      Kind kind = Kind.of(text.codePointAt(start));
-      int end = endOfRun(text, start, kind);
-      if (kind == Kind.LETTER_OR_DIGIT) {
-        words.add(List.of(finish.apply(lowerCase(text, start, end))));
-      } else if (kind == Kind.CJK) {
-        words.add(text.substring(start, end).codePoints().mapToObj(Character::toString).toList());
+    while (start < folded.length()) {
+      CharacterKind kind = CharacterKind.of(folded.codePointAt(start));
+      int end = endOfToken(folded, start, kind);
+      if (kind == CharacterKind.LETTER_OR_DIGIT) {
+        words.add(List.of(finish.apply(folded.substring(start, end))));
+      } else if (kind == CharacterKind.UNSPACED) {
+        if (previous != kind) {
+          words.add(new ArrayList<>());
+        }
+        words.get(words.size() - 1).add(folded.substring(start, end));
       }
+      previous = kind;
       start = end;
     }
     return words;
+  }
+
+  /** The text that tokens are cut from: without escape sequences, composed, and in lower case. */
+  public static String fold(String text) {
+    String visible = compose(EscapeSequences.strip(text));
+    StringBuilder folded = new StringBuilder(visible.length());
+    int at = 0;
+    while (at < visible.length()) {
+      int codePoint = visible.codePointAt(at);
+      folded.appendCodePoint(lowerCase(codePoint));
+      at += Character.charCount(codePoint);
+    }
+    return folded.toString();
   }
 
   /** A character as tokens hold it. Neither the locale nor its neighbours have a say. */
@@ -65,21 +78,31 @@ public enum Tokenizer {
     return codePoint == 'ς' ? 'σ' : Character.toLowerCase(codePoint);
   }
 
-  private static String lowerCase(String text, int start, int end) {
-    StringBuilder token = new StringBuilder(end - start);
-    int at = start;
-    while (at < end) {
-      int codePoint = text.codePointAt(at);
-      token.appendCodePoint(lowerCase(codePoint));
-      at += Character.charCount(codePoint);
+  private static String compose(String text) {
+    if (text.codePoints().allMatch(CharacterKind::isPlain)) {
+      return text;
     }
-    return token.toString();
+    StringBuilder bounded = new StringBuilder(text.length());
+    int marks = 0;
+    for (int codePoint : text.codePoints().toArray()) {
+      marks = CharacterKind.of(codePoint) == CharacterKind.MARK ? marks + 1 : 0;
+      if (marks <= MAX_MARKS_IN_A_ROW) {
+        bounded.appendCodePoint(codePoint);
+      }
+    }
+    return Normalizer.normalize(bounded, Normalizer.Form.NFC);
   }
 
-  private static int endOfRun(String text, int start, Kind kind) {
-    int end = start;
-    while (end < text.length() && Kind.of(text.codePointAt(end)) == kind) {
-      end += Character.charCount(text.codePointAt(end));
+  /** Of a separator, it is the end of the marks on it. */
+  private static int endOfToken(String text, int start, CharacterKind kind) {
+    int end = start + Character.charCount(text.codePointAt(start));
+    while (end < text.length()) {
+      int codePoint = text.codePointAt(end);
+      CharacterKind next = CharacterKind.of(codePoint);
+      if (next != CharacterKind.MARK && (next != kind || kind != CharacterKind.LETTER_OR_DIGIT)) {
+        break;
+      }
+      end += Character.charCount(codePoint);
     }
     return end;
   }
@@ -102,22 +125,5 @@ public enum Tokenizer {
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);
-  }
-
-  enum Kind {
-    SEPARATOR,
-    LETTER_OR_DIGIT,
-    CJK;
-
-    static Kind of(int codePoint) {
-      if (!Character.isLetterOrDigit(codePoint)) {
-        return SEPARATOR;
-      }
-      boolean cjk =
-          codePoint >= FIRST_CJK
-              && (CJK_SCRIPTS.contains(UnicodeScript.of(codePoint))
-                  || KANA_MARKS.indexOf(codePoint) >= 0);
-      return cjk ? CJK : LETTER_OR_DIGIT;
-    }
   }
 }

@@ -18,6 +18,8 @@ public final class CommonTemplates {
           .boxed()
           .collect(Collectors.groupingBy(Tokenizer::lowerCase));
 
+  private static final String SPECIAL_IN_A_CLASS = "[]\\^-&";
+
   private CommonTemplates() {}
 
   /** Reads lines of a name, spaces and a template. */
@@ -49,11 +51,11 @@ public final class CommonTemplates {
     return operator.startsWith("NEGATED") ? "(NOT " + test + ")" : test;
   }
 
-  /** A regular expression for each text that the tokenizer turns into a token. */
-  public static String inAnyCase(String token) {
+  /** A regular expression for each composed text whose lower case is this one. */
+  public static String inAnyCase(String folded) {
     StringBuilder pattern = new StringBuilder();
-    for (int c : token.codePoints().toArray()) {
-      pattern.append('[').appendCodePoint(c);
+    for (int c : folded.codePoints().toArray()) {
+      pattern.append(SPECIAL_IN_A_CLASS.indexOf(c) < 0 ? "[" : "[\\").appendCodePoint(c);
       CAPITALS.getOrDefault(c, List.of()).forEach(pattern::appendCodePoint);
       pattern.append(']');
     }

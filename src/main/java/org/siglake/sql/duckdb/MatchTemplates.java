@@ -1,12 +1,24 @@
 package org.siglake.sql.duckdb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+
+import com.google.common.base.CharMatcher;
+import java.text.Normalizer;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.siglake.mapping.CharacterKind;
+import org.siglake.mapping.EscapeSequences;
+import org.siglake.mapping.PlainText;
 import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.dialect.CommonTemplates;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.sql.text.TextMatch.Mode;
+import org.siglake.sql.text.Wildcard;
 
 /**
  * A {@link TextMatch} in DuckDB's SQL.
@@ -14,17 +26,37 @@ import org.siglake.sql.text.TextMatch.Mode;
  * <p>Two regular expressions settle nearly every row without a call into Java. One is necessary:
  * the letters of the words occur. One is sufficient: they occur between ASCII separators. Only a
  * row that passes the first and fails the second is tokenized, so the answer is the tokenizer's
- * whatever version of Unicode DuckDB knows.
+ * whatever version of Unicode DuckDB knows. In a row with an escape sequence, one may lie between
+ * any two letters or hide them all, so there the first is looser and the second does not count.
  */
 final class MatchTemplates {
   /** Past this length, compiling the expressions costs more than they save. */
   private static final int MAX_QUERY_LENGTH = 1000;
 
   private static final String SEPARATOR = "[\\x00-/:-@\\[-`{-\\x7f]";
+  private static final String ANYTHING = "(?s:.*)";
+  private static final String START = "(?:^|" + SEPARATOR + ")";
+  private static final String END = "(?:$|" + SEPARATOR + ")";
+
+  /** After a letter: no mark follows, which could make another letter of it. */
+  private static final String UNMARKED = "(?:$|[\\x00-\\x7f])";
+
+  private static final String HAS_ESCAPE =
+      "contains(text, chr(%d)) OR contains(text, %s)"
+          .formatted((int) EscapeSequences.ESCAPE, Quoting.string(EscapeSequences.JSON_STEM));
+  private static final String ESCAPES = "(?:[\\x1b\\\\]" + ANYTHING + ")?";
 
   private MatchTemplates() {}
 
   static String of(TextMatch match) {
+    if (match.tokenizer() == Tokenizer.RAW) {
+      // DuckDB's LIKE backtracks once a pattern has an escape.
+      String pattern =
+          match.wildcard().orElseThrow().pieces().stream()
+              .map(piece -> piece.codePoints().mapToObj(MatchTemplates::itself).collect(joining()))
+              .collect(joining(ANYTHING, "^", "$"));
+      return "regexp_matches(CAST($1 AS TEXT), " + Quoting.string(pattern) + ")";
+    }
     String inJava =
         "%s(text, '%s', '%s', %s)"
             .formatted(
@@ -37,39 +69,96 @@ final class MatchTemplates {
   }
 
   private static String screened(TextMatch match, String inJava) {
-    String possible = each(match, phrase -> necessary(phrase, match.tokenizer()));
-    // A stem need not be a word with that stem, so finding it proves nothing.
-    String certain =
-        match.tokenizer() == Tokenizer.STEM
-            ? "false"
-            : each(match, phrase -> sufficient(phrase, match.mode()));
-    return "CASE WHEN NOT %s THEN false WHEN %s THEN true ELSE %s END"
-        .formatted(possible, certain, inJava);
+    return ("CASE WHEN %s THEN CASE WHEN %s THEN %s ELSE false END"
+            + " WHEN NOT %s THEN false WHEN %s THEN true ELSE %s END")
+        .formatted(
+            HAS_ESCAPE,
+            each(match, phrase -> necessary(phrase, match.tokenizer(), ESCAPES)),
+            inJava,
+            each(match, phrase -> necessary(phrase, match.tokenizer(), "")),
+            certain(match),
+            inJava);
+  }
+
+  private static String certain(TextMatch match) {
+    // A stem need not be a word with that stem, and what is not plain may join its neighbour.
+    byte[] query = Tokenizer.fold(match.query()).getBytes(UTF_8);
+    if (match.tokenizer() == Tokenizer.STEM || !PlainText.isPlain(query, 0, query.length)) {
+      return "false";
+    }
+    if (match.wildcard().stream().anyMatch(all -> String.join("", all.pieces()).contains(" "))) {
+      return "false";
+    }
+    return each(
+        match,
+        phrase ->
+            match
+                .wildcard()
+                .map(MatchTemplates::sufficient)
+                .orElseGet(() -> sufficient(phrase, match.mode())));
   }
 
   private static String each(TextMatch match, Function<List<String>, String> pattern) {
     return match.phrases().stream()
         .map(phrase -> "regexp_matches(text, " + Quoting.string(pattern.apply(phrase)) + ")")
-        .collect(Collectors.joining(match.mode() == Mode.ANY ? " OR " : " AND ", "(", ")"));
+        .collect(joining(match.mode() == Mode.ANY ? " OR " : " AND ", "(", ")"));
   }
 
-  private static String necessary(List<String> phrase, Tokenizer tokenizer) {
+  private static String necessary(List<String> phrase, Tokenizer tokenizer, String gap) {
     return phrase.stream()
-        .map(
-            token ->
-                CommonTemplates.inAnyCase(
-                    tokenizer == Tokenizer.STEM ? unchangedStart(token) : token))
-        .collect(Collectors.joining("(?s:.*)"));
+        .map(token -> spellings(tokenizer == Tokenizer.STEM ? unchangedStart(token) : token, gap))
+        .collect(joining(ANYTHING));
+  }
+
+  /** Whatever could be composed and folded into a token, with a gap between any two letters. */
+  private static String spellings(String token, String gap) {
+    if (CharMatcher.ascii().matchesAllOf(token)) {
+      // Only a dotted capital I is composed into an ASCII letter.
+      return token
+          .chars()
+          .mapToObj(
+              c -> CommonTemplates.inAnyCase(Character.toString(c)) + (c == 'i' ? "\\x{307}?" : ""))
+          .collect(joining(gap));
+    }
+    return token
+        .codePoints()
+        .filter(c -> !isMark(c))
+        .mapToObj(Letters::withTheBaseOf)
+        .collect(joining("[^\\x00-\\x7f]*" + gap));
   }
 
   private static String sufficient(List<String> phrase, Mode mode) {
     return phrase.stream()
         .map(CommonTemplates::inAnyCase)
+        .collect(joining(SEPARATOR + "+", START, mode == Mode.PREFIX ? UNMARKED : END));
+  }
+
+  /** Its stars cover only ASCII. */
+  private static String sufficient(Wildcard wildcard) {
+    List<String> pieces = wildcard.pieces();
+    String first = pieces.get(0);
+    String last = pieces.get(pieces.size() - 1);
+    return pieces.stream()
+        .map(CommonTemplates::inAnyCase)
         .collect(
-            Collectors.joining(
-                SEPARATOR + "+",
-                "(?:^|" + SEPARATOR + ")",
-                mode == Mode.PREFIX ? "" : "(?:$|" + SEPARATOR + ")"));
+            joining(
+                wildcard.reach() == Wildcard.Reach.TOKEN ? "[0-9A-Za-z]*" : "[!-~]*",
+                !first.isEmpty() && isSpacedLetter(first.codePointAt(0)) ? START : "",
+                !last.isEmpty() && isSpacedLetter(last.codePointBefore(last.length()))
+                    ? END
+                    : UNMARKED));
+  }
+
+  private static boolean isSpacedLetter(int codePoint) {
+    return CharacterKind.of(codePoint) == CharacterKind.LETTER_OR_DIGIT;
+  }
+
+  private static boolean isMark(int codePoint) {
+    return CharacterKind.of(codePoint) == CharacterKind.MARK;
+  }
+
+  private static String itself(int codePoint) {
+    return "\\x{" + Integer.toHexString(codePoint) + "}";
   }
 
   /**
@@ -79,5 +168,25 @@ final class MatchTemplates {
   private static String unchangedStart(String stem) {
     int length = stem.codePointCount(0, stem.length());
     return stem.substring(0, stem.offsetByCodePoints(0, Math.max(1, length - 2)));
+  }
+
+  /** Loaded by the first search that is not ASCII. */
+  private static final class Letters {
+    /** For each small letter without accents, the other letters that are made from it. */
+    private static final Map<Integer, String> VARIANTS =
+        IntStream.rangeClosed(0, Character.MAX_CODE_POINT)
+            .filter(c -> Character.isLetter(c) && base(c) != c)
+            .boxed()
+            .collect(groupingBy(Letters::base, mapping(Character::toString, joining())));
+
+    static String withTheBaseOf(int letter) {
+      int base = base(letter);
+      return "[" + Character.toString(base) + VARIANTS.getOrDefault(base, "") + "]";
+    }
+
+    private static int base(int letter) {
+      String decomposed = Normalizer.normalize(Character.toString(letter), Normalizer.Form.NFD);
+      return Tokenizer.lowerCase(decomposed.codePointAt(0));
+    }
   }
 }

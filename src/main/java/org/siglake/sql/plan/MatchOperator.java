@@ -25,15 +25,15 @@ public final class MatchOperator extends SqlFunction {
     return match;
   }
 
-  /** The condition that a text matches. On a {@code raw} field it is a plain comparison. */
-  static SqlNode condition(SqlNode text, TextMatch match, SqlParserPos position) {
+  /** The condition that a text matches. On a {@code raw} field, one without stars is plain SQL. */
+  public static SqlNode condition(SqlNode text, TextMatch match, SqlParserPos position) {
     if (match.phrases().isEmpty()) {
       throw SqlErrors.at(
           position,
           "There is no letter or digit to search for in '%s'. To find punctuation, use LIKE."
               .formatted(match.query()));
     }
-    if (match.tokenizer() != Tokenizer.RAW) {
+    if (match.tokenizer() != Tokenizer.RAW || match.wildcard().isPresent()) {
       return new MatchOperator(match).createCall(position, text);
     }
     SqlNode value = Trees.literal(match.query(), position);

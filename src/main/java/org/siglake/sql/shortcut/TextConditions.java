@@ -7,6 +7,8 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.RowMatches;
+import org.siglake.mapping.CharacterKind;
+import org.siglake.mapping.TokenScanner;
 import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.text.TextMatch;
 
@@ -25,6 +27,23 @@ final class TextConditions {
   private final @Nullable Tokenizer own;
   private long sifted;
 
+  /** A search goes by the text as people see it, and {@code LIKE} by the text as it is stored. */
+  private enum Split {
+    WORDS,
+    LITERAL;
+
+    List<String> tokens(String text) {
+      return this == WORDS ? Tokenizer.DEFAULT.tokens(text) : TokenScanner.literalTokens(text);
+    }
+
+    /** Whether a token may go on beyond this character. */
+    boolean joins(int codePoint) {
+      return this == WORDS
+          ? CharacterKind.of(codePoint) != CharacterKind.SEPARATOR
+          : Character.isLetterOrDigit(codePoint);
+    }
+  }
+
   /**
    * For the text of a column, or for values within its JSON.
    *
@@ -40,11 +59,18 @@ final class TextConditions {
   boolean settles(TextMatch match) {
     return match.tokenizer() == own
         && match.mode() != TextMatch.Mode.PREFIX
+        && match.mode() != TextMatch.Mode.WILDCARD
         && match.phrases().size() <= MAX_TOKENS
         && match.phrases().stream().allMatch(phrase -> phrase.size() == 1);
   }
 
   Condition matches(TextMatch match) {
+    if (match.wildcard().isPresent()) {
+      List<String> pieces = match.wildcard().get().pieces();
+      return match.tokenizer() == Tokenizer.RAW
+          ? hasPieces(pieces)
+          : hasPieces(pieces, Split.WORDS);
+    }
     boolean foreignStems = match.tokenizer() == Tokenizer.STEM && own != Tokenizer.STEM;
     if (foreignStems || match.phrases().size() > MAX_TOKENS) {
       return Condition.UNKNOWN;
@@ -63,21 +89,25 @@ final class TextConditions {
    * end open.
    */
   Condition hasPieces(List<String> pieces) {
+    return hasPieces(pieces, Split.LITERAL);
+  }
+
+  private Condition hasPieces(List<String> pieces, Split split) {
     List<Condition> whole = new ArrayList<>();
     List<Condition> fragments = new ArrayList<>();
     for (int i = 0; i < pieces.size(); i++) {
       String piece = pieces.get(i);
-      List<String> tokens = Tokenizer.DEFAULT.tokens(piece);
+      List<String> tokens = split.tokens(piece);
       for (int t = 0; t < tokens.size(); t++) {
-        boolean openStart = t == 0 && i > 0 && Character.isLetterOrDigit(piece.codePointAt(0));
+        boolean openStart = t == 0 && i > 0 && split.joins(piece.codePointAt(0));
         boolean openEnd =
             t == tokens.size() - 1
                 && i < pieces.size() - 1
-                && Character.isLetterOrDigit(piece.codePointBefore(piece.length()));
+                && split.joins(piece.codePointBefore(piece.length()));
         if (openStart || openEnd) {
           fragments.add(fragment(tokens.get(t)));
         } else {
-          whole.add(token(tokens.get(t), Tokenizer.DEFAULT));
+          whole.add(token(tokens.get(t), Tokenizer.DEFAULT, split));
         }
       }
     }
@@ -90,16 +120,19 @@ final class TextConditions {
     List<Condition> parts = new ArrayList<>();
     for (int i = 0; i < Math.min(tokens.size(), MAX_TOKENS); i++) {
       boolean unfinished = match.mode() == TextMatch.Mode.PREFIX && i == tokens.size() - 1;
-      parts.add(unfinished ? fragment(tokens.get(i)) : token(tokens.get(i), match.tokenizer()));
+      parts.add(
+          unfinished
+              ? fragment(tokens.get(i))
+              : token(tokens.get(i), match.tokenizer(), Split.WORDS));
     }
     return tokens.size() == 1 ? parts.get(0) : Condition.all(parts).necessary();
   }
 
-  private Condition token(String token, Tokenizer madeBy) {
+  private Condition token(String token, Tokenizer madeBy, Split split) {
     return Condition.asking(
         (index, rows) -> {
           RowMatches found =
-              madeBy == own
+              madeBy == own && split == Split.WORDS
                   ? index.withTerm(fieldId, token, rows)
                   : index.withToken(fieldId, token, rows);
           RoaringBitmap doubtful = found.doubtful();

@@ -1,6 +1,8 @@
 package org.siglake.sql.text;
 
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.Tokenizer;
 
 /** One test of a text against the words of a search. Immutable. */
@@ -14,23 +16,27 @@ public final class TextMatch {
     /** All tokens, adjacent and in order. */
     PHRASE,
     /** As a phrase, but its last token need only be the start of one. */
-    PREFIX
+    PREFIX,
+    /** As a {@link Wildcard}, in which each star stands for any text. */
+    WILDCARD
   }
 
   private final Mode mode;
   private final Tokenizer tokenizer;
   private final String query;
   private final List<List<String>> phrases;
+  private final @Nullable Wildcard wildcard;
 
   public TextMatch(Mode mode, Tokenizer tokenizer, String query) {
     this.mode = mode;
     // Half a word has no stem, and "connecti" is the start of "connection" but not of "connect".
-    boolean unstemmed = mode == Mode.PREFIX && tokenizer == Tokenizer.STEM;
-    this.tokenizer = unstemmed ? Tokenizer.DEFAULT : tokenizer;
+    boolean partial = mode == Mode.PREFIX || mode == Mode.WILDCARD;
+    this.tokenizer = partial && tokenizer == Tokenizer.STEM ? Tokenizer.DEFAULT : tokenizer;
     this.query = query;
     List<List<String>> words = this.tokenizer.words(query);
-    boolean adjacent = (mode == Mode.PHRASE || mode == Mode.PREFIX) && !words.isEmpty();
+    boolean adjacent = (mode == Mode.PHRASE || partial) && !words.isEmpty();
     this.phrases = adjacent ? List.of(this.tokenizer.tokens(query)) : words;
+    this.wildcard = mode == Mode.WILDCARD ? new Wildcard(query, this.tokenizer) : null;
   }
 
   public Mode mode() {
@@ -45,12 +51,22 @@ public final class TextMatch {
     return query;
   }
 
-  /** The runs of adjacent tokens to look for. Empty if the query has no token. */
+  /**
+   * The runs of adjacent tokens to look for, or the parts of tokens that a wildcard has. Empty if
+   * the query has no token.
+   */
   public List<List<String>> phrases() {
     return phrases;
   }
 
+  public Optional<Wildcard> wildcard() {
+    return Optional.ofNullable(wildcard);
+  }
+
   public boolean matches(String text) {
+    if (wildcard != null) {
+      return wildcard.matches(text);
+    }
     List<String> tokens = tokenizer.tokens(text);
     return mode == Mode.ANY
         ? phrases.stream().anyMatch(phrase -> occurs(phrase, tokens))

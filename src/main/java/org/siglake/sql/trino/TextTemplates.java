@@ -2,32 +2,22 @@ package org.siglake.sql.trino;
 
 import com.google.common.base.Splitter;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
-import org.siglake.mapping.Tokenizer;
-import org.siglake.sql.dialect.CommonTemplates;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.text.TextMatch;
-import org.siglake.sql.text.TextMatch.Mode;
 
 /** Search, {@code attr_get} and regular expressions in Trino's SQL. */
 final class TextTemplates {
   /** Each dot of a key doubles the paths that it may spell. */
   private static final int MAX_KEY_PARTS = 6;
-
-  // The tokenizer's own characters are spelt out, since Trino may know another Unicode.
-  private static final String WORD = ranges(c -> Character.isLetterOrDigit(c) && !isCjk(c));
-  private static final String SEPARATOR = "[^" + ranges(Character::isLetterOrDigit) + "]";
 
   /** One step of a regular expression, of those kinds that both engines can be made to agree on. */
   private static final Pattern STEP =
@@ -50,47 +40,7 @@ final class TextTemplates {
   private TextTemplates() {}
 
   static String match(SqlCall call, TextMatch match) {
-    if (match.tokenizer() == Tokenizer.STEM) {
-      throw TrinoSql.refuse(call, "search in a field with the stem tokenizer");
-    }
-    return match.phrases().stream()
-        .map(phrase -> "regexp_like($1, " + TrinoSql.string(pattern(phrase, match.mode())) + ")")
-        .collect(Collectors.joining(match.mode() == Mode.ANY ? " OR " : " AND ", "(", ")"));
-  }
-
-  /** A CJK character is a token whatever stands beside it. Any other token needs its ends. */
-  private static String pattern(List<String> phrase, Mode mode) {
-    StringBuilder pattern = new StringBuilder();
-    boolean afterWord = false;
-    for (String token : phrase) {
-      boolean word = !isCjk(token.codePointAt(0));
-      if (!pattern.isEmpty()) {
-        pattern.append(SEPARATOR).append(afterWord && word ? "+" : "*");
-      } else if (word) {
-        pattern.append("(?<![" + WORD + "])");
-      }
-      pattern.append(CommonTemplates.inAnyCase(token));
-      afterWord = word;
-    }
-    return pattern + (afterWord && mode != Mode.PREFIX ? "(?![" + WORD + "])" : "");
-  }
-
-  /** Of a letter or a digit: whether it is a token of its own. */
-  private static boolean isCjk(int c) {
-    return Tokenizer.DEFAULT.tokens(Character.toString(c) + "a").size() > 1;
-  }
-
-  private static String ranges(IntPredicate member) {
-    BitSet members = new BitSet();
-    IntStream.rangeClosed(0, Character.MAX_CODE_POINT).filter(member).forEach(members::set);
-    StringBuilder ranges = new StringBuilder();
-    int first = members.nextSetBit(0);
-    while (first >= 0) {
-      int end = members.nextClearBit(first);
-      ranges.appendCodePoint(first).append('-').appendCodePoint(end - 1);
-      first = members.nextSetBit(end);
-    }
-    return ranges.toString();
+    return MatchTemplates.of(call, match);
   }
 
   /** Trino's \d and \w know all of Unicode, and its $ also matches before a last line break. */

@@ -1,0 +1,180 @@
+package org.siglake.datafile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.apache.lucene.util.BytesRef;
+import org.apache.parquet.column.values.ValuesReader;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.mapping.PlainText;
+import org.siglake.mapping.TokenScanner;
+import org.siglake.platform.ByteBuilder;
+
+/**
+ * Asks one file's blooms, trigrams and inverted indexes for tokens, or for {@linkplain
+ * TokenScanner#literalTokens literal ones}. Thread-safe.
+ *
+ * <p>Version 2 of a bloom or of trigrams has both kinds, and that of an inverted index has tokens.
+ * Version 1 of each has literal tokens. Asked for the kind that it lacks, an accelerator is right
+ * about the {@linkplain PlainText plain} rows, and the others are in doubt.
+ */
+final class FileTokens implements TokenIndex {
+  private static final String BLOOM_V1 = "bloom.v1";
+  private static final String TRIGRAMS_V1 = "trigrams.v1";
+  private static final String INVERTED_V1 = "inverted.v1";
+
+  static final Set<String> OUTDATED_KINDS = Set.of(BLOOM_V1, TRIGRAMS_V1, INVERTED_V1);
+
+  enum Wanted {
+    TOKENS,
+    LITERAL_TOKENS
+  }
+
+  private record NotPlain(RoaringBitmap rows) implements FileIndexes.Part {
+    @Override
+    public int weight() {
+      return rows.getSizeInBytes() + 256;
+    }
+  }
+
+  private final StoredFile file;
+  private final FileIndexes cache;
+  private final Wanted wanted;
+  private final BiFunction<RoaringBitmap, RowGroupQuestion, RowMatches> eachGroup;
+
+  FileTokens(
+      StoredFile file,
+      FileIndexes cache,
+      Wanted wanted,
+      BiFunction<RoaringBitmap, RowGroupQuestion, RowMatches> eachGroup) {
+    this.file = file;
+    this.cache = cache;
+    this.wanted = wanted;
+    this.eachGroup = eachGroup;
+  }
+
+  @Override
+  public RowMatches withTerm(int fieldId, String term, RoaringBitmap rows) {
+    BytesRef bytes = new BytesRef(term);
+    return eachGroup.apply(
+        rows,
+        (group, ranges) -> {
+          RoaringBitmap possible = inBloom(fieldId, bytes, group, ranges);
+          Accelerator index = find(InvertedIndex.KIND, INVERTED_V1, group, fieldId);
+          if (index == null || possible.isEmpty() || bytes.length > Terms.LONGEST_LOOKUP) {
+            return RowMatches.atMost(possible);
+          }
+          RoaringBitmap found =
+              InvertedIndex.lookUp(index, bytes, group.rows(), ranges).orElse(null);
+          if (found == null) {
+            return RowMatches.atMost(possible);
+          }
+          if (isOutdated(index) == (wanted == Wanted.LITERAL_TOKENS)) {
+            return RowMatches.exactly(found);
+          }
+          RoaringBitmap doubtful = RoaringBitmap.and(notPlain(index, group), possible);
+          return new RowMatches(
+              RoaringBitmap.andNot(found, doubtful), RoaringBitmap.or(found, doubtful));
+        });
+  }
+
+  @Override
+  public RowMatches withToken(int fieldId, String token, RoaringBitmap rows) {
+    BytesRef bytes = new BytesRef(token);
+    return eachGroup.apply(
+        rows, (group, ranges) -> RowMatches.atMost(inBloom(fieldId, bytes, group, ranges)));
+  }
+
+  @Override
+  public RowMatches withFragment(int fieldId, String fragment, RoaringBitmap rows) {
+    byte[] bytes = fragment.getBytes(UTF_8);
+    return eachGroup.apply(
+        rows,
+        (group, ranges) -> {
+          Accelerator stored = find(Trigrams.KIND, TRIGRAMS_V1, group, fieldId);
+          if (stored == null || bytes.length < Trigrams.LENGTH) {
+            return RowMatches.atMost(all(group));
+          }
+          Trigrams trigrams =
+              cache.part(
+                  file, stored.offset(), 0, Trigrams.class, from -> Trigrams.read(stored, from));
+          return RowMatches.atMost(
+              trigrams.mayContain(bytes) ? all(group) : unseenBy(stored, group));
+        });
+  }
+
+  private RoaringBitmap inBloom(
+      int fieldId, BytesRef token, Footer.RowGroup group, FileRanges ranges) throws IOException {
+    Accelerator bloom = find(TokenBloom.KIND, BLOOM_V1, group, fieldId);
+    if (bloom == null || token.length > Terms.LONGEST_LOOKUP) {
+      return all(group);
+    }
+    RoaringBitmap found = TokenBloom.lookUp(bloom, token, group.rows(), ranges);
+    found.or(unseenBy(bloom, group));
+    return found;
+  }
+
+  /** The rows that a bloom or trigrams cannot rule out, whatever they say. */
+  private RoaringBitmap unseenBy(Accelerator filter, Footer.RowGroup group) throws IOException {
+    return isOutdated(filter) && wanted == Wanted.TOKENS
+        ? notPlain(filter, group)
+        : new RoaringBitmap();
+  }
+
+  /** Version 1 does not say which they are, so its column is read once. */
+  private RoaringBitmap notPlain(Accelerator accelerator, Footer.RowGroup group)
+      throws IOException {
+    FileIndexes.Decoder<NotPlain> decoder =
+        ranges ->
+            new NotPlain(
+                isOutdated(accelerator)
+                    ? readNotPlain(accelerator.fieldId(), group, ranges)
+                    : InvertedIndex.lookUp(accelerator, Terms.NOT_PLAIN, group.rows(), ranges)
+                        .orElseThrow());
+    // No part lies at a negative offset, and all accelerators of a column share this one.
+    return cache
+        .part(file, -1L - accelerator.fieldId(), group.number(), NotPlain.class, decoder)
+        .rows();
+  }
+
+  private static RoaringBitmap readNotPlain(int fieldId, Footer.RowGroup group, FileRanges ranges)
+      throws IOException {
+    Footer.Chunk chunk = group.chunks().get(fieldId);
+    if (chunk == null) {
+      return all(group);
+    }
+    ChunkReader texts =
+        new ChunkReader(ranges, chunk.descriptor(fieldId), group, new ByteBuilder());
+    RoaringBitmap found = new RoaringBitmap();
+    for (int row = 0; row < group.rows(); row++) {
+      ValuesReader value = texts.seek(row);
+      if (value != null) {
+        ByteBuffer text = value.readBytes().toByteBuffer();
+        int start = text.arrayOffset() + text.position();
+        if (!PlainText.isPlain(text.array(), start, start + text.remaining())) {
+          found.add(row);
+        }
+      }
+    }
+    found.runOptimize();
+    return found;
+  }
+
+  private @Nullable Accelerator find(
+      String kind, String outdatedKind, Footer.RowGroup group, int fieldId) {
+    Accelerator current = file.accelerator(kind, group, fieldId);
+    return current != null ? current : file.accelerator(outdatedKind, group, fieldId);
+  }
+
+  private static boolean isOutdated(Accelerator accelerator) {
+    return OUTDATED_KINDS.contains(accelerator.kind());
+  }
+
+  private static RoaringBitmap all(Footer.RowGroup group) {
+    return RoaringBitmap.bitmapOfRange(0, group.rows());
+  }
+}
