@@ -130,4 +130,17 @@ public record DocMapping(
   public Optional<String> columnOf(String key) {
     return FieldSource.columnOf(this, key);
   }
+
+  /** What a column holds in place of a value that was not sent, such as {@code unknown}. */
+  public Optional<String> filler(String column) {
+    return FieldSource.of(this, column).flatMap(FieldSource::filler);
+  }
+
+  /**
+   * Whether an object or an array that is sent under a key goes to a column, as its JSON, and not
+   * to {@code attributes}.
+   */
+  public boolean takesContainers(String key) {
+    return FieldSource.of(this).stream().anyMatch(source -> source.takesContainers(key));
+  }
 }

@@ -52,6 +52,22 @@ record FieldSource(FieldMapping field, List<Place> places, Fallback fallback) {
         .findFirst();
   }
 
+  Optional<String> filler() {
+    return fallback instanceof Fallback.Text text
+        ? Optional.of(text.value().toString())
+        : Optional.empty();
+  }
+
+  boolean takesContainers(String key) {
+    byte[] path = key.getBytes(UTF_8);
+    return (field.type() == FieldType.TEXT || field.type() == FieldType.JSON)
+        && places.stream().anyMatch(it -> it.takesContainers() && Arrays.equals(it.path(), path));
+  }
+
+  static Optional<FieldSource> of(DocMapping mapping, String column) {
+    return of(mapping).stream().filter(source -> source.field().name().equals(column)).findFirst();
+  }
+
   /** The sources of all the declared fields, in their order. */
   static List<FieldSource> of(DocMapping mapping) {
     boolean likeEvents = mapping.resemblesEvents();

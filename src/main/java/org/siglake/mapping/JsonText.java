@@ -50,6 +50,23 @@ final class JsonText {
     }
   }
 
+  /** As {@link #endOfString}, in text that need not be valid: the quote itself, or else the end. */
+  static int closingQuote(byte[] text, int opening, int end) {
+    int at = opening + 1;
+    while (at < end) {
+      long word = Bytes.word(text, at);
+      long marks = Bytes.markEqual(word, '"') | Bytes.markEqual(word, '\\');
+      at += Bytes.firstMarked(marks);
+      if (marks != 0 && at < end) {
+        if (text[at] == '"') {
+          return at;
+        }
+        at += 2;
+      }
+    }
+    return end;
+  }
+
   /** Appends the text that lies, escaped, between a string's quotes. */
   static void unescape(byte[] json, int start, int end, ByteBuilder text) {
     int at = start;

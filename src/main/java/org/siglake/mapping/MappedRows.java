@@ -14,8 +14,12 @@ import org.siglake.platform.ByteBuilder;
 public record MappedRows(VectorSchemaRoot columns, List<Rejection> rejections, Misfits misfits)
     implements AutoCloseable {
 
-  /** A document that could not become a row. */
-  public record Rejection(long arrivalNanos, String reason, String document) {}
+  /**
+   * A document that could not become a row.
+   *
+   * @param position among the rows of the frames that were mapped together, from 0
+   */
+  public record Rejection(int position, long arrivalNanos, String reason, String document) {}
 
   /**
    * What was stored, but not as its mapping would have it.

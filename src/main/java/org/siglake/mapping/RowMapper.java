@@ -74,7 +74,9 @@ public final class RowMapper {
         ArrowBatches.copyValue(texts, i, document);
         Optional<String> refusal = mapDocument(arrivals.get(i));
         if (refusal.isPresent()) {
-          rejections.add(new Rejection(arrivals.get(i), refusal.get(), document.toString()));
+          rejections.add(
+              new Rejection(
+                  rows + rejections.size(), arrivals.get(i), refusal.get(), document.toString()));
         } else {
           rows++;
         }
