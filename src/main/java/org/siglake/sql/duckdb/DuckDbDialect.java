@@ -20,6 +20,7 @@ import org.siglake.sql.dialect.ExpressionWriter;
 import org.siglake.sql.duckdb.memory.AnswerColumns;
 import org.siglake.sql.duckdb.memory.Guards;
 import org.siglake.sql.plan.MatchOperator;
+import org.siglake.sql.plan.SearchOperator;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
 
@@ -109,6 +110,9 @@ final class DuckDbDialect implements Dialect {
   private static String template(SqlCall call) {
     if (call.getOperator() instanceof MatchOperator operator) {
       return MatchTemplates.of(operator.match());
+    }
+    if (call.getOperator() instanceof SearchOperator operator) {
+      return SearchFunctions.template(call, operator);
     }
     return Functions.signature(call).isPresent()
         ? FunctionTemplates.of(call)

@@ -67,6 +67,9 @@ final class Typing {
     if (signature.isPresent()) {
       return Optional.of(ofFunction(call, signature.get(), typeOf));
     }
+    if (call.getOperator() instanceof SearchOperator operator) {
+      return Optional.of(operator.type());
+    }
     if (call.isA(PREDICATES)
         || call.isA(SqlKind.COMPARISON)
         || call.getOperator() instanceof MatchOperator) {

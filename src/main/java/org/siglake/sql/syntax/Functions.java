@@ -108,6 +108,8 @@ public final class Functions {
     scalar(TEXT, 2, 2, "attr_get");
     scalar(BOOLEAN, 2, 2, "match_terms match_any match_phrase match_prefix");
     scalar(BOOLEAN, 1, 1, "search");
+    scalar(TEXT, 1, 1, "field");
+    scalar(UNKNOWN, 1, 1, "field_values");
   }
 
   private static void defineText() {

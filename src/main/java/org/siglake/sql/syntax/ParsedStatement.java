@@ -1,12 +1,13 @@
 package org.siglake.sql.syntax;
 
+import java.time.Instant;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
 /** One statement that only reads. */
 public sealed interface ParsedStatement {
-  /** A query, in the form that the {@link Normalizer} gives it. */
-  record Select(SqlNode tree, SqlText text) implements ParsedStatement {}
+  /** A query, in the form that the {@link Normalizer} gives it, and the time of its now(). */
+  record Select(SqlNode tree, SqlText text, Instant now) implements ParsedStatement {}
 
   /** {@code SHOW TABLES}. */
   record ShowTables() implements ParsedStatement {}

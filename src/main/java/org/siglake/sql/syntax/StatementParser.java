@@ -64,7 +64,8 @@ public final class StatementParser {
         checkNesting(bound);
         checkChains(text);
         SqlNode tree = parseTree(text, TokenRewriter.rewrite(bound));
-        return new ParsedStatement.Select(new Normalizer(text, now, maxDepth).query(tree), text);
+        return new ParsedStatement.Select(
+            new Normalizer(text, now, maxDepth).query(tree), text, now);
       }
       case "show" -> {
         if (end != 2 || !text.word(1).equals("tables")) {

@@ -26,6 +26,7 @@ import org.siglake.sql.dialect.ExpressionWriter;
 import org.siglake.sql.plan.ExpressionTypes;
 import org.siglake.sql.plan.MatchOperator;
 import org.siglake.sql.plan.QueryPlan;
+import org.siglake.sql.plan.SearchOperator;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
@@ -118,7 +119,9 @@ final class TrinoDialect implements Dialect {
         && call.<SqlNode>operand(0).getKind() == SqlKind.DESCENDING) {
       out.fill("$1 DESC " + call.getOperator().getName(), Trees.children(call.operand(0)));
     } else if (call.getOperator() instanceof MatchOperator operator) {
-      out.fill(TextTemplates.match(call, operator.match()), call.getOperandList());
+      out.fill(MatchTemplates.of(call, operator.match()), call.getOperandList());
+    } else if (call.getOperator() instanceof SearchOperator operator) {
+      out.fill(SearchTemplates.of(call, operator), call.getOperandList());
     } else if (Functions.signature(call).isPresent()) {
       out.fill(function(call), call.getOperandList());
     } else {
