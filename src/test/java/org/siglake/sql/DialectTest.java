@@ -49,7 +49,7 @@ class DialectTest {
   void everyFunctionIsTestedAndDocumented() throws IOException {
     String reference = Files.readString(Path.of("docs/sql.md"));
     String cases =
-        Stream.of("differential.sql", "values.txt")
+        Stream.of("differential.sql", "values.txt", "postgres.txt")
             .map(CaseFiles::lines)
             .toList()
             .toString()
@@ -164,6 +164,39 @@ class DialectTest {
         .startsWith(
             "[\"since\", \"timestamp\", \"NO\", null]",
             "[\"service\", \"text\", \"YES\", \"raw\"]");
+  }
+
+  @Test
+  void theInformationSchemaAgreesWithShowAndDescribe(TestServer server) {
+    assertThat(server.column("SELECT table_name FROM information_schema.tables ORDER BY 1"))
+        .contains("events", "logs", "services");
+    assertThat(
+            server.column(
+                """
+                SELECT column_name FROM information_schema.columns
+                JOIN INFORMATION_SCHEMA.TABLES t USING (table_schema, table_name)
+                WHERE table_schema = 'public' AND t.table_name = 'logs' ORDER BY columns.ordinal_position
+                """))
+        .isEqualTo(server.column("DESCRIBE logs"));
+    assertThat(
+            server
+                .sql("SELECT * FROM information_schema.columns WHERE column_name = 'since'")
+                .at("/rows/0")
+                .values())
+        .hasToString(
+            "[\"siglake\", \"public\", \"services\", \"since\", 1, null, \"NO\", \"timestamp\"]");
+    assertThat(server.number("SELECT count(logs.id) FROM public.logs")).isEqualTo(SampleLogs.ROWS);
+  }
+
+  @Test
+  void aBucketIsCountedFromMetadata(TestServer server) {
+    JsonNode answer =
+        server.sql(
+            "SELECT time_bucket('1 hour', timestamp), count(*) FROM logs"
+                + " WHERE timestamp < '2026-03-02' GROUP BY ALL");
+
+    assertThat(answer.get("rows")).hasSize(24);
+    assertThat(answer.at("/stats/served_by").asString()).isEqualTo("metadata");
   }
 
   @Test

@@ -29,6 +29,8 @@ class ParametersTest {
           SELECT id FROM logs ORDER BY id LIMIT ? OFFSET ? => [1, 7] => [7]
           SELECT id FROM logs WHERE id BETWEEN ? AND ? AND level NOT IN (?, ?) => [3, 3, "a", "b"] => [3]
           SELECT count(*) FROM logs WHERE id = ANY($1) OR id = ANY($2) => [[1, 2, -3], []] => [2]
+          SELECT ? ? ?, j ? ? AND j ?| ?, j @> ? FROM (SELECT ? j) t => [{"a": 1}, "a", "k", ["x", "k"], {"k": [1]}, {"k": [2]}] => [true, true, false]
+          SELECT count(*) FROM generate_series(?, ?, ?) => ["2026-01-01", "2026-01-02", "1 hour"] => [25]
           SELECT ?->>?, ?->? => [{"a": "b"}, "a", "[4, 5]", -1] => ["b", "5"]
           SELECT (TIMESTAMP ? + INTERVAL ? HOUR) AT TIME ZONE ? t => ["2026-01-01", 2, "Asia/Tokyo"] => ["2026-01-01T11:00:00.000000Z"]
           """)

@@ -255,3 +255,30 @@ SELECT 'a' AS kind, count(*) FROM logs UNION ALL SELECT 'longer', NULL UNION ALL
 (SELECT id FROM logs ORDER BY id LIMIT 2) UNION ALL (SELECT id FROM logs ORDER BY id DESC LIMIT 2) ORDER BY 1
 VALUES (1, 'one'), (2, NULL)
 SELECT /* a comment */ 1 + 1, 'it''s', NULL, true -- and another
+
+-- The first of each group, and GROUP BY ALL
+SELECT DISTINCT ON (service) service, id FROM logs ORDER BY service, timestamp DESC
+SELECT DISTINCT ON (level) id FROM logs ORDER BY timestamp DESC LIMIT 4
+SELECT DISTINCT ON (attributes->>'region') attributes->>'region', level, count(*) FROM logs GROUP BY 1, 2 ORDER BY 1, 3 DESC, 2
+SELECT id FROM logs QUALIFY row_number() OVER (PARTITION BY service ORDER BY timestamp) <= 2 ORDER BY timestamp DESC LIMIT 3
+SELECT id, rank() OVER w AS place FROM logs WHERE ok WINDOW w AS (PARTITION BY level ORDER BY value DESC) QUALIFY place = 1 AND id > 9
+SELECT level, count(*) AS n FROM logs GROUP BY ALL QUALIFY rank() OVER (ORDER BY count(*) DESC) = 1
+=SELECT level, count(*) AS n FROM logs GROUP BY level ORDER BY n DESC LIMIT 1
+SELECT attributes->>'region' AS region FROM logs GROUP BY 1 QUALIFY rank() OVER (ORDER BY attributes->>'region') = 1
+SELECT 7, upper(service), count(*) + 1, level AS l, max(id) FROM logs GROUP BY ALL HAVING count(*) > 9 ORDER BY 2, 4
+=SELECT 7, upper(service), count(*) + 1, level AS l, max(id) FROM logs GROUP BY 2, 4 HAVING count(*) > 9 ORDER BY 2, 4
+SELECT count(*) FROM logs GROUP BY ALL
+SELECT time_bucket(INTERVAL '7 hours', timestamp), count(*) FROM logs GROUP BY ALL
+SELECT service, arg_max(message, id) FROM logs GROUP BY ALL
+SELECT json_extract_string(attributes, '$.k8s.pod'), count(*) FROM logs GROUP BY ALL
+SELECT date_trunc('day', timestamp, '-05:00') AS day, count(*) FROM logs GROUP BY day
+=SELECT date_trunc('day', timestamp - INTERVAL 5 HOUR) + INTERVAL 5 HOUR AS day, count(*) FROM logs GROUP BY day
+SELECT hour, count(id) FROM generate_series(TIMESTAMPTZ '2026-02-28 22:00', TIMESTAMPTZ '2026-03-01 03:00', INTERVAL '1 hour') g(hour) LEFT JOIN logs ON date_trunc('hour', timestamp) = hour AND level = 'error' GROUP BY hour ORDER BY hour
+SELECT key, count(*), min(e.value) FROM logs, jsonb_each_text(attributes) e WHERE key = 'region' GROUP BY key
+=SELECT 'region', count(attributes->>'region'), min(attributes->>'region') FROM logs
+SELECT id FROM logs WHERE attributes @> '{"region": "eu", "k8s": {"pod": "pod-1"}}'
+=SELECT id FROM logs WHERE (attributes->>'region') = 'eu' AND (attributes->>'$.k8s.pod') = 'pod-1'
+SELECT id FROM logs WHERE NOT attributes ? 'region'
+=SELECT id FROM logs WHERE (attributes->>'region') IS NULL
+SELECT id FROM logs WHERE service SIMILAR TO 'c(art|heck%)'
+=SELECT id FROM logs WHERE service IN ('cart', 'checkout')

@@ -37,3 +37,4 @@ WITH e AS (SELECT id FROM logs) SELECT id FROM e ORDER BY id DESC
 SELECT id, sign(latency) / 2, ceil(latency), floor(id) / 7, sin(id), atan2(id, 7), cbrt(id), log2(id + 1), isnan(latency), service || '/' || status FROM logs
 SELECT id, lower(message), bit_length(message), sha256(message), ltrim(service, 'c'), contains(message, 'k'), ifnull(level, '-') FROM logs
 SELECT stddev(latency), var_pop(value), covar_samp(id, value), bool_or(ok), array_agg(id ORDER BY id DESC) FILTER (WHERE id < 9) FROM logs
+SELECT table_name FROM information_schema.tables

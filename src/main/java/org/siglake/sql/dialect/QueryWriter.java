@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.RelationScan;
 import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.syntax.DistinctOn;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
 
@@ -116,6 +117,10 @@ public final class QueryWriter {
 
   private void select(SqlSelect select) {
     out.append(select.isDistinct() ? "SELECT DISTINCT " : "SELECT ");
+    if (!DistinctOn.keys(select).isEmpty()) {
+      expressions.sortKeys("ON (", DistinctOn.keys(select));
+      out.append(") ");
+    }
     for (int i = 0; i < select.getSelectList().size(); i++) {
       out.append(i == 0 ? "" : ", ");
       selectItem(select.getSelectList().get(i), dialect.selectItem(select, i));
@@ -134,8 +139,10 @@ public final class QueryWriter {
       out.append(" WINDOW ");
       out.commaSeparated(select.getWindowList(), window -> namedWindow((SqlWindow) window));
     }
-    if (select.hasOrderBy()) {
-      expressions.orderBy(requireNonNull(select.getOrderList()));
+    clause(" QUALIFY ", select.getQualify());
+    List<SqlNode> sortKeys = DistinctOn.sortKeys(select);
+    if (!sortKeys.isEmpty()) {
+      expressions.orderBy(sortKeys);
     }
     clause(" OFFSET ", select.getOffset());
     clause(" LIMIT ", select.getFetch());

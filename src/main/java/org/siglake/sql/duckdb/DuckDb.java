@@ -50,6 +50,7 @@ public final class DuckDb implements AutoCloseable {
       DuckDBConnection root =
           (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
       JavaFunctions.register(root);
+      Macros.register(root);
       SearchFunctions.register(root);
       rowFunction.register(root);
       memoryFunctions.register(root);

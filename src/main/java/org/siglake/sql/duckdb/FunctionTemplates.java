@@ -48,9 +48,11 @@ final class FunctionTemplates {
           to_timestamp_nanos     make_timestamptz(CAST($1 AS BIGINT) // 1000)
           to_unixtime            CAST(floor(epoch(CAST($1 AS TIMESTAMPTZ))) AS BIGINT)
           make_timestamp         make_timestamptz($*)
-          timezone               timezone('UTC', timezone($1, CAST($2 AS TIMESTAMPTZ)))
-          at_time_zone           timezone('UTC', timezone($2, CAST($1 AS TIMESTAMPTZ)))
-          date_trunc/3           timezone($3, date_trunc($1, timezone($3, CAST($2 AS TIMESTAMPTZ))))
+          strptime               CAST(strptime($*) AS TIMESTAMPTZ)
+          epoch                  date_part('epoch', $1)
+          epoch_ms               epoch_ms(CAST($1 AS TIMESTAMPTZ))
+          epoch_us               epoch_us(CAST($1 AS TIMESTAMPTZ))
+          date_diff              date_diff($1, CAST($2 AS TIMESTAMPTZ), CAST($3 AS TIMESTAMPTZ))
           age                    age(CAST($1 AS TIMESTAMPTZ), CAST($2 AS TIMESTAMPTZ))
           $divide_interval       ($1 / $2)
           nvl                    coalesce($*)
@@ -59,7 +61,13 @@ final class FunctionTemplates {
           array_element          list_extract($1, $2)
           cardinality            len($1)
           json_array_element_text  try(json_extract_string(CAST($1 AS TEXT), '$[' || CAST($2 AS INTEGER) || ']'))
-          json_object_keys       unnest(json_keys($1))
+          jsonb_contains         siglake_json_contains(siglake_json($1), siglake_json($2))
+          jsonb_exists           siglake_json_has(siglake_json($1), $2)
+          logfmt_get             siglake_logfmt_get($*)
+          $json_keys             json_extract_string(siglake_json_keys($1), '$[*]')
+          $json_values           json_extract_string(siglake_json_values($1), '$[*]')
+          $json_elements         json_extract_string(siglake_json_elements(siglake_json($1)), '$[*]')
+          $series                siglake_series($*)
           """);
 
   private FunctionTemplates() {}
@@ -73,7 +81,13 @@ final class FunctionTemplates {
       case "extract", "date_part" -> datePart(Trees.stringArgument(call, 0));
       case "date_bin" -> dateBin(arguments == 3 ? "$3" : "'1970-01-01'");
       case "date_trunc" ->
-          arguments == 2 ? zoned("date_trunc($1, " + unzoned("$2") + ")") : listed(name, arguments);
+          arguments == 2
+              ? zoned("date_trunc($1, " + unzoned("$2") + ")")
+              : ZoneTemplates.truncation();
+      case "time_bucket" -> ZoneTemplates.bucket();
+      case "timezone" -> ZoneTemplates.shifted("$2", "$1");
+      case "at_time_zone" -> ZoneTemplates.shifted("$1", "$2");
+      case "strftime" -> "strftime(" + unzoned("$1") + ", $2)";
       case "to_char" -> "strftime(" + unzoned("$1") + ", " + timeFormat(call) + ")";
       case "to_date" -> "CAST(strptime($1, " + timeFormat(call) + ") AS DATE)";
       case "to_timestamp" ->

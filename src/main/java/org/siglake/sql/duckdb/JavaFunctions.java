@@ -4,17 +4,24 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.EnumSet;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.Promotion;
 import org.siglake.mapping.Scalars;
 import org.siglake.mapping.Tokenizer;
 import org.siglake.platform.ByteBuilder;
 import org.siglake.sql.text.Attributes;
+import org.siglake.sql.text.JsonValues;
+import org.siglake.sql.text.Logfmt;
 import org.siglake.sql.text.TextMatch;
 
 /** The functions that DuckDB calls back for, where its own would not give the exact answer. */
@@ -27,21 +34,21 @@ final class JavaFunctions {
   private JavaFunctions() {}
 
   static void register(Connection connection) throws SQLException {
-    try (DuckDBScalarFunctionBuilder match = DuckDBFunctions.scalarFunction();
-        DuckDBScalarFunctionBuilder attrGet = DuckDBFunctions.scalarFunction()) {
+    try (DuckDBScalarFunctionBuilder match = DuckDBFunctions.scalarFunction()) {
       match
           .withName(MATCH)
           .withParameters(String.class, String.class, String.class, String.class)
           .withReturnType(Boolean.class)
           .withVectorizedFunction(JavaFunctions::match)
           .register(connection);
-      attrGet
-          .withName(ATTR_GET)
-          .withParameters(String.class, String.class)
-          .withReturnType(String.class)
-          .withVectorizedFunction(JavaFunctions::attrGet)
-          .register(connection);
     }
+    ofTexts(connection, ATTR_GET, Attributes::get);
+    ofTexts(connection, "siglake_logfmt_get", Logfmt::get);
+    testOfTexts(connection, "siglake_json_contains", JsonValues::contains);
+    testOfTexts(connection, "siglake_json_has", JsonValues::has);
+    ofText(connection, "siglake_json_keys", JsonValues::keys);
+    ofText(connection, "siglake_json_values", JsonValues::values);
+    ofText(connection, "siglake_json_elements", JsonValues::elements);
     for (Promotion.Type type : EnumSet.complementOf(EnumSet.of(Promotion.Type.STRING))) {
       try (DuckDBScalarFunctionBuilder promoted = DuckDBFunctions.scalarFunction()) {
         promoted
@@ -103,13 +110,70 @@ final class JavaFunctions {
     }
   }
 
-  private static void attrGet(DuckDBDataChunkReader input, DuckDBWritableVector output) {
-    DuckDBReadableVector objects = input.vector(0);
-    DuckDBReadableVector keys = input.vector(1);
-    for (long row = 0; row < input.rowCount(); row++) {
-      String json = objects.getString(row);
-      String key = keys.getString(row);
-      output.setString(row, json == null || key == null ? null : Attributes.get(json, key));
+  private static void ofText(Connection connection, String name, UnaryOperator<String> function)
+      throws SQLException {
+    define(
+        connection,
+        name,
+        1,
+        String.class,
+        (texts, output, row) -> output.setString(row, function.apply(texts[0])));
+  }
+
+  private static void ofTexts(
+      Connection connection, String name, BiFunction<String, String, @Nullable String> function)
+      throws SQLException {
+    define(
+        connection,
+        name,
+        2,
+        String.class,
+        (texts, output, row) -> output.setString(row, function.apply(texts[0], texts[1])));
+  }
+
+  private static void testOfTexts(
+      Connection connection, String name, BiPredicate<String, String> test) throws SQLException {
+    define(
+        connection,
+        name,
+        2,
+        Boolean.class,
+        (texts, output, row) -> output.setBoolean(row, test.test(texts[0], texts[1])));
+  }
+
+  /** Defines a function of texts that gives null if any of them is null. */
+  private static void define(
+      Connection connection, String name, int arguments, Class<?> result, Body body)
+      throws SQLException {
+    try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
+      builder
+          .withName(name)
+          .withParameters(Collections.nCopies(arguments, String.class).toArray(Class<?>[]::new))
+          .withReturnType(result)
+          .withVectorizedFunction((input, output) -> eachRow(input, arguments, output, body))
+          .register(connection);
     }
+  }
+
+  private static void eachRow(
+      DuckDBDataChunkReader input, int arguments, DuckDBWritableVector output, Body body) {
+    String[] texts = new String[arguments];
+    for (long row = 0; row < input.rowCount(); row++) {
+      boolean known = true;
+      for (int i = 0; i < arguments && known; i++) {
+        texts[i] = input.vector(i).getString(row);
+        known = texts[i] != null;
+      }
+      if (known) {
+        body.write(texts, output, row);
+      } else {
+        output.setNull(row);
+      }
+    }
+  }
+
+  /** Writes a function's value for one row. */
+  private interface Body {
+    void write(String[] texts, DuckDBWritableVector output, long row);
   }
 }

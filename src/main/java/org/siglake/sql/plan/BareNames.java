@@ -21,6 +21,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
+import org.siglake.sql.syntax.DistinctOn;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
@@ -57,6 +58,9 @@ final class BareNames {
     if (select.getHaving() != null) {
       select.setHaving(replaceNames(select.getHaving(), this::columnOrAlias));
     }
+    if (select.getQualify() != null) {
+      select.setQualify(replaceNames(select.getQualify(), this::columnOrAlias));
+    }
     if (select.getOrderList() != null) {
       Trees.replaceChildren(select.getOrderList(), this::sortKey);
     }
@@ -84,7 +88,7 @@ final class BareNames {
 
   /** A name on its own in ORDER BY is an output column first. */
   private SqlNode sortKey(SqlNode key) {
-    if (key.isA(SORT_OPTIONS)) {
+    if (key.isA(SORT_OPTIONS) || DistinctOn.isMark(key)) {
       Trees.replaceChildren(key, this::sortKey);
       return key;
     }

@@ -107,7 +107,7 @@ public final class TenantTables implements AutoCloseable {
   }
 
   private void addFrom(SqlNode from, CalciteSchema schema) {
-    if (from instanceof SqlIdentifier table) {
+    if (from instanceof SqlIdentifier table && table.isSimple()) {
       String name = table.getSimple().toLowerCase(Locale.ROOT);
       open(name).ifPresent(relation -> schema.add(name, new RelationTable(relation)));
     } else if (from instanceof SqlJoin join) {
@@ -118,7 +118,7 @@ public final class TenantTables implements AutoCloseable {
     }
   }
 
-  private Optional<Relation> open(String name) {
+  Optional<Relation> open(String name) {
     return isPattern(name)
         ? patterns.computeIfAbsent(patternOf(name), this::openAll)
         : IndexId.tryParse(storedName(name)).flatMap(this::open).map(Relation::of);

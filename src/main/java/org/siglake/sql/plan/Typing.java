@@ -97,6 +97,7 @@ final class Typing {
     return switch (signature.result()) {
       case SAME -> firstKnown(call.getOperandList(), typeOf);
       case FIRST -> typeOf.apply(call.operand(0));
+      case STEPPED -> SeriesTypes.of(call, typeOf);
       case NAMED -> CastType.of(call).valueType();
       default -> ValueType.valueOf(signature.result().name());
     };

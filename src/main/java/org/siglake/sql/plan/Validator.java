@@ -29,6 +29,7 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 import org.siglake.platform.SiglakeException;
 import org.siglake.sql.syntax.Conformance;
+import org.siglake.sql.syntax.DistinctOn;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
@@ -80,7 +81,10 @@ final class Validator extends SqlValidatorImpl {
   /** Validates a query, and returns it with its names qualified. */
   SqlNode check(SqlNode query) {
     try {
-      return validate(query);
+      InformationSchema.expand(query, tables);
+      SqlNode validated = validate(query);
+      DistinctOn.declare(validated);
+      return validated;
     } catch (CalciteContextException e) {
       throw explain(e, null);
     }
@@ -188,6 +192,8 @@ final class Validator extends SqlValidatorImpl {
       message = tables.unknown(table.group(1));
     } else if (ungrouped.matches()) {
       message = "\"%s\" must be in GROUP BY or inside an aggregate.".formatted(ungrouped.group(1));
+    } else if (message.startsWith("QUALIFY expression")) {
+      message = "QUALIFY needs a window function, or the alias of one. Use WHERE or HAVING.";
     } else if (!message.endsWith(".")) {
       message += ".";
     }

@@ -42,12 +42,47 @@ final class CallResolver {
       case ARRAY_VALUE_CONSTRUCTOR ->
           Functions.call("make_array", position, call.getOperandList().toArray(SqlNode[]::new));
       case LIKE -> patternList(call);
+      case SIMILAR -> SimilarTo.asRegex(call);
       case SOME, ALL -> quantifiedArray(call);
       default ->
           call.getOperator() instanceof SqlUnresolvedFunction
-              ? function(call, name(call), call.getOperandList(), List.of())
-              : call;
+              ? function(call, name(call), TokenRewriter.arguments(call), List.of())
+              : operator(call);
     };
+  }
+
+  /** The type that a cast which is not resolved yet names, or "" for any other node. */
+  static String castName(SqlNode node) {
+    if (!(node instanceof SqlCall call)) {
+      return "";
+    }
+    if (call.getKind() == SqlKind.ITEM
+        && call.operand(1) instanceof SqlCall postfix
+        && name(postfix).equals(TokenRewriter.POSTFIX_MARK + "cast")
+        && postfix.operandCount() == 1) {
+      return Trees.string(postfix.operand(0)).orElse("");
+    }
+    return name(call).equals("cast") && call.operandCount() == 2
+        ? Trees.string(call.operand(1)).orElse("")
+        : "";
+  }
+
+  static SqlNode withoutJsonCast(SqlNode node) {
+    return castName(node).startsWith("json") ? ((SqlCall) node).operand(0) : node;
+  }
+
+  /** {@code a || $f() || b} becomes {@code f(a, b)}. */
+  private SqlCall operator(SqlCall call) {
+    if (call.getOperator().equals(SqlStdOperatorTable.CONCAT)
+        && call.operand(0) instanceof SqlCall left
+        && left.getOperator().equals(SqlStdOperatorTable.CONCAT)
+        && left.operand(1) instanceof SqlCall mark
+        && mark.operandCount() == 0
+        && name(mark).startsWith(TokenRewriter.POSTFIX_MARK)) {
+      List<SqlNode> operands = List.of(left.operand(0), call.operand(1));
+      return function(call, name(mark).substring(1), operands, List.of());
+    }
+    return call;
   }
 
   private SqlCall function(SqlCall call, String name, List<SqlNode> given, List<SqlNode> clauses) {
@@ -63,11 +98,12 @@ final class CallResolver {
     }
     arguments.addAll(clauses);
     SqlParserPos position = call.getParserPosition();
-    return switch (name) {
+    return switch (function.getName()) {
       case "now", "current_timestamp" -> constant(now.toString(), CastType.TIMESTAMP, position);
       case "current_date" ->
           constant(LocalDate.ofInstant(now, ZoneOffset.UTC).toString(), CastType.DATE, position);
-      default -> function.createCall(call.getFunctionQuantifier(), position, arguments);
+      default ->
+          Synonyms.spellOut(function.createCall(call.getFunctionQuantifier(), position, arguments));
     };
   }
 
@@ -81,7 +117,7 @@ final class CallResolver {
       case RESPECT_NULLS -> {}
       case WITHIN_GROUP -> {
         SqlNodeList keys = call.operand(1);
-        if (ORDERED_SET.contains(name(call.operand(0)))) {
+        if (ORDERED_SET.contains(Synonyms.ourName(name(call.operand(0))))) {
           return orderedSet(call.operand(0), keys, clauses);
         }
         clauses.add(Functions.call(Functions.ORDER_CLAUSE, position, keys.toArray(SqlNode[]::new)));

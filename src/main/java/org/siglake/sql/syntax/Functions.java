@@ -7,6 +7,7 @@ import static org.siglake.sql.syntax.Signature.Result.INTERVAL;
 import static org.siglake.sql.syntax.Signature.Result.NAMED;
 import static org.siglake.sql.syntax.Signature.Result.NUMBER;
 import static org.siglake.sql.syntax.Signature.Result.SAME;
+import static org.siglake.sql.syntax.Signature.Result.STEPPED;
 import static org.siglake.sql.syntax.Signature.Result.TEXT;
 import static org.siglake.sql.syntax.Signature.Result.TIME;
 import static org.siglake.sql.syntax.Signature.Result.UNKNOWN;
@@ -43,6 +44,7 @@ public final class Functions {
   public static final String DIVIDE_INTERVAL = "$divide_interval";
 
   private static final int MANY = Integer.MAX_VALUE;
+  private static final int MAX_KEYS = 100;
   private static final SortedMap<String, SqlFunction> BY_NAME = new TreeMap<>();
 
   static {
@@ -50,9 +52,13 @@ public final class Functions {
     defineText();
     defineNumbers();
     defineTimes();
+    defineJson();
+    defineSets();
     defineOthers();
     defineAggregates();
     defineWindows();
+    Synonyms.names()
+        .forEach(name -> BY_NAME.put(name, requireNonNull(BY_NAME.get(Synonyms.ourName(name)))));
   }
 
   private Functions() {}
@@ -95,11 +101,8 @@ public final class Functions {
 
   /** What does the work of another dialect's function, else the name most like this one. */
   private static String hint(String name) {
-    if (name.startsWith("time_bucket")) {
-      return " Use date_bin, as in date_bin('5 minutes', timestamp).";
-    }
-    if (name.matches("jsonb?_(extract.*|value)|get_json_object")) {
-      return " Use attr_get, as in attr_get(attributes, 'a.b').";
+    if (name.equals("time_bucket_gapfill")) {
+      return " To fill gaps, LEFT JOIN the buckets to a generate_series of their times.";
     }
     return SqlErrors.suggestion(name, names());
   }
@@ -118,6 +121,7 @@ public final class Functions {
     scalar(TEXT, 2, 2, "left right repeat encode to_char regexp_substr");
     scalar(TEXT, 2, 3, "substr substring lpad rpad regexp_extract");
     scalar(TEXT, 3, 3, "replace translate split_part");
+    scalar(TEXT, 2, 2, "logfmt_get strftime");
     scalar(TEXT, 3, 4, "regexp_replace");
     scalar(TEXT, 1, MANY, "concat");
     scalar(TEXT, 2, MANY, "concat_ws");
@@ -144,21 +148,47 @@ public final class Functions {
     scalar(TIME, 1, 1, "date from_unixtime");
     scalar(TIME, 1, 1, "to_timestamp_millis to_timestamp_micros to_timestamp_nanos");
     scalar(TIME, 1, 2, "to_timestamp");
-    scalar(TIME, 2, 2, "to_date timezone at_time_zone");
-    scalar(TIME, 2, 3, "date_trunc date_bin");
+    scalar(TIME, 2, 2, "to_date strptime timezone at_time_zone");
+    scalar(TIME, 2, 3, "date_trunc date_bin time_bucket");
     scalar(TIME, 3, 3, "make_date");
     scalar(TIME, 6, 6, "make_timestamp");
-    scalar(NUMBER, 1, 1, "to_unixtime");
+    scalar(NUMBER, 1, 1, "to_unixtime epoch epoch_ms epoch_us");
+    scalar(NUMBER, 3, 3, "date_diff");
     scalar(NUMBER, 2, 2, "extract date_part");
     scalar(INTERVAL, 2, 2, "age " + DIVIDE_INTERVAL);
   }
 
+  private static void defineJson() {
+    scalar(TEXT, 2, 2, JsonPaths.OF_PATH);
+    scalar(TEXT, 2, MAX_KEYS, JsonPaths.OF_KEYS);
+    scalar(BOOLEAN, 2, 2, "jsonb_contains jsonb_contained");
+    scalar(BOOLEAN, 2, 2, "jsonb_exists jsonb_exists_any jsonb_exists_all");
+  }
+
+  private static void defineSets() {
+    scalar(FIRST, 1, MANY, "unnest");
+    scalar(STEPPED, 2, 4, "generate_series " + SetFunctions.SERIES);
+    scalar(TEXT, 2, 2, "string_to_table regexp_split_to_table");
+    scalar(
+        TEXT,
+        1,
+        1,
+        String.join(" ", SetFunctions.OF_MEMBERS, SetFunctions.OF_KEYS, SetFunctions.OF_ELEMENTS));
+    scalar(
+        TEXT,
+        1,
+        1,
+        String.join(
+            " ", SetFunctions.JSON_KEYS, SetFunctions.JSON_VALUES, SetFunctions.JSON_ELEMENTS));
+  }
+
   private static void defineOthers() {
+    scalar(UNKNOWN, 3, 3, "if");
+    scalar(UNKNOWN, 1, MANY, DistinctOn.MARK);
     scalar(NAMED, 2, 4, "cast try_cast");
     scalar(SAME, 1, MANY, "coalesce greatest least");
     scalar(SAME, 2, 2, "nullif ifnull nvl");
     scalar(UNKNOWN, 0, MANY, "make_array");
-    scalar(UNKNOWN, 1, 1, "unnest json_object_keys");
     scalar(UNKNOWN, 2, 2, "array_element");
     scalar(NUMBER, 1, 1, "cardinality json_array_length");
     scalar(NUMBER, 1, 2, "array_length");

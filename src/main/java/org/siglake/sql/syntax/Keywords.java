@@ -67,6 +67,10 @@ final class Keywords {
       case "grouping" -> after.equals("sets");
       case "ignore", "respect" -> after.equals("nulls");
       case "current" -> after.equals("row");
+      case "qualify" ->
+          (text.endsOperand(index - 1) || before.equals("all"))
+              && !before.equals("by")
+              && (text.startsOperand(index + 1) || after.equals("not"));
       case "recursive" -> before.equals("with");
       case "to" -> before.equals("similar");
       case "escape" -> after.endsWith("'");

@@ -11,7 +11,6 @@ import org.apache.calcite.sql.SqlBinaryStringLiteral;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -20,7 +19,6 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.jspecify.annotations.Nullable;
 import org.siglake.platform.SiglakeException;
 
 /**
@@ -34,7 +32,7 @@ final class Normalizer {
   private static final Set<SqlKind> ALLOWED =
       kinds(
           """
-          SELECT WITH WITH_ITEM ORDER_BY UNION INTERSECT EXCEPT JOIN AS LATERAL VALUES ROW
+          WITH WITH_ITEM ORDER_BY UNION INTERSECT EXCEPT JOIN AS LATERAL VALUES ROW
           ROLLUP CUBE GROUPING_SETS OVER WINDOW PRECEDING FOLLOWING DESCENDING NULLS_FIRST NULLS_LAST
           AND OR NOT CASE EXISTS IN NOT_IN SOME ALL BETWEEN LIKE
           POSIX_REGEX_CASE_SENSITIVE POSIX_REGEX_CASE_INSENSITIVE
@@ -48,6 +46,7 @@ final class Normalizer {
 
   private final SqlText text;
   private final CallResolver calls;
+  private final FromClause tables;
   private final int maxDepth;
   private final Set<SqlNode> selectItems = Collections.newSetFromMap(new IdentityHashMap<>());
   private int nodes;
@@ -55,6 +54,7 @@ final class Normalizer {
   Normalizer(SqlText text, Instant now, int maxDepth) {
     this.text = text;
     this.calls = new CallResolver(now);
+    this.tables = new FromClause(text);
     this.maxDepth = maxDepth;
   }
 
@@ -99,17 +99,15 @@ final class Normalizer {
           order.getOperandList().stream()
               .map(operand -> operand == null ? null : normalize(operand, depth))
               .toArray(SqlNode[]::new);
+      operands[1] = DistinctOn.joinOrder(operands[0], (SqlNodeList) operands[1]);
       return order.getOperator().createCall(order.getParserPosition(), operands);
+    }
+    if (original instanceof SqlSelect select) {
+      return select(select, depth);
     }
     SqlCall call = calls.resolve(original);
     if (!isAllowed(call)) {
       throw unsupported(call);
-    }
-    if (call instanceof SqlSelect select) {
-      Parameters.refuseAsPositions(select.getGroup(), text);
-      checkFrom(select.getFrom());
-      nameColumns(select.getSelectList());
-      selectItems.addAll(select.getSelectList());
     }
     Trees.replaceChildren(call, child -> normalize(child, depth));
     if (call instanceof SqlWindow && hasSubquery(call)) {
@@ -130,9 +128,8 @@ final class Normalizer {
   }
 
   private SiglakeException unsupported(SqlNode node) {
-    String hint = node.getKind() == SqlKind.SIMILAR ? " Use ~ with a regular expression." : "";
     return SqlErrors.at(
-        node, "This syntax is not supported: " + text.quote(node.getParserPosition()) + "." + hint);
+        node, "This syntax is not supported: " + text.quote(node.getParserPosition()) + ".");
   }
 
   /** The operands of a chain such as {@code a OR b OR c}, which may be too long to recurse on. */
@@ -148,18 +145,17 @@ final class Normalizer {
     return operands;
   }
 
-  private static void checkFrom(@Nullable SqlNode from) {
-    if (from == null || from.isA(SqlKind.QUERY)) {
-      return;
+  private SqlCall select(SqlSelect select, int depth) {
+    Parameters.refuseAsPositions(select.getGroup(), text);
+    DistinctOn.takeFromSelectList(select, text);
+    if (select.getFrom() != null) {
+      select.setFrom(tables.normalize(select.getFrom()));
     }
-    if (from instanceof SqlJoin join) {
-      checkFrom(join.getLeft());
-      checkFrom(join.getRight());
-    } else if (from.getKind() == SqlKind.AS || from.getKind() == SqlKind.LATERAL) {
-      checkFrom(((SqlCall) from).operand(0));
-    } else if (!(from instanceof SqlIdentifier table && table.isSimple())) {
-      throw SqlErrors.at(from, "FROM takes the name of a table, without a schema, or a subquery.");
-    }
+    nameColumns(select.getSelectList());
+    selectItems.addAll(select.getSelectList());
+    Trees.replaceChildren(select, child -> normalize(child, depth));
+    GroupByAll.spellOut(select);
+    return select;
   }
 
   /** Names each unnamed column by its own text, as in {@code count(*)}. */
@@ -170,9 +166,7 @@ final class Normalizer {
           if (item instanceof SqlIdentifier || item.getKind() == SqlKind.AS) {
             return item;
           }
-          SqlParserPos position = item.getParserPosition();
-          SqlNode name = new SqlIdentifier(text.quote(position), position);
-          return SqlStdOperatorTable.AS.createCall(position, item, name);
+          return Trees.as(item, text.quote(item.getParserPosition()));
         });
   }
 
@@ -184,9 +178,7 @@ final class Normalizer {
       alias.add(new SqlIdentifier("column" + i, position));
     }
     SqlNode from = SqlStdOperatorTable.AS.createCall(position, alias);
-    SqlNodeList all = new SqlNodeList(List.of(SqlIdentifier.star(position)), position);
-    return new SqlSelect(
-        position, null, all, from, null, null, null, null, null, null, null, null, null);
+    return Trees.select(List.of(SqlIdentifier.star(position)), from, position);
   }
 
   private static Set<SqlKind> kinds(String names) {

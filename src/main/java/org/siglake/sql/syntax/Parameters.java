@@ -77,7 +77,7 @@ final class Parameters {
   static void refuseAsPositions(@Nullable SqlNodeList keys, SqlText text) {
     for (SqlNode key : requireNonNullElse(keys, SqlNodeList.EMPTY)) {
       SqlNode value = Trees.withoutDirection(key);
-      if (value instanceof SqlLiteral && text.word(text.indexOf(value)).matches("\\?|\\$\\d+")) {
+      if (value instanceof SqlLiteral && text.firstWord(value).matches("\\?|\\$\\d+")) {
         throw SqlErrors.at(
             value, "A parameter is a value, and cannot choose a column. Write the column's name.");
       }

@@ -24,6 +24,8 @@ public record Signature(String name, Role role, int minArguments, int maxArgumen
     SAME,
     /** That of the first argument. */
     FIRST,
+    /** A time if any argument is a time or an interval, else a number. */
+    STEPPED,
     /** The one that the second argument names. */
     NAMED
   }

@@ -90,6 +90,12 @@ public final class SqlText {
     return text.toString();
   }
 
+  /** The first token of a part of the tree, in lower case. */
+  public String firstWord(SqlNode node) {
+    return word(
+        indexAt(node.getParserPosition().getLineNum(), node.getParserPosition().getColumnNum()));
+  }
+
   /** The number of tokens, without the one that marks the end. */
   int size() {
     return tokens.size() - 1;
@@ -112,11 +118,6 @@ public final class SqlText {
     place.beginColumn = column;
     int found = Collections.binarySearch(tokens, place, BY_START);
     return found >= 0 ? found : Math.max(0, -found - 2);
-  }
-
-  /** The index of the token that a node starts with. */
-  int indexOf(SqlNode node) {
-    return indexAt(node.getParserPosition().getLineNum(), node.getParserPosition().getColumnNum());
   }
 
   /** Whether the token at an index can be the last of an expression. */

@@ -210,9 +210,6 @@ public final class StatementParser {
     if (word.equals("-") || word.equals("`")) {
       return " A name with a hyphen goes in double quotes, as in \"app-logs\".";
     }
-    if (word.equals("on") && text.word(index - 1).equals("distinct")) {
-      return " DISTINCT ON is not supported: filter on row_number() in a subquery.";
-    }
     if (Keywords.isReserved(word)) {
       return " If it is meant as a name, put it in double quotes.";
     }

@@ -1,6 +1,7 @@
 package org.siglake.sql.syntax;
 
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.COMMA;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.CONCAT;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.DECIMAL_NUMERIC_LITERAL;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.EOF;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.FROM;
@@ -20,12 +21,16 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.babel.Token;
 
 /**
@@ -33,12 +38,27 @@ import org.apache.calcite.sql.parser.babel.Token;
  * new token takes the position of the one that it stands for, so errors point at the caller's text.
  *
  * <p>A postfix form becomes a subscript, which binds as tightly as it should: {@code x::int} is
- * {@code x[$cast('INTEGER')]}, and the {@link Normalizer} moves {@code x} inside.
+ * {@code x[$cast('INTEGER')]}, and the {@link Normalizer} moves {@code x} inside. An operator
+ * borrows the precedence of {@code ||} likewise: {@code a ? b} is {@code a || $jsonb_exists() ||
+ * b}.
  */
 final class TokenRewriter {
   static final String POSTFIX_MARK = "$";
   static final String ANY_PATTERN = "$any";
   static final String ALL_PATTERNS = "$all";
+
+  static final String ORDINALITY = "$ordinality";
+  private static final String FILLER = "$filler";
+  static final String ALL_KEYS = "$all_keys";
+
+  /** The function for each operator that Calcite lacks. The longer operators come first. */
+  private static final List<Map.Entry<String, String>> OPERATORS =
+      List.of(
+          Map.entry("@ >", "jsonb_contains"),
+          Map.entry("< @", "jsonb_contained"),
+          Map.entry("? |", "jsonb_exists_any"),
+          Map.entry("? &", "jsonb_exists_all"),
+          Map.entry("?", "jsonb_exists"));
 
   private static final Pattern PATH = Pattern.compile("'\\{([^{}\"\\\\]+)}'");
 
@@ -62,6 +82,9 @@ final class TokenRewriter {
     TokenRewriter rewriter = new TokenRewriter(text);
     while (rewriter.at < text.size()) {
       if (!rewriter.postfixForm()
+          && !rewriter.operator()
+          && !rewriter.clause()
+          && !rewriter.setFunction()
           && !rewriter.patternList()
           && !rewriter.argumentKeyword()
           && !rewriter.constant()) {
@@ -71,6 +94,15 @@ final class TokenRewriter {
     }
     rewriter.emit(EOF, "");
     return rewriter.output;
+  }
+
+  /** The arguments that the caller has written. */
+  static List<SqlNode> arguments(SqlCall call) {
+    return call.getOperandList().stream().filter(argument -> !isMark(argument, FILLER)).toList();
+  }
+
+  static boolean isMark(SqlNode node, String mark) {
+    return node instanceof SqlIdentifier name && name.names.equals(List.of(mark));
   }
 
   private boolean postfixForm() {
@@ -100,7 +132,8 @@ final class TokenRewriter {
     int arrow = word(1).equals(">") ? 2 : 1;
     boolean negative = word(arrow).equals("-");
     boolean element = text.token(at + arrow + (negative ? 1 : 0)).kind == UNSIGNED_INTEGER_LITERAL;
-    openPostfix(element ? "json_array_element_text" : "attr_get");
+    String key = JsonPaths.isPath(text.token(at + arrow)) ? "json_value" : "attr_get";
+    openPostfix(element ? "json_array_element_text" : key);
     at += arrow;
     if (!element) {
       expect(QUOTED_STRING, "a key in single quotes, or the number of an element");
@@ -124,6 +157,71 @@ final class TokenRewriter {
           "A number in a path is not supported. Write ->0 for an element, or ->'0' for a key.");
     }
     emit(QUOTED_STRING, "'" + String.join(".", keys) + "'");
+  }
+
+  private boolean operator() {
+    if (!Set.of("@", "<", "?").contains(word(0))) {
+      return false;
+    }
+    for (Map.Entry<String, String> operator : OPERATORS) {
+      int signs = operator.getKey().contains(" ") ? 2 : 1;
+      if (phrase(signs).equals(operator.getKey())) {
+        emit(CONCAT, "||");
+        openCall(POSTFIX_MARK + operator.getValue());
+        emit(RPAREN, ")");
+        at += signs - 1;
+        emit(CONCAT, "||");
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The clauses that Calcite lacks leave a mark, which the {@link Normalizer} looks for. */
+  private boolean clause() {
+    if (word(-1).equals("select") && phrase(3).equals("distinct on (")) {
+      emit(IDENTIFIER, DistinctOn.MARK);
+      at += 2;
+      emit(LPAREN, "(");
+      brackets.push(DistinctOn.MARK);
+    } else if (word(0).equals(")") && brackets.element().equals(DistinctOn.MARK)) {
+      plainToken();
+      emit(COMMA, ",");
+    } else if (word(0).equals(")") && phrase(3).equals(") with ordinality")) {
+      emit(COMMA, ",");
+      emit(IDENTIFIER, ORDINALITY);
+      plainToken();
+      at += 2;
+    } else if (word(0).equals("all") && word(-2).equals("group") && !startsKey(at + 1)) {
+      emit(IDENTIFIER, ALL_KEYS);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /** In FROM, Calcite takes {@code f(g(x))} for a table and its columns, so a filler goes first. */
+  private boolean setFunction() {
+    if (word(0).equals("lateral")) {
+      // A function is lateral whether it says so or not.
+      return !word(1).equals("(") && word(2).equals("(");
+    }
+    if (!Set.of("from", "join", "lateral", ",").contains(word(-1))
+        || !SetFunctions.has(word(0))
+        || !word(1).equals("(")
+        || word(2).equals(")")) {
+      return false;
+    }
+    plainToken();
+    at++;
+    plainToken();
+    emit(IDENTIFIER, FILLER);
+    emit(COMMA, ",");
+    return true;
+  }
+
+  private boolean startsKey(int index) {
+    return text.startsOperand(index) && !text.word(index).equals("qualify");
   }
 
   /** The ANY or ALL after LIKE becomes a call, which the {@link CallResolver} spells out. */

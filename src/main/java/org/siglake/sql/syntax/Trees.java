@@ -10,12 +10,15 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +74,7 @@ public final class Trees {
 
   /** Whether a node calls a function that turns one row into many. */
   public static boolean makesRows(SqlNode node) {
-    return Functions.name(node).equals("unnest") || Functions.name(node).equals("json_object_keys");
+    return Functions.name(node).equals("unnest");
   }
 
   /** What an item of ORDER BY sorts by. */
@@ -103,6 +106,27 @@ public final class Trees {
 
   public static SqlNode literal(String value, SqlParserPos position) {
     return SqlLiteral.createCharString(value, position);
+  }
+
+  public static SqlNode number(long value, SqlParserPos position) {
+    return SqlLiteral.createExactNumeric(Long.toString(value), position);
+  }
+
+  public static SqlNode as(SqlNode value, String name) {
+    SqlParserPos position = value.getParserPosition();
+    return SqlStdOperatorTable.AS.createCall(position, value, new SqlIdentifier(name, position));
+  }
+
+  public static SqlSelect select(
+      List<SqlNode> items, @Nullable SqlNode from, SqlParserPos position) {
+    SqlNodeList list = new SqlNodeList(items, position);
+    return new SqlSelect(
+        position, null, list, from, null, null, null, null, null, null, null, null, null);
+  }
+
+  /** Gives a string literal a type, and leaves any other node as it is. */
+  static SqlNode typed(SqlNode value, CastType type) {
+    return string(value).isPresent() ? cast(value, type) : value;
   }
 
   public static SqlNode cast(SqlNode value, CastType type) {

@@ -29,6 +29,8 @@ import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.SearchOperator;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Functions;
+import org.siglake.sql.syntax.SqlText;
+import org.siglake.sql.syntax.Synonyms;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
 
@@ -96,10 +98,12 @@ final class TrinoDialect implements Dialect {
 
   private final ExpressionTypes types;
   private final Times times;
+  private final SqlText text;
   private final Set<SqlNode> readAsJson = Sets.newIdentityHashSet();
 
   TrinoDialect(QueryPlan plan) {
     this.types = plan.types();
+    this.text = plan.text();
     this.times = new Times(plan.times(), types);
   }
 
@@ -151,11 +155,24 @@ final class TrinoDialect implements Dialect {
         String listed =
             FUNCTIONS.getOrDefault(name + "/" + call.operandCount(), FUNCTIONS.get(name));
         if (listed == null && !SAME_FUNCTIONS.contains(name)) {
-          throw TrinoSql.refuse(call, name.replace("$divide_interval", "division of an interval"));
+          throw TrinoSql.refuse(call, callersName(call));
         }
         yield requireNonNullElse(listed, name + "($*)");
       }
     };
+  }
+
+  private String callersName(SqlCall call) {
+    String name = Functions.name(call);
+    String typed = text.firstWord(call);
+    return Synonyms.ourName(typed).equals(name)
+        ? typed
+        : switch (name) {
+          case Functions.DIVIDE_INTERVAL -> "division of an interval";
+          case "jsonb_contains" -> "@> and <@";
+          case "jsonb_exists" -> "?, ?| and ?&";
+          default -> name;
+        };
   }
 
   private static String trim(String name, SqlCall call) {
@@ -258,7 +275,7 @@ final class TrinoDialect implements Dialect {
   public void aggregate(AggregateCall call, ExpressionWriter out) {
     String name = call.isEstimate() ? "count" : call.name();
     if (!SAME_AGGREGATES.contains(name) || (name.endsWith("_value") && isOutOfPlace(call))) {
-      throw TrinoSql.refuse(call.node(), name);
+      throw TrinoSql.refuse(call.node(), callersName(call.node()));
     }
     if (call.windowed() && call.clauses().containsKey(Functions.FILTER_CLAUSE)) {
       throw TrinoSql.refuse(call.node(), "FILTER with OVER");

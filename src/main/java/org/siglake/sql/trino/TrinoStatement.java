@@ -10,6 +10,7 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
@@ -21,6 +22,8 @@ import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.RelationScan;
 import org.siglake.sql.plan.ScanPlan;
+import org.siglake.sql.syntax.DistinctOn;
+import org.siglake.sql.syntax.SqlText;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
@@ -31,6 +34,7 @@ public final class TrinoStatement {
 
   /** Fails, naming the cause, if Trino could answer otherwise than the embedded engine. */
   public static String write(QueryPlan plan, String catalog) {
+    checkSets(plan.tree(), plan.text());
     checkStructure(plan.tree());
     SqlBuffer out = new SqlBuffer();
     new QueryWriter(out, new TrinoDialect(plan), plan, scan -> out.append(relation(scan, catalog)))
@@ -38,7 +42,21 @@ public final class TrinoStatement {
     return out.toString();
   }
 
+  /** Each function that gives rows, and each view of information_schema, is an unnest by now. */
+  private static void checkSets(SqlNode node, SqlText text) {
+    if (Trees.makesRows(node)) {
+      throw TrinoSql.refuse(node, text.firstWord(node));
+    }
+    Trees.children(node).forEach(child -> checkSets(child, text));
+  }
+
   private static void checkStructure(SqlNode node) {
+    if (DistinctOn.isMark(node)) {
+      throw TrinoSql.refuse(node, "DISTINCT ON");
+    }
+    if (node instanceof SqlSelect select && select.getQualify() != null) {
+      throw TrinoSql.refuse(select.getQualify(), "QUALIFY");
+    }
     if (node instanceof SqlJoin join
         && (join.isNatural() || join.getConditionType() == JoinConditionType.USING)) {
       throw TrinoSql.refuse(node, "USING and NATURAL JOIN, for which ON can stand");

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.sql.dialect.CommonTemplates;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Functions;
+import org.siglake.sql.syntax.SetFunctions;
 import org.siglake.sql.syntax.Trees;
 
 /**
@@ -30,6 +31,8 @@ final class ValueSizes {
           encode           2 * #1
           to_hex           4 * #1
           to_char          16 * #2
+          strftime         16 * #2
+          $series          16 * siglake_steps($1, $2, $3)
           ||               #*
           concat           #*
           make_array       #*
@@ -45,12 +48,19 @@ final class ValueSizes {
       Set.of(
           """
           lower upper reverse trim btrim ltrim rtrim split_part url_decode decode regexp_extract
-          attr_get json_array_element_text\
+          attr_get logfmt_get json_array_element_text\
           """
               .split("\\s"));
 
   private static final Set<String> MULTIPLYING =
-      Set.of("repeat", "lpad", "rpad", "array_to_string", "concat_ws", "regexp_match");
+      Set.of(
+          "repeat",
+          "lpad",
+          "rpad",
+          "array_to_string",
+          "concat_ws",
+          "regexp_match",
+          SetFunctions.SERIES);
 
   /**
    * What a call takes.
@@ -79,6 +89,8 @@ final class ValueSizes {
           case "string_to_array" -> pieces(ELEMENT, occurrences("#1"));
           case "regexp_split_to_array", "regexp_extract_all", "regexp_count", "regexp_substr" ->
               pieces(ELEMENT, matches("$2", ", 'g'"));
+          case SetFunctions.JSON_KEYS, SetFunctions.JSON_VALUES, SetFunctions.JSON_ELEMENTS ->
+              pieces(ELEMENT, "(#1 - strlen(replace(CAST($1 AS TEXT), ',', '')))");
           case "initcap" -> pieces("8 * " + ELEMENT, matches("'[\\pL\\pN]+'", ", 'g'"));
           default ->
               NO_LONGER_THAN_THE_FIRST.contains(name) ? bound("#1") : bound(BOUNDS.get(name));
