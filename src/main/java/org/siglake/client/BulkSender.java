@@ -3,9 +3,7 @@ package org.siglake.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -21,19 +19,18 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Sends rows to one index in batches, while the caller goes on reading. The caller waits when too
- * many batches are under way, which bounds the memory. For use by one thread.
+ * Sends rows to one index in batches, while the caller goes on reading. Only one batch is under way
+ * at a time, so that rows arrive in the order of their lines. For use by one thread.
  */
 final class BulkSender implements RowSink, AutoCloseable {
   private static final int BATCH_BYTES = 2 << 20;
-  private static final int BATCHES_UNDER_WAY = 3;
   private static final byte[] ACTION = "{\"index\":{}}\n".getBytes(UTF_8);
 
   private final Endpoint ingest;
   private final String path;
   private final RowCounts counts;
-  private final ExecutorService senders = Executors.newFixedThreadPool(BATCHES_UNDER_WAY);
-  private final Deque<CompletableFuture<Void>> underWay = new ArrayDeque<>();
+  private final ExecutorService sender = Executors.newSingleThreadExecutor();
+  private CompletableFuture<?> underWay = CompletableFuture.completedFuture(null);
   private List<Row> batch = new ArrayList<>();
   private long batchBytes;
 
@@ -63,31 +60,27 @@ final class BulkSender implements RowSink, AutoCloseable {
     if (!batch.isEmpty()) {
       dispatch();
     }
-    while (!underWay.isEmpty()) {
-      awaitOldest();
-    }
+    awaitAnswer();
   }
 
-  /** After a failure too it waits for the batches under way, so that the counts are whole. */
+  /** After a failure too it waits for the batch under way, so that the counts are whole. */
   @Override
   public void close() {
-    underWay.forEach(delivery -> delivery.exceptionally(failure -> null).join());
-    senders.shutdown();
+    underWay.exceptionally(failure -> null).join();
+    sender.shutdown();
   }
 
   private void dispatch() {
-    if (underWay.size() == BATCHES_UNDER_WAY) {
-      awaitOldest();
-    }
+    awaitAnswer();
     List<Row> rows = batch;
-    underWay.add(CompletableFuture.runAsync(() -> deliver(rows), senders));
+    underWay = CompletableFuture.runAsync(() -> deliver(rows), sender);
     batch = new ArrayList<>();
     batchBytes = 0;
   }
 
-  private void awaitOldest() {
+  private void awaitAnswer() {
     try {
-      underWay.remove().join();
+      underWay.join();
     } catch (CompletionException e) {
       throw e.getCause() instanceof SiglakeException failure ? failure : e;
     }

@@ -131,9 +131,17 @@ public record DocMapping(
     return FieldSource.columnOf(this, key);
   }
 
+  /** Every key for which {@link #columnOf} has an answer. */
+  public List<String> aliases() {
+    return FieldSource.aliases(this);
+  }
+
   /** What a column holds in place of a value that was not sent, such as {@code unknown}. */
   public Optional<String> filler(String column) {
-    return FieldSource.of(this, column).flatMap(FieldSource::filler);
+    return FieldSource.of(this).stream()
+        .filter(source -> source.field().name().equals(column))
+        .findFirst()
+        .flatMap(FieldSource::filler);
   }
 
   /**

@@ -1,5 +1,7 @@
 package org.siglake.mapping;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.Optional;
 import org.apache.arrow.vector.BigIntVector;
@@ -8,8 +10,8 @@ import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.FieldSource.Fallback;
-import org.siglake.mapping.FieldSource.Place;
 import org.siglake.mapping.MappedRows.Misfits;
+import org.siglake.mapping.SenderKey.Form;
 import org.siglake.platform.ByteBuilder;
 
 /**
@@ -17,9 +19,14 @@ import org.siglake.platform.ByteBuilder;
  * that fits no column goes to {@code attributes}. Not thread-safe.
  */
 final class DocumentMapper {
+  private static final byte[] TRACE_ID_MEMBER =
+      ("\"" + SenderKeys.TRACE_ID_NAME + "\":").getBytes(UTF_8);
+
   private final MappingMode mode;
   private final MappingSettings settings;
   private final List<FieldSource> sources;
+  private final List<Place[]> places;
+  private final Place[] traceIds;
   private final List<FieldVector> columns;
   private final int timeColumn;
   private final int nanosColumn;
@@ -29,21 +36,24 @@ final class DocumentMapper {
   private final @Nullable Place outranked;
 
   private final JsonObject document = new JsonObject();
-  private final ValueConverter values = new ValueConverter(document);
+  private final KeyedDocument keyed;
+  private final ValueConverter values;
+  private final ByteBuilder text = new ByteBuilder();
   private final ByteBuilder attributes = new ByteBuilder();
   private long unconvertedValues;
   private long arrivalTimes;
   private long strictResidualRows;
 
   DocumentMapper(
-      DocMapping mapping,
-      MappingSettings settings,
-      List<FieldSource> sources,
-      VectorSchemaRoot batch) {
+      DocMapping mapping, MappingSettings settings, DocumentLayout layout, VectorSchemaRoot batch) {
     List<String> names = mapping.fieldMappings().stream().map(FieldMapping::name).toList();
     this.mode = mapping.mode();
     this.settings = settings;
-    this.sources = sources;
+    this.sources = layout.sources();
+    this.places = layout.places();
+    this.traceIds = layout.traceIds();
+    this.keyed = new KeyedDocument(document, layout.paths());
+    this.values = new ValueConverter(document, keyed);
     this.columns = batch.getFieldVectors();
     this.timeColumn = names.indexOf(mapping.timestampField());
     this.nanosColumn =
@@ -51,7 +61,10 @@ final class DocumentMapper {
             ? names.indexOf(DocMapping.TIMESTAMP_NS)
             : -1;
     this.likeEvents = mapping.resemblesEvents();
-    this.outranked = mapping.prefersShipperTime() ? Place.any(DocMapping.TIMESTAMP) : null;
+    this.outranked =
+        mapping.prefersShipperTime()
+            ? Place.of(List.of(SenderKey.alias(DocMapping.TIMESTAMP, Form.ANY)), layout.paths())[0]
+            : null;
   }
 
   /**
@@ -60,20 +73,21 @@ final class DocumentMapper {
    * @return why the document cannot be a row, in which case the next one overwrites it
    */
   Optional<String> map(ByteBuilder json, long arrivalNanos, int row) {
-    document.parse(json);
+    keyed.parse(json);
     int unconverted = 0;
     for (int i = 0; i < sources.size(); i++) {
       if (i != timeColumn && i != nanosColumn) {
         FieldSource source = sources.get(i);
-        Outcome outcome = fill(source, columns.get(i), row);
+        Outcome outcome = fill(source, places.get(i), columns.get(i), row);
         if (outcome != Outcome.FILLED && source.field().required()) {
           return Optional.of(refusal(source.field(), outcome));
         }
         unconverted += outcome == Outcome.UNCONVERTED ? 1 : 0;
       }
     }
-    long eventNanos = eventTime();
+    long eventNanos = eventTime(arrivalNanos);
     fillTime(eventNanos == EventTime.UNUSABLE ? arrivalNanos : eventNanos, row);
+    int traceId = otherTraceId();
     int undeclared = document.writeRest(mode, attributes);
     if (undeclared != JsonObject.ABSENT && mode == MappingMode.STRICT) {
       if (settings.enforcesStrict()) {
@@ -82,6 +96,9 @@ final class DocumentMapper {
                 .formatted(document.name(undeclared)));
       }
       strictResidualRows++;
+    }
+    if (traceId != JsonObject.ABSENT) {
+      appendTraceId(traceId);
     }
     if (!attributes.isEmpty()) {
       ArrowBatches.setValue(columns.get(sources.size()), row, attributes);
@@ -95,14 +112,14 @@ final class DocumentMapper {
     return new Misfits(unconvertedValues, arrivalTimes, strictResidualRows);
   }
 
-  private Outcome fill(FieldSource source, FieldVector column, int row) {
-    for (Place place : source.places()) {
-      int member = locate(place);
+  private Outcome fill(FieldSource source, Place[] candidates, FieldVector column, int row) {
+    for (Place place : candidates) {
+      int member = keyed.locate(place);
       if (member == JsonObject.ABSENT) {
         continue;
       }
-      if (values.convert(member, source.field().type(), column, row)) {
-        document.take(member);
+      if (values.convert(place, member, source.field().type(), column, row)) {
+        keyed.claim(place, member);
         return Outcome.FILLED;
       }
       document.keep(member);
@@ -112,7 +129,8 @@ final class DocumentMapper {
     if (source.fallback() instanceof Fallback.Text text) {
       ArrowBatches.setValue(column, row, text.value());
     } else if (source.fallback() instanceof Fallback.WholeDocument) {
-      values.convert(document.root(), FieldType.TEXT, column, row);
+      document.readable(text);
+      ArrowBatches.setValue(column, row, text);
     } else {
       column.setNull(row);
       return Outcome.ABSENT;
@@ -125,7 +143,7 @@ final class DocumentMapper {
     if (nanosColumn >= 0) {
       ((BigIntVector) columns.get(nanosColumn)).setSafe(row, nanos);
       // The column always follows the event time. A value that says otherwise is not lost.
-      int given = locate(sources.get(nanosColumn).places().get(0));
+      int given = keyed.locate(places.get(nanosColumn)[0]);
       if (given != JsonObject.ABSENT && values.time(given) == nanos) {
         document.take(given);
       } else if (given != JsonObject.ABSENT) {
@@ -134,41 +152,66 @@ final class DocumentMapper {
     }
   }
 
-  private long eventTime() {
-    for (Place place : sources.get(timeColumn).places()) {
-      int member = locate(place);
-      if (member != JsonObject.ABSENT) {
-        long nanos = likeEvents ? values.timeUnlessSmall(member) : values.time(member);
-        if (nanos != EventTime.UNUSABLE) {
-          document.take(member);
-          keepOutranked(member);
-          return nanos;
-        }
+  private long eventTime(long arrivalNanos) {
+    for (Place place : places.get(timeColumn)) {
+      int member = keyed.locate(place);
+      if (member == JsonObject.ABSENT) {
+        continue;
+      }
+      long nanos = time(place, member, arrivalNanos);
+      if (nanos != EventTime.UNUSABLE) {
+        keyed.claim(place, member);
+        keepOutranked(member);
+        return nanos;
+      }
+      if (place.key().isAlias()) {
         document.keep(member);
       }
     }
     return EventTime.UNUSABLE;
   }
 
+  private long time(Place place, int member, long arrivalNanos) {
+    if (place.key().form() == Form.MOMENT) {
+      return values.moment(member, arrivalNanos);
+    }
+    return likeEvents ? values.timeUnlessSmall(member) : values.time(member);
+  }
+
   /** Its key is declared, so a lenient table must not drop it, nor a strict one refuse it. */
   private void keepOutranked(int winner) {
-    int loser = outranked == null ? JsonObject.ABSENT : locate(outranked);
+    int loser = outranked == null ? JsonObject.ABSENT : keyed.locate(outranked);
     if (loser != JsonObject.ABSENT && loser != winner) {
       document.keep(loser);
     }
   }
 
-  /** The member that holds a value at a place. A null there is as good as none. */
-  private int locate(Place place) {
-    int member = document.find(place.path());
-    if (member == JsonObject.ABSENT) {
-      return member;
-    }
-    if (document.isNull(member)) {
-      document.take(member);
+  /** The member that holds a trace id, unless the document has one under the usual name. */
+  private int otherTraceId() {
+    int usual = traceIds.length == 0 ? JsonObject.ABSENT : keyed.member(traceIds[0]);
+    if (usual != JsonObject.ABSENT && !document.isNull(usual)) {
       return JsonObject.ABSENT;
     }
-    return place.takesContainers() || !document.isContainer(member) ? member : JsonObject.ABSENT;
+    for (Place place : traceIds) {
+      int member = keyed.locate(place);
+      if (member != JsonObject.ABSENT) {
+        if (usual != JsonObject.ABSENT) {
+          document.take(usual);
+        }
+        return member;
+      }
+    }
+    return JsonObject.ABSENT;
+  }
+
+  private void appendTraceId(int member) {
+    if (attributes.isEmpty()) {
+      attributes.append('{');
+    } else {
+      attributes.setLength(attributes.length() - 1).append(',');
+    }
+    document.json(member, text);
+    attributes.append(TRACE_ID_MEMBER).append(text).append('}');
   }
 
   private static String refusal(FieldMapping field, Outcome outcome) {

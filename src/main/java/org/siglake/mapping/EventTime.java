@@ -26,6 +26,8 @@ public final class EventTime {
   private static final long NANOS_PER_SECOND = 1_000_000_000L;
   private static final long SECONDS_PER_DAY = 86_400;
   private static final long EARLIEST = toNanos(Instant.parse("1678-01-01T00:00:00Z"));
+  private static final long EARLIEST_MOMENT = 1_000_000_000L * NANOS_PER_SECOND;
+  private static final long YEAR_NANOS = 366 * SECONDS_PER_DAY * NANOS_PER_SECOND;
   private static final byte[] UTC = "UTC".getBytes(US_ASCII);
   private static final int DATE_LENGTH = "YYYY-MM-DD".length();
 
@@ -69,6 +71,24 @@ public final class EventTime {
     return nanos < SMALLEST_EPOCH * NANOS_PER_SECOND && !isDate(text) ? UNUSABLE : nanos;
   }
 
+  /**
+   * As {@link #parse}, for a key that may as well hold a birthday, a duration or an id. A date
+   * needs a time of day, and a number must lie between September 2001 and a year from now.
+   */
+  static long parseMoment(ByteBuilder text, long nowNanos) {
+    long nanos = parse(text);
+    boolean likely =
+        isDate(text)
+            ? text.length() > DATE_LENGTH
+            : nanos >= EARLIEST_MOMENT && nanos - YEAR_NANOS <= nowNanos;
+    return likely ? nanos : UNUSABLE;
+  }
+
+  /** Whether a value counts as a time under a key of the form {@link SenderKey.Form#MOMENT}. */
+  public static boolean isMoment(String text, Instant now) {
+    return parseMoment(new ByteBuilder().append(text), toNanos(now)) != UNUSABLE;
+  }
+
   private static boolean isDate(ByteBuilder text) {
     return text.length() >= DATE_LENGTH && text.array()[4] == '-' && text.array()[7] == '-';
   }
@@ -78,7 +98,19 @@ public final class EventTime {
     if (whole != Scalars.NOT_PLAIN) {
       return Math.multiplyExact(whole, nanosPerUnit(whole));
     }
-    return Scalars.decimal(text).map(EventTime::epoch).orElse(UNUSABLE);
+    long nanos = new EventTime(text).secondsWithFraction();
+    return nanos != UNUSABLE ? nanos : Scalars.decimal(text).map(EventTime::epoch).orElse(UNUSABLE);
+  }
+
+  /** Ten digits and a fraction, as zap writes every time, spared the cost of a BigDecimal. */
+  private long secondsWithFraction() {
+    long high = number(5, 89_999);
+    long seconds = high * 100_000 + number(5, 99_999);
+    expect('.');
+    long fraction = fraction();
+    return malformed || at < end || high < 10_000
+        ? UNUSABLE
+        : seconds * NANOS_PER_SECOND + fraction;
   }
 
   private static long epoch(BigDecimal number) {

@@ -1,33 +1,18 @@
 package org.siglake.mapping;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.siglake.mapping.SenderKey.Form;
 import org.siglake.platform.ByteBuilder;
 
 /**
  * Where one column looks for its value in a document, and what it takes if there is none.
  *
- * @param places the first that the document fills wins
+ * @param keys the first that the document fills wins
  */
-record FieldSource(FieldMapping field, List<Place> places, Fallback fallback) {
-
-  /** A path, and whether an object or array there counts as the value. */
-  @SuppressWarnings("ArrayRecordComponent")
-  record Place(byte[] path, boolean takesContainers) {
-    static Place any(String path) {
-      return new Place(path.getBytes(UTF_8), true);
-    }
-
-    /** Shippers use names such as {@code log} and {@code host} for objects of metadata too. */
-    static Place scalar(String path) {
-      return new Place(path.getBytes(UTF_8), false);
-    }
-  }
+record FieldSource(FieldMapping field, List<SenderKey> keys, Fallback fallback) {
 
   /** What a column holds when the document has nothing for it. */
   sealed interface Fallback {
@@ -42,14 +27,46 @@ record FieldSource(FieldMapping field, List<Place> places, Fallback fallback) {
     }
   }
 
+  /** The sources of all the declared fields, in their order. */
+  static List<FieldSource> of(DocMapping mapping) {
+    boolean likeEvents = mapping.resemblesEvents();
+    return mapping.fieldMappings().stream()
+        .map(
+            field -> {
+              if (field.name().equals(mapping.timestampField())) {
+                return new FieldSource(field, timeKeys(mapping, field), new Fallback.None());
+              }
+              return likeEvents && field.path() == null ? ofEventColumn(field) : declared(field);
+            })
+        .toList();
+  }
+
   /** The column, of another name, that takes the value of a key out of {@code attributes}. */
   static Optional<String> columnOf(DocMapping mapping, String key) {
-    byte[] path = key.getBytes(UTF_8);
-    return of(mapping).stream()
-        .filter(source -> source.places().stream().anyMatch(it -> Arrays.equals(it.path(), path)))
-        .map(source -> source.field().name())
-        .filter(name -> !name.equalsIgnoreCase(key))
-        .findFirst();
+    return columnOf(of(mapping), key);
+  }
+
+  static List<String> aliases(DocMapping mapping) {
+    List<FieldSource> sources = of(mapping);
+    return sources.stream()
+        .flatMap(
+            source ->
+                source.keys().stream()
+                    .map(SenderKey::path)
+                    .filter(path -> !path.equals(source.field().name())))
+        .distinct()
+        .filter(path -> columnOf(sources, path).isPresent())
+        .toList();
+  }
+
+  private static Optional<String> columnOf(List<FieldSource> sources, String key) {
+    return sources.stream()
+        .filter(source -> source.alias(key).isPresent())
+        .map(FieldSource::field)
+        // A field that declares the key has nothing else in its column.
+        .min(Comparator.comparing(field -> !field.key().equals(key)))
+        .map(FieldMapping::name)
+        .filter(name -> !name.equalsIgnoreCase(key));
   }
 
   Optional<String> filler() {
@@ -59,77 +76,51 @@ record FieldSource(FieldMapping field, List<Place> places, Fallback fallback) {
   }
 
   boolean takesContainers(String key) {
-    byte[] path = key.getBytes(UTF_8);
     return (field.type() == FieldType.TEXT || field.type() == FieldType.JSON)
-        && places.stream().anyMatch(it -> it.takesContainers() && Arrays.equals(it.path(), path));
+        && alias(key).filter(found -> found.form() == Form.ANY).isPresent();
   }
 
-  static Optional<FieldSource> of(DocMapping mapping, String column) {
-    return of(mapping).stream().filter(source -> source.field().name().equals(column)).findFirst();
+  private Optional<SenderKey> alias(String path) {
+    return keys.stream().filter(key -> key.isAlias() && key.path().equals(path)).findFirst();
   }
 
-  /** The sources of all the declared fields, in their order. */
-  static List<FieldSource> of(DocMapping mapping) {
-    boolean likeEvents = mapping.resemblesEvents();
-    List<FieldSource> sources = new ArrayList<>();
-    for (FieldMapping field : mapping.fieldMappings()) {
-      if (field.name().equals(mapping.timestampField())) {
-        List<Place> places = new ArrayList<>(List.of(declaredPlace(field)));
-        places.add(mapping.prefersShipperTime() ? 0 : 1, Place.any(DocMapping.SHIPPER_TIME));
-        if (likeEvents) {
-          places.add(Place.scalar("timereported"));
-        }
-        sources.add(new FieldSource(field, places, new Fallback.None()));
-      } else {
-        sources.add(likeEvents && field.path() == null ? ofEventColumn(field) : declared(field));
-      }
+  private static List<SenderKey> timeKeys(DocMapping mapping, FieldMapping field) {
+    if (mapping.prefersShipperTime()) {
+      return SenderKeys.TIME;
     }
-    return sources;
+    Stream<SenderKey> others =
+        mapping.resemblesEvents()
+            ? SenderKeys.TIME.stream().filter(key -> !key.path().equals(DocMapping.TIMESTAMP))
+            : Stream.of(SenderKey.alias(DocMapping.SHIPPER_TIME, Form.ANY));
+    return Stream.concat(Stream.of(ownKey(field)), others).toList();
   }
 
   private static FieldSource ofEventColumn(FieldMapping field) {
+    List<SenderKey> own = List.of(SenderKey.alias(field.name(), Form.SCALAR));
     return switch (field.name()) {
-      case "raw" ->
+      case "raw" -> new FieldSource(field, SenderKeys.TEXT, new Fallback.WholeDocument());
+      case "host" -> tag(field, SenderKeys.HOST, EventRows.DEFAULT_HOST);
+      case "source" -> tag(field, SenderKeys.SERVICE, EventRows.DEFAULT_SOURCE);
+      case "sourcetype" -> tag(field, own, EventRows.DEFAULT_SOURCETYPE);
+      case "index" -> tag(field, own, EventRows.DEFAULT_INDEX);
+      case SenderKeys.TRACE_ID_NAME ->
           new FieldSource(
               field,
-              List.of(
-                  Place.any("message"),
-                  Place.scalar("log"),
-                  Place.any("body.text"),
-                  Place.any("raw")),
-              new Fallback.WholeDocument());
-      case "host" ->
-          tag(
-              field,
-              EventRows.DEFAULT_HOST,
-              "host.name",
-              "host",
-              "host.hostname",
-              "resource.attributes.host.name",
-              "fromhost");
-      case "source" ->
-          tag(
-              field,
-              EventRows.DEFAULT_SOURCE,
-              "service.name",
-              "source",
-              "resource.attributes.service.name");
-      case "sourcetype" -> tag(field, EventRows.DEFAULT_SOURCETYPE, "sourcetype");
-      case "index" -> tag(field, EventRows.DEFAULT_INDEX, "index");
+              Stream.concat(Stream.of(ownKey(field)), SenderKeys.TRACE_ID.stream()).toList(),
+              new Fallback.None());
       default -> declared(field);
     };
   }
 
-  private static FieldSource tag(FieldMapping field, String fallback, String... paths) {
-    return new FieldSource(
-        field, Stream.of(paths).map(Place::scalar).toList(), new Fallback.Text(fallback));
+  private static FieldSource tag(FieldMapping field, List<SenderKey> keys, String filler) {
+    return new FieldSource(field, keys, new Fallback.Text(filler));
   }
 
   private static FieldSource declared(FieldMapping field) {
-    return new FieldSource(field, List.of(declaredPlace(field)), new Fallback.None());
+    return new FieldSource(field, List.of(ownKey(field)), new Fallback.None());
   }
 
-  private static Place declaredPlace(FieldMapping field) {
-    return Place.any(field.key());
+  private static SenderKey ownKey(FieldMapping field) {
+    return SenderKey.alias(field.key(), Form.ANY);
   }
 }

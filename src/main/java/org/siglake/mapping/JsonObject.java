@@ -98,6 +98,23 @@ final class JsonObject {
     return firstByte(member) == '"';
   }
 
+  boolean isFilledString(int member) {
+    return isString(member) && json[valueStart(member) + 1] != '"';
+  }
+
+  /** The number of a member's path, if its object's is known and no later member replaces it. */
+  int pathOf(int member, PathTable paths, int objectPath) {
+    return slots[member + STATE] == SHADOWED
+        ? PathTable.NONE
+        : paths.step(
+            objectPath, nameBytes(member), slots[member + NAME_START], slots[member + NAME_END]);
+  }
+
+  /** Replaces the target's bytes with the whole document, as {@link JsonText#readable} gives it. */
+  void readable(ByteBuilder target) {
+    JsonText.readable(json, valueStart(root), slots[root + VALUE_END], target.clear());
+  }
+
   /** Replaces the target's bytes with a string's text, or the JSON of any other value. */
   void text(int member, ByteBuilder target) {
     if (isString(member)) {
@@ -162,10 +179,7 @@ final class JsonObject {
   }
 
   private int find(int object, byte[] path, int from) {
-    int whole = firstNamed(object, path, from, path.length);
-    while (whole != ABSENT && slots[whole + STATE] == SHADOWED) {
-      whole = nextNamed(whole);
-    }
+    int whole = named(object, path, from, path.length);
     if (whole != ABSENT || (slots[object + SIGNS_OF_CHILDREN] & NESTS) == 0) {
       return whole;
     }
@@ -182,6 +196,15 @@ final class JsonObject {
       }
     }
     return ABSENT;
+  }
+
+  /** The member of an object that counts for the name between two offsets. */
+  int named(int object, byte[] name, int start, int end) {
+    int member = firstNamed(object, name, start, end);
+    while (member != ABSENT && slots[member + STATE] == SHADOWED) {
+      member = nextNamed(member);
+    }
+    return member;
   }
 
   /** The first member of an object whose name lies between two offsets. */

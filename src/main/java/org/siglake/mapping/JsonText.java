@@ -1,5 +1,7 @@
 package org.siglake.mapping;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.HexFormat;
 import org.siglake.platform.ByteBuilder;
 import org.siglake.platform.Bytes;
@@ -74,6 +76,30 @@ final class JsonText {
       int escape = Bytes.indexOf(json, at, end, '\\');
       text.append(json, at, escape);
       at = escape == end ? end : appendEscape(json, escape, end, text);
+    }
+  }
+
+  /**
+   * Appends JSON with no escapes but those of quotes and backslashes. Any other would run into the
+   * word after it, and hide that from a search.
+   */
+  static void readable(byte[] json, int start, int end, ByteBuilder text) {
+    int at = start;
+    while (at < end) {
+      int escape = Bytes.indexOf(json, at, end, '\\');
+      text.append(json, at, escape);
+      if (escape == end) {
+        return;
+      }
+      int from = text.length();
+      at = appendEscape(json, escape, end, text);
+      for (int i = from; i < text.length(); i++) {
+        if (text.array()[i] == '"' || text.array()[i] == '\\') {
+          String decoded = new String(text.array(), from, text.length() - from, UTF_8);
+          text.setLength(from).append(decoded.replace("\\", "\\\\").replace("\"", "\\\""));
+          break;
+        }
+      }
     }
   }
 

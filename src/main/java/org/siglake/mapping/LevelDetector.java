@@ -31,21 +31,17 @@ public final class LevelDetector {
   private static final int NO_COLUMN = -1;
 
   private static final PathTable PATHS =
-      new PathTable(
-          Stream.concat(SenderKeys.LEVEL.stream(), SenderKeys.TEXT.stream())
-              .flatMap(key -> Stream.concat(Stream.of(key.path()), key.companions().stream()))
-              .toList());
+      Place.tableOf(Stream.concat(SenderKeys.LEVEL.stream(), SenderKeys.TEXT.stream()));
+  private static final Place[] LEVELS = Place.of(SenderKeys.LEVEL, PATHS);
   private static final int[] TEXT_PATHS =
       SenderKeys.TEXT.stream().map(SenderKey::path).mapToInt(PATHS::numberOf).toArray();
   private static final int[] LOGFMT_RANKS = logfmtRanks();
 
-  /** A key of {@link SenderKeys#LEVEL}, and the column that takes it in this table. */
-  @SuppressWarnings("ArrayRecordComponent")
-  private record Source(int path, Form form, int[] companions, int column) {}
-
   private final List<String> columns = new ArrayList<>(List.of(DocMapping.ATTRIBUTES));
-  private final Source[] sources;
   private final int textColumn;
+
+  /** For each of {@link #LEVELS}, the column that takes its key in this table. */
+  private final int[] levelColumns;
 
   private final PathScanner attributes = new PathScanner(PATHS);
   private final PathScanner line = new PathScanner(PATHS);
@@ -59,16 +55,10 @@ public final class LevelDetector {
 
   public LevelDetector(DocMapping mapping) {
     textColumn = textField(mapping).map(this::position).orElse(NO_COLUMN);
-    sources =
+    levelColumns =
         SenderKeys.LEVEL.stream()
-            .map(
-                key ->
-                    new Source(
-                        PATHS.numberOf(key.path()),
-                        key.form(),
-                        key.companions().stream().mapToInt(PATHS::numberOf).toArray(),
-                        levelField(mapping, key).map(this::position).orElse(NO_COLUMN)))
-            .toArray(Source[]::new);
+            .mapToInt(key -> levelField(mapping, key).map(this::position).orElse(NO_COLUMN))
+            .toArray();
   }
 
   /** The value that the name of a level stands for, or else that name in small letters. */
@@ -115,35 +105,34 @@ public final class LevelDetector {
 
   private Level ofKeys(PathScanner members) {
     Level numbered = Level.UNKNOWN;
-    for (Source source : sources) {
-      if (read(source, members)) {
+    for (int i = 0; i < LEVELS.length; i++) {
+      if ((members == attributes && readColumn(levelColumns[i], value))
+          || read(LEVELS[i], members)) {
+        Form form = LEVELS[i].key().form();
         Level named =
-            source.form() == Form.IMPLIES_INFO
+            form == Form.IMPLIES_INFO
                 ? Level.UNKNOWN
                 : LevelText.ofName(value.array(), 0, value.length());
         if (named != Level.UNKNOWN) {
           // Syslog's priority is the transport's, and yields to what the program itself said.
-          return numbered != Level.UNKNOWN && source.form() != Form.LEVEL ? numbered : named;
+          return numbered != Level.UNKNOWN && form != Form.LEVEL ? numbered : named;
         }
-        numbered = numbered == Level.UNKNOWN ? ofNumber(source.form()) : numbered;
+        numbered = numbered == Level.UNKNOWN ? ofNumber(form) : numbered;
       }
     }
     return numbered;
   }
 
-  private boolean read(Source source, PathScanner members) {
-    if (members == attributes && readColumn(source.column(), value)) {
-      return true;
-    }
-    if (!members.has(source.path())) {
+  private boolean read(Place place, PathScanner members) {
+    if (!members.has(place.path())) {
       return false;
     }
-    for (int companion : source.companions()) {
+    for (int companion : place.companions()) {
       if (!members.has(companion)) {
         return false;
       }
     }
-    members.read(source.path(), value);
+    members.read(place.path(), value);
     return true;
   }
 

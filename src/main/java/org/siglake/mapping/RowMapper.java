@@ -20,13 +20,13 @@ public final class RowMapper {
   private final DocMapping mapping;
   private final MappingSettings settings;
   private final Schema schema;
-  private final List<FieldSource> sources;
+  private final DocumentLayout layout;
 
   public RowMapper(DocMapping mapping, MappingSettings settings) {
     this.settings = settings;
     this.mapping = mapping;
     this.schema = ArrowBatches.schema(mapping);
-    this.sources = FieldSource.of(mapping);
+    this.layout = DocumentLayout.of(mapping);
   }
 
   /** Maps some frames into one batch. */
@@ -56,7 +56,7 @@ public final class RowMapper {
 
     Batch(VectorSchemaRoot columns) {
       this.columns = columns;
-      this.documents = new DocumentMapper(mapping, settings, sources, columns);
+      this.documents = new DocumentMapper(mapping, settings, layout, columns);
     }
 
     void add(VectorSchemaRoot frame) {

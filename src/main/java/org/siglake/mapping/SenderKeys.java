@@ -21,17 +21,19 @@ import org.siglake.mapping.SenderKey.Form;
  * wins. Ingest, {@code import} and {@link LevelDetector} all read this table.
  */
 public final class SenderKeys {
+  /** The name under which a row has its trace id, whichever key held it. */
+  static final String TRACE_ID_NAME = "trace_id";
+
   public static final List<SenderKey> TIME =
       List.of(
           alias(DocMapping.SHIPPER_TIME, ANY), // ECS and most shippers
           alias(DocMapping.TIMESTAMP, ANY), // structlog, winston, Vector
           alias("timereported", SCALAR), // rsyslog
           copy("@t", MOMENT), // Serilog, compact
-          copy("_SOURCE_REALTIME_TIMESTAMP", MOMENT), // journald, if the program gave a time
           copy("__REALTIME_TIMESTAMP", MOMENT), // journald
           copy("ISODATE", MOMENT), // syslog-ng
-          copy("ts", MOMENT), // zap
           copy("time", MOMENT), // pino, bunyan, slog, logrus, Docker
+          copy("ts", MOMENT), // zap
           copy("Timestamp", MOMENT), // Serilog
           copy("t", MOMENT),
           copy("t.$date", MOMENT), // MongoDB
@@ -48,18 +50,20 @@ public final class SenderKeys {
       List.of(
           alias("message", ANY), // ECS and most shippers
           // Before "log", where Fluent Bit keeps the line from which it has read this key.
-          alias("msg", SCALAR), // pino, bunyan, zap, slog, logrus
+          alias("msg", STRING), // pino, bunyan, zap, slog, logrus
           alias("log", SCALAR), // Docker, Fluent Bit
           alias("body.text", ANY), // the OpenTelemetry Collector
           alias("raw", ANY),
-          alias("MESSAGE", JOURNAL_TEXT), // journald, syslog-ng
-          alias("@m", SCALAR), // Serilog, compact
+          alias(JournalText.KEY, JOURNAL_TEXT), // journald, syslog-ng
+          alias("@m", STRING), // Serilog, compact
+          copy("Message", STRING), // .NET
+          copy("short_message", STRING), // Docker's gelf driver
           copy("RenderedMessage", STRING), // Serilog
           copy("@mt", TEMPLATE), // Serilog, compact
           copy("MessageTemplate", TEMPLATE), // Serilog
           copy("event", STRING)); // structlog
 
-  public static final List<SenderKey> HOST =
+  static final List<SenderKey> HOST =
       List.of(
           alias("host.name", SCALAR), // ECS
           alias("host", SCALAR),
@@ -77,9 +81,10 @@ public final class SenderKeys {
           copy("Properties.MachineName", STRING), // Serilog
           copy("fields.MachineName", STRING), // Serilog's Elasticsearch sink
           copy("fields.hostname", STRING), // winston-elasticsearch
-          copy("fields.host", STRING));
+          copy("fields.host", STRING),
+          copy("attrs.host", STRING)); // Docker's files, with the option "labels"
 
-  public static final List<SenderKey> SERVICE =
+  static final List<SenderKey> SERVICE =
       List.of(
           alias("service.name", SCALAR), // ECS
           // Before "source", where Docker's fluentd driver names the stream.
@@ -112,7 +117,7 @@ public final class SenderKeys {
           copy("logger", STRING)); // zap, structlog
 
   /** A name under any of these comes before a number, which each library counts in its own way. */
-  public static final List<SenderKey> LEVEL =
+  static final List<SenderKey> LEVEL =
       List.of(
           copy("detected_level", Form.LEVEL), // Loki
           copy("level", Form.LEVEL), // pino, bunyan, zap, slog, logrus, structlog
@@ -143,9 +148,9 @@ public final class SenderKeys {
           copy("@t", IMPLIES_INFO), // Serilog, compact
           copy("@mt", IMPLIES_INFO));
 
-  public static final List<SenderKey> TRACE_ID =
+  static final List<SenderKey> TRACE_ID =
       List.of(
-          copy("trace_id", STRING), // OTLP, and OpenTelemetry's hooks for pino and bunyan
+          copy(TRACE_ID_NAME, STRING), // OTLP, and OpenTelemetry's hooks for pino and bunyan
           copy("trace.id", STRING), // ECS
           copy("traceId", STRING),
           copy("traceID", STRING),

@@ -13,19 +13,21 @@ import org.siglake.platform.ByteBuilder;
 
 /** Puts JSON values into typed columns, where that loses nothing. Not thread-safe. */
 final class ValueConverter {
-  private final JsonObject document;
+  private final JsonObject json;
+  private final KeyedDocument document;
   private final ByteBuilder text = new ByteBuilder();
 
-  ValueConverter(JsonObject document) {
+  ValueConverter(JsonObject json, KeyedDocument document) {
+    this.json = json;
     this.document = document;
   }
 
   /** Sets a row of a column to a member's value, and tells whether the value converted. */
-  boolean convert(int member, FieldType type, FieldVector column, int row) {
+  boolean convert(Place place, int member, FieldType type, FieldVector column, int row) {
     if (type == FieldType.JSON) {
-      document.json(member, text);
+      json.json(member, text);
     } else {
-      document.text(member, text);
+      document.text(place, member, text);
     }
     return switch (type) {
       case TEXT, JSON -> {
@@ -36,20 +38,26 @@ final class ValueConverter {
       case DOUBLE -> setDouble((Float8Vector) column, row);
       case BOOL -> setBool((BitVector) column, row);
       case DATETIME -> setTime((TimeStampVector) column, row);
-      case BYTES -> document.isString(member) && setBytes((VarBinaryVector) column, row);
+      case BYTES -> json.isString(member) && setBytes((VarBinaryVector) column, row);
     };
   }
 
   /** A member's value as nanoseconds since the epoch, or {@link EventTime#UNUSABLE}. */
   long time(int member) {
-    document.text(member, text);
+    json.text(member, text);
     return EventTime.parse(text);
   }
 
   /** As {@link #time}, but a number below {@link EventTime#SMALLEST_EPOCH} is no time. */
   long timeUnlessSmall(int member) {
-    document.text(member, text);
+    json.text(member, text);
     return EventTime.parseUnlessSmall(text);
+  }
+
+  /** As {@link #time}, by the rule of {@link EventTime#parseMoment}. */
+  long moment(int member, long arrivalNanos) {
+    json.text(member, text);
+    return EventTime.parseMoment(text, arrivalNanos);
   }
 
   private boolean setLong(BigIntVector column, int row) {

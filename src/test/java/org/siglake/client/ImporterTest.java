@@ -77,6 +77,17 @@ class ImporterTest {
   }
 
   @Test
+  void noBatchOvertakesOneThatHasToWait() {
+    script.addAll(List.of(BUSY, BUSY, STORED));
+    String filling = "x".repeat(2 << 20);
+
+    run("events", "first %1$s\nsecond %1$s\nthird".formatted(filling));
+
+    assertThat(bodies.stream().map(body -> body.contains("first")))
+        .containsExactly(true, true, true, false, false);
+  }
+
+  @Test
   void namesTheLineOfAnItemThatTheServerRefused() {
     String items =
         """

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -79,6 +80,30 @@ class RedactionTest {
         .hasSize(2)
         .containsOnly(json("use [REDACTED]{'user':{'id':7}}"));
     assertThat(FileTree.files(directory.resolve("wal"), ".wal")).isNotEmpty();
+  }
+
+  @Test
+  void rulesSeeTheKeysThatFillColumnsAndLiveTailShowsThemAsSent() throws IOException {
+    String bytes = Arrays.toString("use key-s3cret".getBytes(ISO_8859_1));
+    List<String> sent =
+        List.of(
+            "{'time':1790841600000,'msg':'use key-s3cret','hostname':'key-s3cret'}",
+            "{'__REALTIME_TIMESTAMP':'1790841600000000','MESSAGE':%s,'_HOSTNAME':'key-s3cret'}"
+                .formatted(bytes),
+            "{'ts':1790841600,'t':4111111111111111,'@mt':'use {K}','K':'key-s3cret',"
+                + "'MachineName':'key-s3cret','@tr':'key-s3cret'}");
+    try (EventStream tail = EventStream.open(server, "?index=pino")) {
+      expect(200, post("/pino/_bulk", bulkBody(sent)));
+
+      assertThat(tail.next().data().get("row"))
+          .hasToString(
+              json("{'time':1790841600000,'msg':'use [REDACTED]','hostname':'[REDACTED]'}"));
+    }
+    assertThat(server.column("SELECT concat_ws(' ', timestamp_ns, host, raw) FROM pino"))
+        .hasSize(3)
+        .containsOnly("1790841600000000000 [REDACTED] use [REDACTED]");
+    assertThat(server.column("SELECT attributes FROM pino").toString())
+        .doesNotContain("s3cret", "4111");
   }
 
   @Test

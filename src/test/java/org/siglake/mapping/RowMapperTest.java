@@ -32,7 +32,7 @@ import tools.jackson.databind.node.ObjectNode;
 class RowMapperTest {
   private static final long ARRIVAL_MICROS = Frames.ARRIVAL_NANOS / 1000;
 
-  private record Mapped(List<Map<String, String>> rows, List<String> rejected, Misfits misfits) {
+  record Mapped(List<Map<String, String>> rows, List<String> rejected, Misfits misfits) {
     Map<String, String> row() {
       assertThat(rows).hasSize(1);
       return rows.get(0);
@@ -49,7 +49,7 @@ class RowMapperTest {
     return new FieldMapping(name, type, null, false, path);
   }
 
-  private static Mapped map(DocMapping mapping, String... documents) {
+  static Mapped map(DocMapping mapping, String... documents) {
     try (BufferAllocator allocator = new RootAllocator();
         MappedRows mapped =
             new RowMapper(mapping, new MappingSettings(false))

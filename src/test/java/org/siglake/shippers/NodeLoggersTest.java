@@ -47,7 +47,7 @@ class NodeLoggersTest {
       textBlock =
           """
           winston.cjs       | SELECT raw FROM "logs-*"
-          pino.cjs          | SELECT attr_get(attributes, 'msg') FROM pino
+          pino.cjs          | SELECT raw FROM pino
           opentelemetry.cjs | SELECT raw FROM events
           """)
   void deliversEachLineOnceAndEndsWithoutAnError(String program, String query) throws Exception {
@@ -69,7 +69,7 @@ class NodeLoggersTest {
         .until(() -> TestServer.get(metrics).body().contains("_bulk"));
     Files.delete(obstacle);
 
-    assertEachLineArrivesOnce("SELECT attr_get(attributes, 'msg') FROM pino");
+    assertEachLineArrivesOnce("SELECT raw FROM pino");
   }
 
   private void run(String program) throws IOException {

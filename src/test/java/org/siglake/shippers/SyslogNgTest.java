@@ -50,7 +50,7 @@ class SyslogNgTest {
         syslogNg.onExit().join();
       }
 
-      assertThat(server.column("SELECT attr_get(attributes, 'MESSAGE') FROM events"))
+      assertThat(server.column("SELECT raw FROM events"))
           .as(Files.readString(directory.resolve("syslog-ng.out")))
           .containsExactlyInAnyOrderElementsOf(lines);
     }

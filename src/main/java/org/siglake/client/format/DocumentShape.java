@@ -11,6 +11,7 @@ import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.MappingMode;
+import org.siglake.mapping.SenderKeys;
 import org.siglake.mapping.Tokenizer;
 
 /** The keys under which an index wants the parts of a log line. */
@@ -41,6 +42,21 @@ public final class DocumentShape {
     return mapping.fieldMappings().stream()
         .filter(field -> !field.name().equals(mapping.timestampField()))
         .toList();
+  }
+
+  /** Whether values that no field takes are stored, with no complaint. */
+  public boolean keepsUndeclared() {
+    return mapping.mode() == MappingMode.DYNAMIC;
+  }
+
+  /** Whether the server takes the text of a row from a key. */
+  public boolean readsTextFrom(String key) {
+    return likeEvents && SenderKeys.TEXT.stream().anyMatch(text -> text.path().equals(key));
+  }
+
+  /** Whether the server moves the value of a key to a column of another name. */
+  public boolean isAlias(String key) {
+    return mapping.columnOf(key).isPresent();
   }
 
   /** What becomes of values that no field takes, as a sentence. */

@@ -23,6 +23,8 @@ import org.siglake.client.time.TimeValues;
 import org.siglake.client.time.Timeline;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.EventTime;
+import org.siglake.mapping.SenderKey;
+import org.siglake.mapping.SenderKeys;
 import org.siglake.platform.JsonFaults;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonToken;
@@ -35,33 +37,6 @@ final class JsonLog implements LogFormat {
   private static final Pattern OBJECT = Pattern.compile("\\s*\\{\\s*[\"}]");
 
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
-
-  /** Seconds to nanoseconds since 2001. A smaller number under "time" is likely a duration. */
-  private static final Pattern EPOCH =
-      Pattern.compile("\\d{10,19}(\\.\\d+)?|\\d\\.\\d+[eE]\\+?0?9");
-
-  private static final List<String> OTHER_TIME_KEYS =
-      List.of(
-          "timestamp",
-          "time",
-          "ts",
-          "@t",
-          "t",
-          "t.$date",
-          "datetime",
-          "date",
-          "asctime",
-          "Timestamp",
-          "Time",
-          "eventTime",
-          "timeMillis",
-          "time_iso8601",
-          "time_local",
-          "__REALTIME_TIMESTAMP");
-  private static final List<String> TEXT_KEYS = List.of("message", "body.text", "raw");
-  private static final String LOG = "log";
-  private static final List<String> SOURCE_KEYS = List.of("source", "service.name");
-  private static final String SOURCETYPE = "sourcetype";
 
   private final Destination destination;
   private final Timeline timeline;
@@ -82,6 +57,7 @@ final class JsonLog implements LogFormat {
 
   private final List<String> timeKeys;
   private final JsonScanner scanner;
+  private final FileLabels labels;
   private final Occurrences untimed = new Occurrences();
 
   JsonLog(List<Line> sample, TimeOptions options, Destination destination, Timeline timeline)
@@ -98,12 +74,13 @@ final class JsonLog implements LogFormat {
     this.likeEvents = expected.resemblesEvents();
     this.serverTimeKeys =
         prefersShipperTime ? List.of(SHIPPER_TIME, timeKey) : List.of(timeKey, SHIPPER_TIME);
-    this.timeKeys = Stream.concat(serverTimeKeys.stream(), OTHER_TIME_KEYS.stream()).toList();
+    this.timeKeys =
+        Stream.concat(serverTimeKeys.stream(), SenderKeys.TIME.stream().map(SenderKey::path))
+            .distinct()
+            .toList();
     this.scanner =
-        new JsonScanner(
-            Stream.of(timeKeys, options.fields(), TEXT_KEYS, SOURCE_KEYS, List.of(LOG, SOURCETYPE))
-                .flatMap(List::stream)
-                .toList());
+        new JsonScanner(Stream.concat(timeKeys.stream(), options.fields().stream()).toList());
+    this.labels = new FileLabels(destination.source(), "json");
     TimeChecks.requireReadable(
         sample.stream().flatMap(this::unreadTime).toList(), sample.size(), options);
     this.shape = destination.index().findOrCreate(BuiltInTables.EVENTS.docMapping());
@@ -166,16 +143,7 @@ final class JsonLog implements LogFormat {
     Map<String, Value> values = scanner.scan(line.text());
     DocumentBuilder document = withTime(line, values);
     if (shape.resemblesEvents()) {
-      if (SOURCE_KEYS.stream().noneMatch(values::containsKey)) {
-        document.put("source", destination.source());
-      }
-      if (!values.containsKey(SOURCETYPE)) {
-        document.put(SOURCETYPE, "json");
-      }
-      // Left to itself the server would take the whole document, with what was added here.
-      if (!hasText(values)) {
-        document.put("raw", line.text());
-      }
+      labels.addWithText(line.text(), document);
     }
     return document.build();
   }
@@ -259,15 +227,12 @@ final class JsonLog implements LogFormat {
   }
 
   private boolean isEpoch(String text, boolean inPlace) {
-    return (inPlace ? NUMBER : EPOCH).matcher(text).matches()
-        && !(likeEvents && Double.parseDouble(text) < EventTime.SMALLEST_EPOCH);
-  }
-
-  /** Shippers also use {@code log} for an object of metadata, which the server passes over. */
-  private static boolean hasText(Map<String, Value> values) {
-    Value log = values.get(LOG);
-    return (log != null && log.token().isScalarValue())
-        || TEXT_KEYS.stream().anyMatch(values::containsKey);
+    if (!NUMBER.matcher(text).matches()) {
+      return false;
+    }
+    return inPlace
+        ? !(likeEvents && Double.parseDouble(text) < EventTime.SMALLEST_EPOCH)
+        : EventTime.isMoment(text, timeline.startOfImport());
   }
 
   private static String explain(JacksonException e) {

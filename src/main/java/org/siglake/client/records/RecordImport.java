@@ -13,10 +13,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.siglake.client.format.Destination;
 import org.siglake.client.format.DocumentBuilder;
 import org.siglake.client.format.DocumentShape;
+import org.siglake.client.format.FileLabels;
 import org.siglake.client.format.InstantWriter;
 import org.siglake.client.input.Input;
 import org.siglake.client.input.TextReader;
@@ -32,8 +34,6 @@ import org.siglake.mapping.FieldType;
  * and every doubt shows before the first row is sent. Not thread-safe.
  */
 public final class RecordImport {
-  private static final List<String> TEXT_NAMES = List.of("message", "log");
-
   private final Input input;
   private final RecordReader records;
   private final TimeOptions time;
@@ -42,10 +42,12 @@ public final class RecordImport {
   private final InstantWriter instants = new InstantWriter();
   private final Map<Heading, ColumnWriter> writers = new LinkedHashMap<>();
 
-  /** The columns of the time that have no field, and are sent only where they are no time. */
+  /** The columns of the time that are sent only where they are no time. */
   private final Set<Heading> spent = new HashSet<>();
 
-  private final Map<String, String> labels = new LinkedHashMap<>();
+  /** The keys that go to a field of another name, and are sent under their own as well. */
+  private final Set<Heading> renamed = new HashSet<>();
+
   private final List<String> notes = new ArrayList<>();
 
   public RecordImport(
@@ -83,10 +85,16 @@ public final class RecordImport {
         existing.isPresent()
             ? existing.get()
             : destination.index().findOrCreate(table.mapping(times));
-    bind(table, times, shape, destination.source());
+    bind(table, times, shape);
+    UnaryOperator<String> label =
+        shape.resemblesEvents()
+            ? new FileLabels(destination.source(), records.sourcetype())::add
+            : UnaryOperator.identity();
     read(
         (line, record) -> {
-          destination.rows().send(line, document(line, record, times, shape.timeKey()));
+          destination
+              .rows()
+              .send(line, label.apply(document(line, record, times, shape.timeKey())));
           afterEachRow.run();
         });
     times.notes().forEach(notes::add);
@@ -120,8 +128,7 @@ public final class RecordImport {
     return new RowTimes(columns, survey, time.pattern(), timeline);
   }
 
-  private void bind(Table table, RowTimes times, DocumentShape shape, String source)
-      throws IOException {
+  private void bind(Table table, RowTimes times, DocumentShape shape) throws IOException {
     Map<Heading, String> names = table.names(shape.timeKey());
     Map<Heading, FieldMapping> fields = fieldsOf(table.columns(), names, shape);
     Set<String> keys = new HashSet<>(Set.of(shape.timeKey()));
@@ -130,7 +137,10 @@ public final class RecordImport {
       Heading heading = column.heading();
       String name = requireNonNull(names.get(heading));
       FieldMapping field = fields.get(heading);
-      boolean text = shape.resemblesEvents() && TEXT_NAMES.contains(name);
+      // A heading such as "Log" is a text's key in all but its spelling.
+      boolean respelt =
+          !shape.readsTextFrom(heading.text()) && shape.readsTextFrom(name) && shape.isAlias(name);
+      boolean text = respelt || shape.readsTextFrom(heading.text());
       boolean onlyTime = field == null && times.uses(column);
       boolean verbatim = text || onlyTime || (field != null && field.type() == FieldType.TEXT);
       NumberStyle style = verbatim ? NumberStyle.POINT : table.styleOf(column);
@@ -141,26 +151,37 @@ public final class RecordImport {
       String key =
           field != null
               ? field.key()
-              : text || rival ? name : Table.keyOf(heading, name, shape.timeKey());
+              : respelt || rival ? name : Table.keyOf(heading, name, shape.timeKey());
       keys.add(key);
       writers.put(heading, new ColumnWriter(column, key, type, style, timeline));
-      if (onlyTime) {
+      if (onlyTime && !(key.equals(heading.text()) && staysAnAttribute(heading, shape))) {
         spent.add(heading);
-      } else if (field == null && !text) {
+      } else if (field == null && !onlyTime && !text && !shape.isAlias(key)) {
         undeclared.add(column);
+      } else if (field != null
+          && !key.equalsIgnoreCase(heading.text())
+          && staysAnAttribute(heading, shape)) {
+        renamed.add(heading);
       }
     }
     shape.requireFields(keys);
-    if (shape.resemblesEvents()) {
-      labels.put("source", source);
-      labels.put("sourcetype", records.sourcetype());
-      labels.keySet().removeAll(keys);
-    }
     if (!undeclared.isEmpty()) {
       notes.add(
           "The index has no field for %s. %s"
               .formatted(TimeColumns.list(undeclared), shape.fateOfUndeclared()));
     }
+  }
+
+  /**
+   * Whether a value that goes to a column of another name is sent under its own as well. People
+   * search by the keys of their JSON, whereas the headings of CSV are titles for columns.
+   */
+  private boolean staysAnAttribute(Heading heading, DocumentShape shape) {
+    return records instanceof JsonRecords
+        && shape.keepsUndeclared()
+        && heading.position() == 0
+        && !heading.text().equals(shape.timeKey())
+        && !shape.isAlias(heading.text());
   }
 
   /** Gives each field to one column: that with its very key, or else that with its name. */
@@ -188,7 +209,6 @@ public final class RecordImport {
     Instant own = times.read(record);
     DocumentBuilder document = DocumentBuilder.create();
     document.put(timeKey, instants.write(own == null ? times.standIn(line) : own));
-    labels.forEach(document::put);
     record.forEach(
         (heading, cell) -> {
           ColumnWriter writer = writers.get(heading);
@@ -199,6 +219,9 @@ public final class RecordImport {
                 document);
           } else if (own == null || !spent.contains(heading)) {
             writer.write(line, cell, document);
+          }
+          if (renamed.contains(heading)) {
+            ColumnWriter.writeUnchanged(heading.text(), cell, document);
           }
         });
     return document.build();

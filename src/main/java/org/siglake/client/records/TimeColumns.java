@@ -1,6 +1,7 @@
 package org.siglake.client.records;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -8,14 +9,19 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.siglake.mapping.SenderKeys;
 
 /** Chooses the columns that hold the time of each row. */
 final class TimeColumns {
   private static final Pattern TIME_NAME =
       Pattern.compile(
-          "(.*_)?(date|time|datetime|timestamp|ts|epoch|datum|zeit)(_(utc|ms|us|ns|millis))?|.+_at|eventtime|timemillis|t");
+          "(.*_)?(date|time|datetime|timestamp|ts|epoch|datum|zeit)(_(utc|ms|us|ns|millis))?|.+_at");
+
+  private static final Set<String> SENDERS_NAMES =
+      SenderKeys.TIME.stream().map(key -> FieldNames.simplify(key.path())).collect(toSet());
 
   /** Under one of these, a value that is no time is a fault. {@code response_time} need not be. */
   private static final Pattern SURE_NAME = Pattern.compile("date|time|date_?time|time_?stamp|ts");
@@ -27,7 +33,8 @@ final class TimeColumns {
   }
 
   static boolean isTimeName(String heading) {
-    return TIME_NAME.matcher(FieldNames.simplify(heading)).matches();
+    String name = FieldNames.simplify(heading);
+    return TIME_NAME.matcher(name).matches() || SENDERS_NAMES.contains(name);
   }
 
   /** The columns that the user named, by their heading or by their name in SQL. */

@@ -5,8 +5,13 @@ import static org.siglake.ingest.redact.LooseJson.skipSpace;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.JournalText;
+import org.siglake.mapping.SenderKeys;
 import tools.jackson.core.io.JsonStringEncoder;
 
 /**
@@ -21,11 +26,18 @@ final class Rewrite {
   /** Bounds the memory that a text of nothing but brackets takes. */
   private static final int MAX_DEPTH = 4096;
 
-  /** Epoch times look like card numbers, and a row must not lose its time to such a pattern. */
-  private static final Set<String> TIME_KEYS =
-      Set.of("@timestamp", "timestamp", "timestamp_ns", "timereported", "time", "ts");
-
   private static final Pattern TIME = Pattern.compile("[-+0-9.:eETZ ]{1,40}");
+
+  /** A date, or an epoch number up to 2039. No card number begins as those do. */
+  private static final Pattern EVIDENT_TIME =
+      Pattern.compile(
+          "(\\d{4}-\\d\\d-\\d\\d[T ]|(1\\d|2[01])\\d{8}|1\\.\\d+[eE])[-+0-9.:Z ]{0,30}");
+
+  /**
+   * What counts as a time under each key. Epoch times look like card numbers, and a row must not
+   * lose its time to such a pattern.
+   */
+  private static final Map<String, Pattern> TIMES = times();
 
   private static final Set<String> WORDS = Set.of("true", "false", "null");
 
@@ -74,7 +86,8 @@ final class Rewrite {
           switch (text.charAt(at)) {
             case '"' -> string(at, at + 1);
             case '\\' -> backslashes(at);
-            case '{', '[' -> open(at);
+            case '{' -> open(at);
+            case '[' -> array(at);
             case '}', ']' -> close(at);
             case '-', '0', '1', '2', '3', '4', '5', '6', '7', '8', '9' -> number(at);
             default -> at + 1;
@@ -84,6 +97,25 @@ final class Rewrite {
   }
 
   // Each of these takes where something starts, and returns where to go on.
+
+  /** The mapping makes a text of journald's bytes, so the rules must see that text. */
+  private int array(int start) {
+    if (level > 0 || outer.size() != 1 || !key.equals(JournalText.KEY)) {
+      return open(start);
+    }
+    int end = LooseJson.valueEnd(text, start);
+    String message = JournalText.decode(text.substring(start, end)).orElse(null);
+    if (message == null) {
+      return open(start);
+    }
+    String redacted = text(masks, message, value, level + 1);
+    if (!redacted.equals(message)) {
+      cut(start, end);
+      JsonStringEncoder.getInstance().quoteAsString(redacted, out.append('"'));
+      out.append('"');
+    }
+    return end;
+  }
 
   private int open(int start) {
     if (outer.size() == MAX_DEPTH) {
@@ -180,8 +212,14 @@ final class Rewrite {
   private boolean isRowsTime(String scalar) {
     return level == 0
         && outer.size() == 1
-        && TIME_KEYS.contains(key)
-        && TIME.matcher(scalar).matches();
+        && TIMES.containsKey(key)
+        && TIMES.get(key).matcher(scalar).matches();
+  }
+
+  private static Map<String, Pattern> times() {
+    Map<String, Pattern> times = new HashMap<>(Map.of(DocMapping.TIMESTAMP_NS, TIME));
+    SenderKeys.TIME.forEach(key -> times.put(key.path(), key.isAlias() ? TIME : EVIDENT_TIME));
+    return times;
   }
 
   private void cut(int start, int end) {

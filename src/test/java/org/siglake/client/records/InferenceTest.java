@@ -138,8 +138,8 @@ class InferenceTest {
         .isEqualTo("http_statuscode long, zip text, ms double, id long, tags json");
     assertThat(file.documents)
         .containsExactly(
-            "{\"timestamp\":\"2024-03-01T10:00:00Z\",\"http.statusCode\":200,\"zip\":\"75001\",\"ms\":\"NaN\"}",
-            "{\"timestamp\":\"2024-03-01T10:00:01Z\",\"id\":9007199254740993,\"ms\":1.10,\"tags\":[1.10,{\"a\":null}]}");
+            "{\"timestamp\":\"2024-03-01T10:00:00Z\",\"time\":\"2024-03-01T10:00:00Z\",\"http.statusCode\":200,\"zip\":\"75001\",\"ms\":\"NaN\"}",
+            "{\"timestamp\":\"2024-03-01T10:00:01Z\",\"time\":1709287201,\"id\":9007199254740993,\"ms\":1.10,\"tags\":[1.10,{\"a\":null}]}");
   }
 
   @Test
