@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.siglake.compaction.MergePolicy.Day;
+import org.siglake.datafile.DataFileNames;
 import org.siglake.datafile.DataFileNames.Cohort;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.WriteOptions;
@@ -27,8 +28,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Finds the next files of one table to rewrite: small ones, those that lack a promoted column, and
- * those that lack accelerators or checksums. It remembers what it has seen of the table. Not
- * thread-safe.
+ * those that lack accelerators, checksums or hidden columns. It remembers what it has seen of the
+ * table. Not thread-safe.
  */
 final class MergePlanner {
   private static final Logger LOG = LoggerFactory.getLogger(MergePlanner.class);
@@ -177,7 +178,9 @@ final class MergePlanner {
     if (stored == null) {
       return false;
     }
-    if (stored.search().compareTo(search) >= 0 && stored.hasPageChecksums()) {
+    // A system table's files get their hidden columns only when they are merged.
+    boolean hasHidden = DataFileNames.hasHiddenColumns(file) || table.id().isSystemTable();
+    if (stored.search().compareTo(search) >= 0 && stored.hasPageChecksums() && hasHidden) {
       complete.add(file.location());
     }
     return !doubtful.stream().allMatch(stored::hasColumn)

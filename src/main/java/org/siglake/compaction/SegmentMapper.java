@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.freshness.WalBuffer;
+import org.siglake.freshness.WalRows;
 import org.siglake.mapping.MappedRows;
 import org.siglake.mapping.MappingSettings;
-import org.siglake.mapping.RowMapper;
 import org.siglake.table.TableState;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentReader;
@@ -27,7 +27,6 @@ record SegmentMapper(MappingSettings settings, Optional<WalBuffer> buffer) {
       reader.seek(known.get().end());
       return known.get().rows();
     }
-    return new RowMapper(table.config().docMapping(), settings)
-        .map(reader.nextBatch(segment.end()), allocator);
+    return WalRows.next(reader, segment.end(), table, settings, allocator);
   }
 }

@@ -20,6 +20,7 @@ final class AcceleratorWriter {
   private final WriteOptions.Search search;
   private final long maxTermBytes;
   private final PositionOutputStream file;
+  private final PathWriter paths;
   private final TokenScanner scanner = new TokenScanner();
   private final List<Waiting> waiting = new ArrayList<>();
   private final List<Accelerator> written = new ArrayList<>();
@@ -32,6 +33,7 @@ final class AcceleratorWriter {
     this.search = options.search();
     this.maxTermBytes = options.maxTermBytes();
     this.file = file;
+    this.paths = new PathWriter(mapping);
   }
 
   /** Takes a column, and its counts if it has few values. */
@@ -59,10 +61,15 @@ final class AcceleratorWriter {
         }
       }
     }
+    paths.add(values).ifPresent(built::add);
     built.forEach(accelerator -> waiting.add(new Waiting(values.column().fieldId(), accelerator)));
   }
 
   void endRowGroup() throws IOException {
+    writeWaiting(rowGroup++);
+  }
+
+  private void writeWaiting(int group) throws IOException {
     for (Waiting next : waiting) {
       List<byte[]> pieces = next.built().pieces();
       int[] sizes = pieces.stream().mapToInt(piece -> piece.length).toArray();
@@ -70,7 +77,7 @@ final class AcceleratorWriter {
       written.add(
           new Accelerator(
               next.built().kind(),
-              rowGroup,
+              group,
               next.fieldId(),
               file.getPos(),
               pieces.size(),
@@ -80,11 +87,12 @@ final class AcceleratorWriter {
       }
     }
     waiting.clear();
-    rowGroup++;
   }
 
   /** Returns the entries for the footer. */
   Map<String, String> finish(List<AttributeColumn> attributeColumns) throws IOException {
+    paths.finish().forEach((fieldId, built) -> waiting.add(new Waiting(fieldId, built)));
+    writeWaiting(0);
     int javaVersion = scanner.dependsOnUnicodeVersion() ? Runtime.version().feature() : 0;
     return new AcceleratorDirectory(search, javaVersion, attributeColumns, written).write(file);
   }

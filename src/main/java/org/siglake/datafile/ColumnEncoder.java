@@ -45,14 +45,20 @@ final class ColumnEncoder {
     this.scratch = new int[Math.min(values.size() + 1, DICTIONARY_PAGE_ROWS)];
   }
 
-  /** For a column of times that is sorted, and has no null. */
+  /** For a column of longs or times that mostly rises, and has no null. */
   void writeDeltas() throws IOException {
     for (int from = 0, to; from < values.size(); from = to) {
       to = Math.min(values.size(), from + PAGE_ROWS);
       startPage(from, to);
       new TimeDeltas(values, from, to).appendTo(page);
-      scratch[0] = from;
-      scratch[1] = to - 1;
+      int least = from;
+      int greatest = from;
+      for (int row = from + 1; row < to; row++) {
+        least = values.number(row) < values.number(least) ? row : least;
+        greatest = values.number(row) > values.number(greatest) ? row : greatest;
+      }
+      scratch[0] = least;
+      scratch[1] = greatest;
       endPage(from, to, 2, Encoding.DELTA_BINARY_PACKED, content());
     }
   }

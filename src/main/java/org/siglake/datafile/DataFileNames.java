@@ -13,10 +13,11 @@ import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names data files {@code DAY-UUID.parquet}.
+ * Names data files {@code DAY-UUID.parquet}, or {@code DAY-UUID.seq.parquet} if they store their
+ * {@linkplain HiddenColumn hidden columns}.
  *
  * <p>Rows dated in 1970 come from a clock that was never set, so retention goes by their arrival.
- * Their files are named {@code DAY-UUID.arrived-MILLIS.parquet}, with a time since the epoch by
+ * The names of their files end in {@code .arrived-MILLIS.parquet}, with a time since the epoch by
  * which all their rows had arrived. A name is in the manifest, so no file is opened to learn it.
  */
 public final class DataFileNames {
@@ -25,6 +26,8 @@ public final class DataFileNames {
 
   private static final int LAST_UNDATED_DAY = 364;
   private static final Pattern ARRIVAL = Pattern.compile("\\.arrived-([0-9]{1,18})\\.parquet$");
+
+  private static final String HIDDEN = ".seq";
 
   private DataFileNames() {}
 
@@ -38,6 +41,11 @@ public final class DataFileNames {
           day(file),
           arrival(file).map(time -> LocalDate.ofInstant(time, ZoneOffset.UTC)).orElse(null));
     }
+  }
+
+  public static boolean hasHiddenColumns(DataFile file) {
+    String location = file.location();
+    return location.indexOf(HIDDEN + ".", location.lastIndexOf('/') + 1) >= 0;
   }
 
   /** Whether a file's rows are dated as by an unset clock. */
@@ -55,11 +63,17 @@ public final class DataFileNames {
   }
 
   /** Where to write rows of one day that had all arrived by a time, if one is known. */
-  static String location(String directory, int epochDay, @Nullable Instant arrival) {
+  static String location(String directory, int epochDay, @Nullable Instant arrival, Rows first) {
+    return location(
+        directory, epochDay, HiddenColumn.SEQ.isIn(first.batches().get(0)) ? HIDDEN : "", arrival);
+  }
+
+  private static String location(
+      String directory, int epochDay, String mark, @Nullable Instant arrival) {
     String suffix =
         arrival != null && isUndated(epochDay) ? ".arrived-" + arrival.toEpochMilli() : "";
-    return "%s/%s-%s%s.parquet"
-        .formatted(directory, LocalDate.ofEpochDay(epochDay), UUID.randomUUID(), suffix);
+    return "%s/%s-%s%s%s.parquet"
+        .formatted(directory, LocalDate.ofEpochDay(epochDay), UUID.randomUUID(), mark, suffix);
   }
 
   /** Where to write the file that replaces some of one day. */
@@ -69,7 +83,7 @@ public final class DataFileNames {
         arrivals.size() == replaced.size()
             ? arrivals.stream().max(Comparator.naturalOrder()).orElseThrow()
             : null;
-    return location(directory, day(replaced.get(0)), latest);
+    return location(directory, day(replaced.get(0)), HIDDEN, latest);
   }
 
   private static boolean isUndated(int epochDay) {

@@ -1,13 +1,17 @@
 package org.siglake.datafile;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -19,6 +23,7 @@ public final class DataFileRewriter {
   private final WriteOptions options;
   private final FileIO io;
   private final String directory;
+  private final ToLongFunction<DataFile> firstSeqs;
 
   /** A file, and the positions of the rows that are to be left out of it. */
   public record Input(DataFile file, RoaringBitmap omitted) {
@@ -27,11 +32,22 @@ public final class DataFileRewriter {
     }
   }
 
-  public DataFileRewriter(FileLayout layout, WriteOptions options, FileIO io, String directory) {
+  /**
+   * Makes a rewriter.
+   *
+   * @param firstSeqs numbers the first row of a file that does not store its hidden columns
+   */
+  public DataFileRewriter(
+      FileLayout layout,
+      WriteOptions options,
+      FileIO io,
+      String directory,
+      ToLongFunction<DataFile> firstSeqs) {
     this.layout = layout;
     this.options = options;
     this.io = io;
     this.directory = directory;
+    this.firstSeqs = firstSeqs;
   }
 
   /**
@@ -47,9 +63,7 @@ public final class DataFileRewriter {
     try (BufferAllocator allocator = new RootAllocator();
         MergedRows merged = new MergedRows(layout.sortColumns(), options)) {
       for (Input input : inputs) {
-        StoredFile file = new StoredFile(io, input.file());
-        RoaringBitmap kept = RoaringBitmap.andNot(file.allRows(), input.omitted());
-        merged.add(file.read(layout.givenColumns(), kept, allocator));
+        merged.add(read(input, allocator));
       }
       Rows group = merged.nextRowGroup();
       if (group.size() == 0) {
@@ -66,6 +80,18 @@ public final class DataFileRewriter {
       DataFileWriter.delete(io, output.location());
       throw e;
     }
+  }
+
+  private RowBatches read(Input input, BufferAllocator allocator) throws IOException {
+    StoredFile file = new StoredFile(io, input.file());
+    RoaringBitmap kept = RoaringBitmap.andNot(file.allRows(), input.omitted());
+    List<NestedField> columns = new ArrayList<>(layout.givenColumns());
+    Stream.of(HiddenColumn.values()).map(HiddenColumn::field).forEach(columns::add);
+    return DataFileNames.hasHiddenColumns(input.file())
+        ? file.read(columns, kept, allocator)
+        : new ComputedColumns(
+                layout.schema(), layout.mapping(), firstSeqs.applyAsLong(input.file()))
+            .read(file, columns, kept, allocator);
   }
 
   /** Deletes a new file. Call it only when no commit can have taken it. */

@@ -36,7 +36,7 @@ public final class DataFileWriter implements AutoCloseable {
     this.clock = clock;
   }
 
-  /** Takes a batch over, and frees it once it is written. */
+  /** Takes a batch over, and frees it once it is written. All or none must have hidden columns. */
   public void add(VectorSchemaRoot batch) {
     batches.add(batch);
   }
@@ -57,9 +57,9 @@ public final class DataFileWriter implements AutoCloseable {
 
   private DataFile write(SortedRows rows, int start, int end) throws IOException {
     int day = rows.epochDay(start);
-    String location = DataFileNames.location(directory, day, clock.instant());
-    locations.add(location);
     Rows group = rows.rowGroup(start, end, options);
+    String location = DataFileNames.location(directory, day, clock.instant(), group);
+    locations.add(location);
     try (ParquetWriter writer =
         new ParquetWriter(layout, options, io.newOutputFile(location), day, group)) {
       for (int next = start; next < end; group = rows.rowGroup(next, end, options)) {

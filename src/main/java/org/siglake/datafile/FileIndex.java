@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.lucene.util.BytesRef;
 import org.apache.parquet.column.ColumnDescriptor;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.mapping.Promotion;
 import org.siglake.platform.ByteBuilder;
@@ -27,15 +27,28 @@ final class FileIndex implements RowIndex {
 
   private final StoredFile file;
   private final FileIndexes cache;
-  private final AtomicBoolean warned = new AtomicBoolean();
-
-  private interface Question {
-    RowMatches ask(Footer.RowGroup group, FileRanges ranges) throws IOException;
-  }
+  private final @Nullable ComputedColumns computed;
+  private final TokenIndex tokens;
+  private final AtomicBoolean warned;
 
   FileIndex(StoredFile file, FileIndexes cache) {
+    this(file, cache, null, new AtomicBoolean());
+  }
+
+  private FileIndex(
+      StoredFile file,
+      FileIndexes cache,
+      @Nullable ComputedColumns computed,
+      AtomicBoolean warned) {
     this.file = file;
     this.cache = cache;
+    this.computed = computed;
+    this.warned = warned;
+    this.tokens = new FileTokens(file, cache, FileTokens.Wanted.TOKENS, this::ask);
+  }
+
+  FileIndex with(ComputedColumns hidden) {
+    return new FileIndex(file, cache, hidden, warned);
   }
 
   StoredFile file() {
@@ -75,31 +88,55 @@ final class FileIndex implements RowIndex {
   }
 
   @Override
+  public PathIndex paths(NestedField column) {
+    return new FilePaths(this, cache, column);
+  }
+
+  @Override
   public RowBatches read(List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
-    return file.read(columns, rows, allocator);
+    return computed == null
+        ? file.read(columns, rows, allocator)
+        : computed.read(file, columns, rows, allocator);
+  }
+
+  @Override
+  public Optional<Numbers> numbers(NestedField column) {
+    if (computed != null && HiddenColumn.SEQ.is(column)) {
+      return Optional.of(computed.seqs(file.rows()));
+    }
+    StoredNumbers numbers = new StoredNumbers(file, column, cache);
+    return numbers.isComplete() ? Optional.of(numbers) : Optional.empty();
+  }
+
+  @Override
+  public Optional<Map<String, RoaringBitmap>> levels(Group group) {
+    Footer.RowGroup stored = file.footer().rowGroups().get(group.number());
+    Footer.Chunk chunk = stored.chunks().get(HiddenColumn.LEVEL.field().fieldId());
+    if (chunk == null) {
+      return Optional.empty();
+    }
+    try {
+      FileIndexes.Decoder<LevelRows> decoder = ranges -> LevelRows.read(stored, ranges);
+      return Optional.of(cache.part(file, chunk.start(), 0, LevelRows.class, decoder).byLevel());
+    } catch (IOException e) {
+      noteDamage(e);
+      return Optional.empty();
+    }
   }
 
   @Override
   public RowMatches withTerm(int fieldId, String term, RoaringBitmap rows) {
-    BytesRef bytes = new BytesRef(term);
-    return ask(
-        rows,
-        (group, ranges) -> {
-          RoaringBitmap possible = inBloom(fieldId, bytes, group, ranges);
-          Accelerator index = file.accelerator(InvertedIndex.KIND, group, fieldId);
-          if (index == null || possible.isEmpty() || bytes.length > Terms.LONGEST_LOOKUP) {
-            return RowMatches.atMost(possible);
-          }
-          return InvertedIndex.lookUp(index, bytes, group.rows(), ranges)
-              .map(RowMatches::exactly)
-              .orElse(RowMatches.atMost(possible));
-        });
+    return tokens.withTerm(fieldId, term, rows);
   }
 
   @Override
   public RowMatches withToken(int fieldId, String token, RoaringBitmap rows) {
-    BytesRef bytes = new BytesRef(token);
-    return ask(rows, (group, ranges) -> RowMatches.atMost(inBloom(fieldId, bytes, group, ranges)));
+    return tokens.withToken(fieldId, token, rows);
+  }
+
+  @Override
+  public TokenIndex literalTokens() {
+    return new FileTokens(file, cache, FileTokens.Wanted.LITERAL_TOKENS, this::ask);
   }
 
   @Override
@@ -124,17 +161,7 @@ final class FileIndex implements RowIndex {
 
   @Override
   public RowMatches withFragment(int fieldId, String fragment, RoaringBitmap rows) {
-    byte[] bytes = fragment.getBytes(UTF_8);
-    return ask(
-        rows,
-        (group, ranges) -> {
-          Accelerator trigrams = file.accelerator(Trigrams.KIND, group, fieldId);
-          return allOrNone(
-              group,
-              trigrams == null
-                  || bytes.length < Trigrams.LENGTH
-                  || cached(trigrams, Trigrams.class, Trigrams::read).mayContain(bytes));
-        });
+    return tokens.withFragment(fieldId, fragment, rows);
   }
 
   @Override
@@ -189,16 +216,8 @@ final class FileIndex implements RowIndex {
         : Optional.of(cached(counts, GroupCounts.class, reader).byValue());
   }
 
-  private RoaringBitmap inBloom(
-      int fieldId, BytesRef token, Footer.RowGroup group, FileRanges ranges) throws IOException {
-    Accelerator bloom = file.accelerator(TokenBloom.KIND, group, fieldId);
-    return bloom == null || token.length > Terms.LONGEST_LOOKUP
-        ? all(group)
-        : TokenBloom.lookUp(bloom, token, group.rows(), ranges);
-  }
-
   /** Puts a question to each row group, which answers in positions of its own. */
-  private RowMatches ask(RoaringBitmap rows, Question question) {
+  private RowMatches ask(RoaringBitmap rows, RowGroupQuestion question) {
     RoaringBitmap certain = new RoaringBitmap();
     RoaringBitmap possible = new RoaringBitmap();
     try (FileRanges ranges = file.ranges()) {
@@ -236,7 +255,7 @@ final class FileIndex implements RowIndex {
   }
 
   /** Once, or every query would say it again for each row group. */
-  private void noteDamage(Exception cause) {
+  void noteDamage(Exception cause) {
     if (!warned.getAndSet(true)) {
       LOG.warn(
           "Scanning {}, as an accelerator cannot be read: {}", file.location(), cause.getMessage());

@@ -7,6 +7,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.mapping.PathCounts;
 import org.siglake.platform.SiglakeException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,6 +54,15 @@ public final class FileIndexes {
 
   /** Nothing if the footer cannot be read. A scan of the file will then say why. */
   public Optional<RowIndex> find(DataFile file) {
+    return load(file).map(RowIndex.class::cast);
+  }
+
+  /** The same for a file that does not store its hidden columns. */
+  public Optional<RowIndex> find(DataFile file, ComputedColumns hidden) {
+    return load(file).map(index -> index.with(hidden));
+  }
+
+  private Optional<FileIndex> load(DataFile file) {
     FileIndex index = files.getIfPresent(file.location());
     if (index == null) {
       try {
@@ -65,12 +76,27 @@ public final class FileIndexes {
     return Optional.of(index);
   }
 
+  /** What {@link PathIndex#known} has told of a file, if that is still kept. It reads nothing. */
+  public Optional<PathCounts> keptPaths(DataFile file, NestedField column) {
+    return FilePaths.kept(this, file.location(), column);
+  }
+
   /** Frees what is kept of the files at these locations. */
   public void forget(Set<String> locations) {
     if (!locations.isEmpty()) {
       files.invalidateAll(locations);
       parts.asMap().keySet().removeIf(key -> locations.contains(key.location()));
     }
+  }
+
+  <T extends Part> Optional<T> kept(String location, long offset, int number, Class<T> type) {
+    return Optional.ofNullable(parts.getIfPresent(new Key(location, offset, number)))
+        .filter(type::isInstance)
+        .map(type::cast);
+  }
+
+  void keep(String location, long offset, int number, Part part) {
+    parts.put(new Key(location, offset, number), part);
   }
 
   <T extends Part> T part(

@@ -2,6 +2,7 @@ package org.siglake.datafile;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.MapMaker;
 import com.google.common.primitives.Ints;
 import java.util.Collection;
@@ -11,12 +12,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.PathCounts;
 import org.siglake.mapping.TimeRange;
 
 /**
@@ -31,9 +34,14 @@ public final class HeapBatch {
   private final Map<String, ColumnValues> attributes = new ConcurrentHashMap<>();
   private final Map<ColumnValues, Optional<GroupCounts>> counts =
       new MapMaker().weakKeys().makeMap();
+  private final Map<ColumnValues, PathCounts> paths = new ConcurrentHashMap<>();
   private final List<NestedField> given;
   private final ColumnValues times;
   private final ColumnValues json;
+  private final Supplier<Optional<LevelRows>> levels =
+      Suppliers.memoize(
+          () ->
+              Optional.ofNullable(column(HiddenColumn.LEVEL.field().fieldId())).map(LevelRows::of));
 
   /**
    * What a query has needed of every row of a batch.
@@ -46,7 +54,7 @@ public final class HeapBatch {
   /** Copies rows as the mapping has made them, and fills the promoted columns as a file would. */
   public HeapBatch(FileLayout layout, VectorSchemaRoot mapped) {
     Rows rows = new SortedRows(List.of(mapped), layout.sortColumns()).all();
-    this.given = layout.givenColumns();
+    this.given = HiddenColumn.after(layout.givenColumns(), mapped);
     for (NestedField column : given) {
       columns.put(column.fieldId(), rows.gather(column, new ColumnValues(column)));
     }
@@ -88,6 +96,10 @@ public final class HeapBatch {
         allocator);
   }
 
+  Optional<LevelRows> levels() {
+    return levels.get();
+  }
+
   long timeOf(int row) {
     return times.number(row);
   }
@@ -124,6 +136,10 @@ public final class HeapBatch {
       }
     }
     return found;
+  }
+
+  PathCounts paths(ColumnValues column) {
+    return paths.computeIfAbsent(column, StoredPaths::count);
   }
 
   Optional<GroupCounts> counts(ColumnValues column) {

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.types.Types.NestedField;
@@ -142,6 +144,11 @@ public final class HeapIndex implements RowIndex {
   }
 
   @Override
+  public TokenIndex literalTokens() {
+    return TokenIndex.byFragments(this);
+  }
+
+  @Override
   public RowMatches sift(NestedField column, String token, RoaringBitmap rows) {
     return RowMatches.atMost(rows);
   }
@@ -178,6 +185,34 @@ public final class HeapIndex implements RowIndex {
         .get(0)
         .flatMap(rows::counts)
         .map(GroupCounts::byValue);
+  }
+
+  @Override
+  public Optional<Numbers> numbers(NestedField column) {
+    return Optional.ofNullable(batch.get().column(column.fieldId()))
+        .filter(values -> values.nullCount(0, values.size()) == 0)
+        .map(values -> visitor -> visit(values, visitor));
+  }
+
+  private static void visit(ColumnValues values, Numbers.Visitor visitor) {
+    LongSummaryStatistics bounds =
+        IntStream.range(0, values.size()).mapToLong(values::number).summaryStatistics();
+    if (visitor.enters(0, values.size(), bounds.getMin(), bounds.getMax())) {
+      for (int step = 0; step < values.size(); step++) {
+        int row = visitor.nth(step, values.size());
+        visitor.value(row, values.number(row));
+      }
+    }
+  }
+
+  @Override
+  public Optional<Map<String, RoaringBitmap>> levels(Group group) {
+    return batch.get().levels().map(LevelRows::byLevel);
+  }
+
+  @Override
+  public PathIndex paths(NestedField column) {
+    return new HeapPaths(batch.get(), column);
   }
 
   @Override

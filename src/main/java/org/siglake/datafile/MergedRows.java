@@ -29,9 +29,9 @@ final class MergedRows implements Closeable {
     this.options = options;
   }
 
-  /** Takes a reader over. Rows of equal times come in the order of their readers. */
-  void add(DataFileReader reader) throws IOException {
-    Cursor cursor = new Cursor(reader, cursors.size());
+  /** Takes a reader over. Rows of equal times come in the order of their numbers. */
+  void add(RowBatches reader) throws IOException {
+    Cursor cursor = new Cursor(reader);
     cursors.add(cursor);
     if (cursor.advance()) {
       queue.add(cursor);
@@ -79,18 +79,17 @@ final class MergedRows implements Closeable {
   }
 
   private final class Cursor implements Comparable<Cursor> {
-    final DataFileReader reader;
-    final int number;
+    final RowBatches reader;
     @Nullable VectorSchemaRoot batch;
     int batchNumber = -1;
     int[] sizes = new int[0];
     long[] times = new long[0];
     long[] tiebreaks = new long[0];
+    long[] seqs = new long[0];
     int row;
 
-    Cursor(DataFileReader reader, int number) {
+    Cursor(RowBatches reader) {
       this.reader = reader;
-      this.number = number;
     }
 
     long place() {
@@ -115,6 +114,7 @@ final class MergedRows implements Closeable {
       sizes = Rows.sizes(batch);
       times = Rows.longs(batch, sortColumns.get(0));
       tiebreaks = Rows.longs(batch, sortColumns.get(sortColumns.size() - 1));
+      seqs = Rows.seqs(batch);
       return true;
     }
 
@@ -132,7 +132,7 @@ final class MergedRows implements Closeable {
       if (order == 0) {
         order = Long.compare(tiebreaks[row], other.tiebreaks[other.row]);
       }
-      return order == 0 ? Integer.compare(number, other.number) : order;
+      return order == 0 ? Long.compare(seqs[row], other.seqs[other.row]) : order;
     }
   }
 }

@@ -59,7 +59,8 @@ final class ParquetWriter implements Closeable {
     this.file = file;
     this.epochDay = epochDay;
     this.copies = new AttributeCopies(layout);
-    this.columns = new ArrayList<>(layout.schema().columns());
+    this.columns =
+        new ArrayList<>(HiddenColumn.after(layout.schema().columns(), first.batches().get(0)));
     this.given = new ColumnValues(columns.get(0));
     NestedField attributes = layout.schema().findField(DocMapping.ATTRIBUTES);
     if (attributes != null
@@ -107,6 +108,10 @@ final class ParquetWriter implements Closeable {
   private void write(ColumnValues values, ColumnDescriptor column, ColumnChunkPageWriteStore pages)
       throws IOException {
     ColumnEncoder encoder = new ColumnEncoder(values, column, pages.getPageWriter(column), page);
+    if (HiddenColumn.SEQ.is(values.column())) {
+      encoder.writeDeltas();
+      return;
+    }
     boolean sorted =
         layout.sortColumns().contains(values.column().name())
             && values.nullCount(0, values.size()) == 0;

@@ -7,13 +7,14 @@ import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.mapping.TokenScanner;
 
 /**
  * Tells which rows of a data file, or of a batch that is not yet in one, can matter to a query.
  * Rows are known by their positions, from 0. Each question is about some rows, and its answer lies
  * within those. Thread-safe.
  */
-public interface RowIndex {
+public interface RowIndex extends TokenIndex {
   /** The rows from one position to just before another. */
   record Group(int number, int firstRow, int endRow) {}
 
@@ -39,19 +40,13 @@ public interface RowIndex {
   /** Whether an attribute is known to be a number, or a whole one, in those rows that have it. */
   boolean hasOnlyNumbers(String attribute, boolean whole, RoaringBitmap rows);
 
-  /** The rows that have a term, which is a token as the column's own tokenizer makes them. */
-  RowMatches withTerm(int fieldId, String term, RoaringBitmap rows);
-
-  /** The rows that may have a token of the default tokenizer. */
-  RowMatches withToken(int fieldId, String token, RoaringBitmap rows);
+  /** Answers for {@linkplain TokenScanner#literalTokens literal tokens} in place of tokens. */
+  TokenIndex literalTokens();
 
   /**
    * Narrows an answer of {@link #withToken}. It may read each row's text, so it is for few rows.
    */
   RowMatches sift(NestedField column, String token, RoaringBitmap rows);
-
-  /** The rows that may have such a token with a fragment in it. */
-  RowMatches withFragment(int fieldId, String fragment, RoaringBitmap rows);
 
   /** The rows that may have a value, given as text. */
   RowMatches withValue(int fieldId, String value, RoaringBitmap rows);
@@ -63,6 +58,15 @@ public interface RowIndex {
 
   /** How many rows have each value, as text. The other rows are null. */
   Optional<Map<String, Integer>> counts(int fieldId, Group group);
+
+  /** Nothing unless the column has a long or a time in every row. */
+  Optional<Numbers> numbers(NestedField column);
+
+  /** The rows of a group that have each {@link HiddenColumn#LEVEL}. Nobody changes the bitmaps. */
+  Optional<Map<String, RoaringBitmap>> levels(Group group);
+
+  /** The paths in a column of JSON. */
+  PathIndex paths(NestedField column);
 
   /** Reads some rows, and some columns by their field ids. One that is absent is null. */
   RowBatches read(List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator);

@@ -49,6 +49,13 @@ record Rows(List<VectorSchemaRoot> batches, long[] places) {
     return values;
   }
 
+  /** All 0 for rows that are not numbered. */
+  static long[] seqs(VectorSchemaRoot batch) {
+    return HiddenColumn.SEQ.isIn(batch)
+        ? longs(batch, HiddenColumn.SEQ.field().name())
+        : new long[batch.getRowCount()];
+  }
+
   /** Replaces the target's values with those of its column. */
   ColumnValues gather(NestedField column, ColumnValues target) {
     FieldVector[] sources =

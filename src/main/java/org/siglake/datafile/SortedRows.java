@@ -13,7 +13,9 @@ final class SortedRows {
   private final long[] times;
   private final long[] tiebreaks;
 
-  /** Equal times keep the order of these, which is that of arrival. */
+  private final long[] seqs;
+
+  /** Rows that are not numbered keep the order of these. */
   private final long[] places;
 
   SortedRows(List<VectorSchemaRoot> batches, List<String> sortColumns) {
@@ -22,6 +24,7 @@ final class SortedRows {
     this.sizes = batches.stream().map(Rows::sizes).toArray(int[][]::new);
     this.times = new long[size];
     this.tiebreaks = new long[size];
+    this.seqs = new long[size];
     this.places = new long[size];
     int next = 0;
     for (int batch = 0; batch < batches.size(); batch++) {
@@ -30,6 +33,7 @@ final class SortedRows {
       System.arraycopy(Rows.longs(rows, sortColumns.get(0)), 0, times, next, count);
       System.arraycopy(
           Rows.longs(rows, sortColumns.get(sortColumns.size() - 1)), 0, tiebreaks, next, count);
+      System.arraycopy(Rows.seqs(rows), 0, seqs, next, count);
       for (int row = 0; row < count; row++) {
         places[next++] = Rows.place(batch, row);
       }
@@ -71,12 +75,14 @@ final class SortedRows {
   private final class Sorter extends IntroSorter {
     private long pivotTime;
     private long pivotTiebreak;
+    private long pivotSeq;
     private long pivotPlace;
 
     @Override
     protected void setPivot(int rank) {
       pivotTime = times[rank];
       pivotTiebreak = tiebreaks[rank];
+      pivotSeq = seqs[rank];
       pivotPlace = places[rank];
     }
 
@@ -88,6 +94,9 @@ final class SortedRows {
       if (pivotTiebreak != tiebreaks[rank]) {
         return Long.compare(pivotTiebreak, tiebreaks[rank]);
       }
+      if (pivotSeq != seqs[rank]) {
+        return Long.compare(pivotSeq, seqs[rank]);
+      }
       return Long.compare(pivotPlace, places[rank]);
     }
 
@@ -95,6 +104,7 @@ final class SortedRows {
     protected void swap(int one, int other) {
       swap(times, one, other);
       swap(tiebreaks, one, other);
+      swap(seqs, one, other);
       swap(places, one, other);
     }
 

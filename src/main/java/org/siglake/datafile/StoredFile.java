@@ -58,7 +58,9 @@ public final class StoredFile {
     }
     if (directory != null) {
       for (Accelerator one : directory.accelerators()) {
-        if (one.kind().equals(GroupCounts.KIND) || directory.agreesOnTokens()) {
+        if (one.kind().equals(GroupCounts.KIND)
+            || StoredPaths.isKind(one.kind())
+            || directory.agreesOnTokens()) {
           accelerators.put(new Key(one.kind(), one.rowGroup(), one.fieldId()), one);
         }
       }
@@ -85,9 +87,9 @@ public final class StoredFile {
         .findFirst();
   }
 
-  /** What was built for searches, as far as this process can use it. */
+  /** What was built for searches, unless this process would build it otherwise. */
   public WriteOptions.Search search() {
-    return directory != null && directory.agreesOnTokens()
+    return directory != null && directory.isCurrent()
         ? directory.search()
         : WriteOptions.Search.NOTHING;
   }

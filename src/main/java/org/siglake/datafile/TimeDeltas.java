@@ -5,9 +5,9 @@ import org.apache.parquet.bytes.BytesUtils;
 import org.siglake.platform.ByteBuilder;
 
 /**
- * Writes a page of rising times in Parquet's {@code DELTA_BINARY_PACKED}, with each gap as it is
- * and in whole bytes. Logs have few different gaps, which zstd then finds; packed as tightly as
- * Parquet's own writer does, they take twice the room.
+ * Writes a page of mostly rising numbers in Parquet's {@code DELTA_BINARY_PACKED}, with each gap as
+ * it is and in whole bytes. Logs have few different gaps, which zstd then finds; packed as tightly
+ * as Parquet's own writer does, they take twice the room.
  *
  * @param from the first row
  * @param to just past the last
@@ -25,25 +25,35 @@ record TimeDeltas(ColumnValues times, int from, int to) {
         .appendVarint(BitUtil.zigZagEncode(first));
     for (int block = from + 1; block < to; block += BLOCK) {
       // The least gap, which every other is added to, and then the width of each miniblock.
-      int widths = page.append(0).length();
+      long least = leastGap(block);
+      int widths = page.appendVarint(BitUtil.zigZagEncode(least)).length();
       page.appendInt(0);
       for (int i = 0; i < MINIBLOCKS && block + i * MINIBLOCK < to; i++) {
-        int bytes = appendMiniblock(block + i * MINIBLOCK, page);
+        int bytes = appendMiniblock(block + i * MINIBLOCK, least, page);
         page.array()[widths + i] = (byte) (bytes * Byte.SIZE);
       }
     }
   }
 
+  /** It is 0 unless a number falls, so that equal gaps are the same bytes in every block. */
+  private long leastGap(int block) {
+    long least = 0;
+    for (int row = block; row < block + BLOCK; row++) {
+      least = Math.min(least, gapBefore(row));
+    }
+    return least;
+  }
+
   /** Returns the bytes that each gap took. */
-  private int appendMiniblock(int first, ByteBuilder page) {
+  private int appendMiniblock(int first, long least, ByteBuilder page) {
     long bits = 0;
     for (int row = first; row < first + MINIBLOCK; row++) {
-      bits |= gapBefore(row);
+      bits |= gapBefore(row) - least;
     }
     int bytes = BytesUtils.paddedByteCountFromBits(Long.SIZE - Long.numberOfLeadingZeros(bits));
     for (int row = first; row < first + MINIBLOCK; row++) {
       int start = page.length();
-      page.appendLong(gapBefore(row)).setLength(start + bytes);
+      page.appendLong(gapBefore(row) - least).setLength(start + bytes);
     }
     return bytes;
   }

@@ -19,6 +19,9 @@ public interface BufferedRows {
 
   Split split();
 
+  /** Maps one batch after another, however few or many the rows are. */
+  Iterable<IndexedRows> eachBatch();
+
   /** The size of the rows in the WAL. */
   long bytes();
 

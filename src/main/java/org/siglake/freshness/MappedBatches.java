@@ -18,11 +18,9 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.HeapBatch;
 import org.siglake.datafile.HeapIndex;
 import org.siglake.datafile.RowIndex;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.MappedRows;
 import org.siglake.mapping.MappedRows.Misfits;
 import org.siglake.mapping.MappingSettings;
-import org.siglake.mapping.RowMapper;
 import org.siglake.mapping.TimeRange;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
@@ -175,9 +173,7 @@ final class MappedBatches {
   private Batch map(TableState table, Segment segment, long start, long end) {
     try (SegmentReader reader = wal.open(segment)) {
       reader.seek(start);
-      List<EncodedRows> frames = reader.nextBatch(end);
-      try (MappedRows rows =
-          new RowMapper(table.config().docMapping(), mapping).map(frames, allocator)) {
+      try (MappedRows rows = WalRows.next(reader, end, table, mapping, allocator)) {
         return new Batch(
             new HeapBatch(table.fileLayout(), rows.columns()),
             reader.position(),

@@ -40,6 +40,11 @@ record SegmentRows(
   }
 
   @Override
+  public Iterable<IndexedRows> eachBatch() {
+    return () -> new Walk();
+  }
+
+  @Override
   public long maxRowCount() {
     return segments.stream().mapToLong(Segment::rows).sum();
   }

@@ -86,6 +86,11 @@ public record StoredTable(TableState table, List<DataFile> files, TableFiles sto
     }
 
     @Override
+    public Iterable<IndexedRows> eachBatch() {
+      return List.of();
+    }
+
+    @Override
     public long bytes() {
       return 0;
     }

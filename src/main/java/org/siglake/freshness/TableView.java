@@ -56,7 +56,7 @@ public interface TableView {
 
   /** A file's accelerators, unless its footer cannot be read. */
   default Optional<RowIndex> index(DataFile file) {
-    return storage().index(file);
+    return storage().index(table(), file);
   }
 
   /** The uncommitted rows, less those that are known to lie outside a range of event times. */

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -13,14 +14,16 @@ import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.FileLayout;
 import org.siglake.datafile.HeapBatch;
 import org.siglake.datafile.HeapIndex;
+import org.siglake.datafile.HiddenValues;
 import org.siglake.datafile.RowBatches;
+import org.siglake.datafile.RowIndex;
 import org.siglake.freshness.BufferedRows;
+import org.siglake.freshness.IndexedRows;
 import org.siglake.freshness.StoredTable;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.FieldMapping;
-import org.siglake.mapping.MappedRows;
 import org.siglake.mapping.MappingMode;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.RowMapper;
@@ -55,11 +58,13 @@ record UnstoredRows(TableState table, TableFiles storage, Schema schema, Buffere
         new FileLayout(
             schema, own.partitioning(), own.order(), own.metrics(), mapping, own.promotions());
     RowMapper mapper = new RowMapper(mapping, new MappingSettings(false));
-    try (MappedRows mapped = mapper.map(List.of(documents), allocator);
+    try (VectorSchemaRoot mapped =
+            HiddenValues.withLevels(
+                mapper.map(List.of(documents), allocator).columns(), mapping, allocator);
         BigIntVector numbers = new BigIntVector(NUMBER, allocator)) {
       IntStream.range(0, documents.count()).forEach(row -> numbers.setSafe(row, row));
       numbers.setValueCount(documents.count());
-      HeapBatch batch = new HeapBatch(layout, mapped.columns().addVector(0, numbers));
+      HeapBatch batch = new HeapBatch(layout, mapped.addVector(0, numbers));
       return new UnstoredRows(table, stored.storage(), schema, new OneBatch(mapping, batch));
     }
   }
@@ -103,6 +108,12 @@ record UnstoredRows(TableState table, TableFiles storage, Schema schema, Buffere
     @Override
     public Split split() {
       return new Split(List.of(), this);
+    }
+
+    @Override
+    public Iterable<IndexedRows> eachBatch() {
+      RowIndex index = new HeapIndex(mapping, () -> batch, use -> {});
+      return List.of(new IndexedRows(batch.rows(), bytes(), batch.times(), index));
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.TableMetadata;
+import org.siglake.datafile.HiddenColumn;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.Promotion;
 import tools.jackson.core.type.TypeReference;
@@ -43,6 +44,7 @@ final class Promotions {
     String name = promotion.column();
     boolean taken =
         FieldMapping.isReservedName(name)
+            || HiddenColumn.named(name).isPresent()
             || table.schema().caseInsensitiveFindField(name) != null
             || table.spec().partitionType().caseInsensitiveField(name) != null;
     return taken ? Optional.of("the name \"%s\" is taken".formatted(name)) : Optional.empty();

@@ -6,6 +6,7 @@ import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -19,9 +20,12 @@ import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.datafile.ComputedColumns;
 import org.siglake.datafile.FileIndexes;
 import org.siglake.datafile.RowIndex;
 import org.siglake.datafile.StoredFile;
+import org.siglake.mapping.PathCounts;
 import org.siglake.storage.Pin;
 import org.siglake.storage.Warehouse;
 import org.siglake.storage.WarehouseKey;
@@ -34,6 +38,7 @@ public final class TableFiles {
   private static final int CACHE_WEIGHT = 100_000;
 
   private static final int LISTED_MANIFESTS = 50_000;
+  private static final int NUMBERED_FILES = 500_000;
 
   private final Warehouse warehouse;
   private final FileIndexes indexes;
@@ -52,6 +57,14 @@ public final class TableFiles {
       Caffeine.newBuilder()
           .maximumWeight(LISTED_MANIFESTS)
           .weigher((String uuid, Listing listing) -> 1 + listing.manifests().size())
+          .build();
+
+  /** By the location of a table's metadata. */
+  private final Cache<String, PositionNumbers> numbers =
+      Caffeine.newBuilder()
+          .maximumWeight(NUMBERED_FILES)
+          .weigher((String location, PositionNumbers files) -> 10 + files.size())
+          .expireAfterAccess(Duration.ofMinutes(1))
           .build();
 
   /** The locations of the files of which {@link #indexes} may hold something. */
@@ -88,6 +101,29 @@ public final class TableFiles {
   public Optional<RowIndex> index(DataFile file) {
     indexed.add(file.location());
     return indexes.find(file);
+  }
+
+  /** The same, with the hidden columns even of a file that does not store them. */
+  public Optional<RowIndex> index(TableState table, DataFile file) {
+    if (!PositionNumbers.covers(file)) {
+      return index(file);
+    }
+    indexed.add(file.location());
+    return indexes.find(
+        file,
+        new ComputedColumns(table.schema(), table.config().docMapping(), firstSeq(table, file)));
+  }
+
+  /** The {@code _seq} of the first row of a file that does not store its hidden columns. */
+  public long firstSeq(TableState table, DataFile file) {
+    return numbers
+        .get(table.metadataLocation(), location -> new PositionNumbers(table, list(table)))
+        .firstSeq(file);
+  }
+
+  /** See {@link FileIndexes#keptPaths}. */
+  public Optional<PathCounts> keptPaths(DataFile file, NestedField column) {
+    return indexes.keptPaths(file, column);
   }
 
   /** See {@link FilePresence#require}. */

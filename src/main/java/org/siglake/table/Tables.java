@@ -2,6 +2,7 @@ package org.siglake.table;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.MoreExecutors;
 import java.io.IOException;
 import java.time.Clock;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
@@ -252,8 +254,17 @@ public final class Tables {
   }
 
   public DataFileRewriter newRewriter(TableState table) {
+    Supplier<PositionNumbers> numbers = Suppliers.memoize(() -> positionNumbers(table));
     return new DataFileRewriter(
-        table.fileLayout(), settings.forRewrite(), warehouse, dataDirectory(table));
+        table.fileLayout(),
+        settings.forRewrite(),
+        warehouse,
+        dataDirectory(table),
+        file -> numbers.get().firstSeq(file));
+  }
+
+  private PositionNumbers positionNumbers(TableState table) {
+    return new PositionNumbers(table, Manifests.readAll(table, warehouse));
   }
 
   /**
@@ -284,11 +295,15 @@ public final class Tables {
       return new CommitOutcome.LostRace("a delete task needs the files as they are");
     }
     int removed = rewrite.removed().size();
+    Rewrite recorded =
+        rewrite.removed().stream().anyMatch(PositionNumbers::covers)
+            ? positionNumbers(seen).recordedIn(rewrite)
+            : rewrite;
     return commit(
         seen,
         catalog ->
             new GuardedOperations(
-                catalog, seen, rewrite.watermarks(), rewrite.properties(), removed),
+                catalog, seen, recorded.watermarks(), recorded.properties(), removed),
         rewrite::applyTo);
   }
 

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.FrameKeys;
 
 /** The keys of a frame, and where it was written. */
@@ -44,14 +43,12 @@ record KeyedFrame(Place place, FrameKeys keys) {
       try (SegmentFile file = wal.openAnywhere(segment.lane(), segment.id())) {
         long position = segment.start();
         while (position < segment.end()) {
-          Optional<EncodedRows> frame = file.frame(position);
-          if (frame.isPresent() && !frame.get().keys().isEmpty()) {
-            frames.add(new KeyedFrame(segment.id(), position, frame.get().keys()));
+          Optional<Frame> frame = file.frame(position);
+          if (frame.isPresent() && !frame.get().rows().keys().isEmpty()) {
+            frames.add(new KeyedFrame(segment.id(), position, frame.get().rows().keys()));
           }
           position =
-              frame.isPresent()
-                  ? position + SegmentFormat.length(frame.get())
-                  : file.nextIntactFrame(position);
+              frame.isPresent() ? position + frame.get().length() : file.nextIntactFrame(position);
         }
       }
     }

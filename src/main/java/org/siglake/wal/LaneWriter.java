@@ -31,6 +31,7 @@ final class LaneWriter {
   private final Disk disk;
   private final Lane lane;
   private final WriterId writer;
+  private final SeqCounter seqs;
   private final WalSettings settings;
   private final Clock clock;
   private final Consumer<Lane> onSeal;
@@ -45,6 +46,7 @@ final class LaneWriter {
       Wal wal,
       Lane lane,
       WriterId writer,
+      SeqCounter seqs,
       WalSettings settings,
       Clock clock,
       Consumer<Lane> onSeal) {
@@ -52,6 +54,7 @@ final class LaneWriter {
     this.disk = wal.disk();
     this.lane = lane;
     this.writer = writer;
+    this.seqs = seqs;
     this.settings = settings;
     this.clock = clock;
     this.onSeal = onSeal;
@@ -60,7 +63,11 @@ final class LaneWriter {
   /** Writes all the frames to one segment, or none of them. */
   Receipt append(List<EncodedRows> frames, Urgency urgency) throws IOException {
     List<ByteBuffer> chunks = new ArrayList<>();
-    frames.forEach(frame -> chunks.addAll(SegmentFormat.frame(frame)));
+    long seq = seqs.take(EncodedRows.count(frames));
+    for (EncodedRows frame : frames) {
+      chunks.addAll(SegmentFormat.frame(frame, seq));
+      seq += frame.count();
+    }
     while (true) {
       sealIfDue();
       synchronized (writeLock) {
@@ -148,7 +155,7 @@ final class LaneWriter {
     }
     long start = summary.length();
     for (EncodedRows frame : frames) {
-      summary = summary.plus(frame);
+      summary = summary.plus(frame, SegmentFormat.length(frame));
     }
     segment.written = urgency == Urgency.URGENT ? summary.asUrgent() : summary;
     long end = summary.length();

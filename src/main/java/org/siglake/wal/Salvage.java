@@ -17,9 +17,9 @@ import org.siglake.mapping.TimeRange;
  * @param header the segment's header, unless that is damaged
  * @param length where the segment ends, or ended before it was cut short
  */
-public record Salvage(Optional<SegmentSummary> header, long length, List<Frame> frames) {
+public record Salvage(Optional<SegmentSummary> header, long length, List<Intact> frames) {
 
-  record Frame(long start, long end, int rows, TimeRange times, boolean keyed) {}
+  record Intact(long start, long end, int rows, TimeRange times, boolean keyed) {}
 
   /** Reads a file through. An error of the disk is passed on, and never taken for damage. */
   static Salvage of(RandomAccessFile file, Optional<SegmentSummary> header) throws IOException {
@@ -27,17 +27,17 @@ public record Salvage(Optional<SegmentSummary> header, long length, List<Frame> 
     Optional<SegmentSummary> trusted = header.filter(summary -> summary.length() >= size);
     long length =
         trusted.map(SegmentSummary::length).orElse(Math.max(size, SegmentFormat.HEADER_BYTES));
-    List<Frame> frames = new ArrayList<>();
+    List<Intact> frames = new ArrayList<>();
     long position = SegmentFormat.HEADER_BYTES;
     while (position < size) {
-      EncodedRows frame = SegmentFormat.readFrame(file, position, size).orElse(null);
+      Frame frame = SegmentFormat.readFrame(file, position, size).orElse(null);
       long next =
           frame == null
               ? SegmentFormat.skipDamagedFrame(file, position, size, length)
-              : position + SegmentFormat.length(frame);
+              : position + frame.length();
       if (frame != null) {
-        frames.add(
-            new Frame(position, next, frame.count(), frame.times(), !frame.keys().isEmpty()));
+        EncodedRows rows = frame.rows();
+        frames.add(new Intact(position, next, rows.count(), rows.times(), !rows.keys().isEmpty()));
       }
       position = next;
     }
@@ -54,13 +54,13 @@ public record Salvage(Optional<SegmentSummary> header, long length, List<Frame> 
         created,
         frames.isEmpty() ? SegmentFormat.HEADER_BYTES : frames.get(frames.size() - 1).end(),
         rows(0, length),
-        frames.stream().map(Frame::times).reduce(TimeRange.EMPTY, TimeRange::span),
+        frames.stream().map(Intact::times).reduce(TimeRange.EMPTY, TimeRange::span),
         false,
-        frames.stream().anyMatch(Frame::keyed));
+        frames.stream().anyMatch(Intact::keyed));
   }
 
   long rows(long start, long end) {
-    return within(start, end).mapToLong(Frame::rows).sum();
+    return within(start, end).mapToLong(Intact::rows).sum();
   }
 
   /** A file without a header or a frame tells nothing of what it held. */
@@ -100,7 +100,7 @@ public record Salvage(Optional<SegmentSummary> header, long length, List<Frame> 
         .orElse("%d rows are intact, and an unknown number are lost".formatted(saved));
   }
 
-  private Stream<Frame> within(long start, long end) {
+  private Stream<Intact> within(long start, long end) {
     return frames.stream().filter(frame -> frame.start() >= start && frame.end() <= end);
   }
 }

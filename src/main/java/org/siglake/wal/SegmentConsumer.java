@@ -144,7 +144,7 @@ public final class SegmentConsumer implements Closeable {
     try (SegmentReader reader = wal.open(segment);
         BufferAllocator allocator = new RootAllocator()) {
       while (reader.position() < segment.end()) {
-        for (EncodedRows frame : reader.nextBatch(segment.end())) {
+        for (EncodedRows frame : reader.nextBatch(segment.end()).frames()) {
           JsonRows.ofFrame(frame, allocator, row -> rows.accept(row.toString()));
         }
         done = reader.position();

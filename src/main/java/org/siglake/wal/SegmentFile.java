@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.TimeRange;
 import org.siglake.storage.Disk;
 
@@ -34,14 +33,14 @@ final class SegmentFile implements Closeable {
     return path;
   }
 
-  Optional<EncodedRows> frame(long position) throws IOException {
+  Optional<Frame> frame(long position) throws IOException {
     return SegmentFormat.readFrame(file, position, file.length());
   }
 
   /** Where the first intact frame after a damaged one starts, or a position past any segment. */
   long nextIntactFrame(long damaged) throws IOException {
     return Salvage.of(file, header()).frames().stream()
-        .mapToLong(Salvage.Frame::start)
+        .mapToLong(Salvage.Intact::start)
         .filter(start -> start > damaged)
         .findFirst()
         .orElse(Long.MAX_VALUE);
@@ -80,11 +79,11 @@ final class SegmentFile implements Closeable {
     long size = file.length();
     SegmentSummary summary = earlier;
     while (summary.length() != size) {
-      Optional<EncodedRows> frame = SegmentFormat.readFrame(file, summary.length(), size);
+      Optional<Frame> frame = SegmentFormat.readFrame(file, summary.length(), size);
       if (frame.isEmpty()) {
         return scan();
       }
-      summary = summary.plus(frame.get());
+      summary = summary.plus(frame.get().rows(), frame.get().length());
     }
     return Optional.of(summary);
   }

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.zip.CRC32C;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.FrameKeys;
@@ -22,18 +23,18 @@ import org.siglake.mapping.TimeRange;
  *
  * <pre>
  * header   0  "SIGLWAL\n"          frame   0  payload length (int)
- *          8  version (int)                4  rows (int), with bit 30 set if it has keys
+ *          8  version (int)                4  rows (int), with bit 29 set, and bit 30 if it has keys
  *         12  flags (int)                  8  earliest event, µs (long)
  *         16  created, ms (long)          16  latest event, µs (long)
  *         24  file length (long)          24  checksum of 0..23 and the payload (int)
- *         32  rows (long)                 28  payload: any {@link FrameKeys}, one Arrow IPC stream
- *         40  earliest event, µs (long)
+ *         32  rows (long)                 28  payload: the first row's _seq (long),
+ *         40  earliest event, µs (long)        any {@link FrameKeys}, one Arrow IPC stream
  *         48  latest event, µs (long)
  *         56  checksum of 0..55 (int)
  * </pre>
  *
  * <p>Sealing fills in the header where it stands, so it needs no room on a full disk. Version 1 is
- * the same without keys.
+ * the same without keys, {@code _seq} and their bits.
  */
 final class SegmentFormat {
   static final int HEADER_BYTES = 60;
@@ -44,6 +45,8 @@ final class SegmentFormat {
   private static final int URGENT = 1;
   private static final int KEYED = 2;
   private static final int KEYED_FRAME = 1 << 30;
+  private static final int NUMBERED_FRAME = 1 << 29;
+  private static final int ROWS_MASK = ~(KEYED_FRAME | NUMBERED_FRAME);
   private static final int SEARCH_BYTES = 64 * 1024;
 
   private SegmentFormat() {}
@@ -64,23 +67,24 @@ final class SegmentFormat {
   }
 
   /** The bytes of a frame, in the order of their writing. */
-  static List<ByteBuffer> frame(EncodedRows frame) {
-    byte[] keys = new byte[frame.keys().bytes()];
-    frame.keys().writeTo(littleEndian(keys));
+  static List<ByteBuffer> frame(EncodedRows frame, long firstSeq) {
+    byte[] prefix = new byte[Long.BYTES + frame.keys().bytes()];
+    frame.keys().writeTo(littleEndian(prefix).putLong(firstSeq));
     byte[] bytes = new byte[FRAME_HEADER_BYTES];
     ByteBuffer header =
         littleEndian(bytes)
-            .putInt(frame.bytes())
-            .putInt(frame.count() | (frame.keys().isEmpty() ? 0 : KEYED_FRAME))
+            .putInt(Long.BYTES + frame.bytes())
+            .putInt(frame.count() | NUMBERED_FRAME | (frame.keys().isEmpty() ? 0 : KEYED_FRAME))
             .putLong(frame.times().minMicros())
             .putLong(frame.times().maxMicros())
-            .putInt(checksum(bytes, keys, frame.arrow()))
+            .putInt(checksum(bytes, prefix, frame.arrow()))
             .flip();
-    return List.of(header, ByteBuffer.wrap(keys), ByteBuffer.wrap(frame.arrow()));
+    return List.of(header, ByteBuffer.wrap(prefix), ByteBuffer.wrap(frame.arrow()));
   }
 
+  /** The bytes that {@link #frame} makes. */
   static long length(EncodedRows frame) {
-    return (long) FRAME_HEADER_BYTES + frame.bytes();
+    return (long) FRAME_HEADER_BYTES + Long.BYTES + frame.bytes();
   }
 
   /** The version that a header declares, if it is another than ours and not by damage. */
@@ -128,7 +132,7 @@ final class SegmentFormat {
   }
 
   /** Reads the frame at a position, or returns nothing unless an intact one lies before the end. */
-  static Optional<EncodedRows> readFrame(RandomAccessFile file, long position, long end)
+  static Optional<Frame> readFrame(RandomAccessFile file, long position, long end)
       throws IOException {
     long room = end - position - FRAME_HEADER_BYTES;
     if (room <= 0) {
@@ -138,7 +142,7 @@ final class SegmentFormat {
     ByteBuffer header = littleEndian(bytes);
     int length = header.getInt();
     int flaggedRows = header.getInt();
-    int rows = flaggedRows & ~KEYED_FRAME;
+    int rows = flaggedRows & ROWS_MASK;
     if (length <= 0 || length > room || rows <= 0) {
       return Optional.empty();
     }
@@ -147,14 +151,20 @@ final class SegmentFormat {
     if (header.getInt() != checksum(bytes, payload)) {
       return Optional.empty();
     }
-    if (rows == flaggedRows) {
-      return Optional.of(new EncodedRows(payload, rows, times));
+    int start = (flaggedRows & NUMBERED_FRAME) == 0 ? 0 : Long.BYTES;
+    if (length < start) {
+      return Optional.empty();
     }
-    return FrameKeys.read(littleEndian(payload))
+    ByteBuffer content = littleEndian(payload);
+    OptionalLong firstSeq = start == 0 ? OptionalLong.empty() : OptionalLong.of(content.getLong());
+    return ((flaggedRows & KEYED_FRAME) == 0
+            ? Optional.of(FrameKeys.NONE)
+            : FrameKeys.read(content))
         .map(
-            keys ->
-                new EncodedRows(
-                    Arrays.copyOfRange(payload, keys.bytes(), length), rows, times, keys));
+            keys -> {
+              byte[] arrow = Arrays.copyOfRange(payload, start + keys.bytes(), length);
+              return new Frame(new EncodedRows(arrow, rows, times, keys), firstSeq);
+            });
   }
 
   /**
@@ -194,7 +204,7 @@ final class SegmentFormat {
     }
     ByteBuffer header = littleEndian(read(file, position, FRAME_HEADER_BYTES));
     boolean whole = mendedLength(file, position, file.length()).orElse(header.getInt(0)) == room;
-    int rows = header.getInt(Integer.BYTES) & ~KEYED_FRAME;
+    int rows = header.getInt(Integer.BYTES) & ROWS_MASK;
     return whole
         ? OptionalInt.of(Ints.constrainToRange(rows, 1, EncodedRows.BATCH_ROWS))
         : OptionalInt.empty();
@@ -225,7 +235,7 @@ final class SegmentFormat {
           littleEndian(read(file, start, (int) Math.min(SEARCH_BYTES + Long.BYTES, size - start)));
       for (int at = 0; at + Long.BYTES < window.limit(); at++) {
         int length = window.getInt(at);
-        int rows = window.getInt(at + Integer.BYTES) & ~KEYED_FRAME;
+        int rows = window.getInt(at + Integer.BYTES) & ROWS_MASK;
         boolean plausible = rows > 0 && rows <= length && length < size - start - at;
         if (plausible && readFrame(file, start + at, size).isPresent()) {
           return start + at;

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.siglake.mapping.EncodedRows;
 
 /**
@@ -14,12 +15,22 @@ import org.siglake.mapping.EncodedRows;
 public final class SegmentReader implements Closeable {
   private final SegmentFile file;
   private final Segment segment;
+  private final PositionSeqs positionSeqs;
   private final Runnable onDamage;
   private long position;
 
-  SegmentReader(SegmentFile file, Segment segment, Runnable onDamage) {
+  /**
+   * Some frames, less their repeats.
+   *
+   * @param seqs the number of each of their rows
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record Batch(List<EncodedRows> frames, long[] seqs) {}
+
+  SegmentReader(SegmentFile file, Segment segment, PositionSeqs positionSeqs, Runnable onDamage) {
     this.file = file;
     this.segment = segment;
+    this.positionSeqs = positionSeqs;
     this.onDamage = onDamage;
     seek(segment.start());
   }
@@ -41,27 +52,38 @@ public final class SegmentReader implements Closeable {
    *
    * @throws UnreadableSegmentException at damage, which {@link Wal#describe} tells of from then on
    */
-  public List<EncodedRows> nextBatch(long end) throws IOException {
+  public Batch nextBatch(long end) throws IOException {
     List<EncodedRows> frames = new ArrayList<>();
+    LongStream.Builder seqs = LongStream.builder();
     long start = position;
     int rows = 0;
     do {
-      BitSet repeats = segment.repeats().getOrDefault(position, new BitSet());
-      EncodedRows frame = next();
-      frame.without(repeats).ifPresent(frames::add);
-      rows += frame.count();
+      long at = position;
+      BitSet repeats = segment.repeats().getOrDefault(at, new BitSet());
+      Frame frame = next();
+      long firstSeq =
+          frame.firstSeq().isPresent()
+              ? frame.firstSeq().getAsLong()
+              : positionSeqs.firstSeq(segment.id(), at);
+      frame.rows().without(repeats).ifPresent(frames::add);
+      for (int row = 0; row < frame.rows().count(); row++) {
+        if (!repeats.get(row)) {
+          seqs.add(firstSeq + row);
+        }
+      }
+      rows += frame.rows().count();
     } while (position < end && !EncodedRows.fillsBatch(rows, position - start));
-    return frames;
+    return new Batch(frames, seqs.build().toArray());
   }
 
-  private EncodedRows next() throws IOException {
-    EncodedRows frame = file.frame(position).orElse(null);
+  private Frame next() throws IOException {
+    Frame frame = file.frame(position).orElse(null);
     if (frame == null) {
       onDamage.run();
       throw new UnreadableSegmentException(
           segment.lane(), segment.id(), "is damaged in the frame at byte " + position);
     }
-    seek(position + SegmentFormat.length(frame));
+    seek(position + frame.length());
     return frame;
   }
 

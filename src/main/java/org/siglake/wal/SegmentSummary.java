@@ -25,11 +25,10 @@ public record SegmentSummary(
     return Instants.hasPassed(age, created, now);
   }
 
-  SegmentSummary plus(EncodedRows frame) {
-    long end = length + SegmentFormat.length(frame);
+  SegmentSummary plus(EncodedRows frame, long bytes) {
     return new SegmentSummary(
         created,
-        end,
+        length + bytes,
         rows + frame.count(),
         times.span(frame.times()),
         urgent,

@@ -33,6 +33,7 @@ import org.slf4j.LoggerFactory;
  * <pre>
  * identity/UUID
  * writers/WRITER.lock
+ * sequences/                                          see {@link SeqCounter}, {@link PositionSeqs}
  * holds/UUID                                          see {@link SegmentHolds}
  * lanes/TENANT/INDEX/{active,sealed,processing,committed}/WRITER-NUMBER.wal
  * lanes/TENANT/INDEX/damaged/WRITER-NUMBER.wal        see {@link DamagedSegments}
@@ -58,6 +59,7 @@ public final class Wal {
 
   private final Disk disk;
   private final Path root;
+  private final PositionSeqs positionSeqs = new PositionSeqs(this);
 
   /** The files in which a reader of this process has met a damaged frame. */
   private final Set<Path> suspects = ConcurrentHashMap.newKeySet();
@@ -200,6 +202,7 @@ public final class Wal {
     return new SegmentReader(
         openAnywhere(segment.lane(), segment.id()),
         segment,
+        positionSeqs,
         () -> suspects.add(setAsidePath(segment.lane(), segment.id())));
   }
 
@@ -346,6 +349,10 @@ public final class Wal {
 
   List<SegmentId> list(Lane lane, Stage stage) throws IOException {
     return list(directory(lane, stage), SegmentId::ofFileName);
+  }
+
+  Path sequencesDirectory() {
+    return root.resolve("sequences");
   }
 
   Path lockFile(WriterId writer) {

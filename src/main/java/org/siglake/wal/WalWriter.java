@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.platform.Background;
+import org.siglake.tenancy.TenantId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +32,7 @@ public final class WalWriter implements Closeable {
   private final Closeable lock;
   private final ActiveSegments others;
   private final Map<Lane, LaneWriter> lanes = new ConcurrentHashMap<>();
+  private final Map<TenantId, SeqCounter> counters = new HashMap<>();
   private final List<Consumer<Lane>> sealListeners = new CopyOnWriteArrayList<>();
   private final List<Consumer<Lane>> appendListeners = new CopyOnWriteArrayList<>();
   private boolean closed;
@@ -119,8 +122,10 @@ public final class WalWriter implements Closeable {
     if (closed) {
       throw new IOException("the server is shutting down");
     }
+    SeqCounter seqs =
+        counters.computeIfAbsent(lane.tenant(), tenant -> new SeqCounter(wal, tenant, clock));
     return lanes.computeIfAbsent(
-        lane, key -> new LaneWriter(wal, key, id, settings, clock, this::announceSeal));
+        lane, key -> new LaneWriter(wal, key, id, seqs, settings, clock, this::announceSeal));
   }
 
   private void announceSeal(Lane lane) {

@@ -87,7 +87,9 @@ class DrainTest extends PipelineFixture {
     Path file = pipeline.parquetFilesOnDisk().get(0);
     assertThat(
             DuckDb.rows(
-                "SELECT field_id, name FROM parquet_schema('" + file + "') WHERE field_id > 0"))
+                "SELECT field_id, name FROM parquet_schema('"
+                    + file
+                    + "') WHERE field_id BETWEEN 1 AND 1e9"))
         .isEqualTo(
             events.schema().columns().stream().map(c -> c.fieldId() + "|" + c.name()).toList());
     assertThat(DuckDb.rows("SELECT DISTINCT compression FROM parquet_metadata('" + file + "')"))

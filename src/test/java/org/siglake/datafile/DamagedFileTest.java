@@ -50,7 +50,8 @@ class DamagedFileTest {
         {"name": "timestamp", "type": "datetime", "required": true},
         {"name": "n", "type": "long"}, {"name": "message", "type": "text"}]}}
       """;
-  private static final String SCAN = "SELECT * FROM app WHERE n % 2 < 5 ORDER BY timestamp";
+  private static final String SCAN =
+      "SELECT *, detected_level FROM app WHERE n % 2 < 5 ORDER BY timestamp";
   private static final String PICK = "SELECT * FROM app WHERE match_terms(message, 'word7')";
 
   @TempDir static Path directory;

@@ -50,6 +50,7 @@ final class WalTarget extends Target {
   private static final int HEADER_BYTES = 60;
   private static final int FRAME_HEADER_BYTES = 28;
 
+  private static final int NUMBERED_FRAME = 1 << 29;
   private static final int KEYED_FRAME = 1 << 30;
 
   private final Path directory;
@@ -175,10 +176,12 @@ final class WalTarget extends Target {
     List<ByteBuffer> payloads = new ArrayList<>();
     int at = HEADER_BYTES;
     while (fits(segment, at)
-        && intAt(segment, at + 4) > 0
+        && intAt(segment, at) >= Long.BYTES
+        && intAt(segment, at + 4) > NUMBERED_FRAME
         && intAt(segment, at + 4) < KEYED_FRAME
         && intAt(segment, at + 24) == frameChecksum(segment, at)) {
-      payloads.add(ByteBuffer.wrap(segment, at + FRAME_HEADER_BYTES, intAt(segment, at)));
+      int start = at + FRAME_HEADER_BYTES + Long.BYTES;
+      payloads.add(ByteBuffer.wrap(segment, start, endOfFrame(segment, at) - start));
       at = endOfFrame(segment, at);
     }
     return payloads;

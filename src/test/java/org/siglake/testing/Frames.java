@@ -46,7 +46,7 @@ public final class Frames {
     Segment segment = wal.describe(lane, id).orElseThrow();
     try (SegmentReader reader = wal.open(segment)) {
       while (reader.position() < segment.end()) {
-        frames.addAll(reader.nextBatch(segment.end()));
+        frames.addAll(reader.nextBatch(segment.end()).frames());
       }
     }
     return frames;

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,10 +31,10 @@ class SalvageTest {
   /** A power of two, so that a flipped length points at a later frame. */
   private static final int FRAME = 64;
 
+  private static final int OVERHEAD = SegmentFormat.FRAME_HEADER_BYTES + Long.BYTES;
+
   private static final List<String> TEXTS =
-      Stream.of("a", "b", "c", "d")
-          .map(letter -> letter.repeat(FRAME - SegmentFormat.FRAME_HEADER_BYTES))
-          .toList();
+      Stream.of("a", "b", "c", "d").map(letter -> letter.repeat(FRAME - OVERHEAD)).toList();
 
   @TempDir Path directory;
   private SegmentId id;
@@ -83,14 +84,17 @@ class SalvageTest {
 
   @Test
   void rowThatLooksLikeAFrameIsNotTakenForOne() throws IOException {
-    String inner = new String(SegmentFormat.frame(frame("x")).get(0).array(), ISO_8859_1) + "x";
+    String inner =
+        SegmentFormat.frame(frame("x"), 1).stream()
+            .map(part -> new String(part.array(), ISO_8859_1))
+            .collect(Collectors.joining());
     int length = seal(List.of("<" + inner + ">", "next")).length;
     for (int position = HEADER; position <= HEADER + SegmentFormat.FRAME_HEADER_BYTES; position++) {
       Damage.flipBit(file, position, 2);
       assertSalvages(List.of("next"), "byte " + position);
       Damage.flipBit(file, position, 2);
     }
-    Damage.truncate(file, length - SegmentFormat.FRAME_HEADER_BYTES - "next>".length());
+    Damage.truncate(file, length - OVERHEAD - "next>".length());
     assertSalvages(List.of(), "cut short");
   }
 
@@ -150,6 +154,7 @@ class SalvageTest {
       while (reader.position() < segment.end()) {
         reader
             .nextBatch(segment.end())
+            .frames()
             .forEach(it -> texts.add(new String(it.arrow(), ISO_8859_1)));
       }
     }

@@ -286,16 +286,17 @@ class WalTest {
             Urgency.URGENT);
     receipt.sync().await();
 
-    ByteBuffer expected = ByteBuffer.allocate(89).order(ByteOrder.LITTLE_ENDIAN);
+    ByteBuffer expected = ByteBuffer.allocate(97).order(ByteOrder.LITTLE_ENDIAN);
     expected.put("SIGLWAL\n".getBytes(US_ASCII)).putInt(2).putInt(1).putLong(clock.millis());
-    expected.putLong(89).putLong(3).putLong(4).putLong(5);
+    expected.putLong(97).putLong(3).putLong(4).putLong(5);
     CRC32C checksum = new CRC32C();
     checksum.update(expected.array(), 0, 56);
-    expected.putInt((int) checksum.getValue()).putInt(1).putInt(3).putLong(4).putLong(5);
+    expected.putInt((int) checksum.getValue()).putInt(9).putInt(3 | 1 << 29).putLong(4).putLong(5);
+    expected.putLong(88, SeqCounter.FIRST + clock.millis() * 1000).put(96, (byte) -1);
     checksum.reset();
     checksum.update(expected.array(), 60, 24);
-    checksum.update(-1);
-    expected.putInt((int) checksum.getValue()).put((byte) -1);
+    checksum.update(expected.array(), 88, 9);
+    expected.putInt((int) checksum.getValue());
     assertThat(wal.path(LANE, Stage.SEALED, receipt.segment())).hasBinaryContent(expected.array());
   }
 
@@ -331,7 +332,10 @@ class WalTest {
       List<String> texts = new ArrayList<>();
       try (SegmentReader reader = wal.open(segment)) {
         while (reader.position() < end) {
-          reader.nextBatch(end).forEach(frame -> texts.add(new String(frame.arrow(), UTF_8)));
+          reader
+              .nextBatch(end)
+              .frames()
+              .forEach(frame -> texts.add(new String(frame.arrow(), UTF_8)));
         }
       }
       if (!texts.isEmpty()) {

@@ -13,6 +13,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
+import org.siglake.datafile.HiddenColumn;
 import org.siglake.datafile.RowIndex;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.UnreadableFileException;
@@ -20,6 +21,7 @@ import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.platform.Failures;
 import org.siglake.sql.plan.FileRead;
+import org.siglake.sql.plan.NamedColumns;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.RelationScan;
 import org.siglake.sql.plan.ScanPlan;
@@ -79,16 +81,17 @@ final class PageChecks {
 
   private List<Integer> fieldIds(RelationScan scan, TableView table, FileRead.Shape shape) {
     boolean parsesJson = !scan.readings().isEmpty() || !shape.unfilled().isEmpty();
-    return new SourceColumns(table, shape)
-        .stored().stream()
-            .filter(
-                column ->
-                    everyColumn
-                        || names.contains(column.name().toLowerCase(Locale.ROOT))
-                        || (parsesJson && column.name().equals(DocMapping.ATTRIBUTES))
-                        || shape.standIns().stream().anyMatch(s -> s.fieldId() == column.fieldId()))
-            .map(NestedField::fieldId)
-            .toList();
+    Set<HiddenColumn> hidden = new NamedColumns(names).hiddenIn(scan.relation(), table);
+    return SourceColumns.handedOver(scan.relation(), table, shape, hidden).stored().stream()
+        .filter(
+            column ->
+                everyColumn
+                    || hidden.stream().map(HiddenColumn::field).anyMatch(column::equals)
+                    || names.contains(column.name().toLowerCase(Locale.ROOT))
+                    || (parsesJson && column.name().equals(DocMapping.ATTRIBUTES))
+                    || shape.standIns().stream().anyMatch(s -> s.fieldId() == column.fieldId()))
+        .map(NestedField::fieldId)
+        .toList();
   }
 
   private void verify(TableView table, FileRead read, List<Integer> fieldIds) {

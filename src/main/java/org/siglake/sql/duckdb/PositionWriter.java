@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import org.apache.calcite.sql.SqlSelect;
 import org.siglake.sql.dialect.ExpressionWriter;
 import org.siglake.sql.dialect.SqlBuffer;
+import org.siglake.sql.plan.NamedColumns;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.RelationScan;
 
@@ -14,8 +15,12 @@ final class PositionWriter {
 
   private PositionWriter() {}
 
-  /** With no file, the query has no rows, but its types are checked all the same. */
   static void write(SqlBuffer sql, QueryPlan plan) {
+    write(sql, plan, new ScanWriter(source -> "", ScanWriter.Union.STREAMED));
+  }
+
+  /** With no file, the query has no rows, but its types are checked all the same. */
+  static void write(SqlBuffer sql, QueryPlan plan, ScanWriter scans) {
     SqlSelect select = (SqlSelect) plan.tree();
     RelationScan scan = plan.scan(plan.mentions().get(0).table()).orElseThrow();
     String table = Quoting.name(scan.tables().get(0).view().id().value());
@@ -23,7 +28,7 @@ final class PositionWriter {
         "SELECT "
             + Quoting.name(POSITION)
             + " FROM "
-            + ScanWriter.withPositions(scan, POSITION)
+            + scans.with(NamedColumns.in(plan)).withPositions(scan, POSITION)
             + " AS "
             + table
             + " WHERE ");

@@ -1,19 +1,25 @@
 package org.siglake.sql.duckdb;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.datafile.DataFileNames;
+import org.siglake.datafile.HiddenColumn;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.Promotion;
 import org.siglake.sql.plan.AttributeReading;
 import org.siglake.sql.plan.FileRead;
+import org.siglake.sql.plan.NamedColumns;
 import org.siglake.sql.plan.RelationScan;
 import org.siglake.sql.plan.ScanPlan;
 import org.siglake.sql.plan.Subject;
@@ -36,12 +42,17 @@ final class ScanWriter {
   }
 
   /** Whole files with one of these are read as one, even if their indexes differ. */
-  private record Layout(List<NestedField> columns, FileRead.Shape shape) {}
+  private record Layout(List<NestedField> columns, FileRead.Shape shape, boolean byPosition) {}
 
-  private record TableFile(TableView table, FileRead read) {}
+  private record TableFile(TableView table, FileRead read) {
+    DataFile file() {
+      return read.file().orElseThrow();
+    }
+  }
 
   private final Function<RowSource, String> rowFunction;
   private final Union union;
+  private final NamedColumns named;
 
   /**
    * Makes a writer.
@@ -49,24 +60,39 @@ final class ScanWriter {
    * @param rowFunction gives the table function that reads a source
    */
   ScanWriter(Function<RowSource, String> rowFunction, Union union) {
+    this(rowFunction, union, new NamedColumns(Set.of()));
+  }
+
+  private ScanWriter(Function<RowSource, String> rowFunction, Union union, NamedColumns named) {
     this.rowFunction = rowFunction;
     this.union = union;
+    this.named = named;
+  }
+
+  /** A writer whose scans also give the hidden columns that a statement names. */
+  ScanWriter with(NamedColumns columns) {
+    return new ScanWriter(rowFunction, union, columns);
   }
 
   /** The rows that are read. */
   String sql(RelationScan scan) {
-    List<String> parts = new ArrayList<>(wholeFiles(scan));
+    Map<Layout, List<TableFile>> whole = new LinkedHashMap<>();
+    List<String> others = new ArrayList<>();
     for (ScanPlan table : scan.tables()) {
       table
           .readsByShape()
-          .forEach((shape, reads) -> addPartsOfFiles(scan, table.view(), shape, reads, parts));
+          .forEach((shape, reads) -> addFiles(scan, table.view(), reads, whole, others));
       if (table.buffer().maxRowCount() > 0) {
-        SourceColumns columns = new SourceColumns(table.view(), FileRead.Shape.PLAIN).handedOver();
-        parts.add(
+        SourceColumns columns = handedOver(scan, table.view(), FileRead.Shape.PLAIN);
+        others.add(
             select(scan, columns)
                 + rowFunction.apply(RowSource.ofBuffer(columns.stored(), table.buffer())));
       }
     }
+    List<String> parts = new ArrayList<>();
+    // DuckDB keeps a file open for each branch of a union, so there must be few branches.
+    whole.values().forEach(files -> parts.add(selectFiles(scan, files)));
+    parts.addAll(others);
     if (parts.isEmpty()) {
       parts.add(nothing(scan));
     }
@@ -76,7 +102,7 @@ final class ScanWriter {
   }
 
   /** The rows that were counted, with the columns of {@link #sql} and then their weights. */
-  static String summarySql(RelationScan scan, Summary summary) {
+  String summarySql(RelationScan scan, Summary summary) {
     String key = "counted.key";
     String time = scan.relation().timeColumn().orElseThrow();
     Function<NestedField, String> columns =
@@ -109,82 +135,127 @@ final class ScanWriter {
   /**
    * The rows of a scan of one file at most, and after their columns one more with their positions.
    */
-  static String withPositions(RelationScan scan, String name) {
+  String withPositions(RelationScan scan, String name) {
     ScanPlan table = scan.tables().get(0);
     if (table.reads().isEmpty()) {
       return "(SELECT *, 0 AS " + Quoting.name(name) + " FROM (" + nothing(scan) + "))";
     }
-    SourceColumns columns = new SourceColumns(table.view(), table.reads().get(0).shape());
-    return "(%s, file_row_number AS %s FROM %s)"
+    TableFile file = new TableFile(table.view(), table.reads().get(0));
+    Optional<FileRead.Part.Picked> picked = picked(file, hiddenIn(scan, file.table()));
+    SourceColumns columns;
+    String position;
+    String source;
+    if (picked.isPresent()) {
+      columns =
+          SourceColumns.handedOver(
+              scan.relation(),
+              file.table(),
+              file.read().shape(),
+              EnumSet.allOf(HiddenColumn.class));
+      position = SourceColumns.name(HiddenColumn.SEQ.field()) + " - " + firstSeq(file);
+      source = rowFunction.apply(RowSource.ofPicked(columns.stored(), List.of(picked.get())));
+    } else {
+      columns = opened(scan, List.of(file));
+      position = "file_row_number";
+      source = parquet(columns, table.reads());
+    }
+    return "(%s, %s AS %s FROM %s)"
         .formatted(
-            select(scan, columns::value, columns::value),
-            Quoting.name(name),
-            parquet(columns, table.reads()));
+            select(scan, columns::value, columns::value), position, Quoting.name(name), source);
   }
 
-  private static String nothing(RelationScan scan) {
+  private String nothing(RelationScan scan) {
     return select(
             scan, SourceColumns::absent, reading -> fromText(reading, "CAST(NULL AS VARCHAR)"))
         + " WHERE false";
   }
 
-  /** DuckDB keeps a file open for each branch of a union, so there must be few branches. */
-  private static List<String> wholeFiles(RelationScan scan) {
-    Map<Layout, List<TableFile>> layouts = new LinkedHashMap<>();
-    for (ScanPlan table : scan.tables()) {
-      for (FileRead read : table.reads()) {
-        if (read.part() instanceof FileRead.Part.Whole) {
-          layouts
-              .computeIfAbsent(
-                  new Layout(table.view().schema().columns(), read.shape()),
-                  layout -> new ArrayList<>())
-              .add(new TableFile(table.view(), read));
-        }
-      }
-    }
-    return layouts.values().stream().map(files -> wholeFiles(scan, files)).toList();
-  }
-
-  private static String wholeFiles(RelationScan scan, List<TableFile> files) {
-    List<String> ids =
-        files.stream().map(file -> Quoting.string(file.table().id().value())).toList();
-    String indexId =
-        Set.copyOf(ids).size() == 1
-            ? ids.get(0)
-            : "[" + String.join(", ", ids) + "][CAST(file_index AS BIGINT) + 1]";
-    SourceColumns columns =
-        new SourceColumns(files.get(0).table(), files.get(0).read().shape(), indexId);
-    return select(scan, columns) + parquet(columns, files.stream().map(TableFile::read).toList());
-  }
-
-  private void addPartsOfFiles(
+  /** Takes reads of one shape. */
+  private void addFiles(
       RelationScan scan,
       TableView table,
-      FileRead.Shape shape,
       List<FileRead> reads,
-      List<String> parts) {
-    SourceColumns columns = new SourceColumns(table, shape);
-
+      Map<Layout, List<TableFile>> whole,
+      List<String> others) {
+    FileRead.Shape shape = reads.get(0).shape();
+    Set<HiddenColumn> hidden = hiddenIn(scan, table);
     List<FileRead.Part.Picked> picked = new ArrayList<>();
     for (FileRead read : reads) {
-      if (read.part() instanceof FileRead.Part.Range range) {
-        parts.add(
-            select(scan, columns)
-                + parquet(columns, List.of(read))
+      TableFile file = new TableFile(table, read);
+      Optional<FileRead.Part.Picked> rows = picked(file, hidden);
+      if (rows.isPresent()) {
+        picked.add(rows.get());
+      } else if (read.part() instanceof FileRead.Part.Range range) {
+        others.add(
+            selectFiles(scan, List.of(file))
                 + " WHERE file_row_number >= "
                 + range.from()
                 + " AND file_row_number < "
                 + range.to());
-      } else if (read.part() instanceof FileRead.Part.Picked rows) {
-        picked.add(rows);
+      } else {
+        Layout layout = new Layout(table.schema().columns(), shape, isByPosition(file, hidden));
+        whole.computeIfAbsent(layout, unused -> new ArrayList<>()).add(file);
       }
     }
-
     if (!picked.isEmpty()) {
-      parts.add(
-          select(scan, columns.handedOver())
-              + rowFunction.apply(RowSource.ofPicked(columns.stored(), picked)));
+      SourceColumns columns = handedOver(scan, table, shape);
+      others.add(
+          select(scan, columns) + rowFunction.apply(RowSource.ofPicked(columns.stored(), picked)));
     }
+  }
+
+  /** The rows that Siglake fetches itself, as it must to detect the levels that a file lacks. */
+  private static Optional<FileRead.Part.Picked> picked(TableFile file, Set<HiddenColumn> hidden) {
+    FileRead read = file.read();
+    if (read.part() instanceof FileRead.Part.Picked rows) {
+      return Optional.of(rows);
+    }
+    return hidden.contains(HiddenColumn.LEVEL) && !DataFileNames.hasHiddenColumns(file.file())
+        ? read.source().index().map(index -> new FileRead.Part.Picked(index, read.positions()))
+        : Optional.empty();
+  }
+
+  private static boolean isByPosition(TableFile file, Set<HiddenColumn> hidden) {
+    return hidden.contains(HiddenColumn.SEQ) && !DataFileNames.hasHiddenColumns(file.file());
+  }
+
+  private String selectFiles(RelationScan scan, List<TableFile> files) {
+    SourceColumns columns = opened(scan, files);
+    return select(scan, columns) + parquet(columns, files.stream().map(TableFile::read).toList());
+  }
+
+  /** For files of one layout that DuckDB reads itself. */
+  private SourceColumns opened(RelationScan scan, List<TableFile> files) {
+    TableFile first = files.get(0);
+    Set<HiddenColumn> hidden = hiddenIn(scan, first.table());
+    return new SourceColumns(
+        scan.relation(),
+        first.table(),
+        first.read().shape(),
+        hidden,
+        byFile(files, file -> Quoting.string(file.table().id().value())),
+        isByPosition(first, hidden) ? byFile(files, file -> Long.toString(firstSeq(file))) : null,
+        false);
+  }
+
+  private SourceColumns handedOver(RelationScan scan, TableView table, FileRead.Shape shape) {
+    return SourceColumns.handedOver(scan.relation(), table, shape, hiddenIn(scan, table));
+  }
+
+  private Set<HiddenColumn> hiddenIn(RelationScan scan, TableView table) {
+    return named.hiddenIn(scan.relation(), table);
+  }
+
+  private static long firstSeq(TableFile file) {
+    return file.table().storage().firstSeq(file.table().table(), file.file());
+  }
+
+  /** The SQL for a constant that depends on which of some files a row is from. */
+  private static String byFile(List<TableFile> files, Function<TableFile, String> constant) {
+    List<String> values = files.stream().map(constant).toList();
+    return Set.copyOf(values).size() == 1
+        ? values.get(0)
+        : "[" + String.join(", ", values) + "][CAST(file_index AS BIGINT) + 1]";
   }
 
   /** In halves, since a chain of a thousand indexes would nest deeper than DuckDB allows. */
@@ -235,18 +306,17 @@ final class ScanWriter {
     return SourceColumns.value(reading.form(), Promotion.Type.STRING, text, text);
   }
 
-  private static String select(RelationScan scan, SourceColumns columns) {
+  private String select(RelationScan scan, SourceColumns columns) {
     return select(scan, columns::value, columns::value) + " FROM ";
   }
 
-  private static String select(
+  private String select(
       RelationScan scan,
       Function<NestedField, String> column,
       Function<AttributeReading, String> reading) {
     StringJoiner select = new StringJoiner(", ", "SELECT ", "");
-    scan.relation()
-        .schema()
-        .columns()
+    named
+        .of(scan.relation())
         .forEach(next -> select.add(column.apply(next) + " AS " + Quoting.name(next.name())));
     scan.readings()
         .forEach(next -> select.add(reading.apply(next) + " AS " + Quoting.name(next.name())));

@@ -3,8 +3,11 @@ package org.siglake.sql.duckdb;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.AttributeColumn;
+import org.siglake.datafile.HiddenColumn;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
@@ -17,22 +20,24 @@ import org.siglake.sql.plan.Relation;
  * The SQL for each column of one source of a table's rows: some files, or the buffer. In every
  * source, the column with the field id 7 is called {@code c7}.
  *
+ * @param hidden the hidden columns that are wanted
  * @param indexId the SQL for the id of a row's index
+ * @param firstSeq the SQL for the {@code _seq} of a file's first row, if the files do not store it
  * @param encoded whether times and bytes come as {@link RowPass} carries them
  */
-record SourceColumns(TableView table, FileRead.Shape shape, String indexId, boolean encoded) {
-  /** For Parquet files that DuckDB reads itself. */
-  SourceColumns(TableView table, FileRead.Shape shape, String indexId) {
-    this(table, shape, indexId, false);
-  }
-
-  SourceColumns(TableView table, FileRead.Shape shape) {
-    this(table, shape, Quoting.string(table.id().value()));
-  }
-
-  /** The same columns, when Siglake hands their rows over. */
-  SourceColumns handedOver() {
-    return new SourceColumns(table, shape, indexId, true);
+record SourceColumns(
+    Relation relation,
+    TableView table,
+    FileRead.Shape shape,
+    Set<HiddenColumn> hidden,
+    String indexId,
+    @Nullable String firstSeq,
+    boolean encoded) {
+  /** For rows that Siglake hands over. */
+  static SourceColumns handedOver(
+      Relation relation, TableView table, FileRead.Shape shape, Set<HiddenColumn> hidden) {
+    return new SourceColumns(
+        relation, table, shape, hidden, Quoting.string(table.id().value()), null, true);
   }
 
   static String name(NestedField column) {
@@ -54,6 +59,7 @@ record SourceColumns(TableView table, FileRead.Shape shape, String indexId, bool
     shape.standIns().stream()
         .filter(standIn -> table.schema().findField(standIn.fieldId()) == null)
         .forEach(standIn -> columns.add(standIn.field()));
+    hidden.forEach(column -> columns.add(column.field()));
     return columns;
   }
 
@@ -61,7 +67,13 @@ record SourceColumns(TableView table, FileRead.Shape shape, String indexId, bool
   String value(NestedField column) {
     NestedField own = table.schema().caseInsensitiveFindField(column.name());
     if (own == null) {
-      return column.name().equals(Relation.INDEX_COLUMN) ? indexId : absent(column);
+      return column.name().equals(Relation.INDEX_COLUMN)
+          ? indexId
+          : relation
+              .hidden(table, column.name())
+              .filter(hidden::contains)
+              .map(this::value)
+              .orElse(absent(column));
     }
     String value = own(own);
     if (own.type().equals(column.type())) {
@@ -102,6 +114,12 @@ record SourceColumns(TableView table, FileRead.Shape shape, String indexId, bool
       case ALWAYS_BIGINT -> whole ? column : "CAST(" + text + " AS BIGINT)";
       case ALWAYS_DOUBLE -> "CAST(" + (number ? column : text) + " AS DOUBLE)";
     };
+  }
+
+  private String value(HiddenColumn column) {
+    return column == HiddenColumn.SEQ && firstSeq != null
+        ? "(" + firstSeq + " + file_row_number)"
+        : name(column.field());
   }
 
   private String own(NestedField column) {

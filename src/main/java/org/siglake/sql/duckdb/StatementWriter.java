@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.sql.dialect.QueryWriter;
 import org.siglake.sql.dialect.SqlBuffer;
 import org.siglake.sql.duckdb.memory.AnswerColumns;
+import org.siglake.sql.plan.NamedColumns;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.RelationScan;
 import org.siglake.sql.plan.Summary;
@@ -21,7 +22,7 @@ final class StatementWriter {
   StatementWriter(SqlBuffer out, QueryPlan plan, ScanWriter scans, AnswerColumns answer) {
     this.out = out;
     this.plan = plan;
-    this.scans = scans;
+    this.scans = scans.with(NamedColumns.in(plan));
     this.answer = answer;
     this.queries = new QueryWriter(out, new DuckDbDialect(plan.tree(), answer), plan, this::table);
   }
@@ -47,7 +48,7 @@ final class StatementWriter {
       out.append(scans.sql(scan));
       return;
     }
-    out.append("(" + ScanWriter.summarySql(scan, summary));
+    out.append("(" + scans.summarySql(scan, summary));
     if (!scan.readsNothing() || summary.entries().isEmpty()) {
       out.append(" UNION ALL SELECT *, 1");
       filtered(scan, summary.alias(), summary.filter());

@@ -130,6 +130,15 @@ public record FileRead(Source source, Part part, Shape shape) {
         || (part instanceof Part.Range range && range.from() <= row && row < range.to());
   }
 
+  public RoaringBitmap positions() {
+    if (part instanceof Part.Range range) {
+      return RoaringBitmap.bitmapOfRange(range.from(), range.to());
+    }
+    return part instanceof Part.Picked picked
+        ? picked.rows()
+        : RoaringBitmap.bitmapOfRange(0, source.rows());
+  }
+
   public long rows() {
     if (part instanceof Part.Range range) {
       return (long) range.to() - range.from();

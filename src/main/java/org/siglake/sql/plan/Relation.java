@@ -8,9 +8,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.datafile.HiddenColumn;
 import org.siglake.freshness.Completeness;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.Promotion;
@@ -27,6 +29,9 @@ public record Relation(
     List<TableView> members, Schema schema, Completeness waiting, List<String> warnings) {
   /** The column of a pattern that tells which index a row is from. No field may take the name. */
   public static final String INDEX_COLUMN = "_index";
+
+  /** The hidden {@code _seq} under a name that no declared column can take from it. */
+  public static final String TIEBREAK_COLUMN = "$seq";
 
   static Relation of(TableView table) {
     return new Relation(List.of(table), table.schema(), Completeness.WHOLE, List.of());
@@ -60,6 +65,40 @@ public record Relation(
                     .formatted(schema.caseInsensitiveFindField(own.name()).name()))
         .forEach(warnings::add);
     return new Relation(indexes, schema, waiting, warnings);
+  }
+
+  /** The columns that a query can name and that {@code *} leaves out. Any other column wins. */
+  public List<NestedField> hiddenColumns() {
+    return Stream.of(HiddenColumn.values())
+        .filter(hidden -> schema.caseInsensitiveFindField(hidden.sqlName()) == null)
+        .map(hidden -> NestedField.from(hidden.field()).withName(hidden.sqlName()).build())
+        .toList();
+  }
+
+  /** Those of the schema, and then the hidden ones. */
+  public List<NestedField> allColumns() {
+    return Stream.concat(schema.columns().stream(), hiddenColumns().stream()).toList();
+  }
+
+  /** The hidden column that a name stands for in the rows of one member. */
+  public Optional<HiddenColumn> hidden(TableView member, String column) {
+    if (column.equals(TIEBREAK_COLUMN)) {
+      return Optional.of(HiddenColumn.SEQ);
+    }
+    NestedField joined = schema.caseInsensitiveFindField(column);
+    return HiddenColumn.named(column)
+        .filter(hidden -> member.schema().caseInsensitiveFindField(column) == null)
+        .filter(hidden -> joined == null || joined.type().equals(hidden.field().type()));
+  }
+
+  /** The stored or hidden column of a member whose values a query sees, unchanged, by a name. */
+  public Optional<NestedField> source(TableView member, String column) {
+    return hidden(member, column)
+        .map(HiddenColumn::field)
+        .or(
+            () ->
+                Optional.ofNullable(member.schema().caseInsensitiveFindField(column))
+                    .filter(own -> isUnconverted(own, schema)));
   }
 
   /** The tokenizer on which the members that have a column agree, else the default one. */
@@ -100,6 +139,13 @@ public record Relation(
             name ->
                 members.stream()
                     .allMatch(member -> member.mapping().timestampField().equals(name)));
+  }
+
+  /** Whether a column is a member's event time, in microseconds or in nanoseconds. */
+  boolean isTime(String column) {
+    return members.stream()
+        .flatMap(member -> member.mapping().sortColumns().stream())
+        .anyMatch(column::equalsIgnoreCase);
   }
 
   /** The leading columns by which every member is sorted. */

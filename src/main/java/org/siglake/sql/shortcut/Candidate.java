@@ -3,9 +3,13 @@ package org.siglake.sql.shortcut;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
+import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.AttributeColumn;
+import org.siglake.datafile.HiddenColumn;
+import org.siglake.datafile.Numbers;
 import org.siglake.datafile.RowIndex;
 import org.siglake.datafile.RowMatches;
 import org.siglake.freshness.TableView;
@@ -60,12 +64,42 @@ final class Candidate {
   OptionalInt columnOf(Subject subject) {
     if (subject instanceof Subject.Column column) {
       NestedField field = table.schema().caseInsensitiveFindField(column.name());
-      return field == null ? OptionalInt.empty() : OptionalInt.of(field.fieldId());
+      return Optional.ofNullable(field)
+          .or(() -> HiddenColumn.named(column.name()).map(HiddenColumn::field))
+          .stream()
+          .mapToInt(NestedField::fieldId)
+          .findFirst();
     }
     return standIn(((Subject.Attribute) subject).name())
         .filter(AttributeColumn::keepsSpelling)
         .stream()
         .mapToInt(AttributeColumn::fieldId)
+        .findFirst();
+  }
+
+  /** Leaves out rows that cannot matter to the query, though they may meet its filter. */
+  void drop(RoaringBitmap rows) {
+    matches =
+        new RowMatches(
+            RoaringBitmap.andNot(matches.certain(), rows),
+            RoaringBitmap.andNot(matches.possible(), rows));
+  }
+
+  Optional<Numbers> numbers(NestedField column) {
+    return index().flatMap(index -> index.numbers(column));
+  }
+
+  /** The greatest or the least value of a column of longs, if the manifest shows it and no null. */
+  OptionalLong extreme(NestedField column, boolean greatest) {
+    int id = column.fieldId();
+    return read
+        .file()
+        .filter(file -> file.nullValueCounts() != null)
+        .filter(file -> file.nullValueCounts().getOrDefault(id, 1L) == 0)
+        .map(file -> greatest ? file.upperBounds() : file.lowerBounds())
+        .map(bounds -> bounds.get(id))
+        .stream()
+        .mapToLong(bound -> Conversions.<Long>fromByteBuffer(column.type(), bound))
         .findFirst();
   }
 

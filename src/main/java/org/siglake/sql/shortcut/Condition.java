@@ -51,7 +51,8 @@ interface Condition {
     return (file, rows) -> {
       RowMatches matches = RowMatches.exactly(new RoaringBitmap());
       for (Condition condition : conditions) {
-        matches = matches.or(condition.test(file, rows));
+        RoaringBitmap open = RoaringBitmap.andNot(rows, matches.certain());
+        matches = open.isEmpty() ? matches : matches.or(condition.test(file, open));
       }
       return matches;
     };

@@ -21,6 +21,7 @@ import org.siglake.platform.Instants;
 import org.siglake.platform.TimeText;
 import org.siglake.sql.plan.Mention;
 import org.siglake.sql.plan.Relation;
+import org.siglake.sql.plan.SortKey;
 import org.siglake.sql.plan.Subject;
 import org.siglake.sql.plan.Summary.Entry;
 import org.siglake.sql.syntax.Functions;
@@ -143,8 +144,11 @@ record CountedAnswer(List<Part> columns, boolean grouped, Comparator<Entry> orde
       if (!(subject instanceof Subject.Column column)) {
         return true;
       }
-      Types.NestedField field = relation.schema().caseInsensitiveFindField(column.name());
-      return field != null && field.type().equals(Types.StringType.get());
+      return relation.allColumns().stream()
+          .anyMatch(
+              field ->
+                  field.name().equalsIgnoreCase(column.name())
+                      && field.type().equals(Types.StringType.get()));
     }
   }
 }

@@ -17,6 +17,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.datafile.HiddenColumn;
 import org.siglake.sql.plan.Mention;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.Subject;
@@ -95,7 +96,9 @@ final class CountingQuery {
   }
 
   private boolean analyse() {
-    if (!select.getWindowList().isEmpty() || !outputClauses().allMatch(this::isCountable)) {
+    if (!select.getWindowList().isEmpty()
+        || select.getQualify() != null
+        || !outputClauses().allMatch(this::isCountable)) {
       return false;
     }
     for (SqlNode condition : Trees.conjuncts(select.getWhere())) {
@@ -181,9 +184,11 @@ final class CountingQuery {
     return relation.members().stream()
         .allMatch(
             table -> {
-              NestedField own =
-                  relation.unconvertedColumns(table).caseInsensitiveFindField(column.name());
-              return own != null && !subject.equals(time) && table.mapping().isCounted(own.name());
+              NestedField own = relation.source(table, column.name()).orElse(null);
+              return own != null
+                  && !subject.equals(time)
+                  && !own.equals(HiddenColumn.SEQ.field())
+                  && table.mapping().isCounted(own.name());
             });
   }
 

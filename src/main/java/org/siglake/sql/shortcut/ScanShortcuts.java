@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -110,7 +111,7 @@ final class ScanShortcuts {
    */
   void tryOut(Predicate<Trial> engine) {
     SqlNode where = mention.select().getWhere();
-    if (top == null || where == null || Trees.contains(where, Trees::isUnsteady)) {
+    if (top == null || !top.byTime() || where == null || Trees.contains(where, Trees::isUnsteady)) {
       return;
     }
     long all =
@@ -169,6 +170,17 @@ final class ScanShortcuts {
   }
 
   private TimeRange narrowToTop(TopRows wanted) {
+    TimeRange range = wanted.byTime() ? narrowToTimes(wanted) : TimeRange.ALL;
+    Consumer<Candidate> narrow = wanted.byTime() ? file -> checkpoint.run() : this::narrow;
+    if (wanted.wanted() <= TopCut.MAX_ROWS) {
+      TopCut.apply(wanted.keys(), (int) wanted.wanted(), files, narrow);
+    } else {
+      files.forEach(narrow);
+    }
+    return range;
+  }
+
+  private TimeRange narrowToTimes(TopRows wanted) {
     files.sort(wanted.order());
     TopRows.Reach reach = wanted.new Reach(wanted.wanted());
     for (Candidate file : files) {

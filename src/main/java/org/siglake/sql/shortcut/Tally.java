@@ -1,5 +1,6 @@
 package org.siglake.sql.shortcut;
 
+import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.HiddenColumn;
 import org.siglake.datafile.RowIndex;
 import org.siglake.sql.plan.Subject;
 import org.siglake.sql.plan.Summary;
@@ -27,6 +29,10 @@ final class Tally {
 
   /** Rows that lie side by side in a file, and what they add. */
   record Run(int firstRow, int endRow, Map<Cell, Long> weights) {}
+
+  private interface Weigher {
+    Map<Cell, Long> weigh(long bucket, int firstRow, int endRow) throws IOException;
+  }
 
   Tally(CountingQuery query) {
     this.query = query;
@@ -56,7 +62,10 @@ final class Tally {
         .toList();
   }
 
-  /** Counts are kept for whole row groups, so one with any doubt in it must be scanned. */
+  /**
+   * Counts are kept for whole row groups, so one with any doubt or a bucket's edge in it must be
+   * scanned, unless the key is the level.
+   */
   private List<Run> byKey(Candidate file, Subject key) throws IOException {
     OptionalInt column = file.columnOf(key);
     Optional<RowIndex> index = file.index();
@@ -64,19 +73,45 @@ final class Tally {
     if (column.isEmpty() || index.isEmpty()) {
       return runs;
     }
+    boolean isLevel = column.getAsInt() == HiddenColumn.LEVEL.field().fieldId();
     for (RowIndex.Group group : index.get().rowGroups()) {
-      if (!file.matches().certain().contains(group.firstRow(), group.endRow())) {
-        continue;
-      }
-      long bucket = bucketOf(file, group.firstRow());
-      if (bucket == bucketOf(file, group.endRow() - 1)) {
-        index
-            .get()
-            .counts(column.getAsInt(), group)
-            .ifPresent(counts -> runs.add(run(group, bucket, counts)));
+      RoaringBitmap certain = file.matches().certain();
+      boolean whole =
+          certain.contains(group.firstRow(), group.endRow())
+              && bucketOf(file, group.firstRow()) == bucketOf(file, group.endRow() - 1);
+      Optional<Map<String, Integer>> counts =
+          whole ? index.get().counts(column.getAsInt(), group) : Optional.empty();
+      if (counts.isPresent()) {
+        runs.add(run(group, bucketOf(file, group.firstRow()), counts.get()));
+      } else if (isLevel && certain.intersects(group.firstRow(), group.endRow())) {
+        Optional<Map<String, RoaringBitmap>> levels = index.get().levels(group);
+        if (levels.isPresent()) {
+          addByLevel(file, group, levels.get(), runs);
+        }
       }
     }
     return runs;
+  }
+
+  private void addByLevel(
+      Candidate file, RowIndex.Group group, Map<String, RoaringBitmap> levels, List<Run> runs)
+      throws IOException {
+    RoaringBitmap certain = file.matches().certain();
+    Map<String, RoaringBitmap> counted =
+        Map.copyOf(Maps.transformValues(levels, rows -> RoaringBitmap.and(rows, certain)));
+    addRuns(
+        file,
+        group.firstRow(),
+        group.endRow(),
+        runs,
+        (bucket, first, end) -> {
+          Map<Cell, Long> cells = new HashMap<>();
+          counted.forEach(
+              (level, rows) ->
+                  cells.put(new Cell(bucket, level), rows.rangeCardinality(first, end)));
+          cells.values().removeIf(weight -> weight == 0);
+          return cells;
+        });
   }
 
   private static Run run(RowIndex.Group group, long bucket, Map<String, Integer> counts) {
@@ -92,31 +127,45 @@ final class Tally {
     return new Run(group.firstRow(), group.endRow(), cells);
   }
 
-  /** A run ends with its bucket, and before the next doubtful row that the engine will read. */
   private List<Run> byTime(Candidate file) throws IOException {
     RoaringBitmap certain = file.matches().certain();
-    RoaringBitmap doubtful = file.matches().doubtful();
     List<Run> runs = new ArrayList<>();
-    for (long next = certain.first(); next >= 0 && runs.size() < MAX_ENTRIES; ) {
+    addRuns(
+        file,
+        0,
+        file.rows(),
+        runs,
+        (bucket, first, end) -> {
+          Map<Cell, Long> cells = new HashMap<>();
+          if (query.needsExtremes()) {
+            cells.put(new Cell(file.timeOf((int) certain.previousValue(end - 1)), null), 0L);
+          }
+          cells.put(
+              new Cell(query.needsExtremes() ? file.timeOf(first) : bucket, null),
+              certain.rangeCardinality(first, end));
+          return cells;
+        });
+    return runs;
+  }
+
+  /** A run ends with its bucket, and before the next doubtful row that the engine will read. */
+  private void addRuns(Candidate file, int from, int to, List<Run> runs, Weigher weigher)
+      throws IOException {
+    RoaringBitmap certain = file.matches().certain();
+    RoaringBitmap doubtful = file.matches().doubtful();
+    for (long next = certain.nextValue(from);
+        next >= 0 && next < to && runs.size() < MAX_ENTRIES; ) {
       int first = (int) next;
       long bucket = bucketOf(file, first);
       int end =
           query.grid().isPresent()
-              ? file.rowsBefore(bucket + query.grid().get().widthMicros())
-              : file.rows();
+              ? Math.min(to, file.rowsBefore(bucket + query.grid().get().widthMicros()))
+              : to;
       long doubt = doubtful.nextValue(first);
       end = doubt < 0 ? end : Math.min(end, (int) doubt);
-      Map<Cell, Long> cells = new HashMap<>();
-      if (query.needsExtremes()) {
-        cells.put(new Cell(file.timeOf((int) certain.previousValue(end - 1)), null), 0L);
-      }
-      cells.put(
-          new Cell(query.needsExtremes() ? file.timeOf(first) : bucket, null),
-          certain.rangeCardinality(first, end));
-      runs.add(new Run(first, end, cells));
+      runs.add(new Run(first, end, weigher.weigh(bucket, first, end)));
       next = certain.nextValue(end);
     }
-    return runs;
   }
 
   private long bucketOf(Candidate file, int row) throws IOException {

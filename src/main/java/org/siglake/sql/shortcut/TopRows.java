@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.math.LongMath;
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -13,18 +14,22 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.HiddenColumn;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.Mention;
 import org.siglake.sql.plan.Relation;
+import org.siglake.sql.plan.SortKey;
 import org.siglake.sql.plan.Subject;
 import org.siglake.sql.syntax.Trees;
 
 /**
  * A SELECT on one table that wants only its newest or its oldest rows. If enough of those lie
  * beyond some time, nothing on the other side of it needs to be read.
+ *
+ * @param keys the leading sort keys that are the time or break its ties
+ * @param byTime whether the first of them is the time column itself
  */
-record TopRows(boolean newest, long wanted) {
-
+record TopRows(List<TopCut.Key> keys, boolean byTime, long wanted) {
   /**
    * The mention must be alone in a SELECT that neither groups nor is DISTINCT.
    *
@@ -33,26 +38,51 @@ record TopRows(boolean newest, long wanted) {
   static Optional<TopRows> of(Mention mention, Relation relation, long cap) {
     SqlSelect select = mention.select();
     if (!select.hasOrderBy()
+        || select.getQualify() != null
         || relation.timeColumn().isEmpty()
         || !keepsRows(select.getSelectList())
         || !keepsRows(requireNonNull(select.getOrderList()))) {
       return Optional.empty();
     }
-    SortKey key = SortKey.of(requireNonNull(select.getOrderList()).get(0), select);
-    Subject time = new Subject.Column(relation.timeColumn().orElseThrow());
-    if (!Subject.of(key.expression(), mention.alias().orElseThrow()).equals(Optional.of(time))) {
-      return Optional.empty();
-    }
+    List<TopCut.Key> keys =
+        requireNonNull(select.getOrderList()).stream()
+            .map(item -> key(SortKey.of(item, select), mention.alias().orElseThrow(), relation))
+            .takeWhile(Optional::isPresent)
+            .flatMap(Optional::stream)
+            .toList();
+    String time = relation.timeColumn().orElseThrow();
     return Paging.of(select)
         .map(paging -> LongMath.saturatedAdd(Math.min(cap, paging.limit()), paging.offset()))
-        .filter(wanted -> wanted > 0 && wanted < Integer.MAX_VALUE)
-        .map(wanted -> new TopRows(key.descending(), wanted));
+        .filter(wanted -> !keys.isEmpty() && wanted > 0 && wanted < Integer.MAX_VALUE)
+        .map(wanted -> new TopRows(keys, keys.get(0).column().equalsIgnoreCase(time), wanted));
+  }
+
+  private static Optional<TopCut.Key> key(SortKey key, String alias, Relation relation) {
+    if (!(Subject.of(key.expression(), alias).orElse(null) instanceof Subject.Column column)) {
+      return Optional.empty();
+    }
+    return relation.members().stream()
+            .allMatch(
+                table ->
+                    relation
+                        .source(table, column.name())
+                        .filter(
+                            own ->
+                                own.equals(HiddenColumn.SEQ.field())
+                                    || table.mapping().sortColumns().contains(own.name()))
+                        .isPresent())
+        ? Optional.of(new TopCut.Key(relation, column.name(), key.descending()))
+        : Optional.empty();
+  }
+
+  boolean newest() {
+    return keys.get(0).descending();
   }
 
   /** The files that matter most come first. */
   Comparator<Candidate> order() {
     return Comparator.comparingLong(
-        file -> newest ? ~file.bounds().maxMicros() : file.bounds().minMicros());
+        file -> newest() ? ~file.bounds().maxMicros() : file.bounds().minMicros());
   }
 
   /** Finds how far back, or forward, the first so many of some rows reach. Not thread-safe. */
@@ -61,7 +91,7 @@ record TopRows(boolean newest, long wanted) {
 
     /** For each time, so many more rows are known to lie at or beyond it. */
     private final NavigableMap<Long, Long> counts =
-        new TreeMap<>(newest ? Comparator.<Long>reverseOrder() : Comparator.<Long>naturalOrder());
+        new TreeMap<>(newest() ? Comparator.<Long>reverseOrder() : Comparator.<Long>naturalOrder());
 
     private TimeRange range = TimeRange.ALL;
 
@@ -74,9 +104,9 @@ record TopRows(boolean newest, long wanted) {
       int taken = (int) Math.min(all, rows);
       if (taken > 0) {
         try {
-          add(file.timeOf(some.select(newest ? all - taken : taken - 1)), taken);
+          add(file.timeOf(some.select(newest() ? all - taken : taken - 1)), taken);
         } catch (IOException unknown) {
-          add(newest ? file.bounds().minMicros() : file.bounds().maxMicros(), taken);
+          add(newest() ? file.bounds().minMicros() : file.bounds().maxMicros(), taken);
         }
       }
     }
@@ -94,7 +124,7 @@ record TopRows(boolean newest, long wanted) {
         if (total >= rows) {
           long edge = entry.getKey();
           range =
-              newest ? new TimeRange(edge, Long.MAX_VALUE) : new TimeRange(Long.MIN_VALUE, edge);
+              newest() ? new TimeRange(edge, Long.MAX_VALUE) : new TimeRange(Long.MIN_VALUE, edge);
           counts.tailMap(edge, false).clear();
           return;
         }

@@ -1,0 +1,229 @@
+package org.siglake.sql.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.jspecify.annotations.Nullable;
+import org.siglake.sql.syntax.Functions;
+import org.siglake.sql.syntax.Trees;
+
+/**
+ * Ends each ORDER BY that has a table's time with that table's {@code _seq}, in the time's
+ * direction. A subquery between the two passes the number on, unless it merges rows. It works on a
+ * validated tree, whose stars are expanded, so no result gains a column. Not thread-safe.
+ */
+final class TieBreaks {
+  /** With any other, rows of one time are peers, and must stay so. */
+  private static final Set<String> BY_POSITION = Set.of("row_number", "lag", "lead", "ntile");
+
+  private static final Set<String> ORDERED_AGGREGATES =
+      Set.of("array_agg", "string_agg", "first", "last", "first_value", "last_value", "any_value");
+
+  private final Validator validator;
+  private final Predicate<SqlSelect> isAggregate;
+  private int carried;
+
+  TieBreaks(Validator validator, Predicate<SqlSelect> isAggregate) {
+    this.validator = validator;
+    this.isAggregate = isAggregate;
+  }
+
+  void addTo(SqlNode query) {
+    visit(query, null);
+  }
+
+  private void visit(SqlNode node, @Nullable SqlSelect around) {
+    SqlSelect select = node instanceof SqlSelect inner ? inner : around;
+    List.copyOf(Trees.children(node)).forEach(child -> visit(child, select));
+    if (node instanceof SqlJoin join && join.isNatural()) {
+      spellOut(join);
+    } else if (node instanceof SqlSelect ordered && ordered.hasOrderBy() && keepsRows(ordered)) {
+      SqlNodeList keys = requireNonNull(ordered.getOrderList());
+      keys.addAll(lastKeys(keys.stream().map(key -> SortKey.of(key, ordered)).toList(), ordered));
+    } else if (select != null && node instanceof SqlCall call) {
+      if (call.getKind() == SqlKind.OVER && !isAggregate.test(select)) {
+        orderWindow(call, select);
+      } else if (ORDERED_AGGREGATES.contains(Functions.name(call)) && !Trees.isDistinct(call)) {
+        Trees.replaceChildren(call, operand -> orderAggregate(operand, select));
+      }
+    }
+  }
+
+  /** The engine would join on the hidden columns too. */
+  private void spellOut(SqlJoin join) {
+    SqlParserPos position = join.getParserPosition();
+    List<SqlIdentifier> shared =
+        requireNonNull(validator.usingNames(join)).stream()
+            .map(name -> new SqlIdentifier(name, position))
+            .toList();
+    if (!shared.isEmpty()) {
+      join.setOperand(1, SqlLiteral.createBoolean(false, position));
+      join.setOperand(4, JoinConditionType.USING.symbol(position));
+      join.setOperand(5, new SqlNodeList(shared, position));
+    }
+  }
+
+  private SqlNode orderAggregate(SqlNode operand, SqlSelect select) {
+    return Functions.name(operand).equals(Functions.ORDER_CLAUSE)
+        ? Functions.call(
+            Functions.ORDER_CLAUSE,
+            operand.getParserPosition(),
+            withLastKeys(Trees.children(operand), select).toArray(SqlNode[]::new))
+        : operand;
+  }
+
+  /** The call gets a window of its own, since others may share a named one. */
+  private void orderWindow(SqlCall over, SqlSelect select) {
+    SqlWindow window = validator.resolveWindow(over.operand(1), validator.getSelectScope(select));
+    String function = Functions.name(over.operand(0));
+
+    boolean framed = window.getLowerBound() != null;
+    boolean allowed =
+        framed ? window.isRows() : BY_POSITION.contains(function) || function.equals("first_value");
+    List<SqlNode> keys = allowed ? withLastKeys(window.getOrderList(), select) : List.of();
+    if (keys.size() > window.getOrderList().size()) {
+      SqlWindow own = SqlNode.clone(window);
+      own.setOperand(0, null);
+
+      own.setOrderList(new SqlNodeList(keys, window.getParserPosition()));
+      over.setOperand(1, own);
+    }
+  }
+
+  private List<SqlNode> withLastKeys(List<SqlNode> keys, SqlSelect select) {
+    List<SqlNode> all = new ArrayList<>(keys);
+    all.addAll(
+        lastKeys(keys.stream().map(key -> qualified(SortKey.of(key), select)).toList(), select));
+    return all;
+  }
+
+  /** The names in a WINDOW clause are left as they were written. */
+  private SortKey qualified(SortKey key, SqlSelect select) {
+    List<Columns.Column> found =
+        key.expression() instanceof SqlIdentifier name && name.isSimple()
+            ? new Columns(validator, select).named(name.getSimple())
+            : List.of();
+    return found.size() == 1
+        ? new SortKey(found.get(0).reference(SqlParserPos.ZERO), key.descending(), key.nullsFirst())
+        : key;
+  }
+
+  /** One for each table whose time is among some keys. */
+  private List<SqlNode> lastKeys(List<SortKey> keys, SqlSelect select) {
+    Set<String> tables = new HashSet<>();
+    List<SqlNode> added = new ArrayList<>();
+    for (SortKey key : keys) {
+      Optional<Supplier<SqlIdentifier>> seq = seqOf(key.expression(), select);
+      if (seq.isPresent() && tables.add(tableOf(key.expression()))) {
+        SqlNode column = seq.get().get();
+        added.add(
+            key.descending()
+                ? SqlStdOperatorTable.DESC.createCall(SqlParserPos.ZERO, column)
+                : column);
+      }
+    }
+    return added;
+  }
+
+  /**
+   * If an expression is a table's time, a way to name the {@code _seq} of the same row. Subqueries
+   * change only once that is called.
+   */
+  private Optional<Supplier<SqlIdentifier>> seqOf(SqlNode expression, SqlSelect select) {
+    if (!(expression instanceof SqlIdentifier name) || name.names.size() != 2) {
+      return Optional.empty();
+    }
+    SelectScope scope = validator.scopeOf(select);
+    SqlValidatorNamespace table = requireNonNull(scope.fullyQualify(name).namespace);
+    RelDataTypeField field = table.getRowType().getField(name.names.get(1), false, false);
+    if (field == null || !scope.getChildren().contains(table)) {
+      return Optional.empty();
+    }
+    return seqIn(table, field.getIndex())
+        .map(
+            seq ->
+                () -> new SqlIdentifier(List.of(name.names.get(0), seq.get()), SqlParserPos.ZERO));
+  }
+
+  private Optional<Supplier<String>> seqIn(SqlValidatorNamespace table, int index) {
+    Optional<Relation> stored = TenantTables.behind(table);
+    if (stored.isPresent()) {
+      return stored.get().isTime(stored.get().allColumns().get(index).name())
+          ? Optional.of(() -> Relation.TIEBREAK_COLUMN)
+          : Optional.empty();
+    }
+    SqlNode node = table.resolve().getNode();
+    if (node instanceof SqlCall alias && alias.getKind() == SqlKind.AS) {
+      return Optional.ofNullable(validator.getNamespace(alias.<SqlNode>operand(0)))
+          .flatMap(inner -> seqIn(inner, index));
+    }
+    return node == null ? Optional.empty() : carry(node, index);
+  }
+
+  /** A way to make a query give the {@code _seq} that goes with one of its columns. */
+  private Optional<Supplier<String>> carry(SqlNode query, int index) {
+    if (query instanceof SqlSelect select && keepsRows(select)) {
+      return seqOf(SqlUtil.stripAs(select.getSelectList().get(index)), select)
+          .map(seq -> () -> append(seq.get(), select));
+    }
+    if (query instanceof SqlWithItem item && !item.recursive.booleanValue()) {
+      return carry(item.query, index);
+    }
+    if (query instanceof SqlWith with) {
+      return carry(with.body, index);
+    }
+    if (query instanceof SqlCall union
+        && union.getOperator().equals(SqlStdOperatorTable.UNION_ALL)) {
+      Optional<Supplier<String>> right = carry(union.operand(1), index);
+      return carry(union.operand(0), index)
+          .filter(left -> right.isPresent())
+          // Both sides gain a column, which the left one names.
+          .map(left -> () -> List.of(left.get(), right.orElseThrow().get()).get(0));
+    }
+    return Optional.empty();
+  }
+
+  private String append(SqlIdentifier seq, SqlSelect select) {
+    SqlIdentifier name = new SqlIdentifier(Relation.TIEBREAK_COLUMN + ++carried, SqlParserPos.ZERO);
+    select.getSelectList().add(SqlStdOperatorTable.AS.createCall(SqlParserPos.ZERO, seq, name));
+    return name.getSimple();
+  }
+
+  private static String tableOf(SqlNode time) {
+    return ((SqlIdentifier) time).names.get(0).toLowerCase(Locale.ROOT);
+  }
+
+  /** Whether each row of a SELECT comes from one row of each of its tables. */
+  private boolean keepsRows(SqlSelect select) {
+    boolean choosesRows =
+        select.hasOrderBy()
+            && requireNonNull(select.getOrderList()).stream()
+                .anyMatch(key -> Functions.name(key).equals("$distinct_on"));
+    return (!select.isDistinct() || choosesRows) && !isAggregate.test(select);
+  }
+}

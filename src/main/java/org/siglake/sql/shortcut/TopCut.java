@@ -1,0 +1,161 @@
+package org.siglake.sql.shortcut;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.lucene.util.LongHeap;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.Numbers;
+import org.siglake.sql.plan.Relation;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Drops the rows that the wanted number of others are sure to come before, by one sort key after
+ * another. So a page reads its own rows and no more, however many share a time. Not thread-safe.
+ */
+final class TopCut {
+  private static final Logger LOG = LoggerFactory.getLogger(TopCut.class);
+
+  /** Each takes a long on the heap. */
+  static final int MAX_ROWS = 200_000;
+
+  /** A sort key that is a column of longs or of times in every table. */
+  record Key(Relation relation, String column, boolean descending) {
+    NestedField in(Candidate file) {
+      return relation.source(file.table(), column).orElseThrow();
+    }
+
+    /** Rows with a higher rank come first. The rank of a rank is the value. */
+    long rank(long value) {
+      return descending ? value : ~value;
+    }
+
+    /** A rank that no row of a file is above, by its manifest. */
+    long best(Candidate file) {
+      OptionalLong extreme = file.extreme(in(file), descending);
+      return extreme.isPresent() ? rank(extreme.getAsLong()) : Long.MAX_VALUE;
+    }
+  }
+
+  private final Key key;
+  private final int wanted;
+
+  /** The ranks of the best rows so far that are sure to meet the filter. */
+  private final LongHeap ranks;
+
+  private TopCut(Key key, int wanted) {
+    this.key = key;
+    this.wanted = wanted;
+    this.ranks = new LongHeap(wanted);
+  }
+
+  /**
+   * Cuts some files down to their first rows, and leaves in the list those that may have any.
+   *
+   * @param narrow applies the filter to a file, which is then known to be in the running
+   */
+  static void apply(List<Key> keys, int wanted, List<Candidate> files, Consumer<Candidate> narrow) {
+    TopCut cut = new TopCut(keys.get(0), wanted);
+    Map<Candidate, RoaringBitmap> tied = new LinkedHashMap<>();
+    Map<Candidate, Long> bests = Maps.toMap(files, cut.key::best);
+    files.sort(Comparator.comparing(bests::get, Comparator.reverseOrder()));
+    for (Candidate file : files) {
+      if (!cut.isFull() || requireNonNull(bests.get(file)) >= cut.ranks.top()) {
+        narrow.accept(file);
+        cut.offer(file, file.matches().possible(), tied);
+      }
+    }
+    files.removeIf(file -> cut.isFull() && requireNonNull(bests.get(file)) < cut.ranks.top());
+    cut.finish(tied, keys.subList(1, keys.size()));
+  }
+
+  private boolean isFull() {
+    return ranks.size() == wanted;
+  }
+
+  /** A file whose values are not known keeps its rows, which may then count or not. */
+  private void offer(Candidate file, RoaringBitmap rows, Map<Candidate, RoaringBitmap> offered) {
+    Optional<Numbers> numbers = rows.isEmpty() ? Optional.empty() : file.numbers(key.in(file));
+    if (numbers.isPresent()) {
+      try {
+        numbers.get().visit(new Ranker(RoaringBitmap.and(rows, file.matches().certain())));
+        offered.put(file, rows);
+      } catch (IOException unknown) {
+        LOG.debug("Leaving a file to the scan, which will say what is wrong with it", unknown);
+      }
+    }
+  }
+
+  /** Drops the rows below the last wanted rank, and has the next key choose among those at it. */
+  private void finish(Map<Candidate, RoaringBitmap> offered, List<Key> rest) {
+    if (!isFull()) {
+      return;
+    }
+    long edge = ranks.top();
+    int atEdge = 0;
+    for (; ranks.size() > 0 && ranks.top() == edge; ranks.pop()) {
+      atEdge++;
+    }
+    Map<Candidate, RoaringBitmap> tied = new LinkedHashMap<>();
+    offered.forEach((file, rows) -> tied.put(file, dropBelow(key.rank(edge), file, rows)));
+    long count = tied.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+    if (!rest.isEmpty() && count > atEdge) {
+      TopCut next = new TopCut(rest.get(0), atEdge);
+      Map<Candidate, RoaringBitmap> known = new LinkedHashMap<>();
+      tied.forEach((file, rows) -> next.offer(file, rows, known));
+      next.finish(known, rest.subList(1, rest.size()));
+    }
+  }
+
+  /** Returns the rows that have the very value. */
+  private RoaringBitmap dropBelow(long value, Candidate file, RoaringBitmap rows) {
+    Numbers numbers = file.numbers(key.in(file)).orElseThrow();
+    try {
+      RoaringBitmap kept =
+          key.descending()
+              ? numbers.between(value, Long.MAX_VALUE, rows)
+              : numbers.between(Long.MIN_VALUE, value, rows);
+      file.drop(RoaringBitmap.andNot(rows, kept));
+      return numbers.between(value, value, kept);
+    } catch (IOException unknown) {
+      return new RoaringBitmap();
+    }
+  }
+
+  /** Looks from the end that is likely to be best, and into no run that cannot change the edge. */
+  private final class Ranker implements Numbers.Visitor {
+    private final RoaringBitmap rows;
+
+    Ranker(RoaringBitmap rows) {
+      this.rows = rows;
+    }
+
+    @Override
+    public boolean enters(int from, int to, long min, long max) {
+      return (!isFull() || key.rank(key.descending() ? max : min) > ranks.top())
+          && rows.intersects(from, to);
+    }
+
+    @Override
+    public void value(int row, long value) {
+      if ((!isFull() || key.rank(value) > ranks.top()) && rows.contains(row)) {
+        ranks.insertWithOverflow(key.rank(value));
+      }
+    }
+
+    @Override
+    public int nth(int step, int count) {
+      return key.descending() ? count - 1 - step : step;
+    }
+  }
+}
