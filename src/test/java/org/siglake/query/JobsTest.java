@@ -96,6 +96,21 @@ class JobsTest {
   }
 
   @Test
+  void theInformationSchemaListsTheCallersTablesAlone() {
+    String index =
+        """
+        {"index_id": "secret", "doc_mapping": {"timestamp_field": "t",
+          "field_mappings": [{"name": "t", "type": "datetime", "required": true}]}}""";
+    expect(201, call(server, "a", "POST", "/api/v1/indexes", index));
+
+    for (String view : List.of("tables", "columns")) {
+      String sql = "SELECT 1 FROM information_schema." + view + " WHERE table_name = 'secret'";
+      assertThat(expect(200, post(server, "a", sql)).get("rows")).isNotEmpty();
+      assertThat(expect(200, post(server, "b", sql)).get("rows")).isEmpty();
+    }
+  }
+
+  @Test
   void oneTenantsJobsLeaveRoomForOtherJobsAndForQueries() {
     String running = submit("a", "/* hog */" + ENDLESS);
     awaitStatus("a", running, "running");

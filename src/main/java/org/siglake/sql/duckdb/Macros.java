@@ -42,10 +42,12 @@ final class Macros {
             || ' and this one would give more. Take a longer step or a shorter range')
           WHEN span / step < 0 THEN 0
           ELSE CAST(floor(span / step) AS BIGINT) + 1 END;
+      CREATE MACRO siglake_seconds(t) AS
+        CASE WHEN isinf(CAST(t AS TIMESTAMPTZ)) THEN 'NaN'::DOUBLE ELSE epoch(CAST(t AS TIMESTAMPTZ)) END;
       CREATE MACRO siglake_time_steps(start, stop, step) AS
-        siglake_few(epoch(CAST(stop AS TIMESTAMPTZ)) - epoch(CAST(start AS TIMESTAMPTZ)), epoch(step));
+        siglake_few(siglake_seconds(stop) - siglake_seconds(start), epoch(step));
       CREATE MACRO siglake_steps(start, stop, step INTERVAL) AS siglake_time_steps(start, stop, step),
-        (start, stop, step) AS siglake_few(stop - start, step);
+        (start, stop, step) AS siglake_few(stop - (start + 0::BIGINT), step);
 
       CREATE MACRO siglake_times(start, stop, step) AS list_transform(
         generate_series(
@@ -58,7 +60,7 @@ final class Macros {
       CREATE MACRO siglake_series(start, stop, step INTERVAL) AS
         siglake_times(CAST(start AS TIMESTAMPTZ), CAST(stop AS TIMESTAMPTZ), step),
       (start, stop, step) AS list_filter(
-        list_transform(range(siglake_few(stop - start, step) + 1), lambda i: start + i * step),
+        list_transform(range(siglake_few(stop - (start + 0::BIGINT), step) + 1), lambda i: start + i * step),
         lambda v: CASE WHEN step > 0 THEN v <= stop ELSE v >= stop END),
       (start, stop, step, zone) AS
         CASE WHEN date_trunc('day', step) = INTERVAL 0 DAY

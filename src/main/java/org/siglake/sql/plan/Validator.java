@@ -83,6 +83,7 @@ final class Validator extends SqlValidatorImpl {
     try {
       InformationSchema.expand(query, tables);
       SqlNode validated = validate(query);
+      OffsetLiterals.respell(validated, this);
       DistinctOn.declare(validated);
       return validated;
     } catch (CalciteContextException e) {

@@ -67,6 +67,7 @@ final class CallResolver {
         : "";
   }
 
+  /** The {@code ::jsonb} that PostgreSQL needs would hide that a value is a table's attributes. */
   static SqlNode withoutJsonCast(SqlNode node) {
     return castName(node).startsWith("json") ? ((SqlCall) node).operand(0) : node;
   }
@@ -152,7 +153,9 @@ final class CallResolver {
     SqlNode subject = item.operand(0);
     if (item.operand(1) instanceof SqlCall postfix
         && name(postfix).startsWith(TokenRewriter.POSTFIX_MARK)) {
-      List<SqlNode> arguments = new ArrayList<>(List.of(subject));
+      boolean lookUp = name(postfix).equals(TokenRewriter.POSTFIX_MARK + "attr_get");
+      List<SqlNode> arguments =
+          new ArrayList<>(List.of(lookUp ? withoutJsonCast(subject) : subject));
       arguments.addAll(postfix.getOperandList());
       return function(item, name(postfix).substring(1), arguments, List.of());
     }

@@ -84,7 +84,6 @@ public final class Synonyms {
     return new JsonTests(json(call, index), call.getParserPosition());
   }
 
-  /** An argument without the {@code ::jsonb} that PostgreSQL needs, which would hide what it is. */
   private static SqlNode json(SqlCall call, int index) {
     return CallResolver.withoutJsonCast(call.operand(index));
   }

@@ -349,6 +349,10 @@ final class TokenRewriter {
     String name = phrase(words);
     at += words - 1;
     emitString(name);
+    if (word(1).equals("[") && word(2).equals("]")) {
+      throw SqlErrors.at(
+          text.token(at), "There is no cast to an array. Write ARRAY['a', 'b'] with none.");
+    }
     if (word(1).equals("(")) {
       do {
         at += 2;

@@ -1,0 +1,61 @@
+package org.siglake.sql.plan;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.syntax.Functions;
+import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.syntax.ValueType;
+
+/**
+ * Respells a time such as {@code '2026-03-01 10:00 +02:00'}, whose offset the engine cannot read.
+ */
+final class OffsetLiterals {
+  private static final Pattern APART =
+      Pattern.compile("(\\d{4}-\\d\\d-\\d\\d[T ][\\d:.]++) ++([+-]\\d\\d(?::?\\d\\d)?)");
+
+  private OffsetLiterals() {}
+
+  /** Takes a validated tree. A string that is not used as a time stays as it is. */
+  static void respell(SqlNode query, Validator validator) {
+    if (Trees.contains(
+        query, node -> Trees.string(node).filter(APART.asMatchPredicate()).isPresent())) {
+      respell(query, new ExpressionTypes(validator, query));
+    }
+  }
+
+  private static void respell(SqlNode node, ExpressionTypes types) {
+    Trees.children(node).forEach(child -> respell(child, types));
+    if (node instanceof SqlCall call && readsTimes(call, types)) {
+      Trees.replaceChildren(call, OffsetLiterals::joined);
+    }
+  }
+
+  private static boolean readsTimes(SqlCall call, ExpressionTypes types) {
+    return switch (Functions.name(call)) {
+      case "cast", "try_cast" -> CastType.of(call) == CastType.TIMESTAMP;
+      case "to_timestamp" -> call.operandCount() == 1;
+      case "date_trunc", "date_bin", "time_bucket", "timezone", "at_time_zone" -> true;
+      default ->
+          (call.isA(SqlKind.COMPARISON) || call.getKind() == SqlKind.BETWEEN)
+              && IntStream.range(0, call.operandCount())
+                  .anyMatch(side -> types.ofOperand(call, side) == ValueType.TIME);
+    };
+  }
+
+  private static SqlNode joined(SqlNode operand) {
+    if (operand instanceof SqlNodeList list) {
+      Trees.replaceChildren(list, OffsetLiterals::joined);
+    }
+    return Trees.string(operand)
+        .map(APART::matcher)
+        .filter(Matcher::matches)
+        .map(time -> Trees.literal(time.group(1) + time.group(2), operand.getParserPosition()))
+        .orElse(operand);
+  }
+}
