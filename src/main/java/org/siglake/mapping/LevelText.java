@@ -22,7 +22,16 @@ final class LevelText {
   // Not "/", "." or "-", so that /api/error, error.log and debug-pod are no levels.
   private static final boolean[] BEFORE_WORD = anyOf(" \t\r\n[({<|\"=");
   private static final boolean[] AFTER_WORD = anyOf(" \t\r\n[](){}>|\"=:;,!\u001b");
-  private static final boolean[] INITIALS = anyOf("tdiwecfTDIWECF");
+
+  /** The first three letters of each of the words, in a table where none shares a slot. */
+  private static final int[] BEGINNINGS = new int[256];
+
+  static {
+    for (byte[] word : WORDS) {
+      int letters = word[0] << 16 | word[1] << 8 | word[2];
+      BEGINNINGS[slot(letters)] = letters;
+    }
+  }
 
   private LevelText() {}
 
@@ -89,25 +98,29 @@ final class LevelText {
   static Level ofWords(ByteBuilder line) {
     byte[] text = line.array();
     int end = line.length();
-    boolean mayStart = true;
-    int at = 0;
-    while (at < end) {
-      int next = text[at] & 0xff;
-      if (next == ESCAPE) {
-        at = endOfColour(text, at, end);
-        mayStart = true;
-        continue;
-      }
-      if (mayStart && INITIALS[next]) {
+    int window = 0;
+    for (int at = 0; at < end; at++) {
+      // One test for each byte, which seldom holds, costs less than finding where words begin.
+      window = (window << Byte.SIZE | (text[at] & 0xff) | 0x20) & 0xffffff;
+      if (BEGINNINGS[slot(window)] == window && startsWord(text, at - 2)) {
         int wordEnd = endOfLetters(text, at, end);
-        if (endsWord(text, wordEnd, end) && isLevelWord(text, at, wordEnd)) {
-          return Level.named(text, at, wordEnd);
+        if (endsWord(text, wordEnd, end) && isLevelWord(text, at - 2, wordEnd)) {
+          return Level.named(text, at - 2, wordEnd);
         }
       }
-      mayStart = BEFORE_WORD[next];
-      at++;
     }
     return Level.UNKNOWN;
+  }
+
+  private static boolean startsWord(byte[] text, int at) {
+    if (at == 0 || BEFORE_WORD[text[at - 1] & 0xff]) {
+      return true;
+    }
+    int bracket = at - 2;
+    while (bracket > 0 && isColourParameter(text[bracket])) {
+      bracket--;
+    }
+    return bracket > 0 && text[bracket] == '[' && text[bracket - 1] == ESCAPE;
   }
 
   private static boolean isLevelWord(byte[] text, int start, int end) {
@@ -152,8 +165,16 @@ final class LevelText {
     }
     do {
       at++;
-    } while (at < to && text[at] >= '0' && text[at] <= '?');
+    } while (at < to && isColourParameter(text[at]));
     return Math.min(at + 1, to);
+  }
+
+  private static boolean isColourParameter(byte value) {
+    return value >= '0' && value <= '?';
+  }
+
+  private static int slot(int letters) {
+    return (letters * 0x9e3779b1) >>> 24;
   }
 
   private static int endOfLetters(byte[] text, int from, int to) {

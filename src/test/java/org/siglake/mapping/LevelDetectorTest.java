@@ -102,6 +102,8 @@ class LevelDetectorTest {
           WARNING:root:disk is low                       ~ warn
           ^[2m09:15^[0m ^[1;31mERROR^[0m card declined   ~ error
           09:15|FATAL|main|down                          ~ fatal
+          a Trace of it ~ trace
+          (critical) load ~ critical
           it ended in an error.                          ~ error
           GET /api/error 200 error.log debug-pod errors  ~ unknown
           terror infos érror                             ~ unknown
