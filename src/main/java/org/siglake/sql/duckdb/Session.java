@@ -168,7 +168,7 @@ public final class Session implements TimeConstants, AutoCloseable {
     clean = false;
     SqlBuffer sql = new SqlBuffer().append("CREATE TEMP TABLE answer AS ");
     memory.requireRoom(plan.tree());
-    PositionWriter.write(sql, plan);
+    PositionWriter.write(sql, plan, scanWriter(Attempt.USUAL));
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql.toString());
       RoaringBitmap positions = new RoaringBitmap();
@@ -240,10 +240,11 @@ public final class Session implements TimeConstants, AutoCloseable {
   private StatementWriter writer(SqlBuffer sql, QueryPlan plan, Attempt attempt) {
     memory.requireRoom(plan.tree());
     return new StatementWriter(
-        sql,
-        plan,
-        new ScanWriter(source -> rowFunction.offer(source, reads), attempt.union),
-        AnswerColumns.of(plan, parked, attempt.sortedBytes));
+        sql, plan, scanWriter(attempt), AnswerColumns.of(plan, parked, attempt.sortedBytes));
+  }
+
+  private ScanWriter scanWriter(Attempt attempt) {
+    return new ScanWriter(source -> rowFunction.offer(source, reads), attempt.union);
   }
 
   private void read(ResultSet result, Consumer<List<@Nullable Object>> rows) throws SQLException {

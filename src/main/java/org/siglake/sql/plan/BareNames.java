@@ -68,6 +68,7 @@ final class BareNames {
 
   private void readJoins(@Nullable SqlNode from) {
     if (from instanceof SqlJoin join) {
+      TableRowType.refuseHiddenInUsing(join, validator);
       sharedColumns.addAll(requireNonNullElse(validator.usingNames(join), List.of()));
       leftSideMayBeNull |= join.getJoinType().generatesNullsOnLeft();
       readJoins(join.getLeft());

@@ -23,7 +23,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
-import org.apache.iceberg.types.Types;
 import org.siglake.freshness.TableView;
 import org.siglake.freshness.TableViews;
 import org.siglake.mapping.IndexId;
@@ -173,11 +172,7 @@ public final class TenantTables implements AutoCloseable {
 
     @Override
     public RelDataType getRowType(RelDataTypeFactory types) {
-      RelDataTypeFactory.Builder row = types.builder();
-      for (Types.NestedField column : relation.schema().columns()) {
-        row.add(column.name(), Typing.toCalcite(ColumnTypes.of(column).valueType(), types));
-      }
-      return row.build();
+      return TableRowType.of(relation, types);
     }
   }
 }

@@ -160,6 +160,12 @@ final class Typing {
       super(RelDataTypeSystem.DEFAULT);
     }
 
+    /** A copy, as for an outer join, would lose the hidden columns. Every column may be null. */
+    @Override
+    public RelDataType createTypeWithNullability(RelDataType type, boolean nullable) {
+      return type instanceof TableRowType ? type : super.createTypeWithNullability(type, nullable);
+    }
+
     @Override
     public @Nullable RelDataType leastRestrictive(List<RelDataType> types) {
       if (types.get(0).isStruct()) {

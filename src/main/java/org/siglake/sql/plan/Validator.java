@@ -82,7 +82,7 @@ final class Validator extends SqlValidatorImpl {
   SqlNode check(SqlNode query) {
     try {
       InformationSchema.expand(query, tables);
-      SqlNode validated = validate(query);
+      SqlNode validated = validate(RowComparisons.spellOut(query));
       OffsetLiterals.respell(validated, this);
       DistinctOn.declare(validated);
       return validated;

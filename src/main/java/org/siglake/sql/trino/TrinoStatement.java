@@ -18,6 +18,7 @@ import org.siglake.platform.SiglakeException;
 import org.siglake.sql.dialect.QueryWriter;
 import org.siglake.sql.dialect.SqlBuffer;
 import org.siglake.sql.plan.ColumnTypes;
+import org.siglake.sql.plan.NamedColumns;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.RelationScan;
@@ -37,7 +38,9 @@ public final class TrinoStatement {
     checkSets(plan.tree(), plan.text());
     checkStructure(plan.tree());
     SqlBuffer out = new SqlBuffer();
-    new QueryWriter(out, new TrinoDialect(plan), plan, scan -> out.append(relation(scan, catalog)))
+    NamedColumns named = NamedColumns.in(plan);
+    new QueryWriter(
+            out, new TrinoDialect(plan), plan, scan -> out.append(relation(scan, named, catalog)))
         .query(plan.tree());
     return out.toString();
   }
@@ -75,13 +78,14 @@ public final class TrinoStatement {
     Trees.children(node).forEach(TrinoStatement::checkStructure);
   }
 
-  private static String relation(RelationScan scan, String catalog) {
+  private static String relation(RelationScan scan, NamedColumns named, String catalog) {
     return scan.tables().stream()
-        .map(table -> table(scan.relation(), table, catalog))
+        .map(table -> table(scan.relation(), named, table, catalog))
         .collect(Collectors.joining(" UNION ALL ", "(", ")"));
   }
 
-  private static String table(Relation relation, ScanPlan scan, String catalog) {
+  private static String table(
+      Relation relation, NamedColumns named, ScanPlan scan, String catalog) {
     TableState table = scan.view().table();
     String name =
         Stream.of(catalog, schemaName(table.tenant()), scan.view().id().value())
@@ -90,8 +94,10 @@ public final class TrinoStatement {
     Optional<TableState.Version> version = table.version();
     Schema stored = version.map(TableState.Version::schema).orElseGet(Schema::new);
     String columns =
-        relation.schema().columns().stream()
-            .map(column -> value(column, scan, stored) + " AS " + TrinoSql.name(column.name()))
+        named.of(relation).stream()
+            .map(
+                column ->
+                    value(relation, column, scan, stored) + " AS " + TrinoSql.name(column.name()))
             .collect(Collectors.joining(", "));
     return "SELECT "
         + columns
@@ -112,10 +118,12 @@ public final class TrinoStatement {
   }
 
   /** Trino drops the columns that a query does not use, and with them their refusals. */
-  private static String value(NestedField column, ScanPlan scan, Schema stored) {
+  private static String value(Relation relation, NestedField column, ScanPlan scan, Schema stored) {
     NestedField own = scan.view().schema().caseInsensitiveFindField(column.name());
     String value;
-    if (own == null) {
+    if (relation.hidden(scan.view(), column.name()).isPresent()) {
+      value = TrinoSql.fail("the hidden column " + column.name());
+    } else if (own == null) {
       boolean index = column.name().equals(Relation.INDEX_COLUMN);
       value = index ? TrinoSql.string(scan.view().id().value()) : "NULL";
     } else if (isUnfilled(own, scan)) {
