@@ -16,6 +16,9 @@ public final class TokenScanner {
   /** Below this, no version of Unicode differs on what is a letter, or on its lower case. */
   private static final int FIRST_UNSETTLED = 0x180;
 
+  /** Stands for a byte from which on a text may not be plain. */
+  private static final byte DOUBTFUL = -1;
+
   /** Each ASCII letter and digit as tokens hold it, and 0 for a separator. */
   private static final byte[] ASCII = new byte[128];
 
@@ -23,6 +26,13 @@ public final class TokenScanner {
     for (int c = 0; c < ASCII.length; c++) {
       ASCII[c] = (byte) (Character.isLetterOrDigit(c) ? Tokenizer.lowerCase(c) : 0);
     }
+    ASCII[EscapeSequences.ESCAPE] = DOUBTFUL;
+    ASCII['\\'] = DOUBTFUL;
+  }
+
+  private enum Until {
+    DOUBT,
+    END
   }
 
   private final ByteBuilder unescaped = new ByteBuilder();
@@ -50,19 +60,31 @@ public final class TokenScanner {
     List<String> tokens = new ArrayList<>();
     new TokenScanner()
         .scanLiterally(
-            bytes, 0, bytes.length, (run, length) -> tokens.add(new String(run, 0, length, UTF_8)));
+            bytes,
+            0,
+            bytes.length,
+            (run, length) -> tokens.add(new String(run, 0, length, UTF_8)),
+            Until.END);
     return tokens;
   }
 
   /** The text must be well-formed. */
   public void scan(byte[] text, int start, int end, Sink sink) {
+    int rest = scanLiterally(text, start, end, sink, Until.DOUBT);
+    if (rest < end) {
+      scanDoubtful(text, rest, end, sink);
+    }
+  }
+
+  /** It starts at a token, and what came before was plain. */
+  private void scanDoubtful(byte[] text, int start, int end, Sink sink) {
     if (PlainText.isPlain(text, start, end)) {
-      scanLiterally(text, start, end, sink);
+      scanLiterally(text, start, end, sink, Until.END);
       return;
     }
     EscapeSequences.strip(text, start, end, visible.clear());
     if (PlainText.isPlain(visible.array(), 0, visible.length())) {
-      scanLiterally(visible.array(), 0, visible.length(), sink);
+      scanLiterally(visible.array(), 0, visible.length(), sink, Until.END);
     } else {
       dependsOnUnicodeVersion = true;
       for (String next : Tokenizer.DEFAULT.tokens(new String(text, start, end - start, UTF_8))) {
@@ -70,10 +92,11 @@ public final class TokenScanner {
         sink.token(bytes, bytes.length);
       }
     }
-    sink.forLiteralTokens().ifPresent(other -> scanLiterally(text, start, end, other));
+    sink.forLiteralTokens().ifPresent(other -> scanLiterally(text, start, end, other, Until.END));
   }
 
-  private void scanLiterally(byte[] text, int start, int end, Sink sink) {
+  /** Returns where the tokens start that it has left. */
+  private int scanLiterally(byte[] text, int start, int end, Sink sink, Until until) {
     // Lower case makes no character longer by more than half.
     int longest = (end - start) + (end - start) / 2;
     if (token.length < longest) {
@@ -83,23 +106,25 @@ public final class TokenScanner {
     int at = start;
     while (at < end) {
       byte next = text[at];
-      if (next < 0) {
+      byte lowerCase = next < 0 ? DOUBTFUL : ASCII[next];
+      if (lowerCase > 0) {
+        token[length++] = lowerCase;
+      } else if (lowerCase == DOUBTFUL && until == Until.DOUBT) {
+        return at - length;
+      } else if (next < 0) {
         int width = PlainText.width(next);
         length = takeWide(PlainText.codePoint(text, at, width), length, sink);
-        at += width;
-        continue;
-      }
-      at++;
-      if (ASCII[next] != 0) {
-        token[length++] = ASCII[next];
+        at += width - 1;
       } else if (length > 0) {
         sink.token(token, length);
         length = 0;
       }
+      at++;
     }
     if (length > 0) {
       sink.token(token, length);
     }
+    return end;
   }
 
   /** The tokens of JSON as it is written, and those of its strings as they read. */

@@ -15,6 +15,8 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.RowIndex;
 import org.siglake.datafile.RowMatches;
+import org.siglake.datafile.TokenIndex;
+import org.siglake.mapping.TokenScanner;
 import org.siglake.mapping.Tokenizer;
 
 /** Holds a file's accelerators to what a scan of its lines finds. */
@@ -25,6 +27,7 @@ final class ReferenceIndex {
   private final RoaringBitmap all;
   private final List<List<String>> tokens;
   private final List<List<String>> stems;
+  private final List<List<String>> literals;
 
   private record Answer(String question, RowMatches given, RoaringBitmap truth) {}
 
@@ -34,6 +37,7 @@ final class ReferenceIndex {
     this.all = RoaringBitmap.bitmapOfRange(0, lines.size());
     this.tokens = lines.stream().map(Tokenizer.DEFAULT::tokens).toList();
     this.stems = lines.stream().map(Tokenizer.STEM::tokens).toList();
+    this.literals = lines.stream().map(TokenScanner::literalTokens).toList();
   }
 
   void checkTruthful(RowIndex index, NestedField column) {
@@ -84,6 +88,15 @@ final class ReferenceIndex {
       answers.add(new Answer("sifted " + token, index.sift(column, token, all), truth));
       String end = token.substring(token.offsetByCodePoints(0, 1));
       answers.add(new Answer("fragment " + end, index.withFragment(id, end, all), truth));
+    }
+    for (String token : some(literals)) {
+      RoaringBitmap truth = rows(literals, row -> row.contains(token));
+      TokenIndex literal = index.literalTokens();
+      answers.add(new Answer("literal " + token, literal.withToken(id, token, all), truth));
+      answers.add(new Answer("literal part " + token, literal.withFragment(id, token, all), truth));
+      if (column.name().equals("message")) {
+        answers.add(new Answer("literal term " + token, literal.withTerm(id, token, all), truth));
+      }
     }
     if (column.name().equals("level")) {
       for (String value : some(List.of(lines))) {

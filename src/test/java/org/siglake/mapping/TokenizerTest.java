@@ -19,6 +19,24 @@ class TokenizerTest {
   }
 
   @Test
+  void keepsEachMarkWithItsLetterAndDropsOneThatHasNone() {
+    assertThat(Tokenizer.DEFAULT.words("E\u0301te\u0301 दिन ล้ม๑๒ \u0301x 1\ufe0f\u20e3"))
+        .containsExactly(
+            List.of("été"),
+            List.of("दिन"),
+            List.of("ล้", "ม"),
+            List.of("๑๒"),
+            List.of("x"),
+            List.of("1"));
+  }
+
+  @Test
+  void keepsTheTextOfAnEscapeSequenceThatDoesNotEnd() {
+    assertThat(Tokenizer.DEFAULT.tokens("\033[1mup\033]0;title \033[31"))
+        .containsExactly("up", "0", "title", "31");
+  }
+
+  @Test
   void stemsEnglish() {
     assertThat(Tokenizer.STEM.tokens("Connections DROPPED")).containsExactly("connect", "drop");
   }

@@ -1,16 +1,11 @@
 package org.siglake.sql.duckdb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.mapping;
 
 import com.google.common.base.CharMatcher;
-import java.text.Normalizer;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.siglake.mapping.CharacterKind;
 import org.siglake.mapping.EscapeSequences;
 import org.siglake.mapping.PlainText;
@@ -44,7 +39,7 @@ final class MatchTemplates {
   private static final String HAS_ESCAPE =
       "contains(text, chr(%d)) OR contains(text, %s)"
           .formatted((int) EscapeSequences.ESCAPE, Quoting.string(EscapeSequences.JSON_STEM));
-  private static final String ESCAPES = "(?:[\\x1b\\\\]" + ANYTHING + ")?";
+  private static final String ESCAPES = "(?:" + EscapeSequences.START + ANYTHING + ")?";
 
   private MatchTemplates() {}
 
@@ -68,6 +63,7 @@ final class MatchTemplates {
     return "invoke(lambda text: " + test + ", CAST($1 AS TEXT))";
   }
 
+  /** Plain rows have expressions of their own, as RE2 is quickest at unbroken letters. */
   private static String screened(TextMatch match, String inJava) {
     return ("CASE WHEN %s THEN CASE WHEN %s THEN %s ELSE false END"
             + " WHEN NOT %s THEN false WHEN %s THEN true ELSE %s END")
@@ -81,12 +77,12 @@ final class MatchTemplates {
   }
 
   private static String certain(TextMatch match) {
-    // A stem need not be a word with that stem, and what is not plain may join its neighbour.
+    // A stem need not be a word with that stem, what is not plain may join its neighbour, and the
+    // spaces on both sides of an empty star would be one.
     byte[] query = Tokenizer.fold(match.query()).getBytes(UTF_8);
-    if (match.tokenizer() == Tokenizer.STEM || !PlainText.isPlain(query, 0, query.length)) {
-      return "false";
-    }
-    if (match.wildcard().stream().anyMatch(all -> String.join("", all.pieces()).contains(" "))) {
+    if (match.tokenizer() == Tokenizer.STEM
+        || !PlainText.isPlain(query, 0, query.length)
+        || match.wildcard().stream().anyMatch(all -> String.join("", all.pieces()).contains(" "))) {
       return "false";
     }
     return each(
@@ -123,7 +119,7 @@ final class MatchTemplates {
     return token
         .codePoints()
         .filter(c -> !isMark(c))
-        .mapToObj(Letters::withTheBaseOf)
+        .mapToObj(LetterVariants::withTheBaseOf)
         .collect(joining("[^\\x00-\\x7f]*" + gap));
   }
 
@@ -168,25 +164,5 @@ final class MatchTemplates {
   private static String unchangedStart(String stem) {
     int length = stem.codePointCount(0, stem.length());
     return stem.substring(0, stem.offsetByCodePoints(0, Math.max(1, length - 2)));
-  }
-
-  /** Loaded by the first search that is not ASCII. */
-  private static final class Letters {
-    /** For each small letter without accents, the other letters that are made from it. */
-    private static final Map<Integer, String> VARIANTS =
-        IntStream.rangeClosed(0, Character.MAX_CODE_POINT)
-            .filter(c -> Character.isLetter(c) && base(c) != c)
-            .boxed()
-            .collect(groupingBy(Letters::base, mapping(Character::toString, joining())));
-
-    static String withTheBaseOf(int letter) {
-      int base = base(letter);
-      return "[" + Character.toString(base) + VARIANTS.getOrDefault(base, "") + "]";
-    }
-
-    private static int base(int letter) {
-      String decomposed = Normalizer.normalize(Character.toString(letter), Normalizer.Form.NFD);
-      return Tokenizer.lowerCase(decomposed.codePointAt(0));
-    }
   }
 }

@@ -6,7 +6,9 @@ import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.RowIndex;
 import org.siglake.datafile.RowMatches;
+import org.siglake.datafile.TokenIndex;
 import org.siglake.mapping.CharacterKind;
 import org.siglake.mapping.TokenScanner;
 import org.siglake.mapping.Tokenizer;
@@ -34,6 +36,10 @@ final class TextConditions {
 
     List<String> tokens(String text) {
       return this == WORDS ? Tokenizer.DEFAULT.tokens(text) : TokenScanner.literalTokens(text);
+    }
+
+    TokenIndex of(RowIndex index) {
+      return this == WORDS ? index : index.literalTokens();
     }
 
     /** Whether a token may go on beyond this character. */
@@ -105,7 +111,7 @@ final class TextConditions {
                 && i < pieces.size() - 1
                 && split.joins(piece.codePointBefore(piece.length()));
         if (openStart || openEnd) {
-          fragments.add(fragment(tokens.get(t)));
+          fragments.add(fragment(tokens.get(t), split));
         } else {
           whole.add(token(tokens.get(t), Tokenizer.DEFAULT, split));
         }
@@ -122,7 +128,7 @@ final class TextConditions {
       boolean unfinished = match.mode() == TextMatch.Mode.PREFIX && i == tokens.size() - 1;
       parts.add(
           unfinished
-              ? fragment(tokens.get(i))
+              ? fragment(tokens.get(i), Split.WORDS)
               : token(tokens.get(i), match.tokenizer(), Split.WORDS));
     }
     return tokens.size() == 1 ? parts.get(0) : Condition.all(parts).necessary();
@@ -132,9 +138,9 @@ final class TextConditions {
     return Condition.asking(
         (index, rows) -> {
           RowMatches found =
-              madeBy == own && split == Split.WORDS
-                  ? index.withTerm(fieldId, token, rows)
-                  : index.withToken(fieldId, token, rows);
+              madeBy == own
+                  ? split.of(index).withTerm(fieldId, token, rows)
+                  : split.of(index).withToken(fieldId, token, rows);
           RoaringBitmap doubtful = found.doubtful();
           int count = doubtful.getCardinality();
           // A stem need not be in the text. And if no row was ruled out, there may be no bloom.
@@ -150,7 +156,7 @@ final class TextConditions {
         });
   }
 
-  private Condition fragment(String fragment) {
-    return Condition.asking((index, rows) -> index.withFragment(fieldId, fragment, rows));
+  private Condition fragment(String fragment, Split split) {
+    return Condition.asking((index, rows) -> split.of(index).withFragment(fieldId, fragment, rows));
   }
 }

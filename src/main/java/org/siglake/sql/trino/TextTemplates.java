@@ -12,9 +12,8 @@ import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.text.TextMatch;
 
-/** Search, {@code attr_get} and regular expressions in Trino's SQL. */
+/** {@code attr_get} and regular expressions in Trino's SQL. */
 final class TextTemplates {
   /** Each dot of a key doubles the paths that it may spell. */
   private static final int MAX_KEY_PARTS = 6;
@@ -38,10 +37,6 @@ final class TextTemplates {
           "\\S", "[^\\t\\n\\f\\r ]");
 
   private TextTemplates() {}
-
-  static String match(SqlCall call, TextMatch match) {
-    return MatchTemplates.of(call, match);
-  }
 
   /** Trino's \d and \w know all of Unicode, and its $ also matches before a last line break. */
   static String regexp(SqlCall call) {
