@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -43,7 +42,7 @@ public final class DeleteRunner {
   private static final Logger LOG = LoggerFactory.getLogger(DeleteRunner.class);
   private static final int MAX_FAILURES = 10;
   private static final String OTHER_MEANING =
-      "This task was made by a release that read searches and bounds more loosely, and it might"
+      "This task was made by a release that read names, searches and bounds otherwise, and it might"
           + " delete rows that were not meant. It has deleted no more. Check it with dry_run, and"
           + " make it again.";
 
@@ -64,6 +63,7 @@ public final class DeleteRunner {
   /** What this process knows of a task. To lose it costs only a second search. */
   private static final class Attempt {
     final Set<String> cleanFiles = new HashSet<>();
+    boolean meaningIsChecked;
     boolean tableIsClean;
     int failures;
   }
@@ -156,10 +156,11 @@ public final class DeleteRunner {
 
   private boolean step(TableState table, PendingDelete progress, DeleteTask task, Attempt attempt)
       throws IOException {
-    if (task.copies() == null && !keepsItsMeaning(table, task)) {
+    if (task.copies() == null && !attempt.meaningIsChecked && !keepsItsMeaning(table, task)) {
       fail(table, task, OTHER_MEANING);
       return true;
     }
+    attempt.meaningIsChecked = true;
     if (!attempt.tableIsClean) {
       RowSearch search = new RowSearch.Matching(finder, task.filter());
       OptionalLong rows = eraser.eraseSome(table, progress, search, attempt.cleanFiles);
@@ -185,7 +186,7 @@ public final class DeleteRunner {
                 bound ->
                     DeleteBounds.mayBeMisread(bound)
                         || (hasNanos && bound.truncatedTo(ChronoUnit.MICROS).isBefore(bound)))
-        && finder.isSameInAQuery(new StoredTable(table, List.of(), files), task.filter());
+        && finder.isSameAsReleased(new StoredTable(table, files.list(table), files), task.filter());
   }
 
   private void finish(TableState table, PendingDelete progress, DeleteTask stored)

@@ -100,7 +100,7 @@ final class DeleteTargets {
     return targets;
   }
 
-  /** As in a query, a pattern never matches a built-in table. */
+  /** Unlike a query's, a task's pattern never matches a built-in table. */
   private List<IndexId> names(TenantId tenant, DeleteRequest request) throws IOException {
     Optional<IndexPattern> pattern = request.pattern();
     if (pattern.isEmpty()) {

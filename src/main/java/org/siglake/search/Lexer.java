@@ -43,7 +43,7 @@ final class Lexer {
       Pattern.compile(
           "(?:%s|(?<word>(?=[\\p{L}\\p{N}_@])%s++|\\*))".formatted(ValueReader.QUOTED, NAME)
               + "(?<before>\\s*+)(?=[:!=<>])(?<colon>:(?!:|//)\\s*+)?+"
-              + "(?<sign>!=|<>|==?|[<>]=?|(?<=:)!|!(?=~))?+\\s*+(?=[^)])");
+              + "(?<sign>!=|<>|==?|[<>]=?|(?<=:)!|!(?=~))?+\\s*+(?:(?=[^)])|(?<=:[<>=]|:[<>!]=))");
 
   private static final Pattern NAME_WITH_STAR =
       Pattern.compile("[\\p{L}_@][\\w.@-]*+(?<=\\.)\\\\?\\*:[^\\s:]");
@@ -186,10 +186,10 @@ final class Lexer {
     if (!head.tight() || head.negated()) {
       return new Filter.OrPasted(syntax, text.since(start), true);
     }
-    if (test instanceof ValueTest.Prefix prefix) {
-      return new Filter.OrPasted(syntax, name + ":" + prefix.text() + "*", false);
-    }
-    boolean words = test instanceof ValueTest.Word || test instanceof ValueTest.Phrase;
+    boolean words =
+        test instanceof ValueTest.Word
+            || test instanceof ValueTest.Phrase
+            || test instanceof ValueTest.Prefix;
     return new Filter.OrPasted(syntax, text.since(start), !words);
   }
 

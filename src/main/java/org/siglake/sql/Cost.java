@@ -3,6 +3,7 @@ package org.siglake.sql;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.siglake.sql.plan.ScanPlan;
 import org.springframework.util.unit.DataSize;
 
@@ -50,6 +51,18 @@ public record Cost(
         sum(scans, scan -> scan.view().files().size()),
         sum(scans, scan -> scan.files().size()),
         warnings);
+  }
+
+  Cost withWarnings(List<String> more) {
+    return new Cost(
+        estimatedBytesScanned,
+        estimatedRowsProcessed,
+        estimatedRuntimeSeconds,
+        complexityClass,
+        exact,
+        filesConsidered,
+        filesToScan,
+        Stream.concat(warnings.stream(), more.stream()).toList());
   }
 
   private static String complexityClass(double seconds) {

@@ -1,12 +1,15 @@
 package org.siglake.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import org.apache.calcite.util.Litmus;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
@@ -14,6 +17,7 @@ import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
 import org.siglake.sql.plan.ExactReading;
 import org.siglake.sql.plan.QueryPlan;
+import org.siglake.sql.plan.ReleasedPredicate;
 import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.plan.TimeConstants;
 import org.siglake.sql.syntax.ParsedStatement;
@@ -54,10 +58,11 @@ final class FilterPlanner {
     return ExactReading.plan(parse(selected, table, filter), alone(table), times);
   }
 
-  /** Whether a query with this filter would choose by the very same condition. */
-  boolean isSameInAQuery(TableView table, RowFilter filter, TimeConstants times) {
-    QueryPlan query = new QueryPlan(parse("1", table, filter), alone(table), times);
-    return query.tree().equalsDeep(plan("1", table, filter, times).tree(), Litmus.IGNORE);
+  /** See {@link ReleasedPredicate#rowsInDoubt}. */
+  Optional<RowFilter> rowsInDoubt(TableView table, RowFilter filter) {
+    SqlNode where = requireNonNull(((SqlSelect) parse("1", table, filter).tree()).getWhere());
+    return ReleasedPredicate.rowsInDoubt(where, table.mapping())
+        .map(predicate -> new RowFilter(predicate, filter.now(), filter.start(), filter.end()));
   }
 
   /** The predicate starts on the second line, so that its columns stay true. */

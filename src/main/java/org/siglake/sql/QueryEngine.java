@@ -3,18 +3,23 @@ package org.siglake.sql;
 import com.google.common.math.LongMath;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
 import org.siglake.freshness.TableViews;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.SiglakeException;
 import org.siglake.sql.duckdb.DuckDb;
 import org.siglake.sql.duckdb.Session;
 import org.siglake.sql.plan.QueryPlan;
+import org.siglake.sql.plan.StatementFields;
 import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.shortcut.Shortcuts;
 import org.siglake.sql.syntax.ParsedStatement;
@@ -34,7 +39,7 @@ import org.springframework.util.unit.DataSize;
 public final class QueryEngine implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(QueryEngine.class);
 
-  private static final long LARGE_SCAN_ROWS = 100_000;
+  static final long LARGE_SCAN_ROWS = 100_000;
   private static final Duration COMMIT_POLL = Duration.ofMillis(100);
   private static final String WARM_UP =
       "SELECT a, count(*) FROM (VALUES ('x')) t(a) WHERE match_terms(a, 'x') GROUP BY a ORDER BY 2";
@@ -45,6 +50,8 @@ public final class QueryEngine implements AutoCloseable {
   private final Optional<TrinoClient> trino;
   private final QueryThreads threads;
   private final CompletableFuture<?> warmedUp;
+
+  private record Planned(Execution execution, Supplier<List<String>> warningsIfEmpty) {}
 
   public QueryEngine(
       TableViews views,
@@ -78,16 +85,26 @@ public final class QueryEngine implements AutoCloseable {
             awaitCommits(query, session, handle);
           }
           return execute(
-              query, session, handle, execution -> deliver(execution, query.limits(), sink));
+              query, session, handle, planned -> deliver(planned, query.limits(), sink, handle));
         });
   }
 
   public CompletableFuture<Cost> estimate(Query query, QueryHandle handle) {
-    return threads.start(handle, session -> execute(query, session, handle, Execution::cost));
+    return threads.start(
+        handle, session -> execute(query, session, handle, planned -> planned.execution().cost()));
   }
 
   public CompletableFuture<Explanation> explain(Query query, QueryHandle handle) {
-    return threads.start(handle, session -> execute(query, session, handle, Execution::explain));
+    return threads.start(
+        handle,
+        session -> execute(query, session, handle, planned -> planned.execution().explain()));
+  }
+
+  /** Runs a statement on tables that the caller has open, from a thread of {@link #threads}. */
+  QueryOutcome runOn(
+      TenantTables tables, Query query, Session session, QueryHandle handle, ResultSink sink) {
+    return execute(
+        query, tables, session, handle, planned -> deliver(planned, query.limits(), sink, handle));
   }
 
   QueryThreads threads() {
@@ -95,21 +112,30 @@ public final class QueryEngine implements AutoCloseable {
   }
 
   private <T> T execute(
-      Query query, Session session, QueryHandle handle, Function<Execution, T> use) {
+      Query query, Session session, QueryHandle handle, Function<Planned, T> use) {
     try (TenantTables tables = new TenantTables(views, query.tenant())) {
-      Execution execution = plan(query, tables, session, handle);
-      Cost cost = execution.cost();
-      handle.planned(cost);
-      return cost.estimatedRowsProcessed() < LARGE_SCAN_ROWS
-          ? use.apply(execution)
-          : threads.patiently(() -> use.apply(execution));
+      return execute(query, tables, session, handle, use);
     }
+  }
+
+  private <T> T execute(
+      Query query,
+      TenantTables tables,
+      Session session,
+      QueryHandle handle,
+      Function<Planned, T> use) {
+    Planned planned = plan(query, tables, session, handle);
+    Cost cost = planned.execution().cost();
+    handle.planned(cost);
+    return cost.estimatedRowsProcessed() < LARGE_SCAN_ROWS
+        ? use.apply(planned)
+        : threads.patiently(() -> use.apply(planned));
   }
 
   /** Trino reads no WAL, so it starts once the rows that were acknowledged by now are committed. */
   private void awaitCommits(Query query, Session session, QueryHandle handle) {
     try (TenantTables tables = new TenantTables(views, query.tenant())) {
-      if (plan(query, tables, session, handle) instanceof TrinoScan scan) {
+      if (plan(query, tables, session, handle).execution() instanceof TrinoScan scan) {
         while (!scan.plan().scans().stream().allMatch(table -> table.view().isBufferCommitted())) {
           handle.check();
           LockSupport.parkNanos(COMMIT_POLL.toNanos());
@@ -118,16 +144,15 @@ public final class QueryEngine implements AutoCloseable {
     }
   }
 
-  /** The one place that chooses how a statement is answered. */
-  private Execution plan(Query query, TenantTables tables, Session session, QueryHandle handle) {
-    ParsedStatement statement = parser.parse(query.sql(), clock.instant());
+  private Planned plan(Query query, TenantTables tables, Session session, QueryHandle handle) {
+    ParsedStatement statement = parser.parse(query.sql(), query.parameters(), clock.instant());
     if (statement instanceof ParsedStatement.Describe describe) {
-      return KnownRows.describe(tables.require(describe.table()));
+      return new Planned(KnownRows.describe(tables.require(describe.table())), List::of);
     }
     if (!(statement instanceof ParsedStatement.Select select)) {
-      return KnownRows.showTables(tables);
+      return new Planned(KnownRows.showTables(tables), List::of);
     }
-    QueryPlan plan = new QueryPlan(select, tables, session);
+    QueryPlan plan = new QueryPlan(select, tables, session, StatementFields.ofQuery(handle::check));
     handle.reads(plan.scans());
     if (!query.allowPartial()) {
       plan.completeness().requireNoGap();
@@ -135,10 +160,16 @@ public final class QueryEngine implements AutoCloseable {
     if (query.defaultOrder()) {
       plan.orderNewestFirst();
     }
+    return new Planned(execution(query, plan, session, handle), plan::warningsIfEmpty);
+  }
+
+  /** The one place that chooses how a SELECT is answered. */
+  private Execution execution(Query query, QueryPlan plan, Session session, QueryHandle handle) {
     if (query.engine() == Query.Engine.TRINO) {
       return TrinoScan.of(
           plan, trino.orElseThrow(QueryEngine::noTrino), handle, query.allowPartial());
     }
+    plan.breakTies();
     long wanted = LongMath.saturatedAdd(query.limits().maxRowsReturned(), 1);
     Shortcuts shortcuts = new Shortcuts(plan, wanted, handle::check);
     return shortcuts
@@ -152,22 +183,35 @@ public final class QueryEngine implements AutoCloseable {
         "This server has no Trino. Start it with --trino-url, or leave out \"engine\".");
   }
 
-  private static QueryOutcome deliver(Execution execution, Query.Limits limits, ResultSink sink) {
+  private static QueryOutcome deliver(
+      Planned planned, Query.Limits limits, ResultSink sink, QueryHandle handle) {
+    Execution execution = planned.execution();
     Cost cost = execution.cost();
     limits.check(cost);
     sink.columns(execution.columns());
     long maxRows = limits.maxRowsReturned();
     AtomicLong seen = new AtomicLong();
+    AtomicBoolean empty = new AtomicBoolean(true);
     // One row more than may be returned shows whether the result is cut.
     QueryOutcome.Stats stats =
         execution.run(
             LongMath.saturatedAdd(maxRows, 1),
             row -> {
+              empty.setPlain(seen.get() == 0 && row.stream().allMatch(QueryEngine::isNothing));
               if (seen.incrementAndGet() <= maxRows) {
                 sink.row(row);
               }
             });
+    if (empty.get()) {
+      cost = cost.withWarnings(planned.warningsIfEmpty().get());
+      handle.planned(cost);
+    }
     return new QueryOutcome(Math.min(seen.get(), maxRows), seen.get() > maxRows, cost, stats);
+  }
+
+  /** What an aggregate gives for no rows. */
+  private static boolean isNothing(@Nullable Object value) {
+    return value == null || (value instanceof Number number && number.doubleValue() == 0);
   }
 
   /** Loads the classes of the whole path, which would cost the first query a second or two. */
@@ -175,7 +219,12 @@ public final class QueryEngine implements AutoCloseable {
     ParsedStatement.Select select =
         (ParsedStatement.Select)
             new StatementParser(DataSize.ofKilobytes(1), 10).parse(WARM_UP, clock.instant());
-    QueryPlan plan = new QueryPlan(select, new TenantTables(views, TenantId.DEFAULT), session);
+    QueryPlan plan =
+        new QueryPlan(
+            select,
+            new TenantTables(views, TenantId.DEFAULT),
+            session,
+            StatementFields.ofQuery(() -> {}));
     return session.run(plan, 1, row -> {});
   }
 

@@ -52,10 +52,16 @@ public final class RowFinder implements AutoCloseable {
     positions(table.withFiles(List.of()), filter);
   }
 
-  /** Whether the filter is accepted, and chooses the very rows that it would in a query. */
-  public boolean isSameInAQuery(StoredTable table, RowFilter filter) {
+  /** Whether the filter is accepted, and chooses the very rows that it did in release 0.1. */
+  public boolean isSameAsReleased(StoredTable table, RowFilter filter) {
     try {
-      return run(session -> planner.isSameInAQuery(table, filter, session));
+      check(table, filter);
+      return run(session -> planner.rowsInDoubt(table, filter))
+          .filter(
+              doubt ->
+                  candidates(table, doubt).stream()
+                      .allMatch(file -> positions(table, file, doubt).isEmpty()))
+          .isPresent();
     } catch (SiglakeException e) {
       if (e.code() != ErrorCode.INVALID_INPUT) {
         throw e;

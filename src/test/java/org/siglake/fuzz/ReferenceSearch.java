@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.siglake.mapping.Tokenizer;
+import org.siglake.search.Network;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
@@ -20,14 +22,14 @@ import tools.jackson.databind.node.ObjectNode;
 record ReferenceSearch(String text, Binding binding, Predicate<JsonNode> matches) {
   static final List<ObjectNode> DOCUMENTS =
       """
-      {"level":"error","message":"DISK FULL on 10.0.0.1","status":500,"ok":false,"region":"eu-west"}
-      {"level":"warn","message":"disk 100% full","note":"connections failing","status":404}
-      {"level":"info","message":"connection timeout","note":"connected","latency":0.5,"ok":true}
-      {"level":"Error","message":"ÉCHEC de connexion","status":200,"region":"us","payload":"AP8="}
-      {"level":"it's","message":"订单4711支付失败retry","note":"retries","status":-5}
-      {"level":"a\\\\b","message":"say \\"OR\\" and (not) it's","region":"it's \\"eu\\""}
-      {"level":"","message":"","note":"disks","status":0,"region":7}
-      {"level":"%_","message":"ΟΔΟΣ İstanbul ſ K std::vector http://x/y","k8s":{"pod":"cart-1"}}
+      {"kind":"error","message":"DISK FULL on 10.0.0.1","status":500,"ok":false,"region":"eu-west","ip":"10.0.0.1"}
+      {"kind":"warn","message":"disk 100% full","note":"connections failing","status":404,"region":["us","eu"],"ip":"10.1.0.1"}
+      {"kind":"info","message":"connection timeout","note":"connected","latency":0.5,"ok":true}
+      {"kind":"Error","message":"ÉCHEC de connexion","status":200,"region":"us","payload":"AP8="}
+      {"kind":"it's","message":"订单4711支付失败retry","note":"retries","status":-5}
+      {"kind":"a\\\\b","message":"say \\"OR\\" and (not) it's","region":"it's \\"eu\\""}
+      {"kind":"","message":"","note":"disks","status":0,"region":7}
+      {"kind":"%_","message":"ΟΔΟΣ İstanbul ſ K std::vector http://x/y","k8s":[{"pod":"cart-1"},{"pod":"auth"}]}
       {"message":"full disk","status":9007199254740993,"latency":1e300,"k8s.pod":"auth"}
       {}
       """
@@ -55,7 +57,7 @@ record ReferenceSearch(String text, Binding binding, Predicate<JsonNode> matches
           "std::vector");
   private static final Map<String, Tokenizer> TEXTS =
       new TreeMap<>(
-          Map.of("level", Tokenizer.RAW, "message", Tokenizer.DEFAULT, "note", Tokenizer.STEM));
+          Map.of("kind", Tokenizer.RAW, "message", Tokenizer.DEFAULT, "note", Tokenizer.STEM));
   private static final int MAX_DEPTH = 6;
 
   enum Binding {
@@ -69,17 +71,27 @@ record ReferenceSearch(String text, Binding binding, Predicate<JsonNode> matches
   }
 
   private static ReferenceSearch search(Choices choices, int depth) {
-    return switch (choices.below(depth < MAX_DEPTH ? 8 : 5)) {
+    return switch (choices.below(depth < MAX_DEPTH ? 14 : 11)) {
       case 0 -> words(choices, "", List.of("message", "note"));
       case 1 -> inColumn(choices, choices.oneOf(List.copyOf(TEXTS.keySet())));
       case 2 -> comparison(choices);
-      case 3 -> presence(choices.oneOf(List.of("level", "note", "status", "ok", "region")));
+      case 3 -> presence(choices, choices.oneOf(List.of("kind", "note", "status", "ok", "region")));
       case 4 -> inAttribute(choices.oneOf(List.of("eu", "west", "us", "it's")));
-      case 5 -> search(choices, depth + 1).negate(choices.oneOf(List.of("-", "NOT ")));
-      case 6 ->
+      case 5 -> range(choices);
+      case 6 -> wholeValue(choices);
+      case 7 -> wildcard(choices);
+      case 8 -> network(choices.below(33));
+      case 9 ->
+          minutes(
+              choices.below(DOCUMENTS.size()), choices.oneOf(List.of("timestamp", "@timestamp")));
+      case 10 -> inAnyField(choices.oneOf(List.of("auth", "us", "disk", "pod")));
+      case 11 -> search(choices, depth + 1).negate(choices.oneOf(List.of("-", "NOT ", "!")));
+      case 12 ->
           search(choices, depth + 1)
-              .and(choices.oneOf(List.of(" ", " AND ", "\n")), search(choices, depth + 1));
-      default -> search(choices, depth + 1).or(search(choices, depth + 1));
+              .and(choices.oneOf(List.of(" ", " AND ", " && ", "\n")), search(choices, depth + 1));
+      default ->
+          search(choices, depth + 1)
+              .or(choices.oneOf(List.of(" OR ", " || ")), search(choices, depth + 1));
     };
   }
 
@@ -95,6 +107,9 @@ record ReferenceSearch(String text, Binding binding, Predicate<JsonNode> matches
     String value = Tokenizer.DEFAULT.tokens(more).isEmpty() ? word + more : more;
     boolean prefix = choices.below(4) == 1;
     String typed = quoted ? '"' + value.replace("\\", "\\\\").replace("\"", "\\\"") + '"' : value;
+    if (Network.parse(value).isPresent() || value.matches("\\d{4}-\\d\\d-\\d\\d")) {
+      return presence(choices, "note");
+    }
     TextMatch.Mode mode = prefix ? TextMatch.Mode.PREFIX : TextMatch.Mode.PHRASE;
     return term(
         lead + typed + (prefix ? "*" : ""),
@@ -114,7 +129,13 @@ record ReferenceSearch(String text, Binding binding, Predicate<JsonNode> matches
     long bound = choices.oneOf(List.of(0L, -5L, 404L, 499L, 9007199254740992L, Long.MIN_VALUE));
     boolean orEqual = operator.isEmpty() || operator.endsWith("=");
     return term(
-        "status:" + operator + bound,
+        "status"
+            + choices.oneOf(
+                operator.isEmpty()
+                    ? List.of(":", " : ", "=", ":=", " == ")
+                    : List.of(":", " ", ": "))
+            + operator
+            + bound,
         row -> {
           long status = row.path("status").asLong(0);
           return row.has("status")
@@ -122,12 +143,89 @@ record ReferenceSearch(String text, Binding binding, Predicate<JsonNode> matches
         });
   }
 
-  private static ReferenceSearch presence(String field) {
-    return term(field + ":*", row -> row.has(field));
+  private static ReferenceSearch range(Choices choices) {
+    List<Long> bounds = List.of(-5L, 0L, 200L, 404L, 500L);
+    long from = choices.oneOf(bounds);
+    long to = choices.oneOf(bounds);
+    int skipsFrom = choices.below(2);
+    int skipsTo = choices.below(2);
+    return term(
+        "status:%s%d TO %d%s".formatted("[{".charAt(skipsFrom), from, to, "]}".charAt(skipsTo)),
+        row ->
+            row.has("status")
+                && row.get("status").asLong() >= from + skipsFrom
+                && row.get("status").asLong() <= to - skipsTo);
+  }
+
+  private static ReferenceSearch wholeValue(Choices choices) {
+    String field = choices.oneOf(List.of("region", "k8s.pod"));
+    String value = choices.oneOf(List.of("eu", "EU", "eu-west", "7", "auth", "cart"));
+    ReferenceSearch equal =
+        term(
+            field + choices.oneOf(List.of(":=", "=", " = ")) + value,
+            row -> values(row, field).anyMatch(value::equals));
+    return choices.below(2) == 0
+        ? equal
+        : term(field + choices.oneOf(List.of(":!=", " != ")) + value, equal.matches.negate());
+  }
+
+  private static ReferenceSearch wildcard(Choices choices) {
+    String pattern = choices.oneOf(List.of("*isk", "c*n", "*nnec*", "f*l*", "*x*z"));
+    String expression = pattern.replace("*", ".*");
+    return term(
+        "message:" + pattern,
+        row ->
+            values(row, "message")
+                .flatMap(text -> Tokenizer.DEFAULT.tokens(text).stream())
+                .anyMatch(token -> token.matches(expression)));
+  }
+
+  /** The two addresses differ from 10.0.0.0 in their 32nd bit, and in their 16th. */
+  private static ReferenceSearch network(int bits) {
+    return term(
+        "ip:10.0.0.0/" + bits,
+        row -> values(row, "ip").anyMatch(ip -> bits < (ip.equals("10.0.0.1") ? 32 : 16)));
+  }
+
+  /** Each document's minute is its place in the list. */
+  private static ReferenceSearch minutes(int first, String field) {
+    return term(
+        "%s:[2026-03-01T00:%02d:00Z TO 2026-03-01]".formatted(field, first),
+        row -> DOCUMENTS.indexOf(row) >= first);
+  }
+
+  private static ReferenceSearch inAnyField(String word) {
+    return term(
+        "*:" + word,
+        row ->
+            Stream.of("kind", "message", "note", "region", "k8s.pod")
+                .anyMatch(
+                    field ->
+                        has(
+                            row,
+                            field,
+                            new TextMatch(
+                                TextMatch.Mode.PHRASE,
+                                TEXTS.getOrDefault(field, Tokenizer.DEFAULT),
+                                word))));
+  }
+
+  private static ReferenceSearch presence(Choices choices, String field) {
+    return term(choices.oneOf(List.of(field + ":*", "_exists_:" + field)), row -> row.has(field));
+  }
+
+  private static Stream<String> values(JsonNode row, String field) {
+    Stream<JsonNode> found =
+        field.equals("k8s.pod") && row.has("k8s")
+            ? row.get("k8s").valueStream().map(item -> item.get("pod"))
+            : Stream.ofNullable(row.get(field));
+    return found
+        .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
+        .map(JsonNode::asString);
   }
 
   private static boolean has(JsonNode row, String field, TextMatch match) {
-    return row.has(field) && match.matches(row.get(field).asString());
+    return values(row, field).anyMatch(match::matches);
   }
 
   private static ReferenceSearch term(String text, Predicate<JsonNode> matches) {
@@ -135,9 +233,10 @@ record ReferenceSearch(String text, Binding binding, Predicate<JsonNode> matches
   }
 
   private ReferenceSearch negate(String sign) {
-    // Two dashes start a word, such as a flag's name.
+    // Two signs start a word, such as a flag's name.
     return term(
-        sign + (text.startsWith("-") ? "(" + text + ")" : within(Binding.TERM)), matches.negate());
+        sign + (text.matches("(?s)[-!].*") ? "(" + text + ")" : within(Binding.TERM)),
+        matches.negate());
   }
 
   private ReferenceSearch and(String joint, ReferenceSearch other) {
@@ -147,8 +246,8 @@ record ReferenceSearch(String text, Binding binding, Predicate<JsonNode> matches
         matches.and(other.matches));
   }
 
-  private ReferenceSearch or(ReferenceSearch other) {
-    return new ReferenceSearch(text + " OR " + other.text, Binding.OR, matches.or(other.matches));
+  private ReferenceSearch or(String joint, ReferenceSearch other) {
+    return new ReferenceSearch(text + joint + other.text, Binding.OR, matches.or(other.matches));
   }
 
   private String within(Binding outer) {

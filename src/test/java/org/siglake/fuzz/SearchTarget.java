@@ -29,7 +29,7 @@ final class SearchTarget extends Target {
         "field_mappings": [
           {"name": "timestamp", "type": "datetime", "required": true},
           {"name": "id", "type": "long"},
-          {"name": "level", "type": "text", "tokenizer": "raw"},
+          {"name": "kind", "type": "text", "tokenizer": "raw"},
           {"name": "message", "type": "text"},
           {"name": "note", "type": "text", "tokenizer": "stem"},
           {"name": "status", "type": "long"},
@@ -65,8 +65,7 @@ final class SearchTarget extends Target {
     String text = new String(input, UTF_8);
     Optional<List<Integer>> filtered = filtered(text);
     if (filtered.isPresent()) {
-      // A value that does not convert is refused only if a row is held against it.
-      rowByRow(text).ifPresent(ids -> assertThat(filtered).as(text).contains(ids));
+      assertThat(rowByRow(text)).as(text).isEqualTo(filtered);
       assertThat(filtered.get().stream().map(id -> (id + ROWS) % (2 * ROWS)))
           .as("the copies of the rows for %s", text)
           .containsExactlyInAnyOrderElementsOf(filtered.get());
@@ -101,7 +100,8 @@ final class SearchTarget extends Target {
     }
     assertThat(TestServer.expect(400, answer).get("error").asString())
         .as(sql)
-        .startsWith("At line ");
+        .matches(
+            "(?s)At line \\d+, column \\d+: (Cannot read the search at its character \\d+: .*quote it|.*character U\\+0000|.*NUL).*");
     return Optional.empty();
   }
 

@@ -119,17 +119,23 @@ class DeleteReadingTest extends DeleteFixture {
           search('"deploy ✅"')                    | drops the "✅"
           search('c++')                            | drops the "+"
           search('ann@example.com')                | drops the "@"
-          search('user: ann')                      | drops the ":"
+          search('user: ann')                      | may be a field or a word
+          search('user=ann')                       | may be a field or a word
+          search('who:ann or who:bob')             | may be a field or a word
+          search('n: many')                        | holds numbers
+          search('*:ann')                          | Name the field
+          search('10.0.0.0/8')                     | needs a field
+          search('detected_level:debug')           | is a guess
+          detected_level <> 'error'                | is a guess
+          field('detected_level') = 'debug'        | is a guess
           search(' ')                              | the search is empty
-          search('deploy ()')                      | nothing in a pair of brackets
-          search('deploy AND')                     | lacks a term
+          search('deploy ()')                      | "()" has no letter or digit
           search('n:(-5 OR -6)')                   | may be its sign
           search('-zone:*prod')                    | only a final *
           search('-message:prod')                  | Exclude the word alone
-          search('size:>10kb')                     | not a plain number
+          search('size:>large')                    | not a plain number
           search('id:>9007199254740993')           | not a plain number
-          search('-timestamp:2026-10-05')          | not a day
-          search('timestamp:>26-10-05')            | does not start with a date
+          search('timestamp:>2026-10')             | does not start with a date
           search('a') = false                      | only with AND, OR and NOT
           match_terms(message, 'deploy -prod')     | drops the "-"
           match_any(message, 'ann@example.com')    | drops the "@"
@@ -138,7 +144,6 @@ class DeleteReadingTest extends DeleteFixture {
           match_prefix(message, 'ann ')            | drops the " "
           attr_get(attributes, 'version') = 2      | Quote the number
           message IN (7, 8)                        | Quote the number
-          search('-@timestamp:*')                  | stored in the column timestamp
           timestamp > '26-10-05'                   | does not start with a date
           timestamp NOT IN ('20261005')            | does not start with a date
           timestamp < now() - INTERVAL '30'        | no clear unit
@@ -157,9 +162,8 @@ class DeleteReadingTest extends DeleteFixture {
       quoteCharacter = '`',
       textBlock =
           """
-          search('debug -service.name:billing')        | stored in the column source
-          search('deploy -message:failed')             | stored in the column raw
-          attributes->>'host.name' IS DISTINCT FROM 'a' | stored in the column host
+          search('deploy -message:failed')             | Exclude the word alone
+          user_id IS NULL                              | Unknown column
           timestamp_ns >= 1798675200000                | in nanoseconds
           search('timestamp_ns:>=1798675200')          | in nanoseconds
           """)
@@ -167,6 +171,35 @@ class DeleteReadingTest extends DeleteFixture {
     JsonNode answer = expect(400, post(Map.of("index_id", "events", "predicate_sql", predicate)));
 
     assertThat(answer.get("error").asString()).contains(error);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          search('service.name:billing')                | 1
+          search('-service.name:billing')               | 4
+          attributes->>'host.name' IS NULL              | 4
+          search('host.name:unknown')                   | 0
+          host.name = 'a' AND message = 'one'           | 1
+          search('level:debug')                         | 2
+          search('-level:debug')                        | 1
+          search('timestamp:2026-10-05')                | 1
+          """)
+  void readsAliasesAndOnlyARowsOwnLevel(String predicate, int rows) throws IOException {
+    String events = "filebeat-" + index;
+    server.commit(
+        events,
+        "{\"message\":\"one\",\"service.name\":\"billing\",\"host\":\"a\",\"level\":\"debug\"}",
+        "{\"message\":\"two\",\"service.name\":\"billing-copy\",\"level\":\"DEBUG\"}",
+        "{\"message\":\"no debug symbols\"}",
+        "{\"message\":\"four\",\"level\":20}",
+        "{\"message\":\"five\",\"@timestamp\":\"2026-10-05T23:00:00Z\"}");
+    JsonNode answer =
+        expect(200, post(Map.of("index_id", events, "predicate_sql", predicate, "dry_run", true)));
+    assertThat(answer.get("rows_matched").asInt()).isEqualTo(rows);
   }
 
   @Test
@@ -257,10 +290,11 @@ class DeleteReadingTest extends DeleteFixture {
       quoteCharacter = '`',
       textBlock =
           """
-          search('user.email:ann@example.com')             | 1
-          search('user.email:(ann@example.com OR nobody)') | 1
-          search('user.email:"ann@example.com"')           | 1
-          search('user.email:ann*')                        | 1 4
+          search('user.email:ann@example.com')             | 1 8
+          search('user.email:(ann@example.com OR nobody)') | 1 8
+          search('user.email:"ann@example.com"')           | 1 8
+          search('user.email:ann*')                        | 1 4 8
+          search('message:!=deploy n >= 5')                | 8 6 7
           search('message:deploy')                         | 5
           search('deploy')                                 | 5 6 7
           search('-user.email:ann@example.com')            | 2 4 5 6
@@ -319,11 +353,17 @@ class DeleteReadingTest extends DeleteFixture {
           search('deploy -✅')  |                      | failed
           search('who:ann')     |                      | failed
           true                  | 1970-08-23T14:35:05Z | failed
+          search('!prod')       |                      | failed
+          search('n:1 or n:2')  |                      | failed
+          search('n:1 timestamp:<=2999-01-01') |       | failed
+          attributes->>'@timestamp' IS NOT NULL |      | failed
+          match_terms(attributes, 'ann') |             | failed
+          attributes->>'who' = 'ann' |                 | done
           search('deploy n:1')  | 2001-01-01T00:00:00Z | done
           """)
   void taskOfVersionOneRunsOnlyIfItsMeaningIsTheSame(String predicate, String start, String state)
       throws IOException {
-    server.commit(index, "{\"n\":1,\"message\":\"deploy\",\"who\":\"ann\"}");
+    server.commit(index, "{\"n\":1,\"message\":\"deploy\",\"who\":\"ann\",\"was\":\"e\u0301\"}");
     String id = submit("false");
     ObjectNode record = (ObjectNode) TestServer.JSON.readTree(recordOf(id));
     ((ObjectNode) record.put("version", 1).get("task"))

@@ -36,8 +36,11 @@ final class Binder {
 
   private final Validator validator;
 
-  Binder(Validator validator) {
+  private final FieldCalls fields;
+
+  Binder(Validator validator, FieldCalls fields) {
     this.validator = validator;
+    this.fields = fields;
   }
 
   void bind(SqlNode query) {
@@ -53,6 +56,14 @@ final class Binder {
     if (node instanceof SqlSelect) {
       bind(node);
       return node;
+    }
+    if (fields.isBound(node)) {
+      return node;
+    }
+    Optional<SqlNode> field =
+        node instanceof SqlCall call ? fields.bind(call, columns) : Optional.empty();
+    if (field.isPresent()) {
+      return field.get();
     }
     Trees.replaceChildren(node, child -> bind(child, columns));
     return node instanceof SqlCall call ? bindCall(call, columns) : node;
@@ -73,7 +84,6 @@ final class Binder {
           Functions.DIVIDE_INTERVAL, call.getParserPosition(), call.operand(0), call.operand(1));
     }
     return switch (Functions.name(call)) {
-      case "search" -> SearchBox.condition(call, columns);
       case "match_terms" -> match(call, Mode.TERMS, columns);
       case "match_any" -> match(call, Mode.ANY, columns);
       case "match_phrase" -> match(call, Mode.PHRASE, columns);

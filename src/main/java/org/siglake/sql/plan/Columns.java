@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -21,7 +24,9 @@ import org.apache.calcite.sql.validate.SqlQualified;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
+import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.Promotion;
 import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.syntax.SqlErrors;
@@ -43,6 +48,14 @@ final class Columns {
       return origin == null ? Tokenizer.DEFAULT : origin.tokenizer();
     }
 
+    /** Whether it has come without being asked for, and so must take no name from a query. */
+    boolean yields() {
+      return promotion().isPresent()
+          || (origin != null
+              && origin.name().equalsIgnoreCase(name)
+              && origin.relation().schema().findField(origin.name()) == null);
+    }
+
     /** The promotion that has made it, under this very name. */
     Optional<Promotion> promotion() {
       return origin == null || !origin.name().equalsIgnoreCase(name)
@@ -56,14 +69,35 @@ final class Columns {
     Tokenizer tokenizer() {
       return relation.tokenizer(name);
     }
+
+    /** Whether a mapping has it, unlike the columns that Siglake adds. */
+    boolean isDeclared() {
+      return mappings().anyMatch(mapping -> mapping.field(name).isPresent());
+    }
+
+    boolean isRequired() {
+      return mappings()
+          .allMatch(mapping -> mapping.field(name).filter(FieldMapping::required).isPresent());
+    }
+
+    /** What it holds in place of a value that was not sent. */
+    Optional<String> filler() {
+      return mappings().flatMap(mapping -> mapping.filler(name).stream()).findFirst();
+    }
+
+    Stream<DocMapping> mappings() {
+      return relation.members().stream().map(TableView::mapping).distinct();
+    }
   }
 
   private final Validator validator;
+  private final SqlSelect select;
   private final SelectScope scope;
   private @Nullable List<Column> all;
 
   Columns(Validator validator, SqlSelect select) {
     this.validator = validator;
+    this.select = select;
     this.scope = validator.scopeOf(select);
   }
 
@@ -77,10 +111,17 @@ final class Columns {
     return origin == null ? Tokenizer.DEFAULT : origin.tokenizer();
   }
 
-  /** A promoted column yields to any other, so that its coming makes no query ambiguous. */
+  /**
+   * A hidden or a promoted column yields to any other, so that its coming makes no query ambiguous.
+   */
   List<Column> named(String name) {
     List<Column> found =
         all().stream().filter(column -> column.name().equalsIgnoreCase(name)).toList();
+    if (found.isEmpty()) {
+      return find(TableRowType::hiddenIn).stream()
+          .filter(column -> column.name().equalsIgnoreCase(name))
+          .toList();
+    }
     List<Column> older =
         found.size() < 2
             ? found
@@ -88,8 +129,32 @@ final class Columns {
     return older.isEmpty() ? found : older;
   }
 
+  /** The column that an expression is, if that is the {@code attributes} of a stored table. */
+  Optional<Column> storedAttributes(SqlNode expression) {
+    Origin origin = origin(scope, expression);
+    if (origin == null || !origin.name().equals(DocMapping.ATTRIBUTES)) {
+      return Optional.empty();
+    }
+    SqlQualified name = scope.fullyQualify((SqlIdentifier) expression);
+    return columnsOf(
+            name.prefix().get(0), requireNonNull(name.namespace), RelDataType::getFieldList)
+        .stream()
+        .filter(column -> column.name().equalsIgnoreCase(name.suffix().get(0)))
+        .findFirst();
+  }
+
+  Optional<SqlNode> detectedLevel() {
+    return DetectedLevel.of(select, validator);
+  }
+
   List<Column> defaultSearchFields() {
     return all().stream().filter(column -> isSearched(column.origin())).toList();
+  }
+
+  /** Those of the table that a column is in, which may be one of a SELECT around this one. */
+  List<Column> beside(Column column) {
+    SqlQualified name = scope.fullyQualify(column.reference(SqlParserPos.ZERO));
+    return columnsOf(column.table(), requireNonNull(name.namespace), RelDataType::getFieldList);
   }
 
   /** The message for a column that is not in a table, or with no table given, in any. */
@@ -123,23 +188,31 @@ final class Columns {
 
   List<Column> all() {
     if (all == null) {
-      all = findAll();
+      all = find(RelDataType::getFieldList);
     }
     return all;
   }
 
-  private List<Column> findAll() {
+  private List<Column> find(Function<RelDataType, List<RelDataTypeField>> fields) {
     List<Column> columns = new ArrayList<>();
     // The aliases of this SELECT come first, then those of the ones around it.
     List<SqlMoniker> aliases = new ArrayList<>();
     scope.findAliases(aliases);
     for (int i = 0; i < scope.getChildren().size(); i++) {
       String alias = aliases.get(i).getFullyQualifiedNames().get(0);
-      SqlValidatorNamespace table = scope.getChildren().get(i);
-      for (RelDataTypeField field : table.getRowType().getFieldList()) {
-        ValueType type = Typing.fromCalcite(field.getType());
-        columns.add(new Column(alias, field.getName(), type, origin(table, field.getIndex())));
-      }
+      columns.addAll(columnsOf(alias, scope.getChildren().get(i), fields));
+    }
+    return columns;
+  }
+
+  private List<Column> columnsOf(
+      String alias,
+      SqlValidatorNamespace table,
+      Function<RelDataType, List<RelDataTypeField>> fields) {
+    List<Column> columns = new ArrayList<>();
+    for (RelDataTypeField field : fields.apply(table.getRowType())) {
+      ValueType type = Typing.fromCalcite(field.getType());
+      columns.add(new Column(alias, field.getName(), type, origin(table, field.getIndex())));
     }
     return columns;
   }
@@ -161,7 +234,7 @@ final class Columns {
   private @Nullable Origin origin(SqlValidatorNamespace table, int index) {
     Optional<Relation> stored = TenantTables.behind(table);
     if (stored.isPresent()) {
-      return new Origin(stored.get(), stored.get().schema().columns().get(index).name());
+      return new Origin(stored.get(), stored.get().allColumns().get(index).name());
     }
     SqlNode node = table.resolve().getNode();
     if (node instanceof SqlSelect select) {

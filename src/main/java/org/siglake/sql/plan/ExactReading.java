@@ -3,12 +3,8 @@ package org.siglake.sql.plan;
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -20,7 +16,9 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.siglake.mapping.CharacterKind;
 import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.LevelDetector;
 import org.siglake.mapping.Tokenizer;
 import org.siglake.platform.SiglakeException;
 import org.siglake.sql.syntax.CastType;
@@ -64,28 +62,25 @@ public final class ExactReading {
       ParsedStatement.Select query, TenantTables tables, TimeConstants times) {
     SqlSelect select = (SqlSelect) query.tree();
     select.setWhere(mark(requireNonNull(select.getWhere()), /* excluding= */ false));
-    Map<String, SqlParserPos> attributes = attributes(select);
-    Set<String> named = columnsNamed(requireNonNull(select.getWhere()));
-    QueryPlan plan = new QueryPlan(query, tables, times);
-    DocMapping mapping = plan.scans().get(0).view().mapping();
-    attributes.forEach(
-        (key, position) -> {
-          // With the column beside it, the attribute is for the rows from before that was added.
-          Optional<String> moved = mapping.columnOf(key);
-          if (moved.isPresent() && !named.contains(moved.get().toLowerCase(Locale.ROOT))) {
-            throw notAnAttribute(position, key, moved.get());
-          }
-        });
+    SqlNode where = requireNonNull(select.getWhere());
+    boolean namesLevel = Trees.contains(where, ExactReading::namesDetectedLevel);
+    QueryPlan plan = new QueryPlan(query, tables, times, StatementFields.ofDeleteTask());
+    if (namesLevel && plan.scans().get(0).view().mapping().field(LevelDetector.COLUMN).isEmpty()) {
+      throw guessedLevel(where.getParserPosition());
+    }
     check(plan.tree(), plan.types());
     return plan;
   }
 
-  /** The terms that a call of {@code search} is to be read with. */
-  static SearchTerms termsOf(SqlCall search, Columns columns) {
+  /** The conditions that a call of {@code search} is to be read with. */
+  static SearchConditions conditionsOf(
+      SqlCall search, Columns columns, StatementFields statement, Instant now) {
     SqlParserPos position = search.getParserPosition();
     return search.operandCount() == 1
-        ? new SearchTerms(columns, position)
-        : new ExactTerms(columns, position, Trees.stringArgument(search, 1).equals(EXCLUDING));
+        ? new SearchConditions(new SearchScope(columns, statement, now, position))
+        : new DeleteConditions(
+            new DeleteConditions.Scope(columns, statement, now, position),
+            Trees.stringArgument(search, 1).equals(EXCLUDING));
   }
 
   static boolean isNegation(SqlNode node) {
@@ -104,36 +99,21 @@ public final class ExactReading {
     return SqlErrors.at(position, "A delete task takes only what it can read exactly: " + problem);
   }
 
-  static SiglakeException notAnAttribute(SqlParserPos position, String key, String column) {
+  static SiglakeException guessedLevel(SqlParserPos position) {
     return refusal(
         position,
-        "\"%s\" is stored in the column %s, and is no attribute. Name the column."
-            .formatted(key, column));
+        "detected_level is a guess. Name the field that holds the level, as in level:debug.");
   }
 
-  /** The keys that a tree looks up in the attributes. */
-  private static Map<String, SqlParserPos> attributes(SqlNode node) {
-    Map<String, SqlParserPos> keys = new LinkedHashMap<>();
-    if (node instanceof SqlCall call
-        && Functions.name(call).equals("attr_get")
-        && isColumn(call.operand(0), DocMapping.ATTRIBUTES)) {
-      Trees.string(call.operand(1)).ifPresent(key -> keys.put(key, call.getParserPosition()));
-    }
-    Trees.children(node).forEach(child -> keys.putAll(attributes(child)));
-    return keys;
+  private static boolean namesDetectedLevel(SqlNode node) {
+    return isColumn(node, LevelDetector.COLUMN)
+        || (Functions.name(node).startsWith("field")
+            && Trees.stringArgument((SqlCall) node, 0).equalsIgnoreCase(LevelDetector.COLUMN));
   }
 
-  private static Set<String> columnsNamed(SqlNode node) {
-    Set<String> names = new HashSet<>();
-    if (node instanceof SqlIdentifier name) {
-      name.names.forEach(part -> names.add(part.toLowerCase(Locale.ROOT)));
-    }
-    Trees.children(node).forEach(child -> names.addAll(columnsNamed(child)));
-    return names;
-  }
-
-  private static boolean isColumn(SqlNode node, String column) {
-    return node instanceof SqlIdentifier && columnsNamed(node).contains(column);
+  static boolean isColumn(SqlNode node, String column) {
+    return node instanceof SqlIdentifier name
+        && name.names.reverse().get(0).equalsIgnoreCase(column);
   }
 
   private static SqlNode mark(SqlNode node, boolean excluding) {
@@ -174,11 +154,15 @@ public final class ExactReading {
   }
 
   private static void checkWords(TextMatch match, SqlParserPos position) {
+    if (match.tokenizer() == Tokenizer.RAW) {
+      return;
+    }
     String query = match.query();
     OptionalInt dropped =
         query
             .codePoints()
-            .filter(c -> !Character.isLetterOrDigit(c) && !Character.isWhitespace(c))
+            .filter(
+                c -> CharacterKind.of(c) == CharacterKind.SEPARATOR && !Character.isWhitespace(c))
             .findFirst();
     if (match.mode() == TextMatch.Mode.PREFIX && !query.equals(query.stripTrailing())) {
       dropped = OptionalInt.of(' ');

@@ -51,6 +51,12 @@ final class FilterTranslator {
     if (!(condition instanceof SqlCall call)) {
       return compare(SqlKind.EQUALS, condition, SqlLiteral.createBoolean(value, SqlParserPos.ZERO));
     }
+    if (value && SearchOperator.is(call, SearchOperator.Name.SELDOM)) {
+      return canBe(true, call.operand(0));
+    }
+    if (value && SearchOperator.isOnArrayColumn(call)) {
+      return onColumn(call.operand(0), column -> Expressions.startsWith(column.name(), "["));
+    }
     return switch (call.getKind()) {
       case AND, OR -> {
         Expression left = canBe(value, call.operand(0));

@@ -1,5 +1,6 @@
 package org.siglake.sql.plan;
 
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -12,13 +13,18 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 import org.siglake.freshness.Completeness;
+import org.siglake.freshness.TableView;
+import org.siglake.mapping.TimeRange;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.SqlText;
 
 /** A validated query and what it has to read, in no engine's dialect. */
 public final class QueryPlan {
   private final Validator validator;
+  private final StatementFields fields;
   private final SqlNode tree;
   private final SqlText text;
   private final TimeConstants times;
@@ -27,11 +33,16 @@ public final class QueryPlan {
   private final IdentityHashMap<SqlNode, RelationScan> scans = new IdentityHashMap<>();
 
   /** Validates a query against a tenant's tables, and prunes each table that it names. */
-  public QueryPlan(ParsedStatement.Select query, TenantTables tables, TimeConstants times) {
+  public QueryPlan(
+      ParsedStatement.Select query,
+      TenantTables tables,
+      TimeConstants times,
+      StatementFields fields) {
+    this.fields = fields;
     this.validator = new Validator(tables, query.tree(), new Typing.Factory());
     this.tree = validator.check(query.tree());
     this.text = query.text();
-    new Binder(validator).bind(tree);
+    new Binder(validator, new FieldCalls(fields, query.now())).bind(tree);
     // Each costs a trip to the engine, and a pattern asks the same for every index.
     IdentityHashMap<SqlNode, OptionalLong> known = new IdentityHashMap<>();
     this.times = constant -> known.computeIfAbsent(constant, times::micros);
@@ -99,6 +110,34 @@ public final class QueryPlan {
         .toList();
   }
 
+  /** What may explain an answer with no row. To find that out can take a scan. */
+  public List<String> warningsIfEmpty() {
+    IdentityHashMap<Relation, List<Mention>> byRelation = new IdentityHashMap<>();
+    for (Mention mention : mentions) {
+      Relation relation = scan(mention.table()).orElseThrow().relation();
+      byRelation.computeIfAbsent(relation, absent -> new ArrayList<>()).add(mention);
+    }
+    List<String> warnings = new ArrayList<>();
+    byRelation.forEach(
+        (relation, uses) ->
+            warnings.addAll(fields.missing(relation, table -> timesOf(table, uses))));
+    return Stream.concat(warnings.stream().sorted(), fields.onPunctuation()).distinct().toList();
+  }
+
+  private TimeRange timesOf(TableView table, List<Mention> uses) {
+    TimeRange range = TimeRange.EMPTY;
+    for (Mention use : uses) {
+      FilterTranslator translator =
+          new FilterTranslator(use.alias().orElse(""), table.schema(), times);
+      Expression filter =
+          use.conditions().stream()
+              .map(condition -> translator.canBe(true, condition))
+              .reduce(Expressions.alwaysTrue(), Expressions::and);
+      range = range.span(TimeBounds.of(filter, table.mapping().timestampField()));
+    }
+    return range;
+  }
+
   /** Whether some name in FROM draws its rows from more than one source. */
   public boolean readsAUnion() {
     return scans.values().stream().anyMatch(RelationScan::isUnion);
@@ -122,6 +161,11 @@ public final class QueryPlan {
         .map(scan -> newestFirst(select, scan.relation()))
         .filter(keys -> !keys.isEmpty())
         .ifPresent(select::setOrderBy);
+  }
+
+  /** Orders the rows of one time by arrival, for an engine that can read the hidden columns. */
+  public void breakTies() {
+    new TieBreaks(validator, this::isAggregate).addTo(tree);
   }
 
   private SqlNodeList newestFirst(SqlSelect select, Relation relation) {

@@ -11,6 +11,7 @@ import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
 
 /** The functions that only the planner calls, to say what a search means. */
@@ -58,6 +59,15 @@ public final class SearchOperator extends SqlFunction {
     return node instanceof SqlCall call
         && call.getOperator() instanceof SearchOperator operator
         && operator.name == name;
+  }
+
+  /** Whether a node tests the elements of a column that is itself an array. */
+  public static boolean isOnArrayColumn(SqlNode node) {
+    return is(node, Name.ANY_ELEMENT) && Trees.stringArgument((SqlCall) node, 1).isEmpty();
+  }
+
+  static SqlNode seldom(SqlNode condition) {
+    return call(Name.SELDOM, condition.getParserPosition(), condition);
   }
 
   static SqlNode call(Name name, SqlParserPos position, SqlNode... operands) {

@@ -76,6 +76,7 @@ final class AttributeCalls {
                 select.getSelectList(),
                 select.getGroup(),
                 select.getHaving(),
+                select.getQualify(),
                 select.getOrderList())
             .filter(Objects::nonNull);
     return select.getWindowList().isEmpty()

@@ -2,33 +2,40 @@ package org.siglake.sql.shortcut;
 
 import com.google.common.math.LongMath;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.RowMatches;
 import org.siglake.freshness.TableView;
+import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.ColumnTypes;
 import org.siglake.sql.plan.MatchOperator;
 import org.siglake.sql.plan.Relation;
+import org.siglake.sql.plan.SearchOperator;
 import org.siglake.sql.plan.Subject;
 import org.siglake.sql.plan.TimeConstants;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.text.FieldValues;
 import org.siglake.sql.text.TextMatch;
 
 /**
@@ -37,12 +44,15 @@ import org.siglake.sql.text.TextMatch;
  */
 final class ConditionTranslator {
   /** Each value or time costs a read or a trip to the engine. */
-  private static final int MAX_LEAVES = 64;
+  private static final int MAX_LEAVES = 192;
+
+  private static final Set<SqlKind> STRICT_TESTS = Set.of(SqlKind.EQUALS, SqlKind.IN, SqlKind.LIKE);
 
   private final String alias;
   private final TableView table;
   private final Schema columns;
   private final TimeConstants times;
+  private final ExactConditions exact;
   private int leaves;
   private boolean settled = true;
   private boolean searchesText;
@@ -52,6 +62,7 @@ final class ConditionTranslator {
     this.table = table;
     this.columns = relation.unconvertedColumns(table);
     this.times = times;
+    this.exact = new ExactConditions(alias, relation, table);
   }
 
   /** Whether accelerators could settle everything so far for every row. */
@@ -65,8 +76,15 @@ final class ConditionTranslator {
 
   /** The rows on which SQL has a value, which is true or false and never null. */
   Condition is(boolean value, SqlNode sql) {
-    if (sql instanceof SqlLiteral literal && Objects.equals(literal.getValue(), value)) {
-      return Condition.ALWAYS;
+    if (sql instanceof SqlLiteral literal && literal.getValue() instanceof Boolean truth) {
+      return truth == value ? Condition.ALWAYS : Condition.ALWAYS.complement();
+    }
+    if (value && SearchOperator.is(sql, SearchOperator.Name.SELDOM)) {
+      // The few rows that it leaves in doubt are no reason to scan the others.
+      boolean before = settled;
+      Condition seldom = is(true, ((SqlCall) sql).operand(0));
+      settled = before;
+      return seldom;
     }
     if (!(sql instanceof SqlCall call)) {
       return unknown();
@@ -88,6 +106,86 @@ final class ConditionTranslator {
   }
 
   private Condition leaf(boolean value, SqlCall call) {
+    Optional<Condition> known = exact.is(value, call);
+    if (known.isPresent()) {
+      return known.get();
+    }
+    if (call.getKind() == SqlKind.IS_NULL || call.getKind() == SqlKind.IS_NOT_NULL) {
+      settled = false;
+      Condition present = isNotNull(call.operand(0));
+      return (call.getKind() == SqlKind.IS_NOT_NULL) == value ? present : present.complement();
+    }
+    if (value && SearchOperator.is(call, SearchOperator.Name.ANY_ELEMENT)) {
+      settled = false;
+      return anyElement(call);
+    }
+    if (!value || !isStrictTest(call)) {
+      return test(value, call);
+    }
+    SqlNode subject = call.operand(0);
+    if (Functions.name(subject).equals("coalesce") || subject instanceof SqlCase) {
+      settled = false;
+      return Condition.any(
+              choices(subject).stream().map(choice -> is(true, with(call, choice))).toList())
+          .necessary();
+    }
+    return Condition.all(List.of(mayHave(subject), test(true, call)));
+  }
+
+  /** Whether a call tests its first operand, and is never true of a null. */
+  private static boolean isStrictTest(SqlCall call) {
+    return call.getOperator() instanceof MatchOperator
+        || call.isA(STRICT_TESTS)
+        || Set.of("starts_with", "ends_with", "contains").contains(Functions.name(call));
+  }
+
+  /** The expressions of which one gives the value of a CASE or a coalesce that is not null. */
+  private static List<SqlNode> choices(SqlNode choice) {
+    Stream<SqlNode> all =
+        choice instanceof SqlCase cases
+            ? Stream.concat(
+                cases.getThenOperands().stream(), Stream.ofNullable(cases.getElseOperand()))
+            : Trees.children(choice).stream();
+    return all.filter(one -> !SqlUtil.isNullLiteral(one, false)).toList();
+  }
+
+  private static SqlCall with(SqlCall test, SqlNode subject) {
+    List<SqlNode> operands = new ArrayList<>(test.getOperandList());
+    operands.set(0, subject);
+    return test.getOperator().createCall(test.getParserPosition(), operands);
+  }
+
+  private Condition isNotNull(SqlNode value) {
+    return column(value)
+        .map(
+            column -> Condition.asking((index, rows) -> index.withAnyValue(column.fieldId(), rows)))
+        .orElseGet(() -> mayHave(value).necessary());
+  }
+
+  /** Every row, unless the value is an attribute that a file is known to lack. */
+  private Condition mayHave(SqlNode value) {
+    return Subject.of(value, alias).orElse(null) instanceof Subject.Attribute attribute
+        ? FieldConditions.mayHave(table, attribute.name()).checkedLater()
+        : Condition.ALWAYS;
+  }
+
+  private Condition anyElement(SqlCall call) {
+    Optional<NestedField> json = column(call.operand(0));
+    String path = Trees.stringArgument(call, 1);
+    if (json.isPresent() && path.isEmpty()) {
+      return FieldConditions.mayBeArray(json.get());
+    }
+    if (json.isEmpty() || !json.get().name().equals(DocMapping.ATTRIBUTES)) {
+      return Condition.UNKNOWN;
+    }
+    Condition arrays =
+        path.equals(FieldValues.EVERYWHERE)
+            ? Condition.ALWAYS
+            : FieldConditions.mayHaveArray(table, path);
+    return Condition.all(List.of(arrays, is(true, call.operand(2)))).necessary();
+  }
+
+  private Condition test(boolean value, SqlCall call) {
     if (call.getOperator() instanceof MatchOperator operator) {
       return text(call.operand(0))
           .map(text -> match(value, text, operator.match()))
@@ -154,10 +252,10 @@ final class ConditionTranslator {
     if (tokens.isEmpty()) {
       return Condition.UNKNOWN;
     }
-    Subject subject = Subject.of(side, alias).orElseThrow();
     Condition counted =
         (file, rows) -> {
-          OptionalInt column = file.columnOf(subject);
+          OptionalInt column =
+              Subject.of(side, alias).map(file::columnOf).orElse(OptionalInt.empty());
           return column.isEmpty()
               ? RowMatches.atMost(rows)
               : Condition.asking(
@@ -234,6 +332,9 @@ final class ConditionTranslator {
   }
 
   private Optional<TextConditions> text(SqlNode node) {
+    if (SearchOperator.is(node, SearchOperator.Name.ELEMENT)) {
+      return Optional.of(new TextConditions(columns.findField(DocMapping.ATTRIBUTES), null));
+    }
     boolean attribute = Subject.of(node, alias).orElse(null) instanceof Subject.Attribute;
     Optional<NestedField> column =
         column(attribute ? ((SqlCall) node).operand(0) : node)

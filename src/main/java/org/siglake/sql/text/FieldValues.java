@@ -75,11 +75,11 @@ public final class FieldValues {
   /** A regular expression for each JSON text in which a path may meet an array. */
   public static String arrayScreen(String path) {
     if (path.isEmpty()) {
-      return "^\\s*\\[";
+      return "^\\[";
     }
     // A key ends in one of the path's steps, unless an escape hides that.
     boolean plain = path.matches("[\\w@.-]+");
     String ends = plain ? "(?:" + path.replace('.', '|') + ")" : "";
-    return "^\\s*\\[|(?:%s|\\\\u00[2-7][^\"]*)\"\\s*:\\s*\\[".formatted(ends);
+    return "^\\[|(?:%s|\\\\u00[2-7][^\"]*)\"\\s*:\\s*\\[".formatted(ends);
   }
 }

@@ -1,0 +1,109 @@
+package org.siglake.sql.plan;
+
+import com.google.common.collect.Sets;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.siglake.platform.ErrorCode;
+import org.siglake.platform.SiglakeException;
+import org.siglake.search.SearchParser;
+import org.siglake.sql.plan.Columns.Column;
+import org.siglake.sql.syntax.Functions;
+import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.syntax.Trees;
+
+/**
+ * Binds the functions that name fields: {@code search}, {@code attr_get} and their kin. Not
+ * thread-safe.
+ */
+final class FieldCalls {
+  private final StatementFields statement;
+  private final Instant now;
+
+  /** A node may stand in two clauses, and must not be bound again. */
+  private final Set<SqlNode> bound = Sets.newIdentityHashSet();
+
+  FieldCalls(StatementFields statement, Instant now) {
+    this.statement = statement;
+    this.now = now;
+  }
+
+  boolean isBound(SqlNode node) {
+    return bound.contains(node);
+  }
+
+  /** What a call stands for, if it names fields. */
+  Optional<SqlNode> bind(SqlCall call, Columns columns) {
+    SqlParserPos position = call.getParserPosition();
+    Optional<SqlNode> meaning =
+        switch (Functions.name(call)) {
+          case "search" -> Optional.of(search(call, columns));
+          case "attr_get" -> attribute(call, columns);
+          case "field" -> Optional.of(FieldExpressions.text(places(call, columns), position));
+          case "field_values" ->
+              Optional.of(FieldExpressions.values(places(call, columns), position));
+          default -> Optional.empty();
+        };
+    meaning.ifPresent(bound::add);
+    return meaning;
+  }
+
+  private SqlNode search(SqlCall call, Columns columns) {
+    SearchConditions conditions = ExactReading.conditionsOf(call, columns, statement, now);
+    String text = Trees.stringArgument(call, 0);
+    try {
+      return conditions.condition(SearchParser.parse(text, conditions.scope));
+    } catch (SiglakeException e) {
+      throw e.code() == ErrorCode.INVALID_INPUT && e.place().isEmpty()
+          ? SqlErrors.at(call, e.getMessage())
+          : e;
+    }
+  }
+
+  private List<Place> places(SqlCall call, Columns columns) {
+    String name = Trees.stringArgument(call, 0);
+    FieldResolver fields = new FieldResolver(columns, call.getParserPosition());
+    List<Place> places = fields.places(name);
+    statement.note(name, places);
+    return places.stream()
+        .map(place -> place.provisos().isEmpty() ? fields.withoutFiller(place) : place)
+        .toList();
+  }
+
+  /** One call of {@code attr_get}, or a chain such as {@code attributes->'service'->>'name'}. */
+  record Lookup(SqlNode object, String key) {
+    /** Nothing if a key is computed. */
+    static Optional<Lookup> of(SqlCall call) {
+      Optional<String> key = Trees.string(call.operand(1));
+      SqlNode object = call.operand(0);
+      return Functions.name(object).equals("attr_get")
+          ? key.flatMap(
+              last ->
+                  of((SqlCall) object)
+                      .map(inner -> new Lookup(inner.object(), inner.key() + "." + last)))
+          : key.map(only -> new Lookup(object, only));
+    }
+  }
+
+  private Optional<SqlNode> attribute(SqlCall call, Columns columns) {
+    Optional<Lookup> lookup = Lookup.of(call);
+    Optional<Column> attributes = lookup.map(Lookup::object).flatMap(columns::storedAttributes);
+    if (attributes.isEmpty()) {
+      return Optional.empty();
+    }
+    String key = lookup.orElseThrow().key();
+    SqlParserPos position = call.getParserPosition();
+    List<Place> places = new FieldResolver(columns, position).ofKey(key, attributes.get());
+    statement.note(key, places);
+    List<Place> others =
+        places.stream().filter(place -> !place.column().equals(attributes.get())).toList();
+    return Optional.of(
+        others.isEmpty()
+            ? call
+            : Functions.call("coalesce", position, call, FieldExpressions.text(others, position)));
+  }
+}

@@ -1,0 +1,131 @@
+package org.siglake.sql.plan;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.FieldMapping;
+import org.siglake.mapping.FieldType;
+import org.siglake.mapping.PlainText;
+import org.siglake.mapping.Tokenizer;
+import org.siglake.sql.syntax.Functions;
+import org.siglake.sql.syntax.Trees;
+
+/**
+ * Tells whether the predicate of a delete task from release 0.1 still chooses the rows that it did
+ * then, when a name was only a column or an attribute, and words were split by simpler rules.
+ */
+public final class ReleasedPredicate {
+  /** Words, phrases, brackets, operators, and terms on fields whose values have no pattern. */
+  private static final Pattern PIECE =
+      Pattern.compile(
+          "[\\s()]|-(?=[\\w(\"])|(?<field>\\w+):(?:[<>]=?)?(?:\\w[\\w.@:+-]*+|\"[^\"\\\\/]+\")\\*?(?![^\\s)])"
+              + "|(?:[\\p{L}\\p{N}]++|\"[\\p{L}\\p{N} ]+\")\\*?(?![^\\s)])");
+
+  private static final Pattern LOWER_CASE_OPERATOR = Pattern.compile("\\b(and|or|not)\\b");
+  private static final Pattern NOT_PLAIN = Pattern.compile(PlainText.Expressions.NOT_PLAIN);
+
+  private final DocMapping mapping;
+  private final Set<String> differences = new LinkedHashSet<>(List.of("false"));
+
+  private ReleasedPredicate(DocMapping mapping) {
+    this.mapping = mapping;
+  }
+
+  /**
+   * The SQL for the rows on which it may have come to mean something else, or nothing if that could
+   * be any row.
+   */
+  public static Optional<String> rowsInDoubt(SqlNode predicate, DocMapping mapping) {
+    ReleasedPredicate reading = new ReleasedPredicate(mapping);
+    return Trees.contains(predicate, reading::hasChanged)
+        ? Optional.empty()
+        : Optional.of(String.join(" OR ", reading.differences));
+  }
+
+  private boolean hasChanged(SqlNode node) {
+    if (!(node instanceof SqlCall call)) {
+      return false;
+    }
+    return switch (Functions.name(call)) {
+      case "search" -> hasChanged(Trees.stringArgument(call, 0));
+      case "attr_get" ->
+          FieldCalls.Lookup.of(call).filter(lookup -> leadsToAColumn(lookup.key())).isPresent();
+      case "date_trunc" -> call.operandCount() == 3;
+      case "match_terms", "match_any", "match_phrase", "match_prefix" -> {
+        mapping.fieldMappings().stream()
+            .filter(field -> field.type() == FieldType.TEXT || field.type() == FieldType.JSON)
+            .map(FieldMapping::name)
+            .filter(name -> names(call, name))
+            .forEach(this::doubtWords);
+        if (names(call, DocMapping.ATTRIBUTES)) {
+          doubtWords(DocMapping.ATTRIBUTES);
+          differences.add("contains(attributes, '\\u')");
+        }
+        yield NOT_PLAIN.matcher(Trees.stringArgument(call, 1)).find();
+      }
+      default -> false;
+    };
+  }
+
+  private boolean hasChanged(String search) {
+    Matcher piece = PIECE.matcher(search);
+    for (int at = 0; at < search.length(); at = piece.end()) {
+      if (!piece.region(at, search.length()).lookingAt()) {
+        return true;
+      }
+      String field = piece.group("field");
+      if (field == null) {
+        mapping.defaultSearchFields().forEach(this::doubtWords);
+      } else if (hasChanged(field, piece.group()) || LOWER_CASE_OPERATOR.matcher(search).find()) {
+        return true;
+      }
+    }
+    return NOT_PLAIN.matcher(search).find();
+  }
+
+  /** Only a column whose values were compared whole is compared in the same way now. */
+  private boolean hasChanged(String name, String term) {
+    Optional<FieldMapping> column = mapping.field(name);
+    if (column.isEmpty() || name.equalsIgnoreCase("level")) {
+      return true;
+    }
+    FieldMapping field = column.get();
+    if (field.type() == FieldType.DATETIME && !term.matches("\\w+:(>=|<(?!=)|.*:).*")) {
+      return true;
+    }
+    if (field.type() == FieldType.TEXT || field.type() == FieldType.JSON) {
+      differences.add("starts_with(\"%s\", '[')".formatted(name));
+      if (mapping.tokenizer(name) != Tokenizer.RAW || term.matches(".*\\d{4}-\\d\\d-\\d\\d.*")) {
+        return true;
+      }
+    }
+    if (!name.equals(mapping.timestampField())) {
+      differences.add("NOT starts_with(attr_get(attributes, '%s'), '{')".formatted(name));
+    }
+    return field.path() != null;
+  }
+
+  private boolean leadsToAColumn(String key) {
+    for (int dot = key.indexOf('.'); dot > 0; dot = key.indexOf('.', dot + 1)) {
+      if (mapping.takesContainers(key.substring(0, dot))) {
+        return true;
+      }
+    }
+    return mapping.columnOf(key).isPresent();
+  }
+
+  private void doubtWords(String column) {
+    String pattern = PlainText.Expressions.NOT_PLAIN.replace("'", "''");
+    differences.add("regexp_like(\"%s\", '%s')".formatted(column, pattern));
+  }
+
+  private static boolean names(SqlNode expression, String column) {
+    return Trees.contains(expression, node -> ExactReading.isColumn(node, column));
+  }
+}

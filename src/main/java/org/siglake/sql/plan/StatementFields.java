@@ -1,0 +1,132 @@
+package org.siglake.sql.plan;
+
+import com.google.common.base.Suppliers;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.siglake.freshness.TableFields;
+import org.siglake.freshness.TableView;
+import org.siglake.mapping.TimeRange;
+import org.siglake.sql.syntax.SqlErrors;
+
+/**
+ * What one statement learns of its tables' attributes, and which of them it names. Not thread-safe.
+ */
+public final class StatementFields {
+  private static final int MAX_WARNINGS = 5;
+
+  /** How a statement came by a name. */
+  enum Naming {
+    AS_FIELD,
+    /** It would have been syntax in a table with such a field. */
+    AS_TEXT
+  }
+
+  private final Runnable checkpoint;
+  private final boolean looksAtRows;
+  private final IdentityHashMap<Relation, Map<String, Boolean>> known = new IdentityHashMap<>();
+  private final IdentityHashMap<Relation, Map<String, Naming>> named = new IdentityHashMap<>();
+
+  private final Set<String> punctuation = new LinkedHashSet<>();
+
+  private StatementFields(Runnable checkpoint, boolean looksAtRows) {
+    this.checkpoint = checkpoint;
+    this.looksAtRows = looksAtRows;
+  }
+
+  /** The checkpoint throws if the query must stop. */
+  public static StatementFields ofQuery(Runnable checkpoint) {
+    return new StatementFields(checkpoint, true);
+  }
+
+  /** Knows of no attribute, as what a task means must not change while it deletes rows. */
+  static StatementFields ofDeleteTask() {
+    return new StatementFields(() -> {}, false);
+  }
+
+  /** Whether any row, of whatever time, has an attribute or a path in a column of JSON. */
+  boolean has(Relation relation, String path) {
+    return looksAtRows
+        && known
+            .computeIfAbsent(relation, absent -> new HashMap<>())
+            .computeIfAbsent(path, absent -> has(relation, path, member -> TimeRange.ALL));
+  }
+
+  /** Notes a name whose places are all within JSON. */
+  void note(String name, List<Place> places) {
+    Columns.Origin origin = places.get(0).column().origin();
+    if (origin != null && places.stream().allMatch(place -> place.path() != null)) {
+      note(origin.relation(), name, Naming.AS_FIELD);
+    }
+  }
+
+  void notePunctuation(String text) {
+    punctuation.add(text);
+  }
+
+  /** A warning for each run of punctuation, which may have been meant as an operator. */
+  Stream<String> onPunctuation() {
+    return punctuation.stream()
+        .limit(MAX_WARNINGS)
+        .map("\"%s\" is no operator of a search, so it was looked for in the text."::formatted);
+  }
+
+  void note(Relation relation, String path, Naming naming) {
+    named.computeIfAbsent(relation, absent -> new LinkedHashMap<>()).putIfAbsent(path, naming);
+  }
+
+  /** A warning for each name that no row of a relation has within its times. */
+  List<String> missing(Relation relation, Function<TableView, TimeRange> times) {
+    Supplier<Set<String>> names = Suppliers.memoize(() -> names(relation, times));
+    return named.getOrDefault(relation, Map.of()).entrySet().stream()
+        .filter(name -> !has(relation, name.getKey(), times))
+        .limit(MAX_WARNINGS)
+        .map(
+            name ->
+                "No row in the time range has a field \"%s\"%s.%s"
+                    .formatted(
+                        name.getKey(),
+                        name.getValue() == Naming.AS_TEXT ? ", so that was taken as text" : "",
+                        nearest(name.getKey(), names.get())))
+        .toList();
+  }
+
+  /** Of the names that a relation's rows have, within some times, and those of its columns. */
+  private Set<String> names(Relation relation, Function<TableView, TimeRange> times) {
+    Set<String> names = new TreeSet<>();
+    relation.schema().columns().forEach(column -> names.add(column.name()));
+    for (TableView member : relation.members()) {
+      member.mapping().fieldMappings().forEach(field -> names.add(field.key()));
+      names.addAll(member.mapping().aliases());
+      names.addAll(new TableFields(member, checkpoint).names(times.apply(member)));
+    }
+    return names;
+  }
+
+  /** People often leave out the objects around a field. */
+  private static String nearest(String name, Set<String> names) {
+    List<String> nested =
+        names.stream()
+            .filter(
+                other ->
+                    other.toLowerCase(Locale.ROOT).endsWith("." + name.toLowerCase(Locale.ROOT)))
+            .toList();
+    return nested.isEmpty()
+        ? SqlErrors.suggestion(name, names)
+        : " Did you mean \"%s\"?".formatted(nested.get(0));
+  }
+
+  private boolean has(Relation relation, String path, Function<TableView, TimeRange> times) {
+    return relation.members().stream()
+        .anyMatch(member -> new TableFields(member, checkpoint).has(path, times.apply(member)));
+  }
+}

@@ -1,0 +1,249 @@
+package org.siglake.sql.plan;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.siglake.mapping.Tokenizer;
+import org.siglake.search.TimeValue;
+import org.siglake.search.ValueTest;
+import org.siglake.search.ValueTest.Bound;
+import org.siglake.search.ValueTest.Range;
+import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.syntax.Functions;
+import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.text.TextMatch;
+import org.siglake.sql.text.TextMatch.Mode;
+
+/** The SQL for a {@link ValueTest} on one value, by the value's type. */
+final class ValueConditions {
+  static final Pattern NUMBER = Pattern.compile("-?[0-9]{1,38}(\\.[0-9]{1,38})?");
+
+  private static final Pattern ANY_NUMBER =
+      Pattern.compile("[-+]?(\\d{1,38}(\\.\\d{0,38})?|\\.\\d{1,38})([eE][-+]?\\d)?");
+  private static final Pattern WITH_UNIT =
+      Pattern.compile("[-+]?[\\d.,]+ ?[\\p{L}%]{1,3}|\\d+,\\d+");
+  private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+  private static final Pattern TRUE = Pattern.compile("(?i)t(rue)?|y(es)?|1");
+  private static final Pattern FALSE = Pattern.compile("(?i)f(alse)?|no?|0");
+
+  private final Instant now;
+  private final SqlParserPos position;
+
+  ValueConditions(Instant now, SqlParserPos position) {
+    this.now = now;
+    this.position = position;
+  }
+
+  /** Why no value of a type can pass a test, as the end of a sentence on the field. */
+  Optional<String> misfit(ValueType type, ValueTest test) {
+    if (type == ValueType.TEXT) {
+      return operands(test).stream()
+          .filter(bound -> test instanceof Range && WITH_UNIT.matcher(bound).matches())
+          .map("cannot be compared with \"%s\": write a plain number, with no unit"::formatted)
+          .findFirst();
+    }
+    String holds =
+        switch (type) {
+          case NUMBER -> "holds numbers";
+          case TIME -> "holds times, such as " + TimeValue.EXAMPLES;
+          case BOOLEAN -> "holds true or false";
+          default -> "holds no text";
+        };
+    if (test instanceof ValueTest.Exists || (type == ValueType.NUMBER && hasStar(test))) {
+      return Optional.empty();
+    }
+    if (operands(test).isEmpty()) {
+      return Optional.of(holds + ", and so has nothing that such a pattern could match");
+    }
+    return operands(test).stream()
+        .filter(operand -> !fits(type, operand))
+        .map(operand -> "%s, and \"%s\" is not one".formatted(holds, operand))
+        .findFirst();
+  }
+
+  /** Nothing if the test is a {@link #misfit}. */
+  Optional<SqlNode> of(SqlNode value, ValueType type, Tokenizer tokenizer, ValueTest test) {
+    if (misfit(type, test).isPresent()) {
+      return Optional.empty();
+    }
+    if (test instanceof ValueTest.Exists) {
+      return Optional.of(SqlStdOperatorTable.IS_NOT_NULL.createCall(position, value));
+    }
+    if (type == ValueType.TEXT) {
+      return Optional.of(ofText(value, tokenizer, test));
+    }
+    if (hasStar(test)) {
+      return Optional.of(ofText(Trees.cast(value, CastType.TEXT), Tokenizer.RAW, test));
+    }
+    if (test instanceof Range range) {
+      return Optional.of(within(value, type, range));
+    }
+    String wanted = operands(test).get(0);
+    return Optional.of(
+        type == ValueType.TIME
+            ? within(value, type, only(wanted))
+            : SqlStdOperatorTable.EQUALS.createCall(position, value, literal(type, wanted)));
+  }
+
+  /** Any time on the day that a test names, for text that may be a time. */
+  Optional<SqlNode> onTheDay(SqlNode text, ValueTest test) {
+    return operands(test).stream()
+        .filter(day -> test instanceof ValueTest.Word || test instanceof ValueTest.Phrase)
+        .filter(day -> DAY.matcher(day).matches() && fits(ValueType.TIME, day))
+        .map(day -> within(tryCast(text, CastType.TIMESTAMP), ValueType.TIME, only(day)))
+        .findFirst();
+  }
+
+  /** The values that a test names, if it has no pattern. */
+  static List<String> operands(ValueTest test) {
+    if (test instanceof ValueTest.Word word) {
+      return List.of(word.text());
+    }
+    if (test instanceof ValueTest.Phrase phrase) {
+      return List.of(phrase.text());
+    }
+    if (test instanceof ValueTest.Equals equals) {
+      return List.of(equals.value());
+    }
+    return test instanceof Range range
+        ? range.bounds().stream().map(Bound::value).toList()
+        : List.of();
+  }
+
+  /** The same test of the whole value, with what it names changed by a function. */
+  static ValueTest whole(ValueTest test, UnaryOperator<String> change) {
+    if (test instanceof ValueTest.Prefix prefix) {
+      return new ValueTest.Like(change.apply(prefix.text()) + "*");
+    }
+    if (test instanceof ValueTest.Wildcard wildcard) {
+      return new ValueTest.Like(change.apply(wildcard.pattern()));
+    }
+    if (test instanceof ValueTest.Like like) {
+      return new ValueTest.Like(change.apply(like.pattern()));
+    }
+    return test instanceof Range || operands(test).isEmpty()
+        ? test
+        : new ValueTest.Equals(change.apply(operands(test).get(0)));
+  }
+
+  private SqlNode ofText(SqlNode text, Tokenizer tokenizer, ValueTest test) {
+    if (test instanceof Range range) {
+      return textWithin(text, range);
+    }
+    if (test instanceof ValueTest.Contains contains) {
+      return Functions.call("contains", position, text, Trees.literal(contains.text(), position));
+    }
+    if (test instanceof ValueTest.InNetwork in) {
+      SqlNode network = Trees.literal(in.network().toString(), position);
+      return SearchOperator.call(SearchOperator.Name.IN_NETWORK, position, text, network);
+    }
+    if (test instanceof ValueTest.Prefix prefix) {
+      return match(text, Mode.PREFIX, tokenizer, prefix.text());
+    }
+    if (test instanceof ValueTest.Wildcard wildcard) {
+      return match(text, Mode.WILDCARD, tokenizer, wildcard.pattern());
+    }
+    if (test instanceof ValueTest.Like like) {
+      String start = like.pattern().substring(0, like.pattern().indexOf('*'));
+      return start.length() == like.pattern().length() - 1
+          ? match(text, Mode.PREFIX, Tokenizer.RAW, start)
+          : match(text, Mode.WILDCARD, Tokenizer.RAW, like.pattern());
+    }
+    Tokenizer by = test instanceof ValueTest.Equals ? Tokenizer.RAW : tokenizer;
+    return match(text, Mode.PHRASE, by, operands(test).get(0));
+  }
+
+  /** What has no word in it can only be compared with the whole value. */
+  private SqlNode match(SqlNode text, Mode mode, Tokenizer tokenizer, String query) {
+    Tokenizer by = Tokenizer.DEFAULT.tokens(query).isEmpty() ? Tokenizer.RAW : tokenizer;
+    return MatchOperator.condition(text, new TextMatch(mode, by, query), position);
+  }
+
+  /** Text is compared as what the bounds are: numbers, times, or else text. */
+  private SqlNode textWithin(SqlNode text, Range range) {
+    if (operands(range).stream().allMatch(bound -> fits(ValueType.NUMBER, bound))) {
+      SqlNode number = tryCast(text, CastType.DOUBLE);
+      return SqlStdOperatorTable.AND.createCall(
+          position,
+          within(number, ValueType.NUMBER, range),
+          Functions.call("isfinite", position, tryCast(text, CastType.DOUBLE)));
+    }
+    if (operands(range).stream().allMatch(bound -> fits(ValueType.TIME, bound))) {
+      return within(tryCast(text, CastType.TIMESTAMP), ValueType.TIME, range);
+    }
+    SqlNode isArray = Functions.call("starts_with", position, text, Trees.literal("[", position));
+    return SqlStdOperatorTable.AND.createCall(
+        position,
+        within(text, ValueType.TEXT, range),
+        SqlStdOperatorTable.NOT.createCall(position, isArray));
+  }
+
+  private SqlNode within(SqlNode value, ValueType type, Range range) {
+    List<SqlNode> ends = new ArrayList<>();
+    if (range.lower() != null) {
+      ends.add(beyond(value, type, range.lower(), /* lower= */ true));
+    }
+    if (range.upper() != null) {
+      ends.add(beyond(value, type, range.upper(), /* lower= */ false));
+    }
+    return Trees.join(SqlStdOperatorTable.AND, ends);
+  }
+
+  private SqlNode beyond(SqlNode value, ValueType type, Bound bound, boolean lower) {
+    if (type == ValueType.TIME) {
+      TimeValue time = TimeValue.parse(bound.value(), now).orElseThrow();
+      Instant edge = bound.inclusive() == lower ? time.start() : time.end();
+      return (lower ? SqlStdOperatorTable.GREATER_THAN_OR_EQUAL : SqlStdOperatorTable.LESS_THAN)
+          .createCall(
+              position,
+              value,
+              Trees.cast(Trees.literal(edge.toString(), position), CastType.TIMESTAMP));
+    }
+    SqlOperator strict = lower ? SqlStdOperatorTable.GREATER_THAN : SqlStdOperatorTable.LESS_THAN;
+    SqlOperator loose =
+        lower ? SqlStdOperatorTable.GREATER_THAN_OR_EQUAL : SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
+    return (bound.inclusive() ? loose : strict)
+        .createCall(position, value, literal(type, bound.value()));
+  }
+
+  private boolean fits(ValueType type, String operand) {
+    return switch (type) {
+      case NUMBER -> ANY_NUMBER.matcher(operand).matches();
+      case TIME -> TimeValue.parse(operand, now).isPresent();
+      case BOOLEAN -> TRUE.matcher(operand).matches() || FALSE.matcher(operand).matches();
+      default -> true;
+    };
+  }
+
+  private SqlNode literal(ValueType type, String text) {
+    return switch (type) {
+      case NUMBER -> SqlLiteral.createExactNumeric(new BigDecimal(text).toPlainString(), position);
+      case BOOLEAN -> SqlLiteral.createBoolean(TRUE.matcher(text).matches(), position);
+      default -> Trees.literal(text, position);
+    };
+  }
+
+  SqlNode tryCast(SqlNode text, CastType type) {
+    return Functions.call("try_cast", position, text, Trees.literal(type.name(), position));
+  }
+
+  private static Range only(String value) {
+    return new Range(new Bound(value, true), new Bound(value, true));
+  }
+
+  private static boolean hasStar(ValueTest test) {
+    return test instanceof ValueTest.Prefix
+        || test instanceof ValueTest.Wildcard
+        || test instanceof ValueTest.Like;
+  }
+}
