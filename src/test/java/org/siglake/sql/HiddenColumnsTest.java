@@ -134,6 +134,14 @@ class HiddenColumnsTest {
   }
 
   @Test
+  void distinctOnTakesTheLastRowOfATime() {
+    assertThat(
+            server.column(
+                "SELECT DISTINCT ON (attributes) n FROM \"tied-a\" ORDER BY attributes, timestamp DESC"))
+        .containsExactly("5999");
+  }
+
+  @Test
   void rowsOfOneTimeStayPeersInAWindow() {
     assertThat(
             server.column(
@@ -149,7 +157,7 @@ class HiddenColumnsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1 second", "7 seconds", "1 hour"})
+  @ValueSource(strings = {"1 second", "7 seconds", "1 hour", "30 days", "1 month", "700 hours"})
   void countsByLevelAndTimeComeFromMetadata(String width) {
     String query =
         """

@@ -15,10 +15,6 @@ final class PositionWriter {
 
   private PositionWriter() {}
 
-  static void write(SqlBuffer sql, QueryPlan plan) {
-    write(sql, plan, new ScanWriter(source -> "", ScanWriter.Union.STREAMED));
-  }
-
   /** With no file, the query has no rows, but its types are checked all the same. */
   static void write(SqlBuffer sql, QueryPlan plan, ScanWriter scans) {
     SqlSelect select = (SqlSelect) plan.tree();

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlCall;
@@ -29,6 +30,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.jspecify.annotations.Nullable;
+import org.siglake.sql.syntax.DistinctOn;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
 
@@ -38,8 +40,9 @@ import org.siglake.sql.syntax.Trees;
  * validated tree, whose stars are expanded, so no result gains a column. Not thread-safe.
  */
 final class TieBreaks {
-  /** With any other, rows of one time are peers, and must stay so. */
-  private static final Set<String> BY_POSITION = Set.of("row_number", "lag", "lead", "ntile");
+  /** With any other, rows of one time are peers unless the frame is of ROWS, and must stay so. */
+  private static final Set<String> BY_POSITION =
+      Set.of("row_number", "lag", "lead", "ntile", "first_value");
 
   private static final Set<String> ORDERED_AGGREGATES =
       Set.of("array_agg", "string_agg", "first", "last", "first_value", "last_value", "any_value");
@@ -100,16 +103,20 @@ final class TieBreaks {
   /** The call gets a window of its own, since others may share a named one. */
   private void orderWindow(SqlCall over, SqlSelect select) {
     SqlWindow window = validator.resolveWindow(over.operand(1), validator.getSelectScope(select));
+    // A window that is built on another loses its frame when it is resolved.
+    SqlWindow frame =
+        over.operand(1) instanceof SqlWindow given && given.getLowerBound() != null
+            ? given
+            : window;
     String function = Functions.name(over.operand(0));
-
-    boolean framed = window.getLowerBound() != null;
     boolean allowed =
-        framed ? window.isRows() : BY_POSITION.contains(function) || function.equals("first_value");
+        frame.getLowerBound() == null ? BY_POSITION.contains(function) : frame.isRows();
     List<SqlNode> keys = allowed ? withLastKeys(window.getOrderList(), select) : List.of();
     if (keys.size() > window.getOrderList().size()) {
-      SqlWindow own = SqlNode.clone(window);
+      SqlWindow own = SqlNode.clone(frame);
       own.setOperand(0, null);
-
+      own.setOperand(1, null);
+      own.setPartitionList(window.getPartitionList());
       own.setOrderList(new SqlNodeList(keys, window.getParserPosition()));
       over.setOperand(1, own);
     }
@@ -140,14 +147,26 @@ final class TieBreaks {
     for (SortKey key : keys) {
       Optional<Supplier<SqlIdentifier>> seq = seqOf(key.expression(), select);
       if (seq.isPresent() && tables.add(tableOf(key.expression()))) {
-        SqlNode column = seq.get().get();
-        added.add(
-            key.descending()
-                ? SqlStdOperatorTable.DESC.createCall(SqlParserPos.ZERO, column)
-                : column);
+        Stream.concat(Stream.of(seq.get().get()), indexOf(tableOf(key.expression()), select))
+            .map(
+                column ->
+                    key.descending()
+                        ? SqlStdOperatorTable.DESC.createCall(SqlParserPos.ZERO, column)
+                        : column)
+            .forEach(added::add);
       }
     }
     return added;
+  }
+
+  /**
+   * Rows that are numbered by position may share a number with those of a pattern's other indexes.
+   */
+  private Stream<SqlIdentifier> indexOf(String table, SqlSelect select) {
+    return new Columns(validator, select)
+        .named(Relation.INDEX_COLUMN).stream()
+            .filter(column -> column.table().equalsIgnoreCase(table) && column.origin() != null)
+            .map(column -> column.reference(SqlParserPos.ZERO));
   }
 
   /**
@@ -220,10 +239,7 @@ final class TieBreaks {
 
   /** Whether each row of a SELECT comes from one row of each of its tables. */
   private boolean keepsRows(SqlSelect select) {
-    boolean choosesRows =
-        select.hasOrderBy()
-            && requireNonNull(select.getOrderList()).stream()
-                .anyMatch(key -> Functions.name(key).equals("$distinct_on"));
-    return (!select.isDistinct() || choosesRows) && !isAggregate.test(select);
+    return (!select.isDistinct() || !DistinctOn.keys(select).isEmpty())
+        && !isAggregate.test(select);
   }
 }

@@ -45,7 +45,10 @@ record CountedAnswer(List<Part> columns, boolean grouped, Comparator<Entry> orde
   /** Call it before the query is rewritten. */
   static Optional<CountedAnswer> of(CountingQuery query, Mention mention, Relation relation) {
     SqlSelect select = mention.select();
-    if (select.isDistinct() || select.getHaving() != null || !query.keyConditions().isEmpty()) {
+    if (select.isDistinct()
+        || select.getHaving() != null
+        || query.grid().filter(grid -> !grid.exact()).isPresent()
+        || !query.keyConditions().isEmpty()) {
       return Optional.empty();
     }
     List<SortKey> sortKeys =
@@ -134,7 +137,7 @@ record CountedAnswer(List<Part> columns, boolean grouped, Comparator<Entry> orde
         return Optional.of(Part.COUNT);
       }
       Subject time = new Subject.Column(relation.timeColumn().orElseThrow());
-      return TimeGrid.givesStarts(call)
+      return Set.of("date_bin", "date_trunc").contains(Functions.name(call))
               && Subject.of(call.operand(1), alias).equals(Optional.of(time))
           ? Optional.of(Part.BUCKET)
           : Optional.empty();

@@ -1,5 +1,6 @@
 package org.siglake.sql.shortcut;
 
+import com.google.common.math.LongMath;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -16,8 +17,12 @@ import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
 
-/** Buckets of one width, within which a query cannot tell one time from another. */
-record TimeGrid(long widthMicros, long originMicros) {
+/**
+ * Buckets of one width, within which a query cannot tell one time from another.
+ *
+ * @param exact whether they are the query's own, which one of weeks or months only joins
+ */
+record TimeGrid(long widthMicros, long originMicros, boolean exact) {
   private static final long DAY = TimeUnit.DAYS.toMicros(1);
 
   /** A longer interval may be one of months, whose lengths vary. */
@@ -51,23 +56,14 @@ record TimeGrid(long widthMicros, long originMicros) {
         times.ofConstant(SqlStdOperatorTable.PLUS.createCall(position, epoch, interval)).orElse(0);
     OptionalLong origin =
         call.operandCount() == 3 ? times.ofConstant(call.operand(2)) : OptionalLong.of(0);
-    return width > 0 && width <= WIDEST && origin.isPresent()
-        ? Optional.of(new TimeGrid(width, Math.floorMod(origin.getAsLong(), width)))
-        : Optional.empty();
-  }
-
-  /**
-   * Whether a call with a grid gives the start of each bucket, as one of weeks or months does not.
-   */
-  static boolean givesStarts(SqlCall call) {
-    return switch (Functions.name(call)) {
-      case "date_bin" -> true;
-      case "date_trunc" ->
-          Trees.string(call.operand(0))
-              .filter(unit -> WIDTHS.containsKey(unit.toLowerCase(Locale.ROOT)))
-              .isPresent();
-      default -> false;
-    };
+    if (width <= 0 || origin.isEmpty()) {
+      return Optional.empty();
+    }
+    long offset = Math.floorMod(origin.getAsLong(), width);
+    return Optional.of(
+        width <= WIDEST
+            ? new TimeGrid(width, offset, true)
+            : new TimeGrid(LongMath.gcd(LongMath.gcd(width, DAY), offset), 0, false));
   }
 
   long startOf(long micros) {
@@ -77,6 +73,8 @@ record TimeGrid(long widthMicros, long originMicros) {
   private static Optional<TimeGrid> ofUnit(String unit) {
     String name = unit.toLowerCase(Locale.ROOT);
     return Optional.ofNullable(WIDTHS.get(OF_WHOLE_DAYS.contains(name) ? "day" : name))
-        .map(width -> new TimeGrid(TimeUnit.MICROSECONDS.convert(width), 0));
+        .map(
+            width ->
+                new TimeGrid(TimeUnit.MICROSECONDS.convert(width), 0, WIDTHS.containsKey(name)));
   }
 }
