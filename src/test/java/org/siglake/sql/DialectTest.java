@@ -189,6 +189,29 @@ class DialectTest {
   }
 
   @Test
+  void pathsAndJsonTestsFindAKeyThatHasMovedToAColumn(TestServer server) {
+    server.createIndex(
+        """
+        {"index_id": "moved", "doc_mapping": {"timestamp_field": "t", "field_mappings": [
+          {"name": "t", "type": "datetime", "required": true},
+          {"name": "email", "type": "text", "path": "user.email"}]}}""");
+    server.bulk("moved", List.of("{\"t\":1,\"user\":{\"email\":\"a\"}}", "{\"t\":2,\"n\":1}"));
+
+    for (String test :
+        List.of(
+            "attributes->>'$.user.email' = 'a'",
+            "attributes::jsonb->>'user.email' = 'a'",
+            "json_extract_path_text(attributes::json, 'user', 'email') = 'a'",
+            "attributes @> '{\"user\": {\"email\": \"a\"}}'",
+            "attributes @> '{\"user.email\": \"a\"}'",
+            "attributes ? 'user.email'")) {
+      assertThat(server.column("SELECT (" + test + ") IS TRUE FROM moved"))
+          .as(test)
+          .containsExactly("false", "true");
+    }
+  }
+
+  @Test
   void aBucketIsCountedFromMetadata(TestServer server) {
     JsonNode answer =
         server.sql(

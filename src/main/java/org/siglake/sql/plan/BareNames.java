@@ -37,10 +37,12 @@ final class BareNames {
   private final Validator validator;
   private final SqlSelect select;
   private final Columns columns;
+  private final FieldIdentifiers fields;
   private final Set<String> sharedColumns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private boolean leftSideMayBeNull;
 
-  BareNames(Validator validator, SqlSelect select) {
+  BareNames(Validator validator, SqlSelect select, FieldIdentifiers fields) {
+    this.fields = fields;
     this.validator = validator;
     this.select = select;
     this.columns = new Columns(validator, select);
@@ -50,7 +52,7 @@ final class BareNames {
   void resolve() {
     Trees.replaceChildren(select.getSelectList(), this::selectItem);
     if (select.getWhere() != null) {
-      select.setWhere(replaceNames(select.getWhere(), this::column));
+      select.setWhere(replaceNames(select.getWhere(), this::columnOrField));
     }
     if (select.getGroup() != null) {
       replaceNames(select.getGroup(), this::columnOrAlias);
@@ -77,14 +79,20 @@ final class BareNames {
   }
 
   private SqlNode selectItem(SqlNode item) {
-    if (item instanceof SqlIdentifier name && !name.isSimple() && !name.isStar()) {
+    if (!(item instanceof SqlIdentifier name) || name.isStar()) {
+      return replaceNames(item, this::columnOrField);
+    }
+    Optional<SqlNode> field = fields.meaning(name);
+    if (field.isEmpty() && !name.isSimple()) {
       // The result's column is then spelt as the table's is.
       return validator.scopeOf(select).fullyQualify(name).identifier;
     }
-    SqlNode resolved = replaceNames(item, this::column);
-    return item instanceof SqlIdentifier && !(resolved instanceof SqlIdentifier)
-        ? SqlStdOperatorTable.AS.createCall(item.getParserPosition(), resolved, item)
-        : resolved;
+    SqlNode resolved = field.or(() -> column(name)).orElse(name);
+    SqlParserPos position = name.getParserPosition();
+    return field.isEmpty() && resolved instanceof SqlIdentifier
+        ? resolved
+        : SqlStdOperatorTable.AS.createCall(
+            position, resolved, new SqlIdentifier(String.join(".", name.names), position));
   }
 
   /** A name on its own in ORDER BY is an output column first. */
@@ -100,7 +108,7 @@ final class BareNames {
 
   private static SqlNode replaceNames(
       SqlNode node, Function<SqlIdentifier, Optional<SqlNode>> meaning) {
-    if (node instanceof SqlIdentifier name && name.isSimple()) {
+    if (node instanceof SqlIdentifier name) {
       return meaning.apply(name).orElse(name);
     }
     if (node.isA(SqlKind.QUERY)) {
@@ -122,17 +130,25 @@ final class BareNames {
     return node;
   }
 
+  private Optional<SqlNode> columnOrField(SqlIdentifier name) {
+    return (name.isSimple() ? column(name) : Optional.<SqlNode>empty())
+        .or(() -> fields.meaning(name));
+  }
+
   private Optional<SqlNode> columnOrAlias(SqlIdentifier name) {
+    if (!name.isSimple()) {
+      return fields.meaning(name);
+    }
     // Left bare, a number would be taken for a position.
     Optional<SqlNode> alias =
         aliased(name).map(item -> item instanceof SqlNumericLiteral ? notAPosition(item) : item);
     // "attr_get(attributes, 'zone') AS zone ... GROUP BY zone" must outlive the promotion of zone.
-    boolean promoted =
-        columns.named(name.getSimple()).stream().allMatch(column -> column.promotion().isPresent());
+    boolean yields = columns.named(name.getSimple()).stream().allMatch(Columns.Column::yields);
     return alias
-        .filter(item -> promoted && !mentions(item, name))
+        .filter(item -> yields && !mentions(item, name))
         .or(() -> column(name))
-        .or(() -> alias);
+        .or(() -> alias)
+        .or(() -> fields.meaning(name));
   }
 
   private static boolean mentions(SqlNode expression, SqlIdentifier column) {

@@ -39,7 +39,7 @@ public final class QueryPlan {
       TimeConstants times,
       StatementFields fields) {
     this.fields = fields;
-    this.validator = new Validator(tables, query.tree(), new Typing.Factory());
+    this.validator = new Validator(tables, fields, query.tree(), new Typing.Factory());
     this.tree = validator.check(query.tree());
     this.text = query.text();
     new Binder(validator, new FieldCalls(fields, query.now())).bind(tree);

@@ -72,10 +72,12 @@ final class Validator extends SqlValidatorImpl {
           SqlStdOperatorTable.EXCEPT_ALL);
 
   private final TenantTables tables;
+  private final StatementFields fields;
 
-  Validator(TenantTables tables, SqlNode query, RelDataTypeFactory types) {
+  Validator(TenantTables tables, StatementFields fields, SqlNode query, RelDataTypeFactory types) {
     super(STRUCTURE, tables.catalogFor(query, types), types, CONFIG);
     this.tables = tables;
+    this.fields = fields;
   }
 
   /** Validates a query, and returns it with its names qualified. */
@@ -143,7 +145,7 @@ final class Validator extends SqlValidatorImpl {
   /** This is the first step after FROM, whose columns are known by now. */
   @Override
   protected void validateWhereClause(SqlSelect select) {
-    new BareNames(this, select).resolve();
+    new BareNames(this, select, new FieldIdentifiers(this, select, fields)).resolve();
     super.validateWhereClause(select);
   }
 
@@ -157,7 +159,7 @@ final class Validator extends SqlValidatorImpl {
   }
 
   /** Whether a name stands in double quotes on the right of a test, where a string is usual. */
-  private static boolean isQuotedValue(SqlNode node, String name) {
+  static boolean isQuotedValue(SqlNode node, String name) {
     List<SqlNode> children = Trees.children(node);
     if (node.isA(SqlKind.COMPARISON) || node.isA(TEXT_TESTS)) {
       boolean found =

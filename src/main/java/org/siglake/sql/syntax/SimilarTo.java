@@ -6,6 +6,8 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Turns {@code SIMILAR TO} into a test with a regular expression. */
 final class SimilarTo {
+  /** Without a flag, which would keep it from Trino. */
+  private static final String ANY = "(?:.|\\n)";
 
   private SimilarTo() {}
 
@@ -25,7 +27,7 @@ final class SimilarTo {
   }
 
   private static String regex(String pattern, String escape) {
-    StringBuilder regex = new StringBuilder("^(?s:");
+    StringBuilder regex = new StringBuilder("^(?:");
     boolean inClass = false;
     int at = 0;
     while (at < pattern.length()) {
@@ -35,7 +37,7 @@ final class SimilarTo {
       } else if (c == '\\' || (!inClass && ".^$".indexOf(c) >= 0)) {
         regex.append('\\').append(c);
       } else if (!inClass && (c == '%' || c == '_')) {
-        regex.append(c == '%' ? ".*" : ".");
+        regex.append(c == '%' ? ANY + "*" : ANY);
       } else {
         regex.append(c);
         inClass = c == '[' || (inClass && (c != ']' || pattern.startsWith(":", at - 2)));
