@@ -85,6 +85,9 @@ final class ScanShortcuts {
   void apply(int number, long cap) {
     SqlSelect select = mention.select();
     boolean grouped = plan.isAggregate(select);
+    if (grouped) {
+      SeldomBranches.remove(mention, whole, files, times);
+    }
     AttributeCalls calls = new AttributeCalls(select, alias, grouped, number);
     Optional<CountingQuery> counting =
         mention.isAlone() && (grouped || select.isDistinct()) && calls.areReplaceable()
@@ -102,6 +105,10 @@ final class ScanShortcuts {
       top = TopRows.of(mention, whole.relation(), cap).orElse(null);
     }
     TimeRange range = top == null ? narrowAll() : narrowToTop(top);
+    if (!grouped) {
+      // Only now, so that a query for the newest rows does not look into every file.
+      SeldomBranches.remove(mention, whole, files, times);
+    }
     replaceCalls(calls, this::isNumberEverywhere, List.of());
     plan.replace(mention, scanWithin(range));
   }
