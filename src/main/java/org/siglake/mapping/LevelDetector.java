@@ -114,8 +114,7 @@ public final class LevelDetector {
                 ? Level.UNKNOWN
                 : LevelText.ofName(value.array(), 0, value.length());
         if (named != Level.UNKNOWN) {
-          // Syslog's priority is the transport's, and yields to what the program itself said.
-          return numbered != Level.UNKNOWN && form != Form.LEVEL ? numbered : named;
+          return numbered != Level.UNKNOWN && form == Form.PRIORITY ? numbered : named;
         }
         numbered = numbered == Level.UNKNOWN ? ofNumber(form) : numbered;
       }
@@ -162,7 +161,7 @@ public final class LevelDetector {
     int number = LevelText.number(value);
     return switch (form) {
       case LEVEL -> number < 10 ? Level.ofSyslog(number) : Level.ofPino(number);
-      case SYSLOG_LEVEL -> Level.ofSyslog(number);
+      case SYSLOG_LEVEL, PRIORITY -> Level.ofSyslog(number);
       case OTLP_LEVEL -> Level.ofOtlp(number);
       case IMPLIES_INFO -> Level.INFO;
       default -> Level.UNKNOWN;

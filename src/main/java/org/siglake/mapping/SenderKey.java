@@ -31,6 +31,8 @@ public record SenderKey(String path, Form form, boolean isAlias, List<String> co
     LEVEL,
     /** The name of a level, or its number as syslog has it. */
     SYSLOG_LEVEL,
+    /** The same, from a transport, whose name yields even to the program's own number. */
+    PRIORITY,
     /** The number of a level as OTLP has it. */
     OTLP_LEVEL,
     /** Any value. It marks a sender that leaves the level out when that is {@code info}. */

@@ -116,7 +116,7 @@ public final class SenderKeys {
           // The last resort, as the scope's name is for OTLP.
           copy("logger", STRING)); // zap, structlog
 
-  /** A name under any of these comes before a number, which each library counts in its own way. */
+  /** A name comes before a number under an earlier key, as each library counts in its own way. */
   static final List<SenderKey> LEVEL =
       List.of(
           copy("detected_level", Form.LEVEL), // Loki
@@ -142,9 +142,9 @@ public final class SenderKeys {
           copy("LogLevel", Form.LEVEL), // .NET
           copy("log_processed.level", Form.LEVEL), // Fluent Bit's usual Merge_Log_Key
           copy("severity_number", OTLP_LEVEL), // OTLP
-          copy("PRIORITY", SYSLOG_LEVEL), // journald, syslog-ng
-          copy("priority", SYSLOG_LEVEL).beside("facility"), // rsyslog
-          copy("log.syslog.severity.code", SYSLOG_LEVEL), // ECS
+          copy("PRIORITY", Form.PRIORITY), // journald, syslog-ng
+          copy("priority", Form.PRIORITY).beside("facility"), // rsyslog
+          copy("log.syslog.severity.code", Form.PRIORITY), // ECS
           copy("@t", IMPLIES_INFO), // Serilog, compact
           copy("@mt", IMPLIES_INFO));
 

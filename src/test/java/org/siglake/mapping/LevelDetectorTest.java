@@ -55,6 +55,7 @@ class LevelDetectorTest {
           {"level":3}                                           | error
           {"level":9000,"message":"up"}                         | unknown
           {"level":10,"levelname":"DEBUG"}                      | debug
+          {"level":20,"severity":"INFO"}                        | info
           {"level":"gold","message":"debug: on"}                | debug
           {"level":null,"lvl":"dbg"}                            | debug
           {"level":{"name":"error"},"message":"up"}             | unknown
