@@ -25,6 +25,6 @@ public final class WalRows {
     DocMapping mapping = table.config().docMapping();
     SegmentReader.Batch batch = reader.nextBatch(end);
     MappedRows mapped = new RowMapper(mapping, settings).map(batch.frames(), allocator);
-    return HiddenValues.addTo(mapped, batch.seqs(), mapping, allocator);
+    return HiddenValues.addTo(mapped, batch.seqs().toArray(), mapping, allocator);
   }
 }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.siglake.mapping.EncodedRows;
 
@@ -22,10 +23,10 @@ public final class SegmentReader implements Closeable {
   /**
    * Some frames, less their repeats.
    *
-   * @param seqs the number of each of their rows
+   * @param seqs the number of each of their rows. It is lazy, as a frame may claim any number of
+   *     rows until it has been decoded.
    */
-  @SuppressWarnings("ArrayRecordComponent")
-  public record Batch(List<EncodedRows> frames, long[] seqs) {}
+  public record Batch(List<EncodedRows> frames, LongStream seqs) {}
 
   SegmentReader(SegmentFile file, Segment segment, PositionSeqs positionSeqs, Runnable onDamage) {
     this.file = file;
@@ -54,7 +55,7 @@ public final class SegmentReader implements Closeable {
    */
   public Batch nextBatch(long end) throws IOException {
     List<EncodedRows> frames = new ArrayList<>();
-    LongStream.Builder seqs = LongStream.builder();
+    List<LongStream> seqs = new ArrayList<>();
     long start = position;
     int rows = 0;
     do {
@@ -66,14 +67,13 @@ public final class SegmentReader implements Closeable {
               ? frame.firstSeq().getAsLong()
               : positionSeqs.firstSeq(segment.id(), at);
       frame.rows().without(repeats).ifPresent(frames::add);
-      for (int row = 0; row < frame.rows().count(); row++) {
-        if (!repeats.get(row)) {
-          seqs.add(firstSeq + row);
-        }
-      }
+      seqs.add(
+          IntStream.range(0, frame.rows().count())
+              .filter(row -> !repeats.get(row))
+              .mapToLong(row -> firstSeq + row));
       rows += frame.rows().count();
     } while (position < end && !EncodedRows.fillsBatch(rows, position - start));
-    return new Batch(frames, seqs.build().toArray());
+    return new Batch(frames, seqs.stream().flatMapToLong(numbers -> numbers));
   }
 
   private Frame next() throws IOException {

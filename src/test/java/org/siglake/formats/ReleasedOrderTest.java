@@ -49,7 +49,7 @@ class ReleasedOrderTest {
           .containsExactly("4");
 
       String task =
-          "{\"index_id\": \"app-logs\", \"predicate_sql\": \"detected_level = 'info' AND n = 3\"}";
+          "{\"index_id\": \"app-logs\", \"predicate_sql\": \"search('level:info') AND n = 3\"}";
       expect(201, server.postQuery("/api/v1/delete-tasks", task));
       for (int round = 0; round < 2; round++) {
         server.drain();

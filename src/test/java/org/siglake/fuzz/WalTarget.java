@@ -57,8 +57,9 @@ final class WalTarget extends Target {
   private final Path lane;
   private final SegmentId id;
   private final List<EncodedRows> frames = someFrames();
-  private final byte[] original;
+  private final List<byte[]> versions;
   private final RowMapper mapper = Mapped.mapper(BuiltInTables.EVENTS.docMapping());
+  private byte[] original;
 
   WalTarget(Path directory) throws IOException {
     this.directory = directory;
@@ -70,10 +71,32 @@ final class WalTarget extends Target {
       id = writer.append(LANE, frames, Urgency.BATCHED).segment();
     }
     original = Files.readAllBytes(file("sealed"));
+    versions = List.of(original, asVersionOne(original));
+  }
+
+  /** The same frames without their numbers. */
+  private static byte[] asVersionOne(byte[] segment) {
+    ByteBuffer old = ByteBuffer.allocate(segment.length).order(ByteOrder.LITTLE_ENDIAN);
+    old.put(segment, 0, HEADER_BYTES);
+    for (int at = HEADER_BYTES; fits(segment, at); at = endOfFrame(segment, at)) {
+      int length = intAt(segment, at) - Long.BYTES;
+      old.putInt(length).putInt(intAt(segment, at + 4) & ~NUMBERED_FRAME);
+      old.put(segment, at + 8, FRAME_HEADER_BYTES - 8);
+      old.put(segment, at + FRAME_HEADER_BYTES + Long.BYTES, length);
+    }
+    old.putInt(8, 1).putLong(24, old.position());
+    return withRightChecksums(Arrays.copyOf(old.array(), old.position()));
   }
 
   @Override
   void check(byte[] input) throws IOException {
+    for (byte[] version : versions) {
+      original = version;
+      checkEdited(input);
+    }
+  }
+
+  private void checkEdited(byte[] input) throws IOException {
     Choices choices = new Choices(input);
     boolean forged = choices.below(2) == 1;
     byte[] segment = original;
@@ -176,11 +199,11 @@ final class WalTarget extends Target {
     List<ByteBuffer> payloads = new ArrayList<>();
     int at = HEADER_BYTES;
     while (fits(segment, at)
-        && intAt(segment, at) >= Long.BYTES
-        && intAt(segment, at + 4) > NUMBERED_FRAME
+        && intAt(segment, at) >= seqBytes(segment, at)
+        && (intAt(segment, at + 4) & ~NUMBERED_FRAME) > 0
         && intAt(segment, at + 4) < KEYED_FRAME
         && intAt(segment, at + 24) == frameChecksum(segment, at)) {
-      int start = at + FRAME_HEADER_BYTES + Long.BYTES;
+      int start = at + FRAME_HEADER_BYTES + seqBytes(segment, at);
       payloads.add(ByteBuffer.wrap(segment, start, endOfFrame(segment, at) - start));
       at = endOfFrame(segment, at);
     }
@@ -198,6 +221,10 @@ final class WalTarget extends Target {
       forged.putInt(at + 24, frameChecksum(segment, at));
     }
     return forged.array();
+  }
+
+  private static int seqBytes(byte[] segment, int frame) {
+    return (intAt(segment, frame + 4) & NUMBERED_FRAME) == 0 ? 0 : Long.BYTES;
   }
 
   private static boolean fits(byte[] segment, int frame) {
