@@ -211,6 +211,22 @@ class DialectTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "logs, unnest(field_values('k8s.pod')) pod WHERE pod = 'pod-1'",
+        "logs l CROSS JOIN jsonb_each_text(k8s) e WHERE e.value = 'pod-1'",
+        "logs l, string_to_table(l.k8s.pod, '-') part WHERE part = '1'",
+        "logs WHERE EXISTS (SELECT 1 FROM string_to_table(k8s.pod, '-') part WHERE part = '1')",
+        "generate_series(1, 1) n LEFT JOIN logs ON k8s.pod = 'pod-' || n",
+        "logs l JOIN generate_series(0, id) n ON n = id AND l.k8s.pod = 'pod-1'"
+      })
+  void aFieldCanBeNamedInAFunctionInFromAndInAnOn(String from, TestServer server) {
+    assertThat(server.number("SELECT count(*) FROM " + from))
+        .isPositive()
+        .isEqualTo(server.number("SELECT count(*) FROM logs WHERE k8s.pod = 'pod-1'"));
+  }
+
   @Test
   void aBucketIsCountedFromMetadata(TestServer server) {
     JsonNode answer =

@@ -1,5 +1,6 @@
 package org.siglake.sql.plan;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.EnumSet;
@@ -8,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -33,6 +35,9 @@ import org.siglake.sql.syntax.Trees;
 final class BareNames {
   private static final Set<SqlKind> SORT_OPTIONS =
       EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
+
+  /** Among the operands of a join. */
+  private static final int CONDITION = 5;
 
   private final Validator validator;
   private final SqlSelect select;
@@ -65,6 +70,18 @@ final class BareNames {
     }
     if (select.getOrderList() != null) {
       Trees.replaceChildren(select.getOrderList(), this::sortKey);
+    }
+  }
+
+  /** This comes before the rest, as Calcite checks each ON with its FROM. */
+  static void resolveInJoins(@Nullable SqlNode from, FieldIdentifiers fields) {
+    if (from instanceof SqlJoin join) {
+      resolveInJoins(join.getLeft(), fields);
+      resolveInJoins(join.getRight(), fields);
+      if (join.getConditionType() == JoinConditionType.ON) {
+        join.setOperand(
+            CONDITION, replaceNames(requireNonNull(join.getCondition()), fields::meaning));
+      }
     }
   }
 

@@ -23,6 +23,8 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlOperatorTables;
+import org.apache.calcite.sql.validate.DelegatingScope;
+import org.apache.calcite.sql.validate.ListScope;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -102,6 +104,25 @@ final class Validator extends SqlValidatorImpl {
     return requireNonNull(getRawSelectScope(select));
   }
 
+  /**
+   * The tables whose fields a SELECT can name. One that stands for a function in FROM has none of
+   * its own, and takes those of the nearest query around it.
+   */
+  ListScope tablesOf(SqlSelect select) {
+    SelectScope own = scopeOf(select);
+    if (select.getFrom() != null || !Trees.contains(select.getSelectList(), Trees::makesRows)) {
+      return own;
+    }
+    SqlValidatorScope scope = own;
+    while (scope instanceof DelegatingScope inner) {
+      if (inner instanceof ListScope around && !around.getChildren().isEmpty()) {
+        return around;
+      }
+      scope = inner.getParent();
+    }
+    return own;
+  }
+
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
     RelDataType known = getValidatedNodeTypeIfKnown(node);
@@ -136,6 +157,7 @@ final class Validator extends SqlValidatorImpl {
   @Override
   protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
     try {
+      BareNames.resolveInJoins(select.getFrom(), new FieldIdentifiers(this, select, fields));
       super.validateSelect(select, targetRowType);
     } catch (CalciteContextException e) {
       throw explain(e, select);

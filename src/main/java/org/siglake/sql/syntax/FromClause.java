@@ -126,7 +126,9 @@ public final class FromClause {
       items.add(Trees.as(SetFunctions.rowsOf(arrays.get(0), position), table));
     }
     SqlNode rows = Trees.select(items, null, position);
-    boolean lateral = joined && arguments.stream().anyMatch(FromClause::hasName);
+    boolean lateral =
+        joined
+            && arguments.stream().anyMatch(argument -> Trees.contains(argument, Trees::readsRow));
     return Trees.as(lateral ? SqlStdOperatorTable.LATERAL.createCall(position, rows) : rows, table);
   }
 
@@ -139,10 +141,6 @@ public final class FromClause {
               .collect(Collectors.groupingBy(word -> word, Collectors.counting()));
     }
     return bareNames.getOrDefault(alias.toLowerCase(Locale.ROOT), 0L) > 1;
-  }
-
-  private static boolean hasName(SqlNode argument) {
-    return Trees.contains(argument, SqlIdentifier.class::isInstance);
   }
 
   private static SiglakeException unknown(SqlNode source) {

@@ -28,7 +28,7 @@ final class GroupByAll {
       if (item instanceof SqlIdentifier name && name.isStar()) {
         throw SqlErrors.at(item, "GROUP BY ALL takes no *. Name the columns, or use DISTINCT.");
       }
-      if (has(item, SqlIdentifier.class::isInstance) && !has(item, GroupByAll::isAggregate)) {
+      if (has(item, Trees::readsRow) && !has(item, GroupByAll::isAggregate)) {
         keys.add(Trees.number(i + 1L, item.getParserPosition()));
       }
     }

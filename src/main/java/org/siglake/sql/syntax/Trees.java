@@ -2,6 +2,7 @@ package org.siglake.sql.syntax;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -70,6 +71,14 @@ public final class Trees {
   /** Whether a node's value can depend on more than the row at hand. */
   public static boolean isUnsteady(SqlNode node) {
     return node.isA(SqlKind.QUERY) || Functions.name(node).equals("random");
+  }
+
+  /** Whether a node of a tree that is not validated yet stands for something in a row. */
+  static boolean readsRow(SqlNode node) {
+    return node instanceof SqlIdentifier
+        || (node instanceof SqlCall call
+            && Set.of("field", "field_values", "search")
+                .contains(call.getOperator().getName().toLowerCase(Locale.ROOT)));
   }
 
   /** Whether a node calls a function that turns one row into many. */
