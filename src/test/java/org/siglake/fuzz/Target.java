@@ -1,6 +1,5 @@
 package org.siglake.fuzz;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
@@ -37,9 +36,7 @@ abstract class Target implements AutoCloseable {
   final void checkWithinMemory(byte[] input) throws IOException {
     // The first time may have loaded classes.
     if (allocationOf(input) > MAX_ALLOCATION) {
-      assertThat(allocationOf(input))
-          .as("bytes allocated for %s", new String(input, UTF_8))
-          .isLessThan(MAX_ALLOCATION);
+      assertThat(allocationOf(input)).as("bytes allocated").isLessThan(MAX_ALLOCATION);
     }
   }
 

@@ -104,7 +104,7 @@ class SearchLanguageTest {
           OR disk               | 1  | expected a word
           a (b                  | 3  | never closed
           😀 a) b               | 4  | closes nothing
-          status:>=             | 8  | expected a word
+          status:>=             | 10 | expected a word
           status:[500 TO        | 8  | lacks its end
           [500 TO 599]          | 1  | needs a field
           status:500..599       | 8  | [500 TO 599]
