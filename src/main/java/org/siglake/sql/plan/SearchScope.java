@@ -10,7 +10,6 @@ import org.siglake.mapping.LevelDetector;
 import org.siglake.search.SearchContext;
 import org.siglake.search.ValueTest;
 import org.siglake.sql.plan.Columns.Column;
-import org.siglake.sql.plan.StatementFields.Naming;
 import org.siglake.sql.syntax.ValueType;
 
 /** The fields that one search can name: those of the tables of its SELECT. Not thread-safe. */
@@ -94,7 +93,7 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
   private boolean hasAttribute(String name) {
     boolean found = attributesOf().anyMatch(relation -> statement.has(relation, name));
     if (!found && !isColumn(name)) {
-      attributesOf().forEach(relation -> statement.note(relation, name, Naming.AS_TEXT));
+      attributesOf().forEach(relation -> statement.noteAsText(relation, name));
     }
     return found;
   }

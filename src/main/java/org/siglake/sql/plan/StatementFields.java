@@ -1,5 +1,7 @@
 package org.siglake.sql.plan;
 
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
 import com.google.common.base.Suppliers;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -24,12 +26,8 @@ import org.siglake.sql.syntax.SqlErrors;
 public final class StatementFields {
   private static final int MAX_WARNINGS = 5;
 
-  /** How a statement came by a name. */
-  enum Naming {
-    AS_FIELD,
-    /** It would have been syntax in a table with such a field. */
-    AS_TEXT
-  }
+  /** The columns that may hold a named field, and whether the name was taken as text instead. */
+  private record Naming(List<String> columns, boolean asText) {}
 
   private final Runnable checkpoint;
   private final boolean looksAtRows;
@@ -61,12 +59,25 @@ public final class StatementFields {
             .computeIfAbsent(path, absent -> has(relation, path, member -> TimeRange.ALL));
   }
 
-  /** Notes a name whose places are all within JSON. */
+  /** Notes a name, unless every row has it. */
   void note(String name, List<Place> places) {
-    Columns.Origin origin = places.get(0).column().origin();
-    if (origin != null && places.stream().allMatch(place -> place.path() != null)) {
-      note(origin.relation(), name, Naming.AS_FIELD);
+    Columns.Origin first = places.get(0).column().origin();
+    List<Columns.Origin> columns = new ArrayList<>();
+    for (Place place : places.stream().filter(place -> place.path() == null).toList()) {
+      Columns.Origin origin = place.column().origin();
+      if (origin == null || !origin.isDeclared() || (origin.isRequired() && origin.filler().isEmpty())) {
+        return;
+      }
+      columns.add(origin);
     }
+    if (first != null) {
+      note(first.relation(), name, new Naming(columns.stream().map(Columns.Origin::name).toList(), false));
+    }
+  }
+
+  /** Notes a name that would have been syntax in a table with such a field. */
+  void noteAsText(Relation relation, String name) {
+    note(relation, name, new Naming(List.of(), true));
   }
 
   void notePunctuation(String text) {
@@ -80,7 +91,7 @@ public final class StatementFields {
         .map("\"%s\" is no operator of a search, so it was looked for in the text."::formatted);
   }
 
-  void note(Relation relation, String path, Naming naming) {
+  private void note(Relation relation, String path, Naming naming) {
     named.computeIfAbsent(relation, absent -> new LinkedHashMap<>()).putIfAbsent(path, naming);
   }
 
@@ -89,14 +100,15 @@ public final class StatementFields {
     Supplier<Set<String>> names = Suppliers.memoize(() -> names(relation, times));
     return named.getOrDefault(relation, Map.of()).entrySet().stream()
         .filter(name -> !has(relation, name.getKey(), times))
+        .filter(name -> !mayHaveValues(relation, name.getValue().columns(), times))
         .limit(MAX_WARNINGS)
         .map(
             name ->
                 "No row in the time range has a field \"%s\"%s.%s"
                     .formatted(
                         name.getKey(),
-                        name.getValue() == Naming.AS_TEXT ? ", so that was taken as text" : "",
-                        nearest(name.getKey(), names.get())))
+                        name.getValue().asText() ? ", so that was taken as text" : "",
+                        nearest(name.getKey(), Sets.difference(names.get(), Set.of(name.getKey())))))
         .toList();
   }
 
@@ -123,6 +135,11 @@ public final class StatementFields {
     return nested.isEmpty()
         ? SqlErrors.suggestion(name, names)
         : " Did you mean \"%s\"?".formatted(nested.get(0));
+  }
+
+  private boolean mayHaveValues(Relation relation, List<String> columns, Function<TableView, TimeRange> times) {
+    return relation.members().stream()
+        .anyMatch(member -> columns.stream().anyMatch(column -> ColumnPresence.mayHave(member, column, times.apply(member), checkpoint)));
   }
 
   private boolean has(Relation relation, String path, Function<TableView, TimeRange> times) {
