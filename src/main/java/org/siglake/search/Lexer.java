@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.siglake.platform.SiglakeException;
 import org.siglake.search.Token.Kind;
 
 /** Splits a search into operators, brackets and terms. Not thread-safe. */
@@ -46,7 +47,7 @@ final class Lexer {
               + "(?<sign>!=|<>|==?|[<>]=?|(?<=:)!|!(?=~))?+\\s*+(?:(?=[^)])|(?<=:[<>=]|:[<>!]=))");
 
   private static final Pattern NAME_WITH_STAR =
-      Pattern.compile("[\\p{L}_@][\\w.@-]*+(?<=\\.)\\\\?\\*:[^\\s:]");
+      Pattern.compile("[\\p{L}_@][\\w.@-]*+(?<=\\.)\\*:[^\\s:]");
 
   private final SearchText text;
   private final SearchContext context;
@@ -116,7 +117,7 @@ final class Lexer {
   private Filter termInText() {
     int start = text.at();
     if (text.sees(NAME_WITH_STAR)) {
-      throw text.error(start, "the name of a field takes no star. For any field, write *:value");
+      throw starInName(start);
     }
     ValueTest test = values.inText();
     if (test instanceof ValueTest.Phrase phrase && phrase.text().isEmpty()) {
@@ -210,6 +211,9 @@ final class Lexer {
     if (name.equals(EXISTS)) {
       return sign.equals(":") ? new Head(new Target.AnyField(), EXISTS, false, true) : null;
     }
+    if (colon && name.contains("*")) {
+      throw starInName(found.start());
+    }
     if (name.codePoints().noneMatch(Character::isLetter)) {
       return null;
     }
@@ -217,6 +221,10 @@ final class Lexer {
     return tight || context.hasField(name)
         ? new Head(new Target.Field(name), operator, negated, tight)
         : null;
+  }
+
+  private SiglakeException starInName(int start) {
+    return text.error(start, "the name of a field takes no star. For any field, write *:value");
   }
 
   private Filter.Term term(Head head, String operator) {

@@ -29,7 +29,7 @@ class SearchLanguageTest {
       {"n":5,"@timestamp":"2026-03-03T10:00:00Z","message":"ERROR: db connection refused","ms":12.5,"k8s":{"labels":{"app.kubernetes.io/name":"mail"}},"odd key":"x y","2xx":7}
       {"n":6,"@timestamp":"2026-03-03T11:00:00Z","message":"login user=bob ok => db-1:9000 not reachable","level":"info","ip":"110.1.2.3"}
       {"n":7,"@timestamp":"2026-03-03T12:00:00Z","message":"java -jar app.jar: no such file or directory, exit -1 (5*3) host:x","level":50}
-      {"n":8,"message":{"order":77,"state":"paid ✅"},"user":"bobby","path":"/api/v1/orders"}
+      {"n":8,"message":{"order":77,"state":"paid ✅"},"user":"bobby","tags":[],"ms":100.0,"path":"/api/v1/orders"}
       """;
 
   private static final String TYPED =
@@ -116,6 +116,7 @@ class SearchLanguageTest {
           p?ol                  | 1  | only wildcard
           app:/bri.*/           | 5  | regular expression
           app=~"bri"            | 5  | regular expression
+          k8s.\\*:mail          | 1  | takes no star
           k8s.*:mail            | 1  | takes no star
           @timestamp:>yesterday | 13 | holds times
           timestamp:2026-02-30  | 11 | holds times
@@ -183,8 +184,10 @@ class SearchLanguageTest {
     assertThat(
             warnings(server, count + "timestamp >= '2026-03-03' AND search('status:500')").get(0))
         .contains("has a field \"status\"");
-    assertThat(warnings(server, "SELECT n FROM shop WHERE search('sourcetype:nginx')").get(0)).contains("has a field \"sourcetype\"");
-    assertThat(warnings(server, count + "search('timestamp:2026-03-03 service.name:cart')").get(0)).contains("has a field \"service.name\"");
+    assertThat(warnings(server, "SELECT n FROM shop WHERE search('sourcetype:nginx')").get(0))
+        .contains("has a field \"sourcetype\"");
+    assertThat(warnings(server, count + "search('timestamp:2026-03-03 service.name:cart')").get(0))
+        .contains("has a field \"service.name\"");
     assertThat(warnings(server, count + "search('pool | grep')").get(0))
         .contains("\"|\" is no operator");
 

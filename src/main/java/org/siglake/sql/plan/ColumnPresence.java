@@ -1,15 +1,15 @@
 package org.siglake.sql.plan;
 
-import org.apache.iceberg.expressions.InclusiveMetricsEvaluator;
-import org.siglake.datafile.RowIndex;
-import org.apache.iceberg.expressions.Expression;
-import org.siglake.freshness.TableView;
-import org.siglake.freshness.TableFields;
-import java.util.Optional;
-import org.siglake.mapping.TimeRange;
-import org.apache.iceberg.expressions.Expressions;
 import com.google.common.collect.Iterables;
+import java.util.Optional;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.InclusiveMetricsEvaluator;
 import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.datafile.RowIndex;
+import org.siglake.freshness.TableFields;
+import org.siglake.freshness.TableView;
+import org.siglake.mapping.TimeRange;
 
 /** Tells from bounds and counts whether rows have a value in a column, other than its filler. */
 final class ColumnPresence {
@@ -24,7 +24,11 @@ final class ColumnPresence {
     Optional<String> filler = table.mapping().filler(column.name());
     Expression present =
         filler
-            .map(text -> Expressions.or(Expressions.lessThan(column.name(), text), Expressions.greaterThan(column.name(), text)))
+            .map(
+                text ->
+                    Expressions.or(
+                        Expressions.lessThan(column.name(), text),
+                        Expressions.greaterThan(column.name(), text)))
             .orElse(Expressions.notNull(column.name()));
     InclusiveMetricsEvaluator bounds = new InclusiveMetricsEvaluator(table.schema(), present);
     return table.files().stream()
@@ -41,7 +45,10 @@ final class ColumnPresence {
             group ->
                 batch
                     .counts(column.fieldId(), group)
-                    .map(counts -> counts.keySet().stream().anyMatch(value -> !filler.equals(Optional.of(value))))
+                    .map(
+                        counts ->
+                            counts.keySet().stream()
+                                .anyMatch(value -> !filler.equals(Optional.of(value))))
                     .orElse(true));
   }
 }

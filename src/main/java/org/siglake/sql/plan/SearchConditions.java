@@ -236,15 +236,18 @@ sealed class SearchConditions permits DeleteConditions {
   }
 
   private Optional<SqlNode> onValue(SqlNode value, Place place, ValueTest test) {
-    // As a phrase, the number 5 would be found in 0.5 and in -5.
-    boolean number =
-        place.path() != null
-            && test instanceof ValueTest.Word word
-            && ValueConditions.NUMBER.matcher(word.text()).matches();
+    if (place.path() != null
+        && test instanceof ValueTest.Word word
+        && ValueConditions.NUMBER.matcher(word.text()).matches()) {
+      return Optional.of(values.spellsNumber(value, word.text()));
+    }
+    if (test instanceof ValueTest.Exists && place.holdsArrays()) {
+      return Optional.of(values.isMoreThanAnEmptyArray(value));
+    }
     Optional<SqlNode> day =
         place.type() == ValueType.TEXT ? values.onTheDay(value, test) : Optional.empty();
     return values
-        .of(value, place.type(), number ? Tokenizer.RAW : place.tokenizer(), test)
+        .of(value, place.type(), place.tokenizer(), test)
         .map(found -> either(Stream.concat(Stream.of(found), day.stream()).toList()));
   }
 

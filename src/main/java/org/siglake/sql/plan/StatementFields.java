@@ -1,8 +1,8 @@
 package org.siglake.sql.plan;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
-import com.google.common.base.Suppliers;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -65,13 +65,18 @@ public final class StatementFields {
     List<Columns.Origin> columns = new ArrayList<>();
     for (Place place : places.stream().filter(place -> place.path() == null).toList()) {
       Columns.Origin origin = place.column().origin();
-      if (origin == null || !origin.isDeclared() || (origin.isRequired() && origin.filler().isEmpty())) {
+      if (origin == null
+          || !origin.isDeclared()
+          || (origin.isRequired() && origin.filler().isEmpty())) {
         return;
       }
       columns.add(origin);
     }
     if (first != null) {
-      note(first.relation(), name, new Naming(columns.stream().map(Columns.Origin::name).toList(), false));
+      note(
+          first.relation(),
+          name,
+          new Naming(columns.stream().map(Columns.Origin::name).toList(), false));
     }
   }
 
@@ -108,7 +113,8 @@ public final class StatementFields {
                     .formatted(
                         name.getKey(),
                         name.getValue().asText() ? ", so that was taken as text" : "",
-                        nearest(name.getKey(), Sets.difference(names.get(), Set.of(name.getKey())))))
+                        nearest(
+                            name.getKey(), Sets.difference(names.get(), Set.of(name.getKey())))))
         .toList();
   }
 
@@ -137,9 +143,16 @@ public final class StatementFields {
         : " Did you mean \"%s\"?".formatted(nested.get(0));
   }
 
-  private boolean mayHaveValues(Relation relation, List<String> columns, Function<TableView, TimeRange> times) {
+  private boolean mayHaveValues(
+      Relation relation, List<String> columns, Function<TableView, TimeRange> times) {
     return relation.members().stream()
-        .anyMatch(member -> columns.stream().anyMatch(column -> ColumnPresence.mayHave(member, column, times.apply(member), checkpoint)));
+        .anyMatch(
+            member ->
+                columns.stream()
+                    .anyMatch(
+                        column ->
+                            ColumnPresence.mayHave(
+                                member, column, times.apply(member), checkpoint)));
   }
 
   private boolean has(Relation relation, String path, Function<TableView, TimeRange> times) {

@@ -9,6 +9,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -93,6 +94,26 @@ final class ValueConditions {
         type == ValueType.TIME
             ? within(value, type, only(wanted))
             : SqlStdOperatorTable.EQUALS.createCall(position, value, literal(type, wanted)));
+  }
+
+  /**
+   * As a phrase, 5 would be found in 0.5 and in -5, and by value the version 1.1 would be 1.10. So
+   * it goes by its text, but for the ".0" that some loggers add to a whole number.
+   */
+  SqlNode spellsNumber(SqlNode text, String number) {
+    String whole = number.replaceFirst("\\.0$", "");
+    SqlNodeList spellings = SqlNodeList.of(Trees.literal(number, position));
+    if (!whole.contains(".")) {
+      spellings.add(Trees.literal(whole.equals(number) ? whole + ".0" : whole, position));
+    }
+    return SqlStdOperatorTable.IN.createCall(position, text, spellings);
+  }
+
+  SqlNode isMoreThanAnEmptyArray(SqlNode text) {
+    return SqlStdOperatorTable.AND.createCall(
+        position,
+        SqlStdOperatorTable.IS_NOT_NULL.createCall(position, text),
+        SqlStdOperatorTable.NOT_EQUALS.createCall(position, text, Trees.literal("[]", position)));
   }
 
   /** Any time on the day that a test names, for text that may be a time. */

@@ -15,9 +15,11 @@ public final class FieldValues {
   public static final String EVERYWHERE = "*";
 
   private final JsonParser parser;
+  private final boolean everywhere;
   private final List<String> found = new ArrayList<>();
 
-  private FieldValues(JsonParser parser) {
+  private FieldValues(JsonParser parser, boolean everywhere) {
+    this.everywhere = everywhere;
     this.parser = parser;
   }
 
@@ -30,7 +32,7 @@ public final class FieldValues {
    */
   public static List<String> at(String json, String path) {
     try (JsonParser parser = Attributes.parser(json)) {
-      FieldValues values = new FieldValues(parser);
+      FieldValues values = new FieldValues(parser, path.equals(EVERYWHERE));
       if (parser.nextToken() != null) {
         values.collect(path);
       }
@@ -49,14 +51,14 @@ public final class FieldValues {
     } else if (token == JsonToken.START_OBJECT) {
       for (String name = parser.nextName(); name != null; name = parser.nextName()) {
         parser.nextToken();
-        String rest = path.equals(EVERYWHERE) ? path : below(path, name);
+        String rest = everywhere ? path : below(path, name);
         if (rest == null) {
           parser.skipChildren();
         } else {
           collect(rest);
         }
       }
-    } else if (token != JsonToken.VALUE_NULL && (path.isEmpty() || path.equals(EVERYWHERE))) {
+    } else if (token != JsonToken.VALUE_NULL && (path.isEmpty() || everywhere)) {
       found.add(parser.getString());
     }
   }
