@@ -147,14 +147,19 @@ public final class TableFields {
     return mayHold(path, rows, counts -> counts.mayHaveArray(path));
   }
 
-  /** The same of all the files and batches that reach into a range of event times. */
-  public boolean mayHaveArray(String path, TimeRange times) {
+  /**
+   * Whether some file or batch that reaches into a range of event times has paths that pass a test,
+   * or paths that are not known. It scans no file.
+   *
+   * @param path the one that the test is about
+   */
+  public boolean mayHold(String path, TimeRange times, Predicate<PathCounts> test) {
     for (DataFile file : newestFirst(view.files(), times)) {
-      if (open(file).map(rows -> mayHaveArray(path, rows.index())).orElse(true)) {
+      if (open(file).map(rows -> mayHold(path, rows.index(), test)).orElse(true)) {
         return true;
       }
     }
-    return Iterables.any(batches(times), batch -> mayHaveArray(path, batch.index()));
+    return Iterables.any(batches(times), batch -> mayHold(path, batch.index(), test));
   }
 
   private boolean mayHold(String path, RowIndex rows, Predicate<PathCounts> test) {

@@ -136,6 +136,8 @@ public final class PathCounter {
     if (tally.lastRow != row) {
       tally.lastRow = row;
       tally.rows++;
+    } else {
+      tally.typeBits |= PathCounts.Count.REPEATED;
     }
   }
 

@@ -21,9 +21,12 @@ public record PathCounts(Map<String, Count> byPath, Set<String> unlisted) {
   /**
    * How many rows have a path, and with values of which types.
    *
-   * @param typeBits a bit for each {@link PathType}. An array has those of its elements too.
+   * @param typeBits a bit for each {@link PathType}. An array has those of its elements too. The
+   *     next bit tells that some row has several values there.
    */
   public record Count(long rows, int typeBits) {
+    static final int REPEATED = 1 << 8;
+
     public static Count of(long rows, PathType type) {
       return new Count(rows, type.bit());
     }
@@ -95,6 +98,19 @@ public record PathCounts(Map<String, Count> byPath, Set<String> unlisted) {
       }
     }
     return mayOmit(path);
+  }
+
+  /** False only if each row has at most one value at the path, which is no object or array. */
+  public boolean mayHaveSeveral(String path) {
+    Count count = byPath.get(path);
+    return mayHaveArray(path)
+        || (count != null && (count.typeBits & (Count.REPEATED | PathType.OBJECT.bit())) != 0);
+  }
+
+  /** False only if no row has more at the path than objects. */
+  public boolean mayHaveScalar(String path) {
+    Count count = byPath.get(path);
+    return mayHaveArray(path) || (count != null && !count.types().equals(List.of(PathType.OBJECT)));
   }
 
   private boolean mayOmit(String path) {

@@ -45,8 +45,16 @@ public final class SiglakeException extends RuntimeException {
     if (place == null) {
       return this;
     }
-    String problem = getMessage().substring(getMessage().indexOf(": ") + 2);
-    return invalidAt(new Place(Math.max(1, place.line() - lines), place.column()), problem);
+    return invalidAt(new Place(Math.max(1, place.line() - lines), place.column()), problem());
+  }
+
+  /** The same fault, for a caller who has not written the text that was read. */
+  public SiglakeException withoutPlace() {
+    return place == null ? this : invalid(problem());
+  }
+
+  private String problem() {
+    return getMessage().substring(getMessage().indexOf(": ") + 2);
   }
 
   public ErrorCode code() {

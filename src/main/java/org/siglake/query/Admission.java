@@ -9,7 +9,11 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.siglake.audit.AuditLog;
 import org.siglake.audit.AuditRecord;
 import org.siglake.audit.UnauditedQueries;
@@ -72,22 +76,65 @@ final class Admission {
       Route route) {
     try (UnauditedQueries.Request unused = unaudited.begin(caller.tenant());
         QueryQueue.Ticket ticket = queue.ticket(caller.tenant())) {
-      Submission submission = admit(caller, endpoint, request, ticket);
-      QueryHandle handle = new QueryHandle(submission.request().timeoutWithin(timeout));
-      ClientConnection client = ClientConnection.of(request);
+      answer(admit(caller, endpoint, request, ticket), ticket, request, response, route);
+    }
+  }
+
+  /**
+   * As {@link #serve}, for a route whose question is in its query string.
+   *
+   * @param reader refuses the parameters by throwing
+   */
+  void serveParameters(
+      Identity caller,
+      String endpoint,
+      HttpServletRequest request,
+      HttpServletResponse response,
+      Function<Map<String, String[]>, Route> reader) {
+    try (UnauditedQueries.Request unused = unaudited.begin(caller.tenant());
+        QueryQueue.Ticket ticket = queue.ticket(caller.tenant())) {
+      Map<String, String[]> parameters = request.getParameterMap();
+      Submission submission =
+          new Submission(caller, endpoint, clock.instant(), SqlRequest.ofText(text(parameters)));
+      Route route;
       try {
-        route
-            .answer(submission, new Exchange(ticket, handle, client, response))
-            .ifPresent(ending -> record(submission, ending));
-      } catch (IOException | RuntimeException | OutOfMemoryError e) {
-        SiglakeException failure = Failures.explain(e);
-        record(submission, Ending.of(failure, handle.cost().orElse(null)));
-        if (!response.isCommitted()) {
-          response.reset();
-          throw failure;
-        }
-        client.breakOff();
+        route = reader.apply(parameters);
+        ticket.takePlace();
+      } catch (SiglakeException refusal) {
+        record(submission, refused(refusal));
+        throw refusal;
       }
+      answer(submission, ticket, request, response, route);
+    }
+  }
+
+  /** Decoded, so that a search of the audit finds what was typed. */
+  private static String text(Map<String, String[]> parameters) {
+    return parameters.entrySet().stream()
+        .flatMap(named -> Stream.of(named.getValue()).map(value -> named.getKey() + "=" + value))
+        .collect(Collectors.joining("&"));
+  }
+
+  private void answer(
+      Submission submission,
+      QueryQueue.Ticket ticket,
+      HttpServletRequest request,
+      HttpServletResponse response,
+      Route route) {
+    QueryHandle handle = new QueryHandle(submission.request().timeoutWithin(timeout));
+    ClientConnection client = ClientConnection.of(request);
+    try {
+      route
+          .answer(submission, new Exchange(ticket, handle, client, response))
+          .ifPresent(ending -> record(submission, ending));
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      SiglakeException failure = Failures.explain(e);
+      record(submission, Ending.of(failure, handle.cost().orElse(null)));
+      if (!response.isCommitted()) {
+        response.reset();
+        throw failure;
+      }
+      client.breakOff();
     }
   }
 
@@ -104,9 +151,7 @@ final class Admission {
       return new Submission(caller, endpoint, arrived, request);
     } catch (SiglakeException refusal) {
       SqlRequest known = request == null ? SqlRequest.ofText(body.toString(UTF_8)) : request;
-      record(
-          new Submission(caller, endpoint, arrived, known),
-          new Ending(AuditRecord.Status.REFUSED, null, false, refusal.getMessage()));
+      record(new Submission(caller, endpoint, arrived, known), refused(refusal));
       throw refusal;
     }
   }
@@ -130,6 +175,10 @@ final class Admission {
       }
       ticket.takePlace();
     }
+  }
+
+  private static Ending refused(SiglakeException refusal) {
+    return new Ending(AuditRecord.Status.REFUSED, null, false, refusal.getMessage());
   }
 
   private void record(Submission submission, Ending ending) {

@@ -1,4 +1,4 @@
-/** The SQL routes: admission, formats and jobs. */
+/** The routes of SQL and of fields: admission, formats and jobs. */
 @ApplicationModule(
     allowedDependencies = {
       "platform",
@@ -7,6 +7,7 @@
       "storage",
       "wal",
       "table",
+      "search",
       "sql",
       "audit"
     })

@@ -108,7 +108,7 @@ class PathCounterTest {
           case NUMBER -> value.isIntegralNumber() ? PathType.LONG : PathType.DOUBLE;
           default -> PathType.TEXT;
         };
-    types.merge(path, type.bit(), (one, other) -> one | other);
+    types.merge(path, type.bit(), (one, other) -> one | other | PathCounts.Count.REPEATED);
     value.forEachEntry((key, member) -> walk(path + "." + key, member, types));
     if (value.isArray()) {
       value.forEach(element -> walk(path, element, types));
