@@ -6,6 +6,11 @@
 /** @import { Span } from "./time.js" */
 
 export const ATTRIBUTE = "attributes.";
+export const NANOS = "timestamp_ns";
+
+/** Columns that each table has, but that are no part of `SELECT *` unless it declares them. */
+export const LEVEL = "detected_level";
+export const SEQUENCE = "_seq";
 
 /** @param {string} name */
 export const quoted = (name) => `"${name.replaceAll('"', '""')}"`;
@@ -82,6 +87,32 @@ export function timeBounds(source) {
   return `SELECT min(${time}) AS oldest, max(${time}) AS newest${from(source, [])}`;
 }
 
+/** @param {Source} source */
+export function hiddenColumns(source) {
+  return [LEVEL, SEQUENCE].filter((name) => !source.types.has(name));
+}
+
+/**
+ * The columns that put rows into the order in which they were sent.
+ * @param {Source} source
+ */
+export function orderOf(source) {
+  return [
+    source.time,
+    ...(source.required.has(NANOS) && source.types.get(NANOS) === "long" ? [NANOS] : []),
+    ...hiddenColumns(source).filter((name) => name === SEQUENCE),
+  ];
+}
+
+/**
+ * A row and those before it. The row is included, since one in another table may be its equal.
+ * @param {Source} source
+ * @param {string[]} place its values in the columns of the order
+ */
+export function upTo(source, place) {
+  return `(${orderOf(source).map(quoted).join(", ")}) <= (${place.map(literal).join(", ")})`;
+}
+
 /**
  * @param {Source} source
  * @param {string[]} conditions
@@ -89,7 +120,19 @@ export function timeBounds(source) {
  * @param {"ASC" | "DESC"} [direction]
  */
 export function rows(source, conditions, limit, direction = "DESC") {
-  return `SELECT *${from(source, conditions)}\nORDER BY ${quoted(source.time)} ${direction}\nLIMIT ${limit}`;
+  const columns = ["*", ...hiddenColumns(source)].join(", ");
+  const order = orderOf(source).map((name) => `${quoted(name)} ${direction}`);
+  return `SELECT ${columns}${from(source, conditions)}\nORDER BY ${order.join(", ")}\nLIMIT ${limit}`;
+}
+
+/**
+ * The newest rows, as a person would ask for them.
+ * @param {Source} source
+ * @param {string[]} conditions
+ * @param {number} limit
+ */
+export function plainRows(source, conditions, limit) {
+  return `SELECT *${from(source, conditions)}\nORDER BY ${quoted(source.time)} DESC\nLIMIT ${limit}`;
 }
 
 /**

@@ -11,7 +11,7 @@ import { get } from "./api.js";
 /**
  * @typedef {object} Mapping
  * @property {string} timestamp_field
- * @property {{name: string, type: string}[]} field_mappings
+ * @property {{name: string, type: string, path?: string, required?: boolean}[]} field_mappings
  * @property {string[]} [tag_fields]
  * @property {string[]} [default_search_fields]
  */
@@ -31,6 +31,8 @@ import { get } from "./api.js";
  * @property {string} name
  * @property {string} time the time column
  * @property {Map<string, string>} types by column
+ * @property {Map<string, string[]>} paths the column that each fills
+ * @property {Set<string>} required the columns that no row lacks
  * @property {string[]} tags
  * @property {string[]} searched
  * @property {string[]} warnings
@@ -39,7 +41,7 @@ import { get } from "./api.js";
 export const TRACES = "siglake-traces-*";
 export const REJECTS = "rejected_documents";
 
-const BUILT_IN = ["events", "query_audit", REJECTS];
+const SYSTEM = ["query_audit", REJECTS];
 
 /** @type {Table[]} */
 let known = [];
@@ -51,7 +53,7 @@ export const nameOf = (table) => table.config.index_id;
 export const holdsSpans = (name) => name.startsWith(TRACES.slice(0, -1));
 
 /** @param {string} name */
-export const isSystem = (name) => name !== "events" && BUILT_IN.includes(name);
+export const isSystem = (name) => SYSTEM.includes(name);
 
 export function knownTables() {
   return known;
@@ -100,14 +102,15 @@ function withRows(tables, lanes) {
     .filter((name) => !isSystem(name));
 }
 
-/** @param {string} name a table's, or a pattern */
-export function matching(name) {
+/** @param {string} typed a table's name or a pattern, in which a dot stands for a hyphen */
+export function matching(typed) {
+  const name = typed.replaceAll(".", "-");
   if (!name.includes("*")) {
     return known.filter((table) => nameOf(table) === name);
   }
   const parts = name.split(/\*+/).map((part) => part.replace(/\W/g, "\\$&"));
   const pattern = new RegExp(`^${parts.join(".*")}$`);
-  return known.filter((table) => !BUILT_IN.includes(nameOf(table)) && pattern.test(nameOf(table)));
+  return known.filter((table) => !isSystem(nameOf(table)) && pattern.test(nameOf(table)));
 }
 
 /**
@@ -124,14 +127,24 @@ export async function findSource(name, signal) {
     return undefined;
   }
   const types = new Map();
-  for (const { name, type } of mappings.flatMap((mapping) => mapping.field_mappings)) {
+  const paths = new Map();
+  for (const { name, type, path } of mappings.flatMap((mapping) => mapping.field_mappings)) {
     types.set(name, (types.get(name) ?? type) === type ? type : "text");
+    paths.set(path ?? name, [name]);
   }
   const time = mappings[0].timestamp_field;
   return {
     name,
     time,
     types,
+    paths,
+    required: new Set(
+      [...types.keys()].filter((name) =>
+        mappings.every(({ field_mappings }) =>
+          field_mappings.some((field) => field.name === name && field.required),
+        ),
+      ),
+    ),
     tags: [...new Set(mappings.flatMap((mapping) => mapping.tag_fields ?? []))],
     searched: [...new Set(mappings.flatMap((mapping) => mapping.default_search_fields ?? []))],
     warnings: mappings.some((mapping) => mapping.timestamp_field !== time)

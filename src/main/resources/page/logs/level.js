@@ -1,5 +1,6 @@
-// How severe a row is, by whichever field its sender uses for that.
+// How severe a row is, and which field its sender uses for that.
 
+import { LEVEL } from "../core/queries.js";
 import { anywhere, fieldOf } from "./row.js";
 
 /** @import { Row } from "./row.js" */
@@ -8,13 +9,37 @@ import { anywhere, fieldOf } from "./row.js";
 
 const FIELDS = anywhere("level", "severity_text", "severity", "log.level", "log_level");
 
-export const ERRORS = ["error", "err", "fatal", "critical", "crit", "severe", "alert", "emerg"];
-export const WARNINGS = ["warn", "warning"];
+export const ERRORS = ["error", "critical", "fatal"];
+export const WARNINGS = ["warn"];
+
+/**
+ * The field that a row's sender has put its level in.
+ * @param {Row} row
+ */
+export function levelField(row) {
+  return isSpan(row) ? fieldOf(row, "status_code") : fieldOf(row, ...FIELDS);
+}
+
+/**
+ * A span's status, or else the level that the server has detected, or else what was sent.
+ * @param {Row} row
+ */
+export function levelOf(row) {
+  const detected = isSpan(row) || row.level === "unknown" ? "" : row.level;
+  return detected || (levelField(row)?.text ?? "");
+}
+
+/**
+ * The column to count the levels of such rows by.
+ * @param {Row[]} rows
+ */
+export function levelColumn(rows) {
+  return rows.some(isSpan) ? "status_code" : LEVEL;
+}
 
 /** @param {Row} row */
-export function levelOf(row) {
-  const isSpan = fieldOf(row, "span_id") && fieldOf(row, "duration_nanos");
-  return isSpan ? fieldOf(row, "status_code") : fieldOf(row, ...FIELDS);
+function isSpan(row) {
+  return Boolean(fieldOf(row, "span_id") && fieldOf(row, "duration_nanos"));
 }
 
 /**

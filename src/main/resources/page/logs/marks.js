@@ -1,18 +1,26 @@
 // Finds again, in order to mark them, the words that a search asks for.
 
 import { labelOf } from "./row.js";
+import { phrase, wildcard } from "./words.js";
 
 /** @import { Source } from "../core/tables.js" */
 
 /** @typedef {(field: string) => RegExp | undefined} Marks */
 
-const TERM =
-  /(-(?=[^\s)-])|NOT\s+|NOT(?=\())?(?:([\p{L}_@][\p{L}\p{N}_.@-]*):(?![\s:)]|\/\/|$))?([()]|"(?:[^"\\]|\\.)*"\*?|[^\s()]+)/gu;
+const ANY_FIELD = "*";
 
-/** Scripts without spaces between words, in which the server takes each character as a token. */
-const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]`;
-const LETTER = String.raw`[[\p{L}\p{N}]--${UNSPACED}]`;
-const TOKEN = new RegExp(`${UNSPACED}|${LETTER}+`, "gv");
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+const NAME = String.raw`${QUOTED}|\*|(?!(?:OR|AND)\s)[\p{L}_@](?:[\p{L}\p{N}\p{M}_.@\/-]|\\.)*`;
+const OPERATOR = String.raw`:(?!:|\/\/)\s*(?:!=?|[<>]=?|=)?|!=|<>|[<>=]=?`;
+const RANGE = String.raw`[\[{]\s*\S+\s+TO\s+[^\s\]}]+\s*[\]}]`;
+const TERM = new RegExp(
+  String.raw`([-!](?=[^\s)-])|NOT\s+|NOT(?=\())?(?:(${NAME})(\s*(?:${OPERATOR})\s*)(?=[^\s)]))?` +
+    String.raw`([()]|${RANGE}|${QUOTED}\*?|(?:\\.|[^\s()])+)`,
+  "gu",
+);
+
+/** Values that ask for no word. */
+const WORDLESS = new RegExp(String.raw`^(?:OR|AND|[<>]=?\d.*|${RANGE})$`, "u");
 
 /**
  * @param {Source} source
@@ -24,43 +32,64 @@ export function marksFor(source, search) {
   const patterns = new Map();
   /** @type {(fields: string[], text: string) => void} */
   const want = (fields, text) => {
-    for (const field of fields) {
-      patterns.set(field, [...(patterns.get(field) ?? []), ...phrase(text)]);
+    for (const field of new Set(fields)) {
+      patterns.set(field, [...(patterns.get(field) ?? []), ...patternOf(text)]);
     }
   };
   const groups = [{ negated: false, field: "" }];
-  for (const [, not, named, value] of search.matchAll(TERM)) {
+  for (const [, not, name, operator = "", value] of search.matchAll(TERM)) {
     const outer = groups[groups.length - 1];
-    const term = { negated: outer.negated !== Boolean(not), field: named ?? outer.field };
+    const excluded = outer.negated !== Boolean(not);
+    const negated = excluded !== /!|<>/.test(operator);
+    const field = name ? plain(name) : outer.field;
     if (value === "(") {
-      groups.push(term);
+      groups.push({ negated, field });
     } else if (value === ")") {
       groups.length = Math.max(1, groups.length - 1);
-    } else if (!term.negated && !/^(OR|AND)$/.test(value) && !(term.field && /^[<>]/.test(value))) {
-      want(term.field ? [term.field] : source.searched, value);
-      if (named && !source.types.has(named)) {
-        want(source.searched, `${named}:${value}`);
-      }
+    } else if (!negated && !/[<>]/.test(operator) && !WORDLESS.test(value)) {
+      want(field ? fieldsNamed(source, field) : source.searched, value);
+    }
+    // It may be a part of a pasted line.
+    if (name && !excluded && !source.types.has(field) && !WORDLESS.test(value)) {
+      const words = /\s/.test(operator) ? [field, value] : [`${field}:${value}`];
+      words.forEach((word) => want(source.searched, word));
     }
   }
-  const marks = new Map(
-    [...patterns]
-      .filter(([, alternatives]) => alternatives.length > 0)
-      .map(([field, alternatives]) => [field, new RegExp(alternatives.join("|"), "giv")]),
-  );
-  return (field) => marks.get(labelOf(field));
+  /** @type {Map<string, RegExp | undefined>} */
+  const marks = new Map();
+  return (field) => {
+    const label = labelOf(field);
+    if (!marks.has(label)) {
+      const all = [...new Set([label, ANY_FIELD])].flatMap((key) => patterns.get(key) ?? []);
+      marks.set(label, all.length > 0 ? new RegExp(all.join("|"), "giv") : undefined);
+    }
+    return marks.get(label);
+  };
 }
 
 /**
- * The pattern of a text's tokens in a row, or none if it has no token.
- * @param {string} text
+ * The field itself, and the column that takes what is sent under its name.
+ * @param {Source} source
+ * @param {string} name
  */
-function phrase(text) {
-  const tokens = text.match(TOKEN) ?? [];
-  const last = tokens.length - 1;
-  const parts = tokens.map((token, position) => {
-    const end = position === last && text.endsWith("*") ? `${LETTER}*` : `(?!${LETTER})`;
-    return new RegExp(UNSPACED, "v").test(token) ? token : `(?<!${LETTER})${token}${end}`;
-  });
-  return parts.length > 0 ? [parts.join(String.raw`[^\p{L}\p{N}]*`)] : [];
+function fieldsNamed(source, name) {
+  const aliases = new Map([
+    ["message", source.searched],
+    ["msg", source.searched],
+    ["log", source.searched],
+    ["host.name", ["host"]],
+    ["service.name", ["source"]],
+  ]);
+  return [name, ...(source.paths.get(name) ?? aliases.get(name) ?? [])];
+}
+
+/** @param {string} value as it was typed */
+function patternOf(value) {
+  const inner = value.replace(/\\./g, "").slice(0, -1).includes("*") && !value.startsWith('"');
+  return inner ? wildcard(plain(value)) : phrase(plain(value), /(?<!\\)\*$/.test(value));
+}
+
+/** @param {string} typed perhaps in quotes, or with escapes */
+function plain(typed) {
+  return typed.replace(/^"(.*)"$/s, "$1").replace(/\\([^\p{L}\p{N}])/gu, "$1");
 }

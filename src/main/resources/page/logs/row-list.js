@@ -3,12 +3,13 @@
 import { fill, h } from "../core/dom.js";
 import { duration } from "../core/format.js";
 import { arrowKeys } from "../core/keys.js";
+import { NANOS } from "../core/queries.js";
 import { holdsSpans } from "../core/tables.js";
 import { line } from "../core/text.js";
 import { wallClock } from "../core/time.js";
-import { levelOf, severityOf, shortLevel } from "./level.js";
+import { levelField, levelOf, severityOf, shortLevel } from "./level.js";
 import { rowDetails } from "./row-details.js";
-import { NANOS, fieldOf, labelOf } from "./row.js";
+import { fieldOf, labelOf } from "./row.js";
 
 /** @import { Source } from "../core/tables.js" */
 /** @import { Marks } from "./marks.js" */
@@ -137,7 +138,7 @@ export class RowList {
  * @param {Row} row
  */
 function item(layout, row) {
-  const level = levelOf(row)?.text ?? "";
+  const level = levelOf(row);
   const [day, time] = wallClock(Date.parse(row.at)).split(" ");
   return openable(
     `row ${severityOf(level)}`,
@@ -187,7 +188,7 @@ function message({ source, columns, marks }, row) {
       ...line(text, marks?.(id)),
     ]);
   }
-  const elsewhere = [source.time, NANOS, levelOf(row)?.id, ...columns];
+  const elsewhere = [source.time, NANOS, levelField(row)?.id, ...columns];
   return row.fields
     .filter((field) => !elsewhere.includes(field.id))
     .slice(0, 20)

@@ -1,7 +1,7 @@
 // A row of an answer as a flat list of fields: its columns, and then its attributes.
 
 import { isNested, parse, textOf } from "../core/json.js";
-import { ATTRIBUTE } from "../core/queries.js";
+import { ATTRIBUTE, LEVEL, hiddenColumns, orderOf } from "../core/queries.js";
 
 /** @import { Answer } from "../core/api.js" */
 /** @import { Source } from "../core/tables.js" */
@@ -17,11 +17,10 @@ import { ATTRIBUTE } from "../core/queries.js";
  * @typedef {object} Row
  * @property {string} key the same in each answer that has the row, and unique within one
  * @property {string} at its time, to the microsecond
- * @property {bigint} nanos what orders the rows of one time
+ * @property {string[]} place its values in the columns that order rows
+ * @property {string} level as the server has detected it
  * @property {Field[]} fields but for those that are null
  */
-
-export const NANOS = "timestamp_ns";
 
 /** A longer value would not fit into a link. */
 const MAX_FILTER_LENGTH = 2000;
@@ -32,20 +31,33 @@ const MAX_FILTER_LENGTH = 2000;
  * @returns {Row[]} oldest first
  */
 export function rowsOf(source, answer) {
+  const hidden = hiddenColumns(source);
+  const columns = answer.columns.filter((column) => !hidden.includes(column));
+  const order = orderOf(source);
   const repeats = new Map();
   return answer.rows
     .map((values) => {
       const hash = hashOf(JSON.stringify(values));
       repeats.set(hash, (repeats.get(hash) ?? 0) + 1);
-      const nanos = textOf(values[NANOS] ?? 0);
       return {
         key: `${hash}.${repeats.get(hash)}`,
         at: textOf(values[source.time]),
-        nanos: /^-?\d+$/.test(nanos) ? BigInt(nanos) : 0n,
-        fields: fieldsOf(answer.columns, values),
+        place: order.map((column) => textOf(values[column])),
+        level: textOf(values[LEVEL] ?? ""),
+        fields: fieldsOf(columns, values),
       };
     })
-    .sort((a, b) => compare(a.at, b.at) || compare(a.nanos, b.nanos) || compare(a.key, b.key));
+    .sort((a, b) => compare(a.at, b.at) || compareNumbers(a, b) || compare(a.key, b.key));
+}
+
+/**
+ * By what follows the time in their places.
+ * @param {Row} a
+ * @param {Row} b
+ */
+function compareNumbers(a, b) {
+  const first = a.place.findIndex((value, position) => value !== b.place[position]);
+  return first < 0 ? 0 : compare(BigInt(a.place[first]), BigInt(b.place[first]));
 }
 
 /** @param {string} id */

@@ -7,7 +7,7 @@ import { textOf } from "../core/json.js";
 import * as queries from "../core/queries.js";
 import { line } from "../core/text.js";
 import { filterButtons } from "../logs/row-details.js";
-import { NANOS, labelOf } from "../logs/row.js";
+import { labelOf } from "../logs/row.js";
 
 /** @import { Row } from "../logs/row.js" */
 /** @import { Search } from "./search-view.js" */
@@ -79,7 +79,7 @@ export class FieldList {
    */
   show(search, sample, signal) {
     const { source } = search;
-    const tallies = tally(sample.rows, [source.time, NANOS]);
+    const tallies = tally(sample.rows, [source.time, queries.NANOS]);
     if (this.#table !== source.name && tallies.size > 0) {
       this.#table = source.name;
       this.#bodies.clear();

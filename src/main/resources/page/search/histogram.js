@@ -15,7 +15,7 @@ import { ERRORS, WARNINGS, severityOf } from "../logs/level.js";
 
 /** @typedef {Record<string, unknown>[]} Counts rows of `bucket` and `n`, and for levels `value` */
 
-/** The levels take a scan, which the plain counts seldom do. */
+/** With a search, the levels take a scan, which the plain counts seldom do. */
 const MAX_ROWS_FOR_LEVELS = 2_000_000;
 
 const SEVERE = /** @type {const} */ (["error", "warning"]);
@@ -70,14 +70,14 @@ export class Histogram {
   /**
    * Colours the share of errors and warnings in each bar.
    * @param {Search} search
-   * @param {string | undefined} field
+   * @param {string} field
    * @param {AbortSignal} signal
    */
   async loadLevels({ source, conditions, buckets }, field, signal) {
     this.#levels = { field: "", counts: [] };
-    if (field && total(this.#counts) <= MAX_ROWS_FOR_LEVELS) {
+    if (total(this.#counts) <= MAX_ROWS_FOR_LEVELS) {
       const words = [...ERRORS, ...WARNINGS].map(queries.literal).join(", ");
-      const severe = `lower(CAST(${queries.expression(field)} AS text)) IN (${words})`;
+      const severe = `${queries.expression(field)} IN (${words})`;
       const query = queries.histogram(source, [...conditions, severe], buckets.step, field);
       this.#levels = { field, counts: (await sql(query, signal)).rows };
     }

@@ -7,7 +7,7 @@ import * as queries from "../core/queries.js";
 import { current, go, href, settle } from "../core/state.js";
 import { chooseTable, requireSource } from "../core/tables.js";
 import { HOUR, MINUTE, bucketsOf, wholeBuckets } from "../core/time.js";
-import { levelOf } from "../logs/level.js";
+import { levelColumn, levelField } from "../logs/level.js";
 import { marksFor } from "../logs/marks.js";
 import { RowList, columnsFor } from "../logs/row-list.js";
 import { rowsOf } from "../logs/row.js";
@@ -20,6 +20,7 @@ import { welcome } from "./welcome.js";
 /** @import { Source } from "../core/tables.js" */
 /** @import { Buckets } from "../core/time.js" */
 /** @import { Layout } from "../logs/row-list.js" */
+/** @import { Row } from "../logs/row.js" */
 
 /**
  * One search at one moment.
@@ -145,7 +146,7 @@ export class SearchView {
    */
   async #load(search, layout, signal, round) {
     const first = round === 0;
-    const newest = this.#loadRows(search, layout, PAGE_ROWS, signal);
+    const newest = this.#loadRows(search, layout, [], signal);
     const counted = this.#histogram.load(search, signal);
     const [rows] = await (first
       ? busy(
@@ -157,7 +158,7 @@ export class SearchView {
           ]),
         )
       : Promise.all([newest, counted]));
-    const level = rows.map(levelOf).find(Boolean)?.id;
+    const level = rows.map(levelField).find(Boolean)?.id;
     if (
       first ||
       (round % FIELD_ROUNDS === 0 && !this.#fields.element.matches(":hover, :focus-within"))
@@ -168,35 +169,42 @@ export class SearchView {
         this.#followUps.signal,
       );
     }
-    await this.#histogram.loadLevels(search, level, signal).catch(this.#reporter(signal));
+    await this.#histogram
+      .loadLevels(search, levelColumn(rows), signal)
+      .catch(this.#reporter(signal));
   }
 
   /**
-   * Older rows come by a higher limit, not by an offset, which rows of one time would upset.
    * @param {Search} search
    * @param {Layout} layout
-   * @param {number} limit
+   * @param {Row[]} shown newest first; the next page goes on from the last
    * @param {AbortSignal} signal
    */
-  async #loadRows(search, layout, limit, signal) {
-    const query = queries.rows(search.source, search.conditions, limit);
-    const answer = await sql(query, signal);
-    const rows = rowsOf(search.source, answer).reverse();
+  async #loadRows(search, layout, shown, signal) {
+    const { source, conditions } = search;
+    const start = shown.slice(-1).map((last) => queries.upTo(source, last.place));
+    const limit = PAGE_ROWS + start.length;
+    const answer = await sql(queries.rows(source, [...conditions, ...start], limit), signal);
+    const keys = new Set(shown.map((row) => row.key));
+    const older = rowsOf(source, answer).filter((row) => !keys.has(row.key));
+    const rows = [...shown, ...older.reverse()];
     if (!this.#rows.has(layout)) {
       this.#rows.show(layout, rows.slice(0, SCREEN_ROWS));
       this.#scroller.scrollTop = 0;
       await painted(signal);
     }
     this.#rows.show(layout, rows);
-    fill(this.#notices, warnings([...search.source.warnings, ...answer.cost.warnings]));
+    fill(this.#notices, warnings([...source.warnings, ...answer.cost.warnings]));
+    const query = queries.plainRows(source, conditions, Math.max(rows.length, PAGE_ROWS));
     this.#histogram.setLinks(h("a", { href: href({ view: "sql", sql: query }) }, "Open in SQL"));
     const more = () => {
       const { signal } = this.#followUps;
-      busy(this.#foot, signal, this.#loadRows(search, layout, limit + PAGE_ROWS, signal)).catch(
+      busy(this.#foot, signal, this.#loadRows(search, layout, rows, signal)).catch(
         this.#reporter(signal),
       );
     };
-    fill(this.#foot, rows.length === 0 ? nothing() : ending(rows.length, limit, more));
+    const end = answer.rows.length < limit ? noMore() : ending(rows.length, more);
+    fill(this.#foot, rows.length === 0 ? nothing() : end);
     return rows;
   }
 
@@ -263,7 +271,7 @@ function nothing() {
     "div",
     { class: "empty" },
     h("h2", {}, "No rows match"),
-    h("p", {}, "A search finds whole words. For the start of one, end it with a star: conn*"),
+    h("p", {}, "A search finds whole words. For a part of one, add a star: conn* or *Exception"),
     href({ range: "all" }) !== href({}) &&
       h(
         "button",
@@ -274,18 +282,18 @@ function nothing() {
   );
 }
 
+function noMore() {
+  return h("p", {}, "No older rows match in this range.");
+}
+
 /**
  * @param {number} shown
- * @param {number} limit
  * @param {() => void} more
  */
-function ending(shown, limit, more) {
-  if (shown < limit) {
-    return h("p", {}, "No older rows match in this range.");
-  }
+function ending(shown, more) {
   return [
     h("p", {}, `These are the newest ${count(shown)} rows.`),
-    limit < MAX_ROWS && !current().live
+    shown < MAX_ROWS && !current().live
       ? h("button", { onclick: more }, "Show older rows")
       : h("p", {}, "Drag over the histogram to see older ones."),
   ];

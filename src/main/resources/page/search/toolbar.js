@@ -13,11 +13,17 @@ import { TablePicker } from "./table-picker.js";
 const SYNTAX = [
   ["disk full", "Both words"],
   ['"disk full"', "The phrase"],
-  ["conn*", "A word that starts so"],
+  ["conn* *Exception", "A star stands for any letters"],
   ["-debug", "Without the word"],
   ["a (b OR c)", "Either"],
-  ["host:web-1", "A column or an attribute"],
-  ["status:>=500", "A comparison"],
+  ["service.name:cart", "A field, by the name it was sent under"],
+  ["app:=Cart", "Exactly this value"],
+  ["*:cart", "In any field"],
+  ["level:error", "A level, however it was sent"],
+  ["status >= 500", "A comparison"],
+  ["status:[500 TO 599]", "A range"],
+  ["timestamp:>now-15m", "A time, or a day such as 2026-03-01"],
+  ["ip:10.0.0.0/8", "An address in a network"],
   ["trace_id:*", "Rows that have the field"],
 ];
 

@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { duration } from "../core/format.js";
 import { arrowKeys } from "../core/keys.js";
+import { NANOS } from "../core/queries.js";
 import { line } from "../core/text.js";
 import { levelOf, severityOf } from "../logs/level.js";
 import { rowDetails } from "../logs/row-details.js";
@@ -21,7 +22,7 @@ const MAX_INDENT = 12;
  */
 export function waterfall(source, spans) {
   /** @param {Row} span */
-  const start = (span) => Number(span.nanos - spans[0].nanos) / 1e6;
+  const start = (span) => Number(nanos(span) - nanos(spans[0])) / 1e6;
   /** @param {Row} span */
   const length = (span) => Math.max(0, Number(text(span, "duration_nanos")) / 1e6);
   const total = Math.max(...spans.map((span) => start(span) + length(span))) || 1;
@@ -46,7 +47,7 @@ export function waterfall(source, spans) {
       ),
     ),
     inCallOrder(spans).map(({ span, depth }) => {
-      const severity = severityOf(levelOf(span)?.text);
+      const severity = severityOf(levelOf(span));
       const summary = h(
         "summary",
         {
@@ -100,4 +101,10 @@ function inCallOrder(spans) {
  */
 function text(span, column) {
   return fieldOf(span, column)?.text ?? "";
+}
+
+/** @param {Row} span */
+function nanos(span) {
+  const digits = text(span, NANOS);
+  return /^-?\d+$/.test(digits) ? BigInt(digits) : 0n;
 }

@@ -20,7 +20,7 @@ import org.siglake.testing.TestServer;
 /** Follows the demo's incident in a browser, from "errors are up" to the line that explains it. */
 @Tag("services")
 class IncidentTest {
-  private static final String ERRORS = "attr_get(attributes, 'severity_text') = 'ERROR'";
+  private static final String ERRORS = "detected_level = 'error'";
 
   private static TestServer server;
   private static Chromium chromium;
@@ -47,7 +47,7 @@ class IncidentTest {
       tab.expect(".table-picker > button").hasText("events");
       tab.expect("[title='Time range']").hasText("Last hour");
       tab.find(".key.error").click();
-      tab.expect(".chip").hasText("severity_text =ERROR");
+      tab.expect(".chip").hasText("detected_level =error");
       tab.expect(".row:not(.error)").hasCount(0);
 
       dragOverHistogram(tab, 0.38, 0.6);

@@ -13,6 +13,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,9 @@ import org.siglake.testing.TestServer;
 @Tag("services")
 class PageTest {
   private static final List<String> TENANTS =
-      List.of("empty", "text", "random", "numbers", "long", "indexes", "years", "slow", "race");
+      List.of(
+          "empty", "text", "random", "numbers", "long", "indexes", "years", "slow", "race", "words",
+          "tied");
 
   private static TestServer server;
   private static Chromium chromium;
@@ -117,6 +120,54 @@ class PageTest {
       tab.expect("[role=alert]")
           .hasText("Cannot read the search at its character 1: this quote is never closed.");
       tab.accountFor(400);
+    }
+  }
+
+  @Test
+  void marksWordsAsTheSearchFindsThem() {
+    send(
+        "words",
+        "events",
+        message(
+            "\033[31mERROR\033[0m cafe\u0301 cafe ระบบเชื่อมต่อไม่ได้ IOException at /api/v1/cart"));
+    Map<String, String> marks =
+        Map.of(
+            "error && !nothing", "ERROR",
+            "message: café", "cafe\u0301",
+            "เชื่อมต่อ", "เชื่อมต่อ",
+            "*exception _exists_:raw", "IOException",
+            "/api/*/cart timestamp:[now-1h TO *]", "/api/v1/cart",
+            "*:at", "at");
+    try (Tab tab = open("words", "")) {
+      tab.expect(".row").hasCount(1);
+      marks.forEach(
+          (search, marked) -> {
+            tab.search(search);
+            tab.expect(".message mark").hasText(new String[] {marked});
+          });
+    }
+  }
+
+  @Test
+  void pagesThroughRowsOfOneTimeInTheOrderSentAndColoursNumericLevels() {
+    String row = "{\"timestamp\": \"2026-03-01T08:00:00Z\", \"message\": \"%d\", \"level\": %d}";
+    String[] rows =
+        IntStream.range(0, 1100)
+            .mapToObj(n -> row.formatted(n, n % 100 == 0 ? 50 : 30))
+            .toArray(String[]::new);
+    commit("tied", "events", Arrays.copyOfRange(rows, 0, 700));
+    send("tied", "events", Arrays.copyOfRange(rows, 700, rows.length));
+    try (Tab tab = open("tied", "")) {
+      tab.expect(".key.error").hasText("11 errors");
+      for (int shown : List.of(1000, 1100)) {
+        tab.press("Show older rows");
+        tab.expect(".row").hasCount(shown);
+      }
+
+      tab.expect(".foot").hasText("No older rows match in this range.");
+      tab.expect(".row.error").hasCount(11);
+      assertThat(tab.page.locator(".row .message").allTextContents())
+          .isEqualTo(IntStream.range(0, 1100).mapToObj(n -> "" + (1099 - n)).toList());
     }
   }
 
