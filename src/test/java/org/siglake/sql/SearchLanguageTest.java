@@ -186,7 +186,7 @@ class SearchLanguageTest {
         .contains("has a field \"status\"");
     assertThat(warnings(server, "SELECT n FROM shop WHERE search('sourcetype:nginx')").get(0))
         .contains("has a field \"sourcetype\"");
-    assertThat(warnings(server, count + "search('timestamp:2026-03-03 service.name:cart')").get(0))
+    assertThat(warnings(server, count + "search('timestamp:2020-03-03 service.name:cart')").get(0))
         .contains("has a field \"service.name\"");
     assertThat(warnings(server, count + "search('pool | grep')").get(0))
         .contains("\"|\" is no operator");

@@ -18,6 +18,7 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.ListScope;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlMoniker;
 import org.apache.calcite.sql.validate.SqlQualified;
@@ -194,13 +195,14 @@ final class Columns {
   }
 
   private List<Column> find(Function<RelDataType, List<RelDataTypeField>> fields) {
+    ListScope tables = validator.tablesOf(select);
     List<Column> columns = new ArrayList<>();
     // The aliases of this SELECT come first, then those of the ones around it.
     List<SqlMoniker> aliases = new ArrayList<>();
-    scope.findAliases(aliases);
-    for (int i = 0; i < scope.getChildren().size(); i++) {
+    tables.findAliases(aliases);
+    for (int i = 0; i < tables.getChildren().size(); i++) {
       String alias = aliases.get(i).getFullyQualifiedNames().get(0);
-      columns.addAll(columnsOf(alias, scope.getChildren().get(i), fields));
+      columns.addAll(columnsOf(alias, tables.getChildren().get(i), fields));
     }
     return columns;
   }

@@ -34,7 +34,6 @@ final class FieldIdentifiers {
   /** What a name stands for, unless it is a column of this SELECT or of one around it. */
   Optional<SqlNode> meaning(SqlIdentifier name) {
     if (name.isStar()
-        || select.getFrom() == null
         || isColumn(name)
         || (name.isSimple() && Validator.isQuotedValue(select, name.getSimple()))) {
       return Optional.empty();
