@@ -193,6 +193,7 @@ class SearchLanguageTest {
 
     assertThat(warnings(server, count + "search('status:418 service.name:x level:fatal')"))
         .isEmpty();
+    assertThat(warnings(server, count + "search('tries.0:999 message.order:1')")).isEmpty();
     assertThat(warnings(server, count + "search('db-1:9000')")).isEmpty();
   }
 

@@ -69,9 +69,9 @@ final class FieldResolver {
     return only(found, name);
   }
 
-  /** Whether a key is an alias of a column that the SELECT sees. */
-  boolean isAlias(String key) {
-    return columns.all().stream().anyMatch(column -> !aliasing(column, key).isEmpty());
+  /** Whether a key leads to a column that the SELECT sees, as its alias or as a path into it. */
+  boolean leadsToAColumn(String key) {
+    return !ofKey(key, Optional.empty(), columns.all()).isEmpty();
   }
 
   /** A column's value, unless that is a filler. */

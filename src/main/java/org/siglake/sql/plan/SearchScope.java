@@ -87,7 +87,7 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
   final boolean isKnownWithoutRows(String name) {
     return name.equals(LEVEL)
         || fields.column(name).filter(column -> column.name().equals(name)).isPresent()
-        || fields.isAlias(name);
+        || fields.leadsToAColumn(name);
   }
 
   private boolean hasAttribute(String name) {
@@ -122,7 +122,7 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
 
   @Override
   public boolean isTime(String name) {
-    return (isColumn(name) || fields.isAlias(name))
+    return (isColumn(name) || fields.leadsToAColumn(name))
         && fields.places(name).get(0).type() == ValueType.TIME;
   }
 

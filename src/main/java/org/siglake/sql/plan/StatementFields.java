@@ -14,9 +14,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.siglake.freshness.TableFields;
 import org.siglake.freshness.TableView;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.FieldType;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.syntax.SqlErrors;
 
@@ -25,6 +28,7 @@ import org.siglake.sql.syntax.SqlErrors;
  */
 public final class StatementFields {
   private static final int MAX_WARNINGS = 5;
+  private static final Pattern POSITION = Pattern.compile("\\.\\d++(?![^.])");
 
   /** The columns that may hold a named field, and whether the name was taken as text instead. */
   private record Naming(List<String> columns, boolean asText) {}
@@ -59,18 +63,18 @@ public final class StatementFields {
             .computeIfAbsent(path, absent -> has(relation, path, member -> TimeRange.ALL));
   }
 
-  /** Notes a name, unless every row has it. */
+  /** Notes a name, if it could turn out that no row has it. */
   void note(String name, List<Place> places) {
     Columns.Origin first = places.get(0).column().origin();
     List<Columns.Origin> columns = new ArrayList<>();
-    for (Place place : places.stream().filter(place -> place.path() == null).toList()) {
+    for (Place place : places) {
       Columns.Origin origin = place.column().origin();
-      if (origin == null
-          || !origin.isDeclared()
-          || (origin.isRequired() && origin.filler().isEmpty())) {
+      if (origin == null || !canBeMissed(name, place, origin)) {
         return;
       }
-      columns.add(origin);
+      if (place.path() == null) {
+        columns.add(origin);
+      }
     }
     if (first != null) {
       note(
@@ -78,6 +82,19 @@ public final class StatementFields {
           name,
           new Naming(columns.stream().map(Columns.Origin::name).toList(), false));
     }
+  }
+
+  /** Paths are listed only for the attributes, and for a column of type json under its name. */
+  private static boolean canBeMissed(String name, Place place, Columns.Origin origin) {
+    if (place.path() == null) {
+      return origin.isDeclared() && (!origin.isRequired() || origin.filler().isPresent());
+    }
+    return origin.name().equals(DocMapping.ATTRIBUTES)
+        || (name.startsWith(origin.name() + ".")
+            && origin
+                .mappings()
+                .flatMap(mapping -> mapping.field(origin.name()).stream())
+                .allMatch(field -> field.type() == FieldType.JSON));
   }
 
   /** Notes a name that would have been syntax in a table with such a field. */
@@ -156,7 +173,15 @@ public final class StatementFields {
   }
 
   private boolean has(Relation relation, String path, Function<TableView, TimeRange> times) {
-    return relation.members().stream()
-        .anyMatch(member -> new TableFields(member, checkpoint).has(path, times.apply(member)));
+    // The listed paths go through arrays without a step for the position.
+    for (String listed :
+        new LinkedHashSet<>(List.of(path, POSITION.matcher(path).replaceAll("")))) {
+      for (TableView member : relation.members()) {
+        if (new TableFields(member, checkpoint).has(listed, times.apply(member))) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }
