@@ -13,9 +13,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.compaction.Merger;
 import org.siglake.datafile.DataFileRewriter;
+import org.siglake.mapping.Promotion;
 import org.siglake.retention.DeleteRunner;
 import org.siglake.table.CommitOutcome;
 import org.siglake.table.Rewrite;
+import org.siglake.table.SchemaChange;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
@@ -28,15 +30,13 @@ class ReleasedOrderTest {
       "SELECT n || ' ' || detected_level || ' ' || _seq FROM \"app-logs\" ORDER BY _seq";
 
   @Test
-  void releasedRowsKeepTheirNumbersThroughADrainADeletionAndAMerge(@TempDir Path copy)
-      throws IOException {
+  void releasedRowsKeepTheirNumbersThroughEveryRewrite(@TempDir Path copy) throws IOException {
     FileSystemUtils.copyRecursively(FixtureTest.FIXTURE, copy);
-    List<String> rows;
     try (ManualServer server = ManualServer.start(copy, "--merge-quiet-secs=0")) {
       server.bulk(
           "app-logs",
           List.of("{\"timestamp\":\"2026-10-01T08:00:03Z\",\"n\":8,\"message\":\"WARN new\"}"));
-      rows = new ArrayList<>(server.column(ROWS));
+      List<String> rows = new ArrayList<>(server.column(ROWS));
       assertThat(rows)
           .extracting(row -> row.substring(0, 6))
           .containsExactly("1 info", "3 info", "4 info", "5 info", "6 info", "7 info", "8 warn");
@@ -61,6 +61,19 @@ class ReleasedOrderTest {
 
       assertThat(server.bean(Merger.class).step(server.table("app-logs"), () -> {})).isTrue();
       assertThat(server.column(ROWS)).isEqualTo(rows);
+
+      SchemaChange change = new SchemaChange(server.table("app-logs"));
+      assertThat(change.promote(Promotion.of("detected_level", Promotion.Type.STRING))).isFalse();
+      assertThat(change.promote(Promotion.of("user", Promotion.Type.STRING))).isTrue();
+      assertThat(server.bean(Tables.class).apply(change)).isTrue();
+      assertThat(server.bean(Merger.class).step(server.table("app-logs"), () -> {})).isTrue();
+      assertThat(server.column(ROWS)).isEqualTo(rows);
+      assertThat(
+              server
+                  .sql("SELECT detected_level, count(*) FROM \"app-logs\" GROUP BY 1")
+                  .at("/stats/served_by")
+                  .asString())
+          .isEqualTo("metadata");
     }
   }
 
