@@ -111,6 +111,15 @@ class JobsTest {
   }
 
   @Test
+  void theAuditShowsTheValuesOfParameters() {
+    String sql = "/* bound */ SELECT ?, ?";
+    expect(202, post(server, "b", sql, "priority", "batch", "params", List.of("ann", 7)));
+
+    assertThat(Tenants.audit(server, "b", "/* bound */", 1).findValuesAsString("query"))
+        .containsExactly(sql + "\n-- params: [\"ann\",7]");
+  }
+
+  @Test
   void oneTenantsJobsLeaveRoomForOtherJobsAndForQueries() {
     String running = submit("a", "/* hog */" + ENDLESS);
     awaitStatus("a", running, "running");

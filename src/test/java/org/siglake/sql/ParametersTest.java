@@ -90,7 +90,7 @@ class ParametersTest {
   }
 
   @Test
-  void aJobKeepsEveryDigitAndTheAuditShowsTheValues(TestServer server) {
+  void aJobKeepsEveryDigit(TestServer server) {
     String params = "[1700000000.123456789012,null]";
     JsonNode job =
         expect(
@@ -100,11 +100,6 @@ class ParametersTest {
 
     assertThat(expect(200, TestServer.get(result)).get("rows"))
         .hasToString("[{\"t\":\"1700000000.123456789012\",\"n\":null}]");
-    await()
-        .untilAsserted(
-            () ->
-                assertThat(server.column("SELECT query FROM query_audit WHERE priority = 'batch'"))
-                    .contains("SELECT ?::text t, ? n\n-- params: " + params));
   }
 
   private static HttpResponse<String> post(

@@ -247,16 +247,16 @@ class OidcTest {
     }
     assertThat(grpc(owner)).isEqualTo("OK");
 
-    Map.of("\"secret-1\"", 2, "\"*\"", 2, "events", 3, "rejected_documents", 1)
+    Map.of("\"secret-1\"", 2, "\"*\"", 5, "events", 3, "rejected_documents", 1)
         .forEach(
             (table, rows) ->
                 assertThat(expect(200, sql(owner, "SELECT * FROM " + table)).get("rows"))
                     .hasSize(rows));
-    for (String table : List.of("events", "rejected_documents")) {
+    for (String table : List.of("events", "rejected_documents", "\"*\"")) {
       assertThat(expect(200, sql(other, "SELECT * FROM " + table)).get("rows")).isEmpty();
     }
     expect(400, sql(other, "SELECT * FROM \"secret-1\""));
-    assertThat(expect(400, sql(other, "SELECT * FROM \"*\"")).toString()).doesNotContain("secret");
+    assertThat(expect(400, sql(other, "SELECT * FROM \"s*\"")).toString()).doesNotContain("secret");
     for (String list : List.of("indexes", "index-templates", "lanes")) {
       assertThat(call(owner, "GET", server.queryUrl() + "/api/v1/" + list, "").body())
           .contains("secret");

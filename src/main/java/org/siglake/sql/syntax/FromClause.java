@@ -126,10 +126,7 @@ public final class FromClause {
       items.add(Trees.as(SetFunctions.rowsOf(arrays.get(0), position), table));
     }
     SqlNode rows = Trees.select(items, null, position);
-    boolean lateral =
-        joined
-            && arguments.stream().anyMatch(argument -> Trees.contains(argument, Trees::readsRow));
-    return Trees.as(lateral ? SqlStdOperatorTable.LATERAL.createCall(position, rows) : rows, table);
+    return Trees.as(joined ? SqlStdOperatorTable.LATERAL.createCall(position, rows) : rows, table);
   }
 
   private boolean isUsedAsValue(String alias) {

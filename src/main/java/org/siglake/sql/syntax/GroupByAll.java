@@ -1,5 +1,6 @@
 package org.siglake.sql.syntax;
 
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -28,11 +29,16 @@ final class GroupByAll {
       if (item instanceof SqlIdentifier name && name.isStar()) {
         throw SqlErrors.at(item, "GROUP BY ALL takes no *. Name the columns, or use DISTINCT.");
       }
-      if (has(item, Trees::readsRow) && !has(item, GroupByAll::isAggregate)) {
+      if (has(item, GroupByAll::readsRow) && !has(item, GroupByAll::isAggregate)) {
         keys.add(Trees.number(i + 1L, item.getParserPosition()));
       }
     }
     select.setGroupBy(keys);
+  }
+
+  private static boolean readsRow(SqlNode node) {
+    return node instanceof SqlIdentifier
+        || Set.of("field", "field_values", "search").contains(Functions.name(node));
   }
 
   private static boolean isAggregate(SqlNode node) {

@@ -15,8 +15,11 @@ import org.siglake.platform.SiglakeException;
 public final class RowPredicate {
   private static final Map<String, Integer> ZONE_ARGUMENTS =
       Map.of("timezone", 0, "at_time_zone", 1, "date_trunc", 2);
+
+  /** A zone, alone or after a time, whose minutes an earlier release dropped. */
   private static final Pattern NAME_WITH_MINUTES =
-      Pattern.compile("(?i)^(?:UTC|GMT)[+-](?!\\d\\d?(?::?00)?$)");
+      Pattern.compile("(?i)^(?:\\d{4}-[-\\d]++[T ][\\d:.]++ ++)?(?:UTC|GMT)[+-]\\d\\d?:?(?!00)[0-5]\\d$");
+
   private static final Pattern WHOLE_DAYS =
       Pattern.compile("(?i)(?:day|week|month|quarter|year)s?");
 
@@ -71,6 +74,10 @@ public final class RowPredicate {
     if (Trees.makesRows(node)) {
       throw SqlErrors.at(node, "The predicate cannot call a function that gives rows.");
     }
+    if (Trees.string(node).filter(NAME_WITH_MINUTES.asMatchPredicate()).isPresent()) {
+      throw SqlErrors.at(
+          node, "In the predicate, write an offset with minutes as '+05:30', without UTC or GMT.");
+    }
     if (node instanceof SqlCall call) {
       requirePlainZone(call);
     }
@@ -84,9 +91,7 @@ public final class RowPredicate {
     if (zone >= call.operandCount()) {
       return;
     }
-    if (Trees.string(call.operand(zone))
-        .filter(NAME_WITH_MINUTES.asPredicate().negate())
-        .isEmpty()) {
+    if (Trees.string(call.operand(zone)).isEmpty()) {
       throw SqlErrors.at(
           call, "The predicate takes a zone only as a string such as 'Asia/Kolkata' or '+05:30'.");
     }

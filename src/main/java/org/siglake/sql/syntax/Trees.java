@@ -73,14 +73,6 @@ public final class Trees {
     return node.isA(SqlKind.QUERY) || Functions.name(node).equals("random");
   }
 
-  /** Whether a node of a tree that is not validated yet stands for something in a row. */
-  static boolean readsRow(SqlNode node) {
-    return node instanceof SqlIdentifier
-        || (node instanceof SqlCall call
-            && Set.of("field", "field_values", "search")
-                .contains(call.getOperator().getName().toLowerCase(Locale.ROOT)));
-  }
-
   /** Whether a node calls a function that turns one row into many. */
   public static boolean makesRows(SqlNode node) {
     return Functions.name(node).equals("unnest");
