@@ -68,7 +68,7 @@ class OpenSearchTest {
 
   static Stream<Arguments> differences() throws IOException {
     return lines("different.txt").stream()
-        .map(line -> Arguments.of((Object[]) line.split(" +=> ", 2)));
+        .map(line -> Arguments.of((Object[]) line.split(" => ", 3)));
   }
 
   static List<String> refusals() throws IOException {
@@ -102,11 +102,14 @@ class OpenSearchTest {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("differences")
-  void differsOnPurpose(String search, String meaning) {
-    List<String> found = find(SHIPPED, search);
+  void differsOnPurpose(String search, String ourMeaning, String theirMeaning) {
+    List<String> ours = find(SHIPPED, search);
 
-    assertThat(found).as(search).isEqualTo(openSearch.find(meaning));
-    assertThat(found).as(search).isNotEqualTo(openSearch.find(search));
+    assertThat(ours).as(search).isEqualTo(openSearch.find(ourMeaning));
+    assertThat(openSearch.find(search))
+        .as(search)
+        .isEqualTo(openSearch.find(theirMeaning))
+        .isNotEqualTo(ours);
   }
 
   @ParameterizedTest(name = "{0}")

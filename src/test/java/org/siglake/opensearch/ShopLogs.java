@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +87,9 @@ final class ShopLogs {
         "kubernetes",
         Map.of("labels", Map.of("app.kubernetes.io/name", pick("cart", "till", "front"))));
     row.put("coupon", pick(null, null, "SPRING", "50%+1"));
+    if (n < 10) {
+      row.put("retries", Collections.singletonList(n < 5 ? null : n));
+    }
     return row;
   }
 

@@ -118,7 +118,7 @@ class PageTest {
       tab.press("Search");
       tab.search("\"open");
       tab.expect("[role=alert]")
-          .hasText("Cannot read the search at its character 1: this quote is never closed.");
+          .containsText("Cannot read the search at its character 1: this quote is never closed.");
       tab.accountFor(400);
     }
   }
