@@ -5,6 +5,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.util.Optional;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.catalina.connector.ClientAbortException;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
@@ -26,6 +27,12 @@ public final class Failures {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof SiglakeException foreseen) {
         return foreseen;
+      }
+      if (cause instanceof InvalidParameterException) {
+        return new SiglakeException(
+            ErrorCode.INVALID_INPUT,
+            "The parameters of the URL cannot be decoded. Percent-encode them as UTF-8, with %25 for a %.",
+            failure);
       }
       if (cause instanceof OutOfMemoryException || cause instanceof OutOfMemoryError) {
         return new SiglakeException(

@@ -1,11 +1,13 @@
 package org.siglake.query;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.URLDecoder;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -93,14 +95,14 @@ final class Admission {
       Function<Map<String, String[]>, Route> reader) {
     try (UnauditedQueries.Request unused = unaudited.begin(caller.tenant());
         QueryQueue.Ticket ticket = queue.ticket(caller.tenant())) {
-      Map<String, String[]> parameters = request.getParameterMap();
       Submission submission =
-          new Submission(caller, endpoint, clock.instant(), SqlRequest.ofText(text(parameters)));
+          new Submission(caller, endpoint, clock.instant(), SqlRequest.ofText(queryString(request)));
       Route route;
       try {
-        route = reader.apply(parameters);
+        route = reader.apply(request.getParameterMap());
         ticket.takePlace();
-      } catch (SiglakeException refusal) {
+      } catch (RuntimeException e) {
+        SiglakeException refusal = Failures.explain(e);
         record(submission, refused(refusal));
         throw refusal;
       }
@@ -109,10 +111,13 @@ final class Admission {
   }
 
   /** Decoded, so that a search of the audit finds what was typed. */
-  private static String text(Map<String, String[]> parameters) {
-    return parameters.entrySet().stream()
-        .flatMap(named -> Stream.of(named.getValue()).map(value -> named.getKey() + "=" + value))
-        .collect(Collectors.joining("&"));
+  private static String queryString(HttpServletRequest request) {
+    String encoded = requireNonNullElse(request.getQueryString(), "");
+    try {
+      return URLDecoder.decode(encoded, UTF_8);
+    } catch (IllegalArgumentException malformed) {
+      return encoded;
+    }
   }
 
   private void answer(

@@ -62,9 +62,9 @@ record FieldRequest(Map<String, String> parameters) {
 
   String field() {
     String field = parameters.get(FIELD);
-    if (field == null) {
+    if (field == null || field.equals("*")) {
       throw SiglakeException.invalid(
-          "Name the field whose values to count, as in field=service.name. GET /api/v1/fields lists them.");
+          "Name one field whose values to count, as in field=service.name. GET /api/v1/fields lists them.");
     }
     return field;
   }

@@ -1,5 +1,6 @@
 package org.siglake.query;
 
+import org.springframework.util.FileSystemUtils;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -214,7 +215,8 @@ class FieldRoutesTest {
           fields        | start=now&end=now-1h              | must be later than start
           fields        | limit=0                           | from 1 to 10000
           fields        | allow_partial=yes                 | must be true or false
-          fields/values | index=events                      | Name the field
+          fields/values | index=events                      | Name one field
+          fields/values | field=*                           | Name one field
           fields/values | index=events" --&field=a          | Unknown table
           fields/values | index=events&field=a&search=a AND | search at its character 6
           """)
@@ -222,6 +224,31 @@ class FieldRoutesTest {
     assertThat(get(400, "/api/v1/" + route, parameters.split("&")).get("error").asString())
         .contains(reason)
         .doesNotContain("At line");
+  }
+
+  @Test
+  void refusesParametersThatAreNotUtf8() {
+    for (String route : List.of(LIST + "?prefix=%ff", "/api/v1/changes?subject=%ff")) {
+      assertThat(expect(400, TestServer.get(server.queryUrl() + route)).toString())
+          .contains("Percent-encode");
+    }
+  }
+
+  @Test
+  void countsInReleasedFilesTheRowsThatASearchFinds(@TempDir Path copy) throws IOException {
+    FileSystemUtils.copyRecursively(Path.of("src/test/fixtures/release-0.1"), copy);
+    try (TestServer released = ManualServer.start(copy)) {
+      JsonNode fields =
+          expect(200, TestServer.get(released.queryUrl() + LIST + "?index=events")).get("fields");
+
+      assertThat(fields).anyMatch(field -> !field.get("column").asBoolean());
+      for (JsonNode field : fields) {
+        String sql = "SELECT count(*) FROM events WHERE search('%s: *')";
+        assertThat(released.number(sql.formatted(field.get("name").asString())))
+            .as("%s", field)
+            .isEqualTo(field.get("count").asLong());
+      }
+    }
   }
 
   @Test
