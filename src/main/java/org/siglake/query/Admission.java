@@ -1,7 +1,7 @@
 package org.siglake.query;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -14,8 +14,6 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.siglake.audit.AuditLog;
 import org.siglake.audit.AuditRecord;
 import org.siglake.audit.UnauditedQueries;
@@ -96,7 +94,8 @@ final class Admission {
     try (UnauditedQueries.Request unused = unaudited.begin(caller.tenant());
         QueryQueue.Ticket ticket = queue.ticket(caller.tenant())) {
       Submission submission =
-          new Submission(caller, endpoint, clock.instant(), SqlRequest.ofText(queryString(request)));
+          new Submission(
+              caller, endpoint, clock.instant(), SqlRequest.ofText(queryString(request)));
       Route route;
       try {
         route = reader.apply(request.getParameterMap());

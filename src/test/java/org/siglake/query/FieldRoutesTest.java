@@ -1,6 +1,5 @@
 package org.siglake.query;
 
-import org.springframework.util.FileSystemUtils;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -38,6 +37,7 @@ import org.siglake.testing.FileTree;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.TestServer;
 import org.springframework.core.annotation.Order;
+import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
 
 /** The two routes about fields, and the look-ups that searches share with them. */

@@ -2,6 +2,7 @@ package org.siglake.sql.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import java.math.BigDecimal;
 import java.util.LinkedHashSet;
@@ -99,6 +100,8 @@ public final class NamedValues {
       case TERMS, ANY -> wholes.addAll(words);
       case PHRASE -> wholes.add(String.join("\\s+", words));
       case PREFIX -> parts.add(String.join("\\s+", words));
+      case WILDCARD ->
+          parts.add(escape(CharMatcher.is('*').trimFrom(match.query())).replace("\\*", "\\S*"));
     }
   }
 

@@ -17,7 +17,8 @@ import org.siglake.sql.syntax.ValueType;
  */
 final class OffsetLiterals {
   private static final Pattern APART =
-      Pattern.compile("(\\d{4}-\\d\\d-\\d\\d[T ][\\d:.]++) ++(?:UTC|GMT)?([+-]\\d\\d(?::?\\d\\d)?)");
+      Pattern.compile(
+          "(\\d{4}-\\d\\d-\\d\\d[T ][\\d:.]++) ++(?:UTC|GMT)?([+-]\\d\\d(?::?\\d\\d)?)");
 
   private OffsetLiterals() {}
 

@@ -18,7 +18,8 @@ public final class RowPredicate {
 
   /** A zone, alone or after a time, whose minutes an earlier release dropped. */
   private static final Pattern NAME_WITH_MINUTES =
-      Pattern.compile("(?i)^(?:\\d{4}-[-\\d]++[T ][\\d:.]++ ++)?(?:UTC|GMT)[+-]\\d\\d?:?(?!00)[0-5]\\d$");
+      Pattern.compile(
+          "(?i)^(?:\\d{4}-[-\\d]++[T ][\\d:.]++ ++)?(?:UTC|GMT)[+-]\\d\\d?:?(?!00)[0-5]\\d$");
 
   private static final Pattern WHOLE_DAYS =
       Pattern.compile("(?i)(?:day|week|month|quarter|year)s?");
