@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.siglake.platform.SiglakeException;
 
 /** How documents become the rows of one table. An instance is always valid. */
@@ -150,5 +151,11 @@ public record DocMapping(
    */
   public boolean takesContainers(String key) {
     return FieldSource.of(this).stream().anyMatch(source -> source.takesContainers(key));
+  }
+
+  /** Whether a dotted key may be a path into an object that a column has taken. */
+  public boolean mayLeadIntoColumn(String key) {
+    return IntStream.range(0, key.length())
+        .anyMatch(at -> key.charAt(at) == '.' && takesContainers(key.substring(0, at)));
   }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  */
 @SuppressWarnings("ArrayRecordComponent")
 record DocumentLayout(
-    List<FieldSource> sources, PathTable paths, List<Place[]> places, Place[] traceIds) {
+    List<FieldSource> sources, PathTable paths, List<KeyPlace[]> places, KeyPlace[] traceIds) {
 
   static DocumentLayout of(DocMapping mapping) {
     List<FieldSource> sources = FieldSource.of(mapping);
@@ -23,13 +23,13 @@ record DocumentLayout(
                 .noneMatch(SenderKeys.TRACE_ID_NAME::equals);
     List<SenderKey> traceIds = copiesTraceId ? SenderKeys.TRACE_ID : List.of();
     PathTable paths =
-        Place.tableOf(
+        KeyPlace.tableOf(
             Stream.concat(
                 sources.stream().flatMap(source -> source.keys().stream()), traceIds.stream()));
     return new DocumentLayout(
         sources,
         paths,
-        sources.stream().map(source -> Place.of(source.keys(), paths)).toList(),
-        Place.of(traceIds, paths));
+        sources.stream().map(source -> KeyPlace.of(source.keys(), paths)).toList(),
+        KeyPlace.of(traceIds, paths));
   }
 }

@@ -25,15 +25,15 @@ final class DocumentMapper {
   private final MappingMode mode;
   private final MappingSettings settings;
   private final List<FieldSource> sources;
-  private final List<Place[]> places;
-  private final Place[] traceIds;
+  private final List<KeyPlace[]> places;
+  private final KeyPlace[] traceIds;
   private final List<FieldVector> columns;
   private final int timeColumn;
   private final int nanosColumn;
   private final boolean likeEvents;
 
   /** The time field's own key, if the shipper's comes before it. */
-  private final @Nullable Place outranked;
+  private final @Nullable KeyPlace outranked;
 
   private final JsonObject document = new JsonObject();
   private final KeyedDocument keyed;
@@ -63,7 +63,8 @@ final class DocumentMapper {
     this.likeEvents = mapping.resemblesEvents();
     this.outranked =
         mapping.prefersShipperTime()
-            ? Place.of(List.of(SenderKey.alias(DocMapping.TIMESTAMP, Form.ANY)), layout.paths())[0]
+            ? KeyPlace.of(List.of(SenderKey.alias(DocMapping.TIMESTAMP, Form.ANY)), layout.paths())[
+                0]
             : null;
   }
 
@@ -112,8 +113,8 @@ final class DocumentMapper {
     return new Misfits(unconvertedValues, arrivalTimes, strictResidualRows);
   }
 
-  private Outcome fill(FieldSource source, Place[] candidates, FieldVector column, int row) {
-    for (Place place : candidates) {
+  private Outcome fill(FieldSource source, KeyPlace[] candidates, FieldVector column, int row) {
+    for (KeyPlace place : candidates) {
       int member = keyed.locate(place);
       if (member == JsonObject.ABSENT) {
         continue;
@@ -153,7 +154,7 @@ final class DocumentMapper {
   }
 
   private long eventTime(long arrivalNanos) {
-    for (Place place : places.get(timeColumn)) {
+    for (KeyPlace place : places.get(timeColumn)) {
       int member = keyed.locate(place);
       if (member == JsonObject.ABSENT) {
         continue;
@@ -171,7 +172,7 @@ final class DocumentMapper {
     return EventTime.UNUSABLE;
   }
 
-  private long time(Place place, int member, long arrivalNanos) {
+  private long time(KeyPlace place, int member, long arrivalNanos) {
     if (place.key().form() == Form.MOMENT) {
       return values.moment(member, arrivalNanos);
     }
@@ -192,7 +193,7 @@ final class DocumentMapper {
     if (usual != JsonObject.ABSENT && !document.isNull(usual)) {
       return JsonObject.ABSENT;
     }
-    for (Place place : traceIds) {
+    for (KeyPlace place : traceIds) {
       int member = keyed.locate(place);
       if (member != JsonObject.ABSENT) {
         if (usual != JsonObject.ABSENT) {

@@ -35,13 +35,13 @@ final class KeyedDocument {
   }
 
   /** The member at a place whatever its value, or {@link JsonObject#ABSENT}. */
-  int member(Place place) {
+  int member(KeyPlace place) {
     int member = members[place.path()];
     return member == SEVERAL ? json.find(place.key().path().getBytes(UTF_8)) : member;
   }
 
   /** The member at a place if its value counts there. A null is as good as none. */
-  int locate(Place place) {
+  int locate(KeyPlace place) {
     int member = member(place);
     if (member == ABSENT) {
       return ABSENT;
@@ -59,14 +59,14 @@ final class KeyedDocument {
   }
 
   /** Notes that a column has the value of a member, which leaves the document if it is an alias. */
-  void claim(Place place, int member) {
+  void claim(KeyPlace place, int member) {
     if (place.key().isAlias() && !losesBytes(place, member)) {
       json.take(member);
     }
   }
 
   /** Replaces the target's bytes with the text of a member that was located at a place. */
-  void text(Place place, int member, ByteBuilder target) {
+  void text(KeyPlace place, int member, ByteBuilder target) {
     json.text(member, target);
     switch (place.key().form()) {
       case TEMPLATE -> template.render(target);
@@ -96,7 +96,7 @@ final class KeyedDocument {
   }
 
   /** Bytes that are not UTF-8 do not survive as text. */
-  private boolean losesBytes(Place place, int member) {
+  private boolean losesBytes(KeyPlace place, int member) {
     return place.key().form() == SenderKey.Form.JOURNAL_TEXT
         && json.isContainer(member)
         && journalText(member).orElseThrow().indexOf('\uFFFD') >= 0;

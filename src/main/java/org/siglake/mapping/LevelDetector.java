@@ -16,6 +16,7 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.SenderKey.Form;
 import org.siglake.platform.ByteBuilder;
+import org.siglake.platform.Bytes;
 
 /**
  * Works out {@code detected_level} from a stored row alone, so that every file and the buffer
@@ -31,8 +32,8 @@ public final class LevelDetector {
   private static final int NO_COLUMN = -1;
 
   private static final PathTable PATHS =
-      Place.tableOf(Stream.concat(SenderKeys.LEVEL.stream(), SenderKeys.TEXT.stream()));
-  private static final Place[] LEVELS = Place.of(SenderKeys.LEVEL, PATHS);
+      KeyPlace.tableOf(Stream.concat(SenderKeys.LEVEL.stream(), SenderKeys.TEXT.stream()));
+  private static final KeyPlace[] LEVELS = KeyPlace.of(SenderKeys.LEVEL, PATHS);
   private static final int[] TEXT_PATHS =
       SenderKeys.TEXT.stream().map(SenderKey::path).mapToInt(PATHS::numberOf).toArray();
   private static final int[] LOGFMT_RANKS = logfmtRanks();
@@ -48,6 +49,7 @@ public final class LevelDetector {
   private final ByteBuilder json = new ByteBuilder();
   private final ByteBuilder text = new ByteBuilder();
   private final ByteBuilder value = new ByteBuilder();
+  private final ByteBuilder stripped = new ByteBuilder();
 
   // The row at hand.
   private @Nullable FieldVector[] vectors = new FieldVector[0];
@@ -100,7 +102,7 @@ public final class LevelDetector {
       return level;
     }
     // Where the column holds a whole document, the message is among the attributes.
-    return readTextAttribute() ? ofText() : LevelText.ofWords(text);
+    return readTextAttribute() ? ofText() : LevelText.ofWords(visible(text));
   }
 
   private Level ofKeys(PathScanner members) {
@@ -109,10 +111,7 @@ public final class LevelDetector {
       if ((members == attributes && readColumn(levelColumns[i], value))
           || read(LEVELS[i], members)) {
         Form form = LEVELS[i].key().form();
-        Level named =
-            form == Form.IMPLIES_INFO
-                ? Level.UNKNOWN
-                : LevelText.ofName(value.array(), 0, value.length());
+        Level named = form == Form.IMPLIES_INFO ? Level.UNKNOWN : LevelText.ofName(visible(value));
         if (named != Level.UNKNOWN) {
           return numbered != Level.UNKNOWN && form == Form.PRIORITY ? numbered : named;
         }
@@ -122,7 +121,7 @@ public final class LevelDetector {
     return numbered;
   }
 
-  private boolean read(Place place, PathScanner members) {
+  private boolean read(KeyPlace place, PathScanner members) {
     if (!members.has(place.path())) {
       return false;
     }
@@ -183,13 +182,26 @@ public final class LevelDetector {
       return ofPlainText();
     }
     Level level = ofKeys(line);
-    return level == Level.UNKNOWN ? LevelText.ofWords(text) : level;
+    return level == Level.UNKNOWN ? LevelText.ofWords(visible(text)) : level;
   }
 
   private Level ofPlainText() {
-    Level level = LevelText.ofPairs(text, PATHS, LOGFMT_RANKS);
-    level = level == Level.UNKNOWN ? LevelText.ofPriority(text) : level;
-    return level == Level.UNKNOWN ? LevelText.ofWords(text) : level;
+    ByteBuilder visible = visible(text);
+    Level level = LevelText.ofPairs(visible, PATHS, LOGFMT_RANKS);
+    level = level == Level.UNKNOWN ? LevelText.ofPriority(visible) : level;
+    return level == Level.UNKNOWN ? LevelText.ofWords(visible) : level;
+  }
+
+  /** Without its colour codes, and valid until the next call. */
+  private ByteBuilder visible(ByteBuilder coloured) {
+    byte[] bytes = coloured.array();
+    int end = coloured.length();
+    if (Bytes.indexOf(bytes, 0, end, EscapeSequences.ESCAPE) == end
+        && Bytes.indexOf(bytes, 0, end, '\\') == end) {
+      return coloured;
+    }
+    EscapeSequences.strip(bytes, 0, end, stripped.clear());
+    return stripped;
   }
 
   private int position(FieldMapping field) {

@@ -6,11 +6,10 @@ import java.util.stream.Stream;
 import org.siglake.platform.ByteBuilder;
 import org.siglake.platform.Bytes;
 
-/** Reads levels out of UTF-8 text, where colour codes may stand around any word. */
+/** Reads levels out of UTF-8 text that has no colour codes. */
 final class LevelText {
   static final int NO_NUMBER = -1;
 
-  private static final byte ESCAPE = 0x1b;
   private static final int LAST_SYSLOG_PRIORITY = 191;
 
   /** Fewer than a level's spellings, since "notice" or "fine" in a sentence says nothing. */
@@ -21,7 +20,7 @@ final class LevelText {
 
   // Not "/", "." or "-", so that /api/error, error.log and debug-pod are no levels.
   private static final boolean[] BEFORE_WORD = anyOf(" \t\r\n[({<|\"=");
-  private static final boolean[] AFTER_WORD = anyOf(" \t\r\n[](){}>|\"=:;,!\u001b");
+  private static final boolean[] AFTER_WORD = anyOf(" \t\r\n[](){}>|\"=:;,!");
 
   /** The first three letters of each of the words, in a table where none shares a slot. */
   private static final int[] BEGINNINGS = new int[256];
@@ -36,7 +35,11 @@ final class LevelText {
   private LevelText() {}
 
   /** The level that a whole value names. It may have a step, as in ERROR2 or INFO+4. */
-  static Level ofName(byte[] text, int from, int to) {
+  static Level ofName(ByteBuilder value) {
+    return ofName(value.array(), 0, value.length());
+  }
+
+  private static Level ofName(byte[] text, int from, int to) {
     int start = skipPadding(text, from, to);
     int end = endOfLetters(text, start, to);
     int rest = end < to && (text[end] == '+' || text[end] == '-') ? end + 1 : end;
@@ -113,14 +116,7 @@ final class LevelText {
   }
 
   private static boolean startsWord(byte[] text, int at) {
-    if (at == 0 || BEFORE_WORD[text[at - 1] & 0xff]) {
-      return true;
-    }
-    int bracket = at - 2;
-    while (bracket > 0 && isColourParameter(text[bracket])) {
-      bracket--;
-    }
-    return bracket > 0 && text[bracket] == '[' && text[bracket - 1] == ESCAPE;
+    return at == 0 || BEFORE_WORD[text[at - 1] & 0xff];
   }
 
   private static boolean isLevelWord(byte[] text, int start, int end) {
@@ -151,26 +147,10 @@ final class LevelText {
 
   private static int skipPadding(byte[] text, int from, int to) {
     int at = from;
-    while (at < to && (text[at] == ESCAPE || isSpace(text[at]))) {
-      at = text[at] == ESCAPE ? endOfColour(text, at, to) : at + 1;
+    while (at < to && isSpace(text[at])) {
+      at++;
     }
     return at;
-  }
-
-  /** The code is an escape, "[", digits and punctuation, and one letter. */
-  private static int endOfColour(byte[] text, int escape, int to) {
-    int at = escape + 1;
-    if (at == to || text[at] != '[') {
-      return at;
-    }
-    do {
-      at++;
-    } while (at < to && isColourParameter(text[at]));
-    return Math.min(at + 1, to);
-  }
-
-  private static boolean isColourParameter(byte value) {
-    return value >= '0' && value <= '?';
   }
 
   private static int slot(int letters) {

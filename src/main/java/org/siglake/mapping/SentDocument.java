@@ -11,9 +11,9 @@ import org.siglake.platform.ByteBuilder;
  */
 public final class SentDocument {
   private static final PathTable PATHS =
-      Place.tableOf(Stream.concat(SenderKeys.TEXT.stream(), SenderKeys.SERVICE.stream()));
-  private static final Place[] TEXT = Place.of(SenderKeys.TEXT, PATHS);
-  private static final Place[] SERVICE = Place.of(SenderKeys.SERVICE, PATHS);
+      KeyPlace.tableOf(Stream.concat(SenderKeys.TEXT.stream(), SenderKeys.SERVICE.stream()));
+  private static final KeyPlace[] TEXT = KeyPlace.of(SenderKeys.TEXT, PATHS);
+  private static final KeyPlace[] SERVICE = KeyPlace.of(SenderKeys.SERVICE, PATHS);
 
   private final ByteBuilder bytes = new ByteBuilder();
   private final JsonObject json = new JsonObject();
@@ -45,8 +45,8 @@ public final class SentDocument {
     return text.toString();
   }
 
-  private boolean has(Place[] places) {
-    for (Place place : places) {
+  private boolean has(KeyPlace[] places) {
+    for (KeyPlace place : places) {
       if (document.locate(place) != JsonObject.ABSENT) {
         return true;
       }

@@ -23,7 +23,7 @@ final class ValueConverter {
   }
 
   /** Sets a row of a column to a member's value, and tells whether the value converted. */
-  boolean convert(Place place, int member, FieldType type, FieldVector column, int row) {
+  boolean convert(KeyPlace place, int member, FieldType type, FieldVector column, int row) {
     if (type == FieldType.JSON) {
       json.json(member, text);
     } else {

@@ -71,7 +71,7 @@ final class Lexer {
   Lexer(SearchText text, SearchContext context) {
     this.text = text;
     this.context = context;
-    this.values = new ValueReader(text);
+    this.values = new ValueReader(text, context);
   }
 
   List<Token> tokens() {
@@ -120,9 +120,6 @@ final class Lexer {
       throw starInName(start);
     }
     ValueTest test = values.inText();
-    if (test instanceof ValueTest.Phrase phrase && phrase.text().isEmpty()) {
-      test = new ValueTest.Contains("\"\"");
-    }
     Filter term = new Filter.Term(new Target.Text(), test);
     return test instanceof ValueTest.Wildcard
         ? new Filter.OrPasted(term, text.since(start), true)

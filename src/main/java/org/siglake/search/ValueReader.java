@@ -29,7 +29,11 @@ final class ValueReader {
       Pattern.compile(
           "(?:" + ESCAPE + "|(?!(?:&&|\\|\\|)(?:[!(]|[\\w.@]{1,100}[:=<>!]))[^\\s()]|\\(\\))++");
 
-  private static final String BOUND = "(?:" + QUOTED + "|([^\\s\\]}()]++))";
+  /** The rest of a time that has a space after its date. */
+  private static final Pattern CLOCK =
+      Pattern.compile("(?<=\\d{4}-\\d\\d-\\d\\d) \\d\\d?:\\d\\d[^\\s\\]}()]*+");
+
+  private static final String BOUND = "(?:" + QUOTED + "|([^\\s\\]}()]++(?:" + CLOCK + ")?))";
   private static final Pattern RANGE =
       Pattern.compile("([\\[{])\\s*+" + BOUND + "\\s++(?i:TO)\\s++" + BOUND + "\\s*+([\\]}])");
   private static final Pattern RANGE_START =
@@ -46,9 +50,11 @@ final class ValueReader {
   private static final Pattern DOTTED_RANGE = Pattern.compile("\\d++\\.\\.\\d++");
 
   private final SearchText text;
+  private final SearchContext context;
 
-  ValueReader(SearchText text) {
+  ValueReader(SearchText text, SearchContext context) {
     this.text = text;
+    this.context = context;
   }
 
   static String unquote(String quoted) {
@@ -71,7 +77,7 @@ final class ValueReader {
     boolean everything = value.text().isEmpty() && value.prefix();
     if (!everything && Tokenizer.DEFAULT.tokens(value.text()).isEmpty()) {
       String symbols = value.text() + (value.prefix() ? "*" : "");
-      return symbols.isEmpty() ? new ValueTest.Phrase("") : new ValueTest.Contains(symbols);
+      return new ValueTest.Contains(symbols.isEmpty() ? text.since(start) : symbols);
     }
     return words(value);
   }
@@ -89,7 +95,15 @@ final class ValueReader {
     if (!value.quoted() && DOTTED_RANGE.matcher(value.text()).matches()) {
       throw text.error(start, "a range is written as in [500 TO 599]");
     }
+    if (value.prefix() && value.text().contains("*")) {
+      throw text.error(start, "a value cannot have both a wildcard and a star that is text");
+    }
     if (operator.equals(":")) {
+      if (value.quoted() && Network.parse(value.text()).isPresent()) {
+        context.doubt(
+            "\"%1$s\" may be a network or a text. Write field:%1$s, or field:=\"%1$s\" for the text."
+                .formatted(value.text()));
+      }
       return words(value);
     }
     if (operator.equals("=")) {
@@ -98,7 +112,9 @@ final class ValueReader {
     if (value.prefix() || value.wildcard()) {
       throw text.error(start, "a comparison takes no star");
     }
-    Bound bound = new Bound(value.text(), operator.endsWith("="));
+    Matcher clock = text.take(CLOCK);
+    Bound bound =
+        new Bound(value.text() + (clock == null ? "" : clock.group()), operator.endsWith("="));
     return operator.startsWith(">") ? new Range(bound, null) : new Range(null, bound);
   }
 

@@ -61,7 +61,7 @@ final class FilterPlanner {
   /** See {@link ReleasedPredicate#rowsInDoubt}. */
   Optional<RowFilter> rowsInDoubt(TableView table, RowFilter filter) {
     SqlNode where = requireNonNull(((SqlSelect) parse("1", table, filter).tree()).getWhere());
-    return ReleasedPredicate.rowsInDoubt(where, table.mapping())
+    return ReleasedPredicate.rowsInDoubt(filter.predicate(), where, table.mapping())
         .map(predicate -> new RowFilter(predicate, filter.now(), filter.start(), filter.end()));
   }
 

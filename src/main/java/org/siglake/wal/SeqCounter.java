@@ -92,7 +92,7 @@ final class SeqCounter {
    */
   private long floor(long current) {
     long micros = Longs.constrainToRange(Instants.toMicros(clock.instant()), 0, FIRST - FIRST / 4);
-    return end > 0 ? current : Math.max(current + UNSYNCED, FIRST + micros);
+    return end > 0 && current >= end ? current : Math.max(current + UNSYNCED, FIRST + micros);
   }
 
   private Path file(long number) {

@@ -46,6 +46,7 @@ class LevelDetectorTest {
       textBlock =
           """
           {"level":"WARNING","message":"error"}                 | warn
+          {"message":"\\\\u001b[31mERROR\\\\u001b[0m down"}      | error
           {"level":"\\u001b[31merror\\u001b[39m"}               | error
           {"level":"ERROR+4"}                                   | error
           {"level":"dpanic"}                                    | critical

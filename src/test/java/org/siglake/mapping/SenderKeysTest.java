@@ -138,12 +138,12 @@ class SenderKeysTest {
         Stream.of("a", "a.b", "a.b.a", "b.a.b", "a..b", ".a")
             .map(path -> SenderKey.alias(path, SenderKey.Form.ANY))
             .toList();
-    PathTable paths = Place.tableOf(keys.stream());
+    PathTable paths = KeyPlace.tableOf(keys.stream());
     JsonObject json = new JsonObject();
     KeyedDocument document = new KeyedDocument(json, paths);
     document.parse(new ByteBuilder().append(TestServer.JSON.writeValueAsString(fields)));
 
-    for (Place place : Place.of(keys, paths)) {
+    for (KeyPlace place : KeyPlace.of(keys, paths)) {
       assertThat(document.member(place)).isEqualTo(json.find(place.key().path().getBytes(UTF_8)));
     }
   }

@@ -59,13 +59,13 @@ class SqlControllerTest {
     assertThat(answer.get("cost").toString().replaceFirst("[1-9]\\d+", "BYTES"))
         .isEqualTo(
             """
-            {"estimated_bytes_scanned":BYTES,"estimated_rows_processed":4,\
+            {"estimated_bytes_scanned":BYTES,"estimated_rows_processed":1,\
             "estimated_runtime_seconds":0.0,"complexity_class":"small","exact":true,\
             "files_considered":1,"files_to_scan":1,"warnings":[]}\
             """);
     assertThat(answer.get("stats").toString().replaceFirst("[1-9]\\d+", "BYTES"))
         .isEqualTo(
-            "{\"rows_scanned\":4,\"bytes_scanned\":BYTES,\"spill_bytes\":0,\"served_by\":\"scan\"}");
+            "{\"rows_scanned\":1,\"bytes_scanned\":BYTES,\"spill_bytes\":0,\"served_by\":\"scan\"}");
   }
 
   @Test

@@ -148,7 +148,6 @@ class DeleteCopiesTest extends DeleteFixture {
             List.of(
                 "message LIKE 'k2\\_t%'",
                 "match_phrase(message, 'K3  k4')",
-                "search('*2_t*l')",
                 "n = 987654",
                 "regexp_like(message, '^k5\\.k6$')",
                 "lower(message) IN (" + many + ", 'k5.k6')"))

@@ -20,14 +20,8 @@ class DeleteDialectTest extends DeleteFixture {
       quoteCharacter = '`',
       textBlock =
           """
-          attributes->>'$.a' IS NULL                                  | could be a path or a key
-          attributes->'$[0]' IS NULL                                  | could be a path or a key
           n = $1                                                      | no value for parameter 1
           n = generate_series(1, 9)                                   | a function that gives rows
-          date_trunc('hour', timestamp, 'Europe/Paris') = '2025-10-26' | an hour can come twice
-          timestamp AT TIME ZONE 'UTC+05:30' < '2026-01-01'           | '+05:30'
-          timestamp < '2026-01-01 00:00 UTC+05:30'                    | '+05:30'
-          timezone(message, timestamp) < '2026-01-01'                 | only as a string
           time_bucket('6M', timestamp) < '2026-01-01'                 | no clear unit
           timestamp = ANY (ARRAY['26-10-05'])                         | does not start with a date
           json_value(attributes, '$.version') = 2                     | Quote the number

@@ -136,6 +136,8 @@ class DeleteReadingTest extends DeleteFixture {
           search('size:>large')                    | not a plain number
           search('id:>9007199254740993')           | not a plain number
           search('timestamp:>2026-10')             | does not start with a date
+          search('timestamp:<now-6m')              | minutes or months
+          search('route:"10.0.0.0/8"')             | a network or a text
           search('a') = false                      | only with AND, OR and NOT
           match_terms(message, 'deploy -prod')     | drops the "-"
           match_any(message, 'ann@example.com')    | drops the "@"
@@ -180,13 +182,17 @@ class DeleteReadingTest extends DeleteFixture {
       textBlock =
           """
           search('service.name:billing')                | 1
-          search('-service.name:billing')               | 4
-          attributes->>'host.name' IS NULL              | 4
+          search('-service.name:billing')               | 6
+          attributes->>'host.name' IS NULL              | 6
           search('host.name:unknown')                   | 0
           host.name = 'a' AND message = 'one'           | 1
           search('level:debug')                         | 2
-          search('-level:debug')                        | 1
+          search('-level:debug')                        | 3
           search('timestamp:2026-10-05')                | 1
+          search('message.id:7')                        | 1
+          attributes->>'message.id' = '7'               | 1
+          search('message.items.sku:a')                 | 0
+          search('id:* -status:200')                    | 0
           """)
   void readsAliasesAndOnlyARowsOwnLevel(String predicate, int rows) throws IOException {
     String events = "filebeat-" + index;
@@ -196,6 +202,8 @@ class DeleteReadingTest extends DeleteFixture {
         "{\"message\":\"two\",\"service.name\":\"billing-copy\",\"level\":\"DEBUG\"}",
         "{\"message\":\"no debug symbols\"}",
         "{\"message\":\"four\",\"level\":20}",
+        "{\"message\":{\"id\":7},\"id\":\"other\",\"status\":200}",
+        "{\"id\":7,\"items\":[{\"sku\":\"a\"}],\"status\":200.0}",
         "{\"message\":\"five\",\"@timestamp\":\"2026-10-05T23:00:00Z\"}");
     JsonNode answer =
         expect(200, post(Map.of("index_id", events, "predicate_sql", predicate, "dry_run", true)));
@@ -358,6 +366,11 @@ class DeleteReadingTest extends DeleteFixture {
           search('n:1 timestamp:<=2999-01-01') |       | failed
           attributes->>'@timestamp' IS NOT NULL |      | failed
           match_terms(attributes, 'ann') |             | failed
+          attributes->>'$.who' = 'ann' |               | failed
+          date_trunc('hour', timestamp, 'CET') > '2001-01-01' | | failed
+          timestamp AT TIME ZONE 'UTC+05:30' > '2001-01-01' | | failed
+          timestamp > '2001-01-01 00:00 UTC+05:30' |   | failed
+          timezone(lower('UTC'), timestamp) > '2001-01-01' | | failed
           attributes->>'who' = 'ann' |                 | done
           search('deploy n:1')  | 2001-01-01T00:00:00Z | done
           """)

@@ -93,7 +93,7 @@ class AcceleratorTest {
         "SELECT level, count(*) FROM absent GROUP BY level",
         "SELECT count(*) FROM present WHERE level = 'warn'",
         "SELECT date_trunc('hour', timestamp), count(*) FROM present GROUP BY 1",
-        "SELECT date_bin('5 minutes', timestamp), count(*) FROM present WHERE search('error -disk') GROUP BY 1",
+        "SELECT date_bin('5 minutes', timestamp), count(*) FROM present WHERE search('error AND NOT disk') GROUP BY 1",
         "SELECT min(timestamp), max(timestamp) FROM \"*sent\""
       })
   void countsFromMetadata(String query) {

@@ -38,7 +38,7 @@ class PruningTest {
           id IS NULL                                                     | 0
           service = 'zebra'                                              | 0
           match_terms(service, 'zebra')                                  | 0
-          search('id:>=300 disk')                                        | 1
+          search('id:>=300 "disk"')                                      | 1
           latency < -1                                                   | 0
           """)
   void readsOnlyWhatTheBoundsAllow(String condition, int files, TestServer server) {

@@ -25,7 +25,7 @@ class SearchLanguageTest {
       {"n":1,"@timestamp":"2026-03-01T09:00:00Z","message":"pool exhausted","service":{"name":"payments"},"host":{"name":"web-1"},"log":{"level":"error"},"status":503,"ip":"10.1.2.3","user":"bob"}
       {"n":2,"@timestamp":"2026-03-01T23:59:59.9Z","msg":"NullPointerException in cart","service.name":"cart","level":"ERROR","status":500,"ip":"10.200.0.1:443","tags":["prod","eu-west"],"source":"stderr"}
       {"n":3,"@timestamp":"2026-03-02T00:00:00Z","log":"request served","level":30,"status":200,"ip":"2001:db8::7","app":"bridge","tries":[502,200],"due":"2026-04-01T00:30:00+02:00"}
-      {"n":4,"@timestamp":"2026-03-02T10:00:00Z","message":"WARN disk almost full","app":"bridge-copy","ms":"NaN","items":[{"sku":"a-1","qty":2},{"sku":"b-2","qty":9}]}
+      {"n":4,"@timestamp":"2026-03-02T10:00:00Z","message":"WARN disk almost full","app":"bridge-copy","ms":"NaN","items":[{"sku":"a-1","qty":2},{"sku":"b-2","qty":9,"dims":{"w":1}}]}
       {"n":5,"@timestamp":"2026-03-03T10:00:00Z","message":"ERROR: db connection refused","ms":12.5,"k8s":{"labels":{"app.kubernetes.io/name":"mail"}},"odd key":"x y","2xx":7}
       {"n":6,"@timestamp":"2026-03-03T11:00:00Z","message":"login user=bob ok => db-1:9000 not reachable","level":"info","ip":"110.1.2.3"}
       {"n":7,"@timestamp":"2026-03-03T12:00:00Z","message":"java -jar app.jar: no such file or directory, exit -1 (5*3) host:x","level":50}
@@ -109,6 +109,12 @@ class SearchLanguageTest {
           [500 TO 599]          | 1  | needs a field
           status:500..599       | 8  | [500 TO 599]
           status >= 5xx         | 11 | with no unit
+          ms:>5secs             | 5  | with no unit
+          ms:>1m30s             | 5  | with no unit
+          ms:[1_000 TO *]       | 4  | with no unit
+          due:>now-15min        | 6  | now-15m
+          app:"**"*             | 5  | star that is text
+          app:=a\\*b*          | 6  | star that is text
           status:>5*            | 9  | takes no star
           pool exhausted~2      | 6  | no fuzzy search
           "pool exhausted"~3    | 17 | no distance
@@ -195,6 +201,21 @@ class SearchLanguageTest {
         .isEmpty();
     assertThat(warnings(server, count + "search('tries.0:999 message.order:1')")).isEmpty();
     assertThat(warnings(server, count + "search('db-1:9000')")).isEmpty();
+  }
+
+  @Test
+  void aNameWhoseColumnASubqueryHidesGetsAWarning(TestServer server) {
+    String union = "SELECT * FROM (SELECT * FROM shop UNION ALL SELECT * FROM shop) WHERE ";
+
+    assertThat(warnings(server, union + "search('level:error service.name:cart status:500')"))
+        .satisfiesExactly(
+            level -> assertThat(level).contains("\"level\" may miss rows"),
+            service -> assertThat(service).contains("\"service.name\" may miss rows"));
+    assertThat(
+            warnings(server, "SELECT attributes->>'msg' FROM (SELECT attributes FROM shop)").get(0))
+        .contains("\"msg\" may miss rows");
+    assertThat(warnings(server, "SELECT msg FROM (SELECT * FROM shop) WHERE search('level:info')"))
+        .isEmpty();
   }
 
   @Test

@@ -8,6 +8,7 @@ import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
 import org.siglake.search.Network;
 import org.siglake.sql.plan.SearchOperator;
 import org.siglake.sql.syntax.Trees;
@@ -24,7 +25,7 @@ final class SearchFunctions {
 
   static String template(SqlCall call, SearchOperator operator) {
     return switch (operator.name()) {
-      case VALUES -> LIST;
+      case VALUES -> "list_filter(" + LIST + ", lambda \"$value\": \"$value\" IS NOT NULL)";
       case ANY_ELEMENT -> anyElement(Trees.stringArgument(call, 1));
       case ELEMENT -> "\"$element\"";
       case IN_NETWORK -> IN_NETWORK + "($1, $2)";
@@ -63,7 +64,7 @@ final class SearchFunctions {
   private static void values(DuckDBDataChunkReader input, DuckDBWritableVector output) {
     for (long row = 0; row < input.rowCount(); row++) {
       String json = input.vector(0).getString(row);
-      List<String> values =
+      List<@Nullable String> values =
           json == null ? List.of() : FieldValues.at(json, input.vector(1).getString(row));
       output.setString(row, JsonMapper.shared().writeValueAsString(values));
     }

@@ -3,7 +3,6 @@ package org.siglake.sql.fields;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.siglake.datafile.HiddenColumn;
 import org.siglake.freshness.TableFields;
@@ -49,7 +48,7 @@ record CountedSource(Relation relation, String field, TimeRange times, Runnable 
 
   private boolean leadsOnlyTo(String column, String key, TableView table) {
     return table.mapping().columnOf(key).orElse(column).equals(column)
-        && !mayLeadIntoColumn(key, table.mapping())
+        && !table.mapping().mayLeadIntoColumn(key)
         && !new TableFields(table, checkpoint)
             .mayHold(key, times, paths -> paths.mayHaveScalar(key));
   }
@@ -61,7 +60,7 @@ record CountedSource(Relation relation, String field, TimeRange times, Runnable 
             table ->
                 !isColumn(table)
                     && table.mapping().columnOf(field).isEmpty()
-                    && !mayLeadIntoColumn(field, table.mapping())
+                    && !table.mapping().mayLeadIntoColumn(field)
                     && !new TableFields(table, checkpoint)
                         .mayHold(field, times, paths -> paths.mayHaveSeveral(field)));
   }
@@ -69,10 +68,5 @@ record CountedSource(Relation relation, String field, TimeRange times, Runnable 
   private boolean isColumn(TableView table) {
     return table.schema().caseInsensitiveFindField(field) != null
         && table.promotions().stream().noneMatch(promoted -> promoted.attribute().equals(field));
-  }
-
-  private static boolean mayLeadIntoColumn(String key, DocMapping mapping) {
-    return IntStream.range(0, key.length())
-        .anyMatch(at -> key.charAt(at) == '.' && mapping.takesContainers(key.substring(0, at)));
   }
 }

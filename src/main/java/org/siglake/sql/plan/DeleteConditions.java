@@ -99,9 +99,7 @@ final class DeleteConditions extends SearchConditions {
     List<Place> places = scope.fields().places(name);
     Place usual = places.stream().filter(place -> !place.seldom()).findFirst().orElseThrow();
     if (usual.type() == ValueType.TIME) {
-      ValueConditions.operands(test).stream()
-          .filter(time -> !time.startsWith("now"))
-          .forEach(time -> ExactReading.requireFullDate(time, position));
+      ValueConditions.operands(test).forEach(this::requireClearTime);
     } else if (usual.type() == ValueType.TEXT && test instanceof ValueTest.Range) {
       ValueConditions.operands(test).forEach(bound -> requirePlainNumber(name, bound));
     }
@@ -125,7 +123,9 @@ final class DeleteConditions extends SearchConditions {
     if (!excluding) {
       return super.at(place, whole);
     }
-    return isComparedWhole(place) ? super.at(place, test) : inAnyCase(place, whole);
+    return isComparedWhole(place) || isNumberInJson(place, test)
+        ? super.at(place, test)
+        : inAnyCase(place, whole);
   }
 
   @Override
@@ -144,6 +144,17 @@ final class DeleteConditions extends SearchConditions {
       scope.doubt(
           "only a final * is a wildcard, and \"%s\" has another. Quote the value, or use LIKE."
               .formatted(wildcard.pattern()));
+    }
+  }
+
+  private void requireClearTime(String time) {
+    if (!time.startsWith("now")) {
+      ExactReading.requireFullDate(time, position);
+    } else if (time.toLowerCase(Locale.ROOT).contains("m")) {
+      scope.doubt(
+          ("the m of %s may be minutes or months. Spell it out in SQL, as in"
+                  + " timestamp < now() - INTERVAL '6 months'.")
+              .formatted(time));
     }
   }
 

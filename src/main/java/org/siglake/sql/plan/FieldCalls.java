@@ -66,7 +66,7 @@ final class FieldCalls {
 
   private List<Place> places(SqlCall call, Columns columns) {
     String name = Trees.stringArgument(call, 0);
-    FieldResolver fields = new FieldResolver(columns, call.getParserPosition());
+    FieldResolver fields = new FieldResolver(columns, statement, call.getParserPosition());
     List<Place> places = fields.places(name);
     statement.note(name, places);
     return places.stream()
@@ -97,7 +97,8 @@ final class FieldCalls {
     }
     String key = lookup.orElseThrow().key();
     SqlParserPos position = call.getParserPosition();
-    List<Place> places = new FieldResolver(columns, position).ofKey(key, attributes.get());
+    List<Place> places =
+        new FieldResolver(columns, statement, position).ofKey(key, attributes.get());
     statement.note(key, places);
     List<Place> others =
         places.stream().filter(place -> !place.column().equals(attributes.get())).toList();

@@ -66,7 +66,8 @@ final class FieldIdentifiers {
           name, "Field \"%s\" is ambiguous. Put its table's name before it.".formatted(key));
     }
     SqlParserPos position = name.getParserPosition();
-    List<Place> places = new FieldResolver(columns, position).ofKey(key, attributes.get(0));
+    List<Place> places =
+        new FieldResolver(columns, statement, position).ofKey(key, attributes.get(0));
     // The binder adds the other places of a text, as it does for any attr_get.
     return Optional.of(
         places.stream().allMatch(place -> place.type() == ValueType.TEXT)

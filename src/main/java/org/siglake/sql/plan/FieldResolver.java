@@ -9,11 +9,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.freshness.TableView;
+import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.sql.plan.Columns.Column;
@@ -29,10 +31,12 @@ import org.siglake.sql.syntax.ValueType;
  */
 final class FieldResolver {
   private final Columns columns;
+  private final StatementFields statement;
   private final SqlParserPos position;
 
-  FieldResolver(Columns columns, SqlParserPos position) {
+  FieldResolver(Columns columns, StatementFields statement, SqlParserPos position) {
     this.columns = columns;
+    this.statement = statement;
     this.position = position;
   }
 
@@ -123,13 +127,16 @@ final class FieldResolver {
       alias(column, key).ifPresent(aliases::add);
       for (int dot = key.indexOf('.'); dot > 0; dot = key.indexOf('.', dot + 1)) {
         if (holdsObject(column, key.substring(0, dot))) {
-          inner.add(Place.within(column, key.substring(dot + 1)));
+          inner.add(inside(column, key.substring(dot + 1), attributes));
         }
       }
     }
     // Every row has a time, and a filter on it must prune.
     if (aliases.size() == 1 && isEveryRowsTime(aliases.get(0))) {
       return aliases;
+    }
+    if (aliases.isEmpty() && attributes.filter(it -> mayFillUnseenColumn(key, it)).isPresent()) {
+      statement.noteUnseenColumn(key);
     }
     List<Place> places = new ArrayList<>();
     Optional<Place> attribute = attributes.map(column -> Place.within(column, key));
@@ -139,6 +146,37 @@ final class FieldResolver {
     }
     places.addAll(inner);
     return places;
+  }
+
+  /**
+   * A document without a text is its own {@code raw}, and has its keys in the attributes too. A
+   * delete task must not take one of those for a member of a message.
+   */
+  private Place inside(Column column, String path, Optional<Column> attributes) {
+    Place place = Place.within(column, path);
+    boolean mayBeDocument =
+        column.name().equals("raw")
+            && requireNonNull(column.origin()).mappings().anyMatch(DocMapping::resemblesEvents);
+    if (statement.isDeleteTask() && mayBeDocument && attributes.isPresent()) {
+      for (String key : new LinkedHashSet<>(List.of(path, path.split("\\.", 2)[0]))) {
+        SqlNode same =
+            SqlStdOperatorTable.EQUALS.createCall(
+                position,
+                Place.within(attributes.get(), key).value(position),
+                Place.within(column, key).value(position));
+        place = place.provided(SqlStdOperatorTable.IS_NOT_TRUE.createCall(position, same));
+      }
+    }
+    return place;
+  }
+
+  /**
+   * Whether a key may have filled a column that a subquery has left out, or has mixed with others.
+   */
+  private static boolean mayFillUnseenColumn(String key, Column attributes) {
+    Origin origin = attributes.origin();
+    return (origin == null ? Stream.of(BuiltInTables.EVENTS.docMapping()) : origin.mappings())
+        .anyMatch(mapping -> mapping.columnOf(key).isPresent());
   }
 
   private Optional<Place> alias(Column column, String key) {

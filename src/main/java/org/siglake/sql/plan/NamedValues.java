@@ -2,7 +2,6 @@ package org.siglake.sql.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import java.math.BigDecimal;
 import java.util.LinkedHashSet;
@@ -99,9 +98,7 @@ public final class NamedValues {
     switch (match.mode()) {
       case TERMS, ANY -> wholes.addAll(words);
       case PHRASE -> wholes.add(String.join("\\s+", words));
-      case PREFIX -> parts.add(String.join("\\s+", words));
-      case WILDCARD ->
-          parts.add(escape(CharMatcher.is('*').trimFrom(match.query())).replace("\\*", "\\S*"));
+      case PREFIX, WILDCARD -> parts.add(String.join("\\s+", words));
     }
   }
 

@@ -1,5 +1,6 @@
 package org.siglake.sql.plan;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -102,8 +103,9 @@ public final class QueryPlan {
   }
 
   public List<String> warnings() {
-    return Stream.concat(
+    return Streams.concat(
             completeness.warnings().stream(),
+            fields.onUnseenColumns(),
             scans.values().stream().flatMap(scan -> scan.relation().warnings().stream()))
         .distinct()
         .sorted()

@@ -30,6 +30,10 @@ public final class ReleasedPredicate {
   private static final Pattern LOWER_CASE_OPERATOR = Pattern.compile("\\b(and|or|not)\\b");
   private static final Pattern NOT_PLAIN = Pattern.compile(PlainText.Expressions.NOT_PLAIN);
 
+  /** A string that was a key after an arrow, or an offset whose minutes were dropped. */
+  private static final Pattern READ_ANEW =
+      Pattern.compile("(?i)'\\$[.\\[]|(?:UTC|GMT)[+-]\\d\\d?:?(?!00)[0-5]\\d");
+
   private final DocMapping mapping;
   private final Set<String> differences = new LinkedHashSet<>(List.of("false"));
 
@@ -41,9 +45,9 @@ public final class ReleasedPredicate {
    * The SQL for the rows on which it may have come to mean something else, or nothing if that could
    * be any row.
    */
-  public static Optional<String> rowsInDoubt(SqlNode predicate, DocMapping mapping) {
+  public static Optional<String> rowsInDoubt(String text, SqlNode predicate, DocMapping mapping) {
     ReleasedPredicate reading = new ReleasedPredicate(mapping);
-    return Trees.contains(predicate, reading::hasChanged)
+    return READ_ANEW.matcher(text).find() || Trees.contains(predicate, reading::hasChanged)
         ? Optional.empty()
         : Optional.of(String.join(" OR ", reading.differences));
   }
@@ -56,6 +60,8 @@ public final class ReleasedPredicate {
       case "search" -> hasChanged(Trees.stringArgument(call, 0));
       case "attr_get" ->
           FieldCalls.Lookup.of(call).filter(lookup -> leadsToAColumn(lookup.key())).isPresent();
+      case "timezone" -> Trees.string(call.operand(0)).isEmpty();
+      case "at_time_zone" -> Trees.string(call.operand(1)).isEmpty();
       case "date_trunc" -> call.operandCount() == 3;
       case "match_terms", "match_any", "match_phrase", "match_prefix" -> {
         mapping.fieldMappings().stream()
@@ -112,12 +118,7 @@ public final class ReleasedPredicate {
   }
 
   private boolean leadsToAColumn(String key) {
-    for (int dot = key.indexOf('.'); dot > 0; dot = key.indexOf('.', dot + 1)) {
-      if (mapping.takesContainers(key.substring(0, dot))) {
-        return true;
-      }
-    }
-    return mapping.columnOf(key).isPresent();
+    return mapping.mayLeadIntoColumn(key) || mapping.columnOf(key).isPresent();
   }
 
   private void doubtWords(String column) {

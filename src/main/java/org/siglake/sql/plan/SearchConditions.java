@@ -181,7 +181,6 @@ sealed class SearchConditions permits DeleteConditions {
                 SqlStdOperatorTable.IS_NOT_NULL.createCall(
                     position, values.tryCast(text, CastType.DOUBLE))));
     return scope
-        .columns()
         .detectedLevel()
         .flatMap(detected -> values.of(detected, ValueType.TEXT, Tokenizer.RAW, level))
         .map(found -> SqlStdOperatorTable.AND.createCall(position, unnamed, found));
@@ -228,18 +227,20 @@ sealed class SearchConditions permits DeleteConditions {
 
   private Optional<SqlNode> anyElement(Place place, ValueTest test, UnaryOperator<SqlNode> change) {
     SqlNode json = place.column().reference(position);
-    return onValue(change.apply(SearchOperator.call(Name.ELEMENT, position)), place, test)
-        .map(
-            condition ->
-                SearchOperator.call(
-                    Name.ANY_ELEMENT, position, json, place.pathInColumn(position), condition));
+    // An object is an element too, though it has no value to test.
+    Optional<SqlNode> onElement =
+        test instanceof ValueTest.Exists
+            ? Optional.of(SqlLiteral.createBoolean(true, position))
+            : onValue(change.apply(SearchOperator.call(Name.ELEMENT, position)), place, test);
+    return onElement.map(
+        condition ->
+            SearchOperator.call(
+                Name.ANY_ELEMENT, position, json, place.pathInColumn(position), condition));
   }
 
   private Optional<SqlNode> onValue(SqlNode value, Place place, ValueTest test) {
-    if (place.path() != null
-        && test instanceof ValueTest.Word word
-        && ValueConditions.NUMBER.matcher(word.text()).matches()) {
-      return Optional.of(values.spellsNumber(value, word.text()));
+    if (isNumberInJson(place, test)) {
+      return Optional.of(values.spellsNumber(value, ((ValueTest.Word) test).text()));
     }
     if (test instanceof ValueTest.Exists && place.holdsArrays()) {
       return Optional.of(values.isMoreThanAnEmptyArray(value));
@@ -249,6 +250,12 @@ sealed class SearchConditions permits DeleteConditions {
     return values
         .of(value, place.type(), place.tokenizer(), test)
         .map(found -> either(Stream.concat(Stream.of(found), day.stream()).toList()));
+  }
+
+  static boolean isNumberInJson(Place place, ValueTest test) {
+    return place.path() != null
+        && test instanceof ValueTest.Word word
+        && ValueConditions.NUMBER.matcher(word.text()).matches();
   }
 
   private SqlNode inColumn(Column field, ValueTest test) {

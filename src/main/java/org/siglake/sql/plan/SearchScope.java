@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.LevelDetector;
@@ -26,7 +27,7 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
     this.columns = columns;
     this.statement = statement;
     this.position = position;
-    this.fields = new FieldResolver(columns, position);
+    this.fields = new FieldResolver(columns, statement, position);
     this.values = new ValueConditions(now, position);
   }
 
@@ -53,6 +54,14 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
       statement.note(name, places);
     }
     return places;
+  }
+
+  Optional<SqlNode> detectedLevel() {
+    Optional<SqlNode> level = columns.detectedLevel();
+    if (level.isEmpty()) {
+      statement.noteUnseenColumn(LEVEL);
+    }
+    return level;
   }
 
   void notePunctuation(String text) {

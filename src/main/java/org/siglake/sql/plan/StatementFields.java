@@ -34,30 +34,35 @@ public final class StatementFields {
   private record Naming(List<String> columns, boolean asText) {}
 
   private final Runnable checkpoint;
-  private final boolean looksAtRows;
+  private final boolean deleteTask;
   private final IdentityHashMap<Relation, Map<String, Boolean>> known = new IdentityHashMap<>();
   private final IdentityHashMap<Relation, Map<String, Naming>> named = new IdentityHashMap<>();
 
   private final Set<String> punctuation = new LinkedHashSet<>();
+  private final Set<String> unseen = new LinkedHashSet<>();
 
-  private StatementFields(Runnable checkpoint, boolean looksAtRows) {
+  private StatementFields(Runnable checkpoint, boolean deleteTask) {
     this.checkpoint = checkpoint;
-    this.looksAtRows = looksAtRows;
+    this.deleteTask = deleteTask;
   }
 
   /** The checkpoint throws if the query must stop. */
   public static StatementFields ofQuery(Runnable checkpoint) {
-    return new StatementFields(checkpoint, true);
+    return new StatementFields(checkpoint, false);
   }
 
   /** Knows of no attribute, as what a task means must not change while it deletes rows. */
   static StatementFields ofDeleteTask() {
-    return new StatementFields(() -> {}, false);
+    return new StatementFields(() -> {}, true);
+  }
+
+  boolean isDeleteTask() {
+    return deleteTask;
   }
 
   /** Whether any row, of whatever time, has an attribute or a path in a column of JSON. */
   boolean has(Relation relation, String path) {
-    return looksAtRows
+    return !deleteTask
         && known
             .computeIfAbsent(relation, absent -> new HashMap<>())
             .computeIfAbsent(path, absent -> has(relation, path, member -> TimeRange.ALL));
@@ -100,6 +105,20 @@ public final class StatementFields {
   /** Notes a name that would have been syntax in a table with such a field. */
   void noteAsText(Relation relation, String name) {
     note(relation, name, new Naming(List.of(), true));
+  }
+
+  /** Notes a name whose values may lie in a column that its SELECT does not see. */
+  void noteUnseenColumn(String name) {
+    unseen.add(name);
+  }
+
+  Stream<String> onUnseenColumns() {
+    return unseen.stream()
+        .limit(MAX_WARNINGS)
+        .map(
+            ("Outside this subquery, \"%s\" may miss rows, as the column that it can stand for is"
+                    + " out of sight. Name it in the SELECT that names the table.")
+                ::formatted);
   }
 
   void notePunctuation(String text) {

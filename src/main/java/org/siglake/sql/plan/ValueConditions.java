@@ -30,9 +30,12 @@ final class ValueConditions {
   static final Pattern NUMBER = Pattern.compile("-?[0-9]{1,38}(\\.[0-9]{1,38})?");
 
   private static final Pattern ANY_NUMBER =
-      Pattern.compile("[-+]?(\\d{1,38}(\\.\\d{0,38})?|\\.\\d{1,38})([eE][-+]?\\d)?");
-  private static final Pattern WITH_UNIT =
-      Pattern.compile("[-+]?[\\d.,]+ ?[\\p{L}%]{1,3}|\\d+,\\d+");
+      Pattern.compile("[-+]?(\\d{1,38}(\\.\\d{0,38})?|\\.\\d{1,38})([eE][-+]?1?\\d)?");
+
+  /** What was meant as a number or a time, and so must not be compared by its spelling. */
+  private static final Pattern QUANTITY =
+      Pattern.compile("(?s)[-+]?[\\d.,]*\\d ?[\\p{L}%_].*|\\d++(,\\d++)++|now[-+/].*");
+
   private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
   private static final Pattern TRUE = Pattern.compile("(?i)t(rue)?|y(es)?|1");
   private static final Pattern FALSE = Pattern.compile("(?i)f(alse)?|no?|0");
@@ -49,8 +52,12 @@ final class ValueConditions {
   Optional<String> misfit(ValueType type, ValueTest test) {
     if (type == ValueType.TEXT) {
       return operands(test).stream()
-          .filter(bound -> test instanceof Range && WITH_UNIT.matcher(bound).matches())
-          .map("cannot be compared with \"%s\": write a plain number, with no unit"::formatted)
+          .filter(bound -> test instanceof Range && QUANTITY.matcher(bound).matches())
+          .filter(bound -> !fits(ValueType.NUMBER, bound) && !fits(ValueType.TIME, bound))
+          .map(
+              bound ->
+                  "cannot be compared with \"%s\": write a number with no unit, or a time such as %s"
+                      .formatted(bound, TimeValue.EXAMPLES))
           .findFirst();
     }
     String holds =

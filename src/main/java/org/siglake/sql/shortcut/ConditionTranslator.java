@@ -52,7 +52,7 @@ final class ConditionTranslator {
   private final TableView table;
   private final Schema columns;
   private final TimeConstants times;
-  private final ExactConditions exact;
+  private final LevelAndOrderConditions exact;
   private int leaves;
   private boolean settled = true;
   private boolean searchesText;
@@ -62,7 +62,7 @@ final class ConditionTranslator {
     this.table = table;
     this.columns = relation.unconvertedColumns(table);
     this.times = times;
-    this.exact = new ExactConditions(alias, relation, table);
+    this.exact = new LevelAndOrderConditions(alias, relation, table);
   }
 
   /** Whether accelerators could settle everything so far for every row. */

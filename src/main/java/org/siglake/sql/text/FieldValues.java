@@ -9,14 +9,14 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
-/** Finds the scalars that a path leads to in JSON, through arrays at any step. */
+/** Finds the values that a path leads to in JSON, through arrays at any step. */
 public final class FieldValues {
   /** The path of every scalar, however deep. */
   public static final String EVERYWHERE = "*";
 
   private final JsonParser parser;
   private final boolean everywhere;
-  private final List<String> found = new ArrayList<>();
+  private final List<@Nullable String> found = new ArrayList<>();
 
   private FieldValues(JsonParser parser, boolean everywhere) {
     this.everywhere = everywhere;
@@ -24,13 +24,13 @@ public final class FieldValues {
   }
 
   /**
-   * Their texts, with numbers as they are spelt. A step that is a number also picks that element of
-   * an array, from 0.
+   * Their texts, with numbers as they are spelt, and a null for each object. A step that is a
+   * number also picks that element of an array, from 0.
    *
    * @param path dotted, or empty for the JSON value itself
    * @return none if the text is no JSON
    */
-  public static List<String> at(String json, String path) {
+  public static List<@Nullable String> at(String json, String path) {
     try (JsonParser parser = Attributes.parser(json)) {
       FieldValues values = new FieldValues(parser, path.equals(EVERYWHERE));
       if (parser.nextToken() != null) {
@@ -48,6 +48,9 @@ public final class FieldValues {
       for (int i = 0; parser.nextToken() != JsonToken.END_ARRAY; i++) {
         collect(requireNonNullElse(below(path, Integer.toString(i)), path));
       }
+    } else if (token == JsonToken.START_OBJECT && path.isEmpty()) {
+      found.add(null);
+      parser.skipChildren();
     } else if (token == JsonToken.START_OBJECT) {
       for (String name = parser.nextName(); name != null; name = parser.nextName()) {
         parser.nextToken();

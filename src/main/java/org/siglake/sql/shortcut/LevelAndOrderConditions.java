@@ -33,7 +33,7 @@ import org.siglake.sql.syntax.Trees;
  * The tests that are settled for every row by decoding a few small pages: those of the level, and
  * comparisons of the numbers that break ties in time, by which a page of rows is chosen.
  */
-record ExactConditions(String alias, Relation relation, TableView table) {
+record LevelAndOrderConditions(String alias, Relation relation, TableView table) {
   /** The rows on which a call is true, or false, if it is such a test. */
   Optional<Condition> is(boolean value, SqlCall call) {
     if (call.getOperator() instanceof MatchOperator operator && isLevel(call.operand(0))) {
