@@ -9,13 +9,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.freshness.TableView;
-import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.sql.plan.Columns.Column;
@@ -135,7 +133,7 @@ final class FieldResolver {
     if (aliases.size() == 1 && isEveryRowsTime(aliases.get(0))) {
       return aliases;
     }
-    if (aliases.isEmpty() && attributes.filter(it -> mayFillUnseenColumn(key, it)).isPresent()) {
+    if (aliases.isEmpty() && attributes.filter(it -> fillsSomeColumn(key, it)).isPresent()) {
       statement.noteUnseenColumn(key);
     }
     List<Place> places = new ArrayList<>();
@@ -170,13 +168,10 @@ final class FieldResolver {
     return place;
   }
 
-  /**
-   * Whether a key may have filled a column that a subquery has left out, or has mixed with others.
-   */
-  private static boolean mayFillUnseenColumn(String key, Column attributes) {
+  private static boolean fillsSomeColumn(String key, Column attributes) {
     Origin origin = attributes.origin();
-    return (origin == null ? Stream.of(BuiltInTables.EVENTS.docMapping()) : origin.mappings())
-        .anyMatch(mapping -> mapping.columnOf(key).isPresent());
+    return origin != null
+        && origin.mappings().anyMatch(mapping -> mapping.columnOf(key).isPresent());
   }
 
   private Optional<Place> alias(Column column, String key) {

@@ -58,7 +58,7 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
 
   Optional<SqlNode> detectedLevel() {
     Optional<SqlNode> level = columns.detectedLevel();
-    if (level.isEmpty()) {
+    if (level.isEmpty() && attributesOf().findAny().isPresent()) {
       statement.noteUnseenColumn(LEVEL);
     }
     return level;
