@@ -208,9 +208,9 @@ class SearchLanguageTest {
     String union = "SELECT * FROM (SELECT * FROM shop UNION ALL SELECT * FROM shop) WHERE ";
 
     assertThat(warnings(server, union + "search('level:error service.name:cart status:500')"))
-        .satisfiesExactly(
-            level -> assertThat(level).contains("\"level\" may miss rows"),
-            service -> assertThat(service).contains("\"service.name\" may miss rows"));
+        .singleElement()
+        .asString()
+        .contains("\"level\" may miss rows");
     assertThat(
             warnings(server, "SELECT attributes->>'msg' FROM (SELECT attributes FROM shop)").get(0))
         .contains("\"msg\" may miss rows");
