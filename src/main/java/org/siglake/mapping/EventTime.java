@@ -7,9 +7,15 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Month;
+import java.time.OffsetDateTime;
 import java.time.Year;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.siglake.platform.ByteBuilder;
 
 /** Reads a time as nanoseconds since the epoch: RFC 3339 and its near kin, or an epoch number. */
@@ -29,6 +35,14 @@ public final class EventTime {
   private static final long EARLIEST_MOMENT = 1_000_000_000L * NANOS_PER_SECOND;
   private static final long YEAR_NANOS = 366 * SECONDS_PER_DAY * NANOS_PER_SECOND;
   private static final byte[] UTC = "UTC".getBytes(US_ASCII);
+  private static final DateTimeFormatter ACCESS_LOG =
+      DateTimeFormatter.ofPattern("dd/MMM/uuuu:HH:mm:ss Z", Locale.ENGLISH)
+          .withResolverStyle(ResolverStyle.STRICT);
+
+  /** What Go prints after the offset: the zone's name, and the reading of the monotonic clock. */
+  private static final Pattern GO_ENDING =
+      Pattern.compile(" (?:[A-Z]{3,5}|[-+]\\d{2,4})(?: m=[-+][\\d.]+)?");
+
   private static final int DATE_LENGTH = "YYYY-MM-DD".length();
 
   private final byte[] text;
@@ -58,7 +72,10 @@ public final class EventTime {
 
   static long parse(ByteBuilder text) {
     try {
-      long nanos = isDate(text) ? new EventTime(text).dateTime() : epoch(text);
+      long nanos =
+          isDate(text)
+              ? new EventTime(text).dateTime()
+              : isAccessLogTime(text) ? accessLogTime(text) : epoch(text);
       return nanos < EARLIEST ? UNUSABLE : nanos;
     } catch (ArithmeticException tooFar) {
       return UNUSABLE;
@@ -91,6 +108,19 @@ public final class EventTime {
 
   private static boolean isDate(ByteBuilder text) {
     return text.length() >= DATE_LENGTH && text.array()[4] == '-' && text.array()[7] == '-';
+  }
+
+  private static boolean isAccessLogTime(ByteBuilder text) {
+    return text.length() > DATE_LENGTH && text.array()[2] == '/' && text.array()[6] == '/';
+  }
+
+  private static long accessLogTime(ByteBuilder text) {
+    try {
+      long seconds = OffsetDateTime.parse(text.toString(), ACCESS_LOG).toEpochSecond();
+      return Math.multiplyExact(seconds, NANOS_PER_SECOND);
+    } catch (DateTimeParseException other) {
+      return UNUSABLE;
+    }
   }
 
   private static long epoch(ByteBuilder text) {
@@ -185,6 +215,9 @@ public final class EventTime {
     }
     int hours = number(2, 23);
     int minutes = skip(':') || at < end ? number(2, 59) : 0;
+    if (at < end && GO_ENDING.matcher(new String(text, at, end - at, US_ASCII)).matches()) {
+      at = end;
+    }
     return sign * (hours * 3600 + minutes * 60);
   }
 

@@ -6,7 +6,7 @@ import java.util.HexFormat;
 import org.siglake.platform.ByteBuilder;
 import org.siglake.platform.Bytes;
 
-/** Finds the ends of JSON values and decodes strings. The text must be valid JSON. */
+/** Finds the ends of JSON values and decodes strings. Unless noted, the text must be valid JSON. */
 final class JsonText {
   private static final int ESCAPE_LENGTH = "\\uXXXX".length();
 
@@ -69,7 +69,15 @@ final class JsonText {
     return end;
   }
 
-  /** Appends the text that lies, escaped, between a string's quotes. */
+  /** Whether any text starts as an object does, and has a backslash. */
+  static boolean isEscapedObject(byte[] text, int start, int end) {
+    return end - start > 2
+        && text[start] == '{'
+        && text[start + 1] == '"'
+        && Bytes.indexOf(text, start, end, '\\') < end;
+  }
+
+  /** Appends any text with its escapes undone. A backslash that starts none stays. */
   static void unescape(byte[] json, int start, int end, ByteBuilder text) {
     int at = start;
     while (at < end) {
@@ -104,8 +112,12 @@ final class JsonText {
   }
 
   private static int appendEscape(byte[] json, int start, int end, ByteBuilder text) {
-    byte kind = json[start + 1];
-    if (kind != 'u') {
+    if (!isUnicodeEscape(json, start, end)) {
+      byte kind = start + 1 < end ? json[start + 1] : 0;
+      if ("ntrbf/\"\\".indexOf(kind) < 0) {
+        text.append('\\');
+        return start + 1;
+      }
       text.append(
           switch (kind) {
             case 'n' -> '\n';
@@ -120,16 +132,31 @@ final class JsonText {
     // Take the whole run, since one character may be written as two escapes.
     StringBuilder run = new StringBuilder();
     int at = start;
-    while (at < end && json[at] == '\\' && json[at + 1] == 'u') {
-      int unit = 0;
-      for (int digit = at + 2; digit < at + ESCAPE_LENGTH; digit++) {
-        unit = unit << 4 | HexFormat.fromHexDigit(json[digit]);
-      }
-      run.append((char) unit);
+    while (isUnicodeEscape(json, at, end)) {
+      run.append((char) unicodeEscape(json, at));
       at += ESCAPE_LENGTH;
     }
     text.append(run.toString());
     return at;
+  }
+
+  static boolean isUnicodeEscape(byte[] text, int start, int end) {
+    return end - start >= ESCAPE_LENGTH
+        && text[start] == '\\'
+        && text[start + 1] == 'u'
+        && HexFormat.isHexDigit(text[start + 2])
+        && HexFormat.isHexDigit(text[start + 3])
+        && HexFormat.isHexDigit(text[start + 4])
+        && HexFormat.isHexDigit(text[start + 5]);
+  }
+
+  /** The UTF-16 unit that such an escape stands for. */
+  static int unicodeEscape(byte[] text, int start) {
+    int unit = 0;
+    for (int digit = start + 2; digit < start + ESCAPE_LENGTH; digit++) {
+      unit = unit << 4 | HexFormat.fromHexDigit(text[digit]);
+    }
+    return unit;
   }
 
   private static int endOfContainer(byte[] json, int start) {

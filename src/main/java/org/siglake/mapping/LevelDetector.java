@@ -189,6 +189,7 @@ public final class LevelDetector {
     ByteBuilder visible = visible(text);
     Level level = LevelText.ofPairs(visible, PATHS, LOGFMT_RANKS);
     level = level == Level.UNKNOWN ? LevelText.ofPriority(visible) : level;
+    level = level == Level.UNKNOWN ? LevelText.ofKlog(visible) : level;
     return level == Level.UNKNOWN ? LevelText.ofWords(visible) : level;
   }
 

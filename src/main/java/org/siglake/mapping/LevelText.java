@@ -67,6 +67,21 @@ final class LevelText {
     return priority > LAST_SYSLOG_PRIORITY ? Level.UNKNOWN : Level.ofSyslog(priority % 8);
   }
 
+  /** The level in the {@code E0314 09:} that begins a line of Kubernetes' klog. */
+  static Level ofKlog(ByteBuilder line) {
+    byte[] text = line.array();
+    if (line.length() < 9 || text[5] != ' ' || text[8] != ':' || endOfDigits(text, 1, 5) < 5) {
+      return Level.UNKNOWN;
+    }
+    return switch (text[0]) {
+      case 'I' -> Level.INFO;
+      case 'W' -> Level.WARN;
+      case 'E' -> Level.ERROR;
+      case 'F' -> Level.FATAL;
+      default -> Level.UNKNOWN;
+    };
+  }
+
   /**
    * The level that a pair of logfmt names. Numbers do not count, as in "battery level=40".
    *

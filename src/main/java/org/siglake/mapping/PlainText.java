@@ -1,23 +1,20 @@
 package org.siglake.mapping;
 
-import java.util.HexFormat;
 import org.siglake.platform.Bytes;
 
 /**
- * A text is plain if it has no escape sequence, no mark, nothing to compose, and no Thai, Lao,
- * Khmer or Myanmar letter. Its tokens are then its {@linkplain TokenScanner#literalTokens literal
- * tokens}, which are all that release 0.1 knew.
+ * A text is plain if it has no escape sequence of a terminal or of JSON, no mark, nothing to
+ * compose, and no Thai, Lao, Khmer or Myanmar letter. Its tokens are then its {@linkplain
+ * TokenScanner#literalTokens literal tokens}, which are all that release 0.1 knew.
  */
 public final class PlainText {
-  private static final int JSON_ESCAPE_LENGTH = "\\uXXXX".length();
-
   private PlainText() {}
 
   /** Apart, since it takes a look at every character of Unicode. */
   public static final class Expressions {
     /** For RE2: finds something in each text whose tokens are not its literal tokens. */
     public static final String NOT_PLAIN =
-        "%s|%s|[%s]"
+        "^\\{\"(?s:.*)\\\\[bfnrtu]|%s|%s|[%s]"
             .formatted(
                 EscapeSequences.INVISIBLE,
                 EscapeSequences.MOVING,
@@ -28,6 +25,7 @@ public final class PlainText {
 
   /** Whether well-formed UTF-8 is sure to be plain, and so are its strings if it is JSON. */
   public static boolean isPlain(byte[] text, int start, int end) {
+    boolean json = JsonText.isEscapedObject(text, start, end);
     int at = start;
     while (at < end) {
       long word = Bytes.word(text, at);
@@ -39,6 +37,7 @@ public final class PlainText {
       byte next = text[at];
       int width = next < 0 ? width(next) : 1;
       if (next == EscapeSequences.ESCAPE
+          || (next == '\\' && json && at + 1 < end && "bfnrtu".indexOf(text[at + 1]) >= 0)
           || (next == '\\' && mayHideSomething(text, at, end))
           || (next < 0 && !CharacterKind.isPlain(codePoint(text, at, width)))) {
         return false;
@@ -50,16 +49,10 @@ public final class PlainText {
 
   /** Of a backslash: whether it starts an escape of JSON for what may not be plain. */
   private static boolean mayHideSomething(byte[] text, int start, int end) {
-    if (end - start < JSON_ESCAPE_LENGTH || text[start + 1] != 'u') {
+    if (!JsonText.isUnicodeEscape(text, start, end)) {
       return false;
     }
-    int unit = 0;
-    for (int at = start + 2; at < start + JSON_ESCAPE_LENGTH; at++) {
-      if (!HexFormat.isHexDigit(text[at])) {
-        return false;
-      }
-      unit = unit << 4 | HexFormat.fromHexDigit(text[at]);
-    }
+    int unit = JsonText.unicodeEscape(text, start);
     // A backslash, a letter or a digit may be a part of another escape.
     return unit < 0x80
         ? unit == EscapeSequences.ESCAPE || unit == '\\' || Character.isLetterOrDigit(unit)

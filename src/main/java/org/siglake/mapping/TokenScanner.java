@@ -36,6 +36,7 @@ public final class TokenScanner {
   }
 
   private final ByteBuilder unescaped = new ByteBuilder();
+  private final ByteBuilder decoded = new ByteBuilder();
   private final ByteBuilder visible = new ByteBuilder();
   private byte[] token = new byte[256];
   private boolean dependsOnUnicodeVersion;
@@ -70,19 +71,27 @@ public final class TokenScanner {
 
   /** The text must be well-formed. */
   public void scan(byte[] text, int start, int end, Sink sink) {
-    int rest = scanLiterally(text, start, end, sink, Until.DOUBT);
+    int rest =
+        JsonText.isEscapedObject(text, start, end)
+            ? start
+            : scanLiterally(text, start, end, sink, Until.DOUBT);
     if (rest < end) {
       scanDoubtful(text, rest, end, sink);
     }
   }
 
-  /** It starts at a token, and what came before was plain. */
+  /** It starts at a token or is the whole text, and what came before was plain. */
   private void scanDoubtful(byte[] text, int start, int end, Sink sink) {
     if (PlainText.isPlain(text, start, end)) {
       scanLiterally(text, start, end, sink, Until.END);
       return;
     }
-    EscapeSequences.strip(text, start, end, visible.clear());
+    if (JsonText.isEscapedObject(text, start, end)) {
+      JsonText.unescape(text, start, end, decoded.clear());
+      EscapeSequences.strip(decoded.array(), 0, decoded.length(), visible.clear());
+    } else {
+      EscapeSequences.strip(text, start, end, visible.clear());
+    }
     if (PlainText.isPlain(visible.array(), 0, visible.length())) {
       scanLiterally(visible.array(), 0, visible.length(), sink, Until.END);
     } else {

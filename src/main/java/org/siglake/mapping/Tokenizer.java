@@ -1,19 +1,23 @@
 package org.siglake.mapping;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
+import org.siglake.platform.ByteBuilder;
 import org.tartarus.snowball.ext.EnglishStemmer;
 
 /**
  * How the search functions split a text field into tokens.
  *
- * <p>It reads a text as a person sees it: without colour codes, and with each accent on its letter.
- * Chinese, Japanese, Korean, Thai, Lao, Khmer and Myanmar put no reliable spaces between words, so
- * each of their letters is a token, and a word of theirs is found as adjacent tokens.
+ * <p>It reads a text as a person sees it: without colour codes or the escapes of a JSON object, and
+ * with each accent on its letter. Chinese, Japanese, Korean, Thai, Lao, Khmer and Myanmar put no
+ * reliable spaces between words, so each of their letters is a token, and a word of theirs is found
+ * as adjacent tokens.
  */
 public enum Tokenizer {
   /** Runs of Unicode letters and digits with their marks, in lower case. */
@@ -61,7 +65,7 @@ public enum Tokenizer {
 
   /** The text that tokens are cut from: without escape sequences, composed, and in lower case. */
   public static String fold(String text) {
-    String visible = compose(EscapeSequences.strip(text));
+    String visible = compose(EscapeSequences.strip(text.startsWith("{\"") ? unescape(text) : text));
     StringBuilder folded = new StringBuilder(visible.length());
     int at = 0;
     while (at < visible.length()) {
@@ -70,6 +74,17 @@ public enum Tokenizer {
       at += Character.charCount(codePoint);
     }
     return folded.toString();
+  }
+
+  /** Undoes the escapes of JSON, which would run into the word after them. */
+  public static String unescape(String text) {
+    if (text.indexOf('\\') < 0) {
+      return text;
+    }
+    byte[] bytes = text.getBytes(UTF_8);
+    ByteBuilder decoded = new ByteBuilder();
+    JsonText.unescape(bytes, 0, bytes.length, decoded);
+    return new String(decoded.array(), 0, decoded.length(), UTF_8);
   }
 
   /** A character as tokens hold it. Neither the locale nor its neighbours have a say. */

@@ -40,7 +40,8 @@ final class DeleteDryRuns {
    *
    * @param startTs as it was read, and {@code endTs} likewise
    * @param rowsMatched committed or not
-   * @param warnings of rows that could not be counted, and of what else goes
+   * @param warnings of rows that could not be counted, of fields that no row has, and of what else
+   *     goes
    */
   @Schema(name = "DeleteDryRun")
   @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -91,7 +92,7 @@ final class DeleteDryRuns {
       RowFilter filter = target.task().filter();
       Optional<TableView> view = views.open(tenant, table.id());
       if (view.isPresent()) {
-        indexes.add(new Index(table.id(), count(view.get(), filter)));
+        indexes.add(new Index(table.id(), count(view.get(), filter, warnings)));
         warnings.addAll(view.get().completeness().warnings());
       }
       int setAside = damaged.list(table.lane()).size();
@@ -116,7 +117,7 @@ final class DeleteDryRuns {
         warnings);
   }
 
-  private long count(TableView view, RowFilter filter) {
+  private long count(TableView view, RowFilter filter, List<String> warnings) {
     try (Pin unused = view.hold()) {
       List<String> gaps = view.completeness().gaps();
       if (!gaps.isEmpty()) {
@@ -124,6 +125,7 @@ final class DeleteDryRuns {
             ErrorCode.UNAVAILABLE,
             "The count would lack acknowledged rows, so try again later. " + gaps.get(0));
       }
+      finder.warnings(view, filter).forEach(warning -> warnings.add(view.id() + ": " + warning));
       return finder.count(view, filter);
     }
   }

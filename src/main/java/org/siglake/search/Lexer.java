@@ -32,17 +32,30 @@ final class Lexer {
           "NOT(?![^\\s(])|[-!](?![-!=])(?=[\\p{Punct}&&[^(\"*)]]*+[^\\s)])|!(?=\\s++[\\w(\"@])");
 
   private static final Pattern REQUIRED = Pattern.compile("\\+(?=[\\p{L}_@(\"])");
+  private static final Pattern REQUIRED_BOUND = Pattern.compile("\\+(?=[<>\\d])");
+
+  /** Not "Not", which is far more often the start of "Not Found". */
   private static final Pattern LOWER_CASE =
-      Pattern.compile("(?<![^\\s()])(?:and|or|not)(?![^\\s(])");
+      Pattern.compile("(?<![^\\s()])(?:[aA]nd|[oO]r|not)(?![^\\s(])");
+
+  private static final Pattern COMMA =
+      Pattern.compile("(?:[^\\s(),\"]++|" + ValueReader.QUOTED + ")?,");
+  private static final Pattern WORD_AFTER =
+      Pattern.compile("\\s++(?!(?i:and|or|not)\\b)\\p{L}++(?![^\\s)])(?!\\s*+[:=<>!])");
+  private static final Pattern COMPARED_NAME =
+      Pattern.compile("[\\p{L}_@][\\w.@-]*+([<>]=?-?\\d++)");
+  private static final Pattern POSITION = Pattern.compile("\\[\\d{1,4}]");
+  private static final Pattern SIGN_IN_NAME = Pattern.compile("[$#\\[]");
   private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-\\d");
   private static final Pattern COMPARISON = Pattern.compile("[<>]=?\\s*+");
 
-  private static final String NAME = "(?:[\\p{L}\\p{N}\\p{M}_.@/-]|" + ValueReader.ESCAPE + ")";
+  private static final String NAME =
+      "(?:[\\p{L}\\p{N}\\p{M}_.@/$#-]|" + POSITION + "|" + ValueReader.ESCAPE + ")";
 
   /** A colon before "//" or ":" is no operator, so that a URL and {@code std::vector} are words. */
   private static final Pattern FIELD =
       Pattern.compile(
-          "(?:%s|(?<word>(?=[\\p{L}\\p{N}_@])%s++|\\*))".formatted(ValueReader.QUOTED, NAME)
+          "(?:%s|(?<word>(?=[\\p{L}\\p{N}_@$#])%s++|\\*))".formatted(ValueReader.QUOTED, NAME)
               + "(?<before>\\s*+)(?=[:!=<>])(?<colon>:(?!:|//)\\s*+)?+"
               + "(?<sign>!=|<>|==?|[<>]=?|(?<=:)!|!(?=~))?+\\s*+(?:(?=[^)])|(?<=:[<>=]|:[<>!]=))");
 
@@ -89,7 +102,9 @@ final class Lexer {
     if (outer.isPresent() && text.sees(NEGATIVE_NUMBER)) {
       context.doubt("a - before a number may be its sign. Write NOT, or put the number in quotes.");
     }
-    text.skip(REQUIRED);
+    if (!text.skip(REQUIRED) && outer.isPresent()) {
+      text.skip(REQUIRED_BOUND);
+    }
     if (text.skip(OPEN)) {
       open(outer, start);
     } else if (text.skip(CLOSE)) {
@@ -119,8 +134,15 @@ final class Lexer {
     if (text.sees(NAME_WITH_STAR)) {
       throw starInName(start);
     }
+    Lookalikes.inText(text, context);
+    Matcher comparison = text.peek(COMPARED_NAME);
     ValueTest test = values.inText();
     Filter term = new Filter.Term(new Target.Text(), test);
+    if (comparison != null) {
+      // By its words alone, status>=500 would find "status 500", and pass for an answer.
+      ValueTest sign = new ValueTest.Contains(comparison.group(1));
+      return new Filter.All(List.of(term, new Filter.Term(new Target.Text(), sign)));
+    }
     return test instanceof ValueTest.Wildcard
         ? new Filter.OrPasted(term, text.since(start), true)
         : term;
@@ -128,6 +150,10 @@ final class Lexer {
 
   private Filter termInBrackets(Head head) {
     int start = text.at();
+    String field = head.field();
+    if (text.sees(COMMA) && field != null && context.hasField(field)) {
+      throw text.error(start, "values are not parted by commas, but as in status:(404 OR 500)");
+    }
     Matcher comparison = text.take(COMPARISON);
     Filter.Term term =
         term(head, comparison == null ? head.operator() : comparison.group().strip());
@@ -166,18 +192,25 @@ final class Lexer {
     if (misfit.isPresent()) {
       throw text.error(valueStart, misfit.get());
     }
+    if (!head.tight() && term.test() instanceof ValueTest.Word && text.sees(WORD_AFTER)) {
+      context.doubt(
+          "only the first word belongs to %s. Put a value of several words in quotes."
+              .formatted(head.field()));
+    }
     Filter syntax = head.negated() ? new Filter.Not(term) : term;
     tokens.add(new Token(Kind.TERM, start, orPasted(head, term, syntax, start), head.field()));
     return true;
   }
 
-  /** No other reading is given to a time, so that it always prunes. */
+  /** No other reading is given to a range of times, so that it always prunes. */
   private Filter orPasted(Head head, Filter.Term term, Filter syntax, int start) {
     String name = head.field();
-    if (name == null || context.isTime(name) || (head.tight() && context.isColumn(name))) {
+    ValueTest test = term.test();
+    if (name == null
+        || (context.isTime(name) && (head.tight() || test instanceof ValueTest.Range))
+        || (head.tight() && context.isColumn(name))) {
       return syntax;
     }
-    ValueTest test = term.test();
     if (test instanceof ValueTest.Exists) {
       return head.tight() ? syntax : new Filter.OrPasted(syntax, text.since(start), true);
     }
@@ -189,6 +222,12 @@ final class Lexer {
             || test instanceof ValueTest.Phrase
             || test instanceof ValueTest.Prefix;
     return new Filter.OrPasted(syntax, text.since(start), !words);
+  }
+
+  /** {@code items[0].sku} is {@code items.0.sku}. */
+  private static String nameOf(String word) {
+    return ValueReader.unescape(
+        POSITION.matcher(word).replaceAll(step -> "." + step.group().replaceAll("\\D", "")));
   }
 
   private @Nullable Head head() {
@@ -204,7 +243,7 @@ final class Lexer {
     if (ANY_FIELD.equals(word)) {
       return colon ? new Head(new Target.AnyField(), operator, negated, true) : null;
     }
-    String name = word == null ? ValueReader.unquote(found.group(1)) : ValueReader.unescape(word);
+    String name = word == null ? ValueReader.unquote(found.group(1)) : nameOf(word);
     if (name.equals(EXISTS)) {
       return sign.equals(":") ? new Head(new Target.AnyField(), EXISTS, false, true) : null;
     }
@@ -214,7 +253,10 @@ final class Lexer {
     if (name.codePoints().noneMatch(Character::isLetter)) {
       return null;
     }
-    boolean tight = colon && (word == null || !Character.isDigit(word.codePointAt(0)));
+    boolean tight =
+        colon
+            && (word == null
+                || !(Character.isDigit(word.codePointAt(0)) || SIGN_IN_NAME.matcher(word).find()));
     return tight || context.hasField(name)
         ? new Head(new Target.Field(name), operator, negated, tight)
         : null;

@@ -3,6 +3,7 @@ package org.siglake.search;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.siglake.search.Token.Kind;
 
@@ -27,19 +28,27 @@ final class LowerCaseOperators {
     LowerCaseOperators operators = new LowerCaseOperators(tokens, context);
     for (int i = 0; i < tokens.size(); i++) {
       if (tokens.get(i).isLowerCaseOperator() && !operators.isOperator(i)) {
+        if (operators.hasOperands(i)) {
+          context.doubt(
+              "\"%s\" is a word here. Write %s for the operator, and else quote the words."
+                  .formatted(
+                      tokens.get(i).kind().name().toLowerCase(Locale.ROOT), tokens.get(i).kind()));
+        }
         tokens.set(i, tokens.get(i).asWord());
       }
     }
   }
 
   private boolean isOperator(int index) {
+    return hasOperands(index) && (isOnFields(index, -1) || isOnFields(index, 1));
+  }
+
+  private boolean hasOperands(int index) {
     Kind before = index == 0 ? Kind.OPEN : tokens.get(index - 1).kind();
     Token after = tokens.get(index + 1);
-    boolean hasOperands =
-        (tokens.get(index).kind() == Kind.NOT || before == Kind.TERM || before == Kind.CLOSE)
-            && (after.isLowerCaseOperator()
-                || Set.of(Kind.TERM, Kind.OPEN, Kind.NOT).contains(after.kind()));
-    return hasOperands && (isOnFields(index, -1) || isOnFields(index, 1));
+    return (tokens.get(index).kind() == Kind.NOT || before == Kind.TERM || before == Kind.CLOSE)
+        && (after.isLowerCaseOperator()
+            || Set.of(Kind.TERM, Kind.OPEN, Kind.NOT).contains(after.kind()));
   }
 
   /** Whether the nearest operand in a direction has no term but on fields of the table. */

@@ -1,12 +1,14 @@
 package org.siglake.search;
 
+import com.google.common.base.Splitter;
 import com.google.common.net.InetAddresses;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A range of IPv4 or IPv6 addresses, as CIDR notation gives it. Immutable. */
+/** A range of IPv4 or IPv6 addresses. Immutable. */
 public final class Network {
   private static final Pattern CIDR = Pattern.compile("([\\p{XDigit}:.]{2,45})/(\\d{1,3})");
   private static final Pattern IPV4 =
@@ -15,16 +17,14 @@ public final class Network {
       Pattern.compile(
           "(?<![\\p{Alnum}:])\\p{XDigit}{0,4}(?::\\p{XDigit}{0,4}){2,7}(?![\\p{Alnum}])");
 
-  private final String text;
   private final int addressBytes;
-  private final int hostBits;
-  private final BigInteger prefix;
+  private final BigInteger first;
+  private final BigInteger last;
 
-  private Network(String text, byte[] address, int hostBits) {
-    this.text = text;
-    this.addressBytes = address.length;
-    this.hostBits = hostBits;
-    this.prefix = new BigInteger(1, address).shiftRight(hostBits);
+  private Network(int addressBytes, BigInteger first, BigInteger last) {
+    this.addressBytes = addressBytes;
+    this.first = first;
+    this.last = last;
   }
 
   /** Reads text such as {@code 10.0.0.0/8} or {@code 2001:db8::/32}. */
@@ -36,7 +36,43 @@ public final class Network {
     int length = Integer.parseInt(parts.group(2));
     return address(parts.group(1))
         .filter(address -> length <= address.length * Byte.SIZE)
-        .map(address -> new Network(text, address, address.length * Byte.SIZE - length));
+        .map(
+            address -> {
+              BigInteger hosts = ones(address.length * Byte.SIZE - length);
+              BigInteger number = new BigInteger(1, address);
+              return new Network(address.length, number.andNot(hosts), number.or(hosts));
+            });
+  }
+
+  /** Nothing unless the bounds are addresses of one kind. */
+  static Optional<Network> between(ValueTest.Range range) {
+    List<byte[]> ends =
+        range.bounds().stream().flatMap(end -> address(end.value()).stream()).toList();
+    if (ends.size() < range.bounds().size()
+        || ends.get(0).length != ends.get(ends.size() - 1).length) {
+      return Optional.empty();
+    }
+    int bytes = ends.get(0).length;
+    return Optional.of(
+        new Network(
+            bytes,
+            range.lower() == null
+                ? BigInteger.ZERO
+                : new BigInteger(1, ends.get(0)).add(step(range.lower())),
+            range.upper() == null
+                ? ones(bytes * Byte.SIZE)
+                : new BigInteger(1, ends.get(ends.size() - 1)).subtract(step(range.upper()))));
+  }
+
+  /** As one text, to pass through SQL. */
+  public String encode() {
+    return addressBytes + " " + first + " " + last;
+  }
+
+  public static Network decode(String encoded) {
+    List<String> parts = Splitter.on(' ').splitToList(encoded);
+    return new Network(
+        Integer.parseInt(parts.get(0)), new BigInteger(parts.get(1)), new BigInteger(parts.get(2)));
   }
 
   /** Whether any address in a text belongs to it, so that a port or a list is no obstacle. */
@@ -45,10 +81,9 @@ public final class Network {
         .matcher(value)
         .results()
         .flatMap(found -> address(found.group()).stream())
-        .anyMatch(
-            address ->
-                address.length == addressBytes
-                    && new BigInteger(1, address).shiftRight(hostBits).equals(prefix));
+        .filter(address -> address.length == addressBytes)
+        .map(address -> new BigInteger(1, address))
+        .anyMatch(number -> first.compareTo(number) <= 0 && number.compareTo(last) <= 0);
   }
 
   private static Optional<byte[]> address(String text) {
@@ -57,8 +92,11 @@ public final class Network {
         : Optional.empty();
   }
 
-  @Override
-  public String toString() {
-    return text;
+  private static BigInteger ones(int bits) {
+    return BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE);
+  }
+
+  private static BigInteger step(ValueTest.Bound bound) {
+    return bound.inclusive() ? BigInteger.ZERO : BigInteger.ONE;
   }
 }

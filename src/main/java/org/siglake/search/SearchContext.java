@@ -17,5 +17,8 @@ public interface SearchContext {
   boolean isTime(String name);
 
   /** Hears of a part of the search that may not mean what it seems to. */
-  default void doubt(String problem) {}
+  void doubt(String problem);
+
+  /** Whether a doubt is fatal, so that even the usual reading of a part is not good enough. */
+  boolean mustBeExact();
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.siglake.search.Token.Kind;
 
 /**
@@ -19,6 +20,8 @@ import org.siglake.search.Token.Kind;
  */
 public final class SearchParser {
   private static final int MAX_DEPTH = 50;
+  private static final Pattern NOT_BEFORE_A_WORD =
+      Pattern.compile("(?<!\\S)(?:not|NOT) \\p{L}++[.,!]?(?!\\S)");
 
   private final SearchText text;
   private final List<Token> tokens;
@@ -32,7 +35,9 @@ public final class SearchParser {
   /** Throws a {@link SiglakeException} with the place of whatever it does not understand. */
   public static Filter parse(String search, SearchContext context) {
     if (search.isBlank()) {
-      context.doubt("the search is empty. For every row, write true.");
+      if (context.mustBeExact()) {
+        context.doubt("the search is empty. For every row, write true.");
+      }
       return new Filter.All(List.of());
     }
     SearchText text = new SearchText(search);
@@ -68,7 +73,9 @@ public final class SearchParser {
                     part instanceof Filter.Not
                         || (part instanceof Filter.Term term
                             && !(term.target() instanceof Target.Text)));
-    return hasPlainWord && hasSyntax && !filter.contains(part -> names(part, context::isTime));
+    return (hasPlainWord || NOT_BEFORE_A_WORD.matcher(search).find())
+        && hasSyntax
+        && !filter.contains(part -> names(part, context::isTime));
   }
 
   private static boolean names(Filter filter, Predicate<String> test) {

@@ -32,25 +32,25 @@ final class SearchText {
   }
 
   boolean sees(Pattern pattern) {
-    return matcher(pattern).lookingAt();
+    return peek(pattern) != null;
+  }
+
+  @Nullable Matcher peek(Pattern pattern) {
+    Matcher matcher = pattern.matcher(text).region(at, text.length()).useTransparentBounds(true);
+    return matcher.lookingAt() ? matcher : null;
   }
 
   /** Moves past a match, if there is one here. */
   @Nullable Matcher take(Pattern pattern) {
-    Matcher matcher = matcher(pattern);
-    if (!matcher.lookingAt()) {
-      return null;
+    Matcher matcher = peek(pattern);
+    if (matcher != null) {
+      at = matcher.end();
     }
-    at = matcher.end();
     return matcher;
   }
 
   boolean skip(Pattern pattern) {
     return take(pattern) != null;
-  }
-
-  private Matcher matcher(Pattern pattern) {
-    return pattern.matcher(text).region(at, text.length()).useTransparentBounds(true);
   }
 
   SiglakeException error(int position, String problem) {

@@ -22,6 +22,10 @@ final class ValueReader {
   private static final Pattern QUOTE = Pattern.compile("\"");
   private static final Pattern DOUBLE_QUOTED = Pattern.compile(QUOTED + "(\\*?)");
   private static final Pattern SINGLE_QUOTED = Pattern.compile("'([^']*+)'()(?![^\\s)])");
+
+  /** As a word processor or a chat leaves them. */
+  private static final Pattern CURLY_QUOTED = Pattern.compile("“([^“”]++)”(\\*?)(?![^\\s)])");
+
   private static final Pattern WORD = Pattern.compile("(?:" + ESCAPE + "|[^\\s()]|\\(\\))++");
 
   /** Ends where another term begins without a space, as in {@code a:1&&b:2}. */
@@ -47,6 +51,9 @@ final class ValueReader {
       Pattern.compile("[\\p{L}\\p{N}*]++\\?++[\\p{L}\\p{N}*]++");
   private static final Pattern REGULAR_EXPRESSION =
       Pattern.compile("~[\"'`]|/(?=[^\\s/]*?(?:\\.[*+]|[\\[|]|\\\\[dws]))[^\\s/]++/(?![^\\s)])");
+  private static final Pattern LAST_CHARACTERS = Pattern.compile("[\\p{L}\\p{N}]++\\?++");
+  private static final Pattern NEXT_TERM = Pattern.compile("\\s++[^\\s)]");
+  private static final Pattern STAR_AT_THE_END = Pattern.compile("(?s).*[\\p{L}\\p{N}]\\*");
   private static final Pattern DOTTED_RANGE = Pattern.compile("\\d++\\.\\.\\d++");
 
   private final SearchText text;
@@ -92,14 +99,14 @@ final class ValueReader {
     }
     int start = text.at();
     Value value = value(FIELD_WORD, /* singleQuotes= */ true);
-    if (!value.quoted() && DOTTED_RANGE.matcher(value.text()).matches()) {
-      throw text.error(start, "a range is written as in [500 TO 599]");
+    if (!value.quoted()) {
+      checkBare(text.since(start), start);
     }
     if (value.prefix() && value.text().contains("*")) {
       throw text.error(start, "a value cannot have both a wildcard and a star that is text");
     }
     if (operator.equals(":")) {
-      if (value.quoted() && Network.parse(value.text()).isPresent()) {
+      if (context.mustBeExact() && value.quoted() && Network.parse(value.text()).isPresent()) {
         context.doubt(
             "\"%1$s\" may be a network or a text. Write field:%1$s, or field:=\"%1$s\" for the text."
                 .formatted(value.text()));
@@ -115,7 +122,20 @@ final class ValueReader {
     Matcher clock = text.take(CLOCK);
     Bound bound =
         new Bound(value.text() + (clock == null ? "" : clock.group()), operator.endsWith("="));
-    return operator.startsWith(">") ? new Range(bound, null) : new Range(null, bound);
+    return within(operator.startsWith(">") ? new Range(bound, null) : new Range(null, bound));
+  }
+
+  private void checkBare(String value, int start) {
+    if (DOTTED_RANGE.matcher(value).matches()) {
+      throw text.error(start, "a range is written as in [500 TO 599]");
+    }
+    if (LAST_CHARACTERS.matcher(value).matches()) {
+      throw text.error(start, "the only wildcard is *");
+    }
+    if (value.equals("NOT") && text.sees(NEXT_TERM)) {
+      throw text.error(start, "NOT goes before the field, as in NOT status:500");
+    }
+    Lookalikes.inValue(value, context);
   }
 
   /** The name after {@code _exists_}. */
@@ -176,7 +196,11 @@ final class ValueReader {
     Bound lower = bound(range.group(2), range.group(3), range.group(1).equals("["));
     Bound upper = bound(range.group(4), range.group(5), range.group(6).equals("]"));
     return Optional.of(
-        lower == null && upper == null ? new ValueTest.Exists() : new Range(lower, upper));
+        lower == null && upper == null ? new ValueTest.Exists() : within(new Range(lower, upper)));
+  }
+
+  private static ValueTest within(Range range) {
+    return Network.between(range).<ValueTest>map(ValueTest.InNetwork::new).orElse(range);
   }
 
   private static @Nullable Bound bound(@Nullable String quoted, String word, boolean inclusive) {
@@ -189,7 +213,11 @@ final class ValueReader {
   private Value value(Pattern wordPattern, boolean singleQuotes) {
     int start = text.at();
     Matcher quoted = text.take(singleQuotes && !text.sees(QUOTE) ? SINGLE_QUOTED : DOUBLE_QUOTED);
+    quoted = quoted == null ? text.take(CURLY_QUOTED) : quoted;
     if (quoted != null) {
+      if (!context.mustBeExact() && STAR_AT_THE_END.matcher(quoted.group(1)).matches()) {
+        context.doubt("a star within quotes is no wildcard. For a prefix, write \"disk fu\"*.");
+      }
       if (text.sees(WEIGHT)) {
         throw text.error(text.at(), "a phrase takes no distance and no weight");
       }

@@ -85,6 +85,11 @@ public final class RowFinder implements AutoCloseable {
     return rows;
   }
 
+  /** Of the fields that the filter names and no row has. Excluding by one spares nothing. */
+  public List<String> warnings(TableView view, RowFilter filter) {
+    return run(session -> planner.plan("1", view, filter, session).warningsIfEmpty());
+  }
+
   /** The numbers, from 0, of the documents that would match as rows of the table. */
   public List<Long> amongDocuments(
       StoredTable table, EncodedRows documents, RowFilter filter, BufferAllocator allocator) {

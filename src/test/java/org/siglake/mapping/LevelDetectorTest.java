@@ -118,6 +118,7 @@ class LevelDetectorTest {
           {"log":{"level":"debug"},"error":1}            ~ debug
           {"a\\uZZ":1,"level":"\\u1","b":"fatal"}        ~ fatal
           <11>1 2026-01-01T00:00:00Z web-1 cart - info   ~ error
+          W0314 09:30:00.250000 1 a.go:7] error syncing   ~ warn
           <200> up                                       ~ unknown
           """)
   void readsTheTextWhereNoKeyHasALevel(String text, String level) {

@@ -58,6 +58,7 @@ class TokenScannerTest {
             .map(Character::toString);
     return Arbitraries.oneOf(
             any,
+            Arbitraries.of("{\"", "{\"", "\\", "\\n", "\\u00e9", "\\ud83d", "u0041", "\\u005b"),
             Arbitraries.of("a", "Z", "7", " ", "_", "İ", "ς", "Ⱥ", "支", "ー", "é", "𐐀"),
             Arbitraries.of(
                 "\033", "\033[", "\\u001b[", "m", "\033]", "\007", "\u0301", "ม", "\u1161"))

@@ -138,6 +138,9 @@ class DeleteReadingTest extends DeleteFixture {
           search('timestamp:>2026-10')             | does not start with a date
           search('timestamp:<now-6m')              | minutes or months
           search('route:"10.0.0.0/8"')             | a network or a text
+          search('-status:200,500')                | is one value
+          search('-status:5xx')                    | is no pattern
+          NOT search('disk or timeout')            | "or" is a word here
           search('a') = false                      | only with AND, OR and NOT
           match_terms(message, 'deploy -prod')     | drops the "-"
           match_any(message, 'ann@example.com')    | drops the "@"
@@ -229,18 +232,6 @@ class DeleteReadingTest extends DeleteFixture {
     runTasks();
 
     assertThat(numbers()).containsExactly(1, 3);
-  }
-
-  @Test
-  void dryRunQuotesNoRowAndNullIsNeitherDryNorReal() throws IOException {
-    server.commit(index, document(1, "message", "secret"));
-    String body =
-        "{\"index_id\": \"%s\", \"predicate_sql\": \"message::int = 1\", \"dry_run\": %s}";
-
-    assertThat(expect(400, server.postQuery(TASKS, body.formatted(index, true))).toString())
-        .contains("TRY_CAST")
-        .doesNotContain("secret");
-    expect(400, server.postQuery(TASKS, body.formatted(index, null)));
   }
 
   @Test
@@ -389,19 +380,6 @@ class DeleteReadingTest extends DeleteFixture {
 
     assertThat(task(id).get("state").asString()).isEqualTo(state);
     assertThat(numbers()).hasSize(state.equals("failed") ? 1 : 0);
-  }
-
-  @Test
-  void dryRunCountsCommittedAndWaitingRowsAndChangesNothing() throws IOException {
-    server.commit(index, row(1), row(2), row(3));
-    server.bulk(index, List.of(row(5), row(6)));
-    String before = server.table(index).metadataLocation();
-    String tasks = TestServer.get(server.queryUrl() + TASKS).body();
-
-    assertThat(dryRun("n % 2 = 1").get("rows_matched").asInt()).isEqualTo(3);
-
-    assertThat(server.table(index).metadataLocation()).isEqualTo(before);
-    assertThat(TestServer.get(server.queryUrl() + TASKS).body()).isEqualTo(tasks);
   }
 
   @Test

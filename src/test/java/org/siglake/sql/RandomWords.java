@@ -6,6 +6,8 @@ import java.util.Random;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.siglake.testing.TestServer;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.ObjectWriter;
 
 /** Seeded texts of the words that are hardest to split, and searches for them. */
 final class RandomWords {
@@ -85,6 +87,17 @@ final class RandomWords {
     return IntStream.range(0, count).mapToObj(unused -> text(6)).toList();
   }
 
+  /** Each is a line of JSON, some with every letter beyond ASCII escaped. */
+  List<String> jsonTexts(int count) {
+    ObjectWriter writer = TestServer.JSON.writer();
+    return texts(count).stream()
+        .map(
+            text ->
+                (random.nextBoolean() ? writer : writer.with(JsonWriteFeature.ESCAPE_NON_ASCII))
+                    .writeValueAsString(Map.of("m", text)))
+        .toList();
+  }
+
   /** One that is likely to find some of the texts. */
   Search search(List<String> texts) {
     String field = pick(List.of("plain", "plain", "plain", "note", "note", "stemmed", "whole"));
@@ -125,7 +138,11 @@ final class RandomWords {
     }
     return new Search(
         "search(%s)".formatted(literal(field + ":(" + pattern + ")")),
-        text -> ReferenceWords.matchesWildcard(field, pattern, text));
+        text ->
+            ReferenceWords.matchesWildcard(field, pattern, text)
+                || (field.equals("note")
+                    && pattern.matches(".*[^*]\\*+[^*].*")
+                    && ReferenceWords.matchesWildcard("whole", pattern, text)));
   }
 
   private String text(int maxWords) {

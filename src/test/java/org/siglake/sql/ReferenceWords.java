@@ -7,9 +7,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.siglake.mapping.EscapeSequences;
+import org.siglake.testing.TestServer;
 import org.tartarus.snowball.ext.EnglishStemmer;
 
 /** What the search functions mean, said slowly with regular expressions. */
@@ -26,6 +28,9 @@ final class ReferenceWords {
       Pattern.compile("(?:" + UNSPACED + MARK + "*)+|" + SPACED + IN_WORD + "*");
   private static final Pattern SEQUENCE =
       Pattern.compile("(" + EscapeSequences.INVISIBLE + ")|" + EscapeSequences.MOVING);
+
+  private static final Pattern JSON_ESCAPE =
+      Pattern.compile("\\\\(u\\p{XDigit}{4}|[\"\\\\/bfnrt])");
 
   private ReferenceWords() {}
 
@@ -87,7 +92,17 @@ final class ReferenceWords {
   }
 
   private static String fold(String text) {
-    String visible = SEQUENCE.matcher(text).replaceAll(found -> found.group(1) == null ? " " : "");
+    String decoded =
+        text.startsWith("{\"")
+            ? JSON_ESCAPE
+                .matcher(text)
+                .replaceAll(
+                    found ->
+                        Matcher.quoteReplacement(
+                            TestServer.JSON.readValue('"' + found.group() + '"', String.class)))
+            : text;
+    String visible =
+        SEQUENCE.matcher(decoded).replaceAll(found -> found.group(1) == null ? " " : "");
     return Normalizer.normalize(visible, Normalizer.Form.NFC)
         .replace('İ', 'i')
         .toLowerCase(Locale.ROOT)

@@ -32,6 +32,16 @@ class SearchLanguageTest {
       {"n":8,"message":{"order":77,"state":"paid ✅"},"user":"bobby","tags":[],"ms":100.0,"path":"/api/v1/orders"}
       """;
 
+  private static final String ODD =
+      """
+      {"n":1,"log":"{\\"msg\\":\\"boom\\\\nTimeoutError caf\\\\u00e9 \\\\u003cnil\\\\u003e\\",\\"status\\":500}\\n","ip":"10.0.0.9","t":-5}
+      {"n":2,"message":{"trace":"one\\n\\tat two"},"ip":"10.0.0.10","t":5,"err":{"stack":"x\\nCaused by"},"$type":"T","f":1.2345678E7}
+      {"n":3,"message":"C:\\\\new\\\\table after status 500","status":200,"ip":"10.0.0.200","t":-0.5,"who":"Bob Smith"}
+      {"n":4,"message":"host: db-1 not found","status":404,"t":"took 5 s","big":9007199254740993,"items":[{"sku":"a1"}]}
+      {"n":5,"message":"NOT FOUND","ip":"::5","inner":"{\\"a\\":\\"b\\\\nDeep\\"}"}
+      {"n":6,"message":"timestamp: 2020-01-01 is too old, status:500","status":200}
+      """;
+
   private static final String TYPED =
       """
       {"index_id": "typed", "doc_mapping": {"timestamp_field": "at",
@@ -51,6 +61,10 @@ class SearchLanguageTest {
     server.createIndex("{\"index_id\": \"shop\"}");
     server.bulkCommitted("shop", ROWS.lines().toList());
     server.bulk("shop", ROWS.lines().toList());
+
+    server.createIndex("{\"index_id\": \"odd\"}");
+    server.bulkCommitted("odd", ODD.lines().toList());
+    server.bulk("odd", ODD.lines().toList());
 
     server.createIndex(TYPED.formatted(""));
     List<String> older = List.of("{\"n\":1,\"status\":500,\"http\":{\"ms\":5},\"level\":\"Warn\"}");
@@ -115,6 +129,11 @@ class SearchLanguageTest {
           due:>now-15min        | 6  | now-15m
           app:"**"*             | 5  | star that is text
           app:=a\\*b*          | 6  | star that is text
+          status:50?            | 8  | only wildcard
+          status:(404, 500)     | 9  | not parted by commas
+          -status:(404,500)     | 10 | not parted by commas
+          status:NOT 500        | 8  | before the field
+          level:>=warn          | 9  | have no order
           status:>5*            | 9  | takes no star
           pool exhausted~2      | 6  | no fuzzy search
           "pool exhausted"~3    | 17 | no distance
@@ -203,6 +222,34 @@ class SearchLanguageTest {
     assertThat(warnings(server, count + "search('db-1:9000')")).isEmpty();
   }
 
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiterString = " | ",
+      textBlock =
+          """
+          level:error and (pool or disk) | "or" is a word here
+          status:500,503                 | is one value
+          -status:5xx                    | is no pattern
+          status in (500, 503)           | there is no IN
+          status => 500                  | The comparisons are
+          status: not 500                | To exclude one
+          {app="bridge"}                 | choose no stream
+          app: bridge copy               | only the first word belongs to app
+          "pool exh*"                    | no wildcard
+          ms:(-5 OR 5)                   | may be its sign
+          """)
+  void warnsOfSyntaxThatWasTakenAsText(String search, String warning, TestServer server) {
+    assertThat(warnings(server, "SELECT n FROM shop WHERE search('" + search + "')"))
+        .anyMatch(given -> given.contains(warning));
+  }
+
+  @Test
+  void aSubscriptOnTextAndAHiddenColumnBehindAStarAreExplained(TestServer server) {
+    assertThat(refusal(server, "SELECT tags[1] FROM shop")).contains("takes no subscript");
+    assertThat(refusal(server, "SELECT _seq FROM (SELECT * FROM shop)"))
+        .contains("leaves out _seq");
+  }
+
   @Test
   void aNameWhoseColumnASubqueryHidesGetsAWarning(TestServer server) {
     String union = "SELECT * FROM (SELECT * FROM shop UNION ALL SELECT * FROM shop) WHERE ";
@@ -214,6 +261,8 @@ class SearchLanguageTest {
     assertThat(
             warnings(server, "SELECT attributes->>'msg' FROM (SELECT attributes FROM shop)").get(0))
         .contains("\"msg\" may miss rows");
+    assertThat(warnings(server, "SELECT * FROM (SELECT raw FROM shop) WHERE search('status:500')"))
+        .anyMatch(warning -> warning.contains("\"status\" may miss rows"));
     assertThat(warnings(server, "SELECT msg FROM (SELECT * FROM shop) WHERE search('level:info')"))
         .isEmpty();
   }

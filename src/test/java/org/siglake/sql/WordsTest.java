@@ -3,7 +3,10 @@ package org.siglake.sql;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -121,7 +124,9 @@ class WordsTest {
   @Test
   void agreesWithAPlainMatcher(TestServer server) {
     RandomWords random = new RandomWords(SEED);
-    List<String> texts = random.texts(300);
+    List<String> texts = new ArrayList<>(random.texts(200));
+    texts.addAll(random.jsonTexts(100));
+    Collections.shuffle(texts, new Random(SEED));
     List<String> documents = RandomWords.documents(texts);
     server.createIndex(RandomWords.CONFIG.formatted("words_random"));
     server.bulkCommitted("words_random", documents.subList(0, 150));

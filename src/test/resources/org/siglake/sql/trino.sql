@@ -6,7 +6,9 @@ SELECT id, match_phrase(message, 'disk full'), match_phrase(message, '10.0.0.1')
 SELECT id, match_prefix(message, 'connex'), match_prefix(message, 'connection time'), match_prefix(message, 'onnex') FROM logs
 SELECT id, match_terms(message, '支付'), match_terms(message, '付支'), match_phrase(message, '单 4711 支'), match_terms(message, 'retry 471') FROM logs
 SELECT id, match_terms(level, 'error'), match_prefix(service, 'c'), match_terms(upper(level), 'info') FROM logs
-SELECT id FROM logs WHERE search('disk -100 level:error')
+SELECT id FROM logs WHERE search('disk -100') AND level = 'error'
+SELECT id FROM logs WHERE search('level:error')
+SELECT t FROM (VALUES ('{"a":"x\nCaf\u00e9"}'), ('x\ncafé'), ('{"a":"\\\ncafé \ud83d"}')) v(t) WHERE match_terms(t, 'café')
 SELECT id FROM logs WHERE search('"connection timeout" OR took')
 SELECT t, match_terms(t, 'ΟΔΟΣ'), match_terms(t, 'k'), match_phrase(t, 'a b') FROM (VALUES ('οδος'), ('K'), ('𝐀k'), ('a_b'), ('a😀b'), ('a中b'), ('ab'), (''), (NULL)) v (t)
 

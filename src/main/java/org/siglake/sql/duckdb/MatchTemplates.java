@@ -36,10 +36,20 @@ final class MatchTemplates {
   /** After a letter: no mark follows, which could make another letter of it. */
   private static final String UNMARKED = "(?:$|[\\x00-\\x7f])";
 
+  private static final String IS_JSON = "starts_with(text, '{\"')";
+
   private static final String HAS_ESCAPE =
-      "contains(text, chr(%d)) OR contains(text, %s)"
-          .formatted((int) EscapeSequences.ESCAPE, Quoting.string(EscapeSequences.JSON_STEM));
-  private static final String ESCAPES = "(?:" + EscapeSequences.START + ANYTHING + ")?";
+      "contains(text, chr(%d)) OR contains(text, %s) OR (%s AND contains(text, '\\'))"
+          .formatted(
+              (int) EscapeSequences.ESCAPE, Quoting.string(EscapeSequences.JSON_STEM), IS_JSON);
+
+  /** Go escapes signs such as {@code <} in every line, and those hide no letter. */
+  private static final String MAY_SPELL_LETTERS =
+      "(%s AND regexp_matches(text, '(?i)\\\\u(?:003[0-9]|00[4-9a-f]|0[1-9a-f]|[1-9a-f])'))"
+          .formatted(IS_JSON);
+
+  /** Within JSON, the backslash that spells an escape character is doubled. */
+  private static final String ESCAPES = "(?:\\\\?" + EscapeSequences.START + ANYTHING + ")?";
 
   private MatchTemplates() {}
 
@@ -65,10 +75,11 @@ final class MatchTemplates {
 
   /** Plain rows have expressions of their own, as RE2 is quickest at unbroken letters. */
   private static String screened(TextMatch match, String inJava) {
-    return ("CASE WHEN %s THEN CASE WHEN %s THEN %s ELSE false END"
+    return ("CASE WHEN %s THEN CASE WHEN %s OR %s THEN %s ELSE false END"
             + " WHEN NOT %s THEN false WHEN %s THEN true ELSE %s END")
         .formatted(
             HAS_ESCAPE,
+            MAY_SPELL_LETTERS,
             each(match, phrase -> necessary(phrase, match.tokenizer(), ESCAPES)),
             inJava,
             each(match, phrase -> necessary(phrase, match.tokenizer(), "")),

@@ -74,7 +74,7 @@ final class SearchFunctions {
     if (input.rowCount() == 0) {
       return;
     }
-    Network network = Network.parse(input.vector(1).getString(0)).orElseThrow();
+    Network network = Network.decode(input.vector(1).getString(0));
     for (long row = 0; row < input.rowCount(); row++) {
       String text = input.vector(0).getString(row);
       output.setBoolean(row, text != null && network.occursIn(text));

@@ -92,6 +92,15 @@ final class Binder {
         requireText(call, columns);
         yield call;
       }
+      case "array_element" -> {
+        if (columns.typeOf(call.operand(0)) == ValueType.TEXT) {
+          throw SqlErrors.at(
+              call,
+              "Text takes no subscript. For an element of a JSON array, counted from 0, write"
+                  + " attributes->'tags'->>0.");
+        }
+        yield call;
+      }
       case "substring" -> {
         if (call.operandCount() == 2 && columns.typeOf(call.operand(1)) == ValueType.TEXT) {
           throw SqlErrors.at(

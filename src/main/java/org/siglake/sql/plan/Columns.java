@@ -25,6 +25,7 @@ import org.apache.calcite.sql.validate.SqlQualified;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
+import org.siglake.datafile.HiddenColumn;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
@@ -173,6 +174,9 @@ final class Columns {
     String message =
         "Unknown column \"%s\".%s The columns are %s."
             .formatted(name, SqlErrors.suggestion(name, names), TenantTables.listing(names));
+    if (HiddenColumn.named(name).isPresent()) {
+      return message + " A * leaves out " + name + ", so name it in the subquery.";
+    }
     return names.contains(DocMapping.ATTRIBUTES)
         ? message + " To read an attribute, use attr_get(attributes, '" + name + "')."
         : message;

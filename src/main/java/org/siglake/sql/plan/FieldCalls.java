@@ -10,6 +10,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.platform.ErrorCode;
 import org.siglake.platform.SiglakeException;
+import org.siglake.search.Filter;
 import org.siglake.search.SearchParser;
 import org.siglake.sql.plan.Columns.Column;
 import org.siglake.sql.syntax.Functions;
@@ -56,7 +57,9 @@ final class FieldCalls {
     SearchConditions conditions = ExactReading.conditionsOf(call, columns, statement, now);
     String text = Trees.stringArgument(call, 0);
     try {
-      return conditions.condition(SearchParser.parse(text, conditions.scope));
+      Filter search = SearchParser.parse(text, conditions.scope);
+      conditions.scope.warnOfDoubts(search);
+      return conditions.condition(search);
     } catch (SiglakeException e) {
       throw e.code() == ErrorCode.INVALID_INPUT && e.place().isEmpty()
           ? SqlErrors.at(call, e.getMessage())

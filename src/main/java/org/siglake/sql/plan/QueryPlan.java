@@ -105,7 +105,7 @@ public final class QueryPlan {
   public List<String> warnings() {
     return Streams.concat(
             completeness.warnings().stream(),
-            fields.onUnseenColumns(),
+            fields.warnings(),
             scans.values().stream().flatMap(scan -> scan.relation().warnings().stream()))
         .distinct()
         .sorted()
@@ -123,7 +123,7 @@ public final class QueryPlan {
     byRelation.forEach(
         (relation, uses) ->
             warnings.addAll(fields.missing(relation, table -> timesOf(table, uses))));
-    return Stream.concat(warnings.stream().sorted(), fields.onPunctuation()).distinct().toList();
+    return Stream.concat(warnings.stream().sorted(), fields.warningsIfEmpty()).distinct().toList();
   }
 
   private TimeRange timesOf(TableView table, List<Mention> uses) {

@@ -1,5 +1,6 @@
 package org.siglake.sql.plan;
 
+import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -75,12 +76,15 @@ sealed class SearchConditions permits DeleteConditions {
   SqlNode orPasted(Filter.OrPasted pasted) {
     String text = pasted.text();
     List<Column> fields = scope.columns().defaultSearchFields();
-    boolean nowhere =
-        pasted.syntax() instanceof Filter.Term term
-            && term.target() instanceof Target.Field named
-            && scope.fields().find(named.name()).isEmpty();
+    Optional<String> name =
+        pasted.syntax() instanceof Filter.Term term && term.target() instanceof Target.Field named
+            ? Optional.of(named.name())
+            : Optional.empty();
+    boolean nowhere = name.filter(it -> scope.fields().find(it).isEmpty()).isPresent();
     List<SqlNode> readings = new ArrayList<>();
-    if (!nowhere || fields.isEmpty()) {
+    if (nowhere && !fields.isEmpty()) {
+      scope.noteOutOfSight(name.orElseThrow());
+    } else {
       readings.add(of(pasted.syntax()));
     }
     for (Column field : fields) {
@@ -95,7 +99,16 @@ sealed class SearchConditions permits DeleteConditions {
       if (pasted.verbatim()) {
         tests.add(new ValueTest.Contains(text));
       }
-      List<SqlNode> parts = tests.stream().map(test -> inColumn(field, test)).toList();
+      List<SqlNode> parts = new ArrayList<>();
+      tests.forEach(test -> parts.add(inColumn(field, test)));
+      if (!pasted.verbatim() && !nowhere && name.isPresent()) {
+        // The words of a message do not overrule the row's own field.
+        SqlNode lacks =
+            SqlStdOperatorTable.IS_NOT_TRUE.createCall(
+                position, inField(name.get(), new ValueTest.Exists()));
+        String typed = prefix ? text.substring(0, text.length() - 1) : text;
+        parts.add(either(List.of(lacks, inColumn(field, new ValueTest.Contains(typed)))));
+      }
       readings.add(SearchOperator.seldom(join(SqlStdOperatorTable.AND, parts)));
     }
     return either(readings);
@@ -241,6 +254,21 @@ sealed class SearchConditions permits DeleteConditions {
   private Optional<SqlNode> onValue(SqlNode value, Place place, ValueTest test) {
     if (isNumberInJson(place, test)) {
       return Optional.of(values.spellsNumber(value, ((ValueTest.Word) test).text()));
+    }
+    if (place.path() != null
+        && test instanceof ValueTest.Phrase phrase
+        && ValueConditions.NUMBER.matcher(phrase.text()).matches()) {
+      return Optional.of(values.isOrMentionsNumber(value, place.tokenizer(), phrase.text()));
+    }
+    if (place.path() != null
+        && test instanceof ValueTest.Wildcard wildcard
+        && CharMatcher.is('*').trimFrom(wildcard.pattern()).contains("*")) {
+      // As on a keyword of Elasticsearch, a star may also cover several words of the value.
+      return Optional.of(
+          either(
+              Stream.of(test, new ValueTest.Like(wildcard.pattern()))
+                  .flatMap(form -> values.of(value, place.type(), place.tokenizer(), form).stream())
+                  .toList()));
     }
     if (test instanceof ValueTest.Exists && place.holdsArrays()) {
       return Optional.of(values.isMoreThanAnEmptyArray(value));

@@ -1,6 +1,9 @@
 package org.siglake.sql.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -8,6 +11,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.LevelDetector;
+import org.siglake.search.Filter;
 import org.siglake.search.SearchContext;
 import org.siglake.search.ValueTest;
 import org.siglake.sql.plan.Columns.Column;
@@ -22,6 +26,7 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
   private final SqlParserPos position;
   private final FieldResolver fields;
   private final ValueConditions values;
+  private final List<String> doubts = new ArrayList<>();
 
   SearchScope(Columns columns, StatementFields statement, Instant now, SqlParserPos position) {
     this.columns = columns;
@@ -65,7 +70,32 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
   }
 
   void notePunctuation(String text) {
-    statement.notePunctuation(text);
+    statement.warnIfEmpty(
+        "\"%s\" is no operator of a search, so it was looked for in the text.".formatted(text));
+  }
+
+  /** Notes a name that only the text can be searched for, if its table has such a field. */
+  void noteOutOfSight(String name) {
+    if (columns.defaultSearchFields().stream()
+        .anyMatch(column -> statement.has(requireNonNull(column.origin()).relation(), name))) {
+      statement.noteUnseenColumn(name);
+    }
+  }
+
+  @Override
+  public void doubt(String problem) {
+    doubts.add("The search may not mean what it seems to: " + problem);
+  }
+
+  @Override
+  public boolean mustBeExact() {
+    return statement.isDeleteTask();
+  }
+
+  /** A term that is misread finds nothing, and so its negation finds rows as if all were well. */
+  void warnOfDoubts(Filter search) {
+    doubts.forEach(
+        search.contains(Filter.Not.class::isInstance) ? statement::warn : statement::warnIfEmpty);
   }
 
   boolean isLevel(String name) {
@@ -109,6 +139,13 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
 
   @Override
   public Optional<String> misfit(String field, ValueTest test) {
+    if ((isLevel(field) || isDetectedLevel(field))
+        && test instanceof ValueTest.Range
+        && !ValueConditions.operands(test).stream()
+            .allMatch(ValueConditions.NUMBER.asMatchPredicate())) {
+      return Optional.of(
+          "the names of levels have no order. List them, as in level:(warn OR error)");
+    }
     List<Place> places = fields.find(field);
     Optional<String> misfit =
         places.stream()

@@ -38,8 +38,8 @@ public final class StatementFields {
   private final IdentityHashMap<Relation, Map<String, Boolean>> known = new IdentityHashMap<>();
   private final IdentityHashMap<Relation, Map<String, Naming>> named = new IdentityHashMap<>();
 
-  private final Set<String> punctuation = new LinkedHashSet<>();
-  private final Set<String> unseen = new LinkedHashSet<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private final Set<String> warningsIfEmpty = new LinkedHashSet<>();
 
   private StatementFields(Runnable checkpoint, boolean deleteTask) {
     this.checkpoint = checkpoint;
@@ -109,27 +109,26 @@ public final class StatementFields {
 
   /** Notes a name whose values may lie in a column that its SELECT does not see. */
   void noteUnseenColumn(String name) {
-    unseen.add(name);
+    warn(
+        ("Outside this subquery, \"%s\" may miss rows, as the column that holds it is out of sight."
+                + " Name it in the SELECT that names the table.")
+            .formatted(name));
   }
 
-  Stream<String> onUnseenColumns() {
-    return unseen.stream()
-        .limit(MAX_WARNINGS)
-        .map(
-            ("Outside this subquery, \"%s\" may miss rows, as the column that it can stand for is"
-                    + " out of sight. Name it in the SELECT that names the table.")
-                ::formatted);
+  void warn(String warning) {
+    warnings.add(warning);
   }
 
-  void notePunctuation(String text) {
-    punctuation.add(text);
+  void warnIfEmpty(String warning) {
+    warningsIfEmpty.add(warning);
   }
 
-  /** A warning for each run of punctuation, which may have been meant as an operator. */
-  Stream<String> onPunctuation() {
-    return punctuation.stream()
-        .limit(MAX_WARNINGS)
-        .map("\"%s\" is no operator of a search, so it was looked for in the text."::formatted);
+  Stream<String> warnings() {
+    return warnings.stream().limit(MAX_WARNINGS);
+  }
+
+  Stream<String> warningsIfEmpty() {
+    return Sets.difference(warningsIfEmpty, warnings).stream().limit(MAX_WARNINGS);
   }
 
   private void note(Relation relation, String path, Naming naming) {

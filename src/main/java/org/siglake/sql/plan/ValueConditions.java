@@ -36,6 +36,9 @@ final class ValueConditions {
   private static final Pattern QUANTITY =
       Pattern.compile("(?s)[-+]?[\\d.,]*\\d ?[\\p{L}%_].*|\\d++(,\\d++)++|now[-+/].*");
 
+  /** More digits than a double keeps, as in an id or a time in nanoseconds. */
+  private static final Pattern LONG_WHOLE = Pattern.compile("-?\\d{16,28}");
+
   private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
   private static final Pattern TRUE = Pattern.compile("(?i)t(rue)?|y(es)?|1");
   private static final Pattern FALSE = Pattern.compile("(?i)f(alse)?|no?|0");
@@ -113,7 +116,23 @@ final class ValueConditions {
     if (!whole.contains(".")) {
       spellings.add(Trees.literal(whole.equals(number) ? whole + ".0" : whole, position));
     }
+    // OTLP's doubles are stored as Java prints them.
+    String printed = Double.toString(Double.parseDouble(number));
+    if (printed.contains("E") && new BigDecimal(printed).compareTo(new BigDecimal(number)) == 0) {
+      spellings.add(Trees.literal(printed, position));
+    }
     return SqlStdOperatorTable.IN.createCall(position, text, spellings);
+  }
+
+  /** A number in quotes: a phrase in a text, but the whole of a value that is a number. */
+  SqlNode isOrMentionsNumber(SqlNode text, Tokenizer tokenizer, String number) {
+    SqlNode isProse =
+        SqlStdOperatorTable.IS_NULL.createCall(position, tryCast(text, CastType.DOUBLE));
+    return SqlStdOperatorTable.OR.createCall(
+        position,
+        spellsNumber(text, number),
+        SqlStdOperatorTable.AND.createCall(
+            position, match(text, Mode.PHRASE, tokenizer, number), isProse));
   }
 
   SqlNode isMoreThanAnEmptyArray(SqlNode text) {
@@ -172,7 +191,7 @@ final class ValueConditions {
       return Functions.call("contains", position, text, Trees.literal(contains.text(), position));
     }
     if (test instanceof ValueTest.InNetwork in) {
-      SqlNode network = Trees.literal(in.network().toString(), position);
+      SqlNode network = Trees.literal(in.network().encode(), position);
       return SearchOperator.call(SearchOperator.Name.IN_NETWORK, position, text, network);
     }
     if (test instanceof ValueTest.Prefix prefix) {
@@ -194,13 +213,22 @@ final class ValueConditions {
   /** What has no word in it can only be compared with the whole value. */
   private SqlNode match(SqlNode text, Mode mode, Tokenizer tokenizer, String query) {
     Tokenizer by = Tokenizer.DEFAULT.tokens(query).isEmpty() ? Tokenizer.RAW : tokenizer;
-    return MatchOperator.condition(text, new TextMatch(mode, by, query), position);
+    SqlNode typed = MatchOperator.condition(text, new TextMatch(mode, by, query), position);
+    // A piece that is pasted from a line of JSON still has the escapes that the row's words lack.
+    TextMatch unescaped = new TextMatch(mode, by, Tokenizer.unescape(query));
+    return by == Tokenizer.RAW
+            || unescaped.phrases().isEmpty()
+            || by.tokens(unescaped.query()).equals(by.tokens(query))
+        ? typed
+        : SqlStdOperatorTable.OR.createCall(
+            position, typed, MatchOperator.condition(text, unescaped, position));
   }
 
   /** Text is compared as what the bounds are: numbers, times, or else text. */
   private SqlNode textWithin(SqlNode text, Range range) {
     if (operands(range).stream().allMatch(bound -> fits(ValueType.NUMBER, bound))) {
-      SqlNode number = tryCast(text, CastType.DOUBLE);
+      boolean manyDigits = operands(range).stream().anyMatch(LONG_WHOLE.asMatchPredicate());
+      SqlNode number = tryCast(text, manyDigits ? CastType.DECIMAL : CastType.DOUBLE);
       return SqlStdOperatorTable.AND.createCall(
           position,
           within(number, ValueType.NUMBER, range),

@@ -34,10 +34,16 @@ final class MatchTemplates {
   private static final String WORD_END = "(?![" + WORD + MARK + "])";
   private static final String UNMARKED = "(?![" + MARK + "])";
 
+  private static final String UNESCAPED =
+      ("IF(starts_with($1, '{\"'), regexp_replace($1, %s,"
+              + " g -> coalesce(try(json_extract_scalar('\"' || g[1] || '\"', '$')), ' ')), $1)")
+          .formatted(TrinoSql.string("((?:\\\\u[0-9a-fA-F]{4})++|\\\\[\"\\\\/bfnrt])"));
+
   /** The text as {@link Tokenizer#fold} has it, but in its own case. */
   private static final String VISIBLE =
-      "normalize(regexp_replace(regexp_replace($1, %s, g -> IF(g[1] IS NULL, ' ', '')), %s, g -> g[1]))"
+      "normalize(regexp_replace(regexp_replace(%s, %s, g -> IF(g[1] IS NULL, ' ', '')), %s, g -> g[1]))"
           .formatted(
+              UNESCAPED,
               TrinoSql.string("(" + EscapeSequences.INVISIBLE + ")|" + EscapeSequences.MOVING),
               TrinoSql.string(
                   "([%1$s]{%2$s})[%1$s]+".formatted(MARK, Tokenizer.MAX_MARKS_IN_A_ROW)));
