@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.DocMapping;
-import org.siglake.platform.Instants;
+import org.siglake.model.Instants;
 
 /** Turns records into the columns of {@code query_audit}. */
 final class AuditRows {

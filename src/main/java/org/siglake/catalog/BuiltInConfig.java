@@ -1,11 +1,11 @@
 package org.siglake.catalog;
 
 import org.jspecify.annotations.Nullable;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.SiglakeException;
 
 /**
  * A new config for a built-in table. Only its retention can change, so the other keys may be left

@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
 import org.siglake.mapping.IndexId;
+import org.siglake.model.TenantId;
 import org.siglake.table.Append;
 import org.siglake.table.CommitOutcome;
 import org.siglake.table.DataFileJson;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
-import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
 /**

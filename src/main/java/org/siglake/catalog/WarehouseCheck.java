@@ -2,8 +2,8 @@ package org.siglake.catalog;
 
 import java.io.IOException;
 import java.util.Collection;
+import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Roles;
-import org.siglake.platform.SiglakeException;
 import org.siglake.storage.Warehouse;
 import org.siglake.storage.WarehouseKey;
 import org.siglake.table.TableVersions;

@@ -2,6 +2,7 @@
 @ApplicationModule(
     allowedDependencies = {
       "platform",
+      "http",
       "tenancy",
       "mapping",
       "storage",

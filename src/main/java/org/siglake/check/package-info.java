@@ -1,8 +1,6 @@
 /** Verifies what is stored, and takes out of a table what is lost for good. */
 @ApplicationModule(
     allowedDependencies = {
-      "platform",
-      "tenancy",
       "mapping",
       "storage",
       "wal",

@@ -6,7 +6,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.siglake.audit.AuditRotation;
 import org.siglake.mapping.IndexId;
-import org.siglake.tenancy.TenantId;
+import org.siglake.model.TenantId;
 import org.springframework.context.ApplicationContext;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -5,10 +5,10 @@ import java.io.PrintWriter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.siglake.check.Check;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.Failures;
-import org.siglake.platform.SiglakeException;
-import org.siglake.tenancy.TenantId;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.Failures;
+import org.siglake.errors.SiglakeException;
+import org.siglake.model.TenantId;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

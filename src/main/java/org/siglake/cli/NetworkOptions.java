@@ -13,11 +13,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.Port;
-import org.siglake.platform.PortSettings;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.http.Port;
+import org.siglake.http.PortSettings;
 import org.siglake.platform.Roles;
-import org.siglake.platform.SiglakeException;
 import picocli.CommandLine.Option;
 
 /** Where a server listens. */

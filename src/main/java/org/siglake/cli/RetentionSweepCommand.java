@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.model.TenantId;
 import org.siglake.retention.RetentionRun;
 import org.siglake.retention.RetentionSweep;
-import org.siglake.tenancy.TenantId;
 import org.springframework.context.ApplicationContext;
 import picocli.CommandLine.Command;
 

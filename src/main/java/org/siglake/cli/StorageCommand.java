@@ -5,12 +5,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import org.siglake.changes.ChangeLog;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.SiglakeException;
+import org.siglake.model.TenantId;
 import org.siglake.storage.CatalogAddress;
 import org.siglake.storage.StorageSettings;
 import org.siglake.storage.WarehouseAddress;
-import org.siglake.tenancy.TenantId;
 import org.springframework.context.ApplicationContext;
 
 /**

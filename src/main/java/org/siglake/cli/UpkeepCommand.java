@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
+import org.siglake.model.TenantId;
 import org.siglake.table.Tables;
-import org.siglake.tenancy.TenantId;
 import org.springframework.context.ApplicationContext;
 import picocli.CommandLine.Option;
 

@@ -25,7 +25,7 @@ import org.siglake.client.records.RecordReader;
 import org.siglake.client.time.LogTime;
 import org.siglake.client.time.Timeline;
 import org.siglake.client.time.YearGuess;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** Sends log files to an index, and reports on each. Not thread-safe. */
 public final class Importer {

@@ -1,5 +1,5 @@
 /** Importing files and running queries from the command line. Speaks HTTP only. */
-@ApplicationModule(allowedDependencies = {"platform", "mapping", "templates"})
+@ApplicationModule(allowedDependencies = {"mapping", "templates"})
 @NullMarked
 package org.siglake.client;
 

@@ -13,11 +13,11 @@ import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.AttributeReader;
 import org.siglake.mapping.AttributeSurvey;
 import org.siglake.mapping.Promotion;
 import org.siglake.mapping.Scalars;
-import org.siglake.platform.ByteBuilder;
 
 /**
  * Fills the columns of one file that copy attributes: the table's promoted ones, and private ones

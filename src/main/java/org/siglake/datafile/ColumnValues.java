@@ -15,8 +15,8 @@ import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.BitSetUtil;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.ArrowBatches;
-import org.siglake.platform.ByteBuilder;
 
 /**
  * The values of one column of one row group, laid end to end on the heap, where the Parquet writer

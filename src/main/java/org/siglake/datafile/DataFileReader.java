@@ -21,10 +21,10 @@ import org.apache.parquet.column.values.ValuesReader;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.FieldType;
-import org.siglake.platform.ByteBuilder;
 
 /**
  * Reads chosen rows of a data file, in their order, as small Arrow batches. A column that the file

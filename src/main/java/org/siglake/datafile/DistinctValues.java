@@ -1,7 +1,7 @@
 package org.siglake.datafile;
 
 import java.util.Optional;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /**
  * A column that repeats few values, as a dictionary and as group counts need it.

@@ -12,9 +12,9 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.Promotion;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.SiglakeException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -8,8 +8,8 @@ import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.PathCounts;
-import org.siglake.platform.SiglakeException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -10,12 +10,12 @@ import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.column.values.ValuesReader;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.PathCounter;
 import org.siglake.mapping.PathCounts;
 import org.siglake.mapping.Tokenizer;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.SiglakeException;
 
 /**
  * The paths of a column of a data file, from its accelerators or else from a scan. What it learns

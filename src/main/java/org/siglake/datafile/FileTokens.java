@@ -10,9 +10,9 @@ import org.apache.lucene.util.BytesRef;
 import org.apache.parquet.column.values.ValuesReader;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.PlainText;
 import org.siglake.mapping.TokenScanner;
-import org.siglake.platform.ByteBuilder;
 
 /**
  * Asks one file's blooms, trigrams and inverted indexes for tokens, or for {@linkplain

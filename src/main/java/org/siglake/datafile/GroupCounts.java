@@ -14,8 +14,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.types.Type.TypeID;
 import org.apache.lucene.store.ByteArrayDataInput;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.Bytes;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Bytes;
 
 /**
  * How many rows of a row group have each value of a column that has few. It is one compressed

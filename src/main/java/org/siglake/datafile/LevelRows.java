@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.parquet.io.api.Binary;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /** Which rows of a row group or of a batch have each level. Nobody changes the bitmaps. */
 record LevelRows(Map<String, RoaringBitmap> byLevel) implements FileIndexes.Part {

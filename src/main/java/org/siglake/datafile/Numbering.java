@@ -2,8 +2,8 @@ package org.siglake.datafile;
 
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.Bytes;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Bytes;
 
 /** Gives each different value the next number, from 0. Not thread-safe. */
 final class Numbering {

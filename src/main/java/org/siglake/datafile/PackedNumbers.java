@@ -2,7 +2,7 @@ package org.siglake.datafile;
 
 import java.util.Arrays;
 import org.apache.parquet.bytes.BytesUtils;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /** Writes small numbers in Parquet's mix of repeats and bit-packed runs. */
 final class PackedNumbers {

@@ -16,7 +16,7 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.Util;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /**
  * Covers what DuckDB believes of a column chunk: the headers of its pages, and its bloom filter.

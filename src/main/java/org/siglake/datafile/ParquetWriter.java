@@ -28,8 +28,8 @@ import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.DocMapping;
-import org.siglake.platform.ByteBuilder;
 
 /**
  * Writes sorted rows of one day as one Parquet file with its accelerators, a row group at a time.

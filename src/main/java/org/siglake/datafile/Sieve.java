@@ -5,8 +5,8 @@ import java.nio.ByteBuffer;
 import org.apache.parquet.column.values.ValuesReader;
 import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.bytes.Bytes;
 import org.siglake.mapping.EscapeSequences;
-import org.siglake.platform.Bytes;
 
 /**
  * Looks through text for the rows that may have a token of the default tokenizer, or a fragment of

@@ -20,8 +20,8 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.SiglakeException;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.errors.SiglakeException;
 
 /** A data file whose footer has been read. It holds nothing open, and is thread-safe. */
 public final class StoredFile {

@@ -9,7 +9,7 @@ import java.util.List;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.Util;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /** The bounds and the pages of one column of a file, read when first needed. Thread-safe. */
 final class StoredNumbers implements Numbers {

@@ -11,10 +11,10 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.lucene.store.ByteArrayDataInput;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.PathCounter;
 import org.siglake.mapping.PathCounts;
-import org.siglake.platform.ByteBuilder;
 
 /**
  * The {@link PathCounts} of a column of JSON, for a row group or for a whole file of several. It is

@@ -2,7 +2,7 @@ package org.siglake.datafile;
 
 import org.apache.lucene.util.BitUtil;
 import org.apache.parquet.bytes.BytesUtils;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /**
  * Writes a page of mostly rising numbers in Parquet's {@code DELTA_BINARY_PACKED}, with each gap as

@@ -5,9 +5,9 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import org.apache.iceberg.exceptions.NotFoundException;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.Failures;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.Failures;
+import org.siglake.errors.SiglakeException;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 
 /**

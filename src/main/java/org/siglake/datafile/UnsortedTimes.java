@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.TimeRange;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.SiglakeException;
 
 /** Finds rows by time in a file that is not known to be sorted, as its directory is damaged. */
 public final class UnsortedTimes {

@@ -1,5 +1,5 @@
 /** Parquet data files and their accelerators, written from and read into Arrow columns. */
-@ApplicationModule(allowedDependencies = {"platform", "mapping"})
+@ApplicationModule(allowedDependencies = {"mapping"})
 @NullMarked
 package org.siglake.datafile;
 

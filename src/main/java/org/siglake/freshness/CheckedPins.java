@@ -5,7 +5,7 @@ import java.util.Collection;
 import org.apache.iceberg.DataFile;
 import org.siglake.datafile.FooterChecksum;
 import org.siglake.datafile.UnreadableFileException;
-import org.siglake.platform.Failures;
+import org.siglake.errors.Failures;
 import org.siglake.storage.Pin;
 import org.siglake.storage.Warehouse;
 import org.siglake.table.TableFiles;

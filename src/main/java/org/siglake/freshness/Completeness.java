@@ -3,9 +3,9 @@ package org.siglake.freshness;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.TimeRange;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
 import org.siglake.table.LostRows;
 
 /**

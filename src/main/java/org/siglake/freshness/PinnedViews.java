@@ -14,13 +14,13 @@ import org.apache.iceberg.DataFile;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.LaneStatus;
 import org.siglake.catalog.Lanes;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
-import org.siglake.platform.SiglakeException;
+import org.siglake.model.TenantId;
 import org.siglake.storage.Pin;
 import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
-import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
 

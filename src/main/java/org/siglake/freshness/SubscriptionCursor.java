@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 import org.siglake.storage.Disk;
 
 /**

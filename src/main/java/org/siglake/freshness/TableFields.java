@@ -18,10 +18,10 @@ import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.PathIndex;
 import org.siglake.datafile.RowIndex;
 import org.siglake.datafile.UnsortedTimes;
+import org.siglake.errors.Failures;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.PathCounts;
 import org.siglake.mapping.TimeRange;
-import org.siglake.platform.Failures;
 
 /**
  * Tells which paths the rows of a table have in {@code attributes} and in the columns of type json.

@@ -3,16 +3,7 @@
  * does.
  */
 @ApplicationModule(
-    allowedDependencies = {
-      "platform",
-      "tenancy",
-      "mapping",
-      "storage",
-      "wal",
-      "datafile",
-      "table",
-      "catalog"
-    })
+    allowedDependencies = {"platform", "mapping", "storage", "wal", "datafile", "table", "catalog"})
 @NullMarked
 package org.siglake.freshness;
 

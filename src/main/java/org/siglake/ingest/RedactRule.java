@@ -4,7 +4,7 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import java.util.List;
 import java.util.Locale;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** One rule of {@code --redact}. A rule may spell out a secret, so no message quotes it. */
 public sealed interface RedactRule {

@@ -1,5 +1,6 @@
 /** OTLP and Elasticsearch bulk requests in, WAL frames out. */
-@ApplicationModule(allowedDependencies = {"platform", "tenancy", "mapping", "storage", "wal"})
+@ApplicationModule(
+    allowedDependencies = {"platform", "http", "tenancy", "mapping", "storage", "wal"})
 @NullMarked
 package org.siglake.ingest;
 

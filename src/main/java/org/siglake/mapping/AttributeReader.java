@@ -1,6 +1,6 @@
 package org.siglake.mapping;
 
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /**
  * Reads values out of the {@code attributes} of one row after another, as {@code attr_get} does but

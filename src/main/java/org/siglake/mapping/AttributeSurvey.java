@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /** Tells which attributes a sample of rows has, how often, and of what type. Not thread-safe. */
 public final class AttributeSurvey {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** The rule for changing a config: whatever the rows that are stored mean must stay true. */
 public final class ConfigUpdates {

@@ -4,7 +4,7 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import java.nio.ByteBuffer;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /** A hash of 128 bits by which rows are known when they are sent again. It is stored in the WAL. */
 public record DedupKey(long high, long low) {

@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** How documents become the rows of one table. An instance is always valid. */
 @Schema(requiredProperties = {"timestamp_field", "field_mappings"})

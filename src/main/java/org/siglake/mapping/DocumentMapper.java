@@ -9,10 +9,10 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.FieldSource.Fallback;
 import org.siglake.mapping.MappedRows.Misfits;
 import org.siglake.mapping.SenderKey.Form;
-import org.siglake.platform.ByteBuilder;
 
 /**
  * Writes JSON documents into the rows of one batch. They have been acknowledged already, so a value

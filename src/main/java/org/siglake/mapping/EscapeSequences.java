@@ -2,7 +2,7 @@ package org.siglake.mapping;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /**
  * Takes a terminal's escape sequences out of a text, also where their escape character is spelt as

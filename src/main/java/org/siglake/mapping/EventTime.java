@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /** Reads a time as nanoseconds since the epoch: RFC 3339 and its near kin, or an epoch number. */
 public final class EventTime {

@@ -1,6 +1,6 @@
 package org.siglake.mapping;
 
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /**
  * The most fields that a caller may give a mapping. It does not hold for the mappings that are

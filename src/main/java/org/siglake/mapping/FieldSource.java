@@ -4,8 +4,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.SenderKey.Form;
-import org.siglake.platform.ByteBuilder;
 
 /**
  * Where one column looks for its value in a document, and what it takes if there is none.

@@ -3,7 +3,7 @@ package org.siglake.mapping;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** Everything a user says about an index. */
 @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** The name of a table within a tenant: a user index, or one of the built-in tables. */
 public record IndexId(@JsonValue String value) implements Comparable<IndexId> {

@@ -2,7 +2,7 @@ package org.siglake.mapping;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** A pattern over index ids. Only {@code *} is special: it stands for any run of characters. */
 public record IndexPattern(@JsonValue String text) {

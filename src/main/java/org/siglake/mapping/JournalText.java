@@ -1,7 +1,7 @@
 package org.siglake.mapping;
 
 import java.util.Optional;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /** The array of bytes that journald writes for a text with control characters, such as colours. */
 public final class JournalText {

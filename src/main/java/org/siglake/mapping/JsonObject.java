@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.Bytes;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Bytes;
 
 /**
  * An index of the members of one JSON object, nested ones included, over the object's own bytes.

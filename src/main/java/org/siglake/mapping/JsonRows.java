@@ -10,9 +10,9 @@ import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.Instants;
-import org.siglake.platform.TimeText;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.model.Instants;
+import org.siglake.model.TimeText;
 
 /** Writes rows as JSON objects of one line each, for those who follow a table. Not thread-safe. */
 public final class JsonRows {

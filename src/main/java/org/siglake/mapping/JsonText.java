@@ -3,8 +3,8 @@ package org.siglake.mapping;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.HexFormat;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.Bytes;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Bytes;
 
 /** Finds the ends of JSON values and decodes strings. Unless noted, the text must be valid JSON. */
 final class JsonText {

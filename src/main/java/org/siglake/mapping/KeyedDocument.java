@@ -5,7 +5,7 @@ import static org.siglake.mapping.JsonObject.ABSENT;
 
 import java.util.Arrays;
 import java.util.Optional;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /**
  * One document after another, with the members at a table's paths. They are found in one walk,

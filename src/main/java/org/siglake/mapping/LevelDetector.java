@@ -14,9 +14,9 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Bytes;
 import org.siglake.mapping.SenderKey.Form;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.Bytes;
 
 /**
  * Works out {@code detected_level} from a stored row alone, so that every file and the buffer

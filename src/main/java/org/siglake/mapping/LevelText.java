@@ -3,8 +3,8 @@ package org.siglake.mapping;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.util.stream.Stream;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.Bytes;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Bytes;
 
 /** Reads levels out of UTF-8 text that has no colour codes. */
 final class LevelText {

@@ -4,7 +4,7 @@ import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /**
  * Rows in the shape of their table, and an account of what did not fit. Close it to free them.

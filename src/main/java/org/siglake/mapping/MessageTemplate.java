@@ -3,8 +3,8 @@ package org.siglake.mapping;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.siglake.mapping.JsonObject.ABSENT;
 
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.Bytes;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Bytes;
 
 /**
  * Fills Serilog's templates, such as {@code Paid {Total:0.00} for {@Cart}}, with the document's

@@ -1,8 +1,8 @@
 package org.siglake.mapping;
 
 import java.util.Arrays;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.Bytes;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Bytes;
 
 /**
  * Finds the values at the paths of a table in one pass over text that may be a JSON object, or a

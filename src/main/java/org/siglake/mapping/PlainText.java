@@ -1,6 +1,6 @@
 package org.siglake.mapping;
 
-import org.siglake.platform.Bytes;
+import org.siglake.bytes.Bytes;
 
 /**
  * A text is plain if it has no escape sequence of a terminal or of JSON, no mark, nothing to

@@ -9,8 +9,8 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.MappedRows.Rejection;
-import org.siglake.platform.ByteBuilder;
 
 /**
  * Turns what the WAL holds into the columns of a table. The drain and the query buffer both come

@@ -3,7 +3,7 @@ package org.siglake.mapping;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.stream.Stream;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /**
  * Tells a client which parts of an event a table in the shape of {@code events} will find in a

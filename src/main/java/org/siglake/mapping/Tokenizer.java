@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 import org.tartarus.snowball.ext.EnglishStemmer;
 
 /**

@@ -1,5 +1,5 @@
 /** Index configs, field types and tokenizers; documents to Arrow columns. No Spring, no I/O. */
-@ApplicationModule(allowedDependencies = {"platform"})
+@ApplicationModule(allowedDependencies = {})
 @NullMarked
 package org.siglake.mapping;
 

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.siglake.errors.Failures;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -1,5 +1,6 @@
 package org.siglake.platform;
 
+import org.siglake.errors.SiglakeException;
 import org.springframework.util.unit.DataSize;
 
 /**

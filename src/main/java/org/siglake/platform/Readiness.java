@@ -1,5 +1,7 @@
 package org.siglake.platform;
 
+import org.siglake.errors.SiglakeException;
+
 /** Something that a role cannot do without. */
 public interface Readiness {
   /** Throws a {@link SiglakeException} that says what is amiss, if anything is. Never waits. */

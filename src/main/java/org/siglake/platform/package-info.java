@@ -1,4 +1,4 @@
-/** What every module shares: error codes, the memory budget, roles and ports. */
+/** The process: its roles, its memory budget and its threads. */
 @ApplicationModule(allowedDependencies = {})
 @NullMarked
 package org.siglake.platform;

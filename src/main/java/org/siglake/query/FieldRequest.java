@@ -5,12 +5,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.TimeRange;
-import org.siglake.platform.Instants;
-import org.siglake.platform.SiglakeException;
+import org.siglake.model.Instants;
+import org.siglake.model.TenantId;
 import org.siglake.search.TimeValue;
 import org.siglake.sql.FieldScope;
-import org.siglake.tenancy.TenantId;
 
 /** The query string of a route about fields. A parameter that is empty counts as left out. */
 record FieldRequest(Map<String, String> parameters) {

@@ -3,9 +3,9 @@ package org.siglake.query;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
+import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
 import org.siglake.storage.Records;
-import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

@@ -12,12 +12,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.model.TenantId;
 import org.siglake.platform.Background;
-import org.siglake.platform.ErrorCode;
 import org.siglake.platform.Roles;
-import org.siglake.platform.SiglakeException;
 import org.siglake.sql.Cost;
-import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

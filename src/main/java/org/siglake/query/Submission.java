@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.siglake.audit.AuditRecord;
 import org.siglake.audit.AuditRecord.Status;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 import org.siglake.sql.Cost;
 import org.siglake.sql.QueryOutcome;
 import org.siglake.tenancy.Identity;

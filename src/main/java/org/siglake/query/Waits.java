@@ -7,9 +7,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.Failures;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.Failures;
+import org.siglake.errors.SiglakeException;
 
 /** Waiting that ends as soon as the thing is there, and looks up now and then until it is. */
 final class Waits {

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.iceberg.exceptions.NotFoundException;
-import org.siglake.platform.Failures;
+import org.siglake.errors.Failures;
 import org.siglake.storage.Claims;
 import org.siglake.table.TableState;
 import org.siglake.table.TableVersions;

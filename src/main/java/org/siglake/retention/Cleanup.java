@@ -8,9 +8,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.siglake.model.TenantId;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
-import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
 /**

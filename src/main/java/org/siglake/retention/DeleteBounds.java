@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the bounds of a delete task. A time that could mean another one is refused. */

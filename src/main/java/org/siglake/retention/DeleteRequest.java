@@ -4,9 +4,9 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexPattern;
-import org.siglake.platform.SiglakeException;
 import org.siglake.table.TableState;
 import tools.jackson.databind.JsonNode;
 

@@ -4,14 +4,14 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.ErrorCode;
+import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
-import org.siglake.platform.SiglakeException;
 import org.siglake.retention.erasure.CopySearches;
 import org.siglake.table.PendingDeletes;
 import org.siglake.table.TableState;
-import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

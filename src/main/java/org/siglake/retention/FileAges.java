@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.siglake.datafile.DataFileNames;
-import org.siglake.platform.Instants;
+import org.siglake.model.Instants;
 import org.siglake.storage.Warehouse;
 import org.siglake.storage.WarehouseKey;
 import org.siglake.table.TableFiles;

@@ -3,10 +3,10 @@ package org.siglake.retention;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import org.siglake.model.TenantId;
 import org.siglake.storage.Records;
 import org.siglake.table.PendingDeletes;
 import org.siglake.table.Tables;
-import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
 /** Deletes the records of old delete tasks, and the drafts of any record. Thread-safe. */

@@ -3,7 +3,7 @@ package org.siglake.retention;
 import java.io.IOException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.siglake.tenancy.TenantId;
+import org.siglake.model.TenantId;
 import org.springframework.stereotype.Component;
 
 /** Does once what a compactor that keeps running does by its schedule. Thread-safe. */

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 import org.siglake.search.Token.Kind;
 
 /** Splits a search into operators, brackets and terms. Not thread-safe. */

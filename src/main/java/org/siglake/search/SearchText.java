@@ -3,7 +3,7 @@ package org.siglake.search;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** The text of a search, and how far it has been read. Not thread-safe. */
 final class SearchText {

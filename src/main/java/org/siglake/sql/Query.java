@@ -1,9 +1,9 @@
 package org.siglake.sql;
 
 import java.util.List;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
-import org.siglake.tenancy.TenantId;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.model.TenantId;
 import tools.jackson.databind.JsonNode;
 
 /**

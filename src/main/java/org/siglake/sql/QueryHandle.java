@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 import org.siglake.sql.duckdb.memory.MemoryFunctions;
 import org.siglake.sql.plan.ScanPlan;
 

@@ -2,7 +2,6 @@
 @ApplicationModule(
     allowedDependencies = {
       "platform",
-      "tenancy",
       "mapping",
       "search",
       "storage",

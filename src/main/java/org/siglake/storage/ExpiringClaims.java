@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
+import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Background;
-import org.siglake.platform.SiglakeException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -19,9 +19,9 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.Failures;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.Failures;
+import org.siglake.errors.SiglakeException;
 
 /**
  * Gives Iceberg's own files the checksum that they lack. Without one a flipped bit changes a bound

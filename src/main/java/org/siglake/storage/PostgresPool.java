@@ -7,8 +7,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import org.postgresql.PGProperty;
 import org.postgresql.ds.PGSimpleDataSource;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 
 /** Connections to Postgres, which none waits for while it is down. Thread-safe. */
 final class PostgresPool extends HikariDataSource {

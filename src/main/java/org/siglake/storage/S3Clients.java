@@ -1,7 +1,7 @@
 package org.siglake.storage;
 
 import java.time.Duration;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.SdkSystemSetting;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;

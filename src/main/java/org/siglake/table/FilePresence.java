@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.siglake.datafile.UnreadableFileException;
-import org.siglake.platform.Failures;
+import org.siglake.errors.Failures;
 import org.siglake.storage.Warehouse;
 import org.siglake.storage.WarehouseKey;
 

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
-import org.siglake.platform.Failures;
+import org.siglake.errors.Failures;
 import org.siglake.storage.ListedFile;
 import org.siglake.storage.Warehouse;
 import org.siglake.storage.WarehouseKey;

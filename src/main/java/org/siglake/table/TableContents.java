@@ -13,8 +13,8 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
-import org.siglake.platform.Failures;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.Failures;
+import org.siglake.errors.SiglakeException;
 import org.siglake.storage.Warehouse;
 
 /**

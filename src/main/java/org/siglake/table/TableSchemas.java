@@ -9,12 +9,12 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.Promotion;
-import org.siglake.platform.SiglakeException;
 
 /** The Iceberg schema, partitioning and order that a config asks for. */
 final class TableSchemas {

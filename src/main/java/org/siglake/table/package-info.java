@@ -1,6 +1,5 @@
 /** Iceberg tables. This is the only module that commits to them. */
-@ApplicationModule(
-    allowedDependencies = {"platform", "tenancy", "mapping", "storage", "wal", "datafile"})
+@ApplicationModule(allowedDependencies = {"platform", "mapping", "storage", "wal", "datafile"})
 @NullMarked
 package org.siglake.table;
 

@@ -7,12 +7,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.IndexPattern;
-import org.siglake.platform.SiglakeException;
 
 /** The config that an index gets if rows arrive for it before anyone has created it. */
 @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -3,7 +3,7 @@ package org.siglake.templates;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.regex.Pattern;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** The name of a template within a tenant. It is also a file's name. */
 public record TemplateId(@JsonValue String value) {

@@ -8,11 +8,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.ConfigJson;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
+import org.siglake.model.TenantId;
 import org.siglake.storage.Records;
-import org.siglake.tenancy.TenantId;
 
 /**
  * The templates that tenants have stored, under {@code _siglake/config} in the warehouse.

@@ -1,5 +1,5 @@
 /** Index templates: the stored and the built-in ones, and which of them an index id gets. */
-@ApplicationModule(allowedDependencies = {"platform", "tenancy", "mapping", "storage"})
+@ApplicationModule(allowedDependencies = {"platform", "http", "mapping", "storage"})
 @NullMarked
 package org.siglake.templates;
 

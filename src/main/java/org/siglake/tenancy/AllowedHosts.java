@@ -5,7 +5,7 @@ import com.google.common.net.InetAddresses;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /**
  * The names under which an open server may be read and managed: those that no stranger can register

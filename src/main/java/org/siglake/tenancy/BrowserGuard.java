@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Set;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.PortSettings;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.http.PortSettings;
 import org.siglake.platform.Roles;
-import org.siglake.platform.SiglakeException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Profile;

@@ -10,10 +10,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.model.TenantId;
 import org.siglake.platform.Background;
-import org.siglake.platform.ErrorCode;
 import org.siglake.platform.Roles;
-import org.siglake.platform.SiglakeException;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

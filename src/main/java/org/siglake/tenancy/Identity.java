@@ -1,6 +1,7 @@
 package org.siglake.tenancy;
 
 import org.jspecify.annotations.Nullable;
+import org.siglake.model.TenantId;
 
 /**
  * Who made a request that was admitted, and for which tenant.

@@ -1,5 +1,5 @@
 /** Who is calling, and for which tenant. */
-@ApplicationModule(allowedDependencies = {"platform"})
+@ApplicationModule(allowedDependencies = {"platform", "http"})
 @NullMarked
 package org.siglake.tenancy;
 

@@ -4,9 +4,9 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.ErrorCode;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Readiness;
-import org.siglake.platform.SiglakeException;
 import org.siglake.storage.Pin;
 import org.springframework.util.unit.DataSize;
 

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.TimeRange;
-import org.siglake.platform.Instants;
+import org.siglake.model.Instants;
 
 /**
  * What a segment holds, known without reading its frames.

@@ -1,5 +1,5 @@
 /** The write-ahead log: lanes, segments and their recovery. It knows no mapping. */
-@ApplicationModule(allowedDependencies = {"platform", "tenancy", "mapping", "storage"})
+@ApplicationModule(allowedDependencies = {"platform", "mapping", "storage"})
 @NullMarked
 package org.siglake.wal;
 

@@ -24,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.catalog.Indexes;
 import org.siglake.mapping.IndexId;
+import org.siglake.model.TenantId;
 import org.siglake.storage.CatalogDatabase;
 import org.siglake.storage.Disk;
 import org.siglake.storage.LocalDisk;
@@ -34,7 +35,6 @@ import org.siglake.table.TableSettings;
 import org.siglake.table.Tables;
 import org.siglake.templates.Templates;
 import org.siglake.tenancy.Identity;
-import org.siglake.tenancy.TenantId;
 import org.siglake.testing.FlakyDatabase;
 import org.slf4j.LoggerFactory;
 

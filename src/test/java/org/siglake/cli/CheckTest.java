@@ -26,7 +26,7 @@ import org.siglake.catalog.Rejects;
 import org.siglake.check.Check;
 import org.siglake.check.Finding;
 import org.siglake.datafile.Tampering;
-import org.siglake.tenancy.TenantId;
+import org.siglake.model.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;

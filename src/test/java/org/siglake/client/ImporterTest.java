@@ -23,8 +23,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.siglake.client.records.RecordOptions;
 import org.siglake.client.time.TimeOptions;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.SiglakeException;
 
 /** The answers that a healthy server does not give on demand come here from a script. */
 class ImporterTest {

@@ -11,9 +11,9 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.errors.Failures;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.Failures;
-import org.siglake.tenancy.TenantId;
+import org.siglake.model.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.wal.Lane;
 

@@ -12,8 +12,8 @@ import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.Test;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.MappingSettings;
+import org.siglake.model.TenantId;
 import org.siglake.table.TableState;
-import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Segment;
 
 class SlicedBatchTest extends PipelineFixture {

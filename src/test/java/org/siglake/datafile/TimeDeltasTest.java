@@ -11,7 +11,7 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesReader;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 class TimeDeltasTest {
   @Property(tries = 300, seed = "7")

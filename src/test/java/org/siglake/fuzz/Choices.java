@@ -6,7 +6,7 @@ import com.google.common.primitives.Bytes;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /** Reads a fuzzer's bytes as decisions. Past their end, each decision is the first. */
 final class Choices {

@@ -23,7 +23,7 @@ import org.siglake.mapping.IndexId;
 import org.siglake.mapping.MalformedRowsException;
 import org.siglake.mapping.MappedRows;
 import org.siglake.mapping.RowMapper;
-import org.siglake.tenancy.TenantId;
+import org.siglake.model.TenantId;
 import org.siglake.testing.Frames;
 import org.siglake.testing.HookedDisk;
 import org.siglake.wal.Lane;

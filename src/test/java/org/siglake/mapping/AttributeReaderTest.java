@@ -8,7 +8,7 @@ import java.util.Random;
 import java.util.StringJoiner;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.sql.text.Attributes;
 
 class AttributeReaderTest {

@@ -16,7 +16,7 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.testing.Frames;
 import org.siglake.testing.TestServer;
 

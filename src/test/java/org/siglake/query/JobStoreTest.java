@@ -10,13 +10,13 @@ import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.siglake.model.TenantId;
 import org.siglake.query.Job.Status;
 import org.siglake.sql.Cost;
 import org.siglake.sql.QueryOutcome;
 import org.siglake.storage.CatalogDatabase;
 import org.siglake.storage.LocalDisk;
 import org.siglake.tenancy.Identity;
-import org.siglake.tenancy.TenantId;
 import org.siglake.testing.SteppingClock;
 
 /** Of the servers that act on one state of a job, only one succeeds. */

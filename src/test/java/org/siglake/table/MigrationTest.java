@@ -20,10 +20,10 @@ import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.RowMapper;
+import org.siglake.model.TenantId;
 import org.siglake.storage.CatalogDatabase;
 import org.siglake.storage.LocalDisk;
 import org.siglake.storage.Warehouse;
-import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Frames;
 import org.siglake.testing.TestServer;
 

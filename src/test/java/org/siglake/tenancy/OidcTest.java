@@ -38,7 +38,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.siglake.cli.InProcessServer;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 import org.siglake.testing.EventStream;
 import org.siglake.testing.SteppingClock;
 import org.siglake.testing.TestServer;

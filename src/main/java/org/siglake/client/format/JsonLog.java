@@ -21,11 +21,11 @@ import org.siglake.client.time.TimeOptions;
 import org.siglake.client.time.TimeReading;
 import org.siglake.client.time.TimeValues;
 import org.siglake.client.time.Timeline;
+import org.siglake.errors.JsonFaults;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.EventTime;
 import org.siglake.mapping.SenderKey;
 import org.siglake.mapping.SenderKeys;
-import org.siglake.platform.JsonFaults;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonToken;
 

@@ -15,7 +15,7 @@ import org.jline.terminal.Terminal.Signal;
 import org.jline.terminal.Terminal.SignalHandler;
 import org.jline.terminal.TerminalBuilder;
 import org.siglake.client.SqlClient;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** Reads statements from a terminal and runs them, until the user quits. Not thread-safe. */
 public final class Prompt {

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.siglake.client.format.JsonScanner;
 import org.siglake.client.input.TextReader;
-import org.siglake.platform.JsonFaults;
+import org.siglake.errors.JsonFaults;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;

@@ -13,7 +13,7 @@ import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** Turns the times of one log, taken in their order, into instants. Not thread-safe. */
 public final class Timeline {

@@ -2,8 +2,8 @@ package org.siglake.ingest.bulk;
 
 import java.io.IOException;
 import java.io.InputStream;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.Bytes;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Bytes;
 
 /** Splits a body into lines, without the blank ones or the space around them. Not thread-safe. */
 final class BodyLines {

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The answer to a bulk request. Some shippers search it as text, so its layout is fixed. */

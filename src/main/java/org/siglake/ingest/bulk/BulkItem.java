@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 import static org.apache.commons.lang3.StringUtils.abbreviate;
 
 import org.jspecify.annotations.Nullable;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.DocumentId;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.SiglakeException;
-import org.siglake.tenancy.TenantId;
+import org.siglake.model.TenantId;
 import org.siglake.wal.Lane;
 
 /**

@@ -3,8 +3,8 @@ package org.siglake.ingest.bulk;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;
 import java.util.Optional;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 
 /**
  * What became of a request that is answered item by item.

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.errors.SiglakeException;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.redact.Redactor;
 import org.siglake.ingest.request.PendingRows;
@@ -17,9 +19,7 @@ import org.siglake.ingest.request.TextRepair;
 import org.siglake.ingest.setup.Pipelines;
 import org.siglake.mapping.DocumentId;
 import org.siglake.mapping.DocumentRows;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.SiglakeException;
-import org.siglake.tenancy.TenantId;
+import org.siglake.model.TenantId;
 import org.siglake.wal.Lane;
 
 /** Reads the documents of one request into pending rows, one line at a time. Not thread-safe. */

@@ -2,9 +2,9 @@ package org.siglake.ingest.bulk;
 
 import com.google.common.base.Utf8;
 import java.util.HexFormat;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Bytes;
 import org.siglake.mapping.DocumentRows;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.Bytes;
 
 /**
  * Recognises, in one quick pass, the documents that need no repair and are within every limit, as

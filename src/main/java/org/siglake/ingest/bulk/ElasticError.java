@@ -1,8 +1,8 @@
 package org.siglake.ingest.bulk;
 
 import io.swagger.v3.oas.annotations.media.Schema;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 
 /** An error as Elasticsearch's clients expect it. */
 record ElasticError(int status, String type, String reason) {

@@ -5,7 +5,7 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import org.siglake.platform.HttpPorts;
+import org.siglake.http.HttpPorts;
 import org.siglake.platform.Roles;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.MediaType;

@@ -2,8 +2,8 @@ package org.siglake.ingest.bulk;
 
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.regex.Pattern;
-import org.siglake.platform.HttpPorts;
-import org.siglake.platform.Port;
+import org.siglake.http.HttpPorts;
+import org.siglake.http.Port;
 
 /** Which paths are Elasticsearch's. Its routes start with any index name, so others need room. */
 final class ElasticPaths {

@@ -1,11 +1,11 @@
 package org.siglake.ingest.bulk;
 
 import io.swagger.v3.oas.annotations.Hidden;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.Port;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.http.Port;
+import org.siglake.http.ServedOn;
 import org.siglake.platform.Roles;
-import org.siglake.platform.ServedOn;
-import org.siglake.platform.SiglakeException;
 import org.springframework.context.annotation.Profile;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestMethod;

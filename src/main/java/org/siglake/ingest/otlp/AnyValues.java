@@ -17,10 +17,10 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.ingest.redact.Redactor;
 import org.siglake.ingest.request.TextRepair;
 import org.siglake.mapping.DocumentRows;
-import org.siglake.platform.ByteBuilder;
 import tools.jackson.core.io.NumberOutput;
 
 /** Writes OTLP's values and attributes as JSON, or as the text of a column. Not thread-safe. */

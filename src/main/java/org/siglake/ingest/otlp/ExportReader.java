@@ -8,8 +8,8 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.ingest.request.PendingRows;
-import org.siglake.platform.ByteBuilder;
 
 /**
  * Streams the records out of one export request in protobuf, one record in memory at a time. Not

@@ -1,7 +1,7 @@
 package org.siglake.ingest.otlp;
 
 import java.util.stream.Stream;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 
 /**
  * The JSON members that one message's single fields become, in the order of their numbers. A field

@@ -9,11 +9,11 @@ import io.grpc.ServerStreamTracer;
 import io.grpc.Status;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.siglake.errors.SiglakeException;
+import org.siglake.http.SlowClients;
 import org.siglake.ingest.request.Intake;
 import org.siglake.ingest.request.PendingRows;
-import org.siglake.platform.SiglakeException;
-import org.siglake.platform.SlowClients;
-import org.siglake.tenancy.TenantId;
+import org.siglake.model.TenantId;
 
 /**
  * One call's message on its way in. gRPC gathers all of it before any service hears of it, and only

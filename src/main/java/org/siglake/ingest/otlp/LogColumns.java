@@ -9,9 +9,9 @@ import static org.siglake.ingest.otlp.ProtoFields.VARINT;
 import io.opentelemetry.proto.logs.v1.LogRecord;
 import java.io.IOException;
 import java.util.List;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.ingest.otlp.AnyValues.Column;
 import org.siglake.mapping.EventRows;
-import org.siglake.platform.ByteBuilder;
 
 /** The rules by which a log record, its scope and its resource become a row. Not thread-safe. */
 final class LogColumns implements RecordRows {

@@ -7,8 +7,8 @@ import io.opentelemetry.proto.common.v1.InstrumentationScope;
 import io.opentelemetry.proto.resource.v1.Resource;
 import java.io.IOException;
 import java.util.List;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.ingest.otlp.AnyValues.Column;
-import org.siglake.platform.ByteBuilder;
 
 /** The resource and the scope that the records at hand share. Not thread-safe. */
 final class Origin {

@@ -1,7 +1,7 @@
 package org.siglake.ingest.otlp;
 
 import io.grpc.Status;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** A failure in OTLP's terms. A client retries {@code UNAVAILABLE}, and drops the rest. */
 final class OtlpStatus {

@@ -3,8 +3,8 @@ package org.siglake.ingest.otlp;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.WireFormat;
 import java.util.function.IntPredicate;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.ingest.request.PendingRows;
-import org.siglake.platform.ByteBuilder;
 
 /** Writes protobuf front to back, without knowing a message's length ahead. Not thread-safe. */
 final class ProtoWriter {

@@ -12,9 +12,9 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.ingest.otlp.AnyValues.Column;
 import org.siglake.mapping.DocumentRows;
-import org.siglake.platform.ByteBuilder;
 
 /**
  * The rules by which a span, its scope and its resource become a document. It is mapped later like

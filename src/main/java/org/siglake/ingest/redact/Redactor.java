@@ -1,10 +1,10 @@
 package org.siglake.ingest.redact;
 
 import java.util.List;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.errors.JsonFaults;
 import org.siglake.ingest.ContentSettings;
 import org.siglake.ingest.RedactRule;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.JsonFaults;
 import org.siglake.platform.Roles;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;

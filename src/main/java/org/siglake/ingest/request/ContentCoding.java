@@ -17,8 +17,8 @@ import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInpu
 import org.apache.commons.compress.compressors.snappy.FramedSnappyDialect;
 import org.apache.commons.compress.compressors.snappy.SnappyCompressorInputStream;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 
 /** The compressions in which a body may arrive. */
 public enum ContentCoding {

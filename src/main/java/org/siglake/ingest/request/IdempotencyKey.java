@@ -10,11 +10,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.DedupKey;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.FrameKeys;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
 import org.siglake.wal.DeduplicatingWriter;
 import org.siglake.wal.Lane;
 

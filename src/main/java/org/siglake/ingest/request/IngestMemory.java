@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
-import org.siglake.platform.SlowClients;
-import org.siglake.tenancy.TenantId;
+import org.siglake.http.SlowClients;
+import org.siglake.model.TenantId;
 
 /** The memory that all ingest requests share. No tenant can take all of it. Thread-safe. */
 final class IngestMemory {

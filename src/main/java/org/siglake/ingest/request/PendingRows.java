@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.EncodedRows;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
-import org.siglake.tenancy.TenantId;
+import org.siglake.model.TenantId;
 import org.siglake.wal.Lane;
 import org.springframework.util.unit.DataSize;
 

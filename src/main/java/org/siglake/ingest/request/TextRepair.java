@@ -7,7 +7,7 @@ import com.google.common.base.Utf8;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HexFormat;
-import org.siglake.platform.ByteBuilder;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.platform.Roles;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;

@@ -5,10 +5,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.ingest.stream.Mailbox.Events;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.JsonRows;
-import org.siglake.platform.ByteBuilder;
 
 /** A frame's rows as server-sent events, in pieces small enough to hand to a socket. */
 record EventText(List<Events> pieces, int unsent) {

@@ -10,10 +10,10 @@ import jakarta.servlet.WriteListener;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.ingest.stream.Mailbox.Events;
 import org.siglake.mapping.IndexPattern;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.tenancy.TenantId;
+import org.siglake.model.TenantId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

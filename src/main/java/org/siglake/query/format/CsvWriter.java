@@ -9,7 +9,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.Csv;
+import org.siglake.bytes.Csv;
 import org.siglake.sql.QueryOutcome;
 
 /** A header and then the rows. */

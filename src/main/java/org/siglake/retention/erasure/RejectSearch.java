@@ -19,6 +19,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.RowBatches;
 import org.siglake.datafile.StoredFile;
 import org.siglake.freshness.StoredTable;
@@ -26,8 +27,7 @@ import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.DocumentRows;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.ByteBuilder;
-import org.siglake.platform.Instants;
+import org.siglake.model.Instants;
 
 /**
  * Finds in {@code rejected_documents} those that arrived for one index before a time.

@@ -3,7 +3,7 @@ package org.siglake.sql.duckdb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.HexFormat;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** The only way for a caller's names and strings into DuckDB's SQL. */
 final class Quoting {

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.TimeText;
+import org.siglake.model.TimeText;
 import org.siglake.sql.dialect.Decimals;
 
 /** Turns DuckDB's values into those of JSON: null, strings, booleans, finite numbers and lists. */

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.TimeRange;
-import org.siglake.platform.Instants;
+import org.siglake.model.Instants;
 import org.siglake.sql.FieldScope;
 import org.siglake.sql.Query;
 import org.siglake.sql.QueryOutcome;

@@ -29,7 +29,7 @@ import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 import org.siglake.sql.syntax.Conformance;
 import org.siglake.sql.syntax.DistinctOn;
 import org.siglake.sql.syntax.SqlErrors;

@@ -19,7 +19,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /**
  * Holds a parsed tree to the closed list of syntax, binds each call to a listed function, and

@@ -25,8 +25,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.babel.Token;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 import tools.jackson.databind.JsonNode;
 
 /**

@@ -6,7 +6,7 @@ import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.SE
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.babel.Token;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 
 /** Holds a caller's text to one condition on one row, with the same answer at every run. */
 public final class RowPredicate {

@@ -14,7 +14,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.platform.Instants;
+import org.siglake.model.Instants;
 import org.siglake.sql.plan.ExpressionTypes;
 import org.siglake.sql.plan.TimeConstants;
 import org.siglake.sql.syntax.CastType;

@@ -1,7 +1,7 @@
 package org.siglake.sql.trino;
 
 import org.apache.calcite.sql.SqlNode;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.SiglakeException;
 import org.siglake.sql.syntax.SqlErrors;
 
 /** Names, strings and refusals in Trino's SQL. */

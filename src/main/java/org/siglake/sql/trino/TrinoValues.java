@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import org.siglake.platform.SiglakeException;
-import org.siglake.platform.TimeText;
+import org.siglake.errors.SiglakeException;
+import org.siglake.model.TimeText;
 import org.siglake.sql.dialect.Decimals;
 import tools.jackson.databind.JsonNode;
 

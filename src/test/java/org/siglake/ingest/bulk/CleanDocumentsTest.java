@@ -10,10 +10,10 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.ingest.ContentSettings;
 import org.siglake.ingest.redact.Redactor;
 import org.siglake.ingest.request.TextRepair;
-import org.siglake.platform.ByteBuilder;
 
 class CleanDocumentsTest {
   private static final int MAX_DEPTH = 4;

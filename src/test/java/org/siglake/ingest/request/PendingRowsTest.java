@@ -10,10 +10,10 @@ import java.io.InputStream;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
-import org.siglake.platform.SlowClients;
-import org.siglake.tenancy.TenantId;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.http.SlowClients;
+import org.siglake.model.TenantId;
 import org.springframework.util.unit.DataSize;
 
 class PendingRowsTest {

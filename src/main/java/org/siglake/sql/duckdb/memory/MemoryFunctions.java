@@ -15,9 +15,9 @@ import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
-import org.siglake.platform.ErrorCode;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 import org.siglake.platform.MemoryBudget;
-import org.siglake.platform.SiglakeException;
 
 /**
  * The functions that the SQL of {@link Guards} calls. Thread-safe.

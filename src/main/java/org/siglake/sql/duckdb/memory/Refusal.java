@@ -3,8 +3,8 @@ package org.siglake.sql.duckdb.memory;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.siglake.platform.ErrorCode;
-import org.siglake.platform.SiglakeException;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 
 /** Takes an error for the caller through DuckDB, which passes on only an exception's text. */
 public final class Refusal extends RuntimeException {

@@ -1,0 +1,72 @@
+package org.siglake.errors;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A failure whose message is written for the caller: the value, the rule and the way out. */
+public final class SiglakeException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final ErrorCode code;
+  private final transient @Nullable Place place;
+
+  /** A place in a text, counted from 1. */
+  public record Place(int line, int column) {}
+
+  public SiglakeException(ErrorCode code, String message) {
+    this(code, message, null);
+  }
+
+  public SiglakeException(ErrorCode code, String message, @Nullable Throwable cause) {
+    this(code, message, cause, null);
+  }
+
+  private SiglakeException(
+      ErrorCode code, String message, @Nullable Throwable cause, @Nullable Place place) {
+    super(message, cause);
+    this.code = code;
+    this.place = place;
+  }
+
+  /** A fault at one place in the caller's text. */
+  public static SiglakeException invalidAt(Place place, String message) {
+    String text = "At line " + place.line() + ", column " + place.column() + ": " + message;
+    return new SiglakeException(ErrorCode.INVALID_INPUT, text, null, place);
+  }
+
+  public static SiglakeException invalid(String message) {
+    return new SiglakeException(ErrorCode.INVALID_INPUT, message);
+  }
+
+  /** The same fault, for a caller whose text started so many lines into the one that was read. */
+  public SiglakeException linesUp(int lines) {
+    if (place == null) {
+      return this;
+    }
+    return invalidAt(new Place(Math.max(1, place.line() - lines), place.column()), problem());
+  }
+
+  /** The same fault, for a caller who has not written the text that was read. */
+  public SiglakeException withoutPlace() {
+    return place == null ? this : invalid(problem());
+  }
+
+  private String problem() {
+    return getMessage().substring(getMessage().indexOf(": ") + 2);
+  }
+
+  public ErrorCode code() {
+    return code;
+  }
+
+  public Optional<Place> place() {
+    return Optional.ofNullable(place);
+  }
+
+  @Override
+  public String getMessage() {
+    return requireNonNull(super.getMessage());
+  }
+}

@@ -1,0 +1,7 @@
+/** The web server: its ports, which route answers on which, slow clients and errors. */
+@ApplicationModule(allowedDependencies = {"platform"})
+@NullMarked
+package org.siglake.http;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;

@@ -1,0 +1,38 @@
+package org.siglake.openapi;
+
+import io.swagger.v3.oas.annotations.Hidden;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.Locale;
+import org.siglake.http.HttpPorts;
+import org.siglake.http.Port;
+import org.siglake.http.ServedOn;
+import org.siglake.platform.Roles;
+import org.springdoc.webmvc.api.MultipleOpenApiWebMvcResource;
+import org.springframework.context.annotation.Profile;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Serves, on each port, the description of that port alone. */
+@Hidden
+@Profile({Roles.INGEST, Roles.QUERY})
+@RestController
+@ServedOn({Port.INGEST, Port.QUERY})
+final class OpenApiController {
+  private static final String PATH = "/v3/api-docs";
+
+  private final MultipleOpenApiWebMvcResource descriptions;
+  private final HttpPorts ports;
+
+  OpenApiController(MultipleOpenApiWebMvcResource descriptions, HttpPorts ports) {
+    this.descriptions = descriptions;
+    this.ports = ports;
+  }
+
+  @GetMapping(path = PATH, produces = MediaType.APPLICATION_JSON_VALUE)
+  byte[] describe(HttpServletRequest request) throws IOException {
+    Port port = ports.isPortOf(Port.INGEST, request) ? Port.INGEST : Port.QUERY;
+    return descriptions.openapiJson(request, PATH, port.name(), Locale.ROOT);
+  }
+}

@@ -1,0 +1,7 @@
+/** Describes the routes of each port. */
+@ApplicationModule(allowedDependencies = {"platform", "http"})
+@NullMarked
+package org.siglake.openapi;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;

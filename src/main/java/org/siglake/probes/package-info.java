@@ -1,0 +1,7 @@
+/** Tells an orchestrator and Prometheus how the process is. */
+@ApplicationModule(allowedDependencies = {"platform", "http"})
+@NullMarked
+package org.siglake.probes;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;
