@@ -64,7 +64,7 @@ final class BulkIngest {
 
   private BulkOutcome store(TenantId tenant, HttpServletRequest http, Reading reading)
       throws IOException {
-    CommitMode mode = CommitMode.of(http);
+    CommitMode mode = CommitMode.of(http.getParameter(CommitMode.PARAMETER), http.getHeader(CommitMode.HEADER));
     tools.pipelines().check(http);
     IngestSettings settings = tools.settings();
     try (BodyStream body = BodyStream.of(http, settings.maxBodyBytes());

@@ -96,9 +96,11 @@ final class OtlpController {
           "Cannot read Content-Type \"%s\": use application/x-protobuf or application/json."
               .formatted(mediaType(request)));
     }
+    CommitMode mode =
+        CommitMode.of(
+            request.getParameter(CommitMode.PARAMETER), request.getHeader(CommitMode.HEADER));
     OtlpIngest.Export export =
-        new OtlpIngest.Export(
-            signal, tenant, CommitMode.of(request), request.getHeader(IdempotencyKey.HEADER));
+        new OtlpIngest.Export(signal, tenant, mode, request.getHeader(IdempotencyKey.HEADER));
     try (BodyStream body = BodyStream.of(request, settings.maxBodyBytes())) {
       Message answer =
           isProtobuf(request) ? otlp.protobuf(export, body) : otlp.json(export, body.text());

@@ -2,7 +2,6 @@ package org.siglake.ingest.request;
 
 import static java.util.Objects.requireNonNullElse;
 
-import jakarta.servlet.http.HttpServletRequest;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
 
@@ -15,12 +14,12 @@ public enum CommitMode {
   /** Committed to their Iceberg table. */
   FORCE;
 
+  public static final String PARAMETER = "commit";
   public static final String HEADER = "x-siglake-commit";
 
   /** The query parameter wins over the header. */
-  public static CommitMode of(HttpServletRequest request) {
-    String parameter = request.getParameter("commit");
-    return named(parameter != null ? parameter : request.getHeader(HEADER));
+  public static CommitMode of(@Nullable String parameter, @Nullable String header) {
+    return named(parameter != null ? parameter : header);
   }
 
   public static CommitMode named(@Nullable String name) {

@@ -21,7 +21,7 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.http.SlowClients;
 import org.siglake.ingest.FlowSettings;
 import org.siglake.ingest.IngestSettings;
-import org.siglake.ingest.stream.LiveTail;
+import org.siglake.ingest.RowListener;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.EventTime;
 import org.siglake.mapping.IndexId;
@@ -56,7 +56,7 @@ public final class Intake {
   private final IngestSettings settings;
   private final IngestMemory memory;
   private final Backlogs backlogs;
-  private final LiveTail tail;
+  private final RowListener tail;
   private final Clock clock;
   private final Counter acceptedRows;
   private final Counter repeatedRows;
@@ -82,7 +82,7 @@ public final class Intake {
       FlowSettings flow,
       MemoryBudget budget,
       SlowClients slowClients,
-      LiveTail tail,
+      RowListener tail,
       Clock clock,
       MeterRegistry registry) {
     this.wal = wal;

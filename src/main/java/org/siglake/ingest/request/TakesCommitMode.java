@@ -12,7 +12,7 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 @Parameter(
-    name = "commit",
+    name = CommitMode.PARAMETER,
     in = ParameterIn.QUERY,
     schema = @Schema(allowableValues = {"auto", "wait_for", "force"}))
 @Parameter(

@@ -18,6 +18,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.ingest.FlowSettings;
+import org.siglake.ingest.RowListener;
 import org.siglake.ingest.stream.Mailbox.Events;
 import org.siglake.mapping.EncodedRows;
 import org.siglake.model.TenantId;
@@ -33,7 +34,7 @@ import org.springframework.stereotype.Component;
 /** Hands the frames that ingest is about to write to their tenant's readers. Thread-safe. */
 @Component
 @Profile(Roles.INGEST)
-public final class LiveTail implements AutoCloseable {
+final class LiveTail implements RowListener, AutoCloseable {
   private static final Duration HEARTBEAT = Duration.ofSeconds(3);
 
   /** Only a write shows that a reader has left, and proxies hang up on a silent stream. */
@@ -62,6 +63,7 @@ public final class LiveTail implements AutoCloseable {
   }
 
   /** It copies nothing and waits for no reader. With none, it is one look into a map. */
+  @Override
   public void publish(Lane lane, List<EncodedRows> frames) {
     for (TailReader reader : readers.getOrDefault(lane.tenant(), List.of())) {
       if (reader.subscription.indexes().matches(lane.index())) {
