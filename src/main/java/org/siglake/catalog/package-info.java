@@ -1,15 +1,6 @@
 /** Indexes: their life, their routes, and which table a lane belongs to. */
 @ApplicationModule(
-    allowedDependencies = {
-      "platform",
-      "http",
-      "tenancy",
-      "mapping",
-      "storage",
-      "wal",
-      "table",
-      "templates"
-    })
+    allowedDependencies = {"platform", "http", "mapping", "storage", "wal", "table", "templates"})
 @NullMarked
 package org.siglake.catalog;
 

@@ -1,6 +1,5 @@
-/** OTLP and Elasticsearch bulk requests in, WAL frames out. */
-@ApplicationModule(
-    allowedDependencies = {"platform", "http", "tenancy", "mapping", "storage", "wal"})
+/** Takes the rows of any protocol into the WAL, with backpressure and without repeats. */
+@ApplicationModule(allowedDependencies = {"platform", "http", "mapping", "storage", "wal"})
 @NullMarked
 package org.siglake.ingest;
 

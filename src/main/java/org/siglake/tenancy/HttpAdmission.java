@@ -28,9 +28,9 @@ import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 /**
- * Takes every route through the {@link Gate}, and fills the {@link TenantId} or {@link Identity}
- * parameter of each controller method. A refusal is an exception of the route, and so comes in the
- * error format of its protocol, which a servlet filter would not know.
+ * Takes every route through the {@link Authorizer}, and fills the {@link TenantId} or {@link
+ * Identity} parameter of each controller method. A refusal is an exception of the route, and so
+ * comes in the error format of its protocol, which a servlet filter would not know.
  */
 @Component
 @Profile({Roles.INGEST, Roles.QUERY})
@@ -41,12 +41,12 @@ final class HttpAdmission
     SpringDocUtils.getConfig().addRequestWrapperToIgnore(TenantId.class, Identity.class);
   }
 
-  private final Gate gate;
+  private final Authorizer authorizer;
   private final HttpPorts ports;
   private final BrowserGuard browsers;
 
-  HttpAdmission(Gate gate, HttpPorts ports, BrowserGuard browsers) {
-    this.gate = gate;
+  HttpAdmission(Authorizer authorizer, HttpPorts ports, BrowserGuard browsers) {
+    this.authorizer = authorizer;
     this.ports = ports;
     this.browsers = browsers;
   }
@@ -68,8 +68,10 @@ final class HttpAdmission
       String authorization = request.getHeader(HttpHeaders.AUTHORIZATION);
       RequestIdentity.set(
           request,
-          gate.admit(
-              authorization, Collections.list(request.getHeaders(Gate.SCOPE_HEADER)), scopes));
+          authorizer.admit(
+              authorization,
+              Collections.list(request.getHeaders(Authorizer.SCOPE_HEADER)),
+              scopes));
     }
     return true;
   }

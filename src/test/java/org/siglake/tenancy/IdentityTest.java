@@ -18,10 +18,11 @@ class IdentityTest {
   @Test
   void aJwtGivesItsSubjectAndItsEmailIfThatIsText() throws IOException {
     try (Issuer issuer = new Issuer();
-        Gate gate = gate(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"))) {
+        Authorizer authorizer =
+            authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"))) {
       Function<Object, Identity> withEmail =
           email ->
-              gate.admit(
+              authorizer.admit(
                   "Bearer " + issuer.sign(issuer.claims("shop", "").claim("email", email)),
                   List.of(),
                   Set.of(Scope.QUERY));
@@ -43,12 +44,13 @@ class IdentityTest {
   void aJwtThatListsAnyScopeOfOursIsHeldToThem(String scope, String scp, String allowed)
       throws IOException {
     try (Issuer issuer = new Issuer();
-        Gate gate = gate(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"))) {
+        Authorizer authorizer =
+            authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"))) {
       String token =
           issuer.sign(issuer.claims("shop", scope).claim("scp", scp == null ? null : List.of(scp)));
       for (Scope wanted : Scope.values()) {
         Throwable refusal =
-            catchThrowable(() -> gate.admit("Bearer " + token, List.of(), Set.of(wanted)));
+            catchThrowable(() -> authorizer.admit("Bearer " + token, List.of(), Set.of(wanted)));
         if (allowed.contains(wanted.name())) {
           assertThat(refusal).isNull();
         } else {
@@ -60,13 +62,14 @@ class IdentityTest {
 
   @Test
   void everyCallerOfAnOpenServerIsAnonymous() {
-    try (Gate gate = gate(null)) {
-      assertThat(gate.admit(null, List.of(), Set.of(Scope.QUERY)))
+    try (Authorizer authorizer = authorizer(null)) {
+      assertThat(authorizer.admit(null, List.of(), Set.of(Scope.QUERY)))
           .isEqualTo(new Identity(TenantId.DEFAULT, "anonymous", null));
     }
   }
 
-  private static Gate gate(IdentitySettings.Oidc oidc) {
-    return new Gate(new IdentitySettings(oidc, List.of(), null, false, false), Clock.systemUTC());
+  private static Authorizer authorizer(IdentitySettings.Oidc oidc) {
+    return new Authorizer(
+        new IdentitySettings(oidc, List.of(), null, false, false), Clock.systemUTC());
   }
 }

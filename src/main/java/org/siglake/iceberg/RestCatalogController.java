@@ -1,0 +1,215 @@
+package org.siglake.iceberg;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import io.swagger.v3.oas.annotations.Hidden;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NoSuchViewException;
+import org.apache.iceberg.rest.Endpoint;
+import org.siglake.catalog.Indexes;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.Failures;
+import org.siglake.errors.SiglakeException;
+import org.siglake.http.Port;
+import org.siglake.http.ServedOn;
+import org.siglake.mapping.IndexId;
+import org.siglake.model.TenantId;
+import org.siglake.platform.Roles;
+import org.siglake.storage.StorageSettings;
+import org.siglake.table.MetadataFiles;
+import org.siglake.table.TableState;
+import org.siglake.tenancy.ReadsRows;
+import org.springframework.context.annotation.Profile;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestMethod;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+/**
+ * The reading half of Iceberg's REST catalog API. The caller's tenant is its one namespace, and
+ * another tenant's gets the same answer as one that does not exist.
+ */
+@RestController
+@Profile(Roles.QUERY)
+@ServedOn(Port.QUERY)
+@ReadsRows
+@RequestMapping("/iceberg/v1")
+@Tag(name = "Iceberg REST catalog")
+class RestCatalogController {
+  private static final String NAMESPACE = "/namespaces/{namespace}";
+  private static final String TABLE = NAMESPACE + "/tables/{table}";
+  private static final List<String> ENDPOINTS =
+      Stream.of(
+              Endpoint.V1_LIST_NAMESPACES,
+              Endpoint.V1_LOAD_NAMESPACE,
+              Endpoint.V1_NAMESPACE_EXISTS,
+              Endpoint.V1_LIST_TABLES,
+              Endpoint.V1_LOAD_TABLE,
+              Endpoint.V1_TABLE_EXISTS,
+              Endpoint.V1_LIST_VIEWS,
+              Endpoint.V1_LOAD_VIEW)
+          .map(Endpoint::toString)
+          .toList();
+
+  private final Indexes indexes;
+  private final StorageSettings storage;
+
+  record CatalogConfig(
+      Map<String, String> defaults, Map<String, String> overrides, List<String> endpoints) {}
+
+  record Namespaces(List<List<String>> namespaces) {}
+
+  record Namespace(List<String> namespace, Map<String, String> properties) {}
+
+  record Identifier(List<String> namespace, String name) {}
+
+  record Identifiers(List<Identifier> identifiers) {}
+
+  record LoadedTable(
+      @JsonProperty("metadata-location") String metadataLocation,
+      @JsonRawValue @Schema(implementation = Object.class) String metadata) {}
+
+  record Refusal(Reason error) {
+    record Reason(String message, String type, int code) {}
+  }
+
+  RestCatalogController(Indexes indexes, StorageSettings storage) {
+    this.indexes = indexes;
+    this.storage = storage;
+  }
+
+  @GetMapping("/config")
+  @Operation(summary = "Tell a client what this catalog can do, and how to reach the files")
+  CatalogConfig catalogConfig() {
+    return new CatalogConfig(storage.warehouse().clientProperties(), Map.of(), ENDPOINTS);
+  }
+
+  @GetMapping("/namespaces")
+  @Operation(summary = "List the caller's one namespace")
+  Namespaces listNamespaces(TenantId tenant, @RequestParam(defaultValue = "") String parent) {
+    if (parent.isEmpty()) {
+      return new Namespaces(List.of(List.of(tenant.value())));
+    }
+    own(tenant, parent);
+    return new Namespaces(List.of());
+  }
+
+  @GetMapping(NAMESPACE)
+  @Operation(summary = "Describe a namespace")
+  Namespace loadNamespace(TenantId tenant, @PathVariable String namespace) {
+    return new Namespace(own(tenant, namespace), Map.of());
+  }
+
+  @RequestMapping(path = NAMESPACE, method = RequestMethod.HEAD)
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(summary = "Tell whether a namespace exists")
+  void namespaceExists(TenantId tenant, @PathVariable String namespace) {
+    own(tenant, namespace);
+  }
+
+  @GetMapping(NAMESPACE + "/tables")
+  @Operation(summary = "List the tables of a namespace")
+  Identifiers listIcebergTables(TenantId tenant, @PathVariable String namespace) {
+    List<String> levels = own(tenant, namespace);
+    return new Identifiers(
+        indexes.tableNames(tenant).stream().map(id -> new Identifier(levels, id.value())).toList());
+  }
+
+  @GetMapping(TABLE)
+  @Operation(summary = "Load a table's current metadata")
+  LoadedTable loadTable(
+      TenantId tenant, @PathVariable String namespace, @PathVariable String table) {
+    TableState state = find(tenant, namespace, table);
+    return new LoadedTable(state.metadataLocation(), MetadataFiles.json(state));
+  }
+
+  @RequestMapping(path = TABLE, method = RequestMethod.HEAD)
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(summary = "Tell whether a table exists")
+  void tableExists(TenantId tenant, @PathVariable String namespace, @PathVariable String table) {
+    find(tenant, namespace, table);
+  }
+
+  /** Some engines ask for views whatever the list of endpoints says. */
+  @GetMapping(NAMESPACE + "/views")
+  @Operation(summary = "List the views of a namespace: there are none")
+  Identifiers listViews(TenantId tenant, @PathVariable String namespace) {
+    own(tenant, namespace);
+    return new Identifiers(List.of());
+  }
+
+  @Hidden
+  @GetMapping(NAMESPACE + "/views/{view}")
+  void loadView(@PathVariable String view) {
+    throw new NoSuchViewException("There is no view \"%s\".", view);
+  }
+
+  /** Older clients send a report after each scan, and log a warning if it is refused. */
+  @Hidden
+  @PostMapping(TABLE + "/metrics")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void ignoreReport() {}
+
+  @Hidden
+  @RequestMapping(
+      path = "/**",
+      method = {RequestMethod.POST, RequestMethod.PUT, RequestMethod.DELETE})
+  void write() {
+    throw new SiglakeException(
+        ErrorCode.FORBIDDEN,
+        "This catalog is read-only. Send rows to the ingest port, and use /api/v1/indexes.");
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Refusal> refuse(Exception e, HttpServletResponse response) throws Exception {
+    if (Failures.isPastAnswering(e, response)) {
+      throw e;
+    }
+    // Iceberg's clients tell what is missing by the name of this class.
+    boolean missing =
+        e instanceof NoSuchNamespaceException
+            || e instanceof NoSuchTableException
+            || e instanceof NoSuchViewException;
+    SiglakeException failure =
+        missing
+            ? new SiglakeException(ErrorCode.NOT_FOUND, String.valueOf(e.getMessage()))
+            : Failures.explain(e);
+    String type = (missing ? e : failure).getClass().getSimpleName();
+    int status = failure.code().httpStatus();
+    return Failures.answer(status, failure)
+        .contentType(MediaType.APPLICATION_JSON)
+        .body(new Refusal(new Refusal.Reason(failure.getMessage(), type, status)));
+  }
+
+  private TableState find(TenantId tenant, String namespace, String table) {
+    return IndexId.tryParse(table)
+        .filter(id -> namespace.equals(tenant.value()))
+        .flatMap(id -> indexes.find(tenant, id))
+        .orElseThrow(
+            () -> new NoSuchTableException("There is no table \"%s.%s\".", namespace, table));
+  }
+
+  private static List<String> own(TenantId tenant, String namespace) {
+    if (!namespace.equals(tenant.value())) {
+      throw new NoSuchNamespaceException(
+          "There is no namespace \"%s\". Yours is \"%s\".", namespace, tenant);
+    }
+    return List.of(namespace);
+  }
+}

@@ -1,0 +1,8 @@
+/** The reading half of Iceberg's REST catalog API. */
+@ApplicationModule(
+    allowedDependencies = {"catalog", "tenancy", "platform", "http", "mapping", "storage", "table"})
+@NullMarked
+package org.siglake.iceberg;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;

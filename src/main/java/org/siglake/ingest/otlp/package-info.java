@@ -1,5 +1,0 @@
-/** OTLP logs, over HTTP and gRPC. */
-@NullMarked
-package org.siglake.ingest.otlp;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,150 @@
+package org.siglake.otlp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.protobuf.Message;
+import com.google.protobuf.util.JsonFormat;
+import com.google.rpc.Status;
+import io.swagger.v3.oas.annotations.Hidden;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Set;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.Failures;
+import org.siglake.errors.SiglakeException;
+import org.siglake.http.Port;
+import org.siglake.http.ServedOn;
+import org.siglake.ingest.CommitMode;
+import org.siglake.ingest.IdempotencyKey;
+import org.siglake.ingest.IngestSettings;
+import org.siglake.ingest.http.BodyStream;
+import org.siglake.ingest.http.TakesCommitMode;
+import org.siglake.model.TenantId;
+import org.siglake.platform.Roles;
+import org.springframework.context.annotation.Profile;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** OTLP over HTTP. Every answer, an error too, is in the request's encoding. */
+@RestController
+@Profile(Roles.INGEST)
+@ServedOn(Port.INGEST)
+@Tag(name = "OTLP")
+final class OtlpController {
+  private final OtlpIngest otlp;
+  private final IngestSettings settings;
+
+  OtlpController(OtlpIngest otlp, IngestSettings settings) {
+    this.otlp = otlp;
+    this.settings = settings;
+  }
+
+  @PostMapping("/v1/logs")
+  @Operation(summary = "Store OTLP log records in the table events")
+  @TakesCommitMode
+  @RequestBody(
+      required = true,
+      description = "An ExportLogsServiceRequest",
+      content = {
+        @Content(mediaType = MediaType.APPLICATION_PROTOBUF_VALUE),
+        @Content(mediaType = MediaType.APPLICATION_JSON_VALUE)
+      })
+  @ApiResponse(
+      responseCode = "200",
+      description = "An ExportLogsServiceResponse",
+      content = @Content)
+  @ApiResponse(responseCode = "default", description = "A google.rpc.Status", content = @Content)
+  ResponseEntity<byte[]> logs(TenantId tenant, HttpServletRequest request) throws IOException {
+    return export(Signal.LOGS, tenant, request);
+  }
+
+  @PostMapping("/v1/traces")
+  @Operation(summary = "Store OTLP spans in the index siglake-traces-default")
+  @TakesCommitMode
+  @RequestBody(
+      required = true,
+      description = "An ExportTraceServiceRequest",
+      content = {
+        @Content(mediaType = MediaType.APPLICATION_PROTOBUF_VALUE),
+        @Content(mediaType = MediaType.APPLICATION_JSON_VALUE)
+      })
+  @ApiResponse(
+      responseCode = "200",
+      description = "An ExportTraceServiceResponse",
+      content = @Content)
+  @ApiResponse(responseCode = "default", description = "A google.rpc.Status", content = @Content)
+  ResponseEntity<byte[]> traces(TenantId tenant, HttpServletRequest request) throws IOException {
+    return export(Signal.TRACES, tenant, request);
+  }
+
+  private ResponseEntity<byte[]> export(Signal signal, TenantId tenant, HttpServletRequest request)
+      throws IOException {
+    if (!isProtobuf(request) && !mediaType(request).equals(MediaType.APPLICATION_JSON_VALUE)) {
+      throw new SiglakeException(
+          ErrorCode.UNSUPPORTED_ENCODING,
+          "Cannot read Content-Type \"%s\": use application/x-protobuf or application/json."
+              .formatted(mediaType(request)));
+    }
+    CommitMode mode =
+        CommitMode.of(
+            request.getParameter(CommitMode.PARAMETER), request.getHeader(CommitMode.HEADER));
+    OtlpIngest.Export export =
+        new OtlpIngest.Export(signal, tenant, mode, request.getHeader(IdempotencyKey.HEADER));
+    try (BodyStream body = BodyStream.of(request, settings.maxBodyBytes())) {
+      Message answer =
+          isProtobuf(request) ? otlp.protobuf(export, body) : otlp.json(export, body.text());
+      return encode(ResponseEntity.ok(), answer, request);
+    }
+  }
+
+  /** In OTLP's own terms, so that an exporter logs the reason and does not retry. */
+  @Hidden
+  @PostMapping({"/v1/{signal:metrics}", "/v1development/{signal:profiles}"})
+  void otherSignal(@PathVariable String signal) {
+    throw new SiglakeException(
+        ErrorCode.NOT_IMPLEMENTED,
+        "OTLP %s are not stored: export only logs and traces to Siglake.".formatted(signal));
+  }
+
+  @ExceptionHandler
+  ResponseEntity<byte[]> failed(RuntimeException e, HttpServletRequest request) throws IOException {
+    SiglakeException failure = Failures.explain(e);
+    Status status =
+        Status.newBuilder()
+            .setCode(OtlpStatus.of(failure).getCode().value())
+            .setMessage(failure.getMessage())
+            .build();
+    return encode(Failures.answer(failure.code().httpStatus(), failure), status, request);
+  }
+
+  private static ResponseEntity<byte[]> encode(
+      ResponseEntity.BodyBuilder answer, Message message, HttpServletRequest request)
+      throws IOException {
+    if (isProtobuf(request)) {
+      return answer.contentType(MediaType.APPLICATION_PROTOBUF).body(message.toByteArray());
+    }
+    String json = JsonFormat.printer().omittingInsignificantWhitespace().print(message);
+    return answer.contentType(MediaType.APPLICATION_JSON).body(json.getBytes(UTF_8));
+  }
+
+  private static boolean isProtobuf(HttpServletRequest request) {
+    return Set.of(MediaType.APPLICATION_PROTOBUF_VALUE, "application/protobuf")
+        .contains(mediaType(request));
+  }
+
+  private static String mediaType(HttpServletRequest request) {
+    String header = requireNonNullElse(request.getContentType(), "");
+    return header.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
+  }
+}

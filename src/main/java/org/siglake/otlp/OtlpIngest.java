@@ -1,0 +1,95 @@
+package org.siglake.otlp;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.Message;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.ingest.CommitMode;
+import org.siglake.ingest.IngestService;
+import org.siglake.ingest.IngestSettings;
+import org.siglake.ingest.PendingRows;
+import org.siglake.ingest.TextRepair;
+import org.siglake.ingest.redact.Redactor;
+import org.siglake.model.TenantId;
+import org.siglake.platform.Roles;
+import org.siglake.wal.Lane;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/** Stores the records of OTLP exports, whatever brought them. Thread-safe. */
+@Component
+@Profile(Roles.INGEST)
+final class OtlpIngest {
+  private final IngestService service;
+  private final TextRepair repair;
+  private final Redactor redactor;
+  private final IngestSettings settings;
+  private final BufferAllocator allocator;
+
+  OtlpIngest(
+      IngestService service,
+      TextRepair repair,
+      Redactor redactor,
+      IngestSettings settings,
+      BufferAllocator allocator) {
+    this.service = service;
+    this.repair = repair;
+    this.redactor = redactor;
+    this.settings = settings;
+    this.allocator = allocator;
+  }
+
+  /** What a request's headers say, over HTTP or gRPC. */
+  record Export(Signal signal, TenantId tenant, CommitMode mode, @Nullable String idempotencyKey) {}
+
+  Message protobuf(Export export, InputStream body) {
+    try (PendingRows pending = service.begin(export.tenant)) {
+      return protobuf(export, body, pending);
+    }
+  }
+
+  /** For a request that had begun before its body could be read. */
+  Message protobuf(Export export, InputStream body, PendingRows pending) {
+    InputStream metered =
+        pending.metered(pending.identify(export.idempotencyKey, body), settings.maxDocumentBytes());
+    return ingest(export, CodedInputStream.newInstance(metered), pending);
+  }
+
+  Message json(Export export, InputStream body) {
+    try (PendingRows pending = service.begin(export.tenant)) {
+      InputStream json = pending.identify(export.idempotencyKey, body);
+      return ingest(
+          export,
+          JsonTranscoder.transcode(json, export.signal.request, pending, redactor),
+          pending);
+    }
+  }
+
+  private Message ingest(Export export, CodedInputStream body, PendingRows pending) {
+    ExportReader.Refusals refusals = read(export.signal, export.tenant, body, pending);
+    String warning = service.store(pending, export.mode).warning().orElse("");
+    return export.signal.answer(refusals.count(), (refusals.reason() + " " + warning).strip());
+  }
+
+  private ExportReader.Refusals read(
+      Signal signal, TenantId tenant, CodedInputStream body, PendingRows pending) {
+    Lane lane = new Lane(tenant, signal.index);
+    AnyValues values = new AnyValues(repair, redactor, settings.maxDocumentDepth());
+    try (RecordRows rows =
+        signal.rows(values, pending.arrivalNanos(), allocator, frame -> pending.add(lane, frame))) {
+      ExportReader.Refusals refusals =
+          new ExportReader(rows, pending, settings.maxDocumentBytes().toBytes()).read(body);
+      rows.flush();
+      return refusals;
+    } catch (IOException e) {
+      throw new SiglakeException(
+          ErrorCode.INVALID_INPUT,
+          "The body is not an OTLP %s export: %s".formatted(signal, e.getMessage()),
+          e);
+    }
+  }
+}

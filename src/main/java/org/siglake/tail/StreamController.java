@@ -1,0 +1,83 @@
+package org.siglake.tail;
+
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.siglake.errors.SiglakeException;
+import org.siglake.http.Port;
+import org.siglake.http.ServedOn;
+import org.siglake.mapping.IndexId;
+import org.siglake.mapping.IndexPattern;
+import org.siglake.model.TenantId;
+import org.siglake.platform.Roles;
+import org.siglake.tenancy.Authorizer;
+import org.siglake.tenancy.ReadsRows;
+import org.siglake.tenancy.Scope;
+import org.springframework.context.annotation.Profile;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Profile(Roles.INGEST)
+@ServedOn(Port.INGEST)
+@ReadsRows
+@Tag(name = "Live tail")
+final class StreamController {
+  private final LiveTail tail;
+  private final Authorizer authorizer;
+
+  StreamController(LiveTail tail, Authorizer authorizer) {
+    this.tail = tail;
+    this.authorizer = authorizer;
+  }
+
+  @GetMapping("/api/v1/stream")
+  @Operation(summary = "Follow rows as they arrive, for one index, a pattern or all")
+  @ApiResponse(
+      responseCode = "200",
+      description = "Server-sent events",
+      content = @Content(mediaType = MediaType.TEXT_EVENT_STREAM_VALUE))
+  void stream(
+      TenantId tenant,
+      @RequestParam(defaultValue = "*") String index,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws IOException {
+    if (IndexId.tryParse(index.replace('*', 'x')).isEmpty()) {
+      throw SiglakeException.invalid(
+          "Invalid index \"%s\": give an index id, or a pattern such as app-*.".formatted(index));
+    }
+    if (request.getContentLengthLong() > 0
+        || request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null) {
+      throw SiglakeException.invalid("This route takes no body.");
+    }
+    if (request.getMethod().equals("HEAD")) {
+      response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
+      return;
+    }
+    String authorization = request.getHeader(HttpHeaders.AUTHORIZATION);
+    tail.open(
+        new TailReader.Subscription(
+            tenant, new IndexPattern(index), () -> admitAgain(authorization, tenant)),
+        () -> {
+          response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
+          response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+          response.setHeader("X-Accel-Buffering", "no");
+          return request.startAsync();
+        });
+  }
+
+  private void admitAgain(@Nullable String authorization, TenantId tenant) {
+    authorizer.admit(authorization, List.of(tenant.value()), Set.of(Scope.QUERY));
+  }
+}

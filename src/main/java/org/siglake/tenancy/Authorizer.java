@@ -1,0 +1,132 @@
+package org.siglake.tenancy;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.model.TenantId;
+import org.siglake.platform.Background;
+import org.siglake.platform.Roles;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/**
+ * Decides who is calling, whether they may, and for which tenant: for every protocol. Thread-safe.
+ */
+@Component
+@Profile({Roles.INGEST, Roles.QUERY})
+public final class Authorizer implements MeterBinder, AutoCloseable {
+  public static final String SCOPE_HEADER = "X-Scope-OrgID";
+
+  private static final Duration RELOAD = Duration.ofSeconds(1);
+
+  private final IdentitySettings settings;
+  private final StaticTokens tokens;
+  private final Optional<JwtCallers> jwts;
+  private final Background reloading = new Background("token-file");
+
+  Authorizer(IdentitySettings settings, Clock clock) {
+    this.settings = settings;
+    this.tokens = new StaticTokens(settings);
+    this.jwts = Optional.ofNullable(settings.oidc()).map(oidc -> new JwtCallers(oidc, clock));
+    if (settings.tokensFile() != null) {
+      reloading.every(RELOAD, tokens::reload);
+    }
+  }
+
+  /**
+   * Admits a request, given two of its headers.
+   *
+   * @param scopes any one of these allows the request
+   */
+  public Identity admit(
+      @Nullable String authorization, Iterable<String> scopeHeaders, Set<Scope> scopes) {
+    Caller caller = settings.isOpen() ? Caller.ANONYMOUS : identify(authorization, scopes);
+    if (!caller.hasAny(scopes, settings)) {
+      throw forbidden(
+          "The token of \"%s\" lacks the scope %s."
+              .formatted(
+                  caller.subject(),
+                  scopes.stream()
+                      .sorted()
+                      .map(Scope::toString)
+                      .collect(Collectors.joining(" or "))));
+    }
+    // Joined, so that a proxy's header beside a client's is malformed, and neither wins.
+    Optional<TenantId> asked =
+        scopeHeaders.iterator().hasNext()
+            ? Optional.of(new TenantId(String.join(",", scopeHeaders)))
+            : Optional.empty();
+    TenantId tenant = tenantOf(caller, scopes.contains(Scope.INGEST) ? asked : Optional.empty());
+    if (asked.isPresent() && !asked.get().equals(tenant)) {
+      throw forbidden(
+          "%s names the tenant \"%s\", but this request is for \"%s\". Leave the header out."
+              .formatted(SCOPE_HEADER, asked.get(), tenant));
+    }
+    return new Identity(tenant, caller.subject(), caller.email());
+  }
+
+  @Override
+  public void bindTo(MeterRegistry registry) {
+    Gauge.builder("siglake.auth.token.file.broken", () -> tokens.isFileBroken() ? 1 : 0)
+        .register(registry);
+  }
+
+  @Override
+  public void close() {
+    reloading.close();
+  }
+
+  private Caller identify(@Nullable String authorization, Set<Scope> scopes) {
+    if (authorization == null) {
+      throw new SiglakeException(
+          ErrorCode.UNAUTHENTICATED,
+          "This server needs a token. Send it as \"Authorization: Bearer TOKEN\".");
+    }
+    List<String> candidates = Credentials.candidates(authorization);
+    return candidates.stream()
+        .flatMap(secret -> tokens.find(secret).stream())
+        .findFirst()
+        .or(
+            () ->
+                candidates.stream()
+                    .flatMap(secret -> jwts.flatMap(jwt -> jwt.find(secret)).stream())
+                    .findFirst())
+        .orElseThrow(() -> unknownToken(scopes));
+  }
+
+  /** Shippers drop their rows on 401, and the mended file may well have their token. */
+  private SiglakeException unknownToken(Set<Scope> scopes) {
+    return scopes.contains(Scope.INGEST) && tokens.isFileBroken()
+        ? new SiglakeException(
+            ErrorCode.UNAVAILABLE,
+            "The token cannot be checked until the server's --auth-tokens-file is mended. Try again.")
+        : new SiglakeException(ErrorCode.UNAUTHENTICATED, "The token is not known here.");
+  }
+
+  /** A header never chooses the tenant of a reader, nor overrides that of a credential. */
+  private TenantId tenantOf(Caller caller, Optional<TenantId> askedBySender) {
+    if (caller.tenant() != null) {
+      return caller.tenant();
+    }
+    IdentitySettings.Oidc oidc = settings.oidc();
+    if (oidc != null && oidc.tenantClaim() != null) {
+      throw forbidden(
+          "The token names no tenant: its claim \"%s\" must be 1 to 128 letters, digits, \"_\" or \"-\"."
+              .formatted(oidc.tenantClaim()));
+    }
+    return askedBySender.filter(tenant -> settings.trustsScopeHeader()).orElse(TenantId.DEFAULT);
+  }
+
+  private static SiglakeException forbidden(String message) {
+    return new SiglakeException(ErrorCode.FORBIDDEN, message);
+  }
+}
