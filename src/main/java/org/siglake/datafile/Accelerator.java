@@ -3,6 +3,7 @@ package org.siglake.datafile;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Where one accelerator, for one column of one row group, lies in its file.
@@ -26,5 +27,10 @@ record Accelerator(String kind, int rowGroup, int fieldId, long offset, int piec
   /** The piece that a term belongs in. */
   static int pieceOf(long hash, int pieces) {
     return (int) (((hash >>> Integer.SIZE) * pieces) >>> Integer.SIZE);
+  }
+
+  /** Whether it has only the literal tokens, as the first version of its kind did. */
+  boolean isOutdated() {
+    return Set.of(TokenBloom.KIND_V1, Trigrams.KIND_V1, InvertedIndex.KIND_V1).contains(kind);
   }
 }

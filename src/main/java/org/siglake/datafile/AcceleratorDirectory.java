@@ -63,10 +63,7 @@ record AcceleratorDirectory(
 
   /** Whether none of them would be better for being built again. */
   boolean isCurrent() {
-    return agreesOnTokens()
-        && accelerators.stream()
-            .map(Accelerator::kind)
-            .noneMatch(FileTokens.OUTDATED_KINDS::contains);
+    return agreesOnTokens() && accelerators.stream().noneMatch(Accelerator::isOutdated);
   }
 
   /** Whether this process splits text into the tokens that the file's writer did. */

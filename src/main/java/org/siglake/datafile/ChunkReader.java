@@ -7,6 +7,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.zip.CRC32;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.parquet.ParquetSchemaUtil;
+import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -202,5 +205,9 @@ final class ChunkReader {
     target.clear().setLength(header.getUncompressed_page_size());
     ZstdPages.decompress(stored, length - size, size, target.array(), target.length());
     return header;
+  }
+
+  static ColumnDescriptor descriptor(NestedField column) {
+    return ParquetSchemaUtil.convert(new Schema(column), "table").getColumns().get(0);
   }
 }

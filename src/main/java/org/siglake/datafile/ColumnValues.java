@@ -11,12 +11,15 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.BitSetUtil;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.ArrowBatches;
+import org.siglake.mapping.FieldType;
 
 /**
  * The values of one column of one row group, laid end to end on the heap, where the Parquet writer
@@ -76,8 +79,7 @@ final class ColumnValues {
       RoaringBitmap rows,
       BufferAllocator allocator) {
     int[] chosen = rows.toArray();
-    VectorSchemaRoot copy =
-        ArrowBatches.allocate(DataFileReader.arrowSchema(columns), chosen.length, allocator);
+    VectorSchemaRoot copy = ArrowBatches.allocate(arrowSchema(columns), chosen.length, allocator);
     try {
       for (int i = 0; i < sources.size(); i++) {
         FieldVector target = copy.getVector(i);
@@ -185,5 +187,22 @@ final class ColumnValues {
   /** In bytes; 0 for a column whose values have a fixed size. */
   int longestValue() {
     return longestValue;
+  }
+
+  static Schema arrowSchema(List<NestedField> columns) {
+    return new Schema(columns.stream().map(ColumnValues::arrowField).toList());
+  }
+
+  private static Field arrowField(NestedField column) {
+    FieldType type =
+        switch (column.type().typeId()) {
+          case LONG -> FieldType.LONG;
+          case DOUBLE -> FieldType.DOUBLE;
+          case BOOLEAN -> FieldType.BOOL;
+          case TIMESTAMP -> FieldType.DATETIME;
+          case BINARY -> FieldType.BYTES;
+          default -> FieldType.TEXT;
+        };
+    return Field.nullable(column.name(), type.arrowType());
   }
 }

@@ -13,7 +13,6 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -24,7 +23,6 @@ import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.EncodedRows;
-import org.siglake.mapping.FieldType;
 
 /**
  * Reads chosen rows of a data file, in their order, as small Arrow batches. A column that the file
@@ -46,8 +44,8 @@ public final class DataFileReader implements RowBatches {
       StoredFile file, List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
     this.file = file;
     this.ranges = file.ranges();
-    this.columns = columns.stream().map(StoredFile::descriptor).toList();
-    this.schema = arrowSchema(columns);
+    this.columns = columns.stream().map(ChunkReader::descriptor).toList();
+    this.schema = ColumnValues.arrowSchema(columns);
     this.rows = rows.getIntIterator();
     this.rowsLeft = rows.getLongCardinality();
     this.allocator = allocator;
@@ -132,23 +130,6 @@ public final class DataFileReader implements RowBatches {
       ((BitVector) target).setSafe(row, value.readBoolean() ? 1 : 0);
     }
     return Long.BYTES;
-  }
-
-  static Schema arrowSchema(List<NestedField> columns) {
-    return new Schema(columns.stream().map(DataFileReader::arrowField).toList());
-  }
-
-  private static Field arrowField(NestedField column) {
-    FieldType type =
-        switch (column.type().typeId()) {
-          case LONG -> FieldType.LONG;
-          case DOUBLE -> FieldType.DOUBLE;
-          case BOOLEAN -> FieldType.BOOL;
-          case TIMESTAMP -> FieldType.DATETIME;
-          case BINARY -> FieldType.BYTES;
-          default -> FieldType.TEXT;
-        };
-    return Field.nullable(column.name(), type.arrowType());
   }
 
   @Override

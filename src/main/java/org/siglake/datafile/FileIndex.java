@@ -141,7 +141,7 @@ final class FileIndex implements RowIndex {
 
   @Override
   public RowMatches sift(NestedField column, String token, RoaringBitmap rows) {
-    ColumnDescriptor descriptor = StoredFile.descriptor(column);
+    ColumnDescriptor descriptor = ChunkReader.descriptor(column);
     ByteBuilder page = new ByteBuilder();
     return ask(
         rows,
@@ -248,8 +248,8 @@ final class FileIndex implements RowIndex {
     T read(Accelerator accelerator, FileRanges ranges) throws IOException;
   }
 
-  private <T extends FileIndexes.Part> T cached(
-      Accelerator accelerator, Class<T> type, Reader<T> reader) throws IOException {
+  private <T extends Cacheable> T cached(Accelerator accelerator, Class<T> type, Reader<T> reader)
+      throws IOException {
     return cache.part(
         file, accelerator.offset(), 0, type, ranges -> reader.read(accelerator, ranges));
   }

@@ -21,18 +21,12 @@ public final class FileIndexes {
 
   // A data file never changes, and its location holds its tenant.
   private final Cache<String, FileIndex> files;
-  private final Cache<Key, Part> parts;
+  private final Cache<Key, Cacheable> parts;
 
   /** A part of a file by the offset at which it lies, and a number within that. */
   private record Key(String location, long offset, int number) {}
 
-  /** Something decoded from a file. */
-  interface Part {
-    /** About the memory that it takes. */
-    int weight();
-  }
-
-  interface Decoder<T extends Part> {
+  interface Decoder<T extends Cacheable> {
     T decode(FileRanges file) throws IOException;
   }
 
@@ -47,7 +41,7 @@ public final class FileIndexes {
     this.parts =
         Caffeine.newBuilder()
             .maximumWeight(maxBytes / 2)
-            .weigher((Key key, Part part) -> part.weight())
+            .weigher((Key key, Cacheable part) -> part.weight())
             .executor(Runnable::run)
             .build();
   }
@@ -89,21 +83,21 @@ public final class FileIndexes {
     }
   }
 
-  <T extends Part> Optional<T> kept(String location, long offset, int number, Class<T> type) {
+  <T extends Cacheable> Optional<T> kept(String location, long offset, int number, Class<T> type) {
     return Optional.ofNullable(parts.getIfPresent(new Key(location, offset, number)))
         .filter(type::isInstance)
         .map(type::cast);
   }
 
-  void keep(String location, long offset, int number, Part part) {
+  void keep(String location, long offset, int number, Cacheable part) {
     parts.put(new Key(location, offset, number), part);
   }
 
-  <T extends Part> T part(
+  <T extends Cacheable> T part(
       StoredFile file, long offset, int number, Class<T> type, Decoder<T> decoder)
       throws IOException {
     Key key = new Key(file.location(), offset, number);
-    Part known = parts.getIfPresent(key);
+    Cacheable known = parts.getIfPresent(key);
     if (type.isInstance(known)) {
       return type.cast(known);
     }

@@ -35,7 +35,7 @@ final class FilePaths implements PathIndex {
   private final NestedField column;
 
   /** The latest paths that a file with too many to list was searched for in vain. */
-  private record Absent(List<String> paths) implements FileIndexes.Part {
+  private record Absent(List<String> paths) implements Cacheable {
     @Override
     public int weight() {
       return 128 + paths.stream().mapToInt(path -> 64 + path.length()).sum();
@@ -181,7 +181,7 @@ final class FilePaths implements PathIndex {
     }
     try (FileRanges ranges = file.ranges()) {
       ChunkReader values =
-          new ChunkReader(ranges, StoredFile.descriptor(column), group, new ByteBuilder());
+          new ChunkReader(ranges, ChunkReader.descriptor(column), group, new ByteBuilder());
       for (int row : rows.toArray()) {
         ValuesReader value = values.seek(row - group.firstRow());
         if (value != null) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.lucene.util.BytesRef;
 import org.apache.parquet.column.values.ValuesReader;
@@ -23,18 +22,12 @@ import org.siglake.mapping.TokenScanner;
  * about the {@linkplain PlainText plain} rows, and the others are in doubt.
  */
 final class FileTokens implements TokenIndex {
-  private static final String BLOOM_V1 = "bloom.v1";
-  private static final String TRIGRAMS_V1 = "trigrams.v1";
-  private static final String INVERTED_V1 = "inverted.v1";
-
-  static final Set<String> OUTDATED_KINDS = Set.of(BLOOM_V1, TRIGRAMS_V1, INVERTED_V1);
-
   enum Wanted {
     TOKENS,
     LITERAL_TOKENS
   }
 
-  private record NotPlain(RoaringBitmap rows) implements FileIndexes.Part {
+  private record NotPlain(RoaringBitmap rows) implements Cacheable {
     @Override
     public int weight() {
       return rows.getSizeInBytes() + 256;
@@ -64,7 +57,7 @@ final class FileTokens implements TokenIndex {
         rows,
         (group, ranges) -> {
           RoaringBitmap possible = inBloom(fieldId, bytes, group, ranges);
-          Accelerator index = find(InvertedIndex.KIND, INVERTED_V1, group, fieldId);
+          Accelerator index = find(InvertedIndex.KIND, InvertedIndex.KIND_V1, group, fieldId);
           if (index == null || possible.isEmpty() || bytes.length > Terms.LONGEST_LOOKUP) {
             return RowMatches.atMost(possible);
           }
@@ -73,7 +66,7 @@ final class FileTokens implements TokenIndex {
           if (found == null) {
             return RowMatches.atMost(possible);
           }
-          if (isOutdated(index) == (wanted == Wanted.LITERAL_TOKENS)) {
+          if (index.isOutdated() == (wanted == Wanted.LITERAL_TOKENS)) {
             return RowMatches.exactly(found);
           }
           RoaringBitmap doubtful = RoaringBitmap.and(notPlain(index, group), possible);
@@ -95,7 +88,7 @@ final class FileTokens implements TokenIndex {
     return eachGroup.apply(
         rows,
         (group, ranges) -> {
-          Accelerator stored = find(Trigrams.KIND, TRIGRAMS_V1, group, fieldId);
+          Accelerator stored = find(Trigrams.KIND, Trigrams.KIND_V1, group, fieldId);
           if (stored == null || bytes.length < Trigrams.LENGTH) {
             return RowMatches.atMost(all(group));
           }
@@ -109,7 +102,7 @@ final class FileTokens implements TokenIndex {
 
   private RoaringBitmap inBloom(
       int fieldId, BytesRef token, Footer.RowGroup group, FileRanges ranges) throws IOException {
-    Accelerator bloom = find(TokenBloom.KIND, BLOOM_V1, group, fieldId);
+    Accelerator bloom = find(TokenBloom.KIND, TokenBloom.KIND_V1, group, fieldId);
     if (bloom == null || token.length > Terms.LONGEST_LOOKUP) {
       return all(group);
     }
@@ -120,7 +113,7 @@ final class FileTokens implements TokenIndex {
 
   /** The rows that a bloom or trigrams cannot rule out, whatever they say. */
   private RoaringBitmap unseenBy(Accelerator filter, Footer.RowGroup group) throws IOException {
-    return isOutdated(filter) && wanted == Wanted.TOKENS
+    return filter.isOutdated() && wanted == Wanted.TOKENS
         ? notPlain(filter, group)
         : new RoaringBitmap();
   }
@@ -131,7 +124,7 @@ final class FileTokens implements TokenIndex {
     FileIndexes.Decoder<NotPlain> decoder =
         ranges ->
             new NotPlain(
-                isOutdated(accelerator)
+                accelerator.isOutdated()
                     ? readNotPlain(accelerator.fieldId(), group, ranges)
                     : InvertedIndex.lookUp(accelerator, Terms.NOT_PLAIN, group.rows(), ranges)
                         .orElseThrow());
@@ -168,10 +161,6 @@ final class FileTokens implements TokenIndex {
       String kind, String outdatedKind, Footer.RowGroup group, int fieldId) {
     Accelerator current = file.accelerator(kind, group, fieldId);
     return current != null ? current : file.accelerator(outdatedKind, group, fieldId);
-  }
-
-  private static boolean isOutdated(Accelerator accelerator) {
-    return OUTDATED_KINDS.contains(accelerator.kind());
   }
 
   private static RoaringBitmap all(Footer.RowGroup group) {

@@ -71,7 +71,7 @@ record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
 
     /** Enough of a column that no schema names to read its pages, but not their values. */
     ColumnDescriptor descriptor(int fieldId) {
-      return StoredFile.descriptor(
+      return ChunkReader.descriptor(
           NestedField.optional(
               fieldId, "any", binary ? Types.BinaryType.get() : Types.LongType.get()));
     }

@@ -7,15 +7,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.zip.CRC32C;
-import org.apache.iceberg.DataFile;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
@@ -39,18 +36,6 @@ public final class FooterChecksum {
   private static final int TAIL_BYTES = Integer.BYTES + PARQUET.length;
 
   private FooterChecksum() {}
-
-  /** Checks the length and the footer of a local copy, which is about to go to another reader. */
-  public static void verify(DataFile file, Path copy) throws UnreadableFileException {
-    long length = file.fileSizeInBytes();
-    try (FileRanges ranges =
-        new FileRanges(org.apache.iceberg.Files.localInput(copy.toFile()), length)) {
-      requireLength(Files.size(copy), length);
-      readFooter(ranges);
-    } catch (IOException | RuntimeException e) {
-      throw new UnreadableFileException(file.location(), e);
-    }
-  }
 
   static void requireLength(long actual, long expected) throws IOException {
     if (actual != expected) {

@@ -22,7 +22,7 @@ import org.siglake.bytes.Bytes;
  * {@linkplain Pieces piece}: each value as text after its length, and then its count. The other
  * rows are null. Numbers are Lucene's varints.
  */
-record GroupCounts(Map<String, Integer> byValue) implements FileIndexes.Part {
+record GroupCounts(Map<String, Integer> byValue) implements Cacheable {
   static final String KIND = "counts.v1";
 
   private static final int MAX_VALUES = 1024;

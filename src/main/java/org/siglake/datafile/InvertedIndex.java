@@ -22,6 +22,7 @@ import org.siglake.bytes.ByteBuilder;
  */
 final class InvertedIndex {
   static final String KIND = "inverted.v2";
+  static final String KIND_V1 = "inverted.v1";
 
   private static final int POSTINGS_PER_PIECE = 16_384;
   private static final int COMMON_ONE_IN = 16;

@@ -11,7 +11,7 @@ import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.ByteBuilder;
 
 /** Which rows of a row group or of a batch have each level. Nobody changes the bitmaps. */
-record LevelRows(Map<String, RoaringBitmap> byLevel) implements FileIndexes.Part {
+record LevelRows(Map<String, RoaringBitmap> byLevel) implements Cacheable {
   @Override
   public int weight() {
     return 128 + byLevel.values().stream().mapToInt(rows -> 256 + rows.getSizeInBytes()).sum();
@@ -21,7 +21,7 @@ record LevelRows(Map<String, RoaringBitmap> byLevel) implements FileIndexes.Part
   static LevelRows read(Footer.RowGroup group, FileRanges ranges) throws IOException {
     ChunkReader reader =
         new ChunkReader(
-            ranges, StoredFile.descriptor(HiddenColumn.LEVEL.field()), group, new ByteBuilder());
+            ranges, ChunkReader.descriptor(HiddenColumn.LEVEL.field()), group, new ByteBuilder());
     Map<Binary, RoaringBitmap> rows = new HashMap<>();
     for (int row = 0; row < group.rows(); row++) {
       add(rows, requireNonNull(reader.seek(row)).readBytes(), group.firstRow() + row);

@@ -2,10 +2,7 @@ package org.siglake.datafile;
 
 import java.io.IOException;
 import java.util.Optional;
-import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.FieldType;
 import org.siglake.mapping.PathCounts;
 
 /**
@@ -25,9 +22,4 @@ public interface PathIndex {
    * @param checkpoint runs before each scan of a row group, and ends the search by throwing
    */
   boolean has(String path, RoaringBitmap rows, Runnable checkpoint) throws IOException;
-
-  static boolean holdsJson(NestedField column, DocMapping mapping) {
-    return column.name().equals(DocMapping.ATTRIBUTES)
-        || mapping.field(column.name()).filter(field -> field.type() == FieldType.JSON).isPresent();
-  }
 }

@@ -20,7 +20,7 @@ final class PathWriter {
 
   /** For a column of the next row group. Nothing unless it holds JSON. */
   Optional<Accelerator.Built> add(ColumnValues values) {
-    if (!PathIndex.holdsJson(values.column(), mapping)) {
+    if (!mapping.holdsJson(values.column().name())) {
       return Optional.empty();
     }
     PathCounts counts = StoredPaths.count(values);

@@ -12,12 +12,9 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Files;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.ByteBuilder;
@@ -234,7 +231,14 @@ public final class StoredFile {
         : new UnreadableFileException(location, cause);
   }
 
-  static ColumnDescriptor descriptor(NestedField column) {
-    return ParquetSchemaUtil.convert(new Schema(column), "table").getColumns().get(0);
+  /** Checks the length and the footer of a local copy, which is about to go to another reader. */
+  public static void verifyFooter(DataFile file, Path copy) throws UnreadableFileException {
+    long length = file.fileSizeInBytes();
+    try (FileRanges ranges = new FileRanges(Files.localInput(copy.toFile()), length)) {
+      FooterChecksum.requireLength(java.nio.file.Files.size(copy), length);
+      FooterChecksum.readFooter(ranges);
+    } catch (IOException | RuntimeException e) {
+      throw new UnreadableFileException(file.location(), e);
+    }
   }
 }

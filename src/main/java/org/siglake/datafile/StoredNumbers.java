@@ -19,7 +19,7 @@ final class StoredNumbers implements Numbers {
 
   /** The pages of a row group. Their rows count from the group's first. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Pages(int[] firstRows, long[] mins, long[] maxes) implements FileIndexes.Part {
+  record Pages(int[] firstRows, long[] mins, long[] maxes) implements Cacheable {
     @Override
     public int weight() {
       return 128 + 20 * firstRows.length;
@@ -31,7 +31,7 @@ final class StoredNumbers implements Numbers {
   }
 
   @SuppressWarnings("ArrayRecordComponent")
-  private record Page(long[] values) implements FileIndexes.Part {
+  private record Page(long[] values) implements Cacheable {
     @Override
     public int weight() {
       return 128 + Long.BYTES * values.length;
@@ -115,7 +115,7 @@ final class StoredNumbers implements Numbers {
   }
 
   private ChunkReader reader(Footer.RowGroup group, FileRanges ranges) throws IOException {
-    return new ChunkReader(ranges, StoredFile.descriptor(column), group, new ByteBuilder());
+    return new ChunkReader(ranges, ChunkReader.descriptor(column), group, new ByteBuilder());
   }
 
   private static long[] longs(List<ByteBuffer> values) {

@@ -22,7 +22,7 @@ import org.siglake.mapping.PathCounts;
  * and then each path with its rows and the bits of its types. A text comes after its length, and
  * numbers are Lucene's varints.
  */
-record StoredPaths(PathCounts counts) implements FileIndexes.Part {
+record StoredPaths(PathCounts counts) implements Cacheable {
   static final String KIND = "paths.v1";
 
   /** It is listed under the first row group. */

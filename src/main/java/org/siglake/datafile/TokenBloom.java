@@ -19,6 +19,7 @@ import org.roaringbitmap.RoaringBitmap;
  */
 final class TokenBloom {
   static final String KIND = "bloom.v2";
+  static final String KIND_V1 = "bloom.v1";
 
   private static final int BLOCKS = Short.SIZE;
   private static final int BITS_PER_TOKEN = 14;

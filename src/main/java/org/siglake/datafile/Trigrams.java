@@ -9,8 +9,9 @@ import java.util.List;
  * {@linkplain Pieces piece} of 65,536 bits, with a bit set for each three bytes within a token. Not
  * thread-safe.
  */
-final class Trigrams implements FileIndexes.Part {
+final class Trigrams implements Cacheable {
   static final String KIND = "trigrams.v2";
+  static final String KIND_V1 = "trigrams.v1";
   static final int LENGTH = 3;
 
   private static final int GOLDEN_RATIO = 0x9e3779b1;

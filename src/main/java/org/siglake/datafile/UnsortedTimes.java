@@ -20,7 +20,7 @@ public final class UnsortedTimes {
     ByteBuilder page = new ByteBuilder();
     try (FileRanges ranges = file.ranges()) {
       for (Footer.RowGroup group : file.footer().rowGroups()) {
-        ChunkReader times = new ChunkReader(ranges, StoredFile.descriptor(column), group, page);
+        ChunkReader times = new ChunkReader(ranges, ChunkReader.descriptor(column), group, page);
         for (int row = 0; row < group.rows(); row++) {
           long time = requireNonNull(times.seek(row)).readLong();
           if (range.minMicros() <= time && time <= range.maxMicros()) {

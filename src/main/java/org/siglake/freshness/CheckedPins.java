@@ -3,7 +3,7 @@ package org.siglake.freshness;
 import java.io.IOException;
 import java.util.Collection;
 import org.apache.iceberg.DataFile;
-import org.siglake.datafile.FooterChecksum;
+import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.UnreadableFileException;
 import org.siglake.errors.Failures;
 import org.siglake.storage.Pin;
@@ -19,7 +19,7 @@ final class CheckedPins {
     Pin pin = fetch(storage, files, checkpoint);
     try {
       for (DataFile file : files) {
-        FooterChecksum.verify(file, storage.localPath(file));
+        StoredFile.verifyFooter(file, storage.localPath(file));
       }
       return pin;
     } catch (IOException e) {

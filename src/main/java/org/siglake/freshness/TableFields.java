@@ -51,7 +51,7 @@ public final class TableFields {
     this.checkpoint = checkpoint;
     this.jsonColumns =
         view.schema().columns().stream()
-            .filter(column -> PathIndex.holdsJson(column, view.mapping()))
+            .filter(column -> view.mapping().holdsJson(column.name()))
             .toList();
   }
 

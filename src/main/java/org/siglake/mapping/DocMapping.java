@@ -127,6 +127,11 @@ public record DocMapping(
     return fields.stream().filter(field -> field.name().equals(name)).findFirst();
   }
 
+  public boolean holdsJson(String column) {
+    return column.equals(ATTRIBUTES)
+        || field(column).filter(field -> field.type() == FieldType.JSON).isPresent();
+  }
+
   /** The column, of another name, that holds what documents have under a key. */
   public Optional<String> columnOf(String key) {
     return FieldSource.columnOf(this, key);

@@ -11,6 +11,7 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.FieldSource.Fallback;
+import org.siglake.mapping.JsonObject.Unclaimed;
 import org.siglake.mapping.MappedRows.Misfits;
 import org.siglake.mapping.SenderKey.Form;
 
@@ -89,7 +90,8 @@ final class DocumentMapper {
     long eventNanos = eventTime(arrivalNanos);
     fillTime(eventNanos == EventTime.UNUSABLE ? arrivalNanos : eventNanos, row);
     int traceId = otherTraceId();
-    int undeclared = document.writeRest(mode, attributes);
+    Unclaimed unclaimed = mode == MappingMode.LENIENT ? Unclaimed.DROP : Unclaimed.WRITE;
+    int undeclared = document.writeRest(unclaimed, attributes);
     if (undeclared != JsonObject.ABSENT && mode == MappingMode.STRICT) {
       if (settings.enforcesStrict()) {
         return Optional.of(

@@ -71,7 +71,7 @@ public final class EventRows implements AutoCloseable {
     set(indexColumn, row.index);
     set(rawColumn, row.raw);
     attributes.parse(row.attributes);
-    attributes.writeRest(MappingMode.DYNAMIC, distinctAttributes);
+    attributes.writeRest(JsonObject.Unclaimed.WRITE, distinctAttributes);
     if (!distinctAttributes.isEmpty()) {
       set(attributesColumn, distinctAttributes);
     }

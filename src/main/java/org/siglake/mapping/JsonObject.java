@@ -140,30 +140,36 @@ final class JsonObject {
     slots[member + STATE] = KEPT;
   }
 
+  /** What becomes of the members that were neither taken nor kept. */
+  enum Unclaimed {
+    WRITE,
+    DROP
+  }
+
   /**
    * Replaces the target's bytes with an object of the members that no column holds, or with nothing
    * if there are none.
    *
    * @return the first of them that is undeclared, or {@link #ABSENT}
    */
-  int writeRest(MappingMode mode, ByteBuilder target) {
+  int writeRest(Unclaimed unclaimed, ByteBuilder target) {
     firstUnclaimed = ABSENT;
-    if (!writeObject(root, mode, target.clear())) {
+    if (!writeObject(root, unclaimed, target.clear())) {
       target.clear();
     }
     return firstUnclaimed;
   }
 
-  private boolean writeObject(int object, MappingMode mode, ByteBuilder target) {
+  private boolean writeObject(int object, Unclaimed unclaimed, ByteBuilder target) {
     int start = target.length();
     for (int member = slots[object + FIRST_CHILD]; member != ABSENT; member = next(member)) {
       int state = slots[member + STATE];
       int before = target.length();
       int separator = before == start ? '{' : ',';
-      boolean wanted = state == UNCLAIMED && mode != MappingMode.LENIENT;
+      boolean wanted = state == UNCLAIMED && unclaimed == Unclaimed.WRITE;
       if (state < KEPT && slots[member + FIRST_CHILD] != ABSENT) {
         target.append(separator).append(json, slots[member + KEY_START], valueStart(member));
-        if (!writeObject(member, wanted ? mode : MappingMode.LENIENT, target)) {
+        if (!writeObject(member, wanted ? Unclaimed.WRITE : Unclaimed.DROP, target)) {
           target.setLength(before);
         }
       } else if (wanted || state == KEPT) {
