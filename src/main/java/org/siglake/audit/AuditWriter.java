@@ -8,14 +8,14 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.iceberg.DataFile;
 import org.siglake.catalog.Indexes;
-import org.siglake.datafile.DataFileWriter;
+import org.siglake.datafile.write.DataFileWriter;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.table.Append;
-import org.siglake.table.CommitOutcome;
-import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.table.commit.Append;
+import org.siglake.table.commit.CommitOutcome;
+import org.siglake.table.files.TableFiles;
 
 /** Commits batches of records to the tenants' {@code query_audit} tables. Not thread-safe. */
 final class AuditWriter {

@@ -5,7 +5,9 @@
       "tenancy",
       "mapping",
       "datafile",
+      "datafile :: *",
       "table",
+      "table :: *",
       "catalog",
       "retention"
     })

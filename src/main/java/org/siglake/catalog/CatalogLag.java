@@ -5,16 +5,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
-import org.siglake.table.LaterVersions;
-import org.siglake.table.PendingDeletes;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.table.commit.PendingDeletes;
+import org.siglake.table.repair.NewerMetadataFiles;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.siglake.wal.LaneFiles;
-import org.siglake.wal.SegmentId;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WriterId;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.WriterId;
 import org.springframework.stereotype.Component;
 
 /**
@@ -26,9 +26,9 @@ final class CatalogLag {
   private final Wal wal;
   private final WalBinding binding;
   private final Tables tables;
-  private final LaterVersions later;
+  private final NewerMetadataFiles later;
 
-  CatalogLag(Wal wal, WalBinding binding, Tables tables, LaterVersions later) {
+  CatalogLag(Wal wal, WalBinding binding, Tables tables, NewerMetadataFiles later) {
     this.wal = wal;
     this.binding = binding;
     this.tables = tables;

@@ -6,9 +6,9 @@ import java.util.List;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.storage.Records;
-import org.siglake.table.TableFiles;
+import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.table.TableState;
+import org.siglake.table.files.TableFiles;
 import org.springframework.stereotype.Component;
 
 /**
@@ -22,7 +22,7 @@ import org.springframework.stereotype.Component;
 public final class DroppedIndexes {
   public static final int VERSION = 1;
 
-  private final Records records;
+  private final RecordStore records;
   private final TableFiles files;
   private final Clock clock;
 
@@ -48,7 +48,7 @@ public final class DroppedIndexes {
   /** A data file that was current. */
   public record DroppedFile(String location, long bytes, long rows) {}
 
-  public DroppedIndexes(Records records, TableFiles files, Clock clock) {
+  public DroppedIndexes(RecordStore records, TableFiles files, Clock clock) {
     this.records = records.folder("dropped");
     this.files = files;
     this.clock = clock;
@@ -59,7 +59,7 @@ public final class DroppedIndexes {
   }
 
   /** A tenant's records, each named by its table's UUID. */
-  public Records of(TenantId tenant) {
+  public RecordStore of(TenantId tenant) {
     return records.folder(tenant.directoryName());
   }
 

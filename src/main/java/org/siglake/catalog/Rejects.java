@@ -6,12 +6,12 @@ import java.util.Map;
 import org.apache.iceberg.DataFile;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.table.Append;
-import org.siglake.table.CommitOutcome;
-import org.siglake.table.DataFileJson;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.table.commit.Append;
+import org.siglake.table.commit.CommitOutcome;
+import org.siglake.table.files.DataFileJson;
 import org.springframework.stereotype.Component;
 
 /**

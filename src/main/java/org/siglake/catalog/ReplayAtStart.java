@@ -11,8 +11,8 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
-import org.siglake.table.LaterVersions;
 import org.siglake.table.TableVersions;
+import org.siglake.table.repair.NewerMetadataFiles;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.siglake.wal.WalPolicy;
@@ -38,7 +38,7 @@ final class ReplayAtStart implements AutoCloseable {
   ReplayAtStart(
       Wal wal,
       TableVersions versions,
-      LaterVersions later,
+      NewerMetadataFiles later,
       CatalogLag lag,
       WalReplay replay,
       WalPolicy policy)
@@ -69,7 +69,7 @@ final class ReplayAtStart implements AutoCloseable {
   }
 
   /** Those with a sign of a commit that the catalog may lack. */
-  private static Set<Lane> lanesToCompare(Wal wal, TableVersions versions, LaterVersions later)
+  private static Set<Lane> lanesToCompare(Wal wal, TableVersions versions, NewerMetadataFiles later)
       throws IOException {
     Set<Lane> lanes = new LinkedHashSet<>();
     for (Lane lane : wal.lanes()) {

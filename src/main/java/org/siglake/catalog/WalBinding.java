@@ -10,7 +10,7 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Background;
 import org.siglake.table.Tables;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalWriter;
+import org.siglake.wal.write.WalWriter;
 import org.springframework.stereotype.Component;
 
 /**

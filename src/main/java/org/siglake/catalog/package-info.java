@@ -1,6 +1,18 @@
 /** Indexes: their life, their routes, and which table a lane belongs to. */
 @ApplicationModule(
-    allowedDependencies = {"platform", "http", "mapping", "storage", "wal", "table", "templates"})
+    allowedDependencies = {
+      "platform",
+      "http",
+      "mapping",
+      "storage",
+      "wal",
+      "table",
+      "templates",
+      "tenancy",
+      "storage :: *",
+      "wal :: *",
+      "table :: *"
+    })
 @NullMarked
 package org.siglake.catalog;
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.model.TenantId;
-import org.siglake.storage.Records;
+import org.siglake.storage.warehouse.RecordStore;
 import org.springframework.stereotype.Component;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
@@ -30,11 +30,11 @@ final class ChangeStore {
   private static final DateTimeFormatter MONTH = utc("uuuu-MM");
   private static final DateTimeFormatter TIME = utc("uuuuMMdd'T'HHmmss.SSSSSS");
 
-  private final Records changes;
+  private final RecordStore changes;
 
   record Stored(int version, @Nullable Change change) {}
 
-  ChangeStore(Records records) {
+  ChangeStore(RecordStore records) {
     this.changes = records.folder("changes");
   }
 
@@ -51,11 +51,11 @@ final class ChangeStore {
   /** The newest of the wanted changes before a time, newest first. */
   List<Change> newest(TenantId tenant, Instant before, Predicate<Change> wanted, int limit)
       throws IOException {
-    Records months = changes.folder(tenant.directoryName());
+    RecordStore months = changes.folder(tenant.directoryName());
     String end = TIME.format(before);
     List<Change> found = new ArrayList<>();
     for (String month : descending(months.folders())) {
-      Records folder = months.folder(month);
+      RecordStore folder = months.folder(month);
       for (String name : descending(folder.names())) {
         if (name.compareTo(end) < 0) {
           read(folder, name).filter(wanted).ifPresent(found::add);
@@ -68,7 +68,7 @@ final class ChangeStore {
     return found;
   }
 
-  private static Optional<Change> read(Records folder, String name) throws IOException {
+  private static Optional<Change> read(RecordStore folder, String name) throws IOException {
     Optional<byte[]> json = folder.read(name);
     if (json.isEmpty()) {
       return Optional.empty();
@@ -92,7 +92,7 @@ final class ChangeStore {
         cause);
   }
 
-  private Records month(TenantId tenant, Change change) {
+  private RecordStore month(TenantId tenant, Change change) {
     return changes.folder(tenant.directoryName()).folder(MONTH.format(change.time()));
   }
 

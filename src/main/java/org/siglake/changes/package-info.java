@@ -1,5 +1,5 @@
 /** The record of who changed or deleted an index, a template or rows. */
-@ApplicationModule(allowedDependencies = {"platform", "http", "tenancy", "storage"})
+@ApplicationModule(allowedDependencies = {"platform", "http", "tenancy", "storage", "storage :: *"})
 @NullMarked
 package org.siglake.changes;
 

@@ -16,11 +16,11 @@ import org.siglake.wal.DamagedSegments;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.siglake.wal.LaneFiles;
-import org.siglake.wal.Salvage;
-import org.siglake.wal.SegmentId;
 import org.siglake.wal.UnreadableSegmentException;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WriterId;
+import org.siglake.wal.format.Salvage;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.WriterId;
 
 /** Verifies the segments of one lane, and holds them against its table. Not thread-safe. */
 final class LaneCheck {

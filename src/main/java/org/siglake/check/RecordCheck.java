@@ -10,8 +10,8 @@ import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.storage.Records;
-import org.siglake.storage.Warehouse;
+import org.siglake.storage.warehouse.RecordStore;
+import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.templates.Templates;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -27,13 +27,13 @@ final class RecordCheck {
           "retired", new Kind(1, "files", "clean-up then finds its files as orphans"),
           "delete-tasks", new Kind(2, "task", "make the task again if it had not ended"));
 
-  private final Records records;
+  private final RecordStore records;
   private final Templates templates;
 
   private record Kind(int version, String field, String afterDeletion) {}
 
   RecordCheck(Warehouse warehouse, Templates templates) {
-    this.records = Records.in(warehouse);
+    this.records = RecordStore.in(warehouse);
     this.templates = templates;
   }
 
@@ -64,7 +64,8 @@ final class RecordCheck {
     return findings;
   }
 
-  private static void look(Records folder, Kind kind, List<Finding> findings) throws IOException {
+  private static void look(RecordStore folder, Kind kind, List<Finding> findings)
+      throws IOException {
     for (String name : folder.names()) {
       if (folder.read(name).filter(json -> !isSound(json, kind)).isPresent()) {
         findings.add(

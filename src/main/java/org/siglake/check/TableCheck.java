@@ -14,14 +14,14 @@ import org.siglake.datafile.UnreadableFileException;
 import org.siglake.errors.Failures;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.Instants;
-import org.siglake.storage.ListedFile;
-import org.siglake.storage.Warehouse;
-import org.siglake.storage.WarehouseKey;
-import org.siglake.table.MetadataFiles;
-import org.siglake.table.TableContents;
+import org.siglake.storage.warehouse.ListedFile;
+import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.TableState;
 import org.siglake.table.TableVersions;
 import org.siglake.table.Tables;
+import org.siglake.table.repair.MetadataFiles;
+import org.siglake.table.repair.TableContents;
 import org.siglake.wal.Lane;
 
 /** Verifies one table, from its metadata down to each page of its files. Not thread-safe. */

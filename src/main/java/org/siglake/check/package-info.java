@@ -3,9 +3,12 @@
     allowedDependencies = {
       "mapping",
       "storage",
+      "storage :: *",
       "wal",
+      "wal :: *",
       "datafile",
       "table",
+      "table :: *",
       "templates",
       "catalog"
     })

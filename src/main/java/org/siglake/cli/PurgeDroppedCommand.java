@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import org.siglake.model.TenantId;
 import org.siglake.retention.DroppedTables;
-import org.siglake.storage.ListedFile;
+import org.siglake.storage.warehouse.ListedFile;
 import org.springframework.context.ApplicationContext;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

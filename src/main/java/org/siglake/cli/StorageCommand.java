@@ -8,9 +8,9 @@ import org.siglake.changes.ChangeLog;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.storage.CatalogAddress;
 import org.siglake.storage.StorageSettings;
-import org.siglake.storage.WarehouseAddress;
+import org.siglake.storage.database.CatalogAddress;
+import org.siglake.storage.warehouse.WarehouseAddress;
 import org.springframework.context.ApplicationContext;
 
 /**

@@ -25,8 +25,8 @@ import org.siglake.freshness.SubscriptionCursor;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
 import org.siglake.storage.Disk;
-import org.siglake.table.Appends;
-import org.siglake.table.TableFiles;
+import org.siglake.table.files.IncrementalScan;
+import org.siglake.table.files.TableFiles;
 import org.siglake.wal.Lane;
 import org.springframework.context.ApplicationContext;
 import picocli.CommandLine.Command;
@@ -82,7 +82,7 @@ final class SubscribeCommand extends StorageCommand {
           new Subscription(
               beans.getBean(Indexes.class),
               beans.getBean(TableFiles.class),
-              beans.getBean(Appends.class),
+              beans.getBean(IncrementalScan.class),
               beans.getBean(BufferAllocator.class),
               new Lane(tenant, table),
               new Printer(beans.getBean(Disk.class))));

@@ -17,9 +17,9 @@ import org.siglake.model.TenantId;
 import org.siglake.table.Tables;
 import org.siglake.wal.DamagedSegments;
 import org.siglake.wal.Lane;
-import org.siglake.wal.SegmentId;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WriterId;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.WriterId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -16,12 +16,12 @@ import org.siglake.freshness.WalBuffer;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
-import org.siglake.storage.Claims;
+import org.siglake.storage.database.Claims;
 import org.siglake.table.Tables;
-import org.siglake.wal.DiskFloor;
-import org.siglake.wal.KnownKeys;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
+import org.siglake.wal.cleanup.DiskFloor;
+import org.siglake.wal.dedup.DedupCache;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
@@ -40,7 +40,7 @@ public final class Compactor {
 
   public Compactor(
       Wal wal,
-      KnownKeys keys,
+      DedupCache keys,
       DiskFloor floor,
       Indexes indexes,
       Tables tables,

@@ -13,22 +13,22 @@ import java.util.stream.Collectors;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Rejects;
 import org.siglake.compaction.BatchPlanner.Batch;
-import org.siglake.table.Append;
-import org.siglake.table.CommitOutcome;
-import org.siglake.table.DataFileJson;
 import org.siglake.table.LostRows;
-import org.siglake.table.PendingDeletes;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.table.commit.Append;
+import org.siglake.table.commit.CommitOutcome;
+import org.siglake.table.commit.PendingDeletes;
+import org.siglake.table.files.DataFileJson;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.DamagedSegments;
 import org.siglake.wal.Frontier;
-import org.siglake.wal.KnownKeys;
 import org.siglake.wal.Lane;
-import org.siglake.wal.Salvage;
 import org.siglake.wal.Segment;
-import org.siglake.wal.SegmentId;
 import org.siglake.wal.Wal;
+import org.siglake.wal.dedup.DedupCache;
+import org.siglake.wal.format.Salvage;
+import org.siglake.wal.format.SegmentId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,7 +45,7 @@ final class Drain {
   private static final String KEYED_COMMITS = "keyed";
 
   private final Wal wal;
-  private final KnownKeys keys;
+  private final DedupCache keys;
   private final Indexes indexes;
   private final Tables tables;
   private final SegmentMapper mapper;
@@ -66,7 +66,7 @@ final class Drain {
 
   Drain(
       Wal wal,
-      KnownKeys keys,
+      DedupCache keys,
       Indexes indexes,
       Tables tables,
       Rejects rejects,

@@ -4,7 +4,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.apache.iceberg.DataFile;
-import org.siglake.mapping.MappedRows.Misfits;
+import org.siglake.mapping.mapper.MappedRows.Misfits;
 
 /** The drain's counters. Rows count when their commit has succeeded, so that none counts twice. */
 final class DrainMetrics {

@@ -10,7 +10,7 @@ import org.siglake.platform.Niceness;
 import org.siglake.platform.Roles;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalWriter;
+import org.siglake.wal.write.WalWriter;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Profile;

@@ -14,7 +14,7 @@ import org.siglake.compaction.Drain.Scope;
 import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
 import org.siglake.model.Instants;
-import org.siglake.storage.Claims;
+import org.siglake.storage.database.Claims;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.slf4j.Logger;

@@ -15,14 +15,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.siglake.compaction.MergePolicy.Day;
-import org.siglake.datafile.DataFileNames;
-import org.siglake.datafile.DataFileNames.Cohort;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.WriteOptions;
+import org.siglake.datafile.write.DataFileNames;
+import org.siglake.datafile.write.DataFileNames.Cohort;
 import org.siglake.errors.Failures;
 import org.siglake.model.Instants;
-import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
+import org.siglake.table.files.TableFiles;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

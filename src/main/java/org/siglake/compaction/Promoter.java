@@ -21,14 +21,14 @@ import org.siglake.datafile.DataFileReader;
 import org.siglake.datafile.StoredFile;
 import org.siglake.errors.Failures;
 import org.siglake.mapping.ArrowBatches;
-import org.siglake.mapping.AttributeSurvey;
+import org.siglake.mapping.AttributeStatistics;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
 import org.siglake.platform.Roles;
 import org.siglake.table.SchemaChange;
-import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.table.files.TableFiles;
 import org.siglake.wal.Lane;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -78,7 +78,7 @@ public final class Promoter {
     int added = 0;
     try {
       if (room > 0) {
-        List<AttributeSurvey.Attribute> common = candidates(table);
+        List<AttributeStatistics.Attribute> common = candidates(table);
         candidates = OptionalInt.of(common.size());
         added = promote(name, common);
         outcome = added > 0 ? Outcome.PROMOTED : Outcome.NO_CANDIDATES;
@@ -103,7 +103,7 @@ public final class Promoter {
     metrics.publish(tables);
   }
 
-  private List<AttributeSurvey.Attribute> candidates(TableState table) throws IOException {
+  private List<AttributeStatistics.Attribute> candidates(TableState table) throws IOException {
     List<DataFile> newest =
         files.list(table).stream()
             .sorted(
@@ -111,7 +111,7 @@ public final class Promoter {
                     .reversed())
             .limit(settings.sampleFiles())
             .toList();
-    AttributeSurvey survey = new AttributeSurvey();
+    AttributeStatistics survey = new AttributeStatistics();
     for (DataFile file : newest) {
       sample(files.open(file), table.schema().findField(DocMapping.ATTRIBUTES), survey);
     }
@@ -122,7 +122,7 @@ public final class Promoter {
         .toList();
   }
 
-  private static void sample(StoredFile file, NestedField attributes, AttributeSurvey survey)
+  private static void sample(StoredFile file, NestedField attributes, AttributeStatistics survey)
       throws IOException {
     RoaringBitmap rows = new RoaringBitmap();
     for (long run = 0; run < SAMPLE_RUNS; run++) {
@@ -144,14 +144,14 @@ public final class Promoter {
   }
 
   /** Returns how many columns were added. */
-  private int promote(Lane name, List<AttributeSurvey.Attribute> candidates) {
+  private int promote(Lane name, List<AttributeStatistics.Attribute> candidates) {
     while (true) {
       TableState table = tables.load(name).orElseThrow();
       int room = settings.maxColumns() - table.promotions().size();
       SchemaChange change = new SchemaChange(table);
       List<String> promoted = new ArrayList<>();
       List<String> refused = new ArrayList<>();
-      for (AttributeSurvey.Attribute attribute : candidates) {
+      for (AttributeStatistics.Attribute attribute : candidates) {
         Optional<Promotion.Type> type = attribute.type();
         if (type.isEmpty()) {
           refused.add(attribute.name() + " (mixed types)");

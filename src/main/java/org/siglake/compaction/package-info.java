@@ -3,10 +3,15 @@
     allowedDependencies = {
       "platform",
       "mapping",
+      "mapping :: *",
       "storage",
+      "storage :: *",
       "wal",
+      "wal :: *",
       "datafile",
+      "datafile :: *",
       "table",
+      "table :: *",
       "catalog",
       "freshness"
     })

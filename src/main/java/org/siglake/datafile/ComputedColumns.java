@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.LevelDetector;
+import org.siglake.mapping.sender.LevelDetector;
 
 /**
  * The hidden columns of a file that does not store them: its rows are numbered by position, and
@@ -23,7 +23,7 @@ import org.siglake.mapping.LevelDetector;
  */
 public record ComputedColumns(Schema schema, DocMapping mapping, long firstSeq) {
   /** As {@link StoredFile#read}, but a batch may have more columns, and in another order. */
-  RowBatches read(
+  public BatchReader read(
       StoredFile file, List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
     Set<NestedField> stored = new LinkedHashSet<>(columns);
     boolean seqs = stored.remove(HiddenColumn.SEQ.field());
@@ -33,7 +33,7 @@ public record ComputedColumns(Schema schema, DocMapping mapping, long firstSeq) 
     }
     DataFileReader reader = file.read(List.copyOf(stored), rows, allocator);
     PeekableIntIterator positions = rows.getIntIterator();
-    return new RowBatches() {
+    return new BatchReader() {
       @Override
       public @Nullable VectorSchemaRoot next() throws IOException {
         VectorSchemaRoot batch = reader.next();
@@ -55,11 +55,11 @@ public record ComputedColumns(Schema schema, DocMapping mapping, long firstSeq) 
     };
   }
 
-  Numbers seqs(int rows) {
+  public NumericColumn seqs(int rows) {
     return visitor -> visit(0, rows, visitor);
   }
 
-  private void visit(int from, int to, Numbers.Visitor visitor) {
+  private void visit(int from, int to, NumericColumn.Visitor visitor) {
     if (to - from == 1) {
       visitor.value(from, firstSeq + from);
     } else if (visitor.enters(from, to, firstSeq + from, firstSeq + to - 1)) {

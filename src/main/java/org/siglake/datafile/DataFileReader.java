@@ -21,22 +21,26 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.datafile.parquet.ColumnChunkReader;
+import org.siglake.datafile.parquet.ColumnValues;
+import org.siglake.datafile.parquet.Footer;
+import org.siglake.datafile.parquet.RangeReader;
 import org.siglake.mapping.ArrowBatches;
-import org.siglake.mapping.EncodedRows;
+import org.siglake.mapping.frame.FramePayload;
 
 /**
  * Reads chosen rows of a data file, in their order, as small Arrow batches. A column that the file
  * lacks is null. Not thread-safe.
  */
-public final class DataFileReader implements RowBatches {
+public final class DataFileReader implements BatchReader {
   private final StoredFile file;
-  private final FileRanges ranges;
+  private final RangeReader ranges;
   private final List<ColumnDescriptor> columns;
   private final Schema schema;
   private final PeekableIntIterator rows;
   private final BufferAllocator allocator;
   private final List<ByteBuilder> pages;
-  private final @Nullable ChunkReader[] chunks;
+  private final @Nullable ColumnChunkReader[] chunks;
   private Footer.@Nullable RowGroup group;
   private long rowsLeft;
 
@@ -44,13 +48,13 @@ public final class DataFileReader implements RowBatches {
       StoredFile file, List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
     this.file = file;
     this.ranges = file.ranges();
-    this.columns = columns.stream().map(ChunkReader::descriptor).toList();
+    this.columns = columns.stream().map(ColumnChunkReader::descriptor).toList();
     this.schema = ColumnValues.arrowSchema(columns);
     this.rows = rows.getIntIterator();
     this.rowsLeft = rows.getLongCardinality();
     this.allocator = allocator;
     this.pages = Stream.generate(ByteBuilder::new).limit(columns.size()).toList();
-    this.chunks = new ChunkReader[columns.size()];
+    this.chunks = new ColumnChunkReader[columns.size()];
   }
 
   @Override
@@ -58,7 +62,7 @@ public final class DataFileReader implements RowBatches {
     if (!rows.hasNext()) {
       return null;
     }
-    int capacity = (int) Math.min(rowsLeft, EncodedRows.BATCH_ROWS);
+    int capacity = (int) Math.min(rowsLeft, FramePayload.BATCH_ROWS);
     VectorSchemaRoot batch = ArrowBatches.allocate(schema, capacity, allocator);
     boolean filled = false;
     try {
@@ -85,11 +89,11 @@ public final class DataFileReader implements RowBatches {
     FieldVector[] targets = batch.getFieldVectors().toArray(FieldVector[]::new);
     int count = 0;
     long bytes = 0;
-    while (rows.hasNext() && !EncodedRows.fillsBatch(count, bytes)) {
+    while (rows.hasNext() && !FramePayload.fillsBatch(count, bytes)) {
       int row = rows.next();
       int inGroup = row - enterRowGroupOf(row).firstRow();
       for (int i = 0; i < targets.length; i++) {
-        ChunkReader chunk = chunks[i];
+        ColumnChunkReader chunk = chunks[i];
         ValuesReader value = chunk == null ? null : chunk.seek(inGroup);
         if (value != null) {
           bytes += copy(value, targets[i], count);
@@ -107,7 +111,7 @@ public final class DataFileReader implements RowBatches {
       for (int i = 0; i < chunks.length; i++) {
         ColumnDescriptor column = columns.get(i);
         boolean stored = file.hasColumn(column.getPrimitiveType().getId().intValue());
-        chunks[i] = stored ? new ChunkReader(ranges, column, group, pages.get(i)) : null;
+        chunks[i] = stored ? new ColumnChunkReader(ranges, column, group, pages.get(i)) : null;
       }
     }
     return group;

@@ -21,12 +21,12 @@ public record FileLayout(
     List<Promotion> promotions) {
 
   /** The time column, and then its tiebreak if it has one. */
-  List<String> sortColumns() {
+  public List<String> sortColumns() {
     return mapping.sortColumns();
   }
 
   /** The columns that rows bring with them. The promoted ones are made from these. */
-  List<NestedField> givenColumns() {
+  public List<NestedField> givenColumns() {
     Set<String> promoted = promotions.stream().map(Promotion::column).collect(Collectors.toSet());
     return schema.columns().stream().filter(column -> !promoted.contains(column.name())).toList();
   }

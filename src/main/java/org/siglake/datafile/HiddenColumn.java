@@ -45,16 +45,16 @@ public enum HiddenColumn {
     return field;
   }
 
-  boolean is(NestedField column) {
+  public boolean is(NestedField column) {
     return column.fieldId() == field.fieldId();
   }
 
-  boolean isIn(VectorSchemaRoot batch) {
+  public boolean isIn(VectorSchemaRoot batch) {
     return batch.getVector(field.name()) != null;
   }
 
   /** Some columns, and then the hidden ones that a batch has. */
-  static List<NestedField> after(List<NestedField> columns, VectorSchemaRoot batch) {
+  public static List<NestedField> after(List<NestedField> columns, VectorSchemaRoot batch) {
     return Stream.concat(
             columns.stream(),
             Stream.of(values()).filter(hidden -> hidden.isIn(batch)).map(HiddenColumn::field))

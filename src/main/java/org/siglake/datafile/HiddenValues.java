@@ -18,9 +18,9 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.Level;
-import org.siglake.mapping.LevelDetector;
-import org.siglake.mapping.MappedRows;
+import org.siglake.mapping.mapper.MappedRows;
+import org.siglake.mapping.sender.Level;
+import org.siglake.mapping.sender.LevelDetector;
 
 /**
  * Gives batches their {@linkplain HiddenColumn hidden columns}. Each method takes its batch over,

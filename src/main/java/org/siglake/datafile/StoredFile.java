@@ -18,6 +18,18 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.datafile.accelerator.Accelerator;
+import org.siglake.datafile.accelerator.AcceleratorDirectory;
+import org.siglake.datafile.accelerator.ChecksummedBlocks;
+import org.siglake.datafile.accelerator.GroupCounts;
+import org.siglake.datafile.accelerator.StoredPaths;
+import org.siglake.datafile.parquet.ColumnChunkReader;
+import org.siglake.datafile.parquet.ColumnEncoder;
+import org.siglake.datafile.parquet.Footer;
+import org.siglake.datafile.parquet.FooterChecksum;
+import org.siglake.datafile.parquet.PageChecksums;
+import org.siglake.datafile.parquet.RangeReader;
+import org.siglake.datafile.parquet.SequentialInput;
 import org.siglake.errors.SiglakeException;
 
 /** A data file whose footer has been read. It holds nothing open, and is thread-safe. */
@@ -41,7 +53,7 @@ public final class StoredFile {
     this.io = io;
     this.location = file.location();
     this.length = file.fileSizeInBytes();
-    try (FileRanges ranges = ranges()) {
+    try (RangeReader ranges = ranges()) {
       this.footer = Footer.read(ranges);
       this.directory = AcceleratorDirectory.read(footer.properties(), ranges).orElse(null);
     } catch (SiglakeException unavailable) {
@@ -104,12 +116,12 @@ public final class StoredFile {
    */
   public void verifyPages() throws IOException {
     InputFile input = io.newInputFile(location);
-    try (FileRanges ranges = new FileRanges(new SequentialInput(input), length)) {
+    try (RangeReader ranges = new RangeReader(new SequentialInput(input), length)) {
       FooterChecksum.requireLength(input.getLength(), length);
       ByteBuilder page = new ByteBuilder();
       for (Footer.RowGroup group : footer.rowGroups()) {
         for (Map.Entry<Integer, Footer.Chunk> chunk : group.chunks().entrySet()) {
-          new ChunkReader(ranges, chunk.getValue().descriptor(chunk.getKey()), group, page)
+          new ColumnChunkReader(ranges, chunk.getValue().descriptor(chunk.getKey()), group, page)
               .verify();
         }
       }
@@ -130,7 +142,7 @@ public final class StoredFile {
    */
   public void verifyHeaders(Path copy, List<Integer> fieldIds, int fromRow, int toRow)
       throws UnreadableFileException {
-    try (FileRanges ranges = new FileRanges(Files.localInput(copy.toFile()), length)) {
+    try (RangeReader ranges = new RangeReader(Files.localInput(copy.toFile()), length)) {
       for (Footer.RowGroup group : footer.rowGroups()) {
         for (int fieldId : fieldIds) {
           Footer.Chunk chunk = group.chunks().get(fieldId);
@@ -151,7 +163,7 @@ public final class StoredFile {
     if (directory == null) {
       return !footer.properties().containsKey(AcceleratorDirectory.KEY);
     }
-    try (FileRanges ranges = ranges()) {
+    try (RangeReader ranges = ranges()) {
       for (Accelerator one : directory.accelerators()) {
         int[] sizes = one.sizes();
         int total = sizes.length == 1 ? sizes[0] * one.pieces() : IntStream.of(sizes).sum();
@@ -172,7 +184,7 @@ public final class StoredFile {
 
   private static boolean isIntact(byte[] piece) {
     try {
-      Pieces.open(piece);
+      ChecksummedBlocks.open(piece);
       return true;
     } catch (IOException mismatch) {
       return false;
@@ -197,34 +209,34 @@ public final class StoredFile {
     return largest;
   }
 
-  String location() {
+  public String location() {
     return location;
   }
 
-  Footer footer() {
+  public Footer footer() {
     return footer;
   }
 
   /** Only Siglake's own files are sure to be in time order. */
-  boolean isSorted() {
+  public boolean isSorted() {
     return directory != null;
   }
 
-  @Nullable Accelerator accelerator(String kind, Footer.RowGroup group, int fieldId) {
+  public @Nullable Accelerator accelerator(String kind, Footer.RowGroup group, int fieldId) {
     return accelerators.get(new Key(kind, group.number(), fieldId));
   }
 
   /** About the memory that this takes. */
-  int weight() {
+  public int weight() {
     int chunks = footer.rowGroups().size() * footer.rowGroups().get(0).chunks().size();
     return 512 + 380 * chunks + 240 * accelerators.size();
   }
 
-  FileRanges ranges() {
-    return new FileRanges(io.newInputFile(location, length), length);
+  public RangeReader ranges() {
+    return new RangeReader(io.newInputFile(location, length), length);
   }
 
-  IOException unreadable(Exception cause) {
+  public IOException unreadable(Exception cause) {
     return cause instanceof Footer.ForeignException
         ? new IOException(
             "Cannot read the data file %s: %s.".formatted(location, cause.getMessage()), cause)
@@ -234,7 +246,7 @@ public final class StoredFile {
   /** Checks the length and the footer of a local copy, which is about to go to another reader. */
   public static void verifyFooter(DataFile file, Path copy) throws UnreadableFileException {
     long length = file.fileSizeInBytes();
-    try (FileRanges ranges = new FileRanges(Files.localInput(copy.toFile()), length)) {
+    try (RangeReader ranges = new RangeReader(Files.localInput(copy.toFile()), length)) {
       FooterChecksum.requireLength(java.nio.file.Files.size(copy), length);
       FooterChecksum.readFooter(ranges);
     } catch (IOException | RuntimeException e) {

@@ -27,12 +27,12 @@ public record WriteOptions(
   }
 
   /** For the tokens of one column, which an outsized row could else make many times its size. */
-  long maxTermBytes() {
+  public long maxTermBytes() {
     return Math.max(maxRowGroupBytes, LEAST_TERM_BYTES);
   }
 
   /** A row group is small enough that a query can spread one file over its threads. */
-  boolean fillsRowGroup(int rows, long bytes) {
+  public boolean fillsRowGroup(int rows, long bytes) {
     return rows >= 65_536 || bytes >= maxRowGroupBytes;
   }
 }

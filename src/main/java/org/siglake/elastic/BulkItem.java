@@ -5,8 +5,8 @@ import static org.apache.commons.lang3.StringUtils.abbreviate;
 
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
-import org.siglake.mapping.DocumentId;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.frame.DocumentId;
 import org.siglake.model.TenantId;
 import org.siglake.wal.Lane;
 

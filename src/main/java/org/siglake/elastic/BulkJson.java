@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.errors.SiglakeException;
 import org.siglake.ingest.redact.Redactor;
-import org.siglake.mapping.DocumentId;
-import org.siglake.mapping.DocumentRows;
+import org.siglake.mapping.frame.DocumentEncoder;
+import org.siglake.mapping.frame.DocumentId;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -68,7 +68,7 @@ final class BulkJson {
       }
       if (hasTooManyKeys(parser)) {
         return Optional.of(
-            "The document has more than the limit of " + DocumentRows.MAX_KEYS + " keys.");
+            "The document has more than the limit of " + DocumentEncoder.MAX_KEYS + " keys.");
       }
       return parser.nextToken() == null
           ? Optional.empty()
@@ -138,14 +138,14 @@ final class BulkJson {
   /** Reads on to the end of the object that has just begun, unless it has. */
   private static boolean hasTooManyKeys(JsonParser parser) {
     int keys = 0;
-    while (keys <= DocumentRows.MAX_KEYS && !parser.streamReadContext().inRoot()) {
+    while (keys <= DocumentEncoder.MAX_KEYS && !parser.streamReadContext().inRoot()) {
       JsonToken token = parser.nextToken();
       if (token == JsonToken.START_ARRAY) {
         parser.skipChildren();
       }
       keys += token == JsonToken.PROPERTY_NAME ? 1 : 0;
     }
-    return keys > DocumentRows.MAX_KEYS;
+    return keys > DocumentEncoder.MAX_KEYS;
   }
 
   private JsonParser parser(ByteBuilder json) {

@@ -17,8 +17,8 @@ import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.PendingRows;
 import org.siglake.ingest.TextRepair;
 import org.siglake.ingest.redact.Redactor;
-import org.siglake.mapping.DocumentId;
-import org.siglake.mapping.DocumentRows;
+import org.siglake.mapping.frame.DocumentEncoder;
+import org.siglake.mapping.frame.DocumentId;
 import org.siglake.model.TenantId;
 import org.siglake.wal.Lane;
 
@@ -33,13 +33,13 @@ final class BulkRequest implements AutoCloseable {
   private final long maxDocumentBytes;
   private final PendingRows pending;
 
-  private final Map<Lane, DocumentRows> lanes = new HashMap<>();
+  private final Map<Lane, DocumentEncoder> lanes = new HashMap<>();
   private final ByteBuilder line = new ByteBuilder();
   private final ByteBuilder previousAction = new ByteBuilder();
   private final CleanDocuments clean;
 
   /** Those of the lane that the latest action names, once they have been looked up. */
-  private @Nullable DocumentRows currentRows;
+  private @Nullable DocumentEncoder currentRows;
 
   private @Nullable DocumentId currentId;
   private boolean fromWinston;
@@ -108,7 +108,7 @@ final class BulkRequest implements AutoCloseable {
 
   @Override
   public void close() {
-    lanes.values().forEach(DocumentRows::close);
+    lanes.values().forEach(DocumentEncoder::close);
     lanes.clear();
   }
 
@@ -152,20 +152,20 @@ final class BulkRequest implements AutoCloseable {
     };
   }
 
-  private DocumentRows rowsOf(Lane lane) {
-    DocumentRows rows = lanes.get(lane);
+  private DocumentEncoder rowsOf(Lane lane) {
+    DocumentEncoder rows = lanes.get(lane);
     if (rows == null) {
       if (lanes.size() >= MAX_OPEN_LANES) {
         flush();
       }
-      rows = new DocumentRows(tools.allocator, frame -> pending.add(lane, frame));
+      rows = new DocumentEncoder(tools.allocator, frame -> pending.add(lane, frame));
       lanes.put(lane, rows);
     }
     return rows;
   }
 
   private void flush() {
-    lanes.values().forEach(DocumentRows::flush);
+    lanes.values().forEach(DocumentEncoder::flush);
     close();
   }
 }

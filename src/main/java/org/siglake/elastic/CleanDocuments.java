@@ -4,7 +4,7 @@ import com.google.common.base.Utf8;
 import java.util.HexFormat;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.bytes.Bytes;
-import org.siglake.mapping.DocumentRows;
+import org.siglake.mapping.frame.DocumentEncoder;
 
 /**
  * Recognises, in one quick pass, the documents that need no repair and are within every limit, as
@@ -18,7 +18,7 @@ final class CleanDocuments {
   /**
    * No key takes fewer bytes than {@code "":0,} does, so a shorter document cannot have too many.
    */
-  private static final int USUAL_BYTES = 5 * DocumentRows.MAX_KEYS;
+  private static final int USUAL_BYTES = 5 * DocumentEncoder.MAX_KEYS;
 
   private final int maxDepth;
   private byte[] json = new byte[0];

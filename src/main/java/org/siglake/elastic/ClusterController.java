@@ -14,7 +14,7 @@ import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.platform.Roles;
-import org.siglake.wal.DiskFloor;
+import org.siglake.wal.cleanup.DiskFloor;
 import org.springframework.boot.availability.ApplicationAvailability;
 import org.springframework.boot.availability.ReadinessState;
 import org.springframework.context.annotation.Profile;

@@ -1,6 +1,15 @@
 /** The part of Elasticsearch's API that shippers use. */
 @ApplicationModule(
-    allowedDependencies = {"platform", "wal", "http", "mapping", "ingest", "ingest :: *"})
+    allowedDependencies = {
+      "platform",
+      "wal",
+      "wal :: *",
+      "http",
+      "mapping",
+      "mapping :: *",
+      "ingest",
+      "ingest :: *"
+    })
 @NullMarked
 package org.siglake.elastic;
 

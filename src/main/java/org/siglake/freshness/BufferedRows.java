@@ -3,7 +3,7 @@ package org.siglake.freshness;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.types.Types.NestedField;
-import org.siglake.datafile.RowBatches;
+import org.siglake.datafile.BatchReader;
 import org.siglake.mapping.TimeRange;
 
 /** Rows that are in the WAL and not yet in the table. Thread-safe. */
@@ -26,5 +26,5 @@ public interface BufferedRows {
   long bytes();
 
   /** Starts a new pass over some columns of the same rows, in no particular order. */
-  RowBatches read(List<NestedField> columns, BufferAllocator allocator);
+  BatchReader read(List<NestedField> columns, BufferAllocator allocator);
 }

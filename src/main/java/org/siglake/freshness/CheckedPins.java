@@ -7,8 +7,8 @@ import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.UnreadableFileException;
 import org.siglake.errors.Failures;
 import org.siglake.storage.Pin;
-import org.siglake.storage.Warehouse;
-import org.siglake.table.TableFiles;
+import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.table.files.TableFiles;
 
 /** Pins data files for DuckDB, which would believe a damaged footer. */
 final class CheckedPins {

@@ -9,12 +9,12 @@ import org.siglake.catalog.WalBinding;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
-import org.siglake.table.TableFiles;
-import org.siglake.wal.KnownKeys;
-import org.siglake.wal.SegmentHolds;
+import org.siglake.table.files.TableFiles;
 import org.siglake.wal.Wal;
 import org.siglake.wal.WalSettings;
-import org.siglake.wal.WalWriter;
+import org.siglake.wal.cleanup.SegmentHolds;
+import org.siglake.wal.dedup.DedupCache;
+import org.siglake.wal.write.WalWriter;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -43,7 +43,7 @@ class FreshnessConfiguration {
   @Bean
   WalBuffer walBuffer(
       WalAccess access,
-      KnownKeys keys,
+      DedupCache keys,
       SegmentHolds holds,
       MappingSettings mapping,
       MemoryBudget memory,

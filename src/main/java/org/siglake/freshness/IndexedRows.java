@@ -1,6 +1,6 @@
 package org.siglake.freshness;
 
-import org.siglake.datafile.RowIndex;
+import org.siglake.datafile.index.RowIndex;
 import org.siglake.mapping.TimeRange;
 
 /**

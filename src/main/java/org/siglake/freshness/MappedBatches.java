@@ -15,24 +15,24 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
-import org.siglake.datafile.HeapBatch;
-import org.siglake.datafile.HeapIndex;
-import org.siglake.datafile.RowIndex;
+import org.siglake.datafile.index.HeapBatch;
+import org.siglake.datafile.index.HeapIndex;
+import org.siglake.datafile.index.RowIndex;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.mapping.MappedRows;
-import org.siglake.mapping.MappedRows.Misfits;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.TimeRange;
+import org.siglake.mapping.mapper.MappedRows;
+import org.siglake.mapping.mapper.MappedRows.Misfits;
 import org.siglake.table.ConfigVersion;
 import org.siglake.table.TableState;
 import org.siglake.wal.Lane;
-import org.siglake.wal.Salvage;
 import org.siglake.wal.Segment;
-import org.siglake.wal.SegmentId;
 import org.siglake.wal.SegmentReader;
 import org.siglake.wal.UnreadableSegmentException;
 import org.siglake.wal.Wal;
+import org.siglake.wal.format.Salvage;
+import org.siglake.wal.format.SegmentId;
 
 /** Maps WAL rows for queries, and remembers the result. Thread-safe. */
 final class MappedBatches {

@@ -19,8 +19,8 @@ import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.TenantId;
 import org.siglake.storage.Pin;
-import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
+import org.siglake.table.files.TableFiles;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
 

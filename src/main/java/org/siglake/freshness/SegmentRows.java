@@ -9,8 +9,8 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.HeapBatch;
-import org.siglake.datafile.RowBatches;
+import org.siglake.datafile.BatchReader;
+import org.siglake.datafile.index.HeapBatch;
 import org.siglake.mapping.TimeRange;
 import org.siglake.table.TableState;
 import org.siglake.wal.Segment;
@@ -55,14 +55,14 @@ record SegmentRows(
   }
 
   @Override
-  public RowBatches read(List<NestedField> columns, BufferAllocator allocator) {
+  public BatchReader read(List<NestedField> columns, BufferAllocator allocator) {
     Walk walk = new Walk();
     return () -> {
       if (!walk.hasNext()) {
         return null;
       }
       IndexedRows batch = requireNonNull(walk.next());
-      try (RowBatches whole =
+      try (BatchReader whole =
           batch.index().read(columns, RoaringBitmap.bitmapOfRange(0, batch.rows()), allocator)) {
         return whole.next();
       }

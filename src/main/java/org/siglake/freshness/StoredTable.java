@@ -9,13 +9,13 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Types.NestedField;
-import org.siglake.datafile.RowBatches;
+import org.siglake.datafile.BatchReader;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.TenantId;
 import org.siglake.storage.Pin;
-import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
+import org.siglake.table.files.TableFiles;
 import org.siglake.wal.Lane;
 
 /** A view of some of a table's files, and of no row in the WAL. */
@@ -96,7 +96,7 @@ public record StoredTable(TableState table, List<DataFile> files, TableFiles sto
     }
 
     @Override
-    public RowBatches read(List<NestedField> columns, BufferAllocator allocator) {
+    public BatchReader read(List<NestedField> columns, BufferAllocator allocator) {
       return () -> null;
     }
   }

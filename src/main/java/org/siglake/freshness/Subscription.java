@@ -18,11 +18,11 @@ import org.siglake.datafile.StoredFile;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.ArrowBatches;
-import org.siglake.mapping.JsonRows;
+import org.siglake.mapping.frame.JsonLineWriter;
 import org.siglake.model.Instants;
-import org.siglake.table.Appends;
-import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
+import org.siglake.table.files.IncrementalScan;
+import org.siglake.table.files.TableFiles;
 import org.siglake.wal.Lane;
 
 /**
@@ -32,7 +32,7 @@ import org.siglake.wal.Lane;
 public final class Subscription {
   private final Indexes indexes;
   private final TableFiles files;
-  private final Appends appends;
+  private final IncrementalScan appends;
   private final BufferAllocator allocator;
   private final Lane lane;
   private final Listener listener;
@@ -49,7 +49,7 @@ public final class Subscription {
   public Subscription(
       Indexes indexes,
       TableFiles files,
-      Appends appends,
+      IncrementalScan appends,
       BufferAllocator allocator,
       Lane lane,
       Listener listener) {
@@ -75,7 +75,8 @@ public final class Subscription {
         }
       }
     }
-    SubscriptionCursor cursor = new SubscriptionCursor(table.uuid(), Appends.lastSequence(table));
+    SubscriptionCursor cursor =
+        new SubscriptionCursor(table.uuid(), IncrementalScan.lastSequence(table));
     listener.reached(cursor);
     return cursor;
   }
@@ -83,7 +84,7 @@ public final class Subscription {
   /** Gives the rows of every commit after a cursor, and returns where that ends. */
   public SubscriptionCursor catchUp(SubscriptionCursor from) throws IOException {
     TableState table = load();
-    long last = Appends.lastSequence(table);
+    long last = IncrementalScan.lastSequence(table);
     if (!from.tableUuid().equals(table.uuid()) || from.sequence() > last) {
       throw cannotResume(
           "The cursor is of another table than \"%s\", or of one that was deleted or restored since."
@@ -132,7 +133,7 @@ public final class Subscription {
       for (VectorSchemaRoot next = reader.next(); next != null; next = reader.next()) {
         try (VectorSchemaRoot batch = next) {
           TimeStampVector times = (TimeStampVector) batch.getVector(table.timeColumn().name());
-          JsonRows.ofBatch(batch, row -> times.get(row) >= minMicros, listener::row);
+          JsonLineWriter.ofBatch(batch, row -> times.get(row) >= minMicros, listener::row);
         }
       }
     }

@@ -15,12 +15,12 @@ import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.PathIndex;
-import org.siglake.datafile.RowIndex;
-import org.siglake.datafile.UnsortedTimes;
+import org.siglake.datafile.index.PathIndex;
+import org.siglake.datafile.index.RowIndex;
+import org.siglake.datafile.index.TimeScan;
 import org.siglake.errors.Failures;
+import org.siglake.json.PathCounts;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.PathCounts;
 import org.siglake.mapping.TimeRange;
 
 /**
@@ -175,7 +175,7 @@ public final class TableFields {
     NestedField column = view.schema().findField(view.mapping().timestampField());
     Optional<RowIndex.Times> sorted = rows.index().times(column);
     if (sorted.isEmpty()) {
-      return UnsortedTimes.within(rows.index().storedFile().orElseThrow(), column, times);
+      return TimeScan.within(rows.index().storedFile().orElseThrow(), column, times);
     }
     int first = sorted.get().rowsBefore(times.minMicros());
     int end =

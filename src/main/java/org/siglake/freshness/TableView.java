@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
-import org.siglake.datafile.RowIndex;
+import org.siglake.datafile.index.RowIndex;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.Promotion;
 import org.siglake.mapping.TimeRange;
 import org.siglake.storage.Pin;
-import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
+import org.siglake.table.files.TableFiles;
 
 /**
  * One table at one moment. Each row is either in the files or in the buffer, never in both. A view

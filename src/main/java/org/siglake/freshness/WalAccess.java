@@ -12,7 +12,7 @@ import org.siglake.wal.ActiveSegments;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalWriter;
+import org.siglake.wal.write.WalWriter;
 
 /** What the queries of this process can see of the WAL. Thread-safe. */
 public final class WalAccess {

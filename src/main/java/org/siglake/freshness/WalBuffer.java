@@ -6,23 +6,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
-import org.siglake.mapping.MappedRows;
 import org.siglake.mapping.MappingSettings;
+import org.siglake.mapping.mapper.MappedRows;
 import org.siglake.model.TenantId;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.Pin;
 import org.siglake.table.LostRows;
 import org.siglake.table.TableState;
 import org.siglake.wal.Backlog;
-import org.siglake.wal.KnownKeys;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
-import org.siglake.wal.SegmentHolds;
+import org.siglake.wal.cleanup.SegmentHolds;
+import org.siglake.wal.dedup.DedupCache;
 
 /** The uncommitted rows that the queries of this process can see. Thread-safe. */
 public final class WalBuffer {
   private final WalAccess access;
-  private final KnownKeys keys;
+  private final DedupCache keys;
   private final SegmentHolds holds;
   private final MappedBatches batches;
   private final BufferLimits limits;
@@ -36,7 +36,7 @@ public final class WalBuffer {
 
   public WalBuffer(
       WalAccess access,
-      KnownKeys keys,
+      DedupCache keys,
       SegmentHolds holds,
       MappingSettings mapping,
       MemoryBudget memory,

@@ -4,9 +4,9 @@ import java.io.IOException;
 import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.datafile.HiddenValues;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.MappedRows;
 import org.siglake.mapping.MappingSettings;
-import org.siglake.mapping.RowMapper;
+import org.siglake.mapping.mapper.MappedRows;
+import org.siglake.mapping.mapper.RowMapper;
 import org.siglake.table.TableState;
 import org.siglake.wal.SegmentReader;
 

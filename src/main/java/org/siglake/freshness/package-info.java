@@ -3,7 +3,21 @@
  * does.
  */
 @ApplicationModule(
-    allowedDependencies = {"platform", "mapping", "storage", "wal", "datafile", "table", "catalog"})
+    allowedDependencies = {
+      "platform",
+      "mapping",
+      "mapping :: *",
+      "storage",
+      "storage :: *",
+      "wal",
+      "wal :: *",
+      "datafile",
+      "datafile :: *",
+      "table",
+      "table :: *",
+      "catalog",
+      "json"
+    })
 @NullMarked
 package org.siglake.freshness;
 

@@ -1,6 +1,16 @@
 /** The reading half of Iceberg's REST catalog API. */
 @ApplicationModule(
-    allowedDependencies = {"catalog", "tenancy", "platform", "http", "mapping", "storage", "table"})
+    allowedDependencies = {
+      "catalog",
+      "tenancy",
+      "platform",
+      "http",
+      "mapping",
+      "storage",
+      "storage :: *",
+      "table",
+      "table :: *"
+    })
 @NullMarked
 package org.siglake.iceberg;
 

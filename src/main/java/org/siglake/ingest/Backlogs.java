@@ -16,9 +16,9 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.Instants;
 import org.siglake.model.TenantId;
-import org.siglake.wal.DiskFloor;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
+import org.siglake.wal.cleanup.DiskFloor;
 
 /**
  * Holds each tenant to its bounds on rows that are not committed. A bound shuts only the lanes that

@@ -12,11 +12,11 @@ import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.mapping.DedupKey;
-import org.siglake.mapping.EncodedRows;
-import org.siglake.mapping.FrameKeys;
-import org.siglake.wal.DeduplicatingWriter;
+import org.siglake.mapping.frame.DedupKey;
+import org.siglake.mapping.frame.FrameKeys;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.wal.Lane;
+import org.siglake.wal.dedup.DeduplicatingWriter;
 
 /** A sender's name for a request, and the body that it came with. Not thread-safe. */
 public final class IdempotencyKey {
@@ -64,17 +64,17 @@ public final class IdempotencyKey {
   }
 
   /** One lane's frames, each with a key of its own. */
-  List<EncodedRows> mark(List<EncodedRows> frames, long arrivalNanos) {
-    List<EncodedRows> marked = new ArrayList<>();
+  List<FramePayload> mark(List<FramePayload> frames, long arrivalNanos) {
+    List<FramePayload> marked = new ArrayList<>();
     long first = 0;
-    for (EncodedRows frame : frames) {
+    for (FramePayload frame : frames) {
       FrameKeys keys =
           frame.keys().toBuilder()
               .decisive(whole.get().withRows(first, frame.count()), FrameKeys.ALL_ROWS)
               .remembered(whole.get(), FrameKeys.ALL_ROWS)
               .remembered(name, FrameKeys.ALL_ROWS)
               .build(arrivalNanos);
-      marked.add(new EncodedRows(frame.arrow(), frame.count(), frame.times(), keys));
+      marked.add(new FramePayload(frame.arrow(), frame.count(), frame.times(), keys));
       first += frame.count();
     }
     return marked;

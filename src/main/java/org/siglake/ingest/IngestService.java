@@ -19,20 +19,20 @@ import java.util.concurrent.locks.LockSupport;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.http.SlowClients;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.EventTime;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.TenantId;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.storage.Pin;
-import org.siglake.wal.DeduplicatingWriter;
-import org.siglake.wal.DiskFloor;
 import org.siglake.wal.Lane;
-import org.siglake.wal.Receipt;
-import org.siglake.wal.SegmentId;
-import org.siglake.wal.Urgency;
 import org.siglake.wal.Wal;
+import org.siglake.wal.cleanup.DiskFloor;
+import org.siglake.wal.dedup.DeduplicatingWriter;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.write.AppendReceipt;
+import org.siglake.wal.write.Urgency;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Profile;
@@ -108,7 +108,7 @@ public final class IngestService {
     Map<Lane, BitSet> repeats = new HashMap<>();
     Map<Lane, Set<SegmentId>> segments = new HashMap<>();
     try {
-      List<Receipt> receipts = new ArrayList<>();
+      List<AppendReceipt> receipts = new ArrayList<>();
       Pin room = admit(rows);
       try (room) {
         for (Lane lane : rows.frames().keySet()) {
@@ -118,7 +118,7 @@ public final class IngestService {
           segments.put(lane, appended.segments());
         }
       }
-      for (Receipt receipt : mode == CommitMode.AUTO ? List.<Receipt>of() : receipts) {
+      for (AppendReceipt receipt : mode == CommitMode.AUTO ? List.<AppendReceipt>of() : receipts) {
         receipt.sync().await();
       }
     } catch (IOException e) {
@@ -131,9 +131,9 @@ public final class IngestService {
 
   private Pin admit(PendingRows rows) throws IOException {
     Map<IndexId, Long> bytes = new LinkedHashMap<>();
-    for (Map.Entry<Lane, List<EncodedRows>> lane : rows.frames().entrySet()) {
+    for (Map.Entry<Lane, List<FramePayload>> lane : rows.frames().entrySet()) {
       bytes.put(
-          lane.getKey().index(), lane.getValue().stream().mapToLong(EncodedRows::bytes).sum());
+          lane.getKey().index(), lane.getValue().stream().mapToLong(FramePayload::bytes).sum());
       if (rows.key().isPresent()) {
         rows.key().get().requireSameBody(writer, lane.getKey(), rows.arrivalNanos());
       }
@@ -150,7 +150,7 @@ public final class IngestService {
 
   private DeduplicatingWriter.Appended append(PendingRows rows, Lane lane, CommitMode mode)
       throws IOException {
-    List<EncodedRows> frames = requireNonNull(rows.frames().get(lane));
+    List<FramePayload> frames = requireNonNull(rows.frames().get(lane));
     DeduplicatingWriter.Appended appended =
         writer.append(
             lane,
@@ -158,7 +158,7 @@ public final class IngestService {
             mode == CommitMode.FORCE ? Urgency.URGENT : Urgency.BATCHED,
             fresh -> tail.publish(lane, fresh));
     acceptedRows.increment(appended.rows());
-    repeatedRows.increment(EncodedRows.count(frames) - appended.rows());
+    repeatedRows.increment(FramePayload.count(frames) - appended.rows());
     return appended;
   }
 

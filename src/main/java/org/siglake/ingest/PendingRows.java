@@ -10,7 +10,7 @@ import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.mapping.EncodedRows;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.TenantId;
 import org.siglake.wal.Lane;
 import org.springframework.util.unit.DataSize;
@@ -26,7 +26,7 @@ public final class PendingRows implements AutoCloseable {
   private final IngestMemory memory;
   private final TenantId tenant;
   private final long arrivalNanos;
-  private final Map<Lane, List<EncodedRows>> frames = new LinkedHashMap<>();
+  private final Map<Lane, List<FramePayload>> frames = new LinkedHashMap<>();
   private @Nullable IdempotencyKey key;
   private long reserved;
   private long transportBytes;
@@ -55,7 +55,7 @@ public final class PendingRows implements AutoCloseable {
     return key.body();
   }
 
-  public void add(Lane lane, EncodedRows frame) {
+  public void add(Lane lane, FramePayload frame) {
     reserve(frame.bytes());
     frames.computeIfAbsent(lane, absent -> new ArrayList<>()).add(frame);
     bytesSinceFrame = 0;
@@ -110,7 +110,7 @@ public final class PendingRows implements AutoCloseable {
     return Optional.ofNullable(key);
   }
 
-  Map<Lane, List<EncodedRows>> frames() {
+  Map<Lane, List<FramePayload>> frames() {
     return frames;
   }
 

@@ -1,5 +1,14 @@
 /** Takes the rows of any protocol into the WAL, with backpressure and without repeats. */
-@ApplicationModule(allowedDependencies = {"platform", "http", "mapping", "storage", "wal"})
+@ApplicationModule(
+    allowedDependencies = {
+      "platform",
+      "http",
+      "mapping",
+      "mapping :: *",
+      "storage",
+      "wal",
+      "wal :: *"
+    })
 @NullMarked
 package org.siglake.ingest;
 

@@ -57,12 +57,12 @@ public final class ArrowBatches {
 
   /** One Arrow IPC stream that holds the batch. */
   public static byte[] encode(VectorSchemaRoot batch) {
-    byte[] stream = new byte[write(batch, new ArrayChannel(null))];
-    write(batch, new ArrayChannel(stream));
+    byte[] stream = new byte[write(batch, new ByteArrayChannel(null))];
+    write(batch, new ByteArrayChannel(stream));
     return stream;
   }
 
-  private static int write(VectorSchemaRoot batch, ArrayChannel target) {
+  private static int write(VectorSchemaRoot batch, ByteArrayChannel target) {
     try (ArrowStreamWriter writer = new ArrowStreamWriter(batch, null, target)) {
       writer.writeBatch();
     } catch (IOException e) {
@@ -74,7 +74,7 @@ public final class ArrowBatches {
   /** Shows the batch of an {@link #encode encoded} stream to a reader, and then frees it. */
   public static void decode(
       byte[] stream, BufferAllocator allocator, Consumer<VectorSchemaRoot> reader) {
-    try (var batches = new ArrowStreamReader(new ArrayChannel(stream), allocator)) {
+    try (var batches = new ArrowStreamReader(new ByteArrayChannel(stream), allocator)) {
       while (batches.loadNextBatch()) {
         reader.accept(batches.getVectorSchemaRoot());
       }
@@ -84,7 +84,7 @@ public final class ArrowBatches {
   }
 
   /** Some rows of an {@link #encode encoded} stream, as another. */
-  static byte[] select(byte[] stream, int[] rows) {
+  public static byte[] select(byte[] stream, int[] rows) {
     AtomicReference<byte[]> selected = new AtomicReference<>();
     try (BufferAllocator allocator = new RootAllocator()) {
       decode(
@@ -114,7 +114,7 @@ public final class ArrowBatches {
     column.getDataBuffer().getBytes(start, target.array(), 0, length);
   }
 
-  static void setValue(FieldVector column, int row, ByteBuilder value) {
+  public static void setValue(FieldVector column, int row, ByteBuilder value) {
     ((BaseVariableWidthVector) column).setSafe(row, value.array(), 0, value.length());
   }
 }

@@ -7,6 +7,7 @@ import static org.siglake.mapping.FieldMapping.requiredText;
 
 import java.util.List;
 import java.util.Optional;
+import org.siglake.tokenizer.Tokenizer;
 
 /** The configs of the tables that every tenant has. The order of the fields fixes their ids. */
 public final class BuiltInTables {

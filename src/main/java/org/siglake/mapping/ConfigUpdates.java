@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.siglake.errors.SiglakeException;
+import org.siglake.tokenizer.Tokenizer;
 
 /** The rule for changing a config: whatever the rows that are stored mean must stay true. */
 public final class ConfigUpdates {

@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.mapper.FieldSource;
+import org.siglake.tokenizer.Tokenizer;
 
 /** How documents become the rows of one table. An instance is always valid. */
 @Schema(requiredProperties = {"timestamp_field", "field_mappings"})
@@ -99,7 +101,7 @@ public record DocMapping(
     return resemblesEvents() && field(timestampField).orElseThrow().path() == null;
   }
 
-  boolean declares(String name, FieldType type) {
+  public boolean declares(String name, FieldType type) {
     return field(name).filter(field -> field.type() == type).isPresent();
   }
 

@@ -17,11 +17,13 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.json.JsonScalars;
+import org.siglake.mapping.sender.SenderKey;
 
 /** Reads a time as nanoseconds since the epoch: RFC 3339 and its near kin, or an epoch number. */
 public final class EventTime {
   /** The result for text that is no time, or none from 1678 to 2262. */
-  static final long UNUSABLE = Long.MIN_VALUE;
+  public static final long UNUSABLE = Long.MIN_VALUE;
 
   /**
    * In a table shaped like {@code events}, a smaller number is an uptime or a duration. As seconds
@@ -66,11 +68,11 @@ public final class EventTime {
   }
 
   /** Floors, so that order is kept on both sides of the epoch. */
-  static long toMicros(long nanos) {
+  public static long toMicros(long nanos) {
     return Math.floorDiv(nanos, 1000);
   }
 
-  static long parse(ByteBuilder text) {
+  public static long parse(ByteBuilder text) {
     try {
       long nanos =
           isDate(text)
@@ -83,7 +85,7 @@ public final class EventTime {
   }
 
   /** As {@link #parse}, but a number below {@link #SMALLEST_EPOCH} is no time. */
-  static long parseUnlessSmall(ByteBuilder text) {
+  public static long parseUnlessSmall(ByteBuilder text) {
     long nanos = parse(text);
     return nanos < SMALLEST_EPOCH * NANOS_PER_SECOND && !isDate(text) ? UNUSABLE : nanos;
   }
@@ -92,7 +94,7 @@ public final class EventTime {
    * As {@link #parse}, for a key that may as well hold a birthday, a duration or an id. A date
    * needs a time of day, and a number must lie between September 2001 and a year from now.
    */
-  static long parseMoment(ByteBuilder text, long nowNanos) {
+  public static long parseMoment(ByteBuilder text, long nowNanos) {
     long nanos = parse(text);
     boolean likely =
         isDate(text)
@@ -124,12 +126,14 @@ public final class EventTime {
   }
 
   private static long epoch(ByteBuilder text) {
-    long whole = Scalars.plainLong(text);
-    if (whole != Scalars.NOT_PLAIN) {
+    long whole = JsonScalars.plainLong(text);
+    if (whole != JsonScalars.NOT_PLAIN) {
       return Math.multiplyExact(whole, nanosPerUnit(whole));
     }
     long nanos = new EventTime(text).secondsWithFraction();
-    return nanos != UNUSABLE ? nanos : Scalars.decimal(text).map(EventTime::epoch).orElse(UNUSABLE);
+    return nanos != UNUSABLE
+        ? nanos
+        : JsonScalars.decimal(text).map(EventTime::epoch).orElse(UNUSABLE);
   }
 
   /** Ten digits and a fraction, as zap writes every time, spared the cost of a BigDecimal. */

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
+import org.siglake.tokenizer.Tokenizer;
 
 /**
  * One declared field, which becomes one column.

@@ -1,5 +1,5 @@
 /** Index configs, field types and tokenizers; documents to Arrow columns. No Spring, no I/O. */
-@ApplicationModule(allowedDependencies = {})
+@ApplicationModule(allowedDependencies = {"json", "tokenizer"})
 @NullMarked
 package org.siglake.mapping;
 

@@ -20,7 +20,7 @@ import java.util.List;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.ingest.TextRepair;
 import org.siglake.ingest.redact.Redactor;
-import org.siglake.mapping.DocumentRows;
+import org.siglake.mapping.frame.DocumentEncoder;
 import tools.jackson.core.io.NumberOutput;
 
 /** Writes OTLP's values and attributes as JSON, or as the text of a column. Not thread-safe. */
@@ -186,9 +186,9 @@ final class AnyValues {
 
   /** Reads the key into {@link #key}, and returns the value's fields. */
   private ProtoFields readEntry(ProtoFields keyValue) throws IOException {
-    if (++keys > DocumentRows.MAX_KEYS) {
+    if (++keys > DocumentEncoder.MAX_KEYS) {
       throw new OverLimitException(
-          "it has more than the limit of " + DocumentRows.MAX_KEYS + " keys");
+          "it has more than the limit of " + DocumentEncoder.MAX_KEYS + " keys");
     }
     key.clear();
     ProtoFields value = null;

@@ -10,7 +10,7 @@ import io.opentelemetry.proto.logs.v1.LogRecord;
 import java.io.IOException;
 import java.util.List;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.mapping.EventRows;
+import org.siglake.mapping.frame.EventEncoder;
 import org.siglake.otlp.AnyValues.Column;
 
 /** The rules by which a log record, its scope and its resource become a row. Not thread-safe. */
@@ -29,11 +29,11 @@ final class LogColumns implements RecordRows {
   private static final int EVENT_NAME = LogRecord.EVENT_NAME_FIELD_NUMBER << TYPE_BITS | BYTES;
 
   private final AnyValues values;
-  private final EventRows rows;
+  private final EventEncoder rows;
   private final long arrivalNanos;
   private final Origin origin;
 
-  private final EventRows.Row row = new EventRows.Row();
+  private final EventEncoder.Row row = new EventEncoder.Row();
   private final ByteBuilder service = new ByteBuilder();
 
   private final FieldMembers fields = new FieldMembers();
@@ -42,7 +42,7 @@ final class LogColumns implements RecordRows {
   private final List<Column> recordColumns =
       List.of(new Column("sourcetype", row.sourcetype), new Column("index", row.index));
 
-  LogColumns(AnyValues values, EventRows rows, long arrivalNanos) {
+  LogColumns(AnyValues values, EventEncoder rows, long arrivalNanos) {
     this.values = values;
     this.rows = rows;
     this.arrivalNanos = arrivalNanos;
@@ -51,7 +51,7 @@ final class LogColumns implements RecordRows {
 
   @Override
   public void resource(ProtoFields resource) throws IOException {
-    row.host.clear().append(EventRows.DEFAULT_HOST);
+    row.host.clear().append(EventEncoder.DEFAULT_HOST);
     service.clear();
     origin.setResource(resource, resourceColumns);
   }
@@ -61,15 +61,15 @@ final class LogColumns implements RecordRows {
     origin.setScope(scope, List.of());
     row.source.clear().append(service.isEmpty() ? origin.scopeName() : service);
     if (row.source.isEmpty()) {
-      row.source.append(EventRows.DEFAULT_SOURCE);
+      row.source.append(EventEncoder.DEFAULT_SOURCE);
     }
   }
 
   @Override
   public void addRecord(ProtoFields record) throws IOException {
     values.begin();
-    row.sourcetype.clear().append(EventRows.DEFAULT_SOURCETYPE);
-    row.index.clear().append(EventRows.DEFAULT_INDEX);
+    row.sourcetype.clear().append(EventEncoder.DEFAULT_SOURCETYPE);
+    row.index.clear().append(EventEncoder.DEFAULT_INDEX);
     row.raw.clear();
     origin.appendMembers(row.attributes.clear());
     fields.clear();

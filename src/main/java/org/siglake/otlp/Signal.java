@@ -12,10 +12,10 @@ import io.opentelemetry.proto.collector.trace.v1.TraceServiceGrpc;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
-import org.siglake.mapping.DocumentRows;
-import org.siglake.mapping.EncodedRows;
-import org.siglake.mapping.EventRows;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.frame.DocumentEncoder;
+import org.siglake.mapping.frame.EventEncoder;
+import org.siglake.mapping.frame.FramePayload;
 
 /** The kinds of OTLP export that are stored, and all that differs between them. */
 enum Signal {
@@ -40,10 +40,10 @@ enum Signal {
   }
 
   RecordRows rows(
-      AnyValues values, long arrivalNanos, BufferAllocator allocator, Consumer<EncodedRows> sink) {
+      AnyValues values, long arrivalNanos, BufferAllocator allocator, Consumer<FramePayload> sink) {
     return switch (this) {
-      case LOGS -> new LogColumns(values, new EventRows(allocator, sink), arrivalNanos);
-      case TRACES -> new SpanDocuments(values, new DocumentRows(allocator, sink), arrivalNanos);
+      case LOGS -> new LogColumns(values, new EventEncoder(allocator, sink), arrivalNanos);
+      case TRACES -> new SpanDocuments(values, new DocumentEncoder(allocator, sink), arrivalNanos);
     };
   }
 

@@ -13,7 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.mapping.DocumentRows;
+import org.siglake.mapping.frame.DocumentEncoder;
 import org.siglake.otlp.AnyValues.Column;
 
 /**
@@ -70,7 +70,7 @@ final class SpanDocuments implements RecordRows {
           .toList();
 
   private final AnyValues values;
-  private final DocumentRows rows;
+  private final DocumentEncoder rows;
   private final long arrivalNanos;
   private final Origin origin;
   private final ByteBuilder service = new ByteBuilder();
@@ -83,7 +83,7 @@ final class SpanDocuments implements RecordRows {
   private final List<Column> resourceColumns =
       Stream.concat(Stream.of(new Column("service.name", service)), RENAMED.stream()).toList();
 
-  SpanDocuments(AnyValues values, DocumentRows rows, long arrivalNanos) {
+  SpanDocuments(AnyValues values, DocumentEncoder rows, long arrivalNanos) {
     this.values = values;
     this.rows = rows;
     this.arrivalNanos = arrivalNanos;

@@ -6,6 +6,7 @@
       "wal",
       "http",
       "mapping",
+      "mapping :: *",
       "ingest",
       "ingest :: *"
     })

@@ -5,7 +5,7 @@ import java.io.InputStream;
 import java.util.Optional;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
-import org.siglake.storage.Records;
+import org.siglake.storage.warehouse.RecordStore;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
@@ -17,9 +17,9 @@ import org.springframework.stereotype.Component;
 @Profile(Roles.QUERY)
 final class JobResults {
 
-  private final Records records;
+  private final RecordStore records;
 
-  JobResults(Records records) {
+  JobResults(RecordStore records) {
     this.records = records.folder("jobs-v1");
   }
 
@@ -41,7 +41,7 @@ final class JobResults {
     }
   }
 
-  private Records folder(TenantId tenant) {
+  private RecordStore folder(TenantId tenant) {
     return records.folder(tenant.directoryName());
   }
 

@@ -6,6 +6,7 @@
       "tenancy",
       "mapping",
       "storage",
+      "storage :: *",
       "wal",
       "table",
       "search",

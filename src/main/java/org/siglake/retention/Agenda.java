@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.siglake.errors.Failures;
-import org.siglake.storage.Claims;
+import org.siglake.storage.database.Claims;
 import org.siglake.table.TableState;
 import org.siglake.table.TableVersions;
 import org.siglake.table.Tables;

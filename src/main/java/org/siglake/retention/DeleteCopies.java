@@ -13,11 +13,11 @@ import org.siglake.retention.erasure.CopySearches;
 import org.siglake.retention.erasure.IndexCopies;
 import org.siglake.retention.erasure.RowEraser;
 import org.siglake.retention.erasure.RowSearch;
-import org.siglake.table.PendingDelete;
-import org.siglake.table.PendingDeletes;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.table.commit.PendingDelete;
+import org.siglake.table.commit.PendingDeletes;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

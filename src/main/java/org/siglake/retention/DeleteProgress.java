@@ -3,10 +3,10 @@ package org.siglake.retention;
 import java.io.IOException;
 import java.util.Optional;
 import org.siglake.model.TenantId;
-import org.siglake.table.PendingDelete;
-import org.siglake.table.PendingDeletes;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.table.commit.PendingDelete;
+import org.siglake.table.commit.PendingDeletes;
 import org.springframework.stereotype.Component;
 
 /** Tells how a task stands, which its record does only once it has ended. Thread-safe. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.IndexPattern;
 import org.siglake.sql.RowFilter;
-import org.siglake.table.PendingDelete;
+import org.siglake.table.commit.PendingDelete;
 
 /**
  * A request to delete rows of one table, and how far it has come. A request with a pattern makes

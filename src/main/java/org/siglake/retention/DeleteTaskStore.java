@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.model.TenantId;
-import org.siglake.storage.Records;
+import org.siglake.storage.warehouse.RecordStore;
 import org.springframework.stereotype.Component;
 
 /** Keeps each delete task as {@code _siglake/delete-tasks/TENANT/ID.json}. Thread-safe. */
@@ -16,11 +16,11 @@ final class DeleteTaskStore {
   private static final int VERSION = 2;
   private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}(-[0-9]+)?");
 
-  private final Records records;
+  private final RecordStore records;
 
   record Stored(int version, DeleteTask task) {}
 
-  DeleteTaskStore(Records records) {
+  DeleteTaskStore(RecordStore records) {
     this.records = records.folder("delete-tasks");
   }
 
@@ -50,7 +50,7 @@ final class DeleteTaskStore {
     folder(tenant).delete(id);
   }
 
-  private Records folder(TenantId tenant) {
+  private RecordStore folder(TenantId tenant) {
     return records.folder(tenant.directoryName());
   }
 }

@@ -10,8 +10,8 @@ import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
 import org.siglake.retention.erasure.CopySearches;
-import org.siglake.table.PendingDeletes;
 import org.siglake.table.TableState;
+import org.siglake.table.commit.PendingDeletes;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

@@ -10,9 +10,9 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import org.siglake.platform.Background;
-import org.siglake.storage.ListedFile;
-import org.siglake.storage.Records;
-import org.siglake.storage.Warehouse;
+import org.siglake.storage.warehouse.ListedFile;
+import org.siglake.storage.warehouse.RecordStore;
+import org.siglake.storage.warehouse.Warehouse;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -32,11 +32,11 @@ final class DiskReserve {
   private static final Pattern FULL =
       Pattern.compile("No space left|quota exceeded|disk is full|SQLITE_IOERR_(WRITE|SHMSIZE)");
 
-  private final Records slices;
+  private final RecordStore slices;
   private final Warehouse warehouse;
   private volatile boolean whole;
 
-  DiskReserve(Records records, Warehouse warehouse) {
+  DiskReserve(RecordStore records, Warehouse warehouse) {
     this.warehouse = warehouse;
     this.slices = records.folder("reserve");
   }

@@ -12,10 +12,10 @@ import org.siglake.catalog.DroppedIndexes;
 import org.siglake.catalog.DroppedIndexes.Inventory;
 import org.siglake.catalog.Rejects;
 import org.siglake.model.TenantId;
-import org.siglake.storage.ListedFile;
-import org.siglake.storage.Records;
-import org.siglake.storage.Warehouse;
-import org.siglake.storage.WarehouseKey;
+import org.siglake.storage.warehouse.ListedFile;
+import org.siglake.storage.warehouse.RecordStore;
+import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.wal.Lane;
@@ -86,7 +86,7 @@ public final class DroppedTables {
   public List<Dropped> list(Predicate<TenantId> tenants) throws IOException {
     List<Dropped> found = new ArrayList<>();
     for (TenantId tenant : inventories.tenants().stream().filter(tenants).toList()) {
-      Records folder = inventories.of(tenant);
+      RecordStore folder = inventories.of(tenant);
       for (String name : folder.names()) {
         try {
           if (read(tenant, name).filter(this::hasLeftTheCatalog).isPresent()) {

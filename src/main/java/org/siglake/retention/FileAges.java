@@ -12,13 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
-import org.siglake.datafile.DataFileNames;
+import org.siglake.datafile.write.DataFileNames;
 import org.siglake.model.Instants;
-import org.siglake.storage.Warehouse;
-import org.siglake.storage.WarehouseKey;
-import org.siglake.table.TableFiles;
-import org.siglake.table.TableHistory;
+import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.TableState;
+import org.siglake.table.files.TableFiles;
+import org.siglake.table.files.TableHistory;
 import org.springframework.stereotype.Component;
 
 /** Tells how old retention takes each data file to be. Thread-safe. */

@@ -11,7 +11,7 @@ import javax.sql.DataSource;
 import org.siglake.model.Instants;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
-import org.siglake.storage.Statements;
+import org.siglake.storage.database.Statements;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

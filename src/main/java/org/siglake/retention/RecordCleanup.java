@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import org.siglake.model.TenantId;
-import org.siglake.storage.Records;
-import org.siglake.table.PendingDeletes;
+import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.table.Tables;
+import org.siglake.table.commit.PendingDeletes;
 import org.springframework.stereotype.Component;
 
 /** Deletes the records of old delete tasks, and the drafts of any record. Thread-safe. */
@@ -14,14 +14,14 @@ import org.springframework.stereotype.Component;
 public final class RecordCleanup {
   private static final Duration TASK_RETENTION = Duration.ofDays(90);
 
-  private final Records records;
+  private final RecordStore records;
   private final DeleteTaskStore tasks;
   private final Tables tables;
   private final RetentionSettings settings;
   private final Clock clock;
 
   RecordCleanup(
-      Records records,
+      RecordStore records,
       DeleteTaskStore tasks,
       Tables tables,
       RetentionSettings settings,

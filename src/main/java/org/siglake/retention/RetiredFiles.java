@@ -8,8 +8,8 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.siglake.mapping.ConfigJson;
-import org.siglake.storage.Records;
-import org.siglake.storage.WarehouseKey;
+import org.siglake.storage.warehouse.RecordStore;
+import org.siglake.storage.warehouse.WarehouseKey;
 import org.springframework.stereotype.Component;
 
 /**
@@ -22,7 +22,7 @@ final class RetiredFiles {
   private static final int VERSION = 1;
   private static final Pattern NAME = Pattern.compile("([0-9]{1,18})_.*");
 
-  private final Records records;
+  private final RecordStore records;
 
   /** One list, whose files may be deleted from a time on. */
   record Batch(String name, Instant due) {}
@@ -30,7 +30,7 @@ final class RetiredFiles {
   /** The files are named as within the table's folder. */
   record Stored(int version, List<String> files) {}
 
-  RetiredFiles(Records records) {
+  RetiredFiles(RecordStore records) {
     this.records = records.folder("retired");
   }
 
@@ -71,7 +71,7 @@ final class RetiredFiles {
     folder(table).deleteAll();
   }
 
-  private Records folder(WarehouseKey table) {
+  private RecordStore folder(WarehouseKey table) {
     return records.folder(table.parent().name()).folder(table.name());
   }
 }

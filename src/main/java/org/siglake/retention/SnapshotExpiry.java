@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.siglake.storage.Warehouse;
-import org.siglake.storage.WarehouseKey;
+import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.TableEdits;
-import org.siglake.table.TableHistory;
-import org.siglake.table.TableHistory.Replaced;
 import org.siglake.table.TableState;
+import org.siglake.table.files.TableHistory;
+import org.siglake.table.files.TableHistory.Replaced;
 import org.springframework.stereotype.Component;
 
 /** Expires a table's snapshots, and deletes their files once the grace is over. Thread-safe. */

@@ -2,7 +2,7 @@ package org.siglake.retention;
 
 import java.io.IOException;
 import java.util.Optional;
-import org.siglake.storage.Records;
+import org.siglake.storage.warehouse.RecordStore;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.PropertyNamingStrategies;
@@ -16,7 +16,7 @@ final class StoredJson {
   private StoredJson() {}
 
   /** Takes every version up to the newest, so the type must be able to hold each. */
-  static <T> Optional<T> read(Records folder, String name, int newest, Class<T> type)
+  static <T> Optional<T> read(RecordStore folder, String name, int newest, Class<T> type)
       throws IOException {
     Optional<byte[]> bytes = folder.read(name);
     if (bytes.isEmpty()) {

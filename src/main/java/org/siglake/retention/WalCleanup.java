@@ -11,17 +11,17 @@ import org.siglake.catalog.WalBinding;
 import org.siglake.catalog.WalReplay;
 import org.siglake.errors.Failures;
 import org.siglake.model.TenantId;
-import org.siglake.table.Fences;
-import org.siglake.table.PendingDeletes;
+import org.siglake.table.DroppedTableFences;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
-import org.siglake.wal.DiskFloor;
+import org.siglake.table.commit.PendingDeletes;
 import org.siglake.wal.Lane;
-import org.siglake.wal.SegmentHolds;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalCleaner;
 import org.siglake.wal.WalPolicy;
-import org.siglake.wal.WriterId;
+import org.siglake.wal.cleanup.DiskFloor;
+import org.siglake.wal.cleanup.SegmentHolds;
+import org.siglake.wal.cleanup.WalCleaner;
+import org.siglake.wal.format.WriterId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -39,7 +39,7 @@ public final class WalCleanup {
   private final WalReplay replay;
   private final WalBinding binding;
   private final TableEdits edits;
-  private final Fences fences;
+  private final DroppedTableFences fences;
   private final Counter deleted;
 
   WalCleanup(
@@ -50,7 +50,7 @@ public final class WalCleanup {
       WalReplay replay,
       WalBinding binding,
       TableEdits edits,
-      Fences fences,
+      DroppedTableFences fences,
       RetentionSettings settings,
       Clock clock,
       MeterRegistry metrics) {
@@ -84,7 +84,8 @@ public final class WalCleanup {
 
   /** Daily indexes would otherwise leave a fence each for ever. */
   public void removeSpentFences(Predicate<TenantId> tenants) throws IOException {
-    for (Fences.Fence fence : binding.holds() ? fences.all() : List.<Fences.Fence>of()) {
+    for (DroppedTableFences.Fence fence :
+        binding.holds() ? fences.all() : List.<DroppedTableFences.Fence>of()) {
       Set<WriterId> writers = fence.frontier().writers();
       if (tenants.test(fence.lane().tenant())
           && cleaner.finished(fence.lane(), writers).equals(writers)) {

@@ -4,7 +4,7 @@ import com.google.common.collect.Comparators;
 import java.time.Duration;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
-import org.siglake.wal.DiskFloor;
+import org.siglake.wal.cleanup.DiskFloor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;

@@ -5,11 +5,16 @@
       "http",
       "tenancy",
       "mapping",
+      "mapping :: *",
       "storage",
+      "storage :: *",
       "wal",
+      "wal :: *",
       "table",
+      "table :: *",
       "catalog",
       "datafile",
+      "datafile :: *",
       "freshness",
       "sql"
     })

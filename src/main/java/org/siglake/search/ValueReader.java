@@ -7,9 +7,9 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.siglake.mapping.Tokenizer;
 import org.siglake.search.ValueTest.Bound;
 import org.siglake.search.ValueTest.Range;
+import org.siglake.tokenizer.Tokenizer;
 
 /** Reads what a term looks for: a word, a phrase, a pattern or a range. */
 final class ValueReader {

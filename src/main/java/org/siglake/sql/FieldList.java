@@ -1,7 +1,7 @@
 package org.siglake.sql;
 
 import java.util.List;
-import org.siglake.mapping.PathType;
+import org.siglake.json.PathType;
 
 /**
  * The fields of some rows, the most common first.

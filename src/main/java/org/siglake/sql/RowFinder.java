@@ -17,7 +17,7 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.StoredTable;
 import org.siglake.freshness.TableView;
-import org.siglake.mapping.EncodedRows;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.sql.duckdb.DuckDb;
 import org.siglake.sql.duckdb.Session;
 import org.siglake.sql.plan.ExactReading;
@@ -92,7 +92,7 @@ public final class RowFinder implements AutoCloseable {
 
   /** The numbers, from 0, of the documents that would match as rows of the table. */
   public List<Long> amongDocuments(
-      StoredTable table, EncodedRows documents, RowFilter filter, BufferAllocator allocator) {
+      StoredTable table, FramePayload documents, RowFilter filter, BufferAllocator allocator) {
     return select(
         "\"" + UnstoredRows.NUMBER + "\"",
         UnstoredRows.ofDocuments(table, documents, allocator),

@@ -5,7 +5,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.sql.duckdb.DuckDb;
-import org.siglake.table.TableFiles;
+import org.siglake.table.files.TableFiles;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Profile;

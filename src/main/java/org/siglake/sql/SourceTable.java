@@ -1,8 +1,8 @@
 package org.siglake.sql;
 
 import org.siglake.mapping.IndexId;
-import org.siglake.table.PendingDeletes;
 import org.siglake.table.TableState;
+import org.siglake.table.commit.PendingDeletes;
 
 /**
  * A table that a query has read.

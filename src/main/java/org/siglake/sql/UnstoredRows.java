@@ -11,25 +11,25 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.BatchReader;
 import org.siglake.datafile.FileLayout;
-import org.siglake.datafile.HeapBatch;
-import org.siglake.datafile.HeapIndex;
 import org.siglake.datafile.HiddenValues;
-import org.siglake.datafile.RowBatches;
-import org.siglake.datafile.RowIndex;
+import org.siglake.datafile.index.HeapBatch;
+import org.siglake.datafile.index.HeapIndex;
+import org.siglake.datafile.index.RowIndex;
 import org.siglake.freshness.BufferedRows;
 import org.siglake.freshness.IndexedRows;
 import org.siglake.freshness.StoredTable;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.MappingMode;
 import org.siglake.mapping.MappingSettings;
-import org.siglake.mapping.RowMapper;
 import org.siglake.mapping.TimeRange;
-import org.siglake.table.TableFiles;
+import org.siglake.mapping.frame.FramePayload;
+import org.siglake.mapping.mapper.RowMapper;
 import org.siglake.table.TableState;
+import org.siglake.table.files.TableFiles;
 
 /** A view of rows that are shaped like a table's, and are in none of its files. */
 record UnstoredRows(TableState table, TableFiles storage, Schema schema, BufferedRows rows)
@@ -45,7 +45,7 @@ record UnstoredRows(TableState table, TableFiles storage, Schema schema, Buffere
 
   /** Documents as the rows that they would be, if the table required and refused no field. */
   static UnstoredRows ofDocuments(
-      StoredTable stored, EncodedRows documents, BufferAllocator allocator) {
+      StoredTable stored, FramePayload documents, BufferAllocator allocator) {
     TableState table = stored.table();
     DocMapping mapping = takingAnything(stored.mapping());
     List<NestedField> columns = new ArrayList<>();
@@ -122,7 +122,7 @@ record UnstoredRows(TableState table, TableFiles storage, Schema schema, Buffere
     }
 
     @Override
-    public RowBatches read(List<NestedField> columns, BufferAllocator allocator) {
+    public BatchReader read(List<NestedField> columns, BufferAllocator allocator) {
       return new HeapIndex(mapping, () -> batch, use -> {})
           .read(columns, RoaringBitmap.bitmapOfRange(0, batch.rows()), allocator);
     }

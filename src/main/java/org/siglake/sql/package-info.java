@@ -3,11 +3,17 @@
     allowedDependencies = {
       "platform",
       "mapping",
+      "mapping :: *",
       "search",
       "storage",
+      "storage :: *",
       "datafile",
+      "datafile :: *",
       "table",
-      "freshness"
+      "table :: *",
+      "freshness",
+      "json",
+      "tokenizer"
     })
 @NullMarked
 package org.siglake.sql;

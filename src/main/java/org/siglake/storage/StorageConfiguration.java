@@ -7,6 +7,13 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import org.siglake.platform.Roles;
+import org.siglake.storage.database.CatalogAddress;
+import org.siglake.storage.database.CatalogDatabase;
+import org.siglake.storage.database.Claims;
+import org.siglake.storage.database.ExpiringClaims;
+import org.siglake.storage.database.PostgresPool;
+import org.siglake.storage.warehouse.RecordStore;
+import org.siglake.storage.warehouse.Warehouse;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -29,8 +36,8 @@ class StorageConfiguration {
   }
 
   @Bean
-  Records records(Warehouse warehouse) {
-    return Records.in(warehouse);
+  RecordStore records(Warehouse warehouse) {
+    return RecordStore.in(warehouse);
   }
 
   @Bean
@@ -47,15 +54,15 @@ class StorageConfiguration {
 
   @Bean
   @Profile({Roles.QUERY, Roles.COMPACTOR})
-  ServiceWatch serviceWatch(Warehouse warehouse, HikariDataSource database, MeterRegistry metrics)
-      throws IOException {
-    List<Service> services = new ArrayList<>();
+  CircuitBreakerProbes serviceWatch(
+      Warehouse warehouse, HikariDataSource database, MeterRegistry metrics) throws IOException {
+    List<CircuitBreaker> services = new ArrayList<>();
     warehouse.store().verify();
     warehouse.store().service().ifPresent(services::add);
     if (database instanceof PostgresPool postgres) {
       services.add(postgres.service());
     }
-    return new ServiceWatch(services, metrics);
+    return new CircuitBreakerProbes(services, metrics);
   }
 
   /**

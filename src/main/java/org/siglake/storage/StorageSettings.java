@@ -1,6 +1,8 @@
 package org.siglake.storage;
 
 import java.nio.file.Path;
+import org.siglake.storage.database.CatalogAddress;
+import org.siglake.storage.warehouse.WarehouseAddress;
 
 /**
  * Where tables are kept.

@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.storage.Statements;
-import org.siglake.storage.Warehouse;
-import org.siglake.storage.WarehouseKey;
+import org.siglake.storage.database.Statements;
+import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.wal.Frontier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,12 +32,12 @@ import org.slf4j.LoggerFactory;
  * name {@code siglake}, and beside it the WAL's identity and a fence for each name that was
  * deleted. Thread-safe.
  */
-final class CatalogEntries {
+public final class CatalogEntries {
   private static final Logger LOG = LoggerFactory.getLogger(CatalogEntries.class);
   private static final String NAME = "siglake";
 
   /** The condition on {@code iceberg_tables}, which other catalogs may share. */
-  static final String OURS = "catalog_name = '" + NAME + "'";
+  public static final String OURS = "catalog_name = '" + NAME + "'";
 
   private static final String TABLES_OF_TENANT =
       " FROM iceberg_tables WHERE " + OURS + " AND table_namespace = ?";

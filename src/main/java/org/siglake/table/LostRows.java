@@ -13,9 +13,9 @@ import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.TimeRange;
-import org.siglake.wal.Salvage;
 import org.siglake.wal.Segment;
-import org.siglake.wal.SegmentSummary;
+import org.siglake.wal.format.Salvage;
+import org.siglake.wal.format.SegmentSummary;
 
 /**
  * Rows that damage has destroyed. A table keeps the record, in a property, until an operator clears

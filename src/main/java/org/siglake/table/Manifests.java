@@ -9,14 +9,14 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
-import org.siglake.storage.Warehouse;
+import org.siglake.storage.warehouse.Warehouse;
 
 /** Reads a table's manifests. */
-final class Manifests {
+public final class Manifests {
   private Manifests() {}
 
   /** The data files that a manifest holds live, with their column bounds. */
-  static List<DataFile> read(ManifestFile manifest, TableState table, Warehouse warehouse)
+  public static List<DataFile> read(ManifestFile manifest, TableState table, Warehouse warehouse)
       throws IOException {
     List<DataFile> files = new ArrayList<>();
     try (ManifestReader<DataFile> reader =

@@ -21,7 +21,7 @@ public final class SchemaChange {
     this.next = seen.metadata();
     if (!seen.id().isSystemTable() && seen.schema().findField(DocMapping.ATTRIBUTES) == null) {
       next =
-          TableSchemas.withColumn(DocMapping.ATTRIBUTES, FieldType.JSON, ClockSteps.notAhead(next));
+          TableSchemas.withColumn(DocMapping.ATTRIBUTES, FieldType.JSON, ClockSkew.notAhead(next));
       added.add(DocMapping.ATTRIBUTES);
     }
   }
@@ -33,7 +33,7 @@ public final class SchemaChange {
       refused.add("Cannot promote %s: %s.".formatted(promotion, obstacle.get()));
       return false;
     }
-    next = Promotions.with(promotion, ClockSteps.notAhead(next));
+    next = Promotions.with(promotion, ClockSkew.notAhead(next));
     added.add(promotion.column());
     return true;
   }

@@ -45,7 +45,7 @@ public final class TableEdits {
    *
    * @return the table with the change, or nothing if it has been deleted
    */
-  Optional<TableState> edit(TableState table, UnaryOperator<TableMetadata> change) {
+  public Optional<TableState> edit(TableState table, UnaryOperator<TableMetadata> change) {
     String uuid = table.uuid();
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       Optional<TableOperations> operations =
@@ -65,11 +65,11 @@ public final class TableEdits {
     return tables.load(table.lane()).filter(now -> now.uuid().equals(table.uuid()));
   }
 
-  static long epoch(TableMetadata metadata) {
+  public static long epoch(TableMetadata metadata) {
     return metadata.propertyAsLong(EPOCH, 0);
   }
 
-  static TableMetadata.Builder inNextEpoch(TableMetadata base) {
+  public static TableMetadata.Builder inNextEpoch(TableMetadata base) {
     return TableMetadata.buildFrom(base)
         .setProperties(Map.of(EPOCH, Long.toString(epoch(base) + 1)));
   }

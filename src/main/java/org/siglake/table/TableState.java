@@ -20,12 +20,12 @@ import org.siglake.mapping.IndexId;
 import org.siglake.mapping.Promotion;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.TenantId;
-import org.siglake.storage.Warehouse;
-import org.siglake.storage.WarehouseKey;
+import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
-import org.siglake.wal.SegmentId;
-import org.siglake.wal.WriterId;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.WriterId;
 
 /** One version of one table's metadata. Immutable. */
 public final class TableState {
@@ -51,7 +51,7 @@ public final class TableState {
   /** A snapshot, and the columns that the table had when it was taken. */
   public record Version(long snapshotId, Schema schema) {}
 
-  TableState(TenantId tenant, TableMetadata metadata, Frontier fence) {
+  public TableState(TenantId tenant, TableMetadata metadata, Frontier fence) {
     String json = metadata.properties().get(CONFIG);
     if (json == null) {
       throw new IllegalStateException(
@@ -181,7 +181,7 @@ public final class TableState {
     return Optional.ofNullable(metadata.properties().get(key));
   }
 
-  TableMetadata metadata() {
+  public TableMetadata metadata() {
     return metadata;
   }
 
@@ -217,7 +217,7 @@ public final class TableState {
   /** This metadata with another config, which may only have appended fields. */
   TableMetadata withConfig(IndexConfig next) {
     String version = Long.toString(configVersion().number() + 1);
-    TableMetadata base = ClockSteps.notAhead(metadata);
+    TableMetadata base = ClockSkew.notAhead(metadata);
     return TableMetadata.buildFrom(TableSchemas.withFieldsOf(next.docMapping(), base))
         .setProperties(Map.of(CONFIG, ConfigJson.write(next), CONFIG_VERSION, version))
         .build();
@@ -231,15 +231,15 @@ public final class TableState {
         .toList();
   }
 
-  static ConfigVersion configVersion(TableMetadata metadata) {
+  public static ConfigVersion configVersion(TableMetadata metadata) {
     return new ConfigVersion(metadata.uuid(), metadata.propertyAsLong(CONFIG_VERSION, 0));
   }
 
-  static long watermark(TableMetadata metadata, String source) {
+  public static long watermark(TableMetadata metadata, String source) {
     return metadata.propertyAsLong(watermarkKey(source), 0);
   }
 
-  static String watermarkKey(String source) {
+  public static String watermarkKey(String source) {
     return WATERMARK + source;
   }
 }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import javax.sql.DataSource;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.storage.Statements;
+import org.siglake.storage.database.Statements;
 import org.siglake.wal.Lane;
 import org.springframework.stereotype.Component;
 

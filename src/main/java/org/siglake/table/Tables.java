@@ -30,14 +30,20 @@ import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.util.ThreadPools;
-import org.siglake.datafile.DataFileRewriter;
-import org.siglake.datafile.DataFileWriter;
+import org.siglake.datafile.write.DataFileRewriter;
+import org.siglake.datafile.write.DataFileWriter;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.storage.Warehouse;
+import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.table.commit.Append;
+import org.siglake.table.commit.CommitOutcome;
+import org.siglake.table.commit.GuardedTableOperations;
+import org.siglake.table.commit.LegacyFileSequences;
+import org.siglake.table.commit.PendingDeletes;
+import org.siglake.table.commit.Rewrite;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.springframework.stereotype.Component;
@@ -136,7 +142,7 @@ public final class Tables {
   public boolean markBackfilled(TableState seen) {
     return replace(
         seen,
-        TableMetadata.buildFrom(ClockSteps.notAhead(seen.metadata()))
+        TableMetadata.buildFrom(ClockSkew.notAhead(seen.metadata()))
             .setProperties(Map.of(Promotions.BACKFILL_COMPLETE, "true"))
             .build());
   }
@@ -254,7 +260,7 @@ public final class Tables {
   }
 
   public DataFileRewriter newRewriter(TableState table) {
-    Supplier<PositionNumbers> numbers = Suppliers.memoize(() -> positionNumbers(table));
+    Supplier<LegacyFileSequences> numbers = Suppliers.memoize(() -> positionNumbers(table));
     return new DataFileRewriter(
         table.fileLayout(),
         settings.forRewrite(),
@@ -263,8 +269,8 @@ public final class Tables {
         file -> numbers.get().firstSeq(file));
   }
 
-  private PositionNumbers positionNumbers(TableState table) {
-    return new PositionNumbers(table, Manifests.readAll(table, warehouse));
+  private LegacyFileSequences positionNumbers(TableState table) {
+    return new LegacyFileSequences(table, Manifests.readAll(table, warehouse));
   }
 
   /**
@@ -275,7 +281,7 @@ public final class Tables {
     return commit(
         seen,
         catalog ->
-            new GuardedOperations(catalog, seen, append.watermarks(), append.properties(), 0),
+            new GuardedTableOperations(catalog, seen, append.watermarks(), append.properties(), 0),
         table -> {
           AppendFiles snapshot = table.newAppend();
           append.files().forEach(snapshot::appendFile);
@@ -296,13 +302,13 @@ public final class Tables {
     }
     int removed = rewrite.removed().size();
     Rewrite recorded =
-        rewrite.removed().stream().anyMatch(PositionNumbers::covers)
+        rewrite.removed().stream().anyMatch(LegacyFileSequences::covers)
             ? positionNumbers(seen).recordedIn(rewrite)
             : rewrite;
     return commit(
         seen,
         catalog ->
-            new GuardedOperations(
+            new GuardedTableOperations(
                 catalog, seen, recorded.watermarks(), recorded.properties(), removed),
         rewrite::applyTo);
   }
@@ -311,20 +317,20 @@ public final class Tables {
   public CommitOutcome forgetRemovedFiles(TableState seen) {
     return commit(
         seen,
-        catalog -> new GuardedOperations(catalog, seen, Map.of(), Map.of(), 0),
+        catalog -> new GuardedTableOperations(catalog, seen, Map.of(), Map.of(), 0),
         table ->
             table.rewriteManifests().rewriteIf(ManifestFile::hasDeletedFiles).clusterBy(file -> 0));
   }
 
   private CommitOutcome commit(
       TableState seen,
-      Function<TableOperations, GuardedOperations> guard,
+      Function<TableOperations, GuardedTableOperations> guard,
       Function<Table, SnapshotUpdate<?>> change) {
-    Optional<GuardedOperations> guarded = operations(seen).map(guard);
+    Optional<GuardedTableOperations> guarded = operations(seen).map(guard);
     if (guarded.isEmpty()) {
       return new CommitOutcome.LostRace("the index was deleted");
     }
-    GuardedOperations operations = guarded.get();
+    GuardedTableOperations operations = guarded.get();
     try {
       SnapshotUpdate<?> update =
           change.apply(new BaseTable(operations, seen.location(), report -> {}));
@@ -346,7 +352,7 @@ public final class Tables {
   }
 
   /** Replaces exactly this state of a table, or returns false if another commit came first. */
-  boolean replace(TableState seen, TableMetadata next) {
+  public boolean replace(TableState seen, TableMetadata next) {
     Optional<TableOperations> operations =
         operations(seen)
             .filter(
@@ -364,12 +370,12 @@ public final class Tables {
   }
 
   /** A new way to commit to whichever table has the name now. */
-  Optional<TableOperations> operations(TableState seen) {
+  public Optional<TableOperations> operations(TableState seen) {
     TableIdentifier identifier = CatalogEntries.identifier(seen.tenant(), seen.id());
     try {
       TableOperations operations =
           ((HasTableOperations) entries.iceberg().loadTable(identifier)).operations();
-      ClockSteps.repair(operations);
+      ClockSkew.repair(operations);
       return Optional.of(operations);
     } catch (NoSuchTableException e) {
       return Optional.empty();

@@ -1,5 +1,16 @@
 /** Iceberg tables. This is the only module that commits to them. */
-@ApplicationModule(allowedDependencies = {"platform", "mapping", "storage", "wal", "datafile"})
+@ApplicationModule(
+    allowedDependencies = {
+      "platform",
+      "mapping",
+      "storage",
+      "storage :: *",
+      "wal",
+      "wal :: *",
+      "datafile",
+      "datafile :: *",
+      "json"
+    })
 @NullMarked
 package org.siglake.table;
 

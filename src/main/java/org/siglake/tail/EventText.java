@@ -7,7 +7,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.IndexId;
-import org.siglake.mapping.JsonRows;
+import org.siglake.mapping.frame.JsonLineWriter;
 import org.siglake.tail.Mailbox.Events;
 
 /** A frame's rows as server-sent events, in pieces small enough to hand to a socket. */
@@ -20,7 +20,7 @@ record EventText(List<Events> pieces, int unsent) {
   static EventText of(Mailbox.Frame frame, BufferAllocator allocator) {
     Cutter cutter = new Cutter(frame.index());
     try {
-      JsonRows.ofFrame(frame.encoded(), allocator, cutter::add);
+      JsonLineWriter.ofFrame(frame.encoded(), allocator, cutter::add);
     } catch (OutOfMemoryException e) {
       return new EventText(List.of(), frame.rows());
     }

@@ -19,7 +19,7 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.ingest.FlowSettings;
 import org.siglake.ingest.RowListener;
-import org.siglake.mapping.EncodedRows;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Background;
 import org.siglake.platform.MemoryBudget;
@@ -64,7 +64,7 @@ final class LiveTail implements RowListener, AutoCloseable {
 
   /** It copies nothing and waits for no reader. With none, it is one look into a map. */
   @Override
-  public void publish(Lane lane, List<EncodedRows> frames) {
+  public void publish(Lane lane, List<FramePayload> frames) {
     for (TailReader reader : readers.getOrDefault(lane.tenant(), List.of())) {
       if (reader.subscription.indexes().matches(lane.index())) {
         frames.forEach(frame -> reader.mailbox.add(new Mailbox.Frame(lane.index(), frame)));

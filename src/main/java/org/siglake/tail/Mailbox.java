@@ -8,8 +8,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.frame.FramePayload;
 
 /**
  * What one reader has yet to be sent. When that is too much, all of it is dropped and counted, so
@@ -32,7 +32,7 @@ final class Mailbox {
   }
 
   /** As ingest has them. The bytes are shared with it and with other readers. */
-  record Frame(IndexId index, EncodedRows encoded) implements Item {
+  record Frame(IndexId index, FramePayload encoded) implements Item {
     @Override
     public int rows() {
       return encoded.count();

@@ -1,6 +1,14 @@
 /** Live tail: rows as they arrive, with no replay. */
 @ApplicationModule(
-    allowedDependencies = {"tenancy", "platform", "wal", "http", "mapping", "ingest"})
+    allowedDependencies = {
+      "tenancy",
+      "platform",
+      "wal",
+      "http",
+      "mapping",
+      "mapping :: *",
+      "ingest"
+    })
 @NullMarked
 package org.siglake.tail;
 

@@ -10,7 +10,7 @@ import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
 import org.siglake.mapping.IndexPattern;
 import org.siglake.mapping.MappingMode;
-import org.siglake.mapping.Tokenizer;
+import org.siglake.tokenizer.Tokenizer;
 
 /** The templates that take part for every tenant, unless it stores one of the same id. */
 final class BuiltInTemplates {

@@ -12,7 +12,7 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.model.TenantId;
-import org.siglake.storage.Records;
+import org.siglake.storage.warehouse.RecordStore;
 
 /**
  * The templates that tenants have stored, under {@code _siglake/config} in the warehouse.
@@ -30,7 +30,7 @@ import org.siglake.storage.Records;
 final class TemplateStore {
   private static final String TEMPLATES = "index_templates";
 
-  private final Records config;
+  private final RecordStore config;
 
   record Entry(TemplateId templateId, @Nullable IndexTemplate template) {
     Entry {
@@ -38,7 +38,7 @@ final class TemplateStore {
     }
   }
 
-  TemplateStore(Records records) {
+  TemplateStore(RecordStore records) {
     this.config = records.folder("config");
   }
 
@@ -59,11 +59,11 @@ final class TemplateStore {
     folder(tenant).write(id.value(), ConfigJson.write(new Entry(id, template)));
   }
 
-  private Records folder(TenantId tenant) {
+  private RecordStore folder(TenantId tenant) {
     return config.folder(TEMPLATES).folder(tenant.directoryName());
   }
 
-  private static void overlay(Records folder, Map<TemplateId, IndexTemplate> templates)
+  private static void overlay(RecordStore folder, Map<TemplateId, IndexTemplate> templates)
       throws IOException {
     List<Entry> entries = new ArrayList<>();
     for (String name : folder.names()) {
@@ -78,7 +78,7 @@ final class TemplateStore {
   }
 
   /** To pass over a bad file could give an index the wrong mapping, and that cannot be undone. */
-  private static <T> Optional<T> read(Records folder, String name, Class<T> type)
+  private static <T> Optional<T> read(RecordStore folder, String name, Class<T> type)
       throws IOException {
     try {
       return folder.read(name).map(json -> ConfigJson.read(json, type));

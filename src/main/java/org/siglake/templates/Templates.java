@@ -11,7 +11,7 @@ import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.storage.Records;
+import org.siglake.storage.warehouse.RecordStore;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
 
@@ -24,12 +24,12 @@ public final class Templates {
   private final TemplateSettings settings;
 
   /** With the default settings. */
-  public Templates(Records records) {
+  public Templates(RecordStore records) {
     this(records, new TemplateSettings(false));
   }
 
   @Autowired
-  Templates(Records records, TemplateSettings settings) {
+  Templates(RecordStore records, TemplateSettings settings) {
     this.store = new TemplateStore(records);
     this.settings = settings;
   }

@@ -1,5 +1,6 @@
 /** Index templates: the stored and the built-in ones, and which of them an index id gets. */
-@ApplicationModule(allowedDependencies = {"platform", "http", "mapping", "storage"})
+@ApplicationModule(
+    allowedDependencies = {"platform", "http", "mapping", "storage", "storage :: *", "tokenizer"})
 @NullMarked
 package org.siglake.templates;
 

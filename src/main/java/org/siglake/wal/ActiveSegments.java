@@ -10,6 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.SegmentStage;
+import org.siglake.wal.format.SegmentSummary;
+import org.siglake.wal.format.WriterId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,10 +37,10 @@ public final class ActiveSegments {
     return wal.backlog(lane, read(lane, writer -> true, begunBefore));
   }
 
-  List<Segment> read(Lane lane, Predicate<WriterId> writers, Instant begunBefore)
+  public List<Segment> read(Lane lane, Predicate<WriterId> writers, Instant begunBefore)
       throws IOException {
     List<Segment> active = new ArrayList<>();
-    for (SegmentId id : wal.list(lane, Stage.ACTIVE)) {
+    for (SegmentId id : wal.list(lane, SegmentStage.ACTIVE)) {
       if (writers.test(id.writer())) {
         read(lane, id, begunBefore)
             .ifPresent(written -> active.add(new Segment(lane, id, written)));
@@ -47,7 +51,7 @@ public final class ActiveSegments {
 
   private Optional<SegmentSummary> read(Lane lane, SegmentId id, Instant begunBefore)
       throws IOException {
-    Path key = wal.path(lane, Stage.ACTIVE, id);
+    Path key = wal.path(lane, SegmentStage.ACTIVE, id);
     try (SegmentFile file = wal.openAnywhere(lane, id)) {
       if (!file.created().isBefore(begunBefore)) {
         return Optional.empty();

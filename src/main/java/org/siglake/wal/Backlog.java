@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.WriterId;
 
 /**
  * The segments of a lane that were not marked as committed at one moment. Immutable.

@@ -9,6 +9,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.siglake.storage.Disk;
+import org.siglake.wal.format.Salvage;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.WriterId;
 
 /**
  * The segments that are set aside: whole copies, which stay until an operator deletes them, or
@@ -16,7 +19,7 @@ import org.siglake.storage.Disk;
  * here, for a segment that is in no stage, is an operator's word that it is lost. Thread-safe.
  */
 public final class DamagedSegments {
-  static final String DRAFT_SUFFIX = ".draft";
+  public static final String DRAFT_SUFFIX = ".draft";
 
   private final Wal wal;
   private final Disk disk;

@@ -6,6 +6,9 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.siglake.wal.format.SegmentFormat;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.WriterId;
 
 /**
  * How far a lane's rows are done with, because they are committed or their index was deleted. It is
@@ -67,7 +70,7 @@ public final class Frontier {
   }
 
   /** This frontier, moved on to a frame, before which it does not know the number of rows. */
-  Frontier upTo(SegmentId id, long position) {
+  public Frontier upTo(SegmentId id, long position) {
     SortedMap<WriterId, Position> moved = new TreeMap<>(positions);
     moved.merge(id.writer(), new Position(id.number(), position, 0), Position::orLater);
     return new Frontier(moved);
@@ -108,7 +111,7 @@ public final class Frontier {
   }
 
   /** Whether it has passed the frame at a position. */
-  boolean hasPassed(SegmentId id, long position) {
+  public boolean hasPassed(SegmentId id, long position) {
     Position at = positions.getOrDefault(id.writer(), FIRST);
     return id.number() == at.segment() ? position < at.offset() : hasPassed(id);
   }

@@ -5,19 +5,22 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.siglake.mapping.FrameKeys;
+import org.siglake.mapping.frame.FrameKeys;
+import org.siglake.wal.format.Frame;
+import org.siglake.wal.format.SegmentId;
 
 /** The keys of a frame, and where it was written. */
-record KeyedFrame(Place place, FrameKeys keys) {
+public record KeyedFrame(Place place, FrameKeys keys) {
   /** A frame of a lane. In their order, the earliest of equal rows is the one that is kept. */
-  record Place(long arrivalNanos, SegmentId segment, long position) implements Comparable<Place> {
+  public record Place(long arrivalNanos, SegmentId segment, long position)
+      implements Comparable<Place> {
     private static final Comparator<Place> ORDER =
         Comparator.comparingLong(Place::arrivalNanos)
             .thenComparing(Place::segment)
             .thenComparingLong(Place::position);
 
     /** One writer's frames were taken in the order of their writing, whatever the clock said. */
-    boolean cameBefore(Place other) {
+    public boolean cameBefore(Place other) {
       if (!segment.writer().equals(other.segment.writer())) {
         return compareTo(other) < 0;
       }
@@ -32,12 +35,12 @@ record KeyedFrame(Place place, FrameKeys keys) {
     }
   }
 
-  KeyedFrame(SegmentId segment, long position, FrameKeys keys) {
+  public KeyedFrame(SegmentId segment, long position, FrameKeys keys) {
     this(new Place(keys.arrivalNanos(), segment, position), keys);
   }
 
   /** The intact frames of a segment that have keys. */
-  static List<KeyedFrame> of(Wal wal, Segment segment) throws IOException {
+  public static List<KeyedFrame> of(Wal wal, Segment segment) throws IOException {
     List<KeyedFrame> frames = new ArrayList<>();
     if (segment.summary().keyed()) {
       try (SegmentFile file = wal.openAnywhere(segment.lane(), segment.id())) {

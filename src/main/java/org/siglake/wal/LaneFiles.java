@@ -8,6 +8,8 @@ import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.SegmentStage;
 
 /** The files of a lane, for whoever verifies them. It changes nothing. Thread-safe. */
 public record LaneFiles(Wal wal, Lane lane) {
@@ -15,14 +17,14 @@ public record LaneFiles(Wal wal, Lane lane) {
   /** Those that are sealed, in whatever stage they are by now. */
   public SortedSet<SegmentId> segments() throws IOException {
     SortedSet<SegmentId> ids = new TreeSet<>();
-    for (Stage stage : Stage.AFTER_SEALING) {
+    for (SegmentStage stage : SegmentStage.AFTER_SEALING) {
       ids.addAll(wal.list(lane, stage));
     }
     return ids;
   }
 
   public List<SegmentId> markedCommitted() throws IOException {
-    return wal.list(lane, Stage.COMMITTED);
+    return wal.list(lane, SegmentStage.COMMITTED);
   }
 
   /** Some of the segments that clean-up has lately deleted, with each writer's last. */
@@ -32,11 +34,11 @@ public record LaneFiles(Wal wal, Lane lane) {
 
   /** Where a segment is, or where it should be if it is in no stage. */
   public Path path(SegmentId id) {
-    return Stream.of(Stage.values())
+    return Stream.of(SegmentStage.values())
         .map(stage -> wal.path(lane, stage, id))
         .filter(Files::exists)
         .findFirst()
-        .orElse(wal.path(lane, Stage.SEALED, id));
+        .orElse(wal.path(lane, SegmentStage.SEALED, id));
   }
 
   public boolean has(SegmentId id) {
@@ -60,6 +62,6 @@ public record LaneFiles(Wal wal, Lane lane) {
 
   /** The consumers' cursors that cannot be read. */
   public List<Path> unreadableCursors() throws IOException {
-    return new Cursors(wal, lane).unreadable();
+    return new ConsumerCursors(wal, lane).unreadable();
   }
 }

@@ -14,8 +14,11 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.siglake.mapping.FrameKeys;
+import org.siglake.mapping.frame.FrameKeys;
 import org.siglake.storage.Disk;
+import org.siglake.wal.format.SegmentFormat;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.WriterId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,7 +32,7 @@ import org.slf4j.LoggerFactory;
  * released/UUID.fence               the {@link Frontier} behind which keys are forgotten
  * </pre>
  */
-final class ReleasedSegments {
+public final class ReleasedSegments {
   private static final Logger LOG = LoggerFactory.getLogger(ReleasedSegments.class);
   private static final String DIRECTORY = "released";
   private static final String FENCE = ".fence";
@@ -40,36 +43,36 @@ final class ReleasedSegments {
   private final Path lane;
 
   /** One writer's segments that were deleted together. Some between the two may have stayed. */
-  record Run(SegmentId first, SegmentId last, Path file) {
-    boolean spans(SegmentId id) {
+  public record Run(SegmentId first, SegmentId last, Path file) {
+    public boolean spans(SegmentId id) {
       return id.writer().equals(first.writer()) && !id.precedes(first) && !last.precedes(id);
     }
   }
 
-  ReleasedSegments(Wal wal, Lane lane) {
+  public ReleasedSegments(Wal wal, Lane lane) {
     this.disk = wal.disk();
     this.lane = wal.directory(lane);
   }
 
-  Path directory() {
+  public Path directory() {
     return lane.resolve(DIRECTORY);
   }
 
   /** In the order of their last segments. */
-  List<Run> runs() throws IOException {
+  public List<Run> runs() throws IOException {
     List<Run> runs = new ArrayList<>(Wal.list(directory(), this::parse));
     runs.sort(Comparator.comparing(Run::last));
     return runs;
   }
 
   /** Records segments that are about to be deleted. It is durable on return. */
-  void add(SegmentId first, SegmentId last, List<KeyedFrame> frames) throws IOException {
+  public void add(SegmentId first, SegmentId last, List<KeyedFrame> frames) throws IOException {
     String name = first.writer() + "-" + first.number() + "-" + last.number() + ".keys";
     write(name, frames.isEmpty() ? new byte[0] : encode(frames));
   }
 
   /** The frames of a run that have keys. A file that is damaged or gone has none. */
-  List<KeyedFrame> frames(Run run) {
+  public List<KeyedFrame> frames(Run run) {
     byte[] bytes = read(run.file());
     int length = bytes.length - Integer.BYTES;
     ByteBuffer content = SegmentFormat.littleEndian(bytes);
@@ -88,7 +91,7 @@ final class ReleasedSegments {
   }
 
   /** How far the lane's keys are forgotten. */
-  Frontier fence() throws IOException {
+  public Frontier fence() throws IOException {
     return fence(fenceFiles());
   }
 
@@ -100,7 +103,7 @@ final class ReleasedSegments {
     }
   }
 
-  List<Path> fenceFiles() throws IOException {
+  public List<Path> fenceFiles() throws IOException {
     return Wal.list(
         directory(),
         name -> Optional.of(name).filter(it -> it.endsWith(FENCE)).map(directory()::resolve));

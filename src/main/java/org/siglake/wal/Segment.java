@@ -4,6 +4,10 @@ import java.time.Instant;
 import java.util.BitSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.siglake.wal.format.Salvage;
+import org.siglake.wal.format.SegmentFormat;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.SegmentSummary;
 
 /**
  * The frames of a segment from one position to another: all of a sealed one, or as much of an
@@ -21,7 +25,7 @@ public record Segment(
     @Nullable Salvage salvage,
     Map<Long, BitSet> repeats) {
 
-  Segment(Lane lane, SegmentId id, SegmentSummary summary) {
+  public Segment(Lane lane, SegmentId id, SegmentSummary summary) {
     this(lane, id, summary, SegmentFormat.HEADER_BYTES, summary.rows(), null, Map.of());
   }
 
@@ -45,13 +49,13 @@ public record Segment(
   }
 
   /** Whether a reader comes to an intact frame at a position. */
-  boolean hasFrame(long position) {
+  public boolean hasFrame(long position) {
     return position >= start
         && position < end()
         && (salvage == null || salvage.nextFrame(position) == position);
   }
 
-  Segment withRepeats(Map<Long, BitSet> found) {
+  public Segment withRepeats(Map<Long, BitSet> found) {
     return new Segment(lane, id, summary, start, rows, salvage, found);
   }
 

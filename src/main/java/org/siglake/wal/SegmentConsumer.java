@@ -13,9 +13,11 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
-import org.siglake.mapping.EncodedRows;
-import org.siglake.mapping.JsonRows;
+import org.siglake.mapping.frame.FramePayload;
+import org.siglake.mapping.frame.JsonLineWriter;
 import org.siglake.storage.LocalDisk;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.SegmentStage;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,7 +43,7 @@ public final class SegmentConsumer implements Closeable {
   private final Wal wal;
   private final Lane lane;
   private final String name;
-  private final Cursors cursors;
+  private final ConsumerCursors cursors;
   private final Closeable lock;
   private final Set<SegmentId> reported = new HashSet<>();
   private Frontier position;
@@ -63,7 +65,7 @@ public final class SegmentConsumer implements Closeable {
     this.lane = lane;
     this.name = name;
     this.lock = lock;
-    this.cursors = new Cursors(wal, lane);
+    this.cursors = new ConsumerCursors(wal, lane);
     Frontier stored = cursors.read(name).orElse(Frontier.START);
     this.position = stored.without(wal.finished(lane, stored.writers()));
     cursors.write(name, position);
@@ -78,7 +80,7 @@ public final class SegmentConsumer implements Closeable {
     return open(new Wal(new LocalDisk(), walDirectory), lane, name);
   }
 
-  static SegmentConsumer open(Wal wal, Lane lane, String name) throws IOException {
+  public static SegmentConsumer open(Wal wal, Lane lane, String name) throws IOException {
     if (!NAME.matcher(name).matches()) {
       throw new IllegalArgumentException(
           "Invalid consumer name \"%s\": use 1 to 128 lower-case letters, digits, \"_\" or \"-\"."
@@ -90,7 +92,7 @@ public final class SegmentConsumer implements Closeable {
     }
     wal.createLane(lane);
     Closeable lock =
-        new Cursors(wal, lane)
+        new ConsumerCursors(wal, lane)
             .tryLock(name)
             .orElseThrow(
                 () ->
@@ -111,7 +113,7 @@ public final class SegmentConsumer implements Closeable {
    */
   public List<Segment> poll() throws IOException {
     Set<SegmentId> ahead = new TreeSet<>();
-    for (Stage stage : Stage.AFTER_SEALING) {
+    for (SegmentStage stage : SegmentStage.AFTER_SEALING) {
       wal.list(lane, stage).stream().filter(id -> !position.hasPassed(id)).forEach(ahead::add);
     }
     // After the listing, since the sign is made before the deletion.
@@ -144,8 +146,8 @@ public final class SegmentConsumer implements Closeable {
     try (SegmentReader reader = wal.open(segment);
         BufferAllocator allocator = new RootAllocator()) {
       while (reader.position() < segment.end()) {
-        for (EncodedRows frame : reader.nextBatch(segment.end()).frames()) {
-          JsonRows.ofFrame(frame, allocator, row -> rows.accept(row.toString()));
+        for (FramePayload frame : reader.nextBatch(segment.end()).frames()) {
+          JsonLineWriter.ofFrame(frame, allocator, row -> rows.accept(row.toString()));
         }
         done = reader.position();
       }

@@ -11,9 +11,14 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.siglake.mapping.TimeRange;
 import org.siglake.storage.Disk;
+import org.siglake.wal.format.Frame;
+import org.siglake.wal.format.Salvage;
+import org.siglake.wal.format.SegmentFormat;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.SegmentSummary;
 
 /** An open segment, wherever it moves meanwhile. Not thread-safe. */
-final class SegmentFile implements Closeable {
+public final class SegmentFile implements Closeable {
   private static final int CHUNK_BYTES = 1024 * 1024;
 
   private final Lane lane;
@@ -21,7 +26,7 @@ final class SegmentFile implements Closeable {
   private final Path path;
   private final RandomAccessFile file;
 
-  SegmentFile(Lane lane, SegmentId id, Path path) throws FileNotFoundException {
+  public SegmentFile(Lane lane, SegmentId id, Path path) throws FileNotFoundException {
     this.lane = lane;
     this.id = id;
     this.path = path;
@@ -33,7 +38,7 @@ final class SegmentFile implements Closeable {
     return path;
   }
 
-  Optional<Frame> frame(long position) throws IOException {
+  public Optional<Frame> frame(long position) throws IOException {
     return SegmentFormat.readFrame(file, position, file.length());
   }
 
@@ -68,7 +73,7 @@ final class SegmentFile implements Closeable {
   }
 
   /** Sums up an active segment as far as its last intact frame, if it has one. */
-  Optional<SegmentSummary> scan() throws IOException {
+  public Optional<SegmentSummary> scan() throws IOException {
     Instant created = created();
     return Optional.of(Salvage.of(file, Optional.empty()).summary(created))
         .filter(summary -> summary.rows() > 0);
@@ -89,7 +94,7 @@ final class SegmentFile implements Closeable {
   }
 
   /** What an active segment holds, given its intact part: any frame that is there in full. */
-  SegmentSummary withDamagedEnd(SegmentSummary intact) throws IOException {
+  public SegmentSummary withDamagedEnd(SegmentSummary intact) throws IOException {
     OptionalInt rows = SegmentFormat.rowsOfDamagedLastFrame(file, intact.length());
     // A live writer may have finished the frame since the scan.
     return rows.isEmpty() || frame(intact.length()).isPresent()
@@ -108,7 +113,7 @@ final class SegmentFile implements Closeable {
   }
 
   /** Writes all from a position on to a new file, and syncs that. */
-  void copy(long start, Disk disk, Path target) throws IOException {
+  public void copy(long start, Disk disk, Path target) throws IOException {
     disk.write(target, 0);
     byte[] chunk = new byte[CHUNK_BYTES];
     long copied = 0;

@@ -7,7 +7,9 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.siglake.mapping.EncodedRows;
+import org.siglake.mapping.frame.FramePayload;
+import org.siglake.wal.format.Frame;
+import org.siglake.wal.format.Salvage;
 
 /**
  * Reads a segment's frames in order. It passes over the damage that the {@link Segment} tells of,
@@ -16,7 +18,7 @@ import org.siglake.mapping.EncodedRows;
 public final class SegmentReader implements Closeable {
   private final SegmentFile file;
   private final Segment segment;
-  private final PositionSeqs positionSeqs;
+  private final LegacySegmentSequences positionSeqs;
   private final Runnable onDamage;
   private long position;
 
@@ -26,9 +28,10 @@ public final class SegmentReader implements Closeable {
    * @param seqs the number of each of their rows. It is lazy, as a frame may claim any number of
    *     rows until it has been decoded.
    */
-  public record Batch(List<EncodedRows> frames, LongStream seqs) {}
+  public record Batch(List<FramePayload> frames, LongStream seqs) {}
 
-  SegmentReader(SegmentFile file, Segment segment, PositionSeqs positionSeqs, Runnable onDamage) {
+  SegmentReader(
+      SegmentFile file, Segment segment, LegacySegmentSequences positionSeqs, Runnable onDamage) {
     this.file = file;
     this.segment = segment;
     this.positionSeqs = positionSeqs;
@@ -54,7 +57,7 @@ public final class SegmentReader implements Closeable {
    * @throws UnreadableSegmentException at damage, which {@link Wal#describe} tells of from then on
    */
   public Batch nextBatch(long end) throws IOException {
-    List<EncodedRows> frames = new ArrayList<>();
+    List<FramePayload> frames = new ArrayList<>();
     List<LongStream> seqs = new ArrayList<>();
     long start = position;
     int rows = 0;
@@ -72,7 +75,7 @@ public final class SegmentReader implements Closeable {
               .filter(row -> !repeats.get(row))
               .mapToLong(row -> firstSeq + row));
       rows += frame.rows().count();
-    } while (position < end && !EncodedRows.fillsBatch(rows, position - start));
+    } while (position < end && !FramePayload.fillsBatch(rows, position - start));
     return new Batch(frames, seqs.stream().flatMapToLong(numbers -> numbers));
   }
 

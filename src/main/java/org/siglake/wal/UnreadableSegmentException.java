@@ -1,6 +1,7 @@
 package org.siglake.wal;
 
 import java.io.IOException;
+import org.siglake.wal.format.SegmentId;
 
 /**
  * A segment is missing, of a version that this release does not know, or damaged in a frame that

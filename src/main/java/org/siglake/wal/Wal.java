@@ -24,6 +24,11 @@ import java.util.stream.Stream;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
 import org.siglake.storage.Disk;
+import org.siglake.wal.cleanup.SegmentHolds;
+import org.siglake.wal.cleanup.WalCleaner;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.SegmentStage;
+import org.siglake.wal.format.WriterId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,21 +38,21 @@ import org.slf4j.LoggerFactory;
  * <pre>
  * identity/UUID
  * writers/WRITER.lock
- * sequences/                                          see {@link SeqCounter}, {@link PositionSeqs}
+ * sequences/                                          see {@link SequenceCounter}, {@link LegacySegmentSequences}
  * holds/UUID                                          see {@link SegmentHolds}
  * lanes/TENANT/INDEX/{active,sealed,processing,committed}/WRITER-NUMBER.wal
  * lanes/TENANT/INDEX/damaged/WRITER-NUMBER.wal        see {@link DamagedSegments}
  * lanes/TENANT/INDEX/damaged/WRITER-NUMBER.wal.tail   what recovery cut from it
  * lanes/TENANT/INDEX/released/                        see {@link ReleasedSegments}
  * lanes/TENANT/INDEX/unresolved                       an empty sign that the rows have no table
- * lanes/TENANT/INDEX/consumers/                       see {@link Cursors}
+ * lanes/TENANT/INDEX/consumers/                       see {@link ConsumerCursors}
  * </pre>
  *
  * <p>A segment only ever moves forwards. So whoever looks through the stages in order finds it,
  * even while it moves. The moves are not synced: if a power cut undoes one, it is made again.
  */
 public final class Wal {
-  static final String TAIL_SUFFIX = ".tail";
+  public static final String TAIL_SUFFIX = ".tail";
 
   private static final Logger LOG = LoggerFactory.getLogger(Wal.class);
   private static final String LANES = "lanes";
@@ -59,7 +64,7 @@ public final class Wal {
 
   private final Disk disk;
   private final Path root;
-  private final PositionSeqs positionSeqs = new PositionSeqs(this);
+  private final LegacySegmentSequences positionSeqs = new LegacySegmentSequences(this);
 
   /** The files in which a reader of this process has met a damaged frame. */
   private final Set<Path> suspects = ConcurrentHashMap.newKeySet();
@@ -115,7 +120,7 @@ public final class Wal {
   public Optional<Uncommitted> uncommitted(Lane lane) throws IOException {
     long bytes = 0;
     long oldest = Long.MAX_VALUE;
-    for (Stage stage : Stage.UNCOMMITTED) {
+    for (SegmentStage stage : SegmentStage.UNCOMMITTED) {
       for (SegmentId id : list(lane, stage)) {
         File file = path(lane, stage, id).toFile();
         long modified = file.lastModified();
@@ -148,7 +153,7 @@ public final class Wal {
 
   /** Whether any of a lane's rows have been committed lately. */
   public boolean hasRecentCommits(Lane lane) throws IOException {
-    return !list(lane, Stage.COMMITTED).isEmpty()
+    return !list(lane, SegmentStage.COMMITTED).isEmpty()
         || !new ReleasedSegments(this, lane).runs().isEmpty();
   }
 
@@ -174,9 +179,9 @@ public final class Wal {
   }
 
   /** The active segments must have been looked at first. */
-  Backlog backlog(Lane lane, List<Segment> active) throws IOException {
-    SortedSet<SegmentId> sealed = new TreeSet<>(list(lane, Stage.SEALED));
-    sealed.addAll(list(lane, Stage.PROCESSING));
+  public Backlog backlog(Lane lane, List<Segment> active) throws IOException {
+    SortedSet<SegmentId> sealed = new TreeSet<>(list(lane, SegmentStage.SEALED));
+    sealed.addAll(list(lane, SegmentStage.PROCESSING));
     return new Backlog(this, lane, active, sealed);
   }
 
@@ -187,7 +192,7 @@ public final class Wal {
    * @throws UnreadableSegmentException if it is missing, or of an unknown version
    */
   public Optional<Segment> describe(Lane lane, SegmentId id) throws IOException {
-    if (isPresent(path(lane, Stage.ACTIVE, id))) {
+    if (isPresent(path(lane, SegmentStage.ACTIVE, id))) {
       return Optional.empty();
     }
     Path copy = setAsidePath(lane, id);
@@ -207,14 +212,14 @@ public final class Wal {
   }
 
   SegmentFile openAnywhere(Lane lane, SegmentId id) throws IOException {
-    return open(lane, id, List.of(Stage.values()));
+    return open(lane, id, List.of(SegmentStage.values()));
   }
 
-  SegmentFile openSealed(Lane lane, SegmentId id) throws IOException {
-    return open(lane, id, Stage.AFTER_SEALING);
+  public SegmentFile openSealed(Lane lane, SegmentId id) throws IOException {
+    return open(lane, id, SegmentStage.AFTER_SEALING);
   }
 
-  private SegmentFile open(Lane lane, SegmentId id, List<Stage> stages) throws IOException {
+  private SegmentFile open(Lane lane, SegmentId id, List<SegmentStage> stages) throws IOException {
     List<Path> places = new ArrayList<>();
     stages.forEach(stage -> places.add(path(lane, stage, id)));
     places.add(setAsidePath(lane, id));
@@ -246,31 +251,32 @@ public final class Wal {
 
   /** Notes that a drain has taken a segment up. It is a sign for operators, and no lock. */
   public void markProcessing(Lane lane, SegmentId id) throws IOException {
-    moveIfPresent(lane, id, Stage.SEALED, Stage.PROCESSING);
+    moveIfPresent(lane, id, SegmentStage.SEALED, SegmentStage.PROCESSING);
   }
 
   /** Notes that a segment lies behind its lane's frontier. Call it only once that is certain. */
   public void markCommitted(Lane lane, SegmentId id) throws IOException {
-    moveIfPresent(lane, id, Stage.SEALED, Stage.COMMITTED);
-    moveIfPresent(lane, id, Stage.PROCESSING, Stage.COMMITTED);
+    moveIfPresent(lane, id, SegmentStage.SEALED, SegmentStage.COMMITTED);
+    moveIfPresent(lane, id, SegmentStage.PROCESSING, SegmentStage.COMMITTED);
   }
 
   /** Has a segment drained again, which was marked as committed in another copy of the catalog. */
   public void markUncommitted(Lane lane, SegmentId id) throws IOException {
-    moveIfPresent(lane, id, Stage.COMMITTED, Stage.SEALED);
+    moveIfPresent(lane, id, SegmentStage.COMMITTED, SegmentStage.SEALED);
   }
 
   /** Whether a segment that has been written is committed, and perhaps deleted since. */
   public boolean isCommitted(Lane lane, SegmentId id) {
-    return Stage.UNCOMMITTED.stream().allMatch(stage -> Files.notExists(path(lane, stage, id)));
+    return SegmentStage.UNCOMMITTED.stream()
+        .allMatch(stage -> Files.notExists(path(lane, stage, id)));
   }
 
-  boolean has(Lane lane, SegmentId id) {
-    return Stream.of(Stage.values()).anyMatch(stage -> Files.exists(path(lane, stage, id)));
+  public boolean has(Lane lane, SegmentId id) {
+    return Stream.of(SegmentStage.values()).anyMatch(stage -> Files.exists(path(lane, stage, id)));
   }
 
   /** See {@link WalCleaner#finished}. */
-  Set<WriterId> finished(Lane lane, Collection<WriterId> writers) throws IOException {
+  public Set<WriterId> finished(Lane lane, Collection<WriterId> writers) throws IOException {
     if (!exists()) {
       // A volume that is not mounted looks like one on which every writer has finished.
       return Set.of();
@@ -278,7 +284,7 @@ public final class Wal {
     Set<WriterId> finished = new HashSet<>(writers);
     // The locks first: a writer that has none can add no segment behind the listing.
     finished.removeIf(writer -> !Files.notExists(lockFile(writer)));
-    for (Stage stage : Stage.values()) {
+    for (SegmentStage stage : SegmentStage.values()) {
       if (!finished.isEmpty()) {
         list(lane, stage).forEach(id -> finished.remove(id.writer()));
       }
@@ -293,9 +299,9 @@ public final class Wal {
   }
 
   /** Makes the moves and deletions in a lane outlast a power cut. */
-  void syncStages(Lane lane) throws IOException {
+  public void syncStages(Lane lane) throws IOException {
     List<Path> directories = new ArrayList<>();
-    Stream.of(Stage.values()).forEach(stage -> directories.add(directory(lane, stage)));
+    Stream.of(SegmentStage.values()).forEach(stage -> directories.add(directory(lane, stage)));
     directories.add(new ReleasedSegments(this, lane).directory());
     for (Path directory : directories) {
       try {
@@ -310,7 +316,7 @@ public final class Wal {
     return Files.isDirectory(root.resolve(LANES));
   }
 
-  Path damagedDirectory(Lane lane) {
+  public Path damagedDirectory(Lane lane) {
     return directory(lane).resolve(DAMAGED);
   }
 
@@ -318,36 +324,36 @@ public final class Wal {
     return damagedDirectory(lane).resolve(id.fileName());
   }
 
-  Path createDamagedDirectory(Lane lane) throws IOException {
+  public Path createDamagedDirectory(Lane lane) throws IOException {
     disk.ensureDirectories(directory(lane), DAMAGED);
     return damagedDirectory(lane);
   }
 
-  Disk disk() {
+  public Disk disk() {
     return disk;
   }
 
-  void createRoot() throws IOException {
+  public void createRoot() throws IOException {
     disk.ensureDirectories(root, LANES, WRITERS);
   }
 
-  void createLane(Lane lane) throws IOException {
+  public void createLane(Lane lane) throws IOException {
     disk.ensureDirectories(root.resolve(LANES), lane.tenant().directoryName());
     disk.ensureDirectories(directory(lane.tenant()), lane.index().value());
     disk.ensureDirectories(
         directory(lane),
-        Stream.of(Stage.values()).map(Stage::directoryName).toArray(String[]::new));
+        Stream.of(SegmentStage.values()).map(SegmentStage::directoryName).toArray(String[]::new));
   }
 
-  Path directory(Lane lane, Stage stage) {
+  public Path directory(Lane lane, SegmentStage stage) {
     return directory(lane).resolve(stage.directoryName());
   }
 
-  Path path(Lane lane, Stage stage, SegmentId id) {
+  public Path path(Lane lane, SegmentStage stage, SegmentId id) {
     return directory(lane, stage).resolve(id.fileName());
   }
 
-  List<SegmentId> list(Lane lane, Stage stage) throws IOException {
+  public List<SegmentId> list(Lane lane, SegmentStage stage) throws IOException {
     return list(directory(lane, stage), SegmentId::ofFileName);
   }
 
@@ -355,15 +361,15 @@ public final class Wal {
     return root.resolve("sequences");
   }
 
-  Path lockFile(WriterId writer) {
+  public Path lockFile(WriterId writer) {
     return root.resolve(WRITERS).resolve(writer + LOCK_SUFFIX);
   }
 
-  List<WriterId> writersWithLockFiles() throws IOException {
+  public List<WriterId> writersWithLockFiles() throws IOException {
     return list(root.resolve(WRITERS), name -> WriterId.tryParse(name.replace(LOCK_SUFFIX, "")));
   }
 
-  void move(Lane lane, SegmentId id, Stage from, Stage to) throws IOException {
+  public void move(Lane lane, SegmentId id, SegmentStage from, SegmentStage to) throws IOException {
     if (!Files.isDirectory(directory(lane, to))) {
       // Some ways of copying a WAL leave its empty directories out, and clean-up removes them.
       createLane(lane);
@@ -371,7 +377,8 @@ public final class Wal {
     disk.move(path(lane, from, id), path(lane, to, id));
   }
 
-  private void moveIfPresent(Lane lane, SegmentId id, Stage from, Stage to) throws IOException {
+  private void moveIfPresent(Lane lane, SegmentId id, SegmentStage from, SegmentStage to)
+      throws IOException {
     try {
       move(lane, id, from, to);
     } catch (NoSuchFileException e) {
@@ -381,7 +388,7 @@ public final class Wal {
     }
   }
 
-  Path directory(Lane lane) {
+  public Path directory(Lane lane) {
     return directory(lane.tenant()).resolve(lane.index().value());
   }
 
@@ -390,7 +397,8 @@ public final class Wal {
   }
 
   /** Passes over names that are not ours, such as the litter of a file manager. */
-  static <T> List<T> list(Path directory, Function<String, Optional<T>> parse) throws IOException {
+  public static <T> List<T> list(Path directory, Function<String, Optional<T>> parse)
+      throws IOException {
     List<T> entries = new ArrayList<>();
     try (DirectoryStream<Path> paths = Files.newDirectoryStream(directory)) {
       for (Path path : paths) {

@@ -10,7 +10,13 @@ import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.storage.Disk;
 import org.siglake.storage.StorageSettings;
-import org.siglake.storage.WarehouseAddress;
+import org.siglake.storage.warehouse.WarehouseAddress;
+import org.siglake.wal.cleanup.DiskFloor;
+import org.siglake.wal.cleanup.SegmentHolds;
+import org.siglake.wal.dedup.DedupCache;
+import org.siglake.wal.dedup.DeduplicatingWriter;
+import org.siglake.wal.write.WalRecovery;
+import org.siglake.wal.write.WalWriter;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Profile;
@@ -33,8 +39,8 @@ class WalConfiguration {
   }
 
   @Bean
-  KnownKeys knownKeys(Wal wal, WalPolicy policy, MemoryBudget memory, MeterRegistry registry) {
-    return new KnownKeys(wal, policy.dedupWindow(), memory, registry);
+  DedupCache knownKeys(Wal wal, WalPolicy policy, MemoryBudget memory, MeterRegistry registry) {
+    return new DedupCache(wal, policy.dedupWindow(), memory, registry);
   }
 
   @Bean
@@ -50,7 +56,7 @@ class WalConfiguration {
 
   @Bean
   @Profile(Roles.INGEST)
-  DeduplicatingWriter deduplicatingWriter(Wal wal, WalWriter writer, KnownKeys keys) {
+  DeduplicatingWriter deduplicatingWriter(Wal wal, WalWriter writer, DedupCache keys) {
     return new DeduplicatingWriter(wal, writer, keys);
   }
 

@@ -1,5 +1,6 @@
 /** The write-ahead log: lanes, segments and their recovery. It knows no mapping. */
-@ApplicationModule(allowedDependencies = {"platform", "mapping", "storage"})
+@ApplicationModule(
+    allowedDependencies = {"platform", "mapping", "mapping :: *", "storage", "storage :: *"})
 @NullMarked
 package org.siglake.wal;
 

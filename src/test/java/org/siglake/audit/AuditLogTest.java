@@ -25,14 +25,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.catalog.Indexes;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.storage.CatalogDatabase;
 import org.siglake.storage.Disk;
 import org.siglake.storage.LocalDisk;
-import org.siglake.storage.Records;
-import org.siglake.storage.Warehouse;
-import org.siglake.table.TableFiles;
+import org.siglake.storage.database.CatalogDatabase;
+import org.siglake.storage.warehouse.RecordStore;
+import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.TableSettings;
 import org.siglake.table.Tables;
+import org.siglake.table.files.TableFiles;
 import org.siglake.templates.Templates;
 import org.siglake.tenancy.Identity;
 import org.siglake.testing.FlakyDatabase;
@@ -61,7 +61,7 @@ class AuditLogTest {
             warehouse,
             new TableSettings(true, true, List.of(), 1 << 20, false),
             Clock.systemUTC());
-    indexes = new Indexes(tables, new Templates(Records.in(warehouse)));
+    indexes = new Indexes(tables, new Templates(RecordStore.in(warehouse)));
     files = new TableFiles(warehouse);
     log = new AuditLog(indexes, tables, files, new AuditSettings(Duration.ofHours(1)), metrics);
   }

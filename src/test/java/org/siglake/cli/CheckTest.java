@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.catalog.Rejects;
 import org.siglake.check.Check;
 import org.siglake.check.Finding;
-import org.siglake.datafile.Tampering;
+import org.siglake.datafile.parquet.Tampering;
 import org.siglake.model.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.FileTree;

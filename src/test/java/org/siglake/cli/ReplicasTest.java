@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.siglake.storage.Statements;
+import org.siglake.storage.database.Statements;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.Relay;
 import org.siglake.testing.Relay.Link;

@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.siglake.storage.CatalogAddress;
 import org.siglake.storage.StorageSettings;
-import org.siglake.storage.WarehouseAddress;
+import org.siglake.storage.database.CatalogAddress;
+import org.siglake.storage.warehouse.WarehouseAddress;
 import org.springframework.util.unit.DataSize;
 
 class StorageOptionsTest {

@@ -26,14 +26,14 @@ import org.siglake.catalog.IfMatch;
 import org.siglake.catalog.LaneStatus;
 import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableView;
-import org.siglake.mapping.EncodedRows;
-import org.siglake.table.PendingDeletes;
+import org.siglake.mapping.frame.FramePayload;
+import org.siglake.table.commit.PendingDeletes;
 import org.siglake.testing.Damage;
 import org.siglake.testing.Frames;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentConsumer;
-import org.siglake.wal.Urgency;
+import org.siglake.wal.write.Urgency;
 
 class DamagedSegmentTest extends PipelineFixture {
   private static final long SEED = Long.getLong("seed", 9);
@@ -269,7 +269,7 @@ class DamagedSegmentTest extends PipelineFixture {
   private Sealed sealAfter(List<Integer> written, int... more) throws IOException {
     List<Integer> rows = new ArrayList<>(written);
     IntStream.of(more).forEach(rows::add);
-    List<EncodedRows> frames = rows.stream().map(n -> Frames.of(List.of(row(n))).get(0)).toList();
+    List<FramePayload> frames = rows.stream().map(n -> Frames.of(List.of(row(n))).get(0)).toList();
     pipeline
         .writer
         .append(LANE, frames.subList(written.size(), rows.size()), Urgency.BATCHED)
@@ -277,7 +277,7 @@ class DamagedSegmentTest extends PipelineFixture {
         .await();
     List<Long> ends = new ArrayList<>();
     long end = HEADER;
-    for (EncodedRows frame : frames) {
+    for (FramePayload frame : frames) {
       end += 28 + frame.arrow().length;
       ends.add(end);
     }

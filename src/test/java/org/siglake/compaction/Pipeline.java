@@ -25,7 +25,7 @@ import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Lanes;
 import org.siglake.catalog.Rejects;
 import org.siglake.catalog.WalBinding;
-import org.siglake.datafile.RowBatches;
+import org.siglake.datafile.BatchReader;
 import org.siglake.freshness.BufferLimits;
 import org.siglake.freshness.FreshnessSettings;
 import org.siglake.freshness.PinnedViews;
@@ -40,32 +40,32 @@ import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.TenantId;
 import org.siglake.platform.MemoryBudget;
-import org.siglake.storage.CatalogDatabase;
-import org.siglake.storage.Claims;
 import org.siglake.storage.Disk;
 import org.siglake.storage.LocalDisk;
-import org.siglake.storage.Records;
-import org.siglake.storage.Warehouse;
-import org.siglake.table.TableFiles;
+import org.siglake.storage.database.CatalogDatabase;
+import org.siglake.storage.database.Claims;
+import org.siglake.storage.warehouse.RecordStore;
+import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.TableSettings;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.table.files.TableFiles;
 import org.siglake.templates.Templates;
 import org.siglake.testing.DuckDb;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.FlakyDatabase;
 import org.siglake.testing.Frames;
 import org.siglake.testing.SteppingClock;
-import org.siglake.wal.DeduplicatingWriter;
-import org.siglake.wal.DiskFloor;
-import org.siglake.wal.KnownKeys;
 import org.siglake.wal.Lane;
-import org.siglake.wal.SegmentHolds;
-import org.siglake.wal.Urgency;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalRecovery;
 import org.siglake.wal.WalSettings;
-import org.siglake.wal.WalWriter;
+import org.siglake.wal.cleanup.DiskFloor;
+import org.siglake.wal.cleanup.SegmentHolds;
+import org.siglake.wal.dedup.DedupCache;
+import org.siglake.wal.dedup.DeduplicatingWriter;
+import org.siglake.wal.write.Urgency;
+import org.siglake.wal.write.WalRecovery;
+import org.siglake.wal.write.WalWriter;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -104,7 +104,7 @@ public final class Pipeline implements AutoCloseable {
   final WalBuffer buffer;
   final TableViews views;
 
-  final KnownKeys keys;
+  final DedupCache keys;
   final DeduplicatingWriter deduplicating;
   final DiskFloor floor;
   private final Rejects rejects;
@@ -127,7 +127,7 @@ public final class Pipeline implements AutoCloseable {
             warehouse,
             new TableSettings(true, true, List.of(), 1 << 20, false),
             clock);
-    Records records = Records.in(warehouse);
+    RecordStore records = RecordStore.in(warehouse);
     Templates templates = new Templates(records);
     TableFiles files = new TableFiles(warehouse);
     indexes = new Indexes(tables, templates);
@@ -140,7 +140,7 @@ public final class Pipeline implements AutoCloseable {
             rejects,
             new DroppedIndexes(records, files, clock));
     lanes = new Lanes(wal, tables, templates, clock);
-    keys = new KnownKeys(wal, Duration.ofHours(1), MEMORY, metrics);
+    keys = new DedupCache(wal, Duration.ofHours(1), MEMORY, metrics);
     deduplicating = new DeduplicatingWriter(wal, writer, keys);
     floor = new DiskFloor(walDirectory, null, DataSize.ofMegabytes(1));
     buffer =
@@ -217,7 +217,7 @@ public final class Pipeline implements AutoCloseable {
     List<Integer> numbers = new ArrayList<>();
     committed(view, "n").forEach(n -> numbers.add(Integer.valueOf(n)));
     try (BufferAllocator allocator = new RootAllocator();
-        RowBatches buffer =
+        BatchReader buffer =
             view.buffer(TimeRange.ALL).read(List.of(view.schema().findField("n")), allocator)) {
       for (VectorSchemaRoot batch = buffer.next(); batch != null; batch = buffer.next()) {
         try (BigIntVector values = (BigIntVector) batch.getVector(0)) {

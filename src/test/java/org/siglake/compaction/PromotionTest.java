@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.siglake.cli.InProcessServer;
 import org.siglake.mapping.Promotion;
 import org.siglake.storage.LocalDisk;
-import org.siglake.table.TableFiles;
+import org.siglake.table.files.TableFiles;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
 

@@ -18,16 +18,16 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.Frames;
 import org.siglake.wal.Lane;
-import org.siglake.wal.Receipt;
-import org.siglake.wal.SegmentHolds;
-import org.siglake.wal.Urgency;
-import org.siglake.wal.WalCleaner;
+import org.siglake.wal.cleanup.SegmentHolds;
+import org.siglake.wal.cleanup.WalCleaner;
+import org.siglake.wal.write.AppendReceipt;
+import org.siglake.wal.write.Urgency;
 import org.springframework.util.unit.DataSize;
 
 /** Rows with ids that are sent again and again, to several processes that come and go. */
@@ -141,8 +141,8 @@ class RepeatsTest extends PipelineFixture {
   }
 
   private static void send(Pipeline server, List<Integer> rows) throws IOException {
-    List<EncodedRows> frames = Frames.withIds(rows.stream().map(Pipeline::row).toList());
-    Optional<Receipt> receipt =
+    List<FramePayload> frames = Frames.withIds(rows.stream().map(Pipeline::row).toList());
+    Optional<AppendReceipt> receipt =
         server.deduplicating.append(Pipeline.LANE, frames, Urgency.BATCHED, fresh -> {}).receipt();
     if (receipt.isPresent()) {
       receipt.get().sync().await();

@@ -22,9 +22,9 @@ import org.siglake.bytes.ByteBuilder;
 import org.siglake.freshness.Subscription;
 import org.siglake.freshness.SubscriptionCursor;
 import org.siglake.platform.MemoryBudget;
-import org.siglake.table.Appends;
-import org.siglake.table.TableFiles;
 import org.siglake.table.TableSettings;
+import org.siglake.table.files.IncrementalScan;
+import org.siglake.table.files.TableFiles;
 import org.siglake.testing.TestServer;
 import org.springframework.util.unit.DataSize;
 
@@ -41,7 +41,7 @@ class SubscriptionTest extends PipelineFixture {
     return new Subscription(
         pipeline.indexes,
         new TableFiles(pipeline.warehouse),
-        new Appends(pipeline.warehouse),
+        new IncrementalScan(pipeline.warehouse),
         allocator,
         Pipeline.LANE,
         new Subscription.Listener() {

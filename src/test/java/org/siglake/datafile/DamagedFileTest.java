@@ -29,11 +29,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.compaction.Merger;
+import org.siglake.datafile.parquet.Footer;
+import org.siglake.datafile.parquet.RangeReader;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.table.files.TableFiles;
 import org.siglake.testing.Damage;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.TestServer;
@@ -278,7 +280,7 @@ class DamagedFileTest {
 
   private static List<PageLocation> pages() throws IOException {
     List<PageLocation> pages = new ArrayList<>();
-    try (FileRanges ranges = files.open(file).ranges()) {
+    try (RangeReader ranges = files.open(file).ranges()) {
       for (Footer.Chunk chunk : chunks()) {
         pages.addAll(Util.readOffsetIndex(chunk.offsetIndex().read(ranges)).getPage_locations());
       }

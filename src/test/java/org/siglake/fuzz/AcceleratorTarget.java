@@ -25,15 +25,15 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.AttributeColumn;
-import org.siglake.datafile.DataFileWriter;
-import org.siglake.datafile.FileIndexes;
 import org.siglake.datafile.FileLayout;
-import org.siglake.datafile.Forgery;
-import org.siglake.datafile.RowIndex;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.WriteOptions;
+import org.siglake.datafile.accelerator.Forgery;
+import org.siglake.datafile.index.FileIndexCache;
+import org.siglake.datafile.index.RowIndex;
+import org.siglake.datafile.write.DataFileWriter;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.RowMapper;
+import org.siglake.mapping.mapper.RowMapper;
 import org.siglake.testing.Frames;
 
 /**
@@ -153,7 +153,7 @@ final class AcceleratorTarget extends Target {
   }
 
   private RowIndex open(DataFile file) {
-    return new FileIndexes(files, 1 << 20).find(file).orElseThrow();
+    return new FileIndexCache(files, 1 << 20).find(file).orElseThrow();
   }
 
   /** Each line is a row's value in every column, and an empty one is null. */

@@ -14,16 +14,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.TenantId;
 import org.siglake.storage.Disk;
 import org.siglake.testing.Frames;
 import org.siglake.testing.HookedDisk;
 import org.siglake.testing.TestServer;
 import org.siglake.wal.Lane;
-import org.siglake.wal.SegmentId;
 import org.siglake.wal.Wal;
+import org.siglake.wal.format.SegmentId;
 import org.springframework.util.FileSystemUtils;
 
 /** An ingest server that shows what each request has put in the WAL, and then forgets it. */
@@ -35,7 +35,7 @@ final class IngestServer implements AutoCloseable {
   private final Wal wal;
 
   /** An answer, and the frames that came of its request, by their index. */
-  record Outcome(HttpResponse<byte[]> answer, Map<String, List<EncodedRows>> frames) {
+  record Outcome(HttpResponse<byte[]> answer, Map<String, List<FramePayload>> frames) {
     int status() {
       return answer.statusCode();
     }
@@ -81,7 +81,7 @@ final class IngestServer implements AutoCloseable {
             HttpResponse.BodyHandlers.ofByteArray(),
             "Content-Type",
             contentType);
-    Map<String, List<EncodedRows>> frames = new HashMap<>();
+    Map<String, List<FramePayload>> frames = new HashMap<>();
     for (Path active : List.copyOf(written)) {
       if (Files.exists(active)) {
         // The request nearly always seals its segment itself, before it is answered.
@@ -96,8 +96,8 @@ final class IngestServer implements AutoCloseable {
     return new Outcome(answer, frames);
   }
 
-  private List<EncodedRows> read(Lane lane) throws IOException {
-    List<EncodedRows> frames = new ArrayList<>();
+  private List<FramePayload> read(Lane lane) throws IOException {
+    List<FramePayload> frames = new ArrayList<>();
     for (SegmentId id : wal.sealedBacklog(lane).sealed()) {
       frames.addAll(Frames.read(wal, lane, id));
     }

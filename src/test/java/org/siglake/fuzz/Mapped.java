@@ -14,10 +14,10 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.EncodedRows;
-import org.siglake.mapping.MappedRows;
 import org.siglake.mapping.MappingSettings;
-import org.siglake.mapping.RowMapper;
+import org.siglake.mapping.frame.FramePayload;
+import org.siglake.mapping.mapper.MappedRows;
+import org.siglake.mapping.mapper.RowMapper;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -34,7 +34,7 @@ record Mapped(List<Map<String, Object>> rows, List<String> rejectedDocuments) {
     return ConfigJson.read(json.getBytes(UTF_8), DocMapping.class);
   }
 
-  static Mapped of(List<EncodedRows> frames, RowMapper mapper) {
+  static Mapped of(List<FramePayload> frames, RowMapper mapper) {
     if (frames.isEmpty()) {
       return new Mapped(List.of(), List.of());
     }

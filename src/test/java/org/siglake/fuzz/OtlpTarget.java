@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.RowMapper;
+import org.siglake.mapping.mapper.RowMapper;
 import tools.jackson.databind.JsonNode;
 
 /**

@@ -13,11 +13,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.RowIndex;
-import org.siglake.datafile.RowMatches;
-import org.siglake.datafile.TokenIndex;
-import org.siglake.mapping.TokenScanner;
-import org.siglake.mapping.Tokenizer;
+import org.siglake.datafile.index.RowIndex;
+import org.siglake.datafile.index.RowMatches;
+import org.siglake.datafile.index.TokenIndex;
+import org.siglake.tokenizer.TokenScanner;
+import org.siglake.tokenizer.Tokenizer;
 
 /** Holds a file's accelerators to what a scan of its lines finds. */
 final class ReferenceIndex {

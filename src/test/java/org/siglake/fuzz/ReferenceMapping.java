@@ -11,11 +11,11 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
 import org.siglake.mapping.MappingMode;
-import org.siglake.mapping.RowMapper;
+import org.siglake.mapping.frame.FramePayload;
+import org.siglake.mapping.mapper.RowMapper;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -51,7 +51,7 @@ final class ReferenceMapping {
   private final RowMapper events = Mapped.mapper(BuiltInTables.EVENTS.docMapping());
 
   /** The frames must hold these documents, which arrived no earlier than the start. */
-  void check(List<JsonNode> documents, List<EncodedRows> frames, Instant start) {
+  void check(List<JsonNode> documents, List<FramePayload> frames, Instant start) {
     long startMicros = ChronoUnit.MICROS.between(Instant.EPOCH, start);
     checkRows(TYPED, documents, Mapped.of(frames, typed).rows(), startMicros);
 

@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.siglake.mapping.Tokenizer;
 import org.siglake.search.Network;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.testing.TestServer;
+import org.siglake.tokenizer.Tokenizer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 

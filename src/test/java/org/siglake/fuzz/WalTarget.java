@@ -17,23 +17,23 @@ import java.util.zip.CRC32C;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.siglake.mapping.BuiltInTables;
-import org.siglake.mapping.EncodedRows;
-import org.siglake.mapping.EventRows;
 import org.siglake.mapping.IndexId;
-import org.siglake.mapping.MalformedRowsException;
-import org.siglake.mapping.MappedRows;
-import org.siglake.mapping.RowMapper;
+import org.siglake.mapping.frame.EventEncoder;
+import org.siglake.mapping.frame.FramePayload;
+import org.siglake.mapping.frame.MalformedFrameException;
+import org.siglake.mapping.mapper.MappedRows;
+import org.siglake.mapping.mapper.RowMapper;
 import org.siglake.model.TenantId;
 import org.siglake.testing.Frames;
 import org.siglake.testing.HookedDisk;
 import org.siglake.wal.Lane;
-import org.siglake.wal.SegmentId;
 import org.siglake.wal.UnreadableSegmentException;
-import org.siglake.wal.Urgency;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalRecovery;
 import org.siglake.wal.WalSettings;
-import org.siglake.wal.WalWriter;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.write.Urgency;
+import org.siglake.wal.write.WalRecovery;
+import org.siglake.wal.write.WalWriter;
 import org.springframework.util.FileSystemUtils;
 import org.springframework.util.unit.DataSize;
 
@@ -56,7 +56,7 @@ final class WalTarget extends Target {
   private final Path directory;
   private final Path lane;
   private final SegmentId id;
-  private final List<EncodedRows> frames = someFrames();
+  private final List<FramePayload> frames = someFrames();
   private final List<byte[]> versions;
   private final RowMapper mapper = Mapped.mapper(BuiltInTables.EVENTS.docMapping());
   private byte[] original;
@@ -142,8 +142,8 @@ final class WalTarget extends Target {
     assertThat(afterHeader(kept)).isEqualTo(afterHeader(bytes));
   }
 
-  private List<EncodedRows> checkFrames(Wal wal, byte[] bytes, boolean forged) throws IOException {
-    List<EncodedRows> read;
+  private List<FramePayload> checkFrames(Wal wal, byte[] bytes, boolean forged) throws IOException {
+    List<FramePayload> read;
     try {
       read = Frames.read(wal, LANE, id);
     } catch (UnreadableSegmentException firstMeeting) {
@@ -155,19 +155,19 @@ final class WalTarget extends Target {
       List<ByteBuffer> written = new ArrayList<>(payloads(frames));
       written.retainAll(payloads(read));
       assertThat(payloads(read)).isEqualTo(written);
-      assertThat(read.stream().mapToLong(EncodedRows::count).sum())
+      assertThat(read.stream().mapToLong(FramePayload::count).sum())
           .isEqualTo(wal.describe(LANE, id).orElseThrow().rows());
     }
     return read;
   }
 
-  private void checkMapping(EncodedRows frame) {
+  private void checkMapping(FramePayload frame) {
     // The limit turns a length that is believed into an exception, and closing finds a leak.
     try (BufferAllocator allocator = new RootAllocator(64 << 20);
         MappedRows mapped = mapper.map(List.of(frame), allocator)) {
       assertThat(mapped.columns().getRowCount() + mapped.rejections().size())
           .isEqualTo(frame.count());
-    } catch (MalformedRowsException e) {
+    } catch (MalformedFrameException e) {
       assertThat(e).hasNoSuppressedExceptions();
       assertThat(frames)
           .noneMatch(
@@ -247,21 +247,21 @@ final class WalTarget extends Target {
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(position);
   }
 
-  private static List<ByteBuffer> payloads(List<EncodedRows> frames) {
+  private static List<ByteBuffer> payloads(List<FramePayload> frames) {
     return frames.stream().map(frame -> ByteBuffer.wrap(frame.arrow())).toList();
   }
 
   /** Documents, then the finished rows that OTLP logs are, then documents again. */
-  private static List<EncodedRows> someFrames() {
-    List<EncodedRows> frames =
+  private static List<FramePayload> someFrames() {
+    List<FramePayload> frames =
         new ArrayList<>(
             Frames.of(
                 List.of(
                     "{\"message\":\"caf\\u00e9\",\"host\":{\"name\":\"a\"},\"n\":[1,{}]}",
                     "{\"@timestamp\":\"2026-10-01T12:00:00Z\",\"log\":7}")));
     try (BufferAllocator allocator = new RootAllocator();
-        EventRows events = new EventRows(allocator, frames::add)) {
-      EventRows.Row row = new EventRows.Row();
+        EventEncoder events = new EventEncoder(allocator, frames::add)) {
+      EventEncoder.Row row = new EventEncoder.Row();
       row.raw.append("paid");
       row.attributes.append("{\"order\":4711}");
       events.add(Frames.ARRIVAL_NANOS, row);

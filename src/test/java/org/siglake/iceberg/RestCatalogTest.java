@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.storage.LocalDisk;
-import org.siglake.storage.Warehouse;
+import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
 

@@ -18,13 +18,13 @@ import org.siglake.model.TenantId;
 import org.siglake.storage.LocalDisk;
 import org.siglake.testing.Frames;
 import org.siglake.testing.SteppingClock;
-import org.siglake.wal.DiskFloor;
 import org.siglake.wal.Lane;
-import org.siglake.wal.Receipt;
-import org.siglake.wal.Urgency;
 import org.siglake.wal.Wal;
 import org.siglake.wal.WalSettings;
-import org.siglake.wal.WalWriter;
+import org.siglake.wal.cleanup.DiskFloor;
+import org.siglake.wal.write.AppendReceipt;
+import org.siglake.wal.write.Urgency;
+import org.siglake.wal.write.WalWriter;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -58,8 +58,8 @@ class BacklogsTest {
     return new Lane(new TenantId(tenant), new IndexId(index));
   }
 
-  private Receipt fill(Lane lane) throws IOException {
-    Receipt receipt =
+  private AppendReceipt fill(Lane lane) throws IOException {
+    AppendReceipt receipt =
         other.append(
             lane, Frames.of(List.of("{\"x\":\"" + "x".repeat(10_000) + "\"}")), Urgency.BATCHED);
     receipt.sync().await();
@@ -82,7 +82,7 @@ class BacklogsTest {
 
   @Test
   void fullLanesShutOutOnlyThemselvesEvenPastTheTenantsBound() throws IOException {
-    Receipt first = fill(lane("a", "one"));
+    AppendReceipt first = fill(lane("a", "one"));
     fill(lane("a", "two"));
 
     assertThat(refusal(lane("a", "one"), 1)).contains("\"one\"", "--max-lane-backlog-bytes");
@@ -110,7 +110,7 @@ class BacklogsTest {
 
   @Test
   void tooManyOpenLanesShutOutNoIndexThatIsBeingDrained() throws IOException {
-    Receipt drained = fill(lane("a", "busy"));
+    AppendReceipt drained = fill(lane("a", "busy"));
     wal.markCommitted(drained.lane(), drained.segment());
     for (String index : List.of("one", "two", "three")) {
       assertThat(refusal(lane("a", index), 1)).isEmpty();

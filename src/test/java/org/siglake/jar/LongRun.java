@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.storage.Statements;
+import org.siglake.storage.database.Statements;
 import org.siglake.testing.JarServer;
 import org.siglake.testing.Services;
 

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.siglake.datafile.Tampering;
+import org.siglake.datafile.parquet.Tampering;
 import org.siglake.freshness.TableFields;
 import org.siglake.freshness.TableView;
 import org.siglake.freshness.TableViews;

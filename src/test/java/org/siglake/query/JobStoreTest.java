@@ -14,8 +14,8 @@ import org.siglake.model.TenantId;
 import org.siglake.query.Job.Status;
 import org.siglake.sql.Cost;
 import org.siglake.sql.QueryOutcome;
-import org.siglake.storage.CatalogDatabase;
 import org.siglake.storage.LocalDisk;
+import org.siglake.storage.database.CatalogDatabase;
 import org.siglake.tenancy.Identity;
 import org.siglake.testing.SteppingClock;
 

@@ -22,21 +22,21 @@ import org.junit.jupiter.api.Test;
 import org.siglake.catalog.Rejects;
 import org.siglake.compaction.Compactor;
 import org.siglake.model.TenantId;
-import org.siglake.storage.Warehouse;
-import org.siglake.table.Append;
-import org.siglake.table.CommitOutcome;
-import org.siglake.table.Rewrite;
+import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.TableEdits;
-import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.table.commit.Append;
+import org.siglake.table.commit.CommitOutcome;
+import org.siglake.table.commit.Rewrite;
+import org.siglake.table.files.TableFiles;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.Frames;
-import org.siglake.wal.Urgency;
 import org.siglake.wal.Wal;
 import org.siglake.wal.WalSettings;
-import org.siglake.wal.WalWriter;
-import org.siglake.wal.WriterId;
+import org.siglake.wal.format.WriterId;
+import org.siglake.wal.write.Urgency;
+import org.siglake.wal.write.WalWriter;
 
 class CleanupTest extends UpkeepFixture {
   @BeforeEach

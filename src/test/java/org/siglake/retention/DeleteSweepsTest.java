@@ -8,9 +8,9 @@ import java.time.Duration;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.Test;
-import org.siglake.datafile.RowIndex;
-import org.siglake.table.CacheSweep;
-import org.siglake.table.TableFiles;
+import org.siglake.datafile.index.RowIndex;
+import org.siglake.table.files.CacheSweep;
+import org.siglake.table.files.TableFiles;
 
 /** The copies that go in the background. */
 class DeleteSweepsTest extends DeleteFixture {

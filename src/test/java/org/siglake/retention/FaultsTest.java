@@ -20,10 +20,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.catalog.IndexManagement;
-import org.siglake.storage.Records;
+import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.ManualServer;
-import org.siglake.wal.WalWriter;
+import org.siglake.wal.write.WalWriter;
 import org.springframework.util.FileSystemUtils;
 
 /**
@@ -79,7 +79,7 @@ class FaultsTest {
             "--auto-promote-min-pct=50");
     Machine machine = new Machine(model, directory, new Promises());
     // Slices of one byte, or every trial would copy 16 MiB.
-    Records reserve = machine.bean(Records.class).folder("reserve");
+    RecordStore reserve = machine.bean(RecordStore.class).folder("reserve");
     for (int slice = 0; slice < RESERVE_SLICES; slice++) {
       reserve.writeFile(Integer.toString(slice), out -> out.write(0));
     }

@@ -23,17 +23,17 @@ import org.siglake.compaction.Pipeline;
 import org.siglake.freshness.TableView;
 import org.siglake.freshness.TableViews;
 import org.siglake.mapping.ConfigJson;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Background;
 import org.siglake.sql.RowFinder;
-import org.siglake.storage.CatalogDatabase;
-import org.siglake.storage.Claims;
 import org.siglake.storage.Disk;
 import org.siglake.storage.LocalDisk;
-import org.siglake.storage.Warehouse;
+import org.siglake.storage.database.CatalogDatabase;
+import org.siglake.storage.database.Claims;
+import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.testing.FileTree;
@@ -42,14 +42,14 @@ import org.siglake.testing.ForgetfulDisk;
 import org.siglake.testing.Frames;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.ShiftedClock;
-import org.siglake.wal.DeduplicatingWriter;
 import org.siglake.wal.Lane;
-import org.siglake.wal.Receipt;
-import org.siglake.wal.Urgency;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalRecovery;
 import org.siglake.wal.WalSettings;
-import org.siglake.wal.WalWriter;
+import org.siglake.wal.dedup.DeduplicatingWriter;
+import org.siglake.wal.write.AppendReceipt;
+import org.siglake.wal.write.Urgency;
+import org.siglake.wal.write.WalRecovery;
+import org.siglake.wal.write.WalWriter;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.util.unit.DataSize;
 
@@ -162,8 +162,9 @@ final class Machine implements AutoCloseable {
 
   /** Sends rows under their ids, however often that has been tried before. */
   void sendWithIds(List<Integer> rows) throws IOException {
-    List<EncodedRows> frames = Frames.withIds(rows.stream().map(n -> "{\"n\":" + n + "}").toList());
-    Optional<Receipt> receipt =
+    List<FramePayload> frames =
+        Frames.withIds(rows.stream().map(n -> "{\"n\":" + n + "}").toList());
+    Optional<AppendReceipt> receipt =
         bean(DeduplicatingWriter.class)
             .append(LANE, frames, Urgency.BATCHED, fresh -> {})
             .receipt();

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.siglake.compaction.Merger;
-import org.siglake.table.TableFiles;
+import org.siglake.table.files.TableFiles;
 import org.siglake.testing.Footprint;
 import tools.jackson.databind.JsonNode;
 

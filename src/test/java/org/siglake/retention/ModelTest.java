@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.siglake.compaction.Merger;
 import org.siglake.compaction.Promoter;
 import org.siglake.platform.Background;
-import org.siglake.table.TableFiles;
+import org.siglake.table.files.TableFiles;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.ShiftedClock;
 import org.siglake.testing.TestServer;

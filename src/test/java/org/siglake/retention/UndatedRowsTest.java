@@ -18,11 +18,11 @@ import org.apache.iceberg.DataFiles;
 import org.junit.jupiter.api.Test;
 import org.siglake.compaction.Merger;
 import org.siglake.mapping.Promotion;
-import org.siglake.table.Rewrite;
 import org.siglake.table.SchemaChange;
-import org.siglake.table.TableFiles;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.table.commit.Rewrite;
+import org.siglake.table.files.TableFiles;
 
 /** Rows dated in 1970, as by an unset clock, age from their arrival. */
 class UndatedRowsTest extends UpkeepFixture {

@@ -19,16 +19,16 @@ import org.siglake.catalog.IndexManagement;
 import org.siglake.compaction.Promoter;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
-import org.siglake.storage.Warehouse;
-import org.siglake.table.Fences;
+import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.table.DroppedTableFences;
 import org.siglake.table.LostRows;
-import org.siglake.table.TableFiles;
-import org.siglake.table.TableHistory;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.table.files.TableFiles;
+import org.siglake.table.files.TableHistory;
 import org.siglake.testing.Damage;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalWriter;
+import org.siglake.wal.write.WalWriter;
 
 /**
  * Each thing that changes storage. All start from a table with a file of expired rows and two of
@@ -317,7 +317,7 @@ enum Work {
     @Override
     void assertDone(Machine machine) throws IOException {
       assertThat(machine.bean(DroppedTables.class).list(tenant -> true)).isEmpty();
-      assertThat(machine.bean(Fences.class).all()).isEmpty();
+      assertThat(machine.bean(DroppedTableFences.class).all()).isEmpty();
     }
   };
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.siglake.datafile.Tampering;
+import org.siglake.datafile.parquet.Tampering;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;
 import org.slf4j.LoggerFactory;
@@ -233,7 +233,7 @@ class AcceleratorTest {
     start();
     ListAppender<ILoggingEvent> log = new ListAppender<>();
     log.start();
-    Logger logger = (Logger) LoggerFactory.getLogger("org.siglake.datafile.FileIndex");
+    Logger logger = (Logger) LoggerFactory.getLogger("org.siglake.datafile.index.FileIndex");
     logger.addAppender(log);
     answersAsAPlainScanDoes("present");
     logger.detachAppender(log);

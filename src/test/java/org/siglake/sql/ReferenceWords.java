@@ -10,8 +10,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.siglake.mapping.EscapeSequences;
 import org.siglake.testing.TestServer;
+import org.siglake.tokenizer.EscapeSequences;
 import org.tartarus.snowball.ext.EnglishStemmer;
 
 /** What the search functions mean, said slowly with regular expressions. */

@@ -18,8 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.storage.Records;
-import org.siglake.storage.Warehouse;
+import org.siglake.storage.warehouse.RecordStore;
+import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.testing.ForgetfulDisk;
 
 class TemplateStoreTest {
@@ -32,7 +32,7 @@ class TemplateStoreTest {
   @BeforeEach
   void open(@TempDir Path warehouse) throws IOException {
     disk = new ForgetfulDisk(warehouse);
-    templates = new Templates(Records.in(new Warehouse(disk, warehouse)));
+    templates = new Templates(RecordStore.in(new Warehouse(disk, warehouse)));
     config = warehouse.resolve("_siglake/config");
   }
 

@@ -8,15 +8,15 @@ import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.mapping.DocumentId;
-import org.siglake.mapping.DocumentRows;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.EventTime;
+import org.siglake.mapping.frame.DocumentEncoder;
+import org.siglake.mapping.frame.DocumentId;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
-import org.siglake.wal.SegmentId;
 import org.siglake.wal.SegmentReader;
 import org.siglake.wal.Wal;
+import org.siglake.wal.format.SegmentId;
 
 /** WAL frames for tests. */
 public final class Frames {
@@ -24,14 +24,14 @@ public final class Frames {
 
   private Frames() {}
 
-  public static List<EncodedRows> of(List<String> documents) {
+  public static List<FramePayload> of(List<String> documents) {
     return of(documents, document -> null);
   }
 
-  private static List<EncodedRows> of(List<String> documents, Function<String, DocumentId> ids) {
-    List<EncodedRows> frames = new ArrayList<>();
+  private static List<FramePayload> of(List<String> documents, Function<String, DocumentId> ids) {
+    List<FramePayload> frames = new ArrayList<>();
     try (BufferAllocator allocator = new RootAllocator();
-        DocumentRows rows = new DocumentRows(allocator, frames::add)) {
+        DocumentEncoder rows = new DocumentEncoder(allocator, frames::add)) {
       documents.forEach(
           document ->
               rows.add(ARRIVAL_NANOS, new ByteBuilder().append(document), ids.apply(document)));
@@ -41,8 +41,8 @@ public final class Frames {
   }
 
   /** Those of a sealed segment, as the drain reads them. */
-  public static List<EncodedRows> read(Wal wal, Lane lane, SegmentId id) throws IOException {
-    List<EncodedRows> frames = new ArrayList<>();
+  public static List<FramePayload> read(Wal wal, Lane lane, SegmentId id) throws IOException {
+    List<FramePayload> frames = new ArrayList<>();
     Segment segment = wal.describe(lane, id).orElseThrow();
     try (SegmentReader reader = wal.open(segment)) {
       while (reader.position() < segment.end()) {
@@ -53,7 +53,7 @@ public final class Frames {
   }
 
   /** A frame whose documents are sent by {@code create}, each with its own text for an id. */
-  public static List<EncodedRows> withIds(List<String> documents) {
+  public static List<FramePayload> withIds(List<String> documents) {
     return of(documents, document -> new DocumentId(document, true));
   }
 }

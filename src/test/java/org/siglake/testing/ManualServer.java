@@ -24,7 +24,7 @@ import org.siglake.retention.WalCleanup;
 import org.siglake.storage.Disk;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
-import org.siglake.wal.WalWriter;
+import org.siglake.wal.write.WalWriter;
 import org.springframework.beans.factory.annotation.AutowiredAnnotationBeanPostProcessor;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.context.support.GenericApplicationContext;

@@ -16,12 +16,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.HookedDisk;
+import org.siglake.wal.format.SegmentFormat;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.SegmentStage;
+import org.siglake.wal.write.Urgency;
+import org.siglake.wal.write.WalWriter;
 import org.springframework.util.unit.DataSize;
 
 class SalvageTest {
@@ -165,10 +170,10 @@ class SalvageTest {
     WalSettings settings =
         new WalSettings(directory, 100, DataSize.ofMegabytes(1), Duration.ofMinutes(1));
     try (WalWriter writer = WalWriter.open(wal(), settings, Clock.systemUTC())) {
-      List<EncodedRows> frames = texts.stream().map(SalvageTest::frame).toList();
+      List<FramePayload> frames = texts.stream().map(SalvageTest::frame).toList();
       id = writer.append(LANE, frames, Urgency.BATCHED).segment();
     }
-    file = wal().path(LANE, Stage.SEALED, id);
+    file = wal().path(LANE, SegmentStage.SEALED, id);
     return Files.readAllBytes(file);
   }
 
@@ -177,7 +182,7 @@ class SalvageTest {
     return new Wal(new HookedDisk(), directory);
   }
 
-  private static EncodedRows frame(String text) {
-    return new EncodedRows(text.getBytes(ISO_8859_1), 1, TimeRange.ALL);
+  private static FramePayload frame(String text) {
+    return new FramePayload(text.getBytes(ISO_8859_1), 1, TimeRange.ALL);
   }
 }

@@ -31,14 +31,20 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.TenantId;
 import org.siglake.storage.LocalDisk;
 import org.siglake.testing.Damage;
 import org.siglake.testing.ForgetfulDisk;
 import org.siglake.testing.SteppingClock;
+import org.siglake.wal.format.SegmentId;
+import org.siglake.wal.format.SegmentStage;
+import org.siglake.wal.write.AppendReceipt;
+import org.siglake.wal.write.Urgency;
+import org.siglake.wal.write.WalRecovery;
+import org.siglake.wal.write.WalWriter;
 import org.springframework.util.unit.DataSize;
 
 class WalTest {
@@ -101,7 +107,7 @@ class WalTest {
 
   @Test
   void oneSyncCoversEverythingThatWasWrittenDuringThePrevious() throws IOException {
-    List<Receipt> waiting = new ArrayList<>();
+    List<AppendReceipt> waiting = new ArrayList<>();
     AtomicInteger syncs = new AtomicInteger();
     disk.inject(
         (operation, path) -> {
@@ -112,7 +118,7 @@ class WalTest {
           }
         });
     send("a", 1);
-    for (Receipt receipt : waiting) {
+    for (AppendReceipt receipt : waiting) {
       receipt.sync().await();
     }
     assertThat(syncs).hasValue(2);
@@ -167,8 +173,8 @@ class WalTest {
 
   @Test
   void failedSyncIsNeverTriedAgainAndAcknowledged() throws IOException {
-    Receipt first = write("a");
-    Receipt second = write("b");
+    AppendReceipt first = write("a");
+    AppendReceipt second = write("b");
     disk.inject(
         (operation, path) -> {
           disk.heal();
@@ -183,7 +189,7 @@ class WalTest {
   @ValueSource(booleans = {true, false})
   void keepsAcknowledgedRowsWhereverTheLastFrameIsTorn(boolean zeroFilled) throws IOException {
     SegmentId id = write("acknowledged").segment();
-    Path active = wal.path(LANE, Stage.ACTIVE, id);
+    Path active = wal.path(LANE, SegmentStage.ACTIVE, id);
     int intact = (int) Files.size(active);
     write("unfinished");
     byte[] whole = Files.readAllBytes(active);
@@ -194,21 +200,21 @@ class WalTest {
       Files.write(active, zeroFilled ? Arrays.copyOf(torn, whole.length + 100) : torn);
       new WalRecovery(new Wal(new LocalDisk(), directory.resolve("wal")), clock).run();
       assertThat(sealed()).as("cut at %d", length).containsExactly("acknowledged");
-      assertThat(wal.path(LANE, Stage.SEALED, id)).hasSize(intact);
+      assertThat(wal.path(LANE, SegmentStage.SEALED, id)).hasSize(intact);
     }
   }
 
   @Test
   void noFlippedBitInADeadWritersLastFramePassesForATornWrite() throws IOException {
     SegmentId id = write("first").segment();
-    Path active = wal.path(LANE, Stage.ACTIVE, id);
+    Path active = wal.path(LANE, SegmentStage.ACTIVE, id);
     int intact = (int) Files.size(active);
     write("last");
     byte[] whole = Files.readAllBytes(active);
     disk.kill();
 
     for (int at = intact; at < whole.length; at++) {
-      Files.deleteIfExists(wal.path(LANE, Stage.SEALED, id));
+      Files.deleteIfExists(wal.path(LANE, SegmentStage.SEALED, id));
       Files.write(active, whole);
       Damage.flipBit(active, at, at % Byte.SIZE);
       Wal other = new Wal(new LocalDisk(), directory.resolve("wal"));
@@ -227,7 +233,7 @@ class WalTest {
     send("damaged", 1);
     send("after it", 1);
     send("damaged too", 0);
-    Path active = wal.path(LANE, Stage.ACTIVE, id);
+    Path active = wal.path(LANE, SegmentStage.ACTIVE, id);
     Files.writeString(
         active, Files.readString(active, ISO_8859_1).replace("damaged", "dameged"), ISO_8859_1);
     disk.kill();
@@ -236,7 +242,7 @@ class WalTest {
     assertThatThrownBy(this::sealed).hasMessageContainingAll(id.fileName(), "damaged");
     assertThat(sealed()).containsExactly("intact after it");
     assertThat(wal.describe(LANE, id).orElseThrow().salvage().frames()).hasSize(2);
-    assertThat(Files.readString(wal.path(LANE, Stage.SEALED, id), ISO_8859_1))
+    assertThat(Files.readString(wal.path(LANE, SegmentStage.SEALED, id), ISO_8859_1))
         .endsWith("dameged too");
   }
 
@@ -255,7 +261,7 @@ class WalTest {
 
   @Test
   void recoveryDoesNotTouchASegmentOfAnUnknownVersion() throws IOException {
-    Path active = wal.path(LANE, Stage.ACTIVE, write("a").segment());
+    Path active = wal.path(LANE, SegmentStage.ACTIVE, write("a").segment());
     byte[] bytes = Damage.giveNewerVersion(active);
     disk.kill();
 
@@ -279,10 +285,10 @@ class WalTest {
 
   @Test
   void versionTwoIsLaidOutAsDocumented() throws IOException {
-    Receipt receipt =
+    AppendReceipt receipt =
         writer.append(
             LANE,
-            List.of(new EncodedRows(new byte[] {-1}, 3, new TimeRange(4, 5))),
+            List.of(new FramePayload(new byte[] {-1}, 3, new TimeRange(4, 5))),
             Urgency.URGENT);
     receipt.sync().await();
 
@@ -292,19 +298,20 @@ class WalTest {
     CRC32C checksum = new CRC32C();
     checksum.update(expected.array(), 0, 56);
     expected.putInt((int) checksum.getValue()).putInt(9).putInt(3 | 1 << 29).putLong(4).putLong(5);
-    expected.putLong(88, SeqCounter.FIRST + clock.millis() * 1000).put(96, (byte) -1);
+    expected.putLong(88, SequenceCounter.FIRST + clock.millis() * 1000).put(96, (byte) -1);
     checksum.reset();
     checksum.update(expected.array(), 60, 24);
     checksum.update(expected.array(), 88, 9);
     expected.putInt((int) checksum.getValue());
-    assertThat(wal.path(LANE, Stage.SEALED, receipt.segment())).hasBinaryContent(expected.array());
+    assertThat(wal.path(LANE, SegmentStage.SEALED, receipt.segment()))
+        .hasBinaryContent(expected.array());
   }
 
-  private static List<EncodedRows> frame(String text, int rows) {
-    return List.of(new EncodedRows(text.getBytes(UTF_8), rows, TimeRange.ALL));
+  private static List<FramePayload> frame(String text, int rows) {
+    return List.of(new FramePayload(text.getBytes(UTF_8), rows, TimeRange.ALL));
   }
 
-  private Receipt write(String text) {
+  private AppendReceipt write(String text) {
     try {
       return writer.append(LANE, frame(text, 1), Urgency.BATCHED);
     } catch (IOException e) {

@@ -11,8 +11,8 @@ import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.MappingMode;
-import org.siglake.mapping.SenderKeys;
-import org.siglake.mapping.Tokenizer;
+import org.siglake.mapping.sender.SenderKeys;
+import org.siglake.tokenizer.Tokenizer;
 
 /** The keys under which an index wants the parts of a log line. */
 public final class DocumentShape {

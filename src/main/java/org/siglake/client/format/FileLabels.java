@@ -1,6 +1,6 @@
 package org.siglake.client.format;
 
-import org.siglake.mapping.SentDocument;
+import org.siglake.mapping.sender.MappingPreview;
 
 /**
  * Adds what a file says of its rows to documents that do not say it themselves, for an index in the
@@ -9,7 +9,7 @@ import org.siglake.mapping.SentDocument;
 public final class FileLabels {
   private final String source;
   private final String sourcetype;
-  private final SentDocument sent = new SentDocument();
+  private final MappingPreview sent = new MappingPreview();
 
   public FileLabels(String source, String sourcetype) {
     this.source = source;

@@ -24,8 +24,8 @@ import org.siglake.client.time.Timeline;
 import org.siglake.errors.JsonFaults;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.EventTime;
-import org.siglake.mapping.SenderKey;
-import org.siglake.mapping.SenderKeys;
+import org.siglake.mapping.sender.SenderKey;
+import org.siglake.mapping.sender.SenderKeys;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonToken;
 

@@ -18,7 +18,7 @@ import org.siglake.client.time.Timeline;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
-import org.siglake.mapping.Tokenizer;
+import org.siglake.tokenizer.Tokenizer;
 
 /** Plain text: a line with a time starts a row, and the lines without one continue it. */
 final class TextLog implements LogFormat {

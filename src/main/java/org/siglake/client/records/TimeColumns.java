@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.siglake.mapping.SenderKeys;
+import org.siglake.mapping.sender.SenderKeys;
 
 /** Chooses the columns that hold the time of each row. */
 final class TimeColumns {

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.JournalText;
-import org.siglake.mapping.SenderKeys;
+import org.siglake.mapping.sender.JournaldText;
+import org.siglake.mapping.sender.SenderKeys;
 import tools.jackson.core.io.JsonStringEncoder;
 
 /**
@@ -100,11 +100,11 @@ final class Rewrite {
 
   /** The mapping makes a text of journald's bytes, so the rules must see that text. */
   private int array(int start) {
-    if (level > 0 || outer.size() != 1 || !key.equals(JournalText.KEY)) {
+    if (level > 0 || outer.size() != 1 || !key.equals(JournaldText.KEY)) {
       return open(start);
     }
     int end = LooseJson.valueEnd(text, start);
-    String message = JournalText.decode(text.substring(start, end)).orElse(null);
+    String message = JournaldText.decode(text.substring(start, end)).orElse(null);
     if (message == null) {
       return open(start);
     }

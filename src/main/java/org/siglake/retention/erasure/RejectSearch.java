@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.datafile.RowBatches;
+import org.siglake.datafile.BatchReader;
 import org.siglake.datafile.StoredFile;
 import org.siglake.freshness.StoredTable;
 import org.siglake.mapping.ArrowBatches;
-import org.siglake.mapping.DocumentRows;
-import org.siglake.mapping.EncodedRows;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.frame.DocumentEncoder;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.Instants;
 
 /**
@@ -41,7 +41,7 @@ record RejectSearch(IndexId index, Instant before, @Nullable DocumentTest test)
 
   /** Gives the numbers, from 0, of the documents that pass. */
   interface DocumentTest {
-    List<Long> among(EncodedRows documents, BufferAllocator allocator);
+    List<Long> among(FramePayload documents, BufferAllocator allocator);
   }
 
   @Override
@@ -84,14 +84,14 @@ record RejectSearch(IndexId index, Instant before, @Nullable DocumentTest test)
       throws IOException {
     RoaringBitmap passing = new RoaringBitmap();
     List<Integer> positions = new ArrayList<>();
-    Consumer<EncodedRows> judge =
+    Consumer<FramePayload> judge =
         batch -> {
           for (long number : requireNonNull(test).among(batch, allocator)) {
             passing.add(positions.get((int) number));
           }
           positions.clear();
         };
-    try (DocumentRows documents = new DocumentRows(allocator, judge)) {
+    try (DocumentEncoder documents = new DocumentEncoder(allocator, judge)) {
       read(
           table,
           file,
@@ -123,7 +123,7 @@ record RejectSearch(IndexId index, Instant before, @Nullable DocumentTest test)
         List.of(table.table().timeColumn(), table.schema().findField(column));
     PeekableIntIterator positions = rows.getIntIterator();
     ByteBuilder text = new ByteBuilder();
-    try (RowBatches batches = file.read(columns, rows, allocator)) {
+    try (BatchReader batches = file.read(columns, rows, allocator)) {
       while (positions.hasNext()) {
         try (VectorSchemaRoot batch = requireNonNull(batches.next())) {
           for (int row = 0; row < batch.getRowCount(); row++) {

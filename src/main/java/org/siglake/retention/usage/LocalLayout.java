@@ -13,10 +13,10 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.storage.CatalogAddress;
 import org.siglake.storage.StorageSettings;
-import org.siglake.storage.WarehouseAddress;
-import org.siglake.storage.WarehouseKey;
+import org.siglake.storage.database.CatalogAddress;
+import org.siglake.storage.warehouse.WarehouseAddress;
+import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.wal.Lane;
 
 /**

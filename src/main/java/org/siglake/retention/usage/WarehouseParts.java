@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.siglake.retention.DroppedTables.Dropped;
-import org.siglake.storage.Warehouse;
-import org.siglake.storage.WarehouseKey;
+import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.TableState;
 import org.siglake.wal.Lane;
 

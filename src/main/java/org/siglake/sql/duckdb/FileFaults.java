@@ -12,8 +12,8 @@ import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.ScanPlan;
-import org.siglake.storage.Warehouse;
-import org.siglake.table.TableFiles;
+import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.table.files.TableFiles;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -16,13 +16,13 @@ import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.json.JsonScalars;
 import org.siglake.mapping.Promotion;
-import org.siglake.mapping.Scalars;
-import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.text.Attributes;
 import org.siglake.sql.text.JsonValues;
 import org.siglake.sql.text.Logfmt;
 import org.siglake.sql.text.TextMatch;
+import org.siglake.tokenizer.Tokenizer;
 
 /** The functions that DuckDB calls back for, where its own would not give the exact answer. */
 final class JavaFunctions {
@@ -82,10 +82,13 @@ final class JavaFunctions {
       Runnable none = () -> output.setNull(row);
       switch (type) {
         case INT ->
-            Scalars.wholeNumber(text).ifPresentOrElse(value -> output.setLong(row, value), none);
+            JsonScalars.wholeNumber(text)
+                .ifPresentOrElse(value -> output.setLong(row, value), none);
         case FLOAT ->
-            Scalars.finiteDouble(text).ifPresentOrElse(value -> output.setDouble(row, value), none);
-        default -> Scalars.bool(text).ifPresentOrElse(value -> output.setBoolean(row, value), none);
+            JsonScalars.finiteDouble(text)
+                .ifPresentOrElse(value -> output.setDouble(row, value), none);
+        default ->
+            JsonScalars.bool(text).ifPresentOrElse(value -> output.setBoolean(row, value), none);
       }
     }
   }

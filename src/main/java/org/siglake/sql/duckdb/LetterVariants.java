@@ -4,7 +4,7 @@ import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.siglake.mapping.Tokenizer;
+import org.siglake.tokenizer.Tokenizer;
 
 /** Which letters differ only in their case and in what is composed into them. Immutable. */
 final class LetterVariants {

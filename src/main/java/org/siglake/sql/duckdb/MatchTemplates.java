@@ -6,14 +6,14 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.CharMatcher;
 import java.util.List;
 import java.util.function.Function;
-import org.siglake.mapping.CharacterKind;
-import org.siglake.mapping.EscapeSequences;
-import org.siglake.mapping.PlainText;
-import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.dialect.CommonTemplates;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.sql.text.TextMatch.Mode;
 import org.siglake.sql.text.Wildcard;
+import org.siglake.tokenizer.CharacterKind;
+import org.siglake.tokenizer.EscapeSequences;
+import org.siglake.tokenizer.PlainText;
+import org.siglake.tokenizer.Tokenizer;
 
 /**
  * A {@link TextMatch} in DuckDB's SQL.

@@ -19,7 +19,7 @@ import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
-import org.siglake.datafile.RowBatches;
+import org.siglake.datafile.BatchReader;
 import org.siglake.sql.plan.ColumnTypes;
 
 /**
@@ -30,7 +30,7 @@ final class RowPass implements Closeable {
   private final RowSource source;
   private final List<NestedField> columns;
   private final BufferAllocator allocator;
-  private @Nullable RowBatches part;
+  private @Nullable BatchReader part;
   private @Nullable VectorSchemaRoot batch;
   private int copiedRows;
   private long rowsRead;

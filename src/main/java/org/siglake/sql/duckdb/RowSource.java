@@ -5,7 +5,7 @@ import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.RowBatches;
+import org.siglake.datafile.BatchReader;
 import org.siglake.freshness.BufferedRows;
 import org.siglake.sql.plan.FileRead;
 
@@ -20,7 +20,7 @@ record RowSource(List<NestedField> columns, long rows, List<Part> parts, boolean
   private static final int PART_SPAN = 4 * 65_536;
 
   interface Part {
-    RowBatches open(List<NestedField> wanted, BufferAllocator allocator);
+    BatchReader open(List<NestedField> wanted, BufferAllocator allocator);
   }
 
   static RowSource ofBuffer(List<NestedField> columns, BufferedRows buffer) {

@@ -9,10 +9,10 @@ import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.HiddenColumn;
 import org.siglake.freshness.TableView;
+import org.siglake.json.PathType;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
-import org.siglake.mapping.PathType;
 
 /**
  * A column as a field.

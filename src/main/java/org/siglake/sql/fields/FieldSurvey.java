@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.DataFile;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.RowIndex;
+import org.siglake.datafile.index.RowIndex;
 import org.siglake.errors.Failures;
 import org.siglake.freshness.Completeness;
 import org.siglake.freshness.IndexedRows;

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import org.siglake.mapping.PathCounts.Count;
+import org.siglake.json.PathCounts.Count;
 import org.siglake.sql.FieldList;
 
 /**

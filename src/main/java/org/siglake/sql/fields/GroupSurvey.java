@@ -24,13 +24,13 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.RowBatches;
-import org.siglake.datafile.RowIndex;
-import org.siglake.datafile.ValueCounts;
+import org.siglake.datafile.BatchReader;
+import org.siglake.datafile.index.RowIndex;
+import org.siglake.datafile.index.ValueCounts;
+import org.siglake.json.PathCounter;
+import org.siglake.json.PathCounts;
+import org.siglake.json.PathCounts.Count;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.PathCounter;
-import org.siglake.mapping.PathCounts;
-import org.siglake.mapping.PathCounts.Count;
 
 /**
  * Counts the fields of some rows of one row group or batch. Metadata serves if they are all its
@@ -190,7 +190,7 @@ final class GroupSurvey {
   private void read(List<NestedField> columns, RoaringBitmap chosen, Consumer<VectorSchemaRoot> use)
       throws IOException {
     scanned = true;
-    try (RowBatches batches = index.read(columns, chosen, sources.allocator())) {
+    try (BatchReader batches = index.read(columns, chosen, sources.allocator())) {
       while (true) {
         sources.checkpoint().run();
         try (VectorSchemaRoot batch = batches.next()) {

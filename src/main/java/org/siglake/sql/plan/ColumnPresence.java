@@ -6,7 +6,7 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.InclusiveMetricsEvaluator;
 import org.apache.iceberg.types.Types.NestedField;
-import org.siglake.datafile.RowIndex;
+import org.siglake.datafile.index.RowIndex;
 import org.siglake.freshness.TableFields;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;

@@ -30,9 +30,9 @@ import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.Promotion;
-import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.ValueType;
+import org.siglake.tokenizer.Tokenizer;
 
 /** The columns that one SELECT can see, each traced through subqueries to the table it is from. */
 final class Columns {

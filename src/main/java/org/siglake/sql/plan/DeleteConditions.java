@@ -9,11 +9,11 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.mapping.Tokenizer;
 import org.siglake.search.Filter;
 import org.siglake.search.ValueTest;
 import org.siglake.sql.plan.Columns.Column;
 import org.siglake.sql.syntax.ValueType;
+import org.siglake.tokenizer.Tokenizer;
 
 /**
  * The conditions of a search that chooses rows to delete. {@code field:value} is the whole value,

@@ -15,7 +15,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
-import org.siglake.mapping.LevelDetector;
+import org.siglake.mapping.sender.LevelDetector;
 import org.siglake.sql.syntax.ValueType;
 
 /**

@@ -17,10 +17,8 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.errors.SiglakeException;
-import org.siglake.mapping.CharacterKind;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.LevelDetector;
-import org.siglake.mapping.Tokenizer;
+import org.siglake.mapping.sender.LevelDetector;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.ParsedStatement;
@@ -28,6 +26,8 @@ import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
 import org.siglake.sql.text.TextMatch;
+import org.siglake.tokenizer.CharacterKind;
+import org.siglake.tokenizer.Tokenizer;
 
 /**
  * Plans a query that chooses rows to delete. A query may find more than its author meant, who then

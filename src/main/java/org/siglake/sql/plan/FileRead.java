@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.AttributeColumn;
-import org.siglake.datafile.RowIndex;
+import org.siglake.datafile.index.RowIndex;
 import org.siglake.freshness.IndexedRows;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.Promotion;

@@ -6,11 +6,11 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.text.TextMatch;
+import org.siglake.tokenizer.Tokenizer;
 
 /** A search function bound to its words and its tokenizer. Its one operand is the text. */
 public final class MatchOperator extends SqlFunction {

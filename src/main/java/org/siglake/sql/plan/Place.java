@@ -8,11 +8,11 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
-import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.plan.Columns.Column;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
+import org.siglake.tokenizer.Tokenizer;
 
 /**
  * One place where a row may keep a field: a column, or a path within the JSON of one.

@@ -16,7 +16,7 @@ import org.siglake.datafile.HiddenColumn;
 import org.siglake.freshness.Completeness;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.Promotion;
-import org.siglake.mapping.Tokenizer;
+import org.siglake.tokenizer.Tokenizer;
 
 /**
  * What a name in FROM stands for: one table, or every index that a pattern matches.

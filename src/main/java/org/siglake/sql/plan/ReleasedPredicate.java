@@ -11,10 +11,10 @@ import org.apache.calcite.sql.SqlNode;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
-import org.siglake.mapping.PlainText;
-import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
+import org.siglake.tokenizer.PlainText;
+import org.siglake.tokenizer.Tokenizer;
 
 /**
  * Tells whether the predicate of a delete task from release 0.1 still chooses the rows that it did

@@ -15,8 +15,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.LevelDetector;
-import org.siglake.mapping.Tokenizer;
+import org.siglake.mapping.sender.LevelDetector;
 import org.siglake.search.Filter;
 import org.siglake.search.Target;
 import org.siglake.search.ValueTest;
@@ -28,6 +27,7 @@ import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
 import org.siglake.sql.text.FieldValues;
+import org.siglake.tokenizer.Tokenizer;
 
 /** Turns a {@link Filter} into a condition on the columns of one SELECT. */
 sealed class SearchConditions permits DeleteConditions {

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.LevelDetector;
+import org.siglake.mapping.sender.LevelDetector;
 import org.siglake.search.Filter;
 import org.siglake.search.SearchContext;
 import org.siglake.search.ValueTest;

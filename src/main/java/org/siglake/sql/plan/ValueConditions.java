@@ -13,7 +13,6 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.mapping.Tokenizer;
 import org.siglake.search.TimeValue;
 import org.siglake.search.ValueTest;
 import org.siglake.search.ValueTest.Bound;
@@ -24,6 +23,7 @@ import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.sql.text.TextMatch.Mode;
+import org.siglake.tokenizer.Tokenizer;
 
 /** The SQL for a {@link ValueTest} on one value, by the value's type. */
 final class ValueConditions {

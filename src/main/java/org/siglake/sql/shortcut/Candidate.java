@@ -9,9 +9,9 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.AttributeColumn;
 import org.siglake.datafile.HiddenColumn;
-import org.siglake.datafile.Numbers;
-import org.siglake.datafile.RowIndex;
-import org.siglake.datafile.RowMatches;
+import org.siglake.datafile.NumericColumn;
+import org.siglake.datafile.index.RowIndex;
+import org.siglake.datafile.index.RowMatches;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.FileRead;
@@ -85,7 +85,7 @@ final class Candidate {
             RoaringBitmap.andNot(matches.possible(), rows));
   }
 
-  Optional<Numbers> numbers(NestedField column) {
+  Optional<NumericColumn> numbers(NestedField column) {
     return index().flatMap(index -> index.numbers(column));
   }
 

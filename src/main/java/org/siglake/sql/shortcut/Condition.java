@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.RowIndex;
-import org.siglake.datafile.RowMatches;
+import org.siglake.datafile.index.RowIndex;
+import org.siglake.datafile.index.RowMatches;
 import org.siglake.mapping.TimeRange;
 
 /** A test of a table's rows that accelerators can answer, in whole or in part. */

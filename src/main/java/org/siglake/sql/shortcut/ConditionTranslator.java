@@ -21,7 +21,7 @@ import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
-import org.siglake.datafile.RowMatches;
+import org.siglake.datafile.index.RowMatches;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;

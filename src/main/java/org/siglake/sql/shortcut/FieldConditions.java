@@ -3,8 +3,8 @@ package org.siglake.sql.shortcut;
 import java.util.function.Predicate;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.RowIndex;
-import org.siglake.datafile.RowMatches;
+import org.siglake.datafile.index.RowIndex;
+import org.siglake.datafile.index.RowMatches;
 import org.siglake.freshness.TableFields;
 import org.siglake.freshness.TableView;
 

@@ -16,9 +16,9 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.HiddenColumn;
-import org.siglake.datafile.Numbers;
-import org.siglake.datafile.RowIndex;
-import org.siglake.datafile.RowMatches;
+import org.siglake.datafile.NumericColumn;
+import org.siglake.datafile.index.RowIndex;
+import org.siglake.datafile.index.RowMatches;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.sql.plan.ColumnTypes;
@@ -94,7 +94,7 @@ record LevelAndOrderConditions(String alias, Relation relation, TableView table)
 
   private static Condition between(NestedField column, long min, long max) {
     return (file, rows) -> {
-      Optional<Numbers> numbers = file.numbers(column);
+      Optional<NumericColumn> numbers = file.numbers(column);
       try {
         return numbers.isPresent()
             ? RowMatches.exactly(numbers.get().between(min, max, rows))

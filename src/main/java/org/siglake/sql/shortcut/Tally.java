@@ -11,7 +11,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.HiddenColumn;
-import org.siglake.datafile.RowIndex;
+import org.siglake.datafile.index.RowIndex;
 import org.siglake.sql.plan.Subject;
 import org.siglake.sql.plan.Summary;
 

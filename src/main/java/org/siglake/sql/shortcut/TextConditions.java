@@ -6,13 +6,13 @@ import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.RowIndex;
-import org.siglake.datafile.RowMatches;
-import org.siglake.datafile.TokenIndex;
-import org.siglake.mapping.CharacterKind;
-import org.siglake.mapping.TokenScanner;
-import org.siglake.mapping.Tokenizer;
+import org.siglake.datafile.index.RowIndex;
+import org.siglake.datafile.index.RowMatches;
+import org.siglake.datafile.index.TokenIndex;
 import org.siglake.sql.text.TextMatch;
+import org.siglake.tokenizer.CharacterKind;
+import org.siglake.tokenizer.TokenScanner;
+import org.siglake.tokenizer.Tokenizer;
 
 /** The conditions on a text that its tokens can answer. Not thread-safe. */
 final class TextConditions {

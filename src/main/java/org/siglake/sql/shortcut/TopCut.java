@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.lucene.util.LongHeap;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.Numbers;
+import org.siglake.datafile.NumericColumn;
 import org.siglake.sql.plan.Relation;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -85,7 +85,8 @@ final class TopCut {
 
   /** A file whose values are not known keeps its rows, which may then count or not. */
   private void offer(Candidate file, RoaringBitmap rows, Map<Candidate, RoaringBitmap> offered) {
-    Optional<Numbers> numbers = rows.isEmpty() ? Optional.empty() : file.numbers(key.in(file));
+    Optional<NumericColumn> numbers =
+        rows.isEmpty() ? Optional.empty() : file.numbers(key.in(file));
     if (numbers.isPresent()) {
       try {
         numbers.get().visit(new Ranker(RoaringBitmap.and(rows, file.matches().certain())));
@@ -119,7 +120,7 @@ final class TopCut {
 
   /** Returns the rows that have the very value. */
   private RoaringBitmap dropBelow(long value, Candidate file, RoaringBitmap rows) {
-    Numbers numbers = file.numbers(key.in(file)).orElseThrow();
+    NumericColumn numbers = file.numbers(key.in(file)).orElseThrow();
     try {
       RoaringBitmap kept =
           key.descending()
@@ -133,7 +134,7 @@ final class TopCut {
   }
 
   /** Looks from the end that is likely to be best, and into no run that cannot change the edge. */
-  private final class Ranker implements Numbers.Visitor {
+  private final class Ranker implements NumericColumn.Visitor {
     private final RoaringBitmap rows;
 
     Ranker(RoaringBitmap rows) {

@@ -3,7 +3,7 @@ package org.siglake.sql.text;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.siglake.mapping.Tokenizer;
+import org.siglake.tokenizer.Tokenizer;
 
 /** One test of a text against the words of a search. Immutable. */
 public final class TextMatch {

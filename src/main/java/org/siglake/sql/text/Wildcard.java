@@ -3,8 +3,8 @@ package org.siglake.sql.text;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.List;
-import org.siglake.mapping.CharacterKind;
-import org.siglake.mapping.Tokenizer;
+import org.siglake.tokenizer.CharacterKind;
+import org.siglake.tokenizer.Tokenizer;
 
 /**
  * A pattern in which each star stands for some text, or for none. Immutable.

@@ -1,19 +1,19 @@
 package org.siglake.sql.trino;
 
 import static java.util.stream.Collectors.joining;
-import static org.siglake.mapping.CharacterKind.LETTER_OR_DIGIT;
+import static org.siglake.tokenizer.CharacterKind.LETTER_OR_DIGIT;
 
 import com.google.common.base.CharMatcher;
 import java.util.Collections;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
-import org.siglake.mapping.CharacterKind;
-import org.siglake.mapping.EscapeSequences;
-import org.siglake.mapping.Tokenizer;
 import org.siglake.sql.dialect.CommonTemplates;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.sql.text.TextMatch.Mode;
 import org.siglake.sql.text.Wildcard;
+import org.siglake.tokenizer.CharacterKind;
+import org.siglake.tokenizer.EscapeSequences;
+import org.siglake.tokenizer.Tokenizer;
 
 /** A {@link TextMatch} in Trino's SQL. */
 final class MatchTemplates {

@@ -1,0 +1,20 @@
+package org.siglake.datafile;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over some rows, a small batch at a time. Not thread-safe. */
+public interface BatchReader extends Closeable {
+  /** The next batch, which is not empty and which the caller closes, or null at the end. */
+  @Nullable VectorSchemaRoot next() throws IOException;
+
+  /** From data files, so far. */
+  default long bytesRead() {
+    return 0;
+  }
+
+  @Override
+  default void close() throws IOException {}
+}

@@ -1,0 +1,98 @@
+package org.siglake.datafile.accelerator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.types.Type.TypeID;
+import org.apache.lucene.store.ByteArrayDataInput;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Bytes;
+import org.siglake.datafile.parquet.ColumnDictionary;
+import org.siglake.datafile.parquet.ColumnValues;
+import org.siglake.datafile.parquet.DictionaryBuilder;
+import org.siglake.datafile.parquet.RangeReader;
+
+/**
+ * How many rows of a row group have each value of a column that has few. It is one compressed
+ * {@linkplain Pieces piece}: each value as text after its length, and then its count. The other
+ * rows are null. Numbers are Lucene's varints.
+ */
+public record GroupCounts(Map<String, Integer> byValue) implements Cacheable {
+  public static final String KIND = "counts.v1";
+
+  private static final int MAX_VALUES = 1024;
+  private static final int MAX_VALUE_BYTES = 256;
+  private static final Set<TypeID> COUNTED = EnumSet.of(TypeID.STRING, TypeID.LONG, TypeID.BOOLEAN);
+
+  @Override
+  public int weight() {
+    return 128 + byValue.keySet().stream().mapToInt(value -> 96 + value.length()).sum();
+  }
+
+  /** Nothing if the values are too many, too long, or of a type that is not counted. */
+  public static Optional<GroupCounts> of(ColumnValues column, ColumnDictionary distinct) {
+    DictionaryBuilder values = distinct.values();
+    if (!COUNTED.contains(column.type())
+        || column.longestValue() > MAX_VALUE_BYTES
+        || values.size() > MAX_VALUES) {
+      return Optional.empty();
+    }
+    int[] counts = new int[values.size()];
+    for (int number : distinct.numbers()) {
+      counts[number]++;
+    }
+    Map<String, Integer> byValue = new LinkedHashMap<>();
+    for (int number = 0; number < counts.length; number++) {
+      byValue.put(asText(values, number, column.type()), counts[number]);
+    }
+    return Optional.of(new GroupCounts(Collections.unmodifiableMap(byValue)));
+  }
+
+  Accelerator.Built build() {
+    ByteBuilder piece = new ByteBuilder();
+    byValue.forEach(
+        (value, count) -> {
+          byte[] text = value.getBytes(UTF_8);
+          piece.appendVarint(text.length).append(text).appendVarint(count);
+        });
+    return new Accelerator.Built(
+        KIND, List.of(ChecksummedBlocks.compress(Arrays.copyOf(piece.array(), piece.length()))));
+  }
+
+  public static GroupCounts read(Accelerator counts, int rows, RangeReader file)
+      throws IOException {
+    ByteArrayDataInput input =
+        new ByteArrayDataInput(ChecksummedBlocks.decompress(counts.read(0, file)));
+    Map<String, Integer> byValue = new HashMap<>();
+    int uncounted = rows;
+    while (!input.eof()) {
+      byte[] value = new byte[ChecksummedBlocks.readLength(input)];
+      input.readBytes(value, 0, value.length);
+      int count = input.readVInt();
+      if (count <= 0 || count > uncounted) {
+        throw new IOException("The counts of a column do not fit its rows");
+      }
+      uncounted -= count;
+      byValue.put(new String(value, UTF_8), count);
+    }
+    return new GroupCounts(Collections.unmodifiableMap(byValue));
+  }
+
+  private static String asText(DictionaryBuilder values, int number, TypeID type) {
+    int start = values.start(number);
+    if (type == TypeID.STRING) {
+      return new String(values.bytes(), start, values.end(number) - start, UTF_8);
+    }
+    long value = Bytes.word(values.bytes(), start);
+    return type == TypeID.LONG ? Long.toString(value) : Boolean.toString(value == 1);
+  }
+}

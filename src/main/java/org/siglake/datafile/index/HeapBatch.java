@@ -1,0 +1,161 @@
+package org.siglake.datafile.index;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.MapMaker;
+import com.google.common.primitives.Ints;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.FileLayout;
+import org.siglake.datafile.HiddenColumn;
+import org.siglake.datafile.accelerator.GroupCounts;
+import org.siglake.datafile.accelerator.StoredPaths;
+import org.siglake.datafile.parquet.ColumnDictionary;
+import org.siglake.datafile.parquet.ColumnValues;
+import org.siglake.datafile.write.AttributeCopies;
+import org.siglake.datafile.write.RowSelection;
+import org.siglake.datafile.write.RowSorter;
+import org.siglake.json.PathCounts;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.TimeRange;
+
+/**
+ * A few thousand rows of a table that are not in a file yet, in time order and on the heap, where
+ * nobody has to count who is still reading them. The drain may store them from here, so no reader
+ * may change their arrays. Thread-safe.
+ */
+public final class HeapBatch {
+  private static final int MAX_KEPT_ATTRIBUTES = 8;
+
+  private final Map<Integer, ColumnValues> columns = new HashMap<>();
+  private final Map<String, ColumnValues> attributes = new ConcurrentHashMap<>();
+  private final Map<ColumnValues, Optional<GroupCounts>> counts =
+      new MapMaker().weakKeys().makeMap();
+  private final Map<ColumnValues, PathCounts> paths = new ConcurrentHashMap<>();
+  private final List<NestedField> given;
+  private final ColumnValues times;
+  private final ColumnValues json;
+  private final Supplier<Optional<LevelBitmaps>> levels =
+      Suppliers.memoize(
+          () ->
+              Optional.ofNullable(column(HiddenColumn.LEVEL.field().fieldId()))
+                  .map(LevelBitmaps::of));
+
+  /**
+   * What a query has needed of every row of a batch.
+   *
+   * @param attribute the one that the field stands in for, if it is no column of the table
+   * @param counted whether it was the number of rows with each value
+   */
+  public record Use(int fieldId, @Nullable String attribute, boolean counted) {}
+
+  /** Copies rows as the mapping has made them, and fills the promoted columns as a file would. */
+  public HeapBatch(FileLayout layout, VectorSchemaRoot mapped) {
+    RowSelection rows = new RowSorter(List.of(mapped), layout.sortColumns()).all();
+    this.given = HiddenColumn.after(layout.givenColumns(), mapped);
+    for (NestedField column : given) {
+      columns.put(column.fieldId(), rows.gather(column, new ColumnValues(column)));
+    }
+    this.times =
+        requireNonNull(
+            columns.get(layout.schema().findField(layout.sortColumns().get(0)).fieldId()));
+    this.json =
+        requireNonNull(columns.get(layout.schema().findField(DocMapping.ATTRIBUTES).fieldId()));
+    AttributeCopies promoted = new AttributeCopies(layout);
+    promoted.fill(json);
+    layout
+        .schema()
+        .columns()
+        .forEach(
+            column ->
+                promoted.values(column).ifPresent(values -> columns.put(column.fieldId(), values)));
+  }
+
+  public int rows() {
+    return times.size();
+  }
+
+  public TimeRange times() {
+    return rows() == 0 ? TimeRange.EMPTY : new TimeRange(timeOf(0), timeOf(rows() - 1));
+  }
+
+  /** About the most memory that it comes to take, with the attributes that queries ask for. */
+  public int weight() {
+    return Ints.saturatedCast(
+        json.weight() + columns.values().stream().mapToLong(ColumnValues::weight).sum());
+  }
+
+  /** The rows as the mapping has made them, but in time order. The caller closes the batch. */
+  public VectorSchemaRoot toArrow(BufferAllocator allocator) {
+    return ColumnValues.toArrow(
+        given,
+        given.stream().map(column -> Optional.ofNullable(column(column.fieldId()))).toList(),
+        RoaringBitmap.bitmapOfRange(0, rows()),
+        allocator);
+  }
+
+  Optional<LevelBitmaps> levels() {
+    return levels.get();
+  }
+
+  long timeOf(int row) {
+    return times.number(row);
+  }
+
+  @Nullable ColumnValues column(int fieldId) {
+    return columns.get(fieldId);
+  }
+
+  /** Does now what later queries would wait for. */
+  public void prepare(Collection<Use> uses) {
+    List<String> names =
+        uses.stream().map(Use::attribute).filter(Objects::nonNull).distinct().toList();
+    Map<String, ColumnValues> read = attributes(names, RoaringBitmap.bitmapOfRange(0, rows()));
+    for (Use use : uses) {
+      ColumnValues values =
+          use.attribute() == null ? column(use.fieldId()) : read.get(use.attribute());
+      if (use.counted() && values != null) {
+        counts(values);
+      }
+    }
+  }
+
+  /** The text of some attributes, in at least some rows. What is read for every row is kept. */
+  Map<String, ColumnValues> attributes(Collection<String> names, RoaringBitmap rows) {
+    Map<String, ColumnValues> found = new HashMap<>(attributes);
+    List<String> missing = names.stream().filter(name -> !found.containsKey(name)).toList();
+    if (!missing.isEmpty()) {
+      List<ColumnValues> read = AttributeCopies.texts(json, missing, rows);
+      for (int i = 0; i < missing.size(); i++) {
+        found.put(missing.get(i), read.get(i));
+        if (rows.getCardinality() == rows() && attributes.size() < MAX_KEPT_ATTRIBUTES) {
+          attributes.put(missing.get(i), read.get(i));
+        }
+      }
+    }
+    return found;
+  }
+
+  PathCounts paths(ColumnValues column) {
+    return paths.computeIfAbsent(column, StoredPaths::count);
+  }
+
+  Optional<GroupCounts> counts(ColumnValues column) {
+    return counts.computeIfAbsent(
+        column,
+        values ->
+            ColumnDictionary.of(values).flatMap(distinct -> GroupCounts.of(values, distinct)));
+  }
+}

@@ -1,0 +1,43 @@
+package org.siglake.datafile.index;
+
+import java.util.Optional;
+import org.apache.iceberg.types.Types.NestedField;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.accelerator.StoredPaths;
+import org.siglake.datafile.parquet.ColumnValues;
+import org.siglake.json.PathCounter;
+import org.siglake.json.PathCounts;
+
+/** The paths of a column of a {@link HeapBatch}, which keeps them once they are counted. */
+record HeapPathIndex(HeapBatch batch, NestedField column) implements PathIndex {
+  @Override
+  public Optional<PathCounts> known() {
+    return Optional.of(all());
+  }
+
+  @Override
+  public PathCounts of(RowIndex.Group group) {
+    return all();
+  }
+
+  @Override
+  public boolean has(String path, RoaringBitmap rows, Runnable checkpoint) {
+    ColumnValues json = batch.column(column.fieldId());
+    if (json == null || !all().mayHave(path)) {
+      return false;
+    }
+    if (all().lists(path) && rows.getCardinality() == batch.rows()) {
+      return true;
+    }
+    PathCounter counter = PathCounter.only(path);
+    for (int row : rows.toArray()) {
+      StoredPaths.addRow(counter, column, json.bytes(), json.start(row), json.end(row));
+    }
+    return counter.counts().lists(path);
+  }
+
+  private PathCounts all() {
+    ColumnValues json = batch.column(column.fieldId());
+    return json == null ? PathCounts.NONE : batch.paths(json);
+  }
+}

@@ -1,0 +1,78 @@
+package org.siglake.datafile.index;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.iceberg.types.Types.NestedField;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.AttributeColumn;
+import org.siglake.datafile.BatchReader;
+import org.siglake.datafile.HiddenColumn;
+import org.siglake.datafile.NumericColumn;
+import org.siglake.datafile.StoredFile;
+import org.siglake.tokenizer.TokenScanner;
+
+/**
+ * Tells which rows of a data file, or of a batch that is not yet in one, can matter to a query.
+ * Rows are known by their positions, from 0. Each question is about some rows, and its answer lies
+ * within those. Thread-safe.
+ */
+public interface RowIndex extends TokenIndex {
+  /** The rows from one position to just before another. */
+  record Group(int number, int firstRow, int endRow) {}
+
+  /** Turns times into positions and back. */
+  interface Times {
+    /** How many rows are earlier than a time. */
+    int rowsBefore(long micros) throws IOException;
+
+    long timeOf(int row) throws IOException;
+  }
+
+  /** Nothing for a batch. */
+  Optional<StoredFile> storedFile();
+
+  List<Group> rowGroups();
+
+  /** Nothing unless the rows are sure to be sorted by this column. */
+  Optional<Times> times(NestedField timeColumn);
+
+  /** The column that can stand in for an attribute. */
+  Optional<AttributeColumn> columnFor(String attribute);
+
+  /** Whether an attribute is known to be a number, or a whole one, in those rows that have it. */
+  boolean hasOnlyNumbers(String attribute, boolean whole, RoaringBitmap rows);
+
+  /** Answers for {@linkplain TokenScanner#literalTokens literal tokens} in place of tokens. */
+  TokenIndex literalTokens();
+
+  /**
+   * Narrows an answer of {@link #withToken}. It may read each row's text, so it is for few rows.
+   */
+  RowMatches sift(NestedField column, String token, RoaringBitmap rows);
+
+  /** The rows that may have a value, given as text. */
+  RowMatches withValue(int fieldId, String value, RoaringBitmap rows);
+
+  /** The rows whose value in a column of longs may lie between two, which are included. */
+  RowMatches withValueBetween(int fieldId, long min, long max, RoaringBitmap rows);
+
+  RowMatches withAnyValue(int fieldId, RoaringBitmap rows);
+
+  /** How many rows have each value, as text. The other rows are null. */
+  Optional<Map<String, Integer>> counts(int fieldId, Group group);
+
+  /** Nothing unless the column has a long or a time in every row. */
+  Optional<NumericColumn> numbers(NestedField column);
+
+  /** The rows of a group that have each {@link HiddenColumn#LEVEL}. Nobody changes the bitmaps. */
+  Optional<Map<String, RoaringBitmap>> levels(Group group);
+
+  /** The paths in a column of JSON. */
+  PathIndex paths(NestedField column);
+
+  /** Reads some rows, and some columns by their field ids. One that is absent is null. */
+  BatchReader read(List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator);
+}

@@ -1,0 +1,70 @@
+package org.siglake.datafile.index;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.function.IntToLongFunction;
+import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.datafile.StoredFile;
+import org.siglake.datafile.parquet.Footer;
+
+/**
+ * Turns times into positions in a file and back. The file is in time order, so each answer takes
+ * one page at most. Thread-safe.
+ */
+final class SortedTimeIndex implements RowIndex.Times {
+  private final StoredFile file;
+  private final StoredNumericColumn times;
+
+  SortedTimeIndex(StoredFile file, NestedField column, FileIndexCache cache) {
+    this.file = file;
+    this.times = new StoredNumericColumn(file, column, cache);
+  }
+
+  @Override
+  public int rowsBefore(long micros) throws IOException {
+    for (Footer.RowGroup group : file.footer().rowGroups()) {
+      Footer.Bounds bounds = times.bounds(group);
+      if (bounds.min() >= micros) {
+        return group.firstRow();
+      }
+      if (bounds.max() >= micros) {
+        StoredNumericColumn.Pages pages = times.pages(group);
+        int page = countBelow(pages.mins(), micros) - 1;
+        return group.firstRow()
+            + pages.firstRows()[page]
+            + countBelow(times.page(group, pages, page), micros);
+      }
+    }
+    return file.rows();
+  }
+
+  @Override
+  public long timeOf(int row) throws IOException {
+    Footer.RowGroup group = file.footer().rowGroupOf(row);
+    if (row == group.firstRow() || row == group.endRow() - 1) {
+      return row == group.firstRow() ? times.bounds(group).min() : times.bounds(group).max();
+    }
+    StoredNumericColumn.Pages pages = times.pages(group);
+    int found = Arrays.binarySearch(pages.firstRows(), row - group.firstRow());
+    int page = found >= 0 ? found : -found - 2;
+    return times.page(group, pages, page)[row - group.firstRow() - pages.firstRows()[page]];
+  }
+
+  private static int countBelow(long[] sorted, long limit) {
+    return countBelow(row -> sorted[row], sorted.length, limit);
+  }
+
+  static int countBelow(IntToLongFunction sorted, int size, long limit) {
+    int low = 0;
+    int high = size;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (sorted.applyAsLong(middle) < limit) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+}

@@ -1,0 +1,208 @@
+package org.siglake.datafile.parquet;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.TimeStampVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.iceberg.types.Type.TypeID;
+import org.apache.iceberg.types.Types.NestedField;
+import org.roaringbitmap.BitSetUtil;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.mapping.ArrowBatches;
+import org.siglake.mapping.FieldType;
+
+/**
+ * The values of one column of one row group, laid end to end on the heap, where the Parquet writer
+ * and each accelerator read them in turn. Not thread-safe.
+ */
+public final class ColumnValues {
+  private final ByteBuilder bytes = new ByteBuilder();
+  private final BitSet nulls = new BitSet();
+  private NestedField column;
+
+  /** A number, the bits of a double, 1 for true, or where a value's bytes end. */
+  private long[] slots = new long[0];
+
+  private int size;
+  private int longestValue;
+
+  public ColumnValues(NestedField column) {
+    this.column = column;
+  }
+
+  public void reset(NestedField next, int capacity) {
+    column = next;
+    size = 0;
+    longestValue = 0;
+    bytes.clear();
+    nulls.clear();
+    if (slots.length < capacity) {
+      slots = new long[capacity];
+    }
+  }
+
+  /** Makes room for so many bytes of values at once. */
+  public void reserve(int valueBytes) {
+    bytes.setLength(valueBytes).clear();
+  }
+
+  public void add(FieldVector source, int row) {
+    if (source.isNull(row)) {
+      addNull();
+    } else if (source instanceof BaseVariableWidthVector values) {
+      int from = values.getStartOffset(row);
+      int length = values.getEndOffset(row) - from;
+      int at = bytes.length();
+      values.getDataBuffer().getBytes(from, bytes.setLength(at + length).array(), at, length);
+      endValue(length);
+    } else if (source instanceof BitVector truths) {
+      addNumber(truths.get(row));
+    } else {
+      addNumber(source.getDataBuffer().getLong((long) row * Long.BYTES));
+    }
+  }
+
+  /** Some rows as a new batch. A column without a source is all null. */
+  public static VectorSchemaRoot toArrow(
+      List<NestedField> columns,
+      List<Optional<ColumnValues>> sources,
+      RoaringBitmap rows,
+      BufferAllocator allocator) {
+    int[] chosen = rows.toArray();
+    VectorSchemaRoot copy = ArrowBatches.allocate(arrowSchema(columns), chosen.length, allocator);
+    try {
+      for (int i = 0; i < sources.size(); i++) {
+        FieldVector target = copy.getVector(i);
+        sources.get(i).ifPresent(source -> source.copy(chosen, target));
+      }
+      copy.setRowCount(chosen.length);
+      return copy;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      copy.close();
+      throw e;
+    }
+  }
+
+  private void copy(int[] rows, FieldVector target) {
+    for (int i = 0; i < rows.length; i++) {
+      if (!isNull(rows[i])) {
+        copy(rows[i], target, i);
+      }
+    }
+  }
+
+  private void copy(int row, FieldVector target, int targetRow) {
+    if (target instanceof BaseVariableWidthVector values) {
+      values.setSafe(targetRow, bytes(), start(row), end(row) - start(row));
+    } else if (target instanceof TimeStampVector times) {
+      times.setSafe(targetRow, number(row));
+    } else if (target instanceof BigIntVector longs) {
+      longs.setSafe(targetRow, number(row));
+    } else if (target instanceof Float8Vector doubles) {
+      doubles.setSafe(targetRow, Double.longBitsToDouble(number(row)));
+    } else {
+      ((BitVector) target).setSafe(targetRow, (int) number(row));
+    }
+  }
+
+  /** About the memory that this takes. */
+  public long weight() {
+    return 256L + bytes.array().length + (long) Long.BYTES * slots.length;
+  }
+
+  public void addNull() {
+    nulls.set(size);
+    addNumber(bytes.length());
+  }
+
+  public void addText(ByteBuilder text) {
+    bytes.append(text);
+    endValue(text.length());
+  }
+
+  private void endValue(int length) {
+    longestValue = Math.max(longestValue, length);
+    addNumber(bytes.length());
+  }
+
+  public void addNumber(long number) {
+    slots[size++] = number;
+  }
+
+  public NestedField column() {
+    return column;
+  }
+
+  public TypeID type() {
+    return column.type().typeId();
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public boolean isNull(int row) {
+    return nulls.get(row);
+  }
+
+  public int nullCount(int from, int to) {
+    return nulls.isEmpty() ? 0 : nulls.get(from, to).cardinality();
+  }
+
+  /** Those of some rows that are not null. */
+  public RoaringBitmap present(RoaringBitmap rows) {
+    return RoaringBitmap.andNot(rows, BitSetUtil.bitmapOf(nulls));
+  }
+
+  public boolean holdsBytes() {
+    return type() == TypeID.STRING || type() == TypeID.BINARY;
+  }
+
+  public long number(int row) {
+    return slots[row];
+  }
+
+  public byte[] bytes() {
+    return bytes.array();
+  }
+
+  public int start(int row) {
+    return row == 0 ? 0 : end(row - 1);
+  }
+
+  public int end(int row) {
+    return (int) slots[row];
+  }
+
+  /** In bytes; 0 for a column whose values have a fixed size. */
+  public int longestValue() {
+    return longestValue;
+  }
+
+  public static Schema arrowSchema(List<NestedField> columns) {
+    return new Schema(columns.stream().map(ColumnValues::arrowField).toList());
+  }
+
+  private static Field arrowField(NestedField column) {
+    FieldType type =
+        switch (column.type().typeId()) {
+          case LONG -> FieldType.LONG;
+          case DOUBLE -> FieldType.DOUBLE;
+          case BOOLEAN -> FieldType.BOOL;
+          case TIMESTAMP -> FieldType.DATETIME;
+          case BINARY -> FieldType.BYTES;
+          default -> FieldType.TEXT;
+        };
+    return Field.nullable(column.name(), type.arrowType());
+  }
+}

@@ -1,0 +1,181 @@
+package org.siglake.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.HexFormat;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Bytes;
+
+/** Finds the ends of JSON values and decodes strings. Unless noted, the text must be valid JSON. */
+public final class JsonText {
+  private static final int ESCAPE_LENGTH = "\\uXXXX".length();
+
+  private JsonText() {}
+
+  static int skipSpace(byte[] json, int position) {
+    int at = position;
+    while (isSpace(json[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  /** The position just past the value that starts here, which must lie inside an object. */
+  static int endOfValue(byte[] json, int start) {
+    byte first = json[start];
+    if (first == '"') {
+      return endOfString(json, start);
+    }
+    if (first == '[' || first == '{') {
+      return endOfContainer(json, start);
+    }
+    int at = start;
+    while (json[at] != ',' && json[at] != '}' && !isSpace(json[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  static int endOfString(byte[] json, int start) {
+    int at = start + 1;
+    while (true) {
+      long word = Bytes.word(json, at);
+      // No valid text has a zero. It marks the end of the array, so that other text fails there.
+      long marks = Bytes.markEqual(word, '"') | Bytes.markEqual(word, '\\') | Bytes.markZero(word);
+      at += Bytes.firstMarked(marks);
+      if (marks != 0) {
+        if (json[at] == '"') {
+          return at + 1;
+        }
+        at += 2;
+      }
+    }
+  }
+
+  /** As {@link #endOfString}, in text that need not be valid: the quote itself, or else the end. */
+  public static int closingQuote(byte[] text, int opening, int end) {
+    int at = opening + 1;
+    while (at < end) {
+      long word = Bytes.word(text, at);
+      long marks = Bytes.markEqual(word, '"') | Bytes.markEqual(word, '\\');
+      at += Bytes.firstMarked(marks);
+      if (marks != 0 && at < end) {
+        if (text[at] == '"') {
+          return at;
+        }
+        at += 2;
+      }
+    }
+    return end;
+  }
+
+  /** Whether any text starts as an object does, and has a backslash. */
+  public static boolean isEscapedObject(byte[] text, int start, int end) {
+    return end - start > 2
+        && text[start] == '{'
+        && text[start + 1] == '"'
+        && Bytes.indexOf(text, start, end, '\\') < end;
+  }
+
+  /** Appends any text with its escapes undone. A backslash that starts none stays. */
+  public static void unescape(byte[] json, int start, int end, ByteBuilder text) {
+    int at = start;
+    while (at < end) {
+      int escape = Bytes.indexOf(json, at, end, '\\');
+      text.append(json, at, escape);
+      at = escape == end ? end : appendEscape(json, escape, end, text);
+    }
+  }
+
+  /**
+   * Appends JSON with no escapes but those of quotes and backslashes. Any other would run into the
+   * word after it, and hide that from a search.
+   */
+  static void readable(byte[] json, int start, int end, ByteBuilder text) {
+    int at = start;
+    while (at < end) {
+      int escape = Bytes.indexOf(json, at, end, '\\');
+      text.append(json, at, escape);
+      if (escape == end) {
+        return;
+      }
+      int from = text.length();
+      at = appendEscape(json, escape, end, text);
+      for (int i = from; i < text.length(); i++) {
+        if (text.array()[i] == '"' || text.array()[i] == '\\') {
+          String decoded = new String(text.array(), from, text.length() - from, UTF_8);
+          text.setLength(from).append(decoded.replace("\\", "\\\\").replace("\"", "\\\""));
+          break;
+        }
+      }
+    }
+  }
+
+  private static int appendEscape(byte[] json, int start, int end, ByteBuilder text) {
+    if (!isUnicodeEscape(json, start, end)) {
+      byte kind = start + 1 < end ? json[start + 1] : 0;
+      if ("ntrbf/\"\\".indexOf(kind) < 0) {
+        text.append('\\');
+        return start + 1;
+      }
+      text.append(
+          switch (kind) {
+            case 'n' -> '\n';
+            case 't' -> '\t';
+            case 'r' -> '\r';
+            case 'b' -> '\b';
+            case 'f' -> '\f';
+            default -> kind;
+          });
+      return start + 2;
+    }
+    // Take the whole run, since one character may be written as two escapes.
+    StringBuilder run = new StringBuilder();
+    int at = start;
+    while (isUnicodeEscape(json, at, end)) {
+      run.append((char) unicodeEscape(json, at));
+      at += ESCAPE_LENGTH;
+    }
+    text.append(run.toString());
+    return at;
+  }
+
+  public static boolean isUnicodeEscape(byte[] text, int start, int end) {
+    return end - start >= ESCAPE_LENGTH
+        && text[start] == '\\'
+        && text[start + 1] == 'u'
+        && HexFormat.isHexDigit(text[start + 2])
+        && HexFormat.isHexDigit(text[start + 3])
+        && HexFormat.isHexDigit(text[start + 4])
+        && HexFormat.isHexDigit(text[start + 5]);
+  }
+
+  /** The UTF-16 unit that such an escape stands for. */
+  public static int unicodeEscape(byte[] text, int start) {
+    int unit = 0;
+    for (int digit = start + 2; digit < start + ESCAPE_LENGTH; digit++) {
+      unit = unit << 4 | HexFormat.fromHexDigit(text[digit]);
+    }
+    return unit;
+  }
+
+  private static int endOfContainer(byte[] json, int start) {
+    int depth = 0;
+    int at = start;
+    do {
+      byte next = json[at];
+      if (next == '[' || next == '{') {
+        depth++;
+      } else if (next == ']' || next == '}') {
+        depth--;
+      }
+      at = next == '"' ? endOfString(json, at) : at + 1;
+    } while (depth > 0);
+    return at;
+  }
+
+  /** Outside its strings, valid JSON has no other byte so low. */
+  private static boolean isSpace(byte value) {
+    return value <= ' ';
+  }
+}

@@ -1,0 +1,136 @@
+package org.siglake.json;
+
+import java.util.Arrays;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Bytes;
+
+/**
+ * Finds the values at the paths of a table in one pass over text that may be a JSON object, or a
+ * part of one, or anything else. Not thread-safe.
+ */
+public final class PathScanner {
+  private final PathTable paths;
+
+  /** Where each path's value starts, or 0 if it has none. */
+  private final int[] starts;
+
+  private final ByteBuilder name = new ByteBuilder();
+  private byte[] json = new byte[0];
+  private int end;
+
+  public PathScanner(PathTable paths) {
+    this.paths = paths;
+    this.starts = new int[paths.size()];
+  }
+
+  /**
+   * Reads as far as the text is JSON. Its bytes must not change while values are asked for.
+   *
+   * @return whether it begins as an object does
+   */
+  public boolean scan(ByteBuilder text) {
+    Arrays.fill(starts, 0);
+    json = text.array();
+    end = text.length();
+    int start = skipSpace(0);
+    if (!is(start, '{') || !is(skipSpace(start + 1), '"')) {
+      return false;
+    }
+    scanObject(PathTable.ROOT, start);
+    return true;
+  }
+
+  /** Whether a path has a value that is not null, an object or an array. */
+  public boolean has(int path) {
+    return starts[path] != 0;
+  }
+
+  /** Replaces the target's bytes with the text at a path that {@link #has} a value. */
+  public void read(int path, ByteBuilder target) {
+    int start = starts[path];
+    if (json[start] == '"') {
+      unescape(start + 1, closingQuote(start), target);
+    } else {
+      target.clear().append(json, start, endOfValue(start));
+    }
+  }
+
+  private int scanObject(int object, int start) {
+    int at = skipSpace(start + 1);
+    while (is(at, '"')) {
+      int quote = closingQuote(at);
+      int colon = skipSpace(quote + 1);
+      int value = skipSpace(colon + 1);
+      if (!is(colon, ':') || value >= end) {
+        return end;
+      }
+      at = skipSpace(scanValue(step(object, at + 1, quote), value));
+      at = is(at, ',') ? skipSpace(at + 1) : at;
+    }
+    return is(at, '}') ? at + 1 : end;
+  }
+
+  private int step(int object, int start, int quote) {
+    if (Bytes.indexOf(json, start, quote, '\\') == quote) {
+      return paths.step(object, json, start, quote);
+    }
+    unescape(start, quote, name);
+    return paths.step(object, name.array(), 0, name.length());
+  }
+
+  private int scanValue(int path, int start) {
+    if (path != PathTable.NONE) {
+      byte first = json[start];
+      if (first == '{' && paths.continues(path)) {
+        return scanObject(path, start);
+      }
+      if (first != '{' && first != '[' && first != 'n') {
+        starts[path] = start;
+      }
+    }
+    return endOfValue(start);
+  }
+
+  private int endOfValue(int start) {
+    int depth = 0;
+    int at = start;
+    while (at < end) {
+      byte next = json[at];
+      if (depth == 0 && (next == ',' || next == '}' || next == ']' || next <= ' ')) {
+        return at;
+      }
+      if (next == '{' || next == '[') {
+        depth++;
+      } else if (next == '}' || next == ']') {
+        depth--;
+      }
+      at = (next == '"' ? closingQuote(at) : at) + 1;
+    }
+    return end;
+  }
+
+  private int closingQuote(int opening) {
+    return JsonText.closingQuote(json, opening, end);
+  }
+
+  /** A string that is cut short, or has a broken escape, counts as empty. */
+  private void unescape(int start, int quote, ByteBuilder target) {
+    try {
+      JsonText.unescape(json, start, quote < end ? quote : start, target.clear());
+    } catch (NumberFormatException broken) {
+      target.clear();
+    }
+  }
+
+  private int skipSpace(int position) {
+    int at = position;
+    while (at < end && json[at] <= ' ') {
+      at++;
+    }
+    return at;
+  }
+
+  private boolean is(int at, char expected) {
+    return at < end && json[at] == expected;
+  }
+}

@@ -1,0 +1,112 @@
+package org.siglake.mapping.mapper;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.mapping.ArrowBatches;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.MappingSettings;
+import org.siglake.mapping.frame.DocumentEncoder;
+import org.siglake.mapping.frame.FramePayload;
+import org.siglake.mapping.frame.FrameValidator;
+import org.siglake.mapping.frame.MalformedFrameException;
+import org.siglake.mapping.mapper.MappedRows.Rejection;
+
+/**
+ * Turns what the WAL holds into the columns of a table. The drain and the query buffer both come
+ * this way, so a row reads the same before and after its commit. Thread-safe.
+ */
+public final class RowMapper {
+  private final DocMapping mapping;
+  private final MappingSettings settings;
+  private final Schema schema;
+  private final DocumentLayout layout;
+
+  public RowMapper(DocMapping mapping, MappingSettings settings) {
+    this.settings = settings;
+    this.mapping = mapping;
+    this.schema = ArrowBatches.schema(mapping);
+    this.layout = DocumentLayout.of(mapping);
+  }
+
+  /** Maps some frames into one batch. */
+  public MappedRows map(List<FramePayload> frames, BufferAllocator allocator) {
+    frames.forEach(FrameValidator::check);
+    int capacity = FramePayload.count(frames);
+    VectorSchemaRoot columns = ArrowBatches.allocate(schema, capacity, allocator);
+    try {
+      Batch batch = new Batch(columns);
+      for (FramePayload frame : frames) {
+        ArrowBatches.decode(frame.arrow(), allocator, batch::add);
+      }
+      columns.setRowCount(batch.rows);
+      return new MappedRows(columns, batch.rejections, batch.documents.misfits());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      columns.close();
+      throw e;
+    }
+  }
+
+  private final class Batch {
+    private final VectorSchemaRoot columns;
+    private final DocumentMapper documents;
+    private final ByteBuilder document = new ByteBuilder();
+    private final List<Rejection> rejections = new ArrayList<>();
+    private int rows;
+
+    Batch(VectorSchemaRoot columns) {
+      this.columns = columns;
+      this.documents = new DocumentMapper(mapping, settings, layout, columns);
+    }
+
+    void add(VectorSchemaRoot frame) {
+      if (frame.getSchema().equals(DocumentEncoder.SCHEMA)) {
+        addDocuments(frame);
+      } else {
+        addFinishedRows(frame);
+      }
+    }
+
+    private void addDocuments(VectorSchemaRoot frame) {
+      BigIntVector arrivals = (BigIntVector) frame.getVector(DocumentEncoder.ARRIVAL_NS);
+      VarCharVector texts = (VarCharVector) frame.getVector(DocumentEncoder.DOCUMENT);
+      for (int i = 0; i < frame.getRowCount(); i++) {
+        ArrowBatches.copyValue(texts, i, document);
+        Optional<String> refusal = mapDocument(arrivals.get(i));
+        if (refusal.isPresent()) {
+          rejections.add(
+              new Rejection(
+                  rows + rejections.size(), arrivals.get(i), refusal.get(), document.toString()));
+        } else {
+          rows++;
+        }
+      }
+    }
+
+    /** Ingest has checked the JSON, so this only names the fault if it is not valid after all. */
+    private Optional<String> mapDocument(long arrivalNanos) {
+      try {
+        return documents.map(document, arrivalNanos, rows);
+      } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
+        throw new MalformedFrameException(e);
+      }
+    }
+
+    private void addFinishedRows(VectorSchemaRoot frame) {
+      for (FieldVector source : frame.getFieldVectors()) {
+        FieldVector target = columns.getVector(source.getName());
+        for (int i = 0; i < frame.getRowCount(); i++) {
+          target.copyFromSafe(i, rows + i, source);
+        }
+      }
+      rows += frame.getRowCount();
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package org.siglake.storage.warehouse;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+import org.siglake.storage.CircuitBreaker;
+import org.siglake.storage.ContentWriter;
+
+/** What holds a warehouse's files. Whatever it has written is durable. Thread-safe. */
+public interface ObjectStore extends Closeable {
+  /** The server behind the store, if there is one. */
+  Optional<CircuitBreaker> service();
+
+  /** The URI under which other programs find a file or a folder. */
+  String location(WarehouseKey key);
+
+  /** Throws if a server that starts now could not write. */
+  default void verify() throws IOException {}
+
+  InputFile input(WarehouseKey file);
+
+  /** Saves asking for a length that is known. */
+  default InputFile input(WarehouseKey file, long length) {
+    return input(file);
+  }
+
+  OutputFile output(WarehouseKey file);
+
+  /** Opens a file, if it is there. */
+  Optional<InputStream> open(WarehouseKey file) throws IOException;
+
+  /** Creates or replaces a file, whole or not at all. */
+  void replace(WarehouseKey file, ContentWriter content) throws IOException;
+
+  void createFolder(WarehouseKey folder) throws IOException;
+
+  List<ListedFile> files(WarehouseKey folder) throws IOException;
+
+  /** The files in a folder and in the folders below it. */
+  List<ListedFile> allFiles(WarehouseKey folder) throws IOException;
+
+  List<WarehouseKey> folders(WarehouseKey parent) throws IOException;
+
+  void delete(WarehouseKey file) throws IOException;
+
+  void deleteFolder(WarehouseKey folder) throws IOException;
+}

@@ -1,0 +1,111 @@
+package org.siglake.storage.warehouse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.siglake.storage.ContentWriter;
+
+/**
+ * Files of Siglake's own in the warehouse, under {@code _siglake}: small JSON records, and files of
+ * any size. Each is replaced whole or not at all, and is durable once written. Thread-safe.
+ */
+public final class RecordStore {
+  private static final String JSON = ".json";
+
+  private final ObjectStore store;
+  private final WarehouseKey folder;
+
+  private RecordStore(ObjectStore store, WarehouseKey folder) {
+    this.store = store;
+    this.folder = folder;
+  }
+
+  public static RecordStore in(Warehouse warehouse) {
+    return new RecordStore(warehouse.store(), WarehouseKey.ROOT.child("_siglake"));
+  }
+
+  /** The records in a folder, whose name must be safe as a file's. */
+  public RecordStore folder(String name) {
+    return new RecordStore(store, folder.child(name));
+  }
+
+  /** The name of each folder in this one. One without files may be left out. */
+  public List<String> folders() throws IOException {
+    return store.folders(folder).stream().map(WarehouseKey::name).toList();
+  }
+
+  /** The name of each record in this folder, less its {@code .json}. */
+  public List<String> names() throws IOException {
+    return namesUnchangedSince(Instant.MAX);
+  }
+
+  public List<String> namesUnchangedSince(Instant time) throws IOException {
+    return files().stream()
+        .filter(file -> file.modified().isBefore(time))
+        .map(file -> file.key().name())
+        .filter(name -> name.endsWith(JSON) && !name.startsWith("."))
+        .map(name -> name.substring(0, name.length() - JSON.length()))
+        .toList();
+  }
+
+  public Optional<byte[]> read(String name) throws IOException {
+    Optional<InputStream> file = openFile(name + JSON);
+    if (file.isEmpty()) {
+      return Optional.empty();
+    }
+    try (InputStream in = file.get()) {
+      return Optional.of(in.readAllBytes());
+    }
+  }
+
+  public void write(String name, String json) throws IOException {
+    writeFile(name + JSON, out -> out.write(json.getBytes(UTF_8)));
+  }
+
+  /** Deletes a record, if it is there. */
+  public void delete(String name) throws IOException {
+    deleteFile(name + JSON);
+  }
+
+  /** Deletes this folder with all that is in it, if it is there. */
+  public void deleteAll() throws IOException {
+    store.deleteFolder(folder);
+  }
+
+  /** Deletes the drafts that crashes have left here, at any depth, before a time. */
+  public void deleteDrafts(Instant before) throws IOException {
+    for (ListedFile file : store.allFiles(folder)) {
+      if (file.key().name().startsWith(".") && file.modified().isBefore(before)) {
+        store.delete(file.key());
+      }
+    }
+  }
+
+  /** Where a person finds a record. */
+  public String location(String name) {
+    return store.location(folder.child(name + JSON));
+  }
+
+  /** Every file in this folder, with the drafts that a crash has left, which start with a dot. */
+  public List<ListedFile> files() throws IOException {
+    return store.files(folder);
+  }
+
+  /** Opens a file by its whole name, if it is there. */
+  public Optional<InputStream> openFile(String fileName) throws IOException {
+    return store.open(folder.child(fileName));
+  }
+
+  public void writeFile(String fileName, ContentWriter content) throws IOException {
+    store.replace(folder.child(fileName), content);
+  }
+
+  /** Deletes a file by its whole name, if it is there. */
+  public void deleteFile(String fileName) throws IOException {
+    store.delete(folder.child(fileName));
+  }
+}
