@@ -14,7 +14,6 @@ import org.siglake.errors.Failures;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
-import org.siglake.retention.AuditBacklog;
 import org.siglake.table.Tables;
 import org.siglake.table.files.TableFiles;
 import org.slf4j.Logger;
@@ -32,7 +31,7 @@ import org.springframework.util.unit.DataSize;
  */
 @Component
 @Profile(Roles.QUERY)
-public final class AuditLog implements AuditBacklog, AutoCloseable {
+public final class AuditLog implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
 
   private static final int LONG_TEXT = 64 * 1024;
@@ -86,7 +85,7 @@ public final class AuditLog implements AuditBacklog, AutoCloseable {
     }
   }
 
-  @Override
+  /** Commits what waits. One tenant's failure does not hold up another's records. */
   public void flush() {
     synchronized (writer) {
       for (Map.Entry<TenantId, List<AuditRecord>> batch : batches().entrySet()) {

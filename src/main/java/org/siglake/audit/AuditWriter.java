@@ -56,25 +56,23 @@ final class AuditWriter {
     // An allocator of its own, so that the queries that exhaust memory are recorded too.
     try (BufferAllocator allocator = new RootAllocator();
         DataFileWriter writer = tables.newDataFileWriter(table)) {
-      try {
-        writer.add(AuditRows.of(records, allocator));
-        return commit(table, writer, records.size());
-      } catch (IOException | RuntimeException e) {
-        writer.discard();
-        throw e;
-      }
+      CommitOutcome.Attempt<IOException> attempt =
+          () -> {
+            writer.add(AuditRows.of(records, allocator));
+            return commit(table, writer.flush(), records.size());
+          };
+      return CommitOutcome.of(attempt, writer::discard) instanceof CommitOutcome.Committed
+          ? records.size()
+          : 0;
     }
   }
 
-  private int commit(TableState table, DataFileWriter writer, int records) throws IOException {
-    List<DataFile> written = writer.flush();
+  private CommitOutcome commit(TableState table, List<DataFile> written, int records) {
     Map<String, String> summary = Map.of(BATCH, written.get(0).location());
     CommitOutcome outcome = tables.append(table, new Append(written, Map.of(), Map.of(), summary));
     if (outcome instanceof CommitOutcome.Unknown) {
       doubts.put(table.tenant(), new Doubt(written.get(0).location(), records));
-    } else if (outcome instanceof CommitOutcome.LostRace) {
-      writer.discard();
     }
-    return outcome instanceof CommitOutcome.Committed ? records : 0;
+    return outcome;
   }
 }

@@ -12,7 +12,6 @@ import java.util.function.BiConsumer;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
-import org.siglake.retention.OpenQueries;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

@@ -1,4 +1,4 @@
-/** Writes and rotates {@code query_audit}. */
+/** Writes {@code query_audit}. */
 @ApplicationModule(
     allowedDependencies = {
       "platform",
@@ -9,7 +9,7 @@
       "table",
       "table :: *",
       "catalog",
-      "retention"
+      "storage :: *"
     })
 @NullMarked
 package org.siglake.audit;

@@ -1,5 +1,7 @@
 package org.siglake.compaction;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import java.io.IOException;
 import java.util.HashMap;
@@ -8,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.siglake.catalog.Indexes;
@@ -163,6 +166,7 @@ final class Drain {
   private void commit(TableState table, Batch batch) throws IOException {
     Supplier<TableState> rejectedTable = Suppliers.memoize(() -> rejects.table(table.tenant()));
     int slices = planner.slices(batch);
+    AtomicReference<BatchWriter.Written> result = new AtomicReference<>();
     try (SlicedBatch writer =
         new SlicedBatch(
             keys.markRepeats(batch.segments(), table.frontier()),
@@ -170,28 +174,19 @@ final class Drain {
             () ->
                 new BatchWriter(
                     wal, tables, table, rejectedTable, mapper, limits.sharedBy(slices)))) {
-      BatchWriter.Written written;
-      CommitOutcome outcome;
-      try {
-        written = writer.write();
-        outcome = tables.append(table, append(table, rejectedTable, batch, written));
-      } catch (BatchWriter.SegmentFault fault) {
-        writer.discard();
-        requireNewDamage(fault);
-        return;
-      } catch (IOException | RuntimeException | OutOfMemoryError e) {
-        writer.discard();
-        throw e;
-      }
-      if (outcome instanceof CommitOutcome.Unknown unknown) {
-        throw unknown.failure();
-      } else if (outcome instanceof CommitOutcome.LostRace lost) {
-        LOG.debug("Giving up a batch of {}: {}", table.id(), lost.reason());
-        writer.discard();
-      } else {
+      CommitOutcome.Attempt<IOException> attempt =
+          () -> {
+            result.set(writer.write());
+            return tables.append(
+                table, append(table, rejectedTable, batch, requireNonNull(result.get())));
+          };
+      if (CommitOutcome.of(attempt, writer::discard).hasApplied()) {
+        BatchWriter.Written written = requireNonNull(result.get());
         metrics.committed(written.files(), written.rejectedFiles(), written.misfits());
         batch.whole().forEach(this::reportDamage);
       }
+    } catch (BatchWriter.SegmentFault fault) {
+      requireNewDamage(fault);
     }
   }
 

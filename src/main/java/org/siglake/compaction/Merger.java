@@ -15,6 +15,7 @@ import org.siglake.datafile.UnreadableFileException;
 import org.siglake.datafile.write.DataFileRewriter;
 import org.siglake.datafile.write.DataFileRewriter.Input;
 import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.MemoryBudget.HeapShare;
 import org.siglake.platform.Roles;
 import org.siglake.table.TableSettings;
 import org.siglake.table.TableState;
@@ -64,7 +65,9 @@ public final class Merger {
       MeterRegistry registry) {
     this.tables = tables;
     this.newPlanner =
-        () -> new MergePlanner(files, settings, tableSettings.search(), memory.mergeBytes(), clock);
+        () ->
+            new MergePlanner(
+                files, settings, tableSettings.search(), memory.bytesFor(HeapShare.MERGE), clock);
     this.merges = registry.counter("siglake.compactor.merges");
     this.mergedFiles = registry.counter("siglake.compactor.merged.files");
     this.failures = registry.counter("siglake.compactor.merge.failures");
@@ -104,36 +107,31 @@ public final class Merger {
     DataFileRewriter rewriter = tables.newRewriter(table);
     List<DataFile> removed = new ArrayList<>();
     List<DataFile> added = new ArrayList<>();
-    boolean mayBeCommitted = false;
-    try {
-      for (List<DataFile> group : groups) {
-        try {
-          added.add(
-              rewriter
-                  .rewrite(group.stream().map(Input::whole).toList(), afterRowGroup)
-                  .orElseThrow());
-          removed.addAll(group);
-        } catch (IOException | OutOfMemoryError e) {
-          failures.increment();
-          planner.noteFailed(atFault(group, e), e);
-        }
-      }
-      if (added.isEmpty()) {
-        return false;
-      }
-      CommitOutcome outcome = tables.rewrite(table, new Rewrite(removed, added));
-      mayBeCommitted = !(outcome instanceof CommitOutcome.LostRace);
-      if (outcome instanceof CommitOutcome.Committed) {
-        added.forEach(planner::noteMerged);
-        merges.increment();
-        mergedFiles.increment(removed.size());
-      }
-      return !(outcome instanceof CommitOutcome.Unknown);
-    } finally {
-      if (!mayBeCommitted) {
-        added.forEach(rewriter::discard);
-      }
+    CommitOutcome.Attempt<RuntimeException> attempt =
+        () -> {
+          for (List<DataFile> group : groups) {
+            try {
+              added.add(
+                  rewriter
+                      .rewrite(group.stream().map(Input::whole).toList(), afterRowGroup)
+                      .orElseThrow());
+              removed.addAll(group);
+            } catch (IOException | OutOfMemoryError e) {
+              failures.increment();
+              planner.noteFailed(atFault(group, e), e);
+            }
+          }
+          return added.isEmpty()
+              ? new CommitOutcome.LostRace("no file could be rewritten")
+              : tables.rewrite(table, new Rewrite(removed, added));
+        };
+    CommitOutcome outcome = CommitOutcome.of(attempt, () -> added.forEach(rewriter::discard));
+    if (outcome instanceof CommitOutcome.Committed) {
+      added.forEach(planner::noteMerged);
+      merges.increment();
+      mergedFiles.increment(removed.size());
     }
+    return !added.isEmpty() && !(outcome instanceof CommitOutcome.Unknown);
   }
 
   /** The rest of a group is merged without a file that cannot be read. */

@@ -1,4 +1,4 @@
-/** The drain from the WAL into the tables, and its schedule. */
+/** The drain from the WAL into the tables, and the merging of their files. */
 @ApplicationModule(
     allowedDependencies = {
       "platform",
@@ -13,7 +13,8 @@
       "table",
       "table :: *",
       "catalog",
-      "freshness"
+      "freshness",
+      "upkeep"
     })
 @NullMarked
 package org.siglake.compaction;

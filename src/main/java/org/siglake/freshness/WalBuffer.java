@@ -10,6 +10,7 @@ import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.mapper.MappedRows;
 import org.siglake.model.TenantId;
 import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.MemoryBudget.HeapShare;
 import org.siglake.storage.Pin;
 import org.siglake.table.LostRows;
 import org.siglake.table.TableState;
@@ -48,7 +49,9 @@ public final class WalBuffer {
     this.holds = holds;
     this.limits = limits;
     this.metrics = new BufferMetrics(registry);
-    this.batches = new MappedBatches(access.wal(), mapping, allocator, memory.bufferCacheBytes());
+    this.batches =
+        new MappedBatches(
+            access.wal(), mapping, allocator, memory.bytesFor(HeapShare.BUFFER_CACHE));
   }
 
   /** The batch that starts at a frame of a segment, if queries have it and it has no rejects. */

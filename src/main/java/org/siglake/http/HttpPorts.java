@@ -12,6 +12,7 @@ import org.apache.catalina.connector.Connector;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.MemoryBudget.HeapShare;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.boot.tomcat.SslConnectorCustomizer;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
@@ -100,7 +101,8 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
     // Ingest streams its bodies, and accounts for what it keeps of them.
     http.pace(
         slowClients,
-        new BodyMemory(port == Port.INGEST ? Long.MAX_VALUE : memory.heapBytes() / 10));
+        new BodyMemory(
+            port == Port.INGEST ? Long.MAX_VALUE : memory.bytesFor(HeapShare.QUERY_BODIES)));
     if (port == Port.INGEST) {
       http.serveShippers();
     }

@@ -24,6 +24,7 @@ import org.siglake.mapping.IndexId;
 import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.TenantId;
 import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.MemoryBudget.HeapShare;
 import org.siglake.platform.Roles;
 import org.siglake.storage.Pin;
 import org.siglake.wal.Lane;
@@ -86,7 +87,7 @@ public final class IngestService {
     this.writer = writer;
     this.floor = floor;
     this.settings = settings;
-    this.memory = new IngestMemory(budget.ingestBytes(), slowClients);
+    this.memory = new IngestMemory(budget.bytesFor(HeapShare.INGEST), slowClients);
     this.backlogs = new Backlogs(wal, floor, flow, clock);
     this.tail = tail;
     this.clock = clock;

@@ -12,7 +12,31 @@ import org.springframework.util.unit.DataSize;
 public record MemoryBudget(DataSize limit) {
   public static final DataSize MINIMUM = DataSize.ofMegabytes(768);
 
-  private static final long RUNTIME_BYTES = DataSize.ofMegabytes(352).toBytes();
+  static final long RUNTIME_BYTES = DataSize.ofMegabytes(352).toBytes();
+
+  /** What the heap is divided among. A process with every role may fill them all at once. */
+  public enum HeapShare {
+    /** Requests on their way to the WAL. */
+    INGEST(400),
+    /** Mapped WAL rows, from one query to the next. */
+    BUFFER_CACHE(150),
+    /** The keys by which a repeated row is known. */
+    DEDUP_KEYS(125),
+    /** The pages of the files in a merge. */
+    MERGE(120),
+    /** Rows that wait for the readers of live tails. */
+    LIVE_TAILS(85),
+    /** The footers and accelerators of data files. */
+    FILE_INDEXES(80),
+    /** The bodies of requests to the query port. */
+    QUERY_BODIES(40);
+
+    private final int perMille;
+
+    HeapShare(int perMille) {
+      this.perMille = perMille;
+    }
+  }
 
   public MemoryBudget {
     if (limit.compareTo(MINIMUM) < 0) {
@@ -37,19 +61,9 @@ public record MemoryBudget(DataSize limit) {
     return percent(28);
   }
 
-  /** The part of the heap that holds requests on their way to the WAL. */
-  public long ingestBytes() {
-    return heapBytes() * 2 / 5;
-  }
-
-  /** The part of the heap that keeps mapped WAL rows from one query to the next. */
-  public long bufferCacheBytes() {
-    return heapBytes() / 6;
-  }
-
-  /** The part of the heap that holds the keys by which a repeated row is known. */
-  public long keyBytes() {
-    return heapBytes() / 8;
+  /** The most that one user of the heap may hold. */
+  public long bytesFor(HeapShare share) {
+    return heapBytes() * share.perMille / 1000;
   }
 
   /**
@@ -71,12 +85,10 @@ public record MemoryBudget(DataSize limit) {
     return Math.min(percent(2), DataSize.ofMegabytes(32).toBytes());
   }
 
-  /** The part of the heap that holds the pages of the files in a merge. */
-  public long mergeBytes() {
-    return heapBytes() / 6;
-  }
-
-  /** The most text in one row of an answer, which the heap holds whole. */
+  /**
+   * The most text in one row of an answer. It is no share: the heap holds such a row for an
+   * instant, and its query gets 503 if there is no room just then.
+   */
   public long answerRowBytes() {
     return heapBytes() / 5;
   }

@@ -11,6 +11,8 @@ import java.util.function.Predicate;
 import org.siglake.model.TenantId;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
+import org.siglake.upkeep.TableJob.Next;
+import org.siglake.upkeep.TableJobRunner;
 import org.springframework.stereotype.Component;
 
 /**
@@ -21,7 +23,7 @@ import org.springframework.stereotype.Component;
 public final class Cleanup {
   private static final Duration IDLE_INSPECTION = Duration.ofDays(1);
 
-  private final Agenda agenda;
+  private final TableJobRunner runner;
   private final SnapshotExpiry expiry;
   private final OrphanSweep orphans;
   private final WalCleanup wal;
@@ -40,7 +42,7 @@ public final class Cleanup {
   }
 
   Cleanup(
-      Agenda.Factory agendas,
+      TableJobRunner.Factory runners,
       SnapshotExpiry expiry,
       OrphanSweep orphans,
       WalCleanup wal,
@@ -48,7 +50,7 @@ public final class Cleanup {
       DiskReserve reserve,
       RetentionSettings settings,
       Clock clock) {
-    this.agenda = agendas.named("clean-up");
+    this.runner = runners.named("clean-up");
     this.expiry = expiry;
     this.orphans = orphans;
     this.wal = wal;
@@ -64,7 +66,7 @@ public final class Cleanup {
    * @return false if that failed for some table, for a reason that has been logged
    */
   public synchronized boolean pass(Predicate<TenantId> tenants) {
-    return agenda.pass(lane -> tenants.test(lane.tenant()), this::visit);
+    return runner.pass(lane -> tenants.test(lane.tenant()), this::visit);
   }
 
   /** How many snapshots {@link #expireNow} would expire. */
@@ -81,11 +83,7 @@ public final class Cleanup {
     return count;
   }
 
-  void stop() {
-    agenda.stop();
-  }
-
-  private Agenda.Next visit(TableState table) throws IOException {
+  private Next visit(TableState table) throws IOException {
     // First, as it needs no room on the disk.
     Instant deletionDue = expiry.deleteRetired(table);
     Instant now = clock.instant();
@@ -104,7 +102,7 @@ public final class Cleanup {
     if (!inspectionDue.isAfter(now)) {
       inspectionDue = inspect(table);
     }
-    return Agenda.Next.onChangeOrAt(Agenda.earliest(deletionDue, expiryDue, inspectionDue));
+    return Next.onChangeOrAt(deletionDue, expiryDue, inspectionDue);
   }
 
   private Instant inspect(TableState seen) throws IOException {

@@ -1,11 +1,13 @@
 package org.siglake.retention;
 
+import com.google.common.collect.Comparators;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.siglake.audit.OpenQueries;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Rejects;
 import org.siglake.catalog.WalBinding;
@@ -15,6 +17,7 @@ import org.siglake.platform.Roles;
 import org.siglake.table.TableState;
 import org.siglake.table.commit.PendingDelete;
 import org.siglake.table.commit.PendingDeletes;
+import org.siglake.upkeep.TableJob;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.DamagedSegments;
 import org.siglake.wal.Frontier;
@@ -90,7 +93,7 @@ final class DeleteFences {
   /** A time such that every query that arrived before it is in {@code query_audit}. */
   Instant auditIsComplete(TenantId tenant) {
     Instant flushed = clock.instant().minus(settings.auditDelay());
-    return Agenda.earliest(flushed, openQueries.oldest(tenant).orElse(flushed));
+    return Comparators.min(flushed, openQueries.oldest(tenant).orElse(flushed));
   }
 
   /** Whether the drain has yet to take the rest of a segment whose copy holds rows of the task. */
@@ -118,14 +121,14 @@ final class DeleteFences {
 
   /** Returns a time such that the rejects among all that arrived before it are in their table. */
   private Instant forwardRejects(TenantId tenant) throws IOException {
-    Instant complete = Agenda.NEVER;
+    Instant complete = TableJob.NEVER;
     for (Lane lane : wal.lanes(tenant)) {
       Backlog backlog = wal.wholeBacklog(lane);
       Optional<TableState> table = backlog.isEmpty() ? Optional.empty() : indexes.resolve(backlog);
       if (table.isPresent()) {
         rejects.forward(table.get());
         for (Segment segment : backlog.ahead(table.get().frontier()).committable()) {
-          complete = Agenda.earliest(complete, segment.summary().created());
+          complete = Comparators.min(complete, segment.summary().created());
         }
       }
     }

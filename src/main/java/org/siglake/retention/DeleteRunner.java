@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.Objects;
@@ -27,6 +26,8 @@ import org.siglake.table.TableState;
 import org.siglake.table.commit.PendingDelete;
 import org.siglake.table.commit.PendingDeletes;
 import org.siglake.table.files.TableFiles;
+import org.siglake.upkeep.TableJob.Next;
+import org.siglake.upkeep.TableJobRunner;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Profile;
@@ -46,7 +47,7 @@ public final class DeleteRunner {
           + " delete rows that were not meant. It has deleted no more. Check it with dry_run, and"
           + " make it again.";
 
-  private final Agenda agenda;
+  private final TableJobRunner runner;
   private final PendingDeletes pending;
   private final DeleteFences fences;
   private final DeleteTaskStore store;
@@ -69,7 +70,7 @@ public final class DeleteRunner {
   }
 
   DeleteRunner(
-      Agenda.Factory agendas,
+      TableJobRunner.Factory runners,
       PendingDeletes pending,
       DeleteFences fences,
       DeleteTaskStore store,
@@ -78,7 +79,7 @@ public final class DeleteRunner {
       TableFiles files,
       DeleteCopies copies,
       TableEdits edits) {
-    this.agenda = agendas.named("delete task");
+    this.runner = runners.named("delete task");
     this.pending = pending;
     this.fences = fences;
     this.store = store;
@@ -87,7 +88,7 @@ public final class DeleteRunner {
     this.files = files;
     this.copies = copies;
     this.edits = edits;
-    this.deletedRows = agendas.metrics().counter("siglake.delete.tasks.deleted.rows");
+    this.deletedRows = runners.metrics().counter("siglake.delete.tasks.deleted.rows");
   }
 
   /**
@@ -100,7 +101,7 @@ public final class DeleteRunner {
     try {
       do {
         progressed = false;
-        succeeded &= agenda.pass(lane -> true, this::visit);
+        succeeded &= runner.pass(lane -> true, this::visit);
       } while (progressed);
     } finally {
       finder.close();
@@ -108,13 +109,9 @@ public final class DeleteRunner {
     return succeeded;
   }
 
-  void stop() {
-    agenda.stop();
-  }
-
-  private Agenda.Next visit(TableState seen) throws IOException {
+  private Next visit(TableState seen) throws IOException {
     if (PendingDeletes.of(seen).isEmpty()) {
-      return Agenda.Next.onChangeOrAt(Agenda.NEVER);
+      return Next.ON_CHANGE;
     }
     TableState table = fences.pinReady(seen);
     Optional<PendingDelete> first =
@@ -122,7 +119,7 @@ public final class DeleteRunner {
     if (first.isPresent()) {
       progressed |= advance(table, first.get());
     }
-    return Agenda.Next.onChangeOrAt(Instant.MIN);
+    return Next.AT_ONCE;
   }
 
   /** Returns false if the task has to wait. */
@@ -145,7 +142,7 @@ public final class DeleteRunner {
     } catch (IOException | RuntimeException e) {
       boolean ownFault =
           e instanceof SiglakeException known && known.code() == ErrorCode.INVALID_INPUT;
-      if (!ownFault && (agenda.isStopped() || ++attempt.failures < MAX_FAILURES)) {
+      if (!ownFault && (runner.isStopped() || ++attempt.failures < MAX_FAILURES)) {
         throw e;
       }
       String reason = Failures.explain(e).getMessage();

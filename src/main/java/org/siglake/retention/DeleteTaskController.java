@@ -12,6 +12,7 @@ import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.siglake.audit.AuditLog;
 import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
@@ -40,9 +41,9 @@ class DeleteTaskController {
 
   private final DeleteTasks tasks;
   private final DeleteDryRuns dryRuns;
-  private final AuditBacklog audit;
+  private final AuditLog audit;
 
-  DeleteTaskController(DeleteTasks tasks, DeleteDryRuns dryRuns, AuditBacklog audit) {
+  DeleteTaskController(DeleteTasks tasks, DeleteDryRuns dryRuns, AuditLog audit) {
     this.tasks = tasks;
     this.dryRuns = dryRuns;
     this.audit = audit;

@@ -18,16 +18,17 @@ import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.siglake.model.TenantId;
 import org.siglake.retention.FileAges.Aged;
+import org.siglake.table.Rewrite;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
-import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.commit.Rewrite;
 import org.siglake.table.files.TableHistory;
+import org.siglake.upkeep.TableJob;
+import org.siglake.upkeep.TableJob.Next;
+import org.siglake.upkeep.TableJobRunner;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /**
@@ -37,11 +38,10 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class RetentionSweep {
-  private static final Logger LOG = LoggerFactory.getLogger(RetentionSweep.class);
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
   private static final int MAX_ATTEMPTS = 10;
 
-  private final Agenda agenda;
+  private final TableJobRunner runner;
   private final Tables tables;
   private final FileAges ages;
   private final SizeLimit sizeLimit;
@@ -70,7 +70,7 @@ public final class RetentionSweep {
   }
 
   RetentionSweep(
-      Agenda.Factory agendas,
+      TableJobRunner.Factory runners,
       FileAges ages,
       SizeLimit sizeLimit,
       TableEdits edits,
@@ -78,9 +78,9 @@ public final class RetentionSweep {
       DroppedTables dropped,
       DiskReserve reserve,
       RetentionSettings settings) {
-    this.agenda = agendas.named("retention sweep");
-    this.tables = agendas.tables();
-    this.clock = agendas.clock();
+    this.runner = runners.named("retention sweep");
+    this.tables = runners.tables();
+    this.clock = runners.clock();
     this.ages = ages;
     this.sizeLimit = sizeLimit;
     this.edits = edits;
@@ -88,7 +88,7 @@ public final class RetentionSweep {
     this.dropped = dropped;
     this.reserve = reserve;
     this.settings = settings;
-    this.expiredRows = agendas.metrics().counter("siglake.retention.expired.rows");
+    this.expiredRows = runners.metrics().counter("siglake.retention.expired.rows");
   }
 
   /**
@@ -98,19 +98,19 @@ public final class RetentionSweep {
    */
   public synchronized boolean sweep(Predicate<TenantId> tenants, Consumer<Expired> report) {
     Map<Lane, Set<String>> excess = sizeLimit.excess();
-    agenda.bringForward(excess.keySet());
-    return agenda.pass(
+    runner.bringForward(excess.keySet());
+    return runner.pass(
         lane -> tenants.test(lane.tenant()),
         table ->
             settings.appliesTo(table.config())
                 ? visit(table, excess.getOrDefault(table.lane(), Set.of()), report)
-                : Agenda.Next.onChangeOrAt(Agenda.NEVER));
+                : Next.ON_CHANGE);
   }
 
   /** Reports what {@link #sweep} would do. */
   public synchronized boolean preview(Predicate<TenantId> tenants, Consumer<Expired> report) {
     Map<Lane, Set<String>> excess = sizeLimit.excess();
-    return agenda.pass(
+    return runner.pass(
         lane -> tenants.test(lane.tenant()),
         table -> {
           List<DataFile> expired = expiredFiles(table, excess.getOrDefault(table.lane(), Set.of()));
@@ -118,15 +118,11 @@ public final class RetentionSweep {
           if (!expired.isEmpty() || removed) {
             report.accept(summary(table, expired, removed));
           }
-          return Agenda.Next.onChangeOrAt(Instant.MIN);
+          return Next.AT_ONCE;
         });
   }
 
-  void stop() {
-    agenda.stop();
-  }
-
-  private Agenda.Next visit(TableState seen, Set<String> excess, Consumer<Expired> report)
+  private Next visit(TableState seen, Set<String> excess, Consumer<Expired> report)
       throws IOException {
     List<DataFile> expired = new ArrayList<>();
     reserve.lendHalf(() -> expired.addAll(removeExpired(seen, excess)));
@@ -146,18 +142,20 @@ public final class RetentionSweep {
     return settings
         .period(seen.config())
         .map(period -> next(seen, left, period))
-        .orElse(new Agenda.Next(clock.instant().plus(LONGEST_PAUSE), Agenda.NEVER));
+        .orElse(new Next(clock.instant().plus(LONGEST_PAUSE), TableJob.NEVER));
   }
 
-  private Agenda.Next next(TableState table, List<Aged> left, Duration period) {
+  private Next next(TableState table, List<Aged> left, Duration period) {
     Instant soon = clock.instant().plus(Collections.min(List.of(LONGEST_PAUSE, period)));
     Optional<Instant> oldest = left.stream().map(Aged::newestRow).min(Comparator.naturalOrder());
     if (oldest.isEmpty() && table.isFromTemplate()) {
       oldest = Optional.of(TableHistory.lastSnapshotTime(table));
     }
-    return new Agenda.Next(
+    return new Next(
         soon,
-        oldest.map(time -> Collections.max(List.of(time.plus(period), soon))).orElse(Agenda.NEVER));
+        oldest
+            .map(time -> Collections.max(List.of(time.plus(period), soon)))
+            .orElse(TableJob.NEVER));
   }
 
   private List<DataFile> removeExpired(TableState seen, Set<String> excess) throws IOException {
@@ -167,12 +165,7 @@ public final class RetentionSweep {
       if (expired.isEmpty()) {
         return expired;
       }
-      CommitOutcome outcome = tables.rewrite(table.orElseThrow(), Rewrite.removing(expired));
-      if (outcome instanceof CommitOutcome.Unknown unknown) {
-        throw unknown.failure();
-      } else if (outcome instanceof CommitOutcome.LostRace lost) {
-        LOG.debug("Sweeping {} again: {}", seen.lane(), lost.reason());
-      } else {
+      if (tables.rewrite(table.orElseThrow(), Rewrite.removing(expired)).hasApplied()) {
         return expired;
       }
     }

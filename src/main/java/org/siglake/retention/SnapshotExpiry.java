@@ -16,6 +16,7 @@ import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.files.TableHistory;
 import org.siglake.table.files.TableHistory.Replaced;
+import org.siglake.upkeep.TableJob;
 import org.springframework.stereotype.Component;
 
 /** Expires a table's snapshots, and deletes their files once the grace is over. Thread-safe. */
@@ -60,7 +61,7 @@ final class SnapshotExpiry {
             TableHistory.oldMetadataReplaced(table).stream())
         .min(Comparator.naturalOrder())
         .map(oldest -> oldest.plus(settings.grace()).plus(settings.slack()))
-        .orElse(Agenda.NEVER);
+        .orElse(TableJob.NEVER);
   }
 
   /** The snapshots that were replaced by a time, and those that are too many. */
@@ -118,7 +119,7 @@ final class SnapshotExpiry {
         .map(RetiredFiles.Batch::due)
         .filter(now::isBefore)
         .min(Comparator.naturalOrder())
-        .orElse(Agenda.NEVER);
+        .orElse(TableJob.NEVER);
   }
 
   /** Rounded up, so that many lists fall due together. */

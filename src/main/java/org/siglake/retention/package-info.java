@@ -16,7 +16,9 @@
       "datafile",
       "datafile :: *",
       "freshness",
-      "sql"
+      "sql",
+      "audit",
+      "upkeep"
     })
 @NullMarked
 package org.siglake.retention;

@@ -23,6 +23,7 @@ import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Background;
 import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.MemoryBudget.HeapShare;
 import org.siglake.platform.Roles;
 import org.siglake.tail.Mailbox.Events;
 import org.siglake.wal.Lane;
@@ -57,7 +58,7 @@ final class LiveTail implements RowListener, AutoCloseable {
       MeterRegistry registry) {
     this.settings = settings;
     this.allocator = allocator;
-    this.budget = memory.heapBytes() / 10;
+    this.budget = memory.bytesFor(HeapShare.LIVE_TAILS);
     checking.every(HEARTBEAT, () -> all().forEach(LiveTail::check));
     registry.gauge("siglake.ingest.streams", this, tail -> tail.all().size());
   }

@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import org.siglake.platform.Background;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
+import org.siglake.platform.Schedule;
 import org.siglake.storage.Disk;
 import org.siglake.storage.StorageSettings;
 import org.siglake.storage.warehouse.WarehouseAddress;
@@ -50,8 +50,8 @@ class WalConfiguration {
 
   @Bean
   @Profile(Roles.QUERY)
-  Background holdPublishing(SegmentHolds holds) {
-    return new Background("wal-holds").every(SegmentHolds.CYCLE, holds::publish);
+  Schedule holdPublishing(SegmentHolds holds) {
+    return new Schedule("wal-holds").every(SegmentHolds.CYCLE, "segment holds", holds::publish);
   }
 
   @Bean
@@ -68,16 +68,16 @@ class WalConfiguration {
 
   @Bean
   @Profile(Roles.INGEST)
-  Background walSealing(WalWriter writer) {
-    return new Background("wal-sealing").every(SEAL_CHECK, writer::sealDue);
+  Schedule walSealing(WalWriter writer) {
+    return new Schedule("wal-sealing").every(SEAL_CHECK, "sealing", writer::sealDue);
   }
 
   /** The first run ends before any port opens, so that the first query sees every row. */
   @Bean
   @Profile({Roles.INGEST, Roles.COMPACTOR})
-  Background walRecovery(Wal wal, Clock clock) throws IOException {
+  Schedule walRecovery(Wal wal, Clock clock) throws IOException {
     WalRecovery recovery = new WalRecovery(wal, clock);
     recovery.run();
-    return new Background("wal-recovery").every(RECOVERY_CHECK, recovery::run);
+    return new Schedule("wal-recovery").every(RECOVERY_CHECK, "recovery", recovery::run);
   }
 }

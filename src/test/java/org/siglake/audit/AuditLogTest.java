@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.catalog.Indexes;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
+import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.Disk;
 import org.siglake.storage.LocalDisk;
 import org.siglake.storage.database.CatalogDatabase;
@@ -62,7 +63,7 @@ class AuditLogTest {
             new TableSettings(true, true, List.of(), 1 << 20, false),
             Clock.systemUTC());
     indexes = new Indexes(tables, new Templates(RecordStore.in(warehouse)));
-    files = new TableFiles(warehouse);
+    files = new TableFiles(warehouse, new MemoryBudget(MemoryBudget.MINIMUM));
     log = new AuditLog(indexes, tables, files, new AuditSettings(Duration.ofHours(1)), metrics);
   }
 

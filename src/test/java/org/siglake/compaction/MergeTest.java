@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -23,6 +24,7 @@ import org.siglake.datafile.parquet.Tampering;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.Promotion;
 import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.Shutdown;
 import org.siglake.storage.LocalDisk;
 import org.siglake.storage.database.Claims;
 import org.siglake.table.SchemaChange;
@@ -33,21 +35,11 @@ import org.siglake.table.commit.Append;
 import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.DuckDb;
+import org.siglake.upkeep.TableJobRunner;
 import org.springframework.util.unit.DataSize;
 
 class MergeTest {
-  private static final MergeRounds.Pace UNHURRIED =
-      new MergeRounds.Pace() {
-        @Override
-        public boolean isStopped() {
-          return false;
-        }
-
-        @Override
-        public Runnable startMerge() {
-          return () -> {};
-        }
-      };
+  private static final Supplier<Runnable> UNHURRIED = () -> () -> {};
 
   @TempDir Path directory;
   private Pipeline pipeline;
@@ -84,7 +76,7 @@ class MergeTest {
   void cachesLetGoOfWhatAMergeReplacedAndKeepTheRest() throws IOException {
     commit(at(1, "01T10:00:00"), at(2, "02T09:00:00"));
     commit(at(3, "01T11:00:00"), at(4, "01T12:00:00"));
-    TableFiles files = new TableFiles(pipeline.warehouse);
+    TableFiles files = new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM));
     TableState before = pipeline.table();
     List<DataFile> listed = files.list(before);
     List<RowIndex> footers = listed.stream().map(file -> files.index(file).orElseThrow()).toList();
@@ -108,7 +100,7 @@ class MergeTest {
   @Test
   void visitsAnIdleTableOnlyWhenItHasChanged() throws IOException {
     List<String> visits = new ArrayList<>();
-    MergeRounds rounds =
+    MergeJob rounds =
         rounds(
             0,
             (subject, work) -> {
@@ -116,30 +108,30 @@ class MergeTest {
               return Claims.UNCONTESTED.ifFree(subject, work);
             });
     commitMany(2);
-    rounds.run(UNHURRIED);
+    rounds.runAll(UNHURRIED);
     pipeline.clock.advance(Duration.ofMinutes(1));
-    rounds.run(UNHURRIED);
+    rounds.runAll(UNHURRIED);
     assertThat(rowsOfEachFile()).hasSize(1);
 
     visits.clear();
-    rounds.run(UNHURRIED);
+    rounds.runAll(UNHURRIED);
     assertThat(visits).isEmpty();
 
     commitMany(7);
-    rounds.run(UNHURRIED);
+    rounds.runAll(UNHURRIED);
     assertThat(rowsOfEachFile()).hasSize(1);
   }
 
   @Test
   void samplesATableThatFellIdleSoonAfterItsLastSample() throws IOException {
-    MergeRounds rounds = rounds(50, Claims.UNCONTESTED);
-    rounds.run(UNHURRIED);
+    MergeJob rounds = rounds(50, Claims.UNCONTESTED);
+    rounds.runAll(UNHURRIED);
     commit("{\"n\":1,\"zone\":\"a\"}", "{\"n\":2,\"zone\":\"b\"}");
-    rounds.run(UNHURRIED);
+    rounds.runAll(UNHURRIED);
     assertThat(pipeline.table().promotions()).isEmpty();
 
     pipeline.clock.advance(Duration.ofMinutes(1));
-    rounds.run(UNHURRIED);
+    rounds.runAll(UNHURRIED);
 
     assertThat(pipeline.table().promotions()).map(Promotion::attribute).containsExactly("zone");
     assertThat(pipeline.table().isBackfilled()).isTrue();
@@ -226,7 +218,7 @@ class MergeTest {
     Merger rebuilding = merger(true);
     assertThat(rebuilding.step(pipeline.table(), () -> {})).isTrue();
 
-    TableFiles files = new TableFiles(pipeline.warehouse);
+    TableFiles files = new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM));
     assertThat(files.open(files.list(pipeline.table()).get(0)).search())
         .isEqualTo(WriteOptions.Search.FILTERS_AND_INVERTED_INDEX);
     assertThat(merger(true).step(pipeline.table(), () -> {})).isFalse();
@@ -255,29 +247,27 @@ class MergeTest {
         .containsExactly("b", "none");
   }
 
-  private MergeRounds rounds(int promotePercent, Claims claims) {
+  private MergeJob rounds(int promotePercent, Claims claims) {
     Promoter promoter =
         new Promoter(
             pipeline.tables,
-            new TableFiles(pipeline.warehouse),
+            new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
             new PromotionSettings(promotePercent, 3, 4),
             pipeline.metrics);
     TableVersions versions = new TableVersions(pipeline.database.dataSource());
-    return new MergeRounds(
-        pipeline.tables,
-        versions,
+    return new MergeJob(
+        new TableJobRunner.Factory(
+            pipeline.tables, versions, claims, new Shutdown(), pipeline.clock, pipeline.metrics),
         merger,
         promoter,
-        claims,
         pipeline.floor,
-        new MergeSettings(DataSize.ofMegabytes(64), Duration.ZERO, false),
-        pipeline.clock);
+        new MergeSettings(DataSize.ofMegabytes(64), Duration.ZERO, false));
   }
 
   private Merger merger(boolean rebuilds) {
     return new Merger(
         pipeline.tables,
-        new TableFiles(pipeline.warehouse),
+        new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
         new MergeSettings(DataSize.ofMegabytes(64), Duration.ofMinutes(1), rebuilds),
         new TableSettings(true, true, List.of(), 1 << 20, false),
         new MemoryBudget(MemoryBudget.MINIMUM),

@@ -129,7 +129,7 @@ public final class Pipeline implements AutoCloseable {
             clock);
     RecordStore records = RecordStore.in(warehouse);
     Templates templates = new Templates(records);
-    TableFiles files = new TableFiles(warehouse);
+    TableFiles files = new TableFiles(warehouse, new MemoryBudget(MemoryBudget.MINIMUM));
     indexes = new Indexes(tables, templates);
     rejects = new Rejects(indexes, tables);
     management =

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.cli.InProcessServer;
 import org.siglake.mapping.Promotion;
+import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.LocalDisk;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.TestServer;
@@ -85,7 +86,7 @@ class PromotionTest {
       Promoter promoter =
           new Promoter(
               pipeline.tables,
-              new TableFiles(pipeline.warehouse),
+              new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
               new PromotionSettings(60, 3, 4),
               pipeline.metrics);
       assertThat(promoter.pass(pipeline.table())).isEqualTo(Promoter.Outcome.NO_CANDIDATES);
@@ -107,7 +108,7 @@ class PromotionTest {
       Promoter roomier =
           new Promoter(
               pipeline.tables,
-              new TableFiles(pipeline.warehouse),
+              new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
               new PromotionSettings(60, 9, 4),
               pipeline.metrics);
       Files.delete(pipeline.parquetFilesOnDisk().get(0));

@@ -40,7 +40,7 @@ class SubscriptionTest extends PipelineFixture {
   private Subscription subscription() {
     return new Subscription(
         pipeline.indexes,
-        new TableFiles(pipeline.warehouse),
+        new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
         new IncrementalScan(pipeline.warehouse),
         allocator,
         Pipeline.LANE,
@@ -63,7 +63,7 @@ class SubscriptionTest extends PipelineFixture {
   private void merge() {
     new Merger(
             pipeline.tables,
-            new TableFiles(pipeline.warehouse),
+            new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
             new MergeSettings(DataSize.ofMegabytes(64), Duration.ZERO, false),
             new TableSettings(true, true, List.of(), 1 << 20, false),
             new MemoryBudget(MemoryBudget.MINIMUM),

@@ -32,6 +32,9 @@ import org.siglake.table.commit.Rewrite;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.Frames;
+import org.siglake.upkeep.TableJob;
+import org.siglake.upkeep.TableJob.Next;
+import org.siglake.upkeep.TableJobRunner;
 import org.siglake.wal.Wal;
 import org.siglake.wal.WalSettings;
 import org.siglake.wal.format.WriterId;
@@ -101,7 +104,7 @@ class CleanupTest extends UpkeepFixture {
     assertThat(expiry.due(server.table(index)))
         .isEqualTo(lastCommit.plus(GRACE).plus(GRACE.dividedBy(20)));
     server.cleanUpAfter(STATED_TIME);
-    assertThat(expiry.due(server.table(index))).isEqualTo(Agenda.NEVER);
+    assertThat(expiry.due(server.table(index))).isEqualTo(TableJob.NEVER);
   }
 
   @Test
@@ -153,16 +156,16 @@ class CleanupTest extends UpkeepFixture {
 
   @Test
   void tableThatHasNotChangedIsNotVisited() throws IOException {
-    Agenda agenda = server.bean(Agenda.Factory.class).named("test");
+    TableJobRunner runner = server.bean(TableJobRunner.Factory.class).named("test");
     Instant later = server.clock.instant().plusSeconds(600);
     List<String> visited = new ArrayList<>();
     Runnable pass =
         () ->
-            agenda.pass(
+            runner.pass(
                 lane -> lane.index().value().equals(index),
                 table -> {
                   visited.add(table.metadataLocation());
-                  return Agenda.Next.onChangeOrAt(later);
+                  return Next.onChangeOrAt(later);
                 });
 
     pass.run();

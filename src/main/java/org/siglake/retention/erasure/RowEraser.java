@@ -118,24 +118,17 @@ public final class RowEraser {
     long rows = matches.stream().mapToLong(match -> match.omitted().getLongCardinality()).sum();
     DataFileRewriter rewriter = tables.newRewriter(table);
     List<DataFile> added = new ArrayList<>();
-    CommitOutcome outcome;
-    try {
-      for (DataFileRewriter.Input match : matches) {
-        if (match.omitted().getLongCardinality() < match.file().recordCount()) {
-          rewriter.rewrite(List.of(match), () -> {}).ifPresent(added::add);
-        }
-      }
-      outcome =
-          commit.replace(matches.stream().map(DataFileRewriter.Input::file).toList(), added, rows);
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      added.forEach(rewriter::discard);
-      throw e;
-    }
-    if (outcome instanceof CommitOutcome.Unknown unknown) {
-      throw unknown.failure();
-    }
-    if (outcome instanceof CommitOutcome.LostRace) {
-      added.forEach(rewriter::discard);
+    CommitOutcome.Attempt<IOException> attempt =
+        () -> {
+          for (DataFileRewriter.Input match : matches) {
+            if (match.omitted().getLongCardinality() < match.file().recordCount()) {
+              rewriter.rewrite(List.of(match), () -> {}).ifPresent(added::add);
+            }
+          }
+          return commit.replace(
+              matches.stream().map(DataFileRewriter.Input::file).toList(), added, rows);
+        };
+    if (!CommitOutcome.of(attempt, () -> added.forEach(rewriter::discard)).hasApplied()) {
       return 0;
     }
     added.forEach(file -> clean.add(file.location()));

@@ -26,6 +26,8 @@ import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.index.FileIndexCache;
 import org.siglake.datafile.index.RowIndex;
 import org.siglake.json.PathCounts;
+import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.MemoryBudget.HeapShare;
 import org.siglake.storage.Pin;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
@@ -76,11 +78,10 @@ public final class TableFiles {
   /** The locations of a snapshot's manifests. */
   private record Listing(long sequenceNumber, Set<String> manifests) {}
 
-  public TableFiles(Warehouse warehouse) {
+  public TableFiles(Warehouse warehouse, MemoryBudget memory) {
     this.warehouse = warehouse;
     this.presence = new FilePresence(warehouse);
-    // The heap is sized from the memory budget.
-    this.indexes = new FileIndexCache(warehouse, Runtime.getRuntime().maxMemory() / 12);
+    this.indexes = new FileIndexCache(warehouse, memory.bytesFor(HeapShare.FILE_INDEXES));
   }
 
   public List<DataFile> list(TableState table) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.MemoryBudget.HeapShare;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.KeyedFrame.Place;
 import org.siglake.wal.Lane;
@@ -39,7 +40,7 @@ public final class DedupCache {
   public DedupCache(Wal wal, Duration window, MemoryBudget memory, MeterRegistry registry) {
     Counter forgottenEarly = registry.counter("siglake.dedup.forgotten.early.keys");
     this.wal = wal;
-    this.maxWeight = memory.keyBytes() / KeyTable.BYTES_PER_WEIGHT;
+    this.maxWeight = memory.bytesFor(HeapShare.DEDUP_KEYS) / KeyTable.BYTES_PER_WEIGHT;
     this.lanes =
         Caffeine.newBuilder()
             .expireAfterAccess(Duration.ofMinutes(10))

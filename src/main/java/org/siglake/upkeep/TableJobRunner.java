@@ -1,4 +1,4 @@
-package org.siglake.retention;
+package org.siglake.upkeep;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -6,19 +6,20 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.siglake.errors.Failures;
+import org.siglake.platform.Shutdown;
 import org.siglake.storage.database.Claims;
 import org.siglake.table.TableState;
 import org.siglake.table.TableVersions;
 import org.siglake.table.Tables;
+import org.siglake.upkeep.TableJob.Next;
 import org.siglake.wal.Lane;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,34 +27,23 @@ import org.springframework.stereotype.Component;
 
 /**
  * Takes a job through the tables that have changed or whose time has come. A pass over idle tables
- * costs one catalog statement, however many there are. One table's failure holds up no other. For
- * use by one thread, but any may stop it.
+ * costs one catalog statement, however many there are. One table's failure holds up no other. Not
+ * thread-safe.
  */
-final class Agenda {
-  static final Instant NEVER = Instant.MAX;
+public final class TableJobRunner {
 
-  private static final Logger LOG = LoggerFactory.getLogger(Agenda.class);
+  private static final Logger LOG = LoggerFactory.getLogger(TableJobRunner.class);
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(30);
 
   private final String name;
   private final Tables tables;
   private final TableVersions versions;
   private final Claims claims;
+  private final Shutdown shutdown;
   private final Clock clock;
   private final Counter failures;
   private final Map<Lane, Visit> visits = new HashMap<>();
-  private volatile boolean stopped;
-
-  interface Job {
-    Next visit(TableState table) throws IOException;
-  }
-
-  /** When a job wants to see a table again. */
-  record Next(Instant ifChanged, Instant anyway) {
-    static Next onChangeOrAt(Instant time) {
-      return new Next(Instant.MIN, time);
-    }
-  }
+  private Set<Lane> listed = Set.of();
 
   private record Visit(String metadataLocation, Next next, boolean failed) {
     boolean isDue(String location, Instant now) {
@@ -62,61 +52,67 @@ final class Agenda {
     }
   }
 
-  /** Makes agendas. */
+  /** Makes a runner for each job, whose name is that of its claims and its metrics. */
   @Component
-  record Factory(
-      Tables tables, TableVersions versions, Claims claims, Clock clock, MeterRegistry metrics) {
-    Agenda named(String job) {
-      return new Agenda(job, this);
+  public record Factory(
+      Tables tables,
+      TableVersions versions,
+      Claims claims,
+      Shutdown shutdown,
+      Clock clock,
+      MeterRegistry metrics) {
+    public TableJobRunner named(String job) {
+      return new TableJobRunner(job, this);
     }
   }
 
-  private Agenda(String name, Factory parts) {
+  private TableJobRunner(String name, Factory parts) {
     this.name = name;
     this.tables = parts.tables();
     this.versions = parts.versions();
     this.claims = parts.claims();
+    this.shutdown = parts.shutdown();
     this.clock = parts.clock();
     this.failures = parts.metrics().counter("siglake.upkeep.failures", "task", name);
   }
 
   /** Returns false if the job failed on some table, for a reason that has been logged. */
-  boolean pass(Predicate<Lane> chosen, Job job) {
+  public boolean pass(Predicate<Lane> chosen, TableJob job) {
     Map<Lane, String> current = versions.all();
-    visits.keySet().retainAll(current.keySet());
+    listed = current.keySet();
+    visits.keySet().retainAll(listed);
     boolean succeeded = true;
     for (Map.Entry<Lane, String> table : current.entrySet()) {
       Visit last = visits.get(table.getKey());
       boolean due = last == null || last.isDue(table.getValue(), clock.instant());
-      if (due && !stopped && chosen.test(table.getKey())) {
+      if (due && !isStopped() && chosen.test(table.getKey())) {
         succeeded &= visit(table.getKey(), table.getValue(), job);
       }
     }
     return succeeded;
   }
 
+  /** The tables that existed at the last pass. */
+  public Set<Lane> tables() {
+    return listed;
+  }
+
   /** Makes tables due at the next pass, but for those that pause after a failure. */
-  void bringForward(Set<Lane> lanes) {
+  public void bringForward(Set<Lane> lanes) {
     lanes.forEach(
         lane -> visits.computeIfPresent(lane, (key, last) -> last.failed() ? last : null));
   }
 
-  boolean isStopped() {
-    return stopped;
+  public boolean isStopped() {
+    return shutdown.hasBegun();
   }
 
-  void stop() {
-    stopped = true;
-  }
-
-  static Instant earliest(Instant... times) {
-    return Collections.min(List.of(times));
-  }
-
-  private boolean visit(Lane lane, String location, Job job) {
+  private boolean visit(Lane lane, String location, TableJob job) {
     try {
       // A table that another compactor has claimed stays due.
       claims.ifFree(name + " " + lane, () -> run(job, lane));
+      return true;
+    } catch (CancellationException shuttingDown) {
       return true;
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       if (e instanceof NotFoundException && !location.equals(versions.all().get(lane))) {
@@ -131,7 +127,7 @@ final class Agenda {
     }
   }
 
-  private void run(Job job, Lane lane) throws IOException {
+  private void run(TableJob job, Lane lane) throws IOException {
     Optional<TableState> table = tables.load(lane);
     if (table.isPresent()) {
       visits.put(lane, new Visit(table.get().metadataLocation(), job.visit(table.get()), false));

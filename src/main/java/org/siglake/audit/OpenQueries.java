@@ -1,4 +1,4 @@
-package org.siglake.retention;
+package org.siglake.audit;
 
 import java.time.Clock;
 import java.time.Duration;

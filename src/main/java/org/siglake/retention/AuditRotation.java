@@ -1,4 +1,4 @@
-package org.siglake.audit;
+package org.siglake.retention;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -7,8 +7,6 @@ import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.retention.Cleanup;
-import org.siglake.retention.DroppedTables;
 import org.siglake.table.TableSize;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
