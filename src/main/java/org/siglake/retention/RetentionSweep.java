@@ -18,7 +18,6 @@ import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.siglake.model.TenantId;
 import org.siglake.retention.FileAges.Aged;
-import org.siglake.table.Rewrite;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
