@@ -1,6 +1,8 @@
 package org.siglake.query;
 
 import static io.swagger.v3.oas.annotations.enums.ParameterIn.QUERY;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -10,25 +12,22 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
+import java.net.URLDecoder;
 import java.time.Clock;
 import java.util.Optional;
 import org.siglake.audit.AuditRecord;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.platform.Roles;
-import org.siglake.query.Submission.Ending;
+import java.util.List;
 import org.siglake.sql.FieldList;
-import org.siglake.sql.FieldQueries;
 import org.siglake.sql.FieldScope;
 import org.siglake.sql.ValueList;
 import org.siglake.tenancy.Identity;
 import org.siglake.tenancy.ReadsRows;
 import org.springframework.context.annotation.Profile;
-import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The routes that tell which fields rows have, and which values. Each is admitted as a query. */
 @RestController
@@ -47,16 +46,12 @@ class FieldController {
   private static final String END = "The time at which the range ends, which is not included";
   private static final String PARTIAL = "true to answer without rows that cannot be read now";
 
-  private final Admission admission;
-  private final FieldQueries queries;
+  private final HttpQueries queries;
   private final Clock clock;
-  private final JsonMapper mapper;
 
-  FieldController(Admission admission, FieldQueries queries, Clock clock, JsonMapper mapper) {
-    this.admission = admission;
+  FieldController(HttpQueries queries, Clock clock) {
     this.queries = queries;
     this.clock = clock;
-    this.mapper = mapper;
   }
 
   @GetMapping(FIELDS)
@@ -75,19 +70,15 @@ class FieldController {
       description = "The fields, the most common first",
       content = @Content(schema = @Schema(implementation = FieldList.class)))
   void listFields(Identity caller, HttpServletRequest request, HttpServletResponse response) {
-    admission.serveParameters(
+    queries.serve(
         caller,
         FIELDS,
         request,
         response,
-        parameters -> {
-          FieldScope scope =
-              FieldRequest.parse(parameters, FieldRequest.OF_LIST)
-                  .scope(caller.tenant(), DEFAULT_FIELDS, clock.instant());
-          return (submission, exchange) -> {
-            FieldList fields = exchange.await(handle -> queries.list(scope, handle));
-            return send(response, fields, fields.truncated());
-          };
+        call -> {
+          FieldRequest asked = read(request, FieldRequest.OF_LIST, call);
+          FieldScope scope = asked.scope(caller.tenant(), DEFAULT_FIELDS, clock.instant());
+          queries.send(response, call.fields(scope));
         });
   }
 
@@ -116,27 +107,30 @@ class FieldController {
       description = "The values, the most common first",
       content = @Content(schema = @Schema(implementation = ValueList.class)))
   void listFieldValues(Identity caller, HttpServletRequest request, HttpServletResponse response) {
-    admission.serveParameters(
+    queries.serve(
         caller,
         VALUES,
         request,
         response,
-        parameters -> {
-          FieldRequest asked = FieldRequest.parse(parameters, FieldRequest.OF_VALUES);
+        call -> {
+          FieldRequest asked = read(request, FieldRequest.OF_VALUES, call);
           FieldScope scope = asked.scope(caller.tenant(), DEFAULT_VALUES, clock.instant());
-          String field = asked.field();
-          return (submission, exchange) -> {
-            ValueList values =
-                exchange.await(handle -> queries.values(scope, field, asked.search(), handle));
-            return send(response, values, values.truncated());
-          };
+          queries.send(response, call.values(scope, asked.field(), asked.search()));
         });
   }
 
-  private Optional<Ending> send(HttpServletResponse response, Object body, boolean truncated)
-      throws IOException {
-    response.setContentType(MediaType.APPLICATION_JSON_VALUE);
-    response.getOutputStream().write(mapper.writeValueAsBytes(body));
-    return Optional.of(new Ending(AuditRecord.Status.SUCCEEDED, null, truncated, null));
+  private static FieldRequest read(HttpServletRequest request, List<String> known, QueryCall call) {
+    call.describe(queryString(request));
+    return FieldRequest.parse(request.getParameterMap(), known);
+  }
+
+  /** Decoded, so that a search of the audit finds what was typed. */
+  private static String queryString(HttpServletRequest request) {
+    String encoded = requireNonNullElse(request.getQueryString(), "");
+    try {
+      return URLDecoder.decode(encoded, UTF_8);
+    } catch (IllegalArgumentException malformed) {
+      return encoded;
+    }
   }
 }

@@ -8,7 +8,6 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,6 @@ class JobController {
   private static final String RESULT = "/result";
 
   private final Jobs jobs;
-  private final QueryQueue queue;
 
   /** The answer to a query that has become a job. */
   @Schema(name = "AcceptedJob")
@@ -64,9 +62,8 @@ class JobController {
       QueryOutcome.@Nullable Stats stats,
       @Nullable String error) {}
 
-  JobController(Jobs jobs, QueryQueue queue) {
+  JobController(Jobs jobs) {
     this.jobs = jobs;
-    this.queue = queue;
   }
 
   @GetMapping(JOBS + "{id}")
@@ -88,15 +85,14 @@ class JobController {
   void result(TenantId tenant, @PathVariable("id") String id, HttpServletResponse response)
       throws IOException {
     Job job = jobs.current(tenant, id);
-    try (QueryQueue.Ticket ticket = queue.ticket(tenant)) {
-      ticket.takePlace();
-      try (InputStream result = jobs.openResult(job)) {
-        WarningHeaders.write(response, job.report().estimate().warnings());
-        response.setContentType(job.format().mediaType());
-        response.setContentLengthLong(job.resultBytes());
-        result.transferTo(response.getOutputStream());
-      }
-    }
+    jobs.sendResult(
+        job,
+        result -> {
+          WarningHeaders.write(response, job.report().estimate().warnings());
+          response.setContentType(job.format().mediaType());
+          response.setContentLengthLong(job.resultBytes());
+          result.transferTo(response.getOutputStream());
+        });
   }
 
   @DeleteMapping(JOBS + "{id}")

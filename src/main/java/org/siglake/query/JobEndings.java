@@ -7,7 +7,6 @@ import org.siglake.audit.AuditLog;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Roles;
 import org.siglake.query.Job.Status;
-import org.siglake.query.Submission.Ending;
 import org.siglake.sql.QueryOutcome;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;

@@ -15,9 +15,11 @@ import java.util.UUID;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.model.TenantId;
+import org.apache.commons.io.function.IOConsumer;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
 import org.siglake.sql.Cost;
+import org.siglake.sql.Query;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
@@ -35,6 +37,7 @@ final class Jobs implements AutoCloseable {
   private final JobEndings endings;
   private final JobRunner runner;
   private final JobSources sources;
+  private final QueryQueue queue;
   private final QuerySettings settings;
   private final Clock clock;
   private final Background expiry = new Background("job-expiry");
@@ -45,6 +48,7 @@ final class Jobs implements AutoCloseable {
       JobEndings endings,
       JobRunner runner,
       JobSources sources,
+      QueryQueue queue,
       QuerySettings settings,
       Clock clock) {
     this.store = store;
@@ -52,14 +56,28 @@ final class Jobs implements AutoCloseable {
     this.endings = endings;
     this.runner = runner;
     this.sources = sources;
+    this.queue = queue;
     this.settings = settings;
     this.clock = clock;
     expiry.every(Comparators.min(SWEEP, settings.jobRetention()), this::sweep);
     expiry.submit(this::sweep);
   }
 
-  /** Returns once the job is durable. */
-  synchronized UUID submit(Submission submission, Cost estimate) {
+  /** Plans the request in the call, so that a wrong one fails now. Returns once it is durable. */
+  UUID submit(QueryCall call, SqlRequest request) {
+    Arrival arrival = call.arrival();
+    Query query = request.toQuery(arrival.caller().tenant(), settings);
+    Cost estimate = call.estimate(query);
+    query.limits().check(estimate);
+    UUID id =
+        add(
+            new Submission(arrival.caller(), arrival.endpoint(), arrival.time(), request),
+            estimate);
+    call.continueAsJob();
+    return id;
+  }
+
+  private synchronized UUID add(Submission submission, Cost estimate) {
     JobStore.Usage usage = store.usage(submission.caller().tenant());
     if (usage.openJobs() >= settings.maxTenantJobs()) {
       throw new SiglakeException(
@@ -99,7 +117,17 @@ final class Jobs implements AutoCloseable {
         : Optional.empty();
   }
 
-  InputStream openResult(Job job) throws IOException {
+  /** A result has a place in the queue while it is sent. */
+  void sendResult(Job job, IOConsumer<InputStream> sender) throws IOException {
+    try (QueryQueue.Ticket ticket = queue.ticket(job.tenant())) {
+      ticket.takePlace();
+      try (InputStream result = openResult(job)) {
+        sender.accept(result);
+      }
+    }
+  }
+
+  private InputStream openResult(Job job) throws IOException {
     if (job.status() != Job.Status.SUCCEEDED) {
       throw new SiglakeException(
           ErrorCode.CONFLICT,

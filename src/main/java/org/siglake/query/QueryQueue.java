@@ -62,7 +62,7 @@ final class QueryQueue {
   /** What one request holds. */
   final class Ticket implements AutoCloseable {
     private final TenantId tenant;
-    private final CompletableFuture<Boolean> turn = new CompletableFuture<>();
+    private CompletableFuture<Boolean> turn = new CompletableFuture<>();
     private int placesHeld;
     private boolean hasSlot;
 
@@ -89,6 +89,7 @@ final class QueryQueue {
     /** Waits for a slot, until the look-up throws. */
     void awaitSlot(Runnable whileWaiting) {
       synchronized (QueryQueue.this) {
+        turn = new CompletableFuture<>();
         line.add(this);
         fillSlots();
       }

@@ -14,59 +14,52 @@ import java.util.Optional;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.platform.Roles;
-import org.siglake.query.Submission.Ending;
+import org.apache.catalina.connector.ClientAbortException;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 import org.siglake.query.format.Format;
 import org.siglake.query.format.RecordsWriter;
+import org.siglake.query.format.ResultWriter;
 import org.siglake.sql.Cost;
 import org.siglake.sql.Explanation;
 import org.siglake.sql.Query;
-import org.siglake.sql.QueryEngine;
 import org.siglake.sql.SqlSettings;
 import org.siglake.tenancy.Identity;
 import org.siglake.tenancy.ReadsRows;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
-import tools.jackson.databind.json.JsonMapper;
+import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 
-/**
- * The routes that take a query. They read the body themselves, as {@code curl -d} calls JSON a
- * form.
- */
+/** The routes that take SQL. */
 @RestController
 @Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
 @ReadsRows
 @Tag(name = "SQL")
 class SqlController {
-  private final Admission admission;
-  private final QueryEngine engine;
+  private static final String RUN = "/api/v1/sql";
+  private static final String EXPLAIN = "/api/v1/sql/explain";
+
+  private final HttpQueries queries;
   private final Jobs jobs;
   private final QuerySettings settings;
+  private final SqlBodies bodies;
   private final Path spillDirectory;
-  private final JsonMapper mapper;
 
   /** The answer to a dry run. */
   record DryRun(Cost cost) {}
 
-  SqlController(
-      Admission admission,
-      QueryEngine engine,
-      Jobs jobs,
-      QuerySettings settings,
-      SqlSettings sql,
-      JsonMapper mapper) {
-    this.admission = admission;
-    this.engine = engine;
+  SqlController(HttpQueries queries, Jobs jobs, QuerySettings settings, SqlSettings sql) {
+    this.queries = queries;
     this.jobs = jobs;
     this.settings = settings;
+    this.bodies = new SqlBodies(sql.maxSqlSize());
     this.spillDirectory = sql.spillDirectory();
-    this.mapper = mapper;
   }
 
-  @PostMapping(Submission.RUN)
+  @PostMapping(RUN)
   @Operation(summary = "Run a query, estimate it, or submit it as a job")
   @RequestBody(
       required = true,
@@ -83,16 +76,28 @@ class SqlController {
       responseCode = "202",
       description = "The job",
       content = @Content(schema = @Schema(implementation = JobController.Accepted.class)))
-  void sql(Identity caller, HttpServletRequest request, HttpServletResponse response) {
-    admission.serve(
+  void sql(Identity caller, HttpServletRequest http, HttpServletResponse response) {
+    queries.serve(
         caller,
-        Submission.RUN,
-        request,
+        RUN,
+        http,
         response,
-        (submission, exchange) -> answer(submission, exchange, response));
+        call -> {
+          SqlRequest request = bodies.read(http, call, asked -> !asked.asksOnlyForCost());
+          Query query = prepare(request, caller, call);
+          if (request.asksOnlyForCost()) {
+            queries.send(response, new DryRun(call.estimate(query)));
+          } else if (request.runsAsJob()) {
+            sendAccepted(new JobController.Accepted(jobs.submit(call, request)), response);
+          } else if (request.resultFormat() == Format.RECORDS) {
+            sendWhole(call, query, response);
+          } else {
+            stream(call, query, request.resultFormat(), response);
+          }
+        });
   }
 
-  @PostMapping(Submission.EXPLAIN)
+  @PostMapping(EXPLAIN)
   @Operation(summary = "Show the plan and the cost of a query, without running it")
   @RequestBody(
       required = true,
@@ -101,48 +106,55 @@ class SqlController {
       responseCode = "200",
       description = "The plan",
       content = @Content(schema = @Schema(implementation = Explanation.class)))
-  void explain(Identity caller, HttpServletRequest request, HttpServletResponse response) {
-    admission.serve(
+  void explain(Identity caller, HttpServletRequest http, HttpServletResponse response) {
+    queries.serve(
         caller,
-        Submission.EXPLAIN,
-        request,
+        EXPLAIN,
+        http,
         response,
-        (submission, exchange) -> {
-          Query query = submission.request().toQuery(caller.tenant(), settings);
-          Explanation explanation = exchange.await(handle -> engine.explain(query, handle));
-          send(response, explanation);
-          return Optional.of(Ending.planned(explanation.cost()));
+        call -> {
+          SqlRequest request = bodies.read(http, call, asked -> false);
+          queries.send(response, call.explain(prepare(request, caller, call)));
         });
   }
 
-  private Optional<Ending> answer(
-      Submission submission, Exchange exchange, HttpServletResponse response) throws IOException {
-    SqlRequest request = submission.request();
-    Query query = request.toQuery(submission.caller().tenant(), settings);
-    if (request.asksOnlyForCost()) {
-      Cost cost = exchange.await(handle -> engine.estimate(query, handle));
-      send(response, new DryRun(cost));
-      return Optional.of(Ending.planned(cost));
-    }
-    if (request.runsAsJob()) {
-      Cost cost = exchange.await(handle -> engine.estimate(query, handle));
-      query.limits().check(cost);
-      JobController.Accepted job = new JobController.Accepted(jobs.submit(submission, cost));
-      response.setStatus(HttpServletResponse.SC_ACCEPTED);
-      response.setHeader(HttpHeaders.LOCATION, job.statusUrl());
-      send(response, job);
-      return Optional.empty();
-    }
-    if (request.resultFormat() != Format.RECORDS) {
-      return Optional.of(Ending.of(exchange.stream(engine, query, request.resultFormat())));
-    }
+  private Query prepare(SqlRequest request, Identity caller, QueryCall call) {
+    call.limitTime(request.timeoutWithin(settings.timeout()));
+    return request.toQuery(caller.tenant(), settings);
+  }
+
+  private void sendAccepted(JobController.Accepted job, HttpServletResponse response)
+      throws IOException {
+    response.setStatus(HttpServletResponse.SC_ACCEPTED);
+    response.setHeader(HttpHeaders.LOCATION, job.statusUrl());
+    queries.send(response, job);
+  }
+
+  private void sendWhole(QueryCall call, Query query, HttpServletResponse response)
+      throws IOException {
     try (Spool spool = new Spool(spillDirectory, settings.maxResult())) {
-      return Optional.of(Ending.of(exchange.sendWhole(engine, query, spool)));
+      ResultWriter writer = Format.RECORDS.writer(spool.output());
+      writer.finish(call.run(query, writer));
+      response.setContentType(Format.RECORDS.mediaType());
+      response.setContentLengthLong(spool.size());
+      spool.writeTo(response.getOutputStream());
+    } catch (ClientAbortException | AsyncRequestNotUsableException e) {
+      throw new SiglakeException(ErrorCode.CANCELLED, QueryCall.CALLER_LEFT, e);
     }
   }
 
-  private void send(HttpServletResponse response, Object body) throws IOException {
-    response.setContentType(MediaType.APPLICATION_JSON_VALUE);
-    response.getOutputStream().write(mapper.writeValueAsBytes(body));
+  private static void stream(
+      QueryCall call, Query query, Format format, HttpServletResponse response) {
+    call.stream(
+        query,
+        format,
+        block -> {
+          if (!response.isCommitted()) {
+            response.setContentType(format.mediaType());
+            WarningHeaders.write(response, call.warnings());
+          }
+          response.getOutputStream().write(block);
+          response.flushBuffer();
+        });
   }
 }

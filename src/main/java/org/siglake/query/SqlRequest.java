@@ -17,13 +17,11 @@ import org.siglake.query.format.Format;
 import org.siglake.sql.Query;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
+import org.siglake.query.Arrival.Question;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.PropertyNamingStrategies;
-import tools.jackson.databind.exc.MismatchedInputException;
-import tools.jackson.databind.exc.UnrecognizedPropertyException;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The body of {@code POST /api/v1/sql}. */
+/** SQL text and its options: the body of {@code POST /api/v1/sql}, which a job also stores. */
 @Schema(requiredProperties = "query")
 record SqlRequest(
     @Nullable String query,
@@ -51,43 +49,9 @@ record SqlRequest(
   private static final List<String> LIMITS =
       List.of(ROWS_RETURNED, ROWS_SCANNED, BYTES_SCANNED, TIMEOUT);
 
-  private static final String EXAMPLE = " Send a JSON object such as {\"query\": \"SELECT 1\"}.";
-
-  private static final JsonMapper JSON =
-      JsonMapper.builder()
-          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-          .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .build();
-
   /** Stands in the audit for a body that is not a request. */
   static SqlRequest ofText(String text) {
     return new SqlRequest(text, null, null, null, null, null, null, null, null);
-  }
-
-  static SqlRequest parse(byte[] body) {
-    try {
-      SqlRequest request = JSON.readValue(body, SqlRequest.class);
-      if (request == null) {
-        throw SiglakeException.invalid("The body is null." + EXAMPLE);
-      }
-      if (request.query() == null) {
-        throw SiglakeException.invalid("The body has no \"query\"." + EXAMPLE);
-      }
-      return request;
-    } catch (UnrecognizedPropertyException e) {
-      throw SiglakeException.invalid(
-          "Unknown key \"%s\". The keys are query, params, format, priority, engine, dry_run, allow_partial, default_order and limits."
-              .formatted(e.getPropertyName()));
-    } catch (MismatchedInputException e) {
-      throw SiglakeException.invalid(
-          e.getPath().isEmpty()
-              ? "The body is not a JSON object." + EXAMPLE
-              : "The value of \"%s\" has the wrong type."
-                  .formatted(e.getPath().get(0).getPropertyName()));
-    } catch (JacksonException e) {
-      throw SiglakeException.invalid("The body is not valid JSON." + EXAMPLE);
-    }
   }
 
   void validate() {
@@ -116,11 +80,14 @@ record SqlRequest(
     return requireNonNull(query);
   }
 
-  /** The query with its parameters in a comment, as the audit should show what was asked for. */
-  String auditText() {
-    return params == null || params.isEmpty()
-        ? sql()
-        : sql() + "\n-- params: " + JSON.writeValueAsString(params);
+  /** The parameters are in a comment, as the audit should show what was asked for. */
+  Question question(boolean wantsRows) {
+    return new Question(
+        params == null || params.isEmpty()
+            ? sql()
+            : sql() + "\n-- params: " + JsonMapper.shared().writeValueAsString(params),
+        wantsRows ? resultFormat().toString() : null,
+        runsAsJob() ? BATCH : INTERACTIVE);
   }
 
   Format resultFormat() {

@@ -48,7 +48,7 @@ class JobStoreTest {
       Submission submission =
           new Submission(
               new Identity(TENANT, "tester", "tester@example.com"),
-              Submission.RUN,
+              "/api/v1/sql",
               clock.instant(),
               request);
 
