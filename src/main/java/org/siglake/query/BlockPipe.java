@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.siglake.query.admission.Polling;
 import org.siglake.sql.QueryHandle;
 
 /**
@@ -52,7 +53,7 @@ final class BlockPipe extends OutputStream {
   /** The next full block, or nothing if the query has ended and there is none left. */
   synchronized Optional<byte[]> next(Runnable whileWaiting) {
     while (ready == null && !ended) {
-      Waits.on(this);
+      Polling.on(this);
       if (ready == null && !ended) {
         whileWaiting.run();
       }
@@ -70,7 +71,7 @@ final class BlockPipe extends OutputStream {
 
   private synchronized void handOver(byte[] block) {
     while (ready != null) {
-      Waits.on(this);
+      Polling.on(this);
       handle.check();
     }
     ready = block;

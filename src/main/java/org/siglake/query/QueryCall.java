@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.audit.AuditRecord;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.query.Arrival.Question;
+import org.siglake.query.admission.Arrival;
+import org.siglake.query.admission.Arrival.Question;
+import org.siglake.query.admission.Ending;
+import org.siglake.query.admission.Polling;
+import org.siglake.query.admission.QueryQueue;
 import org.siglake.query.format.Format;
 import org.siglake.query.format.ResultWriter;
 import org.siglake.sql.Cost;
@@ -136,7 +140,7 @@ public final class QueryCall {
       block = pipe.next(this::watchCaller);
     }
     try {
-      QueryOutcome outcome = Waits.result(run, () -> {});
+      QueryOutcome outcome = Polling.result(run, () -> {});
       writer.finish(outcome);
       if (!connected || !send(sink, pipe.rest())) {
         throw new SiglakeException(ErrorCode.CANCELLED, CALLER_LEFT);
@@ -156,11 +160,11 @@ public final class QueryCall {
     return admit().cost().map(Cost::warnings).orElse(List.of());
   }
 
-  Arrival arrival() {
+  public Arrival arrival() {
     return arrival;
   }
 
-  void continueAsJob() {
+  public void continueAsJob() {
     ending = null;
   }
 
@@ -183,7 +187,7 @@ public final class QueryCall {
 
   private <T> T await(
       Function<QueryHandle, CompletableFuture<T>> work, Function<T, Ending> summary) {
-    T result = Waits.result(start(work), this::watchCaller);
+    T result = Polling.result(start(work), this::watchCaller);
     ending = summary.apply(result);
     return result;
   }

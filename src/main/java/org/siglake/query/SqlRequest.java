@@ -13,17 +13,15 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.model.TenantId;
+import org.siglake.query.admission.Arrival.Question;
 import org.siglake.query.format.Format;
 import org.siglake.sql.Query;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.DeserializationFeature;
-import org.siglake.query.Arrival.Question;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** SQL text and its options: the body of {@code POST /api/v1/sql}, which a job also stores. */
 @Schema(requiredProperties = "query")
-record SqlRequest(
+public record SqlRequest(
     @Nullable String query,
     @ArraySchema(
             arraySchema = @Schema(description = "The values of $1, $2 and so on, or of each ?"),
@@ -38,7 +36,7 @@ record SqlRequest(
     @Schema(description = "max_rows_returned, max_rows_scanned, max_bytes_scanned, timeout_seconds")
         @Nullable Map<String, Object> limits) {
   static final String INTERACTIVE = "interactive";
-  static final String BATCH = "batch";
+  public static final String BATCH = "batch";
   static final String EMBEDDED = "embedded";
   static final String TRINO = "trino";
 
@@ -50,11 +48,11 @@ record SqlRequest(
       List.of(ROWS_RETURNED, ROWS_SCANNED, BYTES_SCANNED, TIMEOUT);
 
   /** Stands in the audit for a body that is not a request. */
-  static SqlRequest ofText(String text) {
+  public static SqlRequest ofText(String text) {
     return new SqlRequest(text, null, null, null, null, null, null, null, null);
   }
 
-  void validate() {
+  public void validate() {
     if (format != null && Format.named(format).isEmpty()) {
       throw SiglakeException.invalid(
           "\"format\" cannot be %s: use records, ndjson or csv.".formatted(format));
@@ -76,12 +74,12 @@ record SqlRequest(
     }
   }
 
-  String sql() {
+  public String sql() {
     return requireNonNull(query);
   }
 
   /** The parameters are in a comment, as the audit should show what was asked for. */
-  Question question(boolean wantsRows) {
+  public Question question(boolean wantsRows) {
     return new Question(
         params == null || params.isEmpty()
             ? sql()
@@ -90,20 +88,20 @@ record SqlRequest(
         runsAsJob() ? BATCH : INTERACTIVE);
   }
 
-  Format resultFormat() {
+  public Format resultFormat() {
     return Optional.ofNullable(format).flatMap(Format::named).orElse(Format.RECORDS);
   }
 
-  boolean runsAsJob() {
+  public boolean runsAsJob() {
     return BATCH.equals(priority);
   }
 
-  boolean asksOnlyForCost() {
+  public boolean asksOnlyForCost() {
     return requireNonNullElse(dryRun, false);
   }
 
   /** A request may lower the server's limits, and never raise them. */
-  Query toQuery(TenantId tenant, QuerySettings settings) {
+  public Query toQuery(TenantId tenant, QuerySettings settings) {
     long maxRows = resultFormat() == Format.RECORDS ? settings.maxRows() : Query.Limits.NONE;
     return new Query(
         tenant,
@@ -116,7 +114,7 @@ record SqlRequest(
         TRINO.equals(engine) ? Query.Engine.TRINO : Query.Engine.EMBEDDED);
   }
 
-  Duration timeoutWithin(Duration most) {
+  public Duration timeoutWithin(Duration most) {
     return Duration.ofSeconds(Math.min(most.toSeconds(), limit(TIMEOUT)));
   }
 

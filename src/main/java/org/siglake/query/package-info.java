@@ -1,15 +1,13 @@
-/** The routes of SQL and of fields: admission, formats and jobs. */
+/** The query service: the queue, the deadline, cancellation, the audit and jobs. No HTTP. */
 @ApplicationModule(
     allowedDependencies = {
       "platform",
-      "http",
       "tenancy",
       "mapping",
       "storage",
       "storage :: *",
       "wal",
       "table",
-      "search",
       "sql",
       "audit"
     })

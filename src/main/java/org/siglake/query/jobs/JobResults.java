@@ -1,0 +1,52 @@
+package org.siglake.query.jobs;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+import org.siglake.model.TenantId;
+import org.siglake.platform.Roles;
+import org.siglake.query.format.Spool;
+import org.siglake.storage.warehouse.RecordStore;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/**
+ * The results of jobs, in the warehouse. Each attempt has a file of its own, so that a server that
+ * was given up for dead cannot replace the result of its successor. Thread-safe.
+ */
+@Component
+@Profile(Roles.QUERY)
+final class JobResults {
+
+  private final RecordStore records;
+
+  JobResults(RecordStore records) {
+    this.records = records.folder("jobs-v1");
+  }
+
+  void write(Job job, Spool result) throws IOException {
+    folder(job.tenant()).writeFile(name(job, job.attempt()), result::writeTo);
+  }
+
+  Optional<InputStream> open(Job job) throws IOException {
+    return folder(job.tenant()).openFile(name(job, job.attempt()));
+  }
+
+  void deleteAttempt(Job job) throws IOException {
+    folder(job.tenant()).deleteFile(name(job, job.attempt()));
+  }
+
+  void deleteAllAttempts(Job job) throws IOException {
+    for (int attempt = 1; attempt <= job.attempt(); attempt++) {
+      folder(job.tenant()).deleteFile(name(job, attempt));
+    }
+  }
+
+  private RecordStore folder(TenantId tenant) {
+    return records.folder(tenant.directoryName());
+  }
+
+  private static String name(Job job, int attempt) {
+    return job.id() + "-" + attempt + "." + job.format();
+  }
+}

@@ -1,0 +1,127 @@
+package org.siglake.sqlapi;
+
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.TimeRange;
+import org.siglake.model.Instants;
+import org.siglake.model.TenantId;
+import org.siglake.search.TimeValue;
+import org.siglake.sql.FieldScope;
+
+/** The query string of a route about fields. A parameter that is empty counts as left out. */
+record FieldRequest(Map<String, String> parameters) {
+  static final String INDEX = "index";
+  static final String START = "start";
+  static final String END = "end";
+  static final String FIELD = "field";
+  static final String SEARCH = "search";
+  static final String PREFIX = "prefix";
+  static final String LIMIT = "limit";
+  static final String ALLOW_PARTIAL = "allow_partial";
+
+  static final List<String> OF_LIST = List.of(INDEX, START, END, PREFIX, LIMIT, ALLOW_PARTIAL);
+  static final List<String> OF_VALUES =
+      List.of(INDEX, FIELD, SEARCH, START, END, PREFIX, LIMIT, ALLOW_PARTIAL);
+
+  private static final int MAX_LIMIT = 10_000;
+
+  static FieldRequest parse(Map<String, String[]> given, List<String> known) {
+    Map<String, String> parameters = new HashMap<>();
+    given.forEach(
+        (name, values) -> {
+          if (!known.contains(name)) {
+            throw SiglakeException.invalid(
+                "Unknown parameter \"%s\". The parameters are %s."
+                    .formatted(name, String.join(", ", known)));
+          }
+          if (values.length > 1) {
+            throw SiglakeException.invalid(
+                "The parameter \"%s\" is given %d times. Give it once."
+                    .formatted(name, values.length));
+          }
+          if (!values[0].isEmpty()) {
+            parameters.put(name, values[0]);
+          }
+        });
+    return new FieldRequest(parameters);
+  }
+
+  FieldScope scope(TenantId tenant, int defaultLimit, Instant now) {
+    return new FieldScope(
+        tenant,
+        parameters.getOrDefault(INDEX, "*"),
+        times(now),
+        parameters.getOrDefault(PREFIX, ""),
+        limit(defaultLimit),
+        allowsPartial());
+  }
+
+  String field() {
+    String field = parameters.get(FIELD);
+    if (field == null || field.equals("*")) {
+      throw SiglakeException.invalid(
+          "Name one field whose values to count, as in field=service.name. GET /api/v1/fields lists them.");
+    }
+    return field;
+  }
+
+  String search() {
+    return parameters.getOrDefault(SEARCH, "");
+  }
+
+  private TimeRange times(Instant now) {
+    OptionalLong start = micros(START, now);
+    OptionalLong end = micros(END, now);
+    if (start.isPresent() && end.isPresent() && start.getAsLong() >= end.getAsLong()) {
+      throw SiglakeException.invalid(
+          "end is \"%s\", but must be later than start, \"%s\". The end itself is not included."
+              .formatted(parameters.get(END), parameters.get(START)));
+    }
+    return new TimeRange(
+        start.orElse(Long.MIN_VALUE), end.isPresent() ? end.getAsLong() - 1 : Long.MAX_VALUE);
+  }
+
+  private OptionalLong micros(String name, Instant now) {
+    String text = parameters.get(name);
+    if (text == null) {
+      return OptionalLong.empty();
+    }
+    if (text.equals("0")) {
+      return OptionalLong.of(0);
+    }
+    TimeValue time =
+        TimeValue.parse(text, now)
+            .orElseThrow(
+                () ->
+                    SiglakeException.invalid(
+                        "%s is \"%s\", but must be a number since the epoch or a time such as %s.%s"
+                            .formatted(
+                                name,
+                                text,
+                                TimeValue.EXAMPLES,
+                                text.contains(" ") ? " In a URL, write + as %2B." : "")));
+    return OptionalLong.of(Instants.toMicros(time.start()));
+  }
+
+  private int limit(int byDefault) {
+    String text = parameters.getOrDefault(LIMIT, Integer.toString(byDefault));
+    if (!text.matches("[1-9][0-9]{0,4}") || Integer.parseInt(text) > MAX_LIMIT) {
+      throw SiglakeException.invalid(
+          "limit is \"%s\", but must be a whole number from 1 to %d.".formatted(text, MAX_LIMIT));
+    }
+    return Integer.parseInt(text);
+  }
+
+  private boolean allowsPartial() {
+    String text = parameters.getOrDefault(ALLOW_PARTIAL, "false");
+    if (!text.equals("true") && !text.equals("false")) {
+      throw SiglakeException.invalid(
+          "allow_partial is \"%s\", but must be true or false.".formatted(text));
+    }
+    return text.equals("true");
+  }
+}

@@ -1,0 +1,54 @@
+package org.siglake.sqlapi;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.siglake.errors.SiglakeException;
+import org.siglake.platform.Roles;
+import org.siglake.query.QueryService;
+import org.siglake.tenancy.Identity;
+import org.springframework.context.annotation.Profile;
+import org.springframework.http.MediaType;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Joins a servlet request to the {@link QueryService}. Thread-safe. */
+@Component
+@Profile(Roles.QUERY)
+final class HttpQueries {
+  private final QueryService service;
+  private final JsonMapper mapper;
+
+  HttpQueries(QueryService service, JsonMapper mapper) {
+    this.service = service;
+    this.mapper = mapper;
+  }
+
+  /** A failure gets its own status, or else breaks off the answer that has begun. */
+  void serve(
+      Identity caller,
+      String endpoint,
+      HttpServletRequest request,
+      HttpServletResponse response,
+      QueryService.Handler handler) {
+    ClientConnection client = ClientConnection.of(request);
+    try {
+      service.serve(caller, endpoint, client::isClosed, handler);
+    } catch (SiglakeException failure) {
+      if (response.isCommitted()) {
+        client.breakOff();
+        return;
+      }
+      if (response.getContentType() != null) {
+        response.reset();
+      }
+      throw failure;
+    }
+  }
+
+  /** For a handler, whose request keeps its place in the queue until its last byte. */
+  void send(HttpServletResponse response, Object body) throws IOException {
+    response.setContentType(MediaType.APPLICATION_JSON_VALUE);
+    response.getOutputStream().write(mapper.writeValueAsBytes(body));
+  }
+}

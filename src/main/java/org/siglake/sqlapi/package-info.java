@@ -1,0 +1,17 @@
+/** The routes of SQL, of jobs and of fields, over the query service. */
+@ApplicationModule(
+    allowedDependencies = {
+      "http",
+      "mapping",
+      "platform",
+      "query",
+      "query :: *",
+      "search",
+      "sql",
+      "tenancy"
+    })
+@NullMarked
+package org.siglake.sqlapi;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;
