@@ -15,7 +15,7 @@ import org.siglake.table.TableVersions;
 import org.siglake.table.repair.NewerMetadataFiles;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalPolicy;
+import org.siglake.wal.WalSettings;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Profile;
@@ -41,7 +41,7 @@ final class ReplayAtStart implements AutoCloseable {
       NewerMetadataFiles later,
       CatalogLag lag,
       WalReplay replay,
-      WalPolicy policy)
+      WalSettings policy)
       throws IOException {
     this.replay = replay;
     List<String> lacks = new ArrayList<>();

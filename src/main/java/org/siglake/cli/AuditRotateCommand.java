@@ -19,7 +19,6 @@ final class AuditRotateCommand extends UpkeepCommand {
   @Option(
       names = "--max-age-secs",
       paramLabel = "N",
-      converter = Values.Seconds.class,
       description = "Keep the rows, and expire the snapshots that were replaced this long ago.")
   private @Nullable Duration maxAge;
 

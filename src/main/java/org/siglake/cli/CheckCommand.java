@@ -22,7 +22,6 @@ final class CheckCommand extends StorageCommand {
   @Option(
       names = "--tenant",
       paramLabel = "ID",
-      converter = Values.Tenant.class,
       description = "Check this tenant alone. Default: all.")
   private @Nullable TenantId tenant;
 

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -16,12 +17,12 @@ import org.siglake.client.DemoSender;
 import org.siglake.client.Endpoint;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Roles;
+import org.siglake.storage.StorageSettings;
 import org.siglake.tenancy.IdentitySettings;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.util.FileSystemUtils;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 
 @Command(
@@ -35,13 +36,9 @@ final class DemoCommand extends ServerCommand {
    * Made-up rows must not reach real storage, and the sender has no way to get a token or trust.
    */
   private static final List<String> REFUSED =
-      List.of(
-          "--wal",
-          "--warehouse",
-          "--catalog-uri",
-          "--oidc-issuer",
-          "--auth-tokens-file",
-          "--tls-cert");
+      List.of("wal", "warehouse", "catalog-uri", "oidc-issuer", "auth-tokens-file", "tls-cert");
+
+  private Map<String, String> overrides = Map.of();
 
   @Override
   Set<String> roles() {
@@ -49,12 +46,17 @@ final class DemoCommand extends ServerCommand {
   }
 
   @Override
+  Map<String, String> overrides() {
+    return overrides;
+  }
+
+  @Override
   public Integer call() throws IOException, InterruptedException {
-    for (String flag : REFUSED) {
-      if (spec.findOption(flag).getValue() != null) {
+    for (String name : REFUSED) {
+      if (options().sources().stream().anyMatch(source -> source.entries().containsKey(name))) {
         throw new ParameterException(
             spec.commandLine(),
-            "The demo does not take %s. Leave out the flag and its variable.".formatted(flag));
+            "The demo does not take --%s. Leave out the flag and its variable.".formatted(name));
       }
     }
     chooseDirectory();
@@ -100,11 +102,12 @@ final class DemoCommand extends ServerCommand {
   }
 
   private void chooseDirectory() throws IOException {
-    OptionSpec option = spec.findOption("--data-dir");
-    Path directory = storage.dataDirectory();
-    if (!spec.commandLine().getParseResult().hasMatchedOption(option)) {
+    // A wrong call must leave no directory behind.
+    allSettings();
+    Path directory = settings(StorageSettings.class).dataDirectory();
+    if (!spec.commandLine().getParseResult().hasMatchedOption("--data-dir")) {
       Path temporary = Files.createTempDirectory("siglake-demo-");
-      option.setValue(temporary);
+      overrides = Map.of("data-dir", temporary.toString());
       // These run after the server has closed.
       SpringApplication.getShutdownHandlers()
           .add(() -> FileSystemUtils.deleteRecursively(temporary.toFile()));

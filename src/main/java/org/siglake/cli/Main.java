@@ -10,6 +10,8 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Map;
 import org.siglake.errors.SiglakeException;
+import org.siglake.platform.ServerSettings;
+import org.siglake.settings.InvalidSettingException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -49,6 +51,7 @@ public final class Main {
   public static void main(String[] arguments) {
     CommandLine commandLine =
         commandLine(System.getenv())
+            .setExecutionStrategy(Main::prepareAndExecute)
             .setOut(utf8(FileDescriptor.out))
             .setErr(utf8(FileDescriptor.err));
     int status = commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
@@ -62,25 +65,29 @@ public final class Main {
         new CommandLine(new Main())
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
-            .setExecutionStrategy(Main::execute)
             .setParameterExceptionHandler(Main::refuse)
             .setExecutionExceptionHandler(Main::fail);
     for (CommandLine command : commandLine.getSubcommands().values()) {
-      if (command.getCommand() instanceof ServerCommand) {
-        command.setDefaultValueProvider(new EnvironmentDefaults(environment));
+      if (command.getCommand() instanceof ServerCommand server) {
+        SettingOptions.addTo(command, server.roles(), environment);
       }
     }
     return commandLine;
   }
 
-  private static int execute(ParseResult call) {
+  /** Only for a process of its own, as it may replace the JVM. */
+  private static int prepareAndExecute(ParseResult call) {
     Integer helped = CommandLine.executeHelpRequest(call);
     if (helped != null) {
       return helped;
     }
     if (call.hasSubcommand()
         && call.subcommand().commandSpec().userObject() instanceof ServerCommand server) {
-      Relaunch.within(server.memory(), call.originalArgs());
+      try {
+        Relaunch.within(server.settings(ServerSettings.class).memory(), call.originalArgs());
+      } catch (InvalidSettingException e) {
+        return refuse(e, server.spec.commandLine(), call);
+      }
       NativeLibraries.load(server.roles());
     }
     return new CommandLine.RunLast().execute(call);
@@ -88,14 +95,23 @@ public final class Main {
 
   private static int refuse(ParameterException e, String[] arguments) {
     String message = UsageErrors.describe(e, arguments);
-    if (e.getCommandLine().getDefaultValueProvider() instanceof EnvironmentDefaults environment) {
-      message += environment.originOf(e).map(" The value is from %s."::formatted).orElse("");
+    if (e.getCommandLine().getDefaultValueProvider() instanceof SettingOptions options) {
+      message += options.originOf(e);
     }
     e.getCommandLine().getErr().println("siglake: " + message);
     return CommandLine.ExitCode.USAGE;
   }
 
+  private static int refuse(InvalidSettingException e, CommandLine command, ParseResult call) {
+    return refuse(
+        new ParameterException(command, e.getMessage()),
+        call.originalArgs().toArray(String[]::new));
+  }
+
   private static int fail(Exception e, CommandLine command, ParseResult call) throws Exception {
+    if (e instanceof InvalidSettingException invalid) {
+      return refuse(invalid, command, call);
+    }
     if (!(e instanceof SiglakeException)) {
       throw e;
     }

@@ -2,47 +2,24 @@ package org.siglake.cli;
 
 import com.google.common.base.Throwables;
 import com.google.common.net.InetAddresses;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.siglake.SiglakeApplication;
-import org.siglake.audit.AuditSettings;
-import org.siglake.compaction.DrainSettings;
-import org.siglake.compaction.MergeSettings;
-import org.siglake.compaction.PromotionSettings;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.freshness.BufferLimits;
-import org.siglake.freshness.FreshnessSettings;
 import org.siglake.http.HttpPorts;
 import org.siglake.http.Port;
 import org.siglake.http.PortSettings;
 import org.siglake.http.SlowClients;
-import org.siglake.ingest.ContentSettings;
-import org.siglake.ingest.FlowSettings;
 import org.siglake.ingest.IngestSettings;
-import org.siglake.mapping.FieldLimit;
-import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
-import org.siglake.query.QuerySettings;
-import org.siglake.retention.RetentionSettings;
-import org.siglake.sql.SqlSettings;
-import org.siglake.storage.Disk;
-import org.siglake.storage.ScratchDirectory;
-import org.siglake.storage.StorageSettings;
-import org.siglake.table.TableSettings;
-import org.siglake.templates.TemplateSettings;
-import org.siglake.tenancy.AllowedHosts;
-import org.siglake.tenancy.IdentitySettings;
-import org.siglake.wal.WalPolicy;
-import org.siglake.wal.WalSettings;
+import org.siglake.platform.ServerSettings;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ssl.SslBundleRegistrar;
@@ -66,32 +43,31 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
 
   /** The seam may replace beans, such as the clock and the disk. */
   static Server start(ServerCommand command, Consumer<GenericApplicationContext> seam) {
-    MistypedVariables.warn(command.spec.commandLine());
-    RetentionSettings retention =
-        command.retention.settings(command.spec.commandLine(), command.queries);
-    IdentitySettings identity = command.identity.settings(command.spec.commandLine());
-    TableSettings tables = command.tables.settings(command.memory(), command.spec.commandLine());
-    Optional<SslBundle> tls = command.tls.bundle(command.spec.commandLine());
-    PortSettings ports =
-        command.listens()
-            ? command.network.freePorts(command.roles())
-            : command.network.settings(command.roles());
+    command.options().warnOfMistypedVariables();
+    List<?> records = command.allSettings();
+    ServerSettings settings = command.settings(ServerSettings.class);
+    Optional<SslBundle> tls = TlsFiles.load(settings.tlsCert(), settings.tlsKey());
+    PortChoice choice = new PortChoice(settings, command.roles());
+    PortSettings ports = command.listens() ? choice.freePorts() : choice.settings();
+
     SpringApplication application = new SpringApplication(SiglakeApplication.class);
     application.setWebApplicationType(
         command.listens() ? WebApplicationType.SERVLET : WebApplicationType.NONE);
     application.setEnvironment(environment(command, tls));
     application.addInitializers(
         (GenericApplicationContext context) -> {
-          context.registerBean(IdentitySettings.class, () -> identity);
-          context.registerBean(TableSettings.class, () -> tables);
+          // As singletons, which Spring does not try to bind again.
+          for (Object bound : records) {
+            context.getBeanFactory().registerSingleton(bound.getClass().getName(), bound);
+          }
+          context.registerBean(MemoryBudget.class, settings::memory);
+          context.registerBean(SlowClients.class, () -> new SlowClients(settings.clientTimeout()));
           context.registerBean(PortSettings.class, () -> ports);
           tls.ifPresent(
               bundle ->
                   context.registerBean(
                       SslBundleRegistrar.class,
                       () -> bundles -> bundles.registerBundle(HttpPorts.TLS_BUNDLE, bundle)));
-          context.registerBean(RetentionSettings.class, () -> retention);
-          registerSettings(command, context);
           seam.accept(context);
         });
     try {
@@ -135,60 +111,20 @@ record Server(ConfigurableApplicationContext context) implements AutoCloseable {
     context.close();
   }
 
-  private static void registerSettings(ServerCommand command, GenericApplicationContext context) {
-    context.registerBean(MemoryBudget.class, command::memory);
-    context.registerBean(AllowedHosts.class, command.identity::allowedHosts);
-    context.registerBean(TemplateSettings.class, command.templates::settings);
-    context.registerBean(StorageSettings.class, command.storage::settings);
-    context.registerBean(WalSettings.class, () -> command.tuning.wal(command.walDirectory()));
-    context.registerBean(WalPolicy.class, command.tuning::walPolicy);
-    context.registerBean(IngestSettings.class, command.limits::ingest);
-    context.registerBean(ContentSettings.class, command.limits::content);
-    context.registerBean(FlowSettings.class, command.flow::ingest);
-    context.registerBean(FieldLimit.class, command.flow::fields);
-    context.registerBean(BufferLimits.class, command.flow::buffer);
-    context.registerBean(SlowClients.class, () -> new SlowClients(command.flow.clientTimeout()));
-    context.registerBean(MappingSettings.class, command.tuning::mapping);
-    context.registerBean(DrainSettings.class, command.tuning::drain);
-    context.registerBean(MergeSettings.class, command.tables::merge);
-    context.registerBean(PromotionSettings.class, command.tables::promotion);
-    context.registerBean(FreshnessSettings.class, command::freshness);
-    if (command.roles().contains(Roles.QUERY)) {
-      context.registerBean(QuerySettings.class, command.queries::settings);
-      context.registerBean(AuditSettings.class, command.queries::audit);
-    }
-    if (command.roles().contains(Roles.QUERY) || command.roles().contains(Roles.COMPACTOR)) {
-      context.registerBean(ScratchDirectory.class, () -> spillDirectory(command, context));
-      context.registerBean(
-          SqlSettings.class,
-          () ->
-              command.limits.sql(
-                  context.getBean(ScratchDirectory.class).path(), command.trino.address()));
-    }
-  }
-
-  private static ScratchDirectory spillDirectory(
-      ServerCommand command, GenericApplicationContext context) {
-    try {
-      return ScratchDirectory.claim(context.getBean(Disk.class), command.storage.spill());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   /**
    * Spring sees neither the variables nor the working directory, which may be another program's.
    */
   private static StandardEnvironment environment(ServerCommand command, Optional<SslBundle> tls) {
-    InetAddress host = command.network.settings(command.roles()).host();
-    long maxMessage = Math.min(command.limits.ingest().maxBodyBytes().toBytes(), Integer.MAX_VALUE);
+    ServerSettings settings = command.settings(ServerSettings.class);
+    long maxBody = command.settings(IngestSettings.class).maxBodyBytes().toBytes();
+    long maxMessage = Math.min(maxBody, Integer.MAX_VALUE);
     Map<String, Object> properties =
         new HashMap<>(
             Map.of(
                 "spring.config.location", "classpath:/application.properties",
                 "spring.grpc.server.enabled", command.roles().contains(Roles.INGEST),
-                "spring.grpc.server.address", host.getHostAddress(),
-                "spring.grpc.server.port", command.network.grpcPort(),
+                "spring.grpc.server.address", settings.host().getHostAddress(),
+                "spring.grpc.server.port", settings.grpcPort(),
                 "spring.grpc.server.inbound.message.max-size", maxMessage + "B"));
     tls.ifPresent(bundle -> properties.put("spring.grpc.server.ssl.bundle", HttpPorts.TLS_BUNDLE));
     StandardEnvironment environment = new StandardEnvironment();

@@ -1,11 +1,12 @@
 package org.siglake.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -13,40 +14,31 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.compaction.Compactor;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.freshness.FreshnessSettings;
-import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.retention.DeleteRunner;
 import org.siglake.retention.RetentionRun;
 import org.siglake.retention.RetentionSettings;
+import org.siglake.settings.SettingSource;
+import org.siglake.settings.Settings;
+import org.siglake.settings.Values;
+import org.siglake.storage.StorageSettings;
 import org.siglake.tenancy.IdentitySettings;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/**
- * A command that starts some of the roles. All take the same flags, so one set-up serves them all.
- */
+/** A command that starts some of the roles, with the settings that the modules declare. */
 @Command(
     showDefaultValues = true,
-    footer = "%nEach flag has a variable: --data-dir is SIGLAKE_DATA_DIR.")
+    footer = {
+      "%nEach flag has a variable: --data-dir is SIGLAKE_DATA_DIR.",
+      "The settings of the other roles are accepted too; `serve --help` lists all."
+    })
 abstract class ServerCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
-  @Mixin StorageOptions storage;
-  @Mixin NetworkOptions network;
-  @Mixin TuningOptions tuning;
-  @Mixin TableOptions tables;
-  @Mixin TemplateOptions templates;
-  @Mixin LimitOptions limits;
-  @Mixin FlowOptions flow;
-  @Mixin QueryOptions queries;
-  @Mixin TrinoOptions trino;
-  @Mixin RetentionOptions retention;
-  @Mixin IdentityOptions identity;
-  @Mixin TlsOptions tls;
 
   abstract Set<String> roles();
 
@@ -55,16 +47,32 @@ abstract class ServerCommand implements Callable<Integer> {
     return true;
   }
 
-  Path walDirectory() {
-    return storage.wal();
+  /** What the command itself decides, by name, whatever the sources say. */
+  Map<String, String> overrides() {
+    return Map.of();
   }
 
-  FreshnessSettings freshness() {
-    return new FreshnessSettings(true);
+  /** One module's record, from the flags, the variables and the file. */
+  final <T> T settings(Class<T> type) {
+    return settings().bind(type);
   }
 
-  MemoryBudget memory() {
-    return tuning.memory();
+  /** Every module's record, so that a wrong value is refused before anything is done. */
+  final List<?> allSettings() {
+    return Settings.records().stream().map(settings()::bind).toList();
+  }
+
+  final SettingOptions options() {
+    return (SettingOptions) spec.defaultValueProvider();
+  }
+
+  private Settings settings() {
+    Map<String, SettingSource.Entry> own = new HashMap<>();
+    overrides()
+        .forEach((name, text) -> own.put(name, new SettingSource.Entry(List.of(text), null)));
+    List<SettingSource> sources = new ArrayList<>(options().sources());
+    sources.add(0, new SettingSource(own));
+    return new Settings(sources);
   }
 
   @Override
@@ -85,7 +93,7 @@ abstract class ServerCommand implements Callable<Integer> {
         roles().contains(Roles.COMPACTOR)
             ? server.context().getBean(RetentionSettings.class).describe()
             : "up to the compactor, which states it when it starts");
-    lines.put("data", storage.dataDirectory().toString());
+    lines.put("data", server.context().getBean(StorageSettings.class).dataDirectory().toString());
     PrintWriter out = spec.commandLine().getOut();
     out.println("Siglake is ready.");
     lines.forEach((name, value) -> out.printf("  %-9s %s%n", name, value));
@@ -120,7 +128,9 @@ abstract class ServerCommand implements Callable<Integer> {
 
   @Command(name = "ingest-server", description = "Takes OTLP and bulk requests into the WAL.")
   static final class IngestServer extends ServerCommand {
-    @Option(names = "--with-compactor", description = "Run the compactor too.")
+    @Option(
+        names = "--with-compactor",
+        description = "Run the compactor too, whose flags `compactor --help` lists.")
     private boolean withCompactor;
 
     @Override
@@ -176,7 +186,7 @@ abstract class ServerCommand implements Callable<Integer> {
     @Option(
         names = "--query-wal-buffer-dir",
         paramLabel = "DIR",
-        converter = Values.Directory.class,
+        converter = Directory.class,
         description = "The WAL that queries read, in place of --wal.")
     private @Nullable Path bufferDirectory;
 
@@ -186,7 +196,6 @@ abstract class ServerCommand implements Callable<Integer> {
         arity = "0..1",
         fallbackValue = "true",
         paramLabel = "BOOL",
-        converter = TableOptions.Switch.class,
         description = "Let queries see the WAL's sealed segments before their commit.")
     private Boolean readsWal;
 
@@ -196,13 +205,17 @@ abstract class ServerCommand implements Callable<Integer> {
     }
 
     @Override
-    Path walDirectory() {
-      return requireNonNullElse(bufferDirectory, storage.wal());
+    Map<String, String> overrides() {
+      return bufferDirectory == null
+          ? Map.of("reads-wal", readsWal.toString())
+          : Map.of("reads-wal", readsWal.toString(), "wal", bufferDirectory.toString());
     }
+  }
 
+  static final class Directory implements ITypeConverter<Path> {
     @Override
-    FreshnessSettings freshness() {
-      return new FreshnessSettings(readsWal);
+    public Path convert(String text) throws Exception {
+      return SettingOptions.checked(new Values.Directory()::convert).convert(text);
     }
   }
 }

@@ -29,7 +29,7 @@ abstract class StorageCommand extends ServerCommand {
 
   /** A server would make what is not there, and an empty store would pass for a sound one. */
   final void requireStorage() {
-    StorageSettings settings = storage.settings();
+    StorageSettings settings = settings(StorageSettings.class);
     if (settings.catalog() instanceof CatalogAddress.Sqlite catalog
         && !Files.exists(catalog.file())) {
       throw absent("catalog", catalog.file());

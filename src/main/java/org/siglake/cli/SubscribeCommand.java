@@ -53,7 +53,6 @@ final class SubscribeCommand extends StorageCommand {
       names = "--tenant",
       defaultValue = "default",
       paramLabel = "ID",
-      converter = Values.Tenant.class,
       description = "Whose table it is.")
   private TenantId tenant;
 

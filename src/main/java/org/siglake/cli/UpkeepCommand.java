@@ -15,7 +15,6 @@ abstract class UpkeepCommand extends StorageCommand {
   @Option(
       names = "--tenant",
       paramLabel = "ID",
-      converter = Values.Tenant.class,
       description = "Work on this tenant alone. Default: on all.")
   private @Nullable TenantId tenant;
 

@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 final class BatchPlanner {
   private static final Logger LOG = LoggerFactory.getLogger(BatchPlanner.class);
 
-  private final DrainSettings settings;
+  private final CompactionSettings settings;
   private final DiskFloor floor;
   private final int maxSlices;
   private final Clock clock;
@@ -35,7 +35,11 @@ final class BatchPlanner {
   private final Map<Lane, Set<SegmentId>> held = new HashMap<>();
 
   BatchPlanner(
-      DrainSettings settings, DiskFloor floor, int maxSlices, Clock clock, DrainMetrics metrics) {
+      CompactionSettings settings,
+      DiskFloor floor,
+      int maxSlices,
+      Clock clock,
+      DrainMetrics metrics) {
     this.settings = settings;
     this.floor = floor;
     this.maxSlices = maxSlices;
@@ -89,7 +93,8 @@ final class BatchPlanner {
     double bytes = batch.segments().stream().mapToLong(Segment::end).sum();
     return (int)
         Math.max(
-            1, Math.min(maxSlices, Math.round(bytes / (double) settings.maxBytes().toBytes())));
+            1,
+            Math.min(maxSlices, Math.round(bytes / (double) settings.commitMaxBytes().toBytes())));
   }
 
   boolean isDue(List<Segment> batch) {
@@ -97,9 +102,10 @@ final class BatchPlanner {
     List<SegmentSummary> summaries = batch.stream().map(Segment::summary).toList();
     return floor.isLow()
         || summaries.stream().mapToLong(SegmentSummary::length).sum()
-            >= Math.min(settings.maxBytes().toBytes(), floor.commitBytes())
+            >= Math.min(settings.commitMaxBytes().toBytes(), floor.commitBytes())
         || summaries.stream()
-            .anyMatch(summary -> summary.urgent() || summary.isOlderThan(settings.maxAge(), now));
+            .anyMatch(
+                summary -> summary.urgent() || summary.isOlderThan(settings.commitMaxAge(), now));
   }
 
   /** Whether a segment that is missing, or of a newer version, was in the way of some lane. */
@@ -130,6 +136,6 @@ final class BatchPlanner {
   }
 
   private long fullBytes() {
-    return LongMath.saturatedMultiply(settings.maxBytes().toBytes(), maxSlices);
+    return LongMath.saturatedMultiply(settings.commitMaxBytes().toBytes(), maxSlices);
   }
 }

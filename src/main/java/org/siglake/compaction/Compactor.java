@@ -46,7 +46,7 @@ public final class Compactor {
       Tables tables,
       Rejects rejects,
       Claims claims,
-      DrainSettings settings,
+      CompactionSettings settings,
       MappingSettings mapping,
       Optional<WalBuffer> buffer,
       MemoryBudget memory,

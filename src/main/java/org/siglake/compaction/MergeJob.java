@@ -29,7 +29,7 @@ final class MergeJob {
   private final Merger merger;
   private final Promoter promoter;
   private final DiskFloor floor;
-  private final MergeSettings settings;
+  private final CompactionSettings settings;
   private final Clock clock;
   private final Map<Lane, Sample> samples = new HashMap<>();
   private boolean progressed;
@@ -41,7 +41,7 @@ final class MergeJob {
       Merger merger,
       Promoter promoter,
       DiskFloor floor,
-      MergeSettings settings) {
+      CompactionSettings settings) {
     this.runner = runners.named("merge");
     this.tables = runners.tables();
     this.clock = runners.clock();
@@ -79,7 +79,7 @@ final class MergeJob {
       }
     }
     // The files that a merge replaces keep their room for the grace.
-    long largestMerge = 2 * settings.targetBytes().toBytes();
+    long largestMerge = 2 * settings.mergeTargetBytes().toBytes();
     if (!floor.canSpare(Math.min(TableSize.of(table).bytes(), largestMerge))) {
       return Next.AT_ONCE;
     }

@@ -37,7 +37,7 @@ final class MergePlanner {
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMinutes(5);
 
   private final TableFiles storage;
-  private final MergeSettings settings;
+  private final CompactionSettings settings;
   private final WriteOptions.Search search;
   private final long memoryBytes;
   private final Clock clock;
@@ -60,7 +60,7 @@ final class MergePlanner {
 
   MergePlanner(
       TableFiles storage,
-      MergeSettings settings,
+      CompactionSettings settings,
       WriteOptions.Search search,
       long memoryBytes,
       Clock clock) {
@@ -69,7 +69,7 @@ final class MergePlanner {
     this.search = search;
     this.memoryBytes = memoryBytes;
     this.clock = clock;
-    this.policy = new MergePolicy(settings.targetBytes().toBytes());
+    this.policy = new MergePolicy(settings.mergeTargetBytes().toBytes());
   }
 
   /** As much as one commit should take. */
@@ -137,7 +137,7 @@ final class MergePlanner {
     for (DataFile file : day) {
       if (file.fileSizeInBytes() < policy.targetBytes() / 2) {
         Instant arrival = arrivals.computeIfAbsent(file.location(), location -> clock.instant());
-        quiet &= Instants.hasPassed(settings.quietPeriod(), arrival, clock.instant());
+        quiet &= Instants.hasPassed(settings.mergeQuietPeriod(), arrival, clock.instant());
       }
     }
     return quiet;
@@ -170,7 +170,7 @@ final class MergePlanner {
             .map(promotion -> table.schema().findField(promotion.column()).fieldId())
             .filter(id -> !table.isBackfilled() && !file.columnSizes().containsKey(id))
             .toList();
-    boolean unchecked = settings.rebuildsIndexes() && !complete.contains(file.location());
+    boolean unchecked = settings.indexRebuild() && !complete.contains(file.location());
     if (doubtful.isEmpty() && !unchecked) {
       return false;
     }

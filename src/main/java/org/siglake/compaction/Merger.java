@@ -58,7 +58,7 @@ public final class Merger {
   public Merger(
       Tables tables,
       TableFiles files,
-      MergeSettings settings,
+      CompactionSettings settings,
       TableSettings tableSettings,
       MemoryBudget memory,
       Clock clock,

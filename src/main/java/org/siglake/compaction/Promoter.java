@@ -46,7 +46,7 @@ public final class Promoter {
 
   private final Tables tables;
   private final TableFiles files;
-  private final PromotionSettings settings;
+  private final CompactionSettings settings;
   private final PromotionMetrics metrics;
 
   /** How a pass over one table ended. */
@@ -58,21 +58,21 @@ public final class Promoter {
   }
 
   public Promoter(
-      Tables tables, TableFiles files, PromotionSettings settings, MeterRegistry registry) {
+      Tables tables, TableFiles files, CompactionSettings settings, MeterRegistry registry) {
     this.tables = tables;
     this.files = files;
     this.settings = settings;
-    this.metrics = new PromotionMetrics(registry, settings.maxColumns());
+    this.metrics = new PromotionMetrics(registry, settings.autoPromoteMaxColumns());
   }
 
   boolean appliesTo(TableState table) {
-    return settings.minPercent() > 0 && !table.id().isSystemTable();
+    return settings.autoPromoteMinPct() > 0 && !table.id().isSystemTable();
   }
 
   /** Samples a table and promotes what qualifies. A {@link Merger} then backfills its files. */
   public Outcome pass(TableState table) {
     Lane name = table.lane();
-    int room = settings.maxColumns() - table.promotions().size();
+    int room = settings.autoPromoteMaxColumns() - table.promotions().size();
     Outcome outcome = Outcome.AT_CAP;
     OptionalInt candidates = OptionalInt.empty();
     int added = 0;
@@ -109,7 +109,7 @@ public final class Promoter {
             .sorted(
                 Comparator.comparingLong((DataFile file) -> table.times(file).maxMicros())
                     .reversed())
-            .limit(settings.sampleFiles())
+            .limit(settings.autoPromoteSampleFiles())
             .toList();
     AttributeStatistics survey = new AttributeStatistics();
     for (DataFile file : newest) {
@@ -117,7 +117,7 @@ public final class Promoter {
     }
     Set<String> promoted =
         table.promotions().stream().map(Promotion::attribute).collect(Collectors.toSet());
-    return survey.inAtLeast(settings.minPercent()).stream()
+    return survey.inAtLeast(settings.autoPromoteMinPct()).stream()
         .filter(attribute -> !promoted.contains(attribute.name()))
         .toList();
   }
@@ -147,7 +147,7 @@ public final class Promoter {
   private int promote(Lane name, List<AttributeStatistics.Attribute> candidates) {
     while (true) {
       TableState table = tables.load(name).orElseThrow();
-      int room = settings.maxColumns() - table.promotions().size();
+      int room = settings.autoPromoteMaxColumns() - table.promotions().size();
       SchemaChange change = new SchemaChange(table);
       List<String> promoted = new ArrayList<>();
       List<String> refused = new ArrayList<>();

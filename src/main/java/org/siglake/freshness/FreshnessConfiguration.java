@@ -48,7 +48,7 @@ class FreshnessConfiguration {
       MappingSettings mapping,
       MemoryBudget memory,
       BufferAllocator allocator,
-      BufferLimits limits,
+      FreshnessSettings limits,
       MeterRegistry registry) {
     return new WalBuffer(access, keys, holds, mapping, memory, allocator, limits, registry);
   }

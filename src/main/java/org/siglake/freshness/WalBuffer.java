@@ -26,7 +26,7 @@ public final class WalBuffer {
   private final DedupCache keys;
   private final SegmentHolds holds;
   private final MappedBatches batches;
-  private final BufferLimits limits;
+  private final FreshnessSettings limits;
   private final BufferMetrics metrics;
 
   /** The rows of a lane that a query sees, and what it should know of those that it does not. */
@@ -42,7 +42,7 @@ public final class WalBuffer {
       MappingSettings mapping,
       MemoryBudget memory,
       BufferAllocator allocator,
-      BufferLimits limits,
+      FreshnessSettings limits,
       MeterRegistry registry) {
     this.access = access;
     this.keys = keys;

@@ -38,11 +38,11 @@ final class Backlogs {
 
   private final Wal wal;
   private final DiskFloor floor;
-  private final FlowSettings limits;
+  private final IngestSettings limits;
   private final Clock clock;
   private final LoadingCache<TenantId, Tenant> tenants;
 
-  Backlogs(Wal wal, DiskFloor floor, FlowSettings limits, Clock clock) {
+  Backlogs(Wal wal, DiskFloor floor, IngestSettings limits, Clock clock) {
     this.wal = wal;
     this.floor = floor;
     this.limits = limits;
@@ -102,7 +102,7 @@ final class Backlogs {
     }
 
     private Optional<String> refusal(IndexId index, long waiting, long more) {
-      long laneLimit = limits.maxLaneBacklogBytes().toBytes();
+      long laneLimit = limits.laneBacklog().toBytes();
       if (waiting + more > laneLimit) {
         return Optional.of(
             "The rows of \"%s\" that are not committed would pass %d bytes (--max-lane-backlog-bytes)."

@@ -77,7 +77,6 @@ public final class IngestService {
       DeduplicatingWriter writer,
       DiskFloor floor,
       IngestSettings settings,
-      FlowSettings flow,
       MemoryBudget budget,
       SlowClients slowClients,
       RowListener tail,
@@ -88,7 +87,7 @@ public final class IngestService {
     this.floor = floor;
     this.settings = settings;
     this.memory = new IngestMemory(budget.bytesFor(HeapShare.INGEST), slowClients);
-    this.backlogs = new Backlogs(wal, floor, flow, clock);
+    this.backlogs = new Backlogs(wal, floor, settings, clock);
     this.tail = tail;
     this.clock = clock;
     this.acceptedRows = registry.counter("siglake.ingest.rows");

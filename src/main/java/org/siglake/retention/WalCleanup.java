@@ -17,7 +17,7 @@ import org.siglake.table.TableState;
 import org.siglake.table.commit.PendingDeletes;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalPolicy;
+import org.siglake.wal.WalSettings;
 import org.siglake.wal.cleanup.DiskFloor;
 import org.siglake.wal.cleanup.SegmentHolds;
 import org.siglake.wal.cleanup.WalCleaner;
@@ -46,7 +46,7 @@ public final class WalCleanup {
       Wal wal,
       SegmentHolds holds,
       DiskFloor floor,
-      WalPolicy policy,
+      WalSettings policy,
       WalReplay replay,
       WalBinding binding,
       TableEdits edits,

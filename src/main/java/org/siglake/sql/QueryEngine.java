@@ -26,6 +26,7 @@ import org.siglake.sql.shortcut.Shortcuts;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.StatementParser;
 import org.siglake.sql.trino.TrinoClient;
+import org.siglake.storage.ScratchDirectory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.util.unit.DataSize;
@@ -56,6 +57,7 @@ public final class QueryEngine implements AutoCloseable {
   public QueryEngine(
       TableViews views,
       SqlSettings settings,
+      ScratchDirectory scratch,
       MemoryBudget memory,
       BufferAllocator allocator,
       Clock clock) {
@@ -63,7 +65,7 @@ public final class QueryEngine implements AutoCloseable {
     this.clock = clock;
     this.parser = new StatementParser(settings.maxSqlSize(), settings.maxSqlDepth());
     this.trino = Optional.ofNullable(settings.trino()).map(TrinoClient::new);
-    DuckDb.Spill spill = new DuckDb.Spill(settings.spillDirectory(), settings.maxSpill());
+    DuckDb.Spill spill = new DuckDb.Spill(scratch.path(), settings.maxSpill());
     this.threads =
         new QueryThreads(() -> new DuckDb(views.dataDirectory(), spill, memory, allocator));
     this.warmedUp =

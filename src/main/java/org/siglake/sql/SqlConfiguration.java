@@ -5,6 +5,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.freshness.TableViews;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
+import org.siglake.storage.ScratchDirectory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Profile;
@@ -17,9 +18,10 @@ class SqlConfiguration {
   QueryEngine queryEngine(
       TableViews views,
       SqlSettings settings,
+      ScratchDirectory scratch,
       MemoryBudget memory,
       BufferAllocator allocator,
       Clock clock) {
-    return new QueryEngine(views, settings, memory, allocator, clock);
+    return new QueryEngine(views, settings, scratch, memory, allocator, clock);
   }
 }

@@ -28,6 +28,7 @@ import org.siglake.sql.Cost;
 import org.siglake.sql.Explanation;
 import org.siglake.sql.Query;
 import org.siglake.sql.SqlSettings;
+import org.siglake.storage.ScratchDirectory;
 import org.siglake.tenancy.Identity;
 import org.siglake.tenancy.ReadsRows;
 import org.springframework.context.annotation.Profile;
@@ -55,12 +56,17 @@ class SqlController {
   /** The answer to a dry run. */
   record DryRun(Cost cost) {}
 
-  SqlController(HttpQueries queries, Jobs jobs, QuerySettings settings, SqlSettings sql) {
+  SqlController(
+      HttpQueries queries,
+      Jobs jobs,
+      QuerySettings settings,
+      SqlSettings sql,
+      ScratchDirectory scratch) {
     this.queries = queries;
     this.jobs = jobs;
     this.settings = settings;
     this.bodies = new SqlBodies(sql.maxSqlSize());
-    this.spillDirectory = sql.spillDirectory();
+    this.spillDirectory = scratch.path();
   }
 
   @PostMapping(RUN)

@@ -8,6 +8,7 @@
       "query :: *",
       "search",
       "sql",
+      "storage",
       "tenancy"
     })
 @NullMarked

@@ -37,6 +37,7 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
+import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.commit.Append;
 import org.siglake.table.commit.CommitOutcome;
@@ -55,6 +56,7 @@ public final class Tables {
 
   private final Warehouse warehouse;
   private final TableSettings settings;
+  private final MemoryBudget memory;
   private final Clock clock;
   private final CatalogEntries entries;
   private final Cache<TableIdentifier, TableState> latest =
@@ -64,7 +66,13 @@ public final class Tables {
               (TableIdentifier id, TableState table) -> 10 + table.metadata().snapshots().size())
           .build();
 
-  public Tables(DataSource database, Warehouse warehouse, TableSettings settings, Clock clock) {
+  public Tables(
+      DataSource database,
+      Warehouse warehouse,
+      TableSettings settings,
+      MemoryBudget memory,
+      Clock clock) {
+    this.memory = memory;
     this.clock = clock;
     this.settings = settings;
     this.warehouse = warehouse;
@@ -253,7 +261,7 @@ public final class Tables {
   public DataFileWriter newDataFileWriter(TableState table) {
     return new DataFileWriter(
         table.fileLayout(),
-        settings.forFlush(table.config()),
+        settings.forFlush(table.config(), memory),
         warehouse,
         dataDirectory(table),
         clock);
@@ -263,7 +271,7 @@ public final class Tables {
     Supplier<LegacyFileSequences> numbers = Suppliers.memoize(() -> positionNumbers(table));
     return new DataFileRewriter(
         table.fileLayout(),
-        settings.forRewrite(),
+        settings.forRewrite(memory),
         warehouse,
         dataDirectory(table),
         file -> numbers.get().firstSeq(file));

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.ingest.FlowSettings;
+import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.RowListener;
 import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.TenantId;
@@ -41,7 +41,7 @@ final class LiveTail implements RowListener, AutoCloseable {
   /** Only a write shows that a reader has left, and proxies hang up on a silent stream. */
   private static final Events COMMENT = Events.of(":\n\n");
 
-  private final FlowSettings settings;
+  private final IngestSettings settings;
   private final BufferAllocator allocator;
   private final long budget;
   private final AtomicLong heldBytes = new AtomicLong();
@@ -52,7 +52,7 @@ final class LiveTail implements RowListener, AutoCloseable {
   private final Background checking = new Background("live-tail-check");
 
   LiveTail(
-      FlowSettings settings,
+      IngestSettings settings,
       MemoryBudget memory,
       BufferAllocator allocator,
       MeterRegistry registry) {

@@ -1,8 +1,24 @@
 package org.siglake.templates;
 
-/**
- * What becomes of rows for a name that has no index and no template.
- *
- * @param autoCreates whether they get an index in the shape of {@code events}, or wait
- */
-public record TemplateSettings(boolean autoCreates) {}
+import static org.siglake.platform.Roles.COMPACTOR;
+import static org.siglake.platform.Roles.QUERY;
+
+import org.siglake.settings.Flag;
+import org.siglake.settings.Settings;
+import org.siglake.settings.UsedBy;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.context.properties.bind.Name;
+
+/** Which indexes come into being without a request, and what holds for the mappings of all. */
+@ConfigurationProperties(Settings.PREFIX)
+@UsedBy({COMPACTOR, QUERY})
+public record TemplateSettings(
+    @Name("auto-create-indexes")
+        @DefaultValue("false")
+        @Flag(help = "Give rows that no index or template matches an index shaped like events.")
+        boolean autoCreates,
+    @Flag(help = "Reject the documents of a strict index that have undeclared fields.")
+        boolean enforceStrict,
+    @UsedBy(QUERY) @DefaultValue("1000") @Flag(help = "The fields of an index or a template.")
+        int maxMappingFields) {}

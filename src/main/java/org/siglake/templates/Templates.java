@@ -12,7 +12,6 @@ import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
 import org.siglake.storage.warehouse.RecordStore;
-import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
 
 /**
@@ -23,13 +22,7 @@ public final class Templates {
   private final TemplateStore store;
   private final TemplateSettings settings;
 
-  /** With the default settings. */
-  public Templates(RecordStore records) {
-    this(records, new TemplateSettings(false));
-  }
-
-  @Autowired
-  Templates(RecordStore records, TemplateSettings settings) {
+  public Templates(RecordStore records, TemplateSettings settings) {
     this.store = new TemplateStore(records);
     this.settings = settings;
   }

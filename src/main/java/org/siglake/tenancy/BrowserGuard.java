@@ -23,9 +23,9 @@ final class BrowserGuard {
   private final boolean open;
   private final AllowedHosts hosts;
 
-  BrowserGuard(IdentitySettings identity, AllowedHosts hosts, PortSettings ports) {
+  BrowserGuard(IdentitySettings identity, PortSettings ports) {
     this.open = identity.isOpen();
-    this.hosts = hosts;
+    this.hosts = new AllowedHosts(identity.allowedHosts());
     if (open && !ports.host().isLoopbackAddress()) {
       LOG.warn(
           "Anyone who can reach {} can write, read and delete logs. Set --auth-tokens or --oidc-issuer.",

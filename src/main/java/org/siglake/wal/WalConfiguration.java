@@ -32,15 +32,15 @@ class WalConfiguration {
   }
 
   @Bean
-  DiskFloor diskFloor(Wal wal, StorageSettings storage, WalPolicy policy) {
+  DiskFloor diskFloor(Wal wal, StorageSettings storage, WalSettings settings) {
     Path warehouse =
         storage.warehouse() instanceof WarehouseAddress.Directory local ? local.path() : null;
-    return new DiskFloor(wal.root(), warehouse, policy.minFree());
+    return new DiskFloor(wal.root(), warehouse, settings.minFree());
   }
 
   @Bean
-  DedupCache knownKeys(Wal wal, WalPolicy policy, MemoryBudget memory, MeterRegistry registry) {
-    return new DedupCache(wal, policy.dedupWindow(), memory, registry);
+  DedupCache knownKeys(Wal wal, WalSettings settings, MemoryBudget memory, MeterRegistry registry) {
+    return new DedupCache(wal, settings.dedupWindow(), memory, registry);
   }
 
   @Bean

@@ -34,9 +34,11 @@ import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.TableSettings;
 import org.siglake.table.Tables;
 import org.siglake.table.files.TableFiles;
+import org.siglake.templates.TemplateSettings;
 import org.siglake.templates.Templates;
 import org.siglake.tenancy.Identity;
 import org.siglake.testing.FlakyDatabase;
+import org.siglake.testing.TestSettings;
 import org.slf4j.LoggerFactory;
 
 /** The audit's batches, on a catalog that can fail. */
@@ -60,9 +62,13 @@ class AuditLogTest {
         new Tables(
             database.dataSource(),
             warehouse,
-            new TableSettings(true, true, List.of(), 1 << 20, false),
+            TestSettings.of(TableSettings.class),
+            new MemoryBudget(MemoryBudget.MINIMUM),
             Clock.systemUTC());
-    indexes = new Indexes(tables, new Templates(RecordStore.in(warehouse)));
+    indexes =
+        new Indexes(
+            tables,
+            new Templates(RecordStore.in(warehouse), TestSettings.of(TemplateSettings.class)));
     files = new TableFiles(warehouse, new MemoryBudget(MemoryBudget.MINIMUM));
     log = new AuditLog(indexes, tables, files, new AuditSettings(Duration.ofHours(1)), metrics);
   }

@@ -32,7 +32,6 @@ import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.util.FileSystemUtils;
-import picocli.CommandLine;
 
 /** Each test has a copy of a data directory with three commits and four segments that wait. */
 class CheckTest {
@@ -288,7 +287,6 @@ class CheckTest {
     call.add("--data-dir=" + directory);
     int status =
         Main.commandLine(Map.of())
-            .setExecutionStrategy(new CommandLine.RunLast())
             .setOut(printer)
             .setErr(printer)
             .execute(call.toArray(String[]::new));

@@ -9,30 +9,34 @@ import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.audit.AuditSettings;
-import org.siglake.compaction.DrainSettings;
-import org.siglake.freshness.BufferLimits;
-import org.siglake.ingest.FlowSettings;
+import org.siglake.compaction.CompactionSettings;
+import org.siglake.freshness.FreshnessSettings;
 import org.siglake.ingest.IngestSettings;
-import org.siglake.mapping.FieldLimit;
 import org.siglake.platform.Roles;
+import org.siglake.platform.ServerSettings;
 import org.siglake.query.QuerySettings;
+import org.siglake.retention.RetentionSettings;
+import org.siglake.settings.Settings;
 import org.siglake.sql.SqlSettings;
 import org.siglake.storage.StorageSettings;
 import org.siglake.storage.database.CatalogAddress;
 import org.siglake.storage.warehouse.WarehouseAddress;
-import org.siglake.wal.WalPolicy;
+import org.siglake.table.TableSettings;
+import org.siglake.templates.TemplateSettings;
+import org.siglake.tenancy.IdentitySettings;
 import org.siglake.wal.WalSettings;
 import org.springframework.util.unit.DataSize;
 import picocli.CommandLine;
 
 class FlagsTest {
-  private static ServerCommand parse(Map<String, String> environment, String... arguments) {
+  static ServerCommand parse(Map<String, String> environment, String... arguments) {
     return (ServerCommand)
         Main.commandLine(environment).parseArgs(arguments).subcommand().commandSpec().userObject();
   }
@@ -42,33 +46,80 @@ class FlagsTest {
     ServerCommand serve = parse(Map.of(), "serve");
     Path data = Path.of("data").toAbsolutePath();
 
-    assertThat(serve.storage.settings())
-        .isEqualTo(
-            new StorageSettings(
-                data,
-                new WarehouseAddress.Directory(data.resolve("warehouse")),
-                new CatalogAddress.Sqlite(data.resolve("catalog.db"))));
-    assertThat(serve.tuning.wal(serve.walDirectory()))
+    StorageSettings storage = serve.settings(StorageSettings.class);
+    assertThat(storage.dataDirectory()).isEqualTo(data);
+    assertThat(storage.warehouse())
+        .isEqualTo(new WarehouseAddress.Directory(data.resolve("warehouse")));
+    assertThat(storage.catalog()).isEqualTo(new CatalogAddress.Sqlite(data.resolve("catalog.db")));
+    assertThat(serve.settings(WalSettings.class))
+        .returns(data.resolve("wal"), WalSettings::directory)
         .isEqualTo(
             new WalSettings(
-                data.resolve("wal"), 4096, DataSize.ofMegabytes(8), Duration.ofSeconds(5)));
-    assertThat(serve.tuning.walPolicy()).isEqualTo(new WalPolicy(Duration.ofHours(1), null, false));
-    assertThat(serve.retention.settings(serve.spec.commandLine(), serve.queries).describe())
-        .isEqualTo("rows stay for ever unless their table has a policy; no limit on size");
-    assertThat(serve.tuning.drain())
-        .isEqualTo(new DrainSettings(DataSize.ofMegabytes(32), Duration.ofSeconds(10)));
-    assertThat(serve.limits.ingest())
+                data,
+                null,
+                4096,
+                DataSize.ofMegabytes(8),
+                Duration.ofSeconds(5),
+                Duration.ofHours(1),
+                null,
+                false));
+    assertThat(serve.settings(RetentionSettings.class))
+        .returns(Duration.ofSeconds(3900), RetentionSettings::grace)
+        .returns(
+            "rows stay for ever unless their table has a policy; no limit on size",
+            RetentionSettings::describe);
+    assertThat(serve.settings(CompactionSettings.class))
+        .isEqualTo(
+            new CompactionSettings(
+                DataSize.ofMegabytes(32),
+                Duration.ofSeconds(10),
+                DataSize.ofMegabytes(64),
+                Duration.ofSeconds(60),
+                false,
+                0,
+                16,
+                4));
+    assertThat(serve.settings(TableSettings.class))
+        .isEqualTo(new TableSettings(true, true, List.of(), false));
+    assertThat(serve.settings(TemplateSettings.class))
+        .isEqualTo(new TemplateSettings(false, false, 1000));
+    ServerSettings server = serve.settings(ServerSettings.class);
+    assertThat(server.clientTimeout()).hasSeconds(10);
+    assertThat(server.grpcPort()).isEqualTo(4317);
+    assertThat(server.host()).isEqualTo(InetAddress.getByName("127.0.0.1"));
+  }
+
+  @Test
+  void defaultLimitsAreTheDocumentedOnes() {
+    ServerCommand serve = parse(Map.of(), "serve");
+
+    assertThat(serve.settings(IngestSettings.class))
+        .returns(DataSize.ofMegabytes(1792), IngestSettings::laneBacklog)
         .isEqualTo(
             new IngestSettings(
                 DataSize.ofMegabytes(100),
                 DataSize.ofMegabytes(16),
                 100,
                 Duration.ofSeconds(30),
-                "8.19.0"));
-    assertThat(serve.limits.sql(data, serve.trino.address()))
+                "8.19.0",
+                List.of(),
+                List.of(),
+                DataSize.ofGigabytes(16),
+                null,
+                DataSize.ofGigabytes(2),
+                10_000,
+                64,
+                DataSize.ofMegabytes(16)));
+    assertThat(serve.settings(SqlSettings.class))
         .isEqualTo(
-            new SqlSettings(data, DataSize.ofGigabytes(10), DataSize.ofMegabytes(1), 200, null));
-    assertThat(serve.queries.settings())
+            new SqlSettings(
+                DataSize.ofGigabytes(10),
+                DataSize.ofMegabytes(1),
+                200,
+                null,
+                "siglake",
+                "siglake"));
+    assertThat(serve.settings(QuerySettings.class))
         .isEqualTo(
             new QuerySettings(
                 100_000,
@@ -80,21 +131,10 @@ class FlagsTest {
                 2,
                 100,
                 Duration.ofDays(1)));
-    assertThat(serve.queries.audit()).isEqualTo(new AuditSettings(Duration.ofSeconds(5)));
-    assertThat(serve.flow.ingest())
-        .isEqualTo(
-            new FlowSettings(
-                DataSize.ofGigabytes(16),
-                DataSize.ofMegabytes(1792),
-                10_000,
-                64,
-                DataSize.ofMegabytes(16)));
-    assertThat(serve.flow.buffer()).isEqualTo(new BufferLimits(DataSize.ofGigabytes(2), 4096));
-    assertThat(serve.flow.fields()).isEqualTo(new FieldLimit(1000));
-    assertThat(serve.flow.clientTimeout()).hasSeconds(10);
-    assertThat(serve.network.grpcPort()).isEqualTo(4317);
-    assertThat(serve.network.settings(serve.roles()).host())
-        .isEqualTo(InetAddress.getByName("127.0.0.1"));
+    assertThat(serve.settings(AuditSettings.class))
+        .isEqualTo(new AuditSettings(Duration.ofSeconds(5)));
+    assertThat(serve.settings(FreshnessSettings.class))
+        .isEqualTo(new FreshnessSettings(true, DataSize.ofGigabytes(2), 4096));
   }
 
   @ParameterizedTest
@@ -109,7 +149,11 @@ class FlagsTest {
           """)
   void eachCommandOpensThePortsOfItsRoles(String name, String ports) {
     ServerCommand command = parse(Map.of(), name);
-    assertThat(command.network.settings(command.roles()).ports()).hasToString(ports);
+    assertThat(
+            new PortChoice(command.settings(ServerSettings.class), command.roles())
+                .settings()
+                .ports())
+        .hasToString(ports);
   }
 
   @Test
@@ -127,10 +171,11 @@ class FlagsTest {
     ServerCommand command =
         parse(environment, "ingest-server", "--grpc-port", "2", "--data-dir", "/d");
 
-    assertThat(command.network.grpcPort()).isEqualTo(2);
-    assertThat(command.memory().limit()).isEqualTo(DataSize.ofMegabytes(1536));
+    assertThat(command.settings(ServerSettings.class).grpcPort()).isEqualTo(2);
+    assertThat(command.settings(ServerSettings.class).memory().limit())
+        .isEqualTo(DataSize.ofMegabytes(1536));
     assertThat(command.roles()).contains(Roles.COMPACTOR);
-    assertThat(command.walDirectory()).isEqualTo(Path.of("/d/wal"));
+    assertThat(command.settings(WalSettings.class).directory()).isEqualTo(Path.of("/d/wal"));
   }
 
   @ParameterizedTest
@@ -184,15 +229,15 @@ class FlagsTest {
   void bufferLimitsComeFromTheirVariablesAndMayBeZero() {
     Map<String, String> zeros =
         Map.of("SIGLAKE_BUFFER_DELTA_MAX_BYTES", "0", "SIGLAKE_BUFFER_DELTA_MAX_SEGMENTS", "0");
-    assertThat(parse(zeros, "query-server").flow.buffer())
-        .isEqualTo(new BufferLimits(DataSize.ofBytes(0), 0));
+    assertThat(parse(zeros, "query-server").settings(FreshnessSettings.class))
+        .isEqualTo(new FreshnessSettings(true, DataSize.ofBytes(0), 0));
   }
 
   @Test
   void tokensInAVariableAreTakenLetterForLetter() {
     ServerCommand serve =
         parse(Map.of("SIGLAKE_AUTH_TOKENS", "${UNSET},pa$$word,$${HOME}$"), "serve");
-    assertThat(serve.identity.settings(serve.spec.commandLine()).tokens())
+    assertThat(serve.settings(IdentitySettings.class).tokens())
         .containsExactly("${UNSET}", "pa$$word", "$${HOME}$");
   }
 
@@ -218,6 +263,60 @@ class FlagsTest {
   }
 
   @Test
+  void badVariableOfACommandsOwnFlagIsNamed() {
+    assertThat(refusal(Map.of("SIGLAKE_ONCE", "twice"), "compactor"))
+        .contains("'twice'", "SIGLAKE_ONCE");
+  }
+
+  @Test
+  void flagStandsInForAVariableThatKubernetesHasSet() {
+    ServerCommand serve =
+        parse(Map.of("SIGLAKE_QUERY_PORT", "tcp://query:8089"), "serve", "--query-port=1");
+
+    assertThat(serve.settings(ServerSettings.class).queryPort()).isEqualTo(1);
+  }
+
+  @Test
+  void onlyAQueryServerCanBeKeptFromTheWal() {
+    Map<String, String> environment =
+        Map.of(
+            "SIGLAKE_QUERY_WAL_BUFFER",
+            "0",
+            "SIGLAKE_QUERY_WAL_BUFFER_DIR",
+            "/q",
+            "SIGLAKE_WAL",
+            "/w");
+    ServerCommand query = parse(environment, "query-server");
+    ServerCommand serve = parse(environment, "serve");
+
+    assertThat(query.settings(FreshnessSettings.class).readsWal()).isFalse();
+    assertThat(query.settings(WalSettings.class).directory()).hasToString("/q");
+    assertThat(serve.settings(FreshnessSettings.class).readsWal()).isTrue();
+    assertThat(serve.settings(WalSettings.class).directory()).hasToString("/w");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ingest-server, --wal-max-events, --max-rows",
+    "compactor, --merge-quiet-secs, --max-body-bytes",
+    "query-server, --max-rows, --wal-max-events",
+    "check, --catalog-uri, --query-port",
+    "retention-sweep, --default-retention, --max-streams"
+  })
+  void helpShowsACommandsOwnFlagsThoughItTakesTheOthers(String name, String own, String other) {
+    String help = Main.commandLine(Map.of()).getSubcommands().get(name).getUsageMessage();
+
+    assertThat(help).contains(own + "=", "--config=").doesNotContain(other + "=");
+    assertThat(parse(Map.of(), name, other + "=7").allSettings()).isNotEmpty();
+  }
+
+  @Test
+  void helpOfServeShowsEverySetting() {
+    assertThat(Main.commandLine(Map.of()).getSubcommands().get("serve").getUsageMessage())
+        .contains(Settings.declared().keySet());
+  }
+
+  @Test
   void everyFlagIsInTheManual() throws IOException {
     String manual = Files.readString(Path.of("docs/configuration.md"));
     for (CommandLine command : Main.commandLine(Map.of()).getSubcommands().values()) {
@@ -230,7 +329,7 @@ class FlagsTest {
     }
   }
 
-  private static String refusal(Map<String, String> environment, String... arguments) {
+  static String refusal(Map<String, String> environment, String... arguments) {
     StringWriter errors = new StringWriter();
     int status =
         Main.commandLine(environment).setErr(new PrintWriter(errors, true)).execute(arguments);

@@ -16,7 +16,6 @@ import org.siglake.http.ServedOn;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.web.bind.annotation.RequestMethod;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
-import picocli.CommandLine;
 
 /** Starts a server command in this JVM, as the command line would. */
 public record InProcessServer(Map<String, String> addresses, List<Route> routes, Runnable stop) {
@@ -31,10 +30,8 @@ public record InProcessServer(Map<String, String> addresses, List<Route> routes,
   public static String run(List<String> arguments) {
     StringWriter out = new StringWriter();
     PrintWriter printer = new PrintWriter(out, true);
-    // Not by the usual strategy, which would replace this JVM with one of another heap size.
     int status =
         Main.commandLine(Map.of())
-            .setExecutionStrategy(new CommandLine.RunLast())
             .setOut(printer)
             .setErr(printer)
             .execute(arguments.toArray(String[]::new));

@@ -7,14 +7,12 @@ import java.io.StringWriter;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import picocli.CommandLine;
 
 class MistypedVariablesTest {
   /** A wrong flag ends the start before anything is opened. */
   private static String errorsOfAStart(String name, String value) {
     StringWriter errors = new StringWriter();
     Main.commandLine(Map.of(name, value))
-        .setExecutionStrategy(new CommandLine.RunLast())
         .setErr(new PrintWriter(errors, true))
         .execute("serve", "--oidc-audience=alone");
     return errors.toString();

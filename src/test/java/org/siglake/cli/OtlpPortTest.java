@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.siglake.platform.ServerSettings;
 import org.siglake.testing.TestServer;
 
 /** The usual ports are opened on a loopback address of the test's own, which Linux has. */
@@ -72,6 +73,8 @@ class OtlpPortTest {
     ServerCommand command =
         (ServerCommand)
             Main.commandLine(Map.of()).parseArgs(arguments).subcommand().commandSpec().userObject();
-    return command.network.freePorts(command.roles()).otlpPort();
+    return new PortChoice(command.settings(ServerSettings.class), command.roles())
+        .freePorts()
+        .otlpPort();
   }
 }

@@ -4,10 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.siglake.ingest.ContentSettings;
+import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.RedactRule;
 
 class RedactFlagTest {
@@ -25,12 +24,11 @@ class RedactFlagTest {
                 .commandSpec()
                 .userObject();
 
-    assertThat(serve.limits.content())
-        .isEqualTo(
-            new ContentSettings(
-                List.of(
-                    RedactRule.parse("drop:password"), RedactRule.parse("mask:\\${HOME}\\d{3,4}$")),
-                List.of("a", "b")));
+    IngestSettings settings = serve.settings(IngestSettings.class);
+    assertThat(settings.redactions())
+        .containsExactly(
+            RedactRule.parse("drop:password"), RedactRule.parse("mask:\\${HOME}\\d{3,4}$"));
+    assertThat(settings.ignoredPipelines()).containsExactly("a", "b");
   }
 
   @Test

@@ -20,7 +20,7 @@ class StorageOptionsTest {
     String[] call = Stream.concat(Stream.of("serve"), Stream.of(flags)).toArray(String[]::new);
     Object command =
         Main.commandLine(environment).parseArgs(call).subcommand().commandSpec().userObject();
-    return ((ServerCommand) command).storage.settings();
+    return ((ServerCommand) command).settings(StorageSettings.class);
   }
 
   @ParameterizedTest

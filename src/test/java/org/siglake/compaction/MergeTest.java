@@ -35,8 +35,8 @@ import org.siglake.table.commit.Append;
 import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.DuckDb;
+import org.siglake.testing.TestSettings;
 import org.siglake.upkeep.TableJobRunner;
-import org.springframework.util.unit.DataSize;
 
 class MergeTest {
   private static final Supplier<Runnable> UNHURRIED = () -> () -> {};
@@ -252,7 +252,10 @@ class MergeTest {
         new Promoter(
             pipeline.tables,
             new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
-            new PromotionSettings(promotePercent, 3, 4),
+            TestSettings.of(
+                CompactionSettings.class,
+                "auto-promote-min-pct=" + promotePercent,
+                "auto-promote-max-columns=3"),
             pipeline.metrics);
     TableVersions versions = new TableVersions(pipeline.database.dataSource());
     return new MergeJob(
@@ -261,15 +264,15 @@ class MergeTest {
         merger,
         promoter,
         pipeline.floor,
-        new MergeSettings(DataSize.ofMegabytes(64), Duration.ZERO, false));
+        TestSettings.of(CompactionSettings.class, "merge-quiet-secs=0"));
   }
 
   private Merger merger(boolean rebuilds) {
     return new Merger(
         pipeline.tables,
         new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
-        new MergeSettings(DataSize.ofMegabytes(64), Duration.ofMinutes(1), rebuilds),
-        new TableSettings(true, true, List.of(), 1 << 20, false),
+        TestSettings.of(CompactionSettings.class, "index-rebuild=" + rebuilds),
+        TestSettings.of(TableSettings.class),
         new MemoryBudget(MemoryBudget.MINIMUM),
         pipeline.clock,
         pipeline.metrics);

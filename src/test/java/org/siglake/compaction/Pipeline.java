@@ -26,7 +26,6 @@ import org.siglake.catalog.Lanes;
 import org.siglake.catalog.Rejects;
 import org.siglake.catalog.WalBinding;
 import org.siglake.datafile.BatchReader;
-import org.siglake.freshness.BufferLimits;
 import org.siglake.freshness.FreshnessSettings;
 import org.siglake.freshness.PinnedViews;
 import org.siglake.freshness.TableView;
@@ -50,12 +49,14 @@ import org.siglake.table.TableSettings;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.files.TableFiles;
+import org.siglake.templates.TemplateSettings;
 import org.siglake.templates.Templates;
 import org.siglake.testing.DuckDb;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.FlakyDatabase;
 import org.siglake.testing.Frames;
 import org.siglake.testing.SteppingClock;
+import org.siglake.testing.TestSettings;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.siglake.wal.WalSettings;
@@ -117,7 +118,7 @@ public final class Pipeline implements AutoCloseable {
     wal = new Wal(disk, walDirectory);
     new WalRecovery(wal, clock).run();
     WalSettings settings =
-        new WalSettings(walDirectory, 2, DataSize.ofMegabytes(8), Duration.ofSeconds(5));
+        TestSettings.wal(walDirectory, 2, DataSize.ofMegabytes(8), Duration.ofSeconds(5));
     writer = WalWriter.open(wal, settings, clock);
     pool = CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"));
     database = new FlakyDatabase(pool);
@@ -125,10 +126,11 @@ public final class Pipeline implements AutoCloseable {
         new Tables(
             database.dataSource(),
             warehouse,
-            new TableSettings(true, true, List.of(), 1 << 20, false),
+            TestSettings.of(TableSettings.class),
+            new MemoryBudget(MemoryBudget.MINIMUM),
             clock);
     RecordStore records = RecordStore.in(warehouse);
-    Templates templates = new Templates(records);
+    Templates templates = new Templates(records, TestSettings.of(TemplateSettings.class));
     TableFiles files = new TableFiles(warehouse, new MemoryBudget(MemoryBudget.MINIMUM));
     indexes = new Indexes(tables, templates);
     rejects = new Rejects(indexes, tables);
@@ -149,7 +151,7 @@ public final class Pipeline implements AutoCloseable {
                 wal,
                 writer,
                 new WalBinding(wal, tables, Optional.empty()),
-                new FreshnessSettings(true),
+                TestSettings.of(FreshnessSettings.class),
                 settings.maxAge(),
                 clock),
             keys,
@@ -157,7 +159,7 @@ public final class Pipeline implements AutoCloseable {
             MAPPING,
             MEMORY,
             new RootAllocator(),
-            new BufferLimits(DataSize.ofBytes(0), 0),
+            new FreshnessSettings(true, DataSize.ofBytes(0), 0),
             metrics);
     views = new PinnedViews(indexes, lanes, files, buffer);
   }
@@ -175,7 +177,10 @@ public final class Pipeline implements AutoCloseable {
         tables,
         rejects,
         Claims.UNCONTESTED,
-        new DrainSettings(batch, MAX_AGE),
+        TestSettings.of(
+            CompactionSettings.class,
+            "commit-max-bytes=" + batch.toBytes(),
+            "commit-max-age-secs=" + MAX_AGE.toSeconds()),
         MAPPING,
         Optional.of(buffer),
         MEMORY,

@@ -21,6 +21,7 @@ import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.LocalDisk;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.TestServer;
+import org.siglake.testing.TestSettings;
 import tools.jackson.databind.JsonNode;
 
 class PromotionTest {
@@ -87,7 +88,10 @@ class PromotionTest {
           new Promoter(
               pipeline.tables,
               new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
-              new PromotionSettings(60, 3, 4),
+              TestSettings.of(
+                  CompactionSettings.class,
+                  "auto-promote-min-pct=60",
+                  "auto-promote-max-columns=3"),
               pipeline.metrics);
       assertThat(promoter.pass(pipeline.table())).isEqualTo(Promoter.Outcome.NO_CANDIDATES);
       pipeline.send(
@@ -109,7 +113,10 @@ class PromotionTest {
           new Promoter(
               pipeline.tables,
               new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
-              new PromotionSettings(60, 9, 4),
+              TestSettings.of(
+                  CompactionSettings.class,
+                  "auto-promote-min-pct=60",
+                  "auto-promote-max-columns=9"),
               pipeline.metrics);
       Files.delete(pipeline.parquetFilesOnDisk().get(0));
       assertThat(roomier.pass(pipeline.table())).isEqualTo(Promoter.Outcome.FAILED);

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.siglake.compaction.Pipeline.row;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +25,7 @@ import org.siglake.table.TableSettings;
 import org.siglake.table.files.IncrementalScan;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.TestServer;
-import org.springframework.util.unit.DataSize;
+import org.siglake.testing.TestSettings;
 
 class SubscriptionTest extends PipelineFixture {
   private final BufferAllocator allocator = new RootAllocator();
@@ -64,8 +63,8 @@ class SubscriptionTest extends PipelineFixture {
     new Merger(
             pipeline.tables,
             new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
-            new MergeSettings(DataSize.ofMegabytes(64), Duration.ZERO, false),
-            new TableSettings(true, true, List.of(), 1 << 20, false),
+            TestSettings.of(CompactionSettings.class, "merge-quiet-secs=0"),
+            TestSettings.of(TableSettings.class),
             new MemoryBudget(MemoryBudget.MINIMUM),
             pipeline.clock,
             pipeline.metrics)

@@ -11,9 +11,10 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.ingest.ContentSettings;
+import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.TextRepair;
 import org.siglake.ingest.redact.Redactor;
+import org.siglake.testing.TestSettings;
 
 class CleanDocumentsTest {
   private static final int MAX_DEPTH = 4;
@@ -47,7 +48,7 @@ class CleanDocumentsTest {
           .as("%s", json)
           .startsWith(Arrays.copyOf(json.array(), json.length()));
       assertThat(
-              new BulkJson(MAX_DEPTH, new Redactor(new ContentSettings(List.of(), List.of())))
+              new BulkJson(MAX_DEPTH, new Redactor(TestSettings.of(IngestSettings.class)))
                   .problemOf(json))
           .as("%s", json)
           .isEmpty();

@@ -26,6 +26,7 @@ import org.siglake.mapping.mapper.RowMapper;
 import org.siglake.model.TenantId;
 import org.siglake.testing.Frames;
 import org.siglake.testing.HookedDisk;
+import org.siglake.testing.TestSettings;
 import org.siglake.wal.Lane;
 import org.siglake.wal.UnreadableSegmentException;
 import org.siglake.wal.Wal;
@@ -65,7 +66,7 @@ final class WalTarget extends Target {
     this.directory = directory;
     lane = directory.resolve("lanes/default/events");
     WalSettings settings =
-        new WalSettings(directory, 1000, DataSize.ofMegabytes(1), Duration.ofHours(1));
+        TestSettings.wal(directory, 1000, DataSize.ofMegabytes(1), Duration.ofHours(1));
     try (WalWriter writer =
         WalWriter.open(new Wal(new HookedDisk(), directory), settings, Clock.systemUTC())) {
       id = writer.append(LANE, frames, Urgency.BATCHED).segment();

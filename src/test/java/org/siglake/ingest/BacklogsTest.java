@@ -18,9 +18,9 @@ import org.siglake.model.TenantId;
 import org.siglake.storage.LocalDisk;
 import org.siglake.testing.Frames;
 import org.siglake.testing.SteppingClock;
+import org.siglake.testing.TestSettings;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalSettings;
 import org.siglake.wal.cleanup.DiskFloor;
 import org.siglake.wal.write.AppendReceipt;
 import org.siglake.wal.write.Urgency;
@@ -40,12 +40,16 @@ class BacklogsTest {
   void open(@TempDir Path directory) throws IOException {
     wal = new Wal(new LocalDisk(), directory);
     DataSize size = DataSize.ofBytes(10_000);
-    other = WalWriter.open(wal, new WalSettings(directory, 1, size, Duration.ZERO), clock);
+    other = WalWriter.open(wal, TestSettings.wal(directory, 1, size, Duration.ZERO), clock);
     backlogs =
         new Backlogs(
             wal,
             new DiskFloor(directory, null, size),
-            new FlowSettings(DataSize.ofBytes(20_000), size, 3, 1, size),
+            TestSettings.of(
+                IngestSettings.class,
+                "max-backlog-bytes=20000",
+                "max-lane-backlog-bytes=10000",
+                "max-open-lanes=3"),
             clock);
   }
 

@@ -42,6 +42,7 @@ import org.siglake.testing.ForgetfulDisk;
 import org.siglake.testing.Frames;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.ShiftedClock;
+import org.siglake.testing.TestSettings;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.siglake.wal.WalSettings;
@@ -94,7 +95,7 @@ final class Machine implements AutoCloseable {
   /** Starts a process, without the recovery that is its first step. */
   void start() throws IOException {
     Wal wal = new Wal(disk, files.resolve("wal"));
-    WalSettings limits = new WalSettings(wal.root(), 4, DataSize.ofMegabytes(8), SEGMENT_AGE);
+    WalSettings limits = TestSettings.wal(wal.root(), 4, DataSize.ofMegabytes(8), SEGMENT_AGE);
     process =
         model.rewire(
             Map.of(

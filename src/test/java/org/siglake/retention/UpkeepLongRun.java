@@ -25,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.siglake.audit.AuditLog;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
+import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.LocalDisk;
 import org.siglake.storage.database.CatalogDatabase;
 import org.siglake.storage.warehouse.Warehouse;
@@ -35,6 +36,7 @@ import org.siglake.table.Tables;
 import org.siglake.testing.Footprint;
 import org.siglake.testing.JarServer;
 import org.siglake.testing.TestServer;
+import org.siglake.testing.TestSettings;
 import org.springframework.context.support.GenericApplicationContext;
 
 /**
@@ -194,7 +196,8 @@ class UpkeepLongRun {
           new Tables(
               catalog,
               warehouse,
-              new TableSettings(true, true, List.of(), 1, false),
+              TestSettings.of(TableSettings.class),
+              new MemoryBudget(MemoryBudget.MINIMUM),
               Clock.systemUTC());
       table = tables.load(TenantId.DEFAULT, new IndexId(index)).orElseThrow();
     }

@@ -21,12 +21,14 @@ import org.siglake.mapping.IndexId;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.mapper.RowMapper;
 import org.siglake.model.TenantId;
+import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.LocalDisk;
 import org.siglake.storage.database.CatalogDatabase;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.commit.Append;
 import org.siglake.testing.Frames;
 import org.siglake.testing.TestServer;
+import org.siglake.testing.TestSettings;
 
 class MigrationTest {
   @Test
@@ -48,7 +50,8 @@ class MigrationTest {
           new Tables(
               database,
               warehouse,
-              new TableSettings(true, true, List.of(), 1 << 20, false),
+              TestSettings.of(TableSettings.class),
+              new MemoryBudget(MemoryBudget.MINIMUM),
               Clock.systemUTC());
       TableState table = tables.load(TenantId.DEFAULT, IndexId.EVENTS).orElseThrow();
       try (BufferAllocator allocator = new RootAllocator();

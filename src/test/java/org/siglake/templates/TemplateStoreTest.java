@@ -21,6 +21,7 @@ import org.siglake.model.TenantId;
 import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.testing.ForgetfulDisk;
+import org.siglake.testing.TestSettings;
 
 class TemplateStoreTest {
   private static final TenantId ACME = new TenantId("acme");
@@ -32,7 +33,10 @@ class TemplateStoreTest {
   @BeforeEach
   void open(@TempDir Path warehouse) throws IOException {
     disk = new ForgetfulDisk(warehouse);
-    templates = new Templates(RecordStore.in(new Warehouse(disk, warehouse)));
+    templates =
+        new Templates(
+            RecordStore.in(new Warehouse(disk, warehouse)),
+            TestSettings.of(TemplateSettings.class));
     config = warehouse.resolve("_siglake/config");
   }
 

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.model.TenantId;
+import org.siglake.testing.TestSettings;
 
 /** Whom a request is recorded for. */
 class IdentityTest {
@@ -70,6 +71,13 @@ class IdentityTest {
 
   private static Authorizer authorizer(IdentitySettings.Oidc oidc) {
     return new Authorizer(
-        new IdentitySettings(oidc, List.of(), null, false, false), Clock.systemUTC());
+        oidc == null
+            ? TestSettings.of(IdentitySettings.class)
+            : TestSettings.of(
+                IdentitySettings.class,
+                "oidc-issuer=" + oidc.issuer(),
+                "oidc-audience=" + oidc.audience(),
+                "oidc-tenant-claim=" + oidc.tenantClaim()),
+        Clock.systemUTC());
   }
 }

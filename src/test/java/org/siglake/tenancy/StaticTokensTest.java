@@ -28,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.testing.EventStream;
 import org.siglake.testing.TestServer;
+import org.siglake.testing.TestSettings;
 
 class StaticTokensTest {
   private static final String READER =
@@ -198,7 +199,7 @@ class StaticTokensTest {
             directory.resolve("tokens.json"),
             "[{\"token\":\"a\",\"subject\":\"s\",\"scopes\":[\"siglake:query\"]}]");
     StaticTokens running =
-        new StaticTokens(new IdentitySettings(null, List.of(), own, false, false));
+        new StaticTokens(TestSettings.of(IdentitySettings.class, "auth-tokens-file=" + own));
     Files.writeString(own, text);
 
     running.reload();
@@ -224,7 +225,7 @@ class StaticTokensTest {
   void badFileStopsAStartButNotARunningServerAndIsNeverQuoted(
       String text, String message, @TempDir Path directory) throws IOException {
     Path own = Files.writeString(directory.resolve("tokens.json"), "[" + READER + "]");
-    IdentitySettings settings = new IdentitySettings(null, List.of(), own, false, false);
+    IdentitySettings settings = TestSettings.of(IdentitySettings.class, "auth-tokens-file=" + own);
     StaticTokens running = new StaticTokens(settings);
     Files.writeString(own, text);
 

@@ -22,6 +22,7 @@ import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.HookedDisk;
+import org.siglake.testing.TestSettings;
 import org.siglake.wal.format.SegmentFormat;
 import org.siglake.wal.format.SegmentId;
 import org.siglake.wal.format.SegmentStage;
@@ -168,7 +169,7 @@ class SalvageTest {
 
   private byte[] seal(List<String> texts) throws IOException {
     WalSettings settings =
-        new WalSettings(directory, 100, DataSize.ofMegabytes(1), Duration.ofMinutes(1));
+        TestSettings.wal(directory, 100, DataSize.ofMegabytes(1), Duration.ofMinutes(1));
     try (WalWriter writer = WalWriter.open(wal(), settings, Clock.systemUTC())) {
       List<FramePayload> frames = texts.stream().map(SalvageTest::frame).toList();
       id = writer.append(LANE, frames, Urgency.BATCHED).segment();

@@ -39,6 +39,7 @@ import org.siglake.storage.LocalDisk;
 import org.siglake.testing.Damage;
 import org.siglake.testing.ForgetfulDisk;
 import org.siglake.testing.SteppingClock;
+import org.siglake.testing.TestSettings;
 import org.siglake.wal.format.SegmentId;
 import org.siglake.wal.format.SegmentStage;
 import org.siglake.wal.write.AppendReceipt;
@@ -62,7 +63,8 @@ class WalTest {
     disk = new ForgetfulDisk(directory.resolve("wal"));
     wal = new Wal(disk, directory.resolve("wal"));
     writer =
-        WalWriter.open(wal, new WalSettings(directory, 10, DataSize.ofBytes(1000), MAX_AGE), clock);
+        WalWriter.open(
+            wal, TestSettings.wal(directory, 10, DataSize.ofBytes(1000), MAX_AGE), clock);
   }
 
   @AfterEach
@@ -274,7 +276,7 @@ class WalTest {
     Wal real = new Wal(new LocalDisk(), directory.resolve("real"));
     try (WalWriter own =
         WalWriter.open(
-            real, new WalSettings(directory, 1, DataSize.ofMegabytes(1), MAX_AGE), clock)) {
+            real, TestSettings.wal(directory, 1, DataSize.ofMegabytes(1), MAX_AGE), clock)) {
       Thread.currentThread().interrupt();
       own.append(LANE, frame("a", 1), Urgency.BATCHED).sync().await();
     } finally {

@@ -6,7 +6,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.ingest.ContentSettings;
+import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.Occasionally;
 import org.siglake.platform.Roles;
 import org.slf4j.Logger;
@@ -50,7 +50,7 @@ public final class Pipelines {
   private final String[] ignored;
   private final Occasionally warning = new Occasionally();
 
-  Pipelines(ContentSettings settings) {
+  Pipelines(IngestSettings settings) {
     this.ignored = settings.ignoredPipelines().toArray(String[]::new);
   }
 

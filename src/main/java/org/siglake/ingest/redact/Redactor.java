@@ -3,7 +3,7 @@ package org.siglake.ingest.redact;
 import java.util.List;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.errors.JsonFaults;
-import org.siglake.ingest.ContentSettings;
+import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.RedactRule;
 import org.siglake.platform.Roles;
 import org.springframework.context.annotation.Profile;
@@ -22,7 +22,7 @@ public final class Redactor {
   private final FieldPath root;
   private final Masks masks;
 
-  public Redactor(ContentSettings settings) {
+  public Redactor(IngestSettings settings) {
     this.hasRules = !settings.redactions().isEmpty();
     this.root = FieldPath.root(rules(settings, RedactRule.Drop.class));
     this.masks = new Masks(rules(settings, RedactRule.Mask.class));
@@ -90,7 +90,7 @@ public final class Redactor {
         : JsonFaults.reason(fault);
   }
 
-  private static <R extends RedactRule> List<R> rules(ContentSettings settings, Class<R> kind) {
+  private static <R extends RedactRule> List<R> rules(IngestSettings settings, Class<R> kind) {
     return settings.redactions().stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 }

@@ -29,7 +29,7 @@ import org.siglake.sql.Query;
 import org.siglake.sql.QueryEngine;
 import org.siglake.sql.QueryHandle;
 import org.siglake.sql.QueryOutcome;
-import org.siglake.sql.SqlSettings;
+import org.siglake.storage.ScratchDirectory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Profile;
@@ -74,7 +74,7 @@ final class JobExecutor implements AutoCloseable {
       JobEndings endings,
       QueryEngine engine,
       QuerySettings settings,
-      SqlSettings sql,
+      ScratchDirectory scratch,
       Clock clock,
       MeterRegistry metrics) {
     this.store = store;
@@ -82,7 +82,7 @@ final class JobExecutor implements AutoCloseable {
     this.endings = endings;
     this.engine = engine;
     this.settings = settings;
-    this.spillDirectory = sql.spillDirectory();
+    this.spillDirectory = scratch.path();
     this.clock = clock;
     this.slots = new FairShare(settings.maxRunningJobs());
     metrics.gaugeMapSize("siglake.query.jobs.running", List.of(), running);

@@ -7,13 +7,13 @@ import static org.siglake.testing.TestServer.JSON;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.ingest.ContentSettings;
+import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.RedactRule;
+import org.siglake.testing.TestSettings;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -202,6 +202,8 @@ class RedactorTest {
 
   private static Redactor redactor(String... rules) {
     return new Redactor(
-        new ContentSettings(Stream.of(rules).map(RedactRule::parse).toList(), List.of()));
+        rules.length == 0
+            ? TestSettings.of(IngestSettings.class)
+            : TestSettings.of(IngestSettings.class, "redact=" + String.join("\n", rules)));
   }
 }

@@ -24,6 +24,7 @@ import org.siglake.model.TenantId;
 import org.siglake.storage.Pin;
 import org.siglake.testing.ForgetfulDisk;
 import org.siglake.testing.Frames;
+import org.siglake.testing.TestSettings;
 import org.siglake.wal.ConsumerCursors;
 import org.siglake.wal.DamagedSegments;
 import org.siglake.wal.Frontier;
@@ -31,7 +32,6 @@ import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentConsumer;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalSettings;
 import org.siglake.wal.format.SegmentId;
 import org.siglake.wal.format.SegmentStage;
 import org.siglake.wal.format.WriterId;
@@ -61,7 +61,7 @@ class WalCleanerTest {
     holds = new SegmentHolds(wal, Clock.systemUTC());
     writer =
         WalWriter.open(
-            wal, new WalSettings(directory, 1, DataSize.ofMegabytes(1), GRACE), Clock.systemUTC());
+            wal, TestSettings.wal(directory, 1, DataSize.ofMegabytes(1), GRACE), Clock.systemUTC());
   }
 
   @AfterEach

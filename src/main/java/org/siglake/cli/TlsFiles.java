@@ -12,46 +12,34 @@ import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.siglake.settings.InvalidSettingException;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemContent;
 import org.springframework.boot.ssl.pem.PemSslStore;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
-import picocli.CommandLine;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
-/** How a server proves who it is. */
-final class TlsOptions {
-  @Option(
-      names = "--tls-cert",
-      paramLabel = "FILE",
-      description = "Speak TLS, with this PEM certificate chain.")
-  private @Nullable Path certificate;
+/** The certificate and the key with which a server proves who it is. */
+final class TlsFiles {
+  private TlsFiles() {}
 
-  @Option(
-      names = "--tls-key",
-      paramLabel = "FILE",
-      description = "Its private key, as PEM without a password.")
-  private @Nullable Path key;
-
-  Optional<SslBundle> bundle(CommandLine command) {
+  static Optional<SslBundle> load(@Nullable Path certificate, @Nullable Path key) {
     if (certificate == null && key == null) {
       return Optional.empty();
     }
     if (certificate == null || key == null) {
-      throw new ParameterException(command, "TLS needs both --tls-cert and --tls-key.");
+      throw new InvalidSettingException("TLS needs both --tls-cert and --tls-key.");
     }
     try {
       List<X509Certificate> chain = PemContent.load(certificate).getCertificates();
       PrivateKey privateKey = requireNonNull(PemContent.load(key).getPrivateKey());
       if (!arePair(privateKey, chain.get(0).getPublicKey())) {
-        throw new ParameterException(
-            command, "--tls-key is not the key of the first certificate in --tls-cert.");
+        throw new InvalidSettingException(
+            "--tls-key is not the key of the first certificate in --tls-cert.");
       }
       return Optional.of(
           SslBundle.of(new PemSslStoreBundle(PemSslStore.of(chain, privateKey), null)));
     } catch (IOException | IllegalStateException e) {
-      throw new ParameterException(command, "--tls-cert and --tls-key must be PEM files: " + e, e);
+      throw new InvalidSettingException("--tls-cert and --tls-key must be PEM files: " + e);
     }
   }
 
