@@ -39,6 +39,7 @@ final class ValueConditions {
   /** More digits than a double keeps, as in an id or a time in nanoseconds. */
   private static final Pattern LONG_WHOLE = Pattern.compile("-?\\d{16,28}");
 
+  private static final Pattern PRINTABLE = Pattern.compile("[ -\\[\\]-~]*");
   private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
   private static final Pattern TRUE = Pattern.compile("(?i)t(rue)?|y(es)?|1");
   private static final Pattern FALSE = Pattern.compile("(?i)f(alse)?|no?|0");
@@ -68,7 +69,7 @@ final class ValueConditions {
           case NUMBER -> "holds numbers";
           case TIME -> "holds times, such as " + TimeValue.EXAMPLES;
           case BOOLEAN -> "holds true or false";
-          default -> "holds no text";
+          default -> "holds bytes, which only a word in ASCII can name";
         };
     if (test instanceof ValueTest.Exists || (type == ValueType.NUMBER && hasStar(test))) {
       return Optional.empty();
@@ -216,12 +217,17 @@ final class ValueConditions {
     SqlNode typed = MatchOperator.condition(text, new TextMatch(mode, by, query), position);
     // A piece that is pasted from a line of JSON still has the escapes that the row's words lack.
     TextMatch unescaped = new TextMatch(mode, by, Tokenizer.unescape(query));
-    return by == Tokenizer.RAW
-            || unescaped.phrases().isEmpty()
-            || by.tokens(unescaped.query()).equals(by.tokens(query))
-        ? typed
-        : SqlStdOperatorTable.OR.createCall(
-            position, typed, MatchOperator.condition(text, unescaped, position));
+    if (by == Tokenizer.RAW
+        || unescaped.phrases().isEmpty()
+        || by.tokens(unescaped.query()).equals(by.tokens(query))) {
+      return typed;
+    }
+    SqlNode pasted =
+        SqlStdOperatorTable.AND.createCall(
+            position,
+            MatchOperator.condition(text, unescaped, position),
+            Functions.call("contains", position, text, Trees.literal(query, position)));
+    return SqlStdOperatorTable.OR.createCall(position, typed, pasted);
   }
 
   /** Text is compared as what the bounds are: numbers, times, or else text. */
@@ -277,7 +283,7 @@ final class ValueConditions {
       case NUMBER -> ANY_NUMBER.matcher(operand).matches();
       case TIME -> TimeValue.parse(operand, now).isPresent();
       case BOOLEAN -> TRUE.matcher(operand).matches() || FALSE.matcher(operand).matches();
-      default -> true;
+      default -> PRINTABLE.matcher(operand).matches();
     };
   }
 
