@@ -6,7 +6,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import org.siglake.model.TenantId;
-import org.siglake.retention.DroppedTables;
+import org.siglake.retention.cleanup.DroppedTables;
 import org.siglake.storage.warehouse.ListedFile;
 import org.springframework.context.ApplicationContext;
 import picocli.CommandLine.Command;

@@ -19,7 +19,9 @@
       "changes",
       "query",
       "compaction",
+      "compaction :: *",
       "retention",
+      "retention :: *",
       "check",
       "client",
       "client :: *"

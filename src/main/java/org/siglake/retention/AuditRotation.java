@@ -7,6 +7,8 @@ import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
+import org.siglake.retention.cleanup.Cleanup;
+import org.siglake.retention.cleanup.DroppedTables;
 import org.siglake.table.TableSize;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;

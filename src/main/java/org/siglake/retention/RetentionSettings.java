@@ -95,7 +95,7 @@ public record RetentionSettings(
   }
 
   /** How long a table keeps its rows, unless that is for ever. */
-  Optional<Duration> period(IndexConfig config) {
+  public Optional<Duration> period(IndexConfig config) {
     return Optional.ofNullable(config.retention())
         .map(policy -> Duration.ofSeconds(Math.min(policy.periodSecs(), LONGER_THAN_ALL_TIME)))
         .or(() -> Optional.ofNullable(defaultRetention));
@@ -107,12 +107,12 @@ public record RetentionSettings(
   }
 
   /** Whether retention may ever take rows out of a table. */
-  boolean appliesTo(IndexConfig config) {
+  public boolean appliesTo(IndexConfig config) {
     return maxStoredBytes != null || period(config).isPresent();
   }
 
   /** How late clean-up may be, so that one commit or one check does the work of many. */
-  Duration slack() {
+  public Duration slack() {
     return grace().dividedBy(20);
   }
 

@@ -9,14 +9,14 @@ import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads records that carry a {@code version}. Nothing is deleted on the word of an unknown one. */
-final class StoredJson {
+public final class StoredJson {
   private static final JsonMapper JSON =
       JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
 
   private StoredJson() {}
 
   /** Takes every version up to the newest, so the type must be able to hold each. */
-  static <T> Optional<T> read(RecordStore folder, String name, int newest, Class<T> type)
+  public static <T> Optional<T> read(RecordStore folder, String name, int newest, Class<T> type)
       throws IOException {
     Optional<byte[]> bytes = folder.read(name);
     if (bytes.isEmpty()) {

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.retention.DeleteRunner;
+import org.siglake.retention.deletion.DeleteRunner;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.ManualServer;
 import org.springframework.util.FileSystemUtils;

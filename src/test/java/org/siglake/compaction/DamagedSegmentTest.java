@@ -24,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.catalog.IfMatch;
 import org.siglake.catalog.LaneStatus;
+import org.siglake.compaction.drain.Compactor;
 import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.frame.FramePayload;

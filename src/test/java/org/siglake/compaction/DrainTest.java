@@ -17,6 +17,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.TableMetadata;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.siglake.compaction.drain.Compactor;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;

@@ -16,6 +16,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.siglake.compaction.drain.Compactor;
 import org.siglake.freshness.TableView;
 import org.springframework.util.unit.DataSize;
 

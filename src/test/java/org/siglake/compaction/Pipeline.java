@@ -25,6 +25,7 @@ import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Lanes;
 import org.siglake.catalog.Rejects;
 import org.siglake.catalog.WalBinding;
+import org.siglake.compaction.drain.Compactor;
 import org.siglake.datafile.BatchReader;
 import org.siglake.freshness.FreshnessSettings;
 import org.siglake.freshness.PinnedViews;
@@ -73,11 +74,11 @@ import org.springframework.util.unit.DataSize;
  * The WAL, the drain and the query's view of one process, on a disk and a catalog that can fail.
  */
 public final class Pipeline implements AutoCloseable {
-  static final Lane LANE = new Lane(TenantId.DEFAULT, new IndexId("app"));
+  public static final Lane LANE = new Lane(TenantId.DEFAULT, new IndexId("app"));
   static final Duration MAX_AGE = Duration.ofSeconds(10);
 
   /** A document without "n" is rejected. */
-  static final IndexConfig CONFIG =
+  public static final IndexConfig CONFIG =
       ConfigJson.read(
           """
           {"index_id": "app", "doc_mapping": {"timestamp_field": "timestamp", "field_mappings": [
@@ -92,14 +93,14 @@ public final class Pipeline implements AutoCloseable {
   private static final MemoryBudget MEMORY = new MemoryBudget(MemoryBudget.MINIMUM);
 
   final Path walDirectory;
-  final SteppingClock clock = new SteppingClock();
-  final MeterRegistry metrics = new SimpleMeterRegistry();
-  final FlakyDatabase database;
-  final Warehouse warehouse;
-  final Wal wal;
-  final Tables tables;
-  final Indexes indexes;
-  final IndexManagement management;
+  public final SteppingClock clock = new SteppingClock();
+  public final MeterRegistry metrics = new SimpleMeterRegistry();
+  public final FlakyDatabase database;
+  public final Warehouse warehouse;
+  public final Wal wal;
+  public final Tables tables;
+  public final Indexes indexes;
+  public final IndexManagement management;
   final Lanes lanes;
   final WalWriter writer;
   final WalBuffer buffer;
@@ -107,12 +108,12 @@ public final class Pipeline implements AutoCloseable {
 
   final DedupCache keys;
   final DeduplicatingWriter deduplicating;
-  final DiskFloor floor;
+  public final DiskFloor floor;
   private final Rejects rejects;
   private final HikariDataSource pool;
 
   /** The disk covers {@code files} within the directory; the catalog lies beside that. */
-  Pipeline(Path directory, Disk disk) throws IOException {
+  public Pipeline(Path directory, Disk disk) throws IOException {
     walDirectory = directory.resolve("files/wal");
     warehouse = new Warehouse(disk, directory.resolve("files/warehouse"));
     wal = new Wal(disk, walDirectory);
@@ -164,7 +165,7 @@ public final class Pipeline implements AutoCloseable {
     views = new PinnedViews(indexes, lanes, files, buffer);
   }
 
-  Compactor compactor() {
+  public Compactor compactor() {
     return compactor(DataSize.ofMegabytes(32));
   }
 
@@ -189,27 +190,27 @@ public final class Pipeline implements AutoCloseable {
   }
 
   /** Returns once the documents are acknowledged. Two fill a segment. */
-  void send(String... documents) throws IOException {
+  public void send(String... documents) throws IOException {
     send(LANE, documents);
   }
 
-  void send(Lane lane, String... documents) throws IOException {
+  public void send(Lane lane, String... documents) throws IOException {
     writer.append(lane, Frames.of(List.of(documents)), Urgency.BATCHED).sync().await();
   }
 
-  static String row(int n) {
+  public static String row(int n) {
     return "{\"n\":" + n + "}";
   }
 
-  static String reject(int n) {
+  public static String reject(int n) {
     return "{\"m\":" + n + "}";
   }
 
-  TableState table() {
+  public TableState table() {
     return indexes.find(LANE.tenant(), LANE.index()).orElseThrow();
   }
 
-  TableView view(IndexId index) {
+  public TableView view(IndexId index) {
     return views.open(LANE.tenant(), index).orElseThrow();
   }
 
@@ -236,7 +237,7 @@ public final class Pipeline implements AutoCloseable {
   }
 
   /** What another engine would see. */
-  List<Integer> committed() {
+  public List<Integer> committed() {
     return committed(view(LANE.index()), "n").stream().map(Integer::valueOf).toList();
   }
 
@@ -251,13 +252,13 @@ public final class Pipeline implements AutoCloseable {
         : DuckDb.rows("SELECT " + columns + " FROM " + DuckDb.parquet(files));
   }
 
-  List<Path> segments(String stage) throws IOException {
+  public List<Path> segments(String stage) throws IOException {
     try (Stream<Path> files = Files.list(walDirectory.resolve("lanes/default/app/" + stage))) {
       return files.sorted().toList();
     }
   }
 
-  List<Path> parquetFilesOnDisk() throws IOException {
+  public List<Path> parquetFilesOnDisk() throws IOException {
     return FileTree.files(warehouse.localDirectory(), ".parquet");
   }
 

@@ -17,10 +17,10 @@ import org.siglake.model.TenantId;
 import org.siglake.testing.ForgetfulDisk;
 
 /** A pipeline with its index, new for each test. */
-abstract class PipelineFixture {
+public abstract class PipelineFixture {
   @TempDir Path directory;
   ForgetfulDisk disk;
-  Pipeline pipeline;
+  public Pipeline pipeline;
 
   @BeforeEach
   void start() throws IOException {

@@ -18,6 +18,7 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.compaction.merge.Merger;
 import org.siglake.freshness.Subscription;
 import org.siglake.freshness.SubscriptionCursor;
 import org.siglake.platform.MemoryBudget;

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.compaction.Merger;
+import org.siglake.compaction.merge.Merger;
 import org.siglake.datafile.parquet.Footer;
 import org.siglake.datafile.parquet.RangeReader;
 import org.siglake.mapping.IndexId;

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.catalog.DroppedIndexes;
 import org.siglake.catalog.Rejects;
+import org.siglake.retention.cleanup.DroppedTables;
 import org.siglake.table.TableState;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;

@@ -13,12 +13,12 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.siglake.testing.DuckDb;
 
 /** All the text that can be got out of a stored file: its bytes, and what they decode to. */
-final class StoredText {
+public final class StoredText {
   private static final Pattern HEX = Pattern.compile("(?:[0-9A-F]{2}){4,}+");
 
   private StoredText() {}
 
-  static String of(Path file) throws IOException {
+  public static String of(Path file) throws IOException {
     String bytes = new String(Files.readAllBytes(file), ISO_8859_1);
     StringBuilder text = new StringBuilder(bytes);
     String name = file.getFileName().toString();

@@ -23,15 +23,15 @@ import org.siglake.testing.ManualServer;
 import org.siglake.testing.TestServer;
 
 /** One server for a class of tests, and a new index for each test. */
-abstract class UpkeepFixture {
-  static final Duration GRACE = ManualServer.GRACE;
-  static final Duration ALMOST_GRACE = GRACE.minusMinutes(1);
+public abstract class UpkeepFixture {
+  public static final Duration GRACE = ManualServer.GRACE;
+  public static final Duration ALMOST_GRACE = GRACE.minusMinutes(1);
 
   /** The time that the manual promises. */
-  static final Duration STATED_TIME = Duration.ofMinutes(72);
+  public static final Duration STATED_TIME = Duration.ofMinutes(72);
 
-  static final int MAX_SNAPSHOTS = 4;
-  static final String MAPPING =
+  public static final int MAX_SNAPSHOTS = 4;
+  public static final String MAPPING =
       """
       "doc_mapping": {"timestamp_field": "timestamp", "default_search_fields": ["message"], "field_mappings": [
         {"name": "timestamp", "type": "datetime", "required": true},
@@ -40,9 +40,9 @@ abstract class UpkeepFixture {
 
   private static final AtomicInteger INDEXES = new AtomicInteger();
 
-  static Path directory;
-  static ManualServer server;
-  String index;
+  public static Path directory;
+  public static ManualServer server;
+  public String index;
 
   @BeforeAll
   static void start(@TempDir Path temporary) throws IOException {
@@ -71,45 +71,45 @@ abstract class UpkeepFixture {
     deleteIndex();
   }
 
-  void createIndex() {
+  public void createIndex() {
     server.createIndex("{\"index_id\": \"%s\", %s}".formatted(index, MAPPING));
   }
 
-  void createIndex(Duration retention) {
+  public void createIndex(Duration retention) {
     server.createIndex(
         "{\"index_id\": \"%s\", %s, \"retention\": {\"period_secs\": %d}}"
             .formatted(index, MAPPING, retention.toSeconds()));
   }
 
-  void deleteIndex() {
+  public void deleteIndex() {
     TestServer.send("DELETE", server.queryUrl() + "/api/v1/indexes/" + index, new byte[0]);
   }
 
-  static String row(int n) {
+  public static String row(int n) {
     return "{\"n\":%d}".formatted(n);
   }
 
-  static String row(int n, Instant time) {
+  public static String row(int n, Instant time) {
     return "{\"n\":%d,\"timestamp\":\"%s\"}".formatted(n, time);
   }
 
-  List<Integer> numbers() {
+  public List<Integer> numbers() {
     return server.column("SELECT n FROM " + index + " ORDER BY n").stream()
         .map(Integer::valueOf)
         .toList();
   }
 
-  TableMetadata metadata() {
+  public TableMetadata metadata() {
     return TableMetadataParser.read(
         server.bean(Warehouse.class), server.table(index).metadataLocation());
   }
 
-  List<Path> files(String suffix) throws IOException {
+  public List<Path> files(String suffix) throws IOException {
     return FileTree.files(server.folder(index), suffix);
   }
 
   /** Iceberg stamps commits by the system's clock, which a test cannot set. */
-  static void dateAhead(Path metadataFile, Duration lead) throws IOException {
+  public static void dateAhead(Path metadataFile, Duration lead) throws IOException {
     Files.writeString(
         metadataFile,
         Pattern.compile("(\"(?:timestamp|last-updated)-ms\":)([0-9]+)")

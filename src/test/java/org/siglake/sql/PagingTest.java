@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.siglake.compaction.Merger;
+import org.siglake.compaction.merge.Merger;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.ManualServer;
 import tools.jackson.databind.JsonNode;

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.compaction.Merger;
+import org.siglake.compaction.merge.Merger;
 import org.siglake.testing.ManualServer;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;

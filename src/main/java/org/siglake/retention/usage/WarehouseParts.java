@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
-import org.siglake.retention.DroppedTables.Dropped;
+import org.siglake.retention.cleanup.DroppedTables.Dropped;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.TableState;

@@ -1,0 +1,246 @@
+package org.siglake.compaction.drain;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.siglake.catalog.Indexes;
+import org.siglake.catalog.Rejects;
+import org.siglake.compaction.drain.BatchPlanner.Batch;
+import org.siglake.table.LostRows;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.siglake.table.commit.Append;
+import org.siglake.table.commit.CommitOutcome;
+import org.siglake.table.commit.PendingDeletes;
+import org.siglake.table.files.DataFileJson;
+import org.siglake.wal.Backlog;
+import org.siglake.wal.DamagedSegments;
+import org.siglake.wal.Frontier;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Segment;
+import org.siglake.wal.Wal;
+import org.siglake.wal.dedup.DedupCache;
+import org.siglake.wal.format.Salvage;
+import org.siglake.wal.format.SegmentId;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Moves sealed segments into their tables, one batch and one commit at a time. Any number of drains
+ * may work on one lane: the commit's watermark check lets only one of them take a segment. Not
+ * thread-safe.
+ */
+final class Drain {
+  private static final Logger LOG = LoggerFactory.getLogger(Drain.class);
+  private static final String CONSUMED_SEGMENTS = "siglake.consumed_segments";
+
+  /** A watermark, so that of two drains that could hold copies of one row only one commits. */
+  private static final String KEYED_COMMITS = "keyed";
+
+  private final Wal wal;
+  private final DedupCache keys;
+  private final Indexes indexes;
+  private final Tables tables;
+  private final SegmentMapper mapper;
+  private final BatchWriter.Limits limits;
+  private final DrainMetrics metrics;
+  private final BatchPlanner planner;
+  private final Rejects rejects;
+  private final PendingDeletes deletes;
+  private final DamagedSegments damaged;
+  private final Set<Lane> unresolved = new HashSet<>();
+
+  /** Which batches to commit. */
+  enum Scope {
+    /** Those that are large, old or urgent enough. */
+    DUE,
+    ALL
+  }
+
+  Drain(
+      Wal wal,
+      DedupCache keys,
+      Indexes indexes,
+      Tables tables,
+      Rejects rejects,
+      SegmentMapper mapper,
+      BatchWriter.Limits limits,
+      BatchPlanner planner,
+      DrainMetrics metrics) {
+    this.wal = wal;
+    this.keys = keys;
+    this.indexes = indexes;
+    this.tables = tables;
+    this.mapper = mapper;
+    this.limits = limits;
+    this.metrics = metrics;
+    this.planner = planner;
+    this.rejects = rejects;
+    this.deletes = new PendingDeletes(tables, wal);
+    this.damaged = new DamagedSegments(wal);
+  }
+
+  /**
+   * Commits the lane's next batch, if there is one.
+   *
+   * @return whether the lane may have more
+   */
+  boolean step(Lane lane, Scope scope) throws IOException {
+    Backlog backlog = wal.sealedBacklog(lane);
+    if (backlog.isEmpty()) {
+      planner.release(lane);
+      return false;
+    }
+    Optional<TableState> table = indexes.resolve(backlog);
+    if (table.isEmpty()) {
+      noteUnresolved(backlog);
+      return false;
+    }
+    unresolved.remove(lane);
+    wal.markResolved(lane);
+    settle(backlog, table.get());
+    TableState pinned = deletes.pinDrained(table.get());
+    Batch batch = planner.next(backlog, pinned);
+    // Later rows wait while a delete task does.
+    boolean hurried = scope == Scope.ALL || PendingDeletes.limit(pinned).isPresent();
+    if (batch.segments().isEmpty() || !(hurried || planner.isDue(batch.segments()))) {
+      return false;
+    }
+    for (Segment segment : batch.segments()) {
+      if (segment.salvage() != null) {
+        damaged.setAside(segment);
+      }
+    }
+    commit(pinned, batch);
+    // The next step settles this commit, as it would one that a rival or a dead process had made.
+    return true;
+  }
+
+  boolean holdsSegments() {
+    return planner.holdsAny();
+  }
+
+  /** Segments are marked last, since a lane is visited only while it has one that is not. */
+  private void settle(Backlog backlog, TableState table) throws IOException {
+    rejects.forward(table);
+    markPassed(backlog, table.frontier());
+  }
+
+  private void markPassed(Backlog backlog, Frontier frontier) throws IOException {
+    for (SegmentId id : backlog.sealed()) {
+      if (frontier.hasPassed(id)) {
+        wal.markCommitted(backlog.lane(), id);
+      }
+    }
+  }
+
+  private void noteUnresolved(Backlog backlog) throws IOException {
+    Lane lane = backlog.lane();
+    Frontier fence = tables.fence(lane);
+    markPassed(backlog, fence);
+    if (!backlog.reachesBeyond(fence)) {
+      // The fence was drawn within an active segment, which took no more rows. It can go whole.
+      Frontier past = fence.past(backlog.sealed());
+      if (!past.equals(fence) && tables.advanceFence(lane, fence, past)) {
+        markPassed(backlog, past);
+      }
+    } else {
+      metrics.unresolved(backlog.sealed().stream().filter(id -> !fence.hasPassed(id)).count());
+      wal.markUnresolved(lane);
+      if (unresolved.add(lane)) {
+        LOG.warn("Rows for {} wait in the WAL: create that index, or a template for it.", lane);
+      }
+    }
+  }
+
+  private void commit(TableState table, Batch batch) throws IOException {
+    Supplier<TableState> rejectedTable = Suppliers.memoize(() -> rejects.table(table.tenant()));
+    int slices = planner.slices(batch);
+    AtomicReference<BatchWriter.Written> result = new AtomicReference<>();
+    try (SlicedBatch writer =
+        new SlicedBatch(
+            keys.markRepeats(batch.segments(), table.frontier()),
+            slices,
+            () ->
+                new BatchWriter(
+                    wal, tables, table, rejectedTable, mapper, limits.sharedBy(slices)))) {
+      CommitOutcome.Attempt<IOException> attempt =
+          () -> {
+            result.set(writer.write());
+            return tables.append(
+                table, append(table, rejectedTable, batch, requireNonNull(result.get())));
+          };
+      if (CommitOutcome.of(attempt, writer::discard).hasApplied()) {
+        BatchWriter.Written written = requireNonNull(result.get());
+        metrics.committed(written.files(), written.rejectedFiles(), written.misfits());
+        batch.whole().forEach(this::reportDamage);
+      }
+    } catch (BatchWriter.SegmentFault fault) {
+      requireNewDamage(fault);
+    }
+  }
+
+  /**
+   * The next batch passes over damage that a second reading shows too. Anything else is tried
+   * again.
+   */
+  private void requireNewDamage(BatchWriter.SegmentFault fault) throws IOException {
+    Segment met = fault.segment;
+    Salvage found = wal.describe(met.lane(), met.id()).map(Segment::salvage).orElse(null);
+    if (found == null || found.equals(met.salvage())) {
+      throw fault;
+    }
+  }
+
+  private void reportDamage(Segment committed) {
+    Salvage salvage = committed.salvage();
+    if (salvage != null) {
+      metrics.damaged();
+      LOG.error(
+          "A damaged WAL segment is set aside as {}: {}. What was intact is committed.",
+          damaged.path(committed.lane(), committed.id()),
+          salvage.loss());
+    }
+  }
+
+  private static Append append(
+      TableState table,
+      Supplier<TableState> rejectedTable,
+      Batch batch,
+      BatchWriter.Written written) {
+    Map<String, Long> watermarks = new HashMap<>();
+    List<Segment> whole = batch.whole();
+    for (Segment segment : whole) {
+      watermarks.merge(segment.id().writer().value(), segment.id().number(), Math::max);
+    }
+    if (batch.segments().stream().anyMatch(segment -> segment.summary().keyed())) {
+      watermarks.put(KEYED_COMMITS, table.watermark(KEYED_COMMITS) + 1);
+    }
+    List<LostRows> losses =
+        batch.segments().stream().flatMap(segment -> LostRows.in(segment).stream()).toList();
+    Map<String, String> properties = new HashMap<>(LostRows.properties(losses));
+    if (!batch.cut().isEmpty()) {
+      watermarks.put(TableState.CUTS, table.watermark(TableState.CUTS) + 1);
+      Frontier cuts = table.frontier().pastWritten(batch.cut()).withinSegments();
+      properties.put(TableState.CUT_POSITIONS, cuts.toString());
+    }
+    if (!written.rejectedFiles().isEmpty()) {
+      watermarks.put(Rejects.SOURCE, table.watermark(Rejects.SOURCE) + 1);
+      properties.put(
+          Rejects.FILES, DataFileJson.write(rejectedTable.get(), written.rejectedFiles()));
+    }
+    String consumed =
+        whole.stream().map(segment -> segment.id().fileName()).collect(Collectors.joining(","));
+    return new Append(written.files(), watermarks, properties, Map.of(CONSUMED_SEGMENTS, consumed));
+  }
+}

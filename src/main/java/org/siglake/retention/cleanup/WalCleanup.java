@@ -1,0 +1,108 @@
+package org.siglake.retention.cleanup;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.siglake.catalog.WalBinding;
+import org.siglake.catalog.WalReplay;
+import org.siglake.errors.Failures;
+import org.siglake.model.TenantId;
+import org.siglake.retention.RetentionSettings;
+import org.siglake.table.DroppedTableFences;
+import org.siglake.table.TableEdits;
+import org.siglake.table.TableState;
+import org.siglake.table.commit.PendingDeletes;
+import org.siglake.wal.Lane;
+import org.siglake.wal.Wal;
+import org.siglake.wal.WalSettings;
+import org.siglake.wal.cleanup.DiskFloor;
+import org.siglake.wal.cleanup.SegmentHolds;
+import org.siglake.wal.cleanup.WalCleaner;
+import org.siglake.wal.format.WriterId;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Deletes committed segments, and then the watermarks and fences of writers that are gone.
+ * Thread-safe.
+ */
+@Component
+public final class WalCleanup {
+  private static final Logger LOG = LoggerFactory.getLogger(WalCleanup.class);
+
+  private final Wal wal;
+  private final WalCleaner cleaner;
+  private final WalReplay replay;
+  private final WalBinding binding;
+  private final TableEdits edits;
+  private final DroppedTableFences fences;
+  private final Counter deleted;
+
+  WalCleanup(
+      Wal wal,
+      SegmentHolds holds,
+      DiskFloor floor,
+      WalSettings policy,
+      WalReplay replay,
+      WalBinding binding,
+      TableEdits edits,
+      DroppedTableFences fences,
+      RetentionSettings settings,
+      Clock clock,
+      MeterRegistry metrics) {
+    this.wal = wal;
+    this.cleaner =
+        new WalCleaner(
+            wal,
+            holds,
+            floor,
+            clock,
+            new WalCleaner.Ages(settings.grace(), settings.maxConsumerLag(), policy.dedupWindow()));
+    this.replay = replay;
+    this.binding = binding;
+    this.edits = edits;
+    this.fences = fences;
+    this.deleted = metrics.counter("siglake.cleanup.deleted.segments");
+  }
+
+  public void deleteSegments(Predicate<TenantId> tenants) throws IOException {
+    for (Lane lane : wal.lanes()) {
+      try {
+        if (tenants.test(lane.tenant())) {
+          deleted.increment(cleaner.clean(lane, replay::replay));
+        }
+      } catch (IOException | RuntimeException e) {
+        Failures.log(LOG, "Cannot clean the WAL of " + lane, e);
+      }
+    }
+    cleaner.deleteLapsedHolds();
+  }
+
+  /** Daily indexes would otherwise leave a fence each for ever. */
+  public void removeSpentFences(Predicate<TenantId> tenants) throws IOException {
+    for (DroppedTableFences.Fence fence :
+        binding.holds() ? fences.all() : List.<DroppedTableFences.Fence>of()) {
+      Set<WriterId> writers = fence.frontier().writers();
+      if (tenants.test(fence.lane().tenant())
+          && cleaner.finished(fence.lane(), writers).equals(writers)) {
+        fences.remove(fence);
+      }
+    }
+  }
+
+  void forgetFinishedWriters(TableState table) throws IOException {
+    // In another directory than theirs, all writers seem to be gone. And a delete task compares its
+    // fence with the watermarks.
+    if (binding.holds() && PendingDeletes.of(table).isEmpty()) {
+      Set<WriterId> finished = cleaner.finished(table.lane(), table.writers());
+      if (!finished.isEmpty()) {
+        edits.forgetWatermarks(table, finished.stream().map(WriterId::value).toList());
+      }
+    }
+  }
+}
