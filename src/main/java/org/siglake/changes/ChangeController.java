@@ -14,8 +14,11 @@ import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
-import org.siglake.tenancy.AdminOnly;
+import org.siglake.tenancy.ChainBuilder;
+import org.siglake.tenancy.Scope;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
+import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -23,7 +26,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
-@AdminOnly
 @Tag(name = "Changes")
 class ChangeController {
   private static final int MAX_LIMIT = 10_000;
@@ -35,6 +37,11 @@ class ChangeController {
 
   ChangeController(ChangeStore store) {
     this.store = store;
+  }
+
+  @Bean
+  static SecurityFilterChain changeChain(ChainBuilder chain) {
+    return chain.on(Port.QUERY).allow(Scope.ADMIN, "/api/v1/changes").build();
   }
 
   @GetMapping("/api/v1/changes")

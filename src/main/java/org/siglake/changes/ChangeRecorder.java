@@ -9,14 +9,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.changes.Change.Outcome;
-import org.siglake.http.HttpPorts;
-import org.siglake.http.Port;
 import org.siglake.platform.Roles;
-import org.siglake.tenancy.ReadsRows;
 import org.siglake.tenancy.RequestIdentity;
 import org.springframework.context.annotation.Profile;
 import org.springframework.core.MethodParameter;
-import org.springframework.core.Ordered;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.MediaType;
 import org.springframework.http.converter.HttpMessageConverter;
@@ -25,7 +21,6 @@ import org.springframework.http.server.ServerHttpResponse;
 import org.springframework.http.server.ServletServerHttpRequest;
 import org.springframework.http.server.ServletServerHttpResponse;
 import org.springframework.web.bind.annotation.ControllerAdvice;
-import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.HandlerMapping;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
@@ -49,38 +44,28 @@ final class ChangeRecorder
   private static final List<String> ID_KEYS = List.of("index_id", "task_id");
 
   private final ChangeLog log;
-  private final HttpPorts ports;
   private final JsonMapper json;
 
-  ChangeRecorder(ChangeLog log, HttpPorts ports, JsonMapper json) {
+  ChangeRecorder(ChangeLog log, JsonMapper json) {
     this.log = log;
-    this.ports = ports;
     this.json = json;
   }
 
-  /** Last, when the caller is known and admitted. */
   @Override
   public void addInterceptors(InterceptorRegistry registry) {
-    registry.addInterceptor(this).order(Ordered.LOWEST_PRECEDENCE);
+    registry.addInterceptor(this);
   }
 
   @Override
   public boolean preHandle(
       HttpServletRequest request, HttpServletResponse response, Object handler) {
-    if (manages(request, handler)) {
+    if (!SAFE_METHODS.contains(request.getMethod())) {
       String action = request.getMethod() + " " + request.getRequestURI();
-      RequestIdentity.of(request)
+      RequestIdentity.ofAdmin(request)
           .map(caller -> log.begin(caller, request.getRemoteAddr(), action, pathIds(request)))
           .ifPresent(entry -> request.setAttribute(ENTRY, entry));
     }
     return true;
-  }
-
-  private boolean manages(HttpServletRequest request, Object handler) {
-    return ports.isPortOf(Port.QUERY, request)
-        && !SAFE_METHODS.contains(request.getMethod())
-        && handler instanceof HandlerMethod route
-        && !route.getBeanType().isAnnotationPresent(ReadsRows.class);
   }
 
   private static List<String> pathIds(HttpServletRequest request) {

@@ -1,11 +1,6 @@
 package org.siglake.elastic;
 
-import jakarta.servlet.http.HttpServletRequest;
-import java.util.regex.Pattern;
-import org.siglake.http.HttpPorts;
-import org.siglake.http.Port;
-
-/** Which paths are Elasticsearch's. Its routes start with any index name, so others need room. */
+/** Parts of Elasticsearch's paths. They start with any index name, so others need room. */
 final class ElasticPaths {
   static final String PREFIX = "/api/v1/_elastic";
 
@@ -24,13 +19,5 @@ final class ElasticPaths {
    */
   static final String ID = "/{id:(?!_[a-z_]+$).+}";
 
-  private static final Pattern OTHER_PATH =
-      Pattern.compile("(?!" + PREFIX + ")/(?:healthz|readyz|" + OTHER_API + "/[^_].*)");
-
   private ElasticPaths() {}
-
-  static boolean cover(HttpServletRequest request, HttpPorts ports) {
-    return ports.isPortOf(Port.INGEST, request)
-        && !OTHER_PATH.matcher(request.getRequestURI()).matches();
-  }
 }

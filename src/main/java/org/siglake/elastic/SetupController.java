@@ -103,8 +103,8 @@ final class SetupController {
     return AGREED;
   }
 
-  /** Rows are taken for any index, so to a sender each one exists. */
-  @RequestMapping(path = "/{index:[^_].*}", method = RequestMethod.HEAD)
+  /** Rows are taken for any index, so to a sender each one exists. A probe is no index. */
+  @RequestMapping(path = "/{index:(?!_|(?:healthz|readyz)$).+}", method = RequestMethod.HEAD)
   ResponseEntity<Void> indexExists() {
     return ResponseEntity.ok().build();
   }

@@ -2,6 +2,7 @@
 @ApplicationModule(
     allowedDependencies = {
       "platform",
+      "tenancy",
       "wal",
       "wal :: *",
       "http",

@@ -1,24 +1,15 @@
 package org.siglake.errors;
 
 import com.google.common.base.Throwables;
-import jakarta.servlet.http.HttpServletResponse;
 import java.util.Optional;
 import org.apache.arrow.memory.OutOfMemoryException;
-import org.apache.catalina.connector.ClientAbortException;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.ResponseEntity;
-import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 
 /** Turns whatever went wrong into something to tell the caller. */
 public final class Failures {
   private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
-  private static final String RETRY_SECONDS = "1";
-
-  /** Apache's client takes a scheme that has no parameter for a malformed challenge. */
-  private static final String CHALLENGES = "Bearer realm=\"siglake\", Basic realm=\"siglake\"";
 
   private Failures() {}
 
@@ -69,27 +60,5 @@ public final class Failures {
         .map(SiglakeException.class::cast)
         .findFirst()
         .filter(cause -> cause.code() == ErrorCode.UNAVAILABLE);
-  }
-
-  /**
-   * Whether there is nobody to answer, or the answer has begun and must not end as if it were
-   * whole. Spring's own test takes any {@code EOFException}, a file's too, for a caller that has
-   * left.
-   */
-  public static boolean isPastAnswering(Exception failure, HttpServletResponse response) {
-    return response.isCommitted()
-        || failure instanceof ClientAbortException
-        || failure instanceof AsyncRequestNotUsableException;
-  }
-
-  /** Starts the answer to a failure, with the header that says what can help. */
-  public static ResponseEntity.BodyBuilder answer(int status, SiglakeException failure) {
-    ResponseEntity.BodyBuilder answer = ResponseEntity.status(status);
-    return switch (failure.code()) {
-      case UNAVAILABLE, TOO_MANY_REQUESTS -> answer.header(HttpHeaders.RETRY_AFTER, RETRY_SECONDS);
-      // Some clients send their password only after a challenge.
-      case UNAUTHENTICATED -> answer.header(HttpHeaders.WWW_AUTHENTICATE, CHALLENGES);
-      default -> answer;
-    };
   }
 }

@@ -1,9 +1,10 @@
 package org.siglake.http;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import org.apache.catalina.connector.ClientAbortException;
 import org.jspecify.annotations.Nullable;
-import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
 import org.springframework.http.MediaType;
@@ -11,41 +12,55 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 import org.springframework.web.servlet.NoHandlerFoundException;
 
-/** Answers the failures of every route that has no error format of its own. */
+/** Answers each failure in the {@link ErrorFormat} of its request, or else in Siglake's own. */
 @RestControllerAdvice
 public final class ErrorAnswers {
+  public static final ErrorFormat STANDARD = (failure, request) -> standard(failure);
+
+  private static final String FORMAT = ErrorFormat.class.getName();
+
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Body(String error, int code, @Nullable Integer line, @Nullable Integer column) {}
 
-  @ExceptionHandler
-  ResponseEntity<Body> noRoute(NoHandlerFoundException e) {
-    return answer(
-        new SiglakeException(
-            ErrorCode.NOT_FOUND,
-            "This port has no route %s %s. Ingest, queries and metrics each have a port of their own."
-                .formatted(e.getHttpMethod(), e.getRequestURL())));
+  public static void use(ErrorFormat format, HttpServletRequest request) {
+    request.setAttribute(FORMAT, format);
   }
 
   @ExceptionHandler
-  ResponseEntity<Body> failed(Exception e, HttpServletResponse response) throws Exception {
-    if (Failures.isPastAnswering(e, response)) {
+  ResponseEntity<?> failed(Exception e, HttpServletRequest request, HttpServletResponse response)
+      throws Exception {
+    // There is nobody to answer, or the answer has begun and must not end as if it were whole.
+    // Spring's own test takes any EOFException, a file's too, for a caller that has left.
+    if (response.isCommitted()
+        || e instanceof ClientAbortException
+        || e instanceof AsyncRequestNotUsableException) {
       throw e;
     }
-    if (e instanceof ErrorResponse refusal) {
-      int status = refusal.getStatusCode().value();
-      return ResponseEntity.status(status)
-          .headers(refusal.getHeaders())
-          .contentType(MediaType.APPLICATION_JSON)
-          .body(new Body(String.valueOf(refusal.getBody().getDetail()), status, null, null));
-    }
-    return answer(Failures.explain(e));
+    ErrorFormat format = request.getAttribute(FORMAT) instanceof ErrorFormat own ? own : STANDARD;
+    return e instanceof ErrorResponse refusal
+        ? format.unrouted(refusal, request)
+        : format.answer(Failures.explain(e), request);
   }
 
-  private static ResponseEntity<Body> answer(SiglakeException failure) {
+  static ResponseEntity<Body> unrouted(ErrorResponse refusal, HttpServletRequest request) {
+    int status = refusal.getStatusCode().value();
+    String message =
+        refusal instanceof NoHandlerFoundException
+            ? "This port has no route %s %s. Ingest, queries and metrics each have a port of their own."
+                .formatted(request.getMethod(), request.getRequestURI())
+            : String.valueOf(refusal.getBody().getDetail());
+    return ResponseEntity.status(status)
+        .headers(refusal.getHeaders())
+        .contentType(MediaType.APPLICATION_JSON)
+        .body(new Body(message, status, null, null));
+  }
+
+  private static ResponseEntity<Body> standard(SiglakeException failure) {
     int status = failure.code().httpStatus();
-    return Failures.answer(status, failure)
+    return ErrorFormat.start(status, failure)
         .contentType(MediaType.APPLICATION_JSON)
         .body(
             new Body(

@@ -6,7 +6,6 @@ import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -16,8 +15,8 @@ import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.apache.iceberg.rest.Endpoint;
 import org.siglake.catalog.Indexes;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
+import org.siglake.http.ErrorFormat;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.mapping.IndexId;
@@ -26,11 +25,14 @@ import org.siglake.platform.Roles;
 import org.siglake.storage.StorageSettings;
 import org.siglake.table.TableState;
 import org.siglake.table.repair.MetadataFiles;
-import org.siglake.tenancy.ReadsRows;
+import org.siglake.tenancy.ChainBuilder;
+import org.siglake.tenancy.Scope;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -48,7 +50,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
-@ReadsRows
 @RequestMapping("/iceberg/v1")
 @Tag(name = "Iceberg REST catalog")
 class RestCatalogController {
@@ -92,6 +93,15 @@ class RestCatalogController {
   RestCatalogController(Indexes indexes, StorageSettings storage) {
     this.indexes = indexes;
     this.storage = storage;
+  }
+
+  @Bean
+  static SecurityFilterChain icebergChain(ChainBuilder chain) {
+    return chain
+        .on(Port.QUERY)
+        .allow(Scope.QUERY, "/iceberg/v1/**")
+        .errors((failure, request) -> refusal(failure, failure))
+        .build();
   }
 
   @GetMapping("/config")
@@ -176,23 +186,20 @@ class RestCatalogController {
         "This catalog is read-only. Send rows to the ingest port, and use /api/v1/indexes.");
   }
 
-  @ExceptionHandler
-  ResponseEntity<Refusal> refuse(Exception e, HttpServletResponse response) throws Exception {
-    if (Failures.isPastAnswering(e, response)) {
-      throw e;
-    }
-    // Iceberg's clients tell what is missing by the name of this class.
-    boolean missing =
-        e instanceof NoSuchNamespaceException
-            || e instanceof NoSuchTableException
-            || e instanceof NoSuchViewException;
-    SiglakeException failure =
-        missing
-            ? new SiglakeException(ErrorCode.NOT_FOUND, String.valueOf(e.getMessage()))
-            : Failures.explain(e);
-    String type = (missing ? e : failure).getClass().getSimpleName();
+  @ExceptionHandler({
+    NoSuchNamespaceException.class,
+    NoSuchTableException.class,
+    NoSuchViewException.class
+  })
+  ResponseEntity<Refusal> missing(Exception e) {
+    return refusal(new SiglakeException(ErrorCode.NOT_FOUND, String.valueOf(e.getMessage())), e);
+  }
+
+  /** Iceberg's clients tell what is missing by the name of the cause's class. */
+  private static ResponseEntity<Refusal> refusal(SiglakeException failure, Exception cause) {
+    String type = cause.getClass().getSimpleName();
     int status = failure.code().httpStatus();
-    return Failures.answer(status, failure)
+    return ErrorFormat.start(status, failure)
         .contentType(MediaType.APPLICATION_JSON)
         .body(new Refusal(new Refusal.Reason(failure.getMessage(), type, status)));
   }

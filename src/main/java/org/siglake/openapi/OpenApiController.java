@@ -8,9 +8,13 @@ import org.siglake.http.HttpPorts;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.platform.Roles;
+import org.siglake.tenancy.ChainBuilder;
+import org.siglake.tenancy.Scope;
 import org.springdoc.webmvc.api.MultipleOpenApiWebMvcResource;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.MediaType;
+import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -28,6 +32,16 @@ final class OpenApiController {
   OpenApiController(MultipleOpenApiWebMvcResource descriptions, HttpPorts ports) {
     this.descriptions = descriptions;
     this.ports = ports;
+  }
+
+  @Bean
+  static SecurityFilterChain ingestDescriptionChain(ChainBuilder chain) {
+    return chain.on(Port.INGEST).allow(Scope.INGEST, PATH).build();
+  }
+
+  @Bean
+  static SecurityFilterChain queryDescriptionChain(ChainBuilder chain) {
+    return chain.on(Port.QUERY).allowManaging(PATH).build();
   }
 
   @GetMapping(path = PATH, produces = MediaType.APPLICATION_JSON_VALUE)

@@ -1,5 +1,5 @@
 /** Describes the routes of each port. */
-@ApplicationModule(allowedDependencies = {"platform", "http"})
+@ApplicationModule(allowedDependencies = {"platform", "tenancy", "http"})
 @NullMarked
 package org.siglake.openapi;
 

@@ -17,8 +17,8 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.Set;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
+import org.siglake.http.ErrorFormat;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.ingest.CommitMode;
@@ -28,10 +28,13 @@ import org.siglake.ingest.http.BodyStream;
 import org.siglake.ingest.http.TakesCommitMode;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
+import org.siglake.tenancy.ChainBuilder;
+import org.siglake.tenancy.Scope;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
-import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -48,6 +51,15 @@ final class OtlpController {
   OtlpController(OtlpIngest otlp, IngestSettings settings) {
     this.otlp = otlp;
     this.settings = settings;
+  }
+
+  @Bean
+  static SecurityFilterChain otlpChain(ChainBuilder chain) {
+    return chain
+        .on(Port.INGEST)
+        .allow(Scope.INGEST, "/v1/{signal:logs|traces|metrics}", "/v1development/profiles")
+        .errors(OtlpController::refusal)
+        .build();
   }
 
   @PostMapping("/v1/logs")
@@ -117,15 +129,14 @@ final class OtlpController {
         "OTLP %s are not stored: export only logs and traces to Siglake.".formatted(signal));
   }
 
-  @ExceptionHandler
-  ResponseEntity<byte[]> failed(RuntimeException e, HttpServletRequest request) throws IOException {
-    SiglakeException failure = Failures.explain(e);
+  private static ResponseEntity<byte[]> refusal(
+      SiglakeException failure, HttpServletRequest request) throws IOException {
     Status status =
         Status.newBuilder()
             .setCode(OtlpStatus.of(failure).getCode().value())
             .setMessage(failure.getMessage())
             .build();
-    return encode(Failures.answer(failure.code().httpStatus(), failure), status, request);
+    return encode(ErrorFormat.start(failure.code().httpStatus(), failure), status, request);
   }
 
   private static ResponseEntity<byte[]> encode(

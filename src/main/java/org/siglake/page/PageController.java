@@ -9,17 +9,18 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.platform.Roles;
-import org.siglake.tenancy.NeedsNoToken;
+import org.siglake.tenancy.ChainBuilder;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.CacheControl;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 
 @Hidden
-@NeedsNoToken
 @RestController
 @Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
@@ -44,6 +45,11 @@ final class PageController {
         files.importsOf("main.js").stream()
             .map("<page/%s>; rel=modulepreload"::formatted)
             .collect(Collectors.joining(", "));
+  }
+
+  @Bean
+  static SecurityFilterChain pageChain(ChainBuilder chain) {
+    return chain.on(Port.QUERY).allowEverybody("/", "/page/**").build();
   }
 
   @GetMapping("/")

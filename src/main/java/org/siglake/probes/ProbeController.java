@@ -10,15 +10,20 @@ import org.siglake.http.HttpPorts;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.platform.Readiness;
+import org.siglake.tenancy.ChainBuilder;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.availability.ApplicationAvailability;
 import org.springframework.boot.availability.ReadinessState;
+import org.springframework.context.annotation.Bean;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Liveness and readiness. The metrics port has them too, as it is a compactor's only one. */
 @RestController
+@ConditionalOnWebApplication
 @Tag(name = "Health")
 @ServedOn({Port.INGEST, Port.QUERY, Port.METRICS})
 final class ProbeController {
@@ -28,6 +33,11 @@ final class ProbeController {
   private final ApplicationAvailability availability;
   private final HttpPorts ports;
   private final List<Readiness> needs;
+
+  @Bean
+  static SecurityFilterChain probeChain(ChainBuilder chain) {
+    return chain.on(Port.values()).allowEverybody("/healthz", "/readyz").build();
+  }
 
   ProbeController(ApplicationAvailability availability, HttpPorts ports, List<Readiness> needs) {
     this.ports = ports;

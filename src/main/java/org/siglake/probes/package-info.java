@@ -1,5 +1,5 @@
 /** Tells an orchestrator and Prometheus how the process is. */
-@ApplicationModule(allowedDependencies = {"platform", "http"})
+@ApplicationModule(allowedDependencies = {"platform", "tenancy", "http"})
 @NullMarked
 package org.siglake.probes;
 

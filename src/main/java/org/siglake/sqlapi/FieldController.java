@@ -23,7 +23,6 @@ import org.siglake.sql.FieldList;
 import org.siglake.sql.FieldScope;
 import org.siglake.sql.ValueList;
 import org.siglake.tenancy.Identity;
-import org.siglake.tenancy.ReadsRows;
 import org.springframework.context.annotation.Profile;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -32,7 +31,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
-@ReadsRows
 @Tag(name = "Fields")
 class FieldController {
   private static final String FIELDS = "/api/v1/fields";

@@ -21,7 +21,6 @@ import org.siglake.query.jobs.Job;
 import org.siglake.query.jobs.Jobs;
 import org.siglake.sql.Cost;
 import org.siglake.sql.QueryOutcome;
-import org.siglake.tenancy.ReadsRows;
 import org.springframework.context.annotation.Profile;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -32,7 +31,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
-@ReadsRows
 @Tag(name = "Jobs")
 class JobController {
   private static final String JOBS = "/api/v1/jobs/";

@@ -30,7 +30,6 @@ import org.siglake.sql.Query;
 import org.siglake.sql.SqlSettings;
 import org.siglake.storage.ScratchDirectory;
 import org.siglake.tenancy.Identity;
-import org.siglake.tenancy.ReadsRows;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -41,7 +40,6 @@ import org.springframework.web.context.request.async.AsyncRequestNotUsableExcept
 @RestController
 @Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
-@ReadsRows
 @Tag(name = "SQL")
 class SqlController {
   private static final String RUN = "/api/v1/sql";

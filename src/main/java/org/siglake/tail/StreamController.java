@@ -18,11 +18,13 @@ import org.siglake.mapping.IndexPattern;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
 import org.siglake.tenancy.Authorizer;
-import org.siglake.tenancy.ReadsRows;
+import org.siglake.tenancy.ChainBuilder;
 import org.siglake.tenancy.Scope;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
+import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -30,7 +32,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Profile(Roles.INGEST)
 @ServedOn(Port.INGEST)
-@ReadsRows
 @Tag(name = "Live tail")
 final class StreamController {
   private final LiveTail tail;
@@ -39,6 +40,11 @@ final class StreamController {
   StreamController(LiveTail tail, Authorizer authorizer) {
     this.tail = tail;
     this.authorizer = authorizer;
+  }
+
+  @Bean
+  static SecurityFilterChain tailChain(ChainBuilder chain) {
+    return chain.on(Port.INGEST).allow(Scope.QUERY, "/api/v1/stream").build();
   }
 
   @GetMapping("/api/v1/stream")

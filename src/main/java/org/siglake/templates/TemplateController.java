@@ -14,8 +14,11 @@ import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.FieldLimit;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
+import org.siglake.tenancy.ChainBuilder;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpStatus;
+import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -36,6 +39,11 @@ class TemplateController {
   TemplateController(Templates templates, FieldLimit fields) {
     this.fields = fields;
     this.templates = templates;
+  }
+
+  @Bean
+  static SecurityFilterChain templateChain(ChainBuilder chain) {
+    return chain.on(Port.QUERY).allowManaging("/api/v1/index-templates/**").build();
   }
 
   @GetMapping

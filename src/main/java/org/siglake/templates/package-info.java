@@ -1,6 +1,14 @@
 /** Index templates: the stored and the built-in ones, and which of them an index id gets. */
 @ApplicationModule(
-    allowedDependencies = {"platform", "http", "mapping", "storage", "storage :: *", "tokenizer"})
+    allowedDependencies = {
+      "platform",
+      "tenancy",
+      "http",
+      "mapping",
+      "storage",
+      "storage :: *",
+      "tokenizer"
+    })
 @NullMarked
 package org.siglake.templates;
 

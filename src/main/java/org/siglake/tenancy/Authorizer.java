@@ -5,7 +5,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
+import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -16,6 +16,10 @@ import org.siglake.model.TenantId;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
 import org.springframework.context.annotation.Profile;
+import org.springframework.security.authentication.AuthenticationManager;
+import org.springframework.security.authentication.ProviderManager;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.AuthenticationException;
 import org.springframework.stereotype.Component;
 
 /**
@@ -30,36 +34,53 @@ public final class Authorizer implements MeterBinder, AutoCloseable {
 
   private final IdentitySettings settings;
   private final StaticTokens tokens;
-  private final Optional<JwtCallers> jwts;
+  private final AuthenticationManager providers;
   private final Background reloading = new Background("token-file");
 
   Authorizer(IdentitySettings settings, Clock clock) {
     this.settings = settings;
     this.tokens = new StaticTokens(settings);
-    this.jwts = Optional.ofNullable(settings.oidc()).map(oidc -> new JwtCallers(oidc, clock));
+    IdentitySettings.Oidc oidc = settings.oidc();
+    this.providers =
+        oidc == null
+            ? new ProviderManager(tokens)
+            : new ProviderManager(tokens, new JwtCallers(oidc, clock));
     if (settings.tokensFile() != null) {
       reloading.every(RELOAD, tokens::reload);
     }
   }
 
   /**
-   * Admits a request, given two of its headers.
+   * Admits a call that no security chain sees, by the same steps, given two of its headers.
    *
    * @param scopes any one of these allows the request
    */
   public Identity admit(
       @Nullable String authorization, Iterable<String> scopeHeaders, Set<Scope> scopes) {
-    Caller caller = settings.isOpen() ? Caller.ANONYMOUS : identify(authorization, scopes);
-    if (!caller.hasAny(scopes, settings)) {
-      throw forbidden(
-          "The token of \"%s\" lacks the scope %s."
-              .formatted(
-                  caller.subject(),
-                  scopes.stream()
-                      .sorted()
-                      .map(Scope::toString)
-                      .collect(Collectors.joining(" or "))));
+    Authentication caller;
+    try {
+      caller = authenticate(new Credentials(authorization));
+    } catch (AuthenticationException unknown) {
+      throw unknownCaller(authorization, scopes);
     }
+    if (Collections.disjoint(caller.getAuthorities(), scopes)) {
+      throw lacking(Caller.of(caller), scopes);
+    }
+    return identify(Caller.of(caller), scopeHeaders, scopes);
+  }
+
+  /**
+   * The one {@link AuthenticationManager}. A token that lists no scope has all, unless they are
+   * required.
+   */
+  Authentication authenticate(Authentication credentials) {
+    Caller caller =
+        settings.isOpen() ? Caller.ANONYMOUS : Caller.of(providers.authenticate(credentials));
+    return caller.authenticated(settings.requiresScopes() ? Set.of() : Set.of(Scope.values()));
+  }
+
+  /** Finds the tenant of a caller who has one of the scopes. */
+  Identity identify(Caller caller, Iterable<String> scopeHeaders, Set<Scope> scopes) {
     // Joined, so that a proxy's header beside a client's is malformed, and neither wins.
     Optional<TenantId> asked =
         scopeHeaders.iterator().hasNext()
@@ -85,26 +106,19 @@ public final class Authorizer implements MeterBinder, AutoCloseable {
     reloading.close();
   }
 
-  private Caller identify(@Nullable String authorization, Set<Scope> scopes) {
+  static SiglakeException lacking(Caller caller, Set<Scope> scopes) {
+    String names =
+        scopes.stream().sorted().map(Scope::toString).collect(Collectors.joining(" or "));
+    return forbidden("The token of \"%s\" lacks the scope %s.".formatted(caller.subject(), names));
+  }
+
+  SiglakeException unknownCaller(@Nullable String authorization, Set<Scope> scopes) {
     if (authorization == null) {
-      throw new SiglakeException(
+      return new SiglakeException(
           ErrorCode.UNAUTHENTICATED,
           "This server needs a token. Send it as \"Authorization: Bearer TOKEN\".");
     }
-    List<String> candidates = Credentials.candidates(authorization);
-    return candidates.stream()
-        .flatMap(secret -> tokens.find(secret).stream())
-        .findFirst()
-        .or(
-            () ->
-                candidates.stream()
-                    .flatMap(secret -> jwts.flatMap(jwt -> jwt.find(secret)).stream())
-                    .findFirst())
-        .orElseThrow(() -> unknownToken(scopes));
-  }
-
-  /** Shippers drop their rows on 401, and the mended file may well have their token. */
-  private SiglakeException unknownToken(Set<Scope> scopes) {
+    // Shippers drop their rows on 401, and the mended file may well have their token.
     return scopes.contains(Scope.INGEST) && tokens.isFileBroken()
         ? new SiglakeException(
             ErrorCode.UNAVAILABLE,

@@ -1,10 +1,14 @@
 package org.siglake.tenancy;
 
-import java.util.Collections;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.siglake.model.TenantId;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
 
 /**
  * Whom a credential stands for.
@@ -19,8 +23,13 @@ record Caller(
     @Nullable Set<Scope> scopes) {
   static final Caller ANONYMOUS = new Caller("anonymous", null, null, EnumSet.allOf(Scope.class));
 
-  /** Whether it has any of the scopes. One that lists none has all, unless they are required. */
-  boolean hasAny(Set<Scope> wanted, IdentitySettings settings) {
-    return scopes == null ? !settings.requiresScopes() : !Collections.disjoint(scopes, wanted);
+  static Caller of(Authentication authenticated) {
+    return (Caller) requireNonNull(authenticated.getPrincipal());
+  }
+
+  /** With the scopes that its credential lists as authorities, or these if it lists none. */
+  Authentication authenticated(Set<Scope> otherwise) {
+    return new PreAuthenticatedAuthenticationToken(
+        this, null, requireNonNullElse(scopes, otherwise));
   }
 }

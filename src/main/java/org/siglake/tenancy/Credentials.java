@@ -1,21 +1,36 @@
 package org.siglake.tenancy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.authentication.AbstractAuthenticationToken;
+import org.springframework.security.core.authority.AuthorityUtils;
 
-/**
- * Finds the secret in an {@code Authorization} header, in each of the ways that shippers send one.
- */
-final class Credentials {
-  private Credentials() {}
+/** The secret of an {@code Authorization} header, in each of the ways that shippers send one. */
+final class Credentials extends AbstractAuthenticationToken {
+  private static final long serialVersionUID = 1L;
+
+  private final String authorization;
+
+  Credentials(@Nullable String authorization) {
+    super(AuthorityUtils.NO_AUTHORITIES);
+    this.authorization = requireNonNullElse(authorization, "");
+  }
+
+  @Override
+  public @Nullable Object getPrincipal() {
+    return null;
+  }
 
   /** What the secret may be, the likeliest first. */
-  static List<String> candidates(String authorization) {
+  @Override
+  public List<String> getCredentials() {
     String[] words = authorization.strip().split(" +", 2);
     if (words.length < 2) {
       return List.of();

@@ -41,7 +41,7 @@ import org.springframework.security.oauth2.server.resource.authentication.JwtAut
  * Has Spring Security's resource server check JWTs. The issuer is first asked for its keys when a
  * token arrives, and again when one is signed by a key that is not known yet. Thread-safe.
  */
-final class JwtCallers {
+final class JwtCallers implements TokenProvider {
   private static final Logger LOG = LoggerFactory.getLogger(JwtCallers.class);
   private static final Pattern COMPACT_JWT = Pattern.compile("[\\w-]+\\.[\\w-]+\\.[\\w-]*");
   private static final Pattern SCOPE_SEPARATOR = Pattern.compile("[\\s,]+");
@@ -57,11 +57,12 @@ final class JwtCallers {
   }
 
   /** Returns nothing for text that is no JWT at all. */
-  Optional<Caller> find(String token) {
+  @Override
+  public Optional<Caller> find(String token) {
     if (!COMPACT_JWT.matcher(token).matches()) {
       return Optional.empty();
     }
-    Jwt jwt = authenticate(token).getToken();
+    Jwt jwt = verify(token).getToken();
     String email = jwt.getClaims().get("email") instanceof String address ? address : null;
     return Optional.of(
         new Caller(
@@ -84,7 +85,7 @@ final class JwtCallers {
             .collect(Collectors.toSet());
   }
 
-  private JwtAuthenticationToken authenticate(String token) {
+  private JwtAuthenticationToken verify(String token) {
     try {
       return (JwtAuthenticationToken)
           requireNonNull(provider.authenticate(new BearerTokenAuthenticationToken(token)));

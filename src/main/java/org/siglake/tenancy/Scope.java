@@ -2,14 +2,20 @@ package org.siglake.tenancy;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
+import org.springframework.security.core.GrantedAuthority;
 
 /** What a credential may be used for. None includes another. */
-public enum Scope {
+public enum Scope implements GrantedAuthority {
   INGEST,
   QUERY,
   ADMIN;
 
   static final String PREFIX = "siglake:";
+
+  @Override
+  public String getAuthority() {
+    return toString();
+  }
 
   @JsonValue
   @Override

@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
  * The tokens that an operator has handed out. They are looked up by their digest, so the time that
  * takes tells nothing of a secret. Thread-safe.
  */
-final class StaticTokens {
+final class StaticTokens implements TokenProvider {
   private static final Logger LOG = LoggerFactory.getLogger(StaticTokens.class);
   private static final Caller LISTED =
       new Caller("static-token", null, null, EnumSet.allOf(Scope.class));
@@ -41,7 +41,8 @@ final class StaticTokens {
     }
   }
 
-  Optional<Caller> find(String token) {
+  @Override
+  public Optional<Caller> find(String token) {
     return Optional.ofNullable(current.callers().get(digest(token)));
   }
 

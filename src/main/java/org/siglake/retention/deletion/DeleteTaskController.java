@@ -19,9 +19,12 @@ import org.siglake.http.ServedOn;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
-import org.siglake.tenancy.AdminOnly;
+import org.siglake.tenancy.ChainBuilder;
+import org.siglake.tenancy.Scope;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.util.StringUtils;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -33,7 +36,6 @@ import tools.jackson.databind.JsonNode;
 @RestController
 @Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
-@AdminOnly
 @Tag(name = "Delete tasks")
 @RequestMapping(DeleteTaskController.PATH)
 class DeleteTaskController {
@@ -47,6 +49,11 @@ class DeleteTaskController {
     this.tasks = tasks;
     this.dryRuns = dryRuns;
     this.audit = audit;
+  }
+
+  @Bean
+  static SecurityFilterChain deleteTaskChain(ChainBuilder chain) {
+    return chain.on(Port.QUERY).allow(Scope.ADMIN, PATH + "/**").build();
   }
 
   @PostMapping

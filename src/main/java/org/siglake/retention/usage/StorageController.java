@@ -7,21 +7,28 @@ import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
-import org.siglake.tenancy.AdminOnly;
+import org.siglake.tenancy.ChainBuilder;
+import org.siglake.tenancy.Scope;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
+import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
-@AdminOnly
 @Tag(name = "Storage")
 class StorageController {
   private final StorageSurvey survey;
 
   StorageController(StorageSurvey survey) {
     this.survey = survey;
+  }
+
+  @Bean
+  static SecurityFilterChain storageChain(ChainBuilder chain) {
+    return chain.on(Port.QUERY).allow(Scope.ADMIN, "/api/v1/storage").build();
   }
 
   @GetMapping("/api/v1/storage")

@@ -1,0 +1,23 @@
+package org.siglake.sqlapi;
+
+import org.siglake.http.Port;
+import org.siglake.platform.Roles;
+import org.siglake.tenancy.ChainBuilder;
+import org.siglake.tenancy.Scope;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Profile;
+import org.springframework.security.web.SecurityFilterChain;
+
+/** Who may run queries, and read and cancel jobs. */
+@Configuration(proxyBeanMethods = false)
+@Profile(Roles.QUERY)
+class QuerySecurity {
+  @Bean
+  SecurityFilterChain queryChain(ChainBuilder chain) {
+    return chain
+        .on(Port.QUERY)
+        .allow(Scope.QUERY, "/api/v1/sql/**", "/api/v1/fields/**", "/api/v1/jobs/**")
+        .build();
+  }
+}
