@@ -29,6 +29,9 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
   /** Enough that a crowd of slow clients leaves some over. */
   private static final int THREADS = SlowClients.CROWD + 144;
 
+  /** Room for a token of 8 kB, also in the base 64 of basic authentication. */
+  private static final int HEADER_BYTES = 16 * 1024;
+
   private final PortSettings settings;
   private final SslBundles bundles;
   private final SlowClients slowClients;
@@ -107,6 +110,7 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
       http.serveShippers();
     }
     http.setAddress(settings.host());
+    http.setMaxHttpRequestHeaderSize(HEADER_BYTES);
     http.setMaxKeepAliveRequests(-1);
     http.setMaxThreads(THREADS);
     http.setAcceptCount(THREADS);

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Sets;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -23,6 +25,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.security.authentication.AuthenticationServiceException;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.oauth2.core.DelegatingOAuth2TokenValidator;
+import org.springframework.security.oauth2.jose.jws.SignatureAlgorithm;
 import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.security.oauth2.jwt.JwtAudienceValidator;
 import org.springframework.security.oauth2.jwt.JwtClaimNames;
@@ -66,13 +69,23 @@ final class JwtCallers implements TokenProvider {
     String email = jwt.getClaims().get("email") instanceof String address ? address : null;
     return Optional.of(
         new Caller(
-            requireNonNullElse(jwt.getSubject(), "unnamed"), email, tenant(jwt), scopes(jwt)));
+            requireNonNullElse(jwt.getSubject(), "unnamed"), email, tenant(jwt), granted(jwt)));
+  }
+
+  /** Scopes bound the application and roles its user, so with both a token has what both allow. */
+  private static @Nullable Set<Scope> granted(Jwt jwt) {
+    Set<Scope> scopes = scopesIn(jwt, "scope", "scp");
+    Set<Scope> roles = scopesIn(jwt, "roles");
+    if (scopes == null || roles == null) {
+      return scopes == null ? roles : scopes;
+    }
+    return Sets.intersection(scopes, roles);
   }
 
   /** A mistyped scope of ours allows nothing: it must not leave a token free to do everything. */
-  private static @Nullable Set<Scope> scopes(Jwt jwt) {
+  private static @Nullable Set<Scope> scopesIn(Jwt jwt, String... claims) {
     Set<String> listed =
-        Stream.of("scope", "scp")
+        Stream.of(claims)
             .map(jwt.getClaims()::get)
             .flatMap(claim -> claim instanceof List<?> items ? items.stream() : Stream.of(claim))
             .flatMap(item -> SCOPE_SEPARATOR.splitAsStream(String.valueOf(item)))
@@ -107,9 +120,22 @@ final class JwtCallers implements TokenProvider {
 
   private @Nullable TenantId tenant(Jwt jwt) {
     String claim = oidc.tenantClaim();
-    return claim != null && jwt.getClaims().get(claim) instanceof String name
-        ? TenantId.tryParse(name).orElse(null)
-        : null;
+    Object value = claim == null ? null : claim(jwt.getClaims(), claim);
+    Object only = value instanceof List<?> list && list.size() == 1 ? list.get(0) : value;
+    return only instanceof String name ? TenantId.tryParse(name).orElse(null) : null;
+  }
+
+  /** A dot leads into an object, unless it is part of a name, as in those that are URLs. */
+  private static @Nullable Object claim(Map<?, ?> claims, String path) {
+    if (claims.containsKey(path)) {
+      return claims.get(path);
+    }
+    for (int dot = path.lastIndexOf('.'); dot > 0; dot = path.lastIndexOf('.', dot - 1)) {
+      if (claims.get(path.substring(0, dot)) instanceof Map<?, ?> inner) {
+        return claim(inner, path.substring(dot + 1));
+      }
+    }
+    return null;
   }
 
   private static JwtDecoder decoder(IdentitySettings.Oidc oidc, IssuerRequests requests) {
@@ -117,6 +143,8 @@ final class JwtCallers implements TokenProvider {
         NimbusJwtDecoder.withIssuerLocation(oidc.issuer())
             .restOperations(requests.client())
             .validateType(false)
+            // All the asymmetric ones, or only those of the first keys would ever be taken.
+            .jwsAlgorithms(taken -> taken.addAll(List.of(SignatureAlgorithm.values())))
             .build();
     decoder.setJwtValidator(
         new DelegatingOAuth2TokenValidator<>(

@@ -1,9 +1,13 @@
 package org.siglake.tenancy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jwt.JWTClaimsSet;
 import java.io.IOException;
+import java.text.ParseException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
@@ -36,19 +40,27 @@ class IdentityTest {
 
   @ParameterizedTest
   @CsvSource({
-    "openid siglake:ingest, , INGEST",
-    "openid, siglake:query, QUERY",
-    "'siglake:query,siglake:admin', , QUERY ADMIN",
-    "siglake:read, , ''",
-    "openid profile, , INGEST QUERY ADMIN"
+    "openid siglake:ingest, , , INGEST",
+    "openid, siglake:query, , QUERY",
+    "'siglake:query,siglake:admin', , , QUERY ADMIN",
+    "siglake:read, , , ''",
+    "openid profile, , , INGEST QUERY ADMIN",
+    ", , siglake:ingest, INGEST",
+    ", siglake:query, Reader, QUERY",
+    "siglake:query siglake:admin, , siglake:query, QUERY",
+    ", siglake:query, siglake:admin, ''"
   })
-  void aJwtThatListsAnyScopeOfOursIsHeldToThem(String scope, String scp, String allowed)
-      throws IOException {
+  void aJwtThatListsAnyScopeOfOursIsHeldToThem(
+      String scope, String scp, String role, String allowed) throws IOException {
     try (Issuer issuer = new Issuer();
         Authorizer authorizer =
             authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"))) {
       String token =
-          issuer.sign(issuer.claims("shop", scope).claim("scp", scp == null ? null : List.of(scp)));
+          issuer.sign(
+              issuer
+                  .claims("shop", scope)
+                  .claim("scp", scp == null ? null : List.of(scp))
+                  .claim("roles", role == null ? null : List.of(role)));
       for (Scope wanted : Scope.values()) {
         Throwable refusal =
             catchThrowable(() -> authorizer.admit("Bearer " + token, List.of(), Set.of(wanted)));
@@ -61,12 +73,60 @@ class IdentityTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          org                      | {"org": ["shop"]}                            | shop
+          org                      | {"org": []}                                  |
+          org                      | {"org": ["shop", "bank"]}                    |
+          app.org.id               | {"app": {"org": {"id": "shop"}}}             | shop
+          app.org                  | {"app": "shop"}                              |
+          app.org                  | {"app.org": "shop", "app": {"org": "bank"}}  | shop
+          https://example.com/a.id | {"https://example.com/a": {"id": ["shop"]}}  | shop
+          """)
+  void aTenantClaimMayBeNestedOrAnArrayOfOne(String claim, String json, String tenant)
+      throws IOException, ParseException {
+    try (Issuer issuer = new Issuer();
+        Authorizer authorizer =
+            authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, claim))) {
+      JWTClaimsSet.Builder claims = issuer.claims(null, "");
+      JWTClaimsSet.parse(json).getClaims().forEach(claims::claim);
+      String token = issuer.sign(claims);
+
+      if (tenant == null) {
+        assertThatThrownBy(() -> tenantOf(token, authorizer))
+            .hasMessageContaining("names no tenant");
+      } else {
+        assertThat(tenantOf(token, authorizer)).isEqualTo(tenant);
+      }
+    }
+  }
+
+  @Test
+  void aNewKeyMayHaveAnotherAlgorithm() throws IOException, JOSEException {
+    try (Issuer issuer = new Issuer();
+        Authorizer authorizer =
+            authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"))) {
+      assertThat(tenantOf(issuer.sign(issuer.claims("old", "")), authorizer)).isEqualTo("old");
+
+      issuer.rotateToEllipticCurve();
+
+      assertThat(tenantOf(issuer.sign(issuer.claims("new", "")), authorizer)).isEqualTo("new");
+    }
+  }
+
   @Test
   void everyCallerOfAnOpenServerIsAnonymous() {
     try (Authorizer authorizer = authorizer(null)) {
       assertThat(authorizer.admit(null, List.of(), Set.of(Scope.QUERY)))
           .isEqualTo(new Identity(TenantId.DEFAULT, "anonymous", null));
     }
+  }
+
+  private static String tenantOf(String token, Authorizer authorizer) {
+    return authorizer.admit("Bearer " + token, List.of(), Set.of(Scope.QUERY)).tenant().value();
   }
 
   private static Authorizer authorizer(IdentitySettings.Oidc oidc) {

@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
-import com.nimbusds.jose.crypto.RSASSASigner;
+import com.nimbusds.jose.crypto.factories.DefaultJWSSignerFactory;
+import com.nimbusds.jose.jwk.Curve;
+import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.JWKSet;
 import com.nimbusds.jose.jwk.RSAKey;
+import com.nimbusds.jose.jwk.gen.ECKeyGenerator;
 import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
@@ -26,7 +29,7 @@ public final class Issuer implements AutoCloseable {
   static final String AUDIENCE = "siglake";
 
   private final HttpServer http;
-  private volatile RSAKey key = newKey(UUID.randomUUID().toString());
+  private volatile JWK key = newKey(UUID.randomUUID().toString());
   private volatile boolean down;
   private final AtomicInteger requests = new AtomicInteger();
 
@@ -49,6 +52,10 @@ public final class Issuer implements AutoCloseable {
 
   void rotate() {
     key = newKey(UUID.randomUUID().toString());
+  }
+
+  void rotateToEllipticCurve() throws JOSEException {
+    key = new ECKeyGenerator(Curve.P_256).keyID(UUID.randomUUID().toString()).generate();
   }
 
   void setDown(boolean down) {
@@ -79,13 +86,13 @@ public final class Issuer implements AutoCloseable {
     http.stop(0);
   }
 
-  private static String sign(JWTClaimsSet.Builder claims, RSAKey with) {
+  private static String sign(JWTClaimsSet.Builder claims, JWK with) {
+    JWSAlgorithm algorithm = with instanceof RSAKey ? JWSAlgorithm.RS256 : JWSAlgorithm.ES256;
     SignedJWT jwt =
         new SignedJWT(
-            new JWSHeader.Builder(JWSAlgorithm.RS256).keyID(with.getKeyID()).build(),
-            claims.build());
+            new JWSHeader.Builder(algorithm).keyID(with.getKeyID()).build(), claims.build());
     try {
-      jwt.sign(new RSASSASigner(with));
+      jwt.sign(new DefaultJWSSignerFactory().createJWSSigner(with, algorithm));
     } catch (JOSEException e) {
       throw new IllegalStateException(e);
     }

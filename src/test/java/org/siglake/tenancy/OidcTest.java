@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
@@ -189,7 +190,7 @@ class OidcTest {
   void everyRouteRefusesAnotherTenantsTokenAnUnusableClaimAndNoScope() {
     assertEveryRouteGives(403, token("other"), "X-Scope-OrgID", "acme");
     assertThat(grpc(token("other"), "acme")).isEqualTo("PERMISSION_DENIED");
-    for (Object claim : Arrays.asList(null, "../acme", 7, List.of("acme"))) {
+    for (Object claim : Arrays.asList(null, "../acme", 7, List.of("acme", "other"))) {
       assertEveryRouteGives(403, issuer.sign(issuer.claims(claim, ALL)));
     }
     assertEveryRouteGives(403, issuer.sign(issuer.claims("acme", "openid")));
@@ -220,6 +221,17 @@ class OidcTest {
                 .collect(Collectors.joining(" ")))
         .isEqualTo(statuses);
     assertThat(grpc(token)).isEqualTo(statuses.startsWith("200") ? "OK" : "PERMISSION_DENIED");
+  }
+
+  @Test
+  void tokenOfEightKilobytesIsTakenOnEveryPort() {
+    String token = issuer.sign(issuer.claims("large", ALL).claim("groups", "g".repeat(6000)));
+    String basic = Base64.getEncoder().encodeToString(("user:" + token).getBytes(UTF_8));
+
+    assertThat(token).hasSizeGreaterThan(8192);
+    expect(200, sql(token, "SELECT 1"));
+    expect(200, TestServer.get(server.ingestUrl() + "/", "Authorization", "Basic " + basic));
+    assertThat(grpc(token)).isEqualTo("OK");
   }
 
   @Test
