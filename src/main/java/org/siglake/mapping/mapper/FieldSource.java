@@ -1,5 +1,7 @@
 package org.siglake.mapping.mapper;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +22,10 @@ import org.siglake.mapping.sender.SenderKeys;
  */
 public record FieldSource(FieldMapping field, List<SenderKey> keys, Fallback fallback) {
 
+  /** A search asks for them many times for each name. */
+  private static final LoadingCache<DocMapping, List<FieldSource>> KNOWN =
+      Caffeine.newBuilder().weakKeys().build(FieldSource::workOut);
+
   /** What a column holds when the document has nothing for it. */
   sealed interface Fallback {
     record None() implements Fallback {}
@@ -35,6 +41,10 @@ public record FieldSource(FieldMapping field, List<SenderKey> keys, Fallback fal
 
   /** The sources of all the declared fields, in their order. */
   public static List<FieldSource> of(DocMapping mapping) {
+    return KNOWN.get(mapping);
+  }
+
+  private static List<FieldSource> workOut(DocMapping mapping) {
     boolean likeEvents = mapping.resemblesEvents();
     return mapping.fieldMappings().stream()
         .map(
@@ -87,7 +97,12 @@ public record FieldSource(FieldMapping field, List<SenderKey> keys, Fallback fal
   }
 
   private Optional<SenderKey> alias(String path) {
-    return keys.stream().filter(key -> key.isAlias() && key.path().equals(path)).findFirst();
+    for (SenderKey key : keys) {
+      if (key.isAlias() && key.path().equals(path)) {
+        return Optional.of(key);
+      }
+    }
+    return Optional.empty();
   }
 
   private static List<SenderKey> timeKeys(DocMapping mapping, FieldMapping field) {

@@ -29,6 +29,9 @@ final class TopCut {
   /** Each takes a long on the heap. */
   static final int MAX_ROWS = 200_000;
 
+  /** A query without a LIMIT wants as many rows as an answer may have, and seldom finds them. */
+  private static final int FIRST_CAPACITY = 1024;
+
   /** A sort key that is a column of longs or of times in every table. */
   record Key(Relation relation, String column, boolean descending) {
     NestedField in(Candidate file) {
@@ -56,7 +59,7 @@ final class TopCut {
   private TopCut(Key key, int wanted) {
     this.key = key;
     this.wanted = wanted;
-    this.ranks = new LongHeap(wanted);
+    this.ranks = new LongHeap(Math.min(wanted, FIRST_CAPACITY));
   }
 
   /**
@@ -150,7 +153,11 @@ final class TopCut {
     @Override
     public void value(int row, long value) {
       if ((!isFull() || key.rank(value) > ranks.top()) && rows.contains(row)) {
-        ranks.insertWithOverflow(key.rank(value));
+        if (isFull()) {
+          ranks.updateTop(key.rank(value));
+        } else {
+          ranks.push(key.rank(value));
+        }
       }
     }
 
