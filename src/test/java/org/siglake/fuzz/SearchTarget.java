@@ -72,6 +72,12 @@ final class SearchTarget extends Target {
     }
   }
 
+  /** Each term on a field is planned for every place that the field can be in. */
+  @Override
+  long maxAllocation(byte[] input) {
+    return super.maxAllocation(input) + input.length * (512L << 10);
+  }
+
   private Optional<List<Integer>> filtered(String text) {
     return rows("SELECT id FROM logs WHERE %s ORDER BY id", text)
         .map(rows -> rows.valueStream().map(row -> row.get("id").intValue()).toList());

@@ -33,10 +33,15 @@ abstract class Target implements AutoCloseable {
   @Override
   public void close() {}
 
+  long maxAllocation(byte[] input) {
+    return MAX_ALLOCATION;
+  }
+
   final void checkWithinMemory(byte[] input) throws IOException {
     // The first time may have loaded classes.
-    if (allocationOf(input) > MAX_ALLOCATION) {
-      assertThat(allocationOf(input)).as("bytes allocated").isLessThan(MAX_ALLOCATION);
+    long limit = maxAllocation(input);
+    if (allocationOf(input) > limit) {
+      assertThat(allocationOf(input)).as("bytes allocated").isLessThan(limit);
     }
   }
 
