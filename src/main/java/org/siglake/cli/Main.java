@@ -8,7 +8,9 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.ServerSettings;
 import org.siglake.settings.InvalidSettingException;
@@ -50,7 +52,7 @@ public final class Main {
 
   public static void main(String[] arguments) {
     CommandLine commandLine =
-        commandLine(System.getenv())
+        commandLine(System.getenv(), List.of(arguments)::contains)
             .setExecutionStrategy(Main::prepareAndExecute)
             .setOut(utf8(FileDescriptor.out))
             .setErr(utf8(FileDescriptor.err));
@@ -61,6 +63,12 @@ public final class Main {
   }
 
   static CommandLine commandLine(Map<String, String> environment) {
+    return commandLine(environment, name -> true);
+  }
+
+  /** Only a command that may be called gets its settings, as a client need not wait for them. */
+  private static CommandLine commandLine(
+      Map<String, String> environment, Predicate<String> mayBeCalled) {
     CommandLine commandLine =
         new CommandLine(new Main())
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -68,7 +76,8 @@ public final class Main {
             .setParameterExceptionHandler(Main::refuse)
             .setExecutionExceptionHandler(Main::fail);
     for (CommandLine command : commandLine.getSubcommands().values()) {
-      if (command.getCommand() instanceof ServerCommand server) {
+      if (command.getCommand() instanceof ServerCommand server
+          && mayBeCalled.test(command.getCommandName())) {
         SettingOptions.addTo(command, server.roles(), environment);
       }
     }

@@ -168,7 +168,7 @@ final class SettingOptions implements IDefaultValueProvider {
   private Set<String> names() {
     Set<String> names = new HashSet<>();
     for (CommandLine other : command.getParent().getSubcommands().values()) {
-      if (other.getDefaultValueProvider() instanceof SettingOptions) {
+      if (other.getCommand() instanceof ServerCommand) {
         other.getCommandSpec().options().stream()
             .filter(option -> !option.usageHelp() && !option.versionHelp())
             .forEach(option -> names.add(name(option)));
