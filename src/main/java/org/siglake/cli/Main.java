@@ -11,6 +11,20 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.siglake.cli.client.ImportCommand;
+import org.siglake.cli.client.SqlCommand;
+import org.siglake.cli.server.DemoCommand;
+import org.siglake.cli.server.NativeLibraries;
+import org.siglake.cli.server.Relaunch;
+import org.siglake.cli.server.ServerCommand;
+import org.siglake.cli.server.SettingOptions;
+import org.siglake.cli.storage.AuditRotateCommand;
+import org.siglake.cli.storage.CheckCommand;
+import org.siglake.cli.storage.DropFileCommand;
+import org.siglake.cli.storage.MigrateSchemaCommand;
+import org.siglake.cli.storage.PurgeDroppedCommand;
+import org.siglake.cli.storage.RetentionSweepCommand;
+import org.siglake.cli.storage.SubscribeCommand;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.ServerSettings;
 import org.siglake.settings.InvalidSettingException;
@@ -62,7 +76,7 @@ public final class Main {
     System.exit(status);
   }
 
-  static CommandLine commandLine(Map<String, String> environment) {
+  public static CommandLine commandLine(Map<String, String> environment) {
     return commandLine(environment, name -> true);
   }
 
@@ -95,7 +109,7 @@ public final class Main {
       try {
         Relaunch.within(server.settings(ServerSettings.class).memory(), call.originalArgs());
       } catch (InvalidSettingException e) {
-        return refuse(e, server.spec.commandLine(), call);
+        return refuse(e, call.subcommand().commandSpec().commandLine(), call);
       }
       NativeLibraries.load(server.roles());
     }

@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.siglake.cli.server.Server;
+import org.siglake.cli.server.ServerCommand;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.springframework.context.support.GenericApplicationContext;

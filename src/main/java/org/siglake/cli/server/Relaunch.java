@@ -1,0 +1,125 @@
+package org.siglake.cli.server;
+
+import com.google.common.primitives.Longs;
+import com.sun.jna.LastErrorException;
+import java.io.File;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.Posix;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Replaces the JVM by one that is tuned for a server, and whose heap fits the memory budget unless
+ * the user has sized it.
+ *
+ * <p>A heap cannot be capped once the JVM runs, and by default it may take a quarter of the
+ * machine. {@code execv} keeps the process id and the standard streams, so signals and supervisors
+ * see one process.
+ */
+public final class Relaunch {
+  /** Marks the JVM that is to stay. A user may set it too. */
+  private static final String TUNED = "siglake.tuned";
+
+  private static final String HEAP_FLAG = "-Xm[xs].*|-XX:(MaxHeapSize|MaxRAM|MaxRAMPercentage)=.*";
+  private static final String START_FLAG =
+      "-Xm[sn].*|-XX:((Initial|Min)HeapSize|InitialRAMPercentage|NewSize)=.*";
+
+  /** The JVM has read these into its arguments already. */
+  private static final List<String> OPTION_VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+  private static final long LARGEST_YOUNG_BYTES = 192L * 1024 * 1024;
+
+  private static final long SMALL_HEAP_BYTES = 300L * 1024 * 1024;
+
+  private Relaunch() {}
+
+  /** Returns only if this JVM is the one to go on in. */
+  public static void within(MemoryBudget memory, List<String> arguments) {
+    List<String> givenFlags = ManagementFactory.getRuntimeMXBean().getInputArguments();
+    String classPath = System.getProperty("java.class.path", "");
+    boolean fromJar = classPath.endsWith(".jar") && !classPath.contains(File.pathSeparator);
+    if (!fromJar || Boolean.getBoolean(TUNED)) {
+      return;
+    }
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(flags(memory, givenFlags, Runtime.getRuntime().maxMemory()));
+    command.addAll(List.of("-jar", classPath));
+    command.addAll(arguments);
+    try {
+      Posix posix = Posix.load();
+      OPTION_VARIABLES.forEach(posix::unsetenv);
+      // By default glibc keeps freed memory in as many as eight pools for each core.
+      posix.setenv("MALLOC_ARENA_MAX", "2", 0);
+      posix.execv(command.get(0), command.toArray(String[]::new));
+    } catch (LastErrorException | LinkageError e) {
+      LoggerFactory.getLogger(Relaunch.class)
+          .warn(
+              "Cannot tune the JVM. For --memory-limit to hold, start java with -Xmx{}m. ({})",
+              memory.heapBytes() >> 20,
+              e.toString());
+    }
+  }
+
+  /** The flags of the next JVM, for one that was given these and has a heap of that size. */
+  static List<String> flags(MemoryBudget memory, List<String> given, long givenHeapBytes) {
+    List<String> flags = new ArrayList<>();
+    boolean sized = has(given, HEAP_FLAG);
+    long heapBytes = sized ? givenHeapBytes : memory.heapBytes();
+    long heap = heapBytes >> 20;
+    if (!sized) {
+      flags.add("-Xmx" + heap + "m");
+    }
+    // A small start and a small young generation: the heap grows with live data, not with garbage.
+    // A start with no room for that generation would have the collector run all through a load.
+    if (!sized || !has(given, START_FLAG)) {
+      flags.add("-Xms" + Math.min(heap, Longs.constrainToRange(heap / 5, 128, 352)) + "m");
+    }
+    if (!has(given, "-XX:New(Size|Ratio)=.*")) {
+      flags.add("-XX:MaxNewSize=" + (Math.min(LARGEST_YOUNG_BYTES, heapBytes / 3) >> 20) + "m");
+    }
+    // By default G1 grows the heap to spare itself work, and keeps up to 70% of it empty.
+    flags.add("-XX:GCTimeRatio=4");
+    if (!has(given, "-XX:M(in|ax)HeapFreeRatio=.*")) {
+      flags.addAll(List.of("-XX:MinHeapFreeRatio=30", "-XX:MaxHeapFreeRatio=50"));
+    }
+    // And when it grows, it takes a fifth of what is left, which can double the heap in one step.
+    flags.addAll(List.of("-XX:+UnlockExperimentalVMOptions", "-XX:G1ExpandByPercentOfAvailable=4"));
+    // G1 treats an array of half a region as a special case, and WAL frames are about 1 MiB.
+    // But a small heap with few regions soon has no run of them left for the largest document.
+    flags.add("-XX:G1HeapRegionSize=" + (heapBytes < SMALL_HEAP_BYTES ? "1m" : "4m"));
+    // Arrow would check the bounds and the reference count for every value, at a tenth of the
+    // drain's time.
+    flags.add("-Darrow.enable_unsafe_memory_access=true");
+    // The path of a query runs once for each, and would stay interpreted for hundreds of them.
+    flags.addAll(
+        List.of(
+            "-XX:Tier3InvocationThreshold=32",
+            "-XX:Tier3MinInvocationThreshold=16",
+            "-XX:Tier0InvokeNotifyFreqLog=4"));
+    // The optimizing compiler would spend seconds on start-up code and on what runs once a request,
+    // while the loops over rows wait behind them.
+    flags.addAll(
+        List.of(
+            "-XX:Tier4InvocationThreshold=40000",
+            "-XX:Tier4MinInvocationThreshold=5000",
+            "-XX:Tier4CompileThreshold=120000",
+            "-XX:Tier4BackEdgeThreshold=300000"));
+    if (Runtime.version().feature() >= 23) {
+      // Arrow and protobuf use Unsafe, of which these versions would warn at every start.
+      flags.add("--sun-misc-unsafe-memory-access=allow");
+    }
+    // Of two flags for one thing the later counts. The mark is last, so that none can cause a loop.
+    flags.addAll(given);
+    flags.add("-D" + TUNED + "=true");
+    return flags;
+  }
+
+  private static boolean has(List<String> flags, String pattern) {
+    return flags.stream().anyMatch(flag -> flag.matches(pattern));
+  }
+}

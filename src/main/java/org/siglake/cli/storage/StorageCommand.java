@@ -1,0 +1,56 @@
+package org.siglake.cli.storage;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import org.siglake.changes.ChangeLog;
+import org.siglake.cli.server.ServerCommand;
+import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.IndexId;
+import org.siglake.model.TenantId;
+import org.siglake.storage.StorageSettings;
+import org.siglake.storage.database.CatalogAddress;
+import org.siglake.storage.warehouse.WarehouseAddress;
+import org.springframework.context.ApplicationContext;
+
+/**
+ * A command that works on what is stored, with no role and no port. It may run beside the servers.
+ */
+abstract class StorageCommand extends ServerCommand {
+  @Override
+  public final Set<String> roles() {
+    return Set.of();
+  }
+
+  @Override
+  protected final boolean listens() {
+    return false;
+  }
+
+  /** A server would make what is not there, and an empty store would pass for a sound one. */
+  final void requireStorage() {
+    StorageSettings settings = settings(StorageSettings.class);
+    if (settings.catalog() instanceof CatalogAddress.Sqlite catalog
+        && !Files.exists(catalog.file())) {
+      throw absent("catalog", catalog.file());
+    }
+    if (settings.warehouse() instanceof WarehouseAddress.Directory warehouse
+        && !Files.exists(warehouse.path())) {
+      throw absent("warehouse", warehouse.path());
+    }
+  }
+
+  /** Changes a table, and leaves a record of who did. */
+  final <T> T record(
+      ApplicationContext beans, TenantId tenant, IndexId table, ChangeLog.Work<T> work)
+      throws IOException {
+    return beans.getBean(ChangeLog.class).recordCommand(tenant, spec.name(), table.value(), work);
+  }
+
+  private static SiglakeException absent(String what, Path path) {
+    return SiglakeException.invalid(
+        "There is no %s at %s. Give the servers' storage flags, or restore a backup."
+            .formatted(what, path));
+  }
+}
