@@ -1,11 +1,12 @@
 package org.siglake.sql;
 
+import org.siglake.sql.execution.EmbeddedEngine;
+import org.siglake.sql.execution.LazySession;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.siglake.freshness.TableViews;
-import org.siglake.sql.duckdb.Session;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.ScanPlan;
 import org.siglake.sql.shortcut.Shortcuts;
@@ -14,7 +15,7 @@ import org.siglake.storage.Pin;
 
 /** An answer that the embedded DuckDB computes from files and buffered rows. */
 record EmbeddedScan(
-    QueryPlan plan, Shortcuts shortcuts, Session session, TableViews views, QueryHandle handle)
+    QueryPlan plan, Shortcuts shortcuts, LazySession session, TableViews views, QueryHandle handle)
     implements Execution {
   @Override
   public List<String> columns() {
@@ -39,7 +40,7 @@ record EmbeddedScan(
       }
     }
     try (Pin unused = pin(plan.scans())) {
-      return session.explain(plan);
+      return session.get().explain(plan);
     }
   }
 
@@ -49,7 +50,7 @@ record EmbeddedScan(
 
   private boolean succeeds(Trial trial) {
     try (Pin unused = pin(trial.scan().tables())) {
-      return session.succeeds(trial, plan);
+      return session.get().succeeds(trial, plan);
     }
   }
 
@@ -57,9 +58,9 @@ record EmbeddedScan(
   public QueryOutcome.Stats run(long wanted, Consumer<List<@Nullable Object>> rows) {
 
     shortcuts.tryOut(this::succeeds);
-    Session.Run run;
+    EmbeddedEngine.Run run;
     try (Pin unused = pin(plan.scans())) {
-      run = session.run(plan, wanted, rows);
+      run = session.get().run(plan, wanted, rows);
     }
     if (plan.isAnsweredByMetadata()) {
       return new QueryOutcome.Stats(0, 0, run.bytesSpilled(), "metadata");

@@ -1,5 +1,7 @@
 package org.siglake.sql;
 
+import org.siglake.sql.execution.LazySession;
+import org.siglake.sql.execution.EmbeddedEngine;
 import com.google.common.math.LongMath;
 import java.time.Clock;
 import java.time.Duration;
@@ -18,7 +20,6 @@ import org.siglake.freshness.TableViews;
 import org.siglake.model.TenantId;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.sql.duckdb.DuckDb;
-import org.siglake.sql.duckdb.Session;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.StatementFields;
 import org.siglake.sql.plan.TenantTables;
@@ -56,18 +57,12 @@ public final class QueryEngine implements AutoCloseable {
 
   public QueryEngine(
       TableViews views,
-      SqlSettings settings,
-      ScratchDirectory scratch,
-      MemoryBudget memory,
-      BufferAllocator allocator,
-      Clock clock) {
+      SqlSettings settings, Supplier<EmbeddedEngine> opener, Clock clock) {
     this.views = views;
     this.clock = clock;
     this.parser = new StatementParser(settings.maxSqlSize(), settings.maxSqlDepth());
     this.trino = Optional.ofNullable(settings.trino()).map(TrinoClient::new);
-    DuckDb.Spill spill = new DuckDb.Spill(scratch.path(), settings.maxSpill());
-    this.threads =
-        new QueryThreads(() -> new DuckDb(views.dataDirectory(), spill, memory, allocator));
+    this.threads = new QueryThreads(opener);
     this.warmedUp =
         threads
             .start(new QueryHandle(Duration.ofMinutes(10)), this::warmUp)
@@ -104,7 +99,7 @@ public final class QueryEngine implements AutoCloseable {
 
   /** Runs a statement on tables that the caller has open, from a thread of {@link #threads}. */
   QueryOutcome runOn(
-      TenantTables tables, Query query, Session session, QueryHandle handle, ResultSink sink) {
+      TenantTables tables, Query query, LazySession session, QueryHandle handle, ResultSink sink) {
     return execute(
         query, tables, session, handle, planned -> deliver(planned, query.limits(), sink, handle));
   }
@@ -114,7 +109,7 @@ public final class QueryEngine implements AutoCloseable {
   }
 
   private <T> T execute(
-      Query query, Session session, QueryHandle handle, Function<Planned, T> use) {
+      Query query, LazySession session, QueryHandle handle, Function<Planned, T> use) {
     try (TenantTables tables = new TenantTables(views, query.tenant())) {
       return execute(query, tables, session, handle, use);
     }
@@ -123,7 +118,7 @@ public final class QueryEngine implements AutoCloseable {
   private <T> T execute(
       Query query,
       TenantTables tables,
-      Session session,
+      LazySession session,
       QueryHandle handle,
       Function<Planned, T> use) {
     Planned planned = plan(query, tables, session, handle);
@@ -135,7 +130,7 @@ public final class QueryEngine implements AutoCloseable {
   }
 
   /** Trino reads no WAL, so it starts once the rows that were acknowledged by now are committed. */
-  private void awaitCommits(Query query, Session session, QueryHandle handle) {
+  private void awaitCommits(Query query, LazySession session, QueryHandle handle) {
     try (TenantTables tables = new TenantTables(views, query.tenant())) {
       if (plan(query, tables, session, handle).execution() instanceof TrinoScan scan) {
         while (!scan.plan().scans().stream().allMatch(table -> table.view().isBufferCommitted())) {
@@ -146,7 +141,7 @@ public final class QueryEngine implements AutoCloseable {
     }
   }
 
-  private Planned plan(Query query, TenantTables tables, Session session, QueryHandle handle) {
+  private Planned plan(Query query, TenantTables tables, LazySession session, QueryHandle handle) {
     ParsedStatement statement = parser.parse(query.sql(), query.parameters(), clock.instant());
     if (statement instanceof ParsedStatement.Describe describe) {
       return new Planned(KnownRows.describe(tables.require(describe.table())), List::of);
@@ -166,7 +161,7 @@ public final class QueryEngine implements AutoCloseable {
   }
 
   /** The one place that chooses how a SELECT is answered. */
-  private Execution execution(Query query, QueryPlan plan, Session session, QueryHandle handle) {
+  private Execution execution(Query query, QueryPlan plan, LazySession session, QueryHandle handle) {
     if (query.engine() == Query.Engine.TRINO) {
       return TrinoScan.of(
           plan, trino.orElseThrow(QueryEngine::noTrino), handle, query.allowPartial());
@@ -217,7 +212,7 @@ public final class QueryEngine implements AutoCloseable {
   }
 
   /** Loads the classes of the whole path, which would cost the first query a second or two. */
-  private Session.Run warmUp(Session session) {
+  private EmbeddedEngine.Run warmUp(LazySession session) {
     ParsedStatement.Select select =
         (ParsedStatement.Select)
             new StatementParser(DataSize.ofKilobytes(1), 10).parse(WARM_UP, clock.instant());
@@ -227,7 +222,7 @@ public final class QueryEngine implements AutoCloseable {
             new TenantTables(views, TenantId.DEFAULT),
             session,
             StatementFields.ofQuery(() -> {}));
-    return session.run(plan, 1, row -> {});
+    return session.get().run(plan, 1, row -> {});
   }
 
   @Override

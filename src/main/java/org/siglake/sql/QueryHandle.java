@@ -1,5 +1,6 @@
 package org.siglake.sql;
 
+import org.siglake.sql.execution.EmbeddedEngine;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +40,7 @@ public final class QueryHandle {
       throw new SiglakeException(ErrorCode.CANCELLED, reason);
     }
     if (outOfMemory) {
-      throw new SiglakeException(ErrorCode.UNAVAILABLE, MemoryFunctions.OUT_OF_MEMORY);
+      throw new SiglakeException(ErrorCode.UNAVAILABLE, EmbeddedEngine.OUT_OF_MEMORY);
     }
     if (isOverdue()) {
       throw new SiglakeException(

@@ -1,5 +1,8 @@
 package org.siglake.sql;
 
+import org.siglake.sql.execution.EmbeddedEngine;
+import java.util.function.BooleanSupplier;
+import org.siglake.sql.execution.LazySession;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -17,15 +20,13 @@ import org.apache.arrow.memory.OutOfMemoryException;
 import org.siglake.platform.Background;
 import org.siglake.platform.Niceness;
 import org.siglake.sql.duckdb.DuckDb;
-import org.siglake.sql.duckdb.EngineErrors;
-import org.siglake.sql.duckdb.Session;
 import org.siglake.sql.duckdb.memory.Headroom;
 import org.siglake.sql.syntax.SqlErrors;
 import org.springframework.util.unit.DataSize;
 
 /**
- * Gives each query a thread and a session of DuckDB, and interrupts those that must stop.
- * Thread-safe.
+ * Gives each query a thread and, if it needs one, a session of the embedded engine. Interrupts those
+ * that must stop. Thread-safe.
  */
 final class QueryThreads implements AutoCloseable {
   /** Calcite and DuckDB both recurse on the tree, and a native overflow would end the process. */
@@ -33,9 +34,6 @@ final class QueryThreads implements AutoCloseable {
 
   private static final Duration WATCH = Duration.ofMillis(100);
   private static final Duration MEMORY_WATCH = Duration.ofMillis(10);
-
-  /** A query during which the process has grown by less is not to blame for its size. */
-  private static final long BLAMELESS_BYTES = DataSize.ofMegabytes(16).toBytes();
 
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
 
@@ -48,18 +46,18 @@ final class QueryThreads implements AutoCloseable {
                     Niceness.lowerThisThread();
                     work.run();
                   }));
-  private final Map<Session, QueryHandle> running = new ConcurrentHashMap<>();
+  private final Map<LazySession, QueryHandle> running = new ConcurrentHashMap<>();
   private final Background watchdog = new Background("sql-watchdog");
-  private final CompletableFuture<DuckDb> database;
+  private final CompletableFuture<EmbeddedEngine> database;
 
-  /** Returns at once. DuckDB opens in the background, and the first query waits for it. */
-  QueryThreads(Supplier<DuckDb> opener) {
+  /** Returns at once. The engine opens in the background, and the first session waits for it. */
+  QueryThreads(Supplier<EmbeddedEngine> opener) {
     this.database = CompletableFuture.supplyAsync(opener, threads);
     watchdog.every(WATCH, this::interruptStopped);
   }
 
   /** The session is closed by the time that the future completes. */
-  <T> CompletableFuture<T> start(QueryHandle handle, Function<Session, T> work) {
+  <T> CompletableFuture<T> start(QueryHandle handle, Function<LazySession, T> work) {
     return CompletableFuture.supplyAsync(() -> run(handle, work), threads);
   }
 
@@ -76,10 +74,11 @@ final class QueryThreads implements AutoCloseable {
     }
   }
 
-  private <T> T run(QueryHandle handle, Function<Session, T> work) {
-    try (Session session = database.join().session(handle::check)) {
+  private <T> T run(QueryHandle handle, Function<LazySession, T> work) {
+    try (LazySession session = new LazySession(() -> database.join().session(handle::check))) {
       running.put(session, handle);
-      watchMemory(session, Long.MAX_VALUE);
+      CompletableFuture<?> unused =
+          database.thenAccept(engine -> watchMemory(session, engine.memoryWatch()));
       try {
         return work.apply(session);
       } finally {
@@ -88,16 +87,12 @@ final class QueryThreads implements AutoCloseable {
     } catch (StackOverflowError e) {
       throw SqlErrors.tooComplex();
     } catch (OutOfMemoryError | OutOfMemoryException e) {
-      throw EngineErrors.outOfMemory(e);
+      throw EmbeddedEngine.outOfMemory(e);
     }
   }
 
-  /**
-   * Stops a query under which the process grows to its limit, by whatever DuckDB does not count.
-   *
-   * @param leastBytes the least that has been resident since the query began
-   */
-  private void watchMemory(Session session, long leastBytes) {
+  /** Stops a query under which the process grows to its limit, by what DuckDB does not count. */
+  private void watchMemory(LazySession session, BooleanSupplier hasOutgrown) {
     watchdog.after(
         MEMORY_WATCH,
         () -> {
@@ -105,13 +100,11 @@ final class QueryThreads implements AutoCloseable {
           if (handle == null) {
             return;
           }
-          long resident = Headroom.residentBytes();
-          if (resident - leastBytes > BLAMELESS_BYTES
-              && database.join().headroom().isExhausted(resident)) {
+          if (hasOutgrown.getAsBoolean()) {
             handle.stopForMemory();
             session.interrupt();
           } else {
-            watchMemory(session, Math.min(leastBytes, resident));
+            watchMemory(session, hasOutgrown);
           }
         });
   }

@@ -1,5 +1,7 @@
 package org.siglake.sql;
 
+import org.siglake.sql.execution.EmbeddedEngine;
+import org.siglake.sql.execution.LazySession;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -19,7 +21,6 @@ import org.siglake.freshness.StoredTable;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.frame.FramePayload;
 import org.siglake.sql.duckdb.DuckDb;
-import org.siglake.sql.duckdb.Session;
 import org.siglake.sql.plan.ExactReading;
 import org.siglake.sql.plan.NamedValues;
 import org.siglake.sql.plan.QueryPlan;
@@ -34,10 +35,10 @@ public final class RowFinder implements AutoCloseable {
 
   private final FilterPlanner planner;
   private final @Nullable QueryThreads shared;
-  private final Supplier<DuckDb> opener;
+  private final Supplier<EmbeddedEngine> opener;
   private @Nullable QueryThreads own;
 
-  RowFinder(SqlSettings settings, @Nullable QueryThreads shared, Supplier<DuckDb> opener) {
+  RowFinder(SqlSettings settings, @Nullable QueryThreads shared, Supplier<EmbeddedEngine> opener) {
     this.planner = new FilterPlanner(settings);
     this.shared = shared;
     this.opener = opener;
@@ -119,7 +120,7 @@ public final class RowFinder implements AutoCloseable {
 
   private RoaringBitmap positions(StoredTable oneFile, RowFilter filter) {
     try (Pin unused = oneFile.alone().pin(oneFile.files(), new QueryHandle(TIMEOUT)::check)) {
-      return run(oneFile, filter, (plan, session) -> session.positions(plan));
+      return run(oneFile, filter, (plan, session) -> session.get().positions(plan));
     }
   }
 
@@ -127,7 +128,7 @@ public final class RowFinder implements AutoCloseable {
     return run(
         session -> {
           List<Long> numbers = new ArrayList<>();
-          session.run(
+          session.get().run(
               planner.plan(number, rows, filter, session),
               Long.MAX_VALUE,
               row -> numbers.add(((Number) requireNonNull(row.get(0))).longValue()));
@@ -135,11 +136,11 @@ public final class RowFinder implements AutoCloseable {
         });
   }
 
-  private <T> T run(StoredTable table, RowFilter filter, BiFunction<QueryPlan, Session, T> use) {
+  private <T> T run(StoredTable table, RowFilter filter, BiFunction<QueryPlan, LazySession, T> use) {
     return run(session -> use.apply(planner.plan("1", table, filter, session), session));
   }
 
-  private <T> T run(Function<Session, T> work) {
+  private <T> T run(Function<LazySession, T> work) {
     try {
       return threads().start(new QueryHandle(TIMEOUT), work).join();
     } catch (CompletionException e) {

@@ -1,5 +1,14 @@
 package org.siglake.sql;
 
+import java.io.IOException;
+import org.siglake.storage.StorageSettings;
+import org.siglake.storage.Disk;
+import org.siglake.table.files.TableFiles;
+import java.util.function.Supplier;
+import java.util.Optional;
+import org.siglake.sql.execution.EmbeddedEngine;
+import org.siglake.sql.duckdb.DuckDb;
+import java.nio.file.Path;
 import java.time.Clock;
 import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.freshness.TableViews;
@@ -10,11 +19,18 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Profile;
 
-/** Gives the query role its engine. */
+/** The one place that names DuckDB. */
 @Configuration(proxyBeanMethods = false)
-@Profile(Roles.QUERY)
+@Profile({Roles.QUERY, Roles.COMPACTOR})
 class SqlConfiguration {
+  /** Where this process puts what does not fit in memory. */
   @Bean
+  ScratchDirectory spillDirectory(Disk disk, StorageSettings storage) throws IOException {
+    return ScratchDirectory.claim(disk, StorageSettings.spillDirectory(storage.dataDirectory()));
+  }
+
+  @Bean
+  @Profile(Roles.QUERY)
   QueryEngine queryEngine(
       TableViews views,
       SqlSettings settings,
@@ -22,6 +38,28 @@ class SqlConfiguration {
       MemoryBudget memory,
       BufferAllocator allocator,
       Clock clock) {
-    return new QueryEngine(views, settings, scratch, memory, allocator, clock);
+    return new QueryEngine(
+        views, settings, duckDb(views.dataDirectory(), settings, scratch, memory, allocator), clock);
+  }
+
+  /** The query role checks the predicates of delete tasks, and the compactor applies them. */
+  @Bean
+  RowFinder rowFinder(
+      Optional<QueryEngine> engine,
+      TableFiles files,
+      SqlSettings settings,
+      ScratchDirectory scratch,
+      MemoryBudget memory,
+      BufferAllocator allocator) {
+    return new RowFinder(
+        settings,
+        engine.map(QueryEngine::threads).orElse(null),
+        duckDb(files.localDirectory(), settings, scratch, memory, allocator));
+  }
+
+  private static Supplier<EmbeddedEngine> duckDb(
+      Path dataDirectory, SqlSettings settings, ScratchDirectory scratch, MemoryBudget memory, BufferAllocator allocator) {
+    DuckDb.Spill spill = new DuckDb.Spill(scratch.path(), settings.maxSpill());
+    return () -> new DuckDb(dataDirectory, spill, memory, allocator);
   }
 }

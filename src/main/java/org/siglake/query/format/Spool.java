@@ -23,7 +23,11 @@ public final class Spool implements Closeable {
   private final long maxBytes;
   private long size;
 
-  public Spool(Path directory, DataSize limit) {
+  public Spool(Path directory, DataSize limit) throws IOException {
+    if (!Files.isDirectory(directory)) {
+      // An answer from metadata does not wait for the engine, which would create it.
+      Files.createDirectories(directory);
+    }
     this.stored =
         DeferredFileOutputStream.builder()
             .setThreshold(MAX_BYTES_IN_MEMORY)

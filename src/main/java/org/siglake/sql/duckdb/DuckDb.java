@@ -1,5 +1,7 @@
 package org.siglake.sql.duckdb;
 
+import org.siglake.sql.execution.EmbeddedEngine;
+import java.util.function.BooleanSupplier;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +23,7 @@ import org.springframework.util.unit.DataSize;
  * The embedded database: one per process, with no table of its own, and a session for each query.
  * Thread-safe.
  */
-public final class DuckDb implements AutoCloseable {
+public final class DuckDb implements EmbeddedEngine {
   /** Where queries that outgrow memory write, and how much they may all have there. */
   public record Spill(Path directory, DataSize limit) {}
 
@@ -62,22 +64,19 @@ public final class DuckDb implements AutoCloseable {
     }
   }
 
-  /**
-   * Opens a session.
-   *
-   * @param checkpoint throws if the query must stop
-   */
+  @Override
   public Session session(Runnable checkpoint) {
     try {
-      return new Session(
+      return new DuckDbSession(
           connections, rowFunction, memoryFunctions, allocator, dataDirectory, checkpoint);
     } catch (SQLException e) {
       throw new IllegalStateException("Cannot connect to DuckDB", e);
     }
   }
 
-  public Headroom headroom() {
-    return headroom;
+  @Override
+  public BooleanSupplier memoryWatch() {
+    return headroom.watch();
   }
 
   DuckDBConnection connect() throws SQLException {

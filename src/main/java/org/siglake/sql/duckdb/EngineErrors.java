@@ -1,5 +1,6 @@
 package org.siglake.sql.duckdb;
 
+import org.siglake.sql.execution.EmbeddedEngine;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -21,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Turns DuckDB's errors into ours: about the caller's text, and with nothing of our own SQL. */
-public final class EngineErrors {
+final class EngineErrors {
   private static final JsonMapper JSON = JsonMapper.shared();
   private static final int MAX_QUOTED_LENGTH = 300;
 
@@ -95,7 +96,7 @@ public final class EngineErrors {
         message.contains(JavaFunctions.class.getName())
             || message.contains(MemoryFunctions.class.getName());
     if (type.equals("Out of Memory") || (inJava && message.contains("OutOfMemoryError"))) {
-      return Optional.of(outOfMemory(e));
+      return Optional.of(EmbeddedEngine.outOfMemory(e));
     }
     if (message.equals("Cannot copy BoundSubqueryExpression")) {
       return Optional.of(
@@ -119,10 +120,6 @@ public final class EngineErrors {
         source
             .map(place -> SqlErrors.at(place, problem + ", in " + shorten(text.quote(place)) + "."))
             .orElseGet(() -> SiglakeException.invalid(problem + ".")));
-  }
-
-  public static SiglakeException outOfMemory(Throwable cause) {
-    return new SiglakeException(ErrorCode.UNAVAILABLE, MemoryFunctions.OUT_OF_MEMORY, cause);
   }
 
   private static JsonNode parse(String message) {

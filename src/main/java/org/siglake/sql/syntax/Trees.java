@@ -1,5 +1,6 @@
 package org.siglake.sql.syntax;
 
+import org.apache.calcite.sql.SqlWithItem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -75,6 +76,10 @@ public final class Trees {
   /** Whether a node calls a function that turns one row into many. */
   public static boolean makesRows(SqlNode node) {
     return Functions.name(node).equals("unnest");
+  }
+
+  public static boolean isRecursive(SqlNode node) {
+    return node instanceof SqlWithItem item && item.recursive.booleanValue();
   }
 
   /** What an item of ORDER BY sorts by. */

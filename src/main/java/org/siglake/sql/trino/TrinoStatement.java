@@ -64,7 +64,7 @@ public final class TrinoStatement {
         && (join.isNatural() || join.getConditionType() == JoinConditionType.USING)) {
       throw TrinoSql.refuse(node, "USING and NATURAL JOIN, for which ON can stand");
     }
-    if (node instanceof SqlWithItem item && item.recursive.booleanValue()) {
+    if (Trees.isRecursive(node)) {
       throw TrinoSql.refuse(node, "WITH RECURSIVE");
     }
     if (node.getKind() == SqlKind.LATERAL) {

@@ -1,5 +1,8 @@
 package org.siglake.sql.duckdb.memory;
 
+import java.util.concurrent.atomic.AtomicLong;
+import org.springframework.util.unit.DataSize;
+import java.util.function.BooleanSupplier;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,6 +28,9 @@ public final class Headroom {
 
   private static final Duration PAUSE = Duration.ofMillis(25);
 
+  /** A query during which the process has grown by less is not to blame for its size. */
+  private static final long BLAMELESS_BYTES = DataSize.ofMegabytes(16).toBytes();
+
   private final long limitBytes;
   private final long reserveBytes;
   private final Map<Thread, Claim> claims = new HashMap<>();
@@ -40,8 +46,17 @@ public final class Headroom {
     this.reserveBytes = memory.limit().toBytes() / 24;
   }
 
-  /** Whether the limit is so near that a query which still grows must stop. */
-  public boolean isExhausted(long residentBytes) {
+  /** Each call of the result tells whether a query that began with the first must stop. */
+  public BooleanSupplier watch() {
+    AtomicLong least = new AtomicLong(Long.MAX_VALUE);
+    return () -> {
+      long resident = residentBytes();
+      return resident - least.accumulateAndGet(resident, Math::min) > BLAMELESS_BYTES
+          && isExhausted(resident);
+    };
+  }
+
+  private boolean isExhausted(long residentBytes) {
     return residentBytes > limitBytes - reserveBytes;
   }
 
@@ -75,7 +90,7 @@ public final class Headroom {
   }
 
   /** Zero if it is not known. */
-  public static long residentBytes() {
+  private static long residentBytes() {
     try {
       String status = Files.readString(STATUS);
       int start = status.indexOf(RESIDENT) + RESIDENT.length();

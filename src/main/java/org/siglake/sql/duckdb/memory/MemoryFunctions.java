@@ -1,5 +1,6 @@
 package org.siglake.sql.duckdb.memory;
 
+import org.siglake.sql.execution.EmbeddedEngine;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
@@ -35,9 +36,7 @@ import org.siglake.platform.MemoryBudget;
  * A value of up to {@code free} bytes passes without a call into Java.
  */
 public final class MemoryFunctions {
-  public static final String OUT_OF_MEMORY =
-      "The query ran out of memory. Narrow its time range, try again when the server is less busy,"
-          + " or raise --memory-limit.";
+
 
   /**
    * The form for text alone is quicker to plan, but no macro can call one that has two forms. A
@@ -168,7 +167,7 @@ public final class MemoryFunctions {
           maxBatchBytes);
     }
     if (!headroom.claim(needed)) {
-      throw Refusal.forNow(OUT_OF_MEMORY);
+      throw Refusal.forNow(EmbeddedEngine.OUT_OF_MEMORY);
     }
     return true;
   }

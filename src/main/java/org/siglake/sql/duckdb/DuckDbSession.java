@@ -1,5 +1,7 @@
 package org.siglake.sql.duckdb;
 
+import org.siglake.sql.execution.EmbeddedEngine;
+import org.siglake.sql.execution.EmbeddedEngine.Run;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -34,7 +36,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** One query's use of DuckDB. For one thread, but any may {@link #interrupt} it. */
-public final class Session implements TimeConstants, AutoCloseable {
+final class DuckDbSession implements EmbeddedEngine.Session {
   /** All that the driver says of a streamed query that fails before it hands over a row. */
   private static final String HIDDEN_FAILURE = "Invalid Input Error: Invalid result set";
 
@@ -53,9 +55,6 @@ public final class Session implements TimeConstants, AutoCloseable {
     }
   }
 
-  /** What running a query took. */
-  public record Run(long bufferedRowsRead, long bytesRead, long bytesSpilled) {}
-
   private final Connections connections;
   private final DuckDBConnection connection;
   private final RowFunction rowFunction;
@@ -71,7 +70,7 @@ public final class Session implements TimeConstants, AutoCloseable {
   private boolean interrupted;
   private boolean closed;
 
-  Session(
+  DuckDbSession(
       Connections connections,
       RowFunction rowFunction,
       MemoryFunctions memory,
@@ -109,13 +108,13 @@ public final class Session implements TimeConstants, AutoCloseable {
     }
   }
 
-  /** Runs a plan, and hands over each of its first rows in the values of JSON, as it comes. */
+  @Override
   public Run run(QueryPlan plan, long maxRows, Consumer<List<@Nullable Object>> rows) {
     PageChecks.verify(plan, checkpoint);
     clean = false;
     SqlBuffer sql = write("", plan, maxRows, Attempt.USUAL);
     try (Statement statement = connection.createStatement()) {
-      boolean recursive = Trees.contains(plan.tree(), Session::isRecursive);
+      boolean recursive = Trees.contains(plan.tree(), Trees::isRecursive);
       if (recursive) {
         // Without them, about one in 200 recursions that are interrupted never ends.
         statement.execute("SET SESSION enable_caching_operators = true");
@@ -136,7 +135,7 @@ public final class Session implements TimeConstants, AutoCloseable {
     }
   }
 
-  /** False too if the trial fails. The query itself will then say why, if it meets the cause. */
+  @Override
   public boolean succeeds(Trial trial, QueryPlan plan) {
     PageChecks.verify(trial.scan(), trial.filter(), checkpoint);
     SqlBuffer sql = new SqlBuffer();
@@ -149,7 +148,7 @@ public final class Session implements TimeConstants, AutoCloseable {
     }
   }
 
-  /** The names of DuckDB's operators as a tree. Their details would name files and our own SQL. */
+  @Override
   public String explain(QueryPlan plan) {
     clean = false;
     SqlBuffer sql = write("EXPLAIN (FORMAT json) ", plan, Long.MAX_VALUE, Attempt.USUAL);
@@ -162,7 +161,7 @@ public final class Session implements TimeConstants, AutoCloseable {
     }
   }
 
-  /** The positions of the rows that meet the WHERE of a plan that reads one file at most. */
+  @Override
   public RoaringBitmap positions(QueryPlan plan) {
     PageChecks.verify(plan, checkpoint);
     clean = false;
@@ -183,16 +182,12 @@ public final class Session implements TimeConstants, AutoCloseable {
     }
   }
 
-  /** Makes the statement at hand fail, if there is one. */
+  @Override
   public synchronized void interrupt() {
     if (!closed) {
       interrupted = true;
       connections.interrupt(connection);
     }
-  }
-
-  private static boolean isRecursive(SqlNode node) {
-    return node instanceof SqlWithItem item && item.recursive.booleanValue();
   }
 
   /** Returns nothing if the query failed and the driver hides why. */
@@ -275,7 +270,7 @@ public final class Session implements TimeConstants, AutoCloseable {
 
   private SiglakeException translate(SQLException e, SqlBuffer sql, QueryPlan plan) {
     checkpoint.run();
-    reads.failure().ifPresent(Session::rethrow);
+    reads.failure().ifPresent(DuckDbSession::rethrow);
     return EngineErrors.translate(e, sql, plan.text(), dataDirectory)
         .or(() -> FileFaults.find(e, plan, checkpoint))
         .orElseThrow(() -> new IllegalStateException("DuckDB failed", e));
@@ -283,7 +278,7 @@ public final class Session implements TimeConstants, AutoCloseable {
 
   private static void rethrow(Throwable failure) {
     if (failure instanceof OutOfMemoryException || failure instanceof OutOfMemoryError) {
-      throw EngineErrors.outOfMemory(failure);
+      throw EmbeddedEngine.outOfMemory(failure);
     }
     throw failure instanceof RuntimeException unchecked
         ? unchecked

@@ -1,0 +1,45 @@
+package org.siglake.sql.execution;
+
+import java.util.function.Supplier;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.apache.calcite.sql.SqlNode;
+import org.siglake.sql.plan.TimeConstants;
+import java.util.OptionalLong;
+import org.siglake.sql.execution.EmbeddedEngine.Session;
+
+/**
+ * Opens a query's session when it is first needed, which for an answer from metadata may be never.
+ * For one thread at a time, but any may {@link #interrupt} it.
+ */
+public final class LazySession implements TimeConstants, AutoCloseable {
+  private final Supplier<Session> opener;
+  private volatile @Nullable Session session;
+
+  public LazySession(Supplier<Session> opener) {
+    this.opener = opener;
+  }
+
+  public Session get() {
+    Session open = session;
+    if (open == null) {
+      open = opener.get();
+      session = open;
+    }
+    return open;
+  }
+
+  @Override
+  public OptionalLong micros(SqlNode constant) {
+    return get().micros(constant);
+  }
+
+  public void interrupt() {
+    Optional.ofNullable(session).ifPresent(Session::interrupt);
+  }
+
+  @Override
+  public void close() {
+    Optional.ofNullable(session).ifPresent(Session::close);
+  }
+}
