@@ -48,11 +48,6 @@ public final class SiglakeException extends RuntimeException {
     return invalidAt(new Place(Math.max(1, place.line() - lines), place.column()), problem());
   }
 
-  /** The same fault, for a caller who has not written the text that was read. */
-  public SiglakeException withoutPlace() {
-    return place == null ? this : invalid(problem());
-  }
-
   private String problem() {
     return getMessage().substring(getMessage().indexOf(": ") + 2);
   }

@@ -1,10 +1,15 @@
 package org.siglake.search;
 
+import java.util.stream.Stream;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** A condition on a row, which is true or false and never unknown. Any front end may build one. */
 public sealed interface Filter {
+  static Filter everyRow() {
+    return new All(List.of());
+  }
+
   /** With no parts, every row. */
   record All(List<Filter> parts) implements Filter {}
 
@@ -25,6 +30,14 @@ public sealed interface Filter {
 
   /** Whether this filter, or one within it, passes a test. */
   default boolean contains(Predicate<Filter> test) {
+    return nodes().anyMatch(test);
+  }
+
+  default List<Term> terms() {
+    return nodes().filter(Term.class::isInstance).map(Term.class::cast).toList();
+  }
+
+  private Stream<Filter> nodes() {
     List<Filter> parts = List.of();
     if (this instanceof All all) {
       parts = all.parts();
@@ -35,6 +48,6 @@ public sealed interface Filter {
     } else if (this instanceof OrPasted either) {
       parts = List.of(either.syntax());
     }
-    return test.test(this) || parts.stream().anyMatch(part -> part.contains(test));
+    return Stream.concat(Stream.of(this), parts.stream().flatMap(Filter::nodes));
   }
 }

@@ -1,5 +1,6 @@
 package org.siglake.sql;
 
+import org.siglake.sql.ResultSink.Column;
 import org.siglake.sql.execution.EmbeddedEngine;
 import org.siglake.sql.execution.LazySession;
 import java.nio.file.Files;
@@ -18,8 +19,8 @@ record EmbeddedScan(
     QueryPlan plan, Shortcuts shortcuts, LazySession session, TableViews views, QueryHandle handle)
     implements Execution {
   @Override
-  public List<String> columns() {
-    return plan.columns();
+  public List<Column> columns() {
+    return Execution.columnsOf(plan);
   }
 
   @Override

@@ -1,13 +1,15 @@
 package org.siglake.sql;
 
+import org.siglake.sql.plan.QueryPlan;
+import org.siglake.sql.ResultSink.Column;
+import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One way to answer a statement that has been planned. Nothing is read until it runs. */
 interface Execution {
-  /** The names of the result's columns. */
-  List<String> columns();
+  List<Column> columns();
 
   Cost cost();
 
@@ -19,4 +21,8 @@ interface Execution {
    * @param wanted no more rows than this are needed, or {@link Query.Limits#NONE}
    */
   QueryOutcome.Stats run(long wanted, Consumer<List<@Nullable Object>> rows);
+
+  static List<Column> columnsOf(QueryPlan plan) {
+    return Streams.zip(plan.columns().stream(), plan.columnTypes().stream(), Column::new).toList();
+  }
 }

@@ -1,5 +1,10 @@
 package org.siglake.sql;
 
+import org.siglake.sql.syntax.SelectBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
+import org.siglake.search.Filter;
 import java.util.concurrent.CompletableFuture;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -8,7 +13,6 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableViews;
 import org.siglake.platform.Roles;
 import org.siglake.sql.fields.FieldSurvey;
-import org.siglake.sql.fields.TopValues;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.TenantTables;
 import org.springframework.context.annotation.Profile;
@@ -39,7 +43,7 @@ public final class FieldQueries {
             session -> {
               try (TenantTables tables = new TenantTables(views, scope.tenant())) {
                 FieldSurvey survey =
-                    new FieldSurvey(open(tables, scope), scope, allocator, handle::check);
+                    new FieldSurvey(tables.require(SelectBuilder.name(scope.index())), scope, allocator, handle::check);
                 return survey.maxRows() < QueryEngine.LARGE_SCAN_ROWS
                     ? survey.run()
                     : engine.threads().patiently(survey::run);
@@ -54,22 +58,28 @@ public final class FieldQueries {
    */
   public CompletableFuture<ValueList> values(
       FieldScope scope, String field, String search, QueryHandle handle) {
+    LogQuery.Values result = new LogQuery.Values(field, scope.prefix());
+    LogQuery values =
+        new LogQuery(
+            scope.index(), scope.times(), Filter.everyRow(), search, result, scope.limit() + 1L);
+    Query.Limits limits = Query.Limits.ofRows(scope.limit());
+    Query query =
+        new Query(scope.tenant(), values, scope.allowPartial(), limits, Query.Engine.EMBEDDED);
+    List<ValueList.ValueCount> counts = new ArrayList<>();
+    ResultSink sink =
+        row ->
+            counts.add(
+                new ValueList.ValueCount(
+                    String.valueOf(row.get(0)), ((Number) requireNonNull(row.get(1))).longValue()));
     return engine
-        .threads()
-        .start(
-            handle,
-            session -> {
-              try (TenantTables tables = new TenantTables(views, scope.tenant())) {
-                TopValues top = new TopValues(scope, field, search);
-                Query query = top.query(open(tables, scope), handle::check);
-                return top.answer(engine.runOn(tables, query, session, handle, top));
-              } catch (SiglakeException e) {
-                throw e.withoutPlace();
-              }
-            });
-  }
-
-  private static Relation open(TenantTables tables, FieldScope scope) {
-    return tables.require(new SqlIdentifier(scope.index(), SqlParserPos.ZERO));
+        .run(query, handle, sink)
+        .thenApply(
+            outcome ->
+                new ValueList(
+                    field,
+                    counts,
+                    outcome.truncated(),
+                    outcome.stats().rowsScanned(),
+                    outcome.cost().warnings()));
   }
 }

@@ -1,5 +1,8 @@
 package org.siglake.sql;
 
+import org.siglake.sql.syntax.ValueType;
+import java.util.stream.Stream;
+import org.siglake.sql.ResultSink.Column;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +18,7 @@ import org.siglake.sql.syntax.CastType;
 
 /** An answer that the tables' metadata gives, with no row read. */
 record KnownRows(
-    List<String> columns,
+    List<Column> columns,
     List<List<@Nullable Object>> rows,
     List<Explanation.Scan> scans,
     Cost cost)
@@ -24,13 +27,13 @@ record KnownRows(
 
   static KnownRows counted(QueryPlan plan, List<List<@Nullable Object>> rows) {
     return new KnownRows(
-        plan.columns(), rows, Explanation.Scan.allOf(plan), Cost.of(plan.scans(), plan.warnings()));
+        Execution.columnsOf(plan), rows, Explanation.Scan.allOf(plan), Cost.of(plan.scans(), plan.warnings()));
   }
 
   static KnownRows showTables(TenantTables tables) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     tables.names().forEach(name -> rows.add(List.of(name)));
-    return new KnownRows(List.of("table_name"), rows, List.of(), FREE);
+    return new KnownRows(texts("table_name"), rows, List.of(), FREE);
   }
 
   static KnownRows describe(Relation table) {
@@ -45,7 +48,11 @@ record KnownRows(
               type == CastType.TEXT ? table.tokenizer(column.name()).toString() : null));
     }
     return new KnownRows(
-        List.of("column_name", "data_type", "is_nullable", "tokenizer"), rows, List.of(), FREE);
+        texts("column_name", "data_type", "is_nullable", "tokenizer"), rows, List.of(), FREE);
+  }
+
+  private static List<Column> texts(String... names) {
+    return Stream.of(names).map(name -> new Column(name, ValueType.TEXT)).toList();
   }
 
   @Override

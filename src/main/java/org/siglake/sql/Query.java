@@ -9,18 +9,26 @@ import tools.jackson.databind.JsonNode;
 /**
  * One statement to run.
  *
- * @param parameters the values of its placeholders, in order
- * @param defaultOrder whether a plain SELECT on one table comes newest first
  * @param allowPartial whether to answer without acknowledged rows that cannot be read now
  */
 public record Query(
     TenantId tenant,
-    String sql,
-    List<JsonNode> parameters,
-    boolean defaultOrder,
+    Query.Statement statement,
     boolean allowPartial,
     Limits limits,
     Engine engine) {
+  /** What is asked: SQL text, or a typed query. */
+  public sealed interface Statement permits Sql, LogQuery {}
+
+  /**
+   * SQL as a caller wrote it.
+   *
+   * @param parameters the values of its placeholders, in order
+   * @param defaultOrder whether a plain SELECT on one table comes newest first
+   */
+  public record Sql(String text, List<JsonNode> parameters, boolean defaultOrder)
+      implements Statement {}
+
   /** What executes a SELECT. */
   public enum Engine {
     EMBEDDED,
@@ -30,6 +38,11 @@ public record Query(
   /** How much a query may return, and how much its plan may expect to read. */
   public record Limits(long maxRowsReturned, long maxRowsScanned, long maxBytesScanned) {
     public static final long NONE = Long.MAX_VALUE;
+
+    /** Cuts the result, and says so in the outcome, but refuses no scan. */
+    public static Limits ofRows(long maxRowsReturned) {
+      return new Limits(maxRowsReturned, NONE, NONE);
+    }
 
     /** Refuses a query whose cost is over a limit. */
     public void check(Cost cost) {

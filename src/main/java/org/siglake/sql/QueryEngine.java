@@ -1,5 +1,6 @@
 package org.siglake.sql;
 
+import org.siglake.sql.logquery.LogQueryTranslator;
 import org.siglake.sql.execution.LazySession;
 import org.siglake.sql.execution.EmbeddedEngine;
 import com.google.common.math.LongMath;
@@ -33,7 +34,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.util.unit.DataSize;
 
 /**
- * Runs SQL for any tenant: parses it, plans it, and chooses how to answer it. Thread-safe.
+ * Runs a statement for any tenant: reads it, plans it, and chooses how to answer it. Thread-safe.
  *
  * <p>Each call returns at once. Its future fails with a {@link SiglakeException} if the statement
  * is wrong, is stopped, or runs out of memory.
@@ -97,13 +98,6 @@ public final class QueryEngine implements AutoCloseable {
         session -> execute(query, session, handle, planned -> planned.execution().explain()));
   }
 
-  /** Runs a statement on tables that the caller has open, from a thread of {@link #threads}. */
-  QueryOutcome runOn(
-      TenantTables tables, Query query, LazySession session, QueryHandle handle, ResultSink sink) {
-    return execute(
-        query, tables, session, handle, planned -> deliver(planned, query.limits(), sink, handle));
-  }
-
   QueryThreads threads() {
     return threads;
   }
@@ -111,22 +105,13 @@ public final class QueryEngine implements AutoCloseable {
   private <T> T execute(
       Query query, LazySession session, QueryHandle handle, Function<Planned, T> use) {
     try (TenantTables tables = new TenantTables(views, query.tenant())) {
-      return execute(query, tables, session, handle, use);
+      Planned planned = plan(query, tables, session, handle);
+      Cost cost = planned.execution().cost();
+      handle.planned(cost);
+      return cost.estimatedRowsProcessed() < LARGE_SCAN_ROWS
+          ? use.apply(planned)
+          : threads.patiently(() -> use.apply(planned));
     }
-  }
-
-  private <T> T execute(
-      Query query,
-      TenantTables tables,
-      LazySession session,
-      QueryHandle handle,
-      Function<Planned, T> use) {
-    Planned planned = plan(query, tables, session, handle);
-    Cost cost = planned.execution().cost();
-    handle.planned(cost);
-    return cost.estimatedRowsProcessed() < LARGE_SCAN_ROWS
-        ? use.apply(planned)
-        : threads.patiently(() -> use.apply(planned));
   }
 
   /** Trino reads no WAL, so it starts once the rows that were acknowledged by now are committed. */
@@ -142,7 +127,7 @@ public final class QueryEngine implements AutoCloseable {
   }
 
   private Planned plan(Query query, TenantTables tables, LazySession session, QueryHandle handle) {
-    ParsedStatement statement = parser.parse(query.sql(), query.parameters(), clock.instant());
+    ParsedStatement statement = read(query.statement(), tables, handle);
     if (statement instanceof ParsedStatement.Describe describe) {
       return new Planned(KnownRows.describe(tables.require(describe.table())), List::of);
     }
@@ -154,10 +139,18 @@ public final class QueryEngine implements AutoCloseable {
     if (!query.allowPartial()) {
       plan.completeness().requireNoGap();
     }
-    if (query.defaultOrder()) {
+    if (query.statement() instanceof Query.Sql sql && sql.defaultOrder()) {
       plan.orderNewestFirst();
     }
     return new Planned(execution(query, plan, session, handle), plan::warningsIfEmpty);
+  }
+
+  private ParsedStatement read(Query.Statement statement, TenantTables tables, QueryHandle handle) {
+    return statement instanceof Query.Sql sql
+        ? parser.parse(sql.text(), sql.parameters(), clock.instant())
+        : new ParsedStatement.Select(
+            LogQueryTranslator.translate((LogQuery) statement, tables, handle::check),
+            clock.instant());
   }
 
   /** The one place that chooses how a SELECT is answered. */

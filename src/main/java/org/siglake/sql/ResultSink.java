@@ -1,12 +1,16 @@
 package org.siglake.sql;
 
+import org.siglake.sql.syntax.ValueType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a result as it is produced: its column names once, then each row. */
+/** Takes a result as it is produced: its columns once, then each row. */
 public interface ResultSink {
+  /** A column, with its type as far as the planner knows it. */
+  record Column(String name, ValueType type) {}
+
   /** The names are all different. */
-  void columns(List<String> names);
+  default void columns(List<Column> columns) {}
 
   /**
    * Each value is null, a string, a boolean, a finite number or a list of such. Times are strings

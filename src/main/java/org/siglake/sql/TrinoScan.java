@@ -1,5 +1,6 @@
 package org.siglake.sql;
 
+import org.siglake.sql.ResultSink.Column;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -25,8 +26,8 @@ record TrinoScan(QueryPlan plan, String sql, TrinoClient trino, QueryHandle hand
   }
 
   @Override
-  public List<String> columns() {
-    return plan.columns();
+  public List<Column> columns() {
+    return Execution.columnsOf(plan);
   }
 
   @Override

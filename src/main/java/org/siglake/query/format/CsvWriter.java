@@ -1,5 +1,6 @@
 package org.siglake.query.format;
 
+import org.siglake.sql.ResultSink.Column;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -21,8 +22,8 @@ final class CsvWriter implements ResultWriter {
   }
 
   @Override
-  public void columns(List<String> names) {
-    row(new ArrayList<>(names));
+  public void columns(List<Column> columns) {
+    row(new ArrayList<>(columns.stream().map(Column::name).toList()));
   }
 
   @Override

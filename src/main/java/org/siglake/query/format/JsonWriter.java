@@ -1,5 +1,6 @@
 package org.siglake.query.format;
 
+import org.siglake.sql.ResultSink.Column;
 import java.io.OutputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +26,8 @@ abstract class JsonWriter implements ResultWriter {
   }
 
   @Override
-  public void columns(List<String> columns) {
-    names = columns.stream().map(SerializedString::new).toList();
+  public void columns(List<Column> columns) {
+    names = columns.stream().map(Column::name).map(SerializedString::new).toList();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.siglake.query.format;
 
+import org.siglake.sql.ResultSink.Column;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.io.OutputStream;
 import java.util.List;
@@ -26,10 +27,10 @@ public final class RecordsWriter extends JsonWriter {
   }
 
   @Override
-  public void columns(List<String> columns) {
+  public void columns(List<Column> columns) {
     super.columns(columns);
     json.writeStartObject();
-    json.writePOJOProperty("columns", columns);
+    json.writePOJOProperty("columns", columns.stream().map(Column::name).toList());
     json.writeArrayPropertyStart("rows");
   }
 

@@ -118,6 +118,7 @@ final class EngineErrors {
     String problem = reword(message);
     return Optional.of(
         source
+            .filter(place -> place.getLineNum() > 0)
             .map(place -> SqlErrors.at(place, problem + ", in " + shorten(text.quote(place)) + "."))
             .orElseGet(() -> SiglakeException.invalid(problem + ".")));
   }

@@ -15,19 +15,9 @@ import org.siglake.sql.syntax.ValueType;
 public final class ExpressionTypes {
   private final IdentityHashMap<SqlNode, Columns> scopes = new IdentityHashMap<>();
 
-  private final List<ValueType> result;
 
   ExpressionTypes(Validator validator, SqlNode tree) {
-    this.result =
-        validator.getValidatedNodeType(tree).getFieldList().stream()
-            .map(field -> Typing.fromCalcite(field.getType()))
-            .toList();
     collect(validator, tree, null);
-  }
-
-  /** Those of the columns of the result. */
-  public List<ValueType> ofResult() {
-    return result;
   }
 
   public ValueType ofOperand(SqlCall call, int index) {

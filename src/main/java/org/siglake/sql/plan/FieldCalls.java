@@ -1,5 +1,7 @@
 package org.siglake.sql.plan;
 
+import org.siglake.search.ValueTest;
+import org.siglake.search.Target;
 import com.google.common.collect.Sets;
 import java.time.Instant;
 import java.util.List;
@@ -47,7 +49,10 @@ final class FieldCalls {
           case "field" -> Optional.of(FieldExpressions.text(places(call, columns), position));
           case "field_values" ->
               Optional.of(FieldExpressions.values(places(call, columns), position));
-          default -> Optional.empty();
+          default ->
+              call.getOperator() instanceof FilterOperator typed
+                  ? Optional.of(filter(typed.filter(), new SearchScope(columns, statement, now, position)))
+                  : Optional.empty();
         };
     meaning.ifPresent(bound::add);
     return meaning;
@@ -65,6 +70,19 @@ final class FieldCalls {
           ? SqlErrors.at(call, e.getMessage())
           : e;
     }
+  }
+
+  /** A value that its field cannot hold matches no row, but such a bound has no meaning. */
+  private static SqlNode filter(Filter filter, SearchScope scope) {
+    for (Filter.Term term : filter.terms()) {
+      if (term.target() instanceof Target.Field field && term.test() instanceof ValueTest.Range) {
+        Optional<String> misfit = scope.misfit(field.name(), term.test());
+        if (misfit.isPresent()) {
+          throw SiglakeException.invalid("The filter has a wrong range: " + misfit.get() + ".");
+        }
+      }
+    }
+    return new SearchConditions(scope).condition(filter);
   }
 
   private List<Place> places(SqlCall call, Columns columns) {

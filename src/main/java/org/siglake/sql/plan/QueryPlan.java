@@ -1,5 +1,6 @@
 package org.siglake.sql.plan;
 
+import org.siglake.sql.syntax.ValueType;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -148,6 +149,12 @@ public final class QueryPlan {
   /** The names of the result's columns. A repeated name gets a number, as those of * do. */
   public List<String> columns() {
     return SqlValidatorUtil.uniquify(validator.getValidatedNodeType(tree).getFieldNames(), true);
+  }
+
+  public List<ValueType> columnTypes() {
+    return validator.getValidatedNodeType(tree).getFieldList().stream()
+        .map(field -> Typing.fromCalcite(field.getType()))
+        .toList();
   }
 
   /** Sorts a plain SELECT on one table by time, newest first. Other queries stay as they are. */

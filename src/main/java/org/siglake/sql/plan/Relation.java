@@ -149,7 +149,7 @@ public record Relation(
   }
 
   /** The leading columns by which every member is sorted. */
-  List<String> sortColumns() {
+  public List<String> sortColumns() {
     List<String> shared = new ArrayList<>(members.get(0).mapping().sortColumns());
     members.forEach(member -> shared.retainAll(member.mapping().sortColumns()));
     return shared;

@@ -72,6 +72,7 @@ final class Typing {
     }
     if (call.isA(PREDICATES)
         || call.isA(SqlKind.COMPARISON)
+        || call.getOperator() instanceof FilterOperator
         || call.getOperator() instanceof MatchOperator) {
       return Optional.of(ValueType.BOOLEAN);
     }

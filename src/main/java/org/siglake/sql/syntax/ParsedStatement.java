@@ -7,7 +7,12 @@ import org.apache.calcite.sql.SqlNode;
 /** One statement that only reads. */
 public sealed interface ParsedStatement {
   /** A query, in the form that the {@link Normalizer} gives it, and the time of its now(). */
-  record Select(SqlNode tree, SqlText text, Instant now) implements ParsedStatement {}
+  record Select(SqlNode tree, SqlText text, Instant now) implements ParsedStatement {
+    /** For a tree that was built in that form, and has no text. */
+    public Select(SqlNode tree, Instant now) {
+      this(tree, new SqlText(""), now);
+    }
+  }
 
   /** {@code SHOW TABLES}. */
   record ShowTables() implements ParsedStatement {}

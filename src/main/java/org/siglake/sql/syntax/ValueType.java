@@ -1,9 +1,11 @@
 package org.siglake.sql.syntax;
 
+import org.springframework.modulith.NamedInterface;
 /**
  * What we need to know of an expression's type. The engine checks the details, such as the width of
  * a number.
  */
+@NamedInterface("types")
 public enum ValueType {
   TEXT,
   NUMBER,

@@ -30,7 +30,7 @@ public record AnswerColumns(List<ValueType> types, ParkedTexts parked, int sorte
     boolean mixes =
         Trees.contains(
             plan.tree(), node -> node.isA(SqlKind.SET_QUERY) || node.getKind() == SqlKind.VALUES);
-    List<ValueType> types = plan.types().ofResult();
+    List<ValueType> types = plan.columnTypes();
     return new AnswerColumns(
         mixes ? Collections.nCopies(types.size(), ValueType.UNKNOWN) : types, parked, sortedBytes);
   }

@@ -1,4 +1,4 @@
-package org.siglake.sql.fields;
+package org.siglake.sql.logquery;
 
 import java.util.Optional;
 import java.util.Set;

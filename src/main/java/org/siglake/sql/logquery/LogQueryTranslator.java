@@ -1,0 +1,270 @@
+package org.siglake.sql.logquery;
+
+import java.util.concurrent.TimeUnit;
+import org.siglake.sql.plan.TenantTables;
+import org.apache.calcite.sql.SqlLiteral;
+import java.util.stream.LongStream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.syntax.SelectBuilder;
+import java.util.ArrayList;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.siglake.sql.LogQuery;
+import org.apache.calcite.sql.SqlSelect;
+import org.siglake.sql.plan.FilterOperator;
+import org.apache.calcite.sql.SqlNode;
+import org.siglake.sql.syntax.Trees;
+import java.util.Optional;
+import org.siglake.freshness.TableView;
+import org.siglake.model.Instants;
+import org.siglake.mapping.TimeRange;
+import java.time.Duration;
+import org.apache.calcite.sql.SqlNodeList;
+import java.util.List;
+import org.siglake.sql.plan.Relation;
+import org.apache.calcite.sql.SqlOperator;
+import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
+import static org.siglake.sql.syntax.SelectBuilder.call;
+import static org.siglake.sql.syntax.SelectBuilder.name;
+import static org.siglake.sql.syntax.SelectBuilder.text;
+import static org.siglake.sql.syntax.SelectBuilder.time;
+
+import com.google.common.collect.Streams;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.siglake.search.Filter;
+import org.siglake.sql.LogQuery.Counts;
+import org.siglake.sql.LogQuery.Rows;
+import org.siglake.sql.LogQuery.Values;
+
+/**
+ * Turns a {@link LogQuery} into Calcite's tree. Of the forms that mean the same, it chooses the one
+ * that metadata can count. One instance serves one query.
+ */
+public final class LogQueryTranslator {
+  private static final String LIST = "$list";
+  private static final String VALUE = "$value";
+
+  /** How many rows a row of a subquery stands for. */
+  private static final String WEIGHT = "$n";
+
+  private final LogQuery query;
+  private final Relation relation;
+  private final Runnable checkpoint;
+
+  private LogQueryTranslator(LogQuery query, Relation relation, Runnable checkpoint) {
+    this.query = query;
+    this.relation = relation;
+    this.checkpoint = checkpoint;
+  }
+
+  /**
+   * Opens the query's tables, as its form depends on what they hold.
+   *
+   * @param checkpoint throws if the query must stop
+   */
+  public static SqlSelect translate(LogQuery query, TenantTables tables, Runnable checkpoint) {
+    Relation relation = tables.require(name(query.tables()));
+    return new LogQueryTranslator(query, relation, checkpoint).result().limit(query.limit()).build();
+  }
+
+  private SelectBuilder result() {
+    if (query.result() instanceof Rows rows) {
+      return rows(rows);
+    }
+    return query.result() instanceof Counts counts
+        ? counts(counts)
+        : values((Values) query.result());
+  }
+
+  /** The planner adds the order of arrival, as it does for SQL. */
+  private SelectBuilder rows(Rows rows) {
+    SelectBuilder select = matching();
+    for (String column : rows.columns()) {
+      select = column.equals("*") ? select.star() : select.column(name(column), column);
+    }
+    List<SqlNode> keys =
+        relation.timeColumn().isPresent()
+            ? relation.sortColumns().stream().map(this::qualified).toList()
+            : List.of(eventTime());
+    for (SqlNode key : keys) {
+      select =
+          rows.order() == LogQuery.Order.NEWEST_FIRST ? select.descending(key) : select.ascending(key);
+    }
+    return select;
+  }
+
+  /** A plain name in ORDER BY would be ambiguous if the result had its column twice. */
+  private SqlNode qualified(String column) {
+    return new SqlIdentifier(List.of(query.tables(), column), ZERO);
+  }
+
+  private SelectBuilder counts(Counts counts) {
+    SelectBuilder groups = matching();
+    Duration bucket = counts.bucket();
+    if (bucket != null) {
+      SqlNode width =
+          Trees.cast(text(TimeUnit.MICROSECONDS.convert(bucket) + " microseconds"), CastType.INTERVAL);
+      groups.key(call("date_bin", width, eventTime()), LogQuery.TIME);
+    }
+    List<Optional<String>> columns = counts.keys().stream().map(key -> source(key).column()).toList();
+    if (columns.stream().allMatch(Optional::isEmpty)) {
+      counts.keys().forEach(key -> groups.key(call("field", text(key)), key));
+      return ordered(groups.column(call("count"), LogQuery.COUNT), counts);
+    }
+
+    // Metadata counts by a column as it is stored, and field() then makes text of few values.
+    columns.stream()
+        .flatMap(Optional::stream)
+        .distinct()
+        .forEach(column -> groups.key(name(column), column));
+    List<SqlNode> keys = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      if (columns.get(i).isEmpty()) {
+        groups.key(call("field", text(counts.keys().get(i))), VALUE + i);
+      }
+      keys.add(columns.get(i).map(column -> call("field", text(column))).orElse(name(VALUE + i)));
+    }
+    SelectBuilder sums = over(groups.column(call("count"), WEIGHT), "stored");
+    if (bucket != null) {
+      sums.key(name(LogQuery.TIME), LogQuery.TIME);
+    }
+    Streams.forEachPair(keys.stream(), counts.keys().stream(), sums::key);
+    return ordered(sums.column(totalWeight(), LogQuery.COUNT), counts);
+  }
+
+  private static SelectBuilder ordered(SelectBuilder select, Counts counts) {
+    long firstKey = counts.bucket() == null ? 1 : 2;
+    long count = firstKey + counts.keys().size();
+    if (counts.bucket() != null) {
+      select.ascending(Trees.number(1, ZERO));
+    }
+    select.descending(Trees.number(count, ZERO));
+    LongStream.range(firstKey, count).forEach(key -> select.ascending(Trees.number(key, ZERO)));
+    return select;
+  }
+
+  private SelectBuilder values(Values values) {
+    SqlNode wanted =
+        values.prefix().isEmpty()
+            ? call(SqlStdOperatorTable.IS_NOT_NULL, name(VALUE))
+            : call("starts_with", name(VALUE), text(values.prefix()));
+    return over(weightedValues(values.field()), "counted")
+        .where(wanted)
+        .key(name(VALUE), values.field())
+        .column(totalWeight(), LogQuery.COUNT)
+        .descending(Trees.number(2, ZERO))
+        .ascending(Trees.number(1, ZERO));
+  }
+
+  /** A query of each {@link #VALUE} of a field, perhaps several times, with a {@link #WEIGHT}. */
+  private SelectBuilder weightedValues(String field) {
+    CountedSource source = source(field);
+    Optional<String> column = source.column();
+    if (column.isPresent()) {
+      return elements(
+          over(countedBy(name(column.get()), column.get()), "stored")
+              .key(call("field_values", text(column.get())), LIST)
+              .column(call("sum", name(WEIGHT)), WEIGHT));
+    }
+    return source.isPlainAttribute()
+        ? countedBy(call("field", text(field)), VALUE)
+        : elements(countedBy(call("field_values", text(field)), LIST));
+  }
+
+  private SelectBuilder countedBy(SqlNode key, String alias) {
+    return matching().key(key, alias).column(call("count"), WEIGHT);
+  }
+
+  /** An element counts once for its rows, however often their list repeats it. */
+  private static SelectBuilder elements(SelectBuilder lists) {
+    SqlNode each = Trees.select(List.of(Trees.as(call("unnest", name(LIST)), VALUE)), null, ZERO);
+    SqlNode joined =
+        new SqlJoin(
+            ZERO,
+            Trees.as(lists.build(), "lists"),
+            SqlLiteral.createBoolean(false, ZERO),
+            JoinType.COMMA.symbol(ZERO),
+            Trees.as(call(SqlStdOperatorTable.LATERAL, each), "elements"),
+            JoinConditionType.NONE.symbol(ZERO),
+            null);
+    return new SelectBuilder(joined)
+        .distinct()
+        .column(name(LIST), LIST)
+        .column(name(VALUE), VALUE)
+        .column(name(WEIGHT), WEIGHT);
+  }
+
+  private static SelectBuilder over(SelectBuilder subquery, String alias) {
+    return new SelectBuilder(Trees.as(subquery.build(), alias));
+  }
+
+  private static SqlNode totalWeight() {
+    return Trees.cast(call("sum", name(WEIGHT)), CastType.BIGINT);
+  }
+
+  private CountedSource source(String field) {
+    return new CountedSource(relation, field, query.times(), checkpoint);
+  }
+
+  /** A SELECT of the rows that the query is about, with no column yet. */
+  private SelectBuilder matching() {
+    SelectBuilder select = new SelectBuilder(name(query.tables()));
+    if (!query.times().equals(TimeRange.ALL)) {
+      select.where(relation.timeColumn().map(this::inRange).orElseGet(this::eachInRange));
+    }
+    if (!query.filter().equals(Filter.everyRow())) {
+      select.where(FilterOperator.condition(query.filter()));
+    }
+    return query.search().isBlank() ? select : select.where(call("search", text(query.search())));
+  }
+
+  private SqlNode inRange(String column) {
+    TimeRange times = query.times();
+    if (times.minMicros() > times.maxMicros()) {
+      return SqlLiteral.createBoolean(false, ZERO);
+    }
+    List<SqlNode> bounds = new ArrayList<>();
+    if (times.minMicros() != Long.MIN_VALUE) {
+      bounds.add(compare(column, SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, times.minMicros()));
+    }
+    if (times.maxMicros() != Long.MAX_VALUE) {
+      bounds.add(compare(column, SqlStdOperatorTable.LESS_THAN, times.maxMicros() + 1));
+    }
+    return Trees.join(SqlStdOperatorTable.AND, bounds);
+  }
+
+  private static SqlNode compare(String column, SqlOperator operator, long micros) {
+    return call(operator, name(column), time(Instants.ofMicros(micros)));
+  }
+
+  /** The tables of a pattern may keep their times under different names. */
+  private SqlNode eachInRange() {
+    List<SqlNode> each = new ArrayList<>();
+    for (TableView table : relation.members()) {
+      SqlNode inRange = inRange(table.mapping().timestampField());
+      each.add(call(SqlStdOperatorTable.AND, isFrom(table), inRange));
+    }
+    return Trees.join(SqlStdOperatorTable.OR, each);
+  }
+
+  private SqlNode eventTime() {
+    if (relation.timeColumn().isPresent()) {
+      return name(relation.timeColumn().get());
+    }
+    SqlNodeList tables = new SqlNodeList(ZERO);
+    SqlNodeList times = new SqlNodeList(ZERO);
+    for (TableView table : relation.members()) {
+      tables.add(isFrom(table));
+      // Another table's column of that name may have made it text.
+      times.add(Trees.cast(name(table.mapping().timestampField()), CastType.TIMESTAMP));
+    }
+    return new SqlCase(ZERO, null, tables, times, SqlLiteral.createNull(ZERO));
+  }
+
+  private static SqlNode isFrom(TableView table) {
+    return call(SqlStdOperatorTable.EQUALS, name(Relation.INDEX_COLUMN), text(table.id().value()));
+  }
+}
