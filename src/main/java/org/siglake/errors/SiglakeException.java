@@ -40,18 +40,6 @@ public final class SiglakeException extends RuntimeException {
     return new SiglakeException(ErrorCode.INVALID_INPUT, message);
   }
 
-  /** The same fault, for a caller whose text started so many lines into the one that was read. */
-  public SiglakeException linesUp(int lines) {
-    if (place == null) {
-      return this;
-    }
-    return invalidAt(new Place(Math.max(1, place.line() - lines), place.column()), problem());
-  }
-
-  private String problem() {
-    return getMessage().substring(getMessage().indexOf(": ") + 2);
-  }
-
   public ErrorCode code() {
     return code;
   }

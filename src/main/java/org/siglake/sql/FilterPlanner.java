@@ -1,5 +1,17 @@
 package org.siglake.sql;
 
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlOperator;
+import java.util.ArrayList;
+import java.util.List;
+import org.siglake.sql.syntax.SelectBuilder;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import static org.siglake.sql.syntax.SelectBuilder.call;
+import static org.siglake.sql.syntax.SelectBuilder.name;
+import static org.siglake.sql.syntax.SelectBuilder.text;
+import static org.siglake.sql.syntax.SelectBuilder.time;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -28,80 +40,97 @@ import org.springframework.util.unit.DataSize;
 
 /** Makes the query that a {@link RowFilter} stands for, on one table. Thread-safe. */
 final class FilterPlanner {
-  /** The expressions for a predicate's values are longer than the predicate. */
-  private static final int ROOM_FOR_QUOTES = 16;
-
   private final DataSize maxSize;
   private final StatementParser parser;
 
   FilterPlanner(SqlSettings settings) {
     this.maxSize = settings.maxSqlSize();
-    this.parser =
-        new StatementParser(
-            DataSize.ofBytes(LongMath.saturatedMultiply(maxSize.toBytes(), ROOM_FOR_QUOTES)),
-            settings.maxSqlDepth());
+    this.parser = new StatementParser(maxSize, settings.maxSqlDepth());
   }
 
-  /** Places in its errors count from the predicate's own first line, unlike those of a plan. */
-  void checkText(RowFilter filter) {
-    if (filter.predicate().getBytes(UTF_8).length > maxSize.toBytes()) {
+  void checkSize(RowFilter filter) {
+    if (filter.condition() instanceof RowFilter.Sql sql
+        && sql.predicate().getBytes(UTF_8).length > maxSize.toBytes()) {
       throw new SiglakeException(
           ErrorCode.TOO_LARGE,
           "The predicate is longer than the limit of %d bytes. Divide it among several tasks."
               .formatted(maxSize.toBytes()));
     }
-    RowPredicate.requireEnclosed(filter.predicate());
   }
 
   /** Selects one expression from the rows of the filter. */
-  QueryPlan plan(String selected, TableView table, RowFilter filter, TimeConstants times) {
-    return ExactReading.plan(parse(selected, table, filter), alone(table), times);
+  QueryPlan plan(SqlNode selected, TableView table, RowFilter filter, TimeConstants times) {
+    ParsedStatement.Select read = read(filter);
+    SelectBuilder select =
+        new SelectBuilder(name(table.id().value())).column(selected, "$selected").where(where(read));
+    bound(select, table.mapping(), SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, filter.start());
+    bound(select, table.mapping(), SqlStdOperatorTable.LESS_THAN, filter.end());
+    return ExactReading.plan(
+        new ParsedStatement.Select(select.build(), read.text(), filter.now()),
+        new TenantTables(new OneTable(table), table.table().tenant()),
+        times);
   }
 
   /** See {@link ReleasedPredicate#rowsInDoubt}. */
   Optional<RowFilter> rowsInDoubt(TableView table, RowFilter filter) {
-    SqlNode where = requireNonNull(((SqlSelect) parse("1", table, filter).tree()).getWhere());
-    return ReleasedPredicate.rowsInDoubt(filter.predicate(), where, table.mapping())
-        .map(predicate -> new RowFilter(predicate, filter.now(), filter.start(), filter.end()));
+    String text = filter.condition() instanceof RowFilter.Sql sql ? sql.predicate() : "";
+    return ReleasedPredicate.rowsInDoubt(text, where(read(filter)), table.mapping())
+        .map(RowFilter.Derived::new)
+        .map(doubt -> new RowFilter(doubt, filter.now(), filter.start(), filter.end()));
   }
 
-  /** The predicate starts on the second line, so that its columns stay true. */
-  private ParsedStatement.Select parse(String selected, TableView table, RowFilter filter) {
-    RowPredicate.requireEnclosed(filter.predicate());
-    String sql =
-        "SELECT %s FROM \"%s\" WHERE (\n%s\n)%s%s"
-            .formatted(
-                selected,
-                table.id(),
-                filter.predicate(),
-                bound(table.mapping(), ">=", filter.start()),
-                bound(table.mapping(), "<", filter.end()));
-    ParsedStatement.Select select = (ParsedStatement.Select) parser.parse(sql, filter.now());
-    Trees.children(select.tree()).forEach(RowPredicate::requireRepeatable);
+  /** The rows in which any of the regular expressions finds a match, in some columns of text. */
+  static RowFilter.Condition matchingAny(List<String> expressions, List<String> columns) {
+    return new RowFilter.Derived(
+        () ->
+            Trees.join(
+                SqlStdOperatorTable.OR,
+                expressions.stream()
+                    .map(expression -> call("regexp_matches", joined(columns), text(expression)))
+                    .toList()));
+  }
+
+  private static SqlNode joined(List<String> columns) {
+    List<SqlNode> arguments = new ArrayList<>(List.of(text(" ")));
+    columns.forEach(column -> arguments.add(name(column)));
+    return call("concat_ws", arguments.toArray(SqlNode[]::new));
+  }
+
+  /** A query of which only the WHERE counts. */
+  private ParsedStatement.Select read(RowFilter filter) {
+    if (filter.condition() instanceof RowFilter.Derived derived) {
+      SqlSelect select = new SelectBuilder(name("t")).where(derived.tree().get()).build();
+      return new ParsedStatement.Select(select, filter.now());
+    }
+    String predicate = ((RowFilter.Sql) filter.condition()).predicate();
+    ParsedStatement.Select select = parser.parseCondition(predicate, filter.now());
+    RowPredicate.requireRepeatable(where(select));
     return select;
   }
 
+  private static SqlNode where(ParsedStatement.Select select) {
+    return requireNonNull(((SqlSelect) select.tree()).getWhere());
+  }
+
   /** The time column has microseconds. Within one, only {@code timestamp_ns} can tell. */
-  private static String bound(DocMapping mapping, String comparison, @Nullable Instant time) {
+  private static void bound(
+      SelectBuilder select, DocMapping mapping, SqlOperator comparison, @Nullable Instant time) {
     if (time == null) {
-      return "";
+      return;
     }
     Instant floor = time.truncatedTo(ChronoUnit.MICROS);
     Instant ceiling = time.plusNanos(999).truncatedTo(ChronoUnit.MICROS);
-    String test =
-        " AND \"" + mapping.timestampField() + "\" " + comparison + " CAST('%s' AS timestamp)";
-    if (floor.equals(ceiling) || !mapping.sortColumns().contains(DocMapping.TIMESTAMP_NS)) {
-      return test.formatted(ceiling);
+    boolean byNanos =
+        !floor.equals(ceiling) && mapping.sortColumns().contains(DocMapping.TIMESTAMP_NS);
+    Instant micros = byNanos && comparison.getKind() != SqlKind.LESS_THAN ? floor : ceiling;
+    select.where(call(comparison, name(mapping.timestampField()), time(micros)));
+    if (byNanos) {
+      BigInteger nanos =
+          BigInteger.valueOf(time.getEpochSecond())
+              .multiply(BigInteger.valueOf(1_000_000_000))
+              .add(BigInteger.valueOf(time.getNano()));
+      SqlNode number = SqlLiteral.createExactNumeric(nanos.toString(), SqlParserPos.ZERO);
+      select.where(call(comparison, name(DocMapping.TIMESTAMP_NS), number));
     }
-    BigInteger nanos =
-        BigInteger.valueOf(time.getEpochSecond())
-            .multiply(BigInteger.valueOf(1_000_000_000))
-            .add(BigInteger.valueOf(time.getNano()));
-    return test.formatted(comparison.equals("<") ? ceiling : floor)
-        + " AND %s %s %s".formatted(DocMapping.TIMESTAMP_NS, comparison, nanos);
-  }
-
-  private static TenantTables alone(TableView table) {
-    return new TenantTables(new OneTable(table), table.table().tenant());
   }
 }

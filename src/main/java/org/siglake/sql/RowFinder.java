@@ -1,5 +1,10 @@
 package org.siglake.sql;
 
+import org.siglake.sql.syntax.Trees;
+import org.apache.calcite.sql.SqlNode;
+import org.siglake.sql.syntax.SelectBuilder;
+import java.util.Optional;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.sql.execution.EmbeddedEngine;
 import org.siglake.sql.execution.LazySession;
 import static java.util.Objects.requireNonNull;
@@ -49,7 +54,7 @@ public final class RowFinder implements AutoCloseable {
    * refuses what {@link ExactReading} does.
    */
   public void check(StoredTable table, RowFilter filter) {
-    planner.checkText(filter);
+    planner.checkSize(filter);
     positions(table.withFiles(List.of()), filter);
   }
 
@@ -71,14 +76,21 @@ public final class RowFinder implements AutoCloseable {
     }
   }
 
-  /** See {@link NamedValues#expressions}. */
-  public List<String> namedValues(StoredTable table, RowFilter filter) {
-    return run(table, filter, (plan, session) -> NamedValues.expressions(plan));
+  /**
+   * The earlier rows of another table whose columns quote one of the {@link NamedValues} of a
+   * filter, if it has any.
+   */
+  public Optional<RowFilter> quoting(StoredTable table, RowFilter filter, List<String> columns) {
+    List<String> values = run(table, filter, (plan, session) -> NamedValues.expressions(plan));
+    RowFilter.Condition quotes = FilterPlanner.matchingAny(values, columns);
+    return values.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new RowFilter(quotes, filter.now(), null, filter.now()));
   }
 
   /** Counts file by file, so that the cache of a remote warehouse need hold only one. */
   public long count(TableView view, RowFilter filter) {
-    long rows = select("count(*)", UnstoredRows.bufferOf(view), filter).get(0);
+    long rows = select(SelectBuilder.call("count"), UnstoredRows.bufferOf(view), filter).get(0);
     StoredTable stored = new StoredTable(view.table(), view.files(), view.storage());
     for (DataFile file : candidates(stored, filter)) {
       rows += positions(stored, file, filter).getLongCardinality();
@@ -88,14 +100,14 @@ public final class RowFinder implements AutoCloseable {
 
   /** Of the fields that the filter names and no row has. Excluding by one spares nothing. */
   public List<String> warnings(TableView view, RowFilter filter) {
-    return run(session -> planner.plan("1", view, filter, session).warningsIfEmpty());
+    return run(session -> planner.plan(one(), view, filter, session).warningsIfEmpty());
   }
 
   /** The numbers, from 0, of the documents that would match as rows of the table. */
   public List<Long> amongDocuments(
       StoredTable table, FramePayload documents, RowFilter filter, BufferAllocator allocator) {
     return select(
-        "\"" + UnstoredRows.NUMBER + "\"",
+        SelectBuilder.name(UnstoredRows.NUMBER),
         UnstoredRows.ofDocuments(table, documents, allocator),
         filter);
   }
@@ -124,7 +136,7 @@ public final class RowFinder implements AutoCloseable {
     }
   }
 
-  private List<Long> select(String number, UnstoredRows rows, RowFilter filter) {
+  private List<Long> select(SqlNode number, UnstoredRows rows, RowFilter filter) {
     return run(
         session -> {
           List<Long> numbers = new ArrayList<>();
@@ -137,7 +149,7 @@ public final class RowFinder implements AutoCloseable {
   }
 
   private <T> T run(StoredTable table, RowFilter filter, BiFunction<QueryPlan, LazySession, T> use) {
-    return run(session -> use.apply(planner.plan("1", table, filter, session), session));
+    return run(session -> use.apply(planner.plan(one(), table, filter, session), session));
   }
 
   private <T> T run(Function<LazySession, T> work) {
@@ -145,10 +157,14 @@ public final class RowFinder implements AutoCloseable {
       return threads().start(new QueryHandle(TIMEOUT), work).join();
     } catch (CompletionException e) {
       if (e.getCause() instanceof SiglakeException failure) {
-        throw failure.linesUp(1);
+        throw failure;
       }
       throw e;
     }
+  }
+
+  private static SqlNode one() {
+    return Trees.number(1, SqlParserPos.ZERO);
   }
 
   private synchronized QueryThreads threads() {

@@ -48,16 +48,9 @@ public final class CopySearches {
 
   /** The rows of {@code query_audit} so far that quote a value of the filter, if it names any. */
   public Optional<RowSearch> auditRows(TableState table, RowFilter filter) {
-    String quotes =
-        finder.namedValues(withoutFiles(table), filter).stream()
-            .map(expression -> expression.replace("'", "''"))
-            .map("regexp_matches(concat_ws(' ', query, error), '%s')"::formatted)
-            .collect(Collectors.joining(" OR "));
-    return quotes.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            new RowSearch.Matching(
-                finder, new RowFilter(quotes, filter.now(), null, filter.now())));
+    return finder
+        .quoting(withoutFiles(table), filter, List.of("query", "error"))
+        .map(quotes -> new RowSearch.Matching(finder, quotes));
   }
 
   /** How many committed rows of a system table a search finds. */

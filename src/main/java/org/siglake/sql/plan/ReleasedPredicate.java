@@ -1,5 +1,14 @@
 package org.siglake.sql.plan;
 
+import org.apache.calcite.sql.SqlLiteral;
+import java.util.function.Supplier;
+import java.util.ArrayList;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import static org.siglake.sql.syntax.SelectBuilder.call;
+import static org.siglake.sql.syntax.SelectBuilder.name;
+import static org.siglake.sql.syntax.SelectBuilder.text;
+import static org.siglake.sql.syntax.SelectBuilder.time;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -34,22 +43,40 @@ public final class ReleasedPredicate {
   private static final Pattern READ_ANEW =
       Pattern.compile("(?i)'\\$[.\\[]|(?:UTC|GMT)[+-]\\d\\d?:?(?!00)[0-5]\\d");
 
+  /** The rows for which a function of a column and a string is true. */
+  private record Difference(String function, String column, String argument) {
+    SqlNode condition() {
+      SqlNode value = call(function, name(column), text(argument));
+      // For an attribute, the rows where it is present and no object.
+      return function.equals("attr_get")
+          ? call(SqlStdOperatorTable.NOT, call("starts_with", value, text("{")))
+          : value;
+    }
+  }
+
   private final DocMapping mapping;
-  private final Set<String> differences = new LinkedHashSet<>(List.of("false"));
+  private final Set<Difference> differences = new LinkedHashSet<>();
 
   private ReleasedPredicate(DocMapping mapping) {
     this.mapping = mapping;
   }
 
   /**
-   * The SQL for the rows on which it may have come to mean something else, or nothing if that could
+   * The condition for the rows on which it may have come to mean something else, or nothing if that could
    * be any row.
    */
-  public static Optional<String> rowsInDoubt(String text, SqlNode predicate, DocMapping mapping) {
+  public static Optional<Supplier<SqlNode>> rowsInDoubt(String text, SqlNode predicate, DocMapping mapping) {
     ReleasedPredicate reading = new ReleasedPredicate(mapping);
     return READ_ANEW.matcher(text).find() || Trees.contains(predicate, reading::hasChanged)
         ? Optional.empty()
-        : Optional.of(String.join(" OR ", reading.differences));
+        : Optional.of(reading::anyDifference);
+  }
+
+  private SqlNode anyDifference() {
+    List<SqlNode> conditions = new ArrayList<>();
+    conditions.add(SqlLiteral.createBoolean(false, SqlParserPos.ZERO));
+    differences.forEach(difference -> conditions.add(difference.condition()));
+    return Trees.join(SqlStdOperatorTable.OR, conditions);
   }
 
   private boolean hasChanged(SqlNode node) {
@@ -71,7 +98,7 @@ public final class ReleasedPredicate {
             .forEach(this::doubtWords);
         if (names(call, DocMapping.ATTRIBUTES)) {
           doubtWords(DocMapping.ATTRIBUTES);
-          differences.add("contains(attributes, '\\u')");
+          differences.add(new Difference("contains", DocMapping.ATTRIBUTES, "\\u"));
         }
         yield NOT_PLAIN.matcher(Trees.stringArgument(call, 1)).find();
       }
@@ -106,13 +133,13 @@ public final class ReleasedPredicate {
       return true;
     }
     if (field.type() == FieldType.TEXT || field.type() == FieldType.JSON) {
-      differences.add("starts_with(\"%s\", '[')".formatted(name));
+      differences.add(new Difference("starts_with", name, "["));
       if (mapping.tokenizer(name) != Tokenizer.RAW || term.matches(".*\\d{4}-\\d\\d-\\d\\d.*")) {
         return true;
       }
     }
     if (!name.equals(mapping.timestampField())) {
-      differences.add("NOT starts_with(attr_get(attributes, '%s'), '{')".formatted(name));
+      differences.add(new Difference("attr_get", DocMapping.ATTRIBUTES, name));
     }
     return field.path() != null;
   }
@@ -122,8 +149,7 @@ public final class ReleasedPredicate {
   }
 
   private void doubtWords(String column) {
-    String pattern = PlainText.Expressions.NOT_PLAIN.replace("'", "''");
-    differences.add("regexp_like(\"%s\", '%s')".formatted(column, pattern));
+    differences.add(new Difference("regexp_like", column, PlainText.Expressions.NOT_PLAIN));
   }
 
   private static boolean names(SqlNode expression, String column) {

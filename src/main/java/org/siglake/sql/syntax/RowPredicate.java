@@ -1,5 +1,6 @@
 package org.siglake.sql.syntax;
 
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.COMMA;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.SEMICOLON;
 
@@ -31,6 +32,9 @@ public final class RowPredicate {
             token,
             "The predicate must be one expression, which ends before this \"%s\"."
                 .formatted(token.image));
+      }
+      if (depth == 0 && token.kind == COMMA) {
+        throw SqlErrors.at(token, "WHERE clause must be a condition.");
       }
       if (token.image.equals("'") || token.image.equals("\"")) {
         throw SqlErrors.at(token, "This quote is never closed.");

@@ -64,6 +64,26 @@ public final class SqlText {
     return token;
   }
 
+  /**
+   * These tokens after those of our own that open a bracket, and before the one that closes it. Ours
+   * are on line 0 and past the last, so that the places of the caller's stay true.
+   */
+  SqlText enclosedBy(String opening) {
+    List<Token> all = new SqlText(opening).tokens;
+    all.remove(all.size() - 1);
+    for (Token token : all) {
+      token.beginLine = 0;
+      token.endLine = 0;
+    }
+    all.addAll(tokens.subList(0, size()));
+    for (Token token : new SqlText(")").tokens) {
+      token.beginLine = token(size()).endLine + 1;
+      token.endLine = token.beginLine;
+      all.add(token);
+    }
+    return new SqlText(all);
+  }
+
   static String literal(String value) {
     return "'" + value.replace("'", "''") + "'";
   }

@@ -61,11 +61,7 @@ public final class StatementParser {
     SqlText bound = Parameters.bind(text, end, parameters, maxSize.toBytes());
     switch (text.word(0)) {
       case "select", "with", "values", "(" -> {
-        checkNesting(bound);
-        checkChains(text);
-        SqlNode tree = parseTree(text, TokenRewriter.rewrite(bound));
-        return new ParsedStatement.Select(
-            new Normalizer(text, now, maxDepth).query(tree), text, now);
+        return select(text, bound, now);
       }
       case "show" -> {
         if (end != 2 || !text.word(1).equals("tables")) {
@@ -86,6 +82,20 @@ public final class StatementParser {
               "Only reads are allowed: a statement starts with SELECT, WITH, VALUES, SHOW TABLES"
                   + (" or DESCRIBE, not with " + name(text.token(0)) + "."));
     }
+  }
+
+  /** Parses a condition on one row, as after WHERE, into {@code SELECT 1 FROM t WHERE it}. */
+  public ParsedStatement.Select parseCondition(String condition, Instant now) {
+    RowPredicate.requireEnclosed(condition);
+    SqlText text = new SqlText(condition).enclosedBy("SELECT 1 FROM t WHERE (");
+    return select(text, Parameters.bind(text, text.size(), List.of(), maxSize.toBytes()), now);
+  }
+
+  private ParsedStatement.Select select(SqlText text, SqlText bound, Instant now) {
+    checkNesting(bound);
+    checkChains(text);
+    SqlNode tree = parseTree(text, TokenRewriter.rewrite(bound));
+    return new ParsedStatement.Select(new Normalizer(text, now, maxDepth).query(tree), text, now);
   }
 
   private void checkSize(String sql) {
