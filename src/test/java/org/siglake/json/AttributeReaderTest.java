@@ -1,5 +1,6 @@
 package org.siglake.json;
 
+import org.siglake.sql.text.Attributes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +10,7 @@ import java.util.StringJoiner;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.sql.text.Attributes;
+import org.siglake.testing.ReferenceAttributes;
 
 class AttributeReaderTest {
   private static final List<String> NAMES = List.of("a", "b", "a.b", "b.a", "", "a.b.a", "\\u0061");
@@ -26,7 +27,10 @@ class AttributeReaderTest {
     for (String key : List.of("a", "b", "a.b", "b.a", "a.b.a", "a.a.b", "a.b.a.b", "", ".", "a.")) {
       assertThat(reader.read(key.getBytes(UTF_8), text) ? text.toString() : null)
           .as("%s in %s", key, json)
+          .isEqualTo(ReferenceAttributes.get(json, key))
           .isEqualTo(Attributes.get(json, key));
+      String cut = json.substring(0, Math.floorMod(seed, json.length()));
+      assertThat(Attributes.get(cut, key)).as("%s in %s", key, cut).isNull();
     }
   }
 

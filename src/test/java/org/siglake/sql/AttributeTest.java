@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.siglake.sql.text.Attributes;
+import org.siglake.testing.ReferenceAttributes;
 import org.siglake.testing.TestServer;
 
 /** The fast path of {@code attr_get}, against the plain one. */
@@ -50,7 +50,7 @@ class AttributeTest {
         objects.stream().map(json -> "('" + json + "')").collect(Collectors.joining(", "));
 
     for (String key : KEYS.subList(0, 6)) {
-      List<String> expected = objects.stream().map(json -> Attributes.get(json, key)).toList();
+      List<String> expected = objects.stream().map(json -> ReferenceAttributes.get(json, key)).toList();
 
       assertThat(
               server.column(

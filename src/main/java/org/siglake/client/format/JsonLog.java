@@ -1,5 +1,6 @@
 package org.siglake.client.format;
 
+import org.siglake.model.TimeText;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.siglake.mapping.DocMapping.SHIPPER_TIME;
@@ -44,7 +45,6 @@ final class JsonLog implements LogFormat {
   private final TimeOptions options;
   private final TimeFinder finder;
   private final TimeReading given;
-  private final InstantWriter instants = new InstantWriter();
 
   /** The index's own key for the time. */
   private final String timeKey;
@@ -162,7 +162,7 @@ final class JsonLog implements LogFormat {
     String instant =
         time.written() == null
             ? new BigDecimal(value.text()).toPlainString()
-            : instants.write(timeline.resolve(time.written()));
+            : TimeText.exact(timeline.resolve(time.written()));
     if (time.inPlace()) {
       return DocumentBuilder.extend(
           text.substring(0, value.start()) + '"' + instant + '"' + text.substring(value.end()));

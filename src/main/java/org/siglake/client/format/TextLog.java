@@ -1,5 +1,6 @@
 package org.siglake.client.format;
 
+import org.siglake.model.TimeText;
 import static java.util.Objects.requireNonNullElse;
 import static org.siglake.client.format.Counts.count;
 
@@ -31,7 +32,6 @@ final class TextLog implements LogFormat {
   private final LevelFinder levels = new LevelFinder();
   private final Destination destination;
   private final Timeline timeline;
-  private final InstantWriter instants = new InstantWriter();
   private final boolean joinsLines;
   private final String sourcetype;
   private final String timeKey;
@@ -116,7 +116,7 @@ final class TextLog implements LogFormat {
     try {
       String document =
           DocumentBuilder.create()
-              .put(timeKey, instants.write(instant()))
+              .put(timeKey, TimeText.exact(instant()))
               .put(textKey, finished.text())
               .put(hostKey, requireNonNullElse(finished.host, "unknown"))
               .put(sourceKey, destination.source())

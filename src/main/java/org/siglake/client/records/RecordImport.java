@@ -1,5 +1,6 @@
 package org.siglake.client.records;
 
+import org.siglake.model.TimeText;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -19,7 +20,6 @@ import org.siglake.client.format.Destination;
 import org.siglake.client.format.DocumentBuilder;
 import org.siglake.client.format.DocumentShape;
 import org.siglake.client.format.FileLabels;
-import org.siglake.client.format.InstantWriter;
 import org.siglake.client.input.Input;
 import org.siglake.client.input.TextReader;
 import org.siglake.client.time.TimeOptions;
@@ -39,7 +39,6 @@ public final class RecordImport {
   private final TimeOptions time;
   private final RecordOptions options;
   private final Timeline timeline;
-  private final InstantWriter instants = new InstantWriter();
   private final Map<Heading, ColumnWriter> writers = new LinkedHashMap<>();
 
   /** The columns of the time that are sent only where they are no time. */
@@ -208,7 +207,7 @@ public final class RecordImport {
   private String document(long line, Map<Heading, Cell> record, RowTimes times, String timeKey) {
     Instant own = times.read(record);
     DocumentBuilder document = DocumentBuilder.create();
-    document.put(timeKey, instants.write(own == null ? times.standIn(line) : own));
+    document.put(timeKey, TimeText.exact(own == null ? times.standIn(line) : own));
     record.forEach(
         (heading, cell) -> {
           ColumnWriter writer = writers.get(heading);

@@ -1,4 +1,4 @@
-package org.siglake.client.format;
+package org.siglake.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,13 +10,12 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
-class InstantWriterTest {
+class ExactTimeTextTest {
   @Property(seed = "60")
   void writesWhatTheJdkWrites(@ForAll("runs") List<Instant> run) {
-    InstantWriter writer = new InstantWriter();
 
     for (Instant instant : run) {
-      assertThat(writer.write(instant)).isEqualTo(instant.toString());
+      assertThat(TimeText.exact(instant)).isEqualTo(instant.toString());
     }
   }
 
