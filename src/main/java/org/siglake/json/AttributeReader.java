@@ -3,8 +3,8 @@ package org.siglake.json;
 import org.siglake.bytes.ByteBuilder;
 
 /**
- * Reads values out of the {@code attributes} of one row after another, with no object for each. This is
- * what {@code attr_get} means. The JSON must be valid. Not thread-safe.
+ * Reads values out of the {@code attributes} of one row after another, with no object for each.
+ * This is what {@code attr_get} means. The JSON must be valid. Not thread-safe.
  */
 public final class AttributeReader {
   private final JsonObject object = new JsonObject();

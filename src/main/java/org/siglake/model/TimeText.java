@@ -26,7 +26,9 @@ public final class TimeText {
   }
 
   public static String of(LocalDateTime time) {
-    return hasFourDigits(time) ? write(time, 6, time.get(ChronoField.MICRO_OF_SECOND)) : ANY_YEAR.format(time);
+    return hasFourDigits(time)
+        ? write(time, 6, time.get(ChronoField.MICRO_OF_SECOND))
+        : ANY_YEAR.format(time);
   }
 
   /** What {@link Instant#toString} gives: the fewest of 0, 3, 6 or 9 decimals that lose nothing. */

@@ -105,7 +105,10 @@ public record SqlRequest(
     long maxRows = resultFormat() == Format.RECORDS ? settings.maxRows() : Query.Limits.NONE;
     return new Query(
         tenant,
-        new Query.Sql(sql(), requireNonNullElse(params, List.of()), requireNonNullElse(defaultOrder, !runsAsJob())),
+        new Query.Sql(
+            sql(),
+            requireNonNullElse(params, List.of()),
+            requireNonNullElse(defaultOrder, !runsAsJob())),
         requireNonNullElse(allowPartial, false) || asksOnlyForCost(),
         new Query.Limits(
             Math.min(maxRows, limit(ROWS_RETURNED)), limit(ROWS_SCANNED), limit(BYTES_SCANNED)),

@@ -1,8 +1,8 @@
 package org.siglake.search;
 
-import java.util.stream.Stream;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A condition on a row, which is true or false and never unknown. Any front end may build one. */
 public sealed interface Filter {

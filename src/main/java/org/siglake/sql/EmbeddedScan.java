@@ -1,13 +1,13 @@
 package org.siglake.sql;
 
-import org.siglake.sql.ResultSink.Column;
-import org.siglake.sql.execution.EmbeddedEngine;
-import org.siglake.sql.execution.LazySession;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.siglake.freshness.TableViews;
+import org.siglake.sql.ResultSink.Column;
+import org.siglake.sql.execution.EmbeddedEngine;
+import org.siglake.sql.execution.LazySession;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.ScanPlan;
 import org.siglake.sql.shortcut.Shortcuts;

@@ -1,11 +1,11 @@
 package org.siglake.sql;
 
-import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.ResultSink.Column;
 import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.siglake.sql.ResultSink.Column;
+import org.siglake.sql.plan.QueryPlan;
 
 /** One way to answer a statement that has been planned. Nothing is read until it runs. */
 interface Execution {

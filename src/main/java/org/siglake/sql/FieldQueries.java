@@ -1,20 +1,17 @@
 package org.siglake.sql;
 
-import org.siglake.sql.syntax.SelectBuilder;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
-import org.siglake.search.Filter;
 import java.util.concurrent.CompletableFuture;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableViews;
 import org.siglake.platform.Roles;
+import org.siglake.search.Filter;
 import org.siglake.sql.fields.FieldSurvey;
-import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.TenantTables;
+import org.siglake.sql.syntax.SelectBuilder;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
@@ -43,7 +40,11 @@ public final class FieldQueries {
             session -> {
               try (TenantTables tables = new TenantTables(views, scope.tenant())) {
                 FieldSurvey survey =
-                    new FieldSurvey(tables.require(SelectBuilder.name(scope.index())), scope, allocator, handle::check);
+                    new FieldSurvey(
+                        tables.require(SelectBuilder.name(scope.index())),
+                        scope,
+                        allocator,
+                        handle::check);
                 return survey.maxRows() < QueryEngine.LARGE_SCAN_ROWS
                     ? survey.run()
                     : engine.threads().patiently(survey::run);

@@ -1,27 +1,25 @@
 package org.siglake.sql;
 
-import org.apache.calcite.sql.SqlLiteral;
-import org.apache.calcite.sql.SqlOperator;
-import java.util.ArrayList;
-import java.util.List;
-import org.siglake.sql.syntax.SelectBuilder;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParserPos;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.siglake.sql.syntax.SelectBuilder.call;
 import static org.siglake.sql.syntax.SelectBuilder.name;
 import static org.siglake.sql.syntax.SelectBuilder.text;
 import static org.siglake.sql.syntax.SelectBuilder.time;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import com.google.common.math.LongMath;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
@@ -34,6 +32,7 @@ import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.plan.TimeConstants;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.RowPredicate;
+import org.siglake.sql.syntax.SelectBuilder;
 import org.siglake.sql.syntax.StatementParser;
 import org.siglake.sql.syntax.Trees;
 import org.springframework.util.unit.DataSize;
@@ -62,7 +61,9 @@ final class FilterPlanner {
   QueryPlan plan(SqlNode selected, TableView table, RowFilter filter, TimeConstants times) {
     ParsedStatement.Select read = read(filter);
     SelectBuilder select =
-        new SelectBuilder(name(table.id().value())).column(selected, "$selected").where(where(read));
+        new SelectBuilder(name(table.id().value()))
+            .column(selected, "$selected")
+            .where(where(read));
     bound(select, table.mapping(), SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, filter.start());
     bound(select, table.mapping(), SqlStdOperatorTable.LESS_THAN, filter.end());
     return ExactReading.plan(

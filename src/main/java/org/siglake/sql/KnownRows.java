@@ -1,20 +1,20 @@
 package org.siglake.sql;
 
-import org.siglake.sql.syntax.ValueType;
-import java.util.stream.Stream;
-import org.siglake.sql.ResultSink.Column;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
+import org.siglake.sql.ResultSink.Column;
 import org.siglake.sql.plan.ColumnTypes;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.syntax.ValueType;
 
 /** An answer that the tables' metadata gives, with no row read. */
 record KnownRows(
@@ -27,7 +27,10 @@ record KnownRows(
 
   static KnownRows counted(QueryPlan plan, List<List<@Nullable Object>> rows) {
     return new KnownRows(
-        Execution.columnsOf(plan), rows, Explanation.Scan.allOf(plan), Cost.of(plan.scans(), plan.warnings()));
+        Execution.columnsOf(plan),
+        rows,
+        Explanation.Scan.allOf(plan),
+        Cost.of(plan.scans(), plan.warnings()));
   }
 
   static KnownRows showTables(TenantTables tables) {

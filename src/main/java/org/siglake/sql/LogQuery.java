@@ -1,11 +1,11 @@
 package org.siglake.sql;
 
-import org.siglake.mapping.TimeRange;
-import org.jspecify.annotations.Nullable;
-import java.time.Duration;
-import java.util.List;
 import static com.google.common.base.Preconditions.checkArgument;
 
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.siglake.mapping.TimeRange;
 import org.siglake.search.Filter;
 
 /**
@@ -59,7 +59,8 @@ public record LogQuery(
   public record Counts(@Nullable Duration bucket, List<String> keys) implements Result {
     public Counts {
       checkArgument(
-          bucket == null || (bucket.compareTo(Duration.ZERO) > 0 && bucket.toNanosPart() % 1000 == 0),
+          bucket == null
+              || (bucket.compareTo(Duration.ZERO) > 0 && bucket.toNanosPart() % 1000 == 0),
           "The bucket is %s, but must be a positive number of microseconds",
           bucket);
       keys = keys.stream().distinct().toList();

@@ -1,8 +1,5 @@
 package org.siglake.sql;
 
-import org.siglake.sql.logquery.LogQueryTranslator;
-import org.siglake.sql.execution.LazySession;
-import org.siglake.sql.execution.EmbeddedEngine;
 import com.google.common.math.LongMath;
 import java.time.Clock;
 import java.time.Duration;
@@ -14,13 +11,13 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableViews;
 import org.siglake.model.TenantId;
-import org.siglake.platform.MemoryBudget;
-import org.siglake.sql.duckdb.DuckDb;
+import org.siglake.sql.execution.EmbeddedEngine;
+import org.siglake.sql.execution.LazySession;
+import org.siglake.sql.logquery.LogQueryTranslator;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.StatementFields;
 import org.siglake.sql.plan.TenantTables;
@@ -57,8 +54,7 @@ public final class QueryEngine implements AutoCloseable {
   private record Planned(Execution execution, Supplier<List<String>> warningsIfEmpty) {}
 
   public QueryEngine(
-      TableViews views,
-      SqlSettings settings, Supplier<EmbeddedEngine> opener, Clock clock) {
+      TableViews views, SqlSettings settings, Supplier<EmbeddedEngine> opener, Clock clock) {
     this.views = views;
     this.clock = clock;
     this.parser = new StatementParser(settings.maxSqlSize(), settings.maxSqlDepth());
@@ -154,7 +150,8 @@ public final class QueryEngine implements AutoCloseable {
   }
 
   /** The one place that chooses how a SELECT is answered. */
-  private Execution execution(Query query, QueryPlan plan, LazySession session, QueryHandle handle) {
+  private Execution execution(
+      Query query, QueryPlan plan, LazySession session, QueryHandle handle) {
     if (query.engine() == Query.Engine.TRINO) {
       return TrinoScan.of(
           plan, trino.orElseThrow(QueryEngine::noTrino), handle, query.allowPartial());

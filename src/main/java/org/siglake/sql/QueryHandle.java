@@ -1,13 +1,12 @@
 package org.siglake.sql;
 
-import org.siglake.sql.execution.EmbeddedEngine;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.sql.duckdb.memory.MemoryFunctions;
+import org.siglake.sql.execution.EmbeddedEngine;
 import org.siglake.sql.plan.ScanPlan;
 
 /** The way to stop one query, and to learn its cost however it ends. Thread-safe. */

@@ -1,8 +1,5 @@
 package org.siglake.sql;
 
-import org.siglake.sql.execution.EmbeddedEngine;
-import java.util.function.BooleanSupplier;
-import org.siglake.sql.execution.LazySession;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -14,19 +11,20 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.siglake.platform.Background;
 import org.siglake.platform.Niceness;
-import org.siglake.sql.duckdb.DuckDb;
-import org.siglake.sql.duckdb.memory.Headroom;
+import org.siglake.sql.execution.EmbeddedEngine;
+import org.siglake.sql.execution.LazySession;
 import org.siglake.sql.syntax.SqlErrors;
 import org.springframework.util.unit.DataSize;
 
 /**
- * Gives each query a thread and, if it needs one, a session of the embedded engine. Interrupts those
- * that must stop. Thread-safe.
+ * Gives each query a thread and, if it needs one, a session of the embedded engine. Interrupts
+ * those that must stop. Thread-safe.
  */
 final class QueryThreads implements AutoCloseable {
   /** Calcite and DuckDB both recurse on the tree, and a native overflow would end the process. */

@@ -1,8 +1,8 @@
 package org.siglake.sql;
 
-import org.siglake.sql.syntax.ValueType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.siglake.sql.syntax.ValueType;
 
 /** Takes a result as it is produced: its columns once, then each row. */
 public interface ResultSink {

@@ -1,8 +1,8 @@
 package org.siglake.sql;
 
+import java.time.Instant;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,22 +1,18 @@
 package org.siglake.sql;
 
-import org.siglake.sql.syntax.Trees;
-import org.apache.calcite.sql.SqlNode;
-import org.siglake.sql.syntax.SelectBuilder;
-import java.util.Optional;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.sql.execution.EmbeddedEngine;
-import org.siglake.sql.execution.LazySession;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -25,10 +21,13 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.StoredTable;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.frame.FramePayload;
-import org.siglake.sql.duckdb.DuckDb;
+import org.siglake.sql.execution.EmbeddedEngine;
+import org.siglake.sql.execution.LazySession;
 import org.siglake.sql.plan.ExactReading;
 import org.siglake.sql.plan.NamedValues;
 import org.siglake.sql.plan.QueryPlan;
+import org.siglake.sql.syntax.SelectBuilder;
+import org.siglake.sql.syntax.Trees;
 import org.siglake.storage.Pin;
 
 /**
@@ -140,15 +139,18 @@ public final class RowFinder implements AutoCloseable {
     return run(
         session -> {
           List<Long> numbers = new ArrayList<>();
-          session.get().run(
-              planner.plan(number, rows, filter, session),
-              Long.MAX_VALUE,
-              row -> numbers.add(((Number) requireNonNull(row.get(0))).longValue()));
+          session
+              .get()
+              .run(
+                  planner.plan(number, rows, filter, session),
+                  Long.MAX_VALUE,
+                  row -> numbers.add(((Number) requireNonNull(row.get(0))).longValue()));
           return numbers;
         });
   }
 
-  private <T> T run(StoredTable table, RowFilter filter, BiFunction<QueryPlan, LazySession, T> use) {
+  private <T> T run(
+      StoredTable table, RowFilter filter, BiFunction<QueryPlan, LazySession, T> use) {
     return run(session -> use.apply(planner.plan(one(), table, filter, session), session));
   }
 

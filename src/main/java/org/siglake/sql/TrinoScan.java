@@ -1,11 +1,11 @@
 package org.siglake.sql;
 
-import org.siglake.sql.ResultSink.Column;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.siglake.sql.ResultSink.Column;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.trino.TrinoClient;
 import org.siglake.sql.trino.TrinoStatement;

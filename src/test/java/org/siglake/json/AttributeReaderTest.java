@@ -1,6 +1,5 @@
 package org.siglake.json;
 
-import org.siglake.sql.text.Attributes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import java.util.StringJoiner;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.sql.text.Attributes;
 import org.siglake.testing.ReferenceAttributes;
 
 class AttributeReaderTest {

@@ -50,7 +50,8 @@ class AttributeTest {
         objects.stream().map(json -> "('" + json + "')").collect(Collectors.joining(", "));
 
     for (String key : KEYS.subList(0, 6)) {
-      List<String> expected = objects.stream().map(json -> ReferenceAttributes.get(json, key)).toList();
+      List<String> expected =
+          objects.stream().map(json -> ReferenceAttributes.get(json, key)).toList();
 
       assertThat(
               server.column(

@@ -1,6 +1,5 @@
 package org.siglake.client.format;
 
-import org.siglake.model.TimeText;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.siglake.mapping.DocMapping.SHIPPER_TIME;
@@ -27,6 +26,7 @@ import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.EventTime;
 import org.siglake.mapping.sender.SenderKey;
 import org.siglake.mapping.sender.SenderKeys;
+import org.siglake.model.TimeText;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonToken;
 

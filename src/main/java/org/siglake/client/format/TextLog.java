@@ -1,6 +1,5 @@
 package org.siglake.client.format;
 
-import org.siglake.model.TimeText;
 import static java.util.Objects.requireNonNullElse;
 import static org.siglake.client.format.Counts.count;
 
@@ -19,6 +18,7 @@ import org.siglake.client.time.Timeline;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
+import org.siglake.model.TimeText;
 import org.siglake.tokenizer.Tokenizer;
 
 /** Plain text: a line with a time starts a row, and the lines without one continue it. */

@@ -1,6 +1,5 @@
 package org.siglake.client.records;
 
-import org.siglake.model.TimeText;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -28,6 +27,7 @@ import org.siglake.client.time.Timeline;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
+import org.siglake.model.TimeText;
 
 /**
  * Sends the records of one file. It reads the file once to learn its columns, so that every fault

@@ -1,6 +1,5 @@
 package org.siglake.query.format;
 
-import org.siglake.sql.ResultSink.Column;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -12,6 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.Csv;
 import org.siglake.sql.QueryOutcome;
+import org.siglake.sql.ResultSink.Column;
 
 /** A header and then the rows. */
 final class CsvWriter implements ResultWriter {

@@ -1,9 +1,9 @@
 package org.siglake.query.format;
 
-import org.siglake.sql.ResultSink.Column;
 import java.io.OutputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.siglake.sql.ResultSink.Column;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.io.SerializedString;
 import tools.jackson.databind.PropertyNamingStrategies;

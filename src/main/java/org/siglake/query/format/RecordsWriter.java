@@ -1,6 +1,5 @@
 package org.siglake.query.format;
 
-import org.siglake.sql.ResultSink.Column;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.io.OutputStream;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.Cost;
 import org.siglake.sql.QueryOutcome;
+import org.siglake.sql.ResultSink.Column;
 
 /** One JSON object with the rows, and with what they cost. */
 public final class RecordsWriter extends JsonWriter {

@@ -3,7 +3,6 @@ package org.siglake.retention.erasure;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.Failures;

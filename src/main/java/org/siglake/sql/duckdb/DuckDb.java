@@ -1,7 +1,5 @@
 package org.siglake.sql.duckdb;
 
-import org.siglake.sql.execution.EmbeddedEngine;
-import java.util.function.BooleanSupplier;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +8,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -17,6 +16,7 @@ import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Niceness;
 import org.siglake.sql.duckdb.memory.Headroom;
 import org.siglake.sql.duckdb.memory.MemoryFunctions;
+import org.siglake.sql.execution.EmbeddedEngine;
 import org.springframework.util.unit.DataSize;
 
 /**

@@ -1,7 +1,5 @@
 package org.siglake.sql.duckdb;
 
-import org.siglake.sql.execution.EmbeddedEngine;
-import org.siglake.sql.execution.EmbeddedEngine.Run;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -15,7 +13,6 @@ import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlWithItem;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.ProfilerPrintFormat;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +24,9 @@ import org.siglake.sql.dialect.SqlBuffer;
 import org.siglake.sql.duckdb.memory.AnswerColumns;
 import org.siglake.sql.duckdb.memory.MemoryFunctions;
 import org.siglake.sql.duckdb.memory.ParkedTexts;
+import org.siglake.sql.execution.EmbeddedEngine;
+import org.siglake.sql.execution.EmbeddedEngine.Run;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.TimeConstants;
 import org.siglake.sql.shortcut.Trial;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Trees;

@@ -1,6 +1,5 @@
 package org.siglake.sql.duckdb;
 
-import org.siglake.sql.execution.EmbeddedEngine;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -15,6 +14,7 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.sql.dialect.SqlBuffer;
 import org.siglake.sql.duckdb.memory.MemoryFunctions;
 import org.siglake.sql.duckdb.memory.Refusal;
+import org.siglake.sql.execution.EmbeddedEngine;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.SqlText;
 import tools.jackson.core.JacksonException;

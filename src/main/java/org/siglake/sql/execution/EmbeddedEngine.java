@@ -1,15 +1,15 @@
 package org.siglake.sql.execution;
 
-import org.siglake.sql.plan.TimeConstants;
-import java.util.function.Consumer;
-import org.siglake.sql.shortcut.Trial;
-import org.roaringbitmap.RoaringBitmap;
-import org.siglake.sql.plan.QueryPlan;
-import org.siglake.errors.SiglakeException;
-import java.util.function.BooleanSupplier;
-import org.siglake.errors.ErrorCode;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.sql.plan.QueryPlan;
+import org.siglake.sql.plan.TimeConstants;
+import org.siglake.sql.shortcut.Trial;
 
 /** All that the rest of Siglake knows of the database that executes plans. Thread-safe. */
 public interface EmbeddedEngine extends AutoCloseable {

@@ -1,12 +1,12 @@
 package org.siglake.sql.execution;
 
-import java.util.function.Supplier;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.sql.SqlNode;
-import org.siglake.sql.plan.TimeConstants;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 import org.siglake.sql.execution.EmbeddedEngine.Session;
+import org.siglake.sql.plan.TimeConstants;
 
 /**
  * Opens a query's session when it is first needed, which for an answer from metadata may be never.

@@ -1,28 +1,5 @@
 package org.siglake.sql.logquery;
 
-import java.util.concurrent.TimeUnit;
-import org.siglake.sql.plan.TenantTables;
-import org.apache.calcite.sql.SqlLiteral;
-import java.util.stream.LongStream;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.SelectBuilder;
-import java.util.ArrayList;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.siglake.sql.LogQuery;
-import org.apache.calcite.sql.SqlSelect;
-import org.siglake.sql.plan.FilterOperator;
-import org.apache.calcite.sql.SqlNode;
-import org.siglake.sql.syntax.Trees;
-import java.util.Optional;
-import org.siglake.freshness.TableView;
-import org.siglake.model.Instants;
-import org.siglake.mapping.TimeRange;
-import java.time.Duration;
-import org.apache.calcite.sql.SqlNodeList;
-import java.util.List;
-import org.siglake.sql.plan.Relation;
-import org.apache.calcite.sql.SqlOperator;
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 import static org.siglake.sql.syntax.SelectBuilder.call;
 import static org.siglake.sql.syntax.SelectBuilder.name;
@@ -30,14 +7,37 @@ import static org.siglake.sql.syntax.SelectBuilder.text;
 import static org.siglake.sql.syntax.SelectBuilder.time;
 
 import com.google.common.collect.Streams;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.siglake.freshness.TableView;
+import org.siglake.mapping.TimeRange;
+import org.siglake.model.Instants;
 import org.siglake.search.Filter;
+import org.siglake.sql.LogQuery;
 import org.siglake.sql.LogQuery.Counts;
 import org.siglake.sql.LogQuery.Rows;
 import org.siglake.sql.LogQuery.Values;
+import org.siglake.sql.plan.FilterOperator;
+import org.siglake.sql.plan.Relation;
+import org.siglake.sql.plan.TenantTables;
+import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.syntax.SelectBuilder;
+import org.siglake.sql.syntax.Trees;
 
 /**
  * Turns a {@link LogQuery} into Calcite's tree. Of the forms that mean the same, it chooses the one
@@ -67,7 +67,10 @@ public final class LogQueryTranslator {
    */
   public static SqlSelect translate(LogQuery query, TenantTables tables, Runnable checkpoint) {
     Relation relation = tables.require(name(query.tables()));
-    return new LogQueryTranslator(query, relation, checkpoint).result().limit(query.limit()).build();
+    return new LogQueryTranslator(query, relation, checkpoint)
+        .result()
+        .limit(query.limit())
+        .build();
   }
 
   private SelectBuilder result() {
@@ -91,7 +94,9 @@ public final class LogQueryTranslator {
             : List.of(eventTime());
     for (SqlNode key : keys) {
       select =
-          rows.order() == LogQuery.Order.NEWEST_FIRST ? select.descending(key) : select.ascending(key);
+          rows.order() == LogQuery.Order.NEWEST_FIRST
+              ? select.descending(key)
+              : select.ascending(key);
     }
     return select;
   }
@@ -106,10 +111,12 @@ public final class LogQueryTranslator {
     Duration bucket = counts.bucket();
     if (bucket != null) {
       SqlNode width =
-          Trees.cast(text(TimeUnit.MICROSECONDS.convert(bucket) + " microseconds"), CastType.INTERVAL);
+          Trees.cast(
+              text(TimeUnit.MICROSECONDS.convert(bucket) + " microseconds"), CastType.INTERVAL);
       groups.key(call("date_bin", width, eventTime()), LogQuery.TIME);
     }
-    List<Optional<String>> columns = counts.keys().stream().map(key -> source(key).column()).toList();
+    List<Optional<String>> columns =
+        counts.keys().stream().map(key -> source(key).column()).toList();
     if (columns.stream().allMatch(Optional::isEmpty)) {
       counts.keys().forEach(key -> groups.key(call("field", text(key)), key));
       return ordered(groups.column(call("count"), LogQuery.COUNT), counts);

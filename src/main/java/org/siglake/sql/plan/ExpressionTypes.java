@@ -1,7 +1,6 @@
 package org.siglake.sql.plan;
 
 import java.util.IdentityHashMap;
-import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -14,7 +13,6 @@ import org.siglake.sql.syntax.ValueType;
 /** The types of the operands in a validated tree, for an engine that converts less by itself. */
 public final class ExpressionTypes {
   private final IdentityHashMap<SqlNode, Columns> scopes = new IdentityHashMap<>();
-
 
   ExpressionTypes(Validator validator, SqlNode tree) {
     collect(validator, tree, null);

@@ -1,7 +1,5 @@
 package org.siglake.sql.plan;
 
-import org.siglake.search.ValueTest;
-import org.siglake.search.Target;
 import com.google.common.collect.Sets;
 import java.time.Instant;
 import java.util.List;
@@ -14,6 +12,8 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.search.Filter;
 import org.siglake.search.SearchParser;
+import org.siglake.search.Target;
+import org.siglake.search.ValueTest;
 import org.siglake.sql.plan.Columns.Column;
 import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.SqlErrors;
@@ -51,7 +51,8 @@ final class FieldCalls {
               Optional.of(FieldExpressions.values(places(call, columns), position));
           default ->
               call.getOperator() instanceof FilterOperator typed
-                  ? Optional.of(filter(typed.filter(), new SearchScope(columns, statement, now, position)))
+                  ? Optional.of(
+                      filter(typed.filter(), new SearchScope(columns, statement, now, position)))
                   : Optional.empty();
         };
     meaning.ifPresent(bound::add);

@@ -1,10 +1,10 @@
 package org.siglake.sql.plan;
 
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.search.Filter;
 
 /** Stands in a tree for a {@link Filter}, until the columns that it applies to are known. */

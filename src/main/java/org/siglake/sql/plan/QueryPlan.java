@@ -1,6 +1,5 @@
 package org.siglake.sql.plan;
 
-import org.siglake.sql.syntax.ValueType;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -22,6 +21,7 @@ import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.SqlText;
+import org.siglake.sql.syntax.ValueType;
 
 /** A validated query and what it has to read, in no engine's dialect. */
 public final class QueryPlan {

@@ -1,22 +1,22 @@
 package org.siglake.sql.plan;
 
-import org.apache.calcite.sql.SqlLiteral;
-import java.util.function.Supplier;
-import java.util.ArrayList;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import static org.siglake.sql.syntax.SelectBuilder.call;
 import static org.siglake.sql.syntax.SelectBuilder.name;
 import static org.siglake.sql.syntax.SelectBuilder.text;
-import static org.siglake.sql.syntax.SelectBuilder.time;
+
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
@@ -62,10 +62,11 @@ public final class ReleasedPredicate {
   }
 
   /**
-   * The condition for the rows on which it may have come to mean something else, or nothing if that could
-   * be any row.
+   * The condition for the rows on which it may have come to mean something else, or nothing if that
+   * could be any row.
    */
-  public static Optional<Supplier<SqlNode>> rowsInDoubt(String text, SqlNode predicate, DocMapping mapping) {
+  public static Optional<Supplier<SqlNode>> rowsInDoubt(
+      String text, SqlNode predicate, DocMapping mapping) {
     ReleasedPredicate reading = new ReleasedPredicate(mapping);
     return READ_ANEW.matcher(text).find() || Trees.contains(predicate, reading::hasChanged)
         ? Optional.empty()

@@ -1,22 +1,23 @@
 package org.siglake.sql.plan;
 
-import org.siglake.sql.syntax.Functions;
-import org.siglake.sql.syntax.CastType;
 import java.time.Instant;
-import org.apache.calcite.sql.SqlCall;
-import org.siglake.model.Instants;
-import java.util.regex.Pattern;
 import java.time.format.DateTimeParseException;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.siglake.model.Instants;
+import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
 
 /** Evaluates constant times, so that a bound prunes by the very value that the engine compares. */
 @FunctionalInterface
 public interface TimeConstants {
   Pattern PLAIN_UTC =
-      Pattern.compile("(19|2\\d)\\d\\d-\\d\\d-\\d\\dT([01]\\d|2[0-3])(:[0-5]\\d){2}(\\.\\d{1,6})?Z");
+      Pattern.compile(
+          "(19|2\\d)\\d\\d-\\d\\d-\\d\\dT([01]\\d|2[0-3])(:[0-5]\\d){2}(\\.\\d{1,6})?Z");
 
   /** Microseconds since the epoch, or nothing if the expression is null or not a time. */
   OptionalLong micros(SqlNode constant);

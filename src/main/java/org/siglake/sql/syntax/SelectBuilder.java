@@ -1,23 +1,23 @@
 package org.siglake.sql.syntax;
 
-import org.apache.calcite.sql.SqlNodeList;
-import java.util.List;
-import org.apache.calcite.sql.SqlIdentifier;
-import java.util.ArrayList;
-import java.time.Instant;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlSelect;
-import org.siglake.errors.SiglakeException;
-import org.apache.calcite.sql.SqlOperator;
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.siglake.errors.SiglakeException;
 
 /**
  * Builds a SELECT in the form that the {@link Normalizer} would give it. Names and strings go into
- * the tree as they are, so nothing is quoted or escaped. The planner changes nodes in place, so give
- * each to one clause only. Not thread-safe.
+ * the tree as they are, so nothing is quoted or escaped. The planner changes nodes in place, so
+ * give each to one clause only. Not thread-safe.
  */
 public final class SelectBuilder {
   private final SqlSelect select;

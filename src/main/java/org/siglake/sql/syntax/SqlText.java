@@ -65,8 +65,8 @@ public final class SqlText {
   }
 
   /**
-   * These tokens after those of our own that open a bracket, and before the one that closes it. Ours
-   * are on line 0 and past the last, so that the places of the caller's stay true.
+   * These tokens after those of our own that open a bracket, and before the one that closes it.
+   * Ours are on line 0 and past the last, so that the places of the caller's stay true.
    */
   SqlText enclosedBy(String opening) {
     List<Token> all = new SqlText(opening).tokens;

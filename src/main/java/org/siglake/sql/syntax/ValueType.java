@@ -1,6 +1,7 @@
 package org.siglake.sql.syntax;
 
 import org.springframework.modulith.NamedInterface;
+
 /**
  * What we need to know of an expression's type. The engine checks the details, such as the width of
  * a number.

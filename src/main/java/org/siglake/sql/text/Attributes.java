@@ -1,13 +1,10 @@
 package org.siglake.sql.text;
 
-import org.siglake.json.AttributeReader;
-import org.siglake.bytes.ByteBuilder;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.Collections;
-import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
+
 import org.jspecify.annotations.Nullable;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.json.AttributeReader;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;

@@ -1,8 +1,5 @@
 package org.siglake.sql.duckdb.memory;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.springframework.util.unit.DataSize;
-import java.util.function.BooleanSupplier;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,7 +7,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.siglake.platform.MemoryBudget;
+import org.springframework.util.unit.DataSize;
 
 /**
  * The memory that is left between what the process has resident and its limit. Where the system

@@ -1,6 +1,5 @@
 package org.siglake.sql.duckdb.memory;
 
-import org.siglake.sql.execution.EmbeddedEngine;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
@@ -19,6 +18,7 @@ import org.duckdb.DuckDBWritableVector;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.MemoryBudget;
+import org.siglake.sql.execution.EmbeddedEngine;
 
 /**
  * The functions that the SQL of {@link Guards} calls. Thread-safe.
@@ -36,7 +36,6 @@ import org.siglake.platform.MemoryBudget;
  * A value of up to {@code free} bytes passes without a call into Java.
  */
 public final class MemoryFunctions {
-
 
   /**
    * The form for text alone is quicker to plan, but no macro can call one that has two forms. A
