@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
-import org.siglake.sql.plan.ScanPlan;
+import org.siglake.sql.plan.scan.ScanPlan;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -25,7 +25,7 @@ public record Cost(
     List<String> warnings) {
   private static final double BYTES_PER_SECOND = DataSize.ofMegabytes(200).toBytes();
 
-  static Cost of(Collection<ScanPlan> scans, List<String> warnings) {
+  public static Cost of(Collection<ScanPlan> scans, List<String> warnings) {
     return of(
         scans,
         sum(scans, scan -> scan.buffer().bytes()),
@@ -34,7 +34,7 @@ public record Cost(
   }
 
   /** For an engine that does not read the buffered rows. */
-  static Cost ofFiles(Collection<ScanPlan> scans, List<String> warnings) {
+  public static Cost ofFiles(Collection<ScanPlan> scans, List<String> warnings) {
     return of(scans, 0, 0, warnings);
   }
 

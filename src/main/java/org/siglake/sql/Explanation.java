@@ -3,26 +3,26 @@ package org.siglake.sql;
 import java.util.Comparator;
 import java.util.List;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.ScanPlan;
+import org.siglake.sql.plan.scan.ScanPlan;
 
 /**
  * How a query would be answered.
  *
  * @param plan its steps, one a line, each above the indented ones that feed it
- * @param scans one for each mention of a table
+ * @param scans one for each reference to a table
  */
 public record Explanation(String plan, List<Scan> scans, Cost cost) {
   /** What pruning has left of a table. */
   public record Scan(
       String table, int filesConsidered, int filesToScan, long fileRows, long maxBufferedRows) {
-    static List<Scan> allOf(QueryPlan plan) {
+    public static List<Scan> allOf(QueryPlan plan) {
       return plan.scans().stream()
           .map(scan -> of(scan, scan.buffer().maxRowCount()))
           .sorted(Comparator.comparing(Scan::table).thenComparing(Scan::fileRows))
           .toList();
     }
 
-    static Scan of(ScanPlan scan, long maxBufferedRows) {
+    public static Scan of(ScanPlan scan, long maxBufferedRows) {
       return new Scan(
           scan.view().id().value(),
           scan.view().files().size(),

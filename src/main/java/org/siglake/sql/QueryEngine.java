@@ -16,16 +16,19 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableViews;
 import org.siglake.model.TenantId;
 import org.siglake.sql.execution.EmbeddedEngine;
+import org.siglake.sql.execution.EmbeddedScan;
+import org.siglake.sql.execution.Execution;
 import org.siglake.sql.execution.LazySession;
+import org.siglake.sql.execution.MetadataAnswer;
+import org.siglake.sql.execution.TrinoScan;
 import org.siglake.sql.logquery.LogQueryTranslator;
+import org.siglake.sql.optimizer.ScanOptimizer;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.StatementFields;
 import org.siglake.sql.plan.TenantTables;
-import org.siglake.sql.shortcut.Shortcuts;
+import org.siglake.sql.plan.search.StatementFields;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.StatementParser;
 import org.siglake.sql.trino.TrinoClient;
-import org.siglake.storage.ScratchDirectory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.util.unit.DataSize;
@@ -125,10 +128,10 @@ public final class QueryEngine implements AutoCloseable {
   private Planned plan(Query query, TenantTables tables, LazySession session, QueryHandle handle) {
     ParsedStatement statement = read(query.statement(), tables, handle);
     if (statement instanceof ParsedStatement.Describe describe) {
-      return new Planned(KnownRows.describe(tables.require(describe.table())), List::of);
+      return new Planned(MetadataAnswer.describe(tables.require(describe.table())), List::of);
     }
     if (!(statement instanceof ParsedStatement.Select select)) {
-      return new Planned(KnownRows.showTables(tables), List::of);
+      return new Planned(MetadataAnswer.showTables(tables), List::of);
     }
     QueryPlan plan = new QueryPlan(select, tables, session, StatementFields.ofQuery(handle::check));
     handle.reads(plan.scans());
@@ -158,11 +161,11 @@ public final class QueryEngine implements AutoCloseable {
     }
     plan.breakTies();
     long wanted = LongMath.saturatedAdd(query.limits().maxRowsReturned(), 1);
-    Shortcuts shortcuts = new Shortcuts(plan, wanted, handle::check);
-    return shortcuts
+    ScanOptimizer optimizer = new ScanOptimizer(plan, wanted, handle::check);
+    return optimizer
         .knownRows()
-        .<Execution>map(rows -> KnownRows.counted(plan, rows))
-        .orElseGet(() -> new EmbeddedScan(plan, shortcuts, session, views, handle));
+        .<Execution>map(rows -> MetadataAnswer.counted(plan, rows))
+        .orElseGet(() -> new EmbeddedScan(plan, optimizer, session, views, handle));
   }
 
   private static SiglakeException noTrino() {

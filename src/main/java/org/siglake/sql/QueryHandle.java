@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.sql.execution.EmbeddedEngine;
-import org.siglake.sql.plan.ScanPlan;
+import org.siglake.sql.plan.scan.ScanPlan;
 
 /** The way to stop one query, and to learn its cost however it ends. Thread-safe. */
 public final class QueryHandle {

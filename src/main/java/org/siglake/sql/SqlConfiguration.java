@@ -1,20 +1,20 @@
 package org.siglake.sql;
 
 import java.io.IOException;
-import org.siglake.storage.StorageSettings;
-import org.siglake.storage.Disk;
-import org.siglake.table.files.TableFiles;
-import java.util.function.Supplier;
-import java.util.Optional;
-import org.siglake.sql.execution.EmbeddedEngine;
-import org.siglake.sql.duckdb.DuckDb;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.freshness.TableViews;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
+import org.siglake.sql.duckdb.DuckDb;
+import org.siglake.sql.execution.EmbeddedEngine;
+import org.siglake.storage.Disk;
 import org.siglake.storage.ScratchDirectory;
+import org.siglake.storage.StorageSettings;
+import org.siglake.table.files.TableFiles;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Profile;
@@ -39,7 +39,10 @@ class SqlConfiguration {
       BufferAllocator allocator,
       Clock clock) {
     return new QueryEngine(
-        views, settings, duckDb(views.dataDirectory(), settings, scratch, memory, allocator), clock);
+        views,
+        settings,
+        duckDb(views.dataDirectory(), settings, scratch, memory, allocator),
+        clock);
   }
 
   /** The query role checks the predicates of delete tasks, and the compactor applies them. */
@@ -58,7 +61,11 @@ class SqlConfiguration {
   }
 
   private static Supplier<EmbeddedEngine> duckDb(
-      Path dataDirectory, SqlSettings settings, ScratchDirectory scratch, MemoryBudget memory, BufferAllocator allocator) {
+      Path dataDirectory,
+      SqlSettings settings,
+      ScratchDirectory scratch,
+      MemoryBudget memory,
+      BufferAllocator allocator) {
     DuckDb.Spill spill = new DuckDb.Spill(scratch.path(), settings.maxSpill());
     return () -> new DuckDb(dataDirectory, spill, memory, allocator);
   }

@@ -24,7 +24,7 @@ import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.RelationScan;
+import org.siglake.sql.plan.scan.RelationScan;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.DistinctOn;
 import org.siglake.sql.syntax.SqlErrors;

@@ -21,13 +21,14 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.sql.dialect.ExpressionWriter;
 import org.siglake.sql.dialect.SqlBuffer;
+import org.siglake.sql.duckdb.function.DuckDbDialect;
 import org.siglake.sql.duckdb.memory.AnswerColumns;
 import org.siglake.sql.duckdb.memory.MemoryFunctions;
 import org.siglake.sql.duckdb.memory.ParkedTexts;
 import org.siglake.sql.execution.EmbeddedEngine;
 import org.siglake.sql.execution.EmbeddedEngine.Run;
+import org.siglake.sql.optimizer.TopNProbe;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.shortcut.Trial;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Trees;
 import tools.jackson.databind.JsonNode;
@@ -134,10 +135,10 @@ final class DuckDbSession implements EmbeddedEngine.Session {
   }
 
   @Override
-  public boolean succeeds(Trial trial, QueryPlan plan) {
-    PageChecks.verify(trial.scan(), trial.filter(), checkpoint);
+  public boolean succeeds(TopNProbe probe, QueryPlan plan) {
+    PageChecks.verify(probe.scan(), probe.filter(), checkpoint);
     SqlBuffer sql = new SqlBuffer();
-    writer(sql, plan, Attempt.USUAL).write(trial);
+    writer(sql, plan, Attempt.USUAL).write(probe);
     try (Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery(sql.toString())) {
       return result.next() && result.getBoolean(1);

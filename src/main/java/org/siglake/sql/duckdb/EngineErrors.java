@@ -12,6 +12,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.sql.dialect.SqlBuffer;
+import org.siglake.sql.duckdb.function.JavaFunctions;
 import org.siglake.sql.duckdb.memory.MemoryFunctions;
 import org.siglake.sql.duckdb.memory.Refusal;
 import org.siglake.sql.execution.EmbeddedEngine;

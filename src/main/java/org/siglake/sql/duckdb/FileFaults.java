@@ -11,7 +11,7 @@ import org.siglake.datafile.UnreadableFileException;
 import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.ScanPlan;
+import org.siglake.sql.plan.scan.ScanPlan;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.files.TableFiles;
 import org.slf4j.Logger;

@@ -20,12 +20,12 @@ import org.siglake.datafile.index.RowIndex;
 import org.siglake.errors.Failures;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
-import org.siglake.sql.plan.FileRead;
-import org.siglake.sql.plan.NamedColumns;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.RelationScan;
-import org.siglake.sql.plan.ScanPlan;
-import org.siglake.sql.plan.Summary;
+import org.siglake.sql.plan.scan.FileRead;
+import org.siglake.sql.plan.scan.MetadataCounts;
+import org.siglake.sql.plan.scan.NamedColumns;
+import org.siglake.sql.plan.scan.RelationScan;
+import org.siglake.sql.plan.scan.ScanPlan;
 import org.siglake.sql.syntax.Trees;
 
 /**
@@ -46,7 +46,7 @@ final class PageChecks {
   /** Fails by the name of a file that is damaged. The files must be pinned. */
   static void verify(QueryPlan plan, Runnable checkpoint) {
     PageChecks checks = new PageChecks(plan.tree(), checkpoint);
-    plan.mentions().forEach(mention -> plan.scan(mention.table()).ifPresent(checks::verify));
+    plan.references().forEach(reference -> plan.scan(reference.table()).ifPresent(checks::verify));
   }
 
   /** For one scan, of which only a filter is computed. */
@@ -67,7 +67,7 @@ final class PageChecks {
   }
 
   private void verify(RelationScan scan) {
-    Optional.ofNullable(scan.summary()).map(Summary::filter).ifPresent(this::noteNames);
+    Optional.ofNullable(scan.summary()).map(MetadataCounts::filter).ifPresent(this::noteNames);
     for (ScanPlan table : scan.tables()) {
       table
           .readsByShape()

@@ -7,7 +7,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.BatchReader;
 import org.siglake.freshness.BufferedRows;
-import org.siglake.sql.plan.FileRead;
+import org.siglake.sql.plan.scan.FileRead;
 
 /**
  * Rows that Siglake itself hands to DuckDB.

@@ -17,13 +17,14 @@ import org.siglake.datafile.HiddenColumn;
 import org.siglake.datafile.write.DataFileNames;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.Promotion;
-import org.siglake.sql.plan.AttributeReading;
-import org.siglake.sql.plan.FileRead;
-import org.siglake.sql.plan.NamedColumns;
-import org.siglake.sql.plan.RelationScan;
-import org.siglake.sql.plan.ScanPlan;
-import org.siglake.sql.plan.Subject;
-import org.siglake.sql.plan.Summary;
+import org.siglake.sql.duckdb.function.Quoting;
+import org.siglake.sql.plan.scan.AttributeReading;
+import org.siglake.sql.plan.scan.FieldReference;
+import org.siglake.sql.plan.scan.FileRead;
+import org.siglake.sql.plan.scan.MetadataCounts;
+import org.siglake.sql.plan.scan.NamedColumns;
+import org.siglake.sql.plan.scan.RelationScan;
+import org.siglake.sql.plan.scan.ScanPlan;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -102,7 +103,7 @@ final class ScanWriter {
   }
 
   /** The rows that were counted, with the columns of {@link #sql} and then their weights. */
-  String summarySql(RelationScan scan, Summary summary) {
+  String summarySql(RelationScan scan, MetadataCounts summary) {
     String key = "counted.key";
     String time = scan.relation().timeColumn().orElseThrow();
     Function<NestedField, String> columns =
@@ -110,17 +111,17 @@ final class ScanWriter {
           if (column.name().equals(time)) {
             return "make_timestamptz(counted.micros)";
           }
-          return new Subject.Column(column.name()).equals(summary.key())
+          return new FieldReference.Column(column.name()).equals(summary.key())
               ? "CAST(" + key + " AS " + SourceColumns.type(column) + ")"
               : SourceColumns.absent(column);
         };
     return "%s, counted.weight AS %s FROM (SELECT %s AS micros, %s AS key, %s AS weight) AS counted"
         .formatted(
             select(scan, columns, reading -> fromText(reading, key)),
-            Quoting.name(Summary.WEIGHT),
-            constants(summary.entries().stream().map(Summary.Entry::micros), "BIGINT"),
-            constants(summary.entries().stream().map(Summary.Entry::key), "VARCHAR"),
-            constants(summary.entries().stream().map(Summary.Entry::weight), "BIGINT"));
+            Quoting.name(MetadataCounts.WEIGHT),
+            constants(summary.entries().stream().map(MetadataCounts.Entry::micros), "BIGINT"),
+            constants(summary.entries().stream().map(MetadataCounts.Entry::key), "VARCHAR"),
+            constants(summary.entries().stream().map(MetadataCounts.Entry::weight), "BIGINT"));
   }
 
   /**

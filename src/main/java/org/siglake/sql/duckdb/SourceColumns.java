@@ -11,10 +11,14 @@ import org.siglake.datafile.HiddenColumn;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
-import org.siglake.sql.plan.AttributeReading;
+import org.siglake.sql.duckdb.function.AttributeTemplates;
+import org.siglake.sql.duckdb.function.FunctionTemplates;
+import org.siglake.sql.duckdb.function.JavaFunctions;
+import org.siglake.sql.duckdb.function.Quoting;
 import org.siglake.sql.plan.ColumnTypes;
-import org.siglake.sql.plan.FileRead;
 import org.siglake.sql.plan.Relation;
+import org.siglake.sql.plan.scan.AttributeReading;
+import org.siglake.sql.plan.scan.FileRead;
 
 /**
  * The SQL for each column of one source of a table's rows: some files, or the buffer. In every

@@ -4,14 +4,16 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.dialect.QueryWriter;
 import org.siglake.sql.dialect.SqlBuffer;
+import org.siglake.sql.duckdb.function.DuckDbDialect;
+import org.siglake.sql.duckdb.function.Quoting;
 import org.siglake.sql.duckdb.memory.AnswerColumns;
-import org.siglake.sql.plan.NamedColumns;
+import org.siglake.sql.optimizer.TopNProbe;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.RelationScan;
-import org.siglake.sql.plan.Summary;
-import org.siglake.sql.shortcut.Trial;
+import org.siglake.sql.plan.scan.MetadataCounts;
+import org.siglake.sql.plan.scan.NamedColumns;
+import org.siglake.sql.plan.scan.RelationScan;
 
-/** Writes a plan, or a trial of it, as a statement for DuckDB. */
+/** Writes a plan, or a probe of it, as a statement for DuckDB. */
 final class StatementWriter {
   private final SqlBuffer out;
   private final QueryPlan plan;
@@ -35,15 +37,15 @@ final class StatementWriter {
     out.append(") AS result" + answer.names());
   }
 
-  /** Writes a query for whether a trial succeeds. */
-  void write(Trial trial) {
-    out.append("SELECT count(*) = " + trial.rows() + " FROM (SELECT 1");
-    filtered(trial.scan(), trial.alias(), trial.filter());
-    out.append(" LIMIT " + trial.rows() + ")");
+  /** Writes a query for whether a probe succeeds. */
+  void write(TopNProbe probe) {
+    out.append("SELECT count(*) = " + probe.rows() + " FROM (SELECT 1");
+    filtered(probe.scan(), probe.alias(), probe.filter());
+    out.append(" LIMIT " + probe.rows() + ")");
   }
 
   private void table(RelationScan scan) {
-    Summary summary = scan.summary();
+    MetadataCounts summary = scan.summary();
     if (summary == null) {
       out.append(scans.sql(scan));
       return;

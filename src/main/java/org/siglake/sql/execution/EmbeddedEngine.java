@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.sql.optimizer.TopNProbe;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.TimeConstants;
-import org.siglake.sql.shortcut.Trial;
+import org.siglake.sql.plan.scan.TimeConstants;
 
 /** All that the rest of Siglake knows of the database that executes plans. Thread-safe. */
 public interface EmbeddedEngine extends AutoCloseable {
@@ -26,7 +26,7 @@ public interface EmbeddedEngine extends AutoCloseable {
     Run run(QueryPlan plan, long maxRows, Consumer<List<@Nullable Object>> rows);
 
     /** False too if the probe fails. The query itself will then say why, if it meets the cause. */
-    boolean succeeds(Trial probe, QueryPlan plan);
+    boolean succeeds(TopNProbe probe, QueryPlan plan);
 
     /** The names of the operators as a tree. Their details would name files and our own SQL. */
     String explain(QueryPlan plan);

@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.execution.EmbeddedEngine.Session;
-import org.siglake.sql.plan.TimeConstants;
+import org.siglake.sql.plan.scan.TimeConstants;
 
 /**
  * Opens a query's session when it is first needed, which for an answer from metadata may be never.

@@ -23,10 +23,11 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
+import org.siglake.sql.plan.search.FieldIdentifiers;
 import org.siglake.sql.syntax.DistinctOn;
-import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.syntax.function.Functions;
 
 /**
  * Resolves the unqualified names of one SELECT as PostgreSQL does, where Calcite would not: an
@@ -162,13 +163,13 @@ final class BareNames {
     // "attr_get(attributes, 'zone') AS zone ... GROUP BY zone" must outlive the promotion of zone.
     boolean yields = columns.named(name.getSimple()).stream().allMatch(Columns.Column::yields);
     return alias
-        .filter(item -> yields && !mentions(item, name))
+        .filter(item -> yields && !references(item, name))
         .or(() -> column(name))
         .or(() -> alias)
         .or(() -> fields.meaning(name));
   }
 
-  private static boolean mentions(SqlNode expression, SqlIdentifier column) {
+  private static boolean references(SqlNode expression, SqlIdentifier column) {
     return Trees.contains(
         expression,
         node ->

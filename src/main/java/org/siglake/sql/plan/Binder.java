@@ -11,16 +11,18 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.siglake.sql.plan.search.FieldCalls;
+import org.siglake.sql.plan.search.MatchOperator;
 import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.syntax.function.Functions;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.sql.text.TextMatch.Mode;
 
 /** Rewrites the calls of a validated tree whose meaning depends on their columns and types. */
-final class Binder {
+public final class Binder {
   /** Has a unit or a colon, and does not start as a date does. */
   private static final Pattern INTERVAL = Pattern.compile("(?s)(?!\\s*\\d{4}-\\d).*[\\p{L}:].*");
 
@@ -174,7 +176,7 @@ final class Binder {
   }
 
   /** Whether {@link #keepFractions} has made a cast. Only such a one takes no room in the text. */
-  static boolean isTextReadAsNumber(SqlNode node) {
+  public static boolean isTextReadAsNumber(SqlNode node) {
     return node instanceof SqlCall call
         && Functions.name(call).equals("cast")
         && CastType.of(call) == CastType.DECIMAL

@@ -30,23 +30,24 @@ import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.Promotion;
+import org.siglake.sql.plan.search.DetectedLevel;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.ValueType;
 import org.siglake.tokenizer.Tokenizer;
 
 /** The columns that one SELECT can see, each traced through subqueries to the table it is from. */
-final class Columns {
+public final class Columns {
   /**
    * One column in scope.
    *
    * @param origin null if a subquery computes the column
    */
-  record Column(String table, String name, ValueType type, @Nullable Origin origin) {
-    SqlIdentifier reference(SqlParserPos position) {
+  public record Column(String table, String name, ValueType type, @Nullable Origin origin) {
+    public SqlIdentifier reference(SqlParserPos position) {
       return new SqlIdentifier(List.of(table, name), position);
     }
 
-    Tokenizer tokenizer() {
+    public Tokenizer tokenizer() {
       return origin == null ? Tokenizer.DEFAULT : origin.tokenizer();
     }
 
@@ -59,7 +60,7 @@ final class Columns {
     }
 
     /** The promotion that has made it, under this very name. */
-    Optional<Promotion> promotion() {
+    public Optional<Promotion> promotion() {
       return origin == null || !origin.name().equalsIgnoreCase(name)
           ? Optional.empty()
           : origin.relation().promotion(name);
@@ -67,27 +68,27 @@ final class Columns {
   }
 
   /** A stored column. */
-  record Origin(Relation relation, String name) {
+  public record Origin(Relation relation, String name) {
     Tokenizer tokenizer() {
       return relation.tokenizer(name);
     }
 
     /** Whether a mapping has it, unlike the columns that Siglake adds. */
-    boolean isDeclared() {
+    public boolean isDeclared() {
       return mappings().anyMatch(mapping -> mapping.field(name).isPresent());
     }
 
-    boolean isRequired() {
+    public boolean isRequired() {
       return mappings()
           .allMatch(mapping -> mapping.field(name).filter(FieldMapping::required).isPresent());
     }
 
     /** What it holds in place of a value that was not sent. */
-    Optional<String> filler() {
+    public Optional<String> filler() {
       return mappings().flatMap(mapping -> mapping.filler(name).stream()).findFirst();
     }
 
-    Stream<DocMapping> mappings() {
+    public Stream<DocMapping> mappings() {
       return relation.members().stream().map(TableView::mapping).distinct();
     }
   }
@@ -97,7 +98,7 @@ final class Columns {
   private final SelectScope scope;
   private @Nullable List<Column> all;
 
-  Columns(Validator validator, SqlSelect select) {
+  public Columns(Validator validator, SqlSelect select) {
     this.validator = validator;
     this.select = select;
     this.scope = validator.scopeOf(select);
@@ -116,7 +117,7 @@ final class Columns {
   /**
    * A hidden or a promoted column yields to any other, so that its coming makes no query ambiguous.
    */
-  List<Column> named(String name) {
+  public List<Column> named(String name) {
     List<Column> found =
         all().stream().filter(column -> column.name().equalsIgnoreCase(name)).toList();
     if (found.isEmpty()) {
@@ -132,7 +133,7 @@ final class Columns {
   }
 
   /** The column that an expression is, if that is the {@code attributes} of a stored table. */
-  Optional<Column> storedAttributes(SqlNode expression) {
+  public Optional<Column> storedAttributes(SqlNode expression) {
     Origin origin = origin(scope, expression);
     if (origin == null || !origin.name().equals(DocMapping.ATTRIBUTES)) {
       return Optional.empty();
@@ -145,22 +146,22 @@ final class Columns {
         .findFirst();
   }
 
-  Optional<SqlNode> detectedLevel() {
+  public Optional<SqlNode> detectedLevel() {
     return DetectedLevel.of(select, validator);
   }
 
-  List<Column> defaultSearchFields() {
+  public List<Column> defaultSearchFields() {
     return all().stream().filter(column -> isSearched(column.origin())).toList();
   }
 
   /** Those of the table that a column is in, which may be one of a SELECT around this one. */
-  List<Column> beside(Column column) {
+  public List<Column> beside(Column column) {
     SqlQualified name = scope.fullyQualify(column.reference(SqlParserPos.ZERO));
     return columnsOf(column.table(), requireNonNull(name.namespace), RelDataType::getFieldList);
   }
 
   /** The message for a column that is not in a table, or with no table given, in any. */
-  String unknown(String name, @Nullable String table) {
+  public String unknown(String name, @Nullable String table) {
     List<String> names =
         all().stream()
             .filter(column -> table == null || column.table().equalsIgnoreCase(table))
@@ -191,7 +192,7 @@ final class Columns {
             SqlErrors.suggestion(name, all().stream().map(Column::name).toList()));
   }
 
-  List<Column> all() {
+  public List<Column> all() {
     if (all == null) {
       all = find(RelDataType::getFieldList);
     }

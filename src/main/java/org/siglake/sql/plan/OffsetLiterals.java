@@ -8,9 +8,9 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.syntax.function.Functions;
 
 /**
  * Respells a time such as {@code '2026-03-01 10:00 +02:00'}, whose offset the engine cannot read.

@@ -19,6 +19,15 @@ import org.apache.iceberg.expressions.Expressions;
 import org.siglake.freshness.Completeness;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
+import org.siglake.sql.plan.scan.FilterTranslator;
+import org.siglake.sql.plan.scan.RelationScan;
+import org.siglake.sql.plan.scan.ScanPlan;
+import org.siglake.sql.plan.scan.ScanPlanner;
+import org.siglake.sql.plan.scan.TableReference;
+import org.siglake.sql.plan.scan.TimeBounds;
+import org.siglake.sql.plan.scan.TimeConstants;
+import org.siglake.sql.plan.search.FieldCalls;
+import org.siglake.sql.plan.search.StatementFields;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.SqlText;
 import org.siglake.sql.syntax.ValueType;
@@ -30,7 +39,7 @@ public final class QueryPlan {
   private final SqlNode tree;
   private final SqlText text;
   private final TimeConstants times;
-  private final List<Mention> mentions;
+  private final List<TableReference> references;
   private final Completeness completeness;
   private final IdentityHashMap<SqlNode, RelationScan> scans = new IdentityHashMap<>();
 
@@ -49,7 +58,7 @@ public final class QueryPlan {
     IdentityHashMap<SqlNode, OptionalLong> known = new IdentityHashMap<>();
     this.times = constant -> known.computeIfAbsent(constant, times::micros);
     ScanPlanner.Pruned pruned = ScanPlanner.plan(tree, validator, this.times);
-    this.mentions = List.copyOf(pruned.scans().keySet());
+    this.references = List.copyOf(pruned.scans().keySet());
     this.completeness = pruned.completeness();
     pruned.scans().forEach(this::replace);
   }
@@ -67,12 +76,12 @@ public final class QueryPlan {
     return Optional.ofNullable(scans.get(table));
   }
 
-  public List<Mention> mentions() {
-    return mentions;
+  public List<TableReference> references() {
+    return references;
   }
 
-  public void replace(Mention mention, RelationScan scan) {
-    scans.put(mention.table(), scan);
+  public void replace(TableReference reference, RelationScan scan) {
+    scans.put(reference.table(), scan);
   }
 
   public TimeConstants times() {
@@ -115,10 +124,10 @@ public final class QueryPlan {
 
   /** What may explain an answer with no row. To find that out can take a scan. */
   public List<String> warningsIfEmpty() {
-    IdentityHashMap<Relation, List<Mention>> byRelation = new IdentityHashMap<>();
-    for (Mention mention : mentions) {
-      Relation relation = scan(mention.table()).orElseThrow().relation();
-      byRelation.computeIfAbsent(relation, absent -> new ArrayList<>()).add(mention);
+    IdentityHashMap<Relation, List<TableReference>> byRelation = new IdentityHashMap<>();
+    for (TableReference reference : references) {
+      Relation relation = scan(reference.table()).orElseThrow().relation();
+      byRelation.computeIfAbsent(relation, absent -> new ArrayList<>()).add(reference);
     }
     List<String> warnings = new ArrayList<>();
     byRelation.forEach(
@@ -127,9 +136,9 @@ public final class QueryPlan {
     return Stream.concat(warnings.stream().sorted(), fields.warningsIfEmpty()).distinct().toList();
   }
 
-  private TimeRange timesOf(TableView table, List<Mention> uses) {
+  private TimeRange timesOf(TableView table, List<TableReference> uses) {
     TimeRange range = TimeRange.EMPTY;
-    for (Mention use : uses) {
+    for (TableReference use : uses) {
       FilterTranslator translator =
           new FilterTranslator(use.alias().orElse(""), table.schema(), times);
       Expression filter =

@@ -92,7 +92,7 @@ public final class TenantTables implements AutoCloseable {
   }
 
   /** The table that a name in FROM stands for, unless it is a subquery's or a WITH table's. */
-  static Optional<Relation> behind(SqlValidatorNamespace namespace) {
+  public static Optional<Relation> behind(SqlValidatorNamespace namespace) {
     return Optional.ofNullable(namespace.getTable())
         .map(table -> table.unwrap(RelationTable.class))
         .map(table -> table.relation);

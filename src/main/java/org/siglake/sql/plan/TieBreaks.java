@@ -31,8 +31,8 @@ import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.syntax.DistinctOn;
-import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.syntax.function.Functions;
 
 /**
  * Ends each ORDER BY that has a table's time with that table's {@code _seq}, in the time's

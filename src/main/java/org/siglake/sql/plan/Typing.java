@@ -26,10 +26,13 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
+import org.siglake.sql.plan.search.FilterOperator;
+import org.siglake.sql.plan.search.MatchOperator;
+import org.siglake.sql.plan.search.SearchOperator;
 import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Functions;
-import org.siglake.sql.syntax.Signature;
 import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.syntax.function.Signature;
 
 /**
  * The type of each operator's value.
@@ -37,7 +40,7 @@ import org.siglake.sql.syntax.ValueType;
  * <p>These rules never refuse an expression. Calcite's own refuse much that PostgreSQL accepts and
  * add casts to the tree, so the verdict on types is left to the engine.
  */
-final class Typing {
+public final class Typing {
   private static final Set<SqlKind> PREDICATES =
       EnumSet.of(
           SqlKind.AND,
@@ -129,7 +132,7 @@ final class Typing {
     return literal.getTypeName() == SqlTypeName.BOOLEAN ? ValueType.BOOLEAN : ValueType.UNKNOWN;
   }
 
-  static RelDataType toCalcite(ValueType type, RelDataTypeFactory types) {
+  public static RelDataType toCalcite(ValueType type, RelDataTypeFactory types) {
     RelDataType calcite =
         switch (type) {
           case TEXT -> types.createSqlType(SqlTypeName.VARCHAR);

@@ -30,6 +30,8 @@ import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
+import org.siglake.sql.plan.search.FieldIdentifiers;
+import org.siglake.sql.plan.search.StatementFields;
 import org.siglake.sql.syntax.Conformance;
 import org.siglake.sql.syntax.DistinctOn;
 import org.siglake.sql.syntax.SqlErrors;
@@ -40,7 +42,7 @@ import org.siglake.sql.syntax.ValueType;
  * Calcite's validator, which resolves names, expands {@code *} and checks the rules of grouping,
  * with our rules for {@link BareNames} and {@link Typing}. One instance serves one query.
  */
-final class Validator extends SqlValidatorImpl {
+public final class Validator extends SqlValidatorImpl {
   private static final Config CONFIG =
       Config.DEFAULT
           .withConformance(new Conformance())
@@ -100,7 +102,7 @@ final class Validator extends SqlValidatorImpl {
   }
 
   /** The tables of a SELECT, and their columns. */
-  SelectScope scopeOf(SqlSelect select) {
+  public SelectScope scopeOf(SqlSelect select) {
     return requireNonNull(getRawSelectScope(select));
   }
 
@@ -181,7 +183,7 @@ final class Validator extends SqlValidatorImpl {
   }
 
   /** Whether a name stands in double quotes on the right of a test, where a string is usual. */
-  static boolean isQuotedValue(SqlNode node, String name) {
+  public static boolean isQuotedValue(SqlNode node, String name) {
     List<SqlNode> children = Trees.children(node);
     if (node.isA(SqlKind.COMPARISON) || node.isA(TEXT_TESTS)) {
       boolean found =

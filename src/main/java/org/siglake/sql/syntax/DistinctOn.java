@@ -11,13 +11,14 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.siglake.sql.syntax.function.Functions;
 
 /**
  * The keys of {@code DISTINCT ON}, which Calcite has no place for. They name what a sort key can,
  * so they travel as one more item of ORDER BY, in a call named {@link #MARK}.
  */
 public final class DistinctOn {
-  static final String MARK = "$distinct_on";
+  public static final String MARK = "$distinct_on";
 
   private DistinctOn() {}
 

@@ -9,6 +9,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
+import org.siglake.sql.syntax.function.Functions;
 
 /** {@code GROUP BY ALL}: by each selected value that depends on the row and is no aggregate. */
 final class GroupByAll {

@@ -9,7 +9,7 @@ import java.util.Set;
  * only those listed here, and hand it every other word as a name. That also shuts off all of its
  * grammar that we do not offer.
  */
-final class Keywords {
+public final class Keywords {
   /** Keywords wherever they stand, except after a dot or as an alias. */
   private static final Set<String> RESERVED =
       words(
@@ -94,7 +94,7 @@ final class Keywords {
     return !word.isEmpty() && Character.isDigit(word.charAt(0));
   }
 
-  static Set<String> words(String text) {
+  public static Set<String> words(String text) {
     return Set.of(text.strip().split("\\s+"));
   }
 }

@@ -20,6 +20,8 @@ import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.errors.SiglakeException;
+import org.siglake.sql.syntax.function.CallResolver;
+import org.siglake.sql.syntax.function.Functions;
 
 /**
  * Holds a parsed tree to the closed list of syntax, binds each call to a listed function, and

@@ -1,13 +1,14 @@
 package org.siglake.sql.syntax;
 
-import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.COMMA;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.COMMA;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.SEMICOLON;
 
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.babel.Token;
 import org.siglake.errors.SiglakeException;
+import org.siglake.sql.syntax.function.Functions;
 
 /** Holds a caller's text to one condition on one row, with the same answer at every run. */
 public final class RowPredicate {

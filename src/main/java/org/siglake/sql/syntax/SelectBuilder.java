@@ -13,6 +13,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.siglake.errors.SiglakeException;
+import org.siglake.sql.syntax.function.Functions;
 
 /**
  * Builds a SELECT in the form that the {@link Normalizer} would give it. Names and strings go into

@@ -22,6 +22,7 @@ import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
+import org.siglake.sql.syntax.function.Functions;
 
 /** Small tools for reading and changing Calcite's syntax trees. */
 public final class Trees {
@@ -130,7 +131,7 @@ public final class Trees {
   }
 
   /** Gives a string literal a type, and leaves any other node as it is. */
-  static SqlNode typed(SqlNode value, CastType type) {
+  public static SqlNode typed(SqlNode value, CastType type) {
     return string(value).isPresent() ? cast(value, type) : value;
   }
 

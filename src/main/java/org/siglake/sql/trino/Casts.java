@@ -4,9 +4,9 @@ import java.util.Locale;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlUtil;
 import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.syntax.function.Functions;
 
 /** Casts in Trino's SQL, which reads and prints some values in a way of its own. */
 final class Casts {

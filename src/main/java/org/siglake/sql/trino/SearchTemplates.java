@@ -1,7 +1,7 @@
 package org.siglake.sql.trino;
 
 import org.apache.calcite.sql.SqlCall;
-import org.siglake.sql.plan.SearchOperator;
+import org.siglake.sql.plan.search.SearchOperator;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.text.FieldValues;
 

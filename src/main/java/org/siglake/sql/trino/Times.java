@@ -16,11 +16,11 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.model.Instants;
 import org.siglake.sql.plan.ExpressionTypes;
-import org.siglake.sql.plan.TimeConstants;
+import org.siglake.sql.plan.scan.TimeConstants;
 import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.syntax.function.Functions;
 
 /**
  * Times in Trino's SQL. The embedded engine works out the constants, so that they are read alike.

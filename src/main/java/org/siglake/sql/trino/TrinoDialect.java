@@ -24,15 +24,15 @@ import org.siglake.sql.dialect.CommonTemplates;
 import org.siglake.sql.dialect.Dialect;
 import org.siglake.sql.dialect.ExpressionWriter;
 import org.siglake.sql.plan.ExpressionTypes;
-import org.siglake.sql.plan.MatchOperator;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.SearchOperator;
+import org.siglake.sql.plan.search.MatchOperator;
+import org.siglake.sql.plan.search.SearchOperator;
 import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Functions;
 import org.siglake.sql.syntax.SqlText;
-import org.siglake.sql.syntax.Synonyms;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.syntax.function.Synonyms;
 
 /** Expressions in Trino's SQL. What is not listed here is refused. */
 final class TrinoDialect implements Dialect {

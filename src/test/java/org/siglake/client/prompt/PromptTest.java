@@ -36,7 +36,7 @@ import org.siglake.client.Endpoint;
 import org.siglake.client.EscapingWriter;
 import org.siglake.client.ResultFormat;
 import org.siglake.client.SqlClient;
-import org.siglake.sql.syntax.Functions;
+import org.siglake.sql.syntax.function.Functions;
 import org.siglake.testing.TestServer;
 
 /** Keys go into a JLine terminal, and the queries to a real server. */

@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.freshness.StoredTable;
 import org.siglake.model.Instants;
 import org.siglake.model.TenantId;
+import org.siglake.sql.plan.search.StatementFields;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.StatementParser;
 import org.siglake.sql.syntax.ValueType;

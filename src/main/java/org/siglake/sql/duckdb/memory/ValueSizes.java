@@ -11,9 +11,9 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.dialect.CommonTemplates;
 import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Functions;
-import org.siglake.sql.syntax.SetFunctions;
 import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.syntax.function.SetFunctions;
 
 /**
  * The memory that each function takes to make a text or an array, as SQL in which {@code $1} is the

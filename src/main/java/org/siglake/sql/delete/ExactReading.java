@@ -1,0 +1,262 @@
+package org.siglake.sql.delete;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.sender.LevelDetector;
+import org.siglake.sql.plan.Binder;
+import org.siglake.sql.plan.Columns;
+import org.siglake.sql.plan.ExpressionTypes;
+import org.siglake.sql.plan.QueryPlan;
+import org.siglake.sql.plan.TenantTables;
+import org.siglake.sql.plan.scan.TimeConstants;
+import org.siglake.sql.plan.search.DeleteConditions;
+import org.siglake.sql.plan.search.MatchOperator;
+import org.siglake.sql.plan.search.SearchConditions;
+import org.siglake.sql.plan.search.SearchScope;
+import org.siglake.sql.plan.search.StatementFields;
+import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.syntax.ParsedStatement;
+import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.text.TextMatch;
+import org.siglake.tokenizer.CharacterKind;
+import org.siglake.tokenizer.Tokenizer;
+
+/**
+ * Plans a query that chooses rows to delete. A query may find more than its author meant, who then
+ * sees it and asks again. This refuses whatever would be dropped, widened or guessed.
+ */
+public final class ExactReading {
+  /** The second argument that tells a call of {@code search} which way its rows go. */
+  private static final String CHOOSING = "choosing";
+
+  private static final String EXCLUDING = "excluding";
+
+  private static final Set<SqlKind> NEGATIONS =
+      Set.of(SqlKind.NOT, SqlKind.IS_NOT_TRUE, SqlKind.IS_FALSE);
+  private static final Set<SqlKind> CONNECTIVES =
+      Set.of(SqlKind.AND, SqlKind.OR, SqlKind.IS_TRUE, SqlKind.IS_NOT_FALSE);
+
+  private static final Pattern OPERATOR = Pattern.compile("\\b(AND|OR|NOT)\\b");
+  private static final Pattern FULL_DATE = Pattern.compile("(?s)\\d{4}-\\d\\d?-\\d\\d?([T ].*)?");
+
+  /** A number alone, or with the "m" that is minutes here and months to many. */
+  private static final Pattern UNCLEAR_INTERVAL =
+      Pattern.compile("(?is)[-+.\\d\\s]*|(?!\\s*P).*\\d\\s*m(?!\\p{L}).*");
+
+  private static final BigDecimal TOO_MANY_SECONDS = BigDecimal.TEN.pow(10);
+
+  private static final BigDecimal LEAST_NANOS = BigDecimal.TEN.pow(17);
+
+  private ExactReading() {}
+
+  /** Takes a plain SELECT with a WHERE. */
+  public static QueryPlan plan(
+      ParsedStatement.Select query, TenantTables tables, TimeConstants times) {
+    SqlSelect select = (SqlSelect) query.tree();
+    select.setWhere(mark(requireNonNull(select.getWhere()), /* excluding= */ false));
+    SqlNode where = requireNonNull(select.getWhere());
+    boolean namesLevel = Trees.contains(where, ExactReading::namesDetectedLevel);
+    QueryPlan plan = new QueryPlan(query, tables, times, StatementFields.ofDeleteTask());
+    if (namesLevel && plan.scans().get(0).view().mapping().field(LevelDetector.COLUMN).isEmpty()) {
+      throw guessedLevel(where.getParserPosition());
+    }
+    check(plan.tree(), plan.types());
+    return plan;
+  }
+
+  /** The conditions that a call of {@code search} is to be read with. */
+  public static SearchConditions conditionsOf(
+      SqlCall search, Columns columns, StatementFields statement, Instant now) {
+    SqlParserPos position = search.getParserPosition();
+    return search.operandCount() == 1
+        ? new SearchConditions(new SearchScope(columns, statement, now, position))
+        : new DeleteConditions(
+            new DeleteConditions.Scope(columns, statement, now, position),
+            Trees.stringArgument(search, 1).equals(EXCLUDING));
+  }
+
+  static boolean isNegation(SqlNode node) {
+    return node.isA(NEGATIONS);
+  }
+
+  public static void requireFullDate(String time, SqlParserPos position) {
+    if (!FULL_DATE.matcher(time.strip()).matches()) {
+      throw refusal(
+          position,
+          "the time '%s' does not start with a date in the form 2027-01-05.".formatted(time));
+    }
+  }
+
+  public static SiglakeException refusal(SqlParserPos position, String problem) {
+    return SqlErrors.at(position, "A delete task takes only what it can read exactly: " + problem);
+  }
+
+  public static SiglakeException guessedLevel(SqlParserPos position) {
+    return refusal(
+        position,
+        "detected_level is a guess. Name the field that holds the level, as in level:debug.");
+  }
+
+  private static boolean namesDetectedLevel(SqlNode node) {
+    return isColumn(node, LevelDetector.COLUMN)
+        || (Functions.name(node).startsWith("field")
+            && Trees.stringArgument((SqlCall) node, 0).equalsIgnoreCase(LevelDetector.COLUMN));
+  }
+
+  static boolean isColumn(SqlNode node, String column) {
+    return node instanceof SqlIdentifier name
+        && name.names.reverse().get(0).equalsIgnoreCase(column);
+  }
+
+  private static SqlNode mark(SqlNode node, boolean excluding) {
+    SqlParserPos position = node.getParserPosition();
+    if (isSearch(node)) {
+      SqlNode way = Trees.literal(excluding ? EXCLUDING : CHOOSING, position);
+      return Functions.call("search", position, ((SqlCall) node).operand(0), way);
+    }
+    if (isNegation(node) || node.isA(CONNECTIVES)) {
+      Trees.replaceChildren(node, child -> mark(child, excluding != isNegation(node)));
+    } else if (Trees.contains(node, ExactReading::isSearch)) {
+      throw refusal(position, "search() may be combined only with AND, OR and NOT.");
+    }
+    return node;
+  }
+
+  private static boolean isSearch(SqlNode node) {
+    return Functions.name(node).equals("search");
+  }
+
+  private static void check(SqlNode node, ExpressionTypes types) {
+    if (node instanceof SqlCall call) {
+      if (call.getOperator() instanceof MatchOperator operator) {
+        checkWords(operator.match(), call.getParserPosition());
+      }
+      if (call.isA(SqlKind.COMPARISON) || call.getKind() == SqlKind.BETWEEN) {
+        checkComparison(call, types);
+        checkNumbers(call);
+      }
+      switch (Functions.name(call)) {
+        case "cast", "try_cast" ->
+            Trees.string(call.operand(0)).ifPresent(text -> checkCast(call, text));
+        case "to_timestamp" -> checkSeconds(call.operand(0));
+        default -> {}
+      }
+    }
+    Trees.children(node).forEach(child -> check(child, types));
+  }
+
+  private static void checkWords(TextMatch match, SqlParserPos position) {
+    if (match.tokenizer() == Tokenizer.RAW) {
+      return;
+    }
+    String query = match.query();
+    OptionalInt dropped =
+        query
+            .codePoints()
+            .filter(
+                c -> CharacterKind.of(c) == CharacterKind.SEPARATOR && !Character.isWhitespace(c))
+            .findFirst();
+    if (match.mode() == TextMatch.Mode.PREFIX && !query.equals(query.stripTrailing())) {
+      dropped = OptionalInt.of(' ');
+    }
+    if (dropped.isPresent()) {
+      throw refusal(
+          position,
+          ("a search for words drops the \"%s\" of '%s', and so finds other text too. Compare a"
+                  + " whole value, with = or field:value, or use contains() or regexp_like().")
+              .formatted(Character.toString(dropped.getAsInt()), query));
+    }
+    if (match.tokenizer() == Tokenizer.STEM) {
+      throw refusal(
+          position,
+          ("on a column of stems, '%s' finds other words too. For the words themselves, write"
+                  + " match_phrase(lower(COLUMN), '%1$s').")
+              .formatted(query));
+    }
+    boolean loose = match.mode() == TextMatch.Mode.ANY || match.mode() == TextMatch.Mode.TERMS;
+    if (loose && OPERATOR.matcher(query).find()) {
+      throw refusal(
+          position,
+          "only search() has operators, so each of '%s' would be a word to find.".formatted(query));
+    }
+  }
+
+  /** The engine would read a string that stands beside a time by rules of its own. */
+  private static void checkComparison(SqlCall call, ExpressionTypes types) {
+    List<String> strings =
+        Trees.sides(call).stream().flatMap(side -> Trees.string(side).stream()).toList();
+    if (!strings.isEmpty()
+        && IntStream.range(0, call.operandCount())
+            .anyMatch(side -> types.ofOperand(call, side) == ValueType.TIME)) {
+      strings.forEach(time -> requireFullDate(time, call.getParserPosition()));
+    }
+  }
+
+  private static void checkNumbers(SqlCall comparison) {
+    SqlParserPos position = comparison.getParserPosition();
+    List<SqlNode> sides = Trees.sides(comparison);
+    if (sides.stream().anyMatch(Binder::isTextReadAsNumber)) {
+      throw refusal(
+          position,
+          "text beside a number is read as one, so that 7 finds '007' too. Quote the number, or"
+              + " write a CAST.");
+    }
+    for (SqlNode side : sides) {
+      if (side instanceof SqlNumericLiteral literal
+          && sides.stream().anyMatch(other -> isColumn(other, DocMapping.TIMESTAMP_NS))) {
+        BigDecimal number = literal.getValueAs(BigDecimal.class);
+        if (number.signum() > 0 && number.compareTo(LEAST_NANOS) < 0) {
+          throw refusal(
+              position,
+              "timestamp_ns is in nanoseconds, and %s would be early in the 1970s. Use the time column."
+                  .formatted(number.toPlainString()));
+        }
+      }
+    }
+  }
+
+  private static void checkCast(SqlCall cast, String text) {
+    CastType type = CastType.of(cast);
+    if (type.valueType() == ValueType.TIME) {
+      requireFullDate(text, cast.getParserPosition());
+    } else if (type == CastType.INTERVAL && UNCLEAR_INTERVAL.matcher(text).matches()) {
+      throw refusal(
+          cast.getParserPosition(),
+          "the interval '%s' has no clear unit. Spell it out, as in '30 days'.".formatted(text));
+    }
+  }
+
+  private static void checkSeconds(SqlNode argument) {
+    if (argument instanceof SqlNumericLiteral literal) {
+      BigDecimal number = literal.getValueAs(BigDecimal.class);
+      boolean tenDigits =
+          number.compareTo(TOO_MANY_SECONDS) < 0
+              && number.movePointRight(1).compareTo(TOO_MANY_SECONDS) >= 0;
+      if (number.signum() != 0 && !tenDigits) {
+        throw refusal(
+            argument.getParserPosition(),
+            "to_timestamp takes seconds, and %s looks like something else. Write the time as text."
+                .formatted(number.toPlainString()));
+      }
+    }
+  }
+}

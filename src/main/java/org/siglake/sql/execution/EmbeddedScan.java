@@ -1,0 +1,79 @@
+package org.siglake.sql.execution;
+
+import java.nio.file.Files;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.siglake.freshness.TableViews;
+import org.siglake.sql.Cost;
+import org.siglake.sql.Explanation;
+import org.siglake.sql.QueryHandle;
+import org.siglake.sql.QueryOutcome;
+import org.siglake.sql.ResultSink.Column;
+import org.siglake.sql.optimizer.ScanOptimizer;
+import org.siglake.sql.optimizer.TopNProbe;
+import org.siglake.sql.plan.QueryPlan;
+import org.siglake.sql.plan.scan.ScanPlan;
+import org.siglake.storage.Pin;
+
+/** An answer that the embedded DuckDB computes from files and buffered rows. */
+public record EmbeddedScan(
+    QueryPlan plan,
+    ScanOptimizer optimizer,
+    LazySession session,
+    TableViews views,
+    QueryHandle handle)
+    implements Execution {
+  @Override
+  public List<Column> columns() {
+    return Execution.columnsOf(plan);
+  }
+
+  @Override
+  public Cost cost() {
+    return Cost.of(plan.scans(), plan.warnings());
+  }
+
+  @Override
+  public Explanation explain() {
+    return new Explanation(operators(), Explanation.Scan.allOf(plan), cost());
+  }
+
+  /** DuckDB cannot plan without the files, and to explain must not fetch any. */
+  private String operators() {
+    for (ScanPlan scan : plan.scans()) {
+      if (!scan.engineFiles().map(scan.view()::localPath).allMatch(Files::exists)) {
+        return "The operators are known once the query has fetched its files to this server.\n";
+      }
+    }
+    try (Pin unused = pin(plan.scans())) {
+      return session.get().explain(plan);
+    }
+  }
+
+  private Pin pin(List<ScanPlan> scans) {
+    return views.pin(scans.stream().flatMap(ScanPlan::engineFiles).toList(), handle::check);
+  }
+
+  private boolean succeeds(TopNProbe probe) {
+    try (Pin unused = pin(probe.scan().tables())) {
+      return session.get().succeeds(probe, plan);
+    }
+  }
+
+  @Override
+  public QueryOutcome.Stats run(long wanted, Consumer<List<@Nullable Object>> rows) {
+
+    optimizer.tryOut(this::succeeds);
+    EmbeddedEngine.Run run;
+    try (Pin unused = pin(plan.scans())) {
+      run = session.get().run(plan, wanted, rows);
+    }
+    if (plan.isAnsweredByMetadata()) {
+      return new QueryOutcome.Stats(0, 0, run.bytesSpilled(), "metadata");
+    }
+    long fileRows = plan.scans().stream().mapToLong(ScanPlan::fileRows).sum();
+    return new QueryOutcome.Stats(
+        fileRows + run.bufferedRowsRead(), run.bytesRead(), run.bytesSpilled(), "scan");
+  }
+}

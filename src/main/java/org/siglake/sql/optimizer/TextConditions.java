@@ -1,0 +1,162 @@
+package org.siglake.sql.optimizer;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.datafile.index.RowIndex;
+import org.siglake.datafile.index.RowMatches;
+import org.siglake.datafile.index.TokenIndex;
+import org.siglake.sql.text.TextMatch;
+import org.siglake.tokenizer.CharacterKind;
+import org.siglake.tokenizer.TokenScanner;
+import org.siglake.tokenizer.Tokenizer;
+
+/** The conditions on a text that its tokens can answer. Not thread-safe. */
+final class TextConditions {
+  /** Each token costs a read for each row group, and the first few tell nearly all. */
+  private static final int MAX_TOKENS = 16;
+
+  /** Planning has one thread, and the engine is the better reader of many rows. */
+  private static final int MAX_SIFTED_IN_FILE = 65_536;
+
+  private static final int MAX_SIFTED = 16 * MAX_SIFTED_IN_FILE;
+
+  private final NestedField column;
+  private final int fieldId;
+  private final @Nullable Tokenizer own;
+  private long sifted;
+
+  /** A search goes by the text as people see it, and {@code LIKE} by the text as it is stored. */
+  private enum Split {
+    WORDS,
+    LITERAL;
+
+    List<String> tokens(String text) {
+      return this == WORDS ? Tokenizer.DEFAULT.tokens(text) : TokenScanner.literalTokens(text);
+    }
+
+    TokenIndex of(RowIndex index) {
+      return this == WORDS ? index : index.literalTokens();
+    }
+
+    /** Whether a token may go on beyond this character. */
+    boolean joins(int codePoint) {
+      return this == WORDS
+          ? CharacterKind.of(codePoint) != CharacterKind.SEPARATOR
+          : Character.isLetterOrDigit(codePoint);
+    }
+  }
+
+  /**
+   * For the text of a column, or for values within its JSON.
+   *
+   * @param own the tokenizer of the column's terms, or null if the text is only a part of it
+   */
+  TextConditions(NestedField column, @Nullable Tokenizer own) {
+    this.column = column;
+    this.fieldId = column.fieldId();
+    this.own = own;
+  }
+
+  /** Whether an inverted index can settle a match without the text. */
+  boolean settles(TextMatch match) {
+    return match.tokenizer() == own
+        && match.mode() != TextMatch.Mode.PREFIX
+        && match.mode() != TextMatch.Mode.WILDCARD
+        && match.phrases().size() <= MAX_TOKENS
+        && match.phrases().stream().allMatch(phrase -> phrase.size() == 1);
+  }
+
+  Condition matches(TextMatch match) {
+    if (match.wildcard().isPresent()) {
+      List<String> pieces = match.wildcard().get().pieces();
+      return match.tokenizer() == Tokenizer.RAW
+          ? hasPieces(pieces)
+          : hasPieces(pieces, Split.WORDS);
+    }
+    boolean foreignStems = match.tokenizer() == Tokenizer.STEM && own != Tokenizer.STEM;
+    if (foreignStems || match.phrases().size() > MAX_TOKENS) {
+      return Condition.UNKNOWN;
+    }
+    List<Condition> phrases =
+        match.phrases().stream().map(phrase -> phrase(phrase, match)).toList();
+    return match.mode() == TextMatch.Mode.ANY ? Condition.any(phrases) : Condition.all(phrases);
+  }
+
+  Condition isNotNull() {
+    return Condition.asking((index, rows) -> index.withAnyValue(fieldId, rows));
+  }
+
+  /**
+   * The text has these pieces, and anything between them. An empty first or last piece leaves that
+   * end open.
+   */
+  Condition hasPieces(List<String> pieces) {
+    return hasPieces(pieces, Split.LITERAL);
+  }
+
+  private Condition hasPieces(List<String> pieces, Split split) {
+    List<Condition> whole = new ArrayList<>();
+    List<Condition> fragments = new ArrayList<>();
+    for (int i = 0; i < pieces.size(); i++) {
+      String piece = pieces.get(i);
+      List<String> tokens = split.tokens(piece);
+      for (int t = 0; t < tokens.size(); t++) {
+        boolean openStart = t == 0 && i > 0 && split.joins(piece.codePointAt(0));
+        boolean openEnd =
+            t == tokens.size() - 1
+                && i < pieces.size() - 1
+                && split.joins(piece.codePointBefore(piece.length()));
+        if (openStart || openEnd) {
+          fragments.add(fragment(tokens.get(t), split));
+        } else {
+          whole.add(token(tokens.get(t), Tokenizer.DEFAULT, split));
+        }
+      }
+    }
+    return Condition.all(
+            Stream.concat(whole.stream(), fragments.stream()).limit(MAX_TOKENS).toList())
+        .necessary();
+  }
+
+  private Condition phrase(List<String> tokens, TextMatch match) {
+    List<Condition> parts = new ArrayList<>();
+    for (int i = 0; i < Math.min(tokens.size(), MAX_TOKENS); i++) {
+      boolean unfinished = match.mode() == TextMatch.Mode.PREFIX && i == tokens.size() - 1;
+      parts.add(
+          unfinished
+              ? fragment(tokens.get(i), Split.WORDS)
+              : token(tokens.get(i), match.tokenizer(), Split.WORDS));
+    }
+    return tokens.size() == 1 ? parts.get(0) : Condition.all(parts).necessary();
+  }
+
+  private Condition token(String token, Tokenizer madeBy, Split split) {
+    return Condition.asking(
+        (index, rows) -> {
+          RowMatches found =
+              madeBy == own
+                  ? split.of(index).withTerm(fieldId, token, rows)
+                  : split.of(index).withToken(fieldId, token, rows);
+          RoaringBitmap doubtful = found.doubtful();
+          int count = doubtful.getCardinality();
+          // A stem need not be in the text. And if no row was ruled out, there may be no bloom.
+          if (madeBy == Tokenizer.STEM
+              || count == 0
+              || count > MAX_SIFTED_IN_FILE
+              || count == rows.getCardinality()
+              || sifted > MAX_SIFTED) {
+            return found;
+          }
+          sifted += count;
+          return RowMatches.exactly(found.certain()).or(index.sift(column, token, doubtful));
+        });
+  }
+
+  private Condition fragment(String fragment, Split split) {
+    return Condition.asking((index, rows) -> split.of(index).withFragment(fieldId, fragment, rows));
+  }
+}

@@ -1,0 +1,111 @@
+package org.siglake.sql.plan.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
+import org.siglake.freshness.Completeness;
+import org.siglake.freshness.TableView;
+import org.siglake.sql.plan.Relation;
+import org.siglake.sql.plan.TenantTables;
+import org.siglake.sql.plan.Validator;
+import org.siglake.sql.syntax.Trees;
+
+/** Finds each reference to a table, and the conditions that all of its useful rows must meet. */
+public final class ScanPlanner {
+  private final Validator validator;
+  private final TimeConstants times;
+  private final Map<TableReference, RelationScan> scans = new LinkedHashMap<>();
+
+  private Completeness completeness = Completeness.WHOLE;
+
+  public record Pruned(Map<TableReference, RelationScan> scans, Completeness completeness) {}
+
+  private ScanPlanner(Validator validator, TimeConstants times) {
+    this.validator = validator;
+    this.times = times;
+  }
+
+  public static Pruned plan(SqlNode query, Validator validator, TimeConstants times) {
+    ScanPlanner planner = new ScanPlanner(validator, times);
+    planner.visit(query);
+    return new Pruned(planner.scans, planner.completeness);
+  }
+
+  private void visit(SqlNode node) {
+    if (node instanceof SqlSelect select && select.getFrom() != null) {
+      from(select, select.getFrom(), with(List.of(), select.getWhere()));
+    }
+    Trees.children(node).forEach(this::visit);
+  }
+
+  private void from(SqlSelect select, SqlNode from, List<SqlNode> conditions) {
+    if (from instanceof SqlJoin join) {
+      SqlNode on = join.getConditionType() == JoinConditionType.ON ? join.getCondition() : null;
+      boolean keepsLeft = join.getJoinType().generatesNullsOnRight();
+      boolean keepsRight = join.getJoinType().generatesNullsOnLeft();
+      // ON removes no row from a side that is kept. And to prune the other side by an outer
+      // condition would pad its partners with nulls, which that condition might then accept.
+      from(
+          select, join.getLeft(), with(keepsRight ? List.of() : conditions, keepsLeft ? null : on));
+      from(
+          select,
+          join.getRight(),
+          with(keepsLeft ? List.of() : conditions, keepsRight ? null : on));
+    } else if (SqlUtil.stripAs(from) instanceof SqlIdentifier table) {
+      boolean renamesColumns = from instanceof SqlCall alias && alias.operandCount() > 2;
+      List<SqlNode> usable = renamesColumns ? List.of() : conditions;
+      String name = requireNonNull(SqlValidatorUtil.alias(from));
+      TableReference reference =
+          new TableReference(
+              select, table, Optional.of(name).filter(alias -> !renamesColumns), usable);
+      TenantTables.behind(requireNonNull(validator.getNamespace(table)))
+          .ifPresent(relation -> scans.put(reference, scan(relation, name, usable)));
+    }
+  }
+
+  private RelationScan scan(Relation relation, String alias, List<SqlNode> conditions) {
+    List<ScanPlan> tables = new ArrayList<>();
+    for (TableView member : relation.members()) {
+      Expression filter = filter(relation.unconvertedColumns(member), alias, conditions);
+      tables.add(ScanPlan.of(member, filter));
+      Completeness own = member.completeness();
+      completeness =
+          completeness.plus(
+              own.losses().isEmpty()
+                  ? own
+                  : own.within(TimeBounds.of(filter, member.mapping().timestampField())));
+    }
+    completeness = completeness.plus(relation.waiting());
+    return new RelationScan(relation, tables);
+  }
+
+  private Expression filter(Schema columns, String alias, List<SqlNode> conditions) {
+    FilterTranslator translator = new FilterTranslator(alias, columns, times);
+    Expression filter = Expressions.alwaysTrue();
+    for (SqlNode condition : conditions) {
+      filter = Expressions.and(filter, translator.canBe(true, condition));
+    }
+    return filter;
+  }
+
+  private static List<SqlNode> with(List<SqlNode> conditions, @Nullable SqlNode another) {
+    return Stream.concat(conditions.stream(), Stream.ofNullable(another)).toList();
+  }
+}

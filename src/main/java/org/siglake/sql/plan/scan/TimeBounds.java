@@ -1,0 +1,38 @@
+package org.siglake.sql.plan.scan;
+
+import com.google.common.math.LongMath;
+import org.apache.iceberg.expressions.And;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Or;
+import org.apache.iceberg.expressions.UnboundPredicate;
+import org.siglake.mapping.TimeRange;
+
+/** The event times that a filter allows. */
+public final class TimeBounds {
+  private TimeBounds() {}
+
+  public static TimeRange of(Expression filter, String column) {
+    if (filter instanceof And and) {
+      return of(and.left(), column).intersect(of(and.right(), column));
+    }
+    if (filter instanceof Or or) {
+      return of(or.left(), column).span(of(or.right(), column));
+    }
+    if (!(filter instanceof UnboundPredicate<?> predicate)
+        || !predicate.ref().name().equals(column)) {
+      return TimeRange.ALL;
+    }
+    return switch (predicate.op()) {
+      case LT -> new TimeRange(Long.MIN_VALUE, LongMath.saturatedSubtract(bound(predicate), 1));
+      case LT_EQ -> new TimeRange(Long.MIN_VALUE, bound(predicate));
+      case GT -> new TimeRange(LongMath.saturatedAdd(bound(predicate), 1), Long.MAX_VALUE);
+      case GT_EQ -> new TimeRange(bound(predicate), Long.MAX_VALUE);
+      case EQ -> new TimeRange(bound(predicate), bound(predicate));
+      default -> TimeRange.ALL;
+    };
+  }
+
+  private static long bound(UnboundPredicate<?> predicate) {
+    return (Long) predicate.literal().value();
+  }
+}

@@ -1,0 +1,280 @@
+package org.siglake.sql.syntax.function;
+
+import static java.util.Objects.requireNonNull;
+import static org.siglake.sql.syntax.function.Signature.Result.BOOLEAN;
+import static org.siglake.sql.syntax.function.Signature.Result.FIRST;
+import static org.siglake.sql.syntax.function.Signature.Result.INTERVAL;
+import static org.siglake.sql.syntax.function.Signature.Result.NAMED;
+import static org.siglake.sql.syntax.function.Signature.Result.NUMBER;
+import static org.siglake.sql.syntax.function.Signature.Result.SAME;
+import static org.siglake.sql.syntax.function.Signature.Result.STEPPED;
+import static org.siglake.sql.syntax.function.Signature.Result.TEXT;
+import static org.siglake.sql.syntax.function.Signature.Result.TIME;
+import static org.siglake.sql.syntax.function.Signature.Result.UNKNOWN;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.util.Optionality;
+import org.siglake.sql.syntax.DistinctOn;
+import org.siglake.sql.syntax.Keywords;
+import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.syntax.function.Signature.Result;
+import org.siglake.sql.syntax.function.Signature.Role;
+
+/** The closed list of functions. A name that is not here never reaches an engine. */
+public final class Functions {
+  /**
+   * The clauses of an aggregate call travel as its last arguments, wrapped in calls named so.
+   * Calcite then has one shape to check, whichever of them are combined.
+   */
+  public static final String CLAUSE_MARK = "$clause_";
+
+  public static final String ORDER_CLAUSE = CLAUSE_MARK + "order";
+  public static final String FILTER_CLAUSE = CLAUSE_MARK + "filter";
+  public static final String IGNORE_NULLS_CLAUSE = CLAUSE_MARK + "ignore_nulls";
+
+  /** Division of an interval, which unlike that of integers keeps the remainder. */
+  public static final String DIVIDE_INTERVAL = "$divide_interval";
+
+  private static final int MANY = Integer.MAX_VALUE;
+  private static final int MAX_KEYS = 100;
+  private static final SortedMap<String, SqlFunction> BY_NAME = new TreeMap<>();
+
+  static {
+    defineSearch();
+    defineText();
+    defineNumbers();
+    defineTimes();
+    defineJson();
+    defineSets();
+    defineOthers();
+    defineAggregates();
+    defineWindows();
+    Synonyms.names()
+        .forEach(name -> BY_NAME.put(name, requireNonNull(BY_NAME.get(Synonyms.ourName(name)))));
+  }
+
+  private Functions() {}
+
+  /** The names that a query may call, in order. */
+  public static List<String> names() {
+    return BY_NAME.keySet().stream().filter(name -> !name.startsWith("$")).toList();
+  }
+
+  /** A call of a function that is known to be on the list. */
+  public static SqlCall call(String name, SqlParserPos position, SqlNode... arguments) {
+    return requireNonNull(BY_NAME.get(name), name).createCall(position, arguments);
+  }
+
+  /** The signature of the function that a node calls, if it calls one. */
+  public static Optional<Signature> signature(SqlNode node) {
+    return node instanceof SqlCall call && call.getOperator() instanceof Listed function
+        ? Optional.of(function.signature())
+        : Optional.empty();
+  }
+
+  /** The name of the function that a node calls, or "" if it calls none. */
+  public static String name(SqlNode node) {
+    return signature(node).map(Signature::name).orElse("");
+  }
+
+  public static boolean isAggregate(String name) {
+    return BY_NAME.get(name) instanceof Aggregate;
+  }
+
+  /** The function that a caller's call names, if it exists and takes that many arguments. */
+  public static SqlFunction resolve(String name, SqlNode call, int arguments) {
+    SqlFunction function = name.startsWith("$") ? null : BY_NAME.get(name);
+    if (function == null) {
+      throw SqlErrors.at(call, "Unknown function \"%s\".%s".formatted(name, hint(name)));
+    }
+    ((Listed) function).signature().checkArguments(call, arguments);
+    return function;
+  }
+
+  /** What does the work of another dialect's function, else the name most like this one. */
+  private static String hint(String name) {
+    if (name.equals("time_bucket_gapfill")) {
+      return " To fill gaps, LEFT JOIN the buckets to a generate_series of their times.";
+    }
+    return SqlErrors.suggestion(name, names());
+  }
+
+  private static void defineSearch() {
+    scalar(TEXT, 2, 2, "attr_get");
+    scalar(BOOLEAN, 2, 2, "match_terms match_any match_phrase match_prefix");
+    scalar(BOOLEAN, 1, 1, "search");
+    scalar(TEXT, 1, 1, "field");
+    scalar(UNKNOWN, 1, 1, "field_values");
+  }
+
+  private static void defineText() {
+    scalar(TEXT, 1, 1, "lower upper initcap reverse md5 sha256 chr to_hex url_decode url_encode");
+    scalar(TEXT, 1, 2, "trim btrim ltrim rtrim");
+    scalar(TEXT, 2, 2, "left right repeat encode to_char regexp_substr");
+    scalar(TEXT, 2, 3, "substr substring lpad rpad regexp_extract");
+    scalar(TEXT, 3, 3, "replace translate split_part");
+    scalar(TEXT, 2, 2, "logfmt_get strftime");
+    scalar(TEXT, 3, 4, "regexp_replace");
+    scalar(TEXT, 1, MANY, "concat");
+    scalar(TEXT, 2, MANY, "concat_ws");
+    scalar(NUMBER, 1, 1, "length char_length character_length octet_length bit_length ascii");
+    scalar(NUMBER, 2, 2, "strpos position levenshtein regexp_count");
+    scalar(BOOLEAN, 2, 2, "starts_with ends_with contains");
+    scalar(BOOLEAN, 2, 3, "regexp_like regexp_matches");
+    scalar(UNKNOWN, 2, 2, "decode string_to_array regexp_split_to_array");
+    scalar(UNKNOWN, 2, 3, "regexp_match regexp_extract_all");
+  }
+
+  private static void defineNumbers() {
+    scalar(NUMBER, 0, 0, "pi random");
+    scalar(NUMBER, 1, 1, "abs sign ceil ceiling floor sqrt cbrt exp ln log10 log2");
+    scalar(NUMBER, 1, 1, "sin cos tan cot asin acos atan degrees radians");
+    scalar(NUMBER, 1, 2, "round trunc log");
+    scalar(NUMBER, 2, 2, "power pow mod div atan2 gcd lcm");
+    scalar(NUMBER, 4, 4, "width_bucket");
+    scalar(BOOLEAN, 1, 1, "isnan isfinite");
+  }
+
+  private static void defineTimes() {
+    scalar(TIME, 0, 0, "now current_timestamp current_date");
+    scalar(TIME, 1, 1, "date from_unixtime");
+    scalar(TIME, 1, 1, "to_timestamp_millis to_timestamp_micros to_timestamp_nanos");
+    scalar(TIME, 1, 2, "to_timestamp");
+    scalar(TIME, 2, 2, "to_date strptime timezone at_time_zone");
+    scalar(TIME, 2, 3, "date_trunc date_bin time_bucket");
+    scalar(TIME, 3, 3, "make_date");
+    scalar(TIME, 6, 6, "make_timestamp");
+    scalar(NUMBER, 1, 1, "to_unixtime epoch epoch_ms epoch_us");
+    scalar(NUMBER, 3, 3, "date_diff");
+    scalar(NUMBER, 2, 2, "extract date_part");
+    scalar(INTERVAL, 2, 2, "age " + DIVIDE_INTERVAL);
+  }
+
+  private static void defineJson() {
+    scalar(TEXT, 2, 2, JsonPaths.OF_PATH);
+    scalar(TEXT, 2, MAX_KEYS, JsonPaths.OF_KEYS);
+    scalar(BOOLEAN, 2, 2, "jsonb_contains jsonb_contained");
+    scalar(BOOLEAN, 2, 2, "jsonb_exists jsonb_exists_any jsonb_exists_all");
+  }
+
+  private static void defineSets() {
+    scalar(FIRST, 1, MANY, "unnest");
+    scalar(STEPPED, 2, 4, "generate_series " + SetFunctions.SERIES);
+    scalar(TEXT, 2, 2, "string_to_table regexp_split_to_table");
+    scalar(
+        TEXT,
+        1,
+        1,
+        String.join(" ", SetFunctions.OF_MEMBERS, SetFunctions.OF_KEYS, SetFunctions.OF_ELEMENTS));
+    scalar(
+        TEXT,
+        1,
+        1,
+        String.join(
+            " ", SetFunctions.JSON_KEYS, SetFunctions.JSON_VALUES, SetFunctions.JSON_ELEMENTS));
+  }
+
+  private static void defineOthers() {
+    scalar(UNKNOWN, 3, 3, "if");
+    scalar(UNKNOWN, 1, MANY, DistinctOn.MARK);
+    scalar(NAMED, 2, 4, "cast try_cast");
+    scalar(SAME, 1, MANY, "coalesce greatest least");
+    scalar(SAME, 2, 2, "nullif ifnull nvl");
+    scalar(UNKNOWN, 0, MANY, "make_array");
+    scalar(UNKNOWN, 2, 2, "array_element");
+    scalar(NUMBER, 1, 1, "cardinality json_array_length");
+    scalar(NUMBER, 1, 2, "array_length");
+    scalar(NUMBER, 2, 2, "array_position");
+    scalar(BOOLEAN, 2, 2, "array_contains");
+    scalar(TEXT, 2, 2, "array_to_string json_array_element_text");
+    scalar(UNKNOWN, 0, MANY, String.join(" ", ORDER_CLAUSE, FILTER_CLAUSE, IGNORE_NULLS_CLAUSE));
+  }
+
+  private static void defineAggregates() {
+    define(Role.AGGREGATE, NUMBER, 0, 1, "count");
+    define(Role.AGGREGATE, NUMBER, 1, 1, "count_if approx_distinct approx_count_distinct");
+    define(Role.AGGREGATE, NUMBER, 1, 1, "stddev stddev_pop stddev_samp variance var_pop var_samp");
+    define(Role.AGGREGATE, NUMBER, 1, 1, "bit_and bit_or bit_xor");
+    define(Role.AGGREGATE, NUMBER, 2, 2, "corr covar_pop covar_samp");
+    define(Role.AGGREGATE, NUMBER, 2, 2, "regr_slope regr_intercept regr_r2");
+    define(Role.AGGREGATE, NUMBER, 1, MANY, "grouping");
+    define(Role.AGGREGATE, FIRST, 1, 1, "sum avg min max median any_value first last");
+    define(Role.AGGREGATE, FIRST, 1, 1, "mode first_value last_value");
+    define(Role.AGGREGATE, FIRST, 2, 2, "percentile_cont percentile_disc approx_percentile_cont");
+    define(Role.AGGREGATE, FIRST, 2, 2, "min_by max_by");
+    define(Role.AGGREGATE, BOOLEAN, 1, 1, "bool_and bool_or every");
+    define(Role.AGGREGATE, TEXT, 2, 2, "string_agg");
+    define(Role.AGGREGATE, UNKNOWN, 1, 1, "array_agg");
+  }
+
+  private static void defineWindows() {
+    define(Role.WINDOW, NUMBER, 0, 0, "row_number rank dense_rank percent_rank cume_dist");
+    define(Role.WINDOW, NUMBER, 1, 1, "ntile");
+    define(Role.WINDOW, FIRST, 1, 3, "lag lead");
+    define(Role.WINDOW, FIRST, 2, 2, "nth_value");
+  }
+
+  private static void scalar(Result result, int min, int max, String names) {
+    define(Role.SCALAR, result, min, max, names);
+  }
+
+  private static void define(Role role, Result result, int min, int max, String names) {
+    for (String name : Keywords.words(names)) {
+      Signature signature = new Signature(name, role, min, max, result);
+      BY_NAME.put(name, role == Role.SCALAR ? new Scalar(signature) : new Aggregate(signature));
+    }
+  }
+
+  private interface Listed {
+    Signature signature();
+  }
+
+  private static final class Scalar extends SqlFunction implements Listed {
+    private final Signature signature;
+
+    Scalar(Signature signature) {
+      super(signature.name(), SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.SYSTEM);
+      this.signature = signature;
+    }
+
+    @Override
+    public Signature signature() {
+      return signature;
+    }
+  }
+
+  private static final class Aggregate extends SqlAggFunction implements Listed {
+    private final Signature signature;
+
+    Aggregate(Signature signature) {
+      super(
+          signature.name(),
+          /* sqlIdentifier= */ null,
+          SqlKind.OTHER_FUNCTION,
+          ReturnTypes.ARG0,
+          /* operandTypeInference= */ null,
+          /* operandTypeChecker= */ null,
+          SqlFunctionCategory.SYSTEM,
+          /* requiresOrder= */ false,
+          /* requiresOver= */ signature.role() == Role.WINDOW,
+          Optionality.FORBIDDEN);
+      this.signature = signature;
+    }
+
+    @Override
+    public Signature signature() {
+      return signature;
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package org.siglake.sql.syntax.function;
+
+import org.apache.calcite.sql.SqlNode;
+import org.siglake.sql.syntax.SqlErrors;
+
+/** What a function takes and gives. */
+public record Signature(String name, Role role, int minArguments, int maxArguments, Result result) {
+  /** Where a function may stand. */
+  public enum Role {
+    SCALAR,
+    AGGREGATE,
+    /** Only with OVER. */
+    WINDOW
+  }
+
+  /** The type of a function's value. */
+  public enum Result {
+    TEXT,
+    NUMBER,
+    BOOLEAN,
+    TIME,
+    INTERVAL,
+    UNKNOWN,
+    /** That of the first argument whose type is known. */
+    SAME,
+    /** That of the first argument. */
+    FIRST,
+    /** A time if any argument is a time or an interval, else a number. */
+    STEPPED,
+    /** The one that the second argument names. */
+    NAMED
+  }
+
+  void checkArguments(SqlNode call, int count) {
+    if (count >= minArguments && count <= maxArguments) {
+      return;
+    }
+    String range = minArguments + " to " + maxArguments;
+    if (minArguments == maxArguments) {
+      range = Integer.toString(minArguments);
+    } else if (maxArguments == Integer.MAX_VALUE) {
+      range = minArguments + " or more";
+    }
+    String noun = range.equals("1") ? " argument" : " arguments";
+    throw SqlErrors.at(call, name + " takes " + range + noun + ", not " + count + ".");
+  }
+}
