@@ -72,11 +72,12 @@ final class QueryThreads implements AutoCloseable {
     }
   }
 
+  // If the engine does not start, there is nothing to watch, and a session says why.
+  @SuppressWarnings("FutureReturnValueIgnored")
   private <T> T run(QueryHandle handle, Function<LazySession, T> work) {
     try (LazySession session = new LazySession(() -> database.join().session(handle::check))) {
       running.put(session, handle);
-      CompletableFuture<?> unused =
-          database.thenAccept(engine -> watchMemory(session, engine.memoryWatch()));
+      database.thenAccept(engine -> watchMemory(session, engine.memoryWatch()));
       try {
         return work.apply(session);
       } finally {
