@@ -1,9 +1,9 @@
 package org.siglake.platform;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Metrics;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.MeterBinder;
-import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ public final class Schedule implements SmartLifecycle, MeterBinder {
 
   private final String threadName;
   private final List<Consumer<Background>> jobs = new ArrayList<>();
-  private final CompositeMeterRegistry metrics = new CompositeMeterRegistry();
+  private MeterRegistry metrics = Metrics.globalRegistry;
   private volatile @Nullable Background thread;
 
   public Schedule(String threadName) {
@@ -38,9 +38,12 @@ public final class Schedule implements SmartLifecycle, MeterBinder {
    * Adds a job that runs again and again, with a pause before each run, whether or not it fails.
    */
   public Schedule every(Duration pause, String name, Background.Task job) {
-    Timer succeeded = metrics.timer(RUNS, "task", name, "outcome", "ok");
-    Timer failed = metrics.timer(RUNS, "task", name, "outcome", "failed");
-    jobs.add(started -> started.every(pause, () -> measure(job, succeeded, failed)));
+    jobs.add(
+        started -> {
+          Timer succeeded = metrics.timer(RUNS, "task", name, "outcome", "ok");
+          Timer failed = metrics.timer(RUNS, "task", name, "outcome", "failed");
+          started.every(pause, () -> measure(job, succeeded, failed));
+        });
     return this;
   }
 
@@ -58,7 +61,7 @@ public final class Schedule implements SmartLifecycle, MeterBinder {
 
   @Override
   public void bindTo(MeterRegistry registry) {
-    metrics.add(registry);
+    metrics = registry;
   }
 
   @Override
