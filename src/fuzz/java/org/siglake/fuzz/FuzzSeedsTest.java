@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs each target on its seeds, which include every input that has shown a fault. */
 class FuzzSeedsTest {
-  private static final Path SEEDS = Path.of("src/test/fuzz");
+  private static final Path SEEDS = Path.of("src/fuzz/seeds");
 
   @TestFactory
   Stream<DynamicContainer> noSeedShowsAFault(@TempDir Path directory) {
