@@ -15,6 +15,7 @@ import org.siglake.errors.Failures;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
 import org.siglake.testing.Damage;
+import org.siglake.testing.Seeds;
 import org.siglake.wal.Lane;
 
 class DamagedMetadataTest extends PipelineFixture {
@@ -29,7 +30,7 @@ class DamagedMetadataTest extends PipelineFixture {
       file = all.filter(path -> path.toString().matches(pattern)).findFirst().orElseThrow();
     }
     byte[] whole = Files.readAllBytes(file);
-    Random random = new Random(Long.getLong("seed", 9));
+    Random random = Seeds.random();
 
     try (Pipeline reader = rival()) {
       for (int round = 0; round < 200; round++) {

@@ -31,14 +31,15 @@ import org.siglake.mapping.frame.FramePayload;
 import org.siglake.table.commit.PendingDeletes;
 import org.siglake.testing.Damage;
 import org.siglake.testing.Frames;
+import org.siglake.testing.Seeds;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentConsumer;
+import org.siglake.wal.format.SegmentFormat;
 import org.siglake.wal.write.Urgency;
 
 class DamagedSegmentTest extends PipelineFixture {
-  private static final long SEED = Long.getLong("seed", 9);
-  private static final int HEADER = 60;
+  private static final int HEADER = SegmentFormat.HEADER_BYTES;
 
   /** A sealed segment with one row in each frame. */
   private record Sealed(Path file, List<Integer> rows, List<Long> frameEnds) {
@@ -61,7 +62,7 @@ class DamagedSegmentTest extends PipelineFixture {
 
   @Test
   void everyIntactFrameReachesQueriesConsumersAndTheTableOnce() throws IOException {
-    Random random = new Random(SEED);
+    Random random = Seeds.random();
     List<Integer> expected = new ArrayList<>();
     Map<String, byte[]> damaged = new HashMap<>();
     int lossy = 0;
@@ -279,7 +280,7 @@ class DamagedSegmentTest extends PipelineFixture {
     List<Long> ends = new ArrayList<>();
     long end = HEADER;
     for (FramePayload frame : frames) {
-      end += 28 + frame.arrow().length;
+      end += SegmentFormat.length(frame);
       ends.add(end);
     }
     return new Sealed(Iterables.getLast(pipeline.segments("sealed")), rows, ends);

@@ -26,6 +26,7 @@ import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
+import org.siglake.testing.Seeds;
 import org.siglake.testing.TestServer;
 import org.siglake.wal.Lane;
 import tools.jackson.databind.JsonNode;
@@ -213,9 +214,9 @@ class IndexLifeTest extends PipelineFixture {
 
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3, 4, 5})
-  void anyOrderOfWritesDrainsDeletionsAndPowerCutsLeavesTheRowsSinceTheLastDeletion(long seed)
+  void anyOrderOfWritesDrainsDeletionsAndPowerCutsLeavesTheRowsSinceTheLastDeletion(long run)
       throws IOException {
-    Random random = new Random(seed);
+    Random random = Seeds.random(run);
     List<Integer> expected = new ArrayList<>();
     for (int step = 0; step < 40; step++) {
       switch (random.nextInt(8)) {

@@ -23,12 +23,12 @@ import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
 import org.siglake.table.TableState;
 import org.siglake.testing.Damage;
+import org.siglake.testing.Seeds;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
 
 /** The drain and the queries of one process share the rows that they have mapped. */
 class QueriedRowsTest extends PipelineFixture {
-  private static final long SEED = Long.getLong("seed", 29);
   private static final List<String> COUNTERS =
       List.of("committed.rows", "rejected.documents", "unconverted.values", "arrival.time.rows");
   private static final List<String> VALUES =
@@ -106,7 +106,7 @@ class QueriedRowsTest extends PipelineFixture {
     Lane lane = new Lane(TenantId.DEFAULT, new IndexId(name));
     pipeline.management.create(
         lane.tenant(), ConfigJson.read(CONFIG.formatted(name).getBytes(UTF_8), IndexConfig.class));
-    Random random = new Random(SEED);
+    Random random = Seeds.random();
     for (int request = 0; request < 40; request++) {
       pipeline.send(
           lane,

@@ -23,6 +23,7 @@ import org.siglake.mapping.frame.FramePayload;
 import org.siglake.model.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.Frames;
+import org.siglake.testing.Seeds;
 import org.siglake.wal.Lane;
 import org.siglake.wal.cleanup.SegmentHolds;
 import org.siglake.wal.cleanup.WalCleaner;
@@ -34,8 +35,8 @@ import org.springframework.util.unit.DataSize;
 class RepeatsTest extends PipelineFixture {
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3})
-  void eachRowIsThereOnceAtEveryMoment(long seed) throws IOException {
-    Random random = new Random(seed);
+  void eachRowIsThereOnceAtEveryMoment(long run) throws IOException {
+    Random random = Seeds.random(run);
     List<Pipeline> servers = new ArrayList<>(List.of(rival(), rival(), rival()));
     Set<Integer> sent = new TreeSet<>();
     for (int step = 0; step < 80; step++) {

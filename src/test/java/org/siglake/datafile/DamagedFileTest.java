@@ -38,6 +38,7 @@ import org.siglake.table.Tables;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.Damage;
 import org.siglake.testing.ManualServer;
+import org.siglake.testing.Seeds;
 import org.siglake.testing.TestServer;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.util.FileSystemUtils;
@@ -45,7 +46,6 @@ import tools.jackson.databind.JsonNode;
 
 /** Whatever happens to a data file, each reader gives the right rows or the file's name. */
 class DamagedFileTest {
-  private static final long SEED = Long.getLong("seed", 9);
   private static final String CONFIG =
       """
       {"index_id": "app", "doc_mapping": {"timestamp_field": "timestamp", "field_mappings": [
@@ -97,7 +97,7 @@ class DamagedFileTest {
   @Test
   void noFlippedBitChangesWhatOurReaderGivesOrEscapesVerification() throws IOException {
     String expected = readAll();
-    Random random = new Random(SEED);
+    Random random = Seeds.random();
     List<Integer> headers =
         pageStarts().stream().flatMap(at -> IntStream.range(at, at + 24).boxed()).toList();
     int failures = 0;
@@ -129,7 +129,7 @@ class DamagedFileTest {
   void noFlippedBitInAPageOrTheFooterChangesTheAnswerOfAQuery() throws IOException {
     Map<String, JsonNode> expected =
         Map.of(SCAN, server.sql(SCAN).get("rows"), PICK, server.sql(PICK).get("rows"));
-    Random random = new Random(SEED);
+    Random random = Seeds.random();
     List<Integer> positions = new ArrayList<>(pageStarts());
     pages()
         .forEach(

@@ -32,7 +32,7 @@ class CleanDocumentsTest {
         .allMatch(json -> new CleanDocuments(MAX_DEPTH).isClean(new ByteBuilder().append(json)));
   }
 
-  @Property(tries = 20_000, seed = "3")
+  @Property(tries = 20_000)
   void passesNothingThatJacksonRefusesOrThatNeedsRepair(@ForAll long seed) {
     Random random = new Random(seed);
     ByteBuilder json = new ByteBuilder().append(DOCUMENTS.get(random.nextInt(DOCUMENTS.size())));

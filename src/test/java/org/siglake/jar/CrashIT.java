@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.JarServer;
+import org.siglake.testing.Seeds;
 
 /**
  * Stops the real jar in the ways that machines do. Its many starts keep it out of the default run.
@@ -28,7 +29,6 @@ import org.siglake.testing.JarServer;
 @Tag("services")
 class CrashIT {
   private static final int KILLS = Integer.getInteger("crash.kills", 6);
-  private static final long SEED = Long.getLong("crash.seed", 1);
   private static final int KILLS_PER_REPORT = 20;
 
   /** Holds the data and the servers' logs. */
@@ -38,13 +38,13 @@ class CrashIT {
   @Test
   @Timeout(value = 1, unit = TimeUnit.DAYS)
   void everyAcknowledgedRowIsThereOnceWheneverTheServerIsKilled() throws IOException {
-    Random random = new Random(SEED);
+    Random random = Seeds.random();
     CrashLoop loop = new CrashLoop(directory);
     loop.firstLife();
     List<Moment> moments = moments(random);
     for (int kill = 1; kill <= KILLS; kill++) {
       loop.killAt(moments.get(kill - 1), random.nextDouble());
-      assertThat(loop.faults).as("by kill %d of seed %d, in %s", kill, SEED, directory).isEmpty();
+      assertThat(loop.faults).as("by kill %d, in %s", kill, directory).isEmpty();
       if (kill % KILLS_PER_REPORT == 0 && kill < KILLS) {
         System.out.printf("%s%n%n", loop);
       }
@@ -53,7 +53,7 @@ class CrashIT {
     Ledger.Comparison rows = loop.compareTables();
     System.out.printf(
         "Seed %d: %s%n%d rows stored, %d lost, %d repeated%n",
-        SEED, loop, rows.stored(), rows.lost(), rows.repeated());
+        Seeds.seed(), loop, rows.stored(), rows.lost(), rows.repeated());
     assertThat(rows).matches(Ledger.Comparison::isExact, "each row once");
     assertThat(rows.stored()).isEqualTo(loop.traffic.ledger.acknowledgedRows());
     assertThat(loop.traffic.resent).hasPositiveValue();

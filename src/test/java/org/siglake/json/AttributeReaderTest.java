@@ -17,7 +17,7 @@ class AttributeReaderTest {
   private static final List<String> VALUES =
       List.of("null", "1.50", "\"x\\n\\u00e9\"", "true", "[1, {\"a\":2}]", "{}", "\"\"");
 
-  @Property(tries = 500, seed = "7")
+  @Property(tries = 500)
   void readsAsAttrGetDoes(@ForAll long seed) {
     String json = object(new Random(seed), 3);
     AttributeReader reader = new AttributeReader();

@@ -11,7 +11,7 @@ import net.jqwik.api.Provide;
 import org.siglake.bytes.ByteBuilder;
 
 class JsonScalarsTest {
-  @Property(tries = 5000, seed = "7")
+  @Property(tries = 5000)
   void readsAJsonNumberAsJavaDoesAndNothingElse(@ForAll("texts") String text) {
     boolean json = text.matches("-?(0|[1-9][0-9]*)(\\.[0-9]+)?");
 

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.siglake.testing.Seeds;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -27,7 +28,7 @@ class PathCounterTest {
 
   @Test
   void countsWhatAWalkOfTheTreeCounts() {
-    Random random = new Random(1);
+    Random random = Seeds.random();
     for (int trial = 0; trial < 300; trial++) {
       List<String> rows = rows(random);
 
@@ -39,7 +40,7 @@ class PathCounterTest {
 
   @Test
   void neverDeniesAPathOrAnArrayThatItHadNoRoomFor() {
-    Random random = new Random(2);
+    Random random = Seeds.random();
     PathCounter.Limits limits = new PathCounter.Limits(5, 8, 12);
     for (int trial = 0; trial < 300; trial++) {
       List<String> rows = rows(random);

@@ -84,7 +84,7 @@ class EventTimeTest {
     assertThat(parse(text)).isEqualTo(EventTime.UNUSABLE);
   }
 
-  @Property(seed = "1")
+  @Property
   void readsAnyInstantInAnyZone(
       @ForAll @LongRange(min = FIRST_OF_1678) long nanos,
       @ForAll @IntRange(min = -1080, max = 1080) int offsetMinutes) {
@@ -93,7 +93,7 @@ class EventTimeTest {
     assertThat(parse(DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time))).isEqualTo(nanos);
   }
 
-  @Property(seed = "2")
+  @Property
   void readsATimeSince1974InEveryUnit(
       @ForAll @LongRange(min = 126_230_400_000_000_000L) long nanos,
       @ForAll @IntRange(max = 3) int unit) {

@@ -15,6 +15,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
+import org.siglake.testing.Seeds;
 
 class TimeTextTest {
   private static final DateTimeFormatter PLAIN =
@@ -22,7 +23,7 @@ class TimeTextTest {
 
   @Test
   void agreesWithTheJdkOnEveryYear() {
-    Random random = new Random(1);
+    Random random = Seeds.random();
     for (int year = -100; year <= 10_100; year++) {
       LocalDateTime start = LocalDateTime.of(year, 1, 1, 0, 0);
       LocalDateTime later = start.plusNanos(random.nextLong(Duration.ofDays(365).toNanos()));

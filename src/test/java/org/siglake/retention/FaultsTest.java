@@ -23,17 +23,17 @@ import org.siglake.catalog.IndexManagement;
 import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.ManualServer;
+import org.siglake.testing.Seeds;
 import org.siglake.wal.write.WalWriter;
 import org.springframework.util.FileSystemUtils;
 
 /**
  * Puts each {@link Work} through each {@link Fault}. Among the {@code services} tests it tries one
- * step for each pair, chosen by {@code -Dfaults.seed}. With {@code -Dfaults.all=true} it tries
- * every step, which takes minutes. {@code -Dfaults.work} takes a pattern for the names of the work.
+ * step for each pair, chosen at random. With {@code -Dfaults.all=true} it tries every step, which
+ * takes minutes. {@code -Dfaults.work} takes a pattern for the names of the work.
  */
 class FaultsTest {
   private static final boolean EVERY_STEP = Boolean.getBoolean("faults.all");
-  private static final long SEED = Long.getLong("faults.seed", 1);
   private static final String CHOSEN_WORK = System.getProperty("faults.work", ".*");
   private static final int RESERVE_SLICES = 8;
 
@@ -126,7 +126,7 @@ class FaultsTest {
   @TestFactory
   List<DynamicTest> keepsEveryPromiseAndFinishesTheWork() throws IOException {
     List<DynamicTest> trials = new ArrayList<>();
-    Random random = new Random(SEED);
+    Random random = Seeds.random();
     for (Work work : Work.values()) {
       if (work.name().matches(CHOSEN_WORK)) {
         trials.addAll(trials(work, random));

@@ -23,22 +23,26 @@ import org.siglake.platform.Background;
 import org.siglake.retention.deletion.DeleteRunner;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.ManualServer;
+import org.siglake.testing.Seeds;
 import org.siglake.testing.ShiftedClock;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Takes a server through a random life, and holds each answer to that of a list of rows. For
- * another life or a longer one, give {@code -Dmodel.seed} and {@code -Dmodel.steps}.
+ * Takes a server through a random life, and holds each answer to that of a list of rows. For a
+ * longer life, give {@code -Dmodel.steps}.
  */
 class ModelTest {
-  private static final long SEED = Long.getLong("model.seed", 1);
   private static final int STEPS = Integer.getInteger("model.steps", 120);
   private static final int STEPS_PER_RUN = 45;
   private static final Duration DAY = Duration.ofDays(1);
   private static final Duration RETENTION = Duration.ofDays(3);
   private static final List<String> WORDS = List.of("disk", "full", "retry");
   private static final List<String> ZONES = List.of("a", "b", "c");
+
+  /** A life goes on until it has included these. */
+  private static final Set<String> EFFECTS =
+      Set.of("merge", "promotion", "retention", "deletion", "expiry");
 
   /** As JSON. The last two are rare, so that the attribute is often promoted before they come. */
   private static final List<String> CODES = List.of("7", "200", "500", "\"007\"", "7.0");
@@ -55,7 +59,7 @@ class ModelTest {
   private record Task(String id, Condition condition, int rowsSent) {}
 
   @TempDir Path directory;
-  private final Random random = new Random(SEED);
+  private final Random random = Seeds.random();
   private final ShiftedClock clock = new ShiftedClock();
   private final List<Row> rows = new ArrayList<>();
   private final List<Task> tasks = new ArrayList<>();
@@ -74,21 +78,19 @@ class ModelTest {
       server.createIndex(
           "{\"index_id\": \"app\", %s, \"retention\": {\"period_secs\": %d}}"
               .formatted(UpkeepFixture.MAPPING, RETENTION.toSeconds()));
-      for (int step = 1; step <= STEPS; step++) {
+      for (int step = 1; step <= STEPS || (!effects.equals(EFFECTS) && step < 20 * STEPS); step++) {
         if (step % STEPS_PER_RUN == 0) {
           server.close();
           server = start();
         }
         act();
         server.disk.heal();
-        check("step " + step + " of seed " + SEED);
+        check("step " + step);
       }
     } finally {
       server.close();
     }
-    assertThat(effects)
-        .as("what the life has included")
-        .containsExactlyInAnyOrder("merge", "promotion", "retention", "deletion", "expiry");
+    assertThat(effects).as("what the life has included").isEqualTo(EFFECTS);
   }
 
   private ManualServer start() {

@@ -9,10 +9,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.junit.jupiter.api.Test;
@@ -24,6 +26,7 @@ import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.commit.Rewrite;
 import org.siglake.table.files.TableFiles;
+import org.siglake.testing.Seeds;
 
 /** Rows dated in 1970, as by an unset clock, age from their arrival. */
 class UndatedRowsTest extends UpkeepFixture {
@@ -52,13 +55,14 @@ class UndatedRowsTest extends UpkeepFixture {
   @Test
   void trickleAgesOutThroughMerges() throws IOException {
     createIndex(PERIOD);
-    Random random = new Random(1970);
+    List<Integer> hours = new ArrayList<>(IntStream.rangeClosed(1, 14).boxed().toList());
+    Collections.shuffle(hours, Seeds.random());
     Map<Integer, Instant> arrivals = new TreeMap<>();
     for (int n = 0; n < 14; n++) {
       arrivals.put(n, server.clock.instant());
       server.commit(index, row(n, BOOT));
       merge();
-      sweepAfter(Duration.ofHours(1 + random.nextInt(14)));
+      sweepAfter(Duration.ofHours(hours.get(n)));
 
       List<Integer> left = numbers();
       Instant horizon = server.clock.instant().minus(PERIOD);

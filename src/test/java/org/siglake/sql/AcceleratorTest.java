@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -23,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.datafile.parquet.Tampering;
 import org.siglake.testing.FileTree;
+import org.siglake.testing.Seeds;
 import org.siglake.testing.TestServer;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -30,7 +30,6 @@ import tools.jackson.databind.JsonNode;
 /** Accelerators change what is read, and never the answer. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class AcceleratorTest {
-  private static final long SEED = Long.getLong("seed", 20260301);
   private static final int QUERIES = Integer.getInteger("queries", 90);
   private static final int ROWS = 68_000 + 9_000 + 300 + 40;
 
@@ -41,7 +40,8 @@ class AcceleratorTest {
   @BeforeAll
   static void load() {
     start();
-    RandomLogs logs = new RandomLogs(SEED);
+    // The bounds on what is read hold for these very rows, so only their queries are new.
+    RandomLogs logs = new RandomLogs(20260301);
     List<List<String>> commits =
         List.of(
             logs.documents(68_000, false), logs.documents(9_000, true), logs.documents(300, false));
@@ -53,6 +53,7 @@ class AcceleratorTest {
       commits.forEach(documents -> server.bulkCommitted(index, documents));
       server.bulk(index, buffered);
     }
+    logs.reseed(Seeds.seed());
     for (int i = 0; i < QUERIES; i++) {
       String query = logs.query();
       // No shortcut reaches through a subquery.
@@ -137,7 +138,7 @@ class AcceleratorTest {
   void takesTheTopRowsOfAPartOfOneFile() {
     server.createIndex(
         "{\"index_id\": \"one\", \"doc_mapping\": %s}".formatted(RandomLogs.MAPPING));
-    server.bulkCommitted("one", new RandomLogs(SEED).documents(12_000, false));
+    server.bulkCommitted("one", new RandomLogs(Seeds.seed()).documents(12_000, false));
     String query =
         "SELECT n, message FROM %s WHERE code = 1 AND timestamp < '2026-03-01 18:00' ORDER BY n DESC LIMIT 5";
 
@@ -151,7 +152,7 @@ class AcceleratorTest {
   void takesNumbersFromTheirColumnsAloneWhereEveryFileHasOne() {
     server.createIndex(
         "{\"index_id\": \"numbers\", \"doc_mapping\": %s}".formatted(RandomLogs.MAPPING));
-    server.bulkCommitted("numbers", new RandomLogs(SEED).documents(9_000, false));
+    server.bulkCommitted("numbers", new RandomLogs(Seeds.seed()).documents(9_000, false));
     String status = "attr_get(attributes, 'http.status')";
     String query =
         "SELECT avg(CAST(%1$s AS DOUBLE)) FROM %%s WHERE CAST(%1$s AS INT) > 300".formatted(status);
@@ -168,7 +169,7 @@ class AcceleratorTest {
     String index = "cast" + Math.abs(last.hashCode());
     server.createIndex(
         "{\"index_id\": \"%s\", \"doc_mapping\": %s}".formatted(index, RandomLogs.MAPPING));
-    server.bulk(index, new RandomLogs(SEED).documents(1_100, false));
+    server.bulk(index, new RandomLogs(Seeds.seed()).documents(1_100, false));
     server.bulk(index, List.of("{\"http\": {\"status\": \"%s\"}}".formatted(last)));
 
     for (String type : List.of("BIGINT", "DOUBLE")) {
@@ -202,7 +203,7 @@ class AcceleratorTest {
   void narrowsALargeBufferAsItDoesFiles() {
     server.createIndex(
         "{\"index_id\": \"waiting\", \"doc_mapping\": %s}".formatted(RandomLogs.MAPPING));
-    RandomLogs logs = new RandomLogs(SEED);
+    RandomLogs logs = new RandomLogs(Seeds.seed());
     List.of(4100, 4100, 30)
         .forEach(rows -> server.bulk("waiting", logs.documents(rows, rows < 100)));
 
@@ -228,7 +229,7 @@ class AcceleratorTest {
     List<Path> files = FileTree.matching(directory.resolve("warehouse"), "/present-.*\\.parquet");
     assertThat(files).hasSize(3);
     for (Path file : files) {
-      Tampering.damage(file, new Random(SEED));
+      Tampering.damage(file, Seeds.random());
     }
     start();
     ListAppender<ILoggingEvent> log = new ListAppender<>();

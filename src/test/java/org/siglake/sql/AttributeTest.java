@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.siglake.testing.ReferenceAttributes;
+import org.siglake.testing.Seeds;
 import org.siglake.testing.TestServer;
 
 /** The fast path of {@code attr_get}, against the plain one. */
@@ -44,7 +45,7 @@ class AttributeTest {
 
   @Test
   void agreesWithThePlainReaderOnAnyObject(TestServer server) {
-    Random random = new Random(5);
+    Random random = Seeds.random();
     List<String> objects = Stream.generate(() -> object(random, 2)).limit(1500).toList();
     String values =
         objects.stream().map(json -> "('" + json + "')").collect(Collectors.joining(", "));

@@ -15,16 +15,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.testing.Seeds;
 import org.siglake.testing.TestServer;
 
 /** Counts that are answered without the engine, against the engine's own. */
 class CountedAnswerTest {
-  private static final long SEED = Long.getLong("seed", 7);
 
   @TempDir static Path directory;
   private static TestServer server;
 
-  private final Random random = new Random(SEED);
+  private final Random random = Seeds.random();
 
   @BeforeAll
   static void load() {
@@ -33,7 +33,7 @@ class CountedAnswerTest {
       server.createIndex(
           "{\"index_id\": \"%s\", \"doc_mapping\": %s}".formatted(index, RandomLogs.MAPPING));
     }
-    RandomLogs logs = new RandomLogs(SEED);
+    RandomLogs logs = new RandomLogs(Seeds.seed());
     server.bulkCommitted("logs", logs.documents(9_000, false));
     server.bulk("logs", logs.documents(2_000, false));
     // UTF-16 would put these two the other way round.

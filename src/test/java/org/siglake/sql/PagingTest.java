@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.compaction.merge.Merger;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.ManualServer;
+import org.siglake.testing.Seeds;
 import tools.jackson.databind.JsonNode;
 
 /** Pages through rows by their time and {@code _seq}. */
@@ -125,9 +126,9 @@ class PagingTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
-  void seesEachRowOnceAndInOrderWhileRowsAreDrainedAndMerged(int seed) throws IOException {
-    Random random = new Random(seed);
-    String index = createIndex("moving" + seed);
+  void seesEachRowOnceAndInOrderWhileRowsAreDrainedAndMerged(int run) throws IOException {
+    Random random = Seeds.random(run);
+    String index = createIndex("moving" + run);
     List<Sent> sent = new ArrayList<>();
     for (int request = 0; request < 8; request++) {
       // The rows tie in a few microseconds and nanoseconds, on either side of midnight.
@@ -153,9 +154,9 @@ class PagingTest {
         assertThat(!pager.next(1 + random.nextInt(sent.size() / 4), 0).get("rows").isEmpty())
             .isEqualTo(more);
       }
-      if (round == seed - 1) {
+      if (round == run - 1) {
         server.drain();
-      } else if (round == seed + 1) {
+      } else if (round == run + 1) {
         merge(index);
       }
     }
@@ -166,7 +167,7 @@ class PagingTest {
   @Test
   void latePagesReadOnlyTheirOwnRowsThoughAllShareOneMicrosecond() throws IOException {
     String index = createIndex("deep");
-    Random random = new Random(3);
+    Random random = Seeds.random();
     List<Sent> sent = new ArrayList<>();
     for (int part = 0; part < 3; part++) {
       server.drain();

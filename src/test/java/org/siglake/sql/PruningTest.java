@@ -10,6 +10,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.testing.Seeds;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
 
@@ -77,9 +78,9 @@ class PruningTest {
 
   @Test
   void neverChangesAnAnswer(TestServer server) {
-    Random random = new Random(11);
+    Random random = Seeds.random();
     int pruned = 0;
-    for (int i = 0; i < 120; i++) {
+    for (int i = 0; i < 120 || (pruned <= 20 && i < 600); i++) {
       String condition = condition(random, 3);
       JsonNode filtered = server.sql("SELECT count(*) AS n FROM logs WHERE " + condition);
       long unpruned = server.number("SELECT count(*) FILTER (WHERE " + condition + ") FROM logs");

@@ -56,6 +56,10 @@ final class RandomLogs {
     this.random = new Random(seed);
   }
 
+  void reseed(long seed) {
+    random.setSeed(seed);
+  }
+
   /** With {@code oddStatus}, some numbers are spelt so that no column of numbers can stand in. */
   List<String> documents(int count, boolean oddStatus) {
     return Stream.generate(() -> document(oddStatus)).limit(count).toList();

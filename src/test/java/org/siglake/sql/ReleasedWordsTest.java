@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.compaction.merge.Merger;
 import org.siglake.testing.ManualServer;
+import org.siglake.testing.Seeds;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
 
@@ -31,7 +32,7 @@ class ReleasedWordsTest {
       String nothing = "SELECT id FROM words WHERE ";
 
       WordsTest.checkSearches(
-          new RandomWords(5),
+          new RandomWords(Seeds.seed()),
           texts,
           SEARCHES,
           sql -> server.column("SELECT id FROM words WHERE " + sql));

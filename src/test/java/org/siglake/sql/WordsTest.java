@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -14,12 +13,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.testing.Seeds;
 import org.siglake.testing.TestServer;
 
 /** A search finds words as people see them, in the buffer and in files alike. */
 @ExtendWith(SampleServer.class)
 class WordsTest {
-  private static final long SEED = Long.getLong("seed", 3);
   private static final int SEARCHES = Integer.getInteger("searches", 200);
   private static final List<String> LINES =
       List.of(
@@ -123,10 +122,10 @@ class WordsTest {
 
   @Test
   void agreesWithAPlainMatcher(TestServer server) {
-    RandomWords random = new RandomWords(SEED);
+    RandomWords random = new RandomWords(Seeds.seed());
     List<String> texts = new ArrayList<>(random.texts(200));
     texts.addAll(random.jsonTexts(100));
-    Collections.shuffle(texts, new Random(SEED));
+    Collections.shuffle(texts, Seeds.random());
     List<String> documents = RandomWords.documents(texts);
     server.createIndex(RandomWords.CONFIG.formatted("words_random"));
     server.bulkCommitted("words_random", documents.subList(0, 150));
@@ -140,7 +139,7 @@ class WordsTest {
   static void checkSearches(
       RandomWords random, List<String> texts, int count, Function<String, List<String>> idsWhere) {
     int useful = 0;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count || (useful <= count / 2 && i < 3 * count); i++) {
       RandomWords.Search search = random.search(texts);
       boolean wanted = i % 4 > 0;
       String sql = wanted ? search.sql() : "NOT (" + search.sql() + ")";

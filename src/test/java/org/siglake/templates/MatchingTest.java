@@ -39,13 +39,13 @@ class MatchingTest {
     assertThat(new IndexPattern(pattern).matches(new IndexId(id))).isEqualTo(matches);
   }
 
-  @Property(seed = "4", tries = 5000)
+  @Property(tries = 5000)
   void patternMatchesAsItsRegularExpressionDoes(
       @ForAll("patterns") String pattern, @ForAll("ids") IndexId id) {
     assertThat(new IndexPattern(pattern).matches(id)).isEqualTo(matchesAsRegex(pattern, id));
   }
 
-  @Property(seed = "5")
+  @Property
   void noMatchingTemplateOutranksTheChosenOneInAnyOrder(
       @ForAll("templates") List<IndexTemplate> templates,
       @ForAll("ids") IndexId id,

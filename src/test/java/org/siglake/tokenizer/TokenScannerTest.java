@@ -16,7 +16,7 @@ import net.jqwik.api.Provide;
 class TokenScannerTest {
   private static final Pattern NOT_PLAIN = Pattern.compile(PlainText.Expressions.NOT_PLAIN);
 
-  @Property(tries = 2000, seed = "7")
+  @Property(tries = 2000)
   void splitsAsTheTokenizerDoes(@ForAll("texts") String text) {
     byte[] bytes = text.getBytes(UTF_8);
     List<String> tokens = new ArrayList<>();
@@ -31,7 +31,7 @@ class TokenScannerTest {
     assertThat(tokens).isEqualTo(Tokenizer.DEFAULT.tokens(text));
   }
 
-  @Property(tries = 2000, seed = "7")
+  @Property(tries = 2000)
   void aTextIsKnownNotToBePlainIfItsLiteralTokensDiffer(@ForAll("texts") String text) {
     byte[] bytes = text.getBytes(UTF_8);
     boolean same = TokenScanner.literalTokens(text).equals(Tokenizer.DEFAULT.tokens(text));

@@ -23,6 +23,7 @@ import org.siglake.model.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.HookedDisk;
 import org.siglake.testing.TestSettings;
+import org.siglake.testing.Seeds;
 import org.siglake.wal.format.SegmentFormat;
 import org.siglake.wal.format.SegmentId;
 import org.siglake.wal.format.SegmentStage;
@@ -73,7 +74,7 @@ class SalvageTest {
   @Test
   void anOverwrittenStretchCostsTheFramesThatItTouches() throws IOException {
     byte[] whole = seal(TEXTS);
-    Random random = new Random(9);
+    Random random = Seeds.random();
     for (int round = 0; round < 200; round++) {
       int from = random.nextInt(HEADER, whole.length);
       int to = Math.min(whole.length, from + random.nextInt(1, 2 * FRAME));

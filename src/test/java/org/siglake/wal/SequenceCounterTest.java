@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.model.TenantId;
 import org.siglake.storage.LocalDisk;
+import org.siglake.testing.Seeds;
 
 class SequenceCounterTest {
   private static final Instant NOW = Instant.parse("2026-10-01T12:00:00Z");
@@ -27,7 +28,7 @@ class SequenceCounterTest {
 
   @Test
   void numbersRiseAcrossServersAndRestartsWhateverTheirClocksSay() throws IOException {
-    Random random = new Random(1);
+    Random random = Seeds.random();
     SequenceCounter[] servers = {
       counter(NOW), counter(NOW.minusSeconds(3600)), counter(Instant.EPOCH)
     };

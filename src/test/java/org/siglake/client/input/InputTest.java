@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class InputTest {
   @TempDir Path directory;
 
-  @Property(seed = "20240229", tries = 400)
+  @Property(tries = 400)
   void readsTheSameLinesHoweverTheFileWasSaved(
       @ForAll("logs") List<String> lines,
       @ForAll("encodings") String encoding,

@@ -126,7 +126,7 @@ class CsvRecordsTest {
         .containsExactly("shop", "north");
   }
 
-  @Property(tries = 60, seed = "8")
+  @Property(tries = 60)
   void returnsWhateverTextWasWritten(@ForAll("texts") @Size(min = 1, max = 8) List<String> texts)
       throws IOException {
     for (char separator : ",;\t|".toCharArray()) {

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TimeFinderTest {
   private final TimeFinder finder = new TimeFinder();
 
-  @Property(seed = "19700101", tries = 2000)
+  @Property(tries = 2000)
   void readsBackWhatAFormatterWrote(
       @ForAll("patterns") String pattern,
       @ForAll("times") OffsetDateTime time,

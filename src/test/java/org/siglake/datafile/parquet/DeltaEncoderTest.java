@@ -14,7 +14,7 @@ import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesReader;
 import org.siglake.bytes.ByteBuilder;
 
 class DeltaEncoderTest {
-  @Property(tries = 300, seed = "7")
+  @Property(tries = 300)
   void parquetReadsBackWhatWasWritten(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
     long[] times = new long[1 + random.nextInt(300)];

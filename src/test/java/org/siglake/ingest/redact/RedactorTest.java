@@ -14,6 +14,7 @@ import org.siglake.bytes.ByteBuilder;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.RedactRule;
 import org.siglake.testing.TestSettings;
+import org.siglake.testing.Seeds;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -90,7 +91,7 @@ class RedactorTest {
 
   @Test
   void agreesWithARedactionOfTheTree() {
-    Random random = new Random(1);
+    Random random = Seeds.random();
     for (int round = 0; round < 5000; round++) {
       ObjectNode sent = JSON.createObjectNode();
       ObjectNode kept = JSON.createObjectNode();
@@ -105,7 +106,7 @@ class RedactorTest {
   void anyTextLeavesItsDocumentValid() {
     List<String> pieces =
         List.of("\"", "\\", "\\\"", "{", "}", "[", "]", ":", ",", " ", "\"password\"", "\\ud83d");
-    Random random = new Random(2);
+    Random random = Seeds.random();
     for (int round = 0; round < 20_000; round++) {
       StringBuilder text = new StringBuilder();
       random.ints(round % 20, 0, pieces.size()).forEach(i -> text.append(pieces.get(i)));

@@ -290,7 +290,7 @@ public class RowMapperTest {
         .isEqualTo(expected);
   }
 
-  @Property(seed = "3", tries = 300)
+  @Property(tries = 300)
   void underDynamicEveryFieldCanBeReadBack(
       @ForAll("documents") Map<String, Object> fields, @ForAll boolean spaced) {
     String json =

@@ -176,7 +176,7 @@ class LevelDetectorTest {
         .map(parts -> String.join("", parts));
   }
 
-  @Property(tries = 300, seed = "15")
+  @Property(tries = 300)
   void givesAnyTextALevelThatNoEarlierRowChanges(
       @ForAll("scraps") String earlier, @ForAll("scraps") String text) {
     assertThat(levels(EVENTS, withText(earlier), withText(text))[1])

@@ -140,7 +140,7 @@ class SenderKeysTest {
         .ofMaxSize(5);
   }
 
-  @Property(seed = "15", tries = 300)
+  @Property(tries = 300)
   void oneWalkFindsWhatASearchForEachPathFinds(@ForAll("documents") Map<String, Object> fields) {
     List<SenderKey> keys =
         Stream.of("a", "a.b", "a.b.a", "b.a.b", "a..b", ".a")

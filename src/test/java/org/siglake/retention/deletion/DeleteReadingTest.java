@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.testing.Seeds;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -321,7 +322,7 @@ class DeleteReadingTest extends DeleteFixture {
 
   @Test
   void searchThatIsTakenChoosesWhatItsTermsSay() throws IOException {
-    Random random = new Random(14);
+    Random random = Seeds.random();
     List<String> values = List.of("a", "a.b", "b-a", "a b", "5", "0.5", "-5", "✅", "a✅");
     server.commit(
         index,

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.siglake.storage.LocalDisk;
 import org.siglake.storage.Pin;
 import org.siglake.storage.ScratchDirectory;
+import org.siglake.testing.Seeds;
 import org.springframework.util.unit.DataSize;
 
 class FileCacheTest {
@@ -106,8 +107,8 @@ class FileCacheTest {
   @Test
   void pinnedFilesAreWholeWhileRivalsEvictTheRest() {
     List<CompletableFuture<Void>> readers = new ArrayList<>();
-    for (int seed = 0; seed < 4; seed++) {
-      Random random = new Random(seed);
+    for (int run = 0; run < 4; run++) {
+      Random random = Seeds.random(run);
       readers.add(
           CompletableFuture.runAsync(() -> readAtRandom(random), work -> new Thread(work).start()));
     }
