@@ -1,5 +1,6 @@
 package org.siglake.audit;
 
+import org.siglake.table.commit.TableWriter;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.Counter;
@@ -55,11 +56,11 @@ public final class AuditLog implements AutoCloseable {
 
   public AuditLog(
       Indexes indexes,
-      Tables tables,
+      TableWriter tableWriter,
       TableFiles files,
       AuditSettings settings,
       MeterRegistry metrics) {
-    this.writer = new AuditWriter(indexes, tables, files);
+    this.writer = new AuditWriter(indexes, tableWriter, files);
     this.dropped = metrics.counter("siglake.audit.dropped.records");
     this.durations = new QueryDurations(metrics);
     background.every(settings.flushInterval(), this::flush);

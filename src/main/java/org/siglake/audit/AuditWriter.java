@@ -1,5 +1,6 @@
 package org.siglake.audit;
 
+import org.siglake.table.commit.TableWriter;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.siglake.table.files.TableFiles;
 /** Commits batches of records to the tenants' {@code query_audit} tables. Not thread-safe. */
 final class AuditWriter {
   private final Indexes indexes;
-  private final Tables tables;
+  private final TableWriter tableWriter;
   private final TableFiles files;
 
   /** Marks a batch's snapshot, which outlasts its file if that is merged at once. */
@@ -31,9 +32,9 @@ final class AuditWriter {
 
   private final Map<TenantId, Doubt> doubts = new HashMap<>();
 
-  AuditWriter(Indexes indexes, Tables tables, TableFiles files) {
+  AuditWriter(Indexes indexes, TableWriter tableWriter, TableFiles files) {
     this.indexes = indexes;
-    this.tables = tables;
+    this.tableWriter = tableWriter;
     this.files = files;
   }
 
@@ -55,7 +56,7 @@ final class AuditWriter {
     }
     // An allocator of its own, so that the queries that exhaust memory are recorded too.
     try (BufferAllocator allocator = new RootAllocator();
-        DataFileWriter writer = tables.newDataFileWriter(table)) {
+        DataFileWriter writer = tableWriter.newDataFileWriter(table)) {
       CommitOutcome.Attempt<IOException> attempt =
           () -> {
             writer.add(AuditRows.of(records, allocator));
@@ -69,7 +70,7 @@ final class AuditWriter {
 
   private CommitOutcome commit(TableState table, List<DataFile> written, int records) {
     Map<String, String> summary = Map.of(BATCH, written.get(0).location());
-    CommitOutcome outcome = tables.append(table, new Append(written, Map.of(), Map.of(), summary));
+    CommitOutcome outcome = tableWriter.append(table, new Append(written, Map.of(), Map.of(), summary));
     if (outcome instanceof CommitOutcome.Unknown) {
       doubts.put(table.tenant(), new Doubt(written.get(0).location(), records));
     }

@@ -1,5 +1,6 @@
 package org.siglake.catalog;
 
+import org.siglake.table.TableEdits;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -29,16 +30,18 @@ public final class IndexManagement {
   private static final int MAX_ATTEMPTS = 100;
 
   private final Tables tables;
+  private final TableEdits edits;
   private final Wal wal;
   private final WalBinding binding;
   private final Rejects rejects;
   private final DroppedIndexes dropped;
 
   public IndexManagement(
-      Tables tables, Wal wal, WalBinding binding, Rejects rejects, DroppedIndexes dropped) {
+      Tables tables, TableEdits edits, Wal wal, WalBinding binding, Rejects rejects, DroppedIndexes dropped) {
     this.binding = binding;
     this.rejects = rejects;
     this.tables = tables;
+    this.edits = edits;
     this.wal = wal;
     this.dropped = dropped;
   }
@@ -75,7 +78,7 @@ public final class IndexManagement {
         return current;
       }
       ConfigUpdates.check(current.config().docMapping(), config.docMapping());
-      Optional<TableState> updated = tables.replaceConfig(current, config);
+      Optional<TableState> updated = edits.replaceConfig(current, config);
       if (updated.isPresent()) {
         return updated.get();
       }

@@ -1,5 +1,6 @@
 package org.siglake.catalog;
 
+import org.siglake.table.SchemaMigrations;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.SortedSet;
@@ -21,16 +22,18 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Indexes {
   private final Tables tables;
+  private final SchemaMigrations migrations;
   private final Templates templates;
 
-  public Indexes(Tables tables, Templates templates) {
+  public Indexes(Tables tables, SchemaMigrations migrations, Templates templates) {
     this.tables = tables;
+    this.migrations = migrations;
     this.templates = templates;
   }
 
   /** The table of that name as it is now. A built-in one is created when it is first needed. */
   public Optional<TableState> find(TenantId tenant, IndexId id) {
-    return tables
+    return migrations
         .loadMigrated(tenant, id)
         .or(() -> BuiltInTables.find(id).flatMap(config -> materialize(tenant, config)));
   }
@@ -62,6 +65,6 @@ public final class Indexes {
     } else {
       tables.createFromTemplate(tenant, config);
     }
-    return tables.loadMigrated(tenant, config.indexId());
+    return migrations.loadMigrated(tenant, config.indexId());
   }
 }

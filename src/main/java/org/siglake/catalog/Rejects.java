@@ -1,5 +1,6 @@
 package org.siglake.catalog;
 
+import org.siglake.table.commit.TableWriter;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -32,12 +33,14 @@ public final class Rejects {
 
   private final Indexes indexes;
   private final Tables tables;
+  private final TableWriter tableWriter;
   private final TableEdits edits;
 
-  public Rejects(Indexes indexes, Tables tables) {
+  public Rejects(Indexes indexes, Tables tables, TableEdits edits, TableWriter tableWriter) {
     this.indexes = indexes;
     this.tables = tables;
-    this.edits = new TableEdits(tables);
+    this.tableWriter = tableWriter;
+    this.edits = edits;
   }
 
   public TableState table(TenantId tenant) {
@@ -64,7 +67,7 @@ public final class Rejects {
       }
       List<DataFile> files = DataFileJson.read(target, drained.property(FILES).orElseThrow());
       Append append = new Append(files, Map.of(source, recorded), Map.of(), Map.of());
-      if (tables.append(target, append) instanceof CommitOutcome.Unknown unknown) {
+      if (tableWriter.append(target, append) instanceof CommitOutcome.Unknown unknown) {
         throw new IOException("The commit to rejected_documents may have failed", unknown.cause());
       }
     }

@@ -1,5 +1,6 @@
 package org.siglake.catalog;
 
+import org.siglake.table.commit.TableWriter;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -34,12 +35,14 @@ public final class WalReplay {
 
   private final Wal wal;
   private final Tables tables;
+  private final TableWriter tableWriter;
   private final TableEdits edits;
   private final CatalogLag lag;
 
-  WalReplay(Wal wal, Tables tables, TableEdits edits, CatalogLag lag) {
+  WalReplay(Wal wal, Tables tables, TableWriter tableWriter, TableEdits edits, CatalogLag lag) {
     this.wal = wal;
     this.tables = tables;
+    this.tableWriter = tableWriter;
     this.edits = edits;
     this.lag = lag;
   }
@@ -89,7 +92,7 @@ public final class WalReplay {
     LostRows loss = LostRows.in(gap.last().fileName(), gap.describe(lane), null, TimeRange.ALL);
     Map<String, Long> watermark = Map.of(gap.last().writer().value(), gap.last().number());
     Append append = new Append(List.of(), watermark, LostRows.properties(List.of(loss)), Map.of());
-    if (tables.append(table.get(), append) instanceof CommitOutcome.Unknown unknown) {
+    if (tableWriter.append(table.get(), append) instanceof CommitOutcome.Unknown unknown) {
       throw new SiglakeException(
           ErrorCode.UNAVAILABLE, "The catalog did not confirm a change.", unknown.cause());
     }

@@ -1,5 +1,6 @@
 package org.siglake.check;
 
+import org.siglake.table.commit.TableWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
@@ -38,6 +39,7 @@ import org.springframework.stereotype.Component;
 public final class LostFiles {
   private final Warehouse warehouse;
   private final Tables tables;
+  private final TableWriter tableWriter;
   private final TableVersions versions;
   private final TableRepairs repairs;
   private final Wal wal;
@@ -53,7 +55,7 @@ public final class LostFiles {
 
   LostFiles(
       Warehouse warehouse,
-      Tables tables,
+      Tables tables, TableWriter tableWriter,
       TableVersions versions,
       TableRepairs repairs,
       Wal wal,
@@ -62,6 +64,7 @@ public final class LostFiles {
     this.replay = replay;
     this.warehouse = warehouse;
     this.tables = tables;
+    this.tableWriter = tableWriter;
     this.versions = versions;
     this.repairs = repairs;
   }
@@ -123,7 +126,7 @@ public final class LostFiles {
             .collect(Collectors.joining(", and ")),
         () -> {
           CommitOutcome outcome =
-              tables.rewrite(
+              tableWriter.rewrite(
                   table, new Rewrite(lost, List.of(), Map.of(), LostRows.properties(losses), null));
           if (outcome instanceof CommitOutcome.Unknown unknown) {
             throw new SiglakeException(

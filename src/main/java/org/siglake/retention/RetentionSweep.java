@@ -1,5 +1,6 @@
 package org.siglake.retention;
 
+import org.siglake.table.commit.TableWriter;
 import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.time.Clock;
@@ -44,7 +45,7 @@ public final class RetentionSweep {
   private static final int MAX_ATTEMPTS = 10;
 
   private final TableJobRunner runner;
-  private final Tables tables;
+  private final TableWriter tableWriter;
   private final FileAges ages;
   private final SizeLimit sizeLimit;
   private final TableEdits edits;
@@ -76,12 +77,13 @@ public final class RetentionSweep {
       FileAges ages,
       SizeLimit sizeLimit,
       TableEdits edits,
+      TableWriter tableWriter,
       Wal wal,
       DroppedTables dropped,
       DiskReserve reserve,
       RetentionSettings settings) {
     this.runner = runners.named("retention sweep");
-    this.tables = runners.tables();
+    this.tableWriter = tableWriter;
     this.clock = runners.clock();
     this.ages = ages;
     this.sizeLimit = sizeLimit;
@@ -167,7 +169,7 @@ public final class RetentionSweep {
       if (expired.isEmpty()) {
         return expired;
       }
-      if (tables.rewrite(table.orElseThrow(), Rewrite.removing(expired)).hasApplied()) {
+      if (tableWriter.rewrite(table.orElseThrow(), Rewrite.removing(expired)).hasApplied()) {
         return expired;
       }
     }

@@ -27,7 +27,7 @@ public final class Manifests {
   }
 
   /** All the files of a table, past any cache. */
-  static List<DataFile> readAll(TableState table, Warehouse warehouse) {
+  public static List<DataFile> readAll(TableState table, Warehouse warehouse) {
     Snapshot snapshot = table.metadata().currentSnapshot();
     List<DataFile> files = new ArrayList<>();
     if (snapshot != null) {

@@ -1,5 +1,8 @@
 package org.siglake.table;
 
+import org.siglake.mapping.IndexConfig;
+import org.siglake.errors.SiglakeException;
+import org.siglake.errors.ErrorCode;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +29,59 @@ public final class TableEdits {
 
   public TableEdits(Tables tables) {
     this.tables = tables;
+  }
+
+  /** Returns false if another commit came first. */
+  public boolean apply(SchemaChange change) {
+    return replace(change.seen(), change.next());
+  }
+
+  /** Records that every file of this state has every promoted column, unless it has moved on. */
+  public boolean markBackfilled(TableState seen) {
+    return replace(
+        seen,
+        TableMetadata.buildFrom(ClockSkew.notAhead(seen.metadata()))
+            .setProperties(Map.of(Promotions.BACKFILL_COMPLETE, "true"))
+            .build());
+  }
+
+  /**
+   * Replaces the config of exactly this state of a table.
+   *
+   * @return the table with the new config, or nothing if another commit came first
+   */
+  public Optional<TableState> replaceConfig(TableState seen, IndexConfig config) {
+    TableMetadata next = seen.withConfig(config);
+    try {
+      return replace(seen, next)
+          ? Optional.of(new TableState(seen.tenant(), next, seen.frontier()))
+          : Optional.empty();
+    } catch (RuntimeException e) {
+      ConfigVersion ours = TableState.configVersion(next);
+      return Optional.of(
+          tables.load(seen.tenant(), config.indexId())
+              .filter(table -> table.configVersion().equals(ours) && table.config().equals(config))
+              .orElseThrow(
+                  () ->
+                      new SiglakeException(
+                          ErrorCode.UNAVAILABLE,
+                          "The catalog did not confirm the change. Get the index to see if it applied.",
+                          e)));
+    }
+  }
+
+  /** Replaces exactly this state of a table, or returns false if another commit came first. */
+  public boolean replace(TableState seen, TableMetadata next) {
+    Optional<TableOperations> operations =
+        tables.operations(seen)
+            .filter(
+                table -> table.current().metadataFileLocation().equals(seen.metadataLocation()));
+    try {
+      operations.ifPresent(table -> table.commit(table.current(), next));
+      return operations.isPresent();
+    } catch (CommitFailedException e) {
+      return false;
+    }
   }
 
   /** Starts an epoch, and returns the table as it is afterwards, unless it has been deleted. */

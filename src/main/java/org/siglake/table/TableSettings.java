@@ -67,7 +67,7 @@ public record TableSettings(
         : WriteOptions.Search.FILTERS;
   }
 
-  WriteOptions forFlush(IndexConfig config, MemoryBudget memory) {
+  public WriteOptions forFlush(IndexConfig config, MemoryBudget memory) {
     boolean indexed = requireNonNullElse(config.indexAtFlush(), indexAtFlush);
     return new WriteOptions(
         indexed ? search() : WriteOptions.Search.NOTHING,
@@ -76,7 +76,7 @@ public record TableSettings(
         parquetBlooms);
   }
 
-  WriteOptions forRewrite(MemoryBudget memory) {
+  public WriteOptions forRewrite(MemoryBudget memory) {
     return new WriteOptions(search(), REWRITE_ZSTD_LEVEL, memory.rowGroupBytes(), parquetBlooms);
   }
 

@@ -41,7 +41,6 @@ import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.commit.Append;
 import org.siglake.table.commit.CommitOutcome;
-import org.siglake.table.commit.GuardedTableOperations;
 import org.siglake.table.commit.LegacyFileSequences;
 import org.siglake.table.commit.PendingDeletes;
 import org.siglake.table.commit.Rewrite;
@@ -49,15 +48,15 @@ import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.springframework.stereotype.Component;
 
-/** Creates, loads, changes and drops the Iceberg tables of all tenants. Thread-safe. */
+/**
+ * Creates, loads and drops the Iceberg tables of all tenants. {@link TableEdits} changes their
+ * metadata, and {@code TableWriter} their files. Thread-safe.
+ */
 @Component
 public final class Tables {
   private static final int CACHED_SNAPSHOTS = 20_000;
 
   private final Warehouse warehouse;
-  private final TableSettings settings;
-  private final MemoryBudget memory;
-  private final Clock clock;
   private final CatalogEntries entries;
   private final Cache<TableIdentifier, TableState> latest =
       Caffeine.newBuilder()
@@ -66,15 +65,7 @@ public final class Tables {
               (TableIdentifier id, TableState table) -> 10 + table.metadata().snapshots().size())
           .build();
 
-  public Tables(
-      DataSource database,
-      Warehouse warehouse,
-      TableSettings settings,
-      MemoryBudget memory,
-      Clock clock) {
-    this.memory = memory;
-    this.clock = clock;
-    this.settings = settings;
+  public Tables(DataSource database, Warehouse warehouse) {
     this.warehouse = warehouse;
     this.entries = new CatalogEntries(database, warehouse);
     // Each commit touches this class, which cannot be initialized once the JVM is exiting.
@@ -115,44 +106,6 @@ public final class Tables {
 
   public Optional<TableState> load(Lane name) {
     return load(name.tenant(), name.index());
-  }
-
-  /** As {@link #load}, but it first adds any columns that the table lacks. */
-  public Optional<TableState> loadMigrated(TenantId tenant, IndexId index) {
-    while (true) {
-      Optional<TableState> table = load(tenant, index);
-      Optional<SchemaChange> change =
-          table.map(this::migration).filter(planned -> !planned.added().isEmpty());
-      if (change.isEmpty()) {
-        return table;
-      }
-      apply(change.get());
-    }
-  }
-
-  /** What a table lacks of the columns that this release and the declared promotions ask for. */
-  public SchemaChange migration(TableState table) {
-    SchemaChange change = new SchemaChange(table);
-    if (table.id().equals(IndexId.EVENTS)) {
-      settings.declaredPromotions().stream()
-          .filter(promotion -> !table.promotions().contains(promotion))
-          .forEach(change::promote);
-    }
-    return change;
-  }
-
-  /** Returns false if another commit came first. */
-  public boolean apply(SchemaChange change) {
-    return replace(change.seen(), change.next());
-  }
-
-  /** Records that every file of this state has every promoted column, unless it has moved on. */
-  public boolean markBackfilled(TableState seen) {
-    return replace(
-        seen,
-        TableMetadata.buildFrom(ClockSkew.notAhead(seen.metadata()))
-            .setProperties(Map.of(Promotions.BACKFILL_COMPLETE, "true"))
-            .build());
   }
 
   /** How far the lane of a name belongs to tables that were deleted. */
@@ -208,31 +161,6 @@ public final class Tables {
   }
 
   /**
-   * Replaces the config of exactly this state of a table.
-   *
-   * @return the table with the new config, or nothing if another commit came first
-   */
-  public Optional<TableState> replaceConfig(TableState seen, IndexConfig config) {
-    TableMetadata next = seen.withConfig(config);
-    try {
-      return replace(seen, next)
-          ? Optional.of(new TableState(seen.tenant(), next, seen.frontier()))
-          : Optional.empty();
-    } catch (RuntimeException e) {
-      ConfigVersion ours = TableState.configVersion(next);
-      return Optional.of(
-          load(seen.tenant(), config.indexId())
-              .filter(table -> table.configVersion().equals(ours) && table.config().equals(config))
-              .orElseThrow(
-                  () ->
-                      new SiglakeException(
-                          ErrorCode.UNAVAILABLE,
-                          "The catalog did not confirm the change. Get the index to see if it applied.",
-                          e)));
-    }
-  }
-
-  /**
    * Takes exactly this state of a table out of the catalog, and leaves its files.
    *
    * @param fence no later table of the name will take the rows behind it
@@ -256,125 +184,6 @@ public final class Tables {
 
   public void setWalIdentity(String identity) {
     entries.setWalIdentity(identity);
-  }
-
-  public DataFileWriter newDataFileWriter(TableState table) {
-    return new DataFileWriter(
-        table.fileLayout(),
-        settings.forFlush(table.config(), memory),
-        warehouse,
-        dataDirectory(table),
-        clock);
-  }
-
-  public DataFileRewriter newRewriter(TableState table) {
-    Supplier<LegacyFileSequences> numbers = Suppliers.memoize(() -> positionNumbers(table));
-    return new DataFileRewriter(
-        table.fileLayout(),
-        settings.forRewrite(memory),
-        warehouse,
-        dataDirectory(table),
-        file -> numbers.get().firstSeq(file));
-  }
-
-  private LegacyFileSequences positionNumbers(TableState table) {
-    return new LegacyFileSequences(table, Manifests.readAll(table, warehouse));
-  }
-
-  /**
-   * Commits an append that was prepared against a state of the table. If this throws, nothing was
-   * committed.
-   */
-  public CommitOutcome append(TableState seen, Append append) {
-    return commit(
-        seen,
-        catalog ->
-            new GuardedTableOperations(catalog, seen, append.watermarks(), append.properties(), 0),
-        table -> {
-          AppendFiles snapshot = table.newAppend();
-          append.files().forEach(snapshot::appendFile);
-          append.summary().forEach(snapshot::set);
-          return snapshot;
-        });
-  }
-
-  /**
-   * As {@link #append}. Other engines see a "replace" if no row goes, and else an "overwrite" or a
-   * "delete".
-   */
-  public CommitOutcome rewrite(TableState seen, Rewrite rewrite) {
-    if (!rewrite.added().isEmpty()
-        && rewrite.sequence() == null
-        && !PendingDeletes.of(seen).isEmpty()) {
-      return new CommitOutcome.LostRace("a delete task needs the files as they are");
-    }
-    int removed = rewrite.removed().size();
-    Rewrite recorded =
-        rewrite.removed().stream().anyMatch(LegacyFileSequences::covers)
-            ? positionNumbers(seen).recordedIn(rewrite)
-            : rewrite;
-    return commit(
-        seen,
-        catalog ->
-            new GuardedTableOperations(
-                catalog, seen, recorded.watermarks(), recorded.properties(), removed),
-        rewrite::applyTo);
-  }
-
-  /** Writes the manifests that still describe a removed file again without it. */
-  public CommitOutcome forgetRemovedFiles(TableState seen) {
-    return commit(
-        seen,
-        catalog -> new GuardedTableOperations(catalog, seen, Map.of(), Map.of(), 0),
-        table ->
-            table.rewriteManifests().rewriteIf(ManifestFile::hasDeletedFiles).clusterBy(file -> 0));
-  }
-
-  private CommitOutcome commit(
-      TableState seen,
-      Function<TableOperations, GuardedTableOperations> guard,
-      Function<Table, SnapshotUpdate<?>> change) {
-    Optional<GuardedTableOperations> guarded = operations(seen).map(guard);
-    if (guarded.isEmpty()) {
-      return new CommitOutcome.LostRace("the index was deleted");
-    }
-    GuardedTableOperations operations = guarded.get();
-    try {
-      SnapshotUpdate<?> update =
-          change.apply(new BaseTable(operations, seen.location(), report -> {}));
-      // Iceberg's own pool closes as soon as the JVM starts to exit, before our last commits.
-      ExecutorService thisThread = MoreExecutors.newDirectExecutorService();
-      update.scanManifestsWith(thisThread);
-      update.writeManifestsWith(thisThread, 1);
-      update.commit();
-    } catch (CommitStateUnknownException e) {
-      return new CommitOutcome.Unknown(e);
-    } catch (CommitFailedException | ValidationException | NoSuchTableException e) {
-      return new CommitOutcome.LostRace(String.valueOf(e.getMessage()));
-    } catch (RuntimeException | OutOfMemoryError e) {
-      if (!operations.applied()) {
-        throw e;
-      }
-    }
-    return new CommitOutcome.Committed();
-  }
-
-  /** Replaces exactly this state of a table, or returns false if another commit came first. */
-  public boolean replace(TableState seen, TableMetadata next) {
-    Optional<TableOperations> operations =
-        operations(seen)
-            .filter(
-                table -> table.current().metadataFileLocation().equals(seen.metadataLocation()));
-    try {
-      operations.ifPresent(table -> table.commit(table.current(), next));
-      return operations.isPresent();
-    } catch (CommitFailedException e) {
-      return false;
-    }
-  }
-
-  private static String dataDirectory(TableState table) {
-    return table.location() + "/data";
   }
 
   /** A new way to commit to whichever table has the name now. */

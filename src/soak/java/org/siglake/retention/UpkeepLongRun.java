@@ -193,12 +193,7 @@ class UpkeepLongRun {
     try (HikariDataSource catalog =
         CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"))) {
       Tables tables =
-          new Tables(
-              catalog,
-              warehouse,
-              TestSettings.of(TableSettings.class),
-              new MemoryBudget(MemoryBudget.MINIMUM),
-              Clock.systemUTC());
+          new Tables(catalog, warehouse);
       table = tables.load(TenantId.DEFAULT, new IndexId(index)).orElseThrow();
     }
     WarehouseKey folder = Warehouse.tableKey(table.location());

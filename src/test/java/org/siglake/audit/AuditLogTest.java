@@ -1,5 +1,8 @@
 package org.siglake.audit;
 
+import org.siglake.table.SchemaMigrations;
+import org.siglake.table.TableEdits;
+import org.siglake.table.commit.TableWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Logger;
@@ -58,19 +61,16 @@ class AuditLogTest {
     Warehouse warehouse = new Warehouse(disk, directory.resolve("warehouse"));
     pool = CatalogDatabase.open(disk, directory.resolve("catalog.db"));
     database = new FlakyDatabase(pool);
-    Tables tables =
-        new Tables(
-            database.dataSource(),
-            warehouse,
-            TestSettings.of(TableSettings.class),
-            new MemoryBudget(MemoryBudget.MINIMUM),
-            Clock.systemUTC());
+    Tables tables = new Tables(database.dataSource(), warehouse);
+    TableSettings settings = TestSettings.of(TableSettings.class);
+    MemoryBudget memory = new MemoryBudget(MemoryBudget.MINIMUM);
+    TableWriter tableWriter = new TableWriter(tables, warehouse, settings, memory, Clock.systemUTC());
     indexes =
         new Indexes(
-            tables,
+            tables, new SchemaMigrations(tables, new TableEdits(tables), settings),
             new Templates(RecordStore.in(warehouse), TestSettings.of(TemplateSettings.class)));
-    files = new TableFiles(warehouse, new MemoryBudget(MemoryBudget.MINIMUM));
-    log = new AuditLog(indexes, tables, files, new AuditSettings(Duration.ofHours(1)), metrics);
+    files = new TableFiles(warehouse, memory);
+    log = new AuditLog(indexes, tableWriter, files, new AuditSettings(Duration.ofHours(1)), metrics);
   }
 
   @AfterEach

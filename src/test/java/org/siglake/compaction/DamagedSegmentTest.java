@@ -170,7 +170,7 @@ class DamagedSegmentTest extends PipelineFixture {
   void drainStopsAtTheFenceOfADeleteTaskWithinADamagedSegment(int frame, String covered, String all)
       throws IOException {
     pipeline.send(row(1));
-    PendingDeletes deletes = new PendingDeletes(pipeline.tables, pipeline.wal);
+    PendingDeletes deletes = new PendingDeletes(pipeline.edits, pipeline.tableWriter, pipeline.wal);
     deletes.add(pipeline.table(), "task", pipeline.wal.wholeBacklog(LANE).skip(Frontier.START));
     sealAfter(List.of(1), 2, 3).damage(frame);
 

@@ -142,7 +142,7 @@ class IndexLifeTest extends PipelineFixture {
         ConfigJson.write(CONFIG).replace("}],", "},{\"name\":\"m\",\"type\":\"long\"}],");
     try (Pipeline other = rival()) {
       IndexConfig config = ConfigJson.read(wider.getBytes(UTF_8), IndexConfig.class);
-      pipeline.database.beforeUpdate(once(() -> other.tables.replaceConfig(other.table(), config)));
+      pipeline.database.beforeUpdate(once(() -> other.edits.replaceConfig(other.table(), config)));
       assertThat(pipeline.compactor().drainAll()).isTrue();
     }
     assertThat(Pipeline.committed(pipeline.view(LANE.index()), "m")).containsExactly("10", "20");

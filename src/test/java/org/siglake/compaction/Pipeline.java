@@ -1,5 +1,8 @@
 package org.siglake.compaction;
 
+import org.siglake.table.SchemaMigrations;
+import org.siglake.table.TableEdits;
+import org.siglake.table.commit.TableWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -99,6 +102,9 @@ public final class Pipeline implements AutoCloseable {
   public final Warehouse warehouse;
   public final Wal wal;
   public final Tables tables;
+  public final TableEdits edits;
+  public final SchemaMigrations migrations;
+  public final TableWriter tableWriter;
   public final Indexes indexes;
   public final IndexManagement management;
   final Lanes lanes;
@@ -123,21 +129,19 @@ public final class Pipeline implements AutoCloseable {
     writer = WalWriter.open(wal, settings, clock);
     pool = CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"));
     database = new FlakyDatabase(pool);
-    tables =
-        new Tables(
-            database.dataSource(),
-            warehouse,
-            TestSettings.of(TableSettings.class),
-            new MemoryBudget(MemoryBudget.MINIMUM),
-            clock);
+    TableSettings tableSettings = TestSettings.of(TableSettings.class);
+    tables = new Tables(database.dataSource(), warehouse);
+    edits = new TableEdits(tables);
+    migrations = new SchemaMigrations(tables, edits, tableSettings);
+    tableWriter = new TableWriter(tables, warehouse, tableSettings, MEMORY, clock);
     RecordStore records = RecordStore.in(warehouse);
     Templates templates = new Templates(records, TestSettings.of(TemplateSettings.class));
     TableFiles files = new TableFiles(warehouse, new MemoryBudget(MemoryBudget.MINIMUM));
-    indexes = new Indexes(tables, templates);
-    rejects = new Rejects(indexes, tables);
+    indexes = new Indexes(tables, migrations, templates);
+    rejects = new Rejects(indexes, tables, edits, tableWriter);
     management =
         new IndexManagement(
-            tables,
+            tables, edits,
             wal,
             new WalBinding(wal, tables, Optional.empty()),
             rejects,
@@ -175,7 +179,7 @@ public final class Pipeline implements AutoCloseable {
         keys,
         floor,
         indexes,
-        tables,
+        tables, tableWriter,
         rejects,
         Claims.UNCONTESTED,
         TestSettings.of(

@@ -72,7 +72,7 @@ class QueriedRowsTest extends PipelineFixture {
     assertThat(pipeline.visible()).containsExactly(1, 2);
     String wider =
         ConfigJson.write(Pipeline.CONFIG).replace("}],", "},{\"name\":\"m\",\"type\":\"long\"}],");
-    pipeline.tables.replaceConfig(
+    pipeline.edits.replaceConfig(
         pipeline.table(), ConfigJson.read(wider.getBytes(UTF_8), IndexConfig.class));
 
     assertThat(pipeline.compactor().drainAll()).isTrue();

@@ -62,7 +62,7 @@ class SubscriptionTest extends PipelineFixture {
 
   private void merge() {
     new Merger(
-            pipeline.tables,
+            pipeline.edits, pipeline.tableWriter,
             new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
             TestSettings.of(CompactionSettings.class, "merge-quiet-secs=0"),
             TestSettings.of(TableSettings.class),

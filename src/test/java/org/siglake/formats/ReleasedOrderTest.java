@@ -1,5 +1,7 @@
 package org.siglake.formats;
 
+import org.siglake.table.TableEdits;
+import org.siglake.table.commit.TableWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.testing.TestServer.expect;
 
@@ -65,7 +67,7 @@ class ReleasedOrderTest {
       SchemaChange change = new SchemaChange(server.table("app-logs"));
       assertThat(change.promote(Promotion.of("detected_level", Promotion.Type.STRING))).isFalse();
       assertThat(change.promote(Promotion.of("user", Promotion.Type.STRING))).isTrue();
-      assertThat(server.bean(Tables.class).apply(change)).isTrue();
+      assertThat(server.bean(TableEdits.class).apply(change)).isTrue();
       assertThat(server.bean(Merger.class).step(server.table("app-logs"), () -> {})).isTrue();
       assertThat(server.column(ROWS)).isEqualTo(rows);
       assertThat(
@@ -88,7 +90,7 @@ class ReleasedOrderTest {
           {"index_id": "strict", "doc_mapping": {"timestamp_field": "timestamp", "field_mappings": [
             {"name": "timestamp", "type": "datetime", "required": true},
             {"name": "n", "type": "long", "required": true}]}}""");
-      Tables tables = server.bean(Tables.class);
+      TableWriter tableWriter = server.bean(TableWriter.class);
       Random random = new Random(1);
       List<String> rows = List.of();
       for (int round = 0; round < 10; round++) {
@@ -102,11 +104,11 @@ class ReleasedOrderTest {
           List<DataFile> files = server.bean(TableFiles.class).list(table);
           DataFile file = files.get(random.nextInt(files.size()));
           DataFile again =
-              tables
+              tableWriter
                   .newRewriter(table)
                   .rewrite(List.of(DataFileRewriter.Input.whole(file)), () -> {})
                   .orElseThrow();
-          assertThat(tables.rewrite(table, new Rewrite(List.of(file), List.of(again))))
+          assertThat(tableWriter.rewrite(table, new Rewrite(List.of(file), List.of(again))))
               .isInstanceOf(CommitOutcome.Committed.class);
           assertThat(server.column(query)).isEqualTo(rows);
         }

@@ -1,5 +1,7 @@
 package org.siglake.retention;
 
+import org.siglake.table.TableEdits;
+import org.siglake.table.commit.TableWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.testing.TestServer.expect;
 
@@ -90,7 +92,7 @@ class UndatedRowsTest extends UpkeepFixture {
     String erased = currentFiles().get(0).location();
     SchemaChange change = new SchemaChange(server.table(index));
     change.promote(new Promotion("zone", "zone", Promotion.Type.STRING));
-    server.bean(Tables.class).apply(change);
+    server.bean(TableEdits.class).apply(change);
     merge();
     assertThat(currentFiles()).map(DataFile::location).doesNotContain(erased);
 
@@ -130,7 +132,7 @@ class UndatedRowsTest extends UpkeepFixture {
     Files.setLastModifiedTime(copy, FileTime.from(written));
     DataFile unnamed =
         DataFiles.builder(metadata().spec()).copy(named).withPath("file://" + copy).build();
-    server.bean(Tables.class).rewrite(table, new Rewrite(List.of(named), List.of(unnamed)));
+    server.bean(TableWriter.class).rewrite(table, new Rewrite(List.of(named), List.of(unnamed)));
   }
 
   private List<DataFile> currentFiles() {

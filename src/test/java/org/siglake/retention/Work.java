@@ -1,5 +1,6 @@
 package org.siglake.retention;
 
+import org.siglake.table.TableEdits;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.retention.Machine.LANE;
 import static org.siglake.retention.Machine.TENANT;
@@ -139,7 +140,7 @@ enum Work {
     @Override
     void run(Machine machine) {
       while (!machine.table().config().equals(WIDER)) {
-        machine.bean(Tables.class).replaceConfig(machine.table(), WIDER);
+        machine.bean(TableEdits.class).replaceConfig(machine.table(), WIDER);
       }
     }
 

@@ -1,5 +1,6 @@
 package org.siglake.table;
 
+import org.siglake.table.commit.TableWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -47,18 +48,18 @@ class MigrationTest {
           .withProperties(TableState.initialProperties(events))
           .create();
       Tables tables =
-          new Tables(
-              database,
+          new Tables(database, warehouse);
+      TableWriter tableWriter = new TableWriter(tables,
               warehouse,
               TestSettings.of(TableSettings.class),
               new MemoryBudget(MemoryBudget.MINIMUM),
               Clock.systemUTC());
       TableState table = tables.load(TenantId.DEFAULT, IndexId.EVENTS).orElseThrow();
       try (BufferAllocator allocator = new RootAllocator();
-          DataFileWriter writer = tables.newDataFileWriter(table)) {
+          DataFileWriter writer = tableWriter.newDataFileWriter(table)) {
         RowMapper mapper = new RowMapper(events.docMapping(), new MappingSettings(false));
         writer.add(mapper.map(Frames.of(List.of("{\"message\":\"old\"}")), allocator).columns());
-        tables.append(table, new Append(writer.flush(), Map.of(), Map.of(), Map.of()));
+        tableWriter.append(table, new Append(writer.flush(), Map.of(), Map.of(), Map.of()));
       }
     }
     List<String> migrate = List.of("migrate-schema", "--data-dir=" + directory);

@@ -1,5 +1,6 @@
 package org.siglake.cli.storage;
 
+import org.siglake.table.SchemaMigrations;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -23,15 +24,16 @@ public final class MigrateSchemaCommand extends UpkeepCommand {
   @Override
   void run(ApplicationContext beans, TenantId tenant, PrintWriter out) throws IOException {
     Tables tables = beans.getBean(Tables.class);
+    SchemaMigrations migrations = beans.getBean(SchemaMigrations.class);
     int changed = 0;
     for (IndexId index : tables.list(tenant)) {
-      Optional<SchemaChange> change = tables.load(tenant, index).map(tables::migration);
+      Optional<SchemaChange> change = tables.load(tenant, index).map(migrations::plan);
       change.ifPresent(
           planned -> planned.refused().forEach(refusal -> refusals.add(tenant + ": " + refusal)));
       List<String> columns = change.map(SchemaChange::added).orElse(List.of());
       if (!columns.isEmpty()) {
         if (!dryRun) {
-          record(beans, tenant, index, () -> tables.loadMigrated(tenant, index));
+          record(beans, tenant, index, () -> migrations.loadMigrated(tenant, index));
         }
         changed++;
         out.printf(

@@ -1,5 +1,6 @@
 package org.siglake.compaction.drain;
 
+import org.siglake.table.commit.TableWriter;
 import static java.util.Objects.requireNonNullElseGet;
 
 import java.io.IOException;
@@ -45,7 +46,7 @@ final class BatchWriter implements AutoCloseable {
   /** The table of rejects is asked for only if there is one, so that its faults stop no others. */
   BatchWriter(
       Wal wal,
-      Tables tables,
+      TableWriter tableWriter,
       TableState table,
       Supplier<TableState> rejectedTable,
       SegmentMapper mapper,
@@ -53,8 +54,8 @@ final class BatchWriter implements AutoCloseable {
     this.wal = wal;
     this.table = table;
     this.mapper = mapper;
-    this.rows = tables.newDataFileWriter(table);
-    this.newRejected = () -> tables.newDataFileWriter(rejectedTable.get());
+    this.rows = tableWriter.newDataFileWriter(table);
+    this.newRejected = () -> tableWriter.newDataFileWriter(rejectedTable.get());
     this.limits = limits;
   }
 

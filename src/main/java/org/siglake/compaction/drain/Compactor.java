@@ -1,5 +1,6 @@
 package org.siglake.compaction.drain;
 
+import org.siglake.table.commit.TableWriter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.time.Clock;
@@ -44,7 +45,7 @@ public final class Compactor {
       DedupCache keys,
       DiskFloor floor,
       Indexes indexes,
-      Tables tables,
+      Tables tables, TableWriter tableWriter,
       Rejects rejects,
       Claims claims,
       CompactionSettings settings,
@@ -63,7 +64,7 @@ public final class Compactor {
       BatchPlanner planner =
           new BatchPlanner(settings, floor, usual ? memory.drainThreads() : 1, clock, metrics);
       Drain drain =
-          new Drain(wal, keys, indexes, tables, rejects, mapper, limits, planner, metrics);
+          new Drain(wal, keys, indexes, tables, tableWriter, rejects, mapper, limits, planner, metrics);
       tiers.add(new DrainWorker(wal, claims, drain, clock, metrics));
     }
   }

@@ -1,5 +1,7 @@
 package org.siglake.compaction.drain;
 
+import org.siglake.table.TableEdits;
+import org.siglake.table.commit.TableWriter;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -51,6 +53,7 @@ final class Drain {
   private final DedupCache keys;
   private final Indexes indexes;
   private final Tables tables;
+  private final TableWriter tableWriter;
   private final SegmentMapper mapper;
   private final BatchWriter.Limits limits;
   private final DrainMetrics metrics;
@@ -71,7 +74,7 @@ final class Drain {
       Wal wal,
       DedupCache keys,
       Indexes indexes,
-      Tables tables,
+      Tables tables, TableWriter tableWriter,
       Rejects rejects,
       SegmentMapper mapper,
       BatchWriter.Limits limits,
@@ -81,12 +84,13 @@ final class Drain {
     this.keys = keys;
     this.indexes = indexes;
     this.tables = tables;
+    this.tableWriter = tableWriter;
     this.mapper = mapper;
     this.limits = limits;
     this.metrics = metrics;
     this.planner = planner;
     this.rejects = rejects;
-    this.deletes = new PendingDeletes(tables, wal);
+    this.deletes = new PendingDeletes(new TableEdits(tables), tableWriter, wal);
     this.damaged = new DamagedSegments(wal);
   }
 
@@ -173,11 +177,11 @@ final class Drain {
             slices,
             () ->
                 new BatchWriter(
-                    wal, tables, table, rejectedTable, mapper, limits.sharedBy(slices)))) {
+                    wal, tableWriter, table, rejectedTable, mapper, limits.sharedBy(slices)))) {
       CommitOutcome.Attempt<IOException> attempt =
           () -> {
             result.set(writer.write());
-            return tables.append(
+            return tableWriter.append(
                 table, append(table, rejectedTable, batch, requireNonNull(result.get())));
           };
       if (CommitOutcome.of(attempt, writer::discard).hasApplied()) {

@@ -1,5 +1,6 @@
 package org.siglake.compaction.merge;
 
+import org.siglake.table.SchemaMigrations;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +27,7 @@ public final class MergeJob {
   private static final Duration BETWEEN_SAMPLES = Duration.ofMinutes(1);
 
   private final TableJobRunner runner;
-  private final Tables tables;
+  private final SchemaMigrations migrations;
   private final Merger merger;
   private final Promoter promoter;
   private final DiskFloor floor;
@@ -39,12 +40,12 @@ public final class MergeJob {
 
   MergeJob(
       TableJobRunner.Factory runners,
-      Merger merger,
+      SchemaMigrations migrations, Merger merger,
       Promoter promoter,
       DiskFloor floor,
       CompactionSettings settings) {
     this.runner = runners.named("merge");
-    this.tables = runners.tables();
+    this.migrations = migrations;
     this.clock = runners.clock();
     this.merger = merger;
     this.promoter = promoter;
@@ -67,7 +68,7 @@ public final class MergeJob {
   }
 
   private Next visit(Lane name, Supplier<Runnable> throttles) {
-    TableState table = tables.loadMigrated(name.tenant(), name.index()).orElse(null);
+    TableState table = migrations.loadMigrated(name.tenant(), name.index()).orElse(null);
     if (table == null) {
       return Next.ON_CHANGE;
     }

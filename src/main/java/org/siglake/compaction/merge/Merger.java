@@ -1,5 +1,7 @@
 package org.siglake.compaction.merge;
 
+import org.siglake.table.TableEdits;
+import org.siglake.table.commit.TableWriter;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.micrometer.core.instrument.Counter;
@@ -35,7 +37,8 @@ import org.springframework.stereotype.Component;
 @Component
 @Profile(Roles.COMPACTOR)
 public final class Merger {
-  private final Tables tables;
+  private final TableEdits edits;
+  private final TableWriter tableWriter;
   private final Supplier<MergePlanner> newPlanner;
   private final Counter merges;
   private final Counter mergedFiles;
@@ -57,14 +60,15 @@ public final class Merger {
   }
 
   public Merger(
-      Tables tables,
+      TableEdits edits, TableWriter tableWriter,
       TableFiles files,
       CompactionSettings settings,
       TableSettings tableSettings,
       MemoryBudget memory,
       Clock clock,
       MeterRegistry registry) {
-    this.tables = tables;
+    this.edits = edits;
+    this.tableWriter = tableWriter;
     this.newPlanner =
         () ->
             new MergePlanner(
@@ -90,7 +94,7 @@ public final class Merger {
       return rewrite(table, plan.groups(), known.planner, afterRowGroup);
     }
     if (!table.isBackfilled() && !known.planner.hasFailures()) {
-      tables.markBackfilled(table);
+      edits.markBackfilled(table);
     } else if (!plan.waiting()) {
       known.settled = table.metadataLocation();
     }
@@ -105,7 +109,7 @@ public final class Merger {
 
   private boolean rewrite(
       TableState table, List<List<DataFile>> groups, MergePlanner planner, Runnable afterRowGroup) {
-    DataFileRewriter rewriter = tables.newRewriter(table);
+    DataFileRewriter rewriter = tableWriter.newRewriter(table);
     List<DataFile> removed = new ArrayList<>();
     List<DataFile> added = new ArrayList<>();
     CommitOutcome.Attempt<RuntimeException> attempt =
@@ -124,7 +128,7 @@ public final class Merger {
           }
           return added.isEmpty()
               ? new CommitOutcome.LostRace("no file could be rewritten")
-              : tables.rewrite(table, new Rewrite(removed, added));
+              : tableWriter.rewrite(table, new Rewrite(removed, added));
         };
     CommitOutcome outcome = CommitOutcome.of(attempt, () -> added.forEach(rewriter::discard));
     if (outcome instanceof CommitOutcome.Committed) {

@@ -1,5 +1,6 @@
 package org.siglake.compaction.merge;
 
+import org.siglake.table.TableEdits;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -46,6 +47,7 @@ public final class Promoter {
   private static final int RUN_ROWS = 256;
 
   private final Tables tables;
+  private final TableEdits edits;
   private final TableFiles files;
   private final CompactionSettings settings;
   private final PromotionMetrics metrics;
@@ -59,8 +61,9 @@ public final class Promoter {
   }
 
   public Promoter(
-      Tables tables, TableFiles files, CompactionSettings settings, MeterRegistry registry) {
+      Tables tables, TableEdits edits, TableFiles files, CompactionSettings settings, MeterRegistry registry) {
     this.tables = tables;
+    this.edits = edits;
     this.files = files;
     this.settings = settings;
     this.metrics = new PromotionMetrics(registry, settings.autoPromoteMaxColumns());
@@ -164,7 +167,7 @@ public final class Promoter {
           refused.add(attribute.name() + " (its column's name is taken)");
         }
       }
-      if (promoted.isEmpty() || tables.apply(change)) {
+      if (promoted.isEmpty() || edits.apply(change)) {
         if (!candidates.isEmpty()) {
           // The names are the senders' text, which must not pass for lines of the log.
           LOG.info(

@@ -1,5 +1,6 @@
 package org.siglake.retention.erasure;
 
+import org.siglake.table.commit.TableWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +27,7 @@ public final class RowEraser {
   private static final int FILES_PER_COMMIT = 32;
   private static final long BYTES_PER_COMMIT = DataSize.ofMegabytes(256).toBytes();
 
-  private final Tables tables;
+  private final TableWriter tableWriter;
   private final TableFiles files;
   private final PendingDeletes pending;
 
@@ -34,8 +35,8 @@ public final class RowEraser {
     CommitOutcome replace(List<DataFile> removed, List<DataFile> added, long rows);
   }
 
-  RowEraser(Tables tables, TableFiles files, PendingDeletes pending) {
-    this.tables = tables;
+  RowEraser(TableWriter tableWriter, TableFiles files, PendingDeletes pending) {
+    this.tableWriter = tableWriter;
     this.files = files;
     this.pending = pending;
   }
@@ -76,13 +77,13 @@ public final class RowEraser {
                   table.watermark(counter) + rows,
                   PendingDeletes.ERASURES,
                   table.watermark(PendingDeletes.ERASURES) + 1);
-          return tables.rewrite(table, new Rewrite(removed, added, watermarks, Map.of(), null));
+          return tableWriter.rewrite(table, new Rewrite(removed, added, watermarks, Map.of(), null));
         });
   }
 
   /** A manifest goes on describing a file that was removed, with its least and greatest values. */
   public void eraseTraces(TableState table) throws IOException {
-    if (!(tables.forgetRemovedFiles(table) instanceof CommitOutcome.Committed)) {
+    if (!(tableWriter.forgetRemovedFiles(table) instanceof CommitOutcome.Committed)) {
       throw new IOException("The manifests could not be written again");
     }
   }
@@ -116,7 +117,7 @@ public final class RowEraser {
       TableState table, List<DataFileRewriter.Input> matches, Set<String> clean, Commit commit)
       throws IOException {
     long rows = matches.stream().mapToLong(match -> match.omitted().getLongCardinality()).sum();
-    DataFileRewriter rewriter = tables.newRewriter(table);
+    DataFileRewriter rewriter = tableWriter.newRewriter(table);
     List<DataFile> added = new ArrayList<>();
     CommitOutcome.Attempt<IOException> attempt =
         () -> {

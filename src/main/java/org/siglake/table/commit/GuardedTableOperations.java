@@ -1,5 +1,6 @@
 package org.siglake.table.commit;
 
+import org.siglake.table.ForwardingTableOperations;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.SnapshotSummary;
@@ -22,28 +23,27 @@ import org.siglake.table.TableState;
  * <p>Watermarks are table properties, not entries in snapshot summaries, as snapshots expire. Not
  * thread-safe.
  */
-public final class GuardedTableOperations implements TableOperations {
-  private final TableOperations catalog;
+final class GuardedTableOperations extends ForwardingTableOperations {
   private final TableState seen;
   private final Map<String, Long> watermarks;
   private final Map<String, String> newProperties;
   private final int removedFiles;
   private boolean applied;
 
-  public GuardedTableOperations(
+  GuardedTableOperations(
       TableOperations catalog,
       TableState seen,
       Map<String, Long> watermarks,
       Map<String, String> properties,
       int removedFiles) {
-    this.catalog = catalog;
+    super(catalog);
     this.seen = seen;
     this.watermarks = watermarks;
     this.newProperties = properties;
     this.removedFiles = removedFiles;
   }
 
-  public boolean applied() {
+  boolean applied() {
     return applied;
   }
 
@@ -95,18 +95,4 @@ public final class GuardedTableOperations implements TableOperations {
     return catalog.refresh();
   }
 
-  @Override
-  public FileIO io() {
-    return catalog.io();
-  }
-
-  @Override
-  public String metadataFileLocation(String fileName) {
-    return catalog.metadataFileLocation(fileName);
-  }
-
-  @Override
-  public LocationProvider locationProvider() {
-    return catalog.locationProvider();
-  }
 }

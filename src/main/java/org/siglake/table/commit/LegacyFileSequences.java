@@ -63,7 +63,7 @@ public final class LegacyFileSequences {
   }
 
   /** The same change, which also records the numbers of the files that it removes. */
-  public Rewrite recordedIn(Rewrite rewrite) {
+  Rewrite recordedIn(Rewrite rewrite) {
     RangeSet<Long> after = TreeRangeSet.create(taken);
     rewrite.removed().stream()
         .filter(file -> firstSeqs.containsKey(file.location()))

@@ -39,13 +39,13 @@ public final class PendingDeletes {
               PendingDelete::sequence, Comparator.nullsLast(Comparator.<Long>naturalOrder()))
           .thenComparingLong(PendingDelete::order);
 
-  private final Tables tables;
+  private final TableWriter tableWriter;
   private final TableEdits edits;
   private final Wal wal;
 
-  public PendingDeletes(Tables tables, Wal wal) {
-    this.tables = tables;
-    this.edits = new TableEdits(tables);
+  public PendingDeletes(TableEdits edits, TableWriter tableWriter, Wal wal) {
+    this.tableWriter = tableWriter;
+    this.edits = edits;
     this.wal = wal;
   }
 
@@ -117,7 +117,7 @@ public final class PendingDeletes {
     // The watermark lets only one of two compactors add to the count that both have seen.
     Map<String, Long> guard =
         Map.of(source(task), after.filesRewritten(), ERASURES, seen.watermark(ERASURES) + 1);
-    return tables.rewrite(
+    return tableWriter.rewrite(
         seen, new Rewrite(removed, added, guard, property(after), task.sequence()));
   }
 

@@ -33,7 +33,7 @@ public record Rewrite(
     return new Rewrite(files, List.of());
   }
 
-  public SnapshotUpdate<?> applyTo(Table table) {
+  SnapshotUpdate<?> applyTo(Table table) {
     if (rows(removed) != rows(added) || table.currentSnapshot() == null) {
       OverwriteFiles overwrite =
           sequence == null ? table.newOverwrite() : new SequencedOverwrite(table, sequence);

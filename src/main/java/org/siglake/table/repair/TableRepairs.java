@@ -1,5 +1,6 @@
 package org.siglake.table.repair;
 
+import org.siglake.table.ForwardingTableOperations;
 import java.util.List;
 import java.util.Optional;
 import javax.sql.DataSource;
@@ -33,11 +34,13 @@ public final class TableRepairs {
       " WHERE " + CatalogEntries.OURS + " AND metadata_location = ?";
 
   private final Tables tables;
+  private final TableEdits edits;
   private final Warehouse warehouse;
   private final Statements database;
 
-  TableRepairs(Tables tables, Warehouse warehouse, DataSource database) {
+  TableRepairs(Tables tables, TableEdits edits, Warehouse warehouse, DataSource database) {
     this.tables = tables;
+    this.edits = edits;
     this.warehouse = warehouse;
     this.database = new Statements(database);
   }
@@ -93,7 +96,7 @@ public final class TableRepairs {
     OverwriteFiles snapshot = new Restart(seen.location(), draft);
     files.forEach(snapshot::addFile);
     snapshot.commit();
-    return tables.replace(seen, draft.current());
+    return edits.replace(seen, draft.current());
   }
 
   private boolean isReadable(String location) {
@@ -119,12 +122,11 @@ public final class TableRepairs {
   }
 
   /** Takes commits in memory, so that the catalog sees them as one. */
-  private static final class Draft implements TableOperations {
-    private final TableOperations catalog;
+  private static final class Draft extends ForwardingTableOperations {
     private TableMetadata metadata;
 
     Draft(TableOperations catalog, TableMetadata metadata) {
-      this.catalog = catalog;
+      super(catalog);
       this.metadata = metadata;
     }
 
@@ -141,21 +143,6 @@ public final class TableRepairs {
     @Override
     public TableMetadata refresh() {
       return metadata;
-    }
-
-    @Override
-    public FileIO io() {
-      return catalog.io();
-    }
-
-    @Override
-    public String metadataFileLocation(String fileName) {
-      return catalog.metadataFileLocation(fileName);
-    }
-
-    @Override
-    public LocationProvider locationProvider() {
-      return catalog.locationProvider();
     }
   }
 }

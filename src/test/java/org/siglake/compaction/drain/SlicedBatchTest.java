@@ -62,7 +62,7 @@ class SlicedBatchTest extends PipelineFixture {
         () ->
             new BatchWriter(
                 pipeline.wal,
-                pipeline.tables,
+                pipeline.tableWriter,
                 table,
                 () -> rejected,
                 new SegmentMapper(new MappingSettings(false), Optional.empty()),

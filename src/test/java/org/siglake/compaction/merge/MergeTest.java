@@ -232,10 +232,10 @@ class MergeTest {
     TableState unpromoted = pipeline.table();
     SchemaChange change = new SchemaChange(unpromoted);
     change.promote(Promotion.parse("zone:zone:string"));
-    assertThat(pipeline.tables.apply(change)).isTrue();
+    assertThat(pipeline.edits.apply(change)).isTrue();
 
     Append late = new Append(List.of(), Map.of(), Map.of(), Map.of());
-    assertThat(pipeline.tables.append(unpromoted, late))
+    assertThat(pipeline.tableWriter.append(unpromoted, late))
         .isEqualTo(new CommitOutcome.LostRace("a column was added"));
     assertThat(merger.step(pipeline.table(), () -> {})).isTrue();
     assertThat(pipeline.table().property("siglake.promotion_backfill_complete.v1")).isEmpty();
@@ -252,7 +252,7 @@ class MergeTest {
   private MergeJob rounds(int promotePercent, Claims claims) {
     Promoter promoter =
         new Promoter(
-            pipeline.tables,
+            pipeline.tables, pipeline.edits,
             new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
             TestSettings.of(
                 CompactionSettings.class,
@@ -263,7 +263,7 @@ class MergeTest {
     return new MergeJob(
         new TableJobRunner.Factory(
             pipeline.tables, versions, claims, new Shutdown(), pipeline.clock, pipeline.metrics),
-        merger,
+        pipeline.migrations, merger,
         promoter,
         pipeline.floor,
         TestSettings.of(CompactionSettings.class, "merge-quiet-secs=0"));
@@ -271,7 +271,7 @@ class MergeTest {
 
   private Merger merger(boolean rebuilds) {
     return new Merger(
-        pipeline.tables,
+        pipeline.edits, pipeline.tableWriter,
         new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
         TestSettings.of(CompactionSettings.class, "index-rebuild=" + rebuilds),
         TestSettings.of(TableSettings.class),

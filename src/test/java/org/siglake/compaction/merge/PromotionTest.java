@@ -88,7 +88,7 @@ class PromotionTest {
       pipeline.management.create(Pipeline.LANE.tenant(), Pipeline.CONFIG);
       Promoter promoter =
           new Promoter(
-              pipeline.tables,
+              pipeline.tables, pipeline.edits,
               new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
               TestSettings.of(
                   CompactionSettings.class,
@@ -113,7 +113,7 @@ class PromotionTest {
 
       Promoter roomier =
           new Promoter(
-              pipeline.tables,
+              pipeline.tables, pipeline.edits,
               new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
               TestSettings.of(
                   CompactionSettings.class,

@@ -1,5 +1,6 @@
 package org.siglake.retention.cleanup;
 
+import org.siglake.table.commit.TableWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -294,7 +295,7 @@ class CleanupTest extends UpkeepFixture {
     assertThat(server.table(index).writers()).isEqualTo(living);
 
     Append again = new Append(List.of(), Map.of(ended.get(0).value(), 1L), Map.of(), Map.of());
-    assertThat(server.bean(Tables.class).append(stale, again))
+    assertThat(server.bean(TableWriter.class).append(stale, again))
         .isInstanceOf(CommitOutcome.LostRace.class);
     assertThat(numbers()).containsExactly(1, 2);
   }
@@ -309,14 +310,14 @@ class CleanupTest extends UpkeepFixture {
     }
     server.cleanUpAfter(Duration.ZERO);
 
-    assertThat(server.bean(Tables.class).rewrite(seen, Rewrite.removing(first)))
+    assertThat(server.bean(TableWriter.class).rewrite(seen, Rewrite.removing(first)))
         .isInstanceOf(CommitOutcome.Committed.class);
   }
 
   private void removeAllFiles() {
     TableState table = server.table(index);
     server
-        .bean(Tables.class)
+        .bean(TableWriter.class)
         .rewrite(table, Rewrite.removing(server.bean(TableFiles.class).list(table)));
   }
 

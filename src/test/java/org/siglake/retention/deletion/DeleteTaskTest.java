@@ -1,5 +1,7 @@
 package org.siglake.retention.deletion;
 
+import org.siglake.table.TableEdits;
+import org.siglake.table.commit.TableWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.siglake.testing.TestServer.expect;
@@ -110,7 +112,7 @@ class DeleteTaskTest extends DeleteFixture {
     server.commit(index, "{\"n\":1,\"zone\":\"a\"}", "{\"n\":2,\"zone\":\"b\"}");
     SchemaChange change = new SchemaChange(server.table(index));
     change.promote(Promotion.parse("zone:zone:string"));
-    server.bean(Tables.class).apply(change);
+    server.bean(TableEdits.class).apply(change);
     assertThat(server.column("SELECT n FROM " + index + " WHERE zone = 'a'")).containsExactly("1");
 
     submit("zone = 'a'");
@@ -312,12 +314,12 @@ class DeleteTaskTest extends DeleteFixture {
   }
 
   private CommitOutcome mergeAll(TableState seen) throws IOException {
-    Tables tables = server.bean(Tables.class);
+    TableWriter tableWriter = server.bean(TableWriter.class);
     List<DataFile> files = server.bean(TableFiles.class).list(seen);
     Optional<DataFile> merged =
-        tables
+        tableWriter
             .newRewriter(seen)
             .rewrite(files.stream().map(DataFileRewriter.Input::whole).toList(), () -> {});
-    return tables.rewrite(seen, new Rewrite(files, merged.stream().toList()));
+    return tableWriter.rewrite(seen, new Rewrite(files, merged.stream().toList()));
   }
 }
