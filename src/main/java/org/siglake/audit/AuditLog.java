@@ -1,6 +1,5 @@
 package org.siglake.audit;
 
-import org.siglake.table.commit.TableWriter;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.Counter;
@@ -15,7 +14,7 @@ import org.siglake.errors.Failures;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
-import org.siglake.table.Tables;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableFiles;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

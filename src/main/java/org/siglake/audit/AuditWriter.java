@@ -1,6 +1,5 @@
 package org.siglake.audit;
 
-import org.siglake.table.commit.TableWriter;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -13,9 +12,9 @@ import org.siglake.datafile.write.DataFileWriter;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
 import org.siglake.table.TableState;
-import org.siglake.table.Tables;
 import org.siglake.table.commit.Append;
 import org.siglake.table.commit.CommitOutcome;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableFiles;
 
 /** Commits batches of records to the tenants' {@code query_audit} tables. Not thread-safe. */
@@ -70,7 +69,8 @@ final class AuditWriter {
 
   private CommitOutcome commit(TableState table, List<DataFile> written, int records) {
     Map<String, String> summary = Map.of(BATCH, written.get(0).location());
-    CommitOutcome outcome = tableWriter.append(table, new Append(written, Map.of(), Map.of(), summary));
+    CommitOutcome outcome =
+        tableWriter.append(table, new Append(written, Map.of(), Map.of(), summary));
     if (outcome instanceof CommitOutcome.Unknown) {
       doubts.put(table.tenant(), new Doubt(written.get(0).location(), records));
     }

@@ -1,6 +1,5 @@
 package org.siglake.catalog;
 
-import org.siglake.table.TableEdits;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +12,7 @@ import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
+import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.wal.Backlog;
@@ -37,7 +37,12 @@ public final class IndexManagement {
   private final DroppedIndexes dropped;
 
   public IndexManagement(
-      Tables tables, TableEdits edits, Wal wal, WalBinding binding, Rejects rejects, DroppedIndexes dropped) {
+      Tables tables,
+      TableEdits edits,
+      Wal wal,
+      WalBinding binding,
+      Rejects rejects,
+      DroppedIndexes dropped) {
     this.binding = binding;
     this.rejects = rejects;
     this.tables = tables;

@@ -1,6 +1,5 @@
 package org.siglake.catalog;
 
-import org.siglake.table.SchemaMigrations;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.SortedSet;
@@ -9,6 +8,7 @@ import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
+import org.siglake.table.SchemaMigrations;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.templates.Templates;

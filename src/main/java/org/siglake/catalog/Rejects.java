@@ -1,6 +1,5 @@
 package org.siglake.catalog;
 
-import org.siglake.table.commit.TableWriter;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +11,7 @@ import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.commit.Append;
 import org.siglake.table.commit.CommitOutcome;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.DataFileJson;
 import org.springframework.stereotype.Component;
 

@@ -1,6 +1,5 @@
 package org.siglake.check;
 
-import org.siglake.table.commit.TableWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
@@ -27,6 +26,7 @@ import org.siglake.table.TableVersions;
 import org.siglake.table.Tables;
 import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.commit.Rewrite;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.table.repair.MetadataFiles;
 import org.siglake.table.repair.TableContents;
 import org.siglake.table.repair.TableRepairs;
@@ -55,7 +55,8 @@ public final class LostFiles {
 
   LostFiles(
       Warehouse warehouse,
-      Tables tables, TableWriter tableWriter,
+      Tables tables,
+      TableWriter tableWriter,
       TableVersions versions,
       TableRepairs repairs,
       Wal wal,

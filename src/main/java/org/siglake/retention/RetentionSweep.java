@@ -1,6 +1,5 @@
 package org.siglake.retention;
 
-import org.siglake.table.commit.TableWriter;
 import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.time.Clock;
@@ -24,8 +23,8 @@ import org.siglake.retention.cleanup.DiskReserve;
 import org.siglake.retention.cleanup.DroppedTables;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
-import org.siglake.table.Tables;
 import org.siglake.table.commit.Rewrite;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableHistory;
 import org.siglake.upkeep.TableJob;
 import org.siglake.upkeep.TableJob.Next;

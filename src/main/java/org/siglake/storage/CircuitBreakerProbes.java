@@ -13,26 +13,26 @@ final class CircuitBreakerProbes implements Readiness, AutoCloseable {
   private static final Duration ROUTINE = Duration.ofSeconds(5);
   private static final Duration IN_DOUBT = Duration.ofMillis(250);
 
-  private final List<CircuitBreaker> services;
+  private final List<CircuitBreaker> breakers;
   private final List<Background> threads = new ArrayList<>();
 
-  CircuitBreakerProbes(List<CircuitBreaker> services, MeterRegistry metrics) {
-    this.services = services;
-    for (CircuitBreaker service : services) {
-      Gauge.builder("siglake.storage.up", service, watched -> watched.isUp() ? 1 : 0)
+  CircuitBreakerProbes(List<CircuitBreaker> breakers, MeterRegistry metrics) {
+    this.breakers = breakers;
+    for (CircuitBreaker breaker : breakers) {
+      Gauge.builder("siglake.storage.up", breaker, watched -> watched.isUp() ? 1 : 0)
           // Not "service", which the Prometheus Operator sets on every target.
-          .tag("storage", service.name())
+          .tag("storage", breaker.name())
           .register(metrics);
       threads.add(
-          new Background(service.name() + "-watch")
-              .every(ROUTINE, service::probe)
-              .every(IN_DOUBT, service::probeIfInDoubt));
+          new Background(breaker.name() + "-watch")
+              .every(ROUTINE, breaker::probe)
+              .every(IN_DOUBT, breaker::probeIfInDoubt));
     }
   }
 
   @Override
   public void require() {
-    services.forEach(CircuitBreaker::refuseIfDown);
+    breakers.forEach(CircuitBreaker::refuseIfDown);
   }
 
   @Override

@@ -54,15 +54,15 @@ class StorageConfiguration {
 
   @Bean
   @Profile({Roles.QUERY, Roles.COMPACTOR})
-  CircuitBreakerProbes serviceWatch(
+  CircuitBreakerProbes breakerProbes(
       Warehouse warehouse, HikariDataSource database, MeterRegistry metrics) throws IOException {
-    List<CircuitBreaker> services = new ArrayList<>();
+    List<CircuitBreaker> breakers = new ArrayList<>();
     warehouse.store().verify();
-    warehouse.store().service().ifPresent(services::add);
+    warehouse.store().breaker().ifPresent(breakers::add);
     if (database instanceof PostgresPool postgres) {
-      services.add(postgres.service());
+      breakers.add(postgres.breaker());
     }
-    return new CircuitBreakerProbes(services, metrics);
+    return new CircuitBreakerProbes(breakers, metrics);
   }
 
   /**

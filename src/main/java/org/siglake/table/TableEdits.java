@@ -1,8 +1,5 @@
 package org.siglake.table;
 
-import org.siglake.mapping.IndexConfig;
-import org.siglake.errors.SiglakeException;
-import org.siglake.errors.ErrorCode;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +9,9 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.IndexConfig;
 import org.springframework.stereotype.Component;
 
 /**
@@ -59,7 +59,8 @@ public final class TableEdits {
     } catch (RuntimeException e) {
       ConfigVersion ours = TableState.configVersion(next);
       return Optional.of(
-          tables.load(seen.tenant(), config.indexId())
+          tables
+              .load(seen.tenant(), config.indexId())
               .filter(table -> table.configVersion().equals(ours) && table.config().equals(config))
               .orElseThrow(
                   () ->
@@ -73,7 +74,8 @@ public final class TableEdits {
   /** Replaces exactly this state of a table, or returns false if another commit came first. */
   public boolean replace(TableState seen, TableMetadata next) {
     Optional<TableOperations> operations =
-        tables.operations(seen)
+        tables
+            .operations(seen)
             .filter(
                 table -> table.current().metadataFileLocation().equals(seen.metadataLocation()));
     try {

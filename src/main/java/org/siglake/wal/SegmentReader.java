@@ -18,7 +18,7 @@ import org.siglake.wal.format.Salvage;
 public final class SegmentReader implements Closeable {
   private final SegmentFile file;
   private final Segment segment;
-  private final LegacySegmentSequences positionSeqs;
+  private final LegacySegmentSequences legacySequences;
   private final Runnable onDamage;
   private long position;
 
@@ -31,10 +31,13 @@ public final class SegmentReader implements Closeable {
   public record Batch(List<FramePayload> frames, LongStream seqs) {}
 
   SegmentReader(
-      SegmentFile file, Segment segment, LegacySegmentSequences positionSeqs, Runnable onDamage) {
+      SegmentFile file,
+      Segment segment,
+      LegacySegmentSequences legacySequences,
+      Runnable onDamage) {
     this.file = file;
     this.segment = segment;
-    this.positionSeqs = positionSeqs;
+    this.legacySequences = legacySequences;
     this.onDamage = onDamage;
     seek(segment.start());
   }
@@ -68,7 +71,7 @@ public final class SegmentReader implements Closeable {
       long firstSeq =
           frame.firstSeq().isPresent()
               ? frame.firstSeq().getAsLong()
-              : positionSeqs.firstSeq(segment.id(), at);
+              : legacySequences.firstSeq(segment.id(), at);
       frame.rows().without(repeats).ifPresent(frames::add);
       seqs.add(
           IntStream.range(0, frame.rows().count())

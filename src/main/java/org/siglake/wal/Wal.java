@@ -64,7 +64,7 @@ public final class Wal {
 
   private final Disk disk;
   private final Path root;
-  private final LegacySegmentSequences positionSeqs = new LegacySegmentSequences(this);
+  private final LegacySegmentSequences legacySequences = new LegacySegmentSequences(this);
 
   /** The files in which a reader of this process has met a damaged frame. */
   private final Set<Path> suspects = ConcurrentHashMap.newKeySet();
@@ -207,7 +207,7 @@ public final class Wal {
     return new SegmentReader(
         openAnywhere(segment.lane(), segment.id()),
         segment,
-        positionSeqs,
+        legacySequences,
         () -> suspects.add(setAsidePath(segment.lane(), segment.id())));
   }
 

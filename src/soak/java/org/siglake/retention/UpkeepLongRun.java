@@ -7,7 +7,6 @@ import com.google.common.collect.ObjectArrays;
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,18 +24,15 @@ import org.junit.jupiter.api.io.TempDir;
 import org.siglake.audit.AuditLog;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
-import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.LocalDisk;
 import org.siglake.storage.database.CatalogDatabase;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
-import org.siglake.table.TableSettings;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.testing.Footprint;
 import org.siglake.testing.JarServer;
 import org.siglake.testing.TestServer;
-import org.siglake.testing.TestSettings;
 import org.springframework.context.support.GenericApplicationContext;
 
 /**
@@ -192,8 +188,7 @@ class UpkeepLongRun {
     TableState table;
     try (HikariDataSource catalog =
         CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"))) {
-      Tables tables =
-          new Tables(catalog, warehouse);
+      Tables tables = new Tables(catalog, warehouse);
       table = tables.load(TenantId.DEFAULT, new IndexId(index)).orElseThrow();
     }
     WarehouseKey folder = Warehouse.tableKey(table.location());

@@ -1,8 +1,5 @@
 package org.siglake.audit;
 
-import org.siglake.table.SchemaMigrations;
-import org.siglake.table.TableEdits;
-import org.siglake.table.commit.TableWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Logger;
@@ -34,8 +31,11 @@ import org.siglake.storage.LocalDisk;
 import org.siglake.storage.database.CatalogDatabase;
 import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.table.SchemaMigrations;
+import org.siglake.table.TableEdits;
 import org.siglake.table.TableSettings;
 import org.siglake.table.Tables;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableFiles;
 import org.siglake.templates.TemplateSettings;
 import org.siglake.templates.Templates;
@@ -64,13 +64,16 @@ class AuditLogTest {
     Tables tables = new Tables(database.dataSource(), warehouse);
     TableSettings settings = TestSettings.of(TableSettings.class);
     MemoryBudget memory = new MemoryBudget(MemoryBudget.MINIMUM);
-    TableWriter tableWriter = new TableWriter(tables, warehouse, settings, memory, Clock.systemUTC());
+    TableWriter tableWriter =
+        new TableWriter(tables, warehouse, settings, memory, Clock.systemUTC());
     indexes =
         new Indexes(
-            tables, new SchemaMigrations(tables, new TableEdits(tables), settings),
+            tables,
+            new SchemaMigrations(tables, new TableEdits(tables), settings),
             new Templates(RecordStore.in(warehouse), TestSettings.of(TemplateSettings.class)));
     files = new TableFiles(warehouse, memory);
-    log = new AuditLog(indexes, tableWriter, files, new AuditSettings(Duration.ofHours(1)), metrics);
+    log =
+        new AuditLog(indexes, tableWriter, files, new AuditSettings(Duration.ofHours(1)), metrics);
   }
 
   @AfterEach

@@ -1,8 +1,5 @@
 package org.siglake.compaction;
 
-import org.siglake.table.SchemaMigrations;
-import org.siglake.table.TableEdits;
-import org.siglake.table.commit.TableWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -49,9 +46,12 @@ import org.siglake.storage.database.CatalogDatabase;
 import org.siglake.storage.database.Claims;
 import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.table.SchemaMigrations;
+import org.siglake.table.TableEdits;
 import org.siglake.table.TableSettings;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableFiles;
 import org.siglake.templates.TemplateSettings;
 import org.siglake.templates.Templates;
@@ -141,7 +141,8 @@ public final class Pipeline implements AutoCloseable {
     rejects = new Rejects(indexes, tables, edits, tableWriter);
     management =
         new IndexManagement(
-            tables, edits,
+            tables,
+            edits,
             wal,
             new WalBinding(wal, tables, Optional.empty()),
             rejects,
@@ -179,7 +180,8 @@ public final class Pipeline implements AutoCloseable {
         keys,
         floor,
         indexes,
-        tables, tableWriter,
+        tables,
+        tableWriter,
         rejects,
         Claims.UNCONTESTED,
         TestSettings.of(

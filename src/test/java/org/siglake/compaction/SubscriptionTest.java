@@ -62,7 +62,8 @@ class SubscriptionTest extends PipelineFixture {
 
   private void merge() {
     new Merger(
-            pipeline.edits, pipeline.tableWriter,
+            pipeline.edits,
+            pipeline.tableWriter,
             new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
             TestSettings.of(CompactionSettings.class, "merge-quiet-secs=0"),
             TestSettings.of(TableSettings.class),

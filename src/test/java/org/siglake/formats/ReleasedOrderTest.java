@@ -1,7 +1,5 @@
 package org.siglake.formats;
 
-import org.siglake.table.TableEdits;
-import org.siglake.table.commit.TableWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.testing.TestServer.expect;
 
@@ -18,10 +16,11 @@ import org.siglake.datafile.write.DataFileRewriter;
 import org.siglake.mapping.Promotion;
 import org.siglake.retention.deletion.DeleteRunner;
 import org.siglake.table.SchemaChange;
+import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
-import org.siglake.table.Tables;
 import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.commit.Rewrite;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.ManualServer;
 import org.springframework.util.FileSystemUtils;

@@ -1,6 +1,5 @@
 package org.siglake.retention;
 
-import org.siglake.table.TableEdits;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.retention.Machine.LANE;
 import static org.siglake.retention.Machine.TENANT;
@@ -27,8 +26,8 @@ import org.siglake.retention.deletion.DeleteTasks;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.DroppedTableFences;
 import org.siglake.table.LostRows;
+import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
-import org.siglake.table.Tables;
 import org.siglake.table.files.TableFiles;
 import org.siglake.table.files.TableHistory;
 import org.siglake.testing.Damage;

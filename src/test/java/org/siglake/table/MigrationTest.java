@@ -1,6 +1,5 @@
 package org.siglake.table;
 
-import org.siglake.table.commit.TableWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -27,6 +26,7 @@ import org.siglake.storage.LocalDisk;
 import org.siglake.storage.database.CatalogDatabase;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.commit.Append;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.testing.Frames;
 import org.siglake.testing.TestServer;
 import org.siglake.testing.TestSettings;
@@ -47,9 +47,10 @@ class MigrationTest {
           .withSortOrder(TableSchemas.order(old, events.docMapping()))
           .withProperties(TableState.initialProperties(events))
           .create();
-      Tables tables =
-          new Tables(database, warehouse);
-      TableWriter tableWriter = new TableWriter(tables,
+      Tables tables = new Tables(database, warehouse);
+      TableWriter tableWriter =
+          new TableWriter(
+              tables,
               warehouse,
               TestSettings.of(TableSettings.class),
               new MemoryBudget(MemoryBudget.MINIMUM),

@@ -1,6 +1,5 @@
 package org.siglake.cli.storage;
 
-import org.siglake.table.SchemaMigrations;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.TenantId;
 import org.siglake.table.SchemaChange;
+import org.siglake.table.SchemaMigrations;
 import org.siglake.table.Tables;
 import org.springframework.context.ApplicationContext;
 import picocli.CommandLine.Command;

@@ -1,6 +1,5 @@
 package org.siglake.compaction.drain;
 
-import org.siglake.table.commit.TableWriter;
 import static java.util.Objects.requireNonNullElseGet;
 
 import java.io.IOException;
@@ -20,7 +19,7 @@ import org.siglake.datafile.write.DataFileWriter;
 import org.siglake.mapping.mapper.MappedRows;
 import org.siglake.mapping.mapper.MappedRows.Misfits;
 import org.siglake.table.TableState;
-import org.siglake.table.Tables;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentReader;
 import org.siglake.wal.UnreadableSegmentException;

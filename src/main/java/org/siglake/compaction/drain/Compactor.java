@@ -1,6 +1,5 @@
 package org.siglake.compaction.drain;
 
-import org.siglake.table.commit.TableWriter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.time.Clock;
@@ -20,6 +19,7 @@ import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.storage.database.Claims;
 import org.siglake.table.Tables;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.siglake.wal.cleanup.DiskFloor;
@@ -45,7 +45,8 @@ public final class Compactor {
       DedupCache keys,
       DiskFloor floor,
       Indexes indexes,
-      Tables tables, TableWriter tableWriter,
+      Tables tables,
+      TableWriter tableWriter,
       Rejects rejects,
       Claims claims,
       CompactionSettings settings,
@@ -64,7 +65,8 @@ public final class Compactor {
       BatchPlanner planner =
           new BatchPlanner(settings, floor, usual ? memory.drainThreads() : 1, clock, metrics);
       Drain drain =
-          new Drain(wal, keys, indexes, tables, tableWriter, rejects, mapper, limits, planner, metrics);
+          new Drain(
+              wal, keys, indexes, tables, tableWriter, rejects, mapper, limits, planner, metrics);
       tiers.add(new DrainWorker(wal, claims, drain, clock, metrics));
     }
   }

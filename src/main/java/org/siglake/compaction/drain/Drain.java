@@ -1,7 +1,5 @@
 package org.siglake.compaction.drain;
 
-import org.siglake.table.TableEdits;
-import org.siglake.table.commit.TableWriter;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -19,11 +17,13 @@ import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Rejects;
 import org.siglake.compaction.drain.BatchPlanner.Batch;
 import org.siglake.table.LostRows;
+import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.commit.Append;
 import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.commit.PendingDeletes;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.DataFileJson;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.DamagedSegments;
@@ -74,7 +74,8 @@ final class Drain {
       Wal wal,
       DedupCache keys,
       Indexes indexes,
-      Tables tables, TableWriter tableWriter,
+      Tables tables,
+      TableWriter tableWriter,
       Rejects rejects,
       SegmentMapper mapper,
       BatchWriter.Limits limits,

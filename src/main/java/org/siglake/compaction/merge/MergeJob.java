@@ -1,6 +1,5 @@
 package org.siglake.compaction.merge;
 
-import org.siglake.table.SchemaMigrations;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,9 +9,9 @@ import java.util.function.Supplier;
 import org.siglake.compaction.CompactionSettings;
 import org.siglake.model.Instants;
 import org.siglake.platform.Roles;
+import org.siglake.table.SchemaMigrations;
 import org.siglake.table.TableSize;
 import org.siglake.table.TableState;
-import org.siglake.table.Tables;
 import org.siglake.upkeep.TableJob.Next;
 import org.siglake.upkeep.TableJobRunner;
 import org.siglake.wal.Lane;
@@ -40,7 +39,8 @@ public final class MergeJob {
 
   MergeJob(
       TableJobRunner.Factory runners,
-      SchemaMigrations migrations, Merger merger,
+      SchemaMigrations migrations,
+      Merger merger,
       Promoter promoter,
       DiskFloor floor,
       CompactionSettings settings) {

@@ -1,7 +1,5 @@
 package org.siglake.compaction.merge;
 
-import org.siglake.table.TableEdits;
-import org.siglake.table.commit.TableWriter;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.micrometer.core.instrument.Counter;
@@ -20,12 +18,13 @@ import org.siglake.datafile.write.DataFileRewriter.Input;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.MemoryBudget.HeapShare;
 import org.siglake.platform.Roles;
+import org.siglake.table.TableEdits;
 import org.siglake.table.TableSettings;
 import org.siglake.table.TableState;
-import org.siglake.table.Tables;
 import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.commit.PendingDeletes;
 import org.siglake.table.commit.Rewrite;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableFiles;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
@@ -60,7 +59,8 @@ public final class Merger {
   }
 
   public Merger(
-      TableEdits edits, TableWriter tableWriter,
+      TableEdits edits,
+      TableWriter tableWriter,
       TableFiles files,
       CompactionSettings settings,
       TableSettings tableSettings,

@@ -1,6 +1,5 @@
 package org.siglake.compaction.merge;
 
-import org.siglake.table.TableEdits;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,6 +27,7 @@ import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
 import org.siglake.platform.Roles;
 import org.siglake.table.SchemaChange;
+import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.files.TableFiles;
@@ -61,7 +61,11 @@ public final class Promoter {
   }
 
   public Promoter(
-      Tables tables, TableEdits edits, TableFiles files, CompactionSettings settings, MeterRegistry registry) {
+      Tables tables,
+      TableEdits edits,
+      TableFiles files,
+      CompactionSettings settings,
+      MeterRegistry registry) {
     this.tables = tables;
     this.edits = edits;
     this.files = files;

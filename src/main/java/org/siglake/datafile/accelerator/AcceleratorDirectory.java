@@ -16,7 +16,7 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * Lists a file's accelerators. They lie between its row groups, where other readers never look. The
  * footer's key {@code siglake.accelerators.v1} has the offset and the length of this list, which is
- * one compressed {@linkplain Pieces piece} of JSON.
+ * one compressed {@linkplain ChecksummedBlocks piece} of JSON.
  *
  * @param javaVersion the version whose Unicode tables split the text, or 0 if any would agree
  */

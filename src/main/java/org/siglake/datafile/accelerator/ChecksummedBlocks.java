@@ -9,7 +9,7 @@ import org.siglake.datafile.parquet.ZstdCodec;
 
 /**
  * The form of every part of an accelerator that is read on its own: its bytes, often a zstd frame,
- * and then their CRC-32C, big-endian.
+ * and then their CRC-32C, big-endian. The stored directory calls each a <em>piece</em>.
  */
 public final class ChecksummedBlocks {
   static final int CHECKSUM_BYTES = Integer.BYTES;

@@ -23,8 +23,8 @@ import org.siglake.datafile.parquet.RangeReader;
 
 /**
  * How many rows of a row group have each value of a column that has few. It is one compressed
- * {@linkplain Pieces piece}: each value as text after its length, and then its count. The other
- * rows are null. Numbers are Lucene's varints.
+ * {@linkplain ChecksummedBlocks piece}: each value as text after its length, and then its count.
+ * The other rows are null. Numbers are Lucene's varints.
  */
 public record GroupCounts(Map<String, Integer> byValue) implements Cacheable {
   public static final String KIND = "counts.v1";

@@ -17,9 +17,10 @@ import org.siglake.datafile.parquet.RangeReader;
  * Gives the very rows of a row group that have a term. It leaves out a term that only one row has
  * and that may be an id: those would be most of its size, and the {@link TokenBloom} finds them.
  *
- * <p>A term's {@linkplain Terms#hash hash} picks one of the compressed {@linkplain Pieces pieces}.
- * There it has its length and bytes, its number of rows, and the length and bytes of those rows:
- * the gap before each, or a little-endian bitmap if it is common. Numbers are Lucene's varints.
+ * <p>A term's {@linkplain TermDictionary#hash hash} picks one of the compressed {@linkplain
+ * ChecksummedBlocks pieces}. There it has its length and bytes, its number of rows, and the length
+ * and bytes of those rows: the gap before each, or a little-endian bitmap if it is common. Numbers
+ * are Lucene's varints.
  */
 public final class InvertedIndex {
   public static final String KIND = "inverted.v2";

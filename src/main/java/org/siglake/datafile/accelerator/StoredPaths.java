@@ -20,9 +20,9 @@ import org.siglake.mapping.DocMapping;
 
 /**
  * The {@link PathCounts} of a column of JSON, for a row group or for a whole file of several. It is
- * one compressed {@linkplain Pieces piece}: the number of unlisted beginnings and each of those,
- * and then each path with its rows and the bits of its types. A text comes after its length, and
- * numbers are Lucene's varints.
+ * one compressed {@linkplain ChecksummedBlocks piece}: the number of unlisted beginnings and each
+ * of those, and then each path with its rows and the bits of its types. A text comes after its
+ * length, and numbers are Lucene's varints.
  */
 public record StoredPaths(PathCounts counts) implements Cacheable {
   public static final String KIND = "paths.v1";

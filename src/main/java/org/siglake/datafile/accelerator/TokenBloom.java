@@ -15,8 +15,9 @@ import org.siglake.datafile.parquet.RangeReader;
  * Tells which sixteenths of a row group may have a token, with one small read.
  *
  * <p>It is sixteen Bloom filters, one for each block of rows, laid side by side: a slot is a
- * big-endian short with a bit for each. The upper half of a token's {@linkplain Terms#hash hash}
- * picks a {@linkplain Pieces piece} of up to 512 slots, and the token has seven slots in that.
+ * big-endian short with a bit for each. The upper half of a token's {@linkplain TermDictionary#hash
+ * hash} picks a {@linkplain ChecksummedBlocks piece} of up to 512 slots, and the token has seven
+ * slots in that.
  */
 public final class TokenBloom {
   public static final String KIND = "bloom.v2";

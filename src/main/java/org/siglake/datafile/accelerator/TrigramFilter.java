@@ -7,8 +7,8 @@ import org.siglake.datafile.parquet.RangeReader;
 
 /**
  * Tells whether some token of a row group may contain a fragment of text. It is one compressed
- * {@linkplain Pieces piece} of 65,536 bits, with a bit set for each three bytes within a token. Not
- * thread-safe.
+ * {@linkplain ChecksummedBlocks piece} of 65,536 bits, with a bit set for each three bytes within a
+ * token. Not thread-safe.
  */
 public final class TrigramFilter implements Cacheable {
   public static final String KIND = "trigrams.v2";

@@ -1,6 +1,5 @@
 package org.siglake.retention.erasure;
 
-import org.siglake.table.commit.TableWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,11 +11,11 @@ import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.write.DataFileRewriter;
 import org.siglake.freshness.StoredTable;
 import org.siglake.table.TableState;
-import org.siglake.table.Tables;
 import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.commit.PendingDelete;
 import org.siglake.table.commit.PendingDeletes;
 import org.siglake.table.commit.Rewrite;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableFiles;
 import org.springframework.stereotype.Component;
 import org.springframework.util.unit.DataSize;
@@ -77,7 +76,8 @@ public final class RowEraser {
                   table.watermark(counter) + rows,
                   PendingDeletes.ERASURES,
                   table.watermark(PendingDeletes.ERASURES) + 1);
-          return tableWriter.rewrite(table, new Rewrite(removed, added, watermarks, Map.of(), null));
+          return tableWriter.rewrite(
+              table, new Rewrite(removed, added, watermarks, Map.of(), null));
         });
   }
 

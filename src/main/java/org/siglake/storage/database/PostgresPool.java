@@ -18,7 +18,7 @@ public final class PostgresPool extends HikariDataSource {
   private static final Duration VALIDATION_WAIT = Duration.ofSeconds(1);
   private static final int STATEMENT_SECONDS = 15;
 
-  private final CircuitBreaker service =
+  private final CircuitBreaker breaker =
       new CircuitBreaker("catalog", () -> super.getConnection().close());
 
   /** Connects in the background. */
@@ -26,8 +26,8 @@ public final class PostgresPool extends HikariDataSource {
     super(config(address));
   }
 
-  public CircuitBreaker service() {
-    return service;
+  public CircuitBreaker breaker() {
+    return breaker;
   }
 
   /** Connects past the pool, which would hide a wrong password behind its timeout. */
@@ -43,11 +43,11 @@ public final class PostgresPool extends HikariDataSource {
 
   @Override
   public Connection getConnection() {
-    service.refuseIfDown();
+    breaker.refuseIfDown();
     try {
       return super.getConnection();
     } catch (SQLException e) {
-      throw service.failed(e);
+      throw breaker.failed(e);
     }
   }
 

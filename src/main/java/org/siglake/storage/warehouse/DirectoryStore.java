@@ -35,7 +35,7 @@ final class DirectoryStore implements ObjectStore {
   }
 
   @Override
-  public Optional<CircuitBreaker> service() {
+  public Optional<CircuitBreaker> breaker() {
     return Optional.empty();
   }
 

@@ -13,7 +13,7 @@ import org.siglake.storage.ContentWriter;
 /** What holds a warehouse's files. Whatever it has written is durable. Thread-safe. */
 public interface ObjectStore extends Closeable {
   /** The server behind the store, if there is one. */
-  Optional<CircuitBreaker> service();
+  Optional<CircuitBreaker> breaker();
 
   /** The URI under which other programs find a file or a folder. */
   String location(WarehouseKey key);

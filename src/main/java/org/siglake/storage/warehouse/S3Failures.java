@@ -19,14 +19,14 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
  * Makes each failure of S3 one that a caller may try again after. It sits in the client, so that
  * the calls that Iceberg makes are covered too.
  */
-record S3Failures(CircuitBreaker service) implements ExecutionInterceptor {
+record S3Failures(CircuitBreaker breaker) implements ExecutionInterceptor {
   /** Marks the call that finds out whether S3 is back. */
   static final ExecutionAttribute<Boolean> PROBE = new ExecutionAttribute<>("SiglakeProbe");
 
   @Override
   public void beforeExecution(Context.BeforeExecution call, ExecutionAttributes attributes) {
     if (attributes.getAttribute(PROBE) == null) {
-      service.refuseIfDown();
+      breaker.refuseIfDown();
     }
   }
 
@@ -37,7 +37,7 @@ record S3Failures(CircuitBreaker service) implements ExecutionInterceptor {
       return failure;
     }
     // Thrown, since the SDK lets an interceptor return only a failure of the same class.
-    throw service.failed(failure);
+    throw breaker.failed(failure);
   }
 
   @Override
@@ -47,8 +47,8 @@ record S3Failures(CircuitBreaker service) implements ExecutionInterceptor {
         .map(
             body ->
                 body instanceof Abortable connection
-                    ? AbortableInputStream.create(new Body(body, service), connection)
-                    : new Body(body, service));
+                    ? AbortableInputStream.create(new Body(body, breaker), connection)
+                    : new Body(body, breaker));
   }
 
   private static boolean isMissingObject(Throwable failure) {
@@ -58,11 +58,11 @@ record S3Failures(CircuitBreaker service) implements ExecutionInterceptor {
   }
 
   private static final class Body extends FilterInputStream {
-    private final CircuitBreaker service;
+    private final CircuitBreaker breaker;
 
-    Body(InputStream body, CircuitBreaker service) {
+    Body(InputStream body, CircuitBreaker breaker) {
       super(body);
-      this.service = service;
+      this.breaker = breaker;
     }
 
     @Override
@@ -77,7 +77,7 @@ record S3Failures(CircuitBreaker service) implements ExecutionInterceptor {
         return in.read(bytes, offset, length);
       } catch (IOException e) {
         // Not as a SocketException: Iceberg would ask again, and hide why if that failed too.
-        throw new IOException(e.getMessage(), service.failed(e));
+        throw new IOException(e.getMessage(), breaker.failed(e));
       }
     }
   }

@@ -34,7 +34,7 @@ final class S3Store implements ObjectStore {
 
   private final String bucket;
   private final WarehouseKey root;
-  private final CircuitBreaker service = new CircuitBreaker("warehouse", this::probe);
+  private final CircuitBreaker breaker = new CircuitBreaker("warehouse", this::probe);
   private final S3Client client;
   private final S3FileIO files;
 
@@ -42,7 +42,7 @@ final class S3Store implements ObjectStore {
     this.bucket = address.uri().getAuthority();
     this.root =
         new WarehouseKey(Splitter.on('/').omitEmptyStrings().splitToList(address.uri().getPath()));
-    this.client = S3Clients.open(address, new S3Failures(service));
+    this.client = S3Clients.open(address, new S3Failures(breaker));
     // Without a second supplier Iceberg would load its own factory, and all of AWS with it.
     this.files =
         new S3FileIO(
@@ -53,8 +53,8 @@ final class S3Store implements ObjectStore {
   }
 
   @Override
-  public Optional<CircuitBreaker> service() {
-    return Optional.of(service);
+  public Optional<CircuitBreaker> breaker() {
+    return Optional.of(breaker);
   }
 
   /**

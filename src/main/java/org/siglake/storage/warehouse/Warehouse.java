@@ -127,7 +127,7 @@ public final class Warehouse implements FileIO {
 
   /** Throws, without retrying for long, if the warehouse is remote and does not answer. */
   public void requireAnswer() {
-    store.service().ifPresent(CircuitBreaker::require);
+    store.breaker().ifPresent(CircuitBreaker::require);
   }
 
   /**

@@ -1,6 +1,5 @@
 package org.siglake.table.commit;
 
-import org.siglake.table.ForwardingTableOperations;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.SnapshotSummary;
@@ -9,9 +8,8 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.util.PropertyUtil;
+import org.siglake.table.ForwardingTableOperations;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 
@@ -94,5 +92,4 @@ final class GuardedTableOperations extends ForwardingTableOperations {
   public TableMetadata refresh() {
     return catalog.refresh();
   }
-
 }

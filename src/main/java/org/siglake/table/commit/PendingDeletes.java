@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
-import org.siglake.table.Tables;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Segment;
 import org.siglake.wal.Wal;

@@ -1,51 +1,32 @@
 package org.siglake.table.commit;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.MoreExecutors;
-import java.io.IOException;
 import java.time.Clock;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import javax.sql.DataSource;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.util.ThreadPools;
 import org.siglake.datafile.write.DataFileRewriter;
 import org.siglake.datafile.write.DataFileWriter;
-import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
-import org.siglake.mapping.IndexConfig;
-import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.warehouse.Warehouse;
-import org.siglake.wal.Frontier;
-import org.siglake.wal.Lane;
-import org.springframework.stereotype.Component;
 import org.siglake.table.Manifests;
 import org.siglake.table.TableSettings;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.springframework.stereotype.Component;
 
 /** Writes a table's data files, and commits changes of its files. Thread-safe. */
 @Component
@@ -56,7 +37,12 @@ public final class TableWriter {
   private final MemoryBudget memory;
   private final Clock clock;
 
-  public TableWriter(Tables tables, Warehouse warehouse, TableSettings settings, MemoryBudget memory, Clock clock) {
+  public TableWriter(
+      Tables tables,
+      Warehouse warehouse,
+      TableSettings settings,
+      MemoryBudget memory,
+      Clock clock) {
     this.tables = tables;
     this.warehouse = warehouse;
     this.settings = settings;
@@ -168,5 +154,4 @@ public final class TableWriter {
   private static String dataDirectory(TableState table) {
     return table.location() + "/data";
   }
-
 }

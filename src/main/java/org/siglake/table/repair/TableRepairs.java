@@ -1,6 +1,5 @@
 package org.siglake.table.repair;
 
-import org.siglake.table.ForwardingTableOperations;
 import java.util.List;
 import java.util.Optional;
 import javax.sql.DataSource;
@@ -12,14 +11,13 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
 import org.siglake.storage.database.Statements;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.CatalogEntries;
+import org.siglake.table.ForwardingTableOperations;
 import org.siglake.table.LostRows;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;

@@ -252,7 +252,8 @@ class MergeTest {
   private MergeJob rounds(int promotePercent, Claims claims) {
     Promoter promoter =
         new Promoter(
-            pipeline.tables, pipeline.edits,
+            pipeline.tables,
+            pipeline.edits,
             new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
             TestSettings.of(
                 CompactionSettings.class,
@@ -263,7 +264,8 @@ class MergeTest {
     return new MergeJob(
         new TableJobRunner.Factory(
             pipeline.tables, versions, claims, new Shutdown(), pipeline.clock, pipeline.metrics),
-        pipeline.migrations, merger,
+        pipeline.migrations,
+        merger,
         promoter,
         pipeline.floor,
         TestSettings.of(CompactionSettings.class, "merge-quiet-secs=0"));
@@ -271,7 +273,8 @@ class MergeTest {
 
   private Merger merger(boolean rebuilds) {
     return new Merger(
-        pipeline.edits, pipeline.tableWriter,
+        pipeline.edits,
+        pipeline.tableWriter,
         new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
         TestSettings.of(CompactionSettings.class, "index-rebuild=" + rebuilds),
         TestSettings.of(TableSettings.class),

@@ -88,7 +88,8 @@ class PromotionTest {
       pipeline.management.create(Pipeline.LANE.tenant(), Pipeline.CONFIG);
       Promoter promoter =
           new Promoter(
-              pipeline.tables, pipeline.edits,
+              pipeline.tables,
+              pipeline.edits,
               new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
               TestSettings.of(
                   CompactionSettings.class,
@@ -113,7 +114,8 @@ class PromotionTest {
 
       Promoter roomier =
           new Promoter(
-              pipeline.tables, pipeline.edits,
+              pipeline.tables,
+              pipeline.edits,
               new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
               TestSettings.of(
                   CompactionSettings.class,

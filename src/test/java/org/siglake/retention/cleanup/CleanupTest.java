@@ -1,6 +1,5 @@
 package org.siglake.retention.cleanup;
 
-import org.siglake.table.commit.TableWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -27,10 +26,10 @@ import org.siglake.retention.UpkeepFixture;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
-import org.siglake.table.Tables;
 import org.siglake.table.commit.Append;
 import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.commit.Rewrite;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.Frames;

@@ -1,7 +1,5 @@
 package org.siglake.retention.deletion;
 
-import org.siglake.table.TableEdits;
-import org.siglake.table.commit.TableWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.siglake.testing.TestServer.expect;
@@ -25,11 +23,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.datafile.write.DataFileRewriter;
 import org.siglake.mapping.Promotion;
 import org.siglake.table.SchemaChange;
+import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
-import org.siglake.table.Tables;
 import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.commit.PendingDeletes;
 import org.siglake.table.commit.Rewrite;
+import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
