@@ -33,7 +33,7 @@ class TimeTextTest {
     }
   }
 
-  @Property(seed = "60")
+  @Property
   void writesExactlyWhatAnInstantWrites(@ForAll("runs") List<Instant> run) {
 
     for (Instant instant : run) {
