@@ -21,6 +21,7 @@ import org.siglake.retention.cleanup.CopyCleanup;
 import org.siglake.retention.cleanup.DroppedTables;
 import org.siglake.retention.cleanup.RecordCleanup;
 import org.siglake.retention.cleanup.WalCleanup;
+import org.siglake.settings.Settings;
 import org.siglake.storage.Disk;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
@@ -96,6 +97,7 @@ public final class ManualServer extends TestServer {
     constructors.setBeanFactory(beans);
     beans.addBeanPostProcessor(constructors);
     given.forEach((type, bean) -> beans.registerSingleton(type.getName(), bean));
+    Settings.records().forEach(type -> beans.registerSingleton(type.getName(), bean(type)));
     for (String name : context.getBeanDefinitionNames()) {
       Class<?> type = context.getType(name);
       if (type != null
