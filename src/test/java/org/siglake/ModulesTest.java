@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.modulith.ApplicationModule;
 import org.springframework.modulith.core.ApplicationModules;
+import org.springframework.util.ClassUtils;
 
 class ModulesTest {
   private static final ApplicationModules MODULES = ApplicationModules.of(SiglakeApplication.class);
@@ -33,6 +34,19 @@ class ModulesTest {
                       .as("files in %s: split it by subject", folder)
                       .isLessThanOrEqualTo(25));
     }
+  }
+
+  /** As text, so that no refactoring tool follows a move. */
+  @Test
+  void theTypesInTheManualsExampleKeepTheirNames() {
+    assertThat(
+            List.of(
+                "wal.SegmentConsumer",
+                "wal.Segment",
+                "wal.Lane",
+                "tenancy.TenantId",
+                "mapping.IndexId"))
+        .allMatch(name -> ClassUtils.isPresent("org.siglake." + name, null));
   }
 
   @Test

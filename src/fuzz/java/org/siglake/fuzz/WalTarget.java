@@ -23,7 +23,7 @@ import org.siglake.mapping.frame.FramePayload;
 import org.siglake.mapping.frame.MalformedFrameException;
 import org.siglake.mapping.mapper.MappedRows;
 import org.siglake.mapping.mapper.RowMapper;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Frames;
 import org.siglake.testing.HookedDisk;
 import org.siglake.testing.TestSettings;

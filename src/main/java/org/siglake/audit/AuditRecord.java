@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import org.siglake.tenancy.Identity;
+import org.siglake.security.Identity;
 
 /**
  * One row of {@code query_audit}.

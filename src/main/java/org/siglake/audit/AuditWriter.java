@@ -10,12 +10,12 @@ import org.apache.iceberg.DataFile;
 import org.siglake.catalog.Indexes;
 import org.siglake.datafile.write.DataFileWriter;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.table.TableState;
 import org.siglake.table.commit.Append;
 import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableFiles;
+import org.siglake.tenancy.TenantId;
 
 /** Commits batches of records to the tenants' {@code query_audit} tables. Not thread-safe. */
 final class AuditWriter {

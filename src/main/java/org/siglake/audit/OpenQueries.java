@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.UUID;
 import javax.sql.DataSource;
 import org.siglake.model.Instants;
-import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
 import org.siglake.storage.database.Statements;
+import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

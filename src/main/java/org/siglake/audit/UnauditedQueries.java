@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
-import org.siglake.model.TenantId;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
+import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

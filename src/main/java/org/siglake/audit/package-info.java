@@ -2,7 +2,7 @@
 @ApplicationModule(
     allowedDependencies = {
       "platform",
-      "tenancy",
+      "security",
       "mapping",
       "datafile",
       "datafile :: *",

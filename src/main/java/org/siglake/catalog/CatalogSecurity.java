@@ -2,7 +2,7 @@ package org.siglake.catalog;
 
 import org.siglake.http.Port;
 import org.siglake.platform.Roles;
-import org.siglake.tenancy.ChainBuilder;
+import org.siglake.security.ChainBuilder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Profile;

@@ -5,10 +5,10 @@ import java.time.Clock;
 import java.util.List;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.table.TableState;
 import org.siglake.table.files.TableFiles;
+import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
 /**

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
@@ -13,6 +12,7 @@ import org.siglake.table.commit.Append;
 import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.DataFileJson;
+import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
 /**

@@ -8,7 +8,7 @@
       "wal",
       "table",
       "templates",
-      "tenancy",
+      "security",
       "storage :: *",
       "wal :: *",
       "table :: *"

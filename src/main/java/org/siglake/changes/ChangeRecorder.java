@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.changes.Change.Outcome;
 import org.siglake.platform.Roles;
-import org.siglake.tenancy.RequestIdentity;
+import org.siglake.security.RequestIdentity;
 import org.springframework.context.annotation.Profile;
 import org.springframework.core.MethodParameter;
 import org.springframework.http.HttpStatusCode;

@@ -1,5 +1,6 @@
 /** The record of who changed or deleted an index, a template or rows. */
-@ApplicationModule(allowedDependencies = {"platform", "http", "tenancy", "storage", "storage :: *"})
+@ApplicationModule(
+    allowedDependencies = {"platform", "http", "security", "storage", "storage :: *"})
 @NullMarked
 package org.siglake.changes;
 

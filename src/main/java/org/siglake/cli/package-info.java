@@ -3,7 +3,7 @@
     allowedDependencies = {
       "platform",
       "http",
-      "tenancy",
+      "security",
       "mapping",
       "storage",
       "storage :: *",

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.frame.DocumentId;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 
 /**

@@ -19,7 +19,7 @@ import org.siglake.ingest.TextRepair;
 import org.siglake.ingest.redact.Redactor;
 import org.siglake.mapping.frame.DocumentEncoder;
 import org.siglake.mapping.frame.DocumentId;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 
 /** Reads the documents of one request into pending rows, one line at a time. Not thread-safe. */

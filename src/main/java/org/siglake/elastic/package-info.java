@@ -2,7 +2,7 @@
 @ApplicationModule(
     allowedDependencies = {
       "platform",
-      "tenancy",
+      "security",
       "wal",
       "wal :: *",
       "http",

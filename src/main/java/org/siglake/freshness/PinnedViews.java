@@ -17,10 +17,10 @@ import org.siglake.catalog.Lanes;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
-import org.siglake.model.TenantId;
 import org.siglake.storage.Pin;
 import org.siglake.table.TableState;
 import org.siglake.table.files.TableFiles;
+import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
 

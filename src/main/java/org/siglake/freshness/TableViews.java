@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.storage.Pin;
+import org.siglake.tenancy.TenantId;
 
 /** The tables that a tenant's queries can read. Thread-safe. */
 public interface TableViews {

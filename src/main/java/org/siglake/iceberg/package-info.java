@@ -2,7 +2,7 @@
 @ApplicationModule(
     allowedDependencies = {
       "catalog",
-      "tenancy",
+      "security",
       "platform",
       "http",
       "mapping",

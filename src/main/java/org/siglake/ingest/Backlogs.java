@@ -15,7 +15,7 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.Instants;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.siglake.wal.cleanup.DiskFloor;

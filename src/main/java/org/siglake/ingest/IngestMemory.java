@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.siglake.http.SlowClients;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 
 /** The memory that all ingest requests share. No tenant can take all of it. Thread-safe. */
 final class IngestMemory {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.frame.FramePayload;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 import org.springframework.util.unit.DataSize;
 

@@ -1,4 +1,4 @@
-/** The values that every module speaks of: tenants and times. No Spring, no I/O. */
+/** Times, as every module counts and prints them. No Spring, no I/O. */
 @ApplicationModule(allowedDependencies = {})
 @NullMarked
 package org.siglake.model;

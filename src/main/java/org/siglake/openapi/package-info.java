@@ -1,5 +1,5 @@
 /** Describes the routes of each port. */
-@ApplicationModule(allowedDependencies = {"platform", "tenancy", "http"})
+@ApplicationModule(allowedDependencies = {"platform", "security", "http"})
 @NullMarked
 package org.siglake.openapi;
 

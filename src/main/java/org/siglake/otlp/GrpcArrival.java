@@ -13,7 +13,7 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.http.SlowClients;
 import org.siglake.ingest.IngestService;
 import org.siglake.ingest.PendingRows;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 
 /**
  * One call's message on its way in. gRPC gathers all of it before any service hears of it, and only

@@ -11,7 +11,7 @@ import org.siglake.http.SlowClients;
 import org.siglake.ingest.IngestService;
 import org.siglake.ingest.http.ContentCoding;
 import org.siglake.platform.Roles;
-import org.siglake.tenancy.Authorizer;
+import org.siglake.security.Authorizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Profile;

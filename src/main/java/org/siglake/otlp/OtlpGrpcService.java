@@ -19,9 +19,9 @@ import org.siglake.errors.Failures;
 import org.siglake.ingest.CommitMode;
 import org.siglake.ingest.IdempotencyKey;
 import org.siglake.ingest.PendingRows;
-import org.siglake.tenancy.Authorizer;
-import org.siglake.tenancy.Identity;
-import org.siglake.tenancy.Scope;
+import org.siglake.security.Authorizer;
+import org.siglake.security.Identity;
+import org.siglake.security.Scope;
 import org.springframework.http.HttpHeaders;
 
 /**

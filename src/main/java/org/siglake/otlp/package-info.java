@@ -1,7 +1,7 @@
 /** OTLP logs and spans, over HTTP and gRPC. */
 @ApplicationModule(
     allowedDependencies = {
-      "tenancy",
+      "security",
       "platform",
       "wal",
       "http",

@@ -9,7 +9,7 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.platform.Roles;
-import org.siglake.tenancy.ChainBuilder;
+import org.siglake.security.ChainBuilder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.CacheControl;

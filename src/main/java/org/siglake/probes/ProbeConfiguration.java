@@ -6,7 +6,7 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.http.HttpPorts;
 import org.siglake.http.Port;
 import org.siglake.platform.Readiness;
-import org.siglake.tenancy.ChainBuilder;
+import org.siglake.security.ChainBuilder;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;

@@ -10,9 +10,9 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Roles;
 import org.siglake.query.admission.Arrival;
 import org.siglake.query.admission.QueryQueue;
+import org.siglake.security.Identity;
 import org.siglake.sql.FieldQueries;
 import org.siglake.sql.QueryEngine;
-import org.siglake.tenancy.Identity;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

@@ -12,10 +12,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.model.TenantId;
 import org.siglake.query.admission.Arrival.Question;
 import org.siglake.query.format.Format;
 import org.siglake.sql.Query;
+import org.siglake.tenancy.TenantId;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 

@@ -6,12 +6,12 @@ import java.util.Optional;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.retention.cleanup.Cleanup;
 import org.siglake.retention.cleanup.DroppedTables;
 import org.siglake.table.TableSize;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
+import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
 /** Cuts {@code query_audit} back, while servers may be writing to it. Thread-safe. */

@@ -3,10 +3,10 @@ package org.siglake.retention;
 import java.io.IOException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.siglake.model.TenantId;
 import org.siglake.retention.cleanup.Cleanup;
 import org.siglake.retention.cleanup.DroppedTables;
 import org.siglake.retention.cleanup.WalCleanup;
+import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
 /** Does once what a compactor that keeps running does by its schedule. Thread-safe. */

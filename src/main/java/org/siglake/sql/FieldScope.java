@@ -1,7 +1,7 @@
 package org.siglake.sql;
 
 import org.siglake.mapping.TimeRange;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 
 /**
  * The rows that a question about fields is about, and how much of the answer is wanted.

@@ -3,7 +3,7 @@ package org.siglake.sql;
 import java.util.List;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import tools.jackson.databind.JsonNode;
 
 /**

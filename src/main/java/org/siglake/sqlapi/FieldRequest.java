@@ -8,9 +8,9 @@ import java.util.OptionalLong;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.Instants;
-import org.siglake.model.TenantId;
 import org.siglake.search.TimeValue;
 import org.siglake.sql.FieldScope;
+import org.siglake.tenancy.TenantId;
 
 /** The query string of a route about fields. A parameter that is empty counts as left out. */
 record FieldRequest(Map<String, String> parameters) {

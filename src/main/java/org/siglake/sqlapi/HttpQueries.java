@@ -6,7 +6,7 @@ import java.io.IOException;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Roles;
 import org.siglake.query.QueryService;
-import org.siglake.tenancy.Identity;
+import org.siglake.security.Identity;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;

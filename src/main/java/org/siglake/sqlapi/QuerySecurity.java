@@ -2,8 +2,8 @@ package org.siglake.sqlapi;
 
 import org.siglake.http.Port;
 import org.siglake.platform.Roles;
-import org.siglake.tenancy.ChainBuilder;
-import org.siglake.tenancy.Scope;
+import org.siglake.security.ChainBuilder;
+import org.siglake.security.Scope;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Profile;

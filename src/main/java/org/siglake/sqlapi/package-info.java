@@ -9,7 +9,7 @@
       "search",
       "sql",
       "storage",
-      "tenancy"
+      "security"
     })
 @NullMarked
 package org.siglake.sqlapi;

@@ -2,7 +2,7 @@ package org.siglake.table;
 
 import java.util.Optional;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
 /** Adds the columns that this release and the declared promotions ask of a table. Thread-safe. */

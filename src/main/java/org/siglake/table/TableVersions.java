@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.storage.database.Statements;
+import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 import org.springframework.stereotype.Component;
 

@@ -12,8 +12,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.mapping.IndexPattern;
-import org.siglake.model.TenantId;
 import org.siglake.tail.Mailbox.Events;
+import org.siglake.tenancy.TenantId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

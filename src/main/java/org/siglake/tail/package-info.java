@@ -1,7 +1,7 @@
 /** Live tail: rows as they arrive, with no replay. */
 @ApplicationModule(
     allowedDependencies = {
-      "tenancy",
+      "security",
       "platform",
       "wal",
       "http",

@@ -7,7 +7,7 @@ import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 
 /** A request for an index: a config that may leave out its mapping. */
 @Schema(requiredProperties = "index_id")

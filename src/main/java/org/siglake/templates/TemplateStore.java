@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.ConfigJson;
-import org.siglake.model.TenantId;
 import org.siglake.storage.warehouse.RecordStore;
+import org.siglake.tenancy.TenantId;
 
 /**
  * The templates that tenants have stored, under {@code _siglake/config} in the warehouse.

@@ -10,8 +10,8 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.storage.warehouse.RecordStore;
+import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
 /**

@@ -1,5 +1,5 @@
-/** Who is calling, and for which tenant. */
-@ApplicationModule(allowedDependencies = {"platform", "http"})
+/** The id of a tenant, which is part of every path and cache key. */
+@ApplicationModule(allowedDependencies = {})
 @NullMarked
 package org.siglake.tenancy;
 

@@ -12,8 +12,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.siglake.model.Instants;
-import org.siglake.model.TenantId;
 import org.siglake.storage.Disk;
+import org.siglake.tenancy.TenantId;
 
 /**
  * Numbers the rows of one tenant, in the order of their arrival at any process that shares the WAL.

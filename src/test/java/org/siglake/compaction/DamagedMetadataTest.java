@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.errors.Failures;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.Seeds;
 import org.siglake.wal.Lane;

@@ -25,7 +25,7 @@ import org.siglake.catalog.LaneStatus.State;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Seeds;
 import org.siglake.testing.TestServer;
 import org.siglake.wal.Lane;

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.frame.FramePayload;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.Frames;
 import org.siglake.testing.Seeds;

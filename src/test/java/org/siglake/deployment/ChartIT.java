@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.deployment.Containers.Container;
-import org.siglake.tenancy.Issuer;
+import org.siglake.security.Issuer;
 import org.siglake.testing.JarServer;
 import org.siglake.testing.Services;
 import org.siglake.testing.TestServer;

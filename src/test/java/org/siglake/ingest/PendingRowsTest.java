@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.http.SlowClients;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.springframework.util.unit.DataSize;
 
 class PendingRowsTest {

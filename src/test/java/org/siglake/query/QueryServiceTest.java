@@ -15,10 +15,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.siglake.audit.AuditLog;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.model.TenantId;
 import org.siglake.query.format.Format;
+import org.siglake.security.Identity;
 import org.siglake.sql.Query;
-import org.siglake.tenancy.Identity;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.ManualServer;
 
 /** The service as an adapter sees it, with no HTTP in between. */

@@ -23,7 +23,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.siglake.freshness.TableViews;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.Instants;
-import org.siglake.model.TenantId;
 import org.siglake.search.Filter;
 import org.siglake.search.Target;
 import org.siglake.search.ValueTest;
@@ -35,6 +34,7 @@ import org.siglake.sql.LogQuery.Values;
 import org.siglake.sql.ResultSink.Column;
 import org.siglake.sql.execution.EmbeddedEngine;
 import org.siglake.sql.syntax.ValueType;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.ManualServer;
 
 /** A typed query against the SQL that means the same, over files and the buffer. */

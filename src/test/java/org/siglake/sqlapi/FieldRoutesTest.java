@@ -32,7 +32,7 @@ import org.siglake.freshness.TableView;
 import org.siglake.freshness.TableViews;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.TestServer;

@@ -17,9 +17,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.ForgetfulDisk;
 import org.siglake.testing.TestSettings;
 

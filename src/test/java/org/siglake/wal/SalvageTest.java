@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.mapping.frame.FramePayload;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.HookedDisk;
 import org.siglake.testing.Seeds;

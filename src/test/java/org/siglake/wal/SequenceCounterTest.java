@@ -17,8 +17,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.model.TenantId;
 import org.siglake.storage.LocalDisk;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Seeds;
 
 class SequenceCounterTest {

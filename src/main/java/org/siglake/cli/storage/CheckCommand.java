@@ -9,7 +9,7 @@ import org.siglake.cli.server.Server;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.table.SchemaChange;
 import org.siglake.table.SchemaMigrations;
 import org.siglake.table.Tables;
+import org.siglake.tenancy.TenantId;
 import org.springframework.context.ApplicationContext;
 import picocli.CommandLine.Command;
 

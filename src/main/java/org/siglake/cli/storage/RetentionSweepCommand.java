@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.model.TenantId;
 import org.siglake.retention.RetentionRun;
 import org.siglake.retention.RetentionSweep;
+import org.siglake.tenancy.TenantId;
 import org.springframework.context.ApplicationContext;
 import picocli.CommandLine.Command;
 

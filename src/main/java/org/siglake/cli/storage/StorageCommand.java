@@ -8,10 +8,10 @@ import org.siglake.changes.ChangeLog;
 import org.siglake.cli.server.ServerCommand;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.storage.StorageSettings;
 import org.siglake.storage.database.CatalogAddress;
 import org.siglake.storage.warehouse.WarehouseAddress;
+import org.siglake.tenancy.TenantId;
 import org.springframework.context.ApplicationContext;
 
 /**

@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.siglake.cli.server.Server;
 import org.siglake.errors.SiglakeException;
-import org.siglake.model.TenantId;
 import org.siglake.table.Tables;
+import org.siglake.tenancy.TenantId;
 import org.springframework.context.ApplicationContext;
 import picocli.CommandLine.Option;
 

@@ -14,7 +14,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 
 /** What automatic promotion has done to each table. Not thread-safe. */

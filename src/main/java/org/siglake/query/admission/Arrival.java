@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.siglake.audit.AuditRecord;
+import org.siglake.security.Identity;
 import org.siglake.sql.Cost;
-import org.siglake.tenancy.Identity;
 
 /** Who made a request, where and when. */
 public record Arrival(Identity caller, String endpoint, Instant time) {

@@ -6,7 +6,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Function;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 
 /**
  * A number of places that tenants share. A tenant gets another only while it holds fewer than are

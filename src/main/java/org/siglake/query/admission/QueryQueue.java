@@ -9,9 +9,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
 import org.siglake.query.QuerySettings;
+import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

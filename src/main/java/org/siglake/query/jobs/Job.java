@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.siglake.model.TenantId;
 import org.siglake.query.format.Format;
 import org.siglake.sql.Cost;
 import org.siglake.sql.QueryOutcome;
 import org.siglake.sql.SourceTable;
+import org.siglake.tenancy.TenantId;
 
 /**
  * A batch query as the catalog database has it.

@@ -3,10 +3,10 @@ package org.siglake.query.jobs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
-import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
 import org.siglake.query.format.Spool;
 import org.siglake.storage.warehouse.RecordStore;
+import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

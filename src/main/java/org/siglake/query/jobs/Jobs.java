@@ -15,7 +15,6 @@ import java.util.UUID;
 import org.apache.commons.io.function.IOConsumer;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.model.TenantId;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
 import org.siglake.query.QueryCall;
@@ -25,6 +24,7 @@ import org.siglake.query.admission.Arrival;
 import org.siglake.query.admission.QueryQueue;
 import org.siglake.sql.Cost;
 import org.siglake.sql.Query;
+import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

@@ -3,13 +3,13 @@ package org.siglake.retention.cleanup;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
-import org.siglake.model.TenantId;
 import org.siglake.retention.RetentionSettings;
 import org.siglake.retention.deletion.DeleteTask;
 import org.siglake.retention.deletion.DeleteTaskStore;
 import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.table.Tables;
 import org.siglake.table.commit.PendingDeletes;
+import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
 /** Deletes the records of old delete tasks, and the drafts of any record. Thread-safe. */

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.siglake.catalog.Rejects;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
 import org.siglake.retention.erasure.CopySearches;
 import org.siglake.retention.erasure.IndexCopies;
@@ -18,6 +17,7 @@ import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.commit.PendingDelete;
 import org.siglake.table.commit.PendingDeletes;
+import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

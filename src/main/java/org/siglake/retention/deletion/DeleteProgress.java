@@ -2,11 +2,11 @@ package org.siglake.retention.deletion;
 
 import java.io.IOException;
 import java.util.Optional;
-import org.siglake.model.TenantId;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.commit.PendingDelete;
 import org.siglake.table.commit.PendingDeletes;
+import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
 /** Tells how a task stands, which its record does only once it has ended. Thread-safe. */

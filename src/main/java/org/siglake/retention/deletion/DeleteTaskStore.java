@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.siglake.mapping.ConfigJson;
-import org.siglake.model.TenantId;
 import org.siglake.retention.StoredJson;
 import org.siglake.storage.warehouse.RecordStore;
+import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
 /** Keeps each delete task as {@code _siglake/delete-tasks/TENANT/ID.json}. Thread-safe. */

@@ -7,11 +7,11 @@ import java.util.List;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.platform.Roles;
 import org.siglake.retention.erasure.CopySearches;
 import org.siglake.table.TableState;
 import org.siglake.table.commit.PendingDeletes;
+import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

@@ -12,11 +12,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.storage.StorageSettings;
 import org.siglake.storage.database.CatalogAddress;
 import org.siglake.storage.warehouse.WarehouseAddress;
 import org.siglake.storage.warehouse.WarehouseKey;
+import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 
 /**

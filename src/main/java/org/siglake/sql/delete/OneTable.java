@@ -11,8 +11,8 @@ import org.siglake.freshness.StoredTable;
 import org.siglake.freshness.TableView;
 import org.siglake.freshness.TableViews;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
 import org.siglake.storage.Pin;
+import org.siglake.tenancy.TenantId;
 
 /** A view as the only table there is. */
 record OneTable(TableView view) implements TableViews {

@@ -27,10 +27,10 @@ import org.siglake.freshness.TableView;
 import org.siglake.freshness.TableViews;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.IndexPattern;
-import org.siglake.model.TenantId;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.storage.Pin;
+import org.siglake.tenancy.TenantId;
 
 /**
  * The tables of one tenant, as one statement sees them. Each is opened at most once, and its

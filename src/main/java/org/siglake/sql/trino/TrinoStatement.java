@@ -14,7 +14,6 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.errors.SiglakeException;
-import org.siglake.model.TenantId;
 import org.siglake.sql.dialect.QueryWriter;
 import org.siglake.sql.dialect.SqlBuffer;
 import org.siglake.sql.plan.ColumnTypes;
@@ -27,6 +26,7 @@ import org.siglake.sql.syntax.DistinctOn;
 import org.siglake.sql.syntax.SqlText;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.table.TableState;
+import org.siglake.tenancy.TenantId;
 
 /** Writes a plan as a statement for Trino, over the snapshots that it was planned on. */
 public final class TrinoStatement {

@@ -22,9 +22,9 @@ import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.RedactRule;
 import org.siglake.platform.Roles;
 import org.siglake.platform.ServerSettings;
+import org.siglake.security.IdentitySettings;
 import org.siglake.storage.StorageSettings;
 import org.siglake.templates.TemplateSettings;
-import org.siglake.tenancy.IdentitySettings;
 import org.siglake.wal.WalSettings;
 import org.springframework.util.unit.DataSize;
 

@@ -27,7 +27,7 @@ import org.siglake.check.Check;
 import org.siglake.check.Finding;
 import org.siglake.cli.Main;
 import org.siglake.datafile.parquet.Tampering;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.siglake.compaction.Pipeline;
 import org.siglake.compaction.PipelineFixture;
 import org.siglake.mapping.IndexId;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.wal.Lane;
 

@@ -14,8 +14,8 @@ import org.siglake.compaction.Pipeline;
 import org.siglake.compaction.PipelineFixture;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.MappingSettings;
-import org.siglake.model.TenantId;
 import org.siglake.table.TableState;
+import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Segment;
 
 class SlicedBatchTest extends PipelineFixture {

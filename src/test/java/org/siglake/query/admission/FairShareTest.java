@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 
 class FairShareTest {
   private static final TenantId BUSY = new TenantId("busy");

@@ -10,14 +10,14 @@ import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.model.TenantId;
 import org.siglake.query.SqlRequest;
 import org.siglake.query.jobs.Job.Status;
+import org.siglake.security.Identity;
 import org.siglake.sql.Cost;
 import org.siglake.sql.QueryOutcome;
 import org.siglake.storage.LocalDisk;
 import org.siglake.storage.database.CatalogDatabase;
-import org.siglake.tenancy.Identity;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.SteppingClock;
 
 /** Of the servers that act on one state of a job, only one succeeds. */

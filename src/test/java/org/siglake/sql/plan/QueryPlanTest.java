@@ -26,12 +26,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.freshness.StoredTable;
 import org.siglake.model.Instants;
-import org.siglake.model.TenantId;
 import org.siglake.sql.plan.search.StatementFields;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.StatementParser;
 import org.siglake.sql.syntax.ValueType;
 import org.siglake.table.TableState;
+import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Frontier;
 import org.springframework.util.unit.DataSize;
 

@@ -1,4 +1,4 @@
-package org.siglake.tenancy;
+package org.siglake.security;
 
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package org.siglake.tenancy;
+package org.siglake.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.testing.TestServer.expect;
@@ -18,7 +18,7 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.http.ErrorFormat;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.TestServer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;

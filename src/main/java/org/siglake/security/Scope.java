@@ -1,4 +1,4 @@
-package org.siglake.tenancy;
+package org.siglake.security;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;

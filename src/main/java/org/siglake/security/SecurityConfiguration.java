@@ -1,7 +1,7 @@
-package org.siglake.tenancy;
+package org.siglake.security;
 
 import java.util.List;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.springdoc.core.utils.SpringDocUtils;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.web.servlet.DelegatingFilterProxyRegistrationBean;

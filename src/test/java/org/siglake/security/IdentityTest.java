@@ -1,4 +1,4 @@
-package org.siglake.tenancy;
+package org.siglake.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,7 +15,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 import org.siglake.testing.TestSettings;
 
 /** Whom a request is recorded for. */

@@ -1,4 +1,4 @@
-package org.siglake.tenancy;
+package org.siglake.security;
 
 import java.util.Optional;
 import java.util.Set;

@@ -1,4 +1,4 @@
-package org.siglake.tenancy;
+package org.siglake.security;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package org.siglake.tenancy;
+package org.siglake.security;
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;

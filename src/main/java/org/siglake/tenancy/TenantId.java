@@ -1,4 +1,4 @@
-package org.siglake.model;
+package org.siglake.tenancy;
 
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,7 +1,7 @@
-package org.siglake.tenancy;
+package org.siglake.security;
 
 import org.jspecify.annotations.Nullable;
-import org.siglake.model.TenantId;
+import org.siglake.tenancy.TenantId;
 
 /**
  * Who made a request that was admitted, and for which tenant.

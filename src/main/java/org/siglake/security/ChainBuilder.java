@@ -1,4 +1,4 @@
-package org.siglake.tenancy;
+package org.siglake.security;
 
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;

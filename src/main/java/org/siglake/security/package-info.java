@@ -1,0 +1,7 @@
+/** Who is calling, and for which tenant. */
+@ApplicationModule(allowedDependencies = {"platform", "http"})
+@NullMarked
+package org.siglake.security;
+
+import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.ApplicationModule;
