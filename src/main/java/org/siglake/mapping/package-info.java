@@ -1,4 +1,4 @@
-/** Index configs, field types and tokenizers; documents to Arrow columns. No Spring, no I/O. */
+/** Index configs and field types; documents to Arrow columns. No Spring, no I/O. */
 @ApplicationModule(allowedDependencies = {"json", "tokenizer"})
 @NullMarked
 package org.siglake.mapping;

@@ -1,4 +1,4 @@
-/** The write-ahead log: lanes, segments and their recovery. It knows no mapping. */
+/** The write-ahead log: lanes, segments and their recovery. It maps no document. */
 @ApplicationModule(
     allowedDependencies = {"platform", "mapping", "mapping :: *", "storage", "storage :: *"})
 @NullMarked

@@ -1,4 +1,4 @@
-/** Writes a plan as DuckDB's SQL and runs it. Nothing outside this package knows DuckDB. */
+/** Writes a plan as DuckDB's SQL and runs it. */
 @NullMarked
 package org.siglake.sql.duckdb;
 

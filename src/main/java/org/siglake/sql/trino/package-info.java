@@ -1,4 +1,4 @@
-/** Writes a plan as Trino's SQL and runs it there. Nothing outside this package knows Trino. */
+/** Writes a plan as Trino's SQL and runs it there. */
 @NullMarked
 package org.siglake.sql.trino;
 
