@@ -100,10 +100,8 @@ class IncidentTest {
       tab.expect(".status").containsText("A small query: up to");
 
       tab.write("SELECT service, count(*) AS n\nFROM ");
-      tab.page.keyboard().type("sig");
-      tab.keys("Enter");
-      tab.page.keyboard().type(" WHERE status_c");
-      tab.keys("Enter");
+      tab.complete("sig", "siglake-traces-default");
+      tab.complete(" WHERE status_c", "status_code");
       tab.page.keyboard().insertText(" = 'error' GROUP BY 1 ORDER BY 1");
       tab.keys("Control+Enter");
       tab.expect(".bars .label").hasText(new String[] {"checkout", "gateway", "payments"});

@@ -55,6 +55,14 @@ final class Tab implements AutoCloseable {
     Stream.of(keys).forEach(page.keyboard()::press);
   }
 
+  /** Types, and takes a suggestion. The editor renews its suggestions only at the next frame. */
+  void complete(String typed, String suggestion) {
+    page.keyboard().type(typed);
+    page.evaluate("() => new Promise(done => requestAnimationFrame(() => done()))");
+    expect(".CodeMirror-hint-active").hasText(suggestion);
+    keys("Enter");
+  }
+
   void search(String text) {
     find(".search-box > input").fill(text);
     keys("Enter");
