@@ -24,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.catalog.IfMatch;
 import org.siglake.catalog.LaneStatus;
+import org.siglake.catalog.Lanes;
 import org.siglake.compaction.drain.Compactor;
 import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableView;
@@ -170,7 +171,7 @@ class DamagedSegmentTest extends PipelineFixture {
   void drainStopsAtTheFenceOfADeleteTaskWithinADamagedSegment(int frame, String covered, String all)
       throws IOException {
     pipeline.send(row(1));
-    PendingDeletes deletes = new PendingDeletes(pipeline.edits, pipeline.tableWriter, pipeline.wal);
+    PendingDeletes deletes = pipeline.beans.get(PendingDeletes.class);
     deletes.add(pipeline.table(), "task", pipeline.wal.wholeBacklog(LANE).skip(Frontier.START));
     sealAfter(List.of(1), 2, 3).damage(frame);
 
@@ -200,7 +201,8 @@ class DamagedSegmentTest extends PipelineFixture {
         .singleElement()
         .asString()
         .contains(late.name(), "missing");
-    LaneStatus lane = pipeline.lanes.report(LANE.tenant(), LANE.index()::equals).get(0);
+    LaneStatus lane =
+        pipeline.beans.get(Lanes.class).report(LANE.tenant(), LANE.index()::equals).get(0);
     assertThat(lane.state()).isEqualTo(LaneStatus.State.STALLED);
     assertThat(lane.advice()).contains("lanes/default/app/damaged/" + late.name());
     assertThat(consume()).containsExactly(1, 2);

@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.catalog.IfMatch;
 import org.siglake.catalog.LaneStatus;
 import org.siglake.catalog.LaneStatus.State;
+import org.siglake.catalog.Lanes;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
@@ -39,7 +40,7 @@ class IndexLifeTest extends PipelineFixture {
   }
 
   private List<LaneStatus> lanes() throws IOException {
-    return pipeline.lanes.report(LANE.tenant(), index -> true);
+    return pipeline.beans.get(Lanes.class).report(LANE.tenant(), index -> true);
   }
 
   @Test

@@ -9,65 +9,46 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.siglake.catalog.DroppedIndexes;
 import org.siglake.catalog.IndexManagement;
 import org.siglake.catalog.Indexes;
-import org.siglake.catalog.Lanes;
-import org.siglake.catalog.Rejects;
-import org.siglake.catalog.WalBinding;
 import org.siglake.compaction.drain.Compactor;
 import org.siglake.datafile.BatchReader;
-import org.siglake.freshness.FreshnessSettings;
-import org.siglake.freshness.PinnedViews;
 import org.siglake.freshness.TableView;
 import org.siglake.freshness.TableViews;
-import org.siglake.freshness.WalAccess;
-import org.siglake.freshness.WalBuffer;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
-import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.TimeRange;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.Disk;
 import org.siglake.storage.LocalDisk;
 import org.siglake.storage.database.CatalogDatabase;
 import org.siglake.storage.database.Claims;
-import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.Warehouse;
-import org.siglake.table.SchemaMigrations;
 import org.siglake.table.TableEdits;
-import org.siglake.table.TableSettings;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.commit.TableWriter;
-import org.siglake.table.files.TableFiles;
-import org.siglake.templates.TemplateSettings;
-import org.siglake.templates.Templates;
 import org.siglake.tenancy.TenantId;
+import org.siglake.testing.Beans;
 import org.siglake.testing.DuckDb;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.FlakyDatabase;
 import org.siglake.testing.Frames;
 import org.siglake.testing.SteppingClock;
-import org.siglake.testing.TestSettings;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalSettings;
-import org.siglake.wal.cleanup.DiskFloor;
-import org.siglake.wal.cleanup.SegmentHolds;
-import org.siglake.wal.dedup.DedupCache;
-import org.siglake.wal.dedup.DeduplicatingWriter;
 import org.siglake.wal.write.Urgency;
 import org.siglake.wal.write.WalRecovery;
 import org.siglake.wal.write.WalWriter;
@@ -92,107 +73,62 @@ public final class Pipeline implements AutoCloseable {
               .getBytes(UTF_8),
           IndexConfig.class);
 
-  private static final MappingSettings MAPPING = new MappingSettings(false);
-  private static final MemoryBudget MEMORY = new MemoryBudget(MemoryBudget.MINIMUM);
-
   final Path walDirectory;
   public final SteppingClock clock = new SteppingClock();
   public final MeterRegistry metrics = new SimpleMeterRegistry();
   public final FlakyDatabase database;
+  public final Beans beans;
   public final Warehouse warehouse;
   public final Wal wal;
   public final Tables tables;
   public final TableEdits edits;
-  public final SchemaMigrations migrations;
   public final TableWriter tableWriter;
   public final Indexes indexes;
   public final IndexManagement management;
-  final Lanes lanes;
   final WalWriter writer;
-  final WalBuffer buffer;
   final TableViews views;
 
-  final DedupCache keys;
-  final DeduplicatingWriter deduplicating;
-  public final DiskFloor floor;
-  private final Rejects rejects;
   private final HikariDataSource pool;
 
   /** The disk covers {@code files} within the directory; the catalog lies beside that. */
   public Pipeline(Path directory, Disk disk) throws IOException {
-    walDirectory = directory.resolve("files/wal");
-    warehouse = new Warehouse(disk, directory.resolve("files/warehouse"));
-    wal = new Wal(disk, walDirectory);
-    new WalRecovery(wal, clock).run();
-    WalSettings settings =
-        TestSettings.wal(walDirectory, 2, DataSize.ofMegabytes(8), Duration.ofSeconds(5));
-    writer = WalWriter.open(wal, settings, clock);
+    beans =
+        Beans.of(
+                "data-dir=" + directory.resolve("files"),
+                "wal-max-events=2",
+                "min-free-bytes=1MiB",
+                "buffer-delta-max-bytes=0",
+                "buffer-delta-max-segments=0",
+                "commit-max-age-secs=" + MAX_AGE.toSeconds())
+            .given(Disk.class, disk)
+            .given(Clock.class, clock)
+            .given(MeterRegistry.class, metrics)
+            .given(MemoryBudget.class, new MemoryBudget(MemoryBudget.MINIMUM))
+            .given(Claims.class, Claims.UNCONTESTED);
+    warehouse = beans.get(Warehouse.class);
+    wal = beans.get(Wal.class);
+    walDirectory = wal.root();
+    beans.fresh(WalRecovery.class).run();
+    writer = beans.get(WalWriter.class);
+    // The last step on the disk comes before the pool opens, so that a fault leaves no pool behind.
+    wal.identity();
     pool = CatalogDatabase.open(new LocalDisk(), directory.resolve("catalog.db"));
     database = new FlakyDatabase(pool);
-    TableSettings tableSettings = TestSettings.of(TableSettings.class);
-    tables = new Tables(database.dataSource(), warehouse);
-    edits = new TableEdits(tables);
-    migrations = new SchemaMigrations(tables, edits, tableSettings);
-    tableWriter = new TableWriter(tables, warehouse, tableSettings, MEMORY, clock);
-    RecordStore records = RecordStore.in(warehouse);
-    Templates templates = new Templates(records, TestSettings.of(TemplateSettings.class));
-    TableFiles files = new TableFiles(warehouse, new MemoryBudget(MemoryBudget.MINIMUM));
-    indexes = new Indexes(tables, migrations, templates);
-    rejects = new Rejects(indexes, tables, edits, tableWriter);
-    management =
-        new IndexManagement(
-            tables,
-            edits,
-            wal,
-            new WalBinding(wal, tables, Optional.empty()),
-            rejects,
-            new DroppedIndexes(records, files, clock));
-    lanes = new Lanes(wal, tables, templates, clock);
-    keys = new DedupCache(wal, Duration.ofHours(1), MEMORY, metrics);
-    deduplicating = new DeduplicatingWriter(wal, writer, keys);
-    floor = new DiskFloor(walDirectory, null, DataSize.ofMegabytes(1));
-    buffer =
-        new WalBuffer(
-            new WalAccess(
-                wal,
-                writer,
-                new WalBinding(wal, tables, Optional.empty()),
-                TestSettings.of(FreshnessSettings.class),
-                settings.maxAge(),
-                clock),
-            keys,
-            new SegmentHolds(wal, clock),
-            MAPPING,
-            MEMORY,
-            new RootAllocator(),
-            new FreshnessSettings(true, DataSize.ofBytes(0), 0),
-            metrics);
-    views = new PinnedViews(indexes, lanes, files, buffer);
+    beans.given(DataSource.class, database.dataSource());
+    tables = beans.get(Tables.class);
+    edits = beans.get(TableEdits.class);
+    tableWriter = beans.get(TableWriter.class);
+    indexes = beans.get(Indexes.class);
+    management = beans.get(IndexManagement.class);
+    views = beans.get(TableViews.class);
   }
 
   public Compactor compactor() {
-    return compactor(DataSize.ofMegabytes(32));
+    return beans.fresh(Compactor.class);
   }
 
   Compactor compactor(DataSize batch) {
-    return new Compactor(
-        wal,
-        keys,
-        floor,
-        indexes,
-        tables,
-        tableWriter,
-        rejects,
-        Claims.UNCONTESTED,
-        TestSettings.of(
-            CompactionSettings.class,
-            "commit-max-bytes=" + batch.toBytes(),
-            "commit-max-age-secs=" + MAX_AGE.toSeconds()),
-        MAPPING,
-        Optional.of(buffer),
-        MEMORY,
-        clock,
-        metrics);
+    return beans.with("commit-max-bytes=" + batch.toBytes()).fresh(Compactor.class);
   }
 
   /** Returns once the documents are acknowledged. Two fill a segment. */

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.Test;
+import org.siglake.freshness.WalBuffer;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
@@ -95,7 +96,11 @@ class QueriedRowsTest extends PipelineFixture {
 
   private boolean isCached(TableState table, Segment segment) {
     try (BufferAllocator allocator = new RootAllocator()) {
-      var copy = pipeline.buffer.copyIfMapped(table, segment, segment.start(), allocator);
+      var copy =
+          pipeline
+              .beans
+              .get(WalBuffer.class)
+              .copyIfMapped(table, segment, segment.start(), allocator);
       copy.ifPresent(found -> found.rows().close());
       return copy.isPresent();
     }

@@ -25,8 +25,10 @@ import org.siglake.testing.Damage;
 import org.siglake.testing.Frames;
 import org.siglake.testing.Seeds;
 import org.siglake.wal.Lane;
+import org.siglake.wal.cleanup.DiskFloor;
 import org.siglake.wal.cleanup.SegmentHolds;
 import org.siglake.wal.cleanup.WalCleaner;
+import org.siglake.wal.dedup.DeduplicatingWriter;
 import org.siglake.wal.write.AppendReceipt;
 import org.siglake.wal.write.Urgency;
 import org.springframework.util.unit.DataSize;
@@ -136,7 +138,8 @@ class RepeatsTest extends PipelineFixture {
   private int append(Lane lane, int first, int count) throws IOException {
     List<String> rows = IntStream.range(first, first + count).mapToObj(Pipeline::row).toList();
     return pipeline
-        .deduplicating
+        .beans
+        .get(DeduplicatingWriter.class)
         .append(lane, Frames.withIds(rows), Urgency.BATCHED, fresh -> {})
         .rows();
   }
@@ -144,7 +147,11 @@ class RepeatsTest extends PipelineFixture {
   private static void send(Pipeline server, List<Integer> rows) throws IOException {
     List<FramePayload> frames = Frames.withIds(rows.stream().map(Pipeline::row).toList());
     Optional<AppendReceipt> receipt =
-        server.deduplicating.append(Pipeline.LANE, frames, Urgency.BATCHED, fresh -> {}).receipt();
+        server
+            .beans
+            .get(DeduplicatingWriter.class)
+            .append(Pipeline.LANE, frames, Urgency.BATCHED, fresh -> {})
+            .receipt();
     if (receipt.isPresent()) {
       receipt.get().sync().await();
     }
@@ -156,7 +163,7 @@ class RepeatsTest extends PipelineFixture {
     new WalCleaner(
             server.wal,
             new SegmentHolds(server.wal, later),
-            server.floor,
+            server.beans.get(DiskFloor.class),
             later,
             new WalCleaner.Ages(hour, hour, hour))
         .clean(Pipeline.LANE, server.tables::frontier);

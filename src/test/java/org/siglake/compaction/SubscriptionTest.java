@@ -21,12 +21,9 @@ import org.siglake.bytes.ByteBuilder;
 import org.siglake.compaction.merge.Merger;
 import org.siglake.freshness.Subscription;
 import org.siglake.freshness.SubscriptionCursor;
-import org.siglake.platform.MemoryBudget;
-import org.siglake.table.TableSettings;
 import org.siglake.table.files.IncrementalScan;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.TestServer;
-import org.siglake.testing.TestSettings;
 
 class SubscriptionTest extends PipelineFixture {
   private final BufferAllocator allocator = new RootAllocator();
@@ -40,8 +37,8 @@ class SubscriptionTest extends PipelineFixture {
   private Subscription subscription() {
     return new Subscription(
         pipeline.indexes,
-        new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
-        new IncrementalScan(pipeline.warehouse),
+        pipeline.beans.fresh(TableFiles.class),
+        pipeline.beans.get(IncrementalScan.class),
         allocator,
         Pipeline.LANE,
         new Subscription.Listener() {
@@ -61,16 +58,7 @@ class SubscriptionTest extends PipelineFixture {
   }
 
   private void merge() {
-    new Merger(
-            pipeline.edits,
-            pipeline.tableWriter,
-            new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
-            TestSettings.of(CompactionSettings.class, "merge-quiet-secs=0"),
-            TestSettings.of(TableSettings.class),
-            new MemoryBudget(MemoryBudget.MINIMUM),
-            pipeline.clock,
-            pipeline.metrics)
-        .step(pipeline.table(), () -> {});
+    pipeline.beans.with("merge-quiet-secs=0").fresh(Merger.class).step(pipeline.table(), () -> {});
   }
 
   /** As another engine would, through Iceberg's stock catalog. */

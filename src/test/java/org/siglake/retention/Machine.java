@@ -11,7 +11,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.apache.arrow.memory.BufferAllocator;
@@ -27,6 +26,7 @@ import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.frame.FramePayload;
 import org.siglake.platform.Background;
+import org.siglake.platform.MemoryBudget;
 import org.siglake.retention.cleanup.Cleanup;
 import org.siglake.retention.cleanup.CopyCleanup;
 import org.siglake.retention.cleanup.DroppedTables;
@@ -34,6 +34,7 @@ import org.siglake.retention.cleanup.RecordCleanup;
 import org.siglake.retention.cleanup.WalCleanup;
 import org.siglake.retention.deletion.DeleteRequest;
 import org.siglake.retention.deletion.DeleteTasks;
+import org.siglake.settings.Settings;
 import org.siglake.sql.RowFinder;
 import org.siglake.storage.Disk;
 import org.siglake.storage.LocalDisk;
@@ -43,6 +44,7 @@ import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
+import org.siglake.testing.Beans;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.FlakyDatabase;
 import org.siglake.testing.ForgetfulDisk;
@@ -58,7 +60,6 @@ import org.siglake.wal.write.AppendReceipt;
 import org.siglake.wal.write.Urgency;
 import org.siglake.wal.write.WalRecovery;
 import org.siglake.wal.write.WalWriter;
-import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -82,9 +83,9 @@ final class Machine implements AutoCloseable {
   private final ManualServer model;
   private final Path files;
   private final HikariDataSource catalog;
-  private DefaultListableBeanFactory process;
+  private Beans process;
 
-  /** The model lends its wiring, its settings and its SQL engine, so its warehouse must be ours. */
+  /** The model lends its settings and its SQL engine, so its warehouse must be ours. */
   Machine(ManualServer model, Path directory, Promises promises) throws IOException {
     this.model = model;
     this.promises = promises;
@@ -104,33 +105,22 @@ final class Machine implements AutoCloseable {
     Wal wal = new Wal(disk, files.resolve("wal"));
     WalSettings limits = TestSettings.wal(wal.root(), 4, DataSize.ofMegabytes(8), SEGMENT_AGE);
     process =
-        model.rewire(
-            Map.of(
-                Disk.class,
-                disk,
-                Clock.class,
-                clock,
-                DataSource.class,
-                database.dataSource(),
-                Wal.class,
-                wal,
-                WalWriter.class,
-                WalWriter.open(wal, limits, clock),
-                Warehouse.class,
-                new Warehouse(disk, files.resolve("warehouse")),
-                Claims.class,
-                Claims.UNCONTESTED,
-                MeterRegistry.class,
-                new SimpleMeterRegistry(),
-                BufferAllocator.class,
-                model.bean(BufferAllocator.class),
-                RowFinder.class,
-                model.bean(RowFinder.class)));
+        Beans.of()
+            .given(Disk.class, disk)
+            .given(Clock.class, clock)
+            .given(DataSource.class, database.dataSource())
+            .given(Wal.class, wal)
+            .given(WalWriter.class, WalWriter.open(wal, limits, clock))
+            .given(Warehouse.class, new Warehouse(disk, files.resolve("warehouse")))
+            .given(Claims.class, Claims.UNCONTESTED)
+            .given(MeterRegistry.class, new SimpleMeterRegistry());
+    Settings.records().forEach(this::borrow);
+    List.of(MemoryBudget.class, BufferAllocator.class, RowFinder.class).forEach(this::borrow);
     bean(WalBinding.class);
   }
 
   <T> T bean(Class<T> type) {
-    return process.getBean(type);
+    return process.get(type);
   }
 
   static IndexConfig config(String moreFields) {
@@ -198,7 +188,7 @@ final class Machine implements AutoCloseable {
   }
 
   void recover() throws IOException {
-    new WalRecovery(bean(Wal.class), clock).run();
+    process.fresh(WalRecovery.class).run();
     bean(WalReplay.class).replay(LANE);
   }
 
@@ -259,6 +249,10 @@ final class Machine implements AutoCloseable {
   public void close() throws IOException {
     disk.kill();
     catalog.close();
+  }
+
+  private <T> void borrow(Class<T> type) {
+    process.given(type, model.bean(type));
   }
 
   private TableView view(IndexId index) {

@@ -8,7 +8,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -20,14 +19,11 @@ import org.siglake.retention.cleanup.CopyCleanup;
 import org.siglake.retention.cleanup.DroppedTables;
 import org.siglake.retention.cleanup.RecordCleanup;
 import org.siglake.retention.cleanup.WalCleanup;
-import org.siglake.settings.Settings;
 import org.siglake.storage.Disk;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.write.WalWriter;
-import org.springframework.beans.factory.annotation.AutowiredAnnotationBeanPostProcessor;
-import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.context.support.GenericApplicationContext;
 
 /** A whole server whose schedules do not run, so that a test takes each background step itself. */
@@ -85,29 +81,6 @@ public final class ManualServer extends TestServer {
   /** A bean as a new process would have it, with nothing remembered. */
   public <T> T fresh(Class<T> type) {
     return context.getAutowireCapableBeanFactory().createBean(type);
-  }
-
-  /**
-   * Siglake's beans once more, as another process would have them, which takes only milliseconds.
-   * Each is made when it is first asked for. The given objects stand in for those of their types.
-   */
-  public DefaultListableBeanFactory rewire(Map<Class<?>, Object> given) {
-    DefaultListableBeanFactory beans = new DefaultListableBeanFactory();
-    AutowiredAnnotationBeanPostProcessor constructors = new AutowiredAnnotationBeanPostProcessor();
-    constructors.setBeanFactory(beans);
-    beans.addBeanPostProcessor(constructors);
-    given.forEach((type, bean) -> beans.registerSingleton(type.getName(), bean));
-    Settings.records().forEach(type -> beans.registerSingleton(type.getName(), bean(type)));
-    for (String name : context.getBeanDefinitionNames()) {
-      Class<?> type = context.getType(name);
-      if (type != null
-          && type.getName().startsWith("org.siglake")
-          && given.keySet().stream().noneMatch(replaced -> replaced.isAssignableFrom(type))) {
-        beans.registerBeanDefinition(name, context.getBeanDefinition(name));
-      }
-    }
-    beans.freezeConfiguration();
-    return beans;
   }
 
   public Optional<TableState> findTable(String index) {

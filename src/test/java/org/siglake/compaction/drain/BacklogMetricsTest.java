@@ -23,7 +23,7 @@ class BacklogMetricsTest extends PipelineFixture {
 
   @BeforeEach
   void watch() {
-    metrics = new BacklogMetrics(pipeline.wal, pipeline.tables, pipeline.clock, pipeline.metrics);
+    metrics = pipeline.beans.fresh(BacklogMetrics.class);
   }
 
   @Test

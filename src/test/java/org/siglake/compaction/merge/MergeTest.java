@@ -18,26 +18,21 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.compaction.CompactionSettings;
 import org.siglake.compaction.Pipeline;
 import org.siglake.datafile.WriteOptions;
 import org.siglake.datafile.index.RowIndex;
 import org.siglake.datafile.parquet.Tampering;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.Promotion;
-import org.siglake.platform.MemoryBudget;
-import org.siglake.platform.Shutdown;
 import org.siglake.storage.LocalDisk;
 import org.siglake.storage.database.Claims;
 import org.siglake.table.SchemaChange;
-import org.siglake.table.TableSettings;
 import org.siglake.table.TableState;
-import org.siglake.table.TableVersions;
 import org.siglake.table.commit.Append;
 import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.files.TableFiles;
+import org.siglake.testing.Beans;
 import org.siglake.testing.DuckDb;
-import org.siglake.testing.TestSettings;
 import org.siglake.upkeep.TableJobRunner;
 
 class MergeTest {
@@ -78,7 +73,7 @@ class MergeTest {
   void cachesLetGoOfWhatAMergeReplacedAndKeepTheRest() throws IOException {
     commit(at(1, "01T10:00:00"), at(2, "02T09:00:00"));
     commit(at(3, "01T11:00:00"), at(4, "01T12:00:00"));
-    TableFiles files = new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM));
+    TableFiles files = pipeline.beans.fresh(TableFiles.class);
     TableState before = pipeline.table();
     List<DataFile> listed = files.list(before);
     List<RowIndex> footers = listed.stream().map(file -> files.index(file).orElseThrow()).toList();
@@ -220,7 +215,7 @@ class MergeTest {
     Merger rebuilding = merger(true);
     assertThat(rebuilding.step(pipeline.table(), () -> {})).isTrue();
 
-    TableFiles files = new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM));
+    TableFiles files = pipeline.beans.fresh(TableFiles.class);
     assertThat(files.open(files.list(pipeline.table()).get(0)).search())
         .isEqualTo(WriteOptions.Search.FILTERS_AND_INVERTED_INDEX);
     assertThat(merger(true).step(pipeline.table(), () -> {})).isFalse();
@@ -250,37 +245,23 @@ class MergeTest {
   }
 
   private MergeJob rounds(int promotePercent, Claims claims) {
-    Promoter promoter =
-        new Promoter(
-            pipeline.tables,
-            pipeline.edits,
-            new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
-            TestSettings.of(
-                CompactionSettings.class,
-                "auto-promote-min-pct=" + promotePercent,
-                "auto-promote-max-columns=3"),
-            pipeline.metrics);
-    TableVersions versions = new TableVersions(pipeline.database.dataSource());
-    return new MergeJob(
-        new TableJobRunner.Factory(
-            pipeline.tables, versions, claims, new Shutdown(), pipeline.clock, pipeline.metrics),
-        pipeline.migrations,
-        merger,
-        promoter,
-        pipeline.floor,
-        TestSettings.of(CompactionSettings.class, "merge-quiet-secs=0"));
+    Beans beans =
+        pipeline.beans.with("auto-promote-min-pct=" + promotePercent, "auto-promote-max-columns=3");
+    return beans
+        .given(Claims.class, claims)
+        .given(TableJobRunner.Factory.class, beans.fresh(TableJobRunner.Factory.class))
+        .given(Promoter.class, beans.fresh(Promoter.class))
+        .given(Merger.class, merger)
+        .fresh(MergeJob.class);
   }
 
+  /** With caches of its own, which no query of the test fills. */
   private Merger merger(boolean rebuilds) {
-    return new Merger(
-        pipeline.edits,
-        pipeline.tableWriter,
-        new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
-        TestSettings.of(CompactionSettings.class, "index-rebuild=" + rebuilds),
-        TestSettings.of(TableSettings.class),
-        new MemoryBudget(MemoryBudget.MINIMUM),
-        pipeline.clock,
-        pipeline.metrics);
+    return pipeline
+        .beans
+        .with("index-rebuild=" + rebuilds)
+        .given(TableFiles.class, pipeline.beans.fresh(TableFiles.class))
+        .fresh(Merger.class);
   }
 
   private static String at(int n, String time) {

@@ -16,14 +16,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.cli.InProcessServer;
-import org.siglake.compaction.CompactionSettings;
 import org.siglake.compaction.Pipeline;
 import org.siglake.mapping.Promotion;
-import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.LocalDisk;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.TestServer;
-import org.siglake.testing.TestSettings;
 import tools.jackson.databind.JsonNode;
 
 class PromotionTest {
@@ -86,16 +83,7 @@ class PromotionTest {
   void promotesCommonAttributesOfOneTypeUpToTheCap() throws IOException {
     try (Pipeline pipeline = new Pipeline(directory, new LocalDisk())) {
       pipeline.management.create(Pipeline.LANE.tenant(), Pipeline.CONFIG);
-      Promoter promoter =
-          new Promoter(
-              pipeline.tables,
-              pipeline.edits,
-              new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
-              TestSettings.of(
-                  CompactionSettings.class,
-                  "auto-promote-min-pct=60",
-                  "auto-promote-max-columns=3"),
-              pipeline.metrics);
+      Promoter promoter = promoter(pipeline, 3);
       assertThat(promoter.pass(pipeline.table())).isEqualTo(Promoter.Outcome.NO_CANDIDATES);
       pipeline.send(
           "{\"n\":1,\"N\":1,\"9\":true,\"mixed\":1,\"k8s\":{\"pod\":\"a\"},\"ms\":1,\"rare\":1,\"z\":1}",
@@ -112,16 +100,7 @@ class PromotionTest {
       assertThat(promoter.pass(pipeline.table())).isEqualTo(Promoter.Outcome.AT_CAP);
       assertThat(candidates(pipeline, promoter)).isNull();
 
-      Promoter roomier =
-          new Promoter(
-              pipeline.tables,
-              pipeline.edits,
-              new TableFiles(pipeline.warehouse, new MemoryBudget(MemoryBudget.MINIMUM)),
-              TestSettings.of(
-                  CompactionSettings.class,
-                  "auto-promote-min-pct=60",
-                  "auto-promote-max-columns=9"),
-              pipeline.metrics);
+      Promoter roomier = promoter(pipeline, 9);
       Files.delete(pipeline.parquetFilesOnDisk().get(0));
       assertThat(roomier.pass(pipeline.table())).isEqualTo(Promoter.Outcome.FAILED);
       assertThat(
@@ -164,6 +143,14 @@ class PromotionTest {
                   .toString())
           .contains("the column of the promoted attribute");
     }
+  }
+
+  private static Promoter promoter(Pipeline pipeline, int maxColumns) {
+    return pipeline
+        .beans
+        .with("auto-promote-min-pct=60", "auto-promote-max-columns=" + maxColumns)
+        .given(TableFiles.class, pipeline.beans.fresh(TableFiles.class))
+        .fresh(Promoter.class);
   }
 
   private static Gauge candidates(Pipeline pipeline, Promoter promoter) {
