@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Utf8;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.HexFormat;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.json.JsonText;
 import org.siglake.platform.Roles;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
@@ -72,16 +72,8 @@ public final class TextRepair {
 
   /** The UTF-16 unit of a four-digit escape at this position, or 0 if there is none. */
   private static char escapedUnit(byte[] json, int start, int end) {
-    if (start + ESCAPE_LENGTH > end || json[start] != '\\' || json[start + 1] != 'u') {
-      return 0;
-    }
-    int unit = 0;
-    for (int at = start + 2; at < start + ESCAPE_LENGTH; at++) {
-      if (!HexFormat.isHexDigit(json[at])) {
-        return 0;
-      }
-      unit = unit << 4 | HexFormat.fromHexDigit(json[at]);
-    }
-    return (char) unit;
+    return JsonText.isUnicodeEscape(json, start, end)
+        ? (char) JsonText.unicodeEscape(json, start)
+        : 0;
   }
 }

@@ -3,6 +3,7 @@
     allowedDependencies = {
       "platform",
       "http",
+      "json",
       "mapping",
       "mapping :: *",
       "storage",

@@ -64,7 +64,7 @@ public final class JsonObject {
     used = 0;
     names.clear();
     root = newSlot();
-    parseValue(root, JsonText.skipSpace(json, start));
+    parseValue(root, skipSpace(start));
   }
 
   /** The document itself, as a member without a name. */
@@ -248,7 +248,12 @@ public final class JsonObject {
   }
 
   private int parseValue(int member, int start) {
-    int end = json[start] == '{' ? parseMembers(member, start) : JsonText.endOfValue(json, start);
+    int end =
+        switch (json[start]) {
+          case '{' -> parseMembers(member, start);
+          case '"' -> JsonText.closingQuote(json, start, json.length) + 1;
+          default -> JsonText.endOfValue(json, start, json.length);
+        };
     slots[member + VALUE_START] = start;
     slots[member + VALUE_END] = end;
     return end;
@@ -259,18 +264,18 @@ public final class JsonObject {
     int count = 0;
     int signs = 0;
     int repeatedSigns = 0;
-    int at = JsonText.skipSpace(json, start + 1);
+    int at = skipSpace(start + 1);
     while (json[at] != '}') {
       int member = newSlot();
       slots[link] = member;
       link = member + NEXT;
       count++;
-      int colon = JsonText.skipSpace(json, parseName(member, at));
-      at = JsonText.skipSpace(json, parseValue(member, JsonText.skipSpace(json, colon + 1)));
+      int colon = skipSpace(parseName(member, at));
+      at = skipSpace(parseValue(member, skipSpace(colon + 1)));
       repeatedSigns |= signs & slots[member + SIGN];
       signs |= slots[member + SIGN] | (first(member) == ABSENT ? 0 : NESTS);
       if (json[at] == ',') {
-        at = JsonText.skipSpace(json, at + 1);
+        at = skipSpace(at + 1);
       }
     }
     slots[object + SIGNS_OF_CHILDREN] = signs;
@@ -283,9 +288,9 @@ public final class JsonObject {
   }
 
   private int parseName(int member, int keyStart) {
-    int keyEnd = JsonText.endOfString(json, keyStart);
     int start = keyStart + 1;
-    int end = keyEnd - 1;
+    int end = JsonText.closingQuote(json, keyStart, json.length);
+    int keyEnd = end + 1;
     boolean escaped = Bytes.indexOf(json, start, end, '\\') < end;
     if (escaped) {
       start = names.length();
@@ -350,6 +355,10 @@ public final class JsonObject {
 
   public int next(int member) {
     return slots[member + NEXT];
+  }
+
+  private int skipSpace(int start) {
+    return JsonText.skipSpace(json, start, json.length);
   }
 
   private int valueStart(int member) {

@@ -6,53 +6,44 @@ import java.util.HexFormat;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.bytes.Bytes;
 
-/** Finds the ends of JSON values and decodes strings. Unless noted, the text must be valid JSON. */
+/** Finds the ends of JSON values and decodes strings, in text that need not be valid. */
 public final class JsonText {
   private static final int ESCAPE_LENGTH = "\\uXXXX".length();
 
   private JsonText() {}
 
-  static int skipSpace(byte[] json, int position) {
-    int at = position;
-    while (isSpace(json[at])) {
-      at++;
-    }
-    return at;
-  }
-
-  /** The position just past the value that starts here, which must lie inside an object. */
-  static int endOfValue(byte[] json, int start) {
-    byte first = json[start];
-    if (first == '"') {
-      return endOfString(json, start);
-    }
-    if (first == '[' || first == '{') {
-      return endOfContainer(json, start);
-    }
+  static int skipSpace(byte[] json, int start, int end) {
     int at = start;
-    while (json[at] != ',' && json[at] != '}' && !isSpace(json[at])) {
+    while (at < end && isSpace(json[at])) {
       at++;
     }
     return at;
   }
 
-  static int endOfString(byte[] json, int start) {
-    int at = start + 1;
-    while (true) {
-      long word = Bytes.word(json, at);
-      // No valid text has a zero. It marks the end of the array, so that other text fails there.
-      long marks = Bytes.markEqual(word, '"') | Bytes.markEqual(word, '\\') | Bytes.markZero(word);
-      at += Bytes.firstMarked(marks);
-      if (marks != 0) {
-        if (json[at] == '"') {
-          return at + 1;
-        }
-        at += 2;
+  /** The position just past the value that starts here, or else the end. */
+  static int endOfValue(byte[] json, int start, int end) {
+    int depth = 0;
+    int at = start;
+    while (at < end) {
+      byte next = json[at];
+      if (depth == 0 && endsValue(next)) {
+        return at;
       }
+      if (next == '{' || next == '[') {
+        depth++;
+      } else if (next == '}' || next == ']') {
+        depth--;
+      }
+      at = (next == '"' ? closingQuote(json, at, end) : at) + 1;
     }
+    return end;
   }
 
-  /** As {@link #endOfString}, in text that need not be valid: the quote itself, or else the end. */
+  static boolean endsValue(byte next) {
+    return next == ',' || next == '}' || next == ']' || isSpace(next);
+  }
+
+  /** The position of the quote that closes a string, or else the end. */
   public static int closingQuote(byte[] text, int opening, int end) {
     int at = opening + 1;
     while (at < end) {
@@ -75,6 +66,16 @@ public final class JsonText {
         && text[start] == '{'
         && text[start + 1] == '"'
         && Bytes.indexOf(text, start, end, '\\') < end;
+  }
+
+  public static String unescape(String text) {
+    if (text.indexOf('\\') < 0) {
+      return text;
+    }
+    byte[] bytes = text.getBytes(UTF_8);
+    ByteBuilder decoded = new ByteBuilder();
+    unescape(bytes, 0, bytes.length, decoded);
+    return decoded.toString();
   }
 
   /** Appends any text with its escapes undone. A backslash that starts none stays. */
@@ -157,21 +158,6 @@ public final class JsonText {
       unit = unit << 4 | HexFormat.fromHexDigit(text[digit]);
     }
     return unit;
-  }
-
-  private static int endOfContainer(byte[] json, int start) {
-    int depth = 0;
-    int at = start;
-    do {
-      byte next = json[at];
-      if (next == '[' || next == '{') {
-        depth++;
-      } else if (next == ']' || next == '}') {
-        depth--;
-      }
-      at = next == '"' ? endOfString(json, at) : at + 1;
-    } while (depth > 0);
-    return at;
   }
 
   /** Outside its strings, valid JSON has no other byte so low. */

@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.bytes.Bytes;
 
 /**
  * Counts the rows that have each path, in one pass over their JSON. A sender repeats its keys in
@@ -177,7 +176,7 @@ public final class PathCounter {
   private int literal(Member member, int start) {
     boolean whole = true;
     int at = start + 1;
-    for (; at < end && !endsLiteral(json[at]); at++) {
+    for (; at < end && !JsonText.endsValue(json[at]); at++) {
       whole &= json[at] >= '0' && json[at] <= '9';
     }
     if (json[start] == 't' || json[start] == 'f') {
@@ -207,7 +206,7 @@ public final class PathCounter {
       }
       at = skipSpace(skipSpace(at) + 1);
       if (member == null) {
-        at = skipValue(at);
+        at = skipSpace(JsonText.endOfValue(json, at, end));
       } else {
         at = skipSpace(value(member, at));
         previous = member;
@@ -248,47 +247,11 @@ public final class PathCounter {
     return key.length <= end - at && Arrays.equals(key, 0, key.length, json, at, at + key.length);
   }
 
-  /** Stops at the comma or the brace after a member's value. */
-  private int skipValue(int start) {
-    int depth = 0;
-    int at = start;
-    while (at < end && (depth > 0 || (json[at] != ',' && json[at] != '}'))) {
-      byte next = json[at];
-      if (next == '[' || next == '{') {
-        depth++;
-      } else if (next == ']' || next == '}') {
-        depth--;
-      }
-      at = next == '"' ? endOfString(at) : at + 1;
-    }
-    return at;
-  }
-
   private int endOfString(int start) {
-    int at = start + 1;
-    while (at < end) {
-      long word = Bytes.word(json, at);
-      long marks = Bytes.markEqual(word, '"') | Bytes.markEqual(word, '\\');
-      at += Bytes.firstMarked(marks);
-      if (marks != 0) {
-        if (json[at] == '"') {
-          return at + 1;
-        }
-        at += 2;
-      }
-    }
-    return end;
+    return JsonText.closingQuote(json, start, end) + 1;
   }
 
   private int skipSpace(int start) {
-    int at = start;
-    while (at < end && json[at] <= ' ') {
-      at++;
-    }
-    return at;
-  }
-
-  private static boolean endsLiteral(byte next) {
-    return next == ',' || next == '}' || next == ']' || next <= ' ';
+    return JsonText.skipSpace(json, start, end);
   }
 }

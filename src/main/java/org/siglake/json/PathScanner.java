@@ -49,16 +49,16 @@ public final class PathScanner {
   public void read(int path, ByteBuilder target) {
     int start = starts[path];
     if (json[start] == '"') {
-      unescape(start + 1, closingQuote(start), target);
+      unescape(start + 1, JsonText.closingQuote(json, start, end), target);
     } else {
-      target.clear().append(json, start, endOfValue(start));
+      target.clear().append(json, start, JsonText.endOfValue(json, start, end));
     }
   }
 
   private int scanObject(int object, int start) {
     int at = skipSpace(start + 1);
     while (is(at, '"')) {
-      int quote = closingQuote(at);
+      int quote = JsonText.closingQuote(json, at, end);
       int colon = skipSpace(quote + 1);
       int value = skipSpace(colon + 1);
       if (!is(colon, ':') || value >= end) {
@@ -88,46 +88,16 @@ public final class PathScanner {
         starts[path] = start;
       }
     }
-    return endOfValue(start);
+    return JsonText.endOfValue(json, start, end);
   }
 
-  private int endOfValue(int start) {
-    int depth = 0;
-    int at = start;
-    while (at < end) {
-      byte next = json[at];
-      if (depth == 0 && (next == ',' || next == '}' || next == ']' || next <= ' ')) {
-        return at;
-      }
-      if (next == '{' || next == '[') {
-        depth++;
-      } else if (next == '}' || next == ']') {
-        depth--;
-      }
-      at = (next == '"' ? closingQuote(at) : at) + 1;
-    }
-    return end;
-  }
-
-  private int closingQuote(int opening) {
-    return JsonText.closingQuote(json, opening, end);
-  }
-
-  /** A string that is cut short, or has a broken escape, counts as empty. */
+  /** A string that is cut short counts as empty. */
   private void unescape(int start, int quote, ByteBuilder target) {
-    try {
-      JsonText.unescape(json, start, quote < end ? quote : start, target.clear());
-    } catch (NumberFormatException broken) {
-      target.clear();
-    }
+    JsonText.unescape(json, start, quote < end ? quote : start, target.clear());
   }
 
-  private int skipSpace(int position) {
-    int at = position;
-    while (at < end && json[at] <= ' ') {
-      at++;
-    }
-    return at;
+  private int skipSpace(int start) {
+    return JsonText.skipSpace(json, start, end);
   }
 
   private boolean is(int at, char expected) {

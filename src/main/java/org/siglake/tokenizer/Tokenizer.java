@@ -1,14 +1,11 @@
 package org.siglake.tokenizer;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
-import org.siglake.bytes.ByteBuilder;
 import org.siglake.json.JsonText;
 import org.tartarus.snowball.ext.EnglishStemmer;
 
@@ -66,7 +63,9 @@ public enum Tokenizer {
 
   /** The text that tokens are cut from: without escape sequences, composed, and in lower case. */
   public static String fold(String text) {
-    String visible = compose(EscapeSequences.strip(text.startsWith("{\"") ? unescape(text) : text));
+    // The escapes of JSON would run into the word after them.
+    String plain = text.startsWith("{\"") ? JsonText.unescape(text) : text;
+    String visible = compose(EscapeSequences.strip(plain));
     StringBuilder folded = new StringBuilder(visible.length());
     int at = 0;
     while (at < visible.length()) {
@@ -75,17 +74,6 @@ public enum Tokenizer {
       at += Character.charCount(codePoint);
     }
     return folded.toString();
-  }
-
-  /** Undoes the escapes of JSON, which would run into the word after them. */
-  public static String unescape(String text) {
-    if (text.indexOf('\\') < 0) {
-      return text;
-    }
-    byte[] bytes = text.getBytes(UTF_8);
-    ByteBuilder decoded = new ByteBuilder();
-    JsonText.unescape(bytes, 0, bytes.length, decoded);
-    return new String(decoded.array(), 0, decoded.length(), UTF_8);
   }
 
   /** A character as tokens hold it. Neither the locale nor its neighbours have a say. */

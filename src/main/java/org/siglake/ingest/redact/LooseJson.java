@@ -1,7 +1,5 @@
 package org.siglake.ingest.redact;
 
-import java.util.HexFormat;
-
 /**
  * Finds the parts of JSON in a text that may be cut short, or may not be JSON at all. Whatever is
  * left open ends with the text.
@@ -56,36 +54,5 @@ final class LooseJson {
   /** Zero past the end. */
   static char charAt(String text, int at) {
     return at < text.length() ? text.charAt(at) : 0;
-  }
-
-  /** The text of a string's inside. A backslash that starts no escape stays. */
-  static String unescape(String escaped) {
-    if (escaped.indexOf('\\') < 0) {
-      return escaped;
-    }
-    StringBuilder text = new StringBuilder(escaped.length());
-    for (int at = 0; at < escaped.length(); ) {
-      char next = escaped.charAt(at);
-      int simple = next == '\\' ? "\"\\/bfnrt".indexOf(charAt(escaped, at + 1)) : -1;
-      if (simple >= 0) {
-        text.append("\"\\/\b\f\n\r\t".charAt(simple));
-        at += 2;
-      } else if (next == '\\' && isUnit(escaped, at + 1)) {
-        text.append((char) HexFormat.fromHexDigits(escaped, at + 2, at + 6));
-        at += 6;
-      } else {
-        text.append(next);
-        at++;
-      }
-    }
-    return text.toString();
-  }
-
-  private static boolean isUnit(String escaped, int start) {
-    boolean unit = charAt(escaped, start) == 'u';
-    for (int at = start + 1; unit && at <= start + 4; at++) {
-      unit = HexFormat.isHexDigit(charAt(escaped, at));
-    }
-    return unit;
   }
 }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.siglake.json.JsonText;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.sender.JournaldText;
 import org.siglake.mapping.sender.SenderKeys;
@@ -144,7 +145,7 @@ final class Rewrite {
   private int string(int start, int inside) {
     int end = LooseJson.closingQuote(text, inside);
     int after = skipSpace(text, end + 1);
-    String content = LooseJson.unescape(text.substring(inside, end));
+    String content = JsonText.unescape(text.substring(inside, end));
     if (charAt(text, after) == ':') {
       FieldPath member = container.child(content);
       if (member.isDropped()) {

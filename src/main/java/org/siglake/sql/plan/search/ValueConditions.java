@@ -13,6 +13,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.siglake.json.JsonText;
 import org.siglake.search.TimeValue;
 import org.siglake.search.ValueTest;
 import org.siglake.search.ValueTest.Bound;
@@ -216,7 +217,7 @@ final class ValueConditions {
     Tokenizer by = Tokenizer.DEFAULT.tokens(query).isEmpty() ? Tokenizer.RAW : tokenizer;
     SqlNode typed = MatchOperator.condition(text, new TextMatch(mode, by, query), position);
     // A piece that is pasted from a line of JSON still has the escapes that the row's words lack.
-    TextMatch unescaped = new TextMatch(mode, by, Tokenizer.unescape(query));
+    TextMatch unescaped = new TextMatch(mode, by, JsonText.unescape(query));
     if (by == Tokenizer.RAW
         || unescaped.phrases().isEmpty()
         || by.tokens(unescaped.query()).equals(by.tokens(query))) {
