@@ -8,13 +8,21 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
 import org.jspecify.annotations.Nullable;
-import org.siglake.bytes.Csv;
 import org.siglake.sql.QueryOutcome;
 import org.siglake.sql.ResultSink.Column;
 
-/** A header and then the rows. */
+/** A header and then the rows. Null is an empty field, and empty text is {@code ""}. */
 final class CsvWriter implements ResultWriter {
+  private static final CSVFormat QUOTED =
+      CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
+
+  /** Text that a spreadsheet would evaluate. A lone sign or a signed number is harmless. */
+  private static final Pattern FORMULA = Pattern.compile("(?![+-][\\d.]*$)[=+\\-@\t\r\n]");
+
   private final OutputStream output;
 
   CsvWriter(OutputStream output) {
@@ -28,10 +36,14 @@ final class CsvWriter implements ResultWriter {
 
   @Override
   public void row(List<@Nullable Object> values) {
-    List<@Nullable String> fields = new ArrayList<>(values.size());
-    values.forEach(value -> fields.add(value == null ? null : field(value)));
+    StringBuilder line = new StringBuilder();
     try {
-      output.write(Csv.line(fields).getBytes(UTF_8));
+      for (int i = 0; i < values.size(); i++) {
+        Object value = values.get(i);
+        String field = value == null ? null : field(value);
+        ("".equals(field) ? QUOTED : CSVFormat.RFC4180).print(field, line, i == 0);
+      }
+      output.write(line.append('\n').toString().getBytes(UTF_8));
       output.flush();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -45,7 +57,7 @@ final class CsvWriter implements ResultWriter {
 
   private static String field(Object value) {
     if (value instanceof String text) {
-      return Csv.asText(text);
+      return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
     }
     if (value instanceof BigDecimal number) {
       return number.toPlainString();
