@@ -1,5 +1,6 @@
 package org.siglake.elastic.setup;
 
+import com.google.common.util.concurrent.RateLimiter;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -7,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.ingest.IngestSettings;
-import org.siglake.ingest.Occasionally;
 import org.siglake.platform.Roles;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,7 +48,7 @@ public final class Pipelines {
               .replace("VERSION", "\\d+\\.\\d+\\.\\d+"));
 
   private final String[] ignored;
-  private final Occasionally warning = new Occasionally();
+  private final RateLimiter oncePerMinute = RateLimiter.create(1.0 / 60);
 
   Pipelines(IngestSettings settings) {
     this.ignored = settings.ignoredPipelines().toArray(String[]::new);
@@ -75,7 +75,9 @@ public final class Pipelines {
     if (name != null && !mayBeIgnored(name)) {
       String reason = neverRuns(name) + " Nothing was written.";
       // Few shippers show the answer to a request that they are going to send again.
-      warning.run(() -> LOG.warn("A request was refused. {}", reason));
+      if (oncePerMinute.tryAcquire()) {
+        LOG.warn("A request was refused. {}", reason);
+      }
       throw new SiglakeException(ErrorCode.UNAVAILABLE, reason);
     }
   }
