@@ -12,9 +12,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
+import org.siglake.platform.Schedule;
 import org.siglake.tenancy.TenantId;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.security.authentication.ProviderManager;
@@ -27,7 +28,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 @Profile({Roles.INGEST, Roles.QUERY})
-public final class Authorizer implements MeterBinder, AutoCloseable {
+public final class Authorizer implements MeterBinder {
   public static final String SCOPE_HEADER = "X-Scope-OrgID";
 
   private static final Duration RELOAD = Duration.ofSeconds(1);
@@ -35,7 +36,6 @@ public final class Authorizer implements MeterBinder, AutoCloseable {
   private final IdentitySettings settings;
   private final StaticTokens tokens;
   private final AuthenticationManager providers;
-  private final Background reloading = new Background("token-file");
 
   Authorizer(IdentitySettings settings, Clock clock) {
     this.settings = settings;
@@ -45,9 +45,12 @@ public final class Authorizer implements MeterBinder, AutoCloseable {
         oidc == null
             ? new ProviderManager(tokens)
             : new ProviderManager(tokens, new JwtCallers(oidc, clock));
-    if (settings.tokensFile() != null) {
-      reloading.every(RELOAD, tokens::reload);
-    }
+  }
+
+  @Bean
+  Schedule tokenFileSchedule() {
+    Schedule idle = new Schedule("token-file");
+    return settings.tokensFile() == null ? idle : idle.every(RELOAD, "token file", tokens::reload);
   }
 
   /**
@@ -99,11 +102,6 @@ public final class Authorizer implements MeterBinder, AutoCloseable {
   public void bindTo(MeterRegistry registry) {
     Gauge.builder("siglake.auth.token.file.broken", () -> tokens.isFileBroken() ? 1 : 0)
         .register(registry);
-  }
-
-  @Override
-  public void close() {
-    reloading.close();
   }
 
   static SiglakeException lacking(Caller caller, Set<Scope> scopes) {

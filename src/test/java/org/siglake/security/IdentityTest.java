@@ -22,9 +22,9 @@ import org.siglake.testing.TestSettings;
 class IdentityTest {
   @Test
   void aJwtGivesItsSubjectAndItsEmailIfThatIsText() throws IOException {
-    try (Issuer issuer = new Issuer();
-        Authorizer authorizer =
-            authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"))) {
+    try (Issuer issuer = new Issuer()) {
+      Authorizer authorizer =
+          authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"));
       Function<Object, Identity> withEmail =
           email ->
               authorizer.admit(
@@ -52,9 +52,9 @@ class IdentityTest {
   })
   void aJwtThatListsAnyScopeOfOursIsHeldToThem(
       String scope, String scp, String role, String allowed) throws IOException {
-    try (Issuer issuer = new Issuer();
-        Authorizer authorizer =
-            authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"))) {
+    try (Issuer issuer = new Issuer()) {
+      Authorizer authorizer =
+          authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"));
       String token =
           issuer.sign(
               issuer
@@ -88,9 +88,9 @@ class IdentityTest {
           """)
   void aTenantClaimMayBeNestedOrAnArrayOfOne(String claim, String json, String tenant)
       throws IOException, ParseException {
-    try (Issuer issuer = new Issuer();
-        Authorizer authorizer =
-            authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, claim))) {
+    try (Issuer issuer = new Issuer()) {
+      Authorizer authorizer =
+          authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, claim));
       JWTClaimsSet.Builder claims = issuer.claims(null, "");
       JWTClaimsSet.parse(json).getClaims().forEach(claims::claim);
       String token = issuer.sign(claims);
@@ -106,9 +106,9 @@ class IdentityTest {
 
   @Test
   void aNewKeyMayHaveAnotherAlgorithm() throws IOException, JOSEException {
-    try (Issuer issuer = new Issuer();
-        Authorizer authorizer =
-            authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"))) {
+    try (Issuer issuer = new Issuer()) {
+      Authorizer authorizer =
+          authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"));
       assertThat(tenantOf(issuer.sign(issuer.claims("old", "")), authorizer)).isEqualTo("old");
 
       issuer.rotateToEllipticCurve();
@@ -119,10 +119,9 @@ class IdentityTest {
 
   @Test
   void everyCallerOfAnOpenServerIsAnonymous() {
-    try (Authorizer authorizer = authorizer(null)) {
-      assertThat(authorizer.admit(null, List.of(), Set.of(Scope.QUERY)))
-          .isEqualTo(new Identity(TenantId.DEFAULT, "anonymous", null));
-    }
+    Authorizer authorizer = authorizer(null);
+    assertThat(authorizer.admit(null, List.of(), Set.of(Scope.QUERY)))
+        .isEqualTo(new Identity(TenantId.DEFAULT, "anonymous", null));
   }
 
   private static String tenantOf(String token, Authorizer authorizer) {
