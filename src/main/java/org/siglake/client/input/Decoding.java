@@ -1,45 +1,61 @@
 package org.siglake.client.input;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
-import java.util.HexFormat;
-import java.util.Map;
+import java.nio.charset.CharsetDecoder;
+import java.util.Set;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+import org.apache.commons.compress.compressors.CompressorException;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Undoes gzip and the wide Unicode encodings, which it tells by content and never by name. */
 final class Decoding {
   private static final int SNIFFED_BYTES = 64 << 10;
-  private static final String GZIP_MAGIC = "1f8b";
-  private static final Map<String, String> ARCHIVE_MAGIC =
-      Map.of("504b0304", "zip", "28b52ffd", "zstd", "fd377a58", "xz", "425a6839", "bzip2");
-  private static final String TAR_MAGIC = "ustar";
-  private static final int TAR_MAGIC_OFFSET = 257;
+  private static final Set<String> PACKED = Set.of("zip", "zstd", "xz", "bzip2");
   private static final String CONTROLS_OF_TEXT = "\007\b\t\n\013\f\r\033";
 
   private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
 
   private Decoding() {}
 
-  /** A byte that is not UTF-8, read as Windows-1252, of which Latin-1's letters are a part. */
-  static char strayLetter(byte stray) {
-    char letter = new String(new byte[] {stray}, WINDOWS_1252).charAt(0);
-    return letter == '\ufffd' ? (char) Byte.toUnsignedInt(stray) : letter;
+  /**
+   * Decodes UTF-8, and each byte that is not as Windows-1252, of which Latin-1's letters are a
+   * part. The programs that share a log need not share an encoding.
+   *
+   * @return whether there was such a byte
+   */
+  static boolean decode(ByteBuffer bytes, CharBuffer text, boolean endOfInput) {
+    CharsetDecoder utf8 = UTF_8.newDecoder();
+    boolean mixed = false;
+    while (utf8.decode(bytes, text, endOfInput).isError()) {
+      byte stray = bytes.get();
+      char letter = new String(new byte[] {stray}, WINDOWS_1252).charAt(0);
+      text.put(letter == '\ufffd' ? (char) Byte.toUnsignedInt(stray) : letter);
+      mixed = true;
+    }
+    return mixed;
   }
 
   /** The text, in an encoding that has one byte for each ASCII character. */
   static BufferedInputStream narrowText(InputStream bytes) throws IOException {
     BufferedInputStream in = buffered(bytes);
-    if (startsWith(peek(in), GZIP_MAGIC)) {
+    if (compression(peek(in)).equals(CompressorStreamFactory.GZIP)) {
       // The JDK's reader takes a pause in a pipe, or a damaged member, for the end of the data.
       in =
           buffered(
@@ -69,17 +85,18 @@ final class Decoding {
     return new BufferedInputStream(in, SNIFFED_BYTES);
   }
 
-  private static @Nullable Charset wideCharset(byte[] head) {
-    if (startsWith(head, "fffe0000")) {
-      return Charset.forName("UTF-32LE");
-    }
-    if (startsWith(head, "0000feff")) {
-      return Charset.forName("UTF-32BE");
-    }
-    if (startsWith(head, "fffe")) {
-      return UTF_16LE;
-    }
-    return startsWith(head, "feff") ? UTF_16BE : unmarkedUtf16(head);
+  private static @Nullable Charset wideCharset(byte[] head) throws IOException {
+    String marked =
+        BOMInputStream.builder()
+            .setByteArray(head)
+            .setByteOrderMarks(
+                ByteOrderMark.UTF_16LE,
+                ByteOrderMark.UTF_16BE,
+                ByteOrderMark.UTF_32LE,
+                ByteOrderMark.UTF_32BE)
+            .get()
+            .getBOMCharsetName();
+    return marked == null ? unmarkedUtf16(head) : Charset.forName(marked);
   }
 
   /** A log in any language has digits and spaces, and in UTF-16 each has a zero byte beside it. */
@@ -98,13 +115,12 @@ final class Decoding {
   }
 
   private static void refuseArchive(byte[] head) throws IOException {
-    for (Map.Entry<String, String> magic : ARCHIVE_MAGIC.entrySet()) {
-      if (startsWith(head, magic.getKey())) {
-        throw new IOException(
-            "It is packed with %s, and only gzip is read. Unpack it.".formatted(magic.getValue()));
-      }
+    String packing = ZipArchiveInputStream.matches(head, head.length) ? "zip" : compression(head);
+    if (PACKED.contains(packing)) {
+      throw new IOException(
+          "It is packed with %s, and only gzip is read. Unpack it.".formatted(packing));
     }
-    if (new String(head, ISO_8859_1).startsWith(TAR_MAGIC, TAR_MAGIC_OFFSET)) {
+    if (TarArchiveInputStream.matches(head, head.length)) {
       throw new IOException("It is a tar archive. Unpack it.");
     }
   }
@@ -121,7 +137,11 @@ final class Decoding {
     }
   }
 
-  private static boolean startsWith(byte[] head, String hex) {
-    return HexFormat.of().formatHex(head, 0, Math.min(head.length, 4)).startsWith(hex);
+  private static String compression(byte[] head) {
+    try {
+      return CompressorStreamFactory.detect(new ByteArrayInputStream(head));
+    } catch (CompressorException none) {
+      return "";
+    }
   }
 }

@@ -1,7 +1,6 @@
 package org.siglake.client.input;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
 import java.io.Closeable;
@@ -9,10 +8,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.siglake.bytes.ByteBuilder;
 
 /**
  * Splits text into lines and skips the blank ones. Bytes that are not UTF-8 are read as
@@ -27,7 +25,8 @@ public final class LineReader implements Closeable {
 
   private final InputStream in;
   private final byte terminator;
-  private byte[] buffer = new byte[64 << 10];
+  private final byte[] buffer = new byte[64 << 10];
+  private final ByteBuilder line = new ByteBuilder();
   private int start;
   private int end;
   private long number;
@@ -48,15 +47,12 @@ public final class LineReader implements Closeable {
 
   /** The next line that is not blank, or null at the end. */
   public @Nullable Line next() throws IOException {
-    while (start < end || fill()) {
+    while (readLine()) {
       number++;
-      int length = measureLine();
-      if (length > Line.MAX_BYTES) {
-        skipLine();
+      if (line.length() > Line.MAX_BYTES) {
         return new Line(number, "");
       }
-      String text = trim(decode(length));
-      start = Math.min(end, start + length + 1);
+      String text = trim(decode());
       if (!text.isBlank()) {
         return new Line(number, text);
       }
@@ -73,24 +69,24 @@ public final class LineReader implements Closeable {
                 .formatted(firstLineNotUtf8));
   }
 
-  /** Brings the whole line into the buffer, unless it is too long. */
-  private int measureLine() throws IOException {
-    int length = 0;
-    do {
-      length = findTerminator(start + length) - start;
-    } while (start + length == end && length <= Line.MAX_BYTES && fill());
-    return length;
+  /** Of a line that is too long it keeps only enough to show that. */
+  private boolean readLine() throws IOException {
+    line.clear();
+    while (start < end || fill()) {
+      int stop = findTerminator();
+      if (line.length() <= Line.MAX_BYTES) {
+        line.append(buffer, start, stop);
+      }
+      start = stop + 1;
+      if (stop < end) {
+        return true;
+      }
+    }
+    return !line.isEmpty();
   }
 
-  private void skipLine() throws IOException {
-    do {
-      start = findTerminator(start);
-    } while (start == end && fill());
-    start = Math.min(end, start + 1);
-  }
-
-  private int findTerminator(int from) {
-    for (int i = from; i < end; i++) {
+  private int findTerminator() {
+    for (int i = start; i < end; i++) {
       if (buffer[i] == terminator || buffer[i] == '\n') {
         return i;
       }
@@ -99,33 +95,22 @@ public final class LineReader implements Closeable {
   }
 
   private boolean fill() throws IOException {
-    if (start > 0) {
-      System.arraycopy(buffer, start, buffer, 0, end - start);
-      end -= start;
-      start = 0;
-    } else if (end == buffer.length) {
-      buffer = Arrays.copyOf(buffer, Math.min(2 * end, Line.MAX_BYTES + 1));
-    }
-    int read = in.read(buffer, end, buffer.length - end);
-    end += Math.max(read, 0);
-    return read >= 0;
+    start = 0;
+    end = in.read(buffer);
+    return end >= 0;
   }
 
-  private String decode(int length) {
-    String text = new String(buffer, start, length, UTF_8);
-    return text.indexOf(REPLACEMENT) < 0 ? text : decodeMixed(length);
-  }
-
-  /** Falls back byte by byte, since the programs that share a log need not share an encoding. */
-  private String decodeMixed(int length) {
-    ByteBuffer bytes = ByteBuffer.wrap(buffer, start, length);
-    CharBuffer text = CharBuffer.allocate(length);
-    CharsetDecoder utf8 = UTF_8.newDecoder();
-    while (utf8.decode(bytes, text, true).isError()) {
-      text.put(Decoding.strayLetter(bytes.get()));
-      firstLineNotUtf8 = firstLineNotUtf8 == 0 ? number : firstLineNotUtf8;
+  private String decode() {
+    String text = line.toString();
+    if (text.indexOf(REPLACEMENT) < 0) {
+      return text;
     }
-    return text.flip().toString();
+    CharBuffer mixed = CharBuffer.allocate(line.length());
+    if (Decoding.decode(ByteBuffer.wrap(line.array(), 0, line.length()), mixed, true)
+        && firstLineNotUtf8 == 0) {
+      firstLineNotUtf8 = number;
+    }
+    return mixed.flip().toString();
   }
 
   private static String trim(String text) {

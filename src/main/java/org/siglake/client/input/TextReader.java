@@ -1,13 +1,10 @@
 package org.siglake.client.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
 import java.util.List;
 
 /**
@@ -18,7 +15,7 @@ public final class TextReader extends Reader {
   private static final int BUFFER_SIZE = 64 << 10;
 
   private final InputStream in;
-  private final CharsetDecoder utf8 = UTF_8.newDecoder();
+
   private final ByteBuffer bytes = ByteBuffer.allocate(BUFFER_SIZE).flip();
   private final CharBuffer chars = CharBuffer.allocate(BUFFER_SIZE).flip();
   private boolean started;
@@ -59,11 +56,7 @@ public final class TextReader extends Reader {
     bytes.compact();
     int read = in.read(bytes.array(), bytes.position(), bytes.remaining());
     bytes.position(bytes.position() + Math.max(read, 0)).flip();
-    chars.clear();
-    while (utf8.decode(bytes, chars, read < 0).isError()) {
-      chars.put(Decoding.strayLetter(bytes.get()));
-      sawStrayByte = true;
-    }
+    sawStrayByte |= Decoding.decode(bytes, chars.clear(), read < 0);
     chars.flip();
     if (!started && chars.hasRemaining()) {
       started = true;

@@ -14,7 +14,9 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -23,6 +25,8 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,6 +126,28 @@ class InputTest {
 
     assertThatThrownBy(() -> texts(noise)).hasMessageContaining("binary data");
     assertThatThrownBy(() -> texts("PK\003\004log".getBytes(UTF_8))).hasMessageContaining("zip");
+  }
+
+  @Test
+  void namesThePackingThatItDoesNotRead() throws IOException {
+    ByteArrayOutputStream tar = new ByteArrayOutputStream();
+    try (TarArchiveOutputStream archive = new TarArchiveOutputStream(tar)) {
+      archive.putArchiveEntry(new TarArchiveEntry("app.log"));
+      archive.closeArchiveEntry();
+    }
+
+    assertThatThrownBy(() -> texts(gzip(tar.toByteArray()))).hasMessageContaining("a tar archive");
+    Map.of("zstd", "28b52ffd", "xz", "fd377a585a00", "bzip2", "425a6839")
+        .forEach(
+            (name, start) ->
+                assertThatThrownBy(() -> texts(HexFormat.of().parseHex(start)))
+                    .hasMessageContaining("packed with " + name));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-32LE", "UTF-32BE"})
+  void readsUtf32ByItsMark(String encoding) throws IOException {
+    assertThat(texts("\ufeffcafé\n".getBytes(encoding))).containsExactly("café");
   }
 
   @Test
