@@ -29,6 +29,7 @@ public final class Endpoint {
   /** At the usual second apart, these outlast a restart or a full drain. */
   static final int MAX_ATTEMPTS = 30;
 
+  private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
   private static final BodyHandler<String> TEXT = BodyHandlers.ofString(UTF_8);
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(1);
@@ -75,23 +76,10 @@ public final class Endpoint {
   Answer postIdempotent(String path, String contentType, byte[] body) {
     HttpRequest request =
         posting(path, contentType, body)
-            .header("Idempotency-Key", UUID.randomUUID().toString())
+            .header(IDEMPOTENCY_KEY, UUID.randomUUID().toString())
             .timeout(ANSWER_TIMEOUT)
             .build();
-    for (int attempt = 1; ; attempt++) {
-      try {
-        Answer answer = sendOnce(request, TEXT);
-        if (attempt == MAX_ATTEMPTS || !(answer.isBusy() || answer.isFromAGateway())) {
-          return answer;
-        }
-        pause(answer.retryAfter());
-      } catch (SiglakeException e) {
-        if (attempt == MAX_ATTEMPTS || !reached || !(e.getCause() instanceof IOException)) {
-          throw e;
-        }
-        pause(Optional.empty());
-      }
-    }
+    return send(request, TEXT);
   }
 
   /** For a caller that would rather do without an answer than wait for it. */
@@ -156,12 +144,22 @@ public final class Endpoint {
   }
 
   private Answer send(HttpRequest request, BodyHandler<String> handler) {
-    Answer answer = sendOnce(request, handler);
-    for (int attempt = 1; answer.isBusy() && attempt < MAX_ATTEMPTS; attempt++) {
-      pause(answer.retryAfter());
-      answer = sendOnce(request, handler);
+    boolean repeatable = request.headers().firstValue(IDEMPOTENCY_KEY).isPresent();
+    for (int attempt = 1; attempt < MAX_ATTEMPTS; attempt++) {
+      try {
+        Answer answer = sendOnce(request, handler);
+        if (!answer.isBusy() && !(repeatable && answer.isFromAGateway())) {
+          return answer;
+        }
+        pause(answer.retryAfter());
+      } catch (SiglakeException e) {
+        if (!repeatable || !reached || !(e.getCause() instanceof IOException)) {
+          throw e;
+        }
+        pause(Optional.empty());
+      }
     }
-    return answer;
+    return sendOnce(request, handler);
   }
 
   private Answer sendOnce(HttpRequest request, BodyHandler<String> handler) {

@@ -2,7 +2,7 @@ package org.siglake.client;
 
 import java.io.IOException;
 import java.util.Locale;
-import org.siglake.client.format.LogFormat;
+import org.siglake.client.format.JsonLog;
 import org.siglake.client.input.Input;
 import org.siglake.client.records.CsvRecords;
 import org.siglake.client.records.JsonRecords;
@@ -20,7 +20,7 @@ public enum FileFormat {
     if (JsonRecords.recognises(head)) {
       return JSON;
     }
-    if (LogFormat.isNdjson(input.sample())) {
+    if (JsonLog.recognises(input.sample())) {
       return NDJSON;
     }
     return CsvRecords.recognises(fileName, head, options) ? CSV : TEXT;

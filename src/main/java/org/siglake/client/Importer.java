@@ -13,8 +13,10 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.client.format.Destination;
+import org.siglake.client.format.JsonLog;
 import org.siglake.client.format.LogFormat;
 import org.siglake.client.format.RowSink;
+import org.siglake.client.format.TextLog;
 import org.siglake.client.input.Input;
 import org.siglake.client.input.Line;
 import org.siglake.client.input.LineReader;
@@ -129,8 +131,8 @@ public final class Importer {
     List<Line> sample = input.sample();
     LogFormat log =
         format == FileFormat.NDJSON
-            ? LogFormat.ndjson(sample, options.time(), destination, timeline)
-            : LogFormat.text(sample, options.time(), destination, timeline);
+            ? new JsonLog(sample, options.time(), destination, timeline)
+            : new TextLog(sample, options.time(), destination, timeline);
     if (options.year() == null
         && sample.stream().map(log::timeOf).anyMatch(time -> time != null && time.lacksYear())) {
       timeline.assumeYear(guessYear(input, log));

@@ -91,15 +91,7 @@ record QueryResult(List<String> columns, List<List<Cell>> rows, List<String> war
           "The result was cut at %s. For all of it, use --format csv or ndjson."
               .formatted(count(rows, "row")));
     }
-    warnings.addAll(warningsIn(answer));
+    answer.at("/cost/warnings").forEach(each -> warnings.add(Terminal.escape(each.asString())));
     return warnings;
-  }
-
-  private static List<String> warningsIn(JsonNode answer) {
-    return answer
-        .at("/cost/warnings")
-        .valueStream()
-        .map(each -> Terminal.escape(each.asString()))
-        .toList();
   }
 }

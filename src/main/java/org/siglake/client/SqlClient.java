@@ -4,17 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.net.http.HttpHeaders;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.io.output.WriterOutputStream;
-import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import tools.jackson.core.JacksonException;
@@ -34,20 +32,14 @@ public final class SqlClient {
 
   private final Endpoint endpoint;
 
-  private final @Nullable Boolean allowPartial;
+  private final boolean allowPartial;
 
-  public SqlClient(Endpoint endpoint) {
-    this(endpoint, null);
-  }
-
-  private SqlClient(Endpoint endpoint, @Nullable Boolean allowPartial) {
+  /**
+   * @param allowPartial whether to take answers without the rows that the server cannot read now
+   */
+  public SqlClient(Endpoint endpoint, boolean allowPartial) {
     this.endpoint = endpoint;
     this.allowPartial = allowPartial;
-  }
-
-  /** A client that takes answers without the rows that the server cannot read now. */
-  public SqlClient allowingPartial() {
-    return new SqlClient(endpoint, true);
   }
 
   /**
@@ -100,24 +92,16 @@ public final class SqlClient {
 
   /** A chunk may end inside a character. */
   private static Consumer<byte[]> printer(PrintWriter out) {
-    try {
-      OutputStream decoder =
-          WriterOutputStream.builder()
-              .setWriter(out)
-              .setCharset(UTF_8)
-              .setWriteImmediately(true)
-              .get();
-      return chunk -> {
-        try {
-          decoder.write(chunk);
-        } catch (IOException e) {
-          throw new UncheckedIOException(e);
-        }
-        requireWritten(out);
-      };
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    OutputStream decoder =
+        WriterOutputStream.builder()
+            .setWriter(out)
+            .setCharset(UTF_8)
+            .setWriteImmediately(true)
+            .getUnchecked();
+    return chunk -> {
+      Uncheck.run(() -> decoder.write(chunk));
+      requireWritten(out);
+    };
   }
 
   private static void requireWritten(PrintWriter out) {
@@ -153,7 +137,7 @@ public final class SqlClient {
     return JsonMapper.shared().writeValueAsBytes(new Request(query, format, allowPartial));
   }
 
-  @JsonInclude(JsonInclude.Include.NON_NULL)
+  @JsonInclude(JsonInclude.Include.NON_DEFAULT)
   private record Request(
-      String query, String format, @JsonProperty("allow_partial") @Nullable Boolean allowPartial) {}
+      String query, String format, @JsonProperty("allow_partial") boolean allowPartial) {}
 }

@@ -29,7 +29,8 @@ class SqlClientTest {
     server.start();
     String url = "http://127.0.0.1:" + server.getAddress().getPort();
     client =
-        new SqlClient(new Endpoint(url, "--endpoint", null, new PrintWriter(Writer.nullWriter())));
+        new SqlClient(
+            new Endpoint(url, "--endpoint", null, new PrintWriter(Writer.nullWriter())), false);
   }
 
   @AfterEach

@@ -63,8 +63,7 @@ public final class SqlCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    SqlClient whole = new SqlClient(client.endpoint(endpoint, "--endpoint"));
-    SqlClient server = allowPartial ? whole.allowingPartial() : whole;
+    SqlClient server = new SqlClient(client.endpoint(endpoint, "--endpoint"), allowPartial);
     PrintWriter out = spec.commandLine().getOut();
     PrintWriter results =
         Terminal.isStandardOutput() ? new PrintWriter(new EscapingWriter(out)) : out;

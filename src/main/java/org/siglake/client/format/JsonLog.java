@@ -34,7 +34,7 @@ import tools.jackson.core.JsonToken;
  * One JSON object on each line. A line is never parsed and written anew, so its numbers and its
  * order stay as they are: only its time is put in the server's form, and missing labels are added.
  */
-final class JsonLog implements LogFormat {
+public final class JsonLog implements LogFormat {
   private static final Pattern OBJECT = Pattern.compile("\\s*\\{\\s*[\"}]");
 
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
@@ -60,7 +60,10 @@ final class JsonLog implements LogFormat {
   private final FileLabels labels;
   private final Occurrences untimed = new Occurrences();
 
-  JsonLog(List<Line> sample, TimeOptions options, Destination destination, Timeline timeline)
+  /**
+   * @throws IOException if the first lines show that the times would be lost
+   */
+  public JsonLog(List<Line> sample, TimeOptions options, Destination destination, Timeline timeline)
       throws IOException {
     this.destination = destination;
     this.timeline = timeline;
@@ -100,7 +103,7 @@ final class JsonLog implements LogFormat {
     }
   }
 
-  static boolean recognises(List<Line> sample) {
+  public static boolean recognises(List<Line> sample) {
     TimeFinder finder = new TimeFinder();
     List<String> texts = sample.stream().map(Line::text).toList();
     long objects = texts.stream().filter(text -> OBJECT.matcher(text).lookingAt()).count();

@@ -18,22 +18,6 @@ final class LevelFinder {
       Set.of(
           "TRACE DEBUG FINEST FINER FINE INFO NOTICE WARN ERROR SEVERE CRITICAL ALERT EMERG FATAL PANIC"
               .split(" "));
-  private static final Map<String, String> SPELLINGS =
-      Map.of(
-          "WARNING",
-          "WARN",
-          "WRN",
-          "WARN",
-          "ERR",
-          "ERROR",
-          "CRIT",
-          "CRITICAL",
-          "INF",
-          "INFO",
-          "DBG",
-          "DEBUG",
-          "FTL",
-          "FATAL");
   private static final List<String> SYSLOG_SEVERITIES =
       List.of("EMERG", "ALERT", "CRITICAL", "ERROR", "WARN", "NOTICE", "INFO", "DEBUG");
   private static final Map<String, String> GLOG_LETTERS =
@@ -80,7 +64,16 @@ final class LevelFinder {
     }
     String written = word.group("word");
     String capitals = written.toUpperCase(Locale.ROOT);
-    String level = SPELLINGS.getOrDefault(capitals, capitals);
+    String level =
+        switch (capitals) {
+          case "DBG" -> "DEBUG";
+          case "INF" -> "INFO";
+          case "WARNING", "WRN" -> "WARN";
+          case "ERR" -> "ERROR";
+          case "CRIT" -> "CRITICAL";
+          case "FTL" -> "FATAL";
+          default -> capitals;
+        };
     // A bare "error" in small letters is mostly a word of the message.
     boolean marked =
         written.equals(capitals) || word.group("mark") != null || word.group("colon") != null;

@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.client.input.Line;
 import org.siglake.client.time.LogTime;
+import org.siglake.client.time.TimeFinder;
+import org.siglake.client.time.TimeOptions;
 import org.siglake.client.time.Timeline;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.DocMapping;
@@ -22,7 +24,7 @@ import org.siglake.model.TimeText;
 import org.siglake.tokenizer.Tokenizer;
 
 /** Plain text: a line with a time starts a row, and the lines without one continue it. */
-final class TextLog implements LogFormat {
+public final class TextLog implements LogFormat {
   /** A row that has grown to this size takes no more lines, so that memory stays bounded. */
   private static final int MAX_JOINED_CHARS = 1 << 20;
 
@@ -50,8 +52,19 @@ final class TextLog implements LogFormat {
   private long borrowedTimes;
   private long untimedRows;
 
-  TextLog(TextLayout layout, Destination destination, Timeline timeline) throws IOException {
-    this.layout = layout;
+  /**
+   * @throws IOException if the first lines show that the times or the text would be lost
+   */
+  public TextLog(List<Line> sample, TimeOptions time, Destination destination, Timeline timeline)
+      throws IOException {
+    if (!time.fields().isEmpty()) {
+      throw new IOException(
+          "It is plain text, which has no fields for --time-field. If it is a table, give --format csv.");
+    }
+    this.layout = new TextLayout(sample, new TimeFinder(time.pattern()));
+    List<String> untimed =
+        sample.stream().filter(line -> layout.timeOf(line) == null).map(Line::text).toList();
+    TimeChecks.requireReadable(untimed, sample.size(), time);
     this.destination = destination;
     this.timeline = timeline;
     this.joinsLines = layout.joinsLines();

@@ -40,9 +40,9 @@ record Converted(Map<Long, String> documents, Map<Long, String> refusals, List<S
         new Destination(new Existing(new DocumentShape(index)), "app.log", result);
     Timeline timeline = new Timeline(ZoneId.of("Europe/Paris"), 2024, NOW);
     LogFormat format =
-        LogFormat.isNdjson(lines)
-            ? LogFormat.ndjson(lines, time, destination, timeline)
-            : LogFormat.text(lines, time, destination, timeline);
+        JsonLog.recognises(lines)
+            ? new JsonLog(lines, time, destination, timeline)
+            : new TextLog(lines, time, destination, timeline);
     lines.forEach(format::accept);
     format.finish();
     result.notes.addAll(format.notes());

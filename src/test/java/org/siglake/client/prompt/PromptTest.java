@@ -186,7 +186,7 @@ class PromptTest {
       terminal = new ExternalTerminal("test", "xterm", new PipedInputStream(keys), shown, UTF_8);
       terminal.setSize(new Size(200, 50));
       PrintWriter err = terminal.writer();
-      SqlClient client = new SqlClient(new Endpoint(url, "--endpoint", null, err));
+      SqlClient client = new SqlClient(new Endpoint(url, "--endpoint", null, err), false);
       SqlSession session =
           new SqlSession(client, ResultFormat.TABLE, new PrintWriter(new EscapingWriter(err)), err);
       Prompt prompt = new Prompt(terminal, client, session, home.resolve("history"));
