@@ -18,7 +18,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** OTLP's JSON by way of protobuf's own, which differs only in that its ids are base64. */
-final class OtlpJson {
+public final class OtlpJson {
   private static final Pattern ID =
       Pattern.compile("(trace|span|parentSpan)Id|(trace|span|parent_span)_id");
 
@@ -28,7 +28,7 @@ final class OtlpJson {
 
   private OtlpJson() {}
 
-  static byte[] print(Message request) throws IOException {
+  public static byte[] print(Message request) throws IOException {
     String json = JsonFormat.printer().printingEnumsAsInts().print(request);
     JsonNode tree = ReferenceJson.stored(json);
     respellIds(tree, id -> HexFormat.of().formatHex(Base64.getDecoder().decode(id)));

@@ -14,12 +14,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.siglake.mapping.BuiltInTables;
-import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.mapping.mapper.RowMapper;
-import tools.jackson.databind.JsonNode;
 
 /**
  * The input is a letter and an OTLP body: L for logs and T for spans, in capitals for protobuf and
@@ -33,37 +30,24 @@ final class OtlpTarget extends Target {
   private static final String JSON = "application/json";
   private static final String PROTOBUF = "application/x-protobuf";
 
-  /** It leaves all of a span's document in attributes, but for its time and its service. */
-  private static final DocMapping SPANS =
-      Mapped.mapping(
-          """
-          {"timestamp_field": "timestamp", "field_mappings": [
-            {"name": "timestamp", "type": "datetime", "required": true},
-            {"name": "timestamp_ns", "type": "long", "required": true},
-            {"name": "service", "type": "text", "required": true}]}
-          """);
-
   private final IngestServer server;
   private final Signal logs =
       new Signal(
           "/v1/logs",
           "events",
           ExportLogsServiceRequest.getDefaultInstance(),
-          ExportLogsServiceResponse.getDefaultInstance(),
-          Mapped.mapper(BuiltInTables.EVENTS.docMapping()));
+          ExportLogsServiceResponse.getDefaultInstance());
   private final Signal spans =
       new Signal(
           "/v1/traces",
           "siglake-traces-default",
           ExportTraceServiceRequest.getDefaultInstance(),
-          ExportTraceServiceResponse.getDefaultInstance(),
-          Mapped.mapper(SPANS));
+          ExportTraceServiceResponse.getDefaultInstance());
 
-  private record Signal(
-      String path, String index, Message request, Message response, RowMapper mapper) {
-    List<Map<String, Object>> rows(IngestServer.Outcome outcome) {
+  private record Signal(String path, String index, Message request, Message response) {
+    List<FramePayload> frames(IngestServer.Outcome outcome) {
       assertThat(outcome.frames().keySet()).isSubsetOf(index);
-      return Mapped.of(outcome.frames().getOrDefault(index, List.of()), mapper).rows();
+      return outcome.frames().getOrDefault(index, List.of());
     }
   }
 
@@ -134,7 +118,8 @@ final class OtlpTarget extends Target {
     if (outcome.status() != 200) {
       outcome.assertRefused();
     }
-    assertThat(signal.rows(outcome))
+    RowMapper mapper = Mapped.mapper(ReferenceOtlp.mappingOf(signal.request()));
+    assertThat(Mapped.of(signal.frames(outcome), mapper).rows())
         .allSatisfy(row -> assertThat(row.values()).doesNotContainNull());
   }
 
@@ -147,19 +132,7 @@ final class OtlpTarget extends Target {
     }
     assertThat(outcome.status()).as(outcome::text).isEqualTo(200);
     assertThat(refusedRecords(signal, outcome)).as(outcome::text).isEqualTo(expected.tooDeep());
-    List<Map<String, Object>> rows = signal.rows(outcome);
-    assertThat(rows).hasSameSizeAs(expected.rows());
-    for (int i = 0; i < rows.size(); i++) {
-      Map<String, Object> row = rows.get(i);
-      expected.rows().get(i).forEach((column, value) -> checkValue(column, row.get(column), value));
-    }
-  }
-
-  private static void checkValue(String column, Object actual, Object expected) {
-    boolean asJson = expected instanceof JsonNode && actual instanceof String;
-    assertThat(asJson ? ReferenceJson.stored((String) actual) : actual)
-        .as(column)
-        .isEqualTo(expected);
+    expected.assertStoredIn(signal.frames(outcome));
   }
 
   private static long refusedRecords(Signal signal, IngestServer.Outcome outcome)

@@ -1,5 +1,6 @@
 package org.siglake.fuzz;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.fuzz.ReferenceJson.NODES;
 
 import com.google.protobuf.ByteString;
@@ -26,6 +27,9 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.siglake.mapping.BuiltInTables;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.frame.FramePayload;
 import tools.jackson.core.io.NumberOutput;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -34,7 +38,17 @@ import tools.jackson.databind.node.ObjectNode;
  * The rows that the manual promises for an export, made from protobuf's generated classes. A row
  * leaves out a time that is that of its arrival.
  */
-final class ReferenceOtlp {
+public final class ReferenceOtlp {
+  /** It leaves all of a span's document in attributes, but for its time and its service. */
+  private static final DocMapping SPANS =
+      Mapped.mapping(
+          """
+          {"timestamp_field": "timestamp", "field_mappings": [
+            {"name": "timestamp", "type": "datetime", "required": true},
+            {"name": "timestamp_ns", "type": "long", "required": true},
+            {"name": "service", "type": "text", "required": true}]}
+          """);
+
   private static final List<String> KINDS =
       List.of("unspecified", "internal", "server", "client", "producer", "consumer");
   private static final Pattern SPAN_KEY =
@@ -43,13 +57,15 @@ final class ReferenceOtlp {
               + "|duration_nanos|trace_state|events|links");
 
   private final List<Map<String, Object>> rows = new ArrayList<>();
+  private final DocMapping mapping;
   private int tooDeep;
   private boolean hasTooDeepOrigin;
 
   /** The deepest that a value has been since this was last reset. */
   private int depth;
 
-  ReferenceOtlp(Message request) {
+  public ReferenceOtlp(Message request) {
+    this.mapping = mappingOf(request);
     if (request instanceof ExportLogsServiceRequest logs) {
       logs.getResourceLogsList().forEach(this::addLogs);
     } else {
@@ -57,8 +73,26 @@ final class ReferenceOtlp {
     }
   }
 
-  List<Map<String, Object>> rows() {
-    return rows;
+  static DocMapping mappingOf(Message request) {
+    return request instanceof ExportLogsServiceRequest ? BuiltInTables.EVENTS.docMapping() : SPANS;
+  }
+
+  /** Checks that the frames hold these rows and no others, and returns how many that are. */
+  public int assertStoredIn(List<FramePayload> frames) {
+    List<Map<String, Object>> stored = Mapped.of(frames, Mapped.mapper(mapping)).rows();
+    assertThat(stored).hasSameSizeAs(rows);
+    for (int i = 0; i < rows.size(); i++) {
+      Map<String, Object> row = stored.get(i);
+      rows.get(i).forEach((column, value) -> checkValue(column, row.get(column), value));
+    }
+    return rows.size();
+  }
+
+  private static void checkValue(String column, Object actual, Object expected) {
+    boolean asJson = expected instanceof JsonNode && actual instanceof String;
+    assertThat(asJson ? ReferenceJson.stored((String) actual) : actual)
+        .as(column)
+        .isEqualTo(expected);
   }
 
   /** The records that are refused alone. */

@@ -8,8 +8,8 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.ingest.PendingRows;
 
 /**
  * Streams the records out of one export request in protobuf, one record in memory at a time. Not
@@ -24,7 +24,7 @@ final class ExportReader {
   private static final int MEMBER = 2 << TYPE_BITS | BYTES;
 
   private final RecordRows rows;
-  private final PendingRows pending;
+  private final LongConsumer reserve;
   private final long maxRecordBytes;
   private long refused;
   private String firstRefusal = "";
@@ -40,9 +40,9 @@ final class ExportReader {
     void read(CodedInputStream in, int length) throws IOException;
   }
 
-  ExportReader(RecordRows rows, PendingRows pending, long maxRecordBytes) {
+  ExportReader(RecordRows rows, LongConsumer reserve, long maxRecordBytes) {
     this.rows = rows;
-    this.pending = pending;
+    this.reserve = reserve;
     this.maxRecordBytes = maxRecordBytes;
   }
 
@@ -116,7 +116,7 @@ final class ExportReader {
 
   private byte[] readHeld(CodedInputStream in) throws IOException {
     byte[] bytes = in.readByteArray();
-    pending.reserve(bytes.length);
+    reserve.accept(bytes.length);
     return bytes;
   }
 

@@ -15,9 +15,9 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
-import org.siglake.ingest.PendingRows;
 import org.siglake.ingest.redact.Redactor;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -59,9 +59,9 @@ final class JsonTranscoder {
   }
 
   static CodedInputStream transcode(
-      InputStream json, Descriptor type, PendingRows pending, Redactor redactor) {
+      InputStream json, Descriptor type, LongConsumer reserve, Redactor redactor) {
     MendingDecoder utf8 = new MendingDecoder();
-    ProtoWriter out = new ProtoWriter(pending, utf8::mayBeMended);
+    ProtoWriter out = new ProtoWriter(reserve, utf8::mayBeMended);
     try (JsonParser parser =
         JSON.createParser(ObjectReadContext.empty(), new InputStreamReader(json, utf8))) {
       JsonTranscoder transcoder = new JsonTranscoder(parser, out);

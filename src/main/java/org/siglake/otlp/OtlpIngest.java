@@ -64,7 +64,7 @@ final class OtlpIngest {
       InputStream json = pending.identify(export.idempotencyKey, body);
       return ingest(
           export,
-          JsonTranscoder.transcode(json, export.signal.request, pending, redactor),
+          JsonTranscoder.transcode(json, export.signal.request, pending::reserve, redactor),
           pending);
     }
   }
@@ -82,7 +82,8 @@ final class OtlpIngest {
     try (RecordRows rows =
         signal.rows(values, pending.arrivalNanos(), allocator, frame -> pending.add(lane, frame))) {
       ExportReader.Refusals refusals =
-          new ExportReader(rows, pending, settings.maxDocumentBytes().toBytes()).read(body);
+          new ExportReader(rows, pending::reserve, settings.maxDocumentBytes().toBytes())
+              .read(body);
       rows.flush();
       return refusals;
     } catch (IOException e) {

@@ -3,8 +3,8 @@ package org.siglake.otlp;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.WireFormat;
 import java.util.function.IntPredicate;
+import java.util.function.LongConsumer;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.ingest.PendingRows;
 
 /** Writes protobuf front to back, without knowing a message's length ahead. Not thread-safe. */
 final class ProtoWriter {
@@ -15,13 +15,13 @@ final class ProtoWriter {
   private static final int NEVER_IN_UTF8 = 0xff;
 
   private final ByteBuilder out = new ByteBuilder();
-  private final PendingRows pending;
+  private final LongConsumer reserve;
   private final IntPredicate mended;
   private long reserved;
 
-  ProtoWriter(PendingRows pending, IntPredicate mended) {
+  ProtoWriter(LongConsumer reserve, IntPredicate mended) {
     this.mended = mended;
-    this.pending = pending;
+    this.reserve = reserve;
   }
 
   void varint(int field, long value) {
@@ -78,7 +78,7 @@ final class ProtoWriter {
       length >>>= 7;
     }
     while (reserved < out.array().length) {
-      pending.reserve(RESERVATION_BYTES);
+      reserve.accept(RESERVATION_BYTES);
       reserved += RESERVATION_BYTES;
     }
   }
