@@ -18,12 +18,10 @@ import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.FieldLimit;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.Roles;
 import org.siglake.table.TableState;
 import org.siglake.templates.NewIndex;
 import org.siglake.templates.Templates;
 import org.siglake.tenancy.TenantId;
-import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -36,11 +34,8 @@ import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
-import org.springframework.web.bind.annotation.RestController;
 
 /** Bodies are read as JSON whatever their media type says, since curl calls them all forms. */
-@RestController
-@Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
 @Tag(name = "Indexes")
 @RequestMapping("/api/v1/indexes")

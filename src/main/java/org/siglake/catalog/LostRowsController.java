@@ -15,23 +15,18 @@ import org.siglake.http.ServedOn;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.Instants;
-import org.siglake.platform.Roles;
 import org.siglake.table.LostRows;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
-import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.ResponseStatus;
-import org.springframework.web.bind.annotation.RestController;
 
 /** The records of rows that damage has destroyed. */
-@RestController
-@Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
 @Tag(name = "Indexes")
 class LostRowsController {

@@ -12,19 +12,14 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
-import org.siglake.platform.Roles;
 import org.siglake.security.ChainBuilder;
 import org.siglake.security.Scope;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Profile;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.RestController;
 
-@RestController
-@Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
 @Tag(name = "Changes")
 class ChangeController {

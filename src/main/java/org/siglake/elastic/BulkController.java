@@ -14,16 +14,11 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.ingest.http.TakesCommitMode;
-import org.siglake.platform.Roles;
 import org.siglake.tenancy.TenantId;
-import org.springframework.context.annotation.Profile;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestMethod;
-import org.springframework.web.bind.annotation.RestController;
 
-@RestController
-@Profile(Roles.INGEST)
 @ServedOn(Port.INGEST)
 @RequestMapping({ElasticPaths.PREFIX, ""})
 final class BulkController {

@@ -13,21 +13,16 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.ingest.IngestSettings;
-import org.siglake.platform.Roles;
 import org.siglake.wal.cleanup.DiskFloor;
 import org.springframework.boot.availability.ApplicationAvailability;
 import org.springframework.boot.availability.ReadinessState;
-import org.springframework.context.annotation.Profile;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestMethod;
-import org.springframework.web.bind.annotation.RestController;
 
 /** What shippers ask about a cluster before they send to it. */
-@RestController
-@Profile(Roles.INGEST)
 @ServedOn(Port.INGEST)
 @RequestMapping({ElasticPaths.PREFIX, ""})
 final class ClusterController {

@@ -5,16 +5,11 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
-import org.siglake.platform.Roles;
-import org.springframework.context.annotation.Profile;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestMethod;
-import org.springframework.web.bind.annotation.RestController;
 
 /** Tells whoever searches in Elasticsearch's way where to go instead. */
 @Hidden
-@RestController
-@Profile(Roles.INGEST)
 @ServedOn(Port.INGEST)
 @RequestMapping({ElasticPaths.PREFIX, ""})
 final class SearchController {

@@ -12,14 +12,11 @@ import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.http.BodyStream;
-import org.siglake.platform.Roles;
-import org.springframework.context.annotation.Profile;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestMethod;
-import org.springframework.web.bind.annotation.RestController;
 
 /**
  * Agrees to the set-up that Filebeat and Logstash insist on before they send, and keeps none of it.
@@ -27,8 +24,6 @@ import org.springframework.web.bind.annotation.RestController;
  * that would remove something is refused.
  */
 @Hidden
-@RestController
-@Profile(Roles.INGEST)
 @ServedOn(Port.INGEST)
 @RequestMapping({ElasticPaths.PREFIX, ""})
 final class SetupController {

@@ -20,7 +20,6 @@ import org.siglake.http.ErrorFormat;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.mapping.IndexId;
-import org.siglake.platform.Roles;
 import org.siglake.security.ChainBuilder;
 import org.siglake.security.Scope;
 import org.siglake.storage.StorageSettings;
@@ -28,7 +27,6 @@ import org.siglake.table.TableState;
 import org.siglake.table.repair.MetadataFiles;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -41,14 +39,11 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestMethod;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
-import org.springframework.web.bind.annotation.RestController;
 
 /**
  * The reading half of Iceberg's REST catalog API. The caller's tenant is its one namespace, and
  * another tenant's gets the same answer as one that does not exist.
  */
-@RestController
-@Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
 @RequestMapping("/iceberg/v1")
 @Tag(name = "Iceberg REST catalog")

@@ -3,7 +3,6 @@
     allowedDependencies = {
       "catalog",
       "security",
-      "platform",
       "http",
       "mapping",
       "storage",

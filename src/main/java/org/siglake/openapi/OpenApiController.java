@@ -7,21 +7,16 @@ import java.util.Locale;
 import org.siglake.http.HttpPorts;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
-import org.siglake.platform.Roles;
 import org.siglake.security.ChainBuilder;
 import org.siglake.security.Scope;
 import org.springdoc.webmvc.api.MultipleOpenApiWebMvcResource;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Profile;
 import org.springframework.http.MediaType;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.RestController;
 
 /** Serves, on each port, the description of that port alone. */
 @Hidden
-@Profile({Roles.INGEST, Roles.QUERY})
-@RestController
 @ServedOn({Port.INGEST, Port.QUERY})
 final class OpenApiController {
   private static final String PATH = "/v3/api-docs";

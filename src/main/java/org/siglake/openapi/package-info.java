@@ -1,5 +1,5 @@
 /** Describes the routes of each port. */
-@ApplicationModule(allowedDependencies = {"platform", "security", "http"})
+@ApplicationModule(allowedDependencies = {"security", "http"})
 @NullMarked
 package org.siglake.openapi;
 

@@ -26,22 +26,17 @@ import org.siglake.ingest.IdempotencyKey;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.http.BodyStream;
 import org.siglake.ingest.http.TakesCommitMode;
-import org.siglake.platform.Roles;
 import org.siglake.security.ChainBuilder;
 import org.siglake.security.Scope;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Profile;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RestController;
 
 /** OTLP over HTTP. Every answer, an error too, is in the request's encoding. */
-@RestController
-@Profile(Roles.INGEST)
 @ServedOn(Port.INGEST)
 @Tag(name = "OTLP")
 final class OtlpController {

@@ -1,5 +1,5 @@
 /** Serves the files of the web page, which then uses the public API like any other client. */
-@ApplicationModule(allowedDependencies = {"platform", "http", "security"})
+@ApplicationModule(allowedDependencies = {"http", "security"})
 @NullMarked
 package org.siglake.page;
 

@@ -8,10 +8,8 @@ import org.springframework.boot.micrometer.metrics.autoconfigure.export.promethe
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.RestController;
 
 /** Actuator's scrape, at the address where Prometheus looks by default. */
-@RestController
 @ConditionalOnWebApplication
 @ServedOn(Port.METRICS)
 final class MetricsController {

@@ -16,10 +16,8 @@ import org.springframework.boot.health.contributor.Status;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.RestController;
 
 /** Actuator's probes, on every port and in Siglake's words. */
-@RestController
 @ConditionalOnWebApplication
 @Tag(name = "Health")
 @ServedOn({Port.INGEST, Port.QUERY, Port.METRICS})

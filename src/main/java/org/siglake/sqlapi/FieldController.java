@@ -17,19 +17,14 @@ import java.time.Clock;
 import java.util.List;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
-import org.siglake.platform.Roles;
 import org.siglake.query.QueryCall;
 import org.siglake.security.Identity;
 import org.siglake.sql.FieldList;
 import org.siglake.sql.FieldScope;
 import org.siglake.sql.ValueList;
-import org.springframework.context.annotation.Profile;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.RestController;
 
 /** The routes that tell which fields rows have, and which values. Each is admitted as a query. */
-@RestController
-@Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
 @Tag(name = "Fields")
 class FieldController {

@@ -13,7 +13,6 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
-import org.siglake.platform.Roles;
 import org.siglake.query.SqlRequest;
 import org.siglake.query.format.RecordsWriter;
 import org.siglake.query.jobs.Job;
@@ -21,15 +20,11 @@ import org.siglake.query.jobs.Jobs;
 import org.siglake.sql.Cost;
 import org.siglake.sql.QueryOutcome;
 import org.siglake.tenancy.TenantId;
-import org.springframework.context.annotation.Profile;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
-import org.springframework.web.bind.annotation.RestController;
 
 /** The routes of batch jobs. */
-@RestController
-@Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
 @Tag(name = "Jobs")
 class JobController {

@@ -15,7 +15,6 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
-import org.siglake.platform.Roles;
 import org.siglake.query.QueryCall;
 import org.siglake.query.QuerySettings;
 import org.siglake.query.SqlRequest;
@@ -30,15 +29,11 @@ import org.siglake.sql.Explanation;
 import org.siglake.sql.Query;
 import org.siglake.sql.SqlSettings;
 import org.siglake.storage.ScratchDirectory;
-import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 
 /** The routes that take SQL. */
-@RestController
-@Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
 @Tag(name = "SQL")
 class SqlController {

@@ -15,22 +15,17 @@ import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.IndexPattern;
-import org.siglake.platform.Roles;
 import org.siglake.security.Authorizer;
 import org.siglake.security.ChainBuilder;
 import org.siglake.security.Scope;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.RestController;
 
-@RestController
-@Profile(Roles.INGEST)
 @ServedOn(Port.INGEST)
 @Tag(name = "Live tail")
 final class StreamController {

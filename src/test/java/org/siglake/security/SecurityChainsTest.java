@@ -26,7 +26,6 @@ import org.springframework.http.MediaType;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.RestController;
 
 class SecurityChainsTest {
   private static final String ADAPTER = "test-adapter";
@@ -36,7 +35,6 @@ class SecurityChainsTest {
   private static TestServer server;
 
   /** All of a protocol that the product has never heard of. */
-  @RestController
   @Profile(ADAPTER)
   @ServedOn({Port.INGEST, Port.QUERY})
   static class Adapter {

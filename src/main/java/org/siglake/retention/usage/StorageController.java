@@ -5,18 +5,13 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import java.io.IOException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
-import org.siglake.platform.Roles;
 import org.siglake.security.ChainBuilder;
 import org.siglake.security.Scope;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Profile;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.RestController;
 
-@RestController
-@Profile(Roles.QUERY)
 @ServedOn(Port.QUERY)
 @Tag(name = "Storage")
 class StorageController {
