@@ -73,7 +73,7 @@ final class CatalogLag {
     // The WAL first: the table can then only be further on.
     LaneFiles files = new LaneFiles(wal, lane);
     Frontier committed = Frontier.START.past(files.markedCommitted()).past(files.released());
-    Optional<TableState> table = tables.load(lane);
+    Optional<TableState> table = tables.load(lane.table());
     Frontier frontier = table.map(TableState::frontier).orElseGet(() -> tables.fence(lane));
     List<TableState> versions =
         table.isPresent() && binding.holds() ? later.of(table.get()) : List.of();

@@ -55,7 +55,7 @@ public final class Lanes {
 
   private Optional<LaneStatus> status(Lane lane) throws IOException {
     Backlog backlog = wal.wholeBacklog(lane);
-    Optional<TableState> table = tables.load(lane);
+    Optional<TableState> table = tables.load(lane.table());
     Backlog.Pending pending =
         backlog.ahead(table.map(TableState::frontier).orElseGet(() -> tables.fence(lane)));
     if (pending.isEmpty()) {

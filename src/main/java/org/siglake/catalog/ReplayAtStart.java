@@ -1,5 +1,7 @@
 package org.siglake.catalog;
 
+import org.siglake.mapping.TableId;
+import org.siglake.table.Tables;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,7 +13,6 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
-import org.siglake.table.TableVersions;
 import org.siglake.table.repair.NewerMetadataFiles;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
@@ -37,7 +38,7 @@ final class ReplayAtStart implements AutoCloseable {
 
   ReplayAtStart(
       Wal wal,
-      TableVersions versions,
+      Tables tables,
       NewerMetadataFiles later,
       CatalogLag lag,
       WalReplay replay,
@@ -46,7 +47,7 @@ final class ReplayAtStart implements AutoCloseable {
     this.replay = replay;
     List<String> lacks = new ArrayList<>();
     List<Lane> unread = new ArrayList<>();
-    for (Lane lane : lanesToCompare(wal, versions, later)) {
+    for (Lane lane : lanesToCompare(wal, tables, later)) {
       try {
         List<CatalogLag.Lack> own = policy.acceptLostRows() ? List.of() : lag.of(lane);
         own.forEach(lack -> lacks.add(lack.describe(lane)));
@@ -69,7 +70,7 @@ final class ReplayAtStart implements AutoCloseable {
   }
 
   /** Those with a sign of a commit that the catalog may lack. */
-  private static Set<Lane> lanesToCompare(Wal wal, TableVersions versions, NewerMetadataFiles later)
+  private static Set<Lane> lanesToCompare(Wal wal, Tables tables, NewerMetadataFiles later)
       throws IOException {
     Set<Lane> lanes = new LinkedHashSet<>();
     for (Lane lane : wal.lanes()) {
@@ -77,9 +78,10 @@ final class ReplayAtStart implements AutoCloseable {
         lanes.add(lane);
       }
     }
-    for (Map.Entry<Lane, String> table : versions.all().entrySet()) {
-      if (!lanes.contains(table.getKey()) && later.mayFollow(table.getValue())) {
-        lanes.add(table.getKey());
+    for (Map.Entry<TableId, String> table : tables.versions().entrySet()) {
+      Lane lane = Lane.of(table.getKey());
+      if (!lanes.contains(lane) && later.mayFollow(table.getValue())) {
+        lanes.add(lane);
       }
     }
     return lanes;

@@ -56,7 +56,7 @@ public final class WalReplay {
         if (lack instanceof CatalogLag.Segments gap) {
           giveUp(lane, gap);
         } else {
-          tables.load(lane).ifPresent(edits::startEpoch);
+          tables.load(lane.table()).ifPresent(edits::startEpoch);
         }
       }
     }
@@ -83,7 +83,7 @@ public final class WalReplay {
 
   private void giveUp(Lane lane, CatalogLag.Segments gap) throws IOException {
     wal.forgetKeys(lane, Frontier.START.past(List.of(gap.last())));
-    Optional<TableState> table = tables.load(lane);
+    Optional<TableState> table = tables.load(lane.table());
     if (table.isEmpty()) {
       Frontier fence = tables.fence(lane);
       tables.advanceFence(lane, fence, fence.past(List.of(gap.last())));

@@ -1,12 +1,12 @@
 package org.siglake.catalog;
 
+import org.siglake.table.Tables;
 import java.io.IOException;
 import java.util.Collection;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Roles;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
-import org.siglake.table.TableVersions;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
@@ -17,10 +17,10 @@ import org.springframework.stereotype.Component;
  */
 @Component
 @Profile({Roles.QUERY, Roles.COMPACTOR})
-record WarehouseCheck(TableVersions versions, Warehouse warehouse) implements InitializingBean {
+record WarehouseCheck(Tables tables, Warehouse warehouse) implements InitializingBean {
   @Override
   public void afterPropertiesSet() throws IOException {
-    Collection<String> locations = versions.all().values();
+    Collection<String> locations = tables.versions().values();
     for (String location : locations) {
       if (!warehouse.list(Warehouse.fileKey(location).parent()).isEmpty()) {
         return;

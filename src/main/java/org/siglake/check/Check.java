@@ -1,5 +1,6 @@
 package org.siglake.check;
 
+import org.siglake.mapping.TableId;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -19,7 +20,6 @@ import org.siglake.errors.Failures;
 import org.siglake.storage.database.Statements;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.TableState;
-import org.siglake.table.TableVersions;
 import org.siglake.table.Tables;
 import org.siglake.templates.Templates;
 import org.siglake.tenancy.TenantId;
@@ -38,7 +38,6 @@ public final class Check {
   private final Wal wal;
   private final Warehouse warehouse;
   private final Tables tables;
-  private final TableVersions versions;
   private final Templates templates;
   private final Statements database;
 
@@ -53,13 +52,11 @@ public final class Check {
       Wal wal,
       Warehouse warehouse,
       Tables tables,
-      TableVersions versions,
       Templates templates,
       DataSource database) {
     this.wal = wal;
     this.warehouse = warehouse;
     this.tables = tables;
-    this.versions = versions;
     this.templates = templates;
     this.database = new Statements(database);
   }
@@ -88,15 +85,16 @@ public final class Check {
                   + " the next ingest server starts a new one."));
     }
     int segments = 0;
-    for (Lane lane : inOrder(wal.lanes(), chosen)) {
+    for (TableId name : inOrder(wal.lanes().stream().map(Lane::table).toList(), chosen)) {
+      Lane lane = Lane.of(name);
       LaneCheck check = new LaneCheck(wal, lane, ourWal ? () -> frontier(lane) : Optional::empty);
       twice(check::look).forEach(counted);
       segments += check.soundSegments();
     }
-    List<Lane> names = inOrder(versions.all().keySet(), chosen);
+    List<TableId> names = inOrder(tables.versions().keySet(), chosen);
     int dataFiles = 0;
-    for (Lane name : names) {
-      TableCheck check = new TableCheck(warehouse, tables, versions, name);
+    for (TableId name : names) {
+      TableCheck check = new TableCheck(warehouse, tables, name);
       twice(check::look).forEach(counted);
       dataFiles += check.soundFiles();
     }
@@ -117,18 +115,17 @@ public final class Check {
   /** Nothing if the table cannot be loaded, which its own check tells of. */
   private Optional<Frontier> frontier(Lane lane) {
     try {
-      // The fence last, as it takes over from a table that is deleted meanwhile.
-      return tables.load(lane).map(TableState::frontier).or(() -> Optional.of(tables.fence(lane)));
-    } catch (RuntimeException e) {
+      return Optional.of(tables.frontier(lane));
+} catch (RuntimeException e) {
       Failures.throwIfOutage(e);
       return Optional.empty();
     }
   }
 
-  private static List<Lane> inOrder(Collection<Lane> lanes, Predicate<TenantId> chosen) {
-    return lanes.stream()
-        .filter(lane -> chosen.test(lane.tenant()))
-        .sorted(Comparator.comparing(Lane::toString))
+  private static List<TableId> inOrder(Collection<TableId> names, Predicate<TenantId> chosen) {
+    return names.stream()
+        .filter(name -> chosen.test(name.tenant()))
+        .sorted(Comparator.comparing(TableId::toString))
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package org.siglake.check;
 
+import org.siglake.wal.Lane;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
@@ -22,7 +23,6 @@ import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.LostRows;
 import org.siglake.table.TableSize;
 import org.siglake.table.TableState;
-import org.siglake.table.TableVersions;
 import org.siglake.table.Tables;
 import org.siglake.table.commit.CommitOutcome;
 import org.siglake.table.commit.Rewrite;
@@ -30,7 +30,7 @@ import org.siglake.table.commit.TableWriter;
 import org.siglake.table.repair.MetadataFiles;
 import org.siglake.table.repair.TableContents;
 import org.siglake.table.repair.TableRepairs;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 import org.siglake.wal.Wal;
 import org.springframework.stereotype.Component;
 
@@ -40,7 +40,6 @@ public final class LostFiles {
   private final Warehouse warehouse;
   private final Tables tables;
   private final TableWriter tableWriter;
-  private final TableVersions versions;
   private final TableRepairs repairs;
   private final Wal wal;
   private final WalReplay replay;
@@ -51,13 +50,12 @@ public final class LostFiles {
    * @param cost what the table loses, as a clause
    * @param commit returns false if another commit came first
    */
-  public record Plan(Lane table, String cost, BooleanSupplier commit) {}
+  public record Plan(TableId table, String cost, BooleanSupplier commit) {}
 
   LostFiles(
       Warehouse warehouse,
       Tables tables,
       TableWriter tableWriter,
-      TableVersions versions,
       TableRepairs repairs,
       Wal wal,
       WalReplay replay) {
@@ -66,7 +64,6 @@ public final class LostFiles {
     this.warehouse = warehouse;
     this.tables = tables;
     this.tableWriter = tableWriter;
-    this.versions = versions;
     this.repairs = repairs;
   }
 
@@ -78,13 +75,13 @@ public final class LostFiles {
   public Plan plan(Set<WarehouseKey> files) {
     files.forEach(this::requireNoBarrier);
     WarehouseKey first = files.iterator().next();
-    Map.Entry<Lane, String> entry =
-        versions.all().entrySet().stream()
+    Map.Entry<TableId, String> entry =
+        tables.versions().entrySet().stream()
             .filter(table -> folder(Warehouse.fileKey(table.getValue())).equals(folder(first)))
             .findFirst()
             .orElseThrow(
                 () -> SiglakeException.invalid("%s is in no table's folder.".formatted(first)));
-    Lane name = entry.getKey();
+    TableId name = entry.getKey();
     TableState table;
     try {
       table = tables.load(name).orElseThrow();
@@ -121,7 +118,7 @@ public final class LostFiles {
   private Plan withoutData(TableState table, List<DataFile> lost) {
     List<LostRows> losses = lost.stream().map(file -> loss(table, file)).toList();
     return new Plan(
-        table.lane(),
+        table.tableId(),
         lost.stream()
             .map(file -> TableCheck.rows(table, file))
             .collect(Collectors.joining(", and ")),
@@ -143,13 +140,13 @@ public final class LostFiles {
     List<DataFile> kept = listed.stream().filter(file -> !lost.contains(file)).toList();
     long rows = TableSize.of(table).rows();
     long lostRows = rows - kept.stream().mapToLong(DataFile::recordCount).sum();
-    String cause = "%s lost the list of the files with %d rows.".formatted(table.lane(), lostRows);
+    String cause = "%s lost the list of the files with %d rows.".formatted(table.tableId(), lostRows);
     List<LostRows> losses =
         lostRows == 0
             ? List.of()
             : List.of(LostRows.in(table.metadataLocation(), cause, lostRows, TimeRange.ALL));
     return new Plan(
-        table.lane(),
+        table.tableId(),
         "its old snapshots, and %d of its %d rows".formatted(lostRows, rows),
         () -> repairs.restart(table, kept, losses));
   }
@@ -158,11 +155,11 @@ public final class LostFiles {
     String name = Warehouse.fileKey(file.location()).name();
     String cause =
         "The file %s of %s was dropped, with %s."
-            .formatted(name, table.lane(), TableCheck.rows(table, file));
+            .formatted(name, table.tableId(), TableCheck.rows(table, file));
     return LostRows.in(name, cause, file.recordCount(), table.times(file));
   }
 
-  private Plan withoutMetadata(Lane name, String location, String fault, Set<WarehouseKey> files) {
+  private Plan withoutMetadata(TableId name, String location, String fault, Set<WarehouseKey> files) {
     WarehouseKey metadata = Warehouse.fileKey(location);
     if (!files.equals(Set.of(metadata))) {
       throw SiglakeException.invalid("First see to %s alone: %s.".formatted(metadata, fault));
@@ -184,7 +181,7 @@ public final class LostFiles {
     return new Plan(
         name,
         "its last commit, whose rows are committed again if the WAL still has them",
-        () -> repairs.stepBack(location, predecessor) && replay(name));
+        () -> repairs.stepBack(location, predecessor) && replay(Lane.of(name)));
   }
 
   /** The lost rows may be sent again, and must not be taken for repeats. */
@@ -193,7 +190,7 @@ public final class LostFiles {
       wal.forgetKeys(table.lane(), table.frontier());
       return true;
     } catch (IOException e) {
-      throw new UncheckedIOException("Cannot write to the WAL of " + table.lane(), e);
+      throw new UncheckedIOException("Cannot write to the WAL of " + table.tableId(), e);
     }
   }
 

@@ -18,11 +18,10 @@ import org.siglake.storage.warehouse.ListedFile;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.TableState;
-import org.siglake.table.TableVersions;
 import org.siglake.table.Tables;
 import org.siglake.table.repair.MetadataFiles;
 import org.siglake.table.repair.TableContents;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 
 /** Verifies one table, from its metadata down to each page of its files. Not thread-safe. */
 final class TableCheck {
@@ -30,14 +29,12 @@ final class TableCheck {
 
   private final Warehouse warehouse;
   private final Tables tables;
-  private final TableVersions versions;
-  private final Lane name;
+  private final TableId name;
   private final Set<String> sound = new HashSet<>();
 
-  TableCheck(Warehouse warehouse, Tables tables, TableVersions versions, Lane name) {
+  TableCheck(Warehouse warehouse, Tables tables, TableId name) {
     this.warehouse = warehouse;
     this.tables = tables;
-    this.versions = versions;
     this.name = name;
   }
 
@@ -52,7 +49,7 @@ final class TableCheck {
       table = tables.load(name).orElse(null);
     } catch (RuntimeException e) {
       String fault = TableContents.problem(e);
-      return Stream.ofNullable(versions.all().get(name))
+      return Stream.ofNullable(tables.versions().get(name))
           .map(
               location ->
                   problem(

@@ -16,7 +16,7 @@ import org.siglake.storage.Pin;
 import org.siglake.table.TableState;
 import org.siglake.table.files.TableFiles;
 import org.siglake.tenancy.TenantId;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 
 /** A view of some of a table's files, and of no row in the WAL. */
 public record StoredTable(TableState table, List<DataFile> files, TableFiles storage)
@@ -48,7 +48,7 @@ public record StoredTable(TableState table, List<DataFile> files, TableFiles sto
 
     @Override
     public Optional<TableView> open(TenantId tenant, IndexId id) {
-      return table.lane().equals(new Lane(tenant, id))
+      return table.tableId().equals(new TableId(tenant, id))
           ? Optional.of(StoredTable.this)
           : Optional.empty();
     }

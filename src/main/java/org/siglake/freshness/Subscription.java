@@ -23,7 +23,7 @@ import org.siglake.model.Instants;
 import org.siglake.table.TableState;
 import org.siglake.table.files.IncrementalScan;
 import org.siglake.table.files.TableFiles;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 
 /**
  * Follows a table's commits by their numbers, not by event time. So a late row arrives like any
@@ -34,7 +34,7 @@ public final class Subscription {
   private final TableFiles files;
   private final IncrementalScan appends;
   private final BufferAllocator allocator;
-  private final Lane lane;
+  private final TableId id;
   private final Listener listener;
 
   /** Who is told of the rows. */
@@ -51,13 +51,13 @@ public final class Subscription {
       TableFiles files,
       IncrementalScan appends,
       BufferAllocator allocator,
-      Lane lane,
+      TableId id,
       Listener listener) {
     this.indexes = indexes;
     this.files = files;
     this.appends = appends;
     this.allocator = allocator;
-    this.lane = lane;
+    this.id = id;
     this.listener = listener;
   }
 
@@ -88,7 +88,7 @@ public final class Subscription {
     if (!from.tableUuid().equals(table.uuid()) || from.sequence() > last) {
       throw cannotResume(
           "The cursor is of another table than \"%s\", or of one that was deleted or restored since."
-              .formatted(lane.index()));
+              .formatted(id.index()));
     }
     SubscriptionCursor cursor = from;
     while (cursor.sequence() < last) {
@@ -100,7 +100,7 @@ public final class Subscription {
                   () ->
                       cannotResume(
                           "The snapshot of commit %d of \"%s\" has expired, so its rows can no longer be told from older ones."
-                              .formatted(next, lane.index())));
+                              .formatted(next, id.index())));
       for (DataFile file : added) {
         give(table, file, Long.MIN_VALUE);
       }
@@ -112,13 +112,13 @@ public final class Subscription {
 
   private TableState load() {
     return indexes
-        .find(lane.tenant(), lane.index())
+        .find(id.tenant(), id.index())
         .orElseThrow(
             () ->
                 new SiglakeException(
                     ErrorCode.NOT_FOUND,
                     "The tenant \"%s\" has no table \"%s\"."
-                        .formatted(lane.tenant(), lane.index())));
+                        .formatted(id.tenant(), id.index())));
   }
 
   private void give(TableState table, DataFile file, long minMicros) throws IOException {

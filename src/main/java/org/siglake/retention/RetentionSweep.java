@@ -29,7 +29,7 @@ import org.siglake.tenancy.TenantId;
 import org.siglake.upkeep.TableJob;
 import org.siglake.upkeep.TableJob.Next;
 import org.siglake.upkeep.TableJobRunner;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 import org.siglake.wal.Wal;
 import org.springframework.stereotype.Component;
 
@@ -56,7 +56,7 @@ public final class RetentionSweep {
   private final Counter expiredRows;
 
   /** What has expired in one table, and whether the index goes with it. */
-  public record Expired(Lane table, int files, long rows, long bytes, boolean indexRemoved) {
+  public record Expired(TableId table, int files, long rows, long bytes, boolean indexRemoved) {
     /** As a line for people, with a verb such as "expired". */
     public String describe(String verb) {
       return String.format(
@@ -100,23 +100,23 @@ public final class RetentionSweep {
    * @return false if that failed for some table, for a reason that has been logged
    */
   public synchronized boolean sweep(Predicate<TenantId> tenants, Consumer<Expired> report) {
-    Map<Lane, Set<String>> excess = sizeLimit.excess();
+    Map<TableId, Set<String>> excess = sizeLimit.excess();
     runner.bringForward(excess.keySet());
     return runner.pass(
-        lane -> tenants.test(lane.tenant()),
+        id -> tenants.test(id.tenant()),
         table ->
             settings.appliesTo(table.config())
-                ? visit(table, excess.getOrDefault(table.lane(), Set.of()), report)
+                ? visit(table, excess.getOrDefault(table.tableId(), Set.of()), report)
                 : Next.ON_CHANGE);
   }
 
   /** Reports what {@link #sweep} would do. */
   public synchronized boolean preview(Predicate<TenantId> tenants, Consumer<Expired> report) {
-    Map<Lane, Set<String>> excess = sizeLimit.excess();
+    Map<TableId, Set<String>> excess = sizeLimit.excess();
     return runner.pass(
-        lane -> tenants.test(lane.tenant()),
+        id -> tenants.test(id.tenant()),
         table -> {
-          List<DataFile> expired = expiredFiles(table, excess.getOrDefault(table.lane(), Set.of()));
+          List<DataFile> expired = expiredFiles(table, excess.getOrDefault(table.tableId(), Set.of()));
           boolean removed = expired.size() == ages.list(table).size() && goes(table, expired);
           if (!expired.isEmpty() || removed) {
             report.accept(summary(table, expired, removed));
@@ -197,7 +197,7 @@ public final class RetentionSweep {
 
   private static Expired summary(TableState table, List<DataFile> expired, boolean removed) {
     return new Expired(
-        table.lane(),
+        table.tableId(),
         expired.size(),
         expired.stream().mapToLong(DataFile::recordCount).sum(),
         expired.stream().mapToLong(DataFile::fileSizeInBytes).sum(),

@@ -13,9 +13,8 @@ import java.util.stream.Stream;
 import org.siglake.errors.Failures;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.table.TableState;
-import org.siglake.table.TableVersions;
 import org.siglake.table.Tables;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 import org.springframework.stereotype.Component;
 import org.springframework.util.unit.DataSize;
 
@@ -33,26 +32,23 @@ final class SizeLimit {
       Comparator.comparing(Candidate::rank).thenComparing(Candidate::location);
 
   private final Tables tables;
-  private final TableVersions versions;
   private final FileAges ages;
   private final RetentionSettings settings;
   private final Clock clock;
-  private final Map<Lane, Listing> listings = new HashMap<>();
+  private final Map<TableId, Listing> listings = new HashMap<>();
 
   /** A file without its column bounds, which would be too much to keep for every table. */
   private record Candidate(
-      Lane table, String location, long bytes, Instant newestRow, Instant rank) {}
+      TableId table, String location, long bytes, Instant newestRow, Instant rank) {}
 
   private record Listing(String metadataLocation, IndexConfig config, List<Candidate> files) {}
 
   SizeLimit(
       Tables tables,
-      TableVersions versions,
       FileAges ages,
       RetentionSettings settings,
       Clock clock) {
     this.tables = tables;
-    this.versions = versions;
     this.ages = ages;
     this.settings = settings;
     this.clock = clock;
@@ -62,9 +58,9 @@ final class SizeLimit {
    * The locations of the files that must go, by table. A table that cannot be read counts as empty,
    * and has an entry without files, so that the sweep visits it and reports the fault.
    */
-  synchronized Map<Lane, Set<String>> excess() {
+  synchronized Map<TableId, Set<String>> excess() {
     DataSize limit = settings.maxStoredBytes();
-    Map<Lane, Set<String>> excess = new HashMap<>();
+    Map<TableId, Set<String>> excess = new HashMap<>();
     if (limit == null) {
       return excess;
     }
@@ -90,14 +86,14 @@ final class SizeLimit {
   }
 
   /** Lists the tables that have changed, and returns those that cannot be read. */
-  private List<Lane> refresh() {
-    Map<Lane, String> current = versions.all();
+  private List<TableId> refresh() {
+    Map<TableId, String> current = tables.versions();
     listings
         .entrySet()
         .removeIf(
             known -> !known.getValue().metadataLocation().equals(current.get(known.getKey())));
-    List<Lane> unreadable = new ArrayList<>();
-    for (Lane name : current.keySet()) {
+    List<TableId> unreadable = new ArrayList<>();
+    for (TableId name : current.keySet()) {
       try {
         if (!listings.containsKey(name)) {
           tables.load(name).ifPresent(table -> listings.put(name, list(table)));
@@ -111,7 +107,7 @@ final class SizeLimit {
   }
 
   private Listing list(TableState table) {
-    Lane name = table.lane();
+    TableId name = table.tableId();
     List<Candidate> files =
         ages.list(table).stream()
             .map(

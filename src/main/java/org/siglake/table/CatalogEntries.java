@@ -1,5 +1,7 @@
 package org.siglake.table;
 
+import org.siglake.mapping.TableId;
+import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
@@ -42,6 +44,8 @@ public final class CatalogEntries {
   private static final String TABLES_OF_TENANT =
       " FROM iceberg_tables WHERE " + OURS + " AND table_namespace = ?";
   private static final String TABLE = TABLES_OF_TENANT + " AND table_name = ?";
+  private static final String SELECT_VERSIONS =
+      "SELECT table_namespace, table_name, metadata_location FROM iceberg_tables WHERE " + OURS + " ORDER BY 1, 2";
   private static final String CREATE_FENCES =
       """
       CREATE TABLE IF NOT EXISTS siglake_fences_v1 (
@@ -113,6 +117,18 @@ public final class CatalogEntries {
         .flatMap(name -> IndexId.tryParse(name).stream())
         .sorted()
         .toList();
+  }
+
+  Map<TableId, String> versions() {
+    Map<TableId, String> versions = new LinkedHashMap<>();
+    record Row(String namespace, String name, String location) {}
+    Statements.Row<Row> reader = row -> new Row(row.getString(1), row.getString(2), row.getString(3));
+    for (Row row : rows().select(SELECT_VERSIONS, reader)) {
+      TenantId.tryParse(row.namespace())
+          .flatMap(tenant -> TableId.tryParse(tenant, row.name()))
+          .ifPresent(table -> versions.put(table, row.location()));
+    }
+    return versions;
   }
 
   Entry entry(TenantId tenant, IndexId index) {

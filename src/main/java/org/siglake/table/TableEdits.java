@@ -120,7 +120,7 @@ public final class TableEdits {
 
   /** The same table as it is now, and never another one of its name. */
   public Optional<TableState> reload(TableState table) {
-    return tables.load(table.lane()).filter(now -> now.uuid().equals(table.uuid()));
+    return tables.load(table.tableId()).filter(now -> now.uuid().equals(table.uuid()));
   }
 
   public static long epoch(TableMetadata metadata) {

@@ -24,8 +24,8 @@ class TableSchedules {
   @Bean
   @Profile(Roles.COMPACTOR)
   Schedule warehouseCount(
-      Tables tables, TableVersions versions, Shutdown shutdown, MeterRegistry registry) {
-    WarehouseMetrics metrics = new WarehouseMetrics(tables, versions, shutdown, registry);
+      Tables tables, Shutdown shutdown, MeterRegistry registry) {
+    WarehouseMetrics metrics = new WarehouseMetrics(tables, shutdown, registry);
     return new Schedule("warehouse-metrics")
         .atStart(metrics::count)
         .every(Duration.ofMinutes(1), "warehouse metrics", metrics::count);

@@ -1,5 +1,6 @@
 package org.siglake.table;
 
+import org.siglake.mapping.TableId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -75,6 +76,10 @@ public final class TableState {
 
   public IndexId id() {
     return config.indexId();
+  }
+
+  public TableId tableId() {
+    return new TableId(tenant, id());
   }
 
   public Lane lane() {

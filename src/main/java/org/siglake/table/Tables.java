@@ -1,5 +1,6 @@
 package org.siglake.table;
 
+import org.siglake.mapping.TableId;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
@@ -65,6 +66,11 @@ public final class Tables {
     return entries.list(tenant);
   }
 
+  /** The {@link TableState#metadataLocation} of every table of every tenant, by one statement. */
+  public Map<TableId, String> versions() {
+    return entries.versions();
+  }
+
   /** The table as it is now: the answer includes every commit that ended before this call. */
   public Optional<TableState> load(TenantId tenant, IndexId index) {
     TableIdentifier identifier = CatalogEntries.identifier(tenant, index);
@@ -81,7 +87,7 @@ public final class Tables {
     return Optional.of(table);
   }
 
-  public Optional<TableState> load(Lane name) {
+  public Optional<TableState> load(TableId name) {
     return load(name.tenant(), name.index());
   }
 
@@ -92,7 +98,8 @@ public final class Tables {
 
   /** How far a lane's rows are done with, whether or not it has a table. */
   public Frontier frontier(Lane lane) {
-    return load(lane).map(TableState::frontier).orElseGet(() -> fence(lane));
+    // The fence last, as it takes over from a table that is deleted meanwhile.
+    return load(lane.table()).map(TableState::frontier).orElseGet(() -> fence(lane));
   }
 
   /** Creates a table, or returns false if there is one of that name. */

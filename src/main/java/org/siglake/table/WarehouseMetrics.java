@@ -7,7 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import org.siglake.platform.Shutdown;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,17 +19,15 @@ final class WarehouseMetrics {
   private static final Logger LOG = LoggerFactory.getLogger(WarehouseMetrics.class);
 
   private final Tables tables;
-  private final TableVersions versions;
-  private final Map<Lane, Counted> sizes = new ConcurrentHashMap<>();
+  private final Map<TableId, Counted> sizes = new ConcurrentHashMap<>();
   private final Shutdown shutdown;
 
   private record Counted(String metadataLocation, TableSize size) {}
 
   WarehouseMetrics(
-      Tables tables, TableVersions versions, Shutdown shutdown, MeterRegistry registry) {
+      Tables tables, Shutdown shutdown, MeterRegistry registry) {
     this.shutdown = shutdown;
     this.tables = tables;
-    this.versions = versions;
     Gauge.builder("siglake.warehouse.tables", sizes::size).register(registry);
     Gauge.builder("siglake.warehouse.files", () -> each(TableSize::files).sum()).register(registry);
     Gauge.builder("siglake.warehouse.bytes", () -> each(TableSize::bytes).sum()).register(registry);
@@ -44,7 +42,7 @@ final class WarehouseMetrics {
   }
 
   void count() {
-    Map<Lane, String> current = versions.all();
+    Map<TableId, String> current = tables.versions();
     sizes.keySet().retainAll(current.keySet());
     current.forEach(
         (name, location) -> {
@@ -56,7 +54,7 @@ final class WarehouseMetrics {
         });
   }
 
-  private void measure(Lane name) {
+  private void measure(TableId name) {
     try {
       tables
           .load(name)

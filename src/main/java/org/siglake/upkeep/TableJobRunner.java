@@ -17,10 +17,9 @@ import org.siglake.errors.Failures;
 import org.siglake.platform.Shutdown;
 import org.siglake.storage.database.Claims;
 import org.siglake.table.TableState;
-import org.siglake.table.TableVersions;
 import org.siglake.table.Tables;
 import org.siglake.upkeep.TableJob.Next;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -37,13 +36,12 @@ public final class TableJobRunner {
 
   private final String name;
   private final Tables tables;
-  private final TableVersions versions;
   private final Claims claims;
   private final Shutdown shutdown;
   private final Clock clock;
   private final Counter failures;
-  private final Map<Lane, Visit> visits = new HashMap<>();
-  private Set<Lane> listed = Set.of();
+  private final Map<TableId, Visit> visits = new HashMap<>();
+  private Set<TableId> listed = Set.of();
 
   private record Visit(String metadataLocation, Next next, boolean failed) {
     boolean isDue(String location, Instant now) {
@@ -56,7 +54,6 @@ public final class TableJobRunner {
   @Component
   public record Factory(
       Tables tables,
-      TableVersions versions,
       Claims claims,
       Shutdown shutdown,
       Clock clock,
@@ -69,7 +66,6 @@ public final class TableJobRunner {
   private TableJobRunner(String name, Factory parts) {
     this.name = name;
     this.tables = parts.tables();
-    this.versions = parts.versions();
     this.claims = parts.claims();
     this.shutdown = parts.shutdown();
     this.clock = parts.clock();
@@ -77,12 +73,12 @@ public final class TableJobRunner {
   }
 
   /** Returns false if the job failed on some table, for a reason that has been logged. */
-  public boolean pass(Predicate<Lane> chosen, TableJob job) {
-    Map<Lane, String> current = versions.all();
+  public boolean pass(Predicate<TableId> chosen, TableJob job) {
+    Map<TableId, String> current = tables.versions();
     listed = current.keySet();
     visits.keySet().retainAll(listed);
     boolean succeeded = true;
-    for (Map.Entry<Lane, String> table : current.entrySet()) {
+    for (Map.Entry<TableId, String> table : current.entrySet()) {
       Visit last = visits.get(table.getKey());
       boolean due = last == null || last.isDue(table.getValue(), clock.instant());
       if (due && !isStopped() && chosen.test(table.getKey())) {
@@ -93,44 +89,44 @@ public final class TableJobRunner {
   }
 
   /** The tables that existed at the last pass. */
-  public Set<Lane> tables() {
+  public Set<TableId> tables() {
     return listed;
   }
 
   /** Makes tables due at the next pass, but for those that pause after a failure. */
-  public void bringForward(Set<Lane> lanes) {
-    lanes.forEach(
-        lane -> visits.computeIfPresent(lane, (key, last) -> last.failed() ? last : null));
+  public void bringForward(Set<TableId> ids) {
+    ids.forEach(
+        id -> visits.computeIfPresent(id, (key, last) -> last.failed() ? last : null));
   }
 
   public boolean isStopped() {
     return shutdown.hasBegun();
   }
 
-  private boolean visit(Lane lane, String location, TableJob job) {
+  private boolean visit(TableId id, String location, TableJob job) {
     try {
       // A table that another compactor has claimed stays due.
-      claims.ifFree(name + " " + lane, () -> run(job, lane));
+      claims.ifFree(name + " " + id, () -> run(job, id));
       return true;
     } catch (CancellationException shuttingDown) {
       return true;
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      if (e instanceof NotFoundException && !location.equals(versions.all().get(lane))) {
-        LOG.debug("Another compactor has cleaned {} up meanwhile", lane, e);
+      if (e instanceof NotFoundException && !location.equals(tables.versions().get(id))) {
+        LOG.debug("Another compactor has cleaned {} up meanwhile", id, e);
         return true;
       }
       Instant retry = clock.instant().plus(PAUSE_AFTER_FAILURE);
-      visits.put(lane, new Visit(location, new Next(retry, retry), true));
+      visits.put(id, new Visit(location, new Next(retry, retry), true));
       failures.increment();
-      Failures.log(LOG, "The %s of %s failed, and will be tried again".formatted(name, lane), e);
+      Failures.log(LOG, "The %s of %s failed, and will be tried again".formatted(name, id), e);
       return false;
     }
   }
 
-  private void run(TableJob job, Lane lane) throws IOException {
-    Optional<TableState> table = tables.load(lane);
+  private void run(TableJob job, TableId id) throws IOException {
+    Optional<TableState> table = tables.load(id);
     if (table.isPresent()) {
-      visits.put(lane, new Visit(table.get().metadataLocation(), job.visit(table.get()), false));
+      visits.put(id, new Visit(table.get().metadataLocation(), job.visit(table.get()), false));
     }
   }
 }

@@ -28,7 +28,7 @@ import org.siglake.storage.Disk;
 import org.siglake.table.files.IncrementalScan;
 import org.siglake.table.files.TableFiles;
 import org.siglake.tenancy.TenantId;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 import org.springframework.context.ApplicationContext;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
@@ -84,7 +84,7 @@ public final class SubscribeCommand extends StorageCommand {
               beans.getBean(TableFiles.class),
               beans.getBean(IncrementalScan.class),
               beans.getBean(BufferAllocator.class),
-              new Lane(tenant, table),
+              new TableId(tenant, table),
               new Printer(beans.getBean(Disk.class))));
       return 0;
     } catch (NotFoundException e) {

@@ -14,7 +14,7 @@ import org.siglake.table.TableSize;
 import org.siglake.table.TableState;
 import org.siglake.upkeep.TableJob.Next;
 import org.siglake.upkeep.TableJobRunner;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 import org.siglake.wal.cleanup.DiskFloor;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
@@ -32,7 +32,7 @@ public final class MergeJob {
   private final DiskFloor floor;
   private final CompactionSettings settings;
   private final Clock clock;
-  private final Map<Lane, Sample> samples = new HashMap<>();
+  private final Map<TableId, Sample> samples = new HashMap<>();
   private boolean progressed;
 
   private record Sample(Instant at, String metadataLocation) {}
@@ -61,13 +61,13 @@ public final class MergeJob {
   public void runAll(Supplier<Runnable> throttles) {
     do {
       progressed = false;
-      runner.pass(lane -> true, table -> visit(table.lane(), throttles));
+      runner.pass(id -> true, table -> visit(table.tableId(), throttles));
       samples.keySet().retainAll(runner.tables());
       promoter.publishMetrics(runner.tables());
     } while (progressed);
   }
 
-  private Next visit(Lane name, Supplier<Runnable> throttles) {
+  private Next visit(TableId name, Supplier<Runnable> throttles) {
     TableState table = migrations.loadMigrated(name.tenant(), name.index()).orElse(null);
     if (table == null) {
       return Next.ON_CHANGE;
@@ -90,12 +90,12 @@ public final class MergeJob {
   }
 
   private boolean awaitsSample(TableState table) {
-    Sample last = samples.get(table.lane());
+    Sample last = samples.get(table.tableId());
     return promoter.appliesTo(table)
         && (last == null || !last.metadataLocation().equals(table.metadataLocation()));
   }
 
-  private boolean wasSampledLately(Lane name) {
+  private boolean wasSampledLately(TableId name) {
     Sample last = samples.get(name);
     return last != null && !Instants.hasPassed(BETWEEN_SAMPLES, last.at(), clock.instant());
   }

@@ -31,7 +31,7 @@ import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.files.TableFiles;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Profile;
@@ -79,7 +79,7 @@ public final class Promoter {
 
   /** Samples a table and promotes what qualifies. A {@link Merger} then backfills its files. */
   public Outcome pass(TableState table) {
-    Lane name = table.lane();
+    TableId name = table.tableId();
     int room = settings.autoPromoteMaxColumns() - table.promotions().size();
     Outcome outcome = Outcome.AT_CAP;
     OptionalInt candidates = OptionalInt.empty();
@@ -102,12 +102,12 @@ public final class Promoter {
   /** Declared columns count too, even if no table is sampled. */
   void noteColumns(TableState table) {
     if (!table.promotions().isEmpty()) {
-      metrics.noteColumns(table.lane(), table.promotions().size());
+      metrics.noteColumns(table.tableId(), table.promotions().size());
     }
   }
 
   /** Brings the gauges up to date, for the tables that there are. */
-  void publishMetrics(Set<Lane> tables) {
+  void publishMetrics(Set<TableId> tables) {
     metrics.publish(tables);
   }
 
@@ -152,7 +152,7 @@ public final class Promoter {
   }
 
   /** Returns how many columns were added. */
-  private int promote(Lane name, List<AttributeStatistics.Attribute> candidates) {
+  private int promote(TableId name, List<AttributeStatistics.Attribute> candidates) {
     while (true) {
       TableState table = tables.load(name).orElseThrow();
       int room = settings.autoPromoteMaxColumns() - table.promotions().size();

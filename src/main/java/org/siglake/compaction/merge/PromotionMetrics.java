@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.siglake.mapping.IndexId;
 import org.siglake.tenancy.TenantId;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 
 /** What automatic promotion has done to each table. Not thread-safe. */
 final class PromotionMetrics {
@@ -24,7 +24,7 @@ final class PromotionMetrics {
   private final MeterRegistry registry;
   private final MultiGauge candidates;
   private final MultiGauge columns;
-  private final Map<Lane, Latest> tables = new HashMap<>();
+  private final Map<TableId, Latest> tables = new HashMap<>();
   private boolean changed;
 
   /** A pass that took no sample has no count of candidates. */
@@ -37,23 +37,23 @@ final class PromotionMetrics {
     this.columns = MultiGauge.builder("siglake.compactor.promoted.columns").register(registry);
     Gauge.builder("siglake.compactor.auto.promote.max.columns", () -> maxColumns)
         .register(registry);
-    Lane events = new Lane(TenantId.DEFAULT, IndexId.EVENTS);
+    TableId events = new TableId(TenantId.DEFAULT, IndexId.EVENTS);
     show(events, new Latest(OptionalInt.of(0), 0));
     registerGauges();
   }
 
-  void record(Lane table, Promoter.Outcome outcome, OptionalInt candidates, int columns) {
+  void record(TableId table, Promoter.Outcome outcome, OptionalInt candidates, int columns) {
     show(table, new Latest(candidates, columns));
     passes(table, outcome).increment();
   }
 
-  void noteColumns(Lane table, int columns) {
+  void noteColumns(TableId table, int columns) {
     Latest known = tables.get(table);
     show(table, new Latest(known == null ? OptionalInt.empty() : known.candidates(), columns));
   }
 
-  void publish(Set<Lane> present) {
-    for (Lane table : List.copyOf(tables.keySet())) {
+  void publish(Set<TableId> present) {
+    for (TableId table : List.copyOf(tables.keySet())) {
       if (!present.contains(table) && !table.index().isBuiltIn()) {
         tables.remove(table);
         Stream.of(Promoter.Outcome.values())
@@ -67,7 +67,7 @@ final class PromotionMetrics {
     }
   }
 
-  private void show(Lane table, Latest latest) {
+  private void show(TableId table, Latest latest) {
     Stream.of(Promoter.Outcome.values()).forEach(outcome -> passes(table, outcome));
     changed |= !latest.equals(tables.put(table, latest));
   }
@@ -86,12 +86,12 @@ final class PromotionMetrics {
     columns.register(columnRows, true);
   }
 
-  private Counter passes(Lane table, Promoter.Outcome outcome) {
+  private Counter passes(TableId table, Promoter.Outcome outcome) {
     return registry.counter(
         PASSES, tags(table).and("outcome", outcome.name().toLowerCase(Locale.ROOT)));
   }
 
-  private static Tags tags(Lane table) {
+  private static Tags tags(TableId table) {
     return Tags.of("tenant", table.tenant().value(), "table", table.index().value());
   }
 }

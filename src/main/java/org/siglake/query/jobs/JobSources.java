@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.siglake.platform.Roles;
 import org.siglake.sql.SourceTable;
 import org.siglake.table.Tables;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
@@ -42,20 +42,20 @@ final class JobSources {
   }
 
   void withdrawErased(List<Job> ended) throws IOException {
-    Map<Lane, Optional<SourceTable>> known = new HashMap<>();
+    Map<TableId, Optional<SourceTable>> known = new HashMap<>();
     for (Job job : ended) {
-      withdrawIfErased(job, lane -> known.computeIfAbsent(lane, this::current));
+      withdrawIfErased(job, id -> known.computeIfAbsent(id, this::current));
     }
   }
 
-  private boolean withdrawIfErased(Job job, Function<Lane, Optional<SourceTable>> current)
+  private boolean withdrawIfErased(Job job, Function<TableId, Optional<SourceTable>> current)
       throws IOException {
     if (!job.status().hasEnded()) {
       return false;
     }
     List<SourceTable> sources = requireNonNullElseGet(job.report().sources(), () -> adopt(job));
     for (SourceTable source : sources) {
-      if (!current.apply(new Lane(job.tenant(), source.indexId())).equals(Optional.of(source))) {
+      if (!current.apply(new TableId(job.tenant(), source.indexId())).equals(Optional.of(source))) {
         // The files first, since a job that is withdrawn is not looked at again.
         results.deleteAllAttempts(job);
         store.withdraw(
@@ -83,7 +83,7 @@ final class JobSources {
     return all;
   }
 
-  private Optional<SourceTable> current(Lane name) {
+  private Optional<SourceTable> current(TableId name) {
     return tables.load(name).map(SourceTable::of);
   }
 }

@@ -67,7 +67,7 @@ public final class Cleanup {
    * @return false if that failed for some table, for a reason that has been logged
    */
   public synchronized boolean pass(Predicate<TenantId> tenants) {
-    return runner.pass(lane -> tenants.test(lane.tenant()), this::visit);
+    return runner.pass(id -> tenants.test(id.tenant()), this::visit);
   }
 
   /** How many snapshots {@link #expireNow} would expire. */

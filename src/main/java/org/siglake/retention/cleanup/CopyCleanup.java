@@ -100,7 +100,7 @@ public final class CopyCleanup {
   private void expireDamaged(Lane lane) throws IOException {
     if (!new DamagedSegments(wal).list(lane).isEmpty()) {
       Optional<Duration> period =
-          tables.load(lane).flatMap(table -> settings.period(table.config()));
+          tables.load(lane.table()).flatMap(table -> settings.period(table.config()));
       if (period.isPresent()) {
         copies.eraseDamaged(lane, clock.instant().minus(period.get()));
       }

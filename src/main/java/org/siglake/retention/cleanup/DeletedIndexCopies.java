@@ -1,5 +1,6 @@
 package org.siglake.retention.cleanup;
 
+import org.siglake.wal.Lane;
 import java.io.IOException;
 import java.time.Instant;
 import org.siglake.retention.RetentionSettings;
@@ -24,7 +25,7 @@ final class DeletedIndexCopies {
    */
   boolean erase(DroppedTables.Dropped table) throws IOException {
     Instant dropped = table.due().minus(settings.grace());
-    copies.eraseDamaged(table.name(), dropped);
+    copies.eraseDamaged(Lane.of(table.name()), dropped);
     return table.automatic() || copies.eraseRejected(table.name(), dropped);
   }
 }

@@ -20,7 +20,7 @@ import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 import org.siglake.wal.Wal;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,7 +48,7 @@ public final class DroppedTables {
    * @param automatic whether Siglake has dropped it, and not a user
    */
   public record Dropped(
-      Lane name, String uuid, WarehouseKey folder, Instant due, boolean automatic) {}
+      TableId name, String uuid, WarehouseKey folder, Instant due, boolean automatic) {}
 
   DroppedTables(
       Tables tables,
@@ -150,7 +150,7 @@ public final class DroppedTables {
       throw new IllegalArgumentException(folder + " is no folder of that index.");
     }
     return new Dropped(
-        new Lane(tenant, inventory.indexId()),
+        new TableId(tenant, inventory.indexId()),
         inventory.tableUuid(),
         folder,
         Instant.parse(inventory.droppedAt()).plus(settings.grace()),

@@ -101,7 +101,7 @@ public final class DeleteRunner {
     try {
       do {
         progressed = false;
-        succeeded &= runner.pass(lane -> true, this::visit);
+        succeeded &= runner.pass(id -> true, this::visit);
       } while (progressed);
     } finally {
       finder.close();

@@ -1,5 +1,6 @@
 package org.siglake.retention.erasure;
 
+import org.siglake.mapping.TableId;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashSet;
@@ -38,10 +39,8 @@ public final class IndexCopies {
   /** Deletes the files in the lane's {@code damaged} directory that were made before a time. */
   public void eraseDamaged(Lane lane, Instant before) throws IOException {
     if (binding.holds()) {
-      Frontier taken =
-          tables.load(lane).map(TableState::frontier).orElseGet(() -> tables.fence(lane));
-      damaged.erase(lane, taken, before);
-    }
+      damaged.erase(lane, tables.frontier(lane), before);
+}
   }
 
   /**
@@ -49,12 +48,12 @@ public final class IndexCopies {
    *
    * @return false if it has to wait for the delete tasks of {@code rejected_documents}
    */
-  public boolean eraseRejected(Lane lane, Instant before) throws IOException {
-    RowSearch search = new RejectSearch(lane.index(), before, null);
-    String counter = "deleted-" + lane.index();
+  public boolean eraseRejected(TableId name, Instant before) throws IOException {
+    RowSearch search = new RejectSearch(name.index(), before, null);
+    String counter = "deleted-" + name.index();
     Set<String> clean = new HashSet<>();
     while (true) {
-      Optional<TableState> found = tables.load(lane.tenant(), IndexId.REJECTED_DOCUMENTS);
+      Optional<TableState> found = tables.load(name.tenant(), IndexId.REJECTED_DOCUMENTS);
       if (found.isEmpty()) {
         return true;
       }

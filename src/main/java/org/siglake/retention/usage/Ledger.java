@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.siglake.mapping.IndexId;
 import org.siglake.tenancy.TenantId;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 
 /** Adds files up by place, and those of one tenant by table too. Not thread-safe. */
 final class Ledger {
@@ -21,7 +21,7 @@ final class Ledger {
 
   void add(Share share, long bytes) {
     place.merge(share.part(), bytes, Long::sum);
-    Lane table = share.table();
+    TableId table = share.table();
     if (table != null && table.tenant().equals(caller) && bytes > 0) {
       tables
           .computeIfAbsent(table.index(), index -> new EnumMap<>(Part.class))

@@ -17,7 +17,7 @@ import org.siglake.storage.database.CatalogAddress;
 import org.siglake.storage.warehouse.WarehouseAddress;
 import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.tenancy.TenantId;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 
 /**
  * Tells what each file on this machine is for, by the innermost of the configured paths that holds
@@ -98,10 +98,10 @@ final class LocalLayout {
     if (names.size() <= LANE_DEPTH || !names.get(0).equals("lanes")) {
       return Share.of(Part.WAL_OTHER);
     }
-    Optional<Lane> lane =
+    Optional<TableId> table =
         TenantId.ofDirectory(names.get(1))
-            .flatMap(tenant -> IndexId.tryParse(names.get(2)).map(id -> new Lane(tenant, id)));
-    return new Share(STAGES.getOrDefault(names.get(LANE_DEPTH), Part.WAL_OTHER), lane.orElse(null));
+            .flatMap(tenant -> TableId.tryParse(tenant, names.get(2)));
+    return new Share(STAGES.getOrDefault(names.get(LANE_DEPTH), Part.WAL_OTHER), table.orElse(null));
   }
 
   private static Path real(Path path) throws IOException {

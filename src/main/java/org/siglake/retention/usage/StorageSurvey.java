@@ -19,11 +19,10 @@ import org.siglake.storage.warehouse.ListedFile;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseAddress;
 import org.siglake.storage.warehouse.WarehouseKey;
-import org.siglake.table.TableVersions;
 import org.siglake.table.Tables;
 import org.siglake.table.files.TableFiles;
 import org.siglake.tenancy.TenantId;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 import org.siglake.wal.Wal;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +41,6 @@ final class StorageSurvey {
   private final Wal wal;
   private final Warehouse warehouse;
   private final Tables tables;
-  private final TableVersions versions;
   private final TableFiles files;
   private final DroppedTables dropped;
 
@@ -52,7 +50,6 @@ final class StorageSurvey {
       Wal wal,
       Warehouse warehouse,
       Tables tables,
-      TableVersions versions,
       TableFiles files,
       DroppedTables dropped) {
     this.storage = storage;
@@ -60,7 +57,6 @@ final class StorageSurvey {
     this.wal = wal;
     this.warehouse = warehouse;
     this.tables = tables;
-    this.versions = versions;
     this.files = files;
     this.dropped = dropped;
   }
@@ -87,7 +83,7 @@ final class StorageSurvey {
 
   private WarehouseParts warehouseParts() throws IOException {
     WarehouseParts parts = new WarehouseParts();
-    for (Lane name : versions.all().keySet()) {
+    for (TableId name : tables.versions().keySet()) {
       try {
         tables.load(name).ifPresent(table -> parts.addLive(table, files.list(table)));
       } catch (RuntimeException e) {

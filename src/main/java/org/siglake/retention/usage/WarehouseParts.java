@@ -10,7 +10,7 @@ import org.siglake.retention.cleanup.DroppedTables.Dropped;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.TableState;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 
 /** Tells what each file of a warehouse is for, given its tables. Not thread-safe. */
 final class WarehouseParts {
@@ -19,16 +19,16 @@ final class WarehouseParts {
       Map.of("jobs-v1", Part.JOB_RESULTS, "reserve", Part.RESERVE);
 
   private final Map<WarehouseKey, LiveTable> live = new HashMap<>();
-  private final Map<WarehouseKey, Lane> deleted = new HashMap<>();
+  private final Map<WarehouseKey, TableId> deleted = new HashMap<>();
 
-  private record LiveTable(Lane name, Set<String> currentFiles) {}
+  private record LiveTable(TableId name, Set<String> currentFiles) {}
 
   void addLive(TableState table, List<DataFile> files) {
     Set<String> names =
         files.stream()
             .map(file -> Warehouse.fileKey(file.location()).name())
             .collect(Collectors.toSet());
-    live.put(table.folder(), new LiveTable(table.lane(), names));
+    live.put(table.folder(), new LiveTable(table.tableId(), names));
   }
 
   void addDeleted(Dropped table) {

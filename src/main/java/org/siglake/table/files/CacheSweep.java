@@ -8,9 +8,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.TableState;
-import org.siglake.table.TableVersions;
 import org.siglake.table.Tables;
-import org.siglake.wal.Lane;
+import org.siglake.mapping.TableId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -25,17 +24,15 @@ public final class CacheSweep {
   private static final Logger LOG = LoggerFactory.getLogger(CacheSweep.class);
 
   private final Tables tables;
-  private final TableVersions versions;
   private final TableFiles files;
 
   /** By folder, the cached files that were current in a version of the table. */
   private Map<WarehouseKey, Checked> checked = Map.of();
 
-  private record Checked(Lane name, String metadataLocation, Set<WarehouseKey> cached) {}
+  private record Checked(TableId name, String metadataLocation, Set<WarehouseKey> cached) {}
 
-  CacheSweep(Tables tables, TableVersions versions, TableFiles files) {
+  CacheSweep(Tables tables, TableFiles files) {
     this.tables = tables;
-    this.versions = versions;
     this.files = files;
   }
 
@@ -44,7 +41,7 @@ public final class CacheSweep {
     Map<WarehouseKey, Set<WarehouseKey>> cached =
         files.cached().stream()
             .collect(Collectors.groupingBy(file -> file.parent().parent(), Collectors.toSet()));
-    Map<Lane, String> current = cached.isEmpty() ? Map.of() : versions.all();
+    Map<TableId, String> current = cached.isEmpty() ? Map.of() : tables.versions();
     Map<WarehouseKey, Checked> clean = new HashMap<>();
     cached.forEach(
         (folder, held) -> {
@@ -61,7 +58,7 @@ public final class CacheSweep {
   }
 
   private Optional<Checked> sweep(
-      WarehouseKey folder, Set<WarehouseKey> held, Map<Lane, String> current) {
+      WarehouseKey folder, Set<WarehouseKey> held, Map<TableId, String> current) {
     try {
       Optional<TableState> table =
           current.entrySet().stream()
@@ -73,7 +70,7 @@ public final class CacheSweep {
       return table.map(
           found ->
               new Checked(
-                  found.lane(),
+                  found.tableId(),
                   found.metadataLocation(),
                   Sets.intersection(held, live).immutableCopy()));
     } catch (RuntimeException e) {
