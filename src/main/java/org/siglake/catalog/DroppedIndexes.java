@@ -55,12 +55,12 @@ public final class DroppedIndexes {
   }
 
   public List<TenantId> tenants() throws IOException {
-    return records.folders().stream().flatMap(name -> TenantId.ofDirectory(name).stream()).toList();
-  }
+ return records.tenants();
+ }
 
   /** A tenant's records, each named by its table's UUID. */
   public RecordStore of(TenantId tenant) {
-    return records.folder(tenant.directoryName());
+    return records.of(tenant);
   }
 
   public void record(TableState table, Reclaim reclaim) throws IOException {

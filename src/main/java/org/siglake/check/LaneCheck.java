@@ -27,7 +27,6 @@ final class LaneCheck {
   private final Wal wal;
   private final Lane lane;
   private final LaneFiles files;
-  private final DamagedSegments damaged;
   private final Supplier<Optional<Frontier>> frontiers;
   private final Set<SegmentId> sound = new HashSet<>();
 
@@ -40,7 +39,6 @@ final class LaneCheck {
     this.wal = wal;
     this.lane = lane;
     this.files = new LaneFiles(wal, lane);
-    this.damaged = new DamagedSegments(wal);
     this.frontiers = frontiers;
   }
 
@@ -52,7 +50,7 @@ final class LaneCheck {
   List<Finding> look() throws IOException {
     List<Finding> findings = new ArrayList<>();
     comparePositions(findings);
-    List<SegmentId> setAside = damaged.list(lane);
+    List<SegmentId> setAside = wal.damaged().list(lane);
     for (SegmentId id : files.segments()) {
       if (!sound.contains(id)) {
         verify(id, setAside.contains(id)).ifPresent(findings::add);
@@ -109,7 +107,7 @@ final class LaneCheck {
               files.path(id),
               "it is missing, and its writer's later segments wait behind it",
               "Put it back, or give its rows up by creating the empty file %s."
-                  .formatted(damaged.path(lane, id))));
+                  .formatted(wal.damaged().path(lane, id))));
     }
     findEarlyEnds(all, frontier, findings);
   }
@@ -179,10 +177,10 @@ final class LaneCheck {
   }
 
   private Finding setAside(SegmentId id) {
-    Path copy = damaged.path(lane, id);
+    Path copy = wal.damaged().path(lane, id);
     String loss;
     try {
-      loss = damaged.salvage(lane, id).map(Salvage::loss).orElse("it is intact now");
+      loss = wal.damaged().salvage(lane, id).map(Salvage::loss).orElse("it is intact now");
     } catch (IOException e) {
       loss = "it cannot be read";
     }

@@ -1,5 +1,6 @@
 package org.siglake.check;
 
+import java.util.HashSet;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,14 +39,11 @@ final class RecordCheck {
   }
 
   Set<TenantId> tenants() throws IOException {
-    List<String> names =
-        new ArrayList<>(records.folder("config").folder("index_templates").folders());
+    Set<TenantId> tenants = new HashSet<>(records.folder("config").folder("index_templates").tenants());
     for (String kind : KINDS.keySet()) {
-      names.addAll(records.folder(kind).folders());
+      tenants.addAll(records.folder(kind).tenants());
     }
-    return names.stream()
-        .flatMap(name -> TenantId.ofDirectory(name).stream())
-        .collect(Collectors.toSet());
+    return tenants;
   }
 
   List<Finding> look(TenantId tenant) throws IOException {
@@ -59,7 +57,7 @@ final class RecordCheck {
           new Finding(Finding.Severity.PROBLEM, "the templates of " + tenant, e.getMessage()));
     }
     for (Map.Entry<String, Kind> kind : KINDS.entrySet()) {
-      look(records.folder(kind.getKey()).folder(tenant.directoryName()), kind.getValue(), findings);
+      look(records.folder(kind.getKey()).of(tenant), kind.getValue(), findings);
     }
     return findings;
   }

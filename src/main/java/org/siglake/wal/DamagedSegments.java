@@ -24,7 +24,7 @@ public final class DamagedSegments {
   private final Wal wal;
   private final Disk disk;
 
-  public DamagedSegments(Wal wal) {
+  DamagedSegments(Wal wal) {
     this.wal = wal;
     this.disk = wal.disk();
   }

@@ -316,6 +316,10 @@ public final class Wal {
     return Files.isDirectory(root.resolve(LANES));
   }
 
+  public DamagedSegments damaged() {
+    return new DamagedSegments(this);
+  }
+
   public Path damagedDirectory(Lane lane) {
     return directory(lane).resolve(DAMAGED);
   }

@@ -124,7 +124,7 @@ class SalvageTest {
     Segment misread = wal.describe(LANE, id).orElseThrow();
     Damage.flipBit(file, HEADER + 30, 0);
 
-    assertThatThrownBy(() -> new DamagedSegments(wal).setAside(misread))
+    assertThatThrownBy(() -> wal.damaged().setAside(misread))
         .hasMessageContaining("reads differently each time");
     assertThat(wal.damagedDirectory(LANE)).isEmptyDirectory();
     assertThat(read(wal)).isEqualTo(TEXTS);

@@ -69,7 +69,7 @@ public final class BacklogMetrics {
     long segments = 0;
     long setAside = 0;
     for (Lane lane : wal.lanes()) {
-      setAside += new DamagedSegments(wal).list(lane).size();
+      setAside += wal.damaged().list(lane).size();
       Set<WriterId> writers = new HashSet<>();
       for (SegmentId id : wal.sealedBacklog(lane).sealed()) {
         segments++;

@@ -60,7 +60,6 @@ final class Drain {
   private final BatchPlanner planner;
   private final Rejects rejects;
   private final PendingDeletes deletes;
-  private final DamagedSegments damaged;
   private final Set<Lane> unresolved = new HashSet<>();
 
   /** Which batches to commit. */
@@ -92,7 +91,6 @@ final class Drain {
     this.planner = planner;
     this.rejects = rejects;
     this.deletes = new PendingDeletes(new TableEdits(tables), tableWriter, wal);
-    this.damaged = new DamagedSegments(wal);
   }
 
   /**
@@ -123,7 +121,7 @@ final class Drain {
     }
     for (Segment segment : batch.segments()) {
       if (segment.salvage() != null) {
-        damaged.setAside(segment);
+        wal.damaged().setAside(segment);
       }
     }
     commit(pinned, batch);
@@ -213,7 +211,7 @@ final class Drain {
       metrics.damaged();
       LOG.error(
           "A damaged WAL segment is set aside as {}: {}. What was intact is committed.",
-          damaged.path(committed.lane(), committed.id()),
+          wal.damaged().path(committed.lane(), committed.id()),
           salvage.loss());
     }
   }

@@ -25,26 +25,23 @@ final class JobResults {
   }
 
   void write(Job job, Spool result) throws IOException {
-    folder(job.tenant()).writeFile(name(job, job.attempt()), result::writeTo);
+    records.of(job.tenant()).writeFile(name(job, job.attempt()), result::writeTo);
   }
 
   Optional<InputStream> open(Job job) throws IOException {
-    return folder(job.tenant()).openFile(name(job, job.attempt()));
+    return records.of(job.tenant()).openFile(name(job, job.attempt()));
   }
 
   void deleteAttempt(Job job) throws IOException {
-    folder(job.tenant()).deleteFile(name(job, job.attempt()));
+    records.of(job.tenant()).deleteFile(name(job, job.attempt()));
   }
 
   void deleteAllAttempts(Job job) throws IOException {
     for (int attempt = 1; attempt <= job.attempt(); attempt++) {
-      folder(job.tenant()).deleteFile(name(job, attempt));
+      records.of(job.tenant()).deleteFile(name(job, attempt));
     }
   }
 
-  private RecordStore folder(TenantId tenant) {
-    return records.folder(tenant.directoryName());
-  }
 
   private static String name(Job job, int attempt) {
     return job.id() + "-" + attempt + "." + job.format();

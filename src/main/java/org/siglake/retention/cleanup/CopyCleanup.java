@@ -12,7 +12,6 @@ import org.siglake.errors.Failures;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
 import org.siglake.retention.RetentionSettings;
-import org.siglake.retention.deletion.DeleteProgress;
 import org.siglake.retention.deletion.DeleteTask;
 import org.siglake.retention.deletion.DeleteTaskStore;
 import org.siglake.retention.erasure.IndexCopies;
@@ -36,12 +35,10 @@ public final class CopyCleanup {
   private static final Logger LOG = LoggerFactory.getLogger(CopyCleanup.class);
 
   private final DroppedTables dropped;
-  private final DeletedIndexCopies deletedIndexes;
   private final IndexCopies copies;
   private final Tables tables;
   private final Wal wal;
   private final DeleteTaskStore store;
-  private final DeleteProgress progress;
   private final RetentionSettings settings;
   private final Clock clock;
 
@@ -51,21 +48,17 @@ public final class CopyCleanup {
 
   CopyCleanup(
       DroppedTables dropped,
-      DeletedIndexCopies deletedIndexes,
       IndexCopies copies,
       Tables tables,
       Wal wal,
       DeleteTaskStore store,
-      DeleteProgress progress,
       RetentionSettings settings,
       Clock clock) {
     this.dropped = dropped;
-    this.deletedIndexes = deletedIndexes;
     this.copies = copies;
     this.tables = tables;
     this.wal = wal;
     this.store = store;
-    this.progress = progress;
     this.settings = settings;
     this.clock = clock;
   }
@@ -92,13 +85,13 @@ public final class CopyCleanup {
   }
 
   private void eraseCopies(DroppedTables.Dropped table) throws IOException {
-    if (!cleanTables.contains(table.uuid()) && deletedIndexes.erase(table)) {
+    if (!cleanTables.contains(table.uuid()) && dropped.eraseCopies(table)) {
       cleanTables.add(table.uuid());
     }
   }
 
   private void expireDamaged(Lane lane) throws IOException {
-    if (!new DamagedSegments(wal).list(lane).isEmpty()) {
+    if (!wal.damaged().list(lane).isEmpty()) {
       Optional<Duration> period =
           tables.load(lane.table()).flatMap(table -> settings.period(table.config()));
       if (period.isPresent()) {
@@ -111,7 +104,7 @@ public final class CopyCleanup {
     Optional<DeleteTask> ended =
         cleanTasks.contains(id)
             ? Optional.empty()
-            : progress.find(tenant, id).filter(DeleteTask::hasEnded);
+            : store.current(tenant, id).filter(DeleteTask::hasEnded);
     if (ended.isPresent()) {
       if (ended.get().predicateSql() != null) {
         store.write(tenant, ended.get().withoutQuotes());

@@ -1,5 +1,7 @@
 package org.siglake.retention.cleanup;
 
+import org.siglake.wal.Lane;
+import org.siglake.retention.erasure.IndexCopies;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
@@ -12,7 +14,6 @@ import org.siglake.catalog.DroppedIndexes;
 import org.siglake.catalog.DroppedIndexes.Inventory;
 import org.siglake.catalog.Rejects;
 import org.siglake.retention.RetentionSettings;
-import org.siglake.retention.StoredJson;
 import org.siglake.storage.warehouse.ListedFile;
 import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.Warehouse;
@@ -36,7 +37,7 @@ public final class DroppedTables {
   private final Rejects rejects;
   private final RetiredFiles retired;
   private final Warehouse warehouse;
-  private final DeletedIndexCopies copies;
+  private final IndexCopies copies;
   private final Wal wal;
   private final RetentionSettings settings;
   private final Clock clock;
@@ -56,7 +57,7 @@ public final class DroppedTables {
       Rejects rejects,
       RetiredFiles retired,
       Warehouse warehouse,
-      DeletedIndexCopies copies,
+      IndexCopies copies,
       Wal wal,
       RetentionSettings settings,
       Clock clock) {
@@ -121,10 +122,22 @@ public final class DroppedTables {
       warehouse.deleteTable(table.folder());
       retired.removeAll(table.folder());
       rejects.forget(table.name().tenant(), table.uuid());
-      if (copies.erase(table)) {
+      if (eraseCopies(table)) {
         inventories.of(table.name().tenant()).delete(table.uuid());
       }
     }
+  }
+
+  /**
+   * Deletes what a table has left outside its own folder. Rejected documents go only with an index
+   * that a user has deleted, as retention never saw them.
+   *
+   * @return false if some have to wait
+   */
+  boolean eraseCopies(Dropped table) throws IOException {
+    Instant dropped = table.due().minus(settings.grace());
+    copies.eraseDamaged(Lane.of(table.name()), dropped);
+    return table.automatic() || copies.eraseRejected(table.name(), dropped);
   }
 
   /** Purges each table whose grace is over, whether a user or Siglake has dropped it. */
@@ -139,7 +152,7 @@ public final class DroppedTables {
   }
 
   private Optional<Dropped> read(TenantId tenant, String uuid) throws IOException {
-    return StoredJson.read(inventories.of(tenant), uuid, DroppedIndexes.VERSION, Inventory.class)
+    return inventories.of(tenant).read(uuid, DroppedIndexes.VERSION, Inventory.class)
         .map(inventory -> describe(tenant, inventory));
   }
 

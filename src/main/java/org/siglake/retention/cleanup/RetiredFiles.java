@@ -8,7 +8,6 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.siglake.mapping.ConfigJson;
-import org.siglake.retention.StoredJson;
 import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.WarehouseKey;
 import org.springframework.stereotype.Component;
@@ -58,7 +57,7 @@ final class RetiredFiles {
 
   /** Gives none if another compactor has finished with the batch. */
   List<WarehouseKey> files(WarehouseKey table, Batch batch) throws IOException {
-    return StoredJson.read(folder(table), batch.name(), VERSION, Stored.class).stream()
+    return folder(table).read(batch.name(), VERSION, Stored.class).stream()
         .flatMap(stored -> stored.files().stream())
         .map(name -> table.child(name.split("/", -1)))
         .toList();

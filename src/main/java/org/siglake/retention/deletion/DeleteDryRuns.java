@@ -33,7 +33,7 @@ final class DeleteDryRuns {
   private final TableViews views;
   private final RowFinder finder;
   private final CopySearches copies;
-  private final DamagedSegments damaged;
+  private final Wal wal;
 
   /**
    * The counts.
@@ -61,7 +61,7 @@ final class DeleteDryRuns {
 
   DeleteDryRuns(
       DeleteTargets targets, TableViews views, RowFinder finder, CopySearches copies, Wal wal) {
-    this.damaged = new DamagedSegments(wal);
+    this.wal = wal;
     this.targets = targets;
     this.views = views;
     this.finder = finder;
@@ -95,7 +95,7 @@ final class DeleteDryRuns {
         indexes.add(new Index(table.id(), count(view.get(), filter, warnings)));
         warnings.addAll(view.get().completeness().warnings());
       }
-      int setAside = damaged.list(table.lane()).size();
+      int setAside = wal.damaged().list(table.lane()).size();
       if (setAside > 0) {
         warnings.add(
             "The task also deletes the %d damaged segment(s) that are set aside for \"%s\"."

@@ -99,7 +99,7 @@ final class DeleteFences {
 
   /** Whether the drain has yet to take the rest of a segment whose copy holds rows of the task. */
   boolean dividesDamagedSegment(TableState table, PendingDelete task) throws IOException {
-    List<SegmentId> setAside = new DamagedSegments(wal).list(table.lane());
+    List<SegmentId> setAside = wal.damaged().list(table.lane());
     Frontier cuts = task.frontier().withinSegments();
     return !setAside.isEmpty()
         && wal.wholeBacklog(table.lane()).ahead(table.frontier()).committable().stream()

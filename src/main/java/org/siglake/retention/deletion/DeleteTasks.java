@@ -24,19 +24,16 @@ public final class DeleteTasks {
 
   private final DeleteTargets targets;
   private final DeleteTaskStore store;
-  private final DeleteProgress progress;
   private final PendingDeletes pending;
   private final CopySearches copies;
 
   DeleteTasks(
       DeleteTargets targets,
       DeleteTaskStore store,
-      DeleteProgress progress,
       PendingDeletes pending,
       CopySearches copies) {
     this.targets = targets;
     this.store = store;
-    this.progress = progress;
     this.pending = pending;
     this.copies = copies;
   }
@@ -96,7 +93,7 @@ public final class DeleteTasks {
   private List<DeleteTask> find(TenantId tenant, List<String> ids) throws IOException {
     List<DeleteTask> tasks = new ArrayList<>();
     for (String id : ids) {
-      progress.find(tenant, id).ifPresent(tasks::add);
+      store.current(tenant, id).ifPresent(tasks::add);
     }
     return tasks;
   }

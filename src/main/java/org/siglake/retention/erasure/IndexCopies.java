@@ -26,20 +26,20 @@ public final class IndexCopies {
   private final TableEdits edits;
   private final RowEraser eraser;
   private final WalBinding binding;
-  private final DamagedSegments damaged;
+  private final Wal wal;
 
   IndexCopies(Tables tables, TableEdits edits, RowEraser eraser, Wal wal, WalBinding binding) {
     this.tables = tables;
     this.edits = edits;
     this.eraser = eraser;
     this.binding = binding;
-    this.damaged = new DamagedSegments(wal);
+    this.wal = wal;
   }
 
   /** Deletes the files in the lane's {@code damaged} directory that were made before a time. */
   public void eraseDamaged(Lane lane, Instant before) throws IOException {
     if (binding.holds()) {
-      damaged.erase(lane, tables.frontier(lane), before);
+      wal.damaged().erase(lane, tables.frontier(lane), before);
 }
   }
 

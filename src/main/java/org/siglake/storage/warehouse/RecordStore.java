@@ -1,5 +1,10 @@
 package org.siglake.storage.warehouse;
 
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.core.JacksonException;
+import org.siglake.tenancy.TenantId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -15,6 +20,7 @@ import org.siglake.storage.ContentWriter;
  */
 public final class RecordStore {
   private static final String JSON = ".json";
+  private static final JsonMapper MAPPER = JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
 
   private final ObjectStore store;
   private final WarehouseKey folder;
@@ -31,6 +37,16 @@ public final class RecordStore {
   /** The records in a folder, whose name must be safe as a file's. */
   public RecordStore folder(String name) {
     return new RecordStore(store, folder.child(name));
+  }
+
+  /** A tenant's folder in this one. */
+  public RecordStore of(TenantId tenant) {
+    return folder(tenant.directoryName());
+  }
+
+  /** The tenants that have a folder in this one. */
+  public List<TenantId> tenants() throws IOException {
+    return folders().stream().flatMap(name -> TenantId.ofDirectory(name).stream()).toList();
   }
 
   /** The name of each folder in this one. One without files may be left out. */
@@ -59,6 +75,28 @@ public final class RecordStore {
     }
     try (InputStream in = file.get()) {
       return Optional.of(in.readAllBytes());
+    }
+  }
+
+  /**
+   * Reads a record that carries a {@code version}. It takes every version up to the newest, so the
+   * type must be able to hold each. Nothing is deleted on the word of an unknown one.
+   */
+  public <T> Optional<T> read(String name, int newest, Class<T> type) throws IOException {
+    Optional<byte[]> bytes = read(name);
+    if (bytes.isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      JsonNode record = MAPPER.readTree(bytes.get());
+      int version = record.path("version").asInt(0);
+      if (version < 1 || version > newest) {
+        throw new IOException(
+            "%s is not of version %d or older, which this release reads.".formatted(location(name), newest));
+      }
+      return Optional.of(MAPPER.treeToValue(record, type));
+    } catch (JacksonException e) {
+      throw new IOException(location(name) + " is damaged.", e);
     }
   }
 
