@@ -35,7 +35,7 @@ import org.siglake.mapping.frame.FramePayload;
 public final class DataFileReader implements BatchReader {
   private final StoredFile file;
   private final RangeReader ranges;
-  private final List<ColumnDescriptor> columns;
+  private final List<NestedField> columns;
   private final Schema schema;
   private final PeekableIntIterator rows;
   private final BufferAllocator allocator;
@@ -48,7 +48,7 @@ public final class DataFileReader implements BatchReader {
       StoredFile file, List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
     this.file = file;
     this.ranges = file.ranges();
-    this.columns = columns.stream().map(ColumnChunkReader::descriptor).toList();
+    this.columns = columns;
     this.schema = ColumnValues.arrowSchema(columns);
     this.rows = rows.getIntIterator();
     this.rowsLeft = rows.getLongCardinality();
@@ -109,9 +109,8 @@ public final class DataFileReader implements BatchReader {
     if (group == null || row >= group.endRow()) {
       group = file.footer().rowGroupOf(row);
       for (int i = 0; i < chunks.length; i++) {
-        ColumnDescriptor column = columns.get(i);
-        boolean stored = file.hasColumn(column.getPrimitiveType().getId().intValue());
-        chunks[i] = stored ? new ColumnChunkReader(ranges, column, group, pages.get(i)) : null;
+        NestedField column = columns.get(i);
+chunks[i] = file.hasColumn(column.fieldId()) ? new ColumnChunkReader(ranges, column, group, pages.get(i)) : null;
       }
     }
     return group;

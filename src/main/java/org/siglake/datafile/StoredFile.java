@@ -29,7 +29,6 @@ import org.siglake.datafile.parquet.Footer;
 import org.siglake.datafile.parquet.FooterChecksum;
 import org.siglake.datafile.parquet.PageChecksums;
 import org.siglake.datafile.parquet.RangeReader;
-import org.siglake.datafile.parquet.SequentialInput;
 import org.siglake.errors.SiglakeException;
 
 /** A data file whose footer has been read. It holds nothing open, and is thread-safe. */
@@ -116,12 +115,12 @@ public final class StoredFile {
    */
   public void verifyPages() throws IOException {
     InputFile input = io.newInputFile(location);
-    try (RangeReader ranges = new RangeReader(new SequentialInput(input), length)) {
+    try (RangeReader ranges = new RangeReader(input, length).inOneStream()) {
       FooterChecksum.requireLength(input.getLength(), length);
       ByteBuilder page = new ByteBuilder();
       for (Footer.RowGroup group : footer.rowGroups()) {
         for (Map.Entry<Integer, Footer.Chunk> chunk : group.chunks().entrySet()) {
-          new ColumnChunkReader(ranges, chunk.getValue().descriptor(chunk.getKey()), group, page)
+          new ColumnChunkReader(ranges, chunk.getValue().field(chunk.getKey()), group, page)
               .verify();
         }
       }
@@ -234,6 +233,22 @@ public final class StoredFile {
 
   public RangeReader ranges() {
     return new RangeReader(io.newInputFile(location, length), length);
+  }
+
+  /** Reads parts of a file. */
+  public interface Reading<T> {
+    T from(RangeReader ranges) throws IOException;
+  }
+
+  /** A failure names the file, unless it is that of a store which is only away. */
+  public <T> T withRanges(Reading<T> reading) throws IOException {
+    try (RangeReader ranges = ranges()) {
+      return reading.from(ranges);
+    } catch (SiglakeException unavailable) {
+      throw unavailable;
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(e);
+    }
   }
 
   public IOException unreadable(Exception cause) {

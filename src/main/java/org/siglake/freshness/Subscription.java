@@ -1,5 +1,6 @@
 package org.siglake.freshness;
 
+import org.siglake.datafile.BatchReader;
 import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.time.Instant;
@@ -129,17 +130,14 @@ public final class Subscription {
             .map(field -> table.schema().findField(field.getName()))
             .filter(Objects::nonNull)
             .toList();
-    try (DataFileReader reader = stored.read(columns, stored.allRows(), allocator)) {
-      for (VectorSchemaRoot next = reader.next(); next != null; next = reader.next()) {
-        try (VectorSchemaRoot batch = next) {
+    BatchReader reader = stored.read(columns, stored.allRows(), allocator);
+    reader.forEach(batch -> {
           TimeStampVector times = (TimeStampVector) batch.getVector(table.timeColumn().name());
           JsonLineWriter.ofBatch(batch, row -> times.get(row) >= minMicros, listener::row);
-        }
-      }
-    }
+        });
   }
 
-  private static SiglakeException cannotResume(String reason) {
+private static SiglakeException cannotResume(String reason) {
     return SiglakeException.invalid(
         reason + " Start again without the cursor, and with --since to cover the gap.");
   }

@@ -138,20 +138,17 @@ public final class Promoter {
       rows.add(start, Math.min(start + RUN_ROWS, file.rows()));
     }
     ByteBuilder json = new ByteBuilder();
-    try (BufferAllocator allocator = new RootAllocator();
-        DataFileReader reader = file.read(List.of(attributes), rows, allocator)) {
-      for (VectorSchemaRoot next = reader.next(); next != null; next = reader.next()) {
-        try (VectorSchemaRoot batch = next) {
-          for (int row = 0; row < batch.getRowCount(); row++) {
-            ArrowBatches.copyValue((VarCharVector) batch.getVector(0), row, json);
-            survey.add(json.array(), 0, json.length());
-          }
-        }
-      }
+    try (BufferAllocator allocator = new RootAllocator()) {
+      file.read(List.of(attributes), rows, allocator).forEach(batch -> {
+            for (int row = 0; row < batch.getRowCount(); row++) {
+              ArrowBatches.copyValue((VarCharVector) batch.getVector(0), row, json);
+              survey.add(json.array(), 0, json.length());
+            }
+          });
     }
   }
 
-  /** Returns how many columns were added. */
+/** Returns how many columns were added. */
   private int promote(TableId name, List<AttributeStatistics.Attribute> candidates) {
     while (true) {
       TableState table = tables.load(name).orElseThrow();

@@ -1,5 +1,6 @@
 package org.siglake.datafile.accelerator;
 
+import org.siglake.bytes.ByteBuilder;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +18,11 @@ import org.siglake.datafile.parquet.RangeReader;
 public record Accelerator(
     String kind, int rowGroup, int fieldId, long offset, int pieces, int[] sizes) {
   /** An accelerator that is yet to be written. */
-  record Built(String kind, List<byte[]> pieces) {}
+  record Built(String kind, List<byte[]> pieces) {
+    static Built compressed(String kind, ByteBuilder piece) {
+      return new Built(kind, List.of(ChecksummedBlocks.compress(Arrays.copyOf(piece.array(), piece.length()))));
+    }
+  }
 
   byte[] read(int piece, RangeReader file) throws IOException {
     if (sizes.length == 1) {

@@ -1,5 +1,7 @@
 package org.siglake.datafile.accelerator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.siglake.bytes.ByteBuilder;
 import com.github.luben.zstd.Zstd;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -56,6 +58,18 @@ public final class ChecksummedBlocks {
       throw new IOException("A length in an accelerator reaches past its end");
     }
     return length;
+  }
+
+  /** Appends a text after its length. */
+  static ByteBuilder appendText(ByteBuilder piece, String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return piece.appendVarint(bytes.length).append(bytes);
+  }
+
+  static String readText(ByteArrayDataInput piece) throws IOException {
+    byte[] text = new byte[readLength(piece)];
+    piece.readBytes(text, 0, text.length);
+    return new String(text, UTF_8);
   }
 
   private static int checksum(byte[] bytes, int length) {

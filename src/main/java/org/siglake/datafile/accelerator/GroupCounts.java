@@ -59,14 +59,9 @@ public record GroupCounts(Map<String, Integer> byValue) implements Cacheable {
 
   Accelerator.Built build() {
     ByteBuilder piece = new ByteBuilder();
-    byValue.forEach(
-        (value, count) -> {
-          byte[] text = value.getBytes(UTF_8);
-          piece.appendVarint(text.length).append(text).appendVarint(count);
-        });
-    return new Accelerator.Built(
-        KIND, List.of(ChecksummedBlocks.compress(Arrays.copyOf(piece.array(), piece.length()))));
-  }
+    byValue.forEach((value, count) -> ChecksummedBlocks.appendText(piece, value).appendVarint(count));
+return Accelerator.Built.compressed(KIND, piece);
+}
 
   public static GroupCounts read(Accelerator counts, int rows, RangeReader file)
       throws IOException {
@@ -75,14 +70,13 @@ public record GroupCounts(Map<String, Integer> byValue) implements Cacheable {
     Map<String, Integer> byValue = new HashMap<>();
     int uncounted = rows;
     while (!input.eof()) {
-      byte[] value = new byte[ChecksummedBlocks.readLength(input)];
-      input.readBytes(value, 0, value.length);
-      int count = input.readVInt();
+      String value = ChecksummedBlocks.readText(input);
+int count = input.readVInt();
       if (count <= 0 || count > uncounted) {
         throw new IOException("The counts of a column do not fit its rows");
       }
       uncounted -= count;
-      byValue.put(new String(value, UTF_8), count);
+      byValue.put(value, count);
     }
     return new GroupCounts(Collections.unmodifiableMap(byValue));
   }

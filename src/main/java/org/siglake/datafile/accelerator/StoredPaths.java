@@ -69,26 +69,25 @@ public record StoredPaths(PathCounts counts) implements Cacheable {
 
   Accelerator.Built build(String kind) {
     ByteBuilder piece = new ByteBuilder().appendVarint(counts.unlisted().size());
-    counts.unlisted().stream().sorted().forEach(beginning -> append(piece, beginning));
+    counts.unlisted().stream().sorted().forEach(beginning -> ChecksummedBlocks.appendText(piece, beginning));
     counts
         .byPath()
         .forEach(
             (path, count) ->
-                append(piece, path).appendVarint(count.rows()).appendVarint(count.typeBits()));
-    return new Accelerator.Built(
-        kind, List.of(ChecksummedBlocks.compress(Arrays.copyOf(piece.array(), piece.length()))));
-  }
+                ChecksummedBlocks.appendText(piece, path).appendVarint(count.rows()).appendVarint(count.typeBits()));
+    return Accelerator.Built.compressed(kind, piece);
+}
 
   public static StoredPaths read(Accelerator paths, int rows, RangeReader file) throws IOException {
     ByteArrayDataInput input =
         new ByteArrayDataInput(ChecksummedBlocks.decompress(paths.read(0, file)));
     Set<String> unlisted = new HashSet<>();
     for (int left = ChecksummedBlocks.readLength(input); left > 0; left--) {
-      unlisted.add(readText(input));
+      unlisted.add(ChecksummedBlocks.readText(input));
     }
     Map<String, PathCounts.Count> byPath = new HashMap<>();
     while (!input.eof()) {
-      String path = readText(input);
+      String path = ChecksummedBlocks.readText(input);
       PathCounts.Count count = new PathCounts.Count(input.readVLong(), input.readVInt());
       if (count.rows() <= 0 || count.rows() > rows) {
         throw new IOException("The counts of a column's paths do not fit its rows");
@@ -98,14 +97,5 @@ public record StoredPaths(PathCounts counts) implements Cacheable {
     return new StoredPaths(new PathCounts(byPath, unlisted));
   }
 
-  private static ByteBuilder append(ByteBuilder piece, String text) {
-    byte[] bytes = text.getBytes(UTF_8);
-    return piece.appendVarint(bytes.length).append(bytes);
-  }
 
-  private static String readText(ByteArrayDataInput input) throws IOException {
-    byte[] text = new byte[ChecksummedBlocks.readLength(input)];
-    input.readBytes(text, 0, text.length);
-    return new String(text, UTF_8);
-  }
 }

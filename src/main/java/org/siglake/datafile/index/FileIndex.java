@@ -154,24 +154,18 @@ final class FileIndex implements RowIndex {
 
   @Override
   public RowMatches sift(NestedField column, String token, RoaringBitmap rows) {
-    ColumnDescriptor descriptor = ColumnChunkReader.descriptor(column);
+    
     ByteBuilder page = new ByteBuilder();
     return ask(
         rows,
         (group, ranges) -> {
           if (!group.chunks().containsKey(column.fieldId())) {
             // A promoted column that the file lacks has values all the same.
-            return RowMatches.atMost(all(group));
+            return RowMatches.atMost(group.allRows());
           }
-          RoaringBitmap own =
-              RoaringBitmap.addOffset(
-                  rows.selectRange(group.firstRow(), group.endRow()), -group.firstRow());
-          return RowMatches.atMost(
-              TokenPrefilter.sift(
-                  own,
-                  token.getBytes(UTF_8),
-                  new ColumnChunkReader(ranges, descriptor, group, page)));
-        });
+          ColumnChunkReader texts = new ColumnChunkReader(ranges, column, group, page);
+ return RowMatches.atMost(TokenPrefilter.sift(group.ownOf(rows), token.getBytes(UTF_8), texts));
+});
   }
 
   @Override
@@ -207,8 +201,8 @@ final class FileIndex implements RowIndex {
         (group, ranges) -> {
           Footer.Chunk chunk = group.chunks().get(fieldId);
           return chunk != null && chunk.nulls() == 0
-              ? RowMatches.exactly(all(group))
-              : RowMatches.atMost(all(group));
+              ? RowMatches.exactly(group.allRows())
+              : RowMatches.atMost(group.allRows());
         });
   }
 
@@ -278,10 +272,7 @@ final class FileIndex implements RowIndex {
   }
 
   private static RowMatches allOrNone(Footer.RowGroup group, boolean possible) {
-    return RowMatches.atMost(possible ? all(group) : new RoaringBitmap());
+    return RowMatches.atMost(possible ? group.allRows() : new RoaringBitmap());
   }
 
-  private static RoaringBitmap all(Footer.RowGroup group) {
-    return RoaringBitmap.bitmapOfRange(0, group.rows());
-  }
 }

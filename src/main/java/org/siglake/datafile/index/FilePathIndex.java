@@ -186,27 +186,14 @@ final class FilePathIndex implements PathIndex {
     if (rows.isEmpty()) {
       return PathCounts.NONE;
     }
-    try (RangeReader ranges = file.ranges()) {
-      ColumnChunkReader values =
-          new ColumnChunkReader(
-              ranges, ColumnChunkReader.descriptor(column), group, new ByteBuilder());
-      for (int row : rows.toArray()) {
-        ValuesReader value = values.seek(row - group.firstRow());
-        if (value != null) {
-          ByteBuffer json = value.readBytes().toByteBuffer();
-          int start = json.arrayOffset() + json.position();
-          StoredPaths.addRow(counter, column, json.array(), start, start + json.remaining());
-        }
-      }
-      return counter.counts();
-    } catch (SiglakeException unavailable) {
-      throw unavailable;
-    } catch (IOException | RuntimeException e) {
-      throw file.unreadable(e);
-    }
+    return file.withRanges(ranges -> {
+          new ColumnChunkReader(ranges, column, group)
+              .forEachText(group.ownOf(rows), (row, json, start, end) -> StoredPaths.addRow(counter, column, json, start, end));
+          return counter.counts();
+        });
   }
 
-  private PathCounts keep(int number, PathCounts counts) {
+private PathCounts keep(int number, PathCounts counts) {
     cache.keep(file.location(), -column.fieldId(), number, new StoredPaths(counts));
     return counts;
   }

@@ -100,7 +100,7 @@ final class FileTokenIndex implements TokenIndex {
         (group, ranges) -> {
           Accelerator stored = find(TrigramFilter.KIND, TrigramFilter.KIND_V1, group, fieldId);
           if (stored == null || bytes.length < TrigramFilter.LENGTH) {
-            return RowMatches.atMost(all(group));
+            return RowMatches.atMost(group.allRows());
           }
           TrigramFilter trigrams =
               cache.part(
@@ -110,7 +110,7 @@ final class FileTokenIndex implements TokenIndex {
                   TrigramFilter.class,
                   from -> TrigramFilter.read(stored, from));
           return RowMatches.atMost(
-              trigrams.mayContain(bytes) ? all(group) : unseenBy(stored, group));
+              trigrams.mayContain(bytes) ? group.allRows() : unseenBy(stored, group));
         });
   }
 
@@ -118,7 +118,7 @@ final class FileTokenIndex implements TokenIndex {
       int fieldId, BytesRef token, Footer.RowGroup group, RangeReader ranges) throws IOException {
     Accelerator bloom = find(TokenBloom.KIND, TokenBloom.KIND_V1, group, fieldId);
     if (bloom == null || token.length > TermDictionary.LONGEST_LOOKUP) {
-      return all(group);
+      return group.allRows();
     }
     RoaringBitmap found = TokenBloom.lookUp(bloom, token, group.rows(), ranges);
     found.or(unseenBy(bloom, group));
@@ -153,22 +153,16 @@ final class FileTokenIndex implements TokenIndex {
       throws IOException {
     Footer.Chunk chunk = group.chunks().get(fieldId);
     if (chunk == null) {
-      return all(group);
+      return group.allRows();
     }
-    ColumnChunkReader texts =
-        new ColumnChunkReader(ranges, chunk.descriptor(fieldId), group, new ByteBuilder());
     RoaringBitmap found = new RoaringBitmap();
-    for (int row = 0; row < group.rows(); row++) {
-      ValuesReader value = texts.seek(row);
-      if (value != null) {
-        ByteBuffer text = value.readBytes().toByteBuffer();
-        int start = text.arrayOffset() + text.position();
-        if (!PlainText.isPlain(text.array(), start, start + text.remaining())) {
-          found.add(row);
-        }
-      }
-    }
-    found.runOptimize();
+    ColumnChunkReader texts = new ColumnChunkReader(ranges, chunk.field(fieldId), group);
+    texts.forEachText(group.allRows(), (row, text, start, end) -> {
+          if (!PlainText.isPlain(text, start, end)) {
+            found.add(row);
+          }
+        });
+found.runOptimize();
     return found;
   }
 
@@ -178,7 +172,4 @@ final class FileTokenIndex implements TokenIndex {
     return current != null ? current : file.accelerator(outdatedKind, group, fieldId);
   }
 
-  private static RoaringBitmap all(Footer.RowGroup group) {
-    return RoaringBitmap.bitmapOfRange(0, group.rows());
-  }
 }

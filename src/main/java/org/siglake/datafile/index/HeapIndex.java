@@ -1,5 +1,6 @@
 package org.siglake.datafile.index;
 
+import org.siglake.model.Sorted;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
@@ -71,7 +72,7 @@ public final class HeapIndex implements RowIndex {
         new Times() {
           @Override
           public int rowsBefore(long micros) {
-            return SortedTimeIndex.countBelow(rows::timeOf, rows.rows(), micros);
+            return Sorted.countBelow(rows::timeOf, rows.rows(), micros);
           }
 
           @Override

@@ -26,12 +26,8 @@ record LevelBitmaps(Map<String, RoaringBitmap> byLevel) implements Cacheable {
   /** By their positions in the file. The column's pages take a few bits a row. */
   static LevelBitmaps read(Footer.RowGroup group, RangeReader ranges) throws IOException {
     ColumnChunkReader reader =
-        new ColumnChunkReader(
-            ranges,
-            ColumnChunkReader.descriptor(HiddenColumn.LEVEL.field()),
-            group,
-            new ByteBuilder());
-    Map<Binary, RoaringBitmap> rows = new HashMap<>();
+        new ColumnChunkReader(ranges, HiddenColumn.LEVEL.field(), group);
+Map<Binary, RoaringBitmap> rows = new HashMap<>();
     for (int row = 0; row < group.rows(); row++) {
       add(rows, requireNonNull(reader.seek(row)).readBytes(), group.firstRow() + row);
     }

@@ -1,5 +1,6 @@
 package org.siglake.datafile.index;
 
+import org.siglake.model.Sorted;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
@@ -51,20 +52,7 @@ final class SortedTimeIndex implements RowIndex.Times {
   }
 
   private static int countBelow(long[] sorted, long limit) {
-    return countBelow(row -> sorted[row], sorted.length, limit);
+    return Sorted.countBelow(row -> sorted[row], sorted.length, limit);
   }
 
-  static int countBelow(IntToLongFunction sorted, int size, long limit) {
-    int low = 0;
-    int high = size;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (sorted.applyAsLong(middle) < limit) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
-  }
 }

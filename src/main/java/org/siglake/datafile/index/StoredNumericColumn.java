@@ -95,7 +95,7 @@ final class StoredNumericColumn implements NumericColumn {
         ranges -> {
           ColumnIndex bounds = Util.readColumnIndex(index.read(ranges));
           return new Pages(
-              reader(group, ranges).firstRowsOfPages(),
+              new ColumnChunkReader(ranges, column, group).firstRowsOfPages(),
               longs(bounds.getMin_values()),
               longs(bounds.getMax_values()));
         };
@@ -106,7 +106,7 @@ final class StoredNumericColumn implements NumericColumn {
     int start = pages.firstRows()[number];
     FileIndexCache.Decoder<Page> decoder =
         ranges -> {
-          ColumnChunkReader reader = reader(group, ranges);
+          ColumnChunkReader reader = new ColumnChunkReader(ranges, column, group);
           long[] values = new long[pages.endRow(number, group) - start];
           for (int i = 0; i < values.length; i++) {
             values[i] = requireNonNull(reader.seek(start + i)).readLong();
@@ -120,10 +120,6 @@ final class StoredNumericColumn implements NumericColumn {
     return requireNonNull(group.chunks().get(column.fieldId()));
   }
 
-  private ColumnChunkReader reader(Footer.RowGroup group, RangeReader ranges) throws IOException {
-    return new ColumnChunkReader(
-        ranges, ColumnChunkReader.descriptor(column), group, new ByteBuilder());
-  }
 
   private static long[] longs(List<ByteBuffer> values) {
     return values.stream()

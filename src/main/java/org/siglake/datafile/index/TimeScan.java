@@ -22,10 +22,10 @@ public final class TimeScan {
       throws IOException {
     RoaringBitmap found = new RoaringBitmap();
     ByteBuilder page = new ByteBuilder();
-    try (RangeReader ranges = file.ranges()) {
-      for (Footer.RowGroup group : file.footer().rowGroups()) {
+    return file.withRanges(ranges -> {
+for (Footer.RowGroup group : file.footer().rowGroups()) {
         ColumnChunkReader times =
-            new ColumnChunkReader(ranges, ColumnChunkReader.descriptor(column), group, page);
+            new ColumnChunkReader(ranges, column, group, page);
         for (int row = 0; row < group.rows(); row++) {
           long time = requireNonNull(times.seek(row)).readLong();
           if (range.minMicros() <= time && time <= range.maxMicros()) {
@@ -34,10 +34,6 @@ public final class TimeScan {
         }
       }
       return found;
-    } catch (SiglakeException unavailable) {
-      throw unavailable;
-    } catch (IOException | RuntimeException e) {
-      throw file.unreadable(e);
-    }
-  }
+});
+}
 }

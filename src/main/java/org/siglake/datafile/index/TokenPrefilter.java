@@ -28,19 +28,12 @@ final class TokenPrefilter {
   static RoaringBitmap sift(RoaringBitmap rows, byte[] token, ColumnChunkReader texts)
       throws IOException {
     RoaringBitmap kept = new RoaringBitmap();
-    for (IntIterator next = rows.getIntIterator(); next.hasNext(); ) {
-      int row = next.next();
-      ValuesReader value = texts.seek(row);
-      if (value != null) {
-        ByteBuffer text = value.readBytes().toByteBuffer();
-        int start = text.arrayOffset() + text.position();
-        int end = start + text.remaining();
-        if (firstSuspect(text.array(), start, end, token) < end) {
-          kept.add(row);
-        }
-      }
-    }
-    return kept;
+    texts.forEachText(rows, (row, text, start, end) -> {
+          if (firstSuspect(text, start, end, token) < end) {
+            kept.add(row);
+          }
+        });
+return kept;
   }
 
   /** Of some rows of a column. It goes through their text as one. */

@@ -1,5 +1,7 @@
 package org.siglake.datafile.parquet;
 
+import org.roaringbitmap.RoaringBitmap;
+import org.roaringbitmap.IntIterator;
 import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayInputStream;
@@ -53,13 +55,21 @@ public final class ColumnChunkReader {
     }
   }
 
+  /** Is shown a row's value, whose bytes last until the next. */
+  public interface TextVisitor {
+    void text(int row, byte[] bytes, int start, int end);
+  }
+
+  public ColumnChunkReader(RangeReader file, NestedField column, Footer.RowGroup group) throws IOException {
+    this(file, column, group, new ByteBuilder());
+  }
+
   /** Pages are decompressed into the builder, which may pass from one row group to the next. */
-  public ColumnChunkReader(
-      RangeReader file, ColumnDescriptor column, Footer.RowGroup group, ByteBuilder plain)
+  public ColumnChunkReader(RangeReader file, NestedField column, Footer.RowGroup group, ByteBuilder plain)
       throws IOException {
     this.file = file;
-    this.column = column;
-    this.chunk = requireNonNull(group.chunks().get(column.getPrimitiveType().getId().intValue()));
+    this.column = ParquetSchemaUtil.convert(new Schema(column), "table").getColumns().get(0);
+    this.chunk = requireNonNull(group.chunks().get(column.fieldId()));
     this.rows = group.rows();
     this.pages = Util.readOffsetIndex(chunk.offsetIndex().read(file)).getPage_locations();
     this.plain = plain;
@@ -84,6 +94,19 @@ public final class ColumnChunkReader {
     }
     nextRow++;
     return page.nextIsPresent() ? page.values() : null;
+  }
+
+  /** Goes through those of some rows that have a value, in a column of text. */
+  public void forEachText(RoaringBitmap chosen, TextVisitor visitor) throws IOException {
+    for (IntIterator next = chosen.getIntIterator(); next.hasNext(); ) {
+      int row = next.next();
+      ValuesReader value = seek(row);
+      if (value != null) {
+        ByteBuffer text = value.readBytes().toByteBuffer();
+        int start = text.arrayOffset() + text.position();
+        visitor.text(row, text.array(), start, start + text.remaining());
+      }
+    }
   }
 
   private int endRow(int number) {
@@ -208,7 +231,4 @@ public final class ColumnChunkReader {
     return header;
   }
 
-  public static ColumnDescriptor descriptor(NestedField column) {
-    return ParquetSchemaUtil.convert(new Schema(column), "table").getColumns().get(0);
-  }
 }

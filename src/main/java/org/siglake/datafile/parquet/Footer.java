@@ -1,5 +1,7 @@
 package org.siglake.datafile.parquet;
 
+import org.siglake.model.Sorted;
+import org.roaringbitmap.RoaringBitmap;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.ByteArrayInputStream;
@@ -33,6 +35,16 @@ public record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
   public record RowGroup(int number, int firstRow, int rows, Map<Integer, Chunk> chunks) {
     public int endRow() {
       return firstRow + rows;
+    }
+
+    /** All its rows, by their positions within it. */
+    public RoaringBitmap allRows() {
+      return RoaringBitmap.bitmapOfRange(0, rows);
+    }
+
+    /** Those of a file's rows that lie in it, by their positions within it. */
+    public RoaringBitmap ownOf(RoaringBitmap fileRows) {
+      return RoaringBitmap.addOffset(fileRows.selectRange(firstRow, endRow()), -firstRow);
     }
   }
 
@@ -70,11 +82,9 @@ public record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
       @Nullable Bounds bounds) {
 
     /** Enough of a column that no schema names to read its pages, but not their values. */
-    public ColumnDescriptor descriptor(int fieldId) {
-      return ColumnChunkReader.descriptor(
-          NestedField.optional(
-              fieldId, "any", binary ? Types.BinaryType.get() : Types.LongType.get()));
-    }
+    public NestedField field(int fieldId) {
+      return NestedField.optional(fieldId, "any", binary ? Types.BinaryType.get() : Types.LongType.get());
+}
   }
 
   /** Both are included. */
@@ -95,8 +105,8 @@ public record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
     if (footer.isSetKey_value_metadata()) {
       footer.getKey_value_metadata().forEach(entry -> properties.put(entry.key, entry.value));
     }
-    IntBuffer checksums = FooterChecksum.ofIndexes(properties);
-    IntBuffer pageChecksums = PageChecksums.of(properties);
+    IntBuffer checksums = FooterChecksum.listed(properties, FooterChecksum.KEY);
+    IntBuffer pageChecksums = FooterChecksum.listed(properties, PageChecksums.KEY);
     List<RowGroup> groups = new ArrayList<>();
     int firstRow = 0;
     for (var group : footer.getRow_groups()) {
@@ -118,17 +128,7 @@ public record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
   }
 
   public RowGroup rowGroupOf(int row) {
-    int low = 0;
-    int high = rowGroups.size() - 1;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (rowGroups.get(middle).endRow() <= row) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return rowGroups.get(low);
+    return rowGroups.get(Sorted.countBelow(i -> rowGroups.get(i).endRow(), rowGroups.size() - 1, row + 1L));
   }
 
   private static Chunk chunk(ColumnChunk chunk, IntBuffer checksums, IntBuffer pageChecksums)

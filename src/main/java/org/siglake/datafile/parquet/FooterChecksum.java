@@ -29,7 +29,7 @@ import org.apache.parquet.format.Util;
  * </pre>
  */
 public final class FooterChecksum {
-  private static final String KEY = "siglake.index-checksums.v1";
+  static final String KEY = "siglake.index-checksums.v1";
   private static final byte[] MARK = "SIGLSUM1".getBytes(US_ASCII);
   private static final byte[] PARQUET = "PAR1".getBytes(US_ASCII);
   private static final int SEAL_BYTES = MARK.length + Integer.BYTES;
@@ -63,10 +63,9 @@ public final class FooterChecksum {
     return new ByteArrayInputStream(bytes, SEAL_BYTES, length);
   }
 
-  /** Two for each column chunk, or none. */
-  static IntBuffer ofIndexes(Map<String, String> properties) {
-    return Footer.littleEndian(Base64.getDecoder().decode(properties.getOrDefault(KEY, "")))
-        .asIntBuffer();
+  /** The checksums under a key of the footer: two for each column chunk, or none. */
+  static IntBuffer listed(Map<String, String> properties, String key) {
+    return Footer.littleEndian(Base64.getDecoder().decode(properties.getOrDefault(key, ""))).asIntBuffer();
   }
 
   /**

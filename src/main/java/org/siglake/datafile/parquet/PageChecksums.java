@@ -94,11 +94,6 @@ public final class PageChecksums {
     return new KeyValue(KEY).setValue(Base64.getEncoder().encodeToString(value));
   }
 
-  /** Two for each column chunk, or none. */
-  static IntBuffer of(Map<String, String> properties) {
-    return Footer.littleEndian(Base64.getDecoder().decode(properties.getOrDefault(KEY, "")))
-        .asIntBuffer();
-  }
 
   /** Reads the start of each page of a chunk, unless the chunk has no checksums. */
   public static void verify(Footer.Chunk chunk, RangeReader file) throws IOException {

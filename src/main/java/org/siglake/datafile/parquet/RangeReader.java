@@ -14,11 +14,18 @@ public final class RangeReader implements Closeable {
   private final InputFile file;
   private final long length;
   private @Nullable SeekableInputStream stream;
-  private long bytesRead;
+  private boolean oneStream;
+ private long bytesRead;
 
   public RangeReader(InputFile file, long length) {
     this.file = file;
     this.length = length;
+  }
+
+  /** For reading a file through, where S3 would otherwise get a request for each part. */
+  public RangeReader inOneStream() {
+    oneStream = true;
+    return this;
   }
 
   public long length() {
@@ -37,7 +44,7 @@ public final class RangeReader implements Closeable {
       stream = file.newStream();
     }
     byte[] bytes = new byte[size];
-    if (stream instanceof RangeReadable ranges) {
+    if (!oneStream && stream instanceof RangeReadable ranges) {
       ranges.readFully(offset, bytes);
     } else {
       stream.seek(offset);

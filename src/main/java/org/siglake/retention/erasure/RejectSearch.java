@@ -123,19 +123,16 @@ record RejectSearch(IndexId index, Instant before, @Nullable DocumentTest test)
         List.of(table.table().timeColumn(), table.schema().findField(column));
     PeekableIntIterator positions = rows.getIntIterator();
     ByteBuilder text = new ByteBuilder();
-    try (BatchReader batches = file.read(columns, rows, allocator)) {
-      while (positions.hasNext()) {
-        try (VectorSchemaRoot batch = requireNonNull(batches.next())) {
+    BatchReader batches = file.read(columns, rows, allocator);
+    batches.forEach(batch -> {
           for (int row = 0; row < batch.getRowCount(); row++) {
             ArrowBatches.copyValue((VarCharVector) batch.getVector(1), row, text);
             reader.row(positions.next(), ((TimeStampVector) batch.getVector(0)).get(row), text);
           }
-        }
-      }
-    }
+        });
   }
 
-  private boolean isEarly(long arrivalMicros) {
+private boolean isEarly(long arrivalMicros) {
     return arrivalMicros <= Instants.toMicros(before);
   }
 }

@@ -1,5 +1,6 @@
 package org.siglake.wal.format;
 
+import org.siglake.model.Sorted;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.time.Instant;
@@ -72,18 +73,9 @@ public record Salvage(Optional<SegmentSummary> header, long length, List<Intact>
 
   /** Where the first intact frame at or after a position starts. */
   public long nextFrame(long position) {
-    int low = 0;
-    int high = frames.size();
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (frames.get(middle).start() < position) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low < frames.size() ? frames.get(low).start() : length;
-  }
+    int next = Sorted.countBelow(i -> frames.get(i).start(), frames.size(), position);
+    return next < frames.size() ? frames.get(next).start() : length;
+}
 
   /** Nobody can tell without a header, or with one that recovery made from the intact frames. */
   public Optional<Long> lostRows() {
