@@ -1,5 +1,7 @@
 package org.siglake.audit;
 
+import org.siglake.platform.Schedule;
+import org.springframework.context.annotation.Bean;
 import com.google.common.collect.Comparators;
 import java.time.Clock;
 import java.time.Duration;
@@ -21,16 +23,15 @@ import org.springframework.stereotype.Component;
  */
 @Component
 @Profile(Roles.QUERY)
-public final class UnauditedQueries implements AutoCloseable {
+public final class UnauditedQueries {
   private static final Duration SILENCE = Duration.ofSeconds(30);
 
   private final AuditLog log;
   private final Jobs jobs;
   private final OpenQueries published;
-  private final Duration validity;
+  private final Duration interval;
   private final Clock clock;
   private final Set<Request> requests = ConcurrentHashMap.newKeySet();
-  private final Background background = new Background("open-queries");
 
   /** The batch jobs that have not ended. */
   public interface Jobs {
@@ -58,10 +59,14 @@ public final class UnauditedQueries implements AutoCloseable {
     this.log = log;
     this.jobs = jobs;
     this.published = published;
-    this.validity = settings.flushInterval().plus(SILENCE);
+    this.interval = settings.flushInterval();
     this.clock = clock;
-    background.every(settings.flushInterval(), this::publish);
-  }
+    }
+
+ @Bean
+ Schedule openQueryNotices() {
+ return new Schedule("open-queries").every(interval, "open queries", this::publish);
+ }
 
   public Request begin(TenantId tenant) {
     Request request = new Request(tenant);
@@ -80,11 +85,6 @@ public final class UnauditedQueries implements AutoCloseable {
         .forEach(
             (tenant, records) ->
                 records.forEach(record -> note.accept(tenant, record.timestamp())));
-    published.publish(oldest, validity);
-  }
-
-  @Override
-  public void close() {
-    background.close();
+    published.publish(oldest, interval.plus(SILENCE));
   }
 }

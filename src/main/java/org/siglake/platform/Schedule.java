@@ -47,6 +47,14 @@ public final class Schedule implements SmartLifecycle, MeterBinder {
     return this;
   }
 
+  /** Runs a task once, after those that are due, unless the schedule is not running. */
+  public void submit(Background.Task task) {
+    Background started = thread;
+    if (started != null) {
+      started.submit(task);
+    }
+  }
+
   private static void measure(Background.Task job, Timer succeeded, Timer failed)
       throws IOException {
     Timer.Sample run = Timer.start();

@@ -1,5 +1,7 @@
 package org.siglake.query.jobs;
 
+import org.siglake.platform.Schedule;
+import org.springframework.context.annotation.Bean;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -59,7 +61,7 @@ final class JobExecutor implements AutoCloseable {
   private final Path spillDirectory;
   private final Clock clock;
 
-  private final Background schedule = new Background("jobs");
+  private final Schedule schedule = new Schedule("jobs").every(BEAT, "jobs", this::beat);
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setNameFormat("job").setDaemon(true).build());
@@ -86,8 +88,12 @@ final class JobExecutor implements AutoCloseable {
     this.clock = clock;
     this.slots = new FairShare(settings.maxRunningJobs());
     metrics.gaugeMapSize("siglake.query.jobs.running", List.of(), running);
-    schedule.every(BEAT, this::beat);
-  }
+    }
+
+ @Bean
+ Schedule jobBeat() {
+ return schedule;
+ }
 
   /** Acts on a change in the jobs now, and not at the next beat. */
   void wake() {
@@ -178,7 +184,7 @@ final class JobExecutor implements AutoCloseable {
 
   @Override
   public void close() {
-    schedule.close();
+    
     running.values().forEach(handle -> handle.cancel("The server is stopping."));
     MoreExecutors.shutdownAndAwaitTermination(threads, CLOSE_TIMEOUT);
   }

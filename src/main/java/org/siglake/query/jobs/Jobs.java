@@ -1,5 +1,7 @@
 package org.siglake.query.jobs;
 
+import org.siglake.platform.Schedule;
+import org.springframework.context.annotation.Bean;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
@@ -31,7 +33,7 @@ import org.springframework.stereotype.Component;
 /** What a tenant can do with its jobs, on any query server, until they expire. Thread-safe. */
 @Component
 @Profile(Roles.QUERY)
-public final class Jobs implements AutoCloseable {
+public final class Jobs {
   private static final Duration SWEEP = Duration.ofSeconds(10);
 
   /** A tenant's stored results may fill this many of the largest. */
@@ -45,7 +47,6 @@ public final class Jobs implements AutoCloseable {
   private final QueryQueue queue;
   private final QuerySettings settings;
   private final Clock clock;
-  private final Background expiry = new Background("job-expiry");
 
   Jobs(
       JobStore store,
@@ -64,8 +65,13 @@ public final class Jobs implements AutoCloseable {
     this.queue = queue;
     this.settings = settings;
     this.clock = clock;
-    expiry.every(Comparators.min(SWEEP, settings.jobRetention()), this::sweep);
-    expiry.submit(this::sweep);
+  }
+
+  @Bean
+  Schedule jobExpiry() {
+    return new Schedule("job-expiry")
+        .atStart(this::sweep)
+        .every(Comparators.min(SWEEP, settings.jobRetention()), "job expiry", this::sweep);
   }
 
   /** Plans the request in the call, so that a wrong one fails now. Returns once it is durable. */
@@ -188,8 +194,4 @@ public final class Jobs implements AutoCloseable {
             .formatted(id, settings.jobRetention().toSeconds()));
   }
 
-  @Override
-  public void close() {
-    expiry.close();
-  }
 }
