@@ -36,7 +36,6 @@ final class BulkRequest implements AutoCloseable {
   private final Map<Lane, DocumentEncoder> lanes = new HashMap<>();
   private final ByteBuilder line = new ByteBuilder();
   private final ByteBuilder previousAction = new ByteBuilder();
-  private final CleanDocuments clean;
 
   /** Those of the lane that the latest action names, once they have been looked up. */
   private @Nullable DocumentEncoder currentRows;
@@ -57,7 +56,6 @@ final class BulkRequest implements AutoCloseable {
     this.tools = tools;
     this.maxDocumentBytes = tools.settings.maxDocumentBytes().toBytes();
     this.pending = pending;
-    this.clean = new CleanDocuments(tools.settings.maxDocumentDepth());
   }
 
   List<BulkItem> read(InputStream body, TenantId tenant, @Nullable String defaultIndex)
@@ -143,9 +141,6 @@ final class BulkRequest implements AutoCloseable {
               "The document is larger than the limit of %d bytes (--max-document-bytes)."
                   .formatted(maxDocumentBytes));
       case LINE -> {
-        if (clean.isClean(line)) {
-          yield Optional.empty();
-        }
         tools.repair.repairJson(line);
         yield tools.json.problemOf(line);
       }

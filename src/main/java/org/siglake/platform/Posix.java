@@ -18,9 +18,7 @@ public interface Posix extends Library {
 
   int execv(String program, String[] arguments) throws LastErrorException;
 
-  int getpriority(int which, int who);
 
   int setpriority(int which, int who, int niceness);
 
-  long syscall(long number, Object... arguments);
 }

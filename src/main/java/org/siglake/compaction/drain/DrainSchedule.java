@@ -38,7 +38,7 @@ public final class DrainSchedule implements AutoCloseable {
 
   DrainSchedule(Compactor compactor, Wal wal, ObjectProvider<WalWriter> localWriter) {
     this.compactor = compactor;
-    tiers.get(0).submit(Niceness::letWakersFirst);
+    
     tiers.get(0).every(CYCLE, () -> wal.lanes().forEach(this::enqueue));
     localWriter.ifAvailable(writer -> writer.onSeal(this::enqueue));
   }
