@@ -13,7 +13,7 @@
       "table",
       "table :: *",
       "catalog",
-      "freshness",
+      
       "upkeep"
     })
 @NullMarked

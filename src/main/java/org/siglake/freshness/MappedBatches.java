@@ -1,5 +1,6 @@
 package org.siglake.freshness;
 
+import org.siglake.table.WalRows;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
@@ -69,7 +70,7 @@ final class MappedBatches {
       int schemaId) {}
 
   /** The mapped rows of the frames up to a position. */
-  record Batch(HeapBatch rows, long end, Misfits misfits, boolean hasRejects) {}
+  record Batch(HeapBatch rows, long end) {}
 
   /** The event times of the rows up to a position. */
   private record Bounds(long end, TimeRange times) {}
@@ -127,11 +128,6 @@ final class MappedBatches {
     return batch.end() <= segment.end() ? batch : map(table, segment, start, segment.end());
   }
 
-  /** As {@link #get}, but it maps nothing. */
-  Optional<Batch> find(TableState table, Segment segment, long start) {
-    return Optional.ofNullable(cache.getIfPresent(key(table, segment, start)))
-        .filter(batch -> batch.end() <= segment.end());
-  }
 
   /** It does not hold on to the rows, but maps them again if they have had to make room. */
   RowIndex index(TableState table, Segment segment, long start, Batch batch) {
@@ -174,12 +170,8 @@ final class MappedBatches {
     try (SegmentReader reader = wal.open(segment)) {
       reader.seek(start);
       try (MappedRows rows = WalRows.next(reader, end, table, mapping, allocator)) {
-        return new Batch(
-            new HeapBatch(table.fileLayout(), rows.columns()),
-            reader.position(),
-            rows.misfits(),
-            !rows.rejections().isEmpty());
-      }
+        return new Batch(new HeapBatch(table.fileLayout(), rows.columns()), reader.position());
+}
     } catch (UnreadableSegmentException e) {
       throw new SiglakeException(
           ErrorCode.UNAVAILABLE,

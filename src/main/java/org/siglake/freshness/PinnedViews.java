@@ -1,5 +1,8 @@
 package org.siglake.freshness;
 
+import org.siglake.platform.Roles;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -25,26 +28,30 @@ import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
 
 /** Opens views that hold each acknowledged row once, wherever the drain has got to. Thread-safe. */
-public final class PinnedViews implements TableViews, AutoCloseable {
+@Component
+@Profile(Roles.QUERY)
+final class PinnedViews implements TableViews, AutoCloseable {
   private final Indexes indexes;
   private final Lanes lanes;
   private final TableFiles files;
-  private final WalBuffer buffer;
+  private final WalAccess wal;
+ private final WalBuffer buffer;
   private final ReadAhead readAhead;
 
-  public PinnedViews(Indexes indexes, Lanes lanes, TableFiles files, WalBuffer buffer) {
+  PinnedViews(Indexes indexes, Lanes lanes, TableFiles files, WalAccess wal, WalBuffer buffer) {
     this.indexes = indexes;
     this.lanes = lanes;
     this.files = files;
-    this.buffer = buffer;
-    this.readAhead = new ReadAhead(buffer, indexes, files);
+    this.wal = wal;
+ this.buffer = buffer;
+    this.readAhead = new ReadAhead(wal, buffer.batches(), indexes, files);
   }
 
   @Override
   public List<IndexId> list(TenantId tenant, Predicate<IndexId> chosen) {
     SortedSet<IndexId> names = indexes.tableNames(tenant);
     try {
-      for (Lane lane : buffer.lanes(tenant)) {
+      for (Lane lane : wal.lanes(tenant)) {
         if (chosen.test(lane.index()) && !names.contains(lane.index()) && resolves(lane)) {
           names.add(lane.index());
         }
@@ -57,7 +64,7 @@ public final class PinnedViews implements TableViews, AutoCloseable {
 
   private boolean resolves(Lane lane) throws IOException {
     try {
-      return indexes.resolve(buffer.backlog(lane)).isPresent();
+      return indexes.resolve(wal.backlog(lane)).isPresent();
     } catch (SiglakeException e) {
       // Its rows wait, and waitingRows says why. The other tables are none the worse.
       return false;
@@ -67,7 +74,7 @@ public final class PinnedViews implements TableViews, AutoCloseable {
   @Override
   public Optional<TableView> open(TenantId tenant, IndexId id) {
     try {
-      Backlog backlog = buffer.backlog(new Lane(tenant, id));
+      Backlog backlog = wal.backlog(new Lane(tenant, id));
       Optional<TableState> table = indexes.resolve(backlog);
       if (table.isEmpty()) {
         return Optional.empty();
@@ -97,7 +104,7 @@ public final class PinnedViews implements TableViews, AutoCloseable {
   /** Rows that no index or template has claimed are no table's yet, so no answer lacks them. */
   private Completeness waiting(TenantId tenant, LaneStatus lane) throws IOException {
     try {
-      indexes.resolve(buffer.backlog(new Lane(tenant, lane.indexId())));
+      indexes.resolve(wal.backlog(new Lane(tenant, lane.indexId())));
     } catch (SiglakeException e) {
       return Completeness.gap(e.getMessage());
     }

@@ -42,20 +42,20 @@ final class ReadAhead implements AutoCloseable {
   /** Less of an active segment is left to grow, or it would be cut into very many batches. */
   private static final long WORTH_A_BATCH = DataSize.ofKilobytes(256).toBytes();
 
-  private final WalBuffer buffer;
+  private final WalAccess wal;
   private final MappedBatches batches;
   private final Indexes indexes;
   private final TableFiles files;
   private final Map<Lane, Follower> followers = new ConcurrentHashMap<>();
   private final Background background = new Background("read-ahead");
 
-  ReadAhead(WalBuffer buffer, Indexes indexes, TableFiles files) {
-    this.buffer = buffer;
-    this.batches = buffer.batches();
+  ReadAhead(WalAccess wal, MappedBatches batches, Indexes indexes, TableFiles files) {
+    this.wal = wal;
+    this.batches = batches;
     this.indexes = indexes;
     this.files = files;
     
-    buffer.onAppend(this::written);
+    wal.onAppend(this::written);
   }
 
   /** Notes what a query has met, as more are likely to follow. */
@@ -114,7 +114,7 @@ final class ReadAhead implements AutoCloseable {
       due.set(false);
       quietly(
           () -> {
-            Backlog backlog = buffer.backlog(table.lane());
+            Backlog backlog = wal.backlog(table.lane());
             List<Segment> fresh = backlog.ahead(mapped).segments();
             long usualBytes = fresh.stream().mapToLong(Segment::end).max().orElse(0);
             // With more waiting, the machine has no time to spare either.
@@ -132,7 +132,7 @@ final class ReadAhead implements AutoCloseable {
      * nothing.
      */
     private void readNewCommits() throws IOException {
-      Backlog backlog = buffer.backlog(table.lane());
+      Backlog backlog = wal.backlog(table.lane());
       boolean moved = !backlog.sealed().containsAll(waiting);
       waiting = backlog.sealed();
       if (moved) {

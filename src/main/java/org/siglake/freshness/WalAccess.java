@@ -1,5 +1,12 @@
 package org.siglake.freshness;
 
+import org.siglake.tenancy.TenantId;
+import java.util.List;
+import org.siglake.wal.WalSettings;
+import java.util.Optional;
+import org.siglake.platform.Roles;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -15,7 +22,9 @@ import org.siglake.wal.Wal;
 import org.siglake.wal.write.WalWriter;
 
 /** What the queries of this process can see of the WAL. Thread-safe. */
-public final class WalAccess {
+@Component
+@Profile(Roles.QUERY)
+final class WalAccess {
   /** A writer looks at its segments' ages five times a second. */
   private static final Duration TIME_TO_SEAL = Duration.ofSeconds(1);
 
@@ -27,19 +36,18 @@ public final class WalAccess {
   private final Duration overdue;
   private final Clock clock;
 
-  public WalAccess(
+  WalAccess(
       Wal wal,
-      @Nullable WalWriter localWriter,
-      WalBinding binding,
+      Optional<WalWriter> localWriter, WalBinding binding,
       FreshnessSettings settings,
-      Duration sealAge,
+      WalSettings sealing,
       Clock clock) {
     this.wal = wal;
-    this.localWriter = localWriter;
+    this.localWriter = localWriter.orElse(null);
     this.active = new ActiveSegments(wal);
     this.binding = binding;
     this.settings = settings;
-    this.overdue = sealAge.plus(TIME_TO_SEAL);
+    this.overdue = sealing.maxAge().plus(TIME_TO_SEAL);
     this.clock = clock;
   }
 
@@ -47,8 +55,8 @@ public final class WalAccess {
     return wal;
   }
 
-  boolean readsWal() {
-    return settings.readsWal();
+  List<Lane> lanes(TenantId tenant) throws IOException {
+    return settings.readsWal() ? wal.lanes(tenant) : List.of();
   }
 
   void onAppend(Consumer<Lane> listener) {
@@ -62,7 +70,7 @@ public final class WalAccess {
    * sealed by now, as their writer may have died.
    */
   Backlog backlog(Lane lane) throws IOException {
-    if (!readsWal()) {
+    if (!settings.readsWal()) {
       return wal.emptyBacklog(lane);
     }
     return localWriter == null
@@ -77,12 +85,12 @@ public final class WalAccess {
     }
     if (binding.isBrokenLately()) {
       String problem = binding.mismatch();
-      return readsWal()
+      return settings.readsWal()
           ? Completeness.gap(problem)
           : Completeness.note("An unknown number of rows wait for their commit. " + problem);
     }
     long waiting =
-        readsWal() ? 0 : active.backlog(table.lane(), Instant.MAX).ahead(table.frontier()).rows();
+        settings.readsWal() ? 0 : active.backlog(table.lane(), Instant.MAX).ahead(table.frontier()).rows();
     return waiting == 0
         ? Completeness.WHOLE
         : Completeness.note(

@@ -1,5 +1,8 @@
 package org.siglake.freshness;
 
+import org.siglake.platform.Roles;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.List;
@@ -21,7 +24,9 @@ import org.siglake.wal.cleanup.SegmentHolds;
 import org.siglake.wal.dedup.DedupCache;
 
 /** The uncommitted rows that the queries of this process can see. Thread-safe. */
-public final class WalBuffer {
+@Component
+@Profile(Roles.QUERY)
+final class WalBuffer {
   private final WalAccess access;
   private final DedupCache keys;
   private final SegmentHolds holds;
@@ -32,10 +37,8 @@ public final class WalBuffer {
   /** The rows of a lane that a query sees, and what it should know of those that it does not. */
   record Pinned(SegmentRows rows, Completeness completeness) {}
 
-  /** The rows of a segment's frames up to a position. The caller closes them. */
-  public record Copy(MappedRows rows, long end) {}
 
-  public WalBuffer(
+  WalBuffer(
       WalAccess access,
       DedupCache keys,
       SegmentHolds holds,
@@ -54,34 +57,13 @@ public final class WalBuffer {
             access.wal(), mapping, allocator, memory.bytesFor(HeapShare.BUFFER_CACHE));
   }
 
-  /** The batch that starts at a frame of a segment, if queries have it and it has no rejects. */
-  public Optional<Copy> copyIfMapped(
-      TableState table, Segment segment, long start, BufferAllocator allocator) {
-    return batches
-        .find(table, segment, start)
-        .filter(batch -> !batch.hasRejects())
-        .map(
-            batch ->
-                new Copy(
-                    new MappedRows(batch.rows().toArrow(allocator), List.of(), batch.misfits()),
-                    batch.end()));
-  }
 
-  void onAppend(Consumer<Lane> listener) {
-    access.onAppend(listener);
-  }
 
   MappedBatches batches() {
     return batches;
   }
 
-  List<Lane> lanes(TenantId tenant) throws IOException {
-    return access.readsWal() ? access.wal().lanes(tenant) : List.of();
-  }
 
-  Backlog backlog(Lane lane) throws IOException {
-    return access.backlog(lane);
-  }
 
   Pin hold(SegmentRows rows) {
     return holds.hold(rows.segments());

@@ -3,6 +3,7 @@
     allowedDependencies = {
       "platform",
       "mapping",
+ "mapping :: *",
       "storage",
       "storage :: *",
       "wal",

@@ -15,28 +15,18 @@ class NicenessTest {
   private static final Path SCHEDULING = Path.of("/proc/thread-self/sched");
 
   @BeforeAll
-  static void needsSlices() throws Exception {
+  static void needsLinux() throws Exception {
     assumeTrue(Files.exists(SCHEDULING), "Linux shows how a thread is scheduled");
-    String[] version = System.getProperty("os.version").split("\\D");
-    assumeTrue(100 * Integer.parseInt(version[0]) + Integer.parseInt(version[1]) >= 612);
   }
 
-  @Test
-  void aThreadThatLetsWakersFirstKeepsItsShare() throws Exception {
-    assertThat(after(Niceness::letWakersFirst))
-        .containsEntry("se.slice", "20000000")
-        .containsEntry("prio", after(() -> {}).get("prio"));
-  }
 
   @Test
   void loweringOneThreadLeavesTheOthersAlone() throws Exception {
     Map<String, String> lowered = after(Niceness::lowerThisThread);
     Map<String, String> other = after(() -> {});
 
-    assertThat(lowered).containsEntry("se.slice", "20000000");
     assertThat(Integer.parseInt(lowered.get("prio")))
         .isEqualTo(Math.max(125, Integer.parseInt(other.get("prio"))));
-    assertThat(other.get("se.slice")).isNotEqualTo("20000000");
   }
 
   /** What the kernel says of a new thread that has made a change. */

@@ -30,7 +30,8 @@ final class BatchPlanner {
 
   private final CompactionSettings settings;
   private final DiskFloor floor;
-  private final int maxSlices;
+  private final BatchWriter.Limits limits;
+ private final int maxSlices;
   private final Clock clock;
   private final DrainMetrics metrics;
   private final Map<Lane, Set<SegmentId>> held = new HashMap<>();
@@ -38,12 +39,12 @@ final class BatchPlanner {
   BatchPlanner(
       CompactionSettings settings,
       DiskFloor floor,
-      int maxSlices,
-      Clock clock,
+      BatchWriter.Limits limits, int maxSlices, Clock clock,
       DrainMetrics metrics) {
     this.settings = settings;
     this.floor = floor;
-    this.maxSlices = maxSlices;
+    this.limits = limits;
+ this.maxSlices = maxSlices;
     this.clock = clock;
     this.metrics = metrics;
   }
@@ -88,6 +89,10 @@ final class BatchPlanner {
     }
     return batch;
   }
+
+  BatchWriter.Limits limits() {
+ return limits;
+ }
 
   /** A drain that is behind takes several times the usual size, and a thread for each. */
   int slices(Batch batch) {

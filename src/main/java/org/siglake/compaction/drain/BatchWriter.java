@@ -1,5 +1,7 @@
 package org.siglake.compaction.drain;
 
+import org.siglake.mapping.MappingSettings;
+import org.siglake.table.WalRows;
 import static java.util.Objects.requireNonNullElseGet;
 
 import java.io.IOException;
@@ -31,7 +33,7 @@ import org.siglake.wal.Wal;
 final class BatchWriter implements AutoCloseable {
   private final Wal wal;
   private final TableState table;
-  private final SegmentMapper mapper;
+  private final MappingSettings mapping;
   private final DataFileWriter rows;
   private final Supplier<DataFileWriter> newRejected;
   private final Limits limits;
@@ -48,11 +50,11 @@ final class BatchWriter implements AutoCloseable {
       TableWriter tableWriter,
       TableState table,
       Supplier<TableState> rejectedTable,
-      SegmentMapper mapper,
+      MappingSettings mapping,
       Limits limits) {
     this.wal = wal;
     this.table = table;
-    this.mapper = mapper;
+    this.mapping = mapping;
     this.rows = tableWriter.newDataFileWriter(table);
     this.newRejected = () -> tableWriter.newDataFileWriter(rejectedTable.get());
     this.limits = limits;
@@ -114,7 +116,7 @@ final class BatchWriter implements AutoCloseable {
   private void add(Segment segment) throws IOException {
     try (SegmentReader reader = wal.open(segment)) {
       while (reader.position() < segment.end()) {
-        MappedRows mapped = mapper.next(table, segment, reader, allocator);
+        MappedRows mapped = WalRows.next(reader, segment.end(), table, mapping, allocator);
         rows.add(mapped.columns());
         countDays(mapped.columns());
         if (!mapped.rejections().isEmpty()) {

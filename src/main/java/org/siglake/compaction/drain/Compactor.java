@@ -40,34 +40,14 @@ public final class Compactor {
   private final Wal wal;
   private final List<DrainWorker> tiers = new ArrayList<>();
 
-  public Compactor(
-      Wal wal,
-      DedupCache keys,
-      DiskFloor floor,
-      Indexes indexes,
-      Tables tables,
-      TableWriter tableWriter,
-      Rejects rejects,
-      Claims claims,
-      CompactionSettings settings,
-      MappingSettings mapping,
-      Optional<WalBuffer> buffer,
-      MemoryBudget memory,
-      Clock clock,
-      MeterRegistry registry) {
-    DrainMetrics metrics = new DrainMetrics(registry);
-    SegmentMapper mapper = new SegmentMapper(mapping, buffer);
+  Compactor(Wal wal, Drain drain, DiskFloor floor, Claims claims, CompactionSettings settings, MemoryBudget memory, Clock clock, DrainMetrics metrics) {
     this.wal = wal;
     for (int days : DAYS_BY_TIER) {
       boolean usual = tiers.isEmpty();
-      BatchWriter.Limits limits =
-          new BatchWriter.Limits(usual ? memory.drainBytes() : memory.drainBytes() / 2, days);
-      BatchPlanner planner =
-          new BatchPlanner(settings, floor, usual ? memory.drainThreads() : 1, clock, metrics);
-      Drain drain =
-          new Drain(
-              wal, keys, indexes, tables, tableWriter, rejects, mapper, limits, planner, metrics);
-      tiers.add(new DrainWorker(wal, claims, drain, clock, metrics));
+      BatchWriter.Limits limits = new BatchWriter.Limits(usual ? memory.drainBytes() : memory.drainBytes() / 2, days);
+      int slices = usual ? memory.drainThreads() : 1;
+      BatchPlanner planner = new BatchPlanner(settings, floor, limits, slices, clock, metrics);
+      tiers.add(new DrainWorker(wal, claims, drain, planner, clock, metrics));
     }
   }
 

@@ -1,5 +1,10 @@
 package org.siglake.compaction.drain;
 
+import java.util.concurrent.ConcurrentHashMap;
+import org.siglake.mapping.MappingSettings;
+import org.siglake.platform.Roles;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -39,9 +44,10 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Moves sealed segments into their tables, one batch and one commit at a time. Any number of drains
- * may work on one lane: the commit's watermark check lets only one of them take a segment. Not
- * thread-safe.
+ * may work on one lane: the commit's watermark check lets only one of them take a segment. Thread-safe.
  */
+@Component
+@Profile(Roles.COMPACTOR)
 final class Drain {
   private static final Logger LOG = LoggerFactory.getLogger(Drain.class);
   private static final String CONSUMED_SEGMENTS = "siglake.consumed_segments";
@@ -54,13 +60,11 @@ final class Drain {
   private final Indexes indexes;
   private final Tables tables;
   private final TableWriter tableWriter;
-  private final SegmentMapper mapper;
-  private final BatchWriter.Limits limits;
+  private final MappingSettings mapping;
   private final DrainMetrics metrics;
-  private final BatchPlanner planner;
   private final Rejects rejects;
   private final PendingDeletes deletes;
-  private final Set<Lane> unresolved = new HashSet<>();
+  private final Set<Lane> unresolved = ConcurrentHashMap.newKeySet();
 
   /** Which batches to commit. */
   enum Scope {
@@ -76,21 +80,18 @@ final class Drain {
       Tables tables,
       TableWriter tableWriter,
       Rejects rejects,
-      SegmentMapper mapper,
-      BatchWriter.Limits limits,
-      BatchPlanner planner,
+      PendingDeletes deletes,
+ MappingSettings mapping,
       DrainMetrics metrics) {
     this.wal = wal;
     this.keys = keys;
     this.indexes = indexes;
     this.tables = tables;
     this.tableWriter = tableWriter;
-    this.mapper = mapper;
-    this.limits = limits;
+    this.mapping = mapping;
     this.metrics = metrics;
-    this.planner = planner;
     this.rejects = rejects;
-    this.deletes = new PendingDeletes(new TableEdits(tables), tableWriter, wal);
+    this.deletes = deletes;
   }
 
   /**
@@ -98,7 +99,7 @@ final class Drain {
    *
    * @return whether the lane may have more
    */
-  boolean step(Lane lane, Scope scope) throws IOException {
+  boolean step(Lane lane, Scope scope, BatchPlanner planner) throws IOException {
     Backlog backlog = wal.sealedBacklog(lane);
     if (backlog.isEmpty()) {
       planner.release(lane);
@@ -124,14 +125,11 @@ final class Drain {
         wal.damaged().setAside(segment);
       }
     }
-    commit(pinned, batch);
+    commit(pinned, batch, planner.slices(batch), planner.limits());
     // The next step settles this commit, as it would one that a rival or a dead process had made.
     return true;
   }
 
-  boolean holdsSegments() {
-    return planner.holdsAny();
-  }
 
   /** Segments are marked last, since a lane is visited only while it has one that is not. */
   private void settle(Backlog backlog, TableState table) throws IOException {
@@ -166,9 +164,9 @@ final class Drain {
     }
   }
 
-  private void commit(TableState table, Batch batch) throws IOException {
+  private void commit(TableState table, Batch batch, int slices, BatchWriter.Limits limits) throws IOException {
     Supplier<TableState> rejectedTable = Suppliers.memoize(() -> rejects.table(table.tenant()));
-    int slices = planner.slices(batch);
+    
     AtomicReference<BatchWriter.Written> result = new AtomicReference<>();
     try (SlicedBatch writer =
         new SlicedBatch(
@@ -176,7 +174,7 @@ final class Drain {
             slices,
             () ->
                 new BatchWriter(
-                    wal, tableWriter, table, rejectedTable, mapper, limits.sharedBy(slices)))) {
+                    wal, tableWriter, table, rejectedTable, mapping, limits.sharedBy(slices)))) {
       CommitOutcome.Attempt<IOException> attempt =
           () -> {
             result.set(writer.write());

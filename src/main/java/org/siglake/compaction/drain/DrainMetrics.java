@@ -1,5 +1,8 @@
 package org.siglake.compaction.drain;
 
+import org.siglake.platform.Roles;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -7,6 +10,8 @@ import org.apache.iceberg.DataFile;
 import org.siglake.mapping.mapper.MappedRows.Misfits;
 
 /** The drain's counters. Rows count when their commit has succeeded, so that none counts twice. */
+@Component
+@Profile(Roles.COMPACTOR)
 final class DrainMetrics {
   private final Counter commits;
   private final Counter rows;

@@ -1,5 +1,8 @@
 package org.siglake.compaction.drain;
 
+import org.springframework.context.annotation.Bean;
+import org.siglake.platform.Schedule;
+import java.util.Optional;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -36,11 +39,14 @@ public final class DrainSchedule implements AutoCloseable {
 
   private volatile long lastBatchNanos = System.nanoTime() - CYCLE.toNanos();
 
-  DrainSchedule(Compactor compactor, Wal wal, ObjectProvider<WalWriter> localWriter) {
+  DrainSchedule(Compactor compactor, Optional<WalWriter> localWriter) {
     this.compactor = compactor;
-    
-    tiers.get(0).every(CYCLE, () -> wal.lanes().forEach(this::enqueue));
-    localWriter.ifAvailable(writer -> writer.onSeal(this::enqueue));
+    localWriter.ifPresent(writer -> writer.onSeal(this::enqueue));
+  }
+
+  @Bean
+  Schedule laneSchedule(Wal wal) {
+    return new Schedule("lanes").every(CYCLE, "lanes", () -> wal.lanes().forEach(this::enqueue));
   }
 
   /** Whether one batch follows another with hardly a pause. */

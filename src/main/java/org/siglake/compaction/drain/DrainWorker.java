@@ -20,7 +20,7 @@ import org.siglake.wal.Wal;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes one drain through the lanes, and pauses each lane that fails. Thread-safe. */
+/** Takes the drain through the lanes for one tier, and pauses each lane that fails. Thread-safe. */
 final class DrainWorker {
   private static final Logger LOG = LoggerFactory.getLogger(DrainWorker.class);
   private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
@@ -32,6 +32,7 @@ final class DrainWorker {
   private final Clock clock;
   private final DrainMetrics metrics;
   private final Drain drain;
+ private final BatchPlanner planner;
   private final Map<Lane, Failure> failures = new HashMap<>();
 
   private record Failure(Instant at, Duration pause) {}
@@ -46,10 +47,11 @@ final class DrainWorker {
     TOO_MANY_DAYS
   }
 
-  DrainWorker(Wal wal, Claims claims, Drain drain, Clock clock, DrainMetrics metrics) {
+  DrainWorker(Wal wal, Claims claims, Drain drain, BatchPlanner planner, Clock clock, DrainMetrics metrics) {
     this.wal = wal;
     this.claims = claims;
     this.drain = drain;
+ this.planner = planner;
     this.clock = clock;
     this.metrics = metrics;
   }
@@ -63,7 +65,7 @@ final class DrainWorker {
       return Outcome.PAUSED;
     }
     try {
-      boolean more = scope == Scope.ALL ? drain.step(lane, scope) : stepUnderClaim(lane);
+      boolean more = scope == Scope.ALL ? drain.step(lane, scope, planner) : stepUnderClaim(lane);
       failures.remove(lane);
       return more ? Outcome.MORE : Outcome.NOTHING;
     } catch (BatchWriter.TooManyDays e) {
@@ -80,14 +82,14 @@ final class DrainWorker {
 
   /** Whether no lane has failed, and no segment is in the way of one. */
   synchronized boolean isClear() {
-    return failures.isEmpty() && !drain.holdsSegments();
+    return failures.isEmpty() && !planner.holdsAny();
   }
 
   /** The table is loaded under the claim, so no batch is prepared that a rival has just taken. */
   private boolean stepUnderClaim(Lane lane) throws IOException {
     AtomicBoolean more = new AtomicBoolean();
     if (!wal.sealedBacklog(lane).isEmpty()) {
-      claims.ifFree("drain " + lane, () -> more.set(drain.step(lane, Scope.DUE)));
+      claims.ifFree("drain " + lane, () -> more.set(drain.step(lane, Scope.DUE, planner)));
     }
     return more.get();
   }

@@ -33,8 +33,7 @@ import org.siglake.mapping.TimeRange;
 
 /**
  * A few thousand rows of a table that are not in a file yet, in time order and on the heap, where
- * nobody has to count who is still reading them. The drain may store them from here, so no reader
- * may change their arrays. Thread-safe.
+ * nobody has to count who is still reading them. No reader may change their arrays. Thread-safe.
  */
 public final class HeapBatch {
   private static final int MAX_KEPT_ATTRIBUTES = 8;
@@ -44,7 +43,7 @@ public final class HeapBatch {
   private final Map<ColumnValues, Optional<GroupCounts>> counts =
       new MapMaker().weakKeys().makeMap();
   private final Map<ColumnValues, PathCounts> paths = new ConcurrentHashMap<>();
-  private final List<NestedField> given;
+  
   private final ColumnValues times;
   private final ColumnValues json;
   private final Supplier<Optional<LevelBitmaps>> levels =
@@ -64,8 +63,7 @@ public final class HeapBatch {
   /** Copies rows as the mapping has made them, and fills the promoted columns as a file would. */
   public HeapBatch(FileLayout layout, VectorSchemaRoot mapped) {
     RowSelection rows = new RowSorter(List.of(mapped), layout.sortColumns()).all();
-    this.given = HiddenColumn.after(layout.givenColumns(), mapped);
-    for (NestedField column : given) {
+    for (NestedField column : HiddenColumn.after(layout.givenColumns(), mapped)) {
       columns.put(column.fieldId(), rows.gather(column, new ColumnValues(column)));
     }
     this.times =
@@ -97,14 +95,6 @@ public final class HeapBatch {
         json.weight() + columns.values().stream().mapToLong(ColumnValues::weight).sum());
   }
 
-  /** The rows as the mapping has made them, but in time order. The caller closes the batch. */
-  public VectorSchemaRoot toArrow(BufferAllocator allocator) {
-    return ColumnValues.toArrow(
-        given,
-        given.stream().map(column -> Optional.ofNullable(column(column.fieldId()))).toList(),
-        RoaringBitmap.bitmapOfRange(0, rows()),
-        allocator);
-  }
 
   Optional<LevelBitmaps> levels() {
     return levels.get();

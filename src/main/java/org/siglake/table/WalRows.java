@@ -1,4 +1,4 @@
-package org.siglake.freshness;
+package org.siglake.table;
 
 import java.io.IOException;
 import org.apache.arrow.memory.BufferAllocator;
@@ -7,7 +7,6 @@ import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.mapper.MappedRows;
 import org.siglake.mapping.mapper.RowMapper;
-import org.siglake.table.TableState;
 import org.siglake.wal.SegmentReader;
 
 /** Turns what the WAL holds into whole rows, the same for the drain and for queries. */
