@@ -1,7 +1,5 @@
 package org.siglake.audit;
 
-import org.siglake.platform.Schedule;
-import org.springframework.context.annotation.Bean;
 import com.google.common.collect.Comparators;
 import java.time.Clock;
 import java.time.Duration;
@@ -11,9 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
-import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
+import org.siglake.platform.Schedule;
 import org.siglake.tenancy.TenantId;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
@@ -61,12 +60,12 @@ public final class UnauditedQueries {
     this.published = published;
     this.interval = settings.flushInterval();
     this.clock = clock;
-    }
+  }
 
- @Bean
- Schedule openQueryNotices() {
- return new Schedule("open-queries").every(interval, "open queries", this::publish);
- }
+  @Bean
+  Schedule openQueryNotices() {
+    return new Schedule("open-queries").every(interval, "open queries", this::publish);
+  }
 
   public Request begin(TenantId tenant) {
     Request request = new Request(tenant);

@@ -55,8 +55,8 @@ public final class DroppedIndexes {
   }
 
   public List<TenantId> tenants() throws IOException {
- return records.tenants();
- }
+    return records.tenants();
+  }
 
   /** A tenant's records, each named by its table's UUID. */
   public RecordStore of(TenantId tenant) {

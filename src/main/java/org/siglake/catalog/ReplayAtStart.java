@@ -1,7 +1,5 @@
 package org.siglake.catalog;
 
-import org.siglake.mapping.TableId;
-import org.siglake.table.Tables;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,8 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.TableId;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
+import org.siglake.table.Tables;
 import org.siglake.table.repair.NewerMetadataFiles;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;

@@ -1,12 +1,12 @@
 package org.siglake.catalog;
 
-import org.siglake.table.Tables;
 import java.io.IOException;
 import java.util.Collection;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Roles;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
+import org.siglake.table.Tables;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;

@@ -1,6 +1,5 @@
 package org.siglake.check;
 
-import org.siglake.mapping.TableId;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -17,9 +16,9 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import javax.sql.DataSource;
 import org.siglake.errors.Failures;
+import org.siglake.mapping.TableId;
 import org.siglake.storage.database.Statements;
 import org.siglake.storage.warehouse.Warehouse;
-import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.templates.Templates;
 import org.siglake.tenancy.TenantId;
@@ -48,12 +47,7 @@ public final class Check {
     List<Finding> take() throws IOException;
   }
 
-  Check(
-      Wal wal,
-      Warehouse warehouse,
-      Tables tables,
-      Templates templates,
-      DataSource database) {
+  Check(Wal wal, Warehouse warehouse, Tables tables, Templates templates, DataSource database) {
     this.wal = wal;
     this.warehouse = warehouse;
     this.tables = tables;
@@ -116,7 +110,7 @@ public final class Check {
   private Optional<Frontier> frontier(Lane lane) {
     try {
       return Optional.of(tables.frontier(lane));
-} catch (RuntimeException e) {
+    } catch (RuntimeException e) {
       Failures.throwIfOutage(e);
       return Optional.empty();
     }

@@ -1,6 +1,5 @@
 package org.siglake.check;
 
-import org.siglake.wal.Lane;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
@@ -17,6 +16,7 @@ import org.siglake.datafile.UnreadableFileException;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.TableId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
@@ -30,7 +30,7 @@ import org.siglake.table.commit.TableWriter;
 import org.siglake.table.repair.MetadataFiles;
 import org.siglake.table.repair.TableContents;
 import org.siglake.table.repair.TableRepairs;
-import org.siglake.mapping.TableId;
+import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.springframework.stereotype.Component;
 
@@ -140,7 +140,8 @@ public final class LostFiles {
     List<DataFile> kept = listed.stream().filter(file -> !lost.contains(file)).toList();
     long rows = TableSize.of(table).rows();
     long lostRows = rows - kept.stream().mapToLong(DataFile::recordCount).sum();
-    String cause = "%s lost the list of the files with %d rows.".formatted(table.tableId(), lostRows);
+    String cause =
+        "%s lost the list of the files with %d rows.".formatted(table.tableId(), lostRows);
     List<LostRows> losses =
         lostRows == 0
             ? List.of()
@@ -159,7 +160,8 @@ public final class LostFiles {
     return LostRows.in(name, cause, file.recordCount(), table.times(file));
   }
 
-  private Plan withoutMetadata(TableId name, String location, String fault, Set<WarehouseKey> files) {
+  private Plan withoutMetadata(
+      TableId name, String location, String fault, Set<WarehouseKey> files) {
     WarehouseKey metadata = Warehouse.fileKey(location);
     if (!files.equals(Set.of(metadata))) {
       throw SiglakeException.invalid("First see to %s alone: %s.".formatted(metadata, fault));

@@ -1,12 +1,11 @@
 package org.siglake.check;
 
-import java.util.HashSet;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
@@ -39,7 +38,8 @@ final class RecordCheck {
   }
 
   Set<TenantId> tenants() throws IOException {
-    Set<TenantId> tenants = new HashSet<>(records.folder("config").folder("index_templates").tenants());
+    Set<TenantId> tenants =
+        new HashSet<>(records.folder("config").folder("index_templates").tenants());
     for (String kind : KINDS.keySet()) {
       tenants.addAll(records.folder(kind).tenants());
     }

@@ -12,6 +12,7 @@ import org.apache.iceberg.DataFile;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.UnreadableFileException;
 import org.siglake.errors.Failures;
+import org.siglake.mapping.TableId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.Instants;
 import org.siglake.storage.warehouse.ListedFile;
@@ -21,7 +22,6 @@ import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.repair.MetadataFiles;
 import org.siglake.table.repair.TableContents;
-import org.siglake.mapping.TableId;
 
 /** Verifies one table, from its metadata down to each page of its files. Not thread-safe. */
 final class TableCheck {

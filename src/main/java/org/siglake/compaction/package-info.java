@@ -13,7 +13,6 @@
       "table",
       "table :: *",
       "catalog",
-      
       "upkeep"
     })
 @NullMarked

@@ -1,8 +1,8 @@
 package org.siglake.datafile;
 
-import java.util.function.Consumer;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.function.Consumer;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 

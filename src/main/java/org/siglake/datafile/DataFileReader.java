@@ -15,7 +15,6 @@ import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.values.ValuesReader;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
@@ -110,7 +109,10 @@ public final class DataFileReader implements BatchReader {
       group = file.footer().rowGroupOf(row);
       for (int i = 0; i < chunks.length; i++) {
         NestedField column = columns.get(i);
-chunks[i] = file.hasColumn(column.fieldId()) ? new ColumnChunkReader(ranges, column, group, pages.get(i)) : null;
+        chunks[i] =
+            file.hasColumn(column.fieldId())
+                ? new ColumnChunkReader(ranges, column, group, pages.get(i))
+                : null;
       }
     }
     return group;

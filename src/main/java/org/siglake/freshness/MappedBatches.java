@@ -1,6 +1,5 @@
 package org.siglake.freshness;
 
-import org.siglake.table.WalRows;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
@@ -12,7 +11,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +22,9 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.TimeRange;
 import org.siglake.mapping.mapper.MappedRows;
-import org.siglake.mapping.mapper.MappedRows.Misfits;
 import org.siglake.table.ConfigVersion;
 import org.siglake.table.TableState;
+import org.siglake.table.WalRows;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentReader;
@@ -128,7 +126,6 @@ final class MappedBatches {
     return batch.end() <= segment.end() ? batch : map(table, segment, start, segment.end());
   }
 
-
   /** It does not hold on to the rows, but maps them again if they have had to make room. */
   RowIndex index(TableState table, Segment segment, long start, Batch batch) {
     long end = batch.end();
@@ -171,7 +168,7 @@ final class MappedBatches {
       reader.seek(start);
       try (MappedRows rows = WalRows.next(reader, end, table, mapping, allocator)) {
         return new Batch(new HeapBatch(table.fileLayout(), rows.columns()), reader.position());
-}
+      }
     } catch (UnreadableSegmentException e) {
       throw new SiglakeException(
           ErrorCode.UNAVAILABLE,

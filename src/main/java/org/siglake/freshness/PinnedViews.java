@@ -1,8 +1,5 @@
 package org.siglake.freshness;
 
-import org.siglake.platform.Roles;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -20,12 +17,15 @@ import org.siglake.catalog.Lanes;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
+import org.siglake.platform.Roles;
 import org.siglake.storage.Pin;
 import org.siglake.table.TableState;
 import org.siglake.table.files.TableFiles;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
 
 /** Opens views that hold each acknowledged row once, wherever the drain has got to. Thread-safe. */
 @Component
@@ -35,7 +35,7 @@ final class PinnedViews implements TableViews, AutoCloseable {
   private final Lanes lanes;
   private final TableFiles files;
   private final WalAccess wal;
- private final WalBuffer buffer;
+  private final WalBuffer buffer;
   private final ReadAhead readAhead;
 
   PinnedViews(Indexes indexes, Lanes lanes, TableFiles files, WalAccess wal, WalBuffer buffer) {
@@ -43,7 +43,7 @@ final class PinnedViews implements TableViews, AutoCloseable {
     this.lanes = lanes;
     this.files = files;
     this.wal = wal;
- this.buffer = buffer;
+    this.buffer = buffer;
     this.readAhead = new ReadAhead(wal, buffer.batches(), indexes, files);
   }
 

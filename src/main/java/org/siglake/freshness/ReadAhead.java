@@ -12,7 +12,6 @@ import org.apache.iceberg.DataFile;
 import org.siglake.catalog.Indexes;
 import org.siglake.datafile.index.HeapBatch;
 import org.siglake.platform.Background;
-import org.siglake.platform.Niceness;
 import org.siglake.table.TableState;
 import org.siglake.table.files.TableFiles;
 import org.siglake.wal.Backlog;
@@ -28,8 +27,8 @@ import org.springframework.util.unit.DataSize;
  * While a table is both written and queried, does in the background what its next query would wait
  * for: it maps the new rows, and reads the manifests and footers of new commits. Thread-safe.
  *
- * <p>Without it, the benchmark's metadata queries take 1.6 times as long during ingest, and its scans
- * 1.5 times.
+ * <p>Without it, the benchmark's metadata queries take 1.6 times as long during ingest, and its
+ * scans 1.5 times.
  */
 final class ReadAhead implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ReadAhead.class);
@@ -54,7 +53,7 @@ final class ReadAhead implements AutoCloseable {
     this.batches = batches;
     this.indexes = indexes;
     this.files = files;
-    
+
     wal.onAppend(this::written);
   }
 

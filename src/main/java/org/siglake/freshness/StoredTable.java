@@ -11,12 +11,12 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.BatchReader;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.TableId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.storage.Pin;
 import org.siglake.table.TableState;
 import org.siglake.table.files.TableFiles;
 import org.siglake.tenancy.TenantId;
-import org.siglake.mapping.TableId;
 
 /** A view of some of a table's files, and of no row in the WAL. */
 public record StoredTable(TableState table, List<DataFile> files, TableFiles storage)

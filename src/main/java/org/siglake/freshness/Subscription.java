@@ -1,6 +1,5 @@
 package org.siglake.freshness;
 
-import org.siglake.datafile.BatchReader;
 import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.time.Instant;
@@ -8,23 +7,22 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.TimeStampVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.catalog.Indexes;
-import org.siglake.datafile.DataFileReader;
+import org.siglake.datafile.BatchReader;
 import org.siglake.datafile.StoredFile;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.ArrowBatches;
+import org.siglake.mapping.TableId;
 import org.siglake.mapping.frame.JsonLineWriter;
 import org.siglake.model.Instants;
 import org.siglake.table.TableState;
 import org.siglake.table.files.IncrementalScan;
 import org.siglake.table.files.TableFiles;
-import org.siglake.mapping.TableId;
 
 /**
  * Follows a table's commits by their numbers, not by event time. So a late row arrives like any
@@ -118,8 +116,7 @@ public final class Subscription {
             () ->
                 new SiglakeException(
                     ErrorCode.NOT_FOUND,
-                    "The tenant \"%s\" has no table \"%s\"."
-                        .formatted(id.tenant(), id.index())));
+                    "The tenant \"%s\" has no table \"%s\".".formatted(id.tenant(), id.index())));
   }
 
   private void give(TableState table, DataFile file, long minMicros) throws IOException {
@@ -131,13 +128,14 @@ public final class Subscription {
             .filter(Objects::nonNull)
             .toList();
     BatchReader reader = stored.read(columns, stored.allRows(), allocator);
-    reader.forEach(batch -> {
+    reader.forEach(
+        batch -> {
           TimeStampVector times = (TimeStampVector) batch.getVector(table.timeColumn().name());
           JsonLineWriter.ofBatch(batch, row -> times.get(row) >= minMicros, listener::row);
         });
   }
 
-private static SiglakeException cannotResume(String reason) {
+  private static SiglakeException cannotResume(String reason) {
     return SiglakeException.invalid(
         reason + " Start again without the cursor, and with --since to cover the gap.");
   }

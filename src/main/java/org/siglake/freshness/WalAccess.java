@@ -1,25 +1,25 @@
 package org.siglake.freshness;
 
-import org.siglake.tenancy.TenantId;
-import java.util.List;
-import org.siglake.wal.WalSettings;
-import java.util.Optional;
-import org.siglake.platform.Roles;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.siglake.catalog.WalBinding;
+import org.siglake.platform.Roles;
 import org.siglake.table.TableState;
+import org.siglake.tenancy.TenantId;
 import org.siglake.wal.ActiveSegments;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
+import org.siglake.wal.WalSettings;
 import org.siglake.wal.write.WalWriter;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
 
 /** What the queries of this process can see of the WAL. Thread-safe. */
 @Component
@@ -38,7 +38,8 @@ final class WalAccess {
 
   WalAccess(
       Wal wal,
-      Optional<WalWriter> localWriter, WalBinding binding,
+      Optional<WalWriter> localWriter,
+      WalBinding binding,
       FreshnessSettings settings,
       WalSettings sealing,
       Clock clock) {
@@ -90,7 +91,9 @@ final class WalAccess {
           : Completeness.note("An unknown number of rows wait for their commit. " + problem);
     }
     long waiting =
-        settings.readsWal() ? 0 : active.backlog(table.lane(), Instant.MAX).ahead(table.frontier()).rows();
+        settings.readsWal()
+            ? 0
+            : active.backlog(table.lane(), Instant.MAX).ahead(table.frontier()).rows();
     return waiting == 0
         ? Completeness.WHOLE
         : Completeness.note(

@@ -1,27 +1,22 @@
 package org.siglake.freshness;
 
-import org.siglake.platform.Roles;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.mapping.MappingSettings;
-import org.siglake.mapping.mapper.MappedRows;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.MemoryBudget.HeapShare;
+import org.siglake.platform.Roles;
 import org.siglake.storage.Pin;
 import org.siglake.table.LostRows;
 import org.siglake.table.TableState;
-import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Backlog;
-import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
 import org.siglake.wal.cleanup.SegmentHolds;
 import org.siglake.wal.dedup.DedupCache;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
 
 /** The uncommitted rows that the queries of this process can see. Thread-safe. */
 @Component
@@ -36,7 +31,6 @@ final class WalBuffer {
 
   /** The rows of a lane that a query sees, and what it should know of those that it does not. */
   record Pinned(SegmentRows rows, Completeness completeness) {}
-
 
   WalBuffer(
       WalAccess access,
@@ -57,13 +51,9 @@ final class WalBuffer {
             access.wal(), mapping, allocator, memory.bytesFor(HeapShare.BUFFER_CACHE));
   }
 
-
-
   MappedBatches batches() {
     return batches;
   }
-
-
 
   Pin hold(SegmentRows rows) {
     return holds.hold(rows.segments());

@@ -1,4 +1,6 @@
-/** Times, as every module counts and prints them, and search in sorted numbers. No Spring, no I/O. */
+/**
+ * Times, as every module counts and prints them, and search in sorted numbers. No Spring, no I/O.
+ */
 @ApplicationModule(allowedDependencies = {})
 @NullMarked
 package org.siglake.model;

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * field's kind is told by its whole tag, so one of an unexpected wire type is just an unknown one.
  * Not thread-safe.
  *
- * <p>The generated classes refuse a whole request for one bad byte of text. They also take 0.8 µs to
- * read a record like the benchmark's, where this takes 0.3.
+ * <p>The generated classes refuse a whole request for one bad byte of text. They also take 0.8 µs
+ * to read a record like the benchmark's, where this takes 0.3.
  *
  * <p>A field that is not repeated may come more than once all the same. The last then counts,
  * unless it is a message, whose parts are merged by reading them one after another.

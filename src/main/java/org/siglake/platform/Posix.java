@@ -18,7 +18,5 @@ public interface Posix extends Library {
 
   int execv(String program, String[] arguments) throws LastErrorException;
 
-
   int setpriority(int which, int who, int niceness);
-
 }

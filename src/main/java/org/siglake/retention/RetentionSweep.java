@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
+import org.siglake.mapping.TableId;
 import org.siglake.retention.FileAges.Aged;
 import org.siglake.retention.cleanup.Cleanup;
 import org.siglake.retention.cleanup.DiskReserve;
@@ -29,7 +30,6 @@ import org.siglake.tenancy.TenantId;
 import org.siglake.upkeep.TableJob;
 import org.siglake.upkeep.TableJob.Next;
 import org.siglake.upkeep.TableJobRunner;
-import org.siglake.mapping.TableId;
 import org.siglake.wal.Wal;
 import org.springframework.stereotype.Component;
 
@@ -116,7 +116,8 @@ public final class RetentionSweep {
     return runner.pass(
         id -> tenants.test(id.tenant()),
         table -> {
-          List<DataFile> expired = expiredFiles(table, excess.getOrDefault(table.tableId(), Set.of()));
+          List<DataFile> expired =
+              expiredFiles(table, excess.getOrDefault(table.tableId(), Set.of()));
           boolean removed = expired.size() == ages.list(table).size() && goes(table, expired);
           if (!expired.isEmpty() || removed) {
             report.accept(summary(table, expired, removed));

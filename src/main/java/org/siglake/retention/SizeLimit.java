@@ -12,9 +12,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.siglake.errors.Failures;
 import org.siglake.mapping.IndexConfig;
+import org.siglake.mapping.TableId;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
-import org.siglake.mapping.TableId;
 import org.springframework.stereotype.Component;
 import org.springframework.util.unit.DataSize;
 
@@ -43,11 +43,7 @@ final class SizeLimit {
 
   private record Listing(String metadataLocation, IndexConfig config, List<Candidate> files) {}
 
-  SizeLimit(
-      Tables tables,
-      FileAges ages,
-      RetentionSettings settings,
-      Clock clock) {
+  SizeLimit(Tables tables, FileAges ages, RetentionSettings settings, Clock clock) {
     this.tables = tables;
     this.ages = ages;
     this.settings = settings;

@@ -1,12 +1,11 @@
 package org.siglake.table;
 
-import org.siglake.mapping.TableId;
-import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +20,7 @@ import org.apache.iceberg.jdbc.JdbcClientPool;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.TableId;
 import org.siglake.storage.database.Statements;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
@@ -45,7 +45,9 @@ public final class CatalogEntries {
       " FROM iceberg_tables WHERE " + OURS + " AND table_namespace = ?";
   private static final String TABLE = TABLES_OF_TENANT + " AND table_name = ?";
   private static final String SELECT_VERSIONS =
-      "SELECT table_namespace, table_name, metadata_location FROM iceberg_tables WHERE " + OURS + " ORDER BY 1, 2";
+      "SELECT table_namespace, table_name, metadata_location FROM iceberg_tables WHERE "
+          + OURS
+          + " ORDER BY 1, 2";
   private static final String CREATE_FENCES =
       """
       CREATE TABLE IF NOT EXISTS siglake_fences_v1 (
@@ -122,7 +124,8 @@ public final class CatalogEntries {
   Map<TableId, String> versions() {
     Map<TableId, String> versions = new LinkedHashMap<>();
     record Row(String namespace, String name, String location) {}
-    Statements.Row<Row> reader = row -> new Row(row.getString(1), row.getString(2), row.getString(3));
+    Statements.Row<Row> reader =
+        row -> new Row(row.getString(1), row.getString(2), row.getString(3));
     for (Row row : rows().select(SELECT_VERSIONS, reader)) {
       TenantId.tryParse(row.namespace())
           .flatMap(tenant -> TableId.tryParse(tenant, row.name()))

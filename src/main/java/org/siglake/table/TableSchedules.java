@@ -23,8 +23,7 @@ class TableSchedules {
 
   @Bean
   @Profile(Roles.COMPACTOR)
-  Schedule warehouseCount(
-      Tables tables, Shutdown shutdown, MeterRegistry registry) {
+  Schedule warehouseCount(Tables tables, Shutdown shutdown, MeterRegistry registry) {
     WarehouseMetrics metrics = new WarehouseMetrics(tables, shutdown, registry);
     return new Schedule("warehouse-metrics")
         .atStart(metrics::count)

@@ -1,6 +1,5 @@
 package org.siglake.table;
 
-import org.siglake.mapping.TableId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -19,6 +18,7 @@ import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.Promotion;
+import org.siglake.mapping.TableId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;

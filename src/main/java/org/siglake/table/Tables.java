@@ -1,6 +1,5 @@
 package org.siglake.table;
 
-import org.siglake.mapping.TableId;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
@@ -20,6 +19,7 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.TableId;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Frontier;

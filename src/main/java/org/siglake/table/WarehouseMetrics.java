@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
-import org.siglake.platform.Shutdown;
 import org.siglake.mapping.TableId;
+import org.siglake.platform.Shutdown;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,8 +24,7 @@ final class WarehouseMetrics {
 
   private record Counted(String metadataLocation, TableSize size) {}
 
-  WarehouseMetrics(
-      Tables tables, Shutdown shutdown, MeterRegistry registry) {
+  WarehouseMetrics(Tables tables, Shutdown shutdown, MeterRegistry registry) {
     this.shutdown = shutdown;
     this.tables = tables;
     Gauge.builder("siglake.warehouse.tables", sizes::size).register(registry);

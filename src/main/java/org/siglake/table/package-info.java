@@ -3,7 +3,7 @@
     allowedDependencies = {
       "platform",
       "mapping",
- "mapping :: *",
+      "mapping :: *",
       "storage",
       "storage :: *",
       "wal",

@@ -14,12 +14,12 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.siglake.errors.Failures;
+import org.siglake.mapping.TableId;
 import org.siglake.platform.Shutdown;
 import org.siglake.storage.database.Claims;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.upkeep.TableJob.Next;
-import org.siglake.mapping.TableId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -53,11 +53,7 @@ public final class TableJobRunner {
   /** Makes a runner for each job, whose name is that of its claims and its metrics. */
   @Component
   public record Factory(
-      Tables tables,
-      Claims claims,
-      Shutdown shutdown,
-      Clock clock,
-      MeterRegistry metrics) {
+      Tables tables, Claims claims, Shutdown shutdown, Clock clock, MeterRegistry metrics) {
     public TableJobRunner named(String job) {
       return new TableJobRunner(job, this);
     }
@@ -95,8 +91,7 @@ public final class TableJobRunner {
 
   /** Makes tables due at the next pass, but for those that pause after a failure. */
   public void bringForward(Set<TableId> ids) {
-    ids.forEach(
-        id -> visits.computeIfPresent(id, (key, last) -> last.failed() ? last : null));
+    ids.forEach(id -> visits.computeIfPresent(id, (key, last) -> last.failed() ? last : null));
   }
 
   public boolean isStopped() {

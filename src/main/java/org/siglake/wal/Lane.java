@@ -1,7 +1,7 @@
 package org.siglake.wal;
 
-import org.siglake.mapping.TableId;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.TableId;
 import org.siglake.tenancy.TenantId;
 
 /** One tenant's stream of segments for one index. */

@@ -2,33 +2,23 @@ package org.siglake.compaction;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.siglake.compaction.Pipeline.LANE;
 import static org.siglake.compaction.Pipeline.row;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.Test;
-import org.siglake.freshness.WalBuffer;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
-import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
-import org.siglake.testing.Damage;
 import org.siglake.testing.Seeds;
 import org.siglake.wal.Lane;
-import org.siglake.wal.Segment;
 
-/** The drain and the queries of one process share the rows that they have mapped. */
+/** What the drain commits is the same whether or not a query has mapped the rows first. */
 class QueriedRowsTest extends PipelineFixture {
   private static final List<String> COUNTERS =
       List.of("committed.rows", "rejected.documents", "unconverted.values", "arrival.time.rows");
@@ -57,17 +47,6 @@ class QueriedRowsTest extends PipelineFixture {
   }
 
   @Test
-  void drainDoesNotReadAgainWhatAQueryHasMapped() throws IOException {
-    pipeline.send(row(1), row(2));
-    assertThat(pipeline.visible()).containsExactly(1, 2);
-    Path segment = pipeline.segments("sealed").get(0);
-    Damage.flipBit(segment, Files.size(segment) - 9, 0);
-
-    assertThat(pipeline.compactor().drainAll()).isTrue();
-    assertThat(pipeline.committed()).containsExactly(1, 2);
-  }
-
-  @Test
   void rowsThatWereQueriedUnderAnOlderConfigAreMappedAgain() throws IOException {
     pipeline.send("{\"n\":1,\"m\":10}", "{\"n\":2,\"m\":20}");
     assertThat(pipeline.visible()).containsExactly(1, 2);
@@ -78,32 +57,6 @@ class QueriedRowsTest extends PipelineFixture {
 
     assertThat(pipeline.compactor().drainAll()).isTrue();
     assertThat(Pipeline.committed(pipeline.view(LANE.index()), "m")).containsExactly("10", "20");
-  }
-
-  @Test
-  void committedRowsLeaveACacheThatIsFillingUp() throws IOException {
-    String wide = "{\"n\":%d,\"text\":\"" + "x".repeat(8000) + "\"}";
-    pipeline.send(IntStream.range(0, 1200).mapToObj(wide::formatted).toArray(String[]::new));
-    TableState table = pipeline.table();
-    Segment segment = pipeline.wal.sealedBacklog(LANE).ahead(table.frontier()).segments().get(0);
-    assertThat(pipeline.visible()).hasSize(1200);
-    assertThat(isCached(table, segment)).isTrue();
-
-    pipeline.compactor().drainAll();
-
-    await().until(() -> !isCached(table, segment));
-  }
-
-  private boolean isCached(TableState table, Segment segment) {
-    try (BufferAllocator allocator = new RootAllocator()) {
-      var copy =
-          pipeline
-              .beans
-              .get(WalBuffer.class)
-              .copyIfMapped(table, segment, segment.start(), allocator);
-      copy.ifPresent(found -> found.rows().close());
-      return copy.isPresent();
-    }
   }
 
   /** The same documents each time. Returns the committed rows in the order of their file. */

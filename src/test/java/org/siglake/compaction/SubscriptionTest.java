@@ -40,7 +40,7 @@ class SubscriptionTest extends PipelineFixture {
         pipeline.beans.fresh(TableFiles.class),
         pipeline.beans.get(IncrementalScan.class),
         allocator,
-        Pipeline.LANE,
+        Pipeline.LANE.table(),
         new Subscription.Listener() {
           @Override
           public void row(ByteBuilder json) {

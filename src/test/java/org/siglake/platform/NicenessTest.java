@@ -19,7 +19,6 @@ class NicenessTest {
     assumeTrue(Files.exists(SCHEDULING), "Linux shows how a thread is scheduled");
   }
 
-
   @Test
   void loweringOneThreadLeavesTheOthersAlone() throws Exception {
     Map<String, String> lowered = after(Niceness::lowerThisThread);

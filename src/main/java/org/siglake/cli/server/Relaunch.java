@@ -96,7 +96,8 @@ public final class Relaunch {
     // drain's time.
     flags.add("-Darrow.enable_unsafe_memory_access=true");
     // The path of a query runs once for each, and would stay interpreted for hundreds of them. With
-    // these thresholds and the next, the benchmark's queries take 11% less CPU; ingest gains nothing.
+    // these thresholds and the next, the benchmark's queries take 11% less CPU; ingest gains
+    // nothing.
     flags.addAll(
         List.of(
             "-XX:Tier3InvocationThreshold=32",

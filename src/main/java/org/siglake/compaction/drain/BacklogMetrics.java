@@ -15,7 +15,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
-import org.siglake.wal.DamagedSegments;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.siglake.wal.format.SegmentId;

@@ -31,7 +31,7 @@ final class BatchPlanner {
   private final CompactionSettings settings;
   private final DiskFloor floor;
   private final BatchWriter.Limits limits;
- private final int maxSlices;
+  private final int maxSlices;
   private final Clock clock;
   private final DrainMetrics metrics;
   private final Map<Lane, Set<SegmentId>> held = new HashMap<>();
@@ -39,12 +39,14 @@ final class BatchPlanner {
   BatchPlanner(
       CompactionSettings settings,
       DiskFloor floor,
-      BatchWriter.Limits limits, int maxSlices, Clock clock,
+      BatchWriter.Limits limits,
+      int maxSlices,
+      Clock clock,
       DrainMetrics metrics) {
     this.settings = settings;
     this.floor = floor;
     this.limits = limits;
- this.maxSlices = maxSlices;
+    this.maxSlices = maxSlices;
     this.clock = clock;
     this.metrics = metrics;
   }
@@ -91,8 +93,8 @@ final class BatchPlanner {
   }
 
   BatchWriter.Limits limits() {
- return limits;
- }
+    return limits;
+  }
 
   /** A drain that is behind takes several times the usual size, and a thread for each. */
   int slices(Batch batch) {

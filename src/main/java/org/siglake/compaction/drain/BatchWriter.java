@@ -1,7 +1,5 @@
 package org.siglake.compaction.drain;
 
-import org.siglake.mapping.MappingSettings;
-import org.siglake.table.WalRows;
 import static java.util.Objects.requireNonNullElseGet;
 
 import java.io.IOException;
@@ -18,9 +16,11 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.write.DataFileWriter;
+import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.mapper.MappedRows;
 import org.siglake.mapping.mapper.MappedRows.Misfits;
 import org.siglake.table.TableState;
+import org.siglake.table.WalRows;
 import org.siglake.table.commit.TableWriter;
 import org.siglake.wal.Segment;
 import org.siglake.wal.SegmentReader;

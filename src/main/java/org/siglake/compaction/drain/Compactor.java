@@ -1,29 +1,20 @@
 package org.siglake.compaction.drain;
 
-import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
-import org.siglake.catalog.Indexes;
-import org.siglake.catalog.Rejects;
 import org.siglake.compaction.CompactionSettings;
 import org.siglake.compaction.drain.Drain.Scope;
 import org.siglake.compaction.drain.DrainWorker.Outcome;
-import org.siglake.freshness.WalBuffer;
-import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Roles;
 import org.siglake.storage.database.Claims;
-import org.siglake.table.Tables;
-import org.siglake.table.commit.TableWriter;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.siglake.wal.cleanup.DiskFloor;
-import org.siglake.wal.dedup.DedupCache;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
@@ -40,11 +31,20 @@ public final class Compactor {
   private final Wal wal;
   private final List<DrainWorker> tiers = new ArrayList<>();
 
-  Compactor(Wal wal, Drain drain, DiskFloor floor, Claims claims, CompactionSettings settings, MemoryBudget memory, Clock clock, DrainMetrics metrics) {
+  Compactor(
+      Wal wal,
+      Drain drain,
+      DiskFloor floor,
+      Claims claims,
+      CompactionSettings settings,
+      MemoryBudget memory,
+      Clock clock,
+      DrainMetrics metrics) {
     this.wal = wal;
     for (int days : DAYS_BY_TIER) {
       boolean usual = tiers.isEmpty();
-      BatchWriter.Limits limits = new BatchWriter.Limits(usual ? memory.drainBytes() : memory.drainBytes() / 2, days);
+      BatchWriter.Limits limits =
+          new BatchWriter.Limits(usual ? memory.drainBytes() : memory.drainBytes() / 2, days);
       int slices = usual ? memory.drainThreads() : 1;
       BatchPlanner planner = new BatchPlanner(settings, floor, limits, slices, clock, metrics);
       tiers.add(new DrainWorker(wal, claims, drain, planner, clock, metrics));

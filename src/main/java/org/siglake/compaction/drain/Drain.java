@@ -1,28 +1,24 @@
 package org.siglake.compaction.drain;
 
-import java.util.concurrent.ConcurrentHashMap;
-import org.siglake.mapping.MappingSettings;
-import org.siglake.platform.Roles;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Rejects;
 import org.siglake.compaction.drain.BatchPlanner.Batch;
+import org.siglake.mapping.MappingSettings;
+import org.siglake.platform.Roles;
 import org.siglake.table.LostRows;
-import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.commit.Append;
@@ -31,7 +27,6 @@ import org.siglake.table.commit.PendingDeletes;
 import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.DataFileJson;
 import org.siglake.wal.Backlog;
-import org.siglake.wal.DamagedSegments;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
@@ -41,10 +36,13 @@ import org.siglake.wal.format.Salvage;
 import org.siglake.wal.format.SegmentId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
 
 /**
  * Moves sealed segments into their tables, one batch and one commit at a time. Any number of drains
- * may work on one lane: the commit's watermark check lets only one of them take a segment. Thread-safe.
+ * may work on one lane: the commit's watermark check lets only one of them take a segment.
+ * Thread-safe.
  */
 @Component
 @Profile(Roles.COMPACTOR)
@@ -81,7 +79,7 @@ final class Drain {
       TableWriter tableWriter,
       Rejects rejects,
       PendingDeletes deletes,
- MappingSettings mapping,
+      MappingSettings mapping,
       DrainMetrics metrics) {
     this.wal = wal;
     this.keys = keys;
@@ -130,7 +128,6 @@ final class Drain {
     return true;
   }
 
-
   /** Segments are marked last, since a lane is visited only while it has one that is not. */
   private void settle(Backlog backlog, TableState table) throws IOException {
     rejects.forward(table);
@@ -164,9 +161,10 @@ final class Drain {
     }
   }
 
-  private void commit(TableState table, Batch batch, int slices, BatchWriter.Limits limits) throws IOException {
+  private void commit(TableState table, Batch batch, int slices, BatchWriter.Limits limits)
+      throws IOException {
     Supplier<TableState> rejectedTable = Suppliers.memoize(() -> rejects.table(table.tenant()));
-    
+
     AtomicReference<BatchWriter.Written> result = new AtomicReference<>();
     try (SlicedBatch writer =
         new SlicedBatch(

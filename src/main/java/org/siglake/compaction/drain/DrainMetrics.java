@@ -1,13 +1,13 @@
 package org.siglake.compaction.drain;
 
-import org.siglake.platform.Roles;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.siglake.mapping.mapper.MappedRows.Misfits;
+import org.siglake.platform.Roles;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
 
 /** The drain's counters. Rows count when their commit has succeeded, so that none counts twice. */
 @Component

@@ -1,21 +1,19 @@
 package org.siglake.compaction.drain;
 
-import org.springframework.context.annotation.Bean;
-import org.siglake.platform.Schedule;
-import java.util.Optional;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.siglake.compaction.drain.DrainWorker.Outcome;
 import org.siglake.platform.Background;
-import org.siglake.platform.Niceness;
 import org.siglake.platform.Roles;
+import org.siglake.platform.Schedule;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.siglake.wal.write.WalWriter;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

@@ -32,7 +32,7 @@ final class DrainWorker {
   private final Clock clock;
   private final DrainMetrics metrics;
   private final Drain drain;
- private final BatchPlanner planner;
+  private final BatchPlanner planner;
   private final Map<Lane, Failure> failures = new HashMap<>();
 
   private record Failure(Instant at, Duration pause) {}
@@ -47,11 +47,17 @@ final class DrainWorker {
     TOO_MANY_DAYS
   }
 
-  DrainWorker(Wal wal, Claims claims, Drain drain, BatchPlanner planner, Clock clock, DrainMetrics metrics) {
+  DrainWorker(
+      Wal wal,
+      Claims claims,
+      Drain drain,
+      BatchPlanner planner,
+      Clock clock,
+      DrainMetrics metrics) {
     this.wal = wal;
     this.claims = claims;
     this.drain = drain;
- this.planner = planner;
+    this.planner = planner;
     this.clock = clock;
     this.metrics = metrics;
   }

@@ -12,26 +12,24 @@ import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VarCharVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.compaction.CompactionSettings;
-import org.siglake.datafile.DataFileReader;
 import org.siglake.datafile.StoredFile;
 import org.siglake.errors.Failures;
 import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.AttributeStatistics;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
+import org.siglake.mapping.TableId;
 import org.siglake.platform.Roles;
 import org.siglake.table.SchemaChange;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.files.TableFiles;
-import org.siglake.mapping.TableId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Profile;
@@ -139,16 +137,18 @@ public final class Promoter {
     }
     ByteBuilder json = new ByteBuilder();
     try (BufferAllocator allocator = new RootAllocator()) {
-      file.read(List.of(attributes), rows, allocator).forEach(batch -> {
-            for (int row = 0; row < batch.getRowCount(); row++) {
-              ArrowBatches.copyValue((VarCharVector) batch.getVector(0), row, json);
-              survey.add(json.array(), 0, json.length());
-            }
-          });
+      file.read(List.of(attributes), rows, allocator)
+          .forEach(
+              batch -> {
+                for (int row = 0; row < batch.getRowCount(); row++) {
+                  ArrowBatches.copyValue((VarCharVector) batch.getVector(0), row, json);
+                  survey.add(json.array(), 0, json.length());
+                }
+              });
     }
   }
 
-/** Returns how many columns were added. */
+  /** Returns how many columns were added. */
   private int promote(TableId name, List<AttributeStatistics.Attribute> candidates) {
     while (true) {
       TableState table = tables.load(name).orElseThrow();

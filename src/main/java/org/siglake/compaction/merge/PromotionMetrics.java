@@ -14,8 +14,8 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.siglake.mapping.IndexId;
-import org.siglake.tenancy.TenantId;
 import org.siglake.mapping.TableId;
+import org.siglake.tenancy.TenantId;
 
 /** What automatic promotion has done to each table. Not thread-safe. */
 final class PromotionMetrics {

@@ -1,10 +1,10 @@
 package org.siglake.datafile.accelerator;
 
-import org.siglake.bytes.ByteBuilder;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.parquet.RangeReader;
 
 /**
@@ -20,7 +20,8 @@ public record Accelerator(
   /** An accelerator that is yet to be written. */
   record Built(String kind, List<byte[]> pieces) {
     static Built compressed(String kind, ByteBuilder piece) {
-      return new Built(kind, List.of(ChecksummedBlocks.compress(Arrays.copyOf(piece.array(), piece.length()))));
+      return new Built(
+          kind, List.of(ChecksummedBlocks.compress(Arrays.copyOf(piece.array(), piece.length()))));
     }
   }
 

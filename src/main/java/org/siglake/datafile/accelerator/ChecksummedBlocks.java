@@ -1,12 +1,13 @@
 package org.siglake.datafile.accelerator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.siglake.bytes.ByteBuilder;
+
 import com.github.luben.zstd.Zstd;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 import org.apache.lucene.store.ByteArrayDataInput;
+import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.parquet.ZstdCodec;
 
 /**

@@ -3,12 +3,10 @@ package org.siglake.datafile.accelerator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -59,9 +57,10 @@ public record GroupCounts(Map<String, Integer> byValue) implements Cacheable {
 
   Accelerator.Built build() {
     ByteBuilder piece = new ByteBuilder();
-    byValue.forEach((value, count) -> ChecksummedBlocks.appendText(piece, value).appendVarint(count));
-return Accelerator.Built.compressed(KIND, piece);
-}
+    byValue.forEach(
+        (value, count) -> ChecksummedBlocks.appendText(piece, value).appendVarint(count));
+    return Accelerator.Built.compressed(KIND, piece);
+  }
 
   public static GroupCounts read(Accelerator counts, int rows, RangeReader file)
       throws IOException {
@@ -71,7 +70,7 @@ return Accelerator.Built.compressed(KIND, piece);
     int uncounted = rows;
     while (!input.eof()) {
       String value = ChecksummedBlocks.readText(input);
-int count = input.readVInt();
+      int count = input.readVInt();
       if (count <= 0 || count > uncounted) {
         throw new IOException("The counts of a column do not fit its rows");
       }

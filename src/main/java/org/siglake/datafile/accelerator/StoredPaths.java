@@ -1,12 +1,8 @@
 package org.siglake.datafile.accelerator;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.types.Types.NestedField;
@@ -69,14 +65,18 @@ public record StoredPaths(PathCounts counts) implements Cacheable {
 
   Accelerator.Built build(String kind) {
     ByteBuilder piece = new ByteBuilder().appendVarint(counts.unlisted().size());
-    counts.unlisted().stream().sorted().forEach(beginning -> ChecksummedBlocks.appendText(piece, beginning));
+    counts.unlisted().stream()
+        .sorted()
+        .forEach(beginning -> ChecksummedBlocks.appendText(piece, beginning));
     counts
         .byPath()
         .forEach(
             (path, count) ->
-                ChecksummedBlocks.appendText(piece, path).appendVarint(count.rows()).appendVarint(count.typeBits()));
+                ChecksummedBlocks.appendText(piece, path)
+                    .appendVarint(count.rows())
+                    .appendVarint(count.typeBits()));
     return Accelerator.Built.compressed(kind, piece);
-}
+  }
 
   public static StoredPaths read(Accelerator paths, int rows, RangeReader file) throws IOException {
     ByteArrayDataInput input =
@@ -96,6 +96,4 @@ public record StoredPaths(PathCounts counts) implements Cacheable {
     }
     return new StoredPaths(new PathCounts(byPath, unlisted));
   }
-
-
 }

@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.ByteBuilder;
@@ -154,7 +153,7 @@ final class FileIndex implements RowIndex {
 
   @Override
   public RowMatches sift(NestedField column, String token, RoaringBitmap rows) {
-    
+
     ByteBuilder page = new ByteBuilder();
     return ask(
         rows,
@@ -164,8 +163,9 @@ final class FileIndex implements RowIndex {
             return RowMatches.atMost(group.allRows());
           }
           ColumnChunkReader texts = new ColumnChunkReader(ranges, column, group, page);
- return RowMatches.atMost(TokenPrefilter.sift(group.ownOf(rows), token.getBytes(UTF_8), texts));
-});
+          return RowMatches.atMost(
+              TokenPrefilter.sift(group.ownOf(rows), token.getBytes(UTF_8), texts));
+        });
   }
 
   @Override
@@ -274,5 +274,4 @@ final class FileIndex implements RowIndex {
   private static RowMatches allOrNone(Footer.RowGroup group, boolean possible) {
     return RowMatches.atMost(possible ? group.allRows() : new RoaringBitmap());
   }
-
 }

@@ -3,14 +3,11 @@ package org.siglake.datafile.index;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.parquet.column.values.ValuesReader;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.accelerator.Accelerator;
 import org.siglake.datafile.accelerator.Cacheable;
@@ -186,14 +183,17 @@ final class FilePathIndex implements PathIndex {
     if (rows.isEmpty()) {
       return PathCounts.NONE;
     }
-    return file.withRanges(ranges -> {
+    return file.withRanges(
+        ranges -> {
           new ColumnChunkReader(ranges, column, group)
-              .forEachText(group.ownOf(rows), (row, json, start, end) -> StoredPaths.addRow(counter, column, json, start, end));
+              .forEachText(
+                  group.ownOf(rows),
+                  (row, json, start, end) -> StoredPaths.addRow(counter, column, json, start, end));
           return counter.counts();
         });
   }
 
-private PathCounts keep(int number, PathCounts counts) {
+  private PathCounts keep(int number, PathCounts counts) {
     cache.keep(file.location(), -column.fieldId(), number, new StoredPaths(counts));
     return counts;
   }

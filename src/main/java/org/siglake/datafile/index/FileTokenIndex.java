@@ -3,13 +3,10 @@ package org.siglake.datafile.index;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.function.BiFunction;
 import org.apache.lucene.util.BytesRef;
-import org.apache.parquet.column.values.ValuesReader;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.accelerator.Accelerator;
 import org.siglake.datafile.accelerator.Cacheable;
@@ -157,12 +154,14 @@ final class FileTokenIndex implements TokenIndex {
     }
     RoaringBitmap found = new RoaringBitmap();
     ColumnChunkReader texts = new ColumnChunkReader(ranges, chunk.field(fieldId), group);
-    texts.forEachText(group.allRows(), (row, text, start, end) -> {
+    texts.forEachText(
+        group.allRows(),
+        (row, text, start, end) -> {
           if (!PlainText.isPlain(text, start, end)) {
             found.add(row);
           }
         });
-found.runOptimize();
+    found.runOptimize();
     return found;
   }
 
@@ -171,5 +170,4 @@ found.runOptimize();
     Accelerator current = file.accelerator(kind, group, fieldId);
     return current != null ? current : file.accelerator(outdatedKind, group, fieldId);
   }
-
 }

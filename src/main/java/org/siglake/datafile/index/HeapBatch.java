@@ -13,7 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +42,7 @@ public final class HeapBatch {
   private final Map<ColumnValues, Optional<GroupCounts>> counts =
       new MapMaker().weakKeys().makeMap();
   private final Map<ColumnValues, PathCounts> paths = new ConcurrentHashMap<>();
-  
+
   private final ColumnValues times;
   private final ColumnValues json;
   private final Supplier<Optional<LevelBitmaps>> levels =
@@ -94,7 +93,6 @@ public final class HeapBatch {
     return Ints.saturatedCast(
         json.weight() + columns.values().stream().mapToLong(ColumnValues::weight).sum());
   }
-
 
   Optional<LevelBitmaps> levels() {
     return levels.get();

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.parquet.io.api.Binary;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.HiddenColumn;
 import org.siglake.datafile.accelerator.Cacheable;
 import org.siglake.datafile.parquet.ColumnChunkReader;
@@ -25,9 +24,8 @@ record LevelBitmaps(Map<String, RoaringBitmap> byLevel) implements Cacheable {
 
   /** By their positions in the file. The column's pages take a few bits a row. */
   static LevelBitmaps read(Footer.RowGroup group, RangeReader ranges) throws IOException {
-    ColumnChunkReader reader =
-        new ColumnChunkReader(ranges, HiddenColumn.LEVEL.field(), group);
-Map<Binary, RoaringBitmap> rows = new HashMap<>();
+    ColumnChunkReader reader = new ColumnChunkReader(ranges, HiddenColumn.LEVEL.field(), group);
+    Map<Binary, RoaringBitmap> rows = new HashMap<>();
     for (int row = 0; row < group.rows(); row++) {
       add(rows, requireNonNull(reader.seek(row)).readBytes(), group.firstRow() + row);
     }

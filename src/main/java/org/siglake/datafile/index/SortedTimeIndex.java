@@ -1,12 +1,11 @@
 package org.siglake.datafile.index;
 
-import org.siglake.model.Sorted;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.function.IntToLongFunction;
 import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.parquet.Footer;
+import org.siglake.model.Sorted;
 
 /**
  * Turns times into positions in a file and back. The file is in time order, so each answer takes
@@ -54,5 +53,4 @@ final class SortedTimeIndex implements RowIndex.Times {
   private static int countBelow(long[] sorted, long limit) {
     return Sorted.countBelow(row -> sorted[row], sorted.length, limit);
   }
-
 }

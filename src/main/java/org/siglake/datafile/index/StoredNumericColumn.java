@@ -9,13 +9,11 @@ import java.util.List;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.Util;
-import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.NumericColumn;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.accelerator.Cacheable;
 import org.siglake.datafile.parquet.ColumnChunkReader;
 import org.siglake.datafile.parquet.Footer;
-import org.siglake.datafile.parquet.RangeReader;
 
 /** The bounds and the pages of one column of a file, read when first needed. Thread-safe. */
 final class StoredNumericColumn implements NumericColumn {
@@ -119,7 +117,6 @@ final class StoredNumericColumn implements NumericColumn {
   private Footer.Chunk chunk(Footer.RowGroup group) {
     return requireNonNull(group.chunks().get(column.fieldId()));
   }
-
 
   private static long[] longs(List<ByteBuffer> values) {
     return values.stream()

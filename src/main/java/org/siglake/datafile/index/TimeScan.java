@@ -9,8 +9,6 @@ import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.parquet.ColumnChunkReader;
 import org.siglake.datafile.parquet.Footer;
-import org.siglake.datafile.parquet.RangeReader;
-import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.TimeRange;
 
 /** Finds rows by time in a file that is not known to be sorted, as its directory is damaged. */
@@ -22,18 +20,18 @@ public final class TimeScan {
       throws IOException {
     RoaringBitmap found = new RoaringBitmap();
     ByteBuilder page = new ByteBuilder();
-    return file.withRanges(ranges -> {
-for (Footer.RowGroup group : file.footer().rowGroups()) {
-        ColumnChunkReader times =
-            new ColumnChunkReader(ranges, column, group, page);
-        for (int row = 0; row < group.rows(); row++) {
-          long time = requireNonNull(times.seek(row)).readLong();
-          if (range.minMicros() <= time && time <= range.maxMicros()) {
-            found.add(group.firstRow() + row);
+    return file.withRanges(
+        ranges -> {
+          for (Footer.RowGroup group : file.footer().rowGroups()) {
+            ColumnChunkReader times = new ColumnChunkReader(ranges, column, group, page);
+            for (int row = 0; row < group.rows(); row++) {
+              long time = requireNonNull(times.seek(row)).readLong();
+              if (range.minMicros() <= time && time <= range.maxMicros()) {
+                found.add(group.firstRow() + row);
+              }
+            }
           }
-        }
-      }
-      return found;
-});
-}
+          return found;
+        });
+  }
 }

@@ -1,9 +1,6 @@
 package org.siglake.datafile.index;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import org.apache.parquet.column.values.ValuesReader;
-import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.Bytes;
 import org.siglake.datafile.parquet.ColumnChunkReader;
@@ -28,12 +25,14 @@ final class TokenPrefilter {
   static RoaringBitmap sift(RoaringBitmap rows, byte[] token, ColumnChunkReader texts)
       throws IOException {
     RoaringBitmap kept = new RoaringBitmap();
-    texts.forEachText(rows, (row, text, start, end) -> {
+    texts.forEachText(
+        rows,
+        (row, text, start, end) -> {
           if (firstSuspect(text, start, end, token) < end) {
             kept.add(row);
           }
         });
-return kept;
+    return kept;
   }
 
   /** Of some rows of a column. It goes through their text as one. */

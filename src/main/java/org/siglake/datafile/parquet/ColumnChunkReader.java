@@ -1,7 +1,5 @@
 package org.siglake.datafile.parquet;
 
-import org.roaringbitmap.RoaringBitmap;
-import org.roaringbitmap.IntIterator;
 import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayInputStream;
@@ -29,6 +27,8 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.IntIterator;
+import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.ByteBuilder;
 
 /**
@@ -60,12 +60,14 @@ public final class ColumnChunkReader {
     void text(int row, byte[] bytes, int start, int end);
   }
 
-  public ColumnChunkReader(RangeReader file, NestedField column, Footer.RowGroup group) throws IOException {
+  public ColumnChunkReader(RangeReader file, NestedField column, Footer.RowGroup group)
+      throws IOException {
     this(file, column, group, new ByteBuilder());
   }
 
   /** Pages are decompressed into the builder, which may pass from one row group to the next. */
-  public ColumnChunkReader(RangeReader file, NestedField column, Footer.RowGroup group, ByteBuilder plain)
+  public ColumnChunkReader(
+      RangeReader file, NestedField column, Footer.RowGroup group, ByteBuilder plain)
       throws IOException {
     this.file = file;
     this.column = ParquetSchemaUtil.convert(new Schema(column), "table").getColumns().get(0);
@@ -230,5 +232,4 @@ public final class ColumnChunkReader {
     ZstdCodec.decompress(stored, length - size, size, target.array(), target.length());
     return header;
   }
-
 }

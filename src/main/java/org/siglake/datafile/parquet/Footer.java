@@ -1,7 +1,5 @@
 package org.siglake.datafile.parquet;
 
-import org.siglake.model.Sorted;
-import org.roaringbitmap.RoaringBitmap;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.ByteArrayInputStream;
@@ -16,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -27,6 +24,8 @@ import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+import org.siglake.model.Sorted;
 
 /** The little that reading needs of a Parquet file's footer. Immutable. */
 public record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
@@ -83,8 +82,9 @@ public record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
 
     /** Enough of a column that no schema names to read its pages, but not their values. */
     public NestedField field(int fieldId) {
-      return NestedField.optional(fieldId, "any", binary ? Types.BinaryType.get() : Types.LongType.get());
-}
+      return NestedField.optional(
+          fieldId, "any", binary ? Types.BinaryType.get() : Types.LongType.get());
+    }
   }
 
   /** Both are included. */
@@ -128,7 +128,8 @@ public record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
   }
 
   public RowGroup rowGroupOf(int row) {
-    return rowGroups.get(Sorted.countBelow(i -> rowGroups.get(i).endRow(), rowGroups.size() - 1, row + 1L));
+    return rowGroups.get(
+        Sorted.countBelow(i -> rowGroups.get(i).endRow(), rowGroups.size() - 1, row + 1L));
   }
 
   private static Chunk chunk(ColumnChunk chunk, IntBuffer checksums, IntBuffer pageChecksums)

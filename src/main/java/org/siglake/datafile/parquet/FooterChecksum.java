@@ -65,7 +65,8 @@ public final class FooterChecksum {
 
   /** The checksums under a key of the footer: two for each column chunk, or none. */
   static IntBuffer listed(Map<String, String> properties, String key) {
-    return Footer.littleEndian(Base64.getDecoder().decode(properties.getOrDefault(key, ""))).asIntBuffer();
+    return Footer.littleEndian(Base64.getDecoder().decode(properties.getOrDefault(key, "")))
+        .asIntBuffer();
   }
 
   /**

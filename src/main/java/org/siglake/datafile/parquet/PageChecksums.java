@@ -3,11 +3,9 @@ package org.siglake.datafile.parquet;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.zip.CRC32C;
@@ -93,7 +91,6 @@ public final class PageChecksums {
     }
     return new KeyValue(KEY).setValue(Base64.getEncoder().encodeToString(value));
   }
-
 
   /** Reads the start of each page of a chunk, unless the chunk has no checksums. */
   public static void verify(Footer.Chunk chunk, RangeReader file) throws IOException {

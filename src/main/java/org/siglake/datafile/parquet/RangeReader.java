@@ -15,7 +15,7 @@ public final class RangeReader implements Closeable {
   private final long length;
   private @Nullable SeekableInputStream stream;
   private boolean oneStream;
- private long bytesRead;
+  private long bytesRead;
 
   public RangeReader(InputFile file, long length) {
     this.file = file;

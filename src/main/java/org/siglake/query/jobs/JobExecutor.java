@@ -1,7 +1,5 @@
 package org.siglake.query.jobs;
 
-import org.siglake.platform.Schedule;
-import org.springframework.context.annotation.Bean;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -19,8 +17,8 @@ import java.util.concurrent.Executors;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
-import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
+import org.siglake.platform.Schedule;
 import org.siglake.query.QuerySettings;
 import org.siglake.query.admission.FairShare;
 import org.siglake.query.admission.Polling;
@@ -34,6 +32,7 @@ import org.siglake.sql.QueryOutcome;
 import org.siglake.storage.ScratchDirectory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
@@ -88,12 +87,12 @@ final class JobExecutor implements AutoCloseable {
     this.clock = clock;
     this.slots = new FairShare(settings.maxRunningJobs());
     metrics.gaugeMapSize("siglake.query.jobs.running", List.of(), running);
-    }
+  }
 
- @Bean
- Schedule jobBeat() {
- return schedule;
- }
+  @Bean
+  Schedule jobBeat() {
+    return schedule;
+  }
 
   /** Acts on a change in the jobs now, and not at the next beat. */
   void wake() {
@@ -184,7 +183,7 @@ final class JobExecutor implements AutoCloseable {
 
   @Override
   public void close() {
-    
+
     running.values().forEach(handle -> handle.cancel("The server is stopping."));
     MoreExecutors.shutdownAndAwaitTermination(threads, CLOSE_TIMEOUT);
   }

@@ -6,7 +6,6 @@ import java.util.Optional;
 import org.siglake.platform.Roles;
 import org.siglake.query.format.Spool;
 import org.siglake.storage.warehouse.RecordStore;
-import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
@@ -41,7 +40,6 @@ final class JobResults {
       records.of(job.tenant()).deleteFile(name(job, attempt));
     }
   }
-
 
   private static String name(Job job, int attempt) {
     return job.id() + "-" + attempt + "." + job.format();

@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.siglake.mapping.TableId;
 import org.siglake.platform.Roles;
 import org.siglake.sql.SourceTable;
 import org.siglake.table.Tables;
-import org.siglake.mapping.TableId;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

@@ -1,7 +1,5 @@
 package org.siglake.query.jobs;
 
-import org.siglake.platform.Schedule;
-import org.springframework.context.annotation.Bean;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
@@ -17,8 +15,8 @@ import java.util.UUID;
 import org.apache.commons.io.function.IOConsumer;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
+import org.siglake.platform.Schedule;
 import org.siglake.query.QueryCall;
 import org.siglake.query.QuerySettings;
 import org.siglake.query.SqlRequest;
@@ -27,6 +25,7 @@ import org.siglake.query.admission.QueryQueue;
 import org.siglake.sql.Cost;
 import org.siglake.sql.Query;
 import org.siglake.tenancy.TenantId;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
@@ -193,5 +192,4 @@ public final class Jobs {
         "There is no job \"%s\". A job is kept for %d s after it has ended."
             .formatted(id, settings.jobRetention().toSeconds()));
   }
-
 }

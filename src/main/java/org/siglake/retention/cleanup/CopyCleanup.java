@@ -17,7 +17,6 @@ import org.siglake.retention.deletion.DeleteTaskStore;
 import org.siglake.retention.erasure.IndexCopies;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
-import org.siglake.wal.DamagedSegments;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.slf4j.Logger;

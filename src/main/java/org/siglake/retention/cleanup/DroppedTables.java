@@ -1,7 +1,5 @@
 package org.siglake.retention.cleanup;
 
-import org.siglake.wal.Lane;
-import org.siglake.retention.erasure.IndexCopies;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
@@ -13,7 +11,9 @@ import java.util.function.Predicate;
 import org.siglake.catalog.DroppedIndexes;
 import org.siglake.catalog.DroppedIndexes.Inventory;
 import org.siglake.catalog.Rejects;
+import org.siglake.mapping.TableId;
 import org.siglake.retention.RetentionSettings;
+import org.siglake.retention.erasure.IndexCopies;
 import org.siglake.storage.warehouse.ListedFile;
 import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.Warehouse;
@@ -21,7 +21,7 @@ import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
-import org.siglake.mapping.TableId;
+import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -152,7 +152,9 @@ public final class DroppedTables {
   }
 
   private Optional<Dropped> read(TenantId tenant, String uuid) throws IOException {
-    return inventories.of(tenant).read(uuid, DroppedIndexes.VERSION, Inventory.class)
+    return inventories
+        .of(tenant)
+        .read(uuid, DroppedIndexes.VERSION, Inventory.class)
         .map(inventory -> describe(tenant, inventory));
   }
 

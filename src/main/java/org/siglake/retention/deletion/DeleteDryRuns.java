@@ -20,7 +20,6 @@ import org.siglake.sql.RowFinder;
 import org.siglake.storage.Pin;
 import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
-import org.siglake.wal.DamagedSegments;
 import org.siglake.wal.Wal;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;

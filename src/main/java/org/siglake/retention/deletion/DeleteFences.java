@@ -20,7 +20,6 @@ import org.siglake.table.commit.PendingDeletes;
 import org.siglake.tenancy.TenantId;
 import org.siglake.upkeep.TableJob;
 import org.siglake.wal.Backlog;
-import org.siglake.wal.DamagedSegments;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;

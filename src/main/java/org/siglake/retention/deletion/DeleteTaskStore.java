@@ -1,9 +1,5 @@
 package org.siglake.retention.deletion;
 
-import org.siglake.table.commit.PendingDeletes;
-import org.siglake.table.commit.PendingDelete;
-import org.siglake.table.TableState;
-import org.siglake.table.Tables;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -11,6 +7,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.storage.warehouse.RecordStore;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.siglake.table.commit.PendingDelete;
+import org.siglake.table.commit.PendingDeletes;
 import org.siglake.tenancy.TenantId;
 import org.springframework.stereotype.Component;
 
@@ -21,12 +21,12 @@ public final class DeleteTaskStore {
   private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}(-[0-9]+)?");
 
   private final RecordStore records;
- private final Tables tables;
+  private final Tables tables;
 
   record Stored(int version, DeleteTask task) {}
 
   DeleteTaskStore(RecordStore records, Tables tables) {
- this.tables = tables;
+    this.tables = tables;
     this.records = records.folder("delete-tasks");
   }
 
@@ -62,8 +62,8 @@ public final class DeleteTaskStore {
   }
 
   public List<TenantId> tenants() throws IOException {
- return records.tenants();
- }
+    return records.tenants();
+  }
 
   public List<String> idsUnchangedSince(TenantId tenant, Instant time) throws IOException {
     return records.of(tenant).namesUnchangedSince(time);
@@ -76,5 +76,4 @@ public final class DeleteTaskStore {
   public void delete(TenantId tenant, String id) throws IOException {
     records.of(tenant).delete(id);
   }
-
 }

@@ -28,10 +28,7 @@ public final class DeleteTasks {
   private final CopySearches copies;
 
   DeleteTasks(
-      DeleteTargets targets,
-      DeleteTaskStore store,
-      PendingDeletes pending,
-      CopySearches copies) {
+      DeleteTargets targets, DeleteTaskStore store, PendingDeletes pending, CopySearches copies) {
     this.targets = targets;
     this.store = store;
     this.pending = pending;

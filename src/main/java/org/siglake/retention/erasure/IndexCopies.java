@@ -1,6 +1,5 @@
 package org.siglake.retention.erasure;
 
-import org.siglake.mapping.TableId;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashSet;
@@ -9,12 +8,11 @@ import java.util.Optional;
 import java.util.Set;
 import org.siglake.catalog.WalBinding;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.TableId;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.commit.PendingDeletes;
-import org.siglake.wal.DamagedSegments;
-import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.springframework.stereotype.Component;
@@ -40,7 +38,7 @@ public final class IndexCopies {
   public void eraseDamaged(Lane lane, Instant before) throws IOException {
     if (binding.holds()) {
       wal.damaged().erase(lane, tables.frontier(lane), before);
-}
+    }
   }
 
   /**

@@ -11,7 +11,6 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VarCharVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.InclusiveMetricsEvaluator;
@@ -124,7 +123,8 @@ record RejectSearch(IndexId index, Instant before, @Nullable DocumentTest test)
     PeekableIntIterator positions = rows.getIntIterator();
     ByteBuilder text = new ByteBuilder();
     BatchReader batches = file.read(columns, rows, allocator);
-    batches.forEach(batch -> {
+    batches.forEach(
+        batch -> {
           for (int row = 0; row < batch.getRowCount(); row++) {
             ArrowBatches.copyValue((VarCharVector) batch.getVector(1), row, text);
             reader.row(positions.next(), ((TimeStampVector) batch.getVector(0)).get(row), text);
@@ -132,7 +132,7 @@ record RejectSearch(IndexId index, Instant before, @Nullable DocumentTest test)
         });
   }
 
-private boolean isEarly(long arrivalMicros) {
+  private boolean isEarly(long arrivalMicros) {
     return arrivalMicros <= Instants.toMicros(before);
   }
 }

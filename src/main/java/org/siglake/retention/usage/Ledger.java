@@ -6,8 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.siglake.mapping.IndexId;
-import org.siglake.tenancy.TenantId;
 import org.siglake.mapping.TableId;
+import org.siglake.tenancy.TenantId;
 
 /** Adds files up by place, and those of one tenant by table too. Not thread-safe. */
 final class Ledger {

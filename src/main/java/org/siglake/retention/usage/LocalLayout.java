@@ -11,13 +11,12 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import org.siglake.mapping.IndexId;
+import org.siglake.mapping.TableId;
 import org.siglake.storage.StorageSettings;
 import org.siglake.storage.database.CatalogAddress;
 import org.siglake.storage.warehouse.WarehouseAddress;
 import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.tenancy.TenantId;
-import org.siglake.mapping.TableId;
 
 /**
  * Tells what each file on this machine is for, by the innermost of the configured paths that holds
@@ -101,7 +100,8 @@ final class LocalLayout {
     Optional<TableId> table =
         TenantId.ofDirectory(names.get(1))
             .flatMap(tenant -> TableId.tryParse(tenant, names.get(2)));
-    return new Share(STAGES.getOrDefault(names.get(LANE_DEPTH), Part.WAL_OTHER), table.orElse(null));
+    return new Share(
+        STAGES.getOrDefault(names.get(LANE_DEPTH), Part.WAL_OTHER), table.orElse(null));
   }
 
   private static Path real(Path path) throws IOException {

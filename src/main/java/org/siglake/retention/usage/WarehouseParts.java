@@ -6,11 +6,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
+import org.siglake.mapping.TableId;
 import org.siglake.retention.cleanup.DroppedTables.Dropped;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.TableState;
-import org.siglake.mapping.TableId;
 
 /** Tells what each file of a warehouse is for, given its tables. Not thread-safe. */
 final class WarehouseParts {

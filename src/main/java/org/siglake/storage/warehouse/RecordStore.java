@@ -1,10 +1,5 @@
 package org.siglake.storage.warehouse;
 
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.PropertyNamingStrategies;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.core.JacksonException;
-import org.siglake.tenancy.TenantId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -13,6 +8,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.siglake.storage.ContentWriter;
+import org.siglake.tenancy.TenantId;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Files of Siglake's own in the warehouse, under {@code _siglake}: small JSON records, and files of
@@ -20,7 +20,8 @@ import org.siglake.storage.ContentWriter;
  */
 public final class RecordStore {
   private static final String JSON = ".json";
-  private static final JsonMapper MAPPER = JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
+  private static final JsonMapper MAPPER =
+      JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
 
   private final ObjectStore store;
   private final WarehouseKey folder;
@@ -92,7 +93,8 @@ public final class RecordStore {
       int version = record.path("version").asInt(0);
       if (version < 1 || version > newest) {
         throw new IOException(
-            "%s is not of version %d or older, which this release reads.".formatted(location(name), newest));
+            "%s is not of version %d or older, which this release reads."
+                .formatted(location(name), newest));
       }
       return Optional.of(MAPPER.treeToValue(record, type));
     } catch (JacksonException e) {

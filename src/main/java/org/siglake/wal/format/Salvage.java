@@ -1,6 +1,5 @@
 package org.siglake.wal.format;
 
-import org.siglake.model.Sorted;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.time.Instant;
@@ -10,6 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.siglake.mapping.TimeRange;
 import org.siglake.mapping.frame.FramePayload;
+import org.siglake.model.Sorted;
 
 /**
  * Where the intact frames of a damaged segment lie. Nothing is rewritten, so each position that a
@@ -75,7 +75,7 @@ public record Salvage(Optional<SegmentSummary> header, long length, List<Intact>
   public long nextFrame(long position) {
     int next = Sorted.countBelow(i -> frames.get(i).start(), frames.size(), position);
     return next < frames.size() ? frames.get(next).start() : length;
-}
+  }
 
   /** Nobody can tell without a header, or with one that recovery made from the intact frames. */
   public Optional<Long> lostRows() {

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.Test;
 import org.siglake.compaction.Pipeline;
@@ -65,7 +64,7 @@ class SlicedBatchTest extends PipelineFixture {
                 pipeline.tableWriter,
                 table,
                 () -> rejected,
-                new SegmentMapper(new MappingSettings(false), Optional.empty()),
+                new MappingSettings(false),
                 new BatchWriter.Limits(1 << 20, 32)));
   }
 }

@@ -154,7 +154,7 @@ class PromotionTest {
   }
 
   private static Gauge candidates(Pipeline pipeline, Promoter promoter) {
-    promoter.publishMetrics(Set.of(Pipeline.LANE));
+    promoter.publishMetrics(Set.of(Pipeline.LANE.table()));
     return pipeline
         .metrics
         .find("siglake.compactor.auto.promote.candidates")
