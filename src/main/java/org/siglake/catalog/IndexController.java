@@ -1,5 +1,6 @@
 package org.siglake.catalog;
 
+import org.siglake.templates.TemplateSettings;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.mapping.ConfigJson;
-import org.siglake.mapping.FieldLimit;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.table.TableState;
@@ -42,13 +42,13 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 class IndexController {
   private final IndexManagement indexes;
   private final Templates templates;
-  private final FieldLimit fields;
+  private final TemplateSettings limits;
 
   record Outdated(String error, int code, IndexConfig current) {}
 
-  IndexController(IndexManagement indexes, Templates templates, FieldLimit fields) {
+  IndexController(IndexManagement indexes, Templates templates, TemplateSettings limits) {
     this.templates = templates;
-    this.fields = fields;
+    this.limits = limits;
     this.indexes = indexes;
   }
 
@@ -60,7 +60,7 @@ class IndexController {
   @ApiResponse(responseCode = "201", description = "The stored config")
   ResponseEntity<IndexConfig> createIndex(TenantId tenant, InputStream body) throws IOException {
     IndexConfig config = read(body, NewIndex.class).complete(tenant, templates);
-    fields.check(config.docMapping());
+    limits.checkFields(config.docMapping());
     indexes.create(tenant, config);
     return ResponseEntity.created(URI.create("/api/v1/indexes/" + config.indexId())).body(config);
   }
@@ -125,7 +125,7 @@ class IndexController {
       return read(body, BuiltInConfig.class)::applyTo;
     }
     IndexConfig config = read(body, IndexConfig.class);
-    fields.check(config.docMapping());
+    limits.checkFields(config.docMapping());
     ConfigJson.requireSameId("index_id", config.indexId().value(), id);
     return current -> config;
   }

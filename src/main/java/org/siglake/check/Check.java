@@ -1,5 +1,6 @@
 package org.siglake.check;
 
+import org.apache.commons.io.function.IOSupplier;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -43,9 +44,6 @@ public final class Check {
   /** How much was found sound, and how many problems there are. */
   public record Summary(int tables, int dataFiles, int segments, int problems) {}
 
-  private interface Look {
-    List<Finding> take() throws IOException;
-  }
 
   Check(Wal wal, Warehouse warehouse, Tables tables, Templates templates, DataSource database) {
     this.wal = wal;
@@ -99,11 +97,11 @@ public final class Check {
     return new Summary(names.size(), dataFiles, segments, problems.get());
   }
 
-  private static List<Finding> twice(Look look) throws IOException {
-    List<Finding> first = look.take();
+  private static List<Finding> twice(IOSupplier<List<Finding>> look) throws IOException {
+    List<Finding> first = look.get();
     return first.isEmpty()
         ? first
-        : look.take().stream().filter(Set.copyOf(first)::contains).toList();
+        : look.get().stream().filter(Set.copyOf(first)::contains).toList();
   }
 
   /** Nothing if the table cannot be loaded, which its own check tells of. */

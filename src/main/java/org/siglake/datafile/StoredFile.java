@@ -1,5 +1,6 @@
 package org.siglake.datafile;
 
+import org.apache.commons.io.function.IOFunction;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -235,15 +236,11 @@ public final class StoredFile {
     return new RangeReader(io.newInputFile(location, length), length);
   }
 
-  /** Reads parts of a file. */
-  public interface Reading<T> {
-    T from(RangeReader ranges) throws IOException;
-  }
 
   /** A failure names the file, unless it is that of a store which is only away. */
-  public <T> T withRanges(Reading<T> reading) throws IOException {
+  public <T> T withRanges(IOFunction<RangeReader, T> reading) throws IOException {
     try (RangeReader ranges = ranges()) {
-      return reading.from(ranges);
+      return reading.apply(ranges);
     } catch (SiglakeException unavailable) {
       throw unavailable;
     } catch (IOException | RuntimeException e) {

@@ -1,5 +1,7 @@
 package org.siglake.freshness;
 
+import org.roaringbitmap.RoaringBitmap;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.types.Types.NestedField;
@@ -26,5 +28,39 @@ public interface BufferedRows {
   long bytes();
 
   /** Starts a new pass over some columns of the same rows, in no particular order. */
-  BatchReader read(List<NestedField> columns, BufferAllocator allocator);
+  default BatchReader read(List<NestedField> columns, BufferAllocator allocator) {
+    Iterator<IndexedRows> batches = eachBatch().iterator();
+    return () -> {
+      if (!batches.hasNext()) {
+        return null;
+      }
+      IndexedRows batch = batches.next();
+      try (BatchReader whole = batch.index().read(columns, RoaringBitmap.bitmapOfRange(0, batch.rows()), allocator)) {
+        return whole.next();
+      }
+    };
+  }
+
+  /** Rows that are mapped already, and too few to be worth narrowing. */
+  record Mapped(List<IndexedRows> eachBatch) implements BufferedRows {
+    @Override
+    public long maxRowCount() {
+      return eachBatch.stream().mapToLong(IndexedRows::rows).sum();
+    }
+
+    @Override
+    public BufferedRows within(TimeRange times) {
+      return this;
+    }
+
+    @Override
+    public Split split() {
+      return new Split(List.of(), this);
+    }
+
+    @Override
+    public long bytes() {
+      return eachBatch.stream().mapToLong(IndexedRows::bytes).sum();
+    }
+  }
 }

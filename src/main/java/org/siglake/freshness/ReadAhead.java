@@ -1,5 +1,6 @@
 package org.siglake.freshness;
 
+import org.apache.commons.io.function.IORunnable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -142,7 +143,7 @@ final class ReadAhead implements AutoCloseable {
       }
     }
 
-    private void quietly(Background.Task task) {
+    private void quietly(IORunnable task) {
       try {
         task.run();
       } catch (IOException | RuntimeException e) {

@@ -54,20 +54,6 @@ record SegmentRows(
     return segments.stream().mapToLong(segment -> segment.end() - segment.start()).sum();
   }
 
-  @Override
-  public BatchReader read(List<NestedField> columns, BufferAllocator allocator) {
-    Walk walk = new Walk();
-    return () -> {
-      if (!walk.hasNext()) {
-        return null;
-      }
-      IndexedRows batch = requireNonNull(walk.next());
-      try (BatchReader whole =
-          batch.index().read(columns, RoaringBitmap.bitmapOfRange(0, batch.rows()), allocator)) {
-        return whole.next();
-      }
-    };
-  }
 
   /** Maps one batch after another. One whose documents were all rejected is passed over. */
   private final class Walk extends AbstractIterator<IndexedRows> {

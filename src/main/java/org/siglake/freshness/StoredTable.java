@@ -37,7 +37,7 @@ public record StoredTable(TableState table, List<DataFile> files, TableFiles sto
 
   @Override
   public BufferedRows buffer(TimeRange times) {
-    return new NoRows();
+    return new BufferedRows.Mapped(List.of());
   }
 
   private final class Alone implements TableViews {
@@ -69,35 +69,4 @@ public record StoredTable(TableState table, List<DataFile> files, TableFiles sto
     }
   }
 
-  private static final class NoRows implements BufferedRows {
-    @Override
-    public long maxRowCount() {
-      return 0;
-    }
-
-    @Override
-    public BufferedRows within(TimeRange times) {
-      return this;
-    }
-
-    @Override
-    public Split split() {
-      return new Split(List.of(), this);
-    }
-
-    @Override
-    public Iterable<IndexedRows> eachBatch() {
-      return List.of();
-    }
-
-    @Override
-    public long bytes() {
-      return 0;
-    }
-
-    @Override
-    public BatchReader read(List<NestedField> columns, BufferAllocator allocator) {
-      return () -> null;
-    }
-  }
 }

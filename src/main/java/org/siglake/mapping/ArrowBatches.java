@@ -1,5 +1,7 @@
 package org.siglake.mapping;
 
+import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
+import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -23,6 +25,7 @@ import org.siglake.bytes.ByteBuilder;
 public final class ArrowBatches {
 
   private static final double INITIAL_BYTES_PER_VALUE = 8;
+ private static final int ROOM_FOR_METADATA = 4096;
 
   private ArrowBatches() {}
 
@@ -57,24 +60,21 @@ public final class ArrowBatches {
 
   /** One Arrow IPC stream that holds the batch. */
   public static byte[] encode(VectorSchemaRoot batch) {
-    byte[] stream = new byte[write(batch, new ByteArrayChannel(null))];
-    write(batch, new ByteArrayChannel(stream));
-    return stream;
-  }
-
-  private static int write(VectorSchemaRoot batch, ByteArrayChannel target) {
-    try (ArrowStreamWriter writer = new ArrowStreamWriter(batch, null, target)) {
+    int buffers = batch.getFieldVectors().stream().mapToInt(FieldVector::getBufferSize).sum();
+    var stream = new SeekableInMemoryByteChannel(buffers + ROOM_FOR_METADATA);
+    try (ArrowStreamWriter writer = new ArrowStreamWriter(batch, null, stream)) {
       writer.writeBatch();
+      writer.end();
+      return Arrays.copyOf(stream.array(), (int) stream.position());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return target.position();
   }
 
   /** Shows the batch of an {@link #encode encoded} stream to a reader, and then frees it. */
   public static void decode(
       byte[] stream, BufferAllocator allocator, Consumer<VectorSchemaRoot> reader) {
-    try (var batches = new ArrowStreamReader(new ByteArrayChannel(stream), allocator)) {
+    try (var batches = new ArrowStreamReader(new SeekableInMemoryByteChannel(stream), allocator)) {
       while (batches.loadNextBatch()) {
         reader.accept(batches.getVectorSchemaRoot());
       }

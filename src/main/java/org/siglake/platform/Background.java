@@ -1,5 +1,6 @@
 package org.siglake.platform;
 
+import org.apache.commons.io.function.IORunnable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.RejectedExecutionException;
@@ -20,11 +21,6 @@ public final class Background implements AutoCloseable {
   private final String name;
   private final ScheduledThreadPoolExecutor executor;
 
-  /** Work that may fail. */
-  @FunctionalInterface
-  public interface Task {
-    void run() throws IOException;
-  }
 
   public Background(String name) {
     this.name = name;
@@ -41,20 +37,20 @@ public final class Background implements AutoCloseable {
 
   /** Runs a task again and again, with a pause before each run. */
   @SuppressWarnings("FutureReturnValueIgnored")
-  public Background every(Duration pause, Task task) {
+  public Background every(Duration pause, IORunnable task) {
     long millis = pause.toMillis();
     executor.scheduleWithFixedDelay(() -> run(task), millis, millis, TimeUnit.MILLISECONDS);
     return this;
   }
 
   /** Runs a task once, after those that are due already, unless this has closed by then. */
-  public void submit(Task task) {
+  public void submit(IORunnable task) {
     after(Duration.ZERO, task);
   }
 
   /** As {@link #submit}, once some time has passed. */
   @SuppressWarnings("FutureReturnValueIgnored")
-  public void after(Duration delay, Task task) {
+  public void after(Duration delay, IORunnable task) {
     try {
       executor.schedule(() -> run(task), delay.toNanos(), TimeUnit.NANOSECONDS);
     } catch (RejectedExecutionException e) {
@@ -74,7 +70,7 @@ public final class Background implements AutoCloseable {
     }
   }
 
-  private void run(Task task) {
+  private void run(IORunnable task) {
     try {
       if (!executor.isShutdown()) {
         task.run();

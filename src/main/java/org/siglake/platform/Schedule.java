@@ -1,5 +1,6 @@
 package org.siglake.platform;
 
+import org.apache.commons.io.function.IORunnable;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.core.instrument.Timer;
@@ -29,7 +30,7 @@ public final class Schedule implements SmartLifecycle, MeterBinder {
   }
 
   /** Adds a job that runs once, before the others. */
-  public Schedule atStart(Background.Task job) {
+  public Schedule atStart(IORunnable job) {
     jobs.add(started -> started.submit(job));
     return this;
   }
@@ -37,7 +38,7 @@ public final class Schedule implements SmartLifecycle, MeterBinder {
   /**
    * Adds a job that runs again and again, with a pause before each run, whether or not it fails.
    */
-  public Schedule every(Duration pause, String name, Background.Task job) {
+  public Schedule every(Duration pause, String name, IORunnable job) {
     jobs.add(
         started -> {
           Timer succeeded = metrics.timer(RUNS, "task", name, "outcome", "ok");
@@ -48,14 +49,14 @@ public final class Schedule implements SmartLifecycle, MeterBinder {
   }
 
   /** Runs a task once, after those that are due, unless the schedule is not running. */
-  public void submit(Background.Task task) {
+  public void submit(IORunnable task) {
     Background started = thread;
     if (started != null) {
       started.submit(task);
     }
   }
 
-  private static void measure(Background.Task job, Timer succeeded, Timer failed)
+  private static void measure(IORunnable job, Timer succeeded, Timer failed)
       throws IOException {
     Timer.Sample run = Timer.start();
     Timer outcome = failed;

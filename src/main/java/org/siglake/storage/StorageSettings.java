@@ -1,5 +1,6 @@
 package org.siglake.storage;
 
+import org.siglake.storage.database.CatalogUris;
 import static java.util.Objects.requireNonNullElse;
 import static org.siglake.platform.Roles.COMPACTOR;
 import static org.siglake.platform.Roles.QUERY;
@@ -58,7 +59,7 @@ public record StorageSettings(
             help =
                 "sqlite:FILE or postgres://USER@HOST/DATABASE. Default: catalog.db in the data directory.",
             label = "URI",
-            converter = CatalogUri.class)
+            converter = CatalogUris.class)
         @Nullable CatalogAddress catalogUri,
     @Flag(help = "The password for Postgres, in place of one in the URI.")
         @Nullable String catalogPassword) {
@@ -122,10 +123,4 @@ public record StorageSettings(
     }
   }
 
-  static final class CatalogUri implements Converter<String, CatalogAddress> {
-    @Override
-    public CatalogAddress convert(String text) {
-      return CatalogAddress.parse(text);
-    }
-  }
 }

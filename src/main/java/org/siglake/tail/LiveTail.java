@@ -1,5 +1,6 @@
 package org.siglake.tail;
 
+import org.apache.commons.io.function.IORunnable;
 import static java.util.Objects.requireNonNullElse;
 
 import io.micrometer.core.instrument.MeterRegistry;
@@ -115,7 +116,7 @@ final class LiveTail implements RowListener, AutoCloseable {
     reader.mailbox.close();
   }
 
-  void schedule(Background.Task task) {
+  void schedule(IORunnable task) {
     sending.submit(task);
   }
 

@@ -1,6 +1,5 @@
 package org.siglake.templates;
 
-import org.siglake.mapping.FieldLimit;
 import org.siglake.mapping.MappingSettings;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -13,8 +12,4 @@ class MappingConfiguration {
     return new MappingSettings(settings.enforceStrict());
   }
 
-  @Bean
-  FieldLimit fieldLimit(TemplateSettings settings) {
-    return new FieldLimit(settings.maxMappingFields());
-  }
 }

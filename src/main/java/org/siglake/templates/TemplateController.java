@@ -11,7 +11,6 @@ import java.util.List;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.mapping.ConfigJson;
-import org.siglake.mapping.FieldLimit;
 import org.siglake.security.ChainBuilder;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
@@ -29,10 +28,10 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 @RequestMapping("/api/v1/index-templates")
 class TemplateController {
   private final Templates templates;
-  private final FieldLimit fields;
+  private final TemplateSettings limits;
 
-  TemplateController(Templates templates, FieldLimit fields) {
-    this.fields = fields;
+  TemplateController(Templates templates, TemplateSettings limits) {
+    this.limits = limits;
     this.templates = templates;
   }
 
@@ -63,7 +62,7 @@ class TemplateController {
     IndexTemplate template =
         ConfigJson.read(body.readNBytes(ConfigJson.ENOUGH_BYTES), IndexTemplate.class);
     ConfigJson.requireSameId("template_id", template.templateId().value(), id);
-    fields.check(template.docMapping());
+    limits.checkFields(template.docMapping());
     templates.put(tenant, template);
     return template;
   }

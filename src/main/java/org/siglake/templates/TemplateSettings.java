@@ -1,5 +1,7 @@
 package org.siglake.templates;
 
+import org.siglake.mapping.DocMapping;
+import org.siglake.errors.SiglakeException;
 import static org.siglake.platform.Roles.COMPACTOR;
 import static org.siglake.platform.Roles.QUERY;
 
@@ -21,4 +23,14 @@ public record TemplateSettings(
     @Flag(help = "Reject the documents of a strict index that have undeclared fields.")
         boolean enforceStrict,
     @UsedBy(QUERY) @DefaultValue("1000") @Flag(help = "The fields of an index or a template.")
-        int maxMappingFields) {}
+        int maxMappingFields) {
+  /** For what a caller sends. It does not hold for what is stored, so lowering it breaks no index. */
+  public void checkFields(DocMapping mapping) {
+    if (mapping.fieldMappings().size() > maxMappingFields) {
+      throw SiglakeException.invalid(
+          ("field_mappings has %d fields, and the limit is %d (--max-mapping-fields)."
+                  + " Leave the rare ones to attributes.")
+              .formatted(mapping.fieldMappings().size(), maxMappingFields));
+    }
+  }
+}

@@ -275,7 +275,10 @@ public final class Wal {
     return Stream.of(SegmentStage.values()).anyMatch(stage -> Files.exists(path(lane, stage, id)));
   }
 
-  /** See {@link WalCleaner#finished}. */
+  /**
+   * Those of some writers that have ended and have no segment left in a lane, not even after a power
+   * cut. Their watermarks can be dropped. The lane need not exist any more.
+   */
   public Set<WriterId> finished(Lane lane, Collection<WriterId> writers) throws IOException {
     if (!exists()) {
       // A volume that is not mounted looks like one on which every writer has finished.

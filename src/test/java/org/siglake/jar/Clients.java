@@ -1,5 +1,6 @@
 package org.siglake.jar;
 
+import org.apache.commons.io.function.IORunnable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.http.HttpResponse;
@@ -17,7 +18,7 @@ final class Clients implements AutoCloseable {
 
   private final List<Background> threads = new CopyOnWriteArrayList<>();
 
-  void every(Duration pause, Background.Task request) {
+  void every(Duration pause, IORunnable request) {
     threads.add(new Background("client").every(pause, () -> attempt(request)));
   }
 
@@ -31,7 +32,7 @@ final class Clients implements AutoCloseable {
     threads.parallelStream().forEach(Background::close);
   }
 
-  private void attempt(Background.Task request) {
+  private void attempt(IORunnable request) {
     try {
       request.run();
     } catch (IOException | UncheckedIOException e) {

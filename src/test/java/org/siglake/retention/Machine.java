@@ -1,5 +1,6 @@
 package org.siglake.retention;
 
+import org.apache.commons.io.function.IORunnable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -259,7 +260,7 @@ final class Machine implements AutoCloseable {
     return bean(TableViews.class).open(TENANT, index).orElseThrow();
   }
 
-  private void later(Duration time, Background.Task work) throws IOException {
+  private void later(Duration time, IORunnable work) throws IOException {
     clock.advance(time);
     try {
       work.run();

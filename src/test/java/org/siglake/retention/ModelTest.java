@@ -1,5 +1,6 @@
 package org.siglake.retention;
 
+import org.apache.commons.io.function.IORunnable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.testing.TestServer.expect;
 
@@ -119,7 +120,7 @@ class ModelTest {
   }
 
   /** One of the others may run between the work's first file and its commit. */
-  private void interrupt(Background.Task work, Background.Task... others) throws IOException {
+  private void interrupt(IORunnable work, IORunnable... others) throws IOException {
     if (random.nextBoolean()) {
       server.disk.atNextDataFile(others[random.nextInt(others.length)]);
     }

@@ -1,5 +1,6 @@
 package org.siglake.retention;
 
+import org.apache.commons.io.function.IORunnable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -51,7 +52,7 @@ final class Promises {
   }
 
   /** Makes a request, unless an earlier attempt at it has succeeded. */
-  void request(String name, Background.Task request) throws IOException {
+  void request(String name, IORunnable request) throws IOException {
     if (!granted.contains(name)) {
       request.run();
       granted.add(name);

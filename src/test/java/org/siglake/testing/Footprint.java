@@ -1,5 +1,6 @@
 package org.siglake.testing;
 
+import org.apache.commons.io.function.IORunnable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
@@ -19,10 +20,10 @@ public record Footprint(long threads, long openFiles) {
   }
 
   /** The most of each that it has at once. */
-  public static Footprint during(long pid, Background.Task work) throws IOException {
+  public static Footprint during(long pid, IORunnable work) throws IOException {
     AtomicLong threads = new AtomicLong();
     AtomicLong openFiles = new AtomicLong();
-    Background.Task glance =
+    IORunnable glance =
         () -> {
           Footprint now = of(pid);
           threads.accumulateAndGet(now.threads, Math::max);

@@ -1,5 +1,6 @@
 package org.siglake.testing;
 
+import org.apache.commons.io.function.IORunnable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -19,7 +20,7 @@ public final class HookedDisk implements Disk {
   }
 
   /** Runs something once, when the next data file has been written and is not yet committed. */
-  public void atNextDataFile(Background.Task task) {
+  public void atNextDataFile(IORunnable task) {
     inject(
         (operation, path) -> {
           if (operation.equals("sync") && path.toString().endsWith(".parquet")) {

@@ -1,5 +1,6 @@
 package org.siglake.datafile.index;
 
+import org.apache.commons.io.function.IOFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -128,7 +129,7 @@ final class FileIndex implements RowIndex {
       return Optional.empty();
     }
     try {
-      FileIndexCache.Decoder<LevelBitmaps> decoder = ranges -> LevelBitmaps.read(stored, ranges);
+      IOFunction<RangeReader, LevelBitmaps> decoder = ranges -> LevelBitmaps.read(stored, ranges);
       return Optional.of(cache.part(file, chunk.start(), 0, LevelBitmaps.class, decoder).byLevel());
     } catch (IOException e) {
       noteDamage(e);
@@ -219,10 +220,11 @@ final class FileIndex implements RowIndex {
   private Optional<Map<String, Integer>> counts(int fieldId, Footer.RowGroup group)
       throws IOException {
     Accelerator counts = file.accelerator(GroupCounts.KIND, group, fieldId);
-    Reader<GroupCounts> reader = (stored, ranges) -> GroupCounts.read(stored, group.rows(), ranges);
-    return counts == null
-        ? Optional.empty()
-        : Optional.of(cached(counts, GroupCounts.class, reader).byValue());
+    if (counts == null) {
+      return Optional.empty();
+    }
+    IOFunction<RangeReader, GroupCounts> decoder = ranges -> GroupCounts.read(counts, group.rows(), ranges);
+    return Optional.of(cache.part(file, counts.offset(), 0, GroupCounts.class, decoder).byValue());
   }
 
   /** Puts a question to each row group, which answers in positions of its own. */
@@ -253,15 +255,7 @@ final class FileIndex implements RowIndex {
     return new RowMatches(certain, possible);
   }
 
-  private interface Reader<T> {
-    T read(Accelerator accelerator, RangeReader ranges) throws IOException;
-  }
 
-  private <T extends Cacheable> T cached(Accelerator accelerator, Class<T> type, Reader<T> reader)
-      throws IOException {
-    return cache.part(
-        file, accelerator.offset(), 0, type, ranges -> reader.read(accelerator, ranges));
-  }
 
   /** Once, or every query would say it again for each row group. */
   void noteDamage(Exception cause) {

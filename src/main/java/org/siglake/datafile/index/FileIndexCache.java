@@ -1,5 +1,6 @@
 package org.siglake.datafile.index;
 
+import org.apache.commons.io.function.IOFunction;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
@@ -30,9 +31,6 @@ public final class FileIndexCache {
   /** A part of a file by the offset at which it lies, and a number within that. */
   private record Key(String location, long offset, int number) {}
 
-  interface Decoder<T extends Cacheable> {
-    T decode(RangeReader file) throws IOException;
-  }
 
   public FileIndexCache(FileIO io, long maxBytes) {
     this.io = io;
@@ -98,7 +96,7 @@ public final class FileIndexCache {
   }
 
   <T extends Cacheable> T part(
-      StoredFile file, long offset, int number, Class<T> type, Decoder<T> decoder)
+      StoredFile file, long offset, int number, Class<T> type, IOFunction<RangeReader, T> decoder)
       throws IOException {
     Key key = new Key(file.location(), offset, number);
     Cacheable known = parts.getIfPresent(key);
@@ -106,7 +104,7 @@ public final class FileIndexCache {
       return type.cast(known);
     }
     try (RangeReader ranges = file.ranges()) {
-      T decoded = decoder.decode(ranges);
+      T decoded = decoder.apply(ranges);
       parts.put(key, decoded);
       return decoded;
     } catch (SiglakeException unavailable) {

@@ -1,5 +1,6 @@
 package org.siglake.datafile.index;
 
+import org.apache.commons.io.function.IOFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -132,7 +133,7 @@ final class FileTokenIndex implements TokenIndex {
   /** Version 1 does not say which they are, so its column is read once. */
   private RoaringBitmap notPlain(Accelerator accelerator, Footer.RowGroup group)
       throws IOException {
-    FileIndexCache.Decoder<NotPlain> decoder =
+    IOFunction<RangeReader, NotPlain> decoder =
         ranges ->
             new NotPlain(
                 accelerator.isOutdated()

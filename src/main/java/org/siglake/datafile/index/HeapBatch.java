@@ -1,5 +1,6 @@
 package org.siglake.datafile.index;
 
+import org.siglake.model.Sorted;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -34,7 +35,7 @@ import org.siglake.mapping.TimeRange;
  * A few thousand rows of a table that are not in a file yet, in time order and on the heap, where
  * nobody has to count who is still reading them. No reader may change their arrays. Thread-safe.
  */
-public final class HeapBatch {
+public final class HeapBatch implements RowIndex.Times {
   private static final int MAX_KEPT_ATTRIBUTES = 8;
 
   private final Map<Integer, ColumnValues> columns = new HashMap<>();
@@ -98,7 +99,13 @@ public final class HeapBatch {
     return levels.get();
   }
 
-  long timeOf(int row) {
+  @Override
+  public int rowsBefore(long micros) {
+    return Sorted.countBelow(this::timeOf, rows(), micros);
+  }
+
+  @Override
+  public long timeOf(int row) {
     return times.number(row);
   }
 

@@ -67,19 +67,7 @@ public final class HeapIndex implements RowIndex {
 
   @Override
   public Optional<Times> times(NestedField timeColumn) {
-    HeapBatch rows = batch.get();
-    return Optional.of(
-        new Times() {
-          @Override
-          public int rowsBefore(long micros) {
-            return Sorted.countBelow(rows::timeOf, rows.rows(), micros);
-          }
-
-          @Override
-          public long timeOf(int row) {
-            return rows.timeOf(row);
-          }
-        });
+    return Optional.of(batch.get());
   }
 
   @Override

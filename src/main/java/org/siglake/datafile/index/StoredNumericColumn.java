@@ -1,5 +1,7 @@
 package org.siglake.datafile.index;
 
+import org.apache.commons.io.function.IOFunction;
+import org.siglake.datafile.parquet.RangeReader;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -89,7 +91,7 @@ final class StoredNumericColumn implements NumericColumn {
 
   Pages pages(Footer.RowGroup group) throws IOException {
     Footer.Span index = chunk(group).columnIndex();
-    FileIndexCache.Decoder<Pages> decoder =
+    IOFunction<RangeReader, Pages> decoder =
         ranges -> {
           ColumnIndex bounds = Util.readColumnIndex(index.read(ranges));
           return new Pages(
@@ -102,7 +104,7 @@ final class StoredNumericColumn implements NumericColumn {
 
   long[] page(Footer.RowGroup group, Pages pages, int number) throws IOException {
     int start = pages.firstRows()[number];
-    FileIndexCache.Decoder<Page> decoder =
+    IOFunction<RangeReader, Page> decoder =
         ranges -> {
           ColumnChunkReader reader = new ColumnChunkReader(ranges, column, group);
           long[] values = new long[pages.endRow(number, group) - start];

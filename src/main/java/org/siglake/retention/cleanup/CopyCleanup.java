@@ -1,5 +1,6 @@
 package org.siglake.retention.cleanup;
 
+import org.apache.commons.io.function.IORunnable;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -112,7 +113,7 @@ public final class CopyCleanup {
     }
   }
 
-  private static void attempt(Object subject, Background.Task work) {
+  private static void attempt(Object subject, IORunnable work) {
     try {
       work.run();
     } catch (IOException | RuntimeException e) {

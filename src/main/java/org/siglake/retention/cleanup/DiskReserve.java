@@ -1,5 +1,6 @@
 package org.siglake.retention.cleanup;
 
+import org.apache.commons.io.function.IORunnable;
 import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -75,15 +76,15 @@ public final class DiskReserve {
   }
 
   /** For taking files out of a table. It leaves half for the commits that let them be deleted. */
-  public void lendHalf(Background.Task work) throws IOException {
+  public void lendHalf(IORunnable work) throws IOException {
     lend(work, SLICES / 2);
   }
 
-  void lendAll(Background.Task work) throws IOException {
+  void lendAll(IORunnable work) throws IOException {
     lend(work, 0);
   }
 
-  private void lend(Background.Task work, int slicesKept) throws IOException {
+  private void lend(IORunnable work, int slicesKept) throws IOException {
     while (true) {
       try {
         work.run();

@@ -89,7 +89,7 @@ public final class WalCleanup {
         binding.holds() ? fences.all() : List.<DroppedTableFences.Fence>of()) {
       Set<WriterId> writers = fence.frontier().writers();
       if (tenants.test(fence.lane().tenant())
-          && cleaner.finished(fence.lane(), writers).equals(writers)) {
+          && wal.finished(fence.lane(), writers).equals(writers)) {
         fences.remove(fence);
       }
     }
@@ -99,7 +99,7 @@ public final class WalCleanup {
     // In another directory than theirs, all writers seem to be gone. And a delete task compares its
     // fence with the watermarks.
     if (binding.holds() && PendingDeletes.of(table).isEmpty()) {
-      Set<WriterId> finished = cleaner.finished(table.lane(), table.writers());
+      Set<WriterId> finished = wal.finished(table.lane(), table.writers());
       if (!finished.isEmpty()) {
         edits.forgetWatermarks(table, finished.stream().map(WriterId::value).toList());
       }

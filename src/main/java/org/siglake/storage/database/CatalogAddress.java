@@ -28,12 +28,4 @@ public sealed interface CatalogAddress {
     }
   }
 
-  /**
-   * Reads a URI as libpq, JDBC or SQLAlchemy would write it.
-   *
-   * @throws SiglakeException with a message that repeats no value of the URI
-   */
-  static CatalogAddress parse(String uri) {
-    return CatalogUris.parse(uri);
-  }
 }

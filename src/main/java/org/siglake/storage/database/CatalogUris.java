@@ -1,5 +1,6 @@
 package org.siglake.storage.database;
 
+import org.springframework.core.convert.converter.Converter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,7 +18,7 @@ import org.postgresql.PGProperty;
 import org.siglake.errors.SiglakeException;
 
 /** Takes catalog URIs apart. The Postgres driver would log one that it cannot read, secrets too. */
-final class CatalogUris {
+public final class CatalogUris implements Converter<String, CatalogAddress> {
   private static final Pattern SQLITE = Pattern.compile("(?:jdbc:)?sqlite:(?://)?([^?:]+)(\\?.*)?");
   private static final String HOST = "(?:[\\w.-]+|\\[[0-9a-fA-F:.]+])(?::[0-9]{1,5})?";
   private static final Pattern POSTGRES =
@@ -35,9 +36,10 @@ final class CatalogUris {
           "channel_binding", "channelBinding",
           "connect_timeout", "connectTimeout");
 
-  private CatalogUris() {}
 
-  static CatalogAddress parse(String text) {
+  /** Reads a URI as libpq, JDBC or SQLAlchemy would write it. A refusal repeats none of it. */
+ @Override
+ public CatalogAddress convert(String text) {
     Matcher sqlite = SQLITE.matcher(text);
     if (sqlite.matches()) {
       return new CatalogAddress.Sqlite(Path.of(sqlite.group(1)).toAbsolutePath().normalize());

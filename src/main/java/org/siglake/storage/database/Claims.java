@@ -1,5 +1,6 @@
 package org.siglake.storage.database;
 
+import org.apache.commons.io.function.IORunnable;
 import java.io.IOException;
 import org.siglake.platform.Background;
 
@@ -21,5 +22,5 @@ public interface Claims {
    * @param subject the kind of work and its table, as in {@code drain acme/logs}
    * @return whether the work was done
    */
-  boolean ifFree(String subject, Background.Task work) throws IOException;
+  boolean ifFree(String subject, IORunnable work) throws IOException;
 }

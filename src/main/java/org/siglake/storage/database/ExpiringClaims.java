@@ -1,5 +1,6 @@
 package org.siglake.storage.database;
 
+import org.apache.commons.io.function.IORunnable;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -50,7 +51,7 @@ public final class ExpiringClaims implements Claims, AutoCloseable {
   }
 
   @Override
-  public boolean ifFree(String subject, Background.Task work) throws IOException {
+  public boolean ifFree(String subject, IORunnable work) throws IOException {
     if (!held.add(subject)) {
       return false;
     }

@@ -1,5 +1,6 @@
 package org.siglake.storage.warehouse;
 
+import org.apache.commons.io.function.IOConsumer;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -18,7 +19,6 @@ import java.util.UUID;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.siglake.storage.CircuitBreaker;
-import org.siglake.storage.ContentWriter;
 import org.siglake.storage.Disk;
 
 /** A warehouse in a directory. Unlike Iceberg's own local files, it syncs. Thread-safe. */
@@ -64,12 +64,12 @@ final class DirectoryStore implements ObjectStore {
   }
 
   @Override
-  public void replace(WarehouseKey file, ContentWriter content) throws IOException {
+  public void replace(WarehouseKey file, IOConsumer<OutputStream> content) throws IOException {
     createFolder(file.parent());
     WarehouseKey draft = file.parent().child("." + UUID.randomUUID());
     try {
       try (OutputStream out = output(draft).create()) {
-        content.writeTo(out);
+        content.accept(out);
       }
       disk.move(path(draft), path(file));
     } catch (IOException | RuntimeException e) {

@@ -1,5 +1,7 @@
 package org.siglake.storage.warehouse;
 
+import java.io.OutputStream;
+import org.apache.commons.io.function.IOConsumer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,7 +10,6 @@ import java.util.Optional;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.siglake.storage.CircuitBreaker;
-import org.siglake.storage.ContentWriter;
 
 /** What holds a warehouse's files. Whatever it has written is durable. Thread-safe. */
 public interface ObjectStore extends Closeable {
@@ -33,8 +34,8 @@ public interface ObjectStore extends Closeable {
   /** Opens a file, if it is there. */
   Optional<InputStream> open(WarehouseKey file) throws IOException;
 
-  /** Creates or replaces a file, whole or not at all. */
-  void replace(WarehouseKey file, ContentWriter content) throws IOException;
+  /** Creates or replaces a file, whole or not at all: if the writer throws, nothing changes. */
+  void replace(WarehouseKey file, IOConsumer<OutputStream> content) throws IOException;
 
   void createFolder(WarehouseKey folder) throws IOException;
 

@@ -1,5 +1,7 @@
 package org.siglake.storage.warehouse;
 
+import java.io.OutputStream;
+import org.apache.commons.io.function.IOConsumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -7,7 +9,6 @@ import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.siglake.storage.ContentWriter;
 import org.siglake.tenancy.TenantId;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -140,7 +141,7 @@ public final class RecordStore {
     return store.open(folder.child(fileName));
   }
 
-  public void writeFile(String fileName, ContentWriter content) throws IOException {
+  public void writeFile(String fileName, IOConsumer<OutputStream> content) throws IOException {
     store.replace(folder.child(fileName), content);
   }
 

@@ -1,5 +1,6 @@
 package org.siglake.storage.warehouse;
 
+import org.apache.commons.io.function.IOConsumer;
 import com.google.common.base.Splitter;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
 import org.siglake.storage.CircuitBreaker;
-import org.siglake.storage.ContentWriter;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
 import software.amazon.awssdk.services.s3.model.GetObjectRequest;
@@ -93,11 +93,11 @@ final class S3Store implements ObjectStore {
 
   /** From a local draft, since closing one of Iceberg's streams stores whatever it has got. */
   @Override
-  public void replace(WarehouseKey file, ContentWriter content) throws IOException {
+  public void replace(WarehouseKey file, IOConsumer<OutputStream> content) throws IOException {
     Path draft = Files.createTempFile("siglake-", ".upload");
     try {
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft))) {
-        content.writeTo(out);
+        content.accept(out);
       }
       client.putObject(request -> request.bucket(bucket).key(objectKey(file)), draft);
     } finally {

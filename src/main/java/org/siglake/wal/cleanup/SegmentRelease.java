@@ -1,5 +1,6 @@
 package org.siglake.wal.cleanup;
 
+import org.apache.commons.io.function.IOFunction;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import java.io.IOException;
@@ -68,14 +69,14 @@ final class SegmentRelease {
   }
 
   /** Returns how many segments it deleted. */
-  int deleteCommitted(Lane lane, WalCleaner.Catalog table, SegmentHolds holds) throws IOException {
+  int deleteCommitted(Lane lane, IOFunction<Lane, Frontier> table, SegmentHolds holds) throws IOException {
     ConsumerCursors cursors = new ConsumerCursors(wal, lane);
     Map<SegmentId, List<String>> due = due(lane, cursors.all());
     if (due.isEmpty()) {
       return 0;
     }
     // After the listing, so that the table can only be further on.
-    Frontier frontier = table.reconcile(lane);
+    Frontier frontier = table.apply(lane);
     SegmentHolds.Held held = holds.held();
     due.keySet().removeIf(id -> !frontier.hasPassed(id) || held.has(lane, id));
     Set<String> overtaken = due.values().stream().flatMap(List::stream).collect(Collectors.toSet());

@@ -1,5 +1,6 @@
 package org.siglake.wal.cleanup;
 
+import org.apache.commons.io.function.IOFunction;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
@@ -52,11 +53,6 @@ public final class WalCleaner {
    */
   public record Ages(Duration grace, Duration consumerCeiling, Duration dedupWindow) {}
 
-  /** Tells how far a lane's table has come, and may first have it catch up with the WAL. */
-  @FunctionalInterface
-  public interface Catalog {
-    Frontier reconcile(Lane lane) throws IOException;
-  }
 
   public WalCleaner(Wal wal, SegmentHolds holds, DiskFloor floor, Clock clock, Ages ages) {
     this.wal = wal;
@@ -69,10 +65,10 @@ public final class WalCleaner {
   /**
    * Cleans one lane, and removes it if nothing is left. A writer makes it again when it needs it.
    *
-   * @param table no segment goes that it has not passed
+   * @param table tells how far the lane's table has come, and may first have it catch up with the WAL. No segment goes that it has not passed.
    * @return how many segments were deleted
    */
-  public int clean(Lane lane, Catalog table) throws IOException {
+  public int clean(Lane lane, IOFunction<Lane, Frontier> table) throws IOException {
     int deleted = release.deleteCommitted(lane, table, holds);
     release.deleteExpiredRuns(lane);
     deleteLeftovers(wal.damagedDirectory(lane), ages.consumerCeiling());
@@ -85,13 +81,6 @@ public final class WalCleaner {
     holds.deleteLapsed();
   }
 
-  /**
-   * Those of some writers that have ended and have no segment left in a lane, not even after a
-   * power cut. Their watermarks can be dropped. The lane need not exist any more.
-   */
-  public Set<WriterId> finished(Lane lane, Collection<WriterId> writers) throws IOException {
-    return wal.finished(lane, writers);
-  }
 
   private void deleteLeftovers(Path directory, Duration age) throws IOException {
     for (String name : Wal.list(directory, Optional::of)) {

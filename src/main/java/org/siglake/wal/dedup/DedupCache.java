@@ -1,5 +1,6 @@
 package org.siglake.wal.dedup;
 
+import org.apache.commons.io.function.IOFunction;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.Maps;
@@ -47,10 +48,6 @@ public final class DedupCache {
             .build(lane -> new LaneKeys(wal, lane, window, maxWeight, forgottenEarly));
   }
 
-  /** Work on a lane's keys. */
-  interface Use<T> {
-    T apply(LaneKeys keys) throws IOException;
-  }
 
   /**
    * Marks the rows of some segments that repeat a row of their table, or an earlier one of theirs.
@@ -111,7 +108,7 @@ public final class DedupCache {
     return found;
   }
 
-  <T> T with(Lane lane, Use<T> use) throws IOException {
+  <T> T with(Lane lane, IOFunction<LaneKeys, T> use) throws IOException {
     LaneKeys keys = lanes.get(lane);
     long before = keys.weight();
     T result;

@@ -1,5 +1,6 @@
 package org.siglake.wal.dedup;
 
+import org.apache.commons.io.function.IORunnable;
 import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.time.Duration;
@@ -178,7 +179,7 @@ final class LaneKeys {
   }
 
   /** Clean-up may delete a segment at any time, but only once it has kept the keys. */
-  private void readOrFindReleased(SegmentId id, Frontier known, Background.Task reading)
+  private void readOrFindReleased(SegmentId id, Frontier known, IORunnable reading)
       throws IOException {
     try {
       reading.run();

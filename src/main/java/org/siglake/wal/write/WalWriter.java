@@ -1,5 +1,6 @@
 package org.siglake.wal.write;
 
+import org.apache.commons.io.function.IORunnable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -142,7 +143,7 @@ public final class WalWriter implements Closeable {
     sealListeners.forEach(listener -> listener.accept(lane));
   }
 
-  private static void attempt(Lane lane, Background.Task sealing) {
+  private static void attempt(Lane lane, IORunnable sealing) {
     try {
       sealing.run();
     } catch (IOException e) {

@@ -1,5 +1,6 @@
 package org.siglake.storage.database;
 
+import org.apache.commons.io.function.IORunnable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -32,7 +33,7 @@ class ExpiringClaimsTest {
 
   @Test
   void keepsOthersOutOfOneSubjectUntilTheWorkEndsOrFails() throws IOException {
-    Background.Task work =
+    IORunnable work =
         () -> {
           assertThat(isFree(theirs, LOGS)).isFalse();
           assertThat(isFree(ours, LOGS)).isFalse();
@@ -45,7 +46,7 @@ class ExpiringClaimsTest {
 
   @Test
   void lastsOneTermFromItsLastRenewal() throws IOException {
-    Background.Task work =
+    IORunnable work =
         () -> {
           ourClock.advance(MOST_OF_A_TERM);
           ours.renew();

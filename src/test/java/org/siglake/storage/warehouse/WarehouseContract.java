@@ -1,5 +1,6 @@
 package org.siglake.storage.warehouse;
 
+import org.apache.commons.io.function.IOConsumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,7 +14,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import org.siglake.storage.ContentWriter;
 
 /** What every kind of warehouse must do. */
 abstract class WarehouseContract {
@@ -82,7 +82,7 @@ abstract class WarehouseContract {
     new Random(1).nextBytes(bytes);
     records.writeFile("rows.csv", out -> out.write(bytes));
 
-    ContentWriter failing =
+    IOConsumer<OutputStream> failing =
         out -> {
           out.write(new byte[1_000_000]);
           throw new IOException("cut short");

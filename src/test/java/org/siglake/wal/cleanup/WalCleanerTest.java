@@ -157,14 +157,14 @@ class WalCleanerTest {
     Set<WriterId> writers = Set.of(commit(1).writer());
     WalCleaner cleaner = cleanerAfter(GRACE);
     cleaner.clean(LANE, this::table);
-    assertThat(cleaner.finished(LANE, writers)).isEmpty();
+    assertThat(wal.finished(LANE, writers)).isEmpty();
 
     SegmentId last = commit(2);
     writer.close();
-    assertThat(cleaner.finished(LANE, writers)).isEmpty();
+    assertThat(wal.finished(LANE, writers)).isEmpty();
     Files.createFile(wal.directory(LANE, SegmentStage.SEALED).resolve("litter"));
     cleaner.clean(LANE, this::table);
-    assertThat(cleaner.finished(LANE, writers)).isEqualTo(writers);
+    assertThat(wal.finished(LANE, writers)).isEqualTo(writers);
 
     disk.cutPower();
     assertThat(wal.has(LANE, last)).isFalse();
