@@ -350,6 +350,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- It brings spring-test. Its starter would bring Mockito too. -->
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <scope>test</scope>

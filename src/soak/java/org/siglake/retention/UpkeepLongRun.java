@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.apache.iceberg.TableMetadataParser;
@@ -33,7 +32,6 @@ import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Footprint;
 import org.siglake.testing.JarServer;
 import org.siglake.testing.TestServer;
-import org.springframework.context.support.GenericApplicationContext;
 
 /**
  * What shows only after minutes, on a server with its real schedules. The build leaves it out: run
@@ -110,13 +108,12 @@ class UpkeepLongRun {
   @Test
   void auditLevelsOffToo() throws IOException {
     // In this JVM, so that it can commit after each query and not only once a second.
-    AtomicReference<GenericApplicationContext> beans = new AtomicReference<>();
-    server = TestServer.start(directory, beans::set, FLAGS);
+    server = TestServer.start(directory, FLAGS);
     levelsOff(
         "query_audit",
         commit -> {
           server.sql("SELECT 1");
-          beans.get().getBean(AuditLog.class).flush();
+          server.bean(AuditLog.class).flush();
         });
 
     assertThat(server.number("SELECT count(*) FROM query_audit")).isEqualTo(COMMITS);

@@ -4,36 +4,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.testing.TestServer.expect;
 
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.siglake.mapping.FieldType;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
+@ServerTest(flags = "--commit-max-age-secs=3600")
 class IndexRoutesTest {
   private static final String TIME = "{'name':'timestamp','type':'datetime','required':true}";
 
-  private static TestServer server;
-
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = TestServer.start(directory, "--commit-max-age-secs=3600");
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
+  @Autowired private TestServer server;
 
   private static String config(String id, String fields, String rest) {
     return "{'index_id':'%s','doc_mapping':{'timestamp_field':'timestamp','field_mappings':[%s]%s}}"
@@ -41,11 +30,11 @@ class IndexRoutesTest {
         .replace('\'', '"');
   }
 
-  private static HttpResponse<String> create(String config) {
+  private HttpResponse<String> create(String config) {
     return server.postQuery("/api/v1/indexes", config);
   }
 
-  private static HttpResponse<String> get(String path) {
+  private HttpResponse<String> get(String path) {
     return TestServer.get(server.queryUrl() + "/api/v1/indexes" + path);
   }
 

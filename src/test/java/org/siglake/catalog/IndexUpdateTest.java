@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.testing.TestServer.expect;
 
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,39 +16,30 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
+@ServerTest(flags = {"--commit-max-age-secs=3600", "--enforce-strict"})
 class IndexUpdateTest {
   private static final AtomicInteger INDEXES = new AtomicInteger();
   private static final String TIME = "{'name':'t','type':'datetime','required':true}";
   private static final String LEVEL = "{'name':'level','type':'text'}";
   private static final String FIELDS = TIME + "," + LEVEL;
 
-  private static TestServer server;
+  @Autowired private TestServer server;
   private final String index = "index_" + INDEXES.incrementAndGet();
-  private final String url = server.queryUrl() + "/api/v1/indexes/" + index;
-
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = TestServer.start(directory, "--commit-max-age-secs=3600", "--enforce-strict");
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
+  private String url;
 
   @BeforeEach
   void create() {
+    url = server.queryUrl() + "/api/v1/indexes/" + index;
     server.createIndex(config(FIELDS, ""));
   }
 

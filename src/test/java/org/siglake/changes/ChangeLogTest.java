@@ -15,7 +15,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.cli.InProcessServer;
+import org.siglake.testing.Commands;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
 
@@ -160,7 +160,7 @@ class ChangeLogTest {
   void commandThatEmptiesTheAuditIsRecordedWhereItCannotErase() {
     expect(201, send("commands", "POST", "/indexes", INDEX));
 
-    InProcessServer.run(List.of("audit-rotate", "--data-dir=" + directory, "--tenant=commands"));
+    Commands.run(List.of("audit-rotate", "--data-dir=" + directory, "--tenant=commands"));
 
     JsonNode changes = changes("commands", "").get("changes");
     assertThat(changes.findValuesAsString("action"))

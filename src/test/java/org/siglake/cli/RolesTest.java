@@ -126,7 +126,7 @@ class RolesTest {
     try (ServerSocket taken = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
       List<String> call =
           List.of("compactor", "--data-dir=" + directory, "--metrics-port=" + taken.getLocalPort());
-      assertThatThrownBy(() -> InProcessServer.start(call))
+      assertThatThrownBy(() -> TestServer.start(call))
           .hasMessageContainingAll("port " + taken.getLocalPort(), "--metrics-port");
     }
   }

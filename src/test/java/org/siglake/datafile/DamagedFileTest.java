@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -23,7 +22,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.Util;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -39,12 +37,14 @@ import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.Seeds;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
-import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
 
 /** Whatever happens to a data file, each reader gives the right rows or the file's name. */
+@ServerTest
 class DamagedFileTest {
   private static final String CONFIG =
       """
@@ -56,8 +56,7 @@ class DamagedFileTest {
       "SELECT *, detected_level FROM app WHERE n % 2 < 5 ORDER BY timestamp";
   private static final String PICK = "SELECT * FROM app WHERE match_terms(message, 'word7')";
 
-  @TempDir static Path directory;
-  private static TestServer server;
+  @Autowired private TestServer server;
   private static TableFiles files;
   private static TableState table;
   private static DataFile file;
@@ -66,17 +65,14 @@ class DamagedFileTest {
   private static byte[] whole;
 
   @BeforeAll
-  static void start() throws IOException {
-    AtomicReference<GenericApplicationContext> beans = new AtomicReference<>();
-    server = TestServer.start(directory, beans::set);
+  static void start(@Autowired TestServer server) throws IOException {
     server.createIndex(CONFIG);
     String row = "{\"timestamp\":\"2026-01-0%dT00:00:%02dZ\",\"n\":%d,\"message\":\"word%d\"}";
     server.bulkCommitted(
         "app",
         IntStream.range(0, 60).mapToObj(i -> row.formatted(1 + i / 58, i, i % 5, i)).toList());
-    files = beans.get().getBean(TableFiles.class);
-    table =
-        beans.get().getBean(Tables.class).load(TenantId.DEFAULT, new IndexId("app")).orElseThrow();
+    files = server.bean(TableFiles.class);
+    table = server.bean(Tables.class).load(TenantId.DEFAULT, new IndexId("app")).orElseThrow();
     file =
         files.list(table).stream().filter(it -> it.recordCount() == 58).findFirst().orElseThrow();
     path = files.localPath(file);
@@ -87,11 +83,6 @@ class DamagedFileTest {
   @AfterEach
   void mend() throws IOException {
     Files.write(path, whole);
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
   }
 
   @Test
@@ -243,13 +234,13 @@ class DamagedFileTest {
     assertFailsByName(PICK);
   }
 
-  private static void assertFailsByName(String sql) {
+  private void assertFailsByName(String sql) {
     assertThat(TestServer.expect(500, query(sql)).get("error").asString())
         .contains(name)
-        .doesNotContain(directory.toString());
+        .doesNotContain(server.dataDirectory().toString());
   }
 
-  private static HttpResponse<String> query(String sql) {
+  private HttpResponse<String> query(String sql) {
     return query(server, sql);
   }
 

@@ -11,18 +11,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -32,32 +28,21 @@ import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.testing.Compression;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.xerial.snappy.Snappy;
 import tools.jackson.databind.JsonNode;
 
+@ServerTest(
+    flags = {"--commit-max-age-secs=3600", "--max-body-bytes=20MiB", "--force-timeout-secs=5"})
 class BulkTest {
   private static final AtomicInteger INDEXES = new AtomicInteger();
   private static final String CLEAN =
       bulkBody(List.of("{\"message\":\"one\"}", "{\"message\":\"twö\"}"));
 
-  private static TestServer server;
+  @Autowired private TestServer server;
   private String index;
-
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    server =
-        TestServer.start(
-            directory,
-            "--commit-max-age-secs=3600",
-            "--max-body-bytes=20MiB",
-            "--force-timeout-secs=5");
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
 
   @BeforeEach
   void createIndex() {

@@ -15,32 +15,21 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.siglake.testing.Damage;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.ManualServer;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
 /** An answer has every acknowledged row, or fails, or names the rows that are lost for good. */
+@ServerTest(manual = true, flags = "--buffer-delta-max-bytes=40000")
 class WholeAnswersTest {
   private static final String COUNT = "SELECT count(*) AS n FROM ";
 
-  @TempDir static Path directory;
-  private static ManualServer server;
-
-  @BeforeAll
-  static void start() {
-    server = ManualServer.start(directory, "--buffer-delta-max-bytes=40000");
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
+  @Autowired private ManualServer server;
 
   @Test
   void ingestStopsBeforeABacklogOutgrowsWhatQueriesRead() {
@@ -57,9 +46,9 @@ class WholeAnswersTest {
   @Test
   void secondServerSeesTheNewestRowsOfTheFirstAndAQueryServerThoseThatAreOverdue() {
     server.bulk("logstash-two", List.of("{}", "{}"));
-    try (TestServer second = ManualServer.start(directory);
+    try (TestServer second = ManualServer.start(server.dataDirectory());
         TestServer reader =
-            TestServer.startRole("query-server", directory, "--wal-max-age-secs=1")) {
+            TestServer.startRole("query-server", server.dataDirectory(), "--wal-max-age-secs=1")) {
       second.bulk("logstash-two", List.of("{}"));
       assertThat(second.number(COUNT + "\"logstash-two\"")).isEqualTo(3);
       server.bulk("logstash-two", List.of("{}"));
@@ -76,7 +65,7 @@ class WholeAnswersTest {
       server.seal();
     }
     Path first = sealed("logstash-gap").get(0);
-    Path away = Files.move(first, directory.resolve("away"));
+    Path away = Files.move(first, server.dataDirectory().resolve("away"));
     try {
       String query = "{\"query\":\"SELECT count(*) AS n FROM \\\"logstash-ga*\\\"\"%s}";
       assertThat(expect(503, server.postQuery("/api/v1/sql", query.formatted(""))).toString())
@@ -146,11 +135,11 @@ class WholeAnswersTest {
             });
   }
 
-  private static List<Path> sealed(String index) throws IOException {
-    return FileTree.matching(directory.resolve("wal"), "/" + index + "/sealed/.*");
+  private List<Path> sealed(String index) throws IOException {
+    return FileTree.matching(server.dataDirectory().resolve("wal"), "/" + index + "/sealed/.*");
   }
 
-  private static List<Path> committed(String index) throws IOException {
-    return FileTree.matching(directory.resolve("wal"), "/" + index + "/committed/.*");
+  private List<Path> committed(String index) throws IOException {
+    return FileTree.matching(server.dataDirectory().resolve("wal"), "/" + index + "/committed/.*");
   }
 }

@@ -15,7 +15,6 @@ import io.grpc.Status;
 import io.opentelemetry.proto.collector.logs.v1.LogsServiceGrpc;
 import java.io.IOException;
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -25,41 +24,31 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.siglake.testing.EventStream;
 import org.siglake.testing.EventStream.Event;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.SlowClient;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
 /** Senders and readers that are slow, and senders that are too far ahead of the drain. */
+@ServerTest(
+    flags = {
+      "--client-timeout-secs=2",
+      "--max-open-lanes=5",
+      "--max-mapping-fields=1",
+      "--max-streams=2",
+      "--stream-buffer-bytes=2MiB",
+      "--trust-scope-header"
+    })
 class FlowTest {
   private static final String MEMORY = "siglake_ingest_memory_bytes";
-  private static TestServer server;
-
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    server =
-        TestServer.start(
-            directory,
-            "--client-timeout-secs=2",
-            "--max-open-lanes=5",
-            "--max-mapping-fields=1",
-            "--max-streams=2",
-            "--stream-buffer-bytes=2MiB",
-            "--trust-scope-header");
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
+  @Autowired private TestServer server;
 
   /** It takes a write to show that a reader has left. */
-  private static void awaitTheEndOfEarlierStreams() {
+  private void awaitTheEndOfEarlierStreams() {
     await()
         .atMost(Duration.ofSeconds(30))
         .until(

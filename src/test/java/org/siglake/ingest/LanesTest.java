@@ -3,46 +3,43 @@ package org.siglake.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.testing.TestServer.expect;
 
-import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.siglake.storage.Disk;
 import org.siglake.testing.HookedDisk;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.test.context.bean.override.convention.TestBean;
 
 /** One lane that is full or slow holds no other up. */
+@ServerTest(
+    flags = {
+      "--max-lane-backlog-bytes=50000",
+      "--max-backlog-bytes=200000",
+      "--force-timeout-secs=10"
+    })
 class LanesTest {
   private static final String LARGE = "{\"message\":\"" + "x".repeat(50_000) + "\"}";
   private static final HookedDisk DISK = new HookedDisk();
 
-  private static TestServer server;
+  @Autowired private TestServer server;
+  @TestBean private Disk disk;
+
+  static Disk disk() {
+    return DISK;
+  }
 
   @BeforeAll
-  static void start(@TempDir Path directory) {
-    server =
-        TestServer.start(
-            directory,
-            context ->
-                context.registerBean(
-                    "hookedDisk", Disk.class, () -> DISK, bean -> bean.setPrimary(true)),
-            "--max-lane-backlog-bytes=50000",
-            "--max-backlog-bytes=200000",
-            "--force-timeout-secs=10");
+  static void start(@Autowired TestServer server) {
     for (int day = 1; day <= 4; day++) {
       server.bulk("mistyped-" + day, List.of(LARGE));
     }
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
   }
 
   @Test

@@ -17,17 +17,23 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.siglake.testing.EventStream;
 import org.siglake.testing.FileTree;
-import org.siglake.testing.ManualServer;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 
 /** Each secret here has the text {@code s3cret}. JSON is written with ' for ". */
+@ServerTest(
+    manual = true,
+    flags = {
+      "--redact=drop:password\ndrop:user.token",
+      "--redact=mask:key-\\w{3,9}",
+      "--redact=mask:\\d{9,}",
+      "--ignore-pipelines=scrub,team-*"
+    })
 class RedactionTest {
   private static final String ATTRIBUTES =
       """
@@ -38,28 +44,11 @@ class RedactionTest {
           {'key':'token','value':{'stringValue':'s3cret'}},{'key':'id','value':{'intValue':7}}]}}}]
       """;
 
-  @TempDir static Path directory;
-  private static TestServer server;
-
-  @BeforeAll
-  static void start() {
-    server =
-        ManualServer.start(
-            directory,
-            "--redact=drop:password\ndrop:user.token",
-            "--redact=mask:key-\\w{3,9}",
-            "--redact=mask:\\d{9,}",
-            "--ignore-pipelines=scrub,team-*");
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
+  @Autowired private TestServer server;
 
   @AfterEach
   void theWalHasNoSecret() throws IOException {
-    for (Path segment : FileTree.files(directory.resolve("wal"), ".wal")) {
+    for (Path segment : FileTree.files(server.dataDirectory().resolve("wal"), ".wal")) {
       assertThat(Files.readString(segment, ISO_8859_1)).doesNotContain("s3cret");
     }
   }
@@ -79,7 +68,7 @@ class RedactionTest {
     assertThat(server.column("SELECT raw || attributes FROM fluentd"))
         .hasSize(2)
         .containsOnly(json("use [REDACTED]{'user':{'id':7}}"));
-    assertThat(FileTree.files(directory.resolve("wal"), ".wal")).isNotEmpty();
+    assertThat(FileTree.files(server.dataDirectory().resolve("wal"), ".wal")).isNotEmpty();
   }
 
   @Test
@@ -187,7 +176,7 @@ class RedactionTest {
     expect(429, post("/events/_doc?pipeline=scrubber", "{}"));
   }
 
-  private static HttpResponse<String> post(String path, String body) {
+  private HttpResponse<String> post(String path, String body) {
     return server.postIngest(path, json(body), "Content-Type", "application/json");
   }
 

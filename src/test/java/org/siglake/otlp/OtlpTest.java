@@ -26,7 +26,6 @@ import io.opentelemetry.sdk.resources.Resource;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
@@ -38,32 +37,32 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
+@ServerTest
 class OtlpTest {
   private static final AtomicInteger SERVICES = new AtomicInteger();
   private static final String PROTOBUF = "application/x-protobuf";
 
-  private static TestServer server;
+  @Autowired private TestServer server;
   private static ManagedChannel channel;
 
   /** Each test's rows are told from the others' by their source. */
   private final String service = "service-" + SERVICES.incrementAndGet();
 
   @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = TestServer.start(directory);
+  static void start(@Autowired TestServer server) {
     channel = server.openGrpcChannel();
   }
 
   @AfterAll
   static void stop() {
     channel.shutdownNow();
-    server.close();
   }
 
   private List<String> stored(String expression) {
@@ -97,7 +96,7 @@ class OtlpTest {
     return LogRecord.newBuilder().setBody(AnyValue.newBuilder().setStringValue(text));
   }
 
-  private static HttpResponse<byte[]> postProtobuf(byte[] body) {
+  private HttpResponse<byte[]> postProtobuf(byte[] body) {
     return TestServer.send(
         "POST",
         server.ingestUrl() + "/v1/logs",

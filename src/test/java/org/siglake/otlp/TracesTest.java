@@ -15,34 +15,23 @@ import io.opentelemetry.sdk.resources.Resource;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.export.BatchSpanProcessor;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
+@ServerTest(flags = "--max-document-bytes=2000")
 class TracesTest {
   private static final Instant START = Instant.ofEpochSecond(1_790_000_000, 123_456_789);
-  private static TestServer server;
+  @Autowired private TestServer server;
 
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = TestServer.start(directory, "--max-document-bytes=2000");
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
-
-  private static List<String> stored(String expression, String condition) {
+  private List<String> stored(String expression, String condition) {
     return server.column(
         "SELECT "
             + expression
@@ -51,7 +40,7 @@ class TracesTest {
             + " ORDER BY timestamp_ns");
   }
 
-  private static JsonNode post(String commit, String spans) {
+  private JsonNode post(String commit, String spans) {
     String body = "{'resourceSpans':[{'scopeSpans':[{'spans':[" + spans + "]}]}]}";
     return expect(
         200,

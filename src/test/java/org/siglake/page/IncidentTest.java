@@ -5,29 +5,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.options.BoundingBox;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Locale;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.siglake.client.DemoSender;
 import org.siglake.client.Endpoint;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 
 /** Follows the demo's incident in a browser, from "errors are up" to the line that explains it. */
 @Tag("services")
+@ServerTest
 class IncidentTest {
   private static final String ERRORS = "detected_level = 'error'";
 
-  private static TestServer server;
+  @Autowired private TestServer server;
   private static Chromium chromium;
 
   @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = TestServer.start(directory);
+  static void start(@Autowired TestServer server) {
     Endpoint ingest =
         new Endpoint(server.ingestUrl(), "", null, new PrintWriter(new StringWriter()));
     new DemoSender(ingest, Clock.systemUTC()).catchUp();
@@ -36,7 +36,6 @@ class IncidentTest {
 
   @AfterAll
   static void stop() {
-    server.close();
     chromium.close();
   }
 

@@ -5,29 +5,18 @@ import static org.siglake.testing.TestServer.expect;
 import static org.siglake.testing.TestServer.get;
 
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
 /** What the page needs of the server, without a browser. */
+@ServerTest
 class PageFilesTest {
-  private static TestServer server;
-
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = TestServer.start(directory);
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
+  @Autowired private TestServer server;
 
   @Test
   void servesThePageUnderAStrictPolicyWithEveryFileThatItNames() {

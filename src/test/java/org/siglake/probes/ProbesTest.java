@@ -3,55 +3,41 @@ package org.siglake.probes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Readiness;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.availability.ReadinessState;
-import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.test.context.bean.override.convention.TestBean;
 
+@ServerTest(flags = "--auth-tokens=t")
 class ProbesTest {
   private static final AtomicBoolean STORAGE_DOWN = new AtomicBoolean();
   private static final String OK = "200 {\"status\":\"ok\"}";
 
-  private static TestServer server;
-  private static GenericApplicationContext application;
+  @Autowired private TestServer server;
 
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    Readiness storage =
-        () -> {
-          if (STORAGE_DOWN.get()) {
-            throw new SiglakeException(ErrorCode.UNAVAILABLE, "Away.");
-          }
-        };
-    server =
-        TestServer.start(
-            directory,
-            context -> {
-              application = context;
-              context.registerBean("testStorage", Readiness.class, () -> storage);
-            },
-            "--auth-tokens=t");
+  @TestBean(name = "testStorage")
+  private Readiness storage;
+
+  static Readiness storage() {
+    return () -> {
+      if (STORAGE_DOWN.get()) {
+        throw new SiglakeException(ErrorCode.UNAVAILABLE, "Away.");
+      }
+    };
   }
 
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
-
-  private static String get(String port, String path, String... headers) {
+  private String get(String port, String path, String... headers) {
     HttpResponse<String> answer = TestServer.get(server.addresses().get(port) + path, headers);
     return answer.statusCode() + " " + answer.body();
   }
@@ -72,7 +58,7 @@ class ProbesTest {
 
   @Test
   void serverThatIsStoppingIsAliveButNotReady() {
-    AvailabilityChangeEvent.publish(application, ReadinessState.REFUSING_TRAFFIC);
+    AvailabilityChangeEvent.publish(server.context(), ReadinessState.REFUSING_TRAFFIC);
     try {
       for (String port : List.of("ingest", "query", "metrics")) {
         assertThat(get(port, "/readyz")).startsWith("503").contains("starting or stopping");
@@ -82,7 +68,7 @@ class ProbesTest {
           .isEqualTo(503);
       assertThat(get("metrics", "/actuator/health/readiness")).startsWith("503");
     } finally {
-      AvailabilityChangeEvent.publish(application, ReadinessState.ACCEPTING_TRAFFIC);
+      AvailabilityChangeEvent.publish(server.context(), ReadinessState.ACCEPTING_TRAFFIC);
     }
   }
 

@@ -4,14 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.siglake.audit.AuditLog;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
@@ -20,27 +16,20 @@ import org.siglake.security.Identity;
 import org.siglake.sql.Query;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.ManualServer;
+import org.siglake.testing.ServerTest;
+import org.springframework.beans.factory.annotation.Autowired;
 
 /** The service as an adapter sees it, with no HTTP in between. */
+@ServerTest(
+    manual = true,
+    flags = {"--max-open-queries=4", "--max-running-queries=1"})
 class QueryServiceTest {
   private static final Identity CALLER = new Identity(TenantId.DEFAULT, "ada", null);
   private static final Query ENDLESS =
       sql("WITH RECURSIVE t (n) AS (SELECT 1 UNION ALL SELECT n FROM t) SELECT count(*) FROM t");
 
-  @TempDir static Path directory;
-  private static ManualServer server;
-  private static QueryService service;
-
-  @BeforeAll
-  static void start() {
-    server = ManualServer.start(directory, "--max-open-queries=4", "--max-running-queries=1");
-    service = server.bean(QueryService.class);
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
+  @Autowired private ManualServer server;
+  @Autowired private QueryService service;
 
   @Test
   void auditsSeveralQueriesOfOneRequestOnceInTheCallersWords() {
@@ -122,7 +111,7 @@ class QueryServiceTest {
     assertThat(audit("/stream")).containsExactly("ada cancelled ");
   }
 
-  private static void holdingAPlace(Runnable meanwhile) {
+  private void holdingAPlace(Runnable meanwhile) {
     service.serve(
         CALLER,
         "/held",
@@ -133,7 +122,7 @@ class QueryServiceTest {
         });
   }
 
-  private static void assertFails(
+  private void assertFails(
       String endpoint, boolean left, QueryService.Handler handler, ErrorCode code, String message) {
     assertThatThrownBy(() -> service.serve(CALLER, endpoint, () -> left, handler))
         .hasMessageContaining(message)
@@ -141,7 +130,7 @@ class QueryServiceTest {
             SiglakeException.class, failure -> assertThat(failure.code()).isEqualTo(code));
   }
 
-  private static List<Object> audit(String endpoint) {
+  private List<Object> audit(String endpoint) {
     server.bean(AuditLog.class).flush();
     Query query =
         sql(

@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.cli.InProcessServer;
+import org.siglake.testing.Commands;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
@@ -49,7 +49,7 @@ class SeparateRolesTest {
       expect(403, call(server, "acme-reader", "GET", task, ""));
       expect(404, call(server, "other-admin", "GET", task, ""));
       assertThat(expect(200, call(server, "other-admin", "GET", "delete-tasks", ""))).isEmpty();
-      InProcessServer.run(List.of("compactor", "--once", "--data-dir=" + data));
+      Commands.run(List.of("compactor", "--once", "--data-dir=" + data));
 
       assertThat(expect(200, call(server, "acme-admin", "GET", task, "")).get("state").asString())
           .isEqualTo("done");
@@ -82,7 +82,7 @@ class SeparateRolesTest {
       long live = report.at("/directory/parts/live_data").asLong();
       String limit = "--max-stored-bytes=" + (live - 1);
 
-      assertThat(InProcessServer.run(List.of("compactor", "--once", data, wal, limit)))
+      assertThat(Commands.run(List.of("compactor", "--once", data, wal, limit)))
           .contains("other/logstash-secret: 1 rows")
           .doesNotContain("acme");
       expect(200, call(server, "acme-admin", "GET", "indexes/logstash-public", ""));

@@ -16,8 +16,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.cli.InProcessServer;
 import org.siglake.storage.warehouse.Warehouse;
+import org.siglake.testing.Commands;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.TestServer;
@@ -122,6 +122,6 @@ public abstract class UpkeepFixture {
   static String run(String... arguments) {
     List<String> call = new ArrayList<>(List.of(arguments));
     call.add("--data-dir=" + directory);
-    return InProcessServer.run(call);
+    return Commands.run(call);
   }
 }

@@ -10,27 +10,18 @@ import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 
+@ServerTest(flags = "--allowed-hosts=Logs.corp.example, *.lab.example")
 class BrowserGuardTest {
-  private static TestServer server;
-
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = TestServer.start(directory, "--allowed-hosts=Logs.corp.example, *.lab.example");
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
+  @Autowired private TestServer server;
 
   /** Over a plain socket, since the JDK's client does not let its user set {@code Host}. */
   private static int status(String url, String path, String host, String origin)

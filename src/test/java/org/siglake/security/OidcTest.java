@@ -38,7 +38,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.siglake.cli.InProcessServer;
 import org.siglake.errors.SiglakeException;
 import org.siglake.testing.EventStream;
 import org.siglake.testing.SteppingClock;
@@ -136,10 +135,10 @@ class OidcTest {
   }
 
   private static void assertEveryRouteGives(int status, String token, String... headers) {
-    List<InProcessServer.Route> routes =
-        server.routes().stream().filter(route -> !route.port().equals("metrics")).toList();
+    List<Route> routes =
+        Route.allOf(server).stream().filter(route -> !route.port().equals("metrics")).toList();
     assertThat(routes).hasSizeGreaterThan(50);
-    for (InProcessServer.Route route : routes) {
+    for (Route route : routes) {
       assertThat(
               call(
                       token,

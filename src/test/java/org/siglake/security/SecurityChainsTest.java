@@ -21,21 +21,18 @@ import org.siglake.http.ServedOn;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.TestServer;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Profile;
 import org.springframework.http.MediaType;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 
 class SecurityChainsTest {
-  private static final String ADAPTER = "test-adapter";
   private static final String[] SHIPPER = {"Authorization", "Bearer ships"};
   private static final String[] READER = {"Authorization", "Bearer reads"};
 
   private static TestServer server;
 
-  /** All of a protocol that the product has never heard of. */
-  @Profile(ADAPTER)
+  /** All of a protocol that the product has never heard of. No scan finds what a test nests. */
   @ServedOn({Port.INGEST, Port.QUERY})
   static class Adapter {
     @Bean
@@ -78,9 +75,10 @@ class SecurityChainsTest {
              {"token": "reads", "subject": "r", "tenant": "shop", "scopes": ["siglake:query"]}]
             """);
     server =
-        TestServer.start(
+        TestServer.startRole(
+            "serve",
             directory,
-            context -> context.getEnvironment().addActiveProfile(ADAPTER),
+            context -> context.registerBean(Adapter.class),
             "--auth-tokens-file=" + tokens);
   }
 

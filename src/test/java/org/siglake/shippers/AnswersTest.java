@@ -12,23 +12,24 @@ import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceRequest;
 import io.opentelemetry.proto.collector.logs.v1.LogsServiceGrpc;
 import java.io.IOException;
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.SlowClient;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
 /** A shipper must send again just what was not stored. No compactor runs, so nothing commits. */
+@ServerTest(
+    command = "ingest-server",
+    flags = {"--force-timeout-secs=1", "--client-timeout-secs=1"})
 class AnswersTest {
   private static final int FLUENT_BIT_BUFFER = 512_000;
   private static final String ROW = bulkBody(List.of("{\"log\":\"paid\"}"));
@@ -36,19 +37,7 @@ class AnswersTest {
   private static final String SPAN = "{\"resourceSpans\":[{\"scopeSpans\":[{\"spans\":[{}]}]}]}";
   private static final String BEAT = "Elastic-filebeat/9.1.0 (linux; amd64)";
 
-  private static TestServer server;
-
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    server =
-        TestServer.startRole(
-            "ingest-server", directory, "--force-timeout-secs=1", "--client-timeout-secs=1");
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
+  @Autowired private TestServer server;
 
   @ParameterizedTest
   @ValueSource(strings = {"Fluent-Bit", "aws-fluent-bit-plugin"})
@@ -261,13 +250,12 @@ class AnswersTest {
     expect(200, send("GET", "/_ilm/policy/custom", "", "Logstash/9.1.0"));
   }
 
-  private static CompletableFuture<HttpResponse<String>> force(
-      String path, String body, String agent) {
+  private CompletableFuture<HttpResponse<String>> force(String path, String body, String agent) {
     return CompletableFuture.supplyAsync(
         () -> send("POST", path + "?commit=force", body, agent), task -> new Thread(task).start());
   }
 
-  private static HttpResponse<String> keyed(String path, String body) {
+  private HttpResponse<String> keyed(String path, String body) {
     return server.postIngest(
         path, body, "Content-Type", "application/json", "Idempotency-Key", path);
   }
@@ -276,11 +264,11 @@ class AnswersTest {
     return expect(200, answer).findValues("status").stream().map(JsonNode::asInt).toList();
   }
 
-  private static HttpResponse<String> bulk(String body, String agent) {
+  private HttpResponse<String> bulk(String body, String agent) {
     return send("POST", "/events/_bulk", body, agent);
   }
 
-  private static HttpResponse<String> send(String method, String path, String body, String agent) {
+  private HttpResponse<String> send(String method, String path, String body, String agent) {
     return TestServer.send(
         method,
         server.ingestUrl() + path,
@@ -291,7 +279,7 @@ class AnswersTest {
         "application/json");
   }
 
-  private static long rowsTaken() {
+  private long rowsTaken() {
     return (long) server.metric("siglake_ingest_rows_total");
   }
 }

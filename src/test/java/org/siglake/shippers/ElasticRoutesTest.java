@@ -9,39 +9,24 @@ import com.google.rpc.Status;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.testing.Compression;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
+@ServerTest(
+    flags = {"--elasticsearch-version=9.1.2", "--max-document-bytes=200", "--max-document-depth=3"})
 class ElasticRoutesTest {
   private static final List<String> PREFIXES = List.of("", "/api/v1/_elastic");
   private static final String VENDOR_TYPE = "application/vnd.elasticsearch+json; compatible-with=9";
 
-  private static TestServer server;
-
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    server =
-        TestServer.start(
-            directory,
-            "--elasticsearch-version=9.1.2",
-            "--max-document-bytes=200",
-            "--max-document-depth=3");
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
+  @Autowired private TestServer server;
 
   @ParameterizedTest
   @CsvSource(
@@ -242,12 +227,11 @@ class ElasticRoutesTest {
     assertThat(answer.headers().allValues("X-Elastic-Product")).isEmpty();
   }
 
-  private static long rowsTaken() {
+  private long rowsTaken() {
     return (long) server.metric("siglake_ingest_rows_total");
   }
 
-  private static HttpResponse<String> send(
-      String method, String path, String body, String... headers) {
+  private HttpResponse<String> send(String method, String path, String body, String... headers) {
     return TestServer.send(method, server.ingestUrl() + path, body.getBytes(UTF_8), headers);
   }
 }

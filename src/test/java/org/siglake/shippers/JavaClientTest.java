@@ -11,30 +11,29 @@ import co.elastic.clients.elasticsearch.core.BulkResponse;
 import co.elastic.clients.elasticsearch.core.IndexResponse;
 import co.elastic.clients.elasticsearch.core.bulk.BulkResponseItem;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 
 /** Elastic's own client, which checks the header and every required field of each answer. */
+@ServerTest
 class JavaClientTest {
-  private static TestServer server;
+  @Autowired private TestServer server;
   private static ElasticsearchClient client;
 
   @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = TestServer.start(directory);
+  static void start(@Autowired TestServer server) {
     client = ElasticsearchClient.of(config -> config.host(server.ingestUrl()));
   }
 
   @AfterAll
   static void stop() throws IOException {
     client.close();
-    server.close();
   }
 
   @Test

@@ -12,17 +12,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.siglake.cli.InProcessServer;
+import org.siglake.testing.Commands;
 import org.siglake.testing.ManualServer;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 
@@ -30,17 +33,19 @@ import tools.jackson.databind.JsonNode;
  * One event as each sender of {@code one-event.yaml} writes it. It is sent through bulk and
  * committed, and imported and left in the buffer. A row's {@code index} names its sender.
  */
+@ServerTest(manual = true)
+@TestInstance(Lifecycle.PER_CLASS)
 class OneEventTest {
   private static final String SENT = "siglake-logs-sent";
   private static final String IMPORTED = "siglake-logs-imported";
   private static final String BOTH = "\"siglake-logs-*\"";
 
   @TempDir static Path directory;
-  private static ManualServer server;
+  @Autowired private ManualServer server;
   private static Map<String, String> documents;
 
   @BeforeAll
-  static void send() throws IOException {
+  void send() throws IOException {
     try (InputStream file = OneEventTest.class.getResourceAsStream("one-event.yaml")) {
       documents = new Yaml().load(file);
     }
@@ -52,14 +57,8 @@ class OneEventTest {
         {"index":"another","time":"2026-10-01T09:00:00Z","msg":"paid","level":30,"hostname":"web-2",\
         "service":"till","traceId":"00f067aa"}""");
 
-    server = ManualServer.start(directory.resolve("data"));
     server.commit(SENT, lines.toArray(String[]::new));
     importInto(IMPORTED, "app.log", String.join("\n", lines));
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
   }
 
   @Test
@@ -144,11 +143,11 @@ class OneEventTest {
     return Stream.of("\"%s\":%s".formatted(path, TestServer.JSON.writeValueAsString(text)));
   }
 
-  private static List<String> senders(String condition) {
+  private List<String> senders(String condition) {
     return server.column("SELECT index FROM %s WHERE %s".formatted(BOTH, condition));
   }
 
-  private static long count(String index, String search) {
+  private long count(String index, String search) {
     return server.number("SELECT count(*) FROM %s WHERE search('%s')".formatted(index, search));
   }
 
@@ -156,9 +155,9 @@ class OneEventTest {
     return senders.flatMap(sender -> Stream.of(sender, sender)).toList();
   }
 
-  private static void importInto(String index, String name, String text) throws IOException {
+  private void importInto(String index, String name, String text) throws IOException {
     Path file = Files.writeString(directory.resolve(name), text);
-    InProcessServer.run(
+    Commands.run(
         List.of(
             "import",
             file.toString(),

@@ -9,25 +9,24 @@ import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.siglake.testing.Compression;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 
 /** Replays what each shipper sends with its default settings, from {@code replays.yaml}. */
+@ServerTest
 class ReplayTest {
-  private static TestServer server;
+  @Autowired private TestServer server;
 
   /**
    * @param headers sent with every request
@@ -57,16 +56,6 @@ class ReplayTest {
     }
   }
 
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = TestServer.start(directory);
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
-
   static List<Replay> replays() throws IOException {
     try (InputStream file = ReplayTest.class.getResourceAsStream("replays.yaml")) {
       return List.of(TestServer.JSON.convertValue(new Yaml().load(file), Replay[].class));
@@ -89,7 +78,7 @@ class ReplayTest {
         .isEqualTo(replay.rows());
   }
 
-  private static HttpResponse<String> send(Replay replay, Step step) throws IOException {
+  private HttpResponse<String> send(Replay replay, Step step) throws IOException {
     Map<String, String> headers = new HashMap<>(replay.headers());
     headers.putAll(step.headers());
     String[] request = step.request().split(" ");

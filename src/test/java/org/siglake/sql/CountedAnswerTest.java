@@ -2,33 +2,31 @@ package org.siglake.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.testing.Seeds;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 
 /** Counts that are answered without the engine, against the engine's own. */
+@ServerTest(flags = {"--merge-quiet-secs=3600", "--commit-max-age-secs=3600"})
 class CountedAnswerTest {
 
-  @TempDir static Path directory;
-  private static TestServer server;
+  @Autowired private TestServer server;
 
   private final Random random = Seeds.random();
 
   @BeforeAll
-  static void load() {
-    server = TestServer.start(directory, "--merge-quiet-secs=3600", "--commit-max-age-secs=3600");
+  static void load(@Autowired TestServer server) {
     for (String index : List.of("logs", "unused")) {
       server.createIndex(
           "{\"index_id\": \"%s\", \"doc_mapping\": %s}".formatted(index, RandomLogs.MAPPING));
@@ -38,11 +36,6 @@ class CountedAnswerTest {
     server.bulk("logs", logs.documents(2_000, false));
     // UTF-16 would put these two the other way round.
     server.bulk("logs", List.of(level("🙂"), level("Ａ")));
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
   }
 
   @ParameterizedTest
@@ -107,13 +100,13 @@ class CountedAnswerTest {
   }
 
   /** No shortcut reaches through a subquery. */
-  private static void assertAnswersAsAScan(String query, String table) {
+  private void assertAnswersAsAScan(String query, String table) {
     assertThat(server.sql(query.formatted(table)).get("rows"))
         .as(query)
         .isEqualTo(server.sql(query.formatted("(SELECT * FROM " + table + ") AS t")).get("rows"));
   }
 
-  private static boolean needsNoEngine(String query) {
+  private boolean needsNoEngine(String query) {
     String body = TestServer.JSON.writeValueAsString(Map.of("query", query));
     return TestServer.expect(200, server.postQuery("/api/v1/sql/explain", body))
         .get("plan")

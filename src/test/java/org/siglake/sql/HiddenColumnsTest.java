@@ -5,33 +5,35 @@ import static org.siglake.testing.TestServer.expect;
 
 import com.google.common.collect.Lists;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.testing.ManualServer;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
 /** How SQL sees {@code _seq} and {@code detected_level}. */
+@ServerTest(manual = true)
+@TestInstance(Lifecycle.PER_CLASS)
 class HiddenColumnsTest {
   private static final int ROWS = 6000;
   private static final List<String> LEVELS = List.of("INFO", "warning", "Error", "debug", "INFO");
   private static final List<String> DETECTED = List.of("info", "warn", "error", "debug", "info");
 
-  private static ManualServer server;
+  @Autowired private ManualServer server;
 
   /** A third of the rows are in each of two files, and a third in the buffer. */
   @BeforeAll
-  static void start(@TempDir Path directory) throws IOException {
-    server = ManualServer.start(directory);
+  void start() throws IOException {
     createIndex("tied-a", "");
     createIndex("tied-b", "");
     createIndex(
@@ -53,11 +55,6 @@ class HiddenColumnsTest {
               .mapToObj(HiddenColumnsTest::document)
               .toList());
     }
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
   }
 
   @Test
@@ -200,7 +197,7 @@ class HiddenColumnsTest {
         .formatted(n % 3 * 4, n, LEVELS.get(n % LEVELS.size()));
   }
 
-  private static void createIndex(String name, String moreFields) {
+  private void createIndex(String name, String moreFields) {
     server.createIndex(
         """
         {"index_id": "%s", "doc_mapping": {"timestamp_field": "timestamp", "field_mappings": [
@@ -209,11 +206,11 @@ class HiddenColumnsTest {
             .formatted(name, moreFields));
   }
 
-  private static List<String> columns(String query) {
+  private List<String> columns(String query) {
     return server.sql(query).get("columns").valueStream().map(JsonNode::asString).toList();
   }
 
-  private static String error(String query) {
+  private String error(String query) {
     String body = TestServer.JSON.writeValueAsString(Map.of("query", query));
     return expect(400, server.postQuery("/api/v1/sql", body)).toString();
   }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,10 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -36,8 +33,11 @@ import org.siglake.sql.execution.EmbeddedEngine;
 import org.siglake.sql.syntax.ValueType;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.ManualServer;
+import org.siglake.testing.ServerTest;
+import org.springframework.beans.factory.annotation.Autowired;
 
 /** A typed query against the SQL that means the same, over files and the buffer. */
+@ServerTest(manual = true)
 class LogQueryTest {
   private static final Filter ANY = Filter.everyRow();
   private static final TimeRange DAY =
@@ -46,8 +46,7 @@ class LogQueryTest {
   private static final Rows NEWEST_IDS = new Rows(List.of("id"), Order.NEWEST_FIRST);
   private static final long NO_LIMIT = Query.Limits.NONE;
 
-  @TempDir static Path directory;
-  private static ManualServer server;
+  @Autowired private ManualServer server;
 
   private static final class Answer implements ResultSink {
     List<Column> columns;
@@ -66,19 +65,13 @@ class LogQueryTest {
   }
 
   @BeforeAll
-  static void start() throws IOException {
-    server = ManualServer.start(directory);
+  static void start(@Autowired ManualServer server) throws IOException {
     server.createIndex(SampleLogs.LOGS_CONFIG);
     server.createIndex(SampleLogs.SERVICES_CONFIG);
     server.bulk("services", SampleLogs.SERVICES);
     server.bulk("logs", SampleLogs.logs().subList(0, 400));
     server.drain();
     server.bulk("logs", SampleLogs.logs().subList(400, SampleLogs.ROWS));
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
   }
 
   static Stream<Arguments> rows() {
@@ -226,7 +219,7 @@ class LogQueryTest {
     }
   }
 
-  private static Answer run(Query.Statement statement) {
+  private Answer run(Query.Statement statement) {
     return run(server.bean(QueryEngine.class), statement);
   }
 

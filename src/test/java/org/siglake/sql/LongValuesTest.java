@@ -2,19 +2,19 @@ package org.siglake.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 
 /** Long values keep their answers, and what would make far longer ones is refused beforehand. */
+@ServerTest(flags = {"--memory-limit=768MiB", "--commit-max-age-secs=3600"})
 class LongValuesTest {
   private static final int ROWS = 30;
   private static final int WORDS = 40_000;
@@ -26,11 +26,10 @@ class LongValuesTest {
         many AS (SELECT unnest(string_to_array(repeat('ab', 1024), '')) AS letter)
       """;
 
-  private static TestServer server;
+  @Autowired private TestServer server;
 
   @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = TestServer.start(directory, "--memory-limit=768MiB", "--commit-max-age-secs=3600");
+  static void start(@Autowired TestServer server) {
     List<String> documents =
         IntStream.range(0, ROWS)
             .mapToObj(
@@ -38,11 +37,6 @@ class LongValuesTest {
             .toList();
     server.bulkCommitted("events", documents.subList(0, ROWS - 2));
     server.bulk("events", documents.subList(ROWS - 2, ROWS));
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
   }
 
   private static String line(int n) {

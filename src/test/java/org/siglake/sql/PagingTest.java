@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -14,23 +13,23 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.compaction.merge.Merger;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.Seeds;
+import org.siglake.testing.ServerTest;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
 /** Pages through rows by their time and {@code _seq}. */
+@ServerTest(manual = true, flags = "--merge-quiet-secs=0")
 class PagingTest {
   private static final Instant START = Instant.parse("2026-03-01T23:59:59Z");
 
-  private static ManualServer server;
+  @Autowired private ManualServer server;
 
   /** The columns that a page is ordered by before {@code _seq}. */
   private enum Keys {
@@ -49,7 +48,7 @@ class PagingTest {
   private record Sent(int n, Instant time) {}
 
   /** One walk through a table, which holds only the last row of its last page. */
-  private static final class Pager {
+  private final class Pager {
     final String index;
     final Keys keys;
     final boolean descending;
@@ -114,16 +113,6 @@ class PagingTest {
     }
   }
 
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = ManualServer.start(directory, "--merge-quiet-secs=0");
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
-
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
   void seesEachRowOnceAndInOrderWhileRowsAreDrainedAndMerged(int run) throws IOException {
@@ -184,7 +173,7 @@ class PagingTest {
     }
   }
 
-  private static List<Pager> pagers(String index, Random random) {
+  private List<Pager> pagers(String index, Random random) {
     List<Pager> pagers = new ArrayList<>();
     for (Keys keys : Keys.values()) {
       boolean spelledOut = random.nextBoolean();
@@ -194,7 +183,7 @@ class PagingTest {
     return pagers;
   }
 
-  private static void merge(String index) {
+  private void merge(String index) {
     Merger merger = server.bean(Merger.class);
     while (merger.step(server.table(index), () -> {})) {
       assertThat(server.table(index).version()).isPresent();
@@ -202,7 +191,7 @@ class PagingTest {
   }
 
   /** Each request also has a document that is rejected. */
-  private static void send(String index, List<Sent> sent, int rows, Supplier<Instant> times) {
+  private void send(String index, List<Sent> sent, int rows, Supplier<Instant> times) {
     List<String> documents = new ArrayList<>();
     for (int i = 0; i < rows; i++) {
       Sent row = new Sent(sent.size(), times.get());
@@ -213,7 +202,7 @@ class PagingTest {
     server.bulk(index, documents);
   }
 
-  private static String createIndex(String name) {
+  private String createIndex(String name) {
     server.createIndex(
         """
         {"index_id": "%s", "doc_mapping": {"timestamp_field": "timestamp", "field_mappings": [

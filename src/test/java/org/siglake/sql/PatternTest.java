@@ -3,23 +3,25 @@ package org.siglake.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.testing.TestServer.expect;
 
-import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
+@ServerTest(flags = "--commit-max-age-secs=3600")
+@TestInstance(Lifecycle.PER_CLASS)
 class PatternTest {
-  private static TestServer server;
+  @Autowired private TestServer server;
 
   @BeforeAll
-  static void load(@TempDir Path directory) {
-    server = TestServer.start(directory, "--commit-max-age-secs=3600");
+  void load() {
     create(
         "app-1",
         "{'name':'code','type':'long'},{'name':'seen','type':'datetime'},{'name':'key','type':'bytes'}");
@@ -41,12 +43,7 @@ class PatternTest {
     server.bulk("app-typo", documents("{}"));
   }
 
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
-
-  private static void create(String id, String fields) {
+  private void create(String id, String fields) {
     server.createIndex(
         ("{'index_id':'%s','doc_mapping':{'timestamp_field':'t','default_search_fields':['message'],'field_mappings':["
                 + "{'name':'t','type':'datetime','required':true},{'name':'message','type':'text','tokenizer':'stem'},%s]}}")

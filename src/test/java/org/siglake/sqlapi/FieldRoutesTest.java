@@ -17,10 +17,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,13 +36,17 @@ import org.siglake.mapping.TimeRange;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.ManualServer;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.core.annotation.Order;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
 
 /** The two routes about fields, and the look-ups that searches share with them. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@ServerTest(manual = true, flags = "--audit-flush-secs=1")
+@TestInstance(Lifecycle.PER_CLASS)
 class FieldRoutesTest {
   private static final String LIST = "/api/v1/fields";
   private static final String VALUES = "/api/v1/fields/values";
@@ -64,20 +69,13 @@ class FieldRoutesTest {
           """
           "team":"packing","level":"warn","body.items":true,"k8s.io/name":"%_\\"\"""");
 
-  @TempDir static Path directory;
-  private static ManualServer server;
+  @Autowired private ManualServer server;
 
   @BeforeAll
-  static void start() throws IOException {
-    server = ManualServer.start(directory, "--audit-flush-secs=1");
+  void start() throws IOException {
     create("shop-old", "ts", SHOP);
     server.drain();
     create("shop-new", "at", SHOP);
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
   }
 
   @Test
@@ -257,8 +255,9 @@ class FieldRoutesTest {
       server.bulk("logstash-gap", List.of("{\"a\":1}"));
       server.seal();
     }
-    Path first = FileTree.matching(directory.resolve("wal"), "/logstash-gap/sealed/.+").get(0);
-    Path away = Files.move(first, directory.resolve("away"));
+    Path first =
+        FileTree.matching(server.dataDirectory().resolve("wal"), "/logstash-gap/sealed/.+").get(0);
+    Path away = Files.move(first, server.dataDirectory().resolve("away"));
     try {
       get(503, LIST, "index=logstash-gap");
       get(503, VALUES, "index=logstash-gap", "field=a");
@@ -272,7 +271,7 @@ class FieldRoutesTest {
 
   @Test
   void isAQueryOfTheCallersTenantAlone() throws IOException {
-    try (TestServer guarded = Tenants.start(directory)) {
+    try (TestServer guarded = Tenants.start(server.dataDirectory())) {
       String own = LIST + "?index=events&prefix=a%20b";
       assertThat(expect(200, Tenants.call(guarded, "a", "GET", own, "")).get("rows").asInt())
           .isZero();
@@ -308,7 +307,9 @@ class FieldRoutesTest {
       assertKnowsItsPaths(index, rows);
     }
     server.drain();
-    Path file = FileTree.matching(directory.resolve("warehouse"), index + ".*\\.parquet").get(0);
+    Path file =
+        FileTree.matching(server.dataDirectory().resolve("warehouse"), index + ".*\\.parquet")
+            .get(0);
     if (state.equals("damaged")) {
       Tampering.damage(file, new Random(3));
     } else if (state.equals("unknown")) {
@@ -317,7 +318,7 @@ class FieldRoutesTest {
     assertKnowsItsPaths(index, rows);
   }
 
-  private static void assertKnowsItsPaths(String index, int rows) {
+  private void assertKnowsItsPaths(String index, int rows) {
     TableView view =
         server.bean(TableViews.class).open(TenantId.DEFAULT, new IndexId(index)).orElseThrow();
     TableFields fields = new TableFields(view, () -> {});
@@ -345,7 +346,7 @@ class FieldRoutesTest {
   }
 
   /** One row each millisecond from noon. */
-  private static void create(String index, String time, List<String> members) {
+  private void create(String index, String time, List<String> members) {
     server.createIndex(CONFIG.formatted(index, time));
     server.bulk(
         index,
@@ -354,7 +355,7 @@ class FieldRoutesTest {
             .toList());
   }
 
-  private static List<String> fields(String... parameters) {
+  private List<String> fields(String... parameters) {
     return get(200, LIST, parameters)
         .get("fields")
         .valueStream()
@@ -368,7 +369,7 @@ class FieldRoutesTest {
         .toList();
   }
 
-  private static List<String> values(String... parameters) {
+  private List<String> values(String... parameters) {
     return get(200, VALUES, parameters)
         .get("values")
         .valueStream()
@@ -376,7 +377,7 @@ class FieldRoutesTest {
         .toList();
   }
 
-  private static JsonNode get(int status, String route, String... parameters) {
+  private JsonNode get(int status, String route, String... parameters) {
     String query =
         Stream.of(parameters)
             .map(parameter -> parameter.split("=", 2))

@@ -12,25 +12,24 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledIf;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.siglake.cli.InProcessServer;
+import org.siglake.testing.Commands;
 import org.siglake.testing.ManualServer;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 
 /** Pastes each line of the real logs under {@code SIGLAKE_SAMPLES} into a search. */
 @Tag("services")
 @EnabledIf("hasSamples")
+@ServerTest(manual = true)
 class PastedSamplesTest {
   private static final @Nullable String SAMPLES = System.getenv("SIGLAKE_SAMPLES");
 
-  @TempDir static Path directory;
-  private static ManualServer server;
+  @Autowired private ManualServer server;
 
   static boolean hasSamples() {
     return SAMPLES != null && Files.isDirectory(Path.of(SAMPLES));
@@ -42,22 +41,12 @@ class PastedSamplesTest {
     }
   }
 
-  @BeforeAll
-  static void start() {
-    server = ManualServer.start(directory);
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
-
   @ParameterizedTest
   @MethodSource("samples")
   void eachLineFindsItselfOrIsToldToBeQuotedAndThenDoes(Path sample) throws IOException {
     String index =
         "sample_" + sample.getFileName().toString().toLowerCase(Locale.ROOT).replaceAll("\\W", "_");
-    InProcessServer.run(
+    Commands.run(
         List.of(
             "import",
             sample.toString(),
@@ -79,7 +68,7 @@ class PastedSamplesTest {
         .isEmpty();
   }
 
-  private static Optional<String> fault(String index, String line) {
+  private Optional<String> fault(String index, String line) {
     HttpResponse<String> answer = search(index, line, line);
     if (answer.statusCode() == 400 && answer.body().contains("quote it")) {
       answer = search(index, '"' + line.replaceAll("[\"\\\\]", "\\\\$0") + '"', line);
@@ -89,7 +78,7 @@ class PastedSamplesTest {
         : Optional.of(line + " gives " + answer.body());
   }
 
-  private static HttpResponse<String> search(String index, String search, String line) {
+  private HttpResponse<String> search(String index, String search, String line) {
     String sql = "SELECT 1 FROM %s WHERE search($1) AND raw = $2".formatted(index);
     return server.postQuery("/api/v1/sql", Tenants.body(sql, "params", List.of(search, line)));
   }

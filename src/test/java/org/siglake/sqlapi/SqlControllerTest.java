@@ -5,30 +5,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.testing.FileTree;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
+@ServerTest(flags = {"--max-rows=3", "--query-timeout-secs=3", "--commit-max-age-secs=3600"})
 class SqlControllerTest {
-  @TempDir static Path directory;
-  private static TestServer server;
+  @Autowired private TestServer server;
 
   @BeforeAll
-  static void start() {
-    server =
-        TestServer.start(
-            directory, "--max-rows=3", "--query-timeout-secs=3", "--commit-max-age-secs=3600");
+  static void start(@Autowired TestServer server) {
     server.bulkCommitted(
         "events",
         IntStream.rangeClosed(1, 4)
@@ -40,11 +36,6 @@ class SqlControllerTest {
                         + i
                         + "\"}")
             .toList());
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
   }
 
   @Test
@@ -146,7 +137,7 @@ class SqlControllerTest {
             """
         [{"table":"events","files_considered":1,"files_to_scan":1,"file_rows":4,"max_buffered_rows":0}]""");
     assertThat(answer.at("/cost/estimated_rows_processed").asInt()).isEqualTo(4);
-    assertThat(answer.toString()).doesNotContain(directory.toString());
+    assertThat(answer.toString()).doesNotContain(server.dataDirectory().toString());
     TestServer.expect(
         400, server.postQuery("/api/v1/sql/explain", Tenants.body("SELECT raw + 1 FROM events")));
   }
@@ -176,7 +167,7 @@ class SqlControllerTest {
     assertThat(answer.statusCode()).isEqualTo(status);
   }
 
-  private static HttpResponse<String> post(String sql, Object... more) {
+  private HttpResponse<String> post(String sql, Object... more) {
     return server.postQuery("/api/v1/sql", Tenants.body(sql, more));
   }
 
@@ -198,6 +189,7 @@ class SqlControllerTest {
 
     assertThat(server.column(large)).hasSize(3).allMatch(text -> text.length() == 300_000);
     await()
-        .untilAsserted(() -> assertThat(FileTree.matching(directory, "/answer-[^/]*")).isEmpty());
+        .untilAsserted(
+            () -> assertThat(FileTree.matching(server.dataDirectory(), "/answer-[^/]*")).isEmpty());
   }
 }

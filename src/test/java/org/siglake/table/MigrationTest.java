@@ -13,7 +13,6 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.iceberg.Schema;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.cli.InProcessServer;
 import org.siglake.datafile.write.DataFileWriter;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.IndexConfig;
@@ -27,6 +26,7 @@ import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.commit.Append;
 import org.siglake.table.commit.TableWriter;
 import org.siglake.tenancy.TenantId;
+import org.siglake.testing.Commands;
 import org.siglake.testing.Frames;
 import org.siglake.testing.TestServer;
 import org.siglake.testing.TestSettings;
@@ -65,8 +65,8 @@ class MigrationTest {
     }
     List<String> migrate = List.of("migrate-schema", "--data-dir=" + directory);
 
-    assertThat(InProcessServer.run(migrate)).contains("default/events: added attributes");
-    assertThat(InProcessServer.run(migrate)).contains("no column to add");
+    assertThat(Commands.run(migrate)).contains("default/events: added attributes");
+    assertThat(Commands.run(migrate)).contains("no column to add");
 
     try (TestServer server = TestServer.start(directory)) {
       server.bulkCommitted("events", List.of("{\"message\":\"new\",\"a\":1}"));

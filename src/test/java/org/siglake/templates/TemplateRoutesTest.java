@@ -10,29 +10,25 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
+@ServerTest(flags = "--wal-max-events=2")
 class TemplateRoutesTest {
-  private static TestServer server;
+  @Autowired private TestServer server;
   private static Path config;
 
   @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = TestServer.start(directory, "--wal-max-events=2");
-    config = directory.resolve("warehouse/_siglake/config");
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
+  static void start(@Autowired TestServer server) {
+    config = server.dataDirectory().resolve("warehouse/_siglake/config");
   }
 
   /** The name of its second field tells which template an index came from. */
@@ -45,21 +41,21 @@ class TemplateRoutesTest {
         .formatted(id, pattern, priority, field);
   }
 
-  private static HttpResponse<String> send(String method, String id, String body) {
+  private HttpResponse<String> send(String method, String id, String body) {
     return TestServer.send(
         method, server.queryUrl() + "/api/v1/index-templates/" + id, body.getBytes(UTF_8));
   }
 
-  private static HttpResponse<String> index(String id) {
+  private HttpResponse<String> index(String id) {
     return TestServer.get(server.queryUrl() + "/api/v1/indexes/" + id);
   }
 
-  private static String secondFieldOfNew(String index) {
+  private String secondFieldOfNew(String index) {
     server.bulkCommitted(index, List.of("{}"));
     return expect(200, index(index)).at("/doc_mapping/field_mappings/1/name").asString();
   }
 
-  private static JsonNode lane(String index) {
+  private JsonNode lane(String index) {
     return expect(200, TestServer.get(server.queryUrl() + "/api/v1/lanes"))
         .valueStream()
         .filter(lane -> lane.get("index_id").asString().equals(index))

@@ -54,7 +54,7 @@ public final class JarServer extends TestServer {
   }
 
   private JarServer(Map<String, String> addresses, Process process, Path log) {
-    super(addresses, List.of(), () -> process.destroyForcibly().onExit().join());
+    super(addresses, () -> process.destroyForcibly().onExit().join());
     this.process = process;
     this.log = log;
   }

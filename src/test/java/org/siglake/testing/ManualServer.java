@@ -4,14 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
-import org.siglake.cli.InProcessServer;
+import org.siglake.cli.server.Server;
 import org.siglake.compaction.drain.Compactor;
 import org.siglake.mapping.IndexId;
 import org.siglake.retention.cleanup.Cleanup;
@@ -19,30 +17,24 @@ import org.siglake.retention.cleanup.CopyCleanup;
 import org.siglake.retention.cleanup.DroppedTables;
 import org.siglake.retention.cleanup.RecordCleanup;
 import org.siglake.retention.cleanup.WalCleanup;
-import org.siglake.storage.Disk;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.write.WalWriter;
+import org.springframework.boot.SpringApplication;
 import org.springframework.context.support.GenericApplicationContext;
 
-/** A whole server whose schedules do not run, so that a test takes each background step itself. */
+/** A test server whose schedules do not run, so that a test takes each background step itself. */
 public final class ManualServer extends TestServer {
   public static final Duration GRACE = Duration.ofMinutes(65);
 
   public final ShiftedClock clock;
   public final HookedDisk disk;
-  private final GenericApplicationContext context;
 
-  private ManualServer(
-      InProcessServer server,
-      GenericApplicationContext context,
-      ShiftedClock clock,
-      HookedDisk disk) {
-    super(server.addresses(), server.routes(), server.stop());
-    this.context = context;
-    this.clock = clock;
-    this.disk = disk;
+  ManualServer(Server server) {
+    super(server);
+    this.clock = bean(ShiftedClock.class);
+    this.disk = bean(HookedDisk.class);
   }
 
   public static ManualServer start(Path dataDirectory, String... flags) {
@@ -50,37 +42,30 @@ public final class ManualServer extends TestServer {
   }
 
   public static ManualServer start(Path dataDirectory, ShiftedClock clock, String... flags) {
-    List<String> arguments =
-        new ArrayList<>(List.of("serve", "--data-dir=" + dataDirectory, "--wal-max-age-secs=600"));
-    arguments.addAll(FREE_PORTS);
-    arguments.addAll(List.of(flags));
-    HookedDisk disk = new HookedDisk();
-    AtomicReference<GenericApplicationContext> started = new AtomicReference<>();
-    InProcessServer server =
-        InProcessServer.start(
-            arguments,
-            context -> {
-              started.set(context);
-              context.registerBean(
-                  "shiftedClock", Clock.class, () -> clock, bean -> bean.setPrimary(true));
-              context.registerBean(
-                  "hookedDisk", Disk.class, () -> disk, bean -> bean.setPrimary(true));
-              context.addBeanFactoryPostProcessor(
-                  beans ->
-                      Stream.of(beans.getBeanDefinitionNames())
-                          .filter(name -> name.endsWith("Schedule"))
-                          .forEach(context::removeBeanDefinition));
-            });
-    return new ManualServer(server, started.get(), clock, disk);
+    return new ManualServer(
+        Server.start(application(arguments("serve", dataDirectory, flags), clock)));
   }
 
-  public <T> T bean(Class<T> type) {
-    return context.getBean(type);
+  static SpringApplication application(List<String> arguments, ShiftedClock clock) {
+    List<String> sealingLate = new ArrayList<>(arguments);
+    sealingLate.add("--wal-max-age-secs=600");
+    SpringApplication application = Commands.application(sealingLate);
+    application.addInitializers(
+        (GenericApplicationContext context) -> {
+          context.registerBean(ShiftedClock.class, () -> clock, bean -> bean.setPrimary(true));
+          context.registerBean(HookedDisk.class, HookedDisk::new, bean -> bean.setPrimary(true));
+          context.addBeanFactoryPostProcessor(
+              beans ->
+                  Stream.of(beans.getBeanDefinitionNames())
+                      .filter(name -> name.endsWith("Schedule"))
+                      .forEach(context::removeBeanDefinition));
+        });
+    return application;
   }
 
   /** A bean as a new process would have it, with nothing remembered. */
   public <T> T fresh(Class<T> type) {
-    return context.getAutowireCapableBeanFactory().createBean(type);
+    return context().getAutowireCapableBeanFactory().createBean(type);
   }
 
   public Optional<TableState> findTable(String index) {

@@ -1,6 +1,7 @@
 package org.siglake.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.grpc.ManagedChannel;
@@ -20,12 +21,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.siglake.cli.InProcessServer;
+import org.jspecify.annotations.Nullable;
+import org.siglake.cli.server.Server;
+import org.siglake.storage.StorageSettings;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A real server on free ports, and a client for it. */
+/**
+ * A real server on free ports, and a client for it. {@link ServerTest} starts one for a class. The
+ * methods here are for a test that restarts it, needs several, or works out its flags.
+ */
 public class TestServer implements AutoCloseable {
   public static final JsonMapper JSON = new JsonMapper();
 
@@ -36,12 +44,19 @@ public class TestServer implements AutoCloseable {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   private final Map<String, String> addresses;
-  private final List<InProcessServer.Route> routes;
+  private final @Nullable ApplicationContext context;
   private final Runnable stop;
 
-  TestServer(Map<String, String> addresses, List<InProcessServer.Route> routes, Runnable stop) {
-    this.routes = routes;
+  TestServer(Server server) {
+    this.addresses = server.addresses();
+    this.context = server.context();
+    this.stop = server::close;
+  }
+
+  /** For a server in another process. */
+  TestServer(Map<String, String> addresses, Runnable stop) {
     this.addresses = addresses;
+    this.context = null;
     this.stop = stop;
   }
 
@@ -50,35 +65,47 @@ public class TestServer implements AutoCloseable {
     return startRole("serve", dataDirectory, flags);
   }
 
-  /** The seam sees the application's context before it starts. */
-  public static TestServer start(
-      Path dataDirectory, Consumer<GenericApplicationContext> seam, String... flags) {
-    return startRole("serve", dataDirectory, seam, flags);
-  }
-
   public static TestServer startRole(String command, Path dataDirectory, String... flags) {
-    return startRole(command, dataDirectory, context -> {}, flags);
+    return start(arguments(command, dataDirectory, flags));
   }
 
+  /** The seam sees the application's context before it starts. */
   public static TestServer startRole(
       String command,
       Path dataDirectory,
       Consumer<GenericApplicationContext> seam,
       String... flags) {
+    SpringApplication application = Commands.application(arguments(command, dataDirectory, flags));
+    application.addInitializers((GenericApplicationContext context) -> seam.accept(context));
+    return new TestServer(Server.start(application));
+  }
+
+  /** Runs a server command just as it is given, so on its usual ports unless it names others. */
+  public static TestServer start(List<String> arguments) {
+    return new TestServer(Server.start(Commands.application(arguments)));
+  }
+
+  static List<String> arguments(String command, Path dataDirectory, String... flags) {
     List<String> arguments = new ArrayList<>(List.of(command, "--data-dir=" + dataDirectory));
     arguments.addAll(FREE_PORTS);
     arguments.addAll(List.of(flags));
-    InProcessServer server = InProcessServer.start(arguments, seam);
-    return new TestServer(server.addresses(), server.routes(), server.stop());
+    return arguments;
   }
 
   public Map<String, String> addresses() {
     return addresses;
   }
 
-  /** Every route that is registered; known only of a server in this JVM. */
-  public List<InProcessServer.Route> routes() {
-    return routes;
+  public ApplicationContext context() {
+    return requireNonNull(context, "Only a server in this JVM shows its beans");
+  }
+
+  public <T> T bean(Class<T> type) {
+    return context().getBean(type);
+  }
+
+  public Path dataDirectory() {
+    return bean(StorageSettings.class).dataDirectory();
   }
 
   public String ingestUrl() {

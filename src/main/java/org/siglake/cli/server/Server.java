@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.siglake.SiglakeApplication;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
@@ -38,11 +37,11 @@ public record Server(ConfigurableApplicationContext context) implements AutoClos
           + " lanes/*/*/committed/*.wal, so those files can go.";
 
   public static Server start(ServerCommand command) {
-    return start(command, context -> {});
+    return start(application(command));
   }
 
-  /** The seam may replace beans, such as the clock and the disk. */
-  public static Server start(ServerCommand command, Consumer<GenericApplicationContext> seam) {
+  /** The application that a command runs. A test may replace beans before it starts it. */
+  public static SpringApplication application(ServerCommand command) {
     command.options().warnOfMistypedVariables();
     List<?> records = command.allSettings();
     ServerSettings settings = command.settings(ServerSettings.class);
@@ -68,8 +67,11 @@ public record Server(ConfigurableApplicationContext context) implements AutoClos
                   context.registerBean(
                       SslBundleRegistrar.class,
                       () -> bundles -> bundles.registerBundle(HttpPorts.TLS_BUNDLE, bundle)));
-          seam.accept(context);
         });
+    return application;
+  }
+
+  public static Server start(SpringApplication application) {
     try {
       return new Server(application.run());
     } catch (RuntimeException e) {

@@ -15,17 +15,18 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.cli.Main;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 
 /** {@code import} and {@code sql} against a real server. */
+@ServerTest
 class ClientCommandsTest {
   private static final String LOG =
       """
@@ -41,17 +42,7 @@ class ClientCommandsTest {
           .formatted("(VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9), (10))");
 
   @TempDir static Path directory;
-  private static TestServer server;
-
-  @BeforeAll
-  static void startServer() {
-    server = TestServer.start(directory.resolve("data"));
-  }
-
-  @AfterAll
-  static void stopServer() {
-    server.close();
-  }
+  @Autowired private TestServer server;
 
   @Test
   void importsATextLogIntoANewIndex() throws IOException {
@@ -364,23 +355,23 @@ class ClientCommandsTest {
     return Files.writeString(directory.resolve(name), text);
   }
 
-  private static Run importInto(String index, Path file, String... more) {
+  private Run importInto(String index, Path file, String... more) {
     Stream<String> arguments =
         Stream.concat(Stream.of("--index=" + index, file.toString()), Stream.of(more));
     return run("import", Stream.concat(addresses(), arguments));
   }
 
-  private static Stream<String> addresses() {
+  private Stream<String> addresses() {
     return Stream.of("--endpoint=" + server.ingestUrl(), "--query-endpoint=" + server.queryUrl());
   }
 
-  private static String csv(String query) {
+  private String csv(String query) {
     Run run = sql(query, "--format", "csv");
     assertThat(run.err()).isEmpty();
     return run.out();
   }
 
-  private static Run sql(String query, String... more) {
+  private Run sql(String query, String... more) {
     Stream<String> arguments = Stream.of(query, "--endpoint=" + server.queryUrl());
     return run("sql", Stream.concat(arguments, Stream.of(more)));
   }

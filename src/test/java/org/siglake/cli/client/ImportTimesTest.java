@@ -10,28 +10,19 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.siglake.cli.InProcessServer;
+import org.siglake.testing.Commands;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import tools.jackson.databind.JsonNode;
 
 /** The client and the server each choose among a row's times, and must agree. */
+@ServerTest
 class ImportTimesTest {
-  private static TestServer server;
-
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = TestServer.start(directory);
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
+  @Autowired private TestServer server;
 
   /** In a file's text, Y21 is the start of 2021. No winner means the time of arrival. */
   @ParameterizedTest
@@ -69,7 +60,7 @@ class ImportTimesTest {
       call.add("--time-field=" + field);
     }
     Instant before = Instant.now().truncatedTo(ChronoUnit.SECONDS);
-    InProcessServer.run(call);
+    Commands.run(call);
 
     JsonNode row =
         server

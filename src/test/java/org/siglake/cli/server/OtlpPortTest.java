@@ -17,7 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.cli.InProcessServer;
 import org.siglake.cli.Main;
 import org.siglake.platform.ServerSettings;
 import org.siglake.testing.TestServer;
@@ -29,11 +28,10 @@ class OtlpPortTest {
 
   @Test
   void sdkThatIsToldNoPortIsServedAndNeedsItsToken(@TempDir Path directory) {
-    InProcessServer server =
-        InProcessServer.start(
+    try (TestServer server =
+        TestServer.start(
             List.of(
-                "ingest-server", "--data-dir=" + directory, "--host=" + HOST, "--auth-tokens=t"));
-    try {
+                "ingest-server", "--data-dir=" + directory, "--host=" + HOST, "--auth-tokens=t"))) {
       assertThat(server.addresses()).containsValue("http://" + HOST + ":4318");
       String url = server.addresses().get("otlp") + "/v1/logs";
       byte[] export =
@@ -44,8 +42,6 @@ class OtlpPortTest {
           200,
           TestServer.send("POST", url, export, "Content-Type", json, "Authorization", "Bearer t"));
       assertThat(directory.resolve("wal")).isDirectoryRecursivelyContaining("glob:**/active/*");
-    } finally {
-      server.stop().run();
     }
   }
 

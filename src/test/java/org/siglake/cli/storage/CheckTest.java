@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,7 +30,6 @@ import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Damage;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.TestServer;
-import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.util.FileSystemUtils;
 
 /** Each test has a copy of a data directory with three commits and four segments that wait. */
@@ -50,12 +48,11 @@ class CheckTest {
 
   @BeforeAll
   static void fill() {
-    AtomicReference<GenericApplicationContext> beans = new AtomicReference<>();
-    try (TestServer server = TestServer.start(original, beans::set)) {
+    try (TestServer server = TestServer.start(original)) {
       for (int day = 1; day <= 3; day++) {
         server.bulkCommitted("events", rows(day));
       }
-      beans.get().getBean(Rejects.class).table(TenantId.DEFAULT);
+      server.bean(Rejects.class).table(TenantId.DEFAULT);
     }
     try (TestServer ingest =
         TestServer.startRole("ingest-server", original, "--wal-max-events=2")) {
@@ -252,8 +249,7 @@ class CheckTest {
 
   @Test
   void raisesNoAlarmBesideABusyServer() throws IOException {
-    AtomicReference<GenericApplicationContext> beans = new AtomicReference<>();
-    try (TestServer server = TestServer.start(directory, beans::set, "--merge-quiet-secs=0")) {
+    try (TestServer server = TestServer.start(directory, "--merge-quiet-secs=0")) {
       CompletableFuture<Void> work =
           CompletableFuture.runAsync(
               () -> {
@@ -266,7 +262,7 @@ class CheckTest {
               });
       List<Finding> findings = new ArrayList<>();
       do {
-        beans.get().getBean(Check.class).run(tenant -> true, findings::add);
+        server.bean(Check.class).run(tenant -> true, findings::add);
       } while (!work.isDone());
       work.join();
       assertThat(findings).isEmpty();

@@ -26,7 +26,6 @@ import java.util.stream.IntStream;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.ExternalTerminal;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,22 +36,23 @@ import org.siglake.client.EscapingWriter;
 import org.siglake.client.ResultFormat;
 import org.siglake.client.SqlClient;
 import org.siglake.sql.syntax.function.Functions;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 
 /** Keys go into a JLine terminal, and the queries to a real server. */
+@ServerTest(flags = "--audit-flush-secs=1")
 class PromptTest {
   private static final String CTRL_C = "\003";
   private static final String CTRL_D = "\004";
   private static final String UP = "\033OA";
 
-  @TempDir static Path directory;
-  private static TestServer server;
+  @Autowired private TestServer server;
 
   @TempDir Path home;
 
   @BeforeAll
-  static void startServer() {
-    server = TestServer.start(directory, "--audit-flush-secs=1");
+  static void startServer(@Autowired TestServer server) {
     server.createIndex(
         """
         {"index_id": "app-logs", "doc_mapping": {"timestamp_field": "at", "field_mappings": [
@@ -61,11 +61,6 @@ class PromptTest {
     server.bulk(
         "app-logs",
         List.of("{\"order\":9007199254740993,\"remark\":\"=<b>\\\"\\u001b[2J\\u0007\"}"));
-  }
-
-  @AfterAll
-  static void stopServer() {
-    server.close();
   }
 
   @Test

@@ -15,11 +15,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.cli.InProcessServer;
 import org.siglake.compaction.Pipeline;
 import org.siglake.mapping.Promotion;
 import org.siglake.storage.LocalDisk;
 import org.siglake.table.files.TableFiles;
+import org.siglake.testing.Commands;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
 
@@ -165,6 +165,6 @@ class PromotionTest {
   private String migrate(String... flags) {
     List<String> arguments = new ArrayList<>(List.of("migrate-schema", "--data-dir=" + directory));
     arguments.addAll(List.of(flags));
-    return InProcessServer.run(arguments);
+    return Commands.run(arguments);
   }
 }

@@ -6,23 +6,24 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.testing.DuckDb;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 
 /** Documents of the kinds that trip log stores up, read by SQL before and after their commit. */
+@ServerTest(flags = "--commit-max-age-secs=3600")
 class AwkwardDocumentsTest {
   private static final AtomicInteger NUMBERS = new AtomicInteger();
-  private static TestServer server;
+  @Autowired private TestServer server;
 
   @BeforeAll
-  static void start(@TempDir Path directory) {
-    server = TestServer.start(directory, "--commit-max-age-secs=3600");
+  static void start(@Autowired TestServer server) {
     server.createIndex(
         """
         {"index_id": "odd", "doc_mapping": {"timestamp_field": "t", "default_search_fields": ["m"],
@@ -30,11 +31,6 @@ class AwkwardDocumentsTest {
             {"name": "t", "type": "datetime", "required": true}, {"name": "id", "type": "long"},
             {"name": "n", "type": "long"}, {"name": "m", "type": "text"}]}}
         """);
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
   }
 
   @ParameterizedTest
