@@ -1,7 +1,6 @@
 package org.siglake.search;
 
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A condition on a row, which is true or false and never unknown. Any front end may build one. */
@@ -28,9 +27,13 @@ public sealed interface Filter {
    */
   record OrPasted(Filter syntax, String text, boolean verbatim) implements Filter {}
 
-  /** Whether this filter, or one within it, passes a test. */
-  default boolean contains(Predicate<Filter> test) {
-    return nodes().anyMatch(test);
+  default boolean hasNegation() {
+    return nodes().anyMatch(Not.class::isInstance);
+  }
+
+  /** Whether some term names a field, or any field. */
+  default boolean looksBeyondText() {
+    return terms().stream().anyMatch(term -> !(term.target() instanceof Target.Text));
   }
 
   default List<Term> terms() {

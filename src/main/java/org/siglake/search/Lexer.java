@@ -38,15 +38,9 @@ final class Lexer {
   private static final Pattern LOWER_CASE =
       Pattern.compile("(?<![^\\s()])(?:[aA]nd|[oO]r|not)(?![^\\s(])");
 
-  private static final Pattern COMMA =
-      Pattern.compile("(?:[^\\s(),\"]++|" + ValueReader.QUOTED + ")?,");
-  private static final Pattern WORD_AFTER =
-      Pattern.compile("\\s++(?!(?i:and|or|not)\\b)\\p{L}++(?![^\\s)])(?!\\s*+[:=<>!])");
-  private static final Pattern COMPARED_NAME =
-      Pattern.compile("[\\p{L}_@][\\w.@-]*+([<>]=?-?\\d++)");
   private static final Pattern POSITION = Pattern.compile("\\[\\d{1,4}]");
   private static final Pattern SIGN_IN_NAME = Pattern.compile("[$#\\[]");
-  private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-\\d");
+
   private static final Pattern COMPARISON = Pattern.compile("[<>]=?\\s*+");
 
   private static final String NAME =
@@ -64,6 +58,7 @@ final class Lexer {
 
   private final SearchText text;
   private final SearchContext context;
+  private final Lookalikes lookalikes;
   private final ValueReader values;
   private final List<Token> tokens = new ArrayList<>();
 
@@ -84,7 +79,8 @@ final class Lexer {
   Lexer(SearchText text, SearchContext context) {
     this.text = text;
     this.context = context;
-    this.values = new ValueReader(text, context);
+    this.lookalikes = new Lookalikes(text, context);
+    this.values = new ValueReader(text, context, lookalikes);
   }
 
   List<Token> tokens() {
@@ -99,9 +95,7 @@ final class Lexer {
 
   private void next(Optional<Head> outer) {
     int start = text.at();
-    if (outer.isPresent() && text.sees(NEGATIVE_NUMBER)) {
-      context.doubt("a - before a number may be its sign. Write NOT, or put the number in quotes.");
-    }
+    outer.ifPresent(head -> lookalikes.inBrackets());
     if (!text.skip(REQUIRED) && outer.isPresent()) {
       text.skip(REQUIRED_BOUND);
     }
@@ -134,14 +128,12 @@ final class Lexer {
     if (text.sees(NAME_WITH_STAR)) {
       throw starInName(start);
     }
-    Lookalikes.inText(text, context);
-    Matcher comparison = text.peek(COMPARED_NAME);
+    lookalikes.inText();
+    Optional<ValueTest> comparison = lookalikes.comparison();
     ValueTest test = values.inText();
     Filter term = new Filter.Term(new Target.Text(), test);
-    if (comparison != null) {
-      // By its words alone, status>=500 would find "status 500", and pass for an answer.
-      ValueTest sign = new ValueTest.Contains(comparison.group(1));
-      return new Filter.All(List.of(term, new Filter.Term(new Target.Text(), sign)));
+    if (comparison.isPresent()) {
+      return new Filter.All(List.of(term, new Filter.Term(new Target.Text(), comparison.get())));
     }
     return test instanceof ValueTest.Wildcard
         ? new Filter.OrPasted(term, text.since(start), true)
@@ -150,18 +142,14 @@ final class Lexer {
 
   private Filter termInBrackets(Head head) {
     int start = text.at();
-    String field = head.field();
-    if (text.sees(COMMA) && field != null && context.hasField(field)) {
-      throw text.error(start, "values are not parted by commas, but as in status:(404 OR 500)");
-    }
+    lookalikes.refuseCommas(head.field());
     Matcher comparison = text.take(COMPARISON);
     Filter.Term term =
         term(head, comparison == null ? head.operator() : comparison.group().strip());
-    misfit(term)
-        .ifPresent(
-            problem -> {
-              throw text.error(start, problem);
-            });
+    Optional<String> misfit = misfit(term);
+    if (misfit.isPresent()) {
+      throw text.error(start, misfit.get());
+    }
     return term;
   }
 
@@ -192,10 +180,8 @@ final class Lexer {
     if (misfit.isPresent()) {
       throw text.error(valueStart, misfit.get());
     }
-    if (!head.tight() && term.test() instanceof ValueTest.Word && text.sees(WORD_AFTER)) {
-      context.doubt(
-          "only the first word belongs to %s. Put a value of several words in quotes."
-              .formatted(head.field()));
+    if (!head.tight() && term.test() instanceof ValueTest.Word) {
+      lookalikes.afterWord(head.field());
     }
     Filter syntax = head.negated() ? new Filter.Not(term) : term;
     tokens.add(new Token(Kind.TERM, start, orPasted(head, term, syntax, start), head.field()));
@@ -211,17 +197,11 @@ final class Lexer {
         || (head.tight() && context.isColumn(name))) {
       return syntax;
     }
-    if (test instanceof ValueTest.Exists) {
-      return head.tight() ? syntax : new Filter.OrPasted(syntax, text.since(start), true);
+    if (head.tight() && test instanceof ValueTest.Exists) {
+      return syntax;
     }
-    if (!head.tight() || head.negated()) {
-      return new Filter.OrPasted(syntax, text.since(start), true);
-    }
-    boolean words =
-        test instanceof ValueTest.Word
-            || test instanceof ValueTest.Phrase
-            || test instanceof ValueTest.Prefix;
-    return new Filter.OrPasted(syntax, text.since(start), !words);
+    boolean verbatim = !head.tight() || head.negated() || !test.isOfWords();
+    return new Filter.OrPasted(syntax, text.since(start), verbatim);
   }
 
   /** {@code items[0].sku} is {@code items.0.sku}. */

@@ -1,18 +1,27 @@
 package org.siglake.search;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Knows the syntax of other languages that is text here. Such text is searched for, since a pasted
  * line may have it, and the context hears that it may have been meant otherwise.
  */
-final class Lookalikes {
+record Lookalikes(SearchText text, SearchContext context) {
   private static final Pattern LIST =
       Pattern.compile("([\\w.@-]++)\\s++(?i:(?:not\\s++)?in)\\s*+[(\\[]");
   private static final Pattern SELECTOR = Pattern.compile("\\{\\s*+\\w++\\s*+(?:=~?|![=~])\\s*+\"");
 
+  private static final Pattern COMPARED_NAME =
+      Pattern.compile("[\\p{L}_@][\\w.@-]*+([<>]=?-?\\d++)");
+  private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-\\d");
+  private static final Pattern COMMA =
+      Pattern.compile("(?:[^\\s(),\"]++|" + ValueReader.QUOTED + ")?,");
+  private static final Pattern WORD_AFTER =
+      Pattern.compile("\\s++(?!(?i:and|or|not)\\b)\\p{L}++(?![^\\s)])(?!\\s*+[:=<>!])");
   private static final Map<Pattern, String> VALUES =
       Map.of(
           Pattern.compile("[^,]++(?:,[^,]*+)++"),
@@ -24,10 +33,8 @@ final class Lookalikes {
           Pattern.compile("[<>].*"),
           "\"%s\" is the field's value. The comparisons are >= and <=. For the text, quote it.");
 
-  private Lookalikes() {}
-
   /** Of the term that comes next, which names no field. */
-  static void inText(SearchText text, SearchContext context) {
+  void inText() {
     Matcher list = text.peek(LIST);
     if (list != null && context.hasField(list.group(1))) {
       context.doubt("there is no IN. Write %s:(a OR b).".formatted(list.group(1)));
@@ -37,8 +44,36 @@ final class Lookalikes {
     }
   }
 
+  /** By its words alone, {@code status>=500} would find "status 500", and pass for an answer. */
+  Optional<ValueTest> comparison() {
+    return Optional.ofNullable(text.peek(COMPARED_NAME))
+        .map(name -> new ValueTest.Contains(name.group(1)));
+  }
+
+  /** Of whatever comes next within a field's brackets. */
+  void inBrackets() {
+    if (text.sees(NEGATIVE_NUMBER)) {
+      context.doubt("a - before a number may be its sign. Write NOT, or put the number in quotes.");
+    }
+  }
+
+  void refuseCommas(@Nullable String field) {
+    if (text.sees(COMMA) && field != null && context.hasField(field)) {
+      throw text.error(text.at(), "values are not parted by commas, but as in status:(404 OR 500)");
+    }
+  }
+
+  /** Of what follows the word in {@code name = word}. */
+  void afterWord(@Nullable String field) {
+    if (text.sees(WORD_AFTER)) {
+      context.doubt(
+          "only the first word belongs to %s. Put a value of several words in quotes."
+              .formatted(field));
+    }
+  }
+
   /** Of a field's value that has no quotes. */
-  static void inValue(String value, SearchContext context) {
+  void inValue(String value) {
     VALUES.forEach(
         (pattern, problem) -> {
           if (pattern.matcher(value).matches()) {

@@ -79,11 +79,7 @@ final class LowerCaseOperators {
   /** Only syntax can name any field, or ask whether one exists. */
   private boolean isOnField(Token token) {
     return token.field() == null
-        ? requireNonNull(token.term()).contains(LowerCaseOperators::looksBeyondText)
+        ? requireNonNull(token.term()).looksBeyondText()
         : context.hasField(token.field());
-  }
-
-  private static boolean looksBeyondText(Filter filter) {
-    return filter instanceof Filter.Term term && !(term.target() instanceof Target.Text);
   }
 }

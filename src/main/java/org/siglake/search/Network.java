@@ -8,24 +8,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A range of IPv4 or IPv6 addresses. Immutable. */
-public final class Network {
+/** A range of IPv4 or IPv6 addresses. */
+public record Network(int addressBytes, BigInteger first, BigInteger last) {
   private static final Pattern CIDR = Pattern.compile("([\\p{XDigit}:.]{2,45})/(\\d{1,3})");
   private static final Pattern IPV4 =
       Pattern.compile("(?<![\\d.])\\d{1,3}(?:\\.\\d{1,3}){3}(?!\\.?\\d)");
   private static final Pattern IPV6 =
       Pattern.compile(
           "(?<![\\p{Alnum}:])\\p{XDigit}{0,4}(?::\\p{XDigit}{0,4}){2,7}(?![\\p{Alnum}])");
-
-  private final int addressBytes;
-  private final BigInteger first;
-  private final BigInteger last;
-
-  private Network(int addressBytes, BigInteger first, BigInteger last) {
-    this.addressBytes = addressBytes;
-    this.first = first;
-    this.last = last;
-  }
 
   /** Reads text such as {@code 10.0.0.0/8} or {@code 2001:db8::/32}. */
   public static Optional<Network> parse(String text) {

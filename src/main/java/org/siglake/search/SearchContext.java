@@ -19,6 +19,11 @@ public interface SearchContext {
   /** Hears of a part of the search that may not mean what it seems to. */
   void doubt(String problem);
 
-  /** Whether a doubt is fatal, so that even the usual reading of a part is not good enough. */
-  boolean mustBeExact();
+  /** Hears of a part that could be read in two ways, and is read in the usual one. */
+  default void assume(String problem) {}
+
+  /** Hears of a part that can be read in one way only, but is a common slip. */
+  default void remark(String problem) {
+    doubt(problem);
+  }
 }

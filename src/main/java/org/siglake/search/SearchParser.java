@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.siglake.search.Token.Kind;
 
@@ -35,10 +34,8 @@ public final class SearchParser {
   /** Throws a {@link SiglakeException} with the place of whatever it does not understand. */
   public static Filter parse(String search, SearchContext context) {
     if (search.isBlank()) {
-      if (context.mustBeExact()) {
-        context.doubt("the search is empty. For every row, write true.");
-      }
-      return new Filter.All(List.of());
+      context.assume("the search is empty. For every row, write true.");
+      return Filter.everyRow();
     }
     SearchText text = new SearchText(search);
     List<Token> tokens = new Lexer(text, context).tokens();
@@ -59,29 +56,20 @@ public final class SearchParser {
    */
   private static boolean mayMissItself(Filter filter, String search, SearchContext context) {
     boolean hasPlainWord =
-        (filter instanceof Filter.All all ? all.parts() : List.<Filter>of())
-            .stream()
-                .anyMatch(
-                    part ->
-                        part instanceof Filter.Term term
-                            && term.target() instanceof Target.Text
-                            && term.test() instanceof ValueTest.Word);
-    boolean hasSyntax =
-        search.contains("\\")
-            || filter.contains(
-                part ->
-                    part instanceof Filter.Not
-                        || (part instanceof Filter.Term term
-                            && !(term.target() instanceof Target.Text)));
+        filter instanceof Filter.All all
+            && all.parts().stream().anyMatch(SearchParser::isPlainWord);
     return (hasPlainWord || NOT_BEFORE_A_WORD.matcher(search).find())
-        && hasSyntax
-        && !filter.contains(part -> names(part, context::isTime));
+        && (search.contains("\\") || filter.hasNegation() || filter.looksBeyondText())
+        && filter.terms().stream()
+            .noneMatch(
+                term ->
+                    term.target() instanceof Target.Field field && context.isTime(field.name()));
   }
 
-  private static boolean names(Filter filter, Predicate<String> test) {
+  private static boolean isPlainWord(Filter filter) {
     return filter instanceof Filter.Term term
-        && term.target() instanceof Target.Field field
-        && test.test(field.name());
+        && term.target() instanceof Target.Text
+        && term.test() instanceof ValueTest.Word;
   }
 
   private Filter alternatives(int depth) {

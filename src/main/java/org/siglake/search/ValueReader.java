@@ -58,10 +58,12 @@ final class ValueReader {
 
   private final SearchText text;
   private final SearchContext context;
+  private final Lookalikes lookalikes;
 
-  ValueReader(SearchText text, SearchContext context) {
+  ValueReader(SearchText text, SearchContext context, Lookalikes lookalikes) {
     this.text = text;
     this.context = context;
+    this.lookalikes = lookalikes;
   }
 
   static String unquote(String quoted) {
@@ -106,8 +108,8 @@ final class ValueReader {
       throw text.error(start, "a value cannot have both a wildcard and a star that is text");
     }
     if (operator.equals(":")) {
-      if (context.mustBeExact() && value.quoted() && Network.parse(value.text()).isPresent()) {
-        context.doubt(
+      if (value.quoted() && Network.parse(value.text()).isPresent()) {
+        context.assume(
             "\"%1$s\" may be a network or a text. Write field:%1$s, or field:=\"%1$s\" for the text."
                 .formatted(value.text()));
       }
@@ -135,7 +137,7 @@ final class ValueReader {
     if (value.equals("NOT") && text.sees(NEXT_TERM)) {
       throw text.error(start, "NOT goes before the field, as in NOT status:500");
     }
-    Lookalikes.inValue(value, context);
+    lookalikes.inValue(value);
   }
 
   /** The name after {@code _exists_}. */
@@ -215,8 +217,8 @@ final class ValueReader {
     Matcher quoted = text.take(singleQuotes && !text.sees(QUOTE) ? SINGLE_QUOTED : DOUBLE_QUOTED);
     quoted = quoted == null ? text.take(CURLY_QUOTED) : quoted;
     if (quoted != null) {
-      if (!context.mustBeExact() && STAR_AT_THE_END.matcher(quoted.group(1)).matches()) {
-        context.doubt("a star within quotes is no wildcard. For a prefix, write \"disk fu\"*.");
+      if (STAR_AT_THE_END.matcher(quoted.group(1)).matches()) {
+        context.remark("a star within quotes is no wildcard. For a prefix, write \"disk fu\"*.");
       }
       if (text.sees(WEIGHT)) {
         throw text.error(text.at(), "a phrase takes no distance and no weight");

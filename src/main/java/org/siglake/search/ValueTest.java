@@ -7,13 +7,30 @@ import org.jspecify.annotations.Nullable;
 
 /** What a term asks of a value. An array passes if one of its elements does. */
 public sealed interface ValueTest {
+  /** The values that it names, if it has no pattern. */
+  default List<String> operands() {
+    if (this instanceof Range range) {
+      return range.bounds().stream().map(Bound::value).toList();
+    }
+    return this instanceof OfOneValue one ? List.of(one.text()) : List.of();
+  }
+
+  default boolean isOfWords() {
+    return this instanceof Word || this instanceof Phrase || this instanceof Prefix;
+  }
+
+  /** One that names a value, with no star. */
+  sealed interface OfOneValue extends ValueTest {
+    String text();
+  }
+
   record Exists() implements ValueTest {}
 
   /** A phrase, except that a number is the whole value, and a day is any time on that day. */
-  record Word(String text) implements ValueTest {}
+  record Word(String text) implements OfOneValue {}
 
   /** Adjacent words in a field that has words, and else the whole value. */
-  record Phrase(String text) implements ValueTest {}
+  record Phrase(String text) implements OfOneValue {}
 
   /** A phrase whose last word need only begin so. */
   record Prefix(String text) implements ValueTest {}
@@ -22,7 +39,7 @@ public sealed interface ValueTest {
   record Wildcard(String pattern) implements ValueTest {}
 
   /** The whole value, in its letter case. */
-  record Equals(String value) implements ValueTest {}
+  record Equals(String text) implements OfOneValue {}
 
   /** As {@link Equals}, with stars. */
   record Like(String pattern) implements ValueTest {}

@@ -133,7 +133,7 @@ public final class QueryEngine implements AutoCloseable {
     if (!(statement instanceof ParsedStatement.Select select)) {
       return new Planned(MetadataAnswer.showTables(tables), List::of);
     }
-    QueryPlan plan = new QueryPlan(select, tables, session, StatementFields.ofQuery(handle::check));
+    QueryPlan plan = new QueryPlan(select, tables, session, new StatementFields(handle::check));
     handle.reads(plan.scans());
     if (!query.allowPartial()) {
       plan.completeness().requireNoGap();
@@ -214,7 +214,7 @@ public final class QueryEngine implements AutoCloseable {
             select,
             new TenantTables(views, TenantId.DEFAULT),
             session,
-            StatementFields.ofQuery(() -> {}));
+            new StatementFields(() -> {}));
     return session.get().run(plan, 1, row -> {});
   }
 

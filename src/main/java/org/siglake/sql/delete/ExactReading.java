@@ -1,9 +1,10 @@
 package org.siglake.sql.delete;
 
 import static java.util.Objects.requireNonNull;
+import static org.siglake.sql.plan.search.DeleteFields.refusal;
+import static org.siglake.sql.plan.search.DeleteFields.requireFullDate;
 
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -16,23 +17,17 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.sender.LevelDetector;
 import org.siglake.sql.plan.Binder;
-import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.ExpressionTypes;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.plan.scan.TimeConstants;
-import org.siglake.sql.plan.search.DeleteConditions;
+import org.siglake.sql.plan.search.DeleteFields;
 import org.siglake.sql.plan.search.MatchOperator;
-import org.siglake.sql.plan.search.SearchConditions;
-import org.siglake.sql.plan.search.SearchScope;
-import org.siglake.sql.plan.search.StatementFields;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.ParsedStatement;
-import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
 import org.siglake.sql.syntax.function.Functions;
@@ -45,18 +40,12 @@ import org.siglake.tokenizer.Tokenizer;
  * sees it and asks again. This refuses whatever would be dropped, widened or guessed.
  */
 public final class ExactReading {
-  /** The second argument that tells a call of {@code search} which way its rows go. */
-  private static final String CHOOSING = "choosing";
-
-  private static final String EXCLUDING = "excluding";
-
   private static final Set<SqlKind> NEGATIONS =
       Set.of(SqlKind.NOT, SqlKind.IS_NOT_TRUE, SqlKind.IS_FALSE);
   private static final Set<SqlKind> CONNECTIVES =
       Set.of(SqlKind.AND, SqlKind.OR, SqlKind.IS_TRUE, SqlKind.IS_NOT_FALSE);
 
   private static final Pattern OPERATOR = Pattern.compile("\\b(AND|OR|NOT)\\b");
-  private static final Pattern FULL_DATE = Pattern.compile("(?s)\\d{4}-\\d\\d?-\\d\\d?([T ].*)?");
 
   /** A number alone, or with the "m" that is minutes here and months to many. */
   private static final Pattern UNCLEAR_INTERVAL =
@@ -75,45 +64,16 @@ public final class ExactReading {
     select.setWhere(mark(requireNonNull(select.getWhere()), /* excluding= */ false));
     SqlNode where = requireNonNull(select.getWhere());
     boolean namesLevel = Trees.contains(where, ExactReading::namesDetectedLevel);
-    QueryPlan plan = new QueryPlan(query, tables, times, StatementFields.ofDeleteTask());
+    QueryPlan plan = new QueryPlan(query, tables, times, new DeleteFields());
     if (namesLevel && plan.scans().get(0).view().mapping().field(LevelDetector.COLUMN).isEmpty()) {
-      throw guessedLevel(where.getParserPosition());
+      throw DeleteFields.guessedLevel(where.getParserPosition());
     }
     check(plan.tree(), plan.types());
     return plan;
   }
 
-  /** The conditions that a call of {@code search} is to be read with. */
-  public static SearchConditions conditionsOf(
-      SqlCall search, Columns columns, StatementFields statement, Instant now) {
-    SqlParserPos position = search.getParserPosition();
-    return search.operandCount() == 1
-        ? new SearchConditions(new SearchScope(columns, statement, now, position))
-        : new DeleteConditions(
-            new DeleteConditions.Scope(columns, statement, now, position),
-            Trees.stringArgument(search, 1).equals(EXCLUDING));
-  }
-
   static boolean isNegation(SqlNode node) {
     return node.isA(NEGATIONS);
-  }
-
-  public static void requireFullDate(String time, SqlParserPos position) {
-    if (!FULL_DATE.matcher(time.strip()).matches()) {
-      throw refusal(
-          position,
-          "the time '%s' does not start with a date in the form 2027-01-05.".formatted(time));
-    }
-  }
-
-  public static SiglakeException refusal(SqlParserPos position, String problem) {
-    return SqlErrors.at(position, "A delete task takes only what it can read exactly: " + problem);
-  }
-
-  public static SiglakeException guessedLevel(SqlParserPos position) {
-    return refusal(
-        position,
-        "detected_level is a guess. Name the field that holds the level, as in level:debug.");
   }
 
   private static boolean namesDetectedLevel(SqlNode node) {
@@ -128,15 +88,14 @@ public final class ExactReading {
   }
 
   private static SqlNode mark(SqlNode node, boolean excluding) {
-    SqlParserPos position = node.getParserPosition();
     if (isSearch(node)) {
-      SqlNode way = Trees.literal(excluding ? EXCLUDING : CHOOSING, position);
-      return Functions.call("search", position, ((SqlCall) node).operand(0), way);
+      return DeleteFields.marked((SqlCall) node, excluding);
     }
     if (isNegation(node) || node.isA(CONNECTIVES)) {
       Trees.replaceChildren(node, child -> mark(child, excluding != isNegation(node)));
     } else if (Trees.contains(node, ExactReading::isSearch)) {
-      throw refusal(position, "search() may be combined only with AND, OR and NOT.");
+      throw refusal(
+          node.getParserPosition(), "search() may be combined only with AND, OR and NOT.");
     }
     return node;
   }

@@ -51,6 +51,11 @@ public final class Columns {
       return origin == null ? Tokenizer.DEFAULT : origin.tokenizer();
     }
 
+    /** Those of its tables, of which a computed column has none. */
+    public Stream<DocMapping> mappings() {
+      return origin == null ? Stream.empty() : origin.mappings();
+    }
+
     /** Whether it has come without being asked for, and so must take no name from a query. */
     boolean yields() {
       return promotion().isPresent()

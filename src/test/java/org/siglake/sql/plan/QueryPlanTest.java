@@ -146,7 +146,7 @@ class QueryPlanTest {
           askedOfEngine.add(constant);
           return OptionalLong.empty();
         },
-        StatementFields.ofQuery(() -> {}));
+        new StatementFields(() -> {}));
   }
 
   /** For each reference to a table, the days of its files. */

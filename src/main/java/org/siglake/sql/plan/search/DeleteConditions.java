@@ -11,7 +11,6 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.search.Filter;
 import org.siglake.search.ValueTest;
-import org.siglake.sql.delete.ExactReading;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Columns.Column;
 import org.siglake.sql.syntax.ValueType;
@@ -21,7 +20,7 @@ import org.siglake.tokenizer.Tokenizer;
  * The conditions of a search that chooses rows to delete. {@code field:value} is the whole value,
  * and a term that a query would guess at is refused.
  */
-public final class DeleteConditions extends SearchConditions {
+final class DeleteConditions extends SearchConditions {
   /** A double holds no more. */
   private static final int MAX_DIGITS = 15;
 
@@ -29,8 +28,8 @@ public final class DeleteConditions extends SearchConditions {
   private final boolean excluding;
 
   /** Reads a search the same way whichever rows the table has. */
-  public static final class Scope extends SearchScope {
-    public Scope(Columns columns, StatementFields statement, Instant now, SqlParserPos position) {
+  static final class Scope extends SearchScope {
+    Scope(Columns columns, StatementFields statement, Instant now, SqlParserPos position) {
       super(columns, statement, now, position);
     }
 
@@ -47,11 +46,21 @@ public final class DeleteConditions extends SearchConditions {
 
     @Override
     public void doubt(String problem) {
-      throw ExactReading.refusal(position(), problem);
+      throw DeleteFields.refusal(position(), problem);
+    }
+
+    @Override
+    public void assume(String problem) {
+      doubt(problem);
+    }
+
+    @Override
+    public void remark(String problem) {
+      // A task takes the one reading that there is.
     }
   }
 
-  public DeleteConditions(SearchScope scope, boolean excluding) {
+  DeleteConditions(SearchScope scope, boolean excluding) {
     super(scope);
     this.excluding = excluding;
   }
@@ -89,22 +98,22 @@ public final class DeleteConditions extends SearchConditions {
 
   @Override
   SqlNode inAnyField(ValueTest test) {
-    throw ExactReading.refusal(position, "* stands for any field. Name the field.");
+    throw DeleteFields.refusal(position, "* stands for any field. Name the field.");
   }
 
   @Override
   SqlNode inField(String name, ValueTest test) {
     refuseStars(test);
     if (scope.isDetectedLevel(name)) {
-      throw ExactReading.guessedLevel(position);
+      throw DeleteFields.guessedLevel(position);
     }
     List<FieldLocation> places = scope.fields().places(name);
     FieldLocation usual =
         places.stream().filter(place -> !place.seldom()).findFirst().orElseThrow();
     if (usual.type() == ValueType.TIME) {
-      ValueConditions.operands(test).forEach(this::requireClearTime);
+      test.operands().forEach(this::requireClearTime);
     } else if (usual.type() == ValueType.TEXT && test instanceof ValueTest.Range) {
-      ValueConditions.operands(test).forEach(bound -> requirePlainNumber(name, bound));
+      test.operands().forEach(bound -> requirePlainNumber(name, bound));
     }
     boolean isText =
         usual.path() == null && scope.columns().defaultSearchFields().contains(usual.column());
@@ -152,7 +161,7 @@ public final class DeleteConditions extends SearchConditions {
 
   private void requireClearTime(String time) {
     if (!time.startsWith("now")) {
-      ExactReading.requireFullDate(time, position);
+      DeleteFields.requireFullDate(time, position);
     } else if (time.toLowerCase(Locale.ROOT).contains("m")) {
       scope.doubt(
           ("the m of %s may be minutes or months. Spell it out in SQL, as in"

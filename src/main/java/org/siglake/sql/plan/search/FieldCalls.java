@@ -14,7 +14,6 @@ import org.siglake.search.Filter;
 import org.siglake.search.SearchParser;
 import org.siglake.search.Target;
 import org.siglake.search.ValueTest;
-import org.siglake.sql.delete.ExactReading;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Columns.Column;
 import org.siglake.sql.syntax.SqlErrors;
@@ -62,7 +61,7 @@ public final class FieldCalls {
   }
 
   private SqlNode search(SqlCall call, Columns columns) {
-    SearchConditions conditions = ExactReading.conditionsOf(call, columns, statement, now);
+    SearchConditions conditions = statement.conditionsOf(call, columns, now);
     String text = Trees.stringArgument(call, 0);
     try {
       Filter search = SearchParser.parse(text, conditions.scope);

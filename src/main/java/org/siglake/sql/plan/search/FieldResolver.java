@@ -130,7 +130,7 @@ final class FieldResolver {
       alias(column, key).ifPresent(aliases::add);
       for (int dot = key.indexOf('.'); dot > 0; dot = key.indexOf('.', dot + 1)) {
         if (holdsObject(column, key.substring(0, dot))) {
-          inner.add(inside(column, key.substring(dot + 1), attributes));
+          inner.add(statement.inside(column, key.substring(dot + 1), attributes, position));
         }
       }
     }
@@ -149,28 +149,6 @@ final class FieldResolver {
     }
     places.addAll(inner);
     return places;
-  }
-
-  /**
-   * A document without a text is its own {@code raw}, and has its keys in the attributes too. A
-   * delete task must not take one of those for a member of a message.
-   */
-  private FieldLocation inside(Column column, String path, Optional<Column> attributes) {
-    FieldLocation place = FieldLocation.within(column, path);
-    boolean mayBeDocument =
-        column.name().equals("raw")
-            && requireNonNull(column.origin()).mappings().anyMatch(DocMapping::resemblesEvents);
-    if (statement.isDeleteTask() && mayBeDocument && attributes.isPresent()) {
-      for (String key : new LinkedHashSet<>(List.of(path, path.split("\\.", 2)[0]))) {
-        SqlNode same =
-            SqlStdOperatorTable.EQUALS.createCall(
-                position,
-                FieldLocation.within(attributes.get(), key).value(position),
-                FieldLocation.within(column, key).value(position));
-        place = place.provided(SqlStdOperatorTable.IS_NOT_TRUE.createCall(position, same));
-      }
-    }
-    return place;
   }
 
   private static boolean fillsSomeColumn(String key, Column attributes) {

@@ -31,12 +31,12 @@ import org.siglake.sql.text.FieldValues;
 import org.siglake.tokenizer.Tokenizer;
 
 /** Turns a {@link Filter} into a condition on the columns of one SELECT. */
-public sealed class SearchConditions permits DeleteConditions {
+sealed class SearchConditions permits DeleteConditions {
   final SearchScope scope;
   final SqlParserPos position;
   final ValueConditions values;
 
-  public SearchConditions(SearchScope scope) {
+  SearchConditions(SearchScope scope) {
     this.scope = scope;
     this.position = scope.position();
     this.values = scope.values();
@@ -227,13 +227,9 @@ public sealed class SearchConditions permits DeleteConditions {
    * Whether an array is at the very place, if anywhere, and the test finds an element in its text.
    */
   private static boolean findsElementsAsText(FieldLocation place, ValueTest test) {
-    boolean words =
-        test instanceof ValueTest.Word
-            || test instanceof ValueTest.Phrase
-            || test instanceof ValueTest.Prefix;
     return test instanceof ValueTest.Exists
         ? place.path() == null || !place.path().contains(".")
-        : place.path() == null && place.tokenizer() != Tokenizer.RAW && words;
+        : place.path() == null && place.tokenizer() != Tokenizer.RAW && test.isOfWords();
   }
 
   private Optional<SqlNode> anyElement(FieldLocation place, ValueTest test) {

@@ -20,7 +20,7 @@ import org.siglake.sql.plan.Relation;
 import org.siglake.sql.syntax.ValueType;
 
 /** The fields that one search can name: those of the tables of its SELECT. Not thread-safe. */
-public sealed class SearchScope implements SearchContext permits DeleteConditions.Scope {
+sealed class SearchScope implements SearchContext permits DeleteConditions.Scope {
   private static final String LEVEL = "level";
 
   private final Columns columns;
@@ -30,8 +30,7 @@ public sealed class SearchScope implements SearchContext permits DeleteCondition
   private final ValueConditions values;
   private final List<String> doubts = new ArrayList<>();
 
-  public SearchScope(
-      Columns columns, StatementFields statement, Instant now, SqlParserPos position) {
+  SearchScope(Columns columns, StatementFields statement, Instant now, SqlParserPos position) {
     this.columns = columns;
     this.statement = statement;
     this.position = position;
@@ -90,15 +89,9 @@ public sealed class SearchScope implements SearchContext permits DeleteCondition
     doubts.add("The search may not mean what it seems to: " + problem);
   }
 
-  @Override
-  public boolean mustBeExact() {
-    return statement.isDeleteTask();
-  }
-
   /** A term that is misread finds nothing, and so its negation finds rows as if all were well. */
   void warnOfDoubts(Filter search) {
-    doubts.forEach(
-        search.contains(Filter.Not.class::isInstance) ? statement::warn : statement::warnIfEmpty);
+    doubts.forEach(search.hasNegation() ? statement::warn : statement::warnIfEmpty);
   }
 
   boolean isLevel(String name) {
@@ -144,8 +137,7 @@ public sealed class SearchScope implements SearchContext permits DeleteCondition
   public Optional<String> misfit(String field, ValueTest test) {
     if ((isLevel(field) || isDetectedLevel(field))
         && test instanceof ValueTest.Range
-        && !ValueConditions.operands(test).stream()
-            .allMatch(ValueConditions.NUMBER.asMatchPredicate())) {
+        && !test.operands().stream().allMatch(ValueConditions.NUMBER.asMatchPredicate())) {
       return Optional.of(
           "the names of levels have no order. List them, as in level:(warn OR error)");
     }

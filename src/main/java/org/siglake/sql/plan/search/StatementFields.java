@@ -2,6 +2,7 @@ package org.siglake.sql.plan.search;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -10,25 +11,29 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.freshness.TableFields;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldType;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.Columns;
+import org.siglake.sql.plan.Columns.Column;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.syntax.SqlErrors;
 
 /**
  * What one statement learns of its tables' attributes, and which of them it names. Not thread-safe.
  */
-public final class StatementFields {
+public sealed class StatementFields permits DeleteFields {
   private static final int MAX_WARNINGS = 5;
   private static final Pattern POSITION = Pattern.compile("\\.\\d++(?![^.])");
 
@@ -36,38 +41,34 @@ public final class StatementFields {
   private record Naming(List<String> columns, boolean asText) {}
 
   private final Runnable checkpoint;
-  private final boolean deleteTask;
+
   private final IdentityHashMap<Relation, Map<String, Boolean>> known = new IdentityHashMap<>();
   private final IdentityHashMap<Relation, Map<String, Naming>> named = new IdentityHashMap<>();
 
   private final Set<String> warnings = new LinkedHashSet<>();
   private final Set<String> warningsIfEmpty = new LinkedHashSet<>();
 
-  private StatementFields(Runnable checkpoint, boolean deleteTask) {
-    this.checkpoint = checkpoint;
-    this.deleteTask = deleteTask;
-  }
-
   /** The checkpoint throws if the query must stop. */
-  public static StatementFields ofQuery(Runnable checkpoint) {
-    return new StatementFields(checkpoint, false);
+  public StatementFields(Runnable checkpoint) {
+    this.checkpoint = checkpoint;
   }
 
-  /** Knows of no attribute, as what a task means must not change while it deletes rows. */
-  public static StatementFields ofDeleteTask() {
-    return new StatementFields(() -> {}, true);
+  /** The conditions that a call of {@code search} is to be read with. */
+  SearchConditions conditionsOf(SqlCall search, Columns columns, Instant now) {
+    return new SearchConditions(new SearchScope(columns, this, now, search.getParserPosition()));
   }
 
-  boolean isDeleteTask() {
-    return deleteTask;
+  /** A path within a column that took a whole object. */
+  FieldLocation inside(
+      Column column, String path, Optional<Column> attributes, SqlParserPos position) {
+    return FieldLocation.within(column, path);
   }
 
   /** Whether any row, of whatever time, has an attribute or a path in a column of JSON. */
   boolean has(Relation relation, String path) {
-    return !deleteTask
-        && known
-            .computeIfAbsent(relation, absent -> new HashMap<>())
-            .computeIfAbsent(path, absent -> has(relation, path, member -> TimeRange.ALL));
+    return known
+        .computeIfAbsent(relation, absent -> new HashMap<>())
+        .computeIfAbsent(path, absent -> has(relation, path, member -> TimeRange.ALL));
   }
 
   /** Notes a name, if it could turn out that no row has it. */

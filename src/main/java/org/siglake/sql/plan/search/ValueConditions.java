@@ -56,7 +56,7 @@ final class ValueConditions {
   /** Why no value of a type can pass a test, as the end of a sentence on the field. */
   Optional<String> misfit(ValueType type, ValueTest test) {
     if (type == ValueType.TEXT) {
-      return operands(test).stream()
+      return test.operands().stream()
           .filter(bound -> test instanceof Range && QUANTITY.matcher(bound).matches())
           .filter(bound -> !fits(ValueType.NUMBER, bound) && !fits(ValueType.TIME, bound))
           .map(
@@ -75,10 +75,10 @@ final class ValueConditions {
     if (test instanceof ValueTest.Exists || (type == ValueType.NUMBER && hasStar(test))) {
       return Optional.empty();
     }
-    if (operands(test).isEmpty()) {
+    if (test.operands().isEmpty()) {
       return Optional.of(holds + ", and so has nothing that such a pattern could match");
     }
-    return operands(test).stream()
+    return test.operands().stream()
         .filter(operand -> !fits(type, operand))
         .map(operand -> "%s, and \"%s\" is not one".formatted(holds, operand))
         .findFirst();
@@ -101,7 +101,7 @@ final class ValueConditions {
     if (test instanceof Range range) {
       return Optional.of(within(value, type, range));
     }
-    String wanted = operands(test).get(0);
+    String wanted = test.operands().get(0);
     return Optional.of(
         type == ValueType.TIME
             ? within(value, type, only(wanted))
@@ -146,27 +146,11 @@ final class ValueConditions {
 
   /** Any time on the day that a test names, for text that may be a time. */
   Optional<SqlNode> onTheDay(SqlNode text, ValueTest test) {
-    return operands(test).stream()
+    return test.operands().stream()
         .filter(day -> test instanceof ValueTest.Word || test instanceof ValueTest.Phrase)
         .filter(day -> DAY.matcher(day).matches() && fits(ValueType.TIME, day))
         .map(day -> within(tryCast(text, CastType.TIMESTAMP), ValueType.TIME, only(day)))
         .findFirst();
-  }
-
-  /** The values that a test names, if it has no pattern. */
-  static List<String> operands(ValueTest test) {
-    if (test instanceof ValueTest.Word word) {
-      return List.of(word.text());
-    }
-    if (test instanceof ValueTest.Phrase phrase) {
-      return List.of(phrase.text());
-    }
-    if (test instanceof ValueTest.Equals equals) {
-      return List.of(equals.value());
-    }
-    return test instanceof Range range
-        ? range.bounds().stream().map(Bound::value).toList()
-        : List.of();
   }
 
   /** The same test of the whole value, with what it names changed by a function. */
@@ -180,9 +164,9 @@ final class ValueConditions {
     if (test instanceof ValueTest.Like like) {
       return new ValueTest.Like(change.apply(like.pattern()));
     }
-    return test instanceof Range || operands(test).isEmpty()
-        ? test
-        : new ValueTest.Equals(change.apply(operands(test).get(0)));
+    return test instanceof ValueTest.OfOneValue one
+        ? new ValueTest.Equals(change.apply(one.text()))
+        : test;
   }
 
   private SqlNode ofText(SqlNode text, Tokenizer tokenizer, ValueTest test) {
@@ -209,7 +193,7 @@ final class ValueConditions {
           : match(text, Mode.WILDCARD, Tokenizer.RAW, like.pattern());
     }
     Tokenizer by = test instanceof ValueTest.Equals ? Tokenizer.RAW : tokenizer;
-    return match(text, Mode.PHRASE, by, operands(test).get(0));
+    return match(text, Mode.PHRASE, by, test.operands().get(0));
   }
 
   /** What has no word in it can only be compared with the whole value. */
@@ -233,15 +217,15 @@ final class ValueConditions {
 
   /** Text is compared as what the bounds are: numbers, times, or else text. */
   private SqlNode textWithin(SqlNode text, Range range) {
-    if (operands(range).stream().allMatch(bound -> fits(ValueType.NUMBER, bound))) {
-      boolean manyDigits = operands(range).stream().anyMatch(LONG_WHOLE.asMatchPredicate());
+    if (range.operands().stream().allMatch(bound -> fits(ValueType.NUMBER, bound))) {
+      boolean manyDigits = range.operands().stream().anyMatch(LONG_WHOLE.asMatchPredicate());
       SqlNode number = tryCast(text, manyDigits ? CastType.DECIMAL : CastType.DOUBLE);
       return SqlStdOperatorTable.AND.createCall(
           position,
           within(number, ValueType.NUMBER, range),
           Functions.call("isfinite", position, tryCast(text, CastType.DOUBLE)));
     }
-    if (operands(range).stream().allMatch(bound -> fits(ValueType.TIME, bound))) {
+    if (range.operands().stream().allMatch(bound -> fits(ValueType.TIME, bound))) {
       return within(tryCast(text, CastType.TIMESTAMP), ValueType.TIME, range);
     }
     SqlNode isArray = Functions.call("starts_with", position, text, Trees.literal("[", position));
