@@ -91,7 +91,7 @@ public final class RowFinder implements AutoCloseable {
 
   /** Counts file by file, so that the cache of a remote warehouse need hold only one. */
   public long count(TableView view, RowFilter filter) {
-    long rows = select(SelectBuilder.call("count"), UnstoredRows.bufferOf(view), filter).get(0);
+    long rows = select(SelectBuilder.countOfRows(), UnstoredRows.bufferOf(view), filter).get(0);
     StoredTable stored = new StoredTable(view.table(), view.files(), view.storage());
     for (DataFile file : candidates(stored, filter)) {
       rows += positions(stored, file, filter).getLongCardinality();

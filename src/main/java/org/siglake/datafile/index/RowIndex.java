@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
@@ -63,6 +64,13 @@ public interface RowIndex extends TokenIndex {
 
   /** How many rows have each value, as text. The other rows are null. */
   Optional<Map<String, Integer>> counts(int fieldId, Group group);
+
+  /** False only if the {@link #counts} of a column show that none of its values passes a test. */
+  default boolean mayHaveValue(int fieldId, Predicate<String> test) {
+    return rowGroups().stream()
+        .map(group -> counts(fieldId, group))
+        .anyMatch(counts -> counts.isEmpty() || counts.get().keySet().stream().anyMatch(test));
+  }
 
   /** Nothing unless the column has a long or a time in every row. */
   Optional<NumericColumn> numbers(NestedField column);

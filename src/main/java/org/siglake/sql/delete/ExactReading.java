@@ -9,12 +9,9 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.mapping.DocMapping;
@@ -68,7 +65,8 @@ public final class ExactReading {
     if (namesLevel && plan.scans().get(0).view().mapping().field(LevelDetector.COLUMN).isEmpty()) {
       throw DeleteFields.guessedLevel(where.getParserPosition());
     }
-    check(plan.tree(), plan.types());
+    ExpressionTypes types = plan.types();
+    Trees.forEach(plan.tree(), node -> check(node, types));
     return plan;
   }
 
@@ -77,14 +75,9 @@ public final class ExactReading {
   }
 
   private static boolean namesDetectedLevel(SqlNode node) {
-    return isColumn(node, LevelDetector.COLUMN)
+    return Trees.isColumn(node, LevelDetector.COLUMN)
         || (Functions.name(node).startsWith("field")
             && Trees.stringArgument((SqlCall) node, 0).equalsIgnoreCase(LevelDetector.COLUMN));
-  }
-
-  static boolean isColumn(SqlNode node, String column) {
-    return node instanceof SqlIdentifier name
-        && name.names.reverse().get(0).equalsIgnoreCase(column);
   }
 
   private static SqlNode mark(SqlNode node, boolean excluding) {
@@ -109,7 +102,7 @@ public final class ExactReading {
       if (call.getOperator() instanceof MatchOperator operator) {
         checkWords(operator.match(), call.getParserPosition());
       }
-      if (call.isA(SqlKind.COMPARISON) || call.getKind() == SqlKind.BETWEEN) {
+      if (Trees.isComparison(call)) {
         checkComparison(call, types);
         checkNumbers(call);
       }
@@ -120,7 +113,6 @@ public final class ExactReading {
         default -> {}
       }
     }
-    Trees.children(node).forEach(child -> check(child, types));
   }
 
   private static void checkWords(TextMatch match, SqlParserPos position) {
@@ -163,9 +155,7 @@ public final class ExactReading {
   private static void checkComparison(SqlCall call, ExpressionTypes types) {
     List<String> strings =
         Trees.sides(call).stream().flatMap(side -> Trees.string(side).stream()).toList();
-    if (!strings.isEmpty()
-        && IntStream.range(0, call.operandCount())
-            .anyMatch(side -> types.ofOperand(call, side) == ValueType.TIME)) {
+    if (!strings.isEmpty() && types.hasOperand(call, ValueType.TIME)) {
       strings.forEach(time -> requireFullDate(time, call.getParserPosition()));
     }
   }
@@ -179,10 +169,9 @@ public final class ExactReading {
           "text beside a number is read as one, so that 7 finds '007' too. Quote the number, or"
               + " write a CAST.");
     }
-    for (SqlNode side : sides) {
-      if (side instanceof SqlNumericLiteral literal
-          && sides.stream().anyMatch(other -> isColumn(other, DocMapping.TIMESTAMP_NS))) {
-        BigDecimal number = literal.getValueAs(BigDecimal.class);
+    if (sides.stream().anyMatch(side -> Trees.isColumn(side, DocMapping.TIMESTAMP_NS))) {
+      for (SqlNode side : sides) {
+        BigDecimal number = Trees.decimal(side).orElse(BigDecimal.ZERO);
         if (number.signum() > 0 && number.compareTo(LEAST_NANOS) < 0) {
           throw refusal(
               position,
@@ -205,17 +194,15 @@ public final class ExactReading {
   }
 
   private static void checkSeconds(SqlNode argument) {
-    if (argument instanceof SqlNumericLiteral literal) {
-      BigDecimal number = literal.getValueAs(BigDecimal.class);
-      boolean tenDigits =
-          number.compareTo(TOO_MANY_SECONDS) < 0
-              && number.movePointRight(1).compareTo(TOO_MANY_SECONDS) >= 0;
-      if (number.signum() != 0 && !tenDigits) {
-        throw refusal(
-            argument.getParserPosition(),
-            "to_timestamp takes seconds, and %s looks like something else. Write the time as text."
-                .formatted(number.toPlainString()));
-      }
+    BigDecimal number = Trees.decimal(argument).orElse(BigDecimal.ZERO);
+    boolean tenDigits =
+        number.compareTo(TOO_MANY_SECONDS) < 0
+            && number.movePointRight(1).compareTo(TOO_MANY_SECONDS) >= 0;
+    if (number.signum() != 0 && !tenDigits) {
+      throw refusal(
+          argument.getParserPosition(),
+          "to_timestamp takes seconds, and %s looks like something else. Write the time as text."
+              .formatted(number.toPlainString()));
     }
   }
 }

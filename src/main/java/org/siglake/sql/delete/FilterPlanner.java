@@ -2,15 +2,14 @@ package org.siglake.sql.delete;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static org.siglake.sql.syntax.SelectBuilder.call;
 import static org.siglake.sql.syntax.SelectBuilder.name;
 import static org.siglake.sql.syntax.SelectBuilder.text;
 import static org.siglake.sql.syntax.SelectBuilder.time;
+import static org.siglake.sql.syntax.Trees.call;
 
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlKind;
@@ -84,17 +83,15 @@ public final class FilterPlanner {
   public static RowFilter.Condition matchingAny(List<String> expressions, List<String> columns) {
     return new RowFilter.Derived(
         () ->
-            Trees.join(
-                SqlStdOperatorTable.OR,
+            Trees.or(
                 expressions.stream()
                     .map(expression -> call("regexp_matches", joined(columns), text(expression)))
                     .toList()));
   }
 
   private static SqlNode joined(List<String> columns) {
-    List<SqlNode> arguments = new ArrayList<>(List.of(text(" ")));
-    columns.forEach(column -> arguments.add(name(column)));
-    return call("concat_ws", arguments.toArray(SqlNode[]::new));
+    return call(
+        "concat_ws", text(" "), columns.stream().map(SelectBuilder::name).toArray(SqlNode[]::new));
   }
 
   /** A query of which only the WHERE counts. */

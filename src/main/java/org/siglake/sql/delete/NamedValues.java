@@ -3,7 +3,6 @@ package org.siglake.sql.delete;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import java.math.BigDecimal;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +11,6 @@ import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.search.MatchOperator;
@@ -106,10 +104,9 @@ public final class NamedValues {
 
   private void takeWhole(SqlNode value) {
     text(value).ifPresent(whole -> wholes.add(escape(whole)));
-    if (value instanceof SqlNumericLiteral number
-        && number.getValueAs(BigDecimal.class).precision() >= MIN_DIGITS) {
-      wholes.add(escape(number.getValueAs(BigDecimal.class).abs().toPlainString()));
-    }
+    Trees.decimal(value)
+        .filter(number -> number.precision() >= MIN_DIGITS)
+        .ifPresent(number -> wholes.add(escape(number.abs().toPlainString())));
   }
 
   private void takeLike(String pattern) {

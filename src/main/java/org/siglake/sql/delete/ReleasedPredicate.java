@@ -1,8 +1,8 @@
 package org.siglake.sql.delete;
 
-import static org.siglake.sql.syntax.SelectBuilder.call;
 import static org.siglake.sql.syntax.SelectBuilder.name;
 import static org.siglake.sql.syntax.SelectBuilder.text;
+import static org.siglake.sql.syntax.Trees.call;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -78,7 +78,7 @@ public final class ReleasedPredicate {
     List<SqlNode> conditions = new ArrayList<>();
     conditions.add(SqlLiteral.createBoolean(false, SqlParserPos.ZERO));
     differences.forEach(difference -> conditions.add(difference.condition()));
-    return Trees.join(SqlStdOperatorTable.OR, conditions);
+    return Trees.or(conditions);
   }
 
   private boolean hasChanged(SqlNode node) {
@@ -155,6 +155,6 @@ public final class ReleasedPredicate {
   }
 
   private static boolean names(SqlNode expression, String column) {
-    return Trees.contains(expression, node -> ExactReading.isColumn(node, column));
+    return Trees.contains(expression, node -> Trees.isColumn(node, column));
   }
 }

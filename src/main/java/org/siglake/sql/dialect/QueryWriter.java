@@ -87,7 +87,7 @@ public final class QueryWriter {
   private void with(SqlWith with) {
     Map<String, String> outer = withTables;
     withTables = new HashMap<>(outer);
-    boolean recursive = ((SqlWithItem) with.withList.get(0)).recursive.booleanValue();
+    boolean recursive = Trees.isRecursive(with.withList.get(0));
     out.append(recursive ? "WITH RECURSIVE " : "WITH ");
     out.commaSeparated(with.withList, item -> withTable((SqlWithItem) item, recursive));
     if (with.body instanceof SqlSelect body) {

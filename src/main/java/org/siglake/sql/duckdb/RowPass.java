@@ -20,7 +20,7 @@ import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.BatchReader;
-import org.siglake.sql.plan.ColumnTypes;
+import org.siglake.sql.syntax.CastType;
 
 /**
  * One of DuckDB's threads' share of a scan of a {@link RowSource}, copied from Arrow into DuckDB's
@@ -45,7 +45,7 @@ final class RowPass implements Closeable {
 
   /** The type in which a column travels: times as microseconds, bytes as base64. */
   static DuckDBColumnType carrier(NestedField column) {
-    return switch (ColumnTypes.of(column)) {
+    return switch (CastType.of(column)) {
       case BIGINT, TIMESTAMP -> DuckDBColumnType.BIGINT;
       case DOUBLE -> DuckDBColumnType.DOUBLE;
       case BOOLEAN -> DuckDBColumnType.BOOLEAN;
@@ -56,7 +56,7 @@ final class RowPass implements Closeable {
   /** The SQL that gives a column its own type back. */
   static String decoded(NestedField column) {
     String name = SourceColumns.name(column);
-    return switch (ColumnTypes.of(column)) {
+    return switch (CastType.of(column)) {
       case TIMESTAMP -> "make_timestamptz(" + name + ")";
       case BYTEA -> "from_base64(" + name + ")";
       default -> name;

@@ -1,5 +1,6 @@
 package org.siglake.sql.duckdb;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -25,6 +26,7 @@ import org.siglake.sql.plan.scan.MetadataCounts;
 import org.siglake.sql.plan.scan.NamedColumns;
 import org.siglake.sql.plan.scan.RelationScan;
 import org.siglake.sql.plan.scan.ScanPlan;
+import org.siglake.sql.syntax.Trees;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -259,16 +261,10 @@ final class ScanWriter {
         : "[" + String.join(", ", values) + "][CAST(file_index AS BIGINT) + 1]";
   }
 
-  /** In halves, since a chain of a thousand indexes would nest deeper than DuckDB allows. */
+  /** A chain of a thousand indexes would nest deeper than DuckDB allows. */
   private static String unionOf(List<String> parts) {
-    int half = parts.size() / 2;
-    return half == 0
-        ? "(" + parts.get(0) + ")"
-        : "("
-            + unionOf(parts.subList(0, half))
-            + " UNION ALL "
-            + unionOf(parts.subList(half, parts.size()))
-            + ")";
+    return Trees.balanced(
+        Lists.transform(parts, "(%s)"::formatted), "(%s UNION ALL %s)"::formatted);
   }
 
   /** Reads by field id, and gives null for a column that a file lacks. */

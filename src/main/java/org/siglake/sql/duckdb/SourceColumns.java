@@ -15,10 +15,10 @@ import org.siglake.sql.duckdb.function.AttributeTemplates;
 import org.siglake.sql.duckdb.function.FunctionTemplates;
 import org.siglake.sql.duckdb.function.JavaFunctions;
 import org.siglake.sql.duckdb.function.Quoting;
-import org.siglake.sql.plan.ColumnTypes;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.scan.AttributeReading;
 import org.siglake.sql.plan.scan.FileRead;
+import org.siglake.sql.syntax.CastType;
 
 /**
  * The SQL for each column of one source of a table's rows: some files, or the buffer. In every
@@ -49,7 +49,7 @@ record SourceColumns(
   }
 
   static String type(NestedField column) {
-    return FunctionTemplates.typeName(ColumnTypes.of(column));
+    return FunctionTemplates.typeName(CastType.of(column));
   }
 
   static String absent(NestedField column) {
@@ -84,7 +84,7 @@ record SourceColumns(
       return value;
     }
     // The text that an answer would show for the value.
-    return switch (ColumnTypes.of(own)) {
+    return switch (CastType.of(own)) {
       case TIMESTAMP -> "strftime(" + value + ", '%Y-%m-%dT%H:%M:%S.%fZ')";
       case BYTEA -> "to_base64(" + value + ")";
       default -> "CAST(" + value + " AS VARCHAR)";

@@ -12,7 +12,6 @@ import org.siglake.sql.Cost;
 import org.siglake.sql.Explanation;
 import org.siglake.sql.QueryOutcome;
 import org.siglake.sql.ResultSink.Column;
-import org.siglake.sql.plan.ColumnTypes;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.TenantTables;
@@ -45,7 +44,7 @@ public record MetadataAnswer(
   public static MetadataAnswer describe(Relation table) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Types.NestedField column : table.schema().columns()) {
-      CastType type = ColumnTypes.of(column);
+      CastType type = CastType.of(column);
       rows.add(
           Arrays.asList(
               column.name(),

@@ -1,10 +1,11 @@
 package org.siglake.sql.logquery;
 
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
-import static org.siglake.sql.syntax.SelectBuilder.call;
+import static org.siglake.sql.syntax.SelectBuilder.countOfRows;
 import static org.siglake.sql.syntax.SelectBuilder.name;
 import static org.siglake.sql.syntax.SelectBuilder.text;
 import static org.siglake.sql.syntax.SelectBuilder.time;
+import static org.siglake.sql.syntax.Trees.call;
 
 import com.google.common.collect.Streams;
 import java.time.Duration;
@@ -119,7 +120,7 @@ public final class LogQueryTranslator {
         counts.keys().stream().map(key -> source(key).column()).toList();
     if (columns.stream().allMatch(Optional::isEmpty)) {
       counts.keys().forEach(key -> groups.key(call("field", text(key)), key));
-      return ordered(groups.column(call("count"), LogQuery.COUNT), counts);
+      return ordered(groups.column(countOfRows(), LogQuery.COUNT), counts);
     }
 
     // Metadata counts by a column as it is stored, and field() then makes text of few values.
@@ -134,7 +135,7 @@ public final class LogQueryTranslator {
       }
       keys.add(columns.get(i).map(column -> call("field", text(column))).orElse(name(VALUE + i)));
     }
-    SelectBuilder sums = over(groups.column(call("count"), WEIGHT), "stored");
+    SelectBuilder sums = over(groups.column(countOfRows(), WEIGHT), "stored");
     if (bucket != null) {
       sums.key(name(LogQuery.TIME), LogQuery.TIME);
     }
@@ -182,7 +183,7 @@ public final class LogQueryTranslator {
   }
 
   private SelectBuilder countedBy(SqlNode key, String alias) {
-    return matching().key(key, alias).column(call("count"), WEIGHT);
+    return matching().key(key, alias).column(countOfRows(), WEIGHT);
   }
 
   /** An element counts once for its rows, however often their list repeats it. */
@@ -240,7 +241,7 @@ public final class LogQueryTranslator {
     if (times.maxMicros() != Long.MAX_VALUE) {
       bounds.add(compare(column, SqlStdOperatorTable.LESS_THAN, times.maxMicros() + 1));
     }
-    return Trees.join(SqlStdOperatorTable.AND, bounds);
+    return Trees.and(bounds);
   }
 
   private static SqlNode compare(String column, SqlOperator operator, long micros) {
@@ -252,9 +253,9 @@ public final class LogQueryTranslator {
     List<SqlNode> each = new ArrayList<>();
     for (TableView table : relation.members()) {
       SqlNode inRange = inRange(table.mapping().timestampField());
-      each.add(call(SqlStdOperatorTable.AND, isFrom(table), inRange));
+      each.add(Trees.and(isFrom(table), inRange));
     }
-    return Trees.join(SqlStdOperatorTable.OR, each);
+    return Trees.or(each);
   }
 
   private SqlNode eventTime() {

@@ -58,7 +58,7 @@ final class AttributeCalls {
     if (node instanceof SqlCall cast
         && Set.of("cast", "try_cast").contains(Functions.name(cast))
         && (WHOLE.contains(CastType.of(cast)) || CastType.of(cast) == CastType.DOUBLE)) {
-      return attribute(cast.operand(0), alias);
+      return FieldReference.attribute(cast.operand(0), alias);
     }
     return Optional.empty();
   }
@@ -113,14 +113,14 @@ final class AttributeCalls {
       boolean whole = WHOLE.contains(CastType.of(cast));
       return wanted.isNumberEverywhere().test(number.get(), whole ? Form.BIGINT : Form.DOUBLE)
           ? castOf(cast, number.get(), whole ? Form.ALWAYS_BIGINT : Form.ALWAYS_DOUBLE)
-          : Functions.call(
+          : Trees.call(
               "coalesce",
-              node.getParserPosition(),
               castOf(cast, number.get(), whole ? Form.BIGINT : Form.DOUBLE),
               castOf(
                   cast, number.get(), whole ? Form.TEXT_UNLESS_BIGINT : Form.TEXT_UNLESS_DOUBLE));
     }
-    Optional<String> attribute = attribute(node, alias).filter(wanted.attributes()::contains);
+    Optional<String> attribute =
+        FieldReference.attribute(node, alias).filter(wanted.attributes()::contains);
     if (attribute.isPresent()) {
       return column(attribute.get(), Form.TEXT, node.getParserPosition());
     }
@@ -139,9 +139,8 @@ final class AttributeCalls {
   }
 
   private SqlNode castOf(SqlCall cast, String attribute, Form form) {
-    SqlParserPos position = cast.getParserPosition();
-    return Functions.call(
-        Functions.name(cast), position, column(attribute, form, position), cast.operand(1));
+    SqlNode column = column(attribute, form, cast.getParserPosition());
+    return Trees.call(Functions.name(cast), column, cast.<SqlNode>operand(1));
   }
 
   private SqlNode column(String attribute, Form form, SqlParserPos position) {
@@ -151,7 +150,7 @@ final class AttributeCalls {
   }
 
   private void collect(SqlNode node, Set<String> found) {
-    attribute(node, alias).ifPresent(found::add);
+    FieldReference.attribute(node, alias).ifPresent(found::add);
     if (!node.isA(SqlKind.QUERY)) {
       Trees.children(node).forEach(child -> collect(child, found));
     }
@@ -162,11 +161,5 @@ final class AttributeCalls {
     return subject.isPresent()
         ? subject.get().equals(new FieldReference.Column(DocMapping.ATTRIBUTES))
         : Trees.children(node).stream().anyMatch(this::usesWholeObject);
-  }
-
-  private static Optional<String> attribute(SqlNode node, String alias) {
-    return FieldReference.of(node, alias).orElse(null) instanceof FieldReference.Attribute attribute
-        ? Optional.of(attribute.name())
-        : Optional.empty();
   }
 }

@@ -1,6 +1,5 @@
 package org.siglake.sql.optimizer;
 
-import com.google.common.math.LongMath;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +13,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
@@ -26,9 +24,9 @@ import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
 import org.siglake.mapping.TimeRange;
-import org.siglake.sql.plan.ColumnTypes;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.scan.FieldReference;
+import org.siglake.sql.plan.scan.TimeBounds;
 import org.siglake.sql.plan.scan.TimeConstants;
 import org.siglake.sql.plan.search.MatchOperator;
 import org.siglake.sql.plan.search.SearchOperator;
@@ -164,10 +162,9 @@ final class ConditionTranslator {
 
   /** Every row, unless the value is an attribute that a file is known to lack. */
   private Condition mayHave(SqlNode value) {
-    return FieldReference.of(value, alias).orElse(null)
-            instanceof FieldReference.Attribute attribute
-        ? FieldConditions.mayHave(table, attribute.name()).checkedLater()
-        : Condition.ALWAYS;
+    return FieldReference.attribute(value, alias)
+        .map(name -> FieldConditions.mayHave(table, name).checkedLater())
+        .orElse(Condition.ALWAYS);
   }
 
   private Condition anyElement(SqlCall call) {
@@ -269,12 +266,10 @@ final class ConditionTranslator {
   /** The engine prunes by the bounds of a declared column, but cannot see those of a stand-in. */
   private Condition compareAsNumber(SqlKind kind, SqlNode side, SqlNode constant) {
     Optional<String> attribute = AttributeCalls.castToNumber(side, alias);
-    if (attribute.isEmpty()
-        || !(constant instanceof SqlNumericLiteral number)
-        || number.getValueAs(BigDecimal.class).abs().doubleValue() > 1e15) {
+    double bound = Trees.decimal(constant).map(BigDecimal::doubleValue).orElse(Double.MAX_VALUE);
+    if (attribute.isEmpty() || Math.abs(bound) > 1e15) {
       return Condition.UNKNOWN;
     }
-    double bound = number.getValueAs(BigDecimal.class).doubleValue();
     boolean below = kind == SqlKind.LESS_THAN || kind == SqlKind.LESS_THAN_OR_EQUAL;
     boolean above = kind == SqlKind.GREATER_THAN || kind == SqlKind.GREATER_THAN_OR_EQUAL;
     if (!below && !above && kind != SqlKind.EQUALS) {
@@ -311,19 +306,8 @@ final class ConditionTranslator {
     }
     boolean timeFirst = isTime(call.operand(0));
     OptionalLong constant = times.ofConstant(call.operand(timeFirst ? 1 : 0));
-    if (constant.isEmpty()) {
-      return Optional.empty();
-    }
-    long time = constant.getAsLong();
-    return Optional.ofNullable(
-        switch (timeFirst ? call.getKind() : call.getKind().reverse()) {
-          case LESS_THAN -> new TimeRange(Long.MIN_VALUE, LongMath.saturatedSubtract(time, 1));
-          case LESS_THAN_OR_EQUAL -> new TimeRange(Long.MIN_VALUE, time);
-          case GREATER_THAN -> new TimeRange(LongMath.saturatedAdd(time, 1), Long.MAX_VALUE);
-          case GREATER_THAN_OR_EQUAL -> new TimeRange(time, Long.MAX_VALUE);
-          case EQUALS -> new TimeRange(time, time);
-          default -> null;
-        });
+    SqlKind kind = timeFirst ? call.getKind() : call.getKind().reverse();
+    return constant.isEmpty() ? Optional.empty() : TimeBounds.of(kind, constant.getAsLong());
   }
 
   private boolean isTime(SqlNode node) {
@@ -336,11 +320,10 @@ final class ConditionTranslator {
     if (SearchOperator.is(node, SearchOperator.Name.ELEMENT)) {
       return Optional.of(new TextConditions(columns.findField(DocMapping.ATTRIBUTES), null));
     }
-    boolean attribute =
-        FieldReference.of(node, alias).orElse(null) instanceof FieldReference.Attribute;
+    boolean attribute = FieldReference.attribute(node, alias).isPresent();
     Optional<NestedField> column =
         column(attribute ? ((SqlCall) node).operand(0) : node)
-            .filter(found -> ColumnTypes.of(found) == CastType.TEXT);
+            .filter(found -> CastType.of(found) == CastType.TEXT);
     searchesText |= column.isPresent();
     return column.map(
         found ->
@@ -348,9 +331,7 @@ final class ConditionTranslator {
   }
 
   private Optional<NestedField> column(SqlNode node) {
-    return FieldReference.of(node, alias).orElse(null) instanceof FieldReference.Column column
-        ? Optional.ofNullable(columns.caseInsensitiveFindField(column.name()))
-        : Optional.empty();
+    return FieldReference.column(node, alias).map(columns::caseInsensitiveFindField);
   }
 
   private Condition unknown() {

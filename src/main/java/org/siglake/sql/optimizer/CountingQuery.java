@@ -10,12 +10,10 @@ import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.HiddenColumn;
 import org.siglake.sql.plan.Relation;
@@ -88,8 +86,7 @@ final class CountingQuery {
 
   /** Has the SELECT add up weights where it counted rows, and keep only the key's conditions. */
   void rewrite() {
-    select.setWhere(
-        keyConditions.isEmpty() ? null : Trees.join(SqlStdOperatorTable.AND, keyConditions));
+    select.setWhere(keyConditions.isEmpty() ? null : Trees.and(keyConditions));
     outputClauses().forEach(clause -> Trees.replaceChildren(clause, this::weigh));
     if (select.getHaving() != null) {
       select.setHaving(weigh(select.getHaving()));
@@ -132,7 +129,7 @@ final class CountingQuery {
       return true;
     }
     if (node instanceof SqlIdentifier name) {
-      return name.isSimple() && isOutputName(name);
+      return name.isSimple() && !Trees.selectedAs(name, select).isEmpty();
     }
     if (Trees.isUnsteady(node) || node.getKind() == SqlKind.OVER) {
       return false;
@@ -160,11 +157,6 @@ final class CountingQuery {
             || name.equals("count")
             || HEEDLESS_OF_REPEATS.contains(name);
     return fits && Trees.children(call).stream().allMatch(this::isCountable);
-  }
-
-  private boolean isOutputName(SqlIdentifier name) {
-    return select.getSelectList().stream()
-        .anyMatch(item -> name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)));
   }
 
   /** Returns false if the value depends on more than the subjects. */
@@ -209,16 +201,13 @@ final class CountingQuery {
       if (Functions.name(operand).startsWith(Functions.CLAUSE_MARK)) {
         operands.add(operand);
       } else {
-        SqlNode present = SqlStdOperatorTable.IS_NOT_NULL.createCall(position, operand);
+        SqlNode present = Trees.call(SqlStdOperatorTable.IS_NOT_NULL, operand);
         weight =
-            SqlStdOperatorTable.MULTIPLY.createCall(
-                position, weight, Trees.cast(present, CastType.BIGINT));
+            Trees.call(SqlStdOperatorTable.MULTIPLY, weight, Trees.cast(present, CastType.BIGINT));
       }
     }
     operands.add(0, weight);
     SqlNode sum = Functions.call("sum", position, operands.toArray(SqlNode[]::new));
-    return Trees.cast(
-        Functions.call("coalesce", position, sum, SqlLiteral.createExactNumeric("0", position)),
-        CastType.BIGINT);
+    return Trees.cast(Trees.call("coalesce", sum, Trees.number(0, position)), CastType.BIGINT);
   }
 }

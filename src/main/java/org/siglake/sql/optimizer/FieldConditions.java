@@ -23,18 +23,7 @@ final class FieldConditions {
 
   /** Of a row whose value in a column of text is an array's JSON. */
   static Condition mayBeArray(NestedField column) {
-    return onlyIf(
-        index ->
-            index.rowGroups().stream()
-                .anyMatch(
-                    group ->
-                        index
-                            .counts(column.fieldId(), group)
-                            .map(
-                                counts ->
-                                    counts.keySet().stream()
-                                        .anyMatch(value -> value.startsWith("[")))
-                            .orElse(true)));
+    return onlyIf(index -> index.mayHaveValue(column.fieldId(), value -> value.startsWith("[")));
   }
 
   private static Condition onlyIf(Predicate<RowIndex> possible) {

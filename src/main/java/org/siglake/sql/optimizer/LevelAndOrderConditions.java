@@ -21,9 +21,9 @@ import org.siglake.datafile.index.RowIndex;
 import org.siglake.datafile.index.RowMatches;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
-import org.siglake.sql.plan.ColumnTypes;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.scan.FieldReference;
+import org.siglake.sql.plan.scan.TimeBounds;
 import org.siglake.sql.plan.search.MatchOperator;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Trees;
@@ -59,15 +59,8 @@ record LevelAndOrderConditions(String alias, Relation relation, TableView table)
     if (column.isEmpty() || bound == null || bound == Long.MIN_VALUE || bound == Long.MAX_VALUE) {
       return Optional.empty();
     }
-    return Optional.ofNullable(
-            switch (kind) {
-              case LESS_THAN -> between(column.get(), Long.MIN_VALUE, bound - 1);
-              case LESS_THAN_OR_EQUAL -> between(column.get(), Long.MIN_VALUE, bound);
-              case GREATER_THAN -> between(column.get(), bound + 1, Long.MAX_VALUE);
-              case GREATER_THAN_OR_EQUAL -> between(column.get(), bound, Long.MAX_VALUE);
-              case EQUALS -> between(column.get(), bound, bound);
-              default -> null;
-            })
+    return TimeBounds.of(kind, bound)
+        .map(range -> between(column.get(), range.minMicros(), range.maxMicros()))
         // Where the column has a null, every row is in doubt either way.
         .map(condition -> value ? condition : condition.complement());
   }
@@ -140,12 +133,10 @@ record LevelAndOrderConditions(String alias, Relation relation, TableView table)
   private boolean breaksTies(NestedField column) {
     return column.equals(HiddenColumn.SEQ.field())
         || (column.name().equals(DocMapping.TIMESTAMP_NS)
-            && ColumnTypes.of(column) == CastType.BIGINT);
+            && CastType.of(column) == CastType.BIGINT);
   }
 
   private Optional<NestedField> column(SqlNode node) {
-    return FieldReference.of(node, alias).orElse(null) instanceof FieldReference.Column column
-        ? relation.source(table, column.name())
-        : Optional.empty();
+    return FieldReference.column(node, alias).flatMap(name -> relation.source(table, name));
   }
 }

@@ -4,13 +4,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.mapping.IndexId;
+import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.scan.RelationScan;
 import org.siglake.sql.plan.scan.TableReference;
 import org.siglake.sql.plan.scan.TimeConstants;
@@ -21,13 +21,8 @@ import org.siglake.sql.syntax.Trees;
  * Takes out of a filter the {@linkplain SearchOperator.Name#SELDOM seldom} conditions that no row
  * of a scan can meet, so that neither the engine nor a count has to look at their columns.
  */
-final class SeldomBranches {
-  private final Predicate<SqlNode> isNeverTrue;
-
-  private SeldomBranches(Predicate<SqlNode> isNeverTrue) {
-    this.isNeverTrue = isNeverTrue;
-  }
-
+record SeldomBranches(
+    String alias, Relation relation, List<CandidateFile> files, TimeConstants times) {
   /** The files must be all that the engine may yet read of the scan. */
   static void remove(
       TableReference reference, RelationScan scan, List<CandidateFile> files, TimeConstants times) {
@@ -39,26 +34,7 @@ final class SeldomBranches {
     List<CandidateFile> wanted =
         files.stream().filter(file -> !file.matches().possible().isEmpty()).toList();
     String alias = reference.alias().orElseThrow();
-    SeldomBranches branches =
-        new SeldomBranches(
-            sql -> {
-              Map<IndexId, Condition> conditions = new HashMap<>();
-              for (CandidateFile file : wanted) {
-                Condition condition =
-                    conditions.computeIfAbsent(
-                        file.table().id(),
-                        id ->
-                            new ConditionTranslator(alias, scan.relation(), file.table(), times)
-                                .is(true, sql));
-                if (!condition
-                    .test(file, RoaringBitmap.bitmapOfRange(0, file.rows()))
-                    .possible()
-                    .isEmpty()) {
-                  return false;
-                }
-              }
-              return true;
-            });
+    SeldomBranches branches = new SeldomBranches(alias, scan.relation(), wanted, times);
     reference.conditions().forEach(where -> Trees.replaceChildren(where, branches::simplify));
   }
 
@@ -67,7 +43,7 @@ final class SeldomBranches {
     if (node.isA(SqlKind.QUERY)) {
       return node;
     }
-    if (SearchOperator.is(node, SearchOperator.Name.SELDOM) && isNeverTrue.test(node)) {
+    if (SearchOperator.is(node, SearchOperator.Name.SELDOM) && isNeverTrue(node)) {
       return SqlLiteral.createBoolean(false, position);
     }
     Trees.replaceChildren(node, this::simplify);
@@ -82,6 +58,20 @@ final class SeldomBranches {
       }
     }
     return node;
+  }
+
+  private boolean isNeverTrue(SqlNode sql) {
+    Map<IndexId, Condition> conditions = new HashMap<>();
+    for (CandidateFile file : files) {
+      Condition condition =
+          conditions.computeIfAbsent(
+              file.table().id(),
+              id -> new ConditionTranslator(alias, relation, file.table(), times).is(true, sql));
+      if (!condition.test(file, RoaringBitmap.bitmapOfRange(0, file.rows())).possible().isEmpty()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean is(boolean value, SqlNode node) {

@@ -2,6 +2,9 @@ package org.siglake.sql.optimizer;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,9 +16,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
@@ -35,7 +36,6 @@ import org.siglake.sql.plan.scan.ScanPlan;
 import org.siglake.sql.plan.scan.TableReference;
 import org.siglake.sql.plan.scan.TimeConstants;
 import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
 
 /** Finds what one reference to a table can leave unread. Not thread-safe. */
 final class TableScanOptimizer {
@@ -228,7 +228,7 @@ final class TableScanOptimizer {
             query.key().orElse(null),
             aggregator.entries(),
             alias,
-            filter.isEmpty() ? null : Trees.join(SqlStdOperatorTable.AND, filter));
+            filter.isEmpty() ? null : Trees.and(filter));
     plan.replace(reference, scan(file -> requireNonNull(reads.get(file)), TimeRange.ALL, summary));
   }
 
@@ -237,18 +237,15 @@ final class TableScanOptimizer {
       BiPredicate<String, AttributeReading.Form> isNumberEverywhere,
       List<SqlNode> alsoIn) {
     if (calls.areReplaceable()) {
-      attributes =
-          calls.attributes().stream()
-              .filter(
-                  name ->
-                      files.stream()
-                          .anyMatch(
-                              file ->
-                                  !file.matches().possible().isEmpty()
-                                      && file.standIn(name).isPresent()))
-              .collect(Collectors.toCollection(TreeSet::new));
+      attributes = new TreeSet<>(Sets.filter(calls.attributes(), this::hasStandIn));
       readings = calls.replace(new AttributeCalls.Wanted(attributes, isNumberEverywhere), alsoIn);
     }
+  }
+
+  private boolean hasStandIn(String attribute) {
+    return files.stream()
+        .anyMatch(
+            file -> !file.matches().possible().isEmpty() && file.standIn(attribute).isPresent());
   }
 
   private boolean isNumberEverywhere(String attribute, AttributeReading.Form form) {
@@ -269,21 +266,19 @@ final class TableScanOptimizer {
       Function<CandidateFile, Optional<FileRead>> reader,
       TimeRange range,
       @Nullable MetadataCounts summary) {
-    Map<IndexId, List<FileRead>> reads = new HashMap<>();
+    ListMultimap<IndexId, FileRead> reads = ArrayListMultimap.create();
     for (CandidateFile file : files) {
-      reader
-          .apply(file)
-          .map(
-              read ->
-                  read.with(
-                      attributes.stream().flatMap(name -> file.standIn(name).stream()).toList()))
-          .ifPresent(
-              read ->
-                  reads.computeIfAbsent(file.table().id(), table -> new ArrayList<>()).add(read));
+      Optional<FileRead> read = reader.apply(file);
+      if (read.isPresent()) {
+        reads.put(
+            file.table().id(),
+            read.get()
+                .with(attributes.stream().flatMap(name -> file.standIn(name).stream()).toList()));
+      }
     }
     List<ScanPlan> tables =
         whole.tables().stream()
-            .map(table -> table.with(reads.getOrDefault(table.view().id(), List.of()), range))
+            .map(table -> table.with(reads.get(table.view().id()), range))
             .toList();
     return new RelationScan(whole.relation(), tables, readings, summary);
   }
@@ -293,18 +288,12 @@ final class TableScanOptimizer {
     long edge = wanted.newest() ? range.minMicros() : range.maxMicros();
     SqlNode time =
         new SqlIdentifier(List.of(alias, whole.relation().timeColumn().orElseThrow()), position);
-    SqlNode bound =
-        Functions.call(
-            "to_timestamp_micros",
-            position,
-            SqlLiteral.createExactNumeric(Long.toString(edge), position));
+    SqlNode bound = Trees.call("to_timestamp_micros", Trees.number(edge, position));
     SqlOperator beyond =
         wanted.newest()
             ? SqlStdOperatorTable.GREATER_THAN_OR_EQUAL
             : SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
-    return SqlStdOperatorTable.AND.createCall(
-        position,
-        requireNonNull(reference.select().getWhere()),
-        beyond.createCall(position, time, bound));
+    return Trees.and(
+        requireNonNull(reference.select().getWhere()), Trees.call(beyond, time, bound));
   }
 }

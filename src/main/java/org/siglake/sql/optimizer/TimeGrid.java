@@ -9,11 +9,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.sql.plan.scan.TimeConstants;
-import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.function.Functions;
 
@@ -49,11 +45,7 @@ record TimeGrid(long widthMicros, long originMicros, boolean exact) {
           .filter(unit -> call.operandCount() == 2)
           .flatMap(TimeGrid::ofUnit);
     }
-    SqlParserPos position = call.getParserPosition();
-    SqlNode epoch = Trees.cast(Trees.literal("1970-01-01", position), CastType.TIMESTAMP);
-    SqlNode interval = Trees.cast(call.operand(0), CastType.INTERVAL);
-    long width =
-        times.ofConstant(SqlStdOperatorTable.PLUS.createCall(position, epoch, interval)).orElse(0);
+    long width = times.ofConstant(TimeConstants.afterEpoch(call.operand(0))).orElse(0);
     OptionalLong origin =
         call.operandCount() == 3 ? times.ofConstant(call.operand(2)) : OptionalLong.of(0);
     if (width <= 0 || origin.isEmpty()) {

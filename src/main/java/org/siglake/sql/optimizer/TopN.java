@@ -15,6 +15,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.HiddenColumn;
+import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.SortKey;
@@ -58,22 +59,17 @@ record TopN(List<TopNPruner.Key> keys, boolean byTime, long wanted) {
   }
 
   private static Optional<TopNPruner.Key> key(SortKey key, String alias, Relation relation) {
-    if (!(FieldReference.of(key.expression(), alias).orElse(null)
-        instanceof FieldReference.Column column)) {
-      return Optional.empty();
-    }
-    return relation.members().stream()
-            .allMatch(
-                table ->
-                    relation
-                        .source(table, column.name())
-                        .filter(
-                            own ->
-                                own.equals(HiddenColumn.SEQ.field())
-                                    || table.mapping().sortColumns().contains(own.name()))
-                        .isPresent())
-        ? Optional.of(new TopNPruner.Key(relation, column.name(), key.descending()))
-        : Optional.empty();
+    return FieldReference.column(key.expression(), alias)
+        .filter(name -> relation.members().stream().allMatch(it -> isSortedBy(it, name, relation)))
+        .map(name -> new TopNPruner.Key(relation, name, key.descending()));
+  }
+
+  private static boolean isSortedBy(TableView table, String column, Relation relation) {
+    List<String> sorted = table.mapping().sortColumns();
+    return relation
+        .source(table, column)
+        .filter(own -> own.equals(HiddenColumn.SEQ.field()) || sorted.contains(own.name()))
+        .isPresent();
   }
 
   boolean newest() {

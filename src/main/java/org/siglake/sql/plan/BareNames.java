@@ -3,7 +3,6 @@ package org.siglake.sql.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -17,11 +16,8 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWindow;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.plan.search.FieldIdentifiers;
 import org.siglake.sql.syntax.DistinctOn;
@@ -34,9 +30,6 @@ import org.siglake.sql.syntax.function.Functions;
  * input column wins over an alias, and a column of {@code JOIN ... USING} is one column everywhere.
  */
 final class BareNames {
-  private static final Set<SqlKind> SORT_OPTIONS =
-      EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
-
   /** Among the operands of a join. */
   private static final int CONDITION = 5;
 
@@ -106,16 +99,14 @@ final class BareNames {
       return validator.scopeOf(select).fullyQualify(name).identifier;
     }
     SqlNode resolved = field.or(() -> column(name)).orElse(name);
-    SqlParserPos position = name.getParserPosition();
     return field.isEmpty() && resolved instanceof SqlIdentifier
         ? resolved
-        : SqlStdOperatorTable.AS.createCall(
-            position, resolved, new SqlIdentifier(String.join(".", name.names), position));
+        : Trees.as(resolved, String.join(".", name.names));
   }
 
   /** A name on its own in ORDER BY is an output column first. */
   private SqlNode sortKey(SqlNode key) {
-    if (key.isA(SORT_OPTIONS) || DistinctOn.isMark(key)) {
+    if (key.isA(Trees.DIRECTIONS) || DistinctOn.isMark(key)) {
       Trees.replaceChildren(key, this::sortKey);
       return key;
     }
@@ -163,18 +154,11 @@ final class BareNames {
     // "attr_get(attributes, 'zone') AS zone ... GROUP BY zone" must outlive the promotion of zone.
     boolean yields = columns.named(name.getSimple()).stream().allMatch(Columns.Column::yields);
     return alias
-        .filter(item -> yields && !references(item, name))
+        .filter(
+            item -> yields && !Trees.contains(item, node -> Trees.isColumn(node, name.getSimple())))
         .or(() -> column(name))
         .or(() -> alias)
         .or(() -> fields.meaning(name));
-  }
-
-  private static boolean references(SqlNode expression, SqlIdentifier column) {
-    return Trees.contains(
-        expression,
-        node ->
-            node instanceof SqlIdentifier name
-                && name.names.reverse().get(0).equalsIgnoreCase(column.getSimple()));
   }
 
   private Optional<SqlNode> column(SqlIdentifier name) {
@@ -199,13 +183,10 @@ final class BareNames {
   }
 
   private Optional<SqlNode> aliased(SqlIdentifier name) {
-    return select.getSelectList().stream()
-        .filter(item -> name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)))
-        .findFirst()
-        .map(SqlUtil::stripAs);
+    return Trees.selectedAs(name, select).stream().findFirst();
   }
 
   private static SqlNode notAPosition(SqlNode number) {
-    return Functions.call("coalesce", number.getParserPosition(), number);
+    return Trees.call("coalesce", number);
   }
 }

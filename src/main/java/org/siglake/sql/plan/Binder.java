@@ -3,13 +3,11 @@ package org.siglake.sql.plan;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.siglake.sql.plan.search.FieldCalls;
 import org.siglake.sql.plan.search.MatchOperator;
@@ -75,7 +73,7 @@ public final class Binder {
     if (call.isA(SqlKind.BINARY_COMPARISON) || call.getKind() == SqlKind.BETWEEN) {
       readTextAsTime(call, columns);
     }
-    if (call.isA(SqlKind.COMPARISON) || call.isA(EQUALITIES) || call.getKind() == SqlKind.BETWEEN) {
+    if (Trees.isComparison(call) || call.isA(EQUALITIES)) {
       keepFractions(call, columns);
     }
     if (call.getKind() == SqlKind.PLUS || call.getKind() == SqlKind.MINUS) {
@@ -152,7 +150,8 @@ public final class Binder {
       return;
     }
     boolean equality = comparison.isA(EQUALITIES);
-    UnaryOperator<SqlNode> asNumber =
+    Trees.replaceSides(
+        comparison,
         side -> {
           Optional<String> constant = Trees.string(side);
           if (constant.isPresent()) {
@@ -163,15 +162,6 @@ public final class Binder {
           return equality && columns.typeOf(side) == ValueType.TEXT
               ? Trees.cast(side, CastType.DECIMAL)
               : side;
-        };
-    Trees.replaceChildren(
-        comparison,
-        side -> {
-          if (side instanceof SqlNodeList list) {
-            Trees.replaceChildren(list, asNumber);
-            return list;
-          }
-          return asNumber.apply(side);
         });
   }
 

@@ -56,6 +56,11 @@ public final class Columns {
       return origin == null ? Stream.empty() : origin.mappings();
     }
 
+    /** Whether a key fills some column in one of its tables. */
+    public boolean hasTableWithColumnFor(String key) {
+      return mappings().anyMatch(mapping -> mapping.columnOf(key).isPresent());
+    }
+
     /** Whether it has come without being asked for, and so must take no name from a query. */
     boolean yields() {
       return promotion().isPresent()

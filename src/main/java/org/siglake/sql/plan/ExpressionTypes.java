@@ -1,6 +1,7 @@
 package org.siglake.sql.plan;
 
 import java.util.IdentityHashMap;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -27,6 +28,10 @@ public final class ExpressionTypes {
             || operand.getKind() == SqlKind.ROW
         ? ValueType.UNKNOWN
         : columns.typeOf(operand);
+  }
+
+  public boolean hasOperand(SqlCall call, ValueType type) {
+    return IntStream.range(0, call.operandCount()).anyMatch(i -> ofOperand(call, i) == type);
   }
 
   private void collect(Validator validator, SqlNode node, @Nullable Columns outer) {

@@ -92,7 +92,7 @@ final class InformationSchema {
       columns.withArrayProperty("is_nullable").add(field.isOptional() ? "YES" : "NO");
       columns
           .withArrayProperty("data_type")
-          .add(ColumnTypes.of(field).name().toLowerCase(Locale.ROOT));
+          .add(CastType.of(field).name().toLowerCase(Locale.ROOT));
     }
   }
 

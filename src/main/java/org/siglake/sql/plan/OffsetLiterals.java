@@ -2,11 +2,8 @@ package org.siglake.sql.plan;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
@@ -26,14 +23,14 @@ final class OffsetLiterals {
   static void respell(SqlNode query, Validator validator) {
     if (Trees.contains(
         query, node -> Trees.string(node).filter(APART.asMatchPredicate()).isPresent())) {
-      respell(query, new ExpressionTypes(validator, query));
-    }
-  }
-
-  private static void respell(SqlNode node, ExpressionTypes types) {
-    Trees.children(node).forEach(child -> respell(child, types));
-    if (node instanceof SqlCall call && readsTimes(call, types)) {
-      Trees.replaceChildren(call, OffsetLiterals::joined);
+      ExpressionTypes types = new ExpressionTypes(validator, query);
+      Trees.forEach(
+          query,
+          node -> {
+            if (node instanceof SqlCall call && readsTimes(call, types)) {
+              Trees.replaceSides(call, OffsetLiterals::joined);
+            }
+          });
     }
   }
 
@@ -42,17 +39,11 @@ final class OffsetLiterals {
       case "cast", "try_cast" -> CastType.of(call) == CastType.TIMESTAMP;
       case "to_timestamp" -> call.operandCount() == 1;
       case "date_trunc", "date_bin", "time_bucket", "timezone", "at_time_zone" -> true;
-      default ->
-          (call.isA(SqlKind.COMPARISON) || call.getKind() == SqlKind.BETWEEN)
-              && IntStream.range(0, call.operandCount())
-                  .anyMatch(side -> types.ofOperand(call, side) == ValueType.TIME);
+      default -> Trees.isComparison(call) && types.hasOperand(call, ValueType.TIME);
     };
   }
 
   private static SqlNode joined(SqlNode operand) {
-    if (operand instanceof SqlNodeList list) {
-      Trees.replaceChildren(list, OffsetLiterals::joined);
-    }
     return Trees.string(operand)
         .map(APART::matcher)
         .filter(Matcher::matches)

@@ -15,7 +15,6 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.expressions.Expressions;
 import org.siglake.freshness.Completeness;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
@@ -139,12 +138,7 @@ public final class QueryPlan {
   private TimeRange timesOf(TableView table, List<TableReference> uses) {
     TimeRange range = TimeRange.EMPTY;
     for (TableReference use : uses) {
-      FilterTranslator translator =
-          new FilterTranslator(use.alias().orElse(""), table.schema(), times);
-      Expression filter =
-          use.conditions().stream()
-              .map(condition -> translator.canBe(true, condition))
-              .reduce(Expressions.alwaysTrue(), Expressions::and);
+      Expression filter = FilterTranslator.of(use, table.schema(), times);
       range = range.span(TimeBounds.of(filter, table.mapping().timestampField()));
     }
     return range;

@@ -9,7 +9,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.siglake.sql.syntax.Trees;
 
 /**
  * One item of ORDER BY.
@@ -43,11 +43,8 @@ public record SortKey(SqlNode expression, boolean descending, boolean nullsFirst
           : key;
     }
     if (key instanceof SqlIdentifier name && name.isSimple()) {
-      List<SqlNode> named =
-          select.getSelectList().stream()
-              .filter(item -> name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)))
-              .toList();
-      return named.size() == 1 ? SqlUtil.stripAs(named.get(0)) : key;
+      List<SqlNode> named = Trees.selectedAs(name, select);
+      return named.size() == 1 ? named.get(0) : key;
     }
     return key;
   }

@@ -16,6 +16,7 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
+import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.SqlErrors;
 
 /**
@@ -36,7 +37,7 @@ final class TableRowType extends RelRecordType {
   static TableRowType of(Relation relation, RelDataTypeFactory types) {
     List<RelDataTypeField> fields = new ArrayList<>();
     for (NestedField column : relation.allColumns()) {
-      RelDataType type = Typing.toCalcite(ColumnTypes.of(column).valueType(), types);
+      RelDataType type = Typing.toCalcite(CastType.of(column).valueType(), types);
       fields.add(new RelDataTypeFieldImpl(column.name(), fields.size(), type));
     }
     int listed = relation.schema().columns().size();

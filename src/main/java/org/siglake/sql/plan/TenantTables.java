@@ -85,7 +85,7 @@ public final class TenantTables implements AutoCloseable {
   /** A catalog for Calcite that holds the tables a query names, and nothing else. */
   CalciteCatalogReader catalogFor(SqlNode query, RelDataTypeFactory types) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
-    addMentioned(query, schema);
+    Trees.forEach(query, node -> addMentioned(node, schema));
     CalciteConnectionConfig config =
         CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false");
     return new CalciteCatalogReader(schema, List.of(), types, config);
@@ -102,7 +102,6 @@ public final class TenantTables implements AutoCloseable {
     if (node instanceof SqlSelect select && select.getFrom() != null) {
       addFrom(select.getFrom(), schema);
     }
-    Trees.children(node).forEach(child -> addMentioned(child, schema));
   }
 
   private void addFrom(SqlNode from, CalciteSchema schema) {

@@ -148,11 +148,7 @@ final class TieBreaks {
       Optional<Supplier<SqlIdentifier>> seq = seqOf(key.expression(), select);
       if (seq.isPresent() && tables.add(tableOf(key.expression()))) {
         Stream.concat(Stream.of(seq.get().get()), indexOf(tableOf(key.expression()), select))
-            .map(
-                column ->
-                    key.descending()
-                        ? SqlStdOperatorTable.DESC.createCall(SqlParserPos.ZERO, column)
-                        : column)
+            .map(column -> key.descending() ? Trees.call(SqlStdOperatorTable.DESC, column) : column)
             .forEach(added::add);
       }
     }
@@ -210,7 +206,7 @@ final class TieBreaks {
       return seqOf(SqlUtil.stripAs(select.getSelectList().get(index)), select)
           .map(seq -> () -> append(seq.get(), select));
     }
-    if (query instanceof SqlWithItem item && !item.recursive.booleanValue()) {
+    if (query instanceof SqlWithItem item && !Trees.isRecursive(item)) {
       return carry(item.query, index);
     }
     if (query instanceof SqlWith with) {
@@ -228,9 +224,9 @@ final class TieBreaks {
   }
 
   private String append(SqlIdentifier seq, SqlSelect select) {
-    SqlIdentifier name = new SqlIdentifier(Relation.TIEBREAK_COLUMN + ++carried, SqlParserPos.ZERO);
-    select.getSelectList().add(SqlStdOperatorTable.AS.createCall(SqlParserPos.ZERO, seq, name));
-    return name.getSimple();
+    String name = Relation.TIEBREAK_COLUMN + ++carried;
+    select.getSelectList().add(Trees.as(seq, name));
+    return name;
   }
 
   private static String tableOf(SqlNode time) {

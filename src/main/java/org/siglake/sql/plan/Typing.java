@@ -30,6 +30,7 @@ import org.siglake.sql.plan.search.FilterOperator;
 import org.siglake.sql.plan.search.MatchOperator;
 import org.siglake.sql.plan.search.SearchOperator;
 import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.ValueType;
 import org.siglake.sql.syntax.function.Functions;
 import org.siglake.sql.syntax.function.Signature;
@@ -37,8 +38,8 @@ import org.siglake.sql.syntax.function.Signature;
 /**
  * The type of each operator's value.
  *
- * <p>These rules never refuse an expression. Calcite's own refuse much that PostgreSQL accepts and
- * add casts to the tree, so the verdict on types is left to the engine.
+ * <p>These rules refuse next to nothing. Calcite's own refuse much that PostgreSQL accepts and add
+ * casts to the tree, so the verdict on types is left to the engine.
  */
 public final class Typing {
   private static final Set<SqlKind> PREDICATES =
@@ -101,10 +102,24 @@ public final class Typing {
     return switch (signature.result()) {
       case SAME -> firstKnown(call.getOperandList(), typeOf);
       case FIRST -> typeOf.apply(call.operand(0));
-      case STEPPED -> SeriesTypes.of(call, typeOf);
+      case STEPPED -> ofSeries(call, typeOf);
       case NAMED -> CastType.of(call).valueType();
       default -> ValueType.valueOf(signature.result().name());
     };
+  }
+
+  /** Checks the arguments too, for which the engine's error would be obscure. */
+  private static ValueType ofSeries(SqlCall series, Function<SqlNode, ValueType> typeOf) {
+    List<ValueType> types = series.getOperandList().stream().map(typeOf).toList();
+    boolean ofTimes =
+        types.size() > 3 || types.contains(ValueType.TIME) || types.contains(ValueType.INTERVAL);
+    if (ofTimes && types.contains(ValueType.NUMBER)) {
+      throw SqlErrors.at(
+          series,
+          "generate_series of times takes an interval as its step, and no number:"
+              + " generate_series(now() - INTERVAL '1 day', now(), INTERVAL '1 hour').");
+    }
+    return ofTimes ? ValueType.TIME : ValueType.NUMBER;
   }
 
   private static ValueType ofArithmetic(SqlKind operator, ValueType left, ValueType right) {

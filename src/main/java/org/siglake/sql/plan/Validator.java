@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.runtime.CalciteContextException;
@@ -17,7 +16,6 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -183,24 +181,20 @@ public final class Validator extends SqlValidatorImpl {
   }
 
   /** Whether a name stands in double quotes on the right of a test, where a string is usual. */
-  public static boolean isQuotedValue(SqlNode node, String name) {
-    List<SqlNode> children = Trees.children(node);
-    if (node.isA(SqlKind.COMPARISON) || node.isA(TEXT_TESTS)) {
-      boolean found =
-          children.stream()
-              .skip(1)
-              .flatMap(side -> side instanceof SqlNodeList list ? list.stream() : Stream.of(side))
-              .anyMatch(
-                  side ->
-                      side instanceof SqlIdentifier value
-                          && value.isSimple()
-                          && value.isComponentQuoted(0)
-                          && value.getSimple().equals(name));
-      if (found) {
-        return true;
-      }
-    }
-    return children.stream().anyMatch(child -> isQuotedValue(child, name));
+  public static boolean isQuotedValue(SqlNode query, String name) {
+    return Trees.contains(
+        query,
+        node ->
+            (node.isA(SqlKind.COMPARISON) || node.isA(TEXT_TESTS))
+                && Trees.sides((SqlCall) node).stream()
+                    .skip(1)
+                    .anyMatch(side -> isQuoted(side, name)));
+  }
+
+  private static boolean isQuoted(SqlNode node, String name) {
+    return node instanceof SqlIdentifier value
+        && value.names.equals(List.of(name))
+        && value.isComponentQuoted(0);
   }
 
   private SiglakeException explain(CalciteContextException e, @Nullable SqlSelect select) {

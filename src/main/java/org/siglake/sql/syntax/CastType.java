@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.iceberg.types.Types;
 
 /** The types that a cast can name. */
 public enum CastType {
@@ -38,6 +39,19 @@ public enum CastType {
   public static CastType of(SqlCall cast) {
     String name = Trees.string(cast.operand(1)).orElse("");
     return named(name).orElseThrow(() -> SqlErrors.at(cast, unknown(name)));
+  }
+
+  /** The type of a stored column. */
+  public static CastType of(Types.NestedField column) {
+    return switch (column.type().typeId()) {
+      case STRING -> TEXT;
+      case LONG -> BIGINT;
+      case DOUBLE -> DOUBLE;
+      case BOOLEAN -> BOOLEAN;
+      case TIMESTAMP -> TIMESTAMP;
+      case BINARY -> BYTEA;
+      default -> throw new IllegalArgumentException("No field type gives the column " + column);
+    };
   }
 
   static Optional<CastType> named(String name) {

@@ -112,7 +112,7 @@ final class Normalizer {
       throw unsupported(call);
     }
     Trees.replaceChildren(call, child -> normalize(child, depth));
-    if (call instanceof SqlWindow && hasSubquery(call)) {
+    if (call instanceof SqlWindow && Trees.contains(call, part -> part.isA(SqlKind.QUERY))) {
       throw SqlErrors.at(call, "A window cannot be defined by a subquery.");
     }
     return call.getKind() == SqlKind.VALUES ? withColumnNames(call) : call;
@@ -122,11 +122,6 @@ final class Normalizer {
     return ALLOWED.contains(call.getKind())
         || call.getOperator().equals(SqlStdOperatorTable.CONCAT)
         || Functions.signature(call).isPresent();
-  }
-
-  private static boolean hasSubquery(SqlNode node) {
-    return node.isA(SqlKind.QUERY)
-        || Trees.children(node).stream().anyMatch(Normalizer::hasSubquery);
   }
 
   private SiglakeException unsupported(SqlNode node) {

@@ -8,7 +8,6 @@ import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -46,12 +45,8 @@ public final class SelectBuilder {
     return Trees.cast(text(time.toString()), CastType.TIMESTAMP);
   }
 
-  public static SqlNode call(String function, SqlNode... arguments) {
-    return Functions.call(function, ZERO, arguments);
-  }
-
-  public static SqlNode call(SqlOperator operator, SqlNode... operands) {
-    return operator.createCall(ZERO, operands);
+  public static SqlNode countOfRows() {
+    return Functions.call("count", ZERO);
   }
 
   public SelectBuilder star() {
@@ -60,7 +55,7 @@ public final class SelectBuilder {
   }
 
   public SelectBuilder column(SqlNode value, String alias) {
-    select.getSelectList().add(call(SqlStdOperatorTable.AS, value, name(alias)));
+    select.getSelectList().add(Trees.call(SqlStdOperatorTable.AS, value, name(alias)));
     return this;
   }
 
@@ -87,7 +82,7 @@ public final class SelectBuilder {
   }
 
   public SelectBuilder descending(SqlNode key) {
-    return ascending(call(SqlStdOperatorTable.DESC, key));
+    return ascending(Trees.call(SqlStdOperatorTable.DESC, key));
   }
 
   public SelectBuilder limit(long rows) {
@@ -96,7 +91,7 @@ public final class SelectBuilder {
   }
 
   public SqlSelect build() {
-    select.setWhere(conditions.isEmpty() ? null : Trees.join(SqlStdOperatorTable.AND, conditions));
+    select.setWhere(conditions.isEmpty() ? null : Trees.and(conditions));
     select.setGroupBy(groups.isEmpty() ? null : groups);
     select.setOrderBy(order.isEmpty() ? null : order);
     return select;

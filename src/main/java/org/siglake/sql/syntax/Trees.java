@@ -1,10 +1,14 @@
 package org.siglake.sql.syntax;
 
+import com.google.common.collect.ObjectArrays;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -15,17 +19,25 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.syntax.function.Functions;
 
 /** Small tools for reading and changing Calcite's syntax trees. */
 public final class Trees {
+  /** What may stand around a key in ORDER BY. */
+  public static final Set<SqlKind> DIRECTIONS =
+      Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
+
   private Trees() {}
 
   /** Replaces each child of a node, in place. */
@@ -64,6 +76,12 @@ public final class Trees {
     return conjuncts;
   }
 
+  /** Visits a node, and then those below it. */
+  public static void forEach(SqlNode node, Consumer<SqlNode> visit) {
+    visit.accept(node);
+    children(node).forEach(child -> forEach(child, visit));
+  }
+
   /** Whether a node, or any below it, passes a test. */
   public static boolean contains(SqlNode node, Predicate<SqlNode> test) {
     return test.test(node) || children(node).stream().anyMatch(child -> contains(child, test));
@@ -83,11 +101,22 @@ public final class Trees {
     return node instanceof SqlWithItem item && item.recursive.booleanValue();
   }
 
+  /** Whether a node names a column, with or without its table. */
+  public static boolean isColumn(SqlNode node, String column) {
+    return node instanceof SqlIdentifier name && Util.last(name.names).equalsIgnoreCase(column);
+  }
+
+  /** The values in a select list whose columns have a name. */
+  public static List<SqlNode> selectedAs(SqlIdentifier name, SqlSelect select) {
+    return select.getSelectList().stream()
+        .filter(item -> name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)))
+        .map(SqlUtil::stripAs)
+        .toList();
+  }
+
   /** What an item of ORDER BY sorts by. */
   public static SqlNode withoutDirection(SqlNode key) {
-    return key.isA(Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))
-        ? withoutDirection(((SqlCall) key).operand(0))
-        : key;
+    return key.isA(DIRECTIONS) ? withoutDirection(((SqlCall) key).operand(0)) : key;
   }
 
   public static boolean isDistinct(SqlCall aggregate) {
@@ -99,6 +128,13 @@ public final class Trees {
   public static Optional<String> string(SqlNode node) {
     return node instanceof SqlCharStringLiteral literal
         ? Optional.of(literal.getValueAs(String.class))
+        : Optional.empty();
+  }
+
+  /** The value of a numeric literal, or nothing for any other node. */
+  public static Optional<BigDecimal> decimal(SqlNode node) {
+    return node instanceof SqlNumericLiteral literal
+        ? Optional.of(literal.getValueAs(BigDecimal.class))
         : Optional.empty();
   }
 
@@ -140,6 +176,40 @@ public final class Trees {
     return Functions.call("cast", position, value, literal(type.name(), position));
   }
 
+  public static SqlNode tryCast(SqlNode value, CastType type) {
+    return call("try_cast", value, literal(type.name(), value.getParserPosition()));
+  }
+
+  /** A call of a listed function, which takes the place of its arguments in the caller's text. */
+  public static SqlNode call(String function, SqlNode first, SqlNode... others) {
+    return Functions.call(function, first.getParserPosition(), ObjectArrays.concat(first, others));
+  }
+
+  /** Likewise, of an operator. */
+  public static SqlNode call(SqlOperator operator, SqlNode... operands) {
+    return operator.createCall(operands[0].getParserPosition(), operands);
+  }
+
+  public static SqlNode and(SqlNode... conditions) {
+    return and(List.of(conditions));
+  }
+
+  public static SqlNode and(List<SqlNode> conditions) {
+    return join(SqlStdOperatorTable.AND, conditions);
+  }
+
+  public static SqlNode or(SqlNode... conditions) {
+    return or(List.of(conditions));
+  }
+
+  public static SqlNode or(List<SqlNode> conditions) {
+    return join(SqlStdOperatorTable.OR, conditions);
+  }
+
+  public static boolean isComparison(SqlNode node) {
+    return node.isA(SqlKind.COMPARISON) || node.getKind() == SqlKind.BETWEEN;
+  }
+
   /** The operands of a comparison, with each value of an IN list by itself. */
   public static List<SqlNode> sides(SqlCall comparison) {
     return comparison.getOperandList().stream()
@@ -147,14 +217,31 @@ public final class Trees {
         .toList();
   }
 
-  /** Joins conditions with AND or OR in a balanced tree, which stays shallow however many. */
+  /** Replaces each of the {@link #sides}, in place. */
+  public static void replaceSides(SqlCall comparison, UnaryOperator<SqlNode> replacement) {
+    replaceChildren(
+        comparison,
+        side -> {
+          if (side instanceof SqlNodeList list) {
+            replaceChildren(list, replacement);
+            return list;
+          }
+          return replacement.apply(side);
+        });
+  }
+
+  /** Joins conditions with AND or OR. */
   public static SqlNode join(SqlOperator operator, List<SqlNode> conditions) {
-    if (conditions.size() == 1) {
-      return conditions.get(0);
-    }
-    int half = conditions.size() / 2;
-    SqlNode left = join(operator, conditions.subList(0, half));
-    SqlNode right = join(operator, conditions.subList(half, conditions.size()));
-    return operator.createCall(left.getParserPosition(), left, right);
+    return balanced(conditions, (left, right) -> call(operator, left, right));
+  }
+
+  /** Joins one or more parts in halves, so that the tree stays shallow however many they are. */
+  public static <T> T balanced(List<T> parts, BinaryOperator<T> join) {
+    int half = parts.size() / 2;
+    return half == 0
+        ? parts.get(0)
+        : join.apply(
+            balanced(parts.subList(0, half), join),
+            balanced(parts.subList(half, parts.size()), join));
   }
 }

@@ -12,8 +12,6 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.model.Instants;
 import org.siglake.sql.plan.ExpressionTypes;
 import org.siglake.sql.plan.scan.TimeConstants;
@@ -126,15 +124,9 @@ final class Times {
   private long millis(SqlNode interval) {
     boolean cast = Functions.name(interval).equals("cast");
     SqlNode text = cast ? ((SqlCall) interval).operand(0) : interval;
-    SqlParserPos position = interval.getParserPosition();
-    SqlNode afterEpoch =
-        SqlStdOperatorTable.PLUS.createCall(
-            position,
-            Trees.cast(Trees.literal("1970-01-01", position), CastType.TIMESTAMP),
-            Trees.cast(text, CastType.INTERVAL));
     return Trees.string(text)
         .filter(FIXED.asMatchPredicate())
-        .flatMap(fixed -> micros(afterEpoch))
+        .flatMap(fixed -> micros(TimeConstants.afterEpoch(text)))
         .filter(micros -> micros % 1000 == 0)
         .map(micros -> micros / 1000)
         .orElseThrow(

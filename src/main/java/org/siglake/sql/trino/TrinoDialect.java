@@ -30,7 +30,6 @@ import org.siglake.sql.plan.search.SearchOperator;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.SqlText;
 import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
 import org.siglake.sql.syntax.function.Functions;
 import org.siglake.sql.syntax.function.Synonyms;
 
@@ -194,8 +193,7 @@ final class TrinoDialect implements Dialect {
   }
 
   private static boolean isPositive(SqlNode node) {
-    return node instanceof SqlNumericLiteral number
-        && number.getValueAs(BigDecimal.class).signum() > 0;
+    return Trees.decimal(node).filter(number -> number.signum() > 0).isPresent();
   }
 
   private String operator(SqlCall call) {
@@ -252,12 +250,8 @@ final class TrinoDialect implements Dialect {
   /** The operands of a comparison. Trino would not read a string as a time or a number. */
   private List<SqlNode> typed(SqlCall comparison) {
     List<SqlNode> operands = comparison.getOperandList();
-    Set<ValueType> found =
-        IntStream.range(0, operands.size())
-            .mapToObj(i -> types.ofOperand(comparison, i))
-            .collect(Collectors.toSet());
     return Stream.of(CastType.TIMESTAMP, CastType.BIGINT)
-        .filter(type -> found.contains(type.valueType()))
+        .filter(type -> types.hasOperand(comparison, type.valueType()))
         .findFirst()
         .map(type -> operands.stream().map(operand -> readAs(type, operand)).toList())
         .orElse(operands);
@@ -268,7 +262,7 @@ final class TrinoDialect implements Dialect {
       return new SqlNodeList(
           list.stream().map(item -> readAs(type, item)).toList(), list.getParserPosition());
     }
-    return Trees.string(node).isPresent() ? Trees.cast(node, type) : node;
+    return Trees.typed(node, type);
   }
 
   @Override

@@ -16,12 +16,12 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.errors.SiglakeException;
 import org.siglake.sql.dialect.QueryWriter;
 import org.siglake.sql.dialect.SqlBuffer;
-import org.siglake.sql.plan.ColumnTypes;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.scan.NamedColumns;
 import org.siglake.sql.plan.scan.RelationScan;
 import org.siglake.sql.plan.scan.ScanPlan;
+import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.DistinctOn;
 import org.siglake.sql.syntax.SqlText;
 import org.siglake.sql.syntax.Trees;
@@ -34,8 +34,8 @@ public final class TrinoStatement {
 
   /** Fails, naming the cause, if Trino could answer otherwise than the embedded engine. */
   public static String write(QueryPlan plan, String catalog) {
-    checkSets(plan.tree(), plan.text());
-    checkStructure(plan.tree());
+    Trees.forEach(plan.tree(), node -> checkSets(node, plan.text()));
+    Trees.forEach(plan.tree(), TrinoStatement::checkStructure);
     SqlBuffer out = new SqlBuffer();
     NamedColumns named = NamedColumns.in(plan);
     new QueryWriter(
@@ -49,7 +49,6 @@ public final class TrinoStatement {
     if (Trees.makesRows(node)) {
       throw TrinoSql.refuse(node, text.firstWord(node));
     }
-    Trees.children(node).forEach(child -> checkSets(child, text));
   }
 
   private static void checkStructure(SqlNode node) {
@@ -74,7 +73,6 @@ public final class TrinoStatement {
         && number.getValueAs(BigDecimal.class).toBigInteger().bitLength() >= Long.SIZE) {
       throw TrinoSql.refuse(node, "a number beyond the range of bigint");
     }
-    Trees.children(node).forEach(TrinoStatement::checkStructure);
   }
 
   private static String relation(RelationScan scan, NamedColumns named, String catalog) {
@@ -134,7 +132,7 @@ public final class TrinoStatement {
     } else {
       return TrinoSql.name(own.name());
     }
-    return "CAST(" + value + " AS " + Casts.typeName(ColumnTypes.of(column)) + ")";
+    return "CAST(" + value + " AS " + Casts.typeName(CastType.of(column)) + ")";
   }
 
   private static boolean isUnfilled(NestedField column, ScanPlan scan) {

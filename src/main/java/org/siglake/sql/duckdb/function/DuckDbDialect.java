@@ -6,7 +6,6 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
@@ -26,9 +25,6 @@ import org.siglake.sql.syntax.function.Functions;
 
 /** Expressions in DuckDB's SQL. */
 public final class DuckDbDialect implements Dialect {
-  private static final Set<SqlKind> DIRECTIONS =
-      Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
-
   /** The aggregates that keep nothing of a value. */
   private static final Set<String> TALLIES = Set.of("count", "count_if", "sum", "avg", "grouping");
 
@@ -61,7 +57,7 @@ public final class DuckDbDialect implements Dialect {
   public void call(SqlCall call, ExpressionWriter out) {
     String template = template(call);
     out.fill(
-        call.isA(DIRECTIONS)
+        call.isA(Trees.DIRECTIONS)
             ? template.replace("$1", sortKey(call.operand(0)))
             : guards.call(call, template),
         call.getOperandList());
@@ -69,7 +65,7 @@ public final class DuckDbDialect implements Dialect {
 
   @Override
   public String sortKey(SqlNode key) {
-    return key.isA(DIRECTIONS) ? "$1" : guards.copied(key);
+    return key.isA(Trees.DIRECTIONS) ? "$1" : guards.copied(key);
   }
 
   @Override

@@ -180,15 +180,9 @@ public final class Guards {
     return "coalesce(siglake_bytes(" + sql + "), 0)";
   }
 
-  /** In halves, since a chain of a thousand terms would nest too deeply. */
+  /** A chain of a thousand terms would nest too deeply. */
   private static String sum(List<Integer> indexes, IntFunction<String> term) {
-    int half = indexes.size() / 2;
-    return half == 0
-        ? term.apply(indexes.get(0))
-        : "(%s + %s)"
-            .formatted(
-                sum(indexes.subList(0, half), term),
-                sum(indexes.subList(half, indexes.size()), term));
+    return Trees.balanced(indexes.stream().map(term::apply).toList(), "(%s + %s)"::formatted);
   }
 
   private static String join(List<Integer> indexes, String separator, IntFunction<String> part) {

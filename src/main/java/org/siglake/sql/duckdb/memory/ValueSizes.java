@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.dialect.CommonTemplates;
@@ -121,10 +120,7 @@ final class ValueSizes {
   }
 
   private static Size part(SqlNode characters) {
-    double most =
-        characters instanceof SqlNumericLiteral number
-            ? number.getValueAs(BigDecimal.class).doubleValue()
-            : -1;
+    double most = Trees.decimal(characters).map(BigDecimal::doubleValue).orElse(-1.0);
     return new Size(most < 0 ? "#1" : "least(#1, " + (long) (4 * most) + ")", null);
   }
 

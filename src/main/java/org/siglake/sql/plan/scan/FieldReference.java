@@ -35,4 +35,14 @@ public sealed interface FieldReference {
     }
     return Optional.empty();
   }
+
+  /** The name, if an expression is such a column. */
+  static Optional<String> column(SqlNode node, String alias) {
+    return of(node, alias).map(found -> found instanceof Column column ? column.name() : null);
+  }
+
+  /** The name, if an expression is such an attribute. */
+  static Optional<String> attribute(SqlNode node, String alias) {
+    return of(node, alias).map(found -> found instanceof Attribute it ? it.name() : null);
+  }
 }

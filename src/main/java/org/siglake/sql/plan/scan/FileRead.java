@@ -2,7 +2,9 @@ package org.siglake.sql.plan.scan;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.AttributeColumn;
 import org.siglake.datafile.index.RowIndex;
@@ -13,59 +15,20 @@ import org.siglake.mapping.TimeRange;
 
 /** How a scan reads one file, or one batch of the buffer, which it treats as a file. */
 public record FileRead(Source source, Part part, Shape shape) {
-  /** Where the rows are. */
-  public sealed interface Source {
-    int rows();
-
-    long bytes();
-
-    TimeRange times();
-
+  /**
+   * Where the rows are.
+   *
+   * @param file null for buffered rows
+   */
+  public record Source(
+      @Nullable DataFile file,
+      int rows,
+      long bytes,
+      TimeRange times,
+      Supplier<Optional<RowIndex>> opener) {
     /** Nothing if a file's footer cannot be read. */
-    Optional<RowIndex> index();
-  }
-
-  private record Stored(DataFile file, TableView table) implements Source {
-    @Override
-    public int rows() {
-      return Math.toIntExact(file.recordCount());
-    }
-
-    @Override
-    public long bytes() {
-      return file.fileSizeInBytes();
-    }
-
-    @Override
-    public TimeRange times() {
-      return table.times(file);
-    }
-
-    @Override
     public Optional<RowIndex> index() {
-      return table.index(file);
-    }
-  }
-
-  private record Buffered(IndexedRows batch) implements Source {
-    @Override
-    public int rows() {
-      return batch.rows();
-    }
-
-    @Override
-    public long bytes() {
-      return batch.bytes();
-    }
-
-    @Override
-    public TimeRange times() {
-      return batch.times();
-    }
-
-    @Override
-    public Optional<RowIndex> index() {
-      return Optional.of(batch.index());
+      return opener.get();
     }
   }
 
@@ -101,19 +64,23 @@ public record FileRead(Source source, Part part, Shape shape) {
                     !file.columnSizes()
                         .containsKey(table.schema().findField(promotion.column()).fieldId()))
             .toList();
-    return new FileRead(new Stored(file, table), new Part.Whole(), new Shape(unfilled, List.of()));
+    int rows = Math.toIntExact(file.recordCount());
+    Source source =
+        new Source(file, rows, file.fileSizeInBytes(), table.times(file), () -> table.index(file));
+    return new FileRead(source, new Part.Whole(), new Shape(unfilled, List.of()));
   }
 
   static FileRead buffered(IndexedRows batch) {
     return new FileRead(
-        new Buffered(batch),
+        new Source(
+            null, batch.rows(), batch.bytes(), batch.times(), () -> Optional.of(batch.index())),
         new Part.Picked(batch.index(), RoaringBitmap.bitmapOfRange(0, batch.rows())),
         Shape.PLAIN);
   }
 
   /** Nothing for buffered rows. */
   public Optional<DataFile> file() {
-    return source instanceof Stored stored ? Optional.of(stored.file()) : Optional.empty();
+    return Optional.ofNullable(source.file());
   }
 
   public FileRead with(Part chosen) {

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -21,7 +20,6 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expression.Operation;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
-import org.siglake.sql.plan.ColumnTypes;
 import org.siglake.sql.plan.search.SearchOperator;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Trees;
@@ -42,14 +40,23 @@ public final class FilterTranslator {
   private final TimeConstants times;
   private int timesEvaluated;
 
-  public FilterTranslator(String alias, Schema schema, TimeConstants times) {
+  private FilterTranslator(String alias, Schema schema, TimeConstants times) {
     this.alias = alias;
     this.schema = schema;
     this.times = times;
   }
 
+  /** The rows that can meet all the conditions of a reference, by some of its table's columns. */
+  public static Expression of(TableReference reference, Schema columns, TimeConstants times) {
+    FilterTranslator translator =
+        new FilterTranslator(reference.alias().orElse(""), columns, times);
+    return reference.conditions().stream()
+        .map(condition -> translator.canBe(true, condition))
+        .reduce(Expressions.alwaysTrue(), Expressions::and);
+  }
+
   /** The rows on which a condition can have a value, which is true or false and never null. */
-  public Expression canBe(boolean value, SqlNode condition) {
+  private Expression canBe(boolean value, SqlNode condition) {
     if (!(condition instanceof SqlCall call)) {
       return compare(SqlKind.EQUALS, condition, SqlLiteral.createBoolean(value, SqlParserPos.ZERO));
     }
@@ -107,13 +114,9 @@ public final class FilterTranslator {
   }
 
   private Expression oneOf(SqlNode subject, List<SqlNode> candidates) {
-    if (candidates.size() == 1) {
-      return compare(SqlKind.EQUALS, subject, candidates.get(0));
-    }
-    int half = candidates.size() / 2;
-    return Expressions.or(
-        oneOf(subject, candidates.subList(0, half)),
-        oneOf(subject, candidates.subList(half, candidates.size())));
+    return Trees.balanced(
+        candidates.stream().map(value -> compare(SqlKind.EQUALS, subject, value)).toList(),
+        Expressions::or);
   }
 
   private Expression compare(SqlKind kind, SqlNode subject, SqlNode bound) {
@@ -131,7 +134,7 @@ public final class FilterTranslator {
     return onColumn(
         subject,
         column ->
-            constant(ColumnTypes.of(column), bound)
+            constant(CastType.of(column), bound)
                 .map(value -> predicate(operation, column.name(), value))
                 .orElse(Expressions.alwaysTrue()));
   }
@@ -175,12 +178,9 @@ public final class FilterTranslator {
   }
 
   private Expression onColumn(SqlNode node, Function<Types.NestedField, Expression> predicate) {
-    Types.NestedField column =
-        node instanceof SqlIdentifier name
-                && name.names.size() == 2
-                && name.names.get(0).equalsIgnoreCase(alias)
-            ? schema.caseInsensitiveFindField(name.names.get(1))
-            : null;
-    return column == null ? Expressions.alwaysTrue() : predicate.apply(column);
+    return FieldReference.column(node, alias)
+        .map(schema::caseInsensitiveFindField)
+        .map(predicate)
+        .orElse(Expressions.alwaysTrue());
   }
 }

@@ -1,16 +1,16 @@
 package org.siglake.sql.plan.scan;
 
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.util.Util;
 import org.apache.iceberg.types.Types.NestedField;
-import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.HiddenColumn;
 import org.siglake.freshness.TableView;
 import org.siglake.sql.plan.QueryPlan;
@@ -24,22 +24,23 @@ import org.siglake.sql.syntax.Trees;
  * @param names in lower case
  */
 public record NamedColumns(Set<String> names) {
-  public static NamedColumns in(List<SqlNode> trees) {
-    Set<String> names = new HashSet<>();
-    trees.forEach(tree -> collect(tree, names));
-    return new NamedColumns(names);
-  }
-
   /** With the filters that shortcuts have taken out of its tree. */
   public static NamedColumns in(QueryPlan plan) {
-    List<SqlNode> trees = new ArrayList<>(List.of(plan.tree()));
+    Set<String> names = new HashSet<>();
+    Consumer<SqlNode> collect =
+        node -> {
+          if (node instanceof SqlIdentifier name) {
+            names.add(Util.last(name.names).toLowerCase(Locale.ROOT));
+          }
+        };
+    Trees.forEach(plan.tree(), collect);
     for (TableReference reference : plan.references()) {
       plan.scan(reference.table())
           .map(RelationScan::summary)
           .map(MetadataCounts::filter)
-          .ifPresent(trees::add);
+          .ifPresent(filter -> Trees.forEach(filter, collect));
     }
-    return in(trees);
+    return new NamedColumns(names);
   }
 
   /**
@@ -61,13 +62,5 @@ public record NamedColumns(Set<String> names) {
     Set<HiddenColumn> hidden = EnumSet.noneOf(HiddenColumn.class);
     names.forEach(name -> relation.hidden(member, name).ifPresent(hidden::add));
     return hidden;
-  }
-
-  private static void collect(@Nullable SqlNode node, Set<String> names) {
-    if (node instanceof SqlIdentifier name) {
-      names.add(name.names.get(name.names.size() - 1).toLowerCase(Locale.ROOT));
-    } else if (node != null) {
-      Trees.children(node).forEach(child -> collect(child, names));
-    }
   }
 }

@@ -27,10 +27,10 @@ public record ScanPlan(TableView view, List<FileRead> reads, BufferedRows buffer
     List<FileRead> reads =
         view.files().stream()
             .filter(evaluator::eval)
-            .sorted(
-                Comparator.comparingLong((DataFile file) -> view.times(file).maxMicros())
-                    .reversed())
             .map(file -> FileRead.whole(file, view))
+            .sorted(
+                Comparator.comparingLong((FileRead read) -> read.source().times().maxMicros())
+                    .reversed())
             .toList();
     TimeRange range = TimeBounds.of(filter, view.mapping().timestampField());
     return new ScanPlan(view, reads, view.buffer(range));

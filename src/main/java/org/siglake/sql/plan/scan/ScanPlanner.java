@@ -16,9 +16,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 import org.siglake.freshness.Completeness;
 import org.siglake.freshness.TableView;
@@ -44,7 +42,7 @@ public final class ScanPlanner {
 
   public static Pruned plan(SqlNode query, Validator validator, TimeConstants times) {
     ScanPlanner planner = new ScanPlanner(validator, times);
-    planner.visit(query);
+    Trees.forEach(query, planner::visit);
     return new Pruned(planner.scans, planner.completeness);
   }
 
@@ -52,7 +50,6 @@ public final class ScanPlanner {
     if (node instanceof SqlSelect select && select.getFrom() != null) {
       from(select, select.getFrom(), with(List.of(), select.getWhere()));
     }
-    Trees.children(node).forEach(this::visit);
   }
 
   private void from(SqlSelect select, SqlNode from, List<SqlNode> conditions) {
@@ -71,19 +68,19 @@ public final class ScanPlanner {
     } else if (SqlUtil.stripAs(from) instanceof SqlIdentifier table) {
       boolean renamesColumns = from instanceof SqlCall alias && alias.operandCount() > 2;
       List<SqlNode> usable = renamesColumns ? List.of() : conditions;
-      String name = requireNonNull(SqlValidatorUtil.alias(from));
-      TableReference reference =
-          new TableReference(
-              select, table, Optional.of(name).filter(alias -> !renamesColumns), usable);
+      Optional<String> name =
+          Optional.ofNullable(renamesColumns ? null : SqlValidatorUtil.alias(from));
+      TableReference reference = new TableReference(select, table, name, usable);
       TenantTables.behind(requireNonNull(validator.getNamespace(table)))
-          .ifPresent(relation -> scans.put(reference, scan(relation, name, usable)));
+          .ifPresent(relation -> scans.put(reference, scan(relation, reference)));
     }
   }
 
-  private RelationScan scan(Relation relation, String alias, List<SqlNode> conditions) {
+  private RelationScan scan(Relation relation, TableReference reference) {
     List<ScanPlan> tables = new ArrayList<>();
     for (TableView member : relation.members()) {
-      Expression filter = filter(relation.unconvertedColumns(member), alias, conditions);
+      Expression filter =
+          FilterTranslator.of(reference, relation.unconvertedColumns(member), times);
       tables.add(ScanPlan.of(member, filter));
       Completeness own = member.completeness();
       completeness =
@@ -94,15 +91,6 @@ public final class ScanPlanner {
     }
     completeness = completeness.plus(relation.waiting());
     return new RelationScan(relation, tables);
-  }
-
-  private Expression filter(Schema columns, String alias, List<SqlNode> conditions) {
-    FilterTranslator translator = new FilterTranslator(alias, columns, times);
-    Expression filter = Expressions.alwaysTrue();
-    for (SqlNode condition : conditions) {
-      filter = Expressions.and(filter, translator.canBe(true, condition));
-    }
-    return filter;
   }
 
   private static List<SqlNode> with(List<SqlNode> conditions, @Nullable SqlNode another) {

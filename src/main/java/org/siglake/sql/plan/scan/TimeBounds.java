@@ -1,6 +1,8 @@
 package org.siglake.sql.plan.scan;
 
 import com.google.common.math.LongMath;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.iceberg.expressions.And;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Or;
@@ -30,6 +32,19 @@ public final class TimeBounds {
       case EQ -> new TimeRange(bound(predicate), bound(predicate));
       default -> TimeRange.ALL;
     };
+  }
+
+  /** The values that stand in a comparison's relation to a bound, if those are one range. */
+  public static Optional<TimeRange> of(SqlKind comparison, long bound) {
+    return Optional.ofNullable(
+        switch (comparison) {
+          case LESS_THAN -> new TimeRange(Long.MIN_VALUE, LongMath.saturatedSubtract(bound, 1));
+          case LESS_THAN_OR_EQUAL -> new TimeRange(Long.MIN_VALUE, bound);
+          case GREATER_THAN -> new TimeRange(LongMath.saturatedAdd(bound, 1), Long.MAX_VALUE);
+          case GREATER_THAN_OR_EQUAL -> new TimeRange(bound, Long.MAX_VALUE);
+          case EQUALS -> new TimeRange(bound, bound);
+          default -> null;
+        });
   }
 
   private static long bound(UnboundPredicate<?> predicate) {

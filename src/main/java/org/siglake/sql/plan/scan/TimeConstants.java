@@ -7,6 +7,7 @@ import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.siglake.model.Instants;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Trees;
@@ -33,6 +34,15 @@ public interface TimeConstants {
     boolean varies =
         Trees.contains(node, part -> part instanceof SqlIdentifier || Trees.isUnsteady(part));
     return plain.isPresent() || varies ? plain : micros(node);
+  }
+
+  /** The time that lies an interval after the epoch, and so has its length as its value. */
+  static SqlNode afterEpoch(SqlNode interval) {
+    SqlNode epoch = Trees.literal("1970-01-01", interval.getParserPosition());
+    return Trees.call(
+        SqlStdOperatorTable.PLUS,
+        Trees.cast(epoch, CastType.TIMESTAMP),
+        Trees.cast(interval, CastType.INTERVAL));
   }
 
   /** The form that programs write, which every engine reads alike, needs no trip to one. */

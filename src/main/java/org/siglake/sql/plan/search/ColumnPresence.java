@@ -2,11 +2,11 @@ package org.siglake.sql.plan.search;
 
 import com.google.common.collect.Iterables;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.InclusiveMetricsEvaluator;
 import org.apache.iceberg.types.Types.NestedField;
-import org.siglake.datafile.index.RowIndex;
 import org.siglake.freshness.TableFields;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
@@ -31,24 +31,12 @@ final class ColumnPresence {
                         Expressions.greaterThan(column.name(), text)))
             .orElse(Expressions.notNull(column.name()));
     InclusiveMetricsEvaluator bounds = new InclusiveMetricsEvaluator(table.schema(), present);
+    Predicate<String> isSent = value -> !filler.equals(Optional.of(value));
     return table.files().stream()
             .filter(file -> table.times(file).overlaps(times))
             .anyMatch(file -> file.columnSizes().containsKey(column.fieldId()) && bounds.eval(file))
         || Iterables.any(
             new TableFields(table, checkpoint).batches(times),
-            batch -> mayHave(batch.index(), column, filler));
-  }
-
-  private static boolean mayHave(RowIndex batch, NestedField column, Optional<String> filler) {
-    return batch.rowGroups().stream()
-        .anyMatch(
-            group ->
-                batch
-                    .counts(column.fieldId(), group)
-                    .map(
-                        counts ->
-                            counts.keySet().stream()
-                                .anyMatch(value -> !filler.equals(Optional.of(value))))
-                    .orElse(true));
+            batch -> batch.index().mayHaveValue(column.fieldId(), isSent));
   }
 }

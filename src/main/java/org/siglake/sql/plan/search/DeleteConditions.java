@@ -126,7 +126,7 @@ final class DeleteConditions extends SearchConditions {
                   + " word alone, or write %1$s:!=value for the whole value.")
               .formatted(name));
     }
-    return super.inField(name, test);
+    return inPlaces(name, places, test);
   }
 
   @Override
@@ -135,7 +135,7 @@ final class DeleteConditions extends SearchConditions {
     if (!excluding) {
       return super.at(place, whole);
     }
-    return isComparedWhole(place) || isNumberInJson(place, test)
+    return isComparedWhole(place) || ValueConditions.isNumberInJson(place, test)
         ? super.at(place, test)
         : inAnyCase(place, whole);
   }

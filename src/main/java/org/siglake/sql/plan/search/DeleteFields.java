@@ -16,7 +16,6 @@ import org.siglake.sql.plan.Columns.Column;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
 
 /** How the statement of a delete task reads the names of fields, and its searches. */
 public final class DeleteFields extends StatementFields {
@@ -34,7 +33,7 @@ public final class DeleteFields extends StatementFields {
   public static SqlNode marked(SqlCall search, boolean excluding) {
     SqlParserPos position = search.getParserPosition();
     SqlNode way = Trees.literal(excluding ? EXCLUDING : CHOOSING, position);
-    return Functions.call("search", position, search.operand(0), way);
+    return Trees.call("search", search.operand(0), way);
   }
 
   @Override
@@ -63,11 +62,11 @@ public final class DeleteFields extends StatementFields {
     if (mayBeDocument && attributes.isPresent()) {
       for (String key : new LinkedHashSet<>(List.of(path, path.split("\\.", 2)[0]))) {
         SqlNode same =
-            SqlStdOperatorTable.EQUALS.createCall(
-                position,
+            Trees.call(
+                SqlStdOperatorTable.EQUALS,
                 FieldLocation.within(attributes.get(), key).value(position),
                 FieldLocation.within(column, key).value(position));
-        place = place.provided(SqlStdOperatorTable.IS_NOT_TRUE.createCall(position, same));
+        place = place.provided(Trees.call(SqlStdOperatorTable.IS_NOT_TRUE, same));
       }
     }
     return place;

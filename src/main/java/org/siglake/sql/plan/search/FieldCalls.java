@@ -128,6 +128,6 @@ public final class FieldCalls {
     return Optional.of(
         others.isEmpty()
             ? call
-            : Functions.call("coalesce", position, call, FieldExpressions.text(others, position)));
+            : Trees.call("coalesce", call, FieldExpressions.text(others, position)));
   }
 }

@@ -11,7 +11,6 @@ import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.iceberg.Schema;
-import org.siglake.sql.plan.ColumnTypes;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.search.SearchOperator.Name;
 import org.siglake.sql.syntax.CastType;
@@ -25,7 +24,7 @@ final class FieldExpressions {
 
   /** As an answer would show it. */
   static SqlNode text(List<FieldLocation> places, SqlParserPos position) {
-    return first(places, place -> asText(place, position), position);
+    return first(places, place -> asText(place, position));
   }
 
   /** With the type of its column, if it has just one. Text that does not fit that is null. */
@@ -34,14 +33,13 @@ final class FieldExpressions {
     if (inColumns.size() != 1 || inColumns.get(0).type() == ValueType.TEXT) {
       return text(places, position);
     }
-    SqlNode type = Trees.literal(typeOf(inColumns.get(0)).name(), position);
+    CastType type = typeOf(inColumns.get(0));
     return first(
         places,
         place ->
             place.path() == null
                 ? place.value(position)
-                : Functions.call("try_cast", position, place.value(position), type),
-        position);
+                : Trees.tryCast(place.value(position), type));
   }
 
   /** An array of texts, with those that are within arrays and without objects. */
@@ -51,49 +49,40 @@ final class FieldExpressions {
       SqlNode json = place.column().reference(position);
       SqlNode elements =
           SearchOperator.call(Name.VALUES, position, json, place.pathInColumn(position));
+      SqlNode count = Trees.call("cardinality", elements);
       SqlNode hasElements =
-          SqlStdOperatorTable.GREATER_THAN.createCall(
-              position,
-              Functions.call("cardinality", position, elements),
-              SqlLiteral.createExactNumeric("0", position));
+          Trees.call(SqlStdOperatorTable.GREATER_THAN, count, Trees.number(0, position));
       if (place.path() == null) {
-        SqlNode present = SqlStdOperatorTable.IS_NOT_NULL.createCall(position, json);
-        SqlNode alone = Functions.call("make_array", position, asText(place, position));
+        SqlNode present = Trees.call(SqlStdOperatorTable.IS_NOT_NULL, json);
+        SqlNode alone = Trees.call("make_array", asText(place, position));
         values = choice(provided(place, present), alone, values);
       }
       if (place.holdsArrays()) {
-        SqlNode isArray =
-            Functions.call("starts_with", position, json, Trees.literal("[", position));
-        SqlNode found =
-            place.path() == null
-                ? SqlStdOperatorTable.AND.createCall(position, isArray, hasElements)
-                : hasElements;
+        SqlNode isArray = Trees.call("starts_with", json, Trees.literal("[", position));
+        SqlNode found = place.path() == null ? Trees.and(isArray, hasElements) : hasElements;
         values = choice(provided(place, found), elements, values);
       }
     }
     return values;
   }
 
-  private static SqlNode first(
-      List<FieldLocation> places, Function<FieldLocation, SqlNode> value, SqlParserPos position) {
+  private static SqlNode first(List<FieldLocation> places, Function<FieldLocation, SqlNode> value) {
     SqlNode[] values =
-        places.stream()
-            .map(
-                place ->
-                    place.provisos().isEmpty()
-                        ? value.apply(place)
-                        : choice(
-                            Trees.join(SqlStdOperatorTable.AND, place.provisos()),
-                            value.apply(place),
-                            SqlLiteral.createNull(position)))
-            .toArray(SqlNode[]::new);
-    return values.length == 1 ? values[0] : Functions.call("coalesce", position, values);
+        places.stream().map(place -> ifProvided(place, value.apply(place))).toArray(SqlNode[]::new);
+    return values.length == 1
+        ? values[0]
+        : Functions.call("coalesce", values[0].getParserPosition(), values);
+  }
+
+  private static SqlNode ifProvided(FieldLocation place, SqlNode value) {
+    return place.provisos().isEmpty()
+        ? value
+        : choice(
+            Trees.and(place.provisos()), value, SqlLiteral.createNull(value.getParserPosition()));
   }
 
   private static SqlNode provided(FieldLocation place, SqlNode condition) {
-    return Trees.join(
-        SqlStdOperatorTable.AND,
-        Stream.concat(place.provisos().stream(), Stream.of(condition)).toList());
+    return Trees.and(Stream.concat(place.provisos().stream(), Stream.of(condition)).toList());
   }
 
   private static SqlNode choice(SqlNode when, SqlNode then, SqlNode otherwise) {
@@ -108,9 +97,8 @@ final class FieldExpressions {
     }
     return switch (typeOf(place)) {
       case TIMESTAMP ->
-          Functions.call(
-              "to_char", position, value, Trees.literal("%Y-%m-%dT%H:%M:%S.%fZ", position));
-      case BYTEA -> Functions.call("encode", position, value, Trees.literal("base64", position));
+          Trees.call("to_char", value, Trees.literal("%Y-%m-%dT%H:%M:%S.%fZ", position));
+      case BYTEA -> Trees.call("encode", value, Trees.literal("base64", position));
       default -> Trees.cast(value, CastType.TEXT);
     };
   }
@@ -119,6 +107,6 @@ final class FieldExpressions {
     Columns.Origin origin = column.column().origin();
     return origin == null
         ? CastType.TEXT
-        : ColumnTypes.of(new Schema(origin.relation().allColumns()).findField(origin.name()));
+        : CastType.of(new Schema(origin.relation().allColumns()).findField(origin.name()));
   }
 }

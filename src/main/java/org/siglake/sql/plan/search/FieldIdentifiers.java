@@ -79,11 +79,10 @@ public final class FieldIdentifiers {
 
   private boolean isKnown(String key, List<Column> among) {
     return attributes(among).stream()
-        .map(column -> requireNonNull(column.origin()))
         .anyMatch(
-            origin ->
-                origin.mappings().anyMatch(mapping -> mapping.columnOf(key).isPresent())
-                    || statement.has(origin.relation(), key));
+            column ->
+                column.hasTableWithColumnFor(key)
+                    || statement.has(requireNonNull(column.origin()).relation(), key));
   }
 
   private static List<Column> attributes(List<Column> among) {

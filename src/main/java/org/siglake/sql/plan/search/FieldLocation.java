@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.plan.Columns.Column;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
-import org.siglake.sql.syntax.function.Functions;
 import org.siglake.tokenizer.Tokenizer;
 
 /**
@@ -67,8 +65,7 @@ record FieldLocation(
   SqlNode value(SqlParserPos position) {
     return path == null
         ? column.reference(position)
-        : Functions.call(
-            "attr_get", position, column.reference(position), Trees.literal(path, position));
+        : Trees.call("attr_get", column.reference(position), Trees.literal(path, position));
   }
 
   /** The path to the field's values within the column's JSON. */
@@ -79,8 +76,7 @@ record FieldLocation(
   /** A condition that holds only on the rows for which this is the place. */
   SqlNode restrict(SqlNode condition) {
     SqlNode restricted =
-        Trees.join(
-            SqlStdOperatorTable.AND,
+        Trees.and(
             Stream.of(List.of(condition), provisos, unlessEarlier).flatMap(List::stream).toList());
     return seldom ? SearchOperator.seldom(restricted) : restricted;
   }

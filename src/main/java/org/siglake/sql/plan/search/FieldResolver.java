@@ -80,17 +80,13 @@ final class FieldResolver {
 
   /** A column's value, unless that is a filler. */
   FieldLocation withoutFiller(FieldLocation place) {
-    Origin origin = place.column().origin();
-    return origin == null || place.path() != null
-        ? place
-        : origin
-            .filler()
-            .map(
-                filler ->
-                    place.provided(
-                        SqlStdOperatorTable.NOT_EQUALS.createCall(
-                            position, place.value(position), Trees.literal(filler, position))))
-            .orElse(place);
+    return Optional.ofNullable(place.column().origin())
+        .filter(origin -> place.path() == null)
+        .flatMap(Origin::filler)
+        .map(filler -> Trees.literal(filler, position))
+        .map(filler -> Trees.call(SqlStdOperatorTable.NOT_EQUALS, place.value(position), filler))
+        .map(place::provided)
+        .orElse(place);
   }
 
   private List<FieldLocation> ofColumn(Column own, String name) {
@@ -113,10 +109,11 @@ final class FieldResolver {
       // Rows from before the column was added have the attribute, as do those that did not fit it.
       Set<String> keys = new LinkedHashSet<>(List.of(own.name(), name));
       origin.mappings().forEach(mapping -> keys.add(keyOf(mapping, own)));
+      SqlNode isEmpty = Trees.call(SqlStdOperatorTable.IS_NULL, column.value(position));
       for (String key : keys) {
         ofKey(key, attributes.get()).stream()
             .filter(place -> !place.column().equals(own))
-            .forEach(place -> places.add(place.after(isNull(column)).asSeldom()));
+            .forEach(place -> places.add(place.after(isEmpty).asSeldom()));
       }
     }
     return places;
@@ -138,7 +135,7 @@ final class FieldResolver {
     if (aliases.size() == 1 && isEveryRowsTime(aliases.get(0))) {
       return aliases;
     }
-    if (aliases.isEmpty() && attributes.filter(it -> fillsSomeColumn(key, it)).isPresent()) {
+    if (aliases.isEmpty() && attributes.filter(it -> it.hasTableWithColumnFor(key)).isPresent()) {
       statement.noteUnseenColumn(key);
     }
     List<FieldLocation> places = new ArrayList<>();
@@ -149,12 +146,6 @@ final class FieldResolver {
     }
     places.addAll(inner);
     return places;
-  }
-
-  private static boolean fillsSomeColumn(String key, Column attributes) {
-    Origin origin = attributes.origin();
-    return origin != null
-        && origin.mappings().anyMatch(mapping -> mapping.columnOf(key).isPresent());
   }
 
   private Optional<FieldLocation> alias(Column column, String key) {
@@ -181,24 +172,18 @@ final class FieldResolver {
     SqlNodeList ids = new SqlNodeList(position);
     members.forEach(member -> ids.add(Trees.literal(member.id().value(), position)));
     return Optional.of(
-        place.provided(
-            SqlStdOperatorTable.IN.createCall(position, index.get().reference(position), ids)));
+        place.provided(Trees.call(SqlStdOperatorTable.IN, index.get().reference(position), ids)));
   }
 
   /** The tables in which a key fills a column. */
   private static List<TableView> aliasing(Column column, String key) {
     Origin origin = column.origin();
-    return origin == null
-        ? List.of()
-        : origin.relation().members().stream()
-            .filter(
-                member ->
-                    member
-                        .mapping()
-                        .columnOf(key)
-                        .filter(origin.name()::equalsIgnoreCase)
-                        .isPresent())
-            .toList();
+    if (origin == null) {
+      return List.of();
+    }
+    return origin.relation().members().stream()
+        .filter(table -> origin.name().equalsIgnoreCase(table.mapping().columnOf(key).orElse(null)))
+        .toList();
   }
 
   private static boolean holdsObject(Column column, String key) {
@@ -209,10 +194,8 @@ final class FieldResolver {
   }
 
   private static boolean takesArrays(Column column, Function<DocMapping, String> key) {
-    Origin origin = column.origin();
-    return origin != null
-        && column.type() == ValueType.TEXT
-        && origin.mappings().anyMatch(mapping -> mapping.takesContainers(key.apply(mapping)));
+    return column.type() == ValueType.TEXT
+        && column.mappings().anyMatch(mapping -> mapping.takesContainers(key.apply(mapping)));
   }
 
   private static String keyOf(DocMapping mapping, Column column) {
@@ -240,14 +223,9 @@ final class FieldResolver {
     return found.stream().findFirst();
   }
 
-  private SqlNode isNull(FieldLocation place) {
-    return SqlStdOperatorTable.IS_NULL.createCall(position, place.value(position));
-  }
-
   /** In a form that goes away where no row has the attribute. */
   private SqlNode isAbsent(FieldLocation attribute) {
-    SqlNode present =
-        SqlStdOperatorTable.IS_NOT_NULL.createCall(position, attribute.value(position));
-    return SqlStdOperatorTable.IS_NOT_TRUE.createCall(position, SearchOperator.seldom(present));
+    SqlNode present = Trees.call(SqlStdOperatorTable.IS_NOT_NULL, attribute.value(position));
+    return Trees.call(SqlStdOperatorTable.IS_NOT_TRUE, SearchOperator.seldom(present));
   }
 }

@@ -1,17 +1,13 @@
 package org.siglake.sql.plan.search;
 
-import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.mapping.DocMapping;
@@ -26,7 +22,6 @@ import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
-import org.siglake.sql.syntax.function.Functions;
 import org.siglake.sql.text.FieldValues;
 import org.siglake.tokenizer.Tokenizer;
 
@@ -44,20 +39,21 @@ sealed class SearchConditions permits DeleteConditions {
 
   /** The condition is never null: a row without the field simply does not match. */
   SqlNode condition(Filter filter) {
-    return filter instanceof Filter.All all && all.parts().isEmpty()
+    return filter.equals(Filter.everyRow())
         ? SqlLiteral.createBoolean(true, position)
-        : SqlStdOperatorTable.IS_TRUE.createCall(position, of(filter));
+        : Trees.call(SqlStdOperatorTable.IS_TRUE, of(filter));
   }
 
   SqlNode of(Filter filter) {
     if (filter instanceof Filter.All all) {
-      return join(SqlStdOperatorTable.AND, all.parts().stream().map(this::of).toList());
+      List<SqlNode> parts = all.parts().stream().map(this::of).toList();
+      return parts.isEmpty() ? SqlLiteral.createBoolean(true, position) : Trees.and(parts);
     }
     if (filter instanceof Filter.Any any) {
       return either(any.parts().stream().map(this::of).toList());
     }
     if (filter instanceof Filter.Not not) {
-      return SqlStdOperatorTable.IS_NOT_TRUE.createCall(position, negated().of(not.part()));
+      return Trees.call(SqlStdOperatorTable.IS_NOT_TRUE, negated().of(not.part()));
     }
     if (filter instanceof Filter.OrPasted pasted) {
       return orPasted(pasted);
@@ -75,44 +71,51 @@ sealed class SearchConditions permits DeleteConditions {
   }
 
   SqlNode orPasted(Filter.OrPasted pasted) {
-    String text = pasted.text();
-    List<Column> fields = scope.columns().defaultSearchFields();
-    Optional<String> name =
-        pasted.syntax() instanceof Filter.Term term && term.target() instanceof Target.Field named
-            ? Optional.of(named.name())
-            : Optional.empty();
-    boolean nowhere = name.filter(it -> scope.fields().find(it).isEmpty()).isPresent();
+    List<Column> texts = scope.columns().defaultSearchFields();
     List<SqlNode> readings = new ArrayList<>();
-    if (nowhere && !fields.isEmpty()) {
-      scope.noteOutOfSight(name.orElseThrow());
+    Optional<SqlNode> hasField = Optional.empty();
+    if (!texts.isEmpty()
+        && pasted.syntax() instanceof Filter.Term term
+        && term.target() instanceof Target.Field field) {
+      List<FieldLocation> places = scope.fields().find(field.name());
+      if (places.isEmpty()) {
+        scope.noteOutOfSight(field.name());
+      } else {
+        readings.add(inPlaces(field.name(), places, term.test()));
+        hasField = Optional.of(inPlaces(field.name(), places, new ValueTest.Exists()));
+      }
     } else {
       readings.add(of(pasted.syntax()));
     }
-    for (Column field : fields) {
-      boolean prefix = !pasted.verbatim() && text.endsWith("*");
-      List<ValueTest> tests = new ArrayList<>();
-      if (!pasted.verbatim() || (field.tokenizer() != Tokenizer.RAW && hasWords(text))) {
-        tests.add(
-            prefix
-                ? new ValueTest.Prefix(text.substring(0, text.length() - 1))
-                : new ValueTest.Phrase(text));
-      }
-      if (pasted.verbatim()) {
-        tests.add(new ValueTest.Contains(text));
-      }
-      List<SqlNode> parts = new ArrayList<>();
-      tests.forEach(test -> parts.add(inColumn(field, test)));
-      if (!pasted.verbatim() && !nowhere && name.isPresent()) {
-        // The words of a message do not overrule the row's own field.
-        SqlNode lacks =
-            SqlStdOperatorTable.IS_NOT_TRUE.createCall(
-                position, inField(name.get(), new ValueTest.Exists()));
-        String typed = prefix ? text.substring(0, text.length() - 1) : text;
-        parts.add(either(List.of(lacks, inColumn(field, new ValueTest.Contains(typed)))));
-      }
-      readings.add(SearchOperator.seldom(join(SqlStdOperatorTable.AND, parts)));
+    for (Column column : texts) {
+      readings.add(
+          SearchOperator.seldom(
+              pasted.verbatim()
+                  ? hasVerbatim(column, pasted.text())
+                  : hasWords(column, pasted.text(), hasField)));
     }
     return either(readings);
+  }
+
+  private SqlNode hasVerbatim(Column column, String text) {
+    SqlNode contains = inColumn(column, new ValueTest.Contains(text));
+    return column.tokenizer() == Tokenizer.RAW || Tokenizer.DEFAULT.tokens(text).isEmpty()
+        ? contains
+        : Trees.and(inColumn(column, new ValueTest.Phrase(text)), contains);
+  }
+
+  /** The words of a message do not overrule the row's own field, unless they are there as typed. */
+  private SqlNode hasWords(Column column, String text, Optional<SqlNode> hasField) {
+    boolean prefix = text.endsWith("*");
+    String typed = prefix ? text.substring(0, text.length() - 1) : text;
+    SqlNode words =
+        inColumn(column, prefix ? new ValueTest.Prefix(typed) : new ValueTest.Phrase(typed));
+    return hasField
+        .map(has -> Trees.call(SqlStdOperatorTable.IS_NOT_TRUE, has))
+        .map(
+            lacks ->
+                Trees.and(words, Trees.or(lacks, inColumn(column, new ValueTest.Contains(typed)))))
+        .orElse(words);
   }
 
   SqlNode inText(ValueTest test) {
@@ -139,7 +142,10 @@ sealed class SearchConditions permits DeleteConditions {
     List<SqlNode> readings = new ArrayList<>();
     for (Column column : scope.columns().all()) {
       if (column.name().equals(DocMapping.ATTRIBUTES)) {
-        anyElement(FieldLocation.within(column, FieldValues.EVERYWHERE), test)
+        anyElement(
+                FieldLocation.within(column, FieldValues.EVERYWHERE),
+                test,
+                UnaryOperator.identity())
             .ifPresent(readings::add);
       } else if (holdsWhatWasSent(column)) {
         readings.add(at(scope.fields().withoutFiller(FieldLocation.of(column, false)), test));
@@ -157,10 +163,15 @@ sealed class SearchConditions permits DeleteConditions {
   }
 
   SqlNode inField(String name, ValueTest test) {
-    List<FieldLocation> places = scope.places(name);
-    if (test instanceof ValueTest.Exists) {
-      places = places.stream().map(scope.fields()::withoutFiller).toList();
-    }
+    return inPlaces(name, scope.fields().places(name), test);
+  }
+
+  final SqlNode inPlaces(String name, List<FieldLocation> all, ValueTest test) {
+    scope.note(name, all);
+    List<FieldLocation> places =
+        test instanceof ValueTest.Exists
+            ? all.stream().map(scope.fields()::withoutFiller).toList()
+            : all;
     if (scope.isDetectedLevel(name)) {
       return at(places.get(0), ValueConditions.whole(test, LevelDetector::normalize));
     }
@@ -190,15 +201,13 @@ sealed class SearchConditions permits DeleteConditions {
     }
     SqlNode text = FieldExpressions.text(own, position);
     SqlNode unnamed =
-        either(
-            List.of(
-                SqlStdOperatorTable.IS_NULL.createCall(position, text),
-                SqlStdOperatorTable.IS_NOT_NULL.createCall(
-                    position, values.tryCast(text, CastType.DOUBLE))));
+        Trees.or(
+            Trees.call(SqlStdOperatorTable.IS_NULL, text),
+            Trees.call(SqlStdOperatorTable.IS_NOT_NULL, Trees.tryCast(text, CastType.DOUBLE)));
     return scope
         .detectedLevel()
         .flatMap(detected -> values.of(detected, ValueType.TEXT, Tokenizer.RAW, level))
-        .map(found -> SqlStdOperatorTable.AND.createCall(position, unnamed, found));
+        .map(found -> Trees.and(unnamed, found));
   }
 
   /** A test of the whole value. */
@@ -207,7 +216,7 @@ sealed class SearchConditions permits DeleteConditions {
     if (place.type() != ValueType.TEXT || lower instanceof ValueTest.Range) {
       return at(place, test, UnaryOperator.identity());
     }
-    return at(place, lower, value -> Functions.call("lower", position, value));
+    return at(place, lower, value -> Trees.call("lower", value));
   }
 
   SqlNode at(FieldLocation place, ValueTest test) {
@@ -216,7 +225,7 @@ sealed class SearchConditions permits DeleteConditions {
 
   private SqlNode at(FieldLocation place, ValueTest test, UnaryOperator<SqlNode> change) {
     List<SqlNode> readings = new ArrayList<>();
-    onValue(change.apply(place.value(position)), place, test).ifPresent(readings::add);
+    values.at(change.apply(place.value(position)), place, test).ifPresent(readings::add);
     if (place.holdsArrays() && !findsElementsAsText(place, test)) {
       anyElement(place, test, change).map(SearchOperator::seldom).ifPresent(readings::add);
     }
@@ -232,10 +241,6 @@ sealed class SearchConditions permits DeleteConditions {
         : place.path() == null && place.tokenizer() != Tokenizer.RAW && test.isOfWords();
   }
 
-  private Optional<SqlNode> anyElement(FieldLocation place, ValueTest test) {
-    return anyElement(place, test, UnaryOperator.identity());
-  }
-
   private Optional<SqlNode> anyElement(
       FieldLocation place, ValueTest test, UnaryOperator<SqlNode> change) {
     SqlNode json = place.column().reference(position);
@@ -243,46 +248,11 @@ sealed class SearchConditions permits DeleteConditions {
     Optional<SqlNode> onElement =
         test instanceof ValueTest.Exists
             ? Optional.of(SqlLiteral.createBoolean(true, position))
-            : onValue(change.apply(SearchOperator.call(Name.ELEMENT, position)), place, test);
+            : values.at(change.apply(SearchOperator.call(Name.ELEMENT, position)), place, test);
     return onElement.map(
         condition ->
             SearchOperator.call(
                 Name.ANY_ELEMENT, position, json, place.pathInColumn(position), condition));
-  }
-
-  private Optional<SqlNode> onValue(SqlNode value, FieldLocation place, ValueTest test) {
-    if (isNumberInJson(place, test)) {
-      return Optional.of(values.spellsNumber(value, ((ValueTest.Word) test).text()));
-    }
-    if (place.path() != null
-        && test instanceof ValueTest.Phrase phrase
-        && ValueConditions.NUMBER.matcher(phrase.text()).matches()) {
-      return Optional.of(values.isOrMentionsNumber(value, place.tokenizer(), phrase.text()));
-    }
-    if (place.path() != null
-        && test instanceof ValueTest.Wildcard wildcard
-        && CharMatcher.is('*').trimFrom(wildcard.pattern()).contains("*")) {
-      // As on a keyword of Elasticsearch, a star may also cover several words of the value.
-      return Optional.of(
-          either(
-              Stream.of(test, new ValueTest.Like(wildcard.pattern()))
-                  .flatMap(form -> values.of(value, place.type(), place.tokenizer(), form).stream())
-                  .toList()));
-    }
-    if (test instanceof ValueTest.Exists && place.holdsArrays()) {
-      return Optional.of(values.isMoreThanAnEmptyArray(value));
-    }
-    Optional<SqlNode> day =
-        place.type() == ValueType.TEXT ? values.onTheDay(value, test) : Optional.empty();
-    return values
-        .of(value, place.type(), place.tokenizer(), test)
-        .map(found -> either(Stream.concat(Stream.of(found), day.stream()).toList()));
-  }
-
-  static boolean isNumberInJson(FieldLocation place, ValueTest test) {
-    return place.path() != null
-        && test instanceof ValueTest.Word word
-        && ValueConditions.NUMBER.matcher(word.text()).matches();
   }
 
   private SqlNode inColumn(Column field, ValueTest test) {
@@ -291,17 +261,7 @@ sealed class SearchConditions permits DeleteConditions {
         .orElseThrow();
   }
 
-  private static boolean hasWords(String text) {
-    return !Tokenizer.DEFAULT.tokens(text).isEmpty();
-  }
-
   SqlNode either(List<SqlNode> conditions) {
-    return join(SqlStdOperatorTable.OR, conditions);
-  }
-
-  private SqlNode join(SqlOperator operator, List<SqlNode> conditions) {
-    return conditions.isEmpty()
-        ? SqlLiteral.createBoolean(operator.getKind() == SqlKind.AND, position)
-        : Trees.join(operator, conditions);
+    return conditions.isEmpty() ? SqlLiteral.createBoolean(false, position) : Trees.or(conditions);
   }
 }

@@ -54,13 +54,11 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
     return values;
   }
 
-  /** Notes the name too, for a warning if no row turns out to have it. */
-  List<FieldLocation> places(String name) {
-    List<FieldLocation> places = fields.places(name);
+  /** For a warning if no row turns out to have the name. */
+  void note(String name, List<FieldLocation> places) {
     if (!isLevel(name)) {
       statement.note(name, places);
     }
-    return places;
   }
 
   Optional<SqlNode> detectedLevel() {

@@ -1,5 +1,7 @@
 package org.siglake.sql.plan.search;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import java.time.Instant;
@@ -73,23 +75,20 @@ public sealed class StatementFields permits DeleteFields {
 
   /** Notes a name, if it could turn out that no row has it. */
   void note(String name, List<FieldLocation> places) {
-    Columns.Origin first = places.get(0).column().origin();
-    List<Columns.Origin> columns = new ArrayList<>();
+    List<String> columns = new ArrayList<>();
     for (FieldLocation place : places) {
       Columns.Origin origin = place.column().origin();
       if (origin == null || !canBeMissed(name, place, origin)) {
         return;
       }
       if (place.path() == null) {
-        columns.add(origin);
+        columns.add(origin.name());
       }
     }
-    if (first != null) {
-      note(
-          first.relation(),
-          name,
-          new Naming(columns.stream().map(Columns.Origin::name).toList(), false));
-    }
+    note(
+        requireNonNull(places.get(0).column().origin()).relation(),
+        name,
+        new Naming(columns, false));
   }
 
   /** Paths are listed only for the attributes, and for a column of type json under its name. */

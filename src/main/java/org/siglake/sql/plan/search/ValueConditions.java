@@ -1,5 +1,11 @@
 package org.siglake.sql.plan.search;
 
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
+
+import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +27,6 @@ import org.siglake.search.ValueTest.Range;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.ValueType;
-import org.siglake.sql.syntax.function.Functions;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.sql.text.TextMatch.Mode;
 import org.siglake.tokenizer.Tokenizer;
@@ -84,13 +89,48 @@ final class ValueConditions {
         .findFirst();
   }
 
+  /** As {@link #of}, for a value that a place has, or an element of an array there. */
+  Optional<SqlNode> at(SqlNode value, FieldLocation place, ValueTest test) {
+    Tokenizer tokenizer = place.tokenizer();
+    if (isNumberInJson(place, test)) {
+      return Optional.of(spellsNumber(value, test.operands().get(0)));
+    }
+    if (place.path() != null
+        && test instanceof ValueTest.Phrase phrase
+        && NUMBER.matcher(phrase.text()).matches()) {
+      return Optional.of(isOrMentionsNumber(value, tokenizer, phrase.text()));
+    }
+    if (place.path() != null
+        && test instanceof ValueTest.Wildcard wildcard
+        && CharMatcher.is('*').trimFrom(wildcard.pattern()).contains("*")) {
+      // As on a keyword of Elasticsearch, a star may also cover several words of the value.
+      ValueTest whole = new ValueTest.Like(wildcard.pattern());
+      return Optional.of(Trees.or(ofText(value, tokenizer, test), ofText(value, tokenizer, whole)));
+    }
+    if (test instanceof ValueTest.Exists && place.holdsArrays()) {
+      return Optional.of(isMoreThanAnEmptyArray(value));
+    }
+    if (place.type() == ValueType.TEXT && namesADay(test)) {
+      SqlNode time = Trees.tryCast(value, CastType.TIMESTAMP);
+      SqlNode onTheDay = within(time, ValueType.TIME, only(test.operands().get(0)));
+      return Optional.of(Trees.or(ofText(value, tokenizer, test), onTheDay));
+    }
+    return of(value, place.type(), tokenizer, test);
+  }
+
+  static boolean isNumberInJson(FieldLocation place, ValueTest test) {
+    return place.path() != null
+        && test instanceof ValueTest.Word word
+        && NUMBER.matcher(word.text()).matches();
+  }
+
   /** Nothing if the test is a {@link #misfit}. */
   Optional<SqlNode> of(SqlNode value, ValueType type, Tokenizer tokenizer, ValueTest test) {
     if (misfit(type, test).isPresent()) {
       return Optional.empty();
     }
     if (test instanceof ValueTest.Exists) {
-      return Optional.of(SqlStdOperatorTable.IS_NOT_NULL.createCall(position, value));
+      return Optional.of(Trees.call(SqlStdOperatorTable.IS_NOT_NULL, value));
     }
     if (type == ValueType.TEXT) {
       return Optional.of(ofText(value, tokenizer, test));
@@ -105,52 +145,45 @@ final class ValueConditions {
     return Optional.of(
         type == ValueType.TIME
             ? within(value, type, only(wanted))
-            : SqlStdOperatorTable.EQUALS.createCall(position, value, literal(type, wanted)));
+            : Trees.call(SqlStdOperatorTable.EQUALS, value, literal(type, wanted)));
   }
 
   /**
    * As a phrase, 5 would be found in 0.5 and in -5, and by value the version 1.1 would be 1.10. So
    * it goes by its text, but for the ".0" that some loggers add to a whole number.
    */
-  SqlNode spellsNumber(SqlNode text, String number) {
+  private SqlNode spellsNumber(SqlNode text, String number) {
     String whole = number.replaceFirst("\\.0$", "");
-    SqlNodeList spellings = SqlNodeList.of(Trees.literal(number, position));
+    SqlNodeList spellings = SqlNodeList.of(quoted(number));
     if (!whole.contains(".")) {
-      spellings.add(Trees.literal(whole.equals(number) ? whole + ".0" : whole, position));
+      spellings.add(quoted(whole.equals(number) ? whole + ".0" : whole));
     }
     // OTLP's doubles are stored as Java prints them.
     String printed = Double.toString(Double.parseDouble(number));
     if (printed.contains("E") && new BigDecimal(printed).compareTo(new BigDecimal(number)) == 0) {
-      spellings.add(Trees.literal(printed, position));
+      spellings.add(quoted(printed));
     }
-    return SqlStdOperatorTable.IN.createCall(position, text, spellings);
+    return Trees.call(SqlStdOperatorTable.IN, text, spellings);
   }
 
   /** A number in quotes: a phrase in a text, but the whole of a value that is a number. */
-  SqlNode isOrMentionsNumber(SqlNode text, Tokenizer tokenizer, String number) {
-    SqlNode isProse =
-        SqlStdOperatorTable.IS_NULL.createCall(position, tryCast(text, CastType.DOUBLE));
-    return SqlStdOperatorTable.OR.createCall(
-        position,
+  private SqlNode isOrMentionsNumber(SqlNode text, Tokenizer tokenizer, String number) {
+    SqlNode isProse = Trees.call(SqlStdOperatorTable.IS_NULL, Trees.tryCast(text, CastType.DOUBLE));
+    return Trees.or(
         spellsNumber(text, number),
-        SqlStdOperatorTable.AND.createCall(
-            position, match(text, Mode.PHRASE, tokenizer, number), isProse));
+        Trees.and(match(text, Mode.PHRASE, tokenizer, number), isProse));
   }
 
-  SqlNode isMoreThanAnEmptyArray(SqlNode text) {
-    return SqlStdOperatorTable.AND.createCall(
-        position,
-        SqlStdOperatorTable.IS_NOT_NULL.createCall(position, text),
-        SqlStdOperatorTable.NOT_EQUALS.createCall(position, text, Trees.literal("[]", position)));
+  private SqlNode isMoreThanAnEmptyArray(SqlNode text) {
+    return Trees.and(
+        Trees.call(SqlStdOperatorTable.IS_NOT_NULL, text),
+        Trees.call(SqlStdOperatorTable.NOT_EQUALS, text, quoted("[]")));
   }
 
-  /** Any time on the day that a test names, for text that may be a time. */
-  Optional<SqlNode> onTheDay(SqlNode text, ValueTest test) {
-    return test.operands().stream()
-        .filter(day -> test instanceof ValueTest.Word || test instanceof ValueTest.Phrase)
-        .filter(day -> DAY.matcher(day).matches() && fits(ValueType.TIME, day))
-        .map(day -> within(tryCast(text, CastType.TIMESTAMP), ValueType.TIME, only(day)))
-        .findFirst();
+  private boolean namesADay(ValueTest test) {
+    return test.isOfWords()
+        && test.operands().stream()
+            .anyMatch(day -> DAY.matcher(day).matches() && fits(ValueType.TIME, day));
   }
 
   /** The same test of the whole value, with what it names changed by a function. */
@@ -174,10 +207,10 @@ final class ValueConditions {
       return textWithin(text, range);
     }
     if (test instanceof ValueTest.Contains contains) {
-      return Functions.call("contains", position, text, Trees.literal(contains.text(), position));
+      return Trees.call("contains", text, quoted(contains.text()));
     }
     if (test instanceof ValueTest.InNetwork in) {
-      SqlNode network = Trees.literal(in.network().encode(), position);
+      SqlNode network = quoted(in.network().encode());
       return SearchOperator.call(SearchOperator.Name.IN_NETWORK, position, text, network);
     }
     if (test instanceof ValueTest.Prefix prefix) {
@@ -208,31 +241,27 @@ final class ValueConditions {
       return typed;
     }
     SqlNode pasted =
-        SqlStdOperatorTable.AND.createCall(
-            position,
+        Trees.and(
             MatchOperator.condition(text, unescaped, position),
-            Functions.call("contains", position, text, Trees.literal(query, position)));
-    return SqlStdOperatorTable.OR.createCall(position, typed, pasted);
+            Trees.call("contains", text, quoted(query)));
+    return Trees.or(typed, pasted);
   }
 
   /** Text is compared as what the bounds are: numbers, times, or else text. */
   private SqlNode textWithin(SqlNode text, Range range) {
     if (range.operands().stream().allMatch(bound -> fits(ValueType.NUMBER, bound))) {
       boolean manyDigits = range.operands().stream().anyMatch(LONG_WHOLE.asMatchPredicate());
-      SqlNode number = tryCast(text, manyDigits ? CastType.DECIMAL : CastType.DOUBLE);
-      return SqlStdOperatorTable.AND.createCall(
-          position,
+      SqlNode number = Trees.tryCast(text, manyDigits ? CastType.DECIMAL : CastType.DOUBLE);
+      return Trees.and(
           within(number, ValueType.NUMBER, range),
-          Functions.call("isfinite", position, tryCast(text, CastType.DOUBLE)));
+          Trees.call("isfinite", Trees.tryCast(text, CastType.DOUBLE)));
     }
     if (range.operands().stream().allMatch(bound -> fits(ValueType.TIME, bound))) {
-      return within(tryCast(text, CastType.TIMESTAMP), ValueType.TIME, range);
+      return within(Trees.tryCast(text, CastType.TIMESTAMP), ValueType.TIME, range);
     }
-    SqlNode isArray = Functions.call("starts_with", position, text, Trees.literal("[", position));
-    return SqlStdOperatorTable.AND.createCall(
-        position,
-        within(text, ValueType.TEXT, range),
-        SqlStdOperatorTable.NOT.createCall(position, isArray));
+    SqlNode isArray = Trees.call("starts_with", text, quoted("["));
+    return Trees.and(
+        within(text, ValueType.TEXT, range), Trees.call(SqlStdOperatorTable.NOT, isArray));
   }
 
   private SqlNode within(SqlNode value, ValueType type, Range range) {
@@ -243,24 +272,19 @@ final class ValueConditions {
     if (range.upper() != null) {
       ends.add(beyond(value, type, range.upper(), /* lower= */ false));
     }
-    return Trees.join(SqlStdOperatorTable.AND, ends);
+    return Trees.and(ends);
   }
 
   private SqlNode beyond(SqlNode value, ValueType type, Bound bound, boolean lower) {
     if (type == ValueType.TIME) {
       TimeValue time = TimeValue.parse(bound.value(), now).orElseThrow();
       Instant edge = bound.inclusive() == lower ? time.start() : time.end();
-      return (lower ? SqlStdOperatorTable.GREATER_THAN_OR_EQUAL : SqlStdOperatorTable.LESS_THAN)
-          .createCall(
-              position,
-              value,
-              Trees.cast(Trees.literal(edge.toString(), position), CastType.TIMESTAMP));
+      SqlNode constant = Trees.cast(quoted(edge.toString()), CastType.TIMESTAMP);
+      return Trees.call(lower ? GREATER_THAN_OR_EQUAL : LESS_THAN, value, constant);
     }
-    SqlOperator strict = lower ? SqlStdOperatorTable.GREATER_THAN : SqlStdOperatorTable.LESS_THAN;
-    SqlOperator loose =
-        lower ? SqlStdOperatorTable.GREATER_THAN_OR_EQUAL : SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
-    return (bound.inclusive() ? loose : strict)
-        .createCall(position, value, literal(type, bound.value()));
+    SqlOperator strict = lower ? GREATER_THAN : LESS_THAN;
+    SqlOperator loose = lower ? GREATER_THAN_OR_EQUAL : LESS_THAN_OR_EQUAL;
+    return Trees.call(bound.inclusive() ? loose : strict, value, literal(type, bound.value()));
   }
 
   private boolean fits(ValueType type, String operand) {
@@ -276,12 +300,12 @@ final class ValueConditions {
     return switch (type) {
       case NUMBER -> SqlLiteral.createExactNumeric(new BigDecimal(text).toPlainString(), position);
       case BOOLEAN -> SqlLiteral.createBoolean(TRUE.matcher(text).matches(), position);
-      default -> Trees.literal(text, position);
+      default -> quoted(text);
     };
   }
 
-  SqlNode tryCast(SqlNode text, CastType type) {
-    return Functions.call("try_cast", position, text, Trees.literal(type.name(), position));
+  private SqlNode quoted(String text) {
+    return Trees.literal(text, position);
   }
 
   private static Range only(String value) {

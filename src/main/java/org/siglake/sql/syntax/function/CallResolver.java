@@ -147,7 +147,7 @@ public final class CallResolver {
     arguments.add(descending ? ((SqlCall) key).operand(0) : key);
     for (SqlNode fraction : call.getOperandList()) {
       SqlParserPos position = fraction.getParserPosition();
-      SqlNode one = SqlLiteral.createExactNumeric("1", position);
+      SqlNode one = Trees.number(1, position);
       arguments.add(
           descending ? SqlStdOperatorTable.MINUS.createCall(position, one, fraction) : fraction);
     }

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -119,8 +118,7 @@ final class JsonTests {
   }
 
   private boolean isAttributes() {
-    return json instanceof SqlIdentifier name
-        && name.names.reverse().get(0).equalsIgnoreCase(DocMapping.ATTRIBUTES);
+    return Trees.isColumn(json, DocMapping.ATTRIBUTES);
   }
 
   /** The value as it is stored. Where a row has no attributes, it has none of any name. */
