@@ -17,7 +17,6 @@ import org.siglake.platform.Niceness;
 import org.siglake.sql.duckdb.function.JavaFunctions;
 import org.siglake.sql.duckdb.function.Macros;
 import org.siglake.sql.duckdb.function.Quoting;
-import org.siglake.sql.duckdb.function.SearchFunctions;
 import org.siglake.sql.duckdb.memory.Headroom;
 import org.siglake.sql.duckdb.memory.MemoryFunctions;
 import org.siglake.sql.execution.EmbeddedEngine;
@@ -57,7 +56,7 @@ public final class DuckDb implements EmbeddedEngine {
           (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
       JavaFunctions.register(root);
       Macros.register(root);
-      SearchFunctions.register(root);
+
       rowFunction.register(root);
       memoryFunctions.register(root);
       startWorkers(root, threads(memoryBytes));

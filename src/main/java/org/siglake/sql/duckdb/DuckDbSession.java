@@ -29,6 +29,7 @@ import org.siglake.sql.execution.EmbeddedEngine;
 import org.siglake.sql.execution.EmbeddedEngine.Run;
 import org.siglake.sql.optimizer.TopNProbe;
 import org.siglake.sql.plan.QueryPlan;
+import org.siglake.sql.plan.scan.NamedColumns;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Trees;
 import tools.jackson.databind.JsonNode;
@@ -38,6 +39,8 @@ import tools.jackson.databind.json.JsonMapper;
 final class DuckDbSession implements EmbeddedEngine.Session {
   /** All that the driver says of a streamed query that fails before it hands over a row. */
   private static final String HIDDEN_FAILURE = "Invalid Input Error: Invalid result set";
+
+  private static final String INTO_ANSWER = "CREATE TEMP TABLE answer AS ";
 
   /** How a statement is written. Each needs less memory than the one before, and more time. */
   private enum Attempt {
@@ -137,8 +140,7 @@ final class DuckDbSession implements EmbeddedEngine.Session {
   @Override
   public boolean succeeds(TopNProbe probe, QueryPlan plan) {
     PageChecks.verify(probe.scan(), probe.filter(), checkpoint);
-    SqlBuffer sql = new SqlBuffer();
-    writer(sql, plan, Attempt.USUAL).write(probe);
+    SqlBuffer sql = writer(plan, Attempt.USUAL).probe(probe);
     try (Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery(sql.toString())) {
       return result.next() && result.getBoolean(1);
@@ -164,9 +166,7 @@ final class DuckDbSession implements EmbeddedEngine.Session {
   public RoaringBitmap positions(QueryPlan plan) {
     PageChecks.verify(plan, checkpoint);
     clean = false;
-    SqlBuffer sql = new SqlBuffer().append("CREATE TEMP TABLE answer AS ");
-    memory.requireRoom(plan.tree());
-    PositionWriter.write(sql, plan, scanWriter(Attempt.USUAL));
+    SqlBuffer sql = writer(plan, Attempt.USUAL).positions(INTO_ANSWER);
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql.toString());
       RoaringBitmap positions = new RoaringBitmap();
@@ -214,7 +214,7 @@ final class DuckDbSession implements EmbeddedEngine.Session {
   }
 
   private Run store(QueryPlan plan, long maxRows, Attempt attempt) {
-    SqlBuffer sql = write("CREATE TEMP TABLE answer AS ", plan, maxRows, attempt);
+    SqlBuffer sql = write(INTO_ANSWER, plan, maxRows, attempt);
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql.toString());
       return profile();
@@ -226,19 +226,15 @@ final class DuckDbSession implements EmbeddedEngine.Session {
   private SqlBuffer write(String prefix, QueryPlan plan, long maxRows, Attempt attempt) {
     checkpoint.run();
     parked.clear();
-    SqlBuffer sql = new SqlBuffer().append(prefix);
-    writer(sql, plan, attempt).write(maxRows);
-    return sql;
+    return writer(plan, attempt).query(prefix, maxRows);
   }
 
-  private StatementWriter writer(SqlBuffer sql, QueryPlan plan, Attempt attempt) {
+  private StatementWriter writer(QueryPlan plan, Attempt attempt) {
     memory.requireRoom(plan.tree());
-    return new StatementWriter(
-        sql, plan, scanWriter(attempt), AnswerColumns.of(plan, parked, attempt.sortedBytes));
-  }
-
-  private ScanWriter scanWriter(Attempt attempt) {
-    return new ScanWriter(source -> rowFunction.offer(source, reads), attempt.union);
+    ScanWriter scans =
+        new ScanWriter(
+            source -> rowFunction.offer(source, reads), attempt.union, NamedColumns.in(plan));
+    return new StatementWriter(plan, scans, AnswerColumns.of(plan, parked, attempt.sortedBytes));
   }
 
   private void read(ResultSet result, Consumer<List<@Nullable Object>> rows) throws SQLException {

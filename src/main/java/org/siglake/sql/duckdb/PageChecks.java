@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -12,7 +13,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Types.NestedField;
-import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.HiddenColumn;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.UnreadableFileException;
@@ -40,7 +40,7 @@ final class PageChecks {
 
   private PageChecks(SqlNode statement, Runnable checkpoint) {
     this.checkpoint = checkpoint;
-    noteNames(statement);
+    Trees.forEach(statement, this::noteNames);
   }
 
   /** Fails by the name of a file that is damaged. The files must be pinned. */
@@ -54,28 +54,24 @@ final class PageChecks {
     new PageChecks(filter, checkpoint).verify(scan);
   }
 
-  private void noteNames(@Nullable SqlNode node) {
+  private void noteNames(SqlNode node) {
     if (node instanceof SqlIdentifier name) {
       name.names.forEach(part -> names.add(part.toLowerCase(Locale.ROOT)));
       everyColumn |= name.isStar();
-    } else if (node != null) {
-      List<SqlNode> children = Trees.children(node);
-      boolean renamesColumns = node.getKind() == SqlKind.AS && children.size() > 2;
-      everyColumn |= renamesColumns || (node instanceof SqlJoin join && join.isNatural());
-      children.forEach(this::noteNames);
     }
+    boolean renamesColumns = node.getKind() == SqlKind.AS && Trees.children(node).size() > 2;
+    everyColumn |= renamesColumns || (node instanceof SqlJoin join && join.isNatural());
   }
 
   private void verify(RelationScan scan) {
-    Optional.ofNullable(scan.summary()).map(MetadataCounts::filter).ifPresent(this::noteNames);
+    Optional.ofNullable(scan.summary())
+        .map(MetadataCounts::filter)
+        .ifPresent(filter -> Trees.forEach(filter, this::noteNames));
     for (ScanPlan table : scan.tables()) {
-      table
-          .readsByShape()
-          .forEach(
-              (shape, reads) -> {
-                List<Integer> fieldIds = fieldIds(scan, table.view(), shape);
-                reads.forEach(read -> verify(table.view(), read, fieldIds));
-              });
+      for (Map.Entry<FileRead.Shape, List<FileRead>> reads : table.readsByShape().entrySet()) {
+        List<Integer> fieldIds = fieldIds(scan, table.view(), reads.getKey());
+        reads.getValue().forEach(read -> verify(table.view(), read, fieldIds));
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 package org.siglake.sql.duckdb;
 
 import com.google.common.collect.Lists;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -10,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Types.NestedField;
@@ -61,20 +61,12 @@ final class ScanWriter {
    * Makes a writer.
    *
    * @param rowFunction gives the table function that reads a source
+   * @param named tells which hidden columns its scans must give
    */
-  ScanWriter(Function<RowSource, String> rowFunction, Union union) {
-    this(rowFunction, union, new NamedColumns(Set.of()));
-  }
-
-  private ScanWriter(Function<RowSource, String> rowFunction, Union union, NamedColumns named) {
+  ScanWriter(Function<RowSource, String> rowFunction, Union union, NamedColumns named) {
     this.rowFunction = rowFunction;
     this.union = union;
     this.named = named;
-  }
-
-  /** A writer whose scans also give the hidden columns that a statement names. */
-  ScanWriter with(NamedColumns columns) {
-    return new ScanWriter(rowFunction, union, columns);
   }
 
   /** The rows that are read. */
@@ -189,12 +181,8 @@ final class ScanWriter {
       if (rows.isPresent()) {
         picked.add(rows.get());
       } else if (read.part() instanceof FileRead.Part.Range range) {
-        others.add(
-            selectFiles(scan, List.of(file))
-                + " WHERE file_row_number >= "
-                + range.from()
-                + " AND file_row_number < "
-                + range.to());
+        String between = " WHERE file_row_number >= %s AND file_row_number < %s";
+        others.add(selectFiles(scan, List.of(file)) + between.formatted(range.from(), range.to()));
       } else {
         Layout layout = new Layout(table.schema().columns(), shape, isByPosition(file, hidden));
         whole.computeIfAbsent(layout, unused -> new ArrayList<>()).add(file);
@@ -269,34 +257,19 @@ final class ScanWriter {
 
   /** Reads by field id, and gives null for a column that a file lacks. */
   private static String parquet(SourceColumns columns, List<FileRead> reads) {
-    String paths =
-        reads.stream()
-            .map(
-                read ->
-                    columns
-                        .table()
-                        .localPath(read.file().orElseThrow())
-                        .toAbsolutePath()
-                        .normalize()
-                        .toString())
-            .map(Quoting::string)
-            .collect(Collectors.joining(", "));
-    String schema =
-        columns.stored().stream()
-            .map(
-                column ->
-                    column.fieldId()
-                        + ": {name: '"
-                        + SourceColumns.name(column)
-                        + "', type: '"
-                        + SourceColumns.type(column)
-                        + "', default_value: NULL}")
-            .collect(Collectors.joining(", "));
-    return "read_parquet(["
-        + paths
-        + "], hive_partitioning = false, schema = MAP {"
-        + schema
-        + "}) AS stored";
+    StringJoiner paths = new StringJoiner(", ");
+    for (FileRead read : reads) {
+      Path path = columns.table().localPath(read.file().orElseThrow());
+      paths.add(Quoting.string(path.toAbsolutePath().normalize().toString()));
+    }
+    StringJoiner schema = new StringJoiner(", ");
+    for (NestedField column : columns.stored()) {
+      schema.add(
+          "%s: {name: '%s', type: '%s', default_value: NULL}"
+              .formatted(column.fieldId(), SourceColumns.name(column), SourceColumns.type(column)));
+    }
+    return "read_parquet([%s], hive_partitioning = false, schema = MAP {%s}) AS stored"
+        .formatted(paths, schema);
   }
 
   private static String fromText(AttributeReading reading, String text) {

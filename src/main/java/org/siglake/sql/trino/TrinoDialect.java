@@ -2,7 +2,6 @@ package org.siglake.sql.trino;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Sets;
 import java.math.BigDecimal;
 import java.util.EnumSet;
@@ -28,6 +27,7 @@ import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.search.MatchOperator;
 import org.siglake.sql.plan.search.SearchOperator;
 import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.syntax.Keywords;
 import org.siglake.sql.syntax.SqlText;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.function.Functions;
@@ -68,21 +68,19 @@ final class TrinoDialect implements Dialect {
           """);
 
   private static final Set<String> SAME_FUNCTIONS =
-      Set.copyOf(
-          Splitter.on(' ')
-              .splitToList(
-                  "lower length strpos starts_with abs sqrt cbrt exp ln"
-                      + " log10 log2 power pow mod pi random sin cos tan asin acos atan atan2"
-                      + " degrees radians nullif cardinality"));
+      Keywords.words(
+          """
+          lower length strpos starts_with abs sqrt cbrt exp ln log10 log2 power pow mod pi random
+          sin cos tan asin acos atan atan2 degrees radians nullif cardinality
+          """);
 
   private static final Set<String> SAME_AGGREGATES =
-      Set.copyOf(
-          Splitter.on(' ')
-              .splitToList(
-                  "count sum avg min max any_value bool_and bool_or every grouping stddev stddev_pop"
-                      + " stddev_samp variance var_pop var_samp covar_pop covar_samp array_agg"
-                      + " row_number rank dense_rank percent_rank cume_dist ntile lag lead"
-                      + " first_value last_value nth_value"));
+      Keywords.words(
+          """
+          count sum avg min max any_value bool_and bool_or every grouping stddev stddev_pop
+          stddev_samp variance var_pop var_samp covar_pop covar_samp array_agg row_number rank
+          dense_rank percent_rank cume_dist ntile lag lead first_value last_value nth_value
+          """);
 
   /** What the embedded engine trims. Trino would take tabs and line breaks too. */
   private static final String SPACES =

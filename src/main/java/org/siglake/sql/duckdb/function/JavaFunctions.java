@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBReadableVector;
+import org.duckdb.DuckDBScalarFunction;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
@@ -34,14 +34,9 @@ public final class JavaFunctions {
   private JavaFunctions() {}
 
   public static void register(Connection connection) throws SQLException {
-    try (DuckDBScalarFunctionBuilder match = DuckDBFunctions.scalarFunction()) {
-      match
-          .withName(MATCH)
-          .withParameters(String.class, String.class, String.class, String.class)
-          .withReturnType(Boolean.class)
-          .withVectorizedFunction(JavaFunctions::match)
-          .register(connection);
-    }
+    define(connection, MATCH, 4, Boolean.class, JavaFunctions::match);
+    define(connection, SearchFunctions.VALUES, 2, String.class, SearchFunctions::values);
+    define(connection, SearchFunctions.IN_NETWORK, 2, Boolean.class, SearchFunctions::inNetwork);
     ofTexts(connection, ATTR_GET, Attributes::get);
     ofTexts(connection, "siglake_logfmt_get", Logfmt::get);
     testOfTexts(connection, "siglake_json_contains", JsonValues::contains);
@@ -49,19 +44,9 @@ public final class JavaFunctions {
     ofText(connection, "siglake_json_keys", JsonValues::keys);
     ofText(connection, "siglake_json_values", JsonValues::values);
     ofText(connection, "siglake_json_elements", JsonValues::elements);
-    for (Promotion.Type type : EnumSet.complementOf(EnumSet.of(Promotion.Type.STRING))) {
-      try (DuckDBScalarFunctionBuilder promoted = DuckDBFunctions.scalarFunction()) {
-        promoted
-            .withName(promoted(type))
-            .withParameters(String.class, String.class)
-            .withReturnType(
-                type == Promotion.Type.INT
-                    ? Long.class
-                    : type == Promotion.Type.FLOAT ? Double.class : Boolean.class)
-            .withVectorizedFunction((input, output) -> promote(type, input, output))
-            .register(connection);
-      }
-    }
+    ofPromoted(connection, Promotion.Type.INT, Long.class);
+    ofPromoted(connection, Promotion.Type.FLOAT, Double.class);
+    ofPromoted(connection, Promotion.Type.BOOL, Boolean.class);
   }
 
   /** Takes what {@link #ATTR_GET} does, and gives what a promoted column of the type would hold. */
@@ -113,66 +98,65 @@ public final class JavaFunctions {
     }
   }
 
+  private static void ofPromoted(Connection connection, Promotion.Type type, Class<?> result)
+      throws SQLException {
+    define(connection, promoted(type), 2, result, (input, output) -> promote(type, input, output));
+  }
+
   private static void ofText(Connection connection, String name, UnaryOperator<String> function)
       throws SQLException {
-    define(
-        connection,
-        name,
-        1,
-        String.class,
-        (texts, output, row) -> output.setString(row, function.apply(texts[0])));
+    Body body = (texts, output, row) -> output.setString(row, function.apply(texts[0]));
+    define(connection, name, 1, String.class, eachRow(1, body));
   }
 
   private static void ofTexts(
       Connection connection, String name, BiFunction<String, String, @Nullable String> function)
       throws SQLException {
-    define(
-        connection,
-        name,
-        2,
-        String.class,
-        (texts, output, row) -> output.setString(row, function.apply(texts[0], texts[1])));
+    Body body = (texts, output, row) -> output.setString(row, function.apply(texts[0], texts[1]));
+    define(connection, name, 2, String.class, eachRow(2, body));
   }
 
   private static void testOfTexts(
       Connection connection, String name, BiPredicate<String, String> test) throws SQLException {
-    define(
-        connection,
-        name,
-        2,
-        Boolean.class,
-        (texts, output, row) -> output.setBoolean(row, test.test(texts[0], texts[1])));
+    Body body = (texts, output, row) -> output.setBoolean(row, test.test(texts[0], texts[1]));
+    define(connection, name, 2, Boolean.class, eachRow(2, body));
   }
 
-  /** Defines a function of texts that gives null if any of them is null. */
+  /** Defines a function of so many texts. */
   private static void define(
-      Connection connection, String name, int arguments, Class<?> result, Body body)
+      Connection connection,
+      String name,
+      int arguments,
+      Class<?> result,
+      DuckDBScalarFunction function)
       throws SQLException {
     try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
       builder
           .withName(name)
           .withParameters(Collections.nCopies(arguments, String.class).toArray(Class<?>[]::new))
           .withReturnType(result)
-          .withVectorizedFunction((input, output) -> eachRow(input, arguments, output, body))
+          .withVectorizedFunction(function)
           .register(connection);
     }
   }
 
-  private static void eachRow(
-      DuckDBDataChunkReader input, int arguments, DuckDBWritableVector output, Body body) {
-    String[] texts = new String[arguments];
-    for (long row = 0; row < input.rowCount(); row++) {
-      boolean known = true;
-      for (int i = 0; i < arguments && known; i++) {
-        texts[i] = input.vector(i).getString(row);
-        known = texts[i] != null;
+  /** Gives null for a row in which any argument is null. */
+  private static DuckDBScalarFunction eachRow(int arguments, Body body) {
+    return (input, output) -> {
+      String[] texts = new String[arguments];
+      for (long row = 0; row < input.rowCount(); row++) {
+        boolean known = true;
+        for (int i = 0; i < arguments && known; i++) {
+          texts[i] = input.vector(i).getString(row);
+          known = texts[i] != null;
+        }
+        if (known) {
+          body.write(texts, output, row);
+        } else {
+          output.setNull(row);
+        }
       }
-      if (known) {
-        body.write(texts, output, row);
-      } else {
-        output.setNull(row);
-      }
-    }
+    };
   }
 
   /** Writes a function's value for one row. */

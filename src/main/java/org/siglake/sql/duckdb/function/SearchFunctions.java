@@ -1,12 +1,8 @@
 package org.siglake.sql.duckdb.function;
 
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.duckdb.DuckDBDataChunkReader;
-import org.duckdb.DuckDBFunctions;
-import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 import org.siglake.search.Network;
@@ -16,9 +12,9 @@ import org.siglake.sql.text.FieldValues;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Each {@link SearchOperator} in DuckDB's SQL, and the functions in Java that those call. */
-public final class SearchFunctions {
-  private static final String VALUES = "siglake_values";
-  private static final String IN_NETWORK = "siglake_in_network";
+final class SearchFunctions {
+  static final String VALUES = "siglake_values";
+  static final String IN_NETWORK = "siglake_in_network";
   private static final String LIST = "from_json(" + VALUES + "($1, $2), '[\"VARCHAR\"]')";
 
   private SearchFunctions() {}
@@ -42,26 +38,8 @@ public final class SearchFunctions {
             .formatted(Quoting.string(FieldValues.arrayScreen(path)), test);
   }
 
-  public static void register(Connection connection) throws SQLException {
-    try (DuckDBScalarFunctionBuilder values = DuckDBFunctions.scalarFunction();
-        DuckDBScalarFunctionBuilder inNetwork = DuckDBFunctions.scalarFunction()) {
-      values
-          .withName(VALUES)
-          .withParameters(String.class, String.class)
-          .withReturnType(String.class)
-          .withVectorizedFunction(SearchFunctions::values)
-          .register(connection);
-      inNetwork
-          .withName(IN_NETWORK)
-          .withParameters(String.class, String.class)
-          .withReturnType(Boolean.class)
-          .withVectorizedFunction(SearchFunctions::inNetwork)
-          .register(connection);
-    }
-  }
-
   /** As JSON, since a function in Java cannot return a list. */
-  private static void values(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+  static void values(DuckDBDataChunkReader input, DuckDBWritableVector output) {
     for (long row = 0; row < input.rowCount(); row++) {
       String json = input.vector(0).getString(row);
       List<@Nullable String> values =
@@ -70,7 +48,7 @@ public final class SearchFunctions {
     }
   }
 
-  private static void inNetwork(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+  static void inNetwork(DuckDBDataChunkReader input, DuckDBWritableVector output) {
     if (input.rowCount() == 0) {
       return;
     }

@@ -1,20 +1,31 @@
 package org.siglake.sql.duckdb.function;
 
-import java.util.List;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSortedMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Translates the time formats of {@code to_char} and {@code to_timestamp}. */
 final class TimeFormats {
   /**
    * Each of PostgreSQL's fields and then strftime's. Where one starts another, the longer first.
    */
-  private static final List<String> FIELDS =
-      List.of(
-          """
-          YYYY %Y IYYY %G YY %y Month %B Mon %b MM %m IW %V DDD %j DD %d Day %A Dy %a
-          HH24 %H HH12 %I HH %I MI %M SS %S MS %g US %f AM %p PM %p OF %z
-          """
-              .strip()
-              .split("\\s+"));
+  private static final Map<String, String> FIELDS =
+      Splitter.on(CharMatcher.whitespace())
+          .omitEmptyStrings()
+          .withKeyValueSeparator('=')
+          .split(
+              """
+              YYYY=%Y IYYY=%G YY=%y Month=%B Mon=%b MM=%m IW=%V DDD=%j DD=%d Day=%A Dy=%a
+              HH24=%H HH12=%I HH=%I MI=%M SS=%S MS=%g US=%f AM=%p PM=%p OF=%z
+              """);
+
+  private static final Map<String, String> IN_ANY_CASE =
+      ImmutableSortedMap.copyOf(FIELDS, String.CASE_INSENSITIVE_ORDER);
+  private static final Pattern PART =
+      Pattern.compile("(?iu)\"([^\"]*+)\"?|" + String.join("|", FIELDS.keySet()));
 
   private TimeFormats() {}
 
@@ -23,30 +34,9 @@ final class TimeFormats {
     if (format.contains("%")) {
       return format;
     }
-    StringBuilder translated = new StringBuilder();
-    boolean quoted = false;
-    int at = 0;
-    while (at < format.length()) {
-      int field = quoted ? -1 : fieldAt(format, at);
-      if (field >= 0) {
-        translated.append(FIELDS.get(field + 1));
-        at += FIELDS.get(field).length();
-      } else if (format.charAt(at) == '"') {
-        quoted = !quoted;
-        at++;
-      } else {
-        translated.append(format.charAt(at++));
-      }
-    }
-    return translated.toString();
-  }
-
-  private static int fieldAt(String format, int at) {
-    for (int i = 0; i < FIELDS.size(); i += 2) {
-      if (format.regionMatches(true, at, FIELDS.get(i), 0, FIELDS.get(i).length())) {
-        return i;
-      }
-    }
-    return -1;
+    return PART.matcher(format)
+        .replaceAll(
+            part ->
+                Matcher.quoteReplacement(IN_ANY_CASE.getOrDefault(part.group(), part.group(1))));
   }
 }

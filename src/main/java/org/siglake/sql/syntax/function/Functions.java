@@ -12,7 +12,9 @@ import static org.siglake.sql.syntax.function.Signature.Result.TEXT;
 import static org.siglake.sql.syntax.function.Signature.Result.TIME;
 import static org.siglake.sql.syntax.function.Signature.Result.UNKNOWN;
 
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -22,6 +24,7 @@ import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.util.Optionality;
@@ -49,6 +52,7 @@ public final class Functions {
   private static final int MANY = Integer.MAX_VALUE;
   private static final int MAX_KEYS = 100;
   private static final SortedMap<String, SqlFunction> BY_NAME = new TreeMap<>();
+  private static final Map<SqlOperator, Signature> SIGNATURES = new IdentityHashMap<>();
 
   static {
     defineSearch();
@@ -78,8 +82,8 @@ public final class Functions {
 
   /** The signature of the function that a node calls, if it calls one. */
   public static Optional<Signature> signature(SqlNode node) {
-    return node instanceof SqlCall call && call.getOperator() instanceof Listed function
-        ? Optional.of(function.signature())
+    return node instanceof SqlCall call
+        ? Optional.ofNullable(SIGNATURES.get(call.getOperator()))
         : Optional.empty();
   }
 
@@ -89,7 +93,7 @@ public final class Functions {
   }
 
   public static boolean isAggregate(String name) {
-    return BY_NAME.get(name) instanceof Aggregate;
+    return BY_NAME.get(name) instanceof SqlAggFunction;
   }
 
   /** The function that a caller's call names, if it exists and takes that many arguments. */
@@ -98,7 +102,7 @@ public final class Functions {
     if (function == null) {
       throw SqlErrors.at(call, "Unknown function \"%s\".%s".formatted(name, hint(name)));
     }
-    ((Listed) function).signature().checkArguments(call, arguments);
+    requireNonNull(SIGNATURES.get(function)).checkArguments(call, arguments);
     return function;
   }
 
@@ -158,7 +162,7 @@ public final class Functions {
     scalar(NUMBER, 1, 1, "to_unixtime epoch epoch_ms epoch_us");
     scalar(NUMBER, 3, 3, "date_diff");
     scalar(NUMBER, 2, 2, "extract date_part");
-    scalar(INTERVAL, 2, 2, "age " + DIVIDE_INTERVAL);
+    scalar(INTERVAL, 2, 2, "age", DIVIDE_INTERVAL);
   }
 
   private static void defineJson() {
@@ -170,19 +174,11 @@ public final class Functions {
 
   private static void defineSets() {
     scalar(FIRST, 1, MANY, "unnest");
-    scalar(STEPPED, 2, 4, "generate_series " + SetFunctions.SERIES);
+    scalar(STEPPED, 2, 4, "generate_series", SetFunctions.SERIES);
     scalar(TEXT, 2, 2, "string_to_table regexp_split_to_table");
+    scalar(TEXT, 1, 1, SetFunctions.OF_MEMBERS, SetFunctions.OF_KEYS, SetFunctions.OF_ELEMENTS);
     scalar(
-        TEXT,
-        1,
-        1,
-        String.join(" ", SetFunctions.OF_MEMBERS, SetFunctions.OF_KEYS, SetFunctions.OF_ELEMENTS));
-    scalar(
-        TEXT,
-        1,
-        1,
-        String.join(
-            " ", SetFunctions.JSON_KEYS, SetFunctions.JSON_VALUES, SetFunctions.JSON_ELEMENTS));
+        TEXT, 1, 1, SetFunctions.JSON_KEYS, SetFunctions.JSON_VALUES, SetFunctions.JSON_ELEMENTS);
   }
 
   private static void defineOthers() {
@@ -198,7 +194,7 @@ public final class Functions {
     scalar(NUMBER, 2, 2, "array_position");
     scalar(BOOLEAN, 2, 2, "array_contains");
     scalar(TEXT, 2, 2, "array_to_string json_array_element_text");
-    scalar(UNKNOWN, 0, MANY, String.join(" ", ORDER_CLAUSE, FILTER_CLAUSE, IGNORE_NULLS_CLAUSE));
+    scalar(UNKNOWN, 0, MANY, ORDER_CLAUSE, FILTER_CLAUSE, IGNORE_NULLS_CLAUSE);
   }
 
   private static void defineAggregates() {
@@ -225,56 +221,33 @@ public final class Functions {
     define(Role.WINDOW, FIRST, 2, 2, "nth_value");
   }
 
-  private static void scalar(Result result, int min, int max, String names) {
-    define(Role.SCALAR, result, min, max, names);
+  private static void scalar(Result result, int min, int max, String... names) {
+    define(Role.SCALAR, result, min, max, String.join(" ", names));
   }
 
   private static void define(Role role, Result result, int min, int max, String names) {
     for (String name : Keywords.words(names)) {
-      Signature signature = new Signature(name, role, min, max, result);
-      BY_NAME.put(name, role == Role.SCALAR ? new Scalar(signature) : new Aggregate(signature));
+      SqlFunction function =
+          role == Role.SCALAR
+              ? new SqlFunction(
+                  name, SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.SYSTEM)
+              : aggregate(name, role);
+      BY_NAME.put(name, function);
+      SIGNATURES.put(function, new Signature(name, role, min, max, result));
     }
   }
 
-  private interface Listed {
-    Signature signature();
-  }
-
-  private static final class Scalar extends SqlFunction implements Listed {
-    private final Signature signature;
-
-    Scalar(Signature signature) {
-      super(signature.name(), SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.SYSTEM);
-      this.signature = signature;
-    }
-
-    @Override
-    public Signature signature() {
-      return signature;
-    }
-  }
-
-  private static final class Aggregate extends SqlAggFunction implements Listed {
-    private final Signature signature;
-
-    Aggregate(Signature signature) {
-      super(
-          signature.name(),
-          /* sqlIdentifier= */ null,
-          SqlKind.OTHER_FUNCTION,
-          ReturnTypes.ARG0,
-          /* operandTypeInference= */ null,
-          /* operandTypeChecker= */ null,
-          SqlFunctionCategory.SYSTEM,
-          /* requiresOrder= */ false,
-          /* requiresOver= */ signature.role() == Role.WINDOW,
-          Optionality.FORBIDDEN);
-      this.signature = signature;
-    }
-
-    @Override
-    public Signature signature() {
-      return signature;
-    }
+  private static SqlFunction aggregate(String name, Role role) {
+    return new SqlAggFunction(
+        name,
+        /* sqlIdentifier= */ null,
+        SqlKind.OTHER_FUNCTION,
+        ReturnTypes.ARG0,
+        /* operandTypeInference= */ null,
+        /* operandTypeChecker= */ null,
+        SqlFunctionCategory.SYSTEM,
+        /* requiresOrder= */ false,
+        /* requiresOver= */ role == Role.WINDOW,
+        Optionality.FORBIDDEN) {};
   }
 }
