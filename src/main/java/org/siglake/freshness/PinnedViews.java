@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -118,11 +117,6 @@ final class PinnedViews implements TableViews, AutoCloseable {
   @Override
   public Pin pin(Collection<DataFile> wanted, Runnable checkpoint) {
     return CheckedPins.pin(files, wanted, checkpoint);
-  }
-
-  @Override
-  public Path dataDirectory() {
-    return files.localDirectory();
   }
 
   @Override

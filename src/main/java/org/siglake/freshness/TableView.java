@@ -62,6 +62,11 @@ public interface TableView {
   /** The uncommitted rows, less those that are known to lie outside a range of event times. */
   BufferedRows buffer(TimeRange times);
 
+  /** As the only table there is. */
+  default TableViews alone() {
+    return new OneTable(this);
+  }
+
   /** Which acknowledged rows the view lacks. */
   default Completeness completeness() {
     return Completeness.WHOLE;

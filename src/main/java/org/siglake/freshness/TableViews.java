@@ -1,6 +1,5 @@
 package org.siglake.freshness;
 
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +29,4 @@ public interface TableViews {
    * @param checkpoint runs again and again while files are fetched, and ends the wait by throwing
    */
   Pin pin(Collection<DataFile> files, Runnable checkpoint);
-
-  /** The directory under which every {@link TableView#localPath} lies. */
-  Path dataDirectory();
 }

@@ -10,6 +10,7 @@ import org.siglake.freshness.TableViews;
 import org.siglake.platform.Roles;
 import org.siglake.search.Filter;
 import org.siglake.sql.fields.FieldSurvey;
+import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.syntax.SelectBuilder;
 import org.springframework.context.annotation.Profile;
@@ -33,23 +34,15 @@ public final class FieldQueries {
   }
 
   public CompletableFuture<FieldList> list(FieldScope scope, QueryHandle handle) {
-    return engine
-        .threads()
-        .start(
-            handle,
-            session -> {
-              try (TenantTables tables = new TenantTables(views, scope.tenant())) {
-                FieldSurvey survey =
-                    new FieldSurvey(
-                        tables.require(SelectBuilder.name(scope.index())),
-                        scope,
-                        allocator,
-                        handle::check);
-                return survey.maxRows() < QueryEngine.LARGE_SCAN_ROWS
-                    ? survey.run()
-                    : engine.threads().patiently(survey::run);
-              }
-            });
+    return engine.threads().start(handle, session -> survey(scope, handle));
+  }
+
+  private FieldList survey(FieldScope scope, QueryHandle handle) {
+    try (TenantTables tables = new TenantTables(views, scope.tenant())) {
+      Relation relation = tables.require(SelectBuilder.name(scope.index()));
+      FieldSurvey survey = new FieldSurvey(relation, scope, allocator, handle::check);
+      return engine.threads().scan(survey.maxRows(), survey::run);
+    }
   }
 
   /**

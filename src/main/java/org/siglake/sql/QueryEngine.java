@@ -1,5 +1,6 @@
 package org.siglake.sql;
 
+import com.google.common.base.Strings;
 import com.google.common.math.LongMath;
 import java.time.Clock;
 import java.time.Duration;
@@ -42,7 +43,6 @@ import org.springframework.util.unit.DataSize;
 public final class QueryEngine implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(QueryEngine.class);
 
-  static final long LARGE_SCAN_ROWS = 100_000;
   private static final Duration COMMIT_POLL = Duration.ofMillis(100);
   private static final String WARM_UP =
       "SELECT a, count(*) FROM (VALUES ('x')) t(a) WHERE match_terms(a, 'x') GROUP BY a ORDER BY 2";
@@ -61,7 +61,9 @@ public final class QueryEngine implements AutoCloseable {
     this.views = views;
     this.clock = clock;
     this.parser = new StatementParser(settings.maxSqlSize(), settings.maxSqlDepth());
-    this.trino = Optional.ofNullable(settings.trino()).map(TrinoClient::new);
+    this.trino =
+        Optional.ofNullable(Strings.emptyToNull(settings.trinoUrl()))
+            .map(url -> new TrinoClient(url, settings.trinoCatalog(), settings.trinoUser()));
     this.threads = new QueryThreads(opener);
     this.warmedUp =
         threads
@@ -107,9 +109,7 @@ public final class QueryEngine implements AutoCloseable {
       Planned planned = plan(query, tables, session, handle);
       Cost cost = planned.execution().cost();
       handle.planned(cost);
-      return cost.estimatedRowsProcessed() < LARGE_SCAN_ROWS
-          ? use.apply(planned)
-          : threads.patiently(() -> use.apply(planned));
+      return threads.scan(cost.estimatedRowsProcessed(), () -> use.apply(planned));
     }
   }
 

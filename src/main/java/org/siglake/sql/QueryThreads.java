@@ -30,6 +30,7 @@ final class QueryThreads implements AutoCloseable {
   /** Calcite and DuckDB both recurse on the tree, and a native overflow would end the process. */
   private static final long STACK_BYTES = DataSize.ofMegabytes(32).toBytes();
 
+  private static final long LARGE_SCAN_ROWS = 100_000;
   private static final Duration WATCH = Duration.ofMillis(100);
   private static final Duration MEMORY_WATCH = Duration.ofMillis(10);
 
@@ -60,10 +61,14 @@ final class QueryThreads implements AutoCloseable {
   }
 
   /**
-   * Goes on with a query at a lower priority. So a large scan uses every idle core, but holds up
-   * neither the drain nor small queries.
+   * Goes on with a query, at a lower priority if it has many rows to read. So a large scan uses
+   * every idle core, but holds up neither the drain nor small queries.
    */
-  <T> T patiently(Supplier<T> work) {
+  <T> T scan(long rows, Supplier<T> work) {
+    if (rows < LARGE_SCAN_ROWS) {
+      return work.get();
+    }
+
     try {
       return CompletableFuture.supplyAsync(work, patientThreads).join();
     } catch (CompletionException e) {

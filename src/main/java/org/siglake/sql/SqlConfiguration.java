@@ -1,7 +1,6 @@
 package org.siglake.sql;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -29,44 +28,29 @@ class SqlConfiguration {
     return ScratchDirectory.claim(disk, StorageSettings.spillDirectory(storage.dataDirectory()));
   }
 
+  /** Starts an engine at each call. */
   @Bean
-  @Profile(Roles.QUERY)
-  QueryEngine queryEngine(
-      TableViews views,
-      SqlSettings settings,
-      ScratchDirectory scratch,
-      MemoryBudget memory,
-      BufferAllocator allocator,
-      Clock clock) {
-    return new QueryEngine(
-        views,
-        settings,
-        duckDb(views.dataDirectory(), settings, scratch, memory, allocator),
-        clock);
-  }
-
-  /** The query role checks the predicates of delete tasks, and the compactor applies them. */
-  @Bean
-  RowFinder rowFinder(
-      Optional<QueryEngine> engine,
+  Supplier<EmbeddedEngine> duckDb(
       TableFiles files,
       SqlSettings settings,
       ScratchDirectory scratch,
       MemoryBudget memory,
       BufferAllocator allocator) {
-    return new RowFinder(
-        settings,
-        engine.map(QueryEngine::threads).orElse(null),
-        duckDb(files.localDirectory(), settings, scratch, memory, allocator));
+    DuckDb.Spill spill = new DuckDb.Spill(scratch.path(), settings.maxSpill());
+    return () -> new DuckDb(files.localDirectory(), spill, memory, allocator);
   }
 
-  private static Supplier<EmbeddedEngine> duckDb(
-      Path dataDirectory,
-      SqlSettings settings,
-      ScratchDirectory scratch,
-      MemoryBudget memory,
-      BufferAllocator allocator) {
-    DuckDb.Spill spill = new DuckDb.Spill(scratch.path(), settings.maxSpill());
-    return () -> new DuckDb(dataDirectory, spill, memory, allocator);
+  @Bean
+  @Profile(Roles.QUERY)
+  QueryEngine queryEngine(
+      TableViews views, SqlSettings settings, Supplier<EmbeddedEngine> duckDb, Clock clock) {
+    return new QueryEngine(views, settings, duckDb, clock);
+  }
+
+  /** The query role checks the predicates of delete tasks, and the compactor applies them. */
+  @Bean
+  RowFinder rowFinder(
+      Optional<QueryEngine> engine, SqlSettings settings, Supplier<EmbeddedEngine> duckDb) {
+    return new RowFinder(settings, engine.map(QueryEngine::threads).orElse(null), duckDb);
   }
 }

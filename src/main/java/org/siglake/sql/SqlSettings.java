@@ -44,12 +44,6 @@ public record SqlSettings(
   private static final String NAME = "\\p{Graph}+";
   private static final String NO_NAME = "'%s' is not a name of visible ASCII characters";
 
-  public @Nullable TrinoAddress trino() {
-    return trinoUrl == null || trinoUrl.isEmpty()
-        ? null
-        : new TrinoAddress(URI.create(trinoUrl), trinoCatalog, trinoUser);
-  }
-
   /** Empty is none, so that a flag can be given without a value. */
   static final class Url implements Converter<String, String> {
     @Override

@@ -67,7 +67,7 @@ public final class FilterPlanner {
     bound(select, table.mapping(), SqlStdOperatorTable.LESS_THAN, filter.end());
     return ExactReading.plan(
         new ParsedStatement.Select(select.build(), read.text(), filter.now()),
-        new TenantTables(new OneTable(table), table.table().tenant()),
+        new TenantTables(table.alone(), table.table().tenant()),
         times);
   }
 

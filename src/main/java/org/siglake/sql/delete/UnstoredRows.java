@@ -65,7 +65,11 @@ public record UnstoredRows(TableState table, TableFiles storage, Schema schema, 
       IntStream.range(0, documents.count()).forEach(row -> numbers.setSafe(row, row));
       numbers.setValueCount(documents.count());
       HeapBatch batch = new HeapBatch(layout, mapped.addVector(0, numbers));
-      return new UnstoredRows(table, stored.storage(), schema, new OneBatch(mapping, batch));
+      return new UnstoredRows(
+          table,
+          stored.storage(),
+          schema,
+          new OneBatch(batch, new HeapIndex(mapping, () -> batch, use -> {})));
     }
   }
 
@@ -94,7 +98,7 @@ public record UnstoredRows(TableState table, TableFiles storage, Schema schema, 
     return rows.within(times);
   }
 
-  private record OneBatch(DocMapping mapping, HeapBatch batch) implements BufferedRows {
+  private record OneBatch(HeapBatch batch, RowIndex index) implements BufferedRows {
     @Override
     public long maxRowCount() {
       return batch.rows();
@@ -112,7 +116,7 @@ public record UnstoredRows(TableState table, TableFiles storage, Schema schema, 
 
     @Override
     public Iterable<IndexedRows> eachBatch() {
-      RowIndex index = new HeapIndex(mapping, () -> batch, use -> {});
+
       return List.of(new IndexedRows(batch.rows(), bytes(), batch.times(), index));
     }
 
@@ -123,8 +127,7 @@ public record UnstoredRows(TableState table, TableFiles storage, Schema schema, 
 
     @Override
     public BatchReader read(List<NestedField> columns, BufferAllocator allocator) {
-      return new HeapIndex(mapping, () -> batch, use -> {})
-          .read(columns, RoaringBitmap.bitmapOfRange(0, batch.rows()), allocator);
+      return index.read(columns, RoaringBitmap.bitmapOfRange(0, batch.rows()), allocator);
     }
   }
 }

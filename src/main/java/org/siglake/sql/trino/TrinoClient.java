@@ -18,7 +18,6 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.sql.TrinoAddress;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
@@ -38,19 +37,24 @@ public final class TrinoClient {
   private static final Duration WATCH = Duration.ofMillis(100);
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);
 
-  private final TrinoAddress address;
+  private final URI url;
+  private final String catalog;
+  private final String user;
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   /** What Trino has read and spilled for a query. */
   public record Run(long rowsRead, long bytesRead, long bytesSpilled) {}
 
-  public TrinoClient(TrinoAddress address) {
-    this.address = address;
+  /** The catalog is Trino's name for the one that holds Siglake's tables. */
+  public TrinoClient(String url, String catalog, String user) {
+    this.url = URI.create(url);
+    this.catalog = catalog;
+    this.user = user;
   }
 
   public String catalog() {
-    return address.catalog();
+    return catalog;
   }
 
   /**
@@ -109,9 +113,9 @@ public final class TrinoClient {
   }
 
   private HttpRequest.Builder request(String path) {
-    return HttpRequest.newBuilder(address.url().resolve(path))
+    return HttpRequest.newBuilder(url.resolve(path))
         .timeout(CALL_TIMEOUT)
-        .header("X-Trino-User", address.user())
+        .header("X-Trino-User", user)
         .header("X-Trino-Source", "siglake")
         .header("X-Trino-Time-Zone", "UTC")
         // Without it, Trino rounds times to milliseconds.
@@ -134,7 +138,7 @@ public final class TrinoClient {
     } catch (JacksonException e) {
       throw unavailable("its answer is not JSON");
     } catch (ExecutionException e) {
-      LOG.warn("Cannot reach Trino at {}: {}", address.url(), String.valueOf(e.getCause()));
+      LOG.warn("Cannot reach Trino at {}: {}", url, String.valueOf(e.getCause()));
       throw unavailable("it did not answer");
     } finally {
       pending.cancel(true);
