@@ -33,8 +33,10 @@ import org.siglake.sql.LogQuery;
 import org.siglake.sql.LogQuery.Counts;
 import org.siglake.sql.LogQuery.Rows;
 import org.siglake.sql.LogQuery.Values;
+import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.TenantTables;
+import org.siglake.sql.plan.search.CountedSource;
 import org.siglake.sql.plan.search.FilterOperator;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.SelectBuilder;
@@ -52,12 +54,14 @@ public final class LogQueryTranslator {
   private static final String WEIGHT = "$n";
 
   private final LogQuery query;
+  private final TenantTables tables;
   private final Relation relation;
   private final Runnable checkpoint;
 
-  private LogQueryTranslator(LogQuery query, Relation relation, Runnable checkpoint) {
+  private LogQueryTranslator(LogQuery query, TenantTables tables, Runnable checkpoint) {
     this.query = query;
-    this.relation = relation;
+    this.tables = tables;
+    this.relation = tables.require(name(query.tables()));
     this.checkpoint = checkpoint;
   }
 
@@ -67,11 +71,7 @@ public final class LogQueryTranslator {
    * @param checkpoint throws if the query must stop
    */
   public static SqlSelect translate(LogQuery query, TenantTables tables, Runnable checkpoint) {
-    Relation relation = tables.require(name(query.tables()));
-    return new LogQueryTranslator(query, relation, checkpoint)
-        .result()
-        .limit(query.limit())
-        .build();
+    return new LogQueryTranslator(query, tables, checkpoint).result().limit(query.limit()).build();
   }
 
   private SelectBuilder result() {
@@ -116,8 +116,7 @@ public final class LogQueryTranslator {
               text(TimeUnit.MICROSECONDS.convert(bucket) + " microseconds"), CastType.INTERVAL);
       groups.key(call("date_bin", width, eventTime()), LogQuery.TIME);
     }
-    List<Optional<String>> columns =
-        counts.keys().stream().map(key -> source(key).column()).toList();
+    List<Optional<String>> columns = counts.keys().stream().map(sources()::column).toList();
     if (columns.stream().allMatch(Optional::isEmpty)) {
       counts.keys().forEach(key -> groups.key(call("field", text(key)), key));
       return ordered(groups.column(countOfRows(), LogQuery.COUNT), counts);
@@ -169,15 +168,15 @@ public final class LogQueryTranslator {
 
   /** A query of each {@link #VALUE} of a field, perhaps several times, with a {@link #WEIGHT}. */
   private SelectBuilder weightedValues(String field) {
-    CountedSource source = source(field);
-    Optional<String> column = source.column();
+    CountedSource source = sources();
+    Optional<String> column = source.column(field);
     if (column.isPresent()) {
       return elements(
           over(countedBy(name(column.get()), column.get()), "stored")
               .key(call("field_values", text(column.get())), LIST)
               .column(call("sum", name(WEIGHT)), WEIGHT));
     }
-    return source.isPlainAttribute()
+    return source.isPlainAttribute(field)
         ? countedBy(call("field", text(field)), VALUE)
         : elements(countedBy(call("field_values", text(field)), LIST));
   }
@@ -213,8 +212,9 @@ public final class LogQueryTranslator {
     return Trees.cast(call("sum", name(WEIGHT)), CastType.BIGINT);
   }
 
-  private CountedSource source(String field) {
-    return new CountedSource(relation, field, query.times(), checkpoint);
+  private CountedSource sources() {
+    Columns columns = Columns.of(name(query.tables()), tables);
+    return new CountedSource(relation, columns, query.times(), checkpoint);
   }
 
   /** A SELECT of the rows that the query is about, with no column yet. */
@@ -262,14 +262,14 @@ public final class LogQueryTranslator {
     if (relation.timeColumn().isPresent()) {
       return name(relation.timeColumn().get());
     }
-    SqlNodeList tables = new SqlNodeList(ZERO);
+    SqlNodeList members = new SqlNodeList(ZERO);
     SqlNodeList times = new SqlNodeList(ZERO);
     for (TableView table : relation.members()) {
-      tables.add(isFrom(table));
+      members.add(isFrom(table));
       // Another table's column of that name may have made it text.
       times.add(Trees.cast(name(table.mapping().timestampField()), CastType.TIMESTAMP));
     }
-    return new SqlCase(ZERO, null, tables, times, SqlLiteral.createNull(ZERO));
+    return new SqlCase(ZERO, null, members, times, SqlLiteral.createNull(ZERO));
   }
 
   private static SqlNode isFrom(TableView table) {

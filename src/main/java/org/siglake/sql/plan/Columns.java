@@ -31,6 +31,8 @@ import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.Promotion;
 import org.siglake.sql.plan.search.DetectedLevel;
+import org.siglake.sql.plan.search.StatementFields;
+import org.siglake.sql.syntax.SelectBuilder;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.ValueType;
 import org.siglake.tokenizer.Tokenizer;
@@ -112,6 +114,14 @@ public final class Columns {
     this.validator = validator;
     this.select = select;
     this.scope = validator.scopeOf(select);
+  }
+
+  /** Those of a table or a pattern, as a SELECT on it alone sees them. */
+  public static Columns of(SqlIdentifier table, TenantTables tables) {
+    SqlSelect select = new SelectBuilder(table).star().build();
+    Validator validator =
+        new Validator(tables, new StatementFields(() -> {}), select, new Typing.Factory());
+    return new Columns(validator, (SqlSelect) validator.check(select));
   }
 
   ValueType typeOf(SqlNode expression) {
