@@ -208,7 +208,8 @@ public final class QueryEngine implements AutoCloseable {
   private EmbeddedEngine.Run warmUp(LazySession session) {
     ParsedStatement.Select select =
         (ParsedStatement.Select)
-            new StatementParser(DataSize.ofKilobytes(1), 10).parse(WARM_UP, clock.instant());
+            new StatementParser(DataSize.ofKilobytes(1), 10)
+                .parse(WARM_UP, List.of(), clock.instant());
     QueryPlan plan =
         new QueryPlan(
             select,

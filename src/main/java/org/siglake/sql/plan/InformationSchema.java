@@ -99,7 +99,7 @@ final class InformationSchema {
   private SqlNode rowsOf(JsonNode values) {
     SqlNode array = Trees.literal(values.toString(), position);
     SqlNode rows =
-        SetFunctions.rowsOf(Functions.call(SetFunctions.JSON_ELEMENTS, position, array), position);
+        SetFunctions.rowsOf(Functions.call(Functions.JSON_ELEMENTS, position, array), position);
     return values.get(0).isNumber() ? Trees.cast(rows, CastType.BIGINT) : rows;
   }
 

@@ -15,16 +15,15 @@ import org.siglake.sql.syntax.function.Functions;
 
 /**
  * The keys of {@code DISTINCT ON}, which Calcite has no place for. They name what a sort key can,
- * so they travel as one more item of ORDER BY, in a call named {@link #MARK}.
+ * so they travel as one more item of ORDER BY, in a call named {@link Functions#DISTINCT_ON}.
  */
 public final class DistinctOn {
-  public static final String MARK = "$distinct_on";
 
   private DistinctOn() {}
 
   /** Whether an item of ORDER BY holds the keys. */
   public static boolean isMark(SqlNode item) {
-    return Functions.name(item).equals(MARK);
+    return Functions.name(item).equals(Functions.DISTINCT_ON);
   }
 
   /** The keys of a SELECT, or none if it has no DISTINCT ON. */
@@ -56,7 +55,7 @@ public final class DistinctOn {
   static void takeFromSelectList(SqlSelect select, SqlText text) {
     if (select.getSelectList().size() > 1
         && select.getSelectList().get(0) instanceof SqlCall mark
-        && mark.getOperator().getName().equals(MARK)) {
+        && mark.getOperator().getName().equals(Functions.DISTINCT_ON)) {
       SqlParserPos position = mark.getParserPosition();
       if (mark.operandCount() == 0) {
         throw SqlErrors.at(mark, "DISTINCT ON takes at least one key, as in DISTINCT ON (host).");
@@ -64,7 +63,7 @@ public final class DistinctOn {
       Parameters.refuseAsPositions(new SqlNodeList(mark.getOperandList(), position), text);
       SqlNode[] keys = mark.getOperandList().toArray(SqlNode[]::new);
       select.getSelectList().remove(0);
-      select.setOrderBy(SqlNodeList.of(Functions.call(MARK, position, keys)));
+      select.setOrderBy(SqlNodeList.of(Functions.call(Functions.DISTINCT_ON, position, keys)));
     }
   }
 

@@ -48,11 +48,6 @@ public final class StatementParser {
     this.maxDepth = maxDepth;
   }
 
-  /** Parses a statement that has no parameters. */
-  public ParsedStatement parse(String sql, Instant now) {
-    return parse(sql, List.of(), now);
-  }
-
   /** Parses a statement in which {@code now()} is the given time. */
   public ParsedStatement parse(String sql, List<JsonNode> parameters, Instant now) {
     checkSize(sql);

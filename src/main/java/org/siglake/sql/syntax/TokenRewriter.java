@@ -184,11 +184,11 @@ public final class TokenRewriter {
   /** The clauses that Calcite lacks leave a mark, which the {@link Normalizer} looks for. */
   private boolean clause() {
     if (word(-1).equals("select") && phrase(3).equals("distinct on (")) {
-      emit(IDENTIFIER, DistinctOn.MARK);
+      emit(IDENTIFIER, Functions.DISTINCT_ON);
       at += 2;
       emit(LPAREN, "(");
-      brackets.push(DistinctOn.MARK);
-    } else if (word(0).equals(")") && brackets.element().equals(DistinctOn.MARK)) {
+      brackets.push(Functions.DISTINCT_ON);
+    } else if (word(0).equals(")") && brackets.element().equals(Functions.DISTINCT_ON)) {
       plainToken();
       emit(COMMA, ",");
     } else if (word(0).equals(")") && phrase(3).equals(") with ordinality")) {

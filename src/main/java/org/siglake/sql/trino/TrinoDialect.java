@@ -31,7 +31,6 @@ import org.siglake.sql.syntax.Keywords;
 import org.siglake.sql.syntax.SqlText;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.function.Functions;
-import org.siglake.sql.syntax.function.Synonyms;
 
 /** Expressions in Trino's SQL. What is not listed here is refused. */
 final class TrinoDialect implements Dialect {
@@ -162,7 +161,7 @@ final class TrinoDialect implements Dialect {
   private String callersName(SqlCall call) {
     String name = Functions.name(call);
     String typed = text.firstWord(call);
-    return Synonyms.ourName(typed).equals(name)
+    return Functions.ourName(typed).equals(name)
         ? typed
         : switch (name) {
           case Functions.DIVIDE_INTERVAL -> "division of an interval";

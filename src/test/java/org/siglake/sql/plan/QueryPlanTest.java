@@ -138,7 +138,7 @@ class QueryPlanTest {
 
   private QueryPlan plan(String sql) {
     ParsedStatement statement =
-        new StatementParser(DataSize.ofKilobytes(10), 50).parse(sql, Instant.EPOCH);
+        new StatementParser(DataSize.ofKilobytes(10), 50).parse(sql, List.of(), Instant.EPOCH);
     return new QueryPlan(
         (ParsedStatement.Select) statement,
         new TenantTables(LOGS.alone(), TenantId.DEFAULT),

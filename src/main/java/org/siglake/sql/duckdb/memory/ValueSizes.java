@@ -12,7 +12,6 @@ import org.siglake.sql.dialect.CommonTemplates;
 import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.syntax.function.Functions;
-import org.siglake.sql.syntax.function.SetFunctions;
 
 /**
  * The memory that each function takes to make a text or an array, as SQL in which {@code $1} is the
@@ -59,7 +58,7 @@ final class ValueSizes {
           "array_to_string",
           "concat_ws",
           "regexp_match",
-          SetFunctions.SERIES);
+          Functions.SERIES);
 
   /**
    * What a call takes.
@@ -88,7 +87,7 @@ final class ValueSizes {
           case "string_to_array" -> pieces(ELEMENT, occurrences("#1"));
           case "regexp_split_to_array", "regexp_extract_all", "regexp_count", "regexp_substr" ->
               pieces(ELEMENT, matches("$2", ", 'g'"));
-          case SetFunctions.JSON_KEYS, SetFunctions.JSON_VALUES, SetFunctions.JSON_ELEMENTS ->
+          case Functions.JSON_KEYS, Functions.JSON_VALUES, Functions.JSON_ELEMENTS ->
               pieces(ELEMENT, "(#1 - strlen(replace(CAST($1 AS TEXT), ',', '')))");
           case "initcap" -> pieces("8 * " + ELEMENT, matches("'[\\pL\\pN]+'", ", 'g'"));
           default ->

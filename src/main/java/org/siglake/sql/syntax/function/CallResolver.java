@@ -123,7 +123,7 @@ public final class CallResolver {
       case RESPECT_NULLS -> {}
       case WITHIN_GROUP -> {
         SqlNodeList keys = call.operand(1);
-        if (ORDERED_SET.contains(Synonyms.ourName(name(call.operand(0))))) {
+        if (ORDERED_SET.contains(Functions.ourName(name(call.operand(0))))) {
           return orderedSet(call.operand(0), keys, clauses);
         }
         clauses.add(Functions.call(Functions.ORDER_CLAUSE, position, keys.toArray(SqlNode[]::new)));

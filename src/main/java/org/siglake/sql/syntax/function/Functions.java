@@ -12,6 +12,8 @@ import static org.siglake.sql.syntax.function.Signature.Result.TEXT;
 import static org.siglake.sql.syntax.function.Signature.Result.TIME;
 import static org.siglake.sql.syntax.function.Signature.Result.UNKNOWN;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,11 +30,8 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.util.Optionality;
-import org.siglake.sql.syntax.DistinctOn;
-import org.siglake.sql.syntax.Keywords;
 import org.siglake.sql.syntax.SqlErrors;
 import org.siglake.sql.syntax.function.Signature.Result;
-import org.siglake.sql.syntax.function.Signature.Role;
 
 /** The closed list of functions. A name that is not here never reaches an engine. */
 public final class Functions {
@@ -49,6 +48,47 @@ public final class Functions {
   /** Division of an interval, which unlike that of integers keeps the remainder. */
   public static final String DIVIDE_INTERVAL = "$divide_interval";
 
+  /** Holds the keys of {@code DISTINCT ON}. */
+  public static final String DISTINCT_ON = "$distinct_on";
+
+  // These give arrays, and are typed as their elements are.
+  public static final String SERIES = "$series";
+  public static final String JSON_KEYS = "$json_keys";
+  public static final String JSON_VALUES = "$json_values";
+  public static final String JSON_ELEMENTS = "$json_elements";
+
+  // These give a row for each part of some JSON.
+  static final String EACH_MEMBER = "json_each jsonb_each json_each_text jsonb_each_text";
+  static final String EACH_KEY = "json_object_keys jsonb_object_keys";
+  static final String EACH_ELEMENT =
+      "json_array_elements jsonb_array_elements json_array_elements_text jsonb_array_elements_text";
+
+  /** The functions that take a path such as {@code '$.a.b'}. */
+  static final String OF_PATH =
+      "json_value jsonb_value json_query json_extract jsonb_extract json_extract_string"
+          + " json_extract_scalar json_extract_text get_json_object";
+
+  /** Those that take one key in each argument. */
+  static final String OF_KEYS =
+      "json_extract_path jsonb_extract_path json_extract_path_text jsonb_extract_path_text";
+
+  /** Other dialects' names, each before ours. */
+  private static final Map<String, String> SYNONYMS =
+      Splitter.on(CharMatcher.whitespace())
+          .omitEmptyStrings()
+          .withKeyValueSeparator('=')
+          .split(
+              """
+              arg_max=max_by argmax=max_by arg_min=min_by argmin=min_by arbitrary=any_value
+              countif=count_if list=array_agg quantile_cont=percentile_cont
+              quantile_disc=percentile_disc approx_quantile=approx_percentile_cont
+              approx_percentile=approx_percentile_cont
+              len=length lcase=lower ucase=upper instr=strpos string_split=string_to_array
+              split=string_to_array list_contains=array_contains
+              datetrunc=date_trunc datepart=date_part datediff=date_diff today=current_date
+              jsonb_array_length=json_array_length json_contains=jsonb_contains
+              """);
+
   private static final int MANY = Integer.MAX_VALUE;
   private static final int MAX_KEYS = 100;
   private static final SortedMap<String, SqlFunction> BY_NAME = new TreeMap<>();
@@ -64,8 +104,15 @@ public final class Functions {
     defineOthers();
     defineAggregates();
     defineWindows();
-    Synonyms.names()
-        .forEach(name -> BY_NAME.put(name, requireNonNull(BY_NAME.get(Synonyms.ourName(name)))));
+    SYNONYMS.forEach((name, ours) -> BY_NAME.put(name, requireNonNull(BY_NAME.get(ours))));
+  }
+
+  /** Where a function may stand. */
+  private enum Role {
+    SCALAR,
+    AGGREGATE,
+    /** Only with OVER. */
+    WINDOW
   }
 
   private Functions() {}
@@ -73,6 +120,11 @@ public final class Functions {
   /** The names that a query may call, in order. */
   public static List<String> names() {
     return BY_NAME.keySet().stream().filter(name -> !name.startsWith("$")).toList();
+  }
+
+  /** Our name for a function. */
+  public static String ourName(String name) {
+    return SYNONYMS.getOrDefault(name, name);
   }
 
   /** A call of a function that is known to be on the list. */
@@ -166,24 +218,23 @@ public final class Functions {
   }
 
   private static void defineJson() {
-    scalar(TEXT, 2, 2, JsonPaths.OF_PATH);
-    scalar(TEXT, 2, MAX_KEYS, JsonPaths.OF_KEYS);
+    scalar(TEXT, 2, 2, OF_PATH);
+    scalar(TEXT, 2, MAX_KEYS, OF_KEYS);
     scalar(BOOLEAN, 2, 2, "jsonb_contains jsonb_contained");
     scalar(BOOLEAN, 2, 2, "jsonb_exists jsonb_exists_any jsonb_exists_all");
   }
 
   private static void defineSets() {
     scalar(FIRST, 1, MANY, "unnest");
-    scalar(STEPPED, 2, 4, "generate_series", SetFunctions.SERIES);
+    scalar(STEPPED, 2, 4, "generate_series", SERIES);
     scalar(TEXT, 2, 2, "string_to_table regexp_split_to_table");
-    scalar(TEXT, 1, 1, SetFunctions.OF_MEMBERS, SetFunctions.OF_KEYS, SetFunctions.OF_ELEMENTS);
-    scalar(
-        TEXT, 1, 1, SetFunctions.JSON_KEYS, SetFunctions.JSON_VALUES, SetFunctions.JSON_ELEMENTS);
+    scalar(TEXT, 1, 1, EACH_MEMBER, EACH_KEY, EACH_ELEMENT);
+    scalar(TEXT, 1, 1, JSON_KEYS, JSON_VALUES, JSON_ELEMENTS);
   }
 
   private static void defineOthers() {
     scalar(UNKNOWN, 3, 3, "if");
-    scalar(UNKNOWN, 1, MANY, DistinctOn.MARK);
+    scalar(UNKNOWN, 1, MANY, DISTINCT_ON);
     scalar(NAMED, 2, 4, "cast try_cast");
     scalar(SAME, 1, MANY, "coalesce greatest least");
     scalar(SAME, 2, 2, "nullif ifnull nvl");
@@ -226,14 +277,14 @@ public final class Functions {
   }
 
   private static void define(Role role, Result result, int min, int max, String names) {
-    for (String name : Keywords.words(names)) {
+    for (String name : Splitter.on(' ').split(names)) {
       SqlFunction function =
           role == Role.SCALAR
               ? new SqlFunction(
                   name, SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.SYSTEM)
               : aggregate(name, role);
       BY_NAME.put(name, function);
-      SIGNATURES.put(function, new Signature(name, role, min, max, result));
+      SIGNATURES.put(function, new Signature(name, min, max, result));
     }
   }
 

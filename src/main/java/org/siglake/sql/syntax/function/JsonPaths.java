@@ -20,15 +20,6 @@ import org.siglake.sql.syntax.Trees;
 
 /** Turns a path into calls of {@code attr_get}, so that it is as fast and finds the same names. */
 public final class JsonPaths {
-  /** The functions that take a path such as {@code '$.a.b'}. */
-  static final String OF_PATH =
-      "json_value jsonb_value json_query json_extract jsonb_extract json_extract_string"
-          + " json_extract_scalar json_extract_text get_json_object";
-
-  /** Those that take one key in each argument. */
-  static final String OF_KEYS =
-      "json_extract_path jsonb_extract_path json_extract_path_text jsonb_extract_path_text";
-
   private static final Pattern STEP =
       Pattern.compile(
           "\\.(?<bare>[^.\\[\\]\"*?()\\s]++)|\\.\"(?<quoted>[^\"\\\\]*+)\""
@@ -43,7 +34,9 @@ public final class JsonPaths {
     return string.image.startsWith("'$.") || string.image.startsWith("'$[");
   }
 
-  /** A call of a function in {@link #OF_PATH}. What does not start as a path does is a key. */
+  /**
+   * A call of a function in {@link Functions#OF_PATH}. What does not start as a path does is a key.
+   */
   static SqlCall follow(SqlCall call) {
     SqlNode json = call.operand(0);
     SqlParserPos position = call.getParserPosition();
@@ -74,7 +67,9 @@ public final class JsonPaths {
         (path.equals("$") ? Trees.cast(json, CastType.TEXT) : member(json, keys, position));
   }
 
-  /** A call of a function in {@link #OF_KEYS}. A number names an element, or else a key. */
+  /**
+   * A call of a function in {@link Functions#OF_KEYS}. A number names an element, or else a key.
+   */
   static SqlCall followKeys(SqlCall call) {
     SqlNode json = call.operand(0);
     SqlParserPos position = call.getParserPosition();

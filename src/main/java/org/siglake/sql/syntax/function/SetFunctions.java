@@ -19,24 +19,13 @@ import org.siglake.sql.syntax.Trees;
  * guards see its size, and the columns of one SELECT advance together.
  */
 public final class SetFunctions {
-  // These give arrays, and are typed as their elements are.
-  public static final String SERIES = "$series";
-  public static final String JSON_KEYS = "$json_keys";
-  public static final String JSON_VALUES = "$json_values";
-  public static final String JSON_ELEMENTS = "$json_elements";
-
-  static final String OF_MEMBERS = "json_each jsonb_each json_each_text jsonb_each_text";
-  static final String OF_KEYS = "json_object_keys jsonb_object_keys";
-  static final String OF_ELEMENTS =
-      "json_array_elements jsonb_array_elements json_array_elements_text jsonb_array_elements_text";
-
   /** For each function of one kind of argument, those that make the arrays of its columns. */
   private static final Map<String, List<String>> ARRAYS = new HashMap<>();
 
   static {
-    define(OF_MEMBERS, JSON_KEYS, JSON_VALUES);
-    define(OF_KEYS, JSON_KEYS);
-    define(OF_ELEMENTS, JSON_ELEMENTS);
+    define(Functions.EACH_MEMBER, Functions.JSON_KEYS, Functions.JSON_VALUES);
+    define(Functions.EACH_KEY, Functions.JSON_KEYS);
+    define(Functions.EACH_ELEMENT, Functions.JSON_ELEMENTS);
     define("string_to_table", "string_to_array");
     define("regexp_split_to_table", "regexp_split_to_array");
   }
@@ -75,10 +64,10 @@ public final class SetFunctions {
   /** The names that PostgreSQL gives the columns. */
   public static List<String> columns(String name, int count, String alias) {
     List<String> arrays = ARRAYS.getOrDefault(name, List.of());
-    if (arrays.contains(JSON_VALUES)) {
+    if (arrays.contains(Functions.JSON_VALUES)) {
       return List.of("key", "value");
     }
-    if (arrays.contains(JSON_ELEMENTS)) {
+    if (arrays.contains(Functions.JSON_ELEMENTS)) {
       return List.of("value");
     }
     return count == 1 ? List.of(alias) : Collections.nCopies(count, name);
@@ -102,8 +91,8 @@ public final class SetFunctions {
     SqlNode step =
         given.size() > 2 ? Trees.typed(given.get(2), CastType.INTERVAL) : Trees.number(1, position);
     return given.size() > 3
-        ? Functions.call(SERIES, position, start, stop, step, given.get(3))
-        : Functions.call(SERIES, position, start, stop, step);
+        ? Functions.call(Functions.SERIES, position, start, stop, step, given.get(3))
+        : Functions.call(Functions.SERIES, position, start, stop, step);
   }
 
   private static void define(String names, String... arrays) {

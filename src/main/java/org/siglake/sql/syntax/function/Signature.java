@@ -4,15 +4,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.siglake.sql.syntax.SqlErrors;
 
 /** What a function takes and gives. */
-public record Signature(String name, Role role, int minArguments, int maxArguments, Result result) {
-  /** Where a function may stand. */
-  public enum Role {
-    SCALAR,
-    AGGREGATE,
-    /** Only with OVER. */
-    WINDOW
-  }
-
+public record Signature(String name, int minArguments, int maxArguments, Result result) {
   /** The type of a function's value. */
   public enum Result {
     TEXT,

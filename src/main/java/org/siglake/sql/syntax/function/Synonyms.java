@@ -1,8 +1,5 @@
 package org.siglake.sql.syntax.function;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
-import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
@@ -16,39 +13,13 @@ import org.siglake.sql.syntax.Trees;
 
 /** The functions that are another way to write others. Nothing after the parser sees them. */
 public final class Synonyms {
-  /** Other dialects' names, each before ours. */
-  private static final Map<String, String> NAMES =
-      Splitter.on(CharMatcher.whitespace())
-          .omitEmptyStrings()
-          .withKeyValueSeparator('=')
-          .split(
-              """
-              arg_max=max_by argmax=max_by arg_min=min_by argmin=min_by arbitrary=any_value
-              countif=count_if list=array_agg quantile_cont=percentile_cont
-              quantile_disc=percentile_disc approx_quantile=approx_percentile_cont
-              approx_percentile=approx_percentile_cont
-              len=length lcase=lower ucase=upper instr=strpos string_split=string_to_array
-              split=string_to_array list_contains=array_contains
-              datetrunc=date_trunc datepart=date_part datediff=date_diff today=current_date
-              jsonb_array_length=json_array_length json_contains=jsonb_contains
-              """);
-
   /** A Monday, so that buckets of weeks start on one. */
   public static final String BUCKET_ORIGIN = "2000-01-03";
 
-  private static final Set<String> OF_PATH = Keywords.words(JsonPaths.OF_PATH);
-  private static final Set<String> OF_KEYS = Keywords.words(JsonPaths.OF_KEYS);
+  private static final Set<String> OF_PATH = Keywords.words(Functions.OF_PATH);
+  private static final Set<String> OF_KEYS = Keywords.words(Functions.OF_KEYS);
 
   private Synonyms() {}
-
-  /** Our name for a function. */
-  public static String ourName(String name) {
-    return NAMES.getOrDefault(name, name);
-  }
-
-  static Set<String> names() {
-    return NAMES.keySet();
-  }
 
   /** Takes a call of a listed function, whose arguments are not resolved yet. */
   static SqlCall spellOut(SqlCall call) {
