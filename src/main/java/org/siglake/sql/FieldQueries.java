@@ -10,9 +10,9 @@ import org.siglake.freshness.TableViews;
 import org.siglake.platform.Roles;
 import org.siglake.search.Filter;
 import org.siglake.sql.fields.FieldSurvey;
-import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.TenantTables;
-import org.siglake.sql.syntax.SelectBuilder;
+import org.siglake.sql.plan.scan.Relation;
+import org.siglake.sql.tree.SelectBuilder;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 

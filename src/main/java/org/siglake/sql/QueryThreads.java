@@ -19,7 +19,7 @@ import org.siglake.platform.Background;
 import org.siglake.platform.Niceness;
 import org.siglake.sql.execution.EmbeddedEngine;
 import org.siglake.sql.execution.LazySession;
-import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.tree.SqlErrors;
 import org.springframework.util.unit.DataSize;
 
 /**

@@ -2,7 +2,7 @@ package org.siglake.sql;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.tree.ValueType;
 
 /** Takes a result as it is produced: its columns once, then each row. */
 public interface ResultSink {

@@ -28,8 +28,8 @@ import org.siglake.sql.delete.UnstoredRows;
 import org.siglake.sql.execution.EmbeddedEngine;
 import org.siglake.sql.execution.LazySession;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.syntax.SelectBuilder;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.SelectBuilder;
+import org.siglake.sql.tree.Trees;
 import org.siglake.storage.Pin;
 
 /**

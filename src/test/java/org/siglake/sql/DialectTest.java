@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.Functions;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
 

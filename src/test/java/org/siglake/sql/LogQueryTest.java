@@ -30,7 +30,7 @@ import org.siglake.sql.LogQuery.Rows;
 import org.siglake.sql.LogQuery.Values;
 import org.siglake.sql.ResultSink.Column;
 import org.siglake.sql.execution.EmbeddedEngine;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.tree.ValueType;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.ServerTest;

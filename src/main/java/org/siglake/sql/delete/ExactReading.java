@@ -22,13 +22,13 @@ import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.plan.scan.TimeConstants;
 import org.siglake.sql.plan.search.DeleteFields;
-import org.siglake.sql.plan.search.MatchOperator;
-import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.ParsedStatement;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
-import org.siglake.sql.syntax.function.Functions;
 import org.siglake.sql.text.TextMatch;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.MatchOperator;
+import org.siglake.sql.tree.Trees;
+import org.siglake.sql.tree.ValueType;
 import org.siglake.tokenizer.CharacterKind;
 import org.siglake.tokenizer.Tokenizer;
 

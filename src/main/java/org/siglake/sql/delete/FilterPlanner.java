@@ -2,10 +2,10 @@ package org.siglake.sql.delete;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static org.siglake.sql.syntax.SelectBuilder.name;
-import static org.siglake.sql.syntax.SelectBuilder.text;
-import static org.siglake.sql.syntax.SelectBuilder.time;
-import static org.siglake.sql.syntax.Trees.call;
+import static org.siglake.sql.tree.SelectBuilder.name;
+import static org.siglake.sql.tree.SelectBuilder.text;
+import static org.siglake.sql.tree.SelectBuilder.time;
+import static org.siglake.sql.tree.Trees.call;
 
 import java.math.BigInteger;
 import java.time.Instant;
@@ -31,9 +31,9 @@ import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.plan.scan.TimeConstants;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.RowPredicate;
-import org.siglake.sql.syntax.SelectBuilder;
 import org.siglake.sql.syntax.StatementParser;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.SelectBuilder;
+import org.siglake.sql.tree.Trees;
 import org.springframework.util.unit.DataSize;
 
 /** Makes the query that a {@link RowFilter} stands for, on one table. Thread-safe. */

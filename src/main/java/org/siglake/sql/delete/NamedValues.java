@@ -13,10 +13,10 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.search.MatchOperator;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
 import org.siglake.sql.text.TextMatch;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.MatchOperator;
+import org.siglake.sql.tree.Trees;
 
 /**
  * The values by which a condition chooses its rows, as regular expressions for text that quotes

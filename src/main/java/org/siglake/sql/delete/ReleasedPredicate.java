@@ -1,8 +1,8 @@
 package org.siglake.sql.delete;
 
-import static org.siglake.sql.syntax.SelectBuilder.name;
-import static org.siglake.sql.syntax.SelectBuilder.text;
-import static org.siglake.sql.syntax.Trees.call;
+import static org.siglake.sql.tree.SelectBuilder.name;
+import static org.siglake.sql.tree.SelectBuilder.text;
+import static org.siglake.sql.tree.Trees.call;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -21,8 +21,8 @@ import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
 import org.siglake.sql.plan.search.FieldCalls;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.Trees;
 import org.siglake.tokenizer.PlainText;
 import org.siglake.tokenizer.Tokenizer;
 

@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.Trees;
 import org.siglake.tokenizer.Tokenizer;
 
 /** What the templates of all dialects have in common. {@link ExpressionWriter#fill} fills them. */

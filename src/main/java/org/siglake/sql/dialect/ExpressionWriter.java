@@ -19,7 +19,7 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.tree.SqlErrors;
 
 /** Writes an expression as SQL. Every operator is bracketed, so precedence has no say. */
 public final class ExpressionWriter {

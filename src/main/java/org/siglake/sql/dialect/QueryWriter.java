@@ -25,10 +25,10 @@ import org.apache.calcite.sql.SqlWithItem;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.scan.RelationScan;
-import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.DistinctOn;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 
 /** Writes the structure of a query as SQL: its clauses, joins and tables. */
 public final class QueryWriter {

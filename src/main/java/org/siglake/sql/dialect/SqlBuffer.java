@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.tree.SqlErrors;
 
 /** An engine's SQL as it is written, with a map from each part of it back to the caller's text. */
 public final class SqlBuffer {

@@ -28,10 +28,10 @@ import org.siglake.sql.duckdb.memory.ParkedTexts;
 import org.siglake.sql.execution.EmbeddedEngine;
 import org.siglake.sql.execution.EmbeddedEngine.Run;
 import org.siglake.sql.optimizer.TopNProbe;
+import org.siglake.sql.plan.NamedColumns;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.scan.NamedColumns;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Trees;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 

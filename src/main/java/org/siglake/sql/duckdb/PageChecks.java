@@ -20,13 +20,13 @@ import org.siglake.datafile.index.RowIndex;
 import org.siglake.errors.Failures;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
+import org.siglake.sql.plan.NamedColumns;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.scan.FileRead;
 import org.siglake.sql.plan.scan.MetadataCounts;
-import org.siglake.sql.plan.scan.NamedColumns;
 import org.siglake.sql.plan.scan.RelationScan;
 import org.siglake.sql.plan.scan.ScanPlan;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Checks the page headers that DuckDB is about to believe: those of the columns that a statement

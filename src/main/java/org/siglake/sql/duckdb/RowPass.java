@@ -20,7 +20,7 @@ import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.BatchReader;
-import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.tree.CastType;
 
 /**
  * One of DuckDB's threads' share of a scan of a {@link RowSource}, copied from Arrow into DuckDB's

@@ -19,14 +19,14 @@ import org.siglake.datafile.write.DataFileNames;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.Promotion;
 import org.siglake.sql.duckdb.function.Quoting;
+import org.siglake.sql.plan.NamedColumns;
 import org.siglake.sql.plan.scan.AttributeReading;
 import org.siglake.sql.plan.scan.FieldReference;
 import org.siglake.sql.plan.scan.FileRead;
 import org.siglake.sql.plan.scan.MetadataCounts;
-import org.siglake.sql.plan.scan.NamedColumns;
 import org.siglake.sql.plan.scan.RelationScan;
 import org.siglake.sql.plan.scan.ScanPlan;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.Trees;
 import tools.jackson.databind.json.JsonMapper;
 
 /**

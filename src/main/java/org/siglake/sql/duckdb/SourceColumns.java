@@ -15,10 +15,10 @@ import org.siglake.sql.duckdb.function.AttributeTemplates;
 import org.siglake.sql.duckdb.function.FunctionTemplates;
 import org.siglake.sql.duckdb.function.JavaFunctions;
 import org.siglake.sql.duckdb.function.Quoting;
-import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.scan.AttributeReading;
 import org.siglake.sql.plan.scan.FileRead;
-import org.siglake.sql.syntax.CastType;
+import org.siglake.sql.plan.scan.Relation;
+import org.siglake.sql.tree.CastType;
 
 /**
  * The SQL for each column of one source of a table's rows: some files, or the buffer. In every

@@ -13,10 +13,10 @@ import org.siglake.sql.Explanation;
 import org.siglake.sql.QueryOutcome;
 import org.siglake.sql.ResultSink.Column;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.TenantTables;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.plan.scan.Relation;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.ValueType;
 
 /** An answer that the tables' metadata gives, with no row read. */
 public record MetadataAnswer(

@@ -15,7 +15,7 @@ import org.siglake.freshness.TableFields;
 import org.siglake.freshness.TableView;
 import org.siglake.sql.FieldList;
 import org.siglake.sql.FieldScope;
-import org.siglake.sql.plan.Relation;
+import org.siglake.sql.plan.scan.Relation;
 
 /** Lists the fields of a table or a pattern, with exact counts. Not thread-safe. */
 public final class FieldSurvey {

@@ -1,11 +1,11 @@
 package org.siglake.sql.logquery;
 
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
-import static org.siglake.sql.syntax.SelectBuilder.countOfRows;
-import static org.siglake.sql.syntax.SelectBuilder.name;
-import static org.siglake.sql.syntax.SelectBuilder.text;
-import static org.siglake.sql.syntax.SelectBuilder.time;
-import static org.siglake.sql.syntax.Trees.call;
+import static org.siglake.sql.tree.SelectBuilder.countOfRows;
+import static org.siglake.sql.tree.SelectBuilder.name;
+import static org.siglake.sql.tree.SelectBuilder.text;
+import static org.siglake.sql.tree.SelectBuilder.time;
+import static org.siglake.sql.tree.Trees.call;
 
 import com.google.common.collect.Streams;
 import java.time.Duration;
@@ -34,13 +34,13 @@ import org.siglake.sql.LogQuery.Counts;
 import org.siglake.sql.LogQuery.Rows;
 import org.siglake.sql.LogQuery.Values;
 import org.siglake.sql.plan.Columns;
-import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.TenantTables;
+import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.plan.search.CountedSource;
 import org.siglake.sql.plan.search.FilterOperator;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.SelectBuilder;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.SelectBuilder;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Turns a {@link LogQuery} into Calcite's tree. Of the forms that mean the same, it chooses the one

@@ -20,9 +20,9 @@ import org.siglake.mapping.DocMapping;
 import org.siglake.sql.plan.scan.AttributeReading;
 import org.siglake.sql.plan.scan.AttributeReading.Form;
 import org.siglake.sql.plan.scan.FieldReference;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.Trees;
 
 /**
  * The calls of {@code attr_get} on one table of a SELECT, which it can replace by columns of the

@@ -24,17 +24,17 @@ import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
 import org.siglake.mapping.TimeRange;
-import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.scan.FieldReference;
+import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.plan.scan.TimeBounds;
 import org.siglake.sql.plan.scan.TimeConstants;
-import org.siglake.sql.plan.search.MatchOperator;
-import org.siglake.sql.plan.search.SearchOperator;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
 import org.siglake.sql.text.FieldValues;
 import org.siglake.sql.text.TextMatch;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.MatchOperator;
+import org.siglake.sql.tree.SearchOperator;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Turns SQL on one table into a {@link Condition}. Whatever is not understood may hold on any row.

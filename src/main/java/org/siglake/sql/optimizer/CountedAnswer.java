@@ -19,12 +19,12 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 import org.siglake.model.Instants;
 import org.siglake.model.TimeText;
-import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.SortKey;
 import org.siglake.sql.plan.scan.FieldReference;
 import org.siglake.sql.plan.scan.MetadataCounts.Entry;
+import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.plan.scan.TableReference;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.Functions;
 
 /**
  * A {@link CountingQuery} whose rows are the very entries that metadata counted. If no row is left

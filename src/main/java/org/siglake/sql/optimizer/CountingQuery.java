@@ -16,14 +16,14 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.HiddenColumn;
-import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.scan.FieldReference;
 import org.siglake.sql.plan.scan.MetadataCounts;
+import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.plan.scan.TableReference;
 import org.siglake.sql.plan.scan.TimeConstants;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.Trees;
 
 /**
  * A SELECT on one table that only counts its rows: in all, by buckets of time, by one key, or with

@@ -21,13 +21,13 @@ import org.siglake.datafile.index.RowIndex;
 import org.siglake.datafile.index.RowMatches;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
-import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.scan.FieldReference;
+import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.plan.scan.TimeBounds;
-import org.siglake.sql.plan.search.MatchOperator;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.MatchOperator;
+import org.siglake.sql.tree.Trees;
 
 /**
  * The tests that are settled for every row by decoding a few small pages: those of the level, and

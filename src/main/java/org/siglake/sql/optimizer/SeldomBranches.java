@@ -10,12 +10,12 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.mapping.IndexId;
-import org.siglake.sql.plan.Relation;
+import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.plan.scan.RelationScan;
 import org.siglake.sql.plan.scan.TableReference;
 import org.siglake.sql.plan.scan.TimeConstants;
-import org.siglake.sql.plan.search.SearchOperator;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.SearchOperator;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Takes out of a filter the {@linkplain SearchOperator.Name#SELDOM seldom} conditions that no row

@@ -35,7 +35,7 @@ import org.siglake.sql.plan.scan.RelationScan;
 import org.siglake.sql.plan.scan.ScanPlan;
 import org.siglake.sql.plan.scan.TableReference;
 import org.siglake.sql.plan.scan.TimeConstants;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.Trees;
 
 /** Finds what one reference to a table can leave unread. Not thread-safe. */
 final class TableScanOptimizer {

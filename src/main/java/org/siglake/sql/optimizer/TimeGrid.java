@@ -10,8 +10,8 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.calcite.sql.SqlCall;
 import org.siglake.sql.plan.scan.TimeConstants;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Buckets of one width, within which a query cannot tell one time from another.

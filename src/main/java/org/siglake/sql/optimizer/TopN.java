@@ -17,11 +17,11 @@ import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.HiddenColumn;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
-import org.siglake.sql.plan.Relation;
 import org.siglake.sql.plan.SortKey;
 import org.siglake.sql.plan.scan.FieldReference;
+import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.plan.scan.TableReference;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.Trees;
 
 /**
  * A SELECT on one table that wants only its newest or its oldest rows. If enough of those lie

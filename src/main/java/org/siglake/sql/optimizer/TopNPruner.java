@@ -15,7 +15,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.lucene.util.LongHeap;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.NumericColumn;
-import org.siglake.sql.plan.Relation;
+import org.siglake.sql.plan.scan.Relation;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -21,9 +21,9 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.plan.search.FieldIdentifiers;
 import org.siglake.sql.syntax.DistinctOn;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Resolves the unqualified names of one SELECT as PostgreSQL does, where Calcite would not: an

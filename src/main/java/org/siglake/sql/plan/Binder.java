@@ -10,14 +10,14 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.siglake.sql.plan.search.FieldCalls;
-import org.siglake.sql.plan.search.MatchOperator;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
-import org.siglake.sql.syntax.function.Functions;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.sql.text.TextMatch.Mode;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.MatchOperator;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
+import org.siglake.sql.tree.ValueType;
 
 /** Rewrites the calls of a validated tree whose meaning depends on their columns and types. */
 public final class Binder {

@@ -30,11 +30,12 @@ import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.Promotion;
+import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.plan.search.DetectedLevel;
 import org.siglake.sql.plan.search.StatementFields;
-import org.siglake.sql.syntax.SelectBuilder;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.tree.SelectBuilder;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.ValueType;
 import org.siglake.tokenizer.Tokenizer;
 
 /** The columns that one SELECT can see, each traced through subqueries to the table it is from. */

@@ -8,8 +8,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.tree.Trees;
+import org.siglake.sql.tree.ValueType;
 
 /** The types of the operands in a validated tree, for an engine that converts less by itself. */
 public final class ExpressionTypes {

@@ -4,10 +4,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.Trees;
+import org.siglake.sql.tree.ValueType;
 
 /**
  * Respells a time such as {@code '2026-03-01 10:00 +02:00'}, whose offset the engine cannot read.

@@ -11,7 +11,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.Trees;
 
 /**
  * An aggregate whose arguments all come from an outer SELECT belongs to that one, and groups its

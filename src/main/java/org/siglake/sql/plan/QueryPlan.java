@@ -19,9 +19,9 @@ import org.siglake.freshness.Completeness;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.scan.FilterTranslator;
+import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.plan.scan.RelationScan;
 import org.siglake.sql.plan.scan.ScanPlan;
-import org.siglake.sql.plan.scan.ScanPlanner;
 import org.siglake.sql.plan.scan.TableReference;
 import org.siglake.sql.plan.scan.TimeBounds;
 import org.siglake.sql.plan.scan.TimeConstants;
@@ -29,7 +29,7 @@ import org.siglake.sql.plan.search.FieldCalls;
 import org.siglake.sql.plan.search.StatementFields;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.SqlText;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.tree.ValueType;
 
 /** A validated query and what it has to read, in no engine's dialect. */
 public final class QueryPlan {

@@ -13,7 +13,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Spells out {@code (a, b) < (x, y)} as {@code a <= x AND (a < x OR b < y)} where one side is

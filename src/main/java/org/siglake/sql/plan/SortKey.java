@@ -9,7 +9,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.Trees;
 
 /**
  * One item of ORDER BY.

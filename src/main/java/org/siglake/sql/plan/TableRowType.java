@@ -16,8 +16,9 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.plan.scan.Relation;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.SqlErrors;
 
 /**
  * The columns of a stored table, as Calcite sees them. A hidden column is found by its name but is

@@ -27,8 +27,9 @@ import org.siglake.freshness.TableView;
 import org.siglake.freshness.TableViews;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.IndexPattern;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.plan.scan.Relation;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 import org.siglake.storage.Pin;
 import org.siglake.tenancy.TenantId;
 

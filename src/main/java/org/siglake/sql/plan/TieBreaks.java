@@ -30,9 +30,10 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.jspecify.annotations.Nullable;
+import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.syntax.DistinctOn;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Ends each ORDER BY that has a table's time with that table's {@code _seq}, in the time's

@@ -27,13 +27,13 @@ import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.plan.search.FilterOperator;
-import org.siglake.sql.plan.search.MatchOperator;
-import org.siglake.sql.plan.search.SearchOperator;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.ValueType;
-import org.siglake.sql.syntax.function.Functions;
-import org.siglake.sql.syntax.function.Signature;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.MatchOperator;
+import org.siglake.sql.tree.SearchOperator;
+import org.siglake.sql.tree.Signature;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.ValueType;
 
 /**
  * The type of each operator's value.

@@ -32,9 +32,9 @@ import org.siglake.sql.plan.search.FieldIdentifiers;
 import org.siglake.sql.plan.search.StatementFields;
 import org.siglake.sql.syntax.Conformance;
 import org.siglake.sql.syntax.DistinctOn;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
+import org.siglake.sql.tree.ValueType;
 
 /**
  * Calcite's validator, which resolves names, expands {@code *} and checks the rules of grouping,

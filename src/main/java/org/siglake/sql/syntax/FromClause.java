@@ -17,8 +17,9 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
-import org.siglake.sql.syntax.function.Functions;
-import org.siglake.sql.syntax.function.SetFunctions;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Holds FROM to tables, subqueries and set functions, and turns each function into a subquery. One

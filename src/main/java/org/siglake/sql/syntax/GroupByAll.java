@@ -9,7 +9,9 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 
 /** {@code GROUP BY ALL}: by each selected value that depends on the row and is no aggregate. */
 final class GroupByAll {

@@ -20,8 +20,9 @@ import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.errors.SiglakeException;
-import org.siglake.sql.syntax.function.CallResolver;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Holds a parsed tree to the closed list of syntax, binds each call to a listed function, and

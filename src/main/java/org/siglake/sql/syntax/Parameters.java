@@ -27,6 +27,8 @@ import org.apache.calcite.sql.parser.babel.Token;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 import tools.jackson.databind.JsonNode;
 
 /**

@@ -8,7 +8,9 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.babel.Token;
 import org.siglake.errors.SiglakeException;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 
 /** Holds a caller's text to one condition on one row, with the same answer at every run. */
 public final class RowPredicate {

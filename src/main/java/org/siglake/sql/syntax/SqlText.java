@@ -22,6 +22,7 @@ import org.apache.calcite.sql.parser.babel.SimpleCharStream;
 import org.apache.calcite.sql.parser.babel.SqlBabelParserImplTokenManager;
 import org.apache.calcite.sql.parser.babel.Token;
 import org.apache.calcite.sql.parser.babel.TokenMgrError;
+import org.siglake.sql.tree.SqlErrors;
 
 /** A statement as the caller wrote it, split into tokens. Columns count code points. */
 public final class SqlText {

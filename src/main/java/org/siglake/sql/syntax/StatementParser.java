@@ -27,6 +27,7 @@ import org.apache.calcite.sql.parser.babel.SqlBabelParserImplTokenManager;
 import org.apache.calcite.sql.parser.babel.Token;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.sql.tree.SqlErrors;
 import org.springframework.util.unit.DataSize;
 import tools.jackson.databind.JsonNode;
 

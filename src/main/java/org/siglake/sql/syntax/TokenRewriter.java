@@ -32,10 +32,9 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.babel.Token;
-import org.siglake.sql.syntax.function.CallResolver;
-import org.siglake.sql.syntax.function.Functions;
-import org.siglake.sql.syntax.function.JsonPaths;
-import org.siglake.sql.syntax.function.SetFunctions;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.SqlErrors;
 
 /**
  * Turns PostgreSQL's special forms into plain function calls that Calcite's grammar accepts. Each
@@ -46,10 +45,10 @@ import org.siglake.sql.syntax.function.SetFunctions;
  * borrows the precedence of {@code ||} likewise: {@code a ? b} is {@code a || $jsonb_exists() ||
  * b}.
  */
-public final class TokenRewriter {
-  public static final String POSTFIX_MARK = "$";
-  public static final String ANY_PATTERN = "$any";
-  public static final String ALL_PATTERNS = "$all";
+final class TokenRewriter {
+  static final String POSTFIX_MARK = "$";
+  static final String ANY_PATTERN = "$any";
+  static final String ALL_PATTERNS = "$all";
 
   static final String ORDINALITY = "$ordinality";
   private static final String FILLER = "$filler";
@@ -101,7 +100,7 @@ public final class TokenRewriter {
   }
 
   /** The arguments that the caller has written. */
-  public static List<SqlNode> arguments(SqlCall call) {
+  static List<SqlNode> arguments(SqlCall call) {
     return call.getOperandList().stream().filter(argument -> !isMark(argument, FILLER)).toList();
   }
 

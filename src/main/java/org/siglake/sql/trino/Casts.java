@@ -3,10 +3,10 @@ package org.siglake.sql.trino;
 import java.util.Locale;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlUtil;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.Trees;
+import org.siglake.sql.tree.ValueType;
 
 /** Casts in Trino's SQL, which reads and prints some values in a way of its own. */
 final class Casts {

@@ -1,9 +1,9 @@
 package org.siglake.sql.trino;
 
 import org.apache.calcite.sql.SqlCall;
-import org.siglake.sql.plan.search.SearchOperator;
-import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.text.FieldValues;
+import org.siglake.sql.tree.SearchOperator;
+import org.siglake.sql.tree.Trees;
 
 /** Each {@link SearchOperator} in Trino's SQL. */
 final class SearchTemplates {

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.Trees;
 
 /** {@code attr_get} and regular expressions in Trino's SQL. */
 final class TextTemplates {

@@ -15,10 +15,10 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.siglake.model.Instants;
 import org.siglake.sql.plan.ExpressionTypes;
 import org.siglake.sql.plan.scan.TimeConstants;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.Trees;
+import org.siglake.sql.tree.ValueType;
 
 /**
  * Times in Trino's SQL. The embedded engine works out the constants, so that they are read alike.

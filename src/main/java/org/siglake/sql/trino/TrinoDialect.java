@@ -24,13 +24,13 @@ import org.siglake.sql.dialect.Dialect;
 import org.siglake.sql.dialect.ExpressionWriter;
 import org.siglake.sql.plan.ExpressionTypes;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.search.MatchOperator;
-import org.siglake.sql.plan.search.SearchOperator;
-import org.siglake.sql.syntax.CastType;
 import org.siglake.sql.syntax.Keywords;
 import org.siglake.sql.syntax.SqlText;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.MatchOperator;
+import org.siglake.sql.tree.SearchOperator;
+import org.siglake.sql.tree.Trees;
 
 /** Expressions in Trino's SQL. What is not listed here is refused. */
 final class TrinoDialect implements Dialect {

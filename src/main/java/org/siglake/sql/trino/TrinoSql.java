@@ -2,7 +2,7 @@ package org.siglake.sql.trino;
 
 import org.apache.calcite.sql.SqlNode;
 import org.siglake.errors.SiglakeException;
-import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.tree.SqlErrors;
 
 /** Names, strings and refusals in Trino's SQL. */
 final class TrinoSql {

@@ -29,7 +29,7 @@ import org.siglake.model.Instants;
 import org.siglake.sql.plan.search.StatementFields;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.StatementParser;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.tree.ValueType;
 import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Frontier;

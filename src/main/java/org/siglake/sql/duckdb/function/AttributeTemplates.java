@@ -2,7 +2,7 @@ package org.siglake.sql.duckdb.function;
 
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.Trees;
 
 /**
  * {@code attr_get} in DuckDB's SQL.

@@ -18,10 +18,10 @@ import org.siglake.sql.dialect.Dialect;
 import org.siglake.sql.dialect.ExpressionWriter;
 import org.siglake.sql.duckdb.memory.AnswerColumns;
 import org.siglake.sql.duckdb.memory.Guards;
-import org.siglake.sql.plan.search.MatchOperator;
-import org.siglake.sql.plan.search.SearchOperator;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.MatchOperator;
+import org.siglake.sql.tree.SearchOperator;
+import org.siglake.sql.tree.Trees;
 
 /** Expressions in DuckDB's SQL. */
 public final class DuckDbDialect implements Dialect {

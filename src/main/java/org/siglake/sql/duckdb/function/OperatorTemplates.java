@@ -5,7 +5,7 @@ import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.AS
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.siglake.sql.dialect.CommonTemplates;
-import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.tree.SqlErrors;
 
 /** Each operator in DuckDB's SQL, with {@code $1} for its first operand. */
 final class OperatorTemplates {

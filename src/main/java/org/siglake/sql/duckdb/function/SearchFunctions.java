@@ -6,9 +6,9 @@ import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 import org.siglake.search.Network;
-import org.siglake.sql.plan.search.SearchOperator;
-import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.text.FieldValues;
+import org.siglake.sql.tree.SearchOperator;
+import org.siglake.sql.tree.Trees;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Each {@link SearchOperator} in DuckDB's SQL, and the functions in Java that those call. */

@@ -1,6 +1,6 @@
 package org.siglake.sql.duckdb.function;
 
-import org.siglake.sql.syntax.function.Synonyms;
+import org.siglake.sql.syntax.Synonyms;
 
 /** The functions that take a time zone, which may be an offset such as {@code '+02:00'}. */
 final class ZoneTemplates {

@@ -8,8 +8,8 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.tree.Trees;
+import org.siglake.sql.tree.ValueType;
 
 /**
  * The SQL that swaps the long texts of an answer for the tickets of {@link ParkedTexts}.

@@ -19,9 +19,9 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWindow;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
-import org.siglake.sql.syntax.function.Signature;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.Signature;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Rewrites the templates of one statement so that DuckDB asks for room before it makes or copies a

@@ -6,8 +6,8 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.siglake.mapping.DocMapping;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.Trees;
 
 /** A value that each row of a table has under a name. */
 public sealed interface FieldReference {

@@ -20,9 +20,9 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expression.Operation;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
-import org.siglake.sql.plan.search.SearchOperator;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.SearchOperator;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Turns a condition into an Iceberg expression on one table, to prune by.

@@ -2,7 +2,6 @@ package org.siglake.sql.plan.scan;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.siglake.sql.plan.Relation;
 
 /** What one reference to a name in FROM has to read, from each of its tables. */
 public record RelationScan(

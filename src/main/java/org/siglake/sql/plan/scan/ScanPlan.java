@@ -21,7 +21,7 @@ import org.siglake.mapping.TimeRange;
 public record ScanPlan(TableView view, List<FileRead> reads, BufferedRows buffer) {
 
   /** Leaves out the files and the buffered rows on which a filter cannot hold. */
-  static ScanPlan of(TableView view, Expression filter) {
+  public static ScanPlan of(TableView view, Expression filter) {
     InclusiveMetricsEvaluator evaluator = new InclusiveMetricsEvaluator(view.schema(), filter);
     // With the newest file first, "the newest n rows" can skip most of the others.
     List<FileRead> reads =

@@ -1,6 +1,5 @@
 package org.siglake.sql.plan.search;
 
-
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
@@ -14,7 +13,7 @@ import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldType;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.Columns;
-import org.siglake.sql.plan.Relation;
+import org.siglake.sql.plan.scan.Relation;
 
 /**
  * Finds a plain source of a field, by which metadata can count. It takes one only where the paths

@@ -13,7 +13,7 @@ import org.siglake.search.Filter;
 import org.siglake.search.ValueTest;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Columns.Column;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.tree.ValueType;
 import org.siglake.tokenizer.Tokenizer;
 
 /**

@@ -13,9 +13,9 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.DocMapping;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Columns.Column;
-import org.siglake.sql.plan.Relation;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.plan.scan.Relation;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 
 /** How the statement of a delete task reads the names of fields, and its searches. */
 public final class DeleteFields extends StatementFields {

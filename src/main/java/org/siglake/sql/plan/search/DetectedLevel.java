@@ -19,7 +19,7 @@ import org.siglake.mapping.sender.LevelDetector;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Typing;
 import org.siglake.sql.plan.Validator;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.tree.ValueType;
 
 /**
  * Finds the detected level of a SELECT's rows. A subquery's {@code *} leaves that column out, so

@@ -16,9 +16,9 @@ import org.siglake.search.Target;
 import org.siglake.search.ValueTest;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Columns.Column;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Binds the functions that name fields: {@code search}, {@code attr_get} and their kin. Not

@@ -12,11 +12,12 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.iceberg.Schema;
 import org.siglake.sql.plan.Columns;
-import org.siglake.sql.plan.search.SearchOperator.Name;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
-import org.siglake.sql.syntax.function.Functions;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.SearchOperator;
+import org.siglake.sql.tree.SearchOperator.Name;
+import org.siglake.sql.tree.Trees;
+import org.siglake.sql.tree.ValueType;
 
 /** A field's value as an expression of SQL, from the first of its places that has one. */
 final class FieldExpressions {

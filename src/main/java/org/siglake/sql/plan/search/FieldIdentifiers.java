@@ -13,8 +13,8 @@ import org.siglake.mapping.DocMapping;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Columns.Column;
 import org.siglake.sql.plan.Validator;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.ValueType;
 
 /**
  * Reads the names of one SELECT that are no column's as fields, so that {@code message} and {@code

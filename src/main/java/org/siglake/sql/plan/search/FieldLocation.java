@@ -8,8 +8,9 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.plan.Columns.Column;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.tree.SearchOperator;
+import org.siglake.sql.tree.Trees;
+import org.siglake.sql.tree.ValueType;
 import org.siglake.tokenizer.Tokenizer;
 
 /**

@@ -19,10 +19,11 @@ import org.siglake.mapping.FieldMapping;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Columns.Column;
 import org.siglake.sql.plan.Columns.Origin;
-import org.siglake.sql.plan.Relation;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.plan.scan.Relation;
+import org.siglake.sql.tree.SearchOperator;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
+import org.siglake.sql.tree.ValueType;
 
 /**
  * The one way from the name that a field was sent under to the places where rows keep it. Those

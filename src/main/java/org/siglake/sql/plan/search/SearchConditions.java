@@ -17,12 +17,13 @@ import org.siglake.search.Target;
 import org.siglake.search.ValueTest;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Columns.Column;
-import org.siglake.sql.plan.search.SearchOperator.Name;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
 import org.siglake.sql.text.FieldValues;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.SearchOperator;
+import org.siglake.sql.tree.SearchOperator.Name;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
+import org.siglake.sql.tree.ValueType;
 import org.siglake.tokenizer.Tokenizer;
 
 /** Turns a {@link Filter} into a condition on the columns of one SELECT. */

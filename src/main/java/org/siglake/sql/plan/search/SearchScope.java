@@ -16,8 +16,8 @@ import org.siglake.search.SearchContext;
 import org.siglake.search.ValueTest;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Columns.Column;
-import org.siglake.sql.plan.Relation;
-import org.siglake.sql.syntax.ValueType;
+import org.siglake.sql.plan.scan.Relation;
+import org.siglake.sql.tree.ValueType;
 
 /** The fields that one search can name: those of the tables of its SELECT. Not thread-safe. */
 sealed class SearchScope implements SearchContext permits DeleteConditions.Scope {

@@ -29,8 +29,8 @@ import org.siglake.mapping.FieldType;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Columns.Column;
-import org.siglake.sql.plan.Relation;
-import org.siglake.sql.syntax.SqlErrors;
+import org.siglake.sql.plan.scan.Relation;
+import org.siglake.sql.tree.SqlErrors;
 
 /**
  * What one statement learns of its tables' attributes, and which of them it names. Not thread-safe.

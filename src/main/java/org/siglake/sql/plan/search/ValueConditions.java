@@ -24,11 +24,13 @@ import org.siglake.search.TimeValue;
 import org.siglake.search.ValueTest;
 import org.siglake.search.ValueTest.Bound;
 import org.siglake.search.ValueTest.Range;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.sql.text.TextMatch.Mode;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.MatchOperator;
+import org.siglake.sql.tree.SearchOperator;
+import org.siglake.sql.tree.Trees;
+import org.siglake.sql.tree.ValueType;
 import org.siglake.tokenizer.Tokenizer;
 
 /** The SQL for a {@link ValueTest} on one value, by the value's type. */

@@ -1,4 +1,4 @@
-package org.siglake.sql.syntax;
+package org.siglake.sql.tree;
 
 import java.util.Collection;
 import java.util.Comparator;
@@ -27,7 +27,7 @@ public final class SqlErrors {
         new SiglakeException.Place(position.getLineNum(), position.getColumnNum()), message);
   }
 
-  static SiglakeException at(Token token, String message) {
+  public static SiglakeException at(Token token, String message) {
     return at(new SqlParserPos(token.beginLine, token.beginColumn), message);
   }
 

@@ -1,4 +1,4 @@
-package org.siglake.sql.syntax.function;
+package org.siglake.sql.syntax;
 
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
@@ -7,9 +7,9 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Keywords;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.Trees;
 
 /** The functions that are another way to write others. Nothing after the parser sees them. */
 public final class Synonyms {

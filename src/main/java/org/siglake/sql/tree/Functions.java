@@ -1,16 +1,16 @@
-package org.siglake.sql.syntax.function;
+package org.siglake.sql.tree;
 
 import static java.util.Objects.requireNonNull;
-import static org.siglake.sql.syntax.function.Signature.Result.BOOLEAN;
-import static org.siglake.sql.syntax.function.Signature.Result.FIRST;
-import static org.siglake.sql.syntax.function.Signature.Result.INTERVAL;
-import static org.siglake.sql.syntax.function.Signature.Result.NAMED;
-import static org.siglake.sql.syntax.function.Signature.Result.NUMBER;
-import static org.siglake.sql.syntax.function.Signature.Result.SAME;
-import static org.siglake.sql.syntax.function.Signature.Result.STEPPED;
-import static org.siglake.sql.syntax.function.Signature.Result.TEXT;
-import static org.siglake.sql.syntax.function.Signature.Result.TIME;
-import static org.siglake.sql.syntax.function.Signature.Result.UNKNOWN;
+import static org.siglake.sql.tree.Signature.Result.BOOLEAN;
+import static org.siglake.sql.tree.Signature.Result.FIRST;
+import static org.siglake.sql.tree.Signature.Result.INTERVAL;
+import static org.siglake.sql.tree.Signature.Result.NAMED;
+import static org.siglake.sql.tree.Signature.Result.NUMBER;
+import static org.siglake.sql.tree.Signature.Result.SAME;
+import static org.siglake.sql.tree.Signature.Result.STEPPED;
+import static org.siglake.sql.tree.Signature.Result.TEXT;
+import static org.siglake.sql.tree.Signature.Result.TIME;
+import static org.siglake.sql.tree.Signature.Result.UNKNOWN;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
@@ -30,8 +30,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.util.Optionality;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.function.Signature.Result;
+import org.siglake.sql.tree.Signature.Result;
 
 /** The closed list of functions. A name that is not here never reaches an engine. */
 public final class Functions {
@@ -58,18 +57,18 @@ public final class Functions {
   public static final String JSON_ELEMENTS = "$json_elements";
 
   // These give a row for each part of some JSON.
-  static final String EACH_MEMBER = "json_each jsonb_each json_each_text jsonb_each_text";
-  static final String EACH_KEY = "json_object_keys jsonb_object_keys";
-  static final String EACH_ELEMENT =
+  public static final String EACH_MEMBER = "json_each jsonb_each json_each_text jsonb_each_text";
+  public static final String EACH_KEY = "json_object_keys jsonb_object_keys";
+  public static final String EACH_ELEMENT =
       "json_array_elements jsonb_array_elements json_array_elements_text jsonb_array_elements_text";
 
   /** The functions that take a path such as {@code '$.a.b'}. */
-  static final String OF_PATH =
+  public static final String OF_PATH =
       "json_value jsonb_value json_query json_extract jsonb_extract json_extract_string"
           + " json_extract_scalar json_extract_text get_json_object";
 
   /** Those that take one key in each argument. */
-  static final String OF_KEYS =
+  public static final String OF_KEYS =
       "json_extract_path jsonb_extract_path json_extract_path_text jsonb_extract_path_text";
 
   /** Other dialects' names, each before ours. */

@@ -1,4 +1,4 @@
-package org.siglake.sql.syntax;
+package org.siglake.sql.tree;
 
 import org.springframework.modulith.NamedInterface;
 

@@ -1,4 +1,4 @@
-package org.siglake.sql.syntax;
+package org.siglake.sql.tree;
 
 import com.google.common.collect.ObjectArrays;
 import java.math.BigDecimal;
@@ -30,7 +30,6 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
-import org.siglake.sql.syntax.function.Functions;
 
 /** Small tools for reading and changing Calcite's syntax trees. */
 public final class Trees {

@@ -1,4 +1,4 @@
-package org.siglake.sql.syntax;
+package org.siglake.sql.tree;
 
 import java.util.Arrays;
 import java.util.Locale;
@@ -23,7 +23,7 @@ public enum CastType {
   BYTEA(ValueType.UNKNOWN);
 
   /** The most words in the name of a type. */
-  static final int MAX_WORDS = 4;
+  public static final int MAX_WORDS = 4;
 
   private final ValueType valueType;
 
@@ -54,7 +54,7 @@ public enum CastType {
     };
   }
 
-  static Optional<CastType> named(String name) {
+  public static Optional<CastType> named(String name) {
     return Optional.ofNullable(
         switch (name.toLowerCase(Locale.ROOT)) {
           case "text", "varchar", "character varying", "string", "json", "jsonb" -> TEXT;
@@ -74,7 +74,7 @@ public enum CastType {
         });
   }
 
-  static String unknown(String name) {
+  public static String unknown(String name) {
     String known = Arrays.stream(values()).map(CastType::name).collect(Collectors.joining(", "));
     return "Unknown type \"%s\". The types are %s.".formatted(name, known.toLowerCase(Locale.ROOT));
   }

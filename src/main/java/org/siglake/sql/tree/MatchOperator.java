@@ -1,4 +1,4 @@
-package org.siglake.sql.plan.search;
+package org.siglake.sql.tree;
 
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
@@ -6,9 +6,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.function.Functions;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.tokenizer.Tokenizer;
 

@@ -1,4 +1,4 @@
-package org.siglake.sql.syntax.function;
+package org.siglake.sql.syntax;
 
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.AND;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
@@ -19,10 +19,11 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.DocMapping;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
 import org.siglake.sql.text.JsonValues;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 

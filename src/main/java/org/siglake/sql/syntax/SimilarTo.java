@@ -1,10 +1,10 @@
-package org.siglake.sql.syntax.function;
+package org.siglake.sql.syntax;
 
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 
 /** Turns {@code SIMILAR TO} into a test with a regular expression. */
 final class SimilarTo {

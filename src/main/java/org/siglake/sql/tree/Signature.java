@@ -1,7 +1,6 @@
-package org.siglake.sql.syntax.function;
+package org.siglake.sql.tree;
 
 import org.apache.calcite.sql.SqlNode;
-import org.siglake.sql.syntax.SqlErrors;
 
 /** What a function takes and gives. */
 public record Signature(String name, int minArguments, int maxArguments, Result result) {

@@ -1,4 +1,4 @@
-package org.siglake.sql.plan.scan;
+package org.siglake.sql.plan;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,10 +20,14 @@ import org.apache.iceberg.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 import org.siglake.freshness.Completeness;
 import org.siglake.freshness.TableView;
-import org.siglake.sql.plan.Relation;
-import org.siglake.sql.plan.TenantTables;
-import org.siglake.sql.plan.Validator;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.plan.scan.FilterTranslator;
+import org.siglake.sql.plan.scan.Relation;
+import org.siglake.sql.plan.scan.RelationScan;
+import org.siglake.sql.plan.scan.ScanPlan;
+import org.siglake.sql.plan.scan.TableReference;
+import org.siglake.sql.plan.scan.TimeBounds;
+import org.siglake.sql.plan.scan.TimeConstants;
+import org.siglake.sql.tree.Trees;
 
 /** Finds each reference to a table, and the conditions that all of its useful rows must meet. */
 public final class ScanPlanner {

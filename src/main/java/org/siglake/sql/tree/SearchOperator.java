@@ -1,4 +1,4 @@
-package org.siglake.sql.plan.search;
+package org.siglake.sql.tree;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,8 +11,6 @@ import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.sql.syntax.Trees;
-import org.siglake.sql.syntax.ValueType;
 
 /** The functions that only the planner calls, to say what a search means. */
 public final class SearchOperator extends SqlFunction {
@@ -66,11 +64,11 @@ public final class SearchOperator extends SqlFunction {
     return is(node, Name.ANY_ELEMENT) && Trees.stringArgument((SqlCall) node, 1).isEmpty();
   }
 
-  static SqlNode seldom(SqlNode condition) {
+  public static SqlNode seldom(SqlNode condition) {
     return call(Name.SELDOM, condition.getParserPosition(), condition);
   }
 
-  static SqlNode call(Name name, SqlParserPos position, SqlNode... operands) {
+  public static SqlNode call(Name name, SqlParserPos position, SqlNode... operands) {
     return requireNonNull(OPERATORS.get(name)).createCall(position, operands);
   }
 }

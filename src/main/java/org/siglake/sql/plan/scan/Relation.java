@@ -1,4 +1,4 @@
-package org.siglake.sql.plan;
+package org.siglake.sql.plan.scan;
 
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -33,12 +33,12 @@ public record Relation(
   /** The hidden {@code _seq} under a name that no declared column can take from it. */
   public static final String TIEBREAK_COLUMN = "$seq";
 
-  static Relation of(TableView table) {
+  public static Relation of(TableView table) {
     return new Relation(List.of(table), table.schema(), Completeness.WHOLE, List.of());
   }
 
   /** Joins columns by name, in any letter case, and makes text of those whose types clash. */
-  static Relation union(List<TableView> indexes, Completeness waiting) {
+  public static Relation union(List<TableView> indexes, Completeness waiting) {
     Map<String, NestedField> columns = new LinkedHashMap<>();
     for (TableView index : indexes) {
       for (NestedField column : index.schema().columns()) {
@@ -114,7 +114,7 @@ public record Relation(
   }
 
   /** The promotion that has made a column, if it is one that no index declares. */
-  Optional<Promotion> promotion(String column) {
+  public Optional<Promotion> promotion(String column) {
     boolean declared =
         members.stream()
             .flatMap(member -> member.mapping().fieldMappings().stream())
@@ -125,7 +125,7 @@ public record Relation(
         .findFirst();
   }
 
-  boolean isSearchedByDefault(String column) {
+  public boolean isSearchedByDefault(String column) {
     return members.stream()
         .flatMap(member -> member.mapping().defaultSearchFields().stream())
         .anyMatch(column::equalsIgnoreCase);
@@ -142,7 +142,7 @@ public record Relation(
   }
 
   /** Whether a column is a member's event time, in microseconds or in nanoseconds. */
-  boolean isTime(String column) {
+  public boolean isTime(String column) {
     return members.stream()
         .flatMap(member -> member.mapping().sortColumns().stream())
         .anyMatch(column::equalsIgnoreCase);

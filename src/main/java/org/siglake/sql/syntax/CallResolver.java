@@ -1,4 +1,4 @@
-package org.siglake.sql.syntax.function;
+package org.siglake.sql.syntax;
 
 import java.time.Instant;
 import java.time.LocalDate;
@@ -19,26 +19,25 @@ import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Keywords;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.TokenRewriter;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 
 /** Turns one call, however it was spelt, into a call of a listed function. */
-public final class CallResolver {
+final class CallResolver {
   /** These take the values to rank from WITHIN GROUP, or as their first argument. */
   private static final Set<String> ORDERED_SET =
       Keywords.words("percentile_cont percentile_disc approx_percentile_cont mode");
 
   private final Instant now;
 
-  public CallResolver(Instant now) {
+  CallResolver(Instant now) {
     this.now = now.truncatedTo(ChronoUnit.MICROS);
   }
 
   /** Leaves the arguments, and any call that is not of a function, as they are. */
-  public SqlCall resolve(SqlCall call) {
+  SqlCall resolve(SqlCall call) {
     SqlParserPos position = call.getParserPosition();
     return switch (call.getKind()) {
       case FILTER, WITHIN_GROUP, IGNORE_NULLS, RESPECT_NULLS -> aggregate(call, new ArrayList<>());

@@ -1,4 +1,4 @@
-package org.siglake.sql.syntax.function;
+package org.siglake.sql.syntax;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,12 +14,13 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.babel.Token;
 import org.siglake.errors.SiglakeException;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 
 /** Turns a path into calls of {@code attr_get}, so that it is as fast and finds the same names. */
-public final class JsonPaths {
+final class JsonPaths {
   private static final Pattern STEP =
       Pattern.compile(
           "\\.(?<bare>[^.\\[\\]\"*?()\\s]++)|\\.\"(?<quoted>[^\"\\\\]*+)\""
@@ -30,7 +31,7 @@ public final class JsonPaths {
   private JsonPaths() {}
 
   /** Whether the string after an arrow is a path. Keys such as {@code $ref} are none. */
-  public static boolean isPath(Token string) {
+  static boolean isPath(Token string) {
     return string.image.startsWith("'$.") || string.image.startsWith("'$[");
   }
 

@@ -1,4 +1,4 @@
-package org.siglake.sql.syntax.function;
+package org.siglake.sql.syntax;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,10 +9,10 @@ import java.util.Map;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.sql.syntax.CastType;
-import org.siglake.sql.syntax.Keywords;
-import org.siglake.sql.syntax.SqlErrors;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.SqlErrors;
+import org.siglake.sql.tree.Trees;
 
 /**
  * The functions that give rows. Each column is {@code unnest} of an array, so that the engine's
@@ -36,7 +36,7 @@ public final class SetFunctions {
     return Functions.call("unnest", position, array);
   }
 
-  public static boolean has(String name) {
+  static boolean has(String name) {
     return ARRAYS.containsKey(name) || name.equals("generate_series") || name.equals("unnest");
   }
 
@@ -49,7 +49,7 @@ public final class SetFunctions {
     return rowsOf(arrays.get(0), position);
   }
 
-  public static List<SqlNode> arrays(String name, List<SqlNode> arguments, SqlParserPos position) {
+  static List<SqlNode> arrays(String name, List<SqlNode> arguments, SqlParserPos position) {
     if (name.equals("unnest")) {
       return arguments;
     }
@@ -62,7 +62,7 @@ public final class SetFunctions {
   }
 
   /** The names that PostgreSQL gives the columns. */
-  public static List<String> columns(String name, int count, String alias) {
+  static List<String> columns(String name, int count, String alias) {
     List<String> arrays = ARRAYS.getOrDefault(name, List.of());
     if (arrays.contains(Functions.JSON_VALUES)) {
       return List.of("key", "value");
@@ -74,7 +74,7 @@ public final class SetFunctions {
   }
 
   /** The numbers from 1 to the length of the longest array. */
-  public static SqlNode ordinals(List<SqlNode> arrays) {
+  static SqlNode ordinals(List<SqlNode> arrays) {
     SqlParserPos position = arrays.get(0).getParserPosition();
     SqlNode[] lengths =
         arrays.stream()

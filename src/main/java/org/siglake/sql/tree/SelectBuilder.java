@@ -1,4 +1,4 @@
-package org.siglake.sql.syntax;
+package org.siglake.sql.tree;
 
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 
@@ -12,10 +12,9 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.siglake.errors.SiglakeException;
-import org.siglake.sql.syntax.function.Functions;
 
 /**
- * Builds a SELECT in the form that the {@link Normalizer} would give it. Names and strings go into
+ * Builds a SELECT in the form that the {@code Normalizer} would give it. Names and strings go into
  * the tree as they are, so nothing is quoted or escaped. The planner changes nodes in place, so
  * give each to one clause only. Not thread-safe.
  */

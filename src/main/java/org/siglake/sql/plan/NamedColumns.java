@@ -1,4 +1,4 @@
-package org.siglake.sql.plan.scan;
+package org.siglake.sql.plan;
 
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -13,9 +13,11 @@ import org.apache.calcite.util.Util;
 import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.HiddenColumn;
 import org.siglake.freshness.TableView;
-import org.siglake.sql.plan.QueryPlan;
-import org.siglake.sql.plan.Relation;
-import org.siglake.sql.syntax.Trees;
+import org.siglake.sql.plan.scan.MetadataCounts;
+import org.siglake.sql.plan.scan.Relation;
+import org.siglake.sql.plan.scan.RelationScan;
+import org.siglake.sql.plan.scan.TableReference;
+import org.siglake.sql.tree.Trees;
 
 /**
  * The names that a statement uses anywhere. A scan gives a hidden column only if it is among them,
