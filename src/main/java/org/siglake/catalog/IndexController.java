@@ -1,6 +1,5 @@
 package org.siglake.catalog;
 
-import org.siglake.templates.TemplateSettings;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -20,6 +19,7 @@ import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.table.TableState;
 import org.siglake.templates.NewIndex;
+import org.siglake.templates.TemplateSettings;
 import org.siglake.templates.Templates;
 import org.siglake.tenancy.TenantId;
 import org.springframework.http.HttpHeaders;

@@ -1,6 +1,5 @@
 package org.siglake.check;
 
-import org.apache.commons.io.function.IOSupplier;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -16,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import javax.sql.DataSource;
+import org.apache.commons.io.function.IOSupplier;
 import org.siglake.errors.Failures;
 import org.siglake.mapping.TableId;
 import org.siglake.storage.database.Statements;
@@ -43,7 +43,6 @@ public final class Check {
 
   /** How much was found sound, and how many problems there are. */
   public record Summary(int tables, int dataFiles, int segments, int problems) {}
-
 
   Check(Wal wal, Warehouse warehouse, Tables tables, Templates templates, DataSource database) {
     this.wal = wal;

@@ -1,6 +1,5 @@
 package org.siglake.datafile;
 
-import org.apache.commons.io.function.IOFunction;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -11,6 +10,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Files;
 import org.apache.iceberg.io.FileIO;
@@ -235,7 +235,6 @@ public final class StoredFile {
   public RangeReader ranges() {
     return new RangeReader(io.newInputFile(location, length), length);
   }
-
 
   /** A failure names the file, unless it is that of a store which is only away. */
   public <T> T withRanges(IOFunction<RangeReader, T> reading) throws IOException {

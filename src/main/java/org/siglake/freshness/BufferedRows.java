@@ -1,10 +1,10 @@
 package org.siglake.freshness;
 
-import org.roaringbitmap.RoaringBitmap;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.types.Types.NestedField;
+import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.BatchReader;
 import org.siglake.mapping.TimeRange;
 
@@ -35,7 +35,8 @@ public interface BufferedRows {
         return null;
       }
       IndexedRows batch = batches.next();
-      try (BatchReader whole = batch.index().read(columns, RoaringBitmap.bitmapOfRange(0, batch.rows()), allocator)) {
+      try (BatchReader whole =
+          batch.index().read(columns, RoaringBitmap.bitmapOfRange(0, batch.rows()), allocator)) {
         return whole.next();
       }
     };

@@ -7,9 +7,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.TableId;
 import org.siglake.storage.Pin;
 import org.siglake.tenancy.TenantId;
-import org.siglake.wal.Lane;
 
 /** A view as the only table there is. */
 record OneTable(TableView view) implements TableViews {
@@ -20,7 +20,9 @@ record OneTable(TableView view) implements TableViews {
 
   @Override
   public Optional<TableView> open(TenantId tenant, IndexId id) {
-    return view.table().lane().equals(new Lane(tenant, id)) ? Optional.of(view) : Optional.empty();
+    return view.table().tableId().equals(new TableId(tenant, id))
+        ? Optional.of(view)
+        : Optional.empty();
   }
 
   @Override

@@ -1,6 +1,5 @@
 package org.siglake.freshness;
 
-import org.apache.commons.io.function.IORunnable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.iceberg.DataFile;
 import org.siglake.catalog.Indexes;
 import org.siglake.datafile.index.HeapBatch;

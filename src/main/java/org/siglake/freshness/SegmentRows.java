@@ -1,15 +1,9 @@
 package org.siglake.freshness;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.ImmutableList;
 import java.util.List;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
-import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.BatchReader;
 import org.siglake.datafile.index.HeapBatch;
 import org.siglake.mapping.TimeRange;
 import org.siglake.table.TableState;
@@ -53,7 +47,6 @@ record SegmentRows(
   public long bytes() {
     return segments.stream().mapToLong(segment -> segment.end() - segment.start()).sum();
   }
-
 
   /** Maps one batch after another. One whose documents were all rejected is passed over. */
   private final class Walk extends AbstractIterator<IndexedRows> {

@@ -1,10 +1,7 @@
 package org.siglake.freshness;
 
 import java.util.List;
-import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.types.Types.NestedField;
-import org.siglake.datafile.BatchReader;
 import org.siglake.mapping.TimeRange;
 import org.siglake.table.TableState;
 import org.siglake.table.files.TableFiles;
@@ -26,5 +23,4 @@ public record StoredTable(TableState table, List<DataFile> files, TableFiles sto
   public BufferedRows buffer(TimeRange times) {
     return new BufferedRows.Mapped(List.of());
   }
-
 }

@@ -1,12 +1,11 @@
 package org.siglake.mapping;
 
-import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
-import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -19,13 +18,14 @@ import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 import org.siglake.bytes.ByteBuilder;
 
 /** Arrow batches in the shape of a mapping, and their form as bytes. */
 public final class ArrowBatches {
 
   private static final double INITIAL_BYTES_PER_VALUE = 8;
- private static final int ROOM_FOR_METADATA = 4096;
+  private static final int ROOM_FOR_METADATA = 4096;
 
   private ArrowBatches() {}
 

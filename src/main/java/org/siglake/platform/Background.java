@@ -1,11 +1,11 @@
 package org.siglake.platform;
 
-import org.apache.commons.io.function.IORunnable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.function.IORunnable;
 import org.siglake.errors.Failures;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,7 +20,6 @@ public final class Background implements AutoCloseable {
 
   private final String name;
   private final ScheduledThreadPoolExecutor executor;
-
 
   public Background(String name) {
     this.name = name;

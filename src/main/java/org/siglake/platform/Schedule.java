@@ -1,6 +1,5 @@
 package org.siglake.platform;
 
-import org.apache.commons.io.function.IORunnable;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.core.instrument.Timer;
@@ -10,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 
@@ -56,8 +56,7 @@ public final class Schedule implements SmartLifecycle, MeterBinder {
     }
   }
 
-  private static void measure(IORunnable job, Timer succeeded, Timer failed)
-      throws IOException {
+  private static void measure(IORunnable job, Timer succeeded, Timer failed) throws IOException {
     Timer.Sample run = Timer.start();
     Timer outcome = failed;
     try {

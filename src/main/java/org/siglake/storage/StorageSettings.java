@@ -1,6 +1,5 @@
 package org.siglake.storage;
 
-import org.siglake.storage.database.CatalogUris;
 import static java.util.Objects.requireNonNullElse;
 import static org.siglake.platform.Roles.COMPACTOR;
 import static org.siglake.platform.Roles.QUERY;
@@ -16,6 +15,7 @@ import org.siglake.settings.Settings;
 import org.siglake.settings.UsedBy;
 import org.siglake.settings.Values;
 import org.siglake.storage.database.CatalogAddress;
+import org.siglake.storage.database.CatalogUris;
 import org.siglake.storage.warehouse.WarehouseAddress;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -122,5 +122,4 @@ public record StorageSettings(
       return new Values.Directory().convert(text).toUri();
     }
   }
-
 }

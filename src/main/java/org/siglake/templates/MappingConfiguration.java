@@ -11,5 +11,4 @@ class MappingConfiguration {
   MappingSettings mappingSettings(TemplateSettings settings) {
     return new MappingSettings(settings.enforceStrict());
   }
-
 }

@@ -1,10 +1,10 @@
 package org.siglake.templates;
 
-import org.siglake.mapping.DocMapping;
-import org.siglake.errors.SiglakeException;
 import static org.siglake.platform.Roles.COMPACTOR;
 import static org.siglake.platform.Roles.QUERY;
 
+import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.DocMapping;
 import org.siglake.settings.Flag;
 import org.siglake.settings.Settings;
 import org.siglake.settings.UsedBy;
@@ -24,7 +24,9 @@ public record TemplateSettings(
         boolean enforceStrict,
     @UsedBy(QUERY) @DefaultValue("1000") @Flag(help = "The fields of an index or a template.")
         int maxMappingFields) {
-  /** For what a caller sends. It does not hold for what is stored, so lowering it breaks no index. */
+  /**
+   * For what a caller sends. It does not hold for what is stored, so lowering it breaks no index.
+   */
   public void checkFields(DocMapping mapping) {
     if (mapping.fieldMappings().size() > maxMappingFields) {
       throw SiglakeException.invalid(

@@ -25,7 +25,6 @@ import org.siglake.mapping.IndexId;
 import org.siglake.storage.Disk;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.cleanup.SegmentHolds;
-import org.siglake.wal.cleanup.WalCleaner;
 import org.siglake.wal.format.SegmentId;
 import org.siglake.wal.format.SegmentStage;
 import org.siglake.wal.format.WriterId;
@@ -276,8 +275,8 @@ public final class Wal {
   }
 
   /**
-   * Those of some writers that have ended and have no segment left in a lane, not even after a power
-   * cut. Their watermarks can be dropped. The lane need not exist any more.
+   * Those of some writers that have ended and have no segment left in a lane, not even after a
+   * power cut. Their watermarks can be dropped. The lane need not exist any more.
    */
   public Set<WriterId> finished(Lane lane, Collection<WriterId> writers) throws IOException {
     if (!exists()) {

@@ -1,6 +1,5 @@
 package org.siglake.jar;
 
-import org.apache.commons.io.function.IORunnable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.http.HttpResponse;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.io.function.IORunnable;
 import org.siglake.platform.Background;
 
 /** Threads that each make one kind of request again and again, and what came of it. Thread-safe. */

@@ -1,6 +1,5 @@
 package org.siglake.retention;
 
-import org.apache.commons.io.function.IORunnable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.commons.io.function.IORunnable;
 import org.siglake.catalog.WalBinding;
 import org.siglake.catalog.WalReplay;
 import org.siglake.compaction.Pipeline;
@@ -26,7 +26,6 @@ import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.frame.FramePayload;
-import org.siglake.platform.Background;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.retention.cleanup.Cleanup;
 import org.siglake.retention.cleanup.CopyCleanup;

@@ -1,6 +1,5 @@
 package org.siglake.retention;
 
-import org.apache.commons.io.function.IORunnable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.testing.TestServer.expect;
 
@@ -16,11 +15,11 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.apache.commons.io.function.IORunnable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.compaction.merge.Merger;
 import org.siglake.compaction.merge.Promoter;
-import org.siglake.platform.Background;
 import org.siglake.retention.deletion.DeleteRunner;
 import org.siglake.table.files.TableFiles;
 import org.siglake.testing.ManualServer;

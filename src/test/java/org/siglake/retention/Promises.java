@@ -1,6 +1,5 @@
 package org.siglake.retention;
 
-import org.apache.commons.io.function.IORunnable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -8,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
-import org.siglake.platform.Background;
+import org.apache.commons.io.function.IORunnable;
 
 /** What a client has sent, been told and seen, and so may expect of every later answer. */
 final class Promises {

@@ -1,12 +1,12 @@
 package org.siglake.testing;
 
-import org.apache.commons.io.function.IORunnable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.function.IORunnable;
 import org.siglake.platform.Background;
 
 /** The threads and open files of a process. Linux only. */

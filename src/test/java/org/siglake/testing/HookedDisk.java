@@ -1,12 +1,11 @@
 package org.siglake.testing;
 
-import org.apache.commons.io.function.IORunnable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.siglake.platform.Background;
+import org.apache.commons.io.function.IORunnable;
 import org.siglake.storage.Disk;
 import org.siglake.storage.LocalDisk;
 

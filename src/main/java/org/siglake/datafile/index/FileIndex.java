@@ -1,6 +1,5 @@
 package org.siglake.datafile.index;
 
-import org.apache.commons.io.function.IOFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -20,7 +20,6 @@ import org.siglake.datafile.HiddenColumn;
 import org.siglake.datafile.NumericColumn;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.accelerator.Accelerator;
-import org.siglake.datafile.accelerator.Cacheable;
 import org.siglake.datafile.accelerator.GroupCounts;
 import org.siglake.datafile.parquet.ColumnChunkReader;
 import org.siglake.datafile.parquet.Footer;
@@ -223,7 +222,8 @@ final class FileIndex implements RowIndex {
     if (counts == null) {
       return Optional.empty();
     }
-    IOFunction<RangeReader, GroupCounts> decoder = ranges -> GroupCounts.read(counts, group.rows(), ranges);
+    IOFunction<RangeReader, GroupCounts> decoder =
+        ranges -> GroupCounts.read(counts, group.rows(), ranges);
     return Optional.of(cache.part(file, counts.offset(), 0, GroupCounts.class, decoder).byValue());
   }
 
@@ -254,8 +254,6 @@ final class FileIndex implements RowIndex {
     }
     return new RowMatches(certain, possible);
   }
-
-
 
   /** Once, or every query would say it again for each row group. */
   void noteDamage(Exception cause) {

@@ -1,11 +1,11 @@
 package org.siglake.datafile.index;
 
-import org.apache.commons.io.function.IOFunction;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.Types.NestedField;
@@ -30,7 +30,6 @@ public final class FileIndexCache {
 
   /** A part of a file by the offset at which it lies, and a number within that. */
   private record Key(String location, long offset, int number) {}
-
 
   public FileIndexCache(FileIO io, long maxBytes) {
     this.io = io;

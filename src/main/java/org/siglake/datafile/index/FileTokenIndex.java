@@ -1,10 +1,10 @@
 package org.siglake.datafile.index;
 
-import org.apache.commons.io.function.IOFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.util.function.BiFunction;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;

@@ -1,6 +1,5 @@
 package org.siglake.datafile.index;
 
-import org.siglake.model.Sorted;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -30,6 +29,7 @@ import org.siglake.datafile.write.RowSorter;
 import org.siglake.json.PathCounts;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.TimeRange;
+import org.siglake.model.Sorted;
 
 /**
  * A few thousand rows of a table that are not in a file yet, in time order and on the heap, where

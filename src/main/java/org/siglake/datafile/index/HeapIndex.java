@@ -26,7 +26,6 @@ import org.siglake.datafile.parquet.ColumnValues;
 import org.siglake.datafile.write.AttributeCopies;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
-import org.siglake.model.Sorted;
 import org.siglake.tokenizer.TokenScanner;
 import org.siglake.tokenizer.Tokenizer;
 

@@ -1,13 +1,12 @@
 package org.siglake.datafile.index;
 
-import org.apache.commons.io.function.IOFunction;
-import org.siglake.datafile.parquet.RangeReader;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.Util;
@@ -16,6 +15,7 @@ import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.accelerator.Cacheable;
 import org.siglake.datafile.parquet.ColumnChunkReader;
 import org.siglake.datafile.parquet.Footer;
+import org.siglake.datafile.parquet.RangeReader;
 
 /** The bounds and the pages of one column of a file, read when first needed. Thread-safe. */
 final class StoredNumericColumn implements NumericColumn {

@@ -1,6 +1,5 @@
 package org.siglake.retention.cleanup;
 
-import org.apache.commons.io.function.IORunnable;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -9,8 +8,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.io.function.IORunnable;
 import org.siglake.errors.Failures;
-import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
 import org.siglake.retention.RetentionSettings;
 import org.siglake.retention.deletion.DeleteTask;

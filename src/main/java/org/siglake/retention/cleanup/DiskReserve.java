@@ -1,6 +1,5 @@
 package org.siglake.retention.cleanup;
 
-import org.apache.commons.io.function.IORunnable;
 import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
-import org.siglake.platform.Background;
+import org.apache.commons.io.function.IORunnable;
 import org.siglake.storage.warehouse.ListedFile;
 import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.Warehouse;

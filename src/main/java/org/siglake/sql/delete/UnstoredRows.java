@@ -10,8 +10,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
-import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.BatchReader;
 import org.siglake.datafile.FileLayout;
 import org.siglake.datafile.HiddenValues;
 import org.siglake.datafile.index.HeapBatch;
@@ -65,11 +63,10 @@ public record UnstoredRows(TableState table, TableFiles storage, Schema schema, 
       IntStream.range(0, documents.count()).forEach(row -> numbers.setSafe(row, row));
       numbers.setValueCount(documents.count());
       HeapBatch batch = new HeapBatch(layout, mapped.addVector(0, numbers));
+      RowIndex index = new HeapIndex(mapping, () -> batch, use -> {});
+      IndexedRows rows = new IndexedRows(batch.rows(), batch.weight(), batch.times(), index);
       return new UnstoredRows(
-          table,
-          stored.storage(),
-          schema,
-          new OneBatch(batch, new HeapIndex(mapping, () -> batch, use -> {})));
+          table, stored.storage(), schema, new BufferedRows.Mapped(List.of(rows)));
     }
   }
 
@@ -96,38 +93,5 @@ public record UnstoredRows(TableState table, TableFiles storage, Schema schema, 
   @Override
   public BufferedRows buffer(TimeRange times) {
     return rows.within(times);
-  }
-
-  private record OneBatch(HeapBatch batch, RowIndex index) implements BufferedRows {
-    @Override
-    public long maxRowCount() {
-      return batch.rows();
-    }
-
-    @Override
-    public BufferedRows within(TimeRange times) {
-      return this;
-    }
-
-    @Override
-    public Split split() {
-      return new Split(List.of(), this);
-    }
-
-    @Override
-    public Iterable<IndexedRows> eachBatch() {
-
-      return List.of(new IndexedRows(batch.rows(), bytes(), batch.times(), index));
-    }
-
-    @Override
-    public long bytes() {
-      return batch.weight();
-    }
-
-    @Override
-    public BatchReader read(List<NestedField> columns, BufferAllocator allocator) {
-      return index.read(columns, RoaringBitmap.bitmapOfRange(0, batch.rows()), allocator);
-    }
   }
 }

@@ -27,5 +27,4 @@ public sealed interface CatalogAddress {
       return url.substring("jdbc:".length());
     }
   }
-
 }

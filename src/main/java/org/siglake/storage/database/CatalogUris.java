@@ -1,6 +1,5 @@
 package org.siglake.storage.database;
 
-import org.springframework.core.convert.converter.Converter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,6 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.postgresql.PGProperty;
 import org.siglake.errors.SiglakeException;
+import org.springframework.core.convert.converter.Converter;
 
 /** Takes catalog URIs apart. The Postgres driver would log one that it cannot read, secrets too. */
 public final class CatalogUris implements Converter<String, CatalogAddress> {
@@ -36,10 +36,9 @@ public final class CatalogUris implements Converter<String, CatalogAddress> {
           "channel_binding", "channelBinding",
           "connect_timeout", "connectTimeout");
 
-
   /** Reads a URI as libpq, JDBC or SQLAlchemy would write it. A refusal repeats none of it. */
- @Override
- public CatalogAddress convert(String text) {
+  @Override
+  public CatalogAddress convert(String text) {
     Matcher sqlite = SQLITE.matcher(text);
     if (sqlite.matches()) {
       return new CatalogAddress.Sqlite(Path.of(sqlite.group(1)).toAbsolutePath().normalize());

@@ -1,8 +1,7 @@
 package org.siglake.storage.database;
 
-import org.apache.commons.io.function.IORunnable;
 import java.io.IOException;
-import org.siglake.platform.Background;
+import org.apache.commons.io.function.IORunnable;
 
 /**
  * Lets replicas share work out, so that two do not do the same. It is only an economy: a claim can

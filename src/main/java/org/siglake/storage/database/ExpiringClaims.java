@@ -1,6 +1,5 @@
 package org.siglake.storage.database;
 
-import org.apache.commons.io.function.IORunnable;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -8,6 +7,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
+import org.apache.commons.io.function.IORunnable;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Background;
 import org.slf4j.Logger;

@@ -1,6 +1,5 @@
 package org.siglake.storage.warehouse;
 
-import org.apache.commons.io.function.IOConsumer;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.siglake.storage.CircuitBreaker;

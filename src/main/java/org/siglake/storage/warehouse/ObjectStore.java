@@ -1,12 +1,12 @@
 package org.siglake.storage.warehouse;
 
-import java.io.OutputStream;
-import org.apache.commons.io.function.IOConsumer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.siglake.storage.CircuitBreaker;

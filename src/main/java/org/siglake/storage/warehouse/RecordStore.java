@@ -1,14 +1,14 @@
 package org.siglake.storage.warehouse;
 
-import java.io.OutputStream;
-import org.apache.commons.io.function.IOConsumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.io.function.IOConsumer;
 import org.siglake.tenancy.TenantId;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;

@@ -1,6 +1,5 @@
 package org.siglake.storage.warehouse;
 
-import org.apache.commons.io.function.IOConsumer;
 import com.google.common.base.Splitter;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;

@@ -1,6 +1,5 @@
 package org.siglake.wal.cleanup;
 
-import org.apache.commons.io.function.IOFunction;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import java.io.IOException;
@@ -21,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.apache.commons.io.function.IOFunction;
 import org.siglake.wal.ConsumerCursors;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.KeyedFrame;
@@ -69,7 +69,8 @@ final class SegmentRelease {
   }
 
   /** Returns how many segments it deleted. */
-  int deleteCommitted(Lane lane, IOFunction<Lane, Frontier> table, SegmentHolds holds) throws IOException {
+  int deleteCommitted(Lane lane, IOFunction<Lane, Frontier> table, SegmentHolds holds)
+      throws IOException {
     ConsumerCursors cursors = new ConsumerCursors(wal, lane);
     Map<SegmentId, List<String>> due = due(lane, cursors.all());
     if (due.isEmpty()) {

@@ -1,6 +1,5 @@
 package org.siglake.wal.cleanup;
 
-import org.apache.commons.io.function.IOFunction;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
@@ -10,11 +9,10 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOFunction;
 import org.siglake.storage.Disk;
 import org.siglake.wal.ConsumerCursors;
 import org.siglake.wal.DamagedSegments;
@@ -24,7 +22,6 @@ import org.siglake.wal.ReleasedSegments;
 import org.siglake.wal.SegmentConsumer;
 import org.siglake.wal.Wal;
 import org.siglake.wal.format.SegmentStage;
-import org.siglake.wal.format.WriterId;
 import org.siglake.wal.write.WalRecovery;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,7 +50,6 @@ public final class WalCleaner {
    */
   public record Ages(Duration grace, Duration consumerCeiling, Duration dedupWindow) {}
 
-
   public WalCleaner(Wal wal, SegmentHolds holds, DiskFloor floor, Clock clock, Ages ages) {
     this.wal = wal;
     this.disk = wal.disk();
@@ -65,7 +61,8 @@ public final class WalCleaner {
   /**
    * Cleans one lane, and removes it if nothing is left. A writer makes it again when it needs it.
    *
-   * @param table tells how far the lane's table has come, and may first have it catch up with the WAL. No segment goes that it has not passed.
+   * @param table tells how far the lane's table has come, and may first have it catch up with the
+   *     WAL. No segment goes that it has not passed.
    * @return how many segments were deleted
    */
   public int clean(Lane lane, IOFunction<Lane, Frontier> table) throws IOException {
@@ -80,7 +77,6 @@ public final class WalCleaner {
   public void deleteLapsedHolds() throws IOException {
     holds.deleteLapsed();
   }
-
 
   private void deleteLeftovers(Path directory, Duration age) throws IOException {
     for (String name : Wal.list(directory, Optional::of)) {

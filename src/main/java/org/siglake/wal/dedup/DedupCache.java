@@ -1,6 +1,5 @@
 package org.siglake.wal.dedup;
 
-import org.apache.commons.io.function.IOFunction;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.Maps;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.apache.commons.io.function.IOFunction;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.MemoryBudget.HeapShare;
 import org.siglake.wal.Frontier;
@@ -47,7 +47,6 @@ public final class DedupCache {
             .expireAfterAccess(Duration.ofMinutes(10))
             .build(lane -> new LaneKeys(wal, lane, window, maxWeight, forgottenEarly));
   }
-
 
   /**
    * Marks the rows of some segments that repeat a row of their table, or an earlier one of theirs.

@@ -1,6 +1,5 @@
 package org.siglake.wal.dedup;
 
-import org.apache.commons.io.function.IORunnable;
 import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.time.Duration;
@@ -12,10 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.function.Predicate;
+import org.apache.commons.io.function.IORunnable;
 import org.siglake.mapping.frame.DedupKey;
 import org.siglake.mapping.frame.FrameKeys;
 import org.siglake.mapping.frame.FramePayload;
-import org.siglake.platform.Background;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.KeyedFrame;
 import org.siglake.wal.KeyedFrame.Place;

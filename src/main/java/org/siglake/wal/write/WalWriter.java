@@ -1,6 +1,5 @@
 package org.siglake.wal.write;
 
-import org.apache.commons.io.function.IORunnable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,8 +12,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IORunnable;
 import org.siglake.mapping.frame.FramePayload;
-import org.siglake.platform.Background;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.ActiveSegments;
 import org.siglake.wal.Backlog;

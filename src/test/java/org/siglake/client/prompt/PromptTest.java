@@ -35,8 +35,8 @@ import org.siglake.client.Endpoint;
 import org.siglake.client.EscapingWriter;
 import org.siglake.client.ResultFormat;
 import org.siglake.client.SqlClient;
-import org.siglake.testing.ServerTest;
 import org.siglake.sql.tree.Functions;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
 import org.springframework.beans.factory.annotation.Autowired;
 

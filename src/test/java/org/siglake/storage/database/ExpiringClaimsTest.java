@@ -1,16 +1,15 @@
 package org.siglake.storage.database;
 
-import org.apache.commons.io.function.IORunnable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import java.io.IOException;
 import java.time.Duration;
 import javax.sql.DataSource;
+import org.apache.commons.io.function.IORunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.siglake.platform.Background;
 import org.siglake.testing.Services;
 import org.siglake.testing.SteppingClock;
 
