@@ -32,7 +32,7 @@ record BuiltInConfig(
 
   private static SiglakeException fixed(String key, IndexConfig table) {
     return SiglakeException.invalid(
-        "Cannot change %s of \"%s\": a built-in table takes only a retention. Leave that key out."
-            .formatted(key, table.indexId()));
+        "Cannot change %s of \"%s\": a built-in table takes only a retention. Leave that key out.",
+        key, table.indexId());
   }
 }

@@ -54,8 +54,7 @@ public final class IndexManagement {
   public void create(TenantId tenant, IndexConfig config) {
     refuseBuiltIn(config.indexId());
     if (!tables.create(tenant, config)) {
-      throw new SiglakeException(
-          ErrorCode.ALREADY_EXISTS, "The index \"%s\" exists already.".formatted(config.indexId()));
+      throw ErrorCode.ALREADY_EXISTS.error("The index \"%s\" exists already.", config.indexId());
     }
   }
 
@@ -130,15 +129,15 @@ public final class IndexManagement {
   }
 
   static SiglakeException notFound(String id) {
-    return new SiglakeException(ErrorCode.NOT_FOUND, "There is no index \"%s\".".formatted(id));
+    return ErrorCode.NOT_FOUND.error("There is no index \"%s\".", id);
   }
 
   private static void refuseBuiltIn(IndexId id) {
     if (id.isBuiltIn()) {
       throw SiglakeException.invalid(
-          ("index_id \"%1$s\" is the name of a built-in table, not of an index. To limit how long it"
-                  + " keeps rows, PUT a retention to /api/v1/indexes/%1$s.")
-              .formatted(id));
+          "index_id \"%1$s\" is the name of a built-in table, not of an index. To limit how long it"
+              + " keeps rows, PUT a retention to /api/v1/indexes/%1$s.",
+          id);
     }
   }
 }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.mapping.IndexId;
@@ -82,10 +81,9 @@ class LostRowsController {
             .findAny()
             .orElseThrow(
                 () ->
-                    new SiglakeException(
-                        ErrorCode.NOT_FOUND,
-                        "\"%s\" has no record \"%s\". GET /api/v1/lost-rows lists them."
-                            .formatted(index, id)));
+                    ErrorCode.NOT_FOUND.error(
+                        "\"%s\" has no record \"%s\". GET /api/v1/lost-rows lists them.",
+                        index, id));
     loss.clear(edits, table.orElseThrow());
   }
 }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.TableId;
 import org.siglake.platform.Background;
 import org.siglake.platform.Roles;
@@ -60,11 +59,10 @@ final class ReplayAtStart implements AutoCloseable {
       }
     }
     if (!lacks.isEmpty()) {
-      throw new SiglakeException(
-          ErrorCode.CONFLICT,
-          ("%s%nUse the catalog that belongs to the WAL in %s, or restore all parts from one backup."
-                  + " To go on as it is, start once with --accept-lost-rows.")
-              .formatted(String.join(System.lineSeparator(), lacks), wal.root()));
+      throw ErrorCode.CONFLICT.error(
+          "%s%nUse the catalog that belongs to the WAL in %s, or restore all parts from one backup."
+              + " To go on as it is, start once with --accept-lost-rows.",
+          String.join(System.lineSeparator(), lacks), wal.root());
     }
     unread.forEach(this::retry);
   }

@@ -57,7 +57,7 @@ public final class WalBinding implements AutoCloseable {
 
   public void require() {
     if (tables.walIdentity().filter(identity -> !wal.hasIdentity(identity)).isPresent()) {
-      throw new SiglakeException(ErrorCode.INTERNAL, mismatch());
+      throw ErrorCode.INTERNAL.error(mismatch());
     }
   }
 

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.siglake.catalog.CatalogLag.Lack;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.TimeRange;
 import org.siglake.table.LostRows;
 import org.siglake.table.TableEdits;
@@ -93,8 +92,7 @@ public final class WalReplay {
     Map<String, Long> watermark = Map.of(gap.last().writer().value(), gap.last().number());
     Append append = new Append(List.of(), watermark, LostRows.properties(List.of(loss)), Map.of());
     if (tableWriter.append(table.get(), append) instanceof CommitOutcome.Unknown unknown) {
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE, "The catalog did not confirm a change.", unknown.cause());
+      throw ErrorCode.UNCONFIRMED.error(unknown.cause(), "The catalog did not confirm a change.");
     }
   }
 }

@@ -28,13 +28,12 @@ record WarehouseCheck(Tables tables, Warehouse warehouse) implements Initializin
     }
     if (!locations.isEmpty()) {
       throw SiglakeException.invalid(
-          ("The warehouse %s has none of the catalog's %d table(s), such as %s. Set --warehouse to"
-                  + " where they are, or restore them. If Compose kept them in SeaweedFS, add"
-                  + " COMPOSE_FILE=docker-compose.yml:compose/seaweedfs.yml to .env.")
-              .formatted(
-                  warehouse.location(WarehouseKey.ROOT),
-                  locations.size(),
-                  locations.iterator().next().replaceFirst("/metadata/[^/]*$", "")));
+          "The warehouse %s has none of the catalog's %d table(s), such as %s. Set --warehouse to"
+              + " where they are, or restore them. If Compose kept them in SeaweedFS, add"
+              + " COMPOSE_FILE=docker-compose.yml:compose/seaweedfs.yml to .env.",
+          warehouse.location(WarehouseKey.ROOT),
+          locations.size(),
+          locations.iterator().next().replaceFirst("/metadata/[^/]*$", ""));
     }
   }
 }

@@ -63,7 +63,7 @@ class ChangeController {
   private static int count(String text) {
     if (!text.matches("[1-9][0-9]{0,4}") || Integer.parseInt(text) > MAX_LIMIT) {
       throw SiglakeException.invalid(
-          "limit is \"%s\", but must be a whole number from 1 to %d.".formatted(text, MAX_LIMIT));
+          "limit is \"%s\", but must be a whole number from 1 to %d.", text, MAX_LIMIT);
     }
     return Integer.parseInt(text);
   }
@@ -74,7 +74,7 @@ class ChangeController {
           Comparators.max(OffsetDateTime.parse(text).toInstant(), Instant.EPOCH), END_OF_TIME);
     } catch (DateTimeParseException e) {
       throw SiglakeException.invalid(
-          "before is \"%s\", but must be a time such as 2027-01-05T12:00:00Z.".formatted(text));
+          "before is \"%s\", but must be a time such as 2027-01-05T12:00:00Z.", text);
     }
   }
 }

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.changes.Change.Outcome;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
-import org.siglake.errors.SiglakeException;
 import org.siglake.security.Identity;
 import org.siglake.tenancy.TenantId;
 import org.slf4j.Logger;
@@ -70,10 +69,9 @@ public final class ChangeLog {
       store.write(entry.tenant, entry.id, change);
     } catch (IOException e) {
       LOG.error("Cannot record a change", e);
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE,
-          "Nothing was changed, as the warehouse cannot take the record of who asked. Try again.",
-          e);
+      throw ErrorCode.UNAVAILABLE.error(
+          e,
+          "Nothing was changed, as the warehouse cannot take the record of who asked. Try again.");
     }
     return entry;
   }

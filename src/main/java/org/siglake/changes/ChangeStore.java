@@ -85,11 +85,10 @@ final class ChangeStore {
   }
 
   private static SiglakeException unreadable(String location, @Nullable Throwable cause) {
-    return new SiglakeException(
-        ErrorCode.INTERNAL,
-        "The record %s is damaged, or of a newer release. Put it back from a backup, or move it away."
-            .formatted(location),
-        cause);
+    return ErrorCode.INTERNAL.error(
+        cause,
+        "The record %s is damaged, or of a newer release. Put it back from a backup, or move it away.",
+        location);
   }
 
   private RecordStore month(TenantId tenant, Change change) {

@@ -79,8 +79,7 @@ public final class LostFiles {
         tables.versions().entrySet().stream()
             .filter(table -> folder(Warehouse.fileKey(table.getValue())).equals(folder(first)))
             .findFirst()
-            .orElseThrow(
-                () -> SiglakeException.invalid("%s is in no table's folder.".formatted(first)));
+            .orElseThrow(() -> SiglakeException.invalid("%s is in no table's folder.", first));
     TableId name = entry.getKey();
     TableState table;
     try {
@@ -107,8 +106,8 @@ public final class LostFiles {
     lost.forEach(file -> rest.remove(Warehouse.fileKey(file.location())));
     if (!rest.isEmpty()) {
       throw SiglakeException.invalid(
-          "%s can be read, or %s does not need it. Only what is lost can be dropped."
-              .formatted(rest.iterator().next(), name));
+          "%s can be read, or %s does not need it. Only what is lost can be dropped.",
+          rest.iterator().next(), name);
     }
     Plan plan =
         restart ? withoutManifests(table, contents.files(), lost) : withoutData(table, lost);
@@ -127,10 +126,9 @@ public final class LostFiles {
               tableWriter.rewrite(
                   table, new Rewrite(lost, List.of(), Map.of(), LostRows.properties(losses), null));
           if (outcome instanceof CommitOutcome.Unknown unknown) {
-            throw new SiglakeException(
-                ErrorCode.UNAVAILABLE,
-                "The catalog did not confirm the change. \"siglake check\" tells if it applied.",
-                unknown.cause());
+            throw ErrorCode.UNCONFIRMED.error(
+                unknown.cause(),
+                "The catalog did not confirm the change. \"siglake check\" tells if it applied.");
           }
           return outcome instanceof CommitOutcome.Committed;
         });
@@ -164,7 +162,7 @@ public final class LostFiles {
       TableId name, String location, String fault, Set<WarehouseKey> files) {
     WarehouseKey metadata = Warehouse.fileKey(location);
     if (!files.equals(Set.of(metadata))) {
-      throw SiglakeException.invalid("First see to %s alone: %s.".formatted(metadata, fault));
+      throw SiglakeException.invalid("First see to %s alone: %s.", metadata, fault);
     }
     if (MetadataFiles.isFirst(metadata)) {
       return new Plan(
@@ -178,8 +176,8 @@ public final class LostFiles {
             .orElseThrow(
                 () ->
                     SiglakeException.invalid(
-                        "%s has no earlier metadata file that can be read. Restore a backup."
-                            .formatted(name)));
+                        "%s has no earlier metadata file that can be read. Restore a backup.",
+                        name));
     return new Plan(
         name,
         "its last commit, whose rows are committed again if the WAL still has them",
@@ -210,8 +208,8 @@ public final class LostFiles {
     Optional<String> barrier = warehouse.barrier(file);
     if (barrier.isPresent()) {
       throw SiglakeException.invalid(
-          "%s cannot be opened (%s), so it may be sound. Mend that, or delete it first."
-              .formatted(file, barrier.get()));
+          "%s cannot be opened (%s), so it may be sound. Mend that, or delete it first.",
+          file, barrier.get());
     }
   }
 
@@ -229,8 +227,7 @@ public final class LostFiles {
 
   private static SiglakeException alsoLost(String location) {
     return SiglakeException.invalid(
-        "%s cannot be read either. Put it back, or name it too."
-            .formatted(Warehouse.fileKey(location)));
+        "%s cannot be read either. Put it back, or name it too.", Warehouse.fileKey(location));
   }
 
   private static WarehouseKey folder(WarehouseKey file) {

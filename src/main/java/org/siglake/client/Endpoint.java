@@ -115,9 +115,8 @@ public final class Endpoint {
           case 429, 503 -> " Gave up after %s attempts.".formatted(MAX_ATTEMPTS);
           default -> "";
         };
-    return new SiglakeException(
-        ErrorCode.INTERNAL,
-        "%s answered %s: %s%s".formatted(url, answer.status(), answer.errorMessage(), remedy));
+    return ErrorCode.INTERNAL.error(
+        "%s answered %s: %s%s", url, answer.status(), answer.errorMessage(), remedy);
   }
 
   /** Waits as long as the answer asks before the next attempt. */
@@ -168,22 +167,19 @@ public final class Endpoint {
       reached = true;
       return answer;
     } catch (ConnectException | HttpConnectTimeoutException e) {
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE,
-          ("Cannot connect to %s. Start a server with `siglake serve` and wait until it prints its"
-                  + " addresses, or name another with %s.")
-              .formatted(url, flag),
-          e);
+      throw ErrorCode.UNAVAILABLE.error(
+          e,
+          "Cannot connect to %s. Start a server with `siglake serve` and wait until it prints its"
+              + " addresses, or name another with %s.",
+          url,
+          flag);
     } catch (IOException e) {
       reached = true;
       for (Throwable cause : Throwables.getCausalChain(e)) {
         Throwables.throwIfInstanceOf(cause, SiglakeException.class);
       }
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE,
-          "The connection to %s broke before the answer was complete: %s."
-              .formatted(url, e.getMessage()),
-          e);
+      throw ErrorCode.UNAVAILABLE.error(
+          e, "The connection to %s broke before the answer was complete: %s.", url, e.getMessage());
     } catch (InterruptedException e) {
       throw interrupted(e);
     }
@@ -191,7 +187,7 @@ public final class Endpoint {
 
   private SiglakeException interrupted(InterruptedException e) {
     Thread.currentThread().interrupt();
-    return new SiglakeException(ErrorCode.UNAVAILABLE, "Stopped waiting for " + url + ".", e);
+    return ErrorCode.UNAVAILABLE.error(e, "Stopped waiting for %s.", url);
   }
 
   private static boolean isHttpUrl(String url) {

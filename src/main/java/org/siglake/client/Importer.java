@@ -203,12 +203,12 @@ public final class Importer {
   private static void requireReadable(Path file) {
     if (Files.isDirectory(file)) {
       throw SiglakeException.invalid(
-          "Cannot import %s: it is a directory. Name the files in it.".formatted(file));
+          "Cannot import %s: it is a directory. Name the files in it.", file);
     }
     if (!Files.isReadable(file)) {
       throw SiglakeException.invalid(
-          "Cannot import %s: %s."
-              .formatted(file, Files.exists(file) ? "permission denied" : "there is no such file"));
+          "Cannot import %s: %s.",
+          file, Files.exists(file) ? "permission denied" : "there is no such file");
     }
   }
 }

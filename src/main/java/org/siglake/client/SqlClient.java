@@ -106,7 +106,7 @@ public final class SqlClient {
 
   private static void requireWritten(PrintWriter out) {
     if (out.checkError()) {
-      throw new SiglakeException(ErrorCode.INTERNAL, "Not all of the result could be written.");
+      throw ErrorCode.INTERNAL.error("Not all of the result could be written.");
     }
   }
 
@@ -126,10 +126,8 @@ public final class SqlClient {
     try {
       return QueryResult.parse(answer.body());
     } catch (JacksonException e) {
-      throw new SiglakeException(
-          ErrorCode.INTERNAL,
-          "The answer is not a whole query result: " + Terminal.escape(e.getOriginalMessage()),
-          e);
+      throw ErrorCode.INTERNAL.error(
+          e, "The answer is not a whole query result: " + Terminal.escape(e.getOriginalMessage()));
     }
   }
 

@@ -39,11 +39,11 @@ public final class UnreadableFileException extends IOException {
 
   /** The error for the caller of a request. */
   public static SiglakeException explain(String location, String problem, Throwable cause) {
-    return new SiglakeException(
-        ErrorCode.INTERNAL,
-        "Cannot read the data file %s: %s. \"siglake check\" says what to do."
-            .formatted(location.substring(location.lastIndexOf('/') + 1), problem),
-        cause);
+    return ErrorCode.INTERNAL.error(
+        cause,
+        "Cannot read the data file %s: %s. \"siglake check\" says what to do.",
+        location.substring(location.lastIndexOf('/') + 1),
+        problem);
   }
 
   public String location() {

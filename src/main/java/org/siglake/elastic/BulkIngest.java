@@ -12,7 +12,6 @@ import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 import org.siglake.elastic.setup.Pipelines;
-import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.ingest.CommitMode;
 import org.siglake.ingest.IdempotencyKey;
@@ -79,7 +78,7 @@ final class BulkIngest {
         return new BulkOutcome(
             withConflicts(items, stored), stored.warning(), request.isFromWinston());
       } catch (SiglakeException e) {
-        if (e.code() != ErrorCode.UNAVAILABLE || Sender.of(http) != Sender.BULK_HELPER) {
+        if (!e.isTransient() || Sender.of(http) != Sender.BULK_HELPER) {
           throw e;
         }
         ElasticError refusal = ElasticError.of(e);

@@ -46,7 +46,7 @@ record BulkItem(
     try {
       IndexId id = new IndexId(index);
       if (id.isSystemTable()) {
-        throw SiglakeException.invalid("Only Siglake writes to \"%s\".".formatted(id));
+        throw SiglakeException.invalid("Only Siglake writes to \"%s\".", id);
       }
       return new BulkItem(action.name(), index, action.id(), mustBeNew, new Lane(tenant, id), null);
     } catch (SiglakeException e) {

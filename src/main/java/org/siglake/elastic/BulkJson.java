@@ -130,9 +130,9 @@ final class BulkJson {
 
   static SiglakeException badAction(long lineNumber, String problem) {
     return SiglakeException.invalid(
-        ("Line %d should be an action such as {\"index\":{}}, but %s."
-                + " Each document needs an action on the line before it. Nothing was written.")
-            .formatted(lineNumber, problem));
+        "Line %d should be an action such as {\"index\":{}}, but %s."
+            + " Each document needs an action on the line before it. Nothing was written.",
+        lineNumber, problem);
   }
 
   /** Reads on to the end of the object that has just begun, unless it has. */

@@ -4,7 +4,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;
 import java.util.Optional;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 
 /**
  * What became of a request that is answered item by item.
@@ -20,7 +19,7 @@ record BulkOutcome(List<BulkItem> items, Optional<String> uncommitted, boolean f
       return;
     }
     if (sender == Sender.OTHER) {
-      throw new SiglakeException(ErrorCode.TIMEOUT, uncommitted.get());
+      throw ErrorCode.TIMEOUT.error(uncommitted.get());
     }
     response.setHeader(
         "Warning", "299 Siglake \"%s\"".formatted(uncommitted.get().replace("\"", "\\\"")));

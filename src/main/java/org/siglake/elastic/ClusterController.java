@@ -9,7 +9,6 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import java.time.Instant;
 import java.util.Map;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.ingest.IngestSettings;
@@ -118,7 +117,7 @@ final class ClusterController {
       content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
   Health health() {
     if (availability.getReadinessState() != ReadinessState.ACCEPTING_TRAFFIC) {
-      throw new SiglakeException(ErrorCode.UNAVAILABLE, "The server is starting or stopping.");
+      throw ErrorCode.NOT_READY.error("The server is starting or stopping.");
     }
     floor.require();
     return new Health(NAME, "green", false, 1);

@@ -15,9 +15,13 @@ record ElasticError(int status, String type, String reason) {
           "A document with this _id already exists, and this one was not stored. Give each document an id of its own, or none.");
 
   static ElasticError of(SiglakeException failure) {
+    if (failure.isTransient()) {
+      // Some shippers retry no status but 429.
+      return new ElasticError(
+          TOO_MANY_REQUESTS, "es_rejected_execution_exception", failure.getMessage());
+    }
     String type =
         switch (failure.code()) {
-          case UNAVAILABLE -> "es_rejected_execution_exception";
           case UNAUTHENTICATED, FORBIDDEN -> "security_exception";
           case NOT_FOUND -> "resource_not_found_exception";
           case NOT_IMPLEMENTED -> "unsupported_operation_exception";
@@ -25,10 +29,7 @@ record ElasticError(int status, String type, String reason) {
           case INTERNAL -> "exception";
           default -> "illegal_argument_exception";
         };
-    // Some shippers retry no status but 429.
-    boolean overload = failure.code() == ErrorCode.UNAVAILABLE;
-    int status = overload ? TOO_MANY_REQUESTS : failure.code().httpStatus();
-    return new ElasticError(status, type, failure.getMessage());
+    return new ElasticError(failure.code().httpStatus(), type, failure.getMessage());
   }
 
   /** An item that can never succeed. With any status but 400, some shippers retry it for ever. */

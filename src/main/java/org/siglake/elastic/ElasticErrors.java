@@ -18,7 +18,7 @@ record ElasticErrors(JsonMapper json) implements ErrorFormat {
     byte[] body = json.writeValueAsBytes(error.body());
     ResponseEntity.BodyBuilder answer =
         ErrorFormat.start(error.status(), failure).contentType(MediaType.APPLICATION_JSON);
-    if (failure.code() == ErrorCode.UNAVAILABLE && Sender.of(request) == Sender.RSYSLOG) {
+    if (failure.isTransient() && Sender.of(request) == Sender.RSYSLOG) {
       // rsyslog drops its messages on any whole answer, whatever the status, and sends them again
       // only if the transfer fails. So it is promised one byte more than it gets.
       answer.contentLength(body.length + 1L).header(HttpHeaders.CONNECTION, "close");
@@ -33,6 +33,6 @@ record ElasticErrors(JsonMapper json) implements ErrorFormat {
         ("This port has no route %s %s. It takes documents at POST /_bulk and POST /INDEX/_doc;"
                 + " SQL and index management are on the query port.")
             .formatted(request.getMethod(), request.getRequestURI());
-    return answer(new SiglakeException(ErrorCode.NOT_FOUND, message), request);
+    return answer(ErrorCode.NOT_FOUND.error(message), request);
   }
 }

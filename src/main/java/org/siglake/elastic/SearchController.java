@@ -2,7 +2,6 @@ package org.siglake.elastic;
 
 import io.swagger.v3.oas.annotations.Hidden;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -24,8 +23,7 @@ final class SearchController {
       },
       method = {RequestMethod.GET, RequestMethod.POST})
   void refuse() {
-    throw new SiglakeException(
-        ErrorCode.NOT_IMPLEMENTED,
+    throw ErrorCode.NOT_IMPLEMENTED.error(
         "Elasticsearch's searches are not supported: send SQL to POST /api/v1/sql on the query"
             + " port.");
   }

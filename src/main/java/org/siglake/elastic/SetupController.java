@@ -7,7 +7,6 @@ import java.util.List;
 import org.siglake.elastic.setup.Pipelines;
 import org.siglake.elastic.setup.SetupCheck;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.ingest.IngestSettings;
@@ -70,7 +69,7 @@ final class SetupController {
   @GetMapping(PIPELINE)
   Acknowledgement pipelineExists(@PathVariable String name) {
     if (!pipelines.mayBeIgnored(name)) {
-      throw new SiglakeException(ErrorCode.NOT_FOUND, "No pipeline is kept, and none runs.");
+      throw ErrorCode.NOT_FOUND.error("No pipeline is kept, and none runs.");
     }
     return AGREED;
   }
@@ -82,7 +81,7 @@ final class SetupController {
   @GetMapping({POLICY, TEMPLATE, LIFECYCLE})
   Acknowledgement settingsExist(HttpServletRequest request) {
     if (Sender.of(request) == Sender.BEAT) {
-      throw new SiglakeException(ErrorCode.NOT_FOUND, "No policy or template is kept.");
+      throw ErrorCode.NOT_FOUND.error("No policy or template is kept.");
     }
     return AGREED;
   }

@@ -20,21 +20,18 @@ public final class Failures {
         return foreseen;
       }
       if (cause instanceof InvalidParameterException) {
-        return new SiglakeException(
-            ErrorCode.INVALID_INPUT,
-            "The parameters of the URL cannot be decoded. Percent-encode them as UTF-8, with %25 for a %.",
-            failure);
+        return ErrorCode.INVALID_INPUT.error(
+            failure,
+            "The parameters of the URL cannot be decoded. Percent-encode them as UTF-8, with %25 for a %.");
       }
       if (cause instanceof OutOfMemoryException || cause instanceof OutOfMemoryError) {
-        return new SiglakeException(
-            ErrorCode.UNAVAILABLE,
-            "The server is short of memory. Try again, or raise --memory-limit.",
-            failure);
+        return ErrorCode.OUT_OF_MEMORY.error(
+            failure, "The server is short of memory. Try again, or raise --memory-limit.");
       }
     }
     LOG.error("A request failed", failure);
-    return new SiglakeException(
-        ErrorCode.INTERNAL, "The request failed inside the server; its log says why.", failure);
+    return ErrorCode.INTERNAL.error(
+        failure, "The request failed inside the server; its log says why.");
   }
 
   /** Logs a failure of work that will be tried again. An outage is worth no stack trace. */
@@ -59,6 +56,6 @@ public final class Failures {
         .filter(SiglakeException.class::isInstance)
         .map(SiglakeException.class::cast)
         .findFirst()
-        .filter(cause -> cause.code() == ErrorCode.UNAVAILABLE);
+        .filter(SiglakeException::isTransient);
   }
 }

@@ -2,6 +2,7 @@ package org.siglake.errors;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,15 +16,7 @@ public final class SiglakeException extends RuntimeException {
   /** A place in a text, counted from 1. */
   public record Place(int line, int column) {}
 
-  public SiglakeException(ErrorCode code, String message) {
-    this(code, message, null);
-  }
-
-  public SiglakeException(ErrorCode code, String message, @Nullable Throwable cause) {
-    this(code, message, cause, null);
-  }
-
-  private SiglakeException(
+  SiglakeException(
       ErrorCode code, String message, @Nullable Throwable cause, @Nullable Place place) {
     super(message, cause);
     this.code = code;
@@ -37,7 +30,17 @@ public final class SiglakeException extends RuntimeException {
   }
 
   public static SiglakeException invalid(String message) {
-    return new SiglakeException(ErrorCode.INVALID_INPUT, message);
+    return ErrorCode.INVALID_INPUT.error(message);
+  }
+
+  @FormatMethod
+  public static SiglakeException invalid(String format, @Nullable Object... values) {
+    return ErrorCode.INVALID_INPUT.error(format, values);
+  }
+
+  /** Whether the same request may succeed later. */
+  public boolean isTransient() {
+    return code.httpStatus() == ErrorCode.UNAVAILABLE.httpStatus();
   }
 
   public ErrorCode code() {

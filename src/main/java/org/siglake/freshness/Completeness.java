@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.TimeRange;
 import org.siglake.table.LostRows;
 
@@ -42,10 +41,9 @@ public record Completeness(List<String> gaps, List<LostRows> losses, List<String
   /** Refuses to go on without rows that could be read later. */
   public void requireNoGap() {
     if (!gaps.isEmpty()) {
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE,
-          "The answer would lack acknowledged rows. %s Try again, or ask for \"allow_partial\": true."
-              .formatted(gaps.get(0).endsWith(".") ? gaps.get(0) : gaps.get(0) + "."));
+      throw ErrorCode.INCOMPLETE.error(
+          "The answer would lack acknowledged rows. %s Try again, or ask for \"allow_partial\": true.",
+          gaps.get(0).endsWith(".") ? gaps.get(0) : gaps.get(0) + ".");
     }
   }
 

@@ -18,7 +18,6 @@ import org.siglake.datafile.index.HeapBatch;
 import org.siglake.datafile.index.HeapIndex;
 import org.siglake.datafile.index.RowIndex;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.TimeRange;
 import org.siglake.mapping.mapper.MappedRows;
@@ -170,10 +169,8 @@ final class MappedBatches {
         return new Batch(new HeapBatch(table.fileLayout(), rows.columns()), reader.position());
       }
     } catch (UnreadableSegmentException e) {
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE,
-          e.getMessage() + " Run the query again, for the rows that are left and a warning.",
-          e);
+      throw ErrorCode.INCOMPLETE.error(
+          e, e.getMessage() + " Run the query again, for the rows that are left and a warning.");
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read the WAL of " + segment.lane().index(), e);
     }

@@ -114,9 +114,8 @@ public final class Subscription {
         .find(id.tenant(), id.index())
         .orElseThrow(
             () ->
-                new SiglakeException(
-                    ErrorCode.NOT_FOUND,
-                    "The tenant \"%s\" has no table \"%s\".".formatted(id.tenant(), id.index())));
+                ErrorCode.NOT_FOUND.error(
+                    "The tenant \"%s\" has no table \"%s\".", id.tenant(), id.index()));
   }
 
   private void give(TableState table, DataFile file, long minMicros) throws IOException {

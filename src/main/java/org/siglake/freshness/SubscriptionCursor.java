@@ -28,8 +28,7 @@ public record SubscriptionCursor(String tableUuid, long sequence) {
       Matcher line = LINE.matcher(new String(in.readNBytes(ENOUGH_BYTES), UTF_8));
       if (!line.matches()) {
         throw SiglakeException.invalid(
-            "%s is not a cursor that this release wrote. Name another --cursor-file."
-                .formatted(file));
+            "%s is not a cursor that this release wrote. Name another --cursor-file.", file);
       }
       return Optional.of(new SubscriptionCursor(line.group(1), Long.parseLong(line.group(2))));
     } catch (NoSuchFileException e) {

@@ -20,8 +20,11 @@ public interface ErrorFormat {
   /** Starts the answer to a failure, with the header that says what can help. */
   static ResponseEntity.BodyBuilder start(int status, SiglakeException failure) {
     ResponseEntity.BodyBuilder answer = ResponseEntity.status(status);
+    if (failure.isTransient()) {
+      return answer.header(HttpHeaders.RETRY_AFTER, "1");
+    }
     return switch (failure.code()) {
-      case UNAVAILABLE, TOO_MANY_REQUESTS -> answer.header(HttpHeaders.RETRY_AFTER, "1");
+      case TOO_MANY_REQUESTS -> answer.header(HttpHeaders.RETRY_AFTER, "1");
       // Some clients send their password only after a challenge, and Apache's takes a scheme that
       // has no parameter for a malformed one.
       case UNAUTHENTICATED ->

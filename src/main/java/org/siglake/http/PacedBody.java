@@ -51,8 +51,7 @@ final class PacedBody implements InputBuffer {
     heldBytes += Math.max(read, 0);
     if (!memory.resize(before, heldBytes)) {
       slowClients.shed();
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE,
+      throw ErrorCode.OVERLOADED.error(
           "Other requests with large bodies are using the server's memory. Try again.");
     }
     return read;
@@ -120,8 +119,7 @@ final class PacedBody implements InputBuffer {
         } catch (SocketTimeoutException e) {
           body.received(0);
         } catch (BadRequestException e) {
-          throw new SiglakeException(
-              ErrorCode.INVALID_INPUT, "Cannot read the body: " + e.getMessage(), e);
+          throw ErrorCode.INVALID_INPUT.error(e, "Cannot read the body: " + e.getMessage());
         }
       }
     } finally {

@@ -52,8 +52,7 @@ public final class SlowClients implements AutoCloseable {
       if (upload.waitedNanos() >= SECOND_NANOS) {
         any = true;
         upload.giveUp(
-            new SiglakeException(
-                ErrorCode.UNAVAILABLE,
+            ErrorCode.OVERLOADED.error(
                 "The server is busy, and this request's body arrives slowly. Try again."));
       }
     }
@@ -70,10 +69,9 @@ public final class SlowClients implements AutoCloseable {
   }
 
   SiglakeException tooSlow(String part) {
-    return new SiglakeException(
-        ErrorCode.TOO_SLOW,
-        "The request's %s did not arrive in time: the server waits %d s (--client-timeout-secs). Send it again."
-            .formatted(part, timeout.toSeconds()));
+    return ErrorCode.TOO_SLOW.error(
+        "The request's %s did not arrive in time: the server waits %d s (--client-timeout-secs). Send it again.",
+        part, timeout.toSeconds());
   }
 
   private void look() {

@@ -176,8 +176,7 @@ class RestCatalogController {
       path = "/**",
       method = {RequestMethod.POST, RequestMethod.PUT, RequestMethod.DELETE})
   void write() {
-    throw new SiglakeException(
-        ErrorCode.FORBIDDEN,
+    throw ErrorCode.FORBIDDEN.error(
         "This catalog is read-only. Send rows to the ingest port, and use /api/v1/indexes.");
   }
 
@@ -187,7 +186,7 @@ class RestCatalogController {
     NoSuchViewException.class
   })
   ResponseEntity<Refusal> missing(Exception e) {
-    return refusal(new SiglakeException(ErrorCode.NOT_FOUND, String.valueOf(e.getMessage())), e);
+    return refusal(ErrorCode.NOT_FOUND.error(String.valueOf(e.getMessage())), e);
   }
 
   /** Iceberg's clients tell what is missing by the name of the cause's class. */

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.Instants;
 import org.siglake.tenancy.TenantId;
@@ -55,8 +54,7 @@ final class Backlogs {
   void admit(TenantId tenant, Map<IndexId, Long> bytes) throws IOException {
     Optional<String> refusal = tenants.get(tenant).admit(bytes);
     if (refusal.isPresent()) {
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE,
+      throw ErrorCode.OVERLOADED.error(
           refusal.get() + " Try again; GET /api/v1/lanes on the query port tells why rows wait.");
     }
   }

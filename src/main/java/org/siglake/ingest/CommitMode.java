@@ -29,7 +29,7 @@ public enum CommitMode {
       case "force" -> FORCE;
       default ->
           throw SiglakeException.invalid(
-              "Unknown commit mode \"%s\": use auto, wait_for or force.".formatted(name));
+              "Unknown commit mode \"%s\": use auto, wait_for or force.", name);
     };
   }
 }

@@ -32,8 +32,8 @@ public final class IdempotencyKey {
   IdempotencyKey(String text, InputStream content) {
     if (text.isBlank() || text.length() > MAX_LENGTH) {
       throw SiglakeException.invalid(
-          "The %s has %d characters: give 1 to %d, such as a UUID."
-              .formatted(HEADER, text.strip().length(), MAX_LENGTH));
+          "The %s has %d characters: give 1 to %d, such as a UUID.",
+          HEADER, text.strip().length(), MAX_LENGTH);
     }
     this.text = text;
     this.name = DedupKey.ofRequest(text);
@@ -56,10 +56,9 @@ public final class IdempotencyKey {
   void requireSameBody(DeduplicatingWriter writer, Lane lane, long arrivalNanos)
       throws IOException {
     if (writer.has(lane, name, arrivalNanos) && !writer.has(lane, whole.get(), arrivalNanos)) {
-      throw new SiglakeException(
-          ErrorCode.UNPROCESSABLE,
-          "The %s \"%s\" came with another body before. Give each request a key of its own."
-              .formatted(HEADER, text));
+      throw ErrorCode.UNPROCESSABLE.error(
+          "The %s \"%s\" came with another body before. Give each request a key of its own.",
+          HEADER, text);
     }
   }
 

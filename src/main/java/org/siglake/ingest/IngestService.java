@@ -182,9 +182,7 @@ public final class IngestService {
 
   private static SiglakeException refusal(TenantId tenant, IOException cause) {
     LOG.warn("Cannot write to the WAL of {}: {}", tenant, cause.toString());
-    return new SiglakeException(
-        ErrorCode.UNAVAILABLE,
-        "Cannot write to the WAL: %s. Try again.".formatted(cause.getMessage()),
-        cause);
+    return ErrorCode.UNAVAILABLE.error(
+        cause, "Cannot write to the WAL: %s. Try again.", cause.getMessage());
   }
 }

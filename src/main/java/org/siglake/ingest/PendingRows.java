@@ -128,17 +128,15 @@ public final class PendingRows implements AutoCloseable {
 
   private void checkFits(long bytes) {
     if (reserved + bytes > memory.share()) {
-      throw new SiglakeException(
-          ErrorCode.TOO_LARGE,
-          ("The request needs more than the %d bytes of memory that a tenant may use."
-                  + " Send smaller batches, or raise --memory-limit.")
-              .formatted(memory.share()));
+      throw ErrorCode.TOO_LARGE.error(
+          "The request needs more than the %d bytes of memory that a tenant may use."
+              + " Send smaller batches, or raise --memory-limit.",
+          memory.share());
     }
   }
 
   private static SiglakeException busy() {
-    return new SiglakeException(
-        ErrorCode.UNAVAILABLE,
+    return ErrorCode.OVERLOADED.error(
         "Other requests are using the memory that ingest has (--memory-limit). Try again.");
   }
 }

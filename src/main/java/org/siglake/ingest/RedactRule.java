@@ -43,8 +43,8 @@ public sealed interface RedactRule {
       return new Mask(Pattern.compile(pattern));
     } catch (PatternSyntaxException e) {
       throw SiglakeException.invalid(
-          "mask: takes RE2's syntax, which has no look-around or back-reference (%s)"
-              .formatted(e.getDescription()));
+          "mask: takes RE2's syntax, which has no look-around or back-reference (%s)",
+          e.getDescription());
     }
   }
 }

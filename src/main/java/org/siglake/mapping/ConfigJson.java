@@ -49,7 +49,7 @@ public final class ConfigJson {
   /** Reads and validates a config; what is wrong with it becomes an error that names the key. */
   public static <T> T read(byte[] json, Class<T> type) {
     if (json.length >= ENOUGH_BYTES) {
-      throw new SiglakeException(ErrorCode.TOO_LARGE, "A config must be shorter than 4 MiB.");
+      throw ErrorCode.TOO_LARGE.error("A config must be shorter than 4 MiB.");
     }
     try {
       T config = JSON.readValue(json, type);
@@ -58,22 +58,22 @@ public final class ConfigJson {
       }
       return config;
     } catch (JacksonException e) {
-      throw new SiglakeException(ErrorCode.INVALID_INPUT, explain(e), e);
+      throw ErrorCode.INVALID_INPUT.error(e, explain(e));
     }
   }
 
   /** Jackson passes null for an absent key, whatever the record declares. */
   public static void require(@Nullable Object value, String key) {
     if (value == null) {
-      throw SiglakeException.invalid("The key \"%s\" is required.".formatted(key));
+      throw SiglakeException.invalid("The key \"%s\" is required.", key);
     }
   }
 
   public static void requireSameId(String key, String inBody, String inPath) {
     if (!inBody.equals(inPath)) {
       throw SiglakeException.invalid(
-          "%s is \"%s\" in the body, but \"%s\" in the path. They must be equal."
-              .formatted(key, inBody, inPath));
+          "%s is \"%s\" in the body, but \"%s\" in the path. They must be equal.",
+          key, inBody, inPath);
     }
   }
 

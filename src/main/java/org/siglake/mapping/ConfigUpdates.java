@@ -17,17 +17,16 @@ public final class ConfigUpdates {
   public static void check(DocMapping current, DocMapping next) {
     if (!current.timestampField().equals(next.timestampField())) {
       throw SiglakeException.invalid(
-          ("Cannot change timestamp_field from \"%s\" to \"%s\": the table is partitioned by it."
-                  + " Create a new index.")
-              .formatted(current.timestampField(), next.timestampField()));
+          "Cannot change timestamp_field from \"%s\" to \"%s\": the table is partitioned by it."
+              + " Create a new index.",
+          current.timestampField(), next.timestampField());
     }
     List<FieldMapping> before = current.fieldMappings();
     List<FieldMapping> after = next.fieldMappings();
     for (FieldMapping field : before) {
       if (next.field(field.name()).isEmpty()) {
         throw SiglakeException.invalid(
-            "Cannot drop field \"%s\": %s. Keep it in field_mappings."
-                .formatted(field.name(), ONLY_APPEND));
+            "Cannot drop field \"%s\": %s. Keep it in field_mappings.", field.name(), ONLY_APPEND);
       }
     }
     for (int i = 0; i < before.size(); i++) {
@@ -36,8 +35,8 @@ public final class ConfigUpdates {
     for (FieldMapping added : after.subList(before.size(), after.size())) {
       if (added.required()) {
         throw SiglakeException.invalid(
-            "The new field \"%s\" cannot be required: the rows that are stored have no value for it."
-                .formatted(added.name()));
+            "The new field \"%s\" cannot be required: the rows that are stored have no value for it.",
+            added.name());
       }
     }
   }
@@ -45,8 +44,8 @@ public final class ConfigUpdates {
   private static void checkUnchanged(FieldMapping before, FieldMapping after) {
     if (!before.name().equals(after.name())) {
       throw SiglakeException.invalid(
-          "Cannot put field \"%s\" before \"%s\": %s. Keep the order, and add new fields at the end."
-              .formatted(after.name(), before.name(), ONLY_APPEND));
+          "Cannot put field \"%s\" before \"%s\": %s. Keep the order, and add new fields at the end.",
+          after.name(), before.name(), ONLY_APPEND);
     }
     checkSame(before, after, "type", FieldMapping::type);
     checkSame(before, after, "required", FieldMapping::required);
@@ -66,8 +65,8 @@ public final class ConfigUpdates {
       FieldMapping before, FieldMapping after, String key, Function<FieldMapping, Object> value) {
     if (!value.apply(before).equals(value.apply(after))) {
       throw SiglakeException.invalid(
-          "Cannot change \"%s\" of field \"%s\" from %s to %s: %s. Add a field with a new name."
-              .formatted(key, before.name(), value.apply(before), value.apply(after), ONLY_APPEND));
+          "Cannot change \"%s\" of field \"%s\" from %s to %s: %s. Add a field with a new name.",
+          key, before.name(), value.apply(before), value.apply(after), ONLY_APPEND);
     }
   }
 }

@@ -42,8 +42,8 @@ public record DocMapping(
     FieldMapping time = declared(fieldMappings, "timestamp_field", timestampField);
     if (time.type() != FieldType.DATETIME || !time.required()) {
       throw SiglakeException.invalid(
-          "timestamp_field \"%s\" must be declared with type datetime and \"required\": true."
-              .formatted(timestampField));
+          "timestamp_field \"%s\" must be declared with type datetime and \"required\": true.",
+          timestampField);
     }
     for (String name : tagFields) {
       declared(fieldMappings, "tag_fields", name);
@@ -52,8 +52,8 @@ public record DocMapping(
       FieldType type = declared(fieldMappings, "default_search_fields", name).type();
       if (type != FieldType.TEXT) {
         throw SiglakeException.invalid(
-            "default_search_fields names \"%s\", a %s: only text fields can be searched."
-                .formatted(name, type));
+            "default_search_fields names \"%s\", a %s: only text fields can be searched.",
+            name, type);
       }
     }
   }
@@ -111,8 +111,8 @@ public record DocMapping(
       // SQL engines match column names in any letter case, so "Level" would hide "level".
       if (!seen.add(field.name().toLowerCase(Locale.ROOT))) {
         throw SiglakeException.invalid(
-            "Field \"%s\" is declared twice: names must differ in more than letter case."
-                .formatted(field.name()));
+            "Field \"%s\" is declared twice: names must differ in more than letter case.",
+            field.name());
       }
     }
   }
@@ -122,7 +122,7 @@ public record DocMapping(
         .orElseThrow(
             () ->
                 SiglakeException.invalid(
-                    "%s names \"%s\", which is not in field_mappings.".formatted(setting, name)));
+                    "%s names \"%s\", which is not in field_mappings.", setting, name));
   }
 
   private static Optional<FieldMapping> find(List<FieldMapping> fields, String name) {

@@ -32,22 +32,21 @@ public record FieldMapping(
     ConfigJson.require(type, "type");
     if (!isValidName(name)) {
       throw SiglakeException.invalid(
-          ("Invalid field name \"%s\": use letters, digits and \"_\", not starting with a digit."
-                  + " To read a key of another spelling, give it as the field's \"path\".")
-              .formatted(name));
+          "Invalid field name \"%s\": use letters, digits and \"_\", not starting with a digit."
+              + " To read a key of another spelling, give it as the field's \"path\".",
+          name);
     }
     if (isReservedName(name)) {
       throw SiglakeException.invalid(
-          "Field name \"%s\" is reserved for a column that Siglake adds. Choose another."
-              .formatted(name));
+          "Field name \"%s\" is reserved for a column that Siglake adds. Choose another.", name);
     }
     if (tokenizer != null && type != FieldType.TEXT) {
       throw SiglakeException.invalid(
-          "Field \"%s\" is a %s: only text fields take a tokenizer.".formatted(name, type));
+          "Field \"%s\" is a %s: only text fields take a tokenizer.", name, type);
     }
     if (path != null && path.isEmpty()) {
       throw SiglakeException.invalid(
-          "Field \"%s\" has an empty path. Leave it out to use the name.".formatted(name));
+          "Field \"%s\" has an empty path. Leave it out to use the name.", name);
     }
   }
 

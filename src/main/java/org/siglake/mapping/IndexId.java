@@ -21,13 +21,13 @@ public record IndexId(@JsonValue String value) implements Comparable<IndexId> {
   public IndexId {
     if (WAL_DIRECTORIES.contains(value)) {
       throw SiglakeException.invalid(
-          "Invalid index id \"%s\": the WAL reserves this name. Choose another.".formatted(value));
+          "Invalid index id \"%s\": the WAL reserves this name. Choose another.", value);
     }
     if (!VALID.matcher(value).matches()) {
       throw SiglakeException.invalid(
-          ("Invalid index id \"%s\": use 1 to 128 lower-case letters, digits, \"_\" or \"-\","
-                  + " starting with a letter or a digit.")
-              .formatted(value));
+          "Invalid index id \"%s\": use 1 to 128 lower-case letters, digits, \"_\" or \"-\","
+              + " starting with a letter or a digit.",
+          value);
     }
   }
 

@@ -39,12 +39,12 @@ public record Promotion(String attribute, String column, Type type) {
     Matcher parts = DECLARATION.matcher(declaration);
     if (!parts.matches()) {
       throw SiglakeException.invalid(
-          "'%s' is not NAME:COLUMN:TYPE, as in http.status_code:status:int".formatted(declaration));
+          "'%s' is not NAME:COLUMN:TYPE, as in http.status_code:status:int", declaration);
     }
     if (!FieldMapping.isValidName(parts.group(2))) {
       throw SiglakeException.invalid(
-          "'%s' cannot name a column: use letters, digits and _, not starting with a digit"
-              .formatted(parts.group(2)));
+          "'%s' cannot name a column: use letters, digits and _, not starting with a digit",
+          parts.group(2));
     }
     for (Type type : Type.values()) {
       if (type.toString().equalsIgnoreCase(parts.group(3))) {
@@ -52,7 +52,7 @@ public record Promotion(String attribute, String column, Type type) {
       }
     }
     throw SiglakeException.invalid(
-        "'%s' is not one of the types string, int, float and bool".formatted(parts.group(3)));
+        "'%s' is not one of the types string, int, float and bool", parts.group(3));
   }
 
   /** A promotion into a column whose name is as close to the attribute's as the rules allow. */

@@ -187,8 +187,8 @@ final class JsonTranscoder {
   private static SiglakeException invalid(@Nullable TokenStreamLocation location, String problem) {
     TokenStreamLocation at = requireNonNullElse(location, TokenStreamLocation.NA);
     return SiglakeException.invalid(
-        "The body is not OTLP JSON at line %d, column %d: %s."
-            .formatted(at.getLineNr(), at.getColumnNr(), problem));
+        "The body is not OTLP JSON at line %d, column %d: %s.",
+        at.getLineNr(), at.getColumnNr(), problem);
   }
 
   private static Map<String, FieldDescriptor> fieldsByName(Descriptor type) {

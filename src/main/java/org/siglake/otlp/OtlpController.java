@@ -98,10 +98,9 @@ final class OtlpController {
   private ResponseEntity<byte[]> export(Signal signal, TenantId tenant, HttpServletRequest request)
       throws IOException {
     if (!isProtobuf(request) && !mediaType(request).equals(MediaType.APPLICATION_JSON_VALUE)) {
-      throw new SiglakeException(
-          ErrorCode.UNSUPPORTED_ENCODING,
-          "Cannot read Content-Type \"%s\": use application/x-protobuf or application/json."
-              .formatted(mediaType(request)));
+      throw ErrorCode.UNSUPPORTED_ENCODING.error(
+          "Cannot read Content-Type \"%s\": use application/x-protobuf or application/json.",
+          mediaType(request));
     }
     CommitMode mode =
         CommitMode.of(
@@ -119,9 +118,8 @@ final class OtlpController {
   @Hidden
   @PostMapping({"/v1/{signal:metrics}", "/v1development/{signal:profiles}"})
   void otherSignal(@PathVariable String signal) {
-    throw new SiglakeException(
-        ErrorCode.NOT_IMPLEMENTED,
-        "OTLP %s are not stored: export only logs and traces to Siglake.".formatted(signal));
+    throw ErrorCode.NOT_IMPLEMENTED.error(
+        "OTLP %s are not stored: export only logs and traces to Siglake.", signal);
   }
 
   private static ResponseEntity<byte[]> refusal(

@@ -7,7 +7,6 @@ import java.io.InputStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.ingest.CommitMode;
 import org.siglake.ingest.IngestService;
 import org.siglake.ingest.IngestSettings;
@@ -87,10 +86,8 @@ final class OtlpIngest {
       rows.flush();
       return refusals;
     } catch (IOException e) {
-      throw new SiglakeException(
-          ErrorCode.INVALID_INPUT,
-          "The body is not an OTLP %s export: %s".formatted(signal, e.getMessage()),
-          e);
+      throw ErrorCode.INVALID_INPUT.error(
+          e, "The body is not an OTLP %s export: %s", signal, e.getMessage());
     }
   }
 }

@@ -13,10 +13,10 @@ final class OtlpStatus {
           case UNAUTHENTICATED -> Status.UNAUTHENTICATED;
           case FORBIDDEN -> Status.PERMISSION_DENIED;
           case TOO_LARGE -> Status.RESOURCE_EXHAUSTED;
-          case UNAVAILABLE, TOO_SLOW -> Status.UNAVAILABLE;
+          case TOO_SLOW -> Status.UNAVAILABLE;
           case NOT_IMPLEMENTED -> Status.UNIMPLEMENTED;
           case INTERNAL -> Status.INTERNAL;
-          default -> Status.INVALID_ARGUMENT;
+          default -> failure.isTransient() ? Status.UNAVAILABLE : Status.INVALID_ARGUMENT;
         };
     return status.withDescription(failure.getMessage());
   }

@@ -5,7 +5,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.stream.Collectors;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.security.ChainBuilder;
@@ -59,9 +58,7 @@ final class PageController {
         files
             .find(path.replaceFirst("^/", ""))
             .orElseThrow(
-                () ->
-                    new SiglakeException(
-                        ErrorCode.NOT_FOUND, "The page has no such file. It starts at /."));
+                () -> ErrorCode.NOT_FOUND.error("The page has no such file. It starts at /."));
     return ResponseEntity.ok()
         .contentType(file.type())
         .eTag(file.etag())

@@ -41,8 +41,8 @@ public record MemoryBudget(DataSize limit) {
   public MemoryBudget {
     if (limit.compareTo(MINIMUM) < 0) {
       throw SiglakeException.invalid(
-          "%d MiB is too little memory: a server needs at least %d MiB."
-              .formatted(limit.toMegabytes(), MINIMUM.toMegabytes()));
+          "%d MiB is too little memory: a server needs at least %d MiB.",
+          limit.toMegabytes(), MINIMUM.toMegabytes());
     }
   }
 

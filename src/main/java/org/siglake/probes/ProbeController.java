@@ -6,7 +6,6 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.http.HttpPorts;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
@@ -47,8 +46,8 @@ final class ProbeController {
     Status status = requireNonNull(health.healthForPath(group)).getStatus();
     if (!status.equals(Status.UP)) {
       String reason = status.getDescription();
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE, reason.isEmpty() ? "The server is starting or stopping." : reason);
+      throw ErrorCode.NOT_READY.error(
+          reason.isEmpty() ? "The server is starting or stopping." : reason);
     }
     return ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON).body("{\"status\":\"ok\"}");
   }

@@ -143,7 +143,7 @@ public final class QueryCall {
       QueryOutcome outcome = Polling.result(run, () -> {});
       writer.finish(outcome);
       if (!connected || !send(sink, pipe.rest())) {
-        throw new SiglakeException(ErrorCode.CANCELLED, CALLER_LEFT);
+        throw ErrorCode.CANCELLED.error(CALLER_LEFT);
       }
       ending = Ending.of(outcome);
       return outcome;
@@ -197,8 +197,7 @@ public final class QueryCall {
     ticket.awaitSlot(
         () -> {
           if (running.isOverdue()) {
-            throw new SiglakeException(
-                ErrorCode.TOO_MANY_REQUESTS,
+            throw ErrorCode.TOO_MANY_REQUESTS.error(
                 "The query's time ran out while it waited behind others (--max-running-queries). Try again shortly.");
           }
           watchCaller();

@@ -55,15 +55,14 @@ public record SqlRequest(
   public void validate() {
     if (format != null && Format.named(format).isEmpty()) {
       throw SiglakeException.invalid(
-          "\"format\" cannot be %s: use records, ndjson or csv.".formatted(format));
+          "\"format\" cannot be %s: use records, ndjson or csv.", format);
     }
     if (priority != null && !priority.equals(INTERACTIVE) && !runsAsJob()) {
       throw SiglakeException.invalid(
-          "\"priority\" cannot be %s: use interactive or batch.".formatted(priority));
+          "\"priority\" cannot be %s: use interactive or batch.", priority);
     }
     if (engine != null && !engine.equals(EMBEDDED) && !engine.equals(TRINO)) {
-      throw SiglakeException.invalid(
-          "\"engine\" cannot be %s: use embedded or trino.".formatted(engine));
+      throw SiglakeException.invalid("\"engine\" cannot be %s: use embedded or trino.", engine);
     }
     if (TRINO.equals(engine) && !runsAsJob()) {
       throw SiglakeException.invalid(
@@ -127,16 +126,14 @@ public record SqlRequest(
 
   private static void validateLimit(String name, @Nullable Object value) {
     if (!LIMITS.contains(name)) {
-      throw new SiglakeException(
-          ErrorCode.UNPROCESSABLE,
-          "Unknown limit \"%s\". The limits are %s.".formatted(name, String.join(", ", LIMITS)));
+      throw ErrorCode.UNPROCESSABLE.error(
+          "Unknown limit \"%s\". The limits are %s.", name, String.join(", ", LIMITS));
     }
     long least = name.equals(TIMEOUT) ? 1 : 0;
     boolean whole = value instanceof Integer || value instanceof Long;
     if (value != null && !(whole && ((Number) value).longValue() >= least)) {
-      throw new SiglakeException(
-          ErrorCode.UNPROCESSABLE,
-          "The limit \"%s\" must be a whole number from %d to 2^63 - 1.".formatted(name, least));
+      throw ErrorCode.UNPROCESSABLE.error(
+          "The limit \"%s\" must be a whole number from %d to 2^63 - 1.", name, least);
     }
   }
 }

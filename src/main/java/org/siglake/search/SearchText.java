@@ -55,8 +55,8 @@ final class SearchText {
 
   SiglakeException error(int position, String problem) {
     return SiglakeException.invalid(
-        ("Cannot read the search at its character %d: %s. To find the text itself, quote it: put it"
-                + " in double quotes, with a \\ before each \" and \\ in it.")
-            .formatted(text.codePointCount(0, position) + 1, problem));
+        "Cannot read the search at its character %d: %s. To find the text itself, quote it: put it"
+            + " in double quotes, with a \\ before each \" and \\ in it.",
+        text.codePointCount(0, position) + 1, problem);
   }
 }

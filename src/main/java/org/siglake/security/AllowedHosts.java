@@ -22,8 +22,8 @@ public record AllowedHosts(List<String> patterns) {
     String pattern = normalize(text.strip());
     if (!VALID.matcher(pattern).matches()) {
       throw SiglakeException.invalid(
-          "'%s' is not a name such as logs.example.com or *.example.com, without a scheme or a port"
-              .formatted(text));
+          "'%s' is not a name such as logs.example.com or *.example.com, without a scheme or a port",
+          text);
     }
     return pattern;
   }

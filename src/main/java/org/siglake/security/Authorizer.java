@@ -112,16 +112,14 @@ public final class Authorizer implements MeterBinder {
 
   SiglakeException unknownCaller(@Nullable String authorization, Set<Scope> scopes) {
     if (authorization == null) {
-      return new SiglakeException(
-          ErrorCode.UNAUTHENTICATED,
+      return ErrorCode.UNAUTHENTICATED.error(
           "This server needs a token. Send it as \"Authorization: Bearer TOKEN\".");
     }
     // Shippers drop their rows on 401, and the mended file may well have their token.
     return scopes.contains(Scope.INGEST) && tokens.isFileBroken()
-        ? new SiglakeException(
-            ErrorCode.UNAVAILABLE,
+        ? ErrorCode.NOT_READY.error(
             "The token cannot be checked until the server's --auth-tokens-file is mended. Try again.")
-        : new SiglakeException(ErrorCode.UNAUTHENTICATED, "The token is not known here.");
+        : ErrorCode.UNAUTHENTICATED.error("The token is not known here.");
   }
 
   /** A header never chooses the tenant of a reader, nor overrides that of a credential. */
@@ -139,6 +137,6 @@ public final class Authorizer implements MeterBinder {
   }
 
   private static SiglakeException forbidden(String message) {
-    return new SiglakeException(ErrorCode.FORBIDDEN, message);
+    return ErrorCode.FORBIDDEN.error(message);
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Set;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.http.PortSettings;
 import org.siglake.platform.Roles;
 import org.slf4j.Logger;
@@ -38,18 +37,16 @@ final class BrowserGuard {
     String host = requireNonNullElse(request.getHeader(HttpHeaders.HOST), "localhost");
     String origin = request.getHeader(HttpHeaders.ORIGIN);
     if (origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(host)) {
-      throw new SiglakeException(
-          ErrorCode.FORBIDDEN, "A page from %s may not call this server.".formatted(origin));
+      throw ErrorCode.FORBIDDEN.error("A page from %s may not call this server.", origin);
     }
     // A page can point its own name at this server, and is then of the same origin as we are. It
     // cannot write without sending an Origin, so shippers may call the server what they like.
     boolean shipper = origin == null && scopes.contains(Scope.INGEST);
     if (open && !shipper && !hosts.allows(host)) {
-      throw new SiglakeException(
-          ErrorCode.FORBIDDEN,
-          ("Without tokens, this server does not answer as %s. Call it by its address, add the name"
-                  + " to --allowed-hosts, or set --auth-tokens.")
-              .formatted(host));
+      throw ErrorCode.FORBIDDEN.error(
+          "Without tokens, this server does not answer as %s. Call it by its address, add the name"
+              + " to --allowed-hosts, or set --auth-tokens.",
+          host);
     }
   }
 }

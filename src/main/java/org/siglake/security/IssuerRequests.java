@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.springframework.http.HttpRequest;
 import org.springframework.http.client.ClientHttpRequestExecution;
 import org.springframework.http.client.ClientHttpRequestInterceptor;
@@ -47,8 +46,7 @@ final class IssuerRequests implements ClientHttpRequestInterceptor {
   public ClientHttpResponse intercept(
       HttpRequest request, byte[] body, ClientHttpRequestExecution execution) throws IOException {
     if (!mayAsk()) {
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE,
+      throw ErrorCode.UNAVAILABLE.error(
           "The token's key is not known, and the issuer was asked for its keys a moment ago. Try again.");
     }
     return execution.execute(request, body);

@@ -108,13 +108,11 @@ final class JwtCallers implements TokenProvider {
         throw askedTooOften;
       }
       LOG.warn("Cannot get the keys of {}: {}", oidc.issuer(), String.valueOf(e.getCause()));
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE,
-          "The token cannot be checked: the issuer does not answer, or --oidc-issuer is not exactly its name.",
-          e);
+      throw ErrorCode.UNAVAILABLE.error(
+          e,
+          "The token cannot be checked: the issuer does not answer, or --oidc-issuer is not exactly its name.");
     } catch (AuthenticationException e) {
-      throw new SiglakeException(
-          ErrorCode.UNAUTHENTICATED, "The token is refused. " + e.getMessage(), e);
+      throw ErrorCode.UNAUTHENTICATED.error(e, "The token is refused. " + e.getMessage());
     }
   }
 

@@ -70,9 +70,9 @@ final class TokenFile {
     } catch (JacksonException e) {
       TokenStreamLocation at = requireNonNullElse(e.getLocation(), TokenStreamLocation.NA);
       throw SiglakeException.invalid(
-          ("it goes wrong at line %d, column %d. It must be a JSON array of objects with token,"
-                  + " subject, tenant and scopes, and the scopes are %s.")
-              .formatted(at.getLineNr(), at.getColumnNr(), List.of(Scope.values())));
+          "it goes wrong at line %d, column %d. It must be a JSON array of objects with token,"
+              + " subject, tenant and scopes, and the scopes are %s.",
+          at.getLineNr(), at.getColumnNr(), List.of(Scope.values()));
     }
   }
 }

@@ -2,7 +2,6 @@ package org.siglake.sql;
 
 import java.util.List;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.tenancy.TenantId;
 import tools.jackson.databind.JsonNode;
 
@@ -52,10 +51,9 @@ public record Query(
 
     private static void check(String name, long limit, long estimate, String unit) {
       if (estimate > limit) {
-        throw new SiglakeException(
-            ErrorCode.TOO_COSTLY,
-            "The query would scan up to %d %s, and %s is %d. Narrow its time range, or raise the limit."
-                .formatted(estimate, unit, name, limit));
+        throw ErrorCode.TOO_COSTLY.error(
+            "The query would scan up to %d %s, and %s is %d. Narrow its time range, or raise the limit.",
+            estimate, unit, name, limit);
       }
     }
   }

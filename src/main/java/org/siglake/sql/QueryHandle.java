@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.sql.execution.EmbeddedEngine;
 import org.siglake.sql.plan.scan.ScanPlan;
 
@@ -36,16 +35,15 @@ public final class QueryHandle {
   public void check() {
     String reason = cancellation;
     if (reason != null) {
-      throw new SiglakeException(ErrorCode.CANCELLED, reason);
+      throw ErrorCode.CANCELLED.error(reason);
     }
     if (outOfMemory) {
-      throw new SiglakeException(ErrorCode.UNAVAILABLE, EmbeddedEngine.OUT_OF_MEMORY);
+      throw ErrorCode.OUT_OF_MEMORY.error(EmbeddedEngine.OUT_OF_MEMORY);
     }
     if (isOverdue()) {
-      throw new SiglakeException(
-          ErrorCode.TIMEOUT,
-          "The query was stopped at the time limit of %d s. Narrow its time range or its joins."
-              .formatted(timeout.toSeconds()));
+      throw ErrorCode.TIMEOUT.error(
+          "The query was stopped at the time limit of %d s. Narrow its time range or its joins.",
+          timeout.toSeconds());
     }
   }
 

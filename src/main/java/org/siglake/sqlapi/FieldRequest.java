@@ -35,13 +35,11 @@ record FieldRequest(Map<String, String> parameters) {
         (name, values) -> {
           if (!known.contains(name)) {
             throw SiglakeException.invalid(
-                "Unknown parameter \"%s\". The parameters are %s."
-                    .formatted(name, String.join(", ", known)));
+                "Unknown parameter \"%s\". The parameters are %s.", name, String.join(", ", known));
           }
           if (values.length > 1) {
             throw SiglakeException.invalid(
-                "The parameter \"%s\" is given %d times. Give it once."
-                    .formatted(name, values.length));
+                "The parameter \"%s\" is given %d times. Give it once.", name, values.length);
           }
           if (!values[0].isEmpty()) {
             parameters.put(name, values[0]);
@@ -78,8 +76,8 @@ record FieldRequest(Map<String, String> parameters) {
     OptionalLong end = micros(END, now);
     if (start.isPresent() && end.isPresent() && start.getAsLong() >= end.getAsLong()) {
       throw SiglakeException.invalid(
-          "end is \"%s\", but must be later than start, \"%s\". The end itself is not included."
-              .formatted(parameters.get(END), parameters.get(START)));
+          "end is \"%s\", but must be later than start, \"%s\". The end itself is not included.",
+          parameters.get(END), parameters.get(START));
     }
     return new TimeRange(
         start.orElse(Long.MIN_VALUE), end.isPresent() ? end.getAsLong() - 1 : Long.MAX_VALUE);
@@ -98,12 +96,11 @@ record FieldRequest(Map<String, String> parameters) {
             .orElseThrow(
                 () ->
                     SiglakeException.invalid(
-                        "%s is \"%s\", but must be a number since the epoch or a time such as %s.%s"
-                            .formatted(
-                                name,
-                                text,
-                                TimeValue.EXAMPLES,
-                                text.contains(" ") ? " In a URL, write + as %2B." : "")));
+                        "%s is \"%s\", but must be a number since the epoch or a time such as %s.%s",
+                        name,
+                        text,
+                        TimeValue.EXAMPLES,
+                        text.contains(" ") ? " In a URL, write + as %2B." : ""));
     return OptionalLong.of(Instants.toMicros(time.start()));
   }
 
@@ -111,7 +108,7 @@ record FieldRequest(Map<String, String> parameters) {
     String text = parameters.getOrDefault(LIMIT, Integer.toString(byDefault));
     if (!text.matches("[1-9][0-9]{0,4}") || Integer.parseInt(text) > MAX_LIMIT) {
       throw SiglakeException.invalid(
-          "limit is \"%s\", but must be a whole number from 1 to %d.".formatted(text, MAX_LIMIT));
+          "limit is \"%s\", but must be a whole number from 1 to %d.", text, MAX_LIMIT);
     }
     return Integer.parseInt(text);
   }
@@ -119,8 +116,7 @@ record FieldRequest(Map<String, String> parameters) {
   private boolean allowsPartial() {
     String text = parameters.getOrDefault(ALLOW_PARTIAL, "false");
     if (!text.equals("true") && !text.equals("false")) {
-      throw SiglakeException.invalid(
-          "allow_partial is \"%s\", but must be true or false.".formatted(text));
+      throw SiglakeException.invalid("allow_partial is \"%s\", but must be true or false.", text);
     }
     return text.equals("true");
   }

@@ -58,14 +58,13 @@ record SqlBodies(DataSize maxSqlSize) {
       try {
         piece = http.getInputStream().readNBytes(PIECE_BYTES);
       } catch (IOException e) {
-        throw new SiglakeException(ErrorCode.INVALID_INPUT, "The body did not arrive whole.", e);
+        throw ErrorCode.INVALID_INPUT.error(e, "The body did not arrive whole.");
       }
       body.writeBytes(piece);
       if (body.size() > maxSqlSize.toBytes() * MAX_ESCAPE_BYTES + OTHER_KEYS_BYTES) {
-        throw new SiglakeException(
-            ErrorCode.TOO_LARGE,
-            "The body is too large for SQL text within the limit of %s bytes."
-                .formatted(maxSqlSize.toBytes()));
+        throw ErrorCode.TOO_LARGE.error(
+            "The body is too large for SQL text within the limit of %s bytes.",
+            maxSqlSize.toBytes());
       }
       if (piece.length < PIECE_BYTES) {
         return;
@@ -86,8 +85,8 @@ record SqlBodies(DataSize maxSqlSize) {
       return request;
     } catch (UnrecognizedPropertyException e) {
       throw SiglakeException.invalid(
-          "Unknown key \"%s\". The keys are query, params, format, priority, engine, dry_run, allow_partial, default_order and limits."
-              .formatted(e.getPropertyName()));
+          "Unknown key \"%s\". The keys are query, params, format, priority, engine, dry_run, allow_partial, default_order and limits.",
+          e.getPropertyName());
     } catch (MismatchedInputException e) {
       throw SiglakeException.invalid(
           e.getPath().isEmpty()

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.catalina.connector.ClientAbortException;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.query.QueryCall;
@@ -142,7 +141,7 @@ class SqlController {
       response.setContentLengthLong(spool.size());
       spool.writeTo(response.getOutputStream());
     } catch (ClientAbortException | AsyncRequestNotUsableException e) {
-      throw new SiglakeException(ErrorCode.CANCELLED, QueryCall.CALLER_LEFT, e);
+      throw ErrorCode.CANCELLED.error(e, QueryCall.CALLER_LEFT);
     }
   }
 

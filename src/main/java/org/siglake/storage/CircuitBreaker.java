@@ -88,8 +88,7 @@ public final class CircuitBreaker {
   }
 
   private SiglakeException unavailable(String reason, @Nullable Throwable cause) {
-    return new SiglakeException(
-        ErrorCode.UNAVAILABLE, "The %s does not answer: %s".formatted(name, reason), cause);
+    return ErrorCode.UNAVAILABLE.error(cause, "The %s does not answer: %s", name, reason);
   }
 
   private static String reason(Throwable failure) {

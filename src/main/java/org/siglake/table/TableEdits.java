@@ -10,7 +10,6 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexConfig;
 import org.springframework.stereotype.Component;
 
@@ -64,10 +63,9 @@ public final class TableEdits {
               .filter(table -> table.configVersion().equals(ours) && table.config().equals(config))
               .orElseThrow(
                   () ->
-                      new SiglakeException(
-                          ErrorCode.UNAVAILABLE,
-                          "The catalog did not confirm the change. Get the index to see if it applied.",
-                          e)));
+                      ErrorCode.UNCONFIRMED.error(
+                          e,
+                          "The catalog did not confirm the change. Get the index to see if it applied.")));
     }
   }
 

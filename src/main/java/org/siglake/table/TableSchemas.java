@@ -45,14 +45,14 @@ final class TableSchemas {
     for (FieldMapping field : mapping.fieldMappings()) {
       if (table.spec().partitionType().field(field.name()) != null) {
         throw SiglakeException.invalid(
-            "Cannot add field \"%s\": the table's partitions have that name. Choose another."
-                .formatted(field.name()));
+            "Cannot add field \"%s\": the table's partitions have that name. Choose another.",
+            field.name());
       }
       for (Promotion promotion : promotions) {
         if (promotion.column().equalsIgnoreCase(field.name())) {
           throw SiglakeException.invalid(
-              "Cannot add field \"%s\": the column of the promoted attribute \"%s\" has that name. Choose another."
-                  .formatted(field.name(), promotion.attribute()));
+              "Cannot add field \"%s\": the column of the promoted attribute \"%s\" has that name. Choose another.",
+              field.name(), promotion.attribute());
         }
       }
       if (table.schema().findField(field.name()) == null) {

@@ -52,9 +52,8 @@ public final class Tables {
 
   /** The error for a change that has lost one race after another. */
   public static SiglakeException contended(IndexId index) {
-    return new SiglakeException(
-        ErrorCode.UNAVAILABLE,
-        "Other commits to \"%s\" keep coming first. Try again.".formatted(index));
+    return ErrorCode.CONTENDED.error(
+        "Other commits to \"%s\" keep coming first. Try again.", index);
   }
 
   /** The tenants that have a table, in name order. */
@@ -137,10 +136,8 @@ public final class Tables {
           .map(table -> table.location().endsWith(directory))
           .orElseThrow(
               () ->
-                  new SiglakeException(
-                      ErrorCode.UNAVAILABLE,
-                      "Cannot create the table \"%s\": %s".formatted(index, e.getMessage()),
-                      e));
+                  ErrorCode.UNAVAILABLE.error(
+                      e, "Cannot create the table \"%s\": %s", index, e.getMessage()));
     }
   }
 

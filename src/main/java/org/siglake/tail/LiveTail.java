@@ -89,10 +89,8 @@ final class LiveTail implements RowListener, AutoCloseable {
         (tenant, present) -> {
           List<TailReader> more = new ArrayList<>(requireNonNullElse(present, List.of()));
           if (more.size() >= settings.maxStreams()) {
-            throw new SiglakeException(
-                ErrorCode.UNAVAILABLE,
-                "The tenant has %d streams open already (--max-streams). Close one."
-                    .formatted(more.size()));
+            throw ErrorCode.OVERLOADED.error(
+                "The tenant has %d streams open already (--max-streams). Close one.", more.size());
           }
           more.add(reader);
           return more;
@@ -154,7 +152,7 @@ final class LiveTail implements RowListener, AutoCloseable {
     try {
       reader.subscription.admission().run();
     } catch (SiglakeException e) {
-      if (e.code() != ErrorCode.UNAVAILABLE) {
+      if (!e.isTransient()) {
         reader.end(e.getMessage());
       }
     }

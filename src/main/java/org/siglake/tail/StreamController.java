@@ -56,7 +56,7 @@ final class StreamController {
       throws IOException {
     if (IndexId.tryParse(index.replace('*', 'x')).isEmpty()) {
       throw SiglakeException.invalid(
-          "Invalid index \"%s\": give an index id, or a pattern such as app-*.".formatted(index));
+          "Invalid index \"%s\": give an index id, or a pattern such as app-*.", index);
     }
     if (request.getContentLengthLong() > 0
         || request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null) {

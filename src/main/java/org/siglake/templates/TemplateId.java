@@ -13,9 +13,9 @@ public record TemplateId(@JsonValue String value) {
   public TemplateId {
     if (!VALID.matcher(value).matches()) {
       throw SiglakeException.invalid(
-          ("Invalid template id \"%s\": use 1 to 128 letters, digits, \".\", \"_\" or \"-\","
-                  + " starting with a letter or a digit.")
-              .formatted(value));
+          "Invalid template id \"%s\": use 1 to 128 letters, digits, \".\", \"_\" or \"-\","
+              + " starting with a letter or a digit.",
+          value);
     }
   }
 

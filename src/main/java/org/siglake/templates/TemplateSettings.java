@@ -30,9 +30,9 @@ public record TemplateSettings(
   public void checkFields(DocMapping mapping) {
     if (mapping.fieldMappings().size() > maxMappingFields) {
       throw SiglakeException.invalid(
-          ("field_mappings has %d fields, and the limit is %d (--max-mapping-fields)."
-                  + " Leave the rare ones to attributes.")
-              .formatted(mapping.fieldMappings().size(), maxMappingFields));
+          "field_mappings has %d fields, and the limit is %d (--max-mapping-fields)."
+              + " Leave the rare ones to attributes.",
+          mapping.fieldMappings().size(), maxMappingFields);
     }
   }
 }

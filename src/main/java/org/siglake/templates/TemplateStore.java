@@ -83,11 +83,11 @@ final class TemplateStore {
     try {
       return folder.read(name).map(json -> ConfigJson.read(json, type));
     } catch (SiglakeException e) {
-      throw new SiglakeException(
-          ErrorCode.INTERNAL,
-          "The stored template file %s is unreadable. Mend it or remove it. %s"
-              .formatted(folder.location(name), e.getMessage()),
-          e);
+      throw ErrorCode.INTERNAL.error(
+          e,
+          "The stored template file %s is unreadable. Mend it or remove it. %s",
+          folder.location(name),
+          e.getMessage());
     }
   }
 }

@@ -57,10 +57,7 @@ public final class Templates {
     return list(tenant).stream()
         .filter(template -> template.templateId().equals(id))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new SiglakeException(
-                    ErrorCode.NOT_FOUND, "There is no template \"%s\".".formatted(id)));
+        .orElseThrow(() -> ErrorCode.NOT_FOUND.error("There is no template \"%s\".", id));
   }
 
   void put(TenantId tenant, IndexTemplate template) throws IOException {
@@ -70,8 +67,8 @@ public final class Templates {
   void delete(TenantId tenant, TemplateId id) throws IOException {
     if (!store.read(tenant).containsKey(id)) {
       throw SiglakeException.invalid(
-          "The template \"%s\" is built in and cannot be deleted. Store one of that id to replace it."
-              .formatted(get(tenant, id).templateId()));
+          "The template \"%s\" is built in and cannot be deleted. Store one of that id to replace it.",
+          get(tenant, id).templateId());
     }
     store.write(tenant, id, null);
   }

@@ -20,8 +20,7 @@ public record TenantId(String value) {
   public TenantId {
     if (!VALID.matcher(value).matches()) {
       throw SiglakeException.invalid(
-          "Invalid tenant id \"%s\": use 1 to 128 letters, digits, \"_\" or \"-\"."
-              .formatted(value));
+          "Invalid tenant id \"%s\": use 1 to 128 letters, digits, \"_\" or \"-\".", value);
     }
   }
 

@@ -33,7 +33,7 @@ class PendingRowsTest {
 
       assertThatThrownBy(() -> second.reserve(60))
           .isInstanceOfSatisfying(
-              SiglakeException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.UNAVAILABLE));
+              SiglakeException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.OVERLOADED));
     }
     assertThat(memory.used()).isZero();
   }

@@ -10,7 +10,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Readiness;
 import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
@@ -32,7 +31,7 @@ class ProbesTest {
   static Readiness storage() {
     return () -> {
       if (STORAGE_DOWN.get()) {
-        throw new SiglakeException(ErrorCode.UNAVAILABLE, "Away.");
+        throw ErrorCode.UNAVAILABLE.error("Away.");
       }
     };
   }

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.PortSettings;
 import org.siglake.platform.Roles;
@@ -64,10 +63,9 @@ record PortChoice(ServerSettings server, Set<String> roles) {
           Optional<String> obstacle =
               seen.add(number) ? obstacle(number) : Optional.of("Another flag names the same port");
           if (obstacle.isPresent()) {
-            throw new SiglakeException(
-                ErrorCode.UNAVAILABLE,
-                "Cannot listen on %s port %d: %s. Change --%s-port or --host."
-                    .formatted(server.host().getHostAddress(), number, obstacle.get(), name));
+            throw ErrorCode.UNAVAILABLE.error(
+                "Cannot listen on %s port %d: %s. Change --%s-port or --host.",
+                server.host().getHostAddress(), number, obstacle.get(), name);
           }
         });
     return offersOtlpPort() && !seen.contains(OTLP_PORT) && obstacle(OTLP_PORT).isEmpty()

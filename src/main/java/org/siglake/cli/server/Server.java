@@ -79,8 +79,7 @@ public record Server(ConfigurableApplicationContext context) implements AutoClos
       boolean full = cause.toString().matches("(?s).*(SQLITE_FULL|No space left).*");
       throw cause instanceof SiglakeException explained
           ? explained
-          : new SiglakeException(
-              ErrorCode.INTERNAL, "Cannot start: " + cause + (full ? MAKE_ROOM : ""), e);
+          : ErrorCode.INTERNAL.error(e, "Cannot start: %s%s", cause, (full ? MAKE_ROOM : ""));
     }
   }
 

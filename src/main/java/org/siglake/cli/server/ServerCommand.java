@@ -13,7 +13,6 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.siglake.compaction.drain.Compactor;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Roles;
 import org.siglake.retention.RetentionRun;
 import org.siglake.retention.RetentionSettings;
@@ -163,18 +162,17 @@ public abstract class ServerCommand implements Callable<Integer> {
       }
       try (Server server = Server.start(this)) {
         if (!server.context().getBean(Compactor.class).drainAll()) {
-          throw new SiglakeException(
-              ErrorCode.INTERNAL, "Some segments could not be committed; the log above says why.");
+          throw ErrorCode.INTERNAL.error(
+              "Some segments could not be committed; the log above says why.");
         }
         if (!server.context().getBean(DeleteRunner.class).runAll()) {
-          throw new SiglakeException(
-              ErrorCode.INTERNAL, "Some delete tasks could not be run; the log above says why.");
+          throw ErrorCode.INTERNAL.error(
+              "Some delete tasks could not be run; the log above says why.");
         }
         PrintWriter out = spec.commandLine().getOut();
         RetentionRun sweep = server.context().getBean(RetentionRun.class);
         if (!sweep.run(tenant -> true, expired -> out.println(expired.describe("expired")))) {
-          throw new SiglakeException(
-              ErrorCode.INTERNAL, "Some tables could not be swept; the log above says why.");
+          throw ErrorCode.INTERNAL.error("Some tables could not be swept; the log above says why.");
         }
       }
       return 0;

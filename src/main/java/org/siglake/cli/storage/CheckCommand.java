@@ -33,7 +33,7 @@ public final class CheckCommand extends StorageCommand {
     try (Server server = Server.start(this)) {
       Check check = server.context().getBean(Check.class);
       if (tenant != null && !check.tenants().contains(tenant)) {
-        throw SiglakeException.invalid("The tenant \"%s\" has nothing stored.".formatted(tenant));
+        throw SiglakeException.invalid("The tenant \"%s\" has nothing stored.", tenant);
       }
       Check.Summary summary =
           check.run(next -> tenant == null || tenant.equals(next), out::println);
@@ -49,8 +49,7 @@ public final class CheckCommand extends StorageCommand {
       throw e instanceof SiglakeException explained
           ? explained
           : Failures.outage(e)
-              .orElseGet(
-                  () -> new SiglakeException(ErrorCode.INTERNAL, "The check stopped: " + e, e));
+              .orElseGet(() -> ErrorCode.INTERNAL.error(e, "The check stopped: " + e));
     }
   }
 }

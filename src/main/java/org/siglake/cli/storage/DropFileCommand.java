@@ -7,7 +7,6 @@ import java.util.List;
 import org.siglake.check.LostFiles;
 import org.siglake.cli.server.Server;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
 import picocli.CommandLine.Command;
@@ -53,7 +52,7 @@ public final class DropFileCommand extends StorageCommand {
 
   private static LostFiles.Plan commit(LostFiles.Plan plan) {
     if (!plan.commit().getAsBoolean()) {
-      throw new SiglakeException(ErrorCode.CONFLICT, "Another commit came first. Try again.");
+      throw ErrorCode.CONFLICT.error("Another commit came first. Try again.");
     }
     return plan;
   }

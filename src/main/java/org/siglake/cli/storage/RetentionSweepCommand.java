@@ -5,7 +5,6 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.retention.RetentionRun;
 import org.siglake.retention.RetentionSweep;
 import org.siglake.tenancy.TenantId;
@@ -36,8 +35,7 @@ public final class RetentionSweepCommand extends UpkeepCommand {
   public Integer call() throws IOException {
     int status = super.call();
     if (!succeeded) {
-      throw new SiglakeException(
-          ErrorCode.INTERNAL, "Some tables could not be swept; the log above says why.");
+      throw ErrorCode.INTERNAL.error("Some tables could not be swept; the log above says why.");
     }
     return status;
   }

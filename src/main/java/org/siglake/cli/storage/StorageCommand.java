@@ -50,7 +50,6 @@ abstract class StorageCommand extends ServerCommand {
 
   private static SiglakeException absent(String what, Path path) {
     return SiglakeException.invalid(
-        "There is no %s at %s. Give the servers' storage flags, or restore a backup."
-            .formatted(what, path));
+        "There is no %s at %s. Give the servers' storage flags, or restore a backup.", what, path);
   }
 }

@@ -20,7 +20,6 @@ import org.siglake.catalog.Indexes;
 import org.siglake.cli.server.Server;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
-import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.Subscription;
 import org.siglake.freshness.SubscriptionCursor;
 import org.siglake.mapping.IndexId;
@@ -90,8 +89,7 @@ public final class SubscribeCommand extends StorageCommand {
     } catch (NotFoundException e) {
       throw Failures.explain(e);
     } catch (IOException | UncheckedIOException e) {
-      throw new SiglakeException(
-          ErrorCode.INTERNAL, "Cannot follow \"%s\": %s".formatted(table, e), e);
+      throw ErrorCode.INTERNAL.error(e, "Cannot follow \"%s\": %s", table, e);
     }
   }
 
@@ -136,7 +134,7 @@ public final class SubscribeCommand extends StorageCommand {
 
     private void flush() {
       if (out.checkError()) {
-        throw new SiglakeException(ErrorCode.INTERNAL, "Standard output is closed or full.");
+        throw ErrorCode.INTERNAL.error("Standard output is closed or full.");
       }
     }
   }

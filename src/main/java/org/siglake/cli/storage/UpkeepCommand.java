@@ -30,7 +30,7 @@ abstract class UpkeepCommand extends StorageCommand {
     try (Server server = Server.start(this)) {
       List<TenantId> known = server.context().getBean(Tables.class).tenants();
       if (tenant != null && !known.contains(tenant)) {
-        throw SiglakeException.invalid("The tenant \"%s\" has no table.".formatted(tenant));
+        throw SiglakeException.invalid("The tenant \"%s\" has no table.", tenant);
       }
       PrintWriter out = spec.commandLine().getOut();
       if (known.isEmpty()) {

@@ -90,8 +90,8 @@ public final class Timeline {
   private void requireClearZone(LogTime time) {
     if (time.zoneName() != null && time.offset() == null && zone == null) {
       throw SiglakeException.invalid(
-          "Several zones are called %s. Name yours with --timezone, as in Asia/Shanghai."
-              .formatted(time.zoneName()));
+          "Several zones are called %s. Name yours with --timezone, as in Asia/Shanghai.",
+          time.zoneName());
     }
   }
 

@@ -6,7 +6,6 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.platform.Roles;
 import org.slf4j.Logger;
@@ -78,7 +77,7 @@ public final class Pipelines {
       if (oncePerMinute.tryAcquire()) {
         LOG.warn("A request was refused. {}", reason);
       }
-      throw new SiglakeException(ErrorCode.UNAVAILABLE, reason);
+      throw ErrorCode.NOT_READY.error(reason);
     }
   }
 

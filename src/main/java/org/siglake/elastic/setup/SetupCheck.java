@@ -71,15 +71,15 @@ public final class SetupCheck {
         (path, value) -> {
           if (DELETION.matcher(path).matches()) {
             throw SiglakeException.invalid(
-                ("The deletion in %s would never happen, since no lifecycle runs. Take it out, and"
-                        + " give the index or its template a retention: see /api/v1/indexes and"
-                        + " /api/v1/index-templates on the query port.")
-                    .formatted(path.substring(1)));
+                "The deletion in %s would never happen, since no lifecycle runs. Take it out, and"
+                    + " give the index or its template a retention: see /api/v1/indexes and"
+                    + " /api/v1/index-templates on the query port.",
+                path.substring(1));
           }
           if (EXCLUSION.matcher(path).matches()) {
             throw SiglakeException.invalid(
-                "The fields that %s leaves out would be stored. Take it out, and drop them with --redact."
-                    .formatted(path.substring(1)));
+                "The fields that %s leaves out would be stored. Take it out, and drop them with --redact.",
+                path.substring(1));
           }
           if (PIPELINE.matcher(path).matches()) {
             pipelines.check(value.getValueAsString());

@@ -96,25 +96,23 @@ public final class BodyStream extends InputStream {
 
   private void checkSize(long bytes) {
     if (bytes > limit.toBytes()) {
-      throw new SiglakeException(
-          ErrorCode.TOO_LARGE,
-          ("The body is larger than the limit of %d bytes after decompression (--max-body-bytes)."
-                  + " Send smaller batches.")
-              .formatted(limit.toBytes()));
+      throw ErrorCode.TOO_LARGE.error(
+          "The body is larger than the limit of %d bytes after decompression (--max-body-bytes)."
+              + " Send smaller batches.",
+          limit.toBytes());
     }
   }
 
   /** No OTLP client retries a 408, and few shippers do. */
   private static SiglakeException retryable(SiglakeException failure) {
     return failure.code() == ErrorCode.TOO_SLOW
-        ? new SiglakeException(ErrorCode.UNAVAILABLE, failure.getMessage())
+        ? ErrorCode.OVERLOADED.error(failure.getMessage())
         : failure;
   }
 
   private SiglakeException unreadable(IOException cause) {
     String problem = cause instanceof EOFException ? "it is cut short" : cause.getMessage();
     String coding = codings.isEmpty() ? "" : " as " + codings.get(0);
-    return new SiglakeException(
-        ErrorCode.INVALID_INPUT, "Cannot read the body%s: %s.".formatted(coding, problem), cause);
+    return ErrorCode.INVALID_INPUT.error(cause, "Cannot read the body%s: %s.", coding, problem);
   }
 }

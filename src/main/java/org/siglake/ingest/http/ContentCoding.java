@@ -106,9 +106,7 @@ public enum ContentCoding {
   }
 
   private static SiglakeException unsupported(@Nullable String header) {
-    return new SiglakeException(
-        ErrorCode.UNSUPPORTED_ENCODING,
-        "Cannot read Content-Encoding \"%s\": use gzip, zstd, deflate, snappy or lz4."
-            .formatted(header));
+    return ErrorCode.UNSUPPORTED_ENCODING.error(
+        "Cannot read Content-Encoding \"%s\": use gzip, zstd, deflate, snappy or lz4.", header);
   }
 }

@@ -9,7 +9,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
-import org.siglake.errors.SiglakeException;
 
 /** Waiting that ends as soon as the thing is there, and looks up now and then until it is. */
 public final class Polling {
@@ -24,7 +23,7 @@ public final class Polling {
       monitor.wait(LOOK_UP_MILLIS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new SiglakeException(ErrorCode.CANCELLED, "The server is stopping.", e);
+      throw ErrorCode.CANCELLED.error(e, "The server is stopping.");
     }
   }
 

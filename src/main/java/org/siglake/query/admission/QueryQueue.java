@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.platform.Roles;
 import org.siglake.query.QuerySettings;
 import org.siglake.tenancy.TenantId;
@@ -78,8 +77,7 @@ public final class QueryQueue {
           return;
         }
         if (!places.hasRoomFor(tenant)) {
-          throw new SiglakeException(
-              ErrorCode.TOO_MANY_REQUESTS,
+          throw ErrorCode.TOO_MANY_REQUESTS.error(
               "The queue has no room for another query of this tenant (--max-open-queries). Try again shortly.");
         }
         places.take(tenant);

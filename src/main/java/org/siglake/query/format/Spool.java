@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.output.DeferredFileOutputStream;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -50,10 +49,9 @@ public final class Spool implements Closeable {
       public void write(byte[] bytes, int offset, int length) throws IOException {
         size += length;
         if (size > maxBytes) {
-          throw new SiglakeException(
-              ErrorCode.TOO_LARGE,
-              "The result is larger than the limit of %d bytes (--max-result-bytes). Ask for less, or stream it as ndjson or csv."
-                  .formatted(maxBytes));
+          throw ErrorCode.TOO_LARGE.error(
+              "The result is larger than the limit of %d bytes (--max-result-bytes). Ask for less, or stream it as ndjson or csv.",
+              maxBytes);
         }
         buffered.write(bytes, offset, length);
       }

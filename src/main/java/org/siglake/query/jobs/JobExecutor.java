@@ -131,8 +131,7 @@ final class JobExecutor implements AutoCloseable {
     } else {
       endings.fail(
           lost,
-          new SiglakeException(
-              ErrorCode.INTERNAL,
+          ErrorCode.INTERNAL.error(
               "The job's server died twice while running it. See their logs before you submit it again."));
     }
   }

@@ -90,16 +90,14 @@ public final class Jobs {
   private synchronized UUID add(Submission submission, Cost estimate) {
     JobStore.Usage usage = store.usage(submission.caller().tenant());
     if (usage.openJobs() >= settings.maxTenantJobs()) {
-      throw new SiglakeException(
-          ErrorCode.TOO_MANY_REQUESTS,
-          "This tenant has %d jobs pending or running, which is the limit (--max-tenant-jobs). Wait for one, or cancel one."
-              .formatted(usage.openJobs()));
+      throw ErrorCode.TOO_MANY_REQUESTS.error(
+          "This tenant has %d jobs pending or running, which is the limit (--max-tenant-jobs). Wait for one, or cancel one.",
+          usage.openJobs());
     }
     if (usage.resultBytes() / MAX_STORED_RESULTS >= settings.maxResult().toBytes()) {
-      throw new SiglakeException(
-          ErrorCode.TOO_MANY_REQUESTS,
-          "This tenant's stored results take %d bytes, and the limit is %d times --max-result-bytes. Wait for some to expire."
-              .formatted(usage.resultBytes(), MAX_STORED_RESULTS));
+      throw ErrorCode.TOO_MANY_REQUESTS.error(
+          "This tenant's stored results take %d bytes, and the limit is %d times --max-result-bytes. Wait for some to expire.",
+          usage.resultBytes(), MAX_STORED_RESULTS);
     }
     UUID id = store.add(submission, estimate);
     runner.wake();
@@ -139,12 +137,10 @@ public final class Jobs {
 
   private InputStream openResult(Job job) throws IOException {
     if (job.status() != Job.Status.SUCCEEDED) {
-      throw new SiglakeException(
-          ErrorCode.CONFLICT,
-          "The job has no result: its status is %s. %s"
-              .formatted(
-                  job.status(),
-                  requireNonNullElse(job.report().error(), "Ask again once it has succeeded.")));
+      throw ErrorCode.CONFLICT.error(
+          "The job has no result: its status is %s. %s",
+          job.status(),
+          requireNonNullElse(job.report().error(), "Ask again once it has succeeded."));
     }
     return results.open(job).orElseThrow(() -> notFound(job.id().toString()));
   }
@@ -152,14 +148,13 @@ public final class Jobs {
   public Job cancel(TenantId tenant, String id) {
     Job job = require(tenant, id);
     while (!job.status().hasEnded()) {
-      endings.fail(job, new SiglakeException(ErrorCode.CANCELLED, "The job was cancelled."));
+      endings.fail(job, ErrorCode.CANCELLED.error("The job was cancelled."));
       runner.wake();
       job = require(tenant, id);
     }
     if (job.status() != Job.Status.CANCELLED) {
-      throw new SiglakeException(
-          ErrorCode.CONFLICT,
-          "The job cannot be cancelled: it has ended, with the status %s.".formatted(job.status()));
+      throw ErrorCode.CONFLICT.error(
+          "The job cannot be cancelled: it has ended, with the status %s.", job.status());
     }
     return job;
   }
@@ -187,9 +182,8 @@ public final class Jobs {
   }
 
   private SiglakeException notFound(String id) {
-    return new SiglakeException(
-        ErrorCode.NOT_FOUND,
-        "There is no job \"%s\". A job is kept for %d s after it has ended."
-            .formatted(id, settings.jobRetention().toSeconds()));
+    return ErrorCode.NOT_FOUND.error(
+        "There is no job \"%s\". A job is kept for %d s after it has ended.",
+        id, settings.jobRetention().toSeconds());
   }
 }

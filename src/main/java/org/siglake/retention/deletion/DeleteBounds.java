@@ -39,10 +39,10 @@ final class DeleteBounds {
         .orElseThrow(
             () ->
                 SiglakeException.invalid(
-                    ("%s must be a time that can be read in one way only, and %s is not. Write it with"
-                            + " its zone, as in \"2026-10-01T12:00:00Z\". A number since the epoch must be"
-                            + " 0, or have 10, 13, 16 or 19 digits, lie at most a year ahead and spell no date.")
-                        .formatted(key, value)));
+                    "%s must be a time that can be read in one way only, and %s is not. Write it with"
+                        + " its zone, as in \"2026-10-01T12:00:00Z\". A number since the epoch must be"
+                        + " 0, or have 10, 13, 16 or 19 digits, lie at most a year ahead and spell no date.",
+                    key, value));
   }
 
   /** Whether a stored bound looks like what a date without punctuation, or a count, comes to. */

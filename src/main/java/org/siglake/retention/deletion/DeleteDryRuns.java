@@ -120,8 +120,7 @@ final class DeleteDryRuns {
     try (Pin unused = view.hold()) {
       List<String> gaps = view.completeness().gaps();
       if (!gaps.isEmpty()) {
-        throw new SiglakeException(
-            ErrorCode.UNAVAILABLE,
+        throw ErrorCode.INCOMPLETE.error(
             "The count would lack acknowledged rows, so try again later. " + gaps.get(0));
       }
       finder.warnings(view, filter).forEach(warning -> warnings.add(view.id() + ": " + warning));

@@ -41,7 +41,7 @@ public record DeleteRequest(
     Instant end = DeleteBounds.read("end_ts", endTs, now);
     if (start != null && end != null && !start.isBefore(end)) {
       throw SiglakeException.invalid(
-          "start_ts (%s) must be before end_ts (%s), which is exclusive.".formatted(start, end));
+          "start_ts (%s) must be before end_ts (%s), which is exclusive.", start, end);
     }
     return new DeleteTask(
         id,

@@ -76,16 +76,15 @@ final class DeleteTargets {
       if (table.isPresent()) {
         fences.put(table.get(), backlog.skip(Frontier.START));
       } else if (backlog.reachesBeyond(tables.fence(backlog.lane()))) {
-        throw new SiglakeException(
-            request.pattern().isPresent() ? ErrorCode.CONFLICT : ErrorCode.NOT_FOUND,
-            ("There is no index \"%s\", but rows wait for it, which a task would miss. Create the"
-                    + " index first, or discard them all with DELETE /api/v1/indexes/%1$s.")
-                .formatted(name));
+        throw (request.pattern().isPresent() ? ErrorCode.CONFLICT : ErrorCode.NOT_FOUND)
+            .error(
+                "There is no index \"%s\", but rows wait for it, which a task would miss. Create the"
+                    + " index first, or discard them all with DELETE /api/v1/indexes/%1$s.",
+                name);
       }
     }
     if (fences.isEmpty()) {
-      throw new SiglakeException(
-          ErrorCode.NOT_FOUND, "There is no index \"%s\".".formatted(request.indexId()));
+      throw ErrorCode.NOT_FOUND.error("There is no index \"%s\".", request.indexId());
     }
     String id = UUID.randomUUID().toString();
     Instant now = clock.instant();
@@ -117,8 +116,7 @@ final class DeleteTargets {
     } catch (SiglakeException e) {
       throw task.pattern() == null
           ? e
-          : new SiglakeException(
-              e.code(), "In \"%s\": %s".formatted(table.id(), e.getMessage()), e);
+          : e.code().error(e, "In \"%s\": %s", table.id(), e.getMessage());
     }
   }
 }

@@ -68,8 +68,8 @@ class DeleteTaskController {
       throws IOException {
     if (StringUtils.hasLength(http.getQueryString())) {
       throw SiglakeException.invalid(
-          "A delete task takes nothing in its URL, so \"%s\" would be ignored. Put it in the body."
-              .formatted(http.getQueryString()));
+          "A delete task takes nothing in its URL, so \"%s\" would be ignored. Put it in the body.",
+          http.getQueryString());
     }
     byte[] body = http.getInputStream().readNBytes(ConfigJson.ENOUGH_BYTES);
     DeleteRequest request = ConfigJson.read(body, DeleteRequest.class);

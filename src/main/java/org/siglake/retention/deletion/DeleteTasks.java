@@ -97,14 +97,13 @@ public final class DeleteTasks {
 
   private static void requireRoom(TableState table) {
     if (PendingDeletes.of(table).size() >= MAX_PENDING) {
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE,
-          "\"%s\" has %d delete tasks waiting, the most it may have. Check that a compactor is running."
-              .formatted(table.id(), MAX_PENDING));
+      throw ErrorCode.OVERLOADED.error(
+          "\"%s\" has %d delete tasks waiting, the most it may have. Check that a compactor is running.",
+          table.id(), MAX_PENDING);
     }
   }
 
   private static SiglakeException notFound(String message) {
-    return new SiglakeException(ErrorCode.NOT_FOUND, message);
+    return ErrorCode.NOT_FOUND.error(message);
   }
 }

@@ -21,7 +21,6 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.DocMapping;
 import org.siglake.sql.RowFilter;
@@ -49,10 +48,9 @@ public final class FilterPlanner {
   public void checkSize(RowFilter filter) {
     if (filter.condition() instanceof RowFilter.Sql sql
         && sql.predicate().getBytes(UTF_8).length > maxSize.toBytes()) {
-      throw new SiglakeException(
-          ErrorCode.TOO_LARGE,
-          "The predicate is longer than the limit of %d bytes. Divide it among several tasks."
-              .formatted(maxSize.toBytes()));
+      throw ErrorCode.TOO_LARGE.error(
+          "The predicate is longer than the limit of %d bytes. Divide it among several tasks.",
+          maxSize.toBytes());
     }
   }
 

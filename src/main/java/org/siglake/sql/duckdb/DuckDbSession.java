@@ -206,7 +206,7 @@ final class DuckDbSession implements EmbeddedEngine.Session {
     try {
       return store(plan, maxRows, Attempt.FRUGAL);
     } catch (SiglakeException e) {
-      if (e.code() != ErrorCode.UNAVAILABLE || !plan.readsAUnion()) {
+      if (e.code() != ErrorCode.OUT_OF_MEMORY || !plan.readsAUnion()) {
         throw e;
       }
       return store(plan, maxRows, Attempt.GATHERED);

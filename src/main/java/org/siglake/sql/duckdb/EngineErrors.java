@@ -82,11 +82,10 @@ final class EngineErrors {
     String message = error.path("exception_message").asString("");
     if (type.equals("Out of Memory") && message.contains("max_temp_directory_size")) {
       return Optional.of(
-          new SiglakeException(
-              ErrorCode.UNAVAILABLE,
+          ErrorCode.OUT_OF_MEMORY.error(
+              e,
               "The query ran out of memory and of room to spill. Narrow its time range, try again when"
-                  + " the server is less busy, or raise --max-spill-bytes.",
-              e));
+                  + " the server is less busy, or raise --max-spill-bytes."));
     }
     Optional<SiglakeException> refusal = Refusal.find(message);
     if (refusal.isPresent()) {

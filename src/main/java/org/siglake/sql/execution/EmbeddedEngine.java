@@ -55,6 +55,6 @@ public interface EmbeddedEngine extends AutoCloseable {
   void close();
 
   static SiglakeException outOfMemory(Throwable cause) {
-    return new SiglakeException(ErrorCode.UNAVAILABLE, OUT_OF_MEMORY, cause);
+    return ErrorCode.OUT_OF_MEMORY.error(cause, OUT_OF_MEMORY);
   }
 }

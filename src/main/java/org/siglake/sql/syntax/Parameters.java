@@ -68,8 +68,8 @@ final class Parameters {
     }
     if (parameters.highest < values.size()) {
       throw SiglakeException.invalid(
-          "\"params\" has %s, but the query takes %s. Write $1 or ? for each, outside quotes."
-              .formatted(count(values.size()), parameters.highest));
+          "\"params\" has %s, but the query takes %s. Write $1 or ? for each, outside quotes.",
+          count(values.size()), parameters.highest);
     }
     parameters.bound.add(text.token(end));
     return new SqlText(parameters.bound);
@@ -165,10 +165,9 @@ final class Parameters {
   private void add(Token place, int kind, String image) {
     length += image.length();
     if (length > maxLength) {
-      throw new SiglakeException(
-          ErrorCode.TOO_LARGE,
-          "The parameters, counted at each use, are longer than the limit of %s bytes on SQL text."
-              .formatted(maxLength));
+      throw ErrorCode.TOO_LARGE.error(
+          "The parameters, counted at each use, are longer than the limit of %s bytes on SQL text.",
+          maxLength);
     }
     bound.add(SqlText.standIn(place, kind, image));
   }

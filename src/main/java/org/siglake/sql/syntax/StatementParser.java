@@ -96,9 +96,8 @@ public final class StatementParser {
 
   private void checkSize(String sql) {
     if (sql.length() > maxSize.toBytes() || sql.getBytes(UTF_8).length > maxSize.toBytes()) {
-      throw new SiglakeException(
-          ErrorCode.TOO_LARGE,
-          "The SQL text is longer than the limit of " + maxSize.toBytes() + " bytes.");
+      throw ErrorCode.TOO_LARGE.error(
+          "The SQL text is longer than the limit of %s bytes.", maxSize.toBytes());
     }
   }
 

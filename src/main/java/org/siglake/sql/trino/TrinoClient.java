@@ -172,10 +172,8 @@ public final class TrinoClient {
   }
 
   private static SiglakeException unavailable(String cause) {
-    return new SiglakeException(
-        ErrorCode.UNAVAILABLE,
-        "Cannot run the query on Trino: "
-            + cause
-            + ". Check Trino and --trino-url, and submit it again.");
+    return ErrorCode.UNAVAILABLE.error(
+        "Cannot run the query on Trino: %s. Check Trino and --trino-url, and submit it again.",
+        cause);
   }
 }

@@ -73,8 +73,7 @@ public final class CatalogUris implements Converter<String, CatalogAddress> {
   private static String driverName(String option) {
     String name = DRIVER_NAMES.getOrDefault(option, option);
     if (PGProperty.forName(name) == null) {
-      throw SiglakeException.invalid(
-          "the Postgres JDBC driver has no option \"%s\"".formatted(option));
+      throw SiglakeException.invalid("the Postgres JDBC driver has no option \"%s\"", option);
     }
     return name;
   }

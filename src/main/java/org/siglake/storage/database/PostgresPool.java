@@ -8,7 +8,6 @@ import java.time.Duration;
 import org.postgresql.PGProperty;
 import org.postgresql.ds.PGSimpleDataSource;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.storage.CircuitBreaker;
 
 /** Connections to Postgres, which none waits for while it is down. Thread-safe. */
@@ -35,9 +34,8 @@ public final class PostgresPool extends HikariDataSource {
     try {
       driver(address).getConnection().close();
     } catch (SQLException e) {
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE,
-          "Cannot open the catalog %s of --catalog-uri: %s".formatted(address, e.getMessage()));
+      throw ErrorCode.UNAVAILABLE.error(
+          "Cannot open the catalog %s of --catalog-uri: %s", address, e.getMessage());
     }
   }
 

@@ -71,8 +71,7 @@ public final class Statements {
     try (Connection connection = database.getConnection()) {
       return work.with(connection);
     } catch (SQLException e) {
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE, "The catalog does not answer: " + e.getMessage(), e);
+      throw ErrorCode.UNAVAILABLE.error(e, "The catalog does not answer: " + e.getMessage());
     }
   }
 

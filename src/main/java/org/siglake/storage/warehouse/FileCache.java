@@ -23,7 +23,6 @@ import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.storage.Pin;
 import org.siglake.storage.ScratchDirectory;
 import org.slf4j.Logger;
@@ -91,11 +90,10 @@ final class FileCache implements LocalFiles {
   public Pin pin(Map<WarehouseKey, Long> lengths, Runnable checkpoint) {
     long bytes = lengths.values().stream().mapToLong(Long::longValue).sum();
     if (bytes > capacity) {
-      throw new SiglakeException(
-          ErrorCode.TOO_LARGE,
-          ("This reads %d bytes of files, and the cache holds %d."
-                  + " Narrow the time range, or raise --cache-max-bytes.")
-              .formatted(bytes, capacity));
+      throw ErrorCode.TOO_LARGE.error(
+          "This reads %d bytes of files, and the cache holds %d."
+              + " Narrow the time range, or raise --cache-max-bytes.",
+          bytes, capacity);
     }
     List<Copy> pinned = new ArrayList<>();
     Pin pin = () -> release(pinned);
@@ -146,7 +144,7 @@ final class FileCache implements LocalFiles {
       return false;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new SiglakeException(ErrorCode.UNAVAILABLE, "The wait for files was interrupted.", e);
+      throw ErrorCode.UNAVAILABLE.error(e, "The wait for files was interrupted.");
     }
   }
 

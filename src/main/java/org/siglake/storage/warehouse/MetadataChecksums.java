@@ -21,7 +21,6 @@ import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
-import org.siglake.errors.SiglakeException;
 
 /**
  * Gives Iceberg's own files the checksum that they lack. Without one a flipped bit changes a bound
@@ -128,9 +127,7 @@ final class MetadataChecksums {
           "Cannot read the table's file %s: %s. \"siglake check\" says what to do."
               .formatted(Warehouse.fileKey(location()).name(), problem);
       return new NotFoundException(
-          new SiglakeException(ErrorCode.INTERNAL, message, new IOException(problem, cause)),
-          "%s",
-          message);
+          ErrorCode.INTERNAL.error(new IOException(problem, cause), message), "%s", message);
     }
 
     @Override

@@ -58,7 +58,7 @@ final class S3Clients {
       return new DefaultAwsRegionProviderChain().getRegion();
     } catch (SdkClientException e) {
       throw SiglakeException.invalid(
-          "The region of %s is unknown. Give --s3-region.".formatted(address.uri()));
+          "The region of %s is unknown. Give --s3-region.", address.uri());
     }
   }
 }

@@ -13,7 +13,6 @@ import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
-import org.siglake.errors.SiglakeException;
 import org.siglake.storage.database.Statements;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.CatalogEntries;
@@ -74,10 +73,8 @@ public final class TableRepairs {
    */
   public boolean restart(TableState seen, List<DataFile> files, List<LostRows> losses) {
     if (PendingDeletes.of(seen).size() > PendingDeletes.unpinned(seen).size()) {
-      throw new SiglakeException(
-          ErrorCode.CONFLICT,
-          "A delete task of %s is running. Try again once it has ended or failed."
-              .formatted(seen.lane()));
+      throw ErrorCode.CONFLICT.error(
+          "A delete task of %s is running. Try again once it has ended or failed.", seen.lane());
     }
     Optional<TableOperations> catalog = tables.operations(seen);
     if (catalog.isEmpty()) {

@@ -68,10 +68,9 @@ public final class DiskFloor implements Readiness {
     long needed = Math.max(floor(wal), 2 * bytes + floor(wal) / 2);
     long capacity = wal.getTotalSpace();
     if (capacity > 0 && needed > Math.max(capacity, floor(wal))) {
-      throw new SiglakeException(
-          ErrorCode.TOO_LARGE,
-          "The request's %d bytes are too many for a disk of %d. Send smaller batches."
-              .formatted(bytes, capacity));
+      throw ErrorCode.TOO_LARGE.error(
+          "The request's %d bytes are too many for a disk of %d. Send smaller batches.",
+          bytes, capacity);
     }
     long others = promised.getAndAdd(bytes);
     if (free(wal) - others < needed) {
@@ -92,11 +91,10 @@ public final class DiskFloor implements Readiness {
   }
 
   private SiglakeException refusal() {
-    return new SiglakeException(
-        ErrorCode.UNAVAILABLE,
-        ("The WAL's disk has %d bytes free, and %d are kept for commits and clean-up"
-                + " (--min-free-bytes). Try again. If it lasts, GET /api/v1/storage on the query port tells what fills it.")
-            .formatted(free(wal), floor(wal)));
+    return ErrorCode.DISK_FULL.error(
+        "The WAL's disk has %d bytes free, and %d are kept for commits and clean-up"
+            + " (--min-free-bytes). Try again. If it lasts, GET /api/v1/storage on the query port tells what fills it.",
+        free(wal), floor(wal));
   }
 
   private long floor(File volume) {

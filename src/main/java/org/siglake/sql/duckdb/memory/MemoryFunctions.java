@@ -16,7 +16,6 @@ import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.sql.execution.EmbeddedEngine;
 
@@ -109,12 +108,11 @@ public final class MemoryFunctions {
   public void requireRoom(SqlNode statement) {
     long bytes = StatementSize.bytes(statement);
     if (bytes > SMALL_STATEMENT_BYTES && !headroom.claim(bytes)) {
-      throw new SiglakeException(
-          ErrorCode.UNAVAILABLE,
-          ("The query has so many parts that it would take about %s MiB, which the server does not"
-                  + " have free. Shorten it, try again when the server is less busy, or raise"
-                  + " --memory-limit.")
-              .formatted(bytes >> 20));
+      throw ErrorCode.OUT_OF_MEMORY.error(
+          "The query has so many parts that it would take about %s MiB, which the server does not"
+              + " have free. Shorten it, try again when the server is less busy, or raise"
+              + " --memory-limit.",
+          bytes >> 20);
     }
   }
 

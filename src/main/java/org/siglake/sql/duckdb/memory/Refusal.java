@@ -10,7 +10,7 @@ import org.siglake.errors.SiglakeException;
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final Pattern TEXT =
-      Pattern.compile(Pattern.quote(Refusal.class.getName()) + ": (TOO_COSTLY|UNAVAILABLE) (.+)");
+      Pattern.compile(Pattern.quote(Refusal.class.getName()) + ": (TOO_COSTLY|OUT_OF_MEMORY) (.+)");
 
   private Refusal(ErrorCode code, String message) {
     super(code.name() + " " + message, null, false, false);
@@ -26,14 +26,14 @@ public final class Refusal extends RuntimeException {
   }
 
   static Refusal forNow(String message) {
-    return new Refusal(ErrorCode.UNAVAILABLE, message);
+    return new Refusal(ErrorCode.OUT_OF_MEMORY, message);
   }
 
   /** The error behind one of DuckDB's messages, if that is a refusal. */
   public static Optional<SiglakeException> find(String message) {
     Matcher text = TEXT.matcher(message);
     return text.lookingAt()
-        ? Optional.of(new SiglakeException(ErrorCode.valueOf(text.group(1)), text.group(2)))
+        ? Optional.of(ErrorCode.valueOf(text.group(1)).error(text.group(2)))
         : Optional.empty();
   }
 

@@ -80,7 +80,7 @@ public final class FieldCalls {
       if (term.target() instanceof Target.Field field && term.test() instanceof ValueTest.Range) {
         Optional<String> misfit = scope.misfit(field.name(), term.test());
         if (misfit.isPresent()) {
-          throw SiglakeException.invalid("The filter has a wrong range: " + misfit.get() + ".");
+          throw SiglakeException.invalid("The filter has a wrong range: %s.", misfit.get());
         }
       }
     }
