@@ -22,18 +22,7 @@ import org.springframework.stereotype.Component;
  * the warehouse may know of later commits. Thread-safe.
  */
 @Component
-final class CatalogLag {
-  private final Wal wal;
-  private final WalBinding binding;
-  private final Tables tables;
-  private final NewerMetadataFiles later;
-
-  CatalogLag(Wal wal, WalBinding binding, Tables tables, NewerMetadataFiles later) {
-    this.wal = wal;
-    this.binding = binding;
-    this.tables = tables;
-    this.later = later;
-  }
+record CatalogLag(Wal wal, WalBinding binding, Tables tables, NewerMetadataFiles later) {
 
   /** Something that a table lacks for good. */
   sealed interface Lack {

@@ -39,18 +39,9 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 @ServedOn(Port.QUERY)
 @Tag(name = "Indexes")
 @RequestMapping("/api/v1/indexes")
-class IndexController {
-  private final IndexManagement indexes;
-  private final Templates templates;
-  private final TemplateSettings limits;
+record IndexController(IndexManagement indexes, Templates templates, TemplateSettings limits) {
 
   record Outdated(String error, int code, IndexConfig current) {}
-
-  IndexController(IndexManagement indexes, Templates templates, TemplateSettings limits) {
-    this.templates = templates;
-    this.limits = limits;
-    this.indexes = indexes;
-  }
 
   @PostMapping
   @Operation(summary = "Create an index")

@@ -25,31 +25,15 @@ import org.springframework.stereotype.Component;
 /** What users do to their indexes: create, change and delete them. Thread-safe. */
 @Component
 @Profile(Roles.QUERY)
-public final class IndexManagement {
+public record IndexManagement(
+    Tables tables,
+    TableEdits edits,
+    Wal wal,
+    WalBinding binding,
+    Rejects rejects,
+    DroppedIndexes dropped) {
   /** Each lost race is somebody else's progress, so only a table under siege gets this far. */
   private static final int MAX_ATTEMPTS = 100;
-
-  private final Tables tables;
-  private final TableEdits edits;
-  private final Wal wal;
-  private final WalBinding binding;
-  private final Rejects rejects;
-  private final DroppedIndexes dropped;
-
-  public IndexManagement(
-      Tables tables,
-      TableEdits edits,
-      Wal wal,
-      WalBinding binding,
-      Rejects rejects,
-      DroppedIndexes dropped) {
-    this.binding = binding;
-    this.rejects = rejects;
-    this.tables = tables;
-    this.edits = edits;
-    this.wal = wal;
-    this.dropped = dropped;
-  }
 
   public void create(TenantId tenant, IndexConfig config) {
     refuseBuiltIn(config.indexId());

@@ -20,16 +20,7 @@ import org.springframework.stereotype.Component;
  * A tenant's tables by name: the built-in ones, which always exist, and its indexes. Thread-safe.
  */
 @Component
-public final class Indexes {
-  private final Tables tables;
-  private final SchemaMigrations migrations;
-  private final Templates templates;
-
-  public Indexes(Tables tables, SchemaMigrations migrations, Templates templates) {
-    this.tables = tables;
-    this.migrations = migrations;
-    this.templates = templates;
-  }
+public record Indexes(Tables tables, SchemaMigrations migrations, Templates templates) {
 
   /** The table of that name as it is now. A built-in one is created when it is first needed. */
   public Optional<TableState> find(TenantId tenant, IndexId id) {

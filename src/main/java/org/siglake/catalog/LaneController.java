@@ -11,14 +11,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 
 @ServedOn(Port.QUERY)
 @Tag(name = "Indexes")
-class LaneController {
-  private final Lanes lanes;
-  private final WalBinding binding;
-
-  LaneController(Lanes lanes, WalBinding binding) {
-    this.binding = binding;
-    this.lanes = lanes;
-  }
+record LaneController(Lanes lanes, WalBinding binding) {
 
   @GetMapping("/api/v1/lanes")
   @Operation(summary = "Show, for each index that has been written to, what waits in the WAL")

@@ -26,20 +26,8 @@ import org.springframework.stereotype.Component;
 /** Reports on a tenant's lanes, from the WAL and the catalog alone. Thread-safe. */
 @Component
 @Profile(Roles.QUERY)
-public final class Lanes {
+public record Lanes(Wal wal, Tables tables, Templates templates, Clock clock) {
   private static final Duration STALLED_AGE = Duration.ofMinutes(5);
-
-  private final Wal wal;
-  private final Tables tables;
-  private final Templates templates;
-  private final Clock clock;
-
-  public Lanes(Wal wal, Tables tables, Templates templates, Clock clock) {
-    this.wal = wal;
-    this.tables = tables;
-    this.templates = templates;
-    this.clock = clock;
-  }
 
   /** The lanes of the chosen ids, in order. A lane with neither a table nor rows is left out. */
   public List<LaneStatus> report(TenantId tenant, Predicate<IndexId> chosen) throws IOException {

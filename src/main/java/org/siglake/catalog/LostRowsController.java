@@ -28,9 +28,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 /** The records of rows that damage has destroyed. */
 @ServedOn(Port.QUERY)
 @Tag(name = "Indexes")
-class LostRowsController {
-  private final Tables tables;
-  private final TableEdits edits;
+record LostRowsController(Tables tables, TableEdits edits) {
 
   /** A record, without what is not known of it. */
   @Schema(name = "LostRows")
@@ -52,11 +50,6 @@ class LostRowsController {
           bounded ? Instants.ofMicros(loss.times().minMicros()) : null,
           bounded ? Instants.ofMicros(loss.times().maxMicros()) : null);
     }
-  }
-
-  LostRowsController(Tables tables, TableEdits edits) {
-    this.tables = tables;
-    this.edits = edits;
   }
 
   @GetMapping("/api/v1/lost-rows")

@@ -24,24 +24,12 @@ import org.springframework.stereotype.Component;
  * table. Whoever would drain or delete a table forwards first, so one record is all it needs.
  */
 @Component
-public final class Rejects {
+public record Rejects(Indexes indexes, Tables tables, TableEdits edits, TableWriter tableWriter) {
   /** The watermark, on the table that was drained, that numbers its batches with rejects. */
   public static final String SOURCE = "rejects";
 
   /** The table property that lists the files of the latest such batch. */
   public static final String FILES = "siglake.rejected-files.v1";
-
-  private final Indexes indexes;
-  private final Tables tables;
-  private final TableWriter tableWriter;
-  private final TableEdits edits;
-
-  public Rejects(Indexes indexes, Tables tables, TableEdits edits, TableWriter tableWriter) {
-    this.indexes = indexes;
-    this.tables = tables;
-    this.tableWriter = tableWriter;
-    this.edits = edits;
-  }
 
   public TableState table(TenantId tenant) {
     return indexes.find(tenant, IndexId.REJECTED_DOCUMENTS).orElseThrow();

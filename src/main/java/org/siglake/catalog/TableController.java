@@ -12,14 +12,8 @@ import org.springframework.web.bind.annotation.GetMapping;
 
 @ServedOn(Port.QUERY)
 @Tag(name = "Indexes")
-class TableController {
+record TableController(Indexes indexes) {
   record TableSummary(IndexConfig config, TableSize committed) {}
-
-  private final Indexes indexes;
-
-  TableController(Indexes indexes) {
-    this.indexes = indexes;
-  }
 
   @GetMapping("/api/v1/tables")
   @Operation(summary = "List every table, the built-in ones too, with its config and its size")

@@ -29,22 +29,9 @@ import org.springframework.stereotype.Component;
  * be drained. Thread-safe.
  */
 @Component
-public final class WalReplay {
+public record WalReplay(
+    Wal wal, Tables tables, TableWriter tableWriter, TableEdits edits, CatalogLag lag) {
   private static final Logger LOG = LoggerFactory.getLogger(WalReplay.class);
-
-  private final Wal wal;
-  private final Tables tables;
-  private final TableWriter tableWriter;
-  private final TableEdits edits;
-  private final CatalogLag lag;
-
-  WalReplay(Wal wal, Tables tables, TableWriter tableWriter, TableEdits edits, CatalogLag lag) {
-    this.wal = wal;
-    this.tables = tables;
-    this.tableWriter = tableWriter;
-    this.edits = edits;
-    this.lag = lag;
-  }
 
   /** Replays what the WAL has of a lane, and records in its table what is gone. */
   public void replayAcceptingLosses(Lane lane) throws IOException {

@@ -22,17 +22,11 @@ import org.springframework.web.bind.annotation.RequestParam;
 
 @ServedOn(Port.QUERY)
 @Tag(name = "Changes")
-class ChangeController {
+record ChangeController(ChangeStore store) {
   private static final int MAX_LIMIT = 10_000;
   private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
 
-  private final ChangeStore store;
-
   record ChangePage(List<Change> changes, boolean more) {}
-
-  ChangeController(ChangeStore store) {
-    this.store = store;
-  }
 
   @Bean
   static SecurityFilterChain changeChain(ChainBuilder chain) {

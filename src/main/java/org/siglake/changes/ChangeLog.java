@@ -21,21 +21,13 @@ import org.springframework.stereotype.Component;
  * adds how it ended. Thread-safe.
  */
 @Component
-public final class ChangeLog {
+public record ChangeLog(ChangeStore store, Clock clock) {
   private static final Logger LOG = LoggerFactory.getLogger(ChangeLog.class);
-
-  private final ChangeStore store;
-  private final Clock clock;
 
   /** What a command does to a table. */
   @FunctionalInterface
   public interface Work<T> {
     T run() throws IOException;
-  }
-
-  ChangeLog(ChangeStore store, Clock clock) {
-    this.store = store;
-    this.clock = clock;
   }
 
   /** Does a command's work in the name of the operating system's user. */

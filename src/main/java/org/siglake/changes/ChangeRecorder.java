@@ -35,21 +35,13 @@ import tools.jackson.databind.json.JsonMapper;
  */
 @ControllerAdvice
 @Profile(Roles.QUERY)
-final class ChangeRecorder
+record ChangeRecorder(ChangeLog log, JsonMapper json)
     implements HandlerInterceptor, ResponseBodyAdvice<Object>, WebMvcConfigurer {
   private static final String ENTRY = ChangeLog.Entry.class.getName();
   private static final Set<String> SAFE_METHODS = Set.of("GET", "HEAD", "OPTIONS");
 
   /** All that is taken from an answer. */
   private static final List<String> ID_KEYS = List.of("index_id", "task_id");
-
-  private final ChangeLog log;
-  private final JsonMapper json;
-
-  ChangeRecorder(ChangeLog log, JsonMapper json) {
-    this.log = log;
-    this.json = json;
-  }
 
   @Override
   public void addInterceptors(InterceptorRegistry registry) {

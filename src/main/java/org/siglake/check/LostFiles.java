@@ -36,13 +36,13 @@ import org.springframework.stereotype.Component;
 
 /** Takes files that are missing or damaged for good out of their table. Thread-safe. */
 @Component
-public final class LostFiles {
-  private final Warehouse warehouse;
-  private final Tables tables;
-  private final TableWriter tableWriter;
-  private final TableRepairs repairs;
-  private final Wal wal;
-  private final WalReplay replay;
+public record LostFiles(
+    Warehouse warehouse,
+    Tables tables,
+    TableWriter tableWriter,
+    TableRepairs repairs,
+    Wal wal,
+    WalReplay replay) {
 
   /**
    * What it takes to go on without some files.
@@ -51,21 +51,6 @@ public final class LostFiles {
    * @param commit returns false if another commit came first
    */
   public record Plan(TableId table, String cost, BooleanSupplier commit) {}
-
-  LostFiles(
-      Warehouse warehouse,
-      Tables tables,
-      TableWriter tableWriter,
-      TableRepairs repairs,
-      Wal wal,
-      WalReplay replay) {
-    this.wal = wal;
-    this.replay = replay;
-    this.warehouse = warehouse;
-    this.tables = tables;
-    this.tableWriter = tableWriter;
-    this.repairs = repairs;
-  }
 
   /**
    * Changes nothing yet.

@@ -24,12 +24,9 @@ import org.springframework.web.bind.annotation.RequestMethod;
 /** What shippers ask about a cluster before they send to it. */
 @ServedOn(Port.INGEST)
 @RequestMapping({ElasticPaths.PREFIX, ""})
-final class ClusterController {
+record ClusterController(
+    IngestSettings settings, ApplicationAvailability availability, DiskFloor floor) {
   private static final String NAME = "siglake";
-
-  private final IngestSettings settings;
-  private final ApplicationAvailability availability;
-  private final DiskFloor floor;
 
   record Info(
       String name, String clusterName, String clusterUuid, Version version, String tagline) {}
@@ -64,13 +61,6 @@ final class ClusterController {
   record Refreshed(@JsonProperty("_shards") DocumentController.Shards shards) {}
 
   record Health(String clusterName, String status, boolean timedOut, int numberOfNodes) {}
-
-  ClusterController(
-      IngestSettings settings, ApplicationAvailability availability, DiskFloor floor) {
-    this.floor = floor;
-    this.settings = settings;
-    this.availability = availability;
-  }
 
   @GetMapping({"", "/"})
   @Operation(summary = "Tell a shipper which Elasticsearch to expect")

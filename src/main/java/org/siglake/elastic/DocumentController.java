@@ -25,10 +25,8 @@ import org.springframework.web.servlet.HandlerMapping;
 /** Takes one document a request, as rsyslog sends them by default. */
 @ServedOn(Port.INGEST)
 @RequestMapping({ElasticPaths.PREFIX, ""})
-final class DocumentController {
+record DocumentController(BulkIngest bulk) {
   private static final String CREATE = "/{index}/_create" + ElasticPaths.ID;
-
-  private final BulkIngest bulk;
 
   /** It has no {@code status}: rsyslog takes any answer with that key for a failure. */
   record Created(
@@ -45,10 +43,6 @@ final class DocumentController {
   }
 
   record Shards(int total, int successful, int failed) {}
-
-  DocumentController(BulkIngest bulk) {
-    this.bulk = bulk;
-  }
 
   @RequestMapping(
       path = {

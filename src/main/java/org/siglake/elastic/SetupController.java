@@ -25,7 +25,7 @@ import org.springframework.web.bind.annotation.RequestMethod;
 @Hidden
 @ServedOn(Port.INGEST)
 @RequestMapping({ElasticPaths.PREFIX, ""})
-final class SetupController {
+record SetupController(Pipelines pipelines, SetupCheck check, IngestSettings settings) {
   private static final String PIPELINE = "/_ingest/pipeline/{name}";
   private static final String POLICY = "/_ilm/policy/*";
   private static final String TEMPLATE = "/{kind:_(?:index_|component_)?template}/*";
@@ -33,17 +33,7 @@ final class SetupController {
   private static final String LIFECYCLE = DATA_STREAM + "/_lifecycle";
   private static final Acknowledgement AGREED = new Acknowledgement(true);
 
-  private final Pipelines pipelines;
-  private final SetupCheck check;
-  private final IngestSettings settings;
-
   record Acknowledgement(boolean acknowledged) {}
-
-  SetupController(Pipelines pipelines, SetupCheck check, IngestSettings settings) {
-    this.pipelines = pipelines;
-    this.check = check;
-    this.settings = settings;
-  }
 
   @RequestMapping(
       path = PIPELINE,

@@ -28,13 +28,13 @@ import org.siglake.table.files.TableFiles;
  * Follows a table's commits by their numbers, not by event time. So a late row arrives like any
  * other, and a row that a merge moves does not come again. Not thread-safe.
  */
-public final class Subscription {
-  private final Indexes indexes;
-  private final TableFiles files;
-  private final IncrementalScan appends;
-  private final BufferAllocator allocator;
-  private final TableId id;
-  private final Listener listener;
+public record Subscription(
+    Indexes indexes,
+    TableFiles files,
+    IncrementalScan appends,
+    BufferAllocator allocator,
+    TableId id,
+    Listener listener) {
 
   /** Who is told of the rows. */
   public interface Listener {
@@ -43,21 +43,6 @@ public final class Subscription {
 
     /** All rows up to the cursor have been given. */
     void reached(SubscriptionCursor cursor) throws IOException;
-  }
-
-  public Subscription(
-      Indexes indexes,
-      TableFiles files,
-      IncrementalScan appends,
-      BufferAllocator allocator,
-      TableId id,
-      Listener listener) {
-    this.indexes = indexes;
-    this.files = files;
-    this.appends = appends;
-    this.allocator = allocator;
-    this.id = id;
-    this.listener = listener;
   }
 
   /**

@@ -18,12 +18,7 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
  * different meanings, and on the wrong port a route does not exist.
  */
 @Component
-final class PortRouting implements WebMvcRegistrations {
-  private final HttpPorts ports;
-
-  PortRouting(HttpPorts ports) {
-    this.ports = ports;
-  }
+record PortRouting(HttpPorts ports) implements WebMvcRegistrations {
 
   @Override
   public RequestMappingHandlerMapping getRequestMappingHandlerMapping() {

@@ -47,7 +47,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 @ServedOn(Port.QUERY)
 @RequestMapping("/iceberg/v1")
 @Tag(name = "Iceberg REST catalog")
-class RestCatalogController {
+record RestCatalogController(Indexes indexes, StorageSettings storage) {
   private static final String NAMESPACE = "/namespaces/{namespace}";
   private static final String TABLE = NAMESPACE + "/tables/{table}";
   private static final List<String> ENDPOINTS =
@@ -62,9 +62,6 @@ class RestCatalogController {
               Endpoint.V1_LOAD_VIEW)
           .map(Endpoint::toString)
           .toList();
-
-  private final Indexes indexes;
-  private final StorageSettings storage;
 
   record CatalogConfig(
       Map<String, String> defaults, Map<String, String> overrides, List<String> endpoints) {}
@@ -83,11 +80,6 @@ class RestCatalogController {
 
   record Refusal(Reason error) {
     record Reason(String message, String type, int code) {}
-  }
-
-  RestCatalogController(Indexes indexes, StorageSettings storage) {
-    this.indexes = indexes;
-    this.storage = storage;
   }
 
   @Bean

@@ -18,16 +18,8 @@ import org.springframework.web.bind.annotation.GetMapping;
 /** Serves, on each port, the description of that port alone. */
 @Hidden
 @ServedOn({Port.INGEST, Port.QUERY})
-final class OpenApiController {
+record OpenApiController(MultipleOpenApiWebMvcResource descriptions, HttpPorts ports) {
   private static final String PATH = "/v3/api-docs";
-
-  private final MultipleOpenApiWebMvcResource descriptions;
-  private final HttpPorts ports;
-
-  OpenApiController(MultipleOpenApiWebMvcResource descriptions, HttpPorts ports) {
-    this.descriptions = descriptions;
-    this.ports = ports;
-  }
 
   @Bean
   static SecurityFilterChain ingestDescriptionChain(ChainBuilder chain) {

@@ -39,14 +39,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 /** OTLP over HTTP. Every answer, an error too, is in the request's encoding. */
 @ServedOn(Port.INGEST)
 @Tag(name = "OTLP")
-final class OtlpController {
-  private final OtlpIngest otlp;
-  private final IngestSettings settings;
-
-  OtlpController(OtlpIngest otlp, IngestSettings settings) {
-    this.otlp = otlp;
-    this.settings = settings;
-  }
+record OtlpController(OtlpIngest otlp, IngestSettings settings) {
 
   @Bean
   static SecurityFilterChain otlpChain(ChainBuilder chain) {

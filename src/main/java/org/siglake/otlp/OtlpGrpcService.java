@@ -28,7 +28,8 @@ import org.springframework.http.HttpHeaders;
  * OTLP over gRPC. It reads each message as a stream, where the generated service would build a
  * tree.
  */
-final class OtlpGrpcService implements BindableService {
+record OtlpGrpcService(Signal signal, OtlpIngest otlp, Authorizer authorizer)
+    implements BindableService {
   private static final Metadata.Key<String> SCOPE =
       Metadata.Key.of(Authorizer.SCOPE_HEADER, Metadata.ASCII_STRING_MARSHALLER);
   private static final Metadata.Key<String> AUTHORIZATION =
@@ -37,16 +38,6 @@ final class OtlpGrpcService implements BindableService {
       Metadata.Key.of(CommitMode.HEADER, Metadata.ASCII_STRING_MARSHALLER);
   private static final Metadata.Key<String> IDEMPOTENCY_KEY =
       Metadata.Key.of(IdempotencyKey.HEADER, Metadata.ASCII_STRING_MARSHALLER);
-
-  private final Signal signal;
-  private final OtlpIngest otlp;
-  private final Authorizer authorizer;
-
-  OtlpGrpcService(Signal signal, OtlpIngest otlp, Authorizer authorizer) {
-    this.authorizer = authorizer;
-    this.signal = signal;
-    this.otlp = otlp;
-  }
 
   @Override
   public ServerServiceDefinition bindService() {

@@ -22,25 +22,12 @@ import org.springframework.stereotype.Component;
 /** Stores the records of OTLP exports, whatever brought them. Thread-safe. */
 @Component
 @Profile(Roles.INGEST)
-final class OtlpIngest {
-  private final IngestService service;
-  private final TextRepair repair;
-  private final Redactor redactor;
-  private final IngestSettings settings;
-  private final BufferAllocator allocator;
-
-  OtlpIngest(
-      IngestService service,
-      TextRepair repair,
-      Redactor redactor,
-      IngestSettings settings,
-      BufferAllocator allocator) {
-    this.service = service;
-    this.repair = repair;
-    this.redactor = redactor;
-    this.settings = settings;
-    this.allocator = allocator;
-  }
+record OtlpIngest(
+    IngestService service,
+    TextRepair repair,
+    Redactor redactor,
+    IngestSettings settings,
+    BufferAllocator allocator) {
 
   /** What a request's headers say, over HTTP or gRPC. */
   record Export(Signal signal, TenantId tenant, CommitMode mode, @Nullable String idempotencyKey) {}

@@ -12,14 +12,8 @@ import org.springframework.web.bind.annotation.GetMapping;
 /** Actuator's scrape, at the address where Prometheus looks by default. */
 @ConditionalOnWebApplication
 @ServedOn(Port.METRICS)
-final class MetricsController {
+record MetricsController(PrometheusScrapeEndpoint prometheus) {
   private static final PrometheusOutputFormat TEXT = PrometheusOutputFormat.CONTENT_TYPE_004;
-
-  private final PrometheusScrapeEndpoint prometheus;
-
-  MetricsController(PrometheusScrapeEndpoint prometheus) {
-    this.prometheus = prometheus;
-  }
 
   @GetMapping("/metrics")
   ResponseEntity<byte[]> scrape() {

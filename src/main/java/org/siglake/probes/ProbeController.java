@@ -20,14 +20,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 @ConditionalOnWebApplication
 @Tag(name = "Health")
 @ServedOn({Port.INGEST, Port.QUERY, Port.METRICS})
-final class ProbeController {
-  private final HealthEndpoint health;
-  private final HttpPorts ports;
-
-  ProbeController(HealthEndpoint health, HttpPorts ports) {
-    this.health = health;
-    this.ports = ports;
-  }
+record ProbeController(HealthEndpoint health, HttpPorts ports) {
 
   @Operation(summary = "Whether the process is alive")
   @GetMapping("/healthz")

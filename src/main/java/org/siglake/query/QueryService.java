@@ -30,35 +30,18 @@ import org.springframework.stereotype.Component;
  */
 @Component
 @Profile(Roles.QUERY)
-public final class QueryService {
-  private final QueryEngine engine;
-  private final FieldQueries fields;
-  private final QueryQueue queue;
-  private final AuditLog audit;
-  private final UnauditedQueries unaudited;
-  private final QuerySettings settings;
-  private final Clock clock;
+public record QueryService(
+    QueryEngine engine,
+    FieldQueries fields,
+    QueryQueue queue,
+    AuditLog audit,
+    UnauditedQueries unaudited,
+    QuerySettings settings,
+    Clock clock) {
 
   /** Reads one request, and answers it. What it throws before its first query is a refusal. */
   public interface Handler {
     void handle(QueryCall call) throws IOException;
-  }
-
-  QueryService(
-      QueryEngine engine,
-      FieldQueries fields,
-      QueryQueue queue,
-      AuditLog audit,
-      UnauditedQueries unaudited,
-      QuerySettings settings,
-      Clock clock) {
-    this.engine = engine;
-    this.fields = fields;
-    this.queue = queue;
-    this.audit = audit;
-    this.unaudited = unaudited;
-    this.settings = settings;
-    this.clock = clock;
   }
 
   /**

@@ -16,18 +16,8 @@ import org.springframework.stereotype.Component;
 
 /** Cuts {@code query_audit} back, while servers may be writing to it. Thread-safe. */
 @Component
-public final class AuditRotation {
+public record AuditRotation(Tables tables, DroppedTables dropped, Cleanup cleanup) {
   private static final int MAX_ATTEMPTS = 100;
-
-  private final Tables tables;
-  private final DroppedTables dropped;
-  private final Cleanup cleanup;
-
-  AuditRotation(Tables tables, DroppedTables dropped, Cleanup cleanup) {
-    this.tables = tables;
-    this.dropped = dropped;
-    this.cleanup = cleanup;
-  }
 
   public long rows(TenantId tenant) {
     return table(tenant).map(TableSize::of).map(TableSize::rows).orElse(0L);

@@ -11,18 +11,8 @@ import org.springframework.stereotype.Component;
 
 /** Does once what a compactor that keeps running does by its schedule. Thread-safe. */
 @Component
-public final class RetentionRun {
-  private final WalCleanup wal;
-  private final DroppedTables dropped;
-  private final Cleanup cleanup;
-  private final RetentionSweep sweep;
-
-  RetentionRun(WalCleanup wal, DroppedTables dropped, Cleanup cleanup, RetentionSweep sweep) {
-    this.wal = wal;
-    this.dropped = dropped;
-    this.cleanup = cleanup;
-    this.sweep = sweep;
-  }
+public record RetentionRun(
+    WalCleanup wal, DroppedTables dropped, Cleanup cleanup, RetentionSweep sweep) {
 
   /**
    * Deletes what is due, and then applies retention.

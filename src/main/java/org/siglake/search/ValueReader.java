@@ -12,7 +12,7 @@ import org.siglake.search.ValueTest.Range;
 import org.siglake.tokenizer.Tokenizer;
 
 /** Reads what a term looks for: a word, a phrase, a pattern or a range. */
-final class ValueReader {
+record ValueReader(SearchText text, SearchContext context, Lookalikes lookalikes) {
   /** A backslash before anything else is itself, as in a path of Windows. */
   static final String ESCAPE = "\\\\[-+&|!(){}\\[\\]^\"~*?:/\\\\ =<>]";
 
@@ -55,16 +55,6 @@ final class ValueReader {
   private static final Pattern NEXT_TERM = Pattern.compile("\\s++[^\\s)]");
   private static final Pattern STAR_AT_THE_END = Pattern.compile("(?s).*[\\p{L}\\p{N}]\\*");
   private static final Pattern DOTTED_RANGE = Pattern.compile("\\d++\\.\\.\\d++");
-
-  private final SearchText text;
-  private final SearchContext context;
-  private final Lookalikes lookalikes;
-
-  ValueReader(SearchText text, SearchContext context, Lookalikes lookalikes) {
-    this.text = text;
-    this.context = context;
-    this.lookalikes = lookalikes;
-  }
 
   static String unquote(String quoted) {
     return quoted.replaceAll("\\\\([\"\\\\])", "$1");

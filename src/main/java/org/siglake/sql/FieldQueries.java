@@ -22,16 +22,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 @Profile(Roles.QUERY)
-public final class FieldQueries {
-  private final QueryEngine engine;
-  private final TableViews views;
-  private final BufferAllocator allocator;
-
-  FieldQueries(QueryEngine engine, TableViews views, BufferAllocator allocator) {
-    this.engine = engine;
-    this.views = views;
-    this.allocator = allocator;
-  }
+public record FieldQueries(QueryEngine engine, TableViews views, BufferAllocator allocator) {
 
   public CompletableFuture<FieldList> list(FieldScope scope, QueryHandle handle) {
     return engine.threads().start(handle, session -> survey(scope, handle));

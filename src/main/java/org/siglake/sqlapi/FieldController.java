@@ -27,7 +27,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 /** The routes that tell which fields rows have, and which values. Each is admitted as a query. */
 @ServedOn(Port.QUERY)
 @Tag(name = "Fields")
-class FieldController {
+record FieldController(HttpQueries queries, Clock clock) {
   private static final String FIELDS = "/api/v1/fields";
   private static final String VALUES = "/api/v1/fields/values";
   private static final int DEFAULT_FIELDS = 1000;
@@ -37,14 +37,6 @@ class FieldController {
   private static final String START = "The first time: RFC 3339, an epoch number, or now-15m";
   private static final String END = "The time at which the range ends, which is not included";
   private static final String PARTIAL = "true to answer without rows that cannot be read now";
-
-  private final HttpQueries queries;
-  private final Clock clock;
-
-  FieldController(HttpQueries queries, Clock clock) {
-    this.queries = queries;
-    this.clock = clock;
-  }
 
   @GetMapping(FIELDS)
   @Operation(summary = "List the fields of a table or a pattern, with types and counts")

@@ -15,14 +15,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Joins a servlet request to the {@link QueryService}. Thread-safe. */
 @Component
 @Profile(Roles.QUERY)
-final class HttpQueries {
-  private final QueryService service;
-  private final JsonMapper mapper;
-
-  HttpQueries(QueryService service, JsonMapper mapper) {
-    this.service = service;
-    this.mapper = mapper;
-  }
+record HttpQueries(QueryService service, JsonMapper mapper) {
 
   /** A failure gets its own status, or else breaks off the answer that has begun. */
   void serve(

@@ -27,11 +27,9 @@ import org.springframework.web.bind.annotation.PathVariable;
 /** The routes of batch jobs. */
 @ServedOn(Port.QUERY)
 @Tag(name = "Jobs")
-class JobController {
+record JobController(Jobs jobs) {
   private static final String JOBS = "/api/v1/jobs/";
   private static final String RESULT = "/result";
-
-  private final Jobs jobs;
 
   /** The answer to a query that has become a job. */
   @Schema(name = "AcceptedJob")
@@ -57,10 +55,6 @@ class JobController {
       @Nullable Boolean truncated,
       QueryOutcome.@Nullable Stats stats,
       @Nullable String error) {}
-
-  JobController(Jobs jobs) {
-    this.jobs = jobs;
-  }
 
   @GetMapping(JOBS + "{id}")
   @Operation(summary = "Get the status of a job")

@@ -7,16 +7,7 @@ import org.springframework.stereotype.Component;
 
 /** Adds the columns that this release and the declared promotions ask of a table. Thread-safe. */
 @Component
-public final class SchemaMigrations {
-  private final Tables tables;
-  private final TableEdits edits;
-  private final TableSettings settings;
-
-  public SchemaMigrations(Tables tables, TableEdits edits, TableSettings settings) {
-    this.tables = tables;
-    this.edits = edits;
-    this.settings = settings;
-  }
+public record SchemaMigrations(Tables tables, TableEdits edits, TableSettings settings) {
 
   /** As {@link Tables#load}, but it first adds any columns that the table lacks. */
   public Optional<TableState> loadMigrated(TenantId tenant, IndexId index) {

@@ -20,15 +20,9 @@ import org.springframework.stereotype.Component;
  * apply, however long its author was paused.
  */
 @Component
-public final class TableEdits {
+public record TableEdits(Tables tables) {
   private static final String EPOCH = "siglake.epoch";
   private static final int MAX_ATTEMPTS = 100;
-
-  private final Tables tables;
-
-  public TableEdits(Tables tables) {
-    this.tables = tables;
-  }
 
   /** Returns false if another commit came first. */
   public boolean apply(SchemaChange change) {

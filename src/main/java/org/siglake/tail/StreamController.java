@@ -28,14 +28,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 
 @ServedOn(Port.INGEST)
 @Tag(name = "Live tail")
-final class StreamController {
-  private final LiveTail tail;
-  private final Authorizer authorizer;
-
-  StreamController(LiveTail tail, Authorizer authorizer) {
-    this.tail = tail;
-    this.authorizer = authorizer;
-  }
+record StreamController(LiveTail tail, Authorizer authorizer) {
 
   @Bean
   static SecurityFilterChain tailChain(ChainBuilder chain) {

@@ -26,14 +26,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 @ServedOn(Port.QUERY)
 @Tag(name = "Templates")
 @RequestMapping("/api/v1/index-templates")
-class TemplateController {
-  private final Templates templates;
-  private final TemplateSettings limits;
-
-  TemplateController(Templates templates, TemplateSettings limits) {
-    this.limits = limits;
-    this.templates = templates;
-  }
+record TemplateController(Templates templates, TemplateSettings limits) {
 
   @Bean
   static SecurityFilterChain templateChain(ChainBuilder chain) {

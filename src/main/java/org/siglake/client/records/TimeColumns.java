@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.siglake.mapping.sender.SenderKeys;
 
 /** Chooses the columns that hold the time of each row. */
-final class TimeColumns {
+record TimeColumns(List<Column> columns) {
   private static final Pattern TIME_NAME =
       Pattern.compile(
           "(.*_)?(date|time|datetime|timestamp|ts|epoch|datum|zeit)(_(utc|ms|us|ns|millis))?|.+_at");
@@ -25,12 +25,6 @@ final class TimeColumns {
 
   /** Under one of these, a value that is no time is a fault. {@code response_time} need not be. */
   private static final Pattern SURE_NAME = Pattern.compile("date|time|date_?time|time_?stamp|ts");
-
-  private final List<Column> columns;
-
-  TimeColumns(List<Column> columns) {
-    this.columns = columns;
-  }
 
   static boolean isTimeName(String heading) {
     String name = FieldNames.simplify(heading);

@@ -29,7 +29,12 @@ import org.siglake.tokenizer.TokenScanner;
  * Version 1 of each has literal tokens. Asked for the kind that it lacks, an accelerator is right
  * about the {@linkplain PlainText plain} rows, and the others are in doubt.
  */
-final class FileTokenIndex implements TokenIndex {
+record FileTokenIndex(
+    StoredFile file,
+    FileIndexCache cache,
+    Wanted wanted,
+    BiFunction<RoaringBitmap, RowGroupFilter, RowMatches> eachGroup)
+    implements TokenIndex {
   enum Wanted {
     TOKENS,
     LITERAL_TOKENS
@@ -40,22 +45,6 @@ final class FileTokenIndex implements TokenIndex {
     public int weight() {
       return rows.getSizeInBytes() + 256;
     }
-  }
-
-  private final StoredFile file;
-  private final FileIndexCache cache;
-  private final Wanted wanted;
-  private final BiFunction<RoaringBitmap, RowGroupFilter, RowMatches> eachGroup;
-
-  FileTokenIndex(
-      StoredFile file,
-      FileIndexCache cache,
-      Wanted wanted,
-      BiFunction<RoaringBitmap, RowGroupFilter, RowMatches> eachGroup) {
-    this.file = file;
-    this.cache = cache;
-    this.wanted = wanted;
-    this.eachGroup = eachGroup;
   }
 
   @Override

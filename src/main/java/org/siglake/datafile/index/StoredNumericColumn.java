@@ -18,10 +18,8 @@ import org.siglake.datafile.parquet.Footer;
 import org.siglake.datafile.parquet.RangeReader;
 
 /** The bounds and the pages of one column of a file, read when first needed. Thread-safe. */
-final class StoredNumericColumn implements NumericColumn {
-  private final StoredFile file;
-  private final NestedField column;
-  private final FileIndexCache cache;
+record StoredNumericColumn(StoredFile file, NestedField column, FileIndexCache cache)
+    implements NumericColumn {
 
   /** The pages of a row group. Their rows count from the group's first. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -42,12 +40,6 @@ final class StoredNumericColumn implements NumericColumn {
     public int weight() {
       return 128 + Long.BYTES * values.length;
     }
-  }
-
-  StoredNumericColumn(StoredFile file, NestedField column, FileIndexCache cache) {
-    this.file = file;
-    this.column = column;
-    this.cache = cache;
   }
 
   /** Whether the file has the column, with a value in every row. */

@@ -22,7 +22,7 @@ import tools.jackson.core.json.JsonFactory;
  */
 @Component
 @Profile(Roles.INGEST)
-public final class SetupCheck {
+public record SetupCheck(Pipelines pipelines, Redactor redactor) {
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(65_536).build())
@@ -43,14 +43,6 @@ public final class SetupCheck {
 
   private static final Pattern EXCLUSION =
       Pattern.compile(".*\\.mappings(\\.[^.]+)?\\._source\\.(excludes|includes)");
-
-  private final Pipelines pipelines;
-  private final Redactor redactor;
-
-  SetupCheck(Pipelines pipelines, Redactor redactor) {
-    this.pipelines = pipelines;
-    this.redactor = redactor;
-  }
 
   public void pipeline(String name, InputStream body) {
     if (!pipelines.mayBeIgnored(name)) {

@@ -16,18 +16,12 @@ import org.siglake.sql.QueryOutcome;
 import org.siglake.sql.ResultSink.Column;
 
 /** A header and then the rows. Null is an empty field, and empty text is {@code ""}. */
-final class CsvWriter implements ResultWriter {
+record CsvWriter(OutputStream output) implements ResultWriter {
   private static final CSVFormat QUOTED =
       CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
 
   /** Text that a spreadsheet would evaluate. A lone sign or a signed number is harmless. */
   private static final Pattern FORMULA = Pattern.compile("(?![+-][\\d.]*$)[=+\\-@\t\r\n]");
-
-  private final OutputStream output;
-
-  CsvWriter(OutputStream output) {
-    this.output = output;
-  }
 
   @Override
   public void columns(List<Column> columns) {

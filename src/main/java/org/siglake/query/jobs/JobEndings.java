@@ -15,16 +15,7 @@ import org.springframework.stereotype.Component;
 /** Ends jobs. Of all who try, one succeeds, and that one writes the audit record. Thread-safe. */
 @Component
 @Profile(Roles.QUERY)
-final class JobEndings {
-  private final JobStore store;
-  private final AuditLog audit;
-  private final Clock clock;
-
-  JobEndings(JobStore store, AuditLog audit, Clock clock) {
-    this.store = store;
-    this.audit = audit;
-    this.clock = clock;
-  }
+record JobEndings(JobStore store, AuditLog audit, Clock clock) {
 
   /** Returns false if the job is no longer as it was seen. */
   boolean succeed(Job job, QueryOutcome outcome, long resultBytes) {

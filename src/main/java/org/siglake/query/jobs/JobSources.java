@@ -23,18 +23,8 @@ import org.springframework.stereotype.Component;
  */
 @Component
 @Profile(Roles.QUERY)
-final class JobSources {
+record JobSources(JobStore store, JobResults results, Tables tables) {
   private static final Pattern QUOTED_PATTERN = Pattern.compile("\"[\\w-]*+\\*");
-
-  private final JobStore store;
-  private final JobResults results;
-  private final Tables tables;
-
-  JobSources(JobStore store, JobResults results, Tables tables) {
-    this.store = store;
-    this.results = results;
-    this.tables = tables;
-  }
 
   /** Returns whether the job has changed. */
   boolean withdrawIfErased(Job job) throws IOException {

@@ -32,39 +32,19 @@ import org.springframework.stereotype.Component;
 /** What a tenant can do with its jobs, on any query server, until they expire. Thread-safe. */
 @Component
 @Profile(Roles.QUERY)
-public final class Jobs {
+public record Jobs(
+    JobStore store,
+    JobResults results,
+    JobEndings endings,
+    JobExecutor runner,
+    JobSources sources,
+    QueryQueue queue,
+    QuerySettings settings,
+    Clock clock) {
   private static final Duration SWEEP = Duration.ofSeconds(10);
 
   /** A tenant's stored results may fill this many of the largest. */
   private static final int MAX_STORED_RESULTS = 10;
-
-  private final JobStore store;
-  private final JobResults results;
-  private final JobEndings endings;
-  private final JobExecutor runner;
-  private final JobSources sources;
-  private final QueryQueue queue;
-  private final QuerySettings settings;
-  private final Clock clock;
-
-  Jobs(
-      JobStore store,
-      JobResults results,
-      JobEndings endings,
-      JobExecutor runner,
-      JobSources sources,
-      QueryQueue queue,
-      QuerySettings settings,
-      Clock clock) {
-    this.store = store;
-    this.results = results;
-    this.endings = endings;
-    this.runner = runner;
-    this.sources = sources;
-    this.queue = queue;
-    this.settings = settings;
-    this.clock = clock;
-  }
 
   @Bean
   Schedule jobExpiry() {

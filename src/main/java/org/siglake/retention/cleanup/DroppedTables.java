@@ -29,18 +29,17 @@ import org.springframework.stereotype.Component;
 
 /** Deletes the files of tables that have left the catalog, by their inventories. Thread-safe. */
 @Component
-public final class DroppedTables {
+public record DroppedTables(
+    Tables tables,
+    DroppedIndexes inventories,
+    Rejects rejects,
+    RetiredFiles retired,
+    Warehouse warehouse,
+    IndexCopies copies,
+    Wal wal,
+    RetentionSettings settings,
+    Clock clock) {
   private static final Logger LOG = LoggerFactory.getLogger(DroppedTables.class);
-
-  private final Tables tables;
-  private final DroppedIndexes inventories;
-  private final Rejects rejects;
-  private final RetiredFiles retired;
-  private final Warehouse warehouse;
-  private final IndexCopies copies;
-  private final Wal wal;
-  private final RetentionSettings settings;
-  private final Clock clock;
 
   /**
    * A deleted index whose files are still there.
@@ -50,27 +49,6 @@ public final class DroppedTables {
    */
   public record Dropped(
       TableId name, String uuid, WarehouseKey folder, Instant due, boolean automatic) {}
-
-  DroppedTables(
-      Tables tables,
-      DroppedIndexes inventories,
-      Rejects rejects,
-      RetiredFiles retired,
-      Warehouse warehouse,
-      IndexCopies copies,
-      Wal wal,
-      RetentionSettings settings,
-      Clock clock) {
-    this.tables = tables;
-    this.inventories = inventories;
-    this.rejects = rejects;
-    this.retired = retired;
-    this.warehouse = warehouse;
-    this.copies = copies;
-    this.wal = wal;
-    this.settings = settings;
-    this.clock = clock;
-  }
 
   /**
    * Drops exactly this state of a table, and leaves its files to the clean-up. Rows that it has not

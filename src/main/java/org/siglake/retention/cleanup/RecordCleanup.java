@@ -14,27 +14,13 @@ import org.springframework.stereotype.Component;
 
 /** Deletes the records of old delete tasks, and the drafts of any record. Thread-safe. */
 @Component
-public final class RecordCleanup {
+public record RecordCleanup(
+    RecordStore records,
+    DeleteTaskStore tasks,
+    Tables tables,
+    RetentionSettings settings,
+    Clock clock) {
   private static final Duration TASK_RETENTION = Duration.ofDays(90);
-
-  private final RecordStore records;
-  private final DeleteTaskStore tasks;
-  private final Tables tables;
-  private final RetentionSettings settings;
-  private final Clock clock;
-
-  RecordCleanup(
-      RecordStore records,
-      DeleteTaskStore tasks,
-      Tables tables,
-      RetentionSettings settings,
-      Clock clock) {
-    this.records = records;
-    this.tasks = tasks;
-    this.tables = tables;
-    this.settings = settings;
-    this.clock = clock;
-  }
 
   public void run() throws IOException {
     // The draft of a delete task holds its predicate, which may be the very text that was to go.

@@ -24,37 +24,20 @@ import org.springframework.stereotype.Component;
 /** Deletes the copies of a task's rows, once its own table has none of them. Thread-safe. */
 @Component
 @Profile(Roles.COMPACTOR)
-final class DeleteCopies {
-  private final Tables tables;
-  private final TableEdits edits;
-  private final Rejects rejects;
-  private final DeleteFences fences;
-  private final CopySearches searches;
-  private final RowEraser eraser;
-  private final IndexCopies indexCopies;
+record DeleteCopies(
+    Tables tables,
+    TableEdits edits,
+    Rejects rejects,
+    DeleteFences fences,
+    CopySearches searches,
+    RowEraser eraser,
+    IndexCopies indexCopies) {
 
   /** What came of a step. */
   enum Step {
     WORKED,
     WAITING,
     NOTHING_LEFT
-  }
-
-  DeleteCopies(
-      Tables tables,
-      TableEdits edits,
-      Rejects rejects,
-      DeleteFences fences,
-      CopySearches searches,
-      RowEraser eraser,
-      IndexCopies indexCopies) {
-    this.tables = tables;
-    this.edits = edits;
-    this.rejects = rejects;
-    this.fences = fences;
-    this.searches = searches;
-    this.eraser = eraser;
-    this.indexCopies = indexCopies;
   }
 
   /** Takes one step. {@code clean} is as in {@link RowEraser#eraseSome}. */

@@ -27,12 +27,8 @@ import org.springframework.stereotype.Component;
 /** Counts what a delete task would delete now. Thread-safe. */
 @Component
 @Profile(Roles.QUERY)
-final class DeleteDryRuns {
-  private final DeleteTargets targets;
-  private final TableViews views;
-  private final RowFinder finder;
-  private final CopySearches copies;
-  private final Wal wal;
+record DeleteDryRuns(
+    DeleteTargets targets, TableViews views, RowFinder finder, CopySearches copies, Wal wal) {
 
   /**
    * The counts.
@@ -57,15 +53,6 @@ final class DeleteDryRuns {
 
   @Schema(name = "DeleteDryRunIndex")
   record Index(IndexId indexId, long rowsMatched) {}
-
-  DeleteDryRuns(
-      DeleteTargets targets, TableViews views, RowFinder finder, CopySearches copies, Wal wal) {
-    this.wal = wal;
-    this.targets = targets;
-    this.views = views;
-    this.finder = finder;
-    this.copies = copies;
-  }
 
   Result count(TenantId tenant, DeleteRequest request) throws IOException {
     List<DeleteTargets.Target> all = targets.of(tenant, request);

@@ -31,37 +31,16 @@ import org.springframework.stereotype.Component;
 /** Tells when a table has all the rows that a delete task covers. Thread-safe. */
 @Component
 @Profile(Roles.COMPACTOR)
-final class DeleteFences {
-  private final PendingDeletes pending;
-  private final DeleteTaskStore store;
-  private final Indexes indexes;
-  private final Rejects rejects;
-  private final Wal wal;
-  private final WalBinding binding;
-  private final OpenQueries openQueries;
-  private final RetentionSettings settings;
-  private final Clock clock;
-
-  DeleteFences(
-      PendingDeletes pending,
-      DeleteTaskStore store,
-      Indexes indexes,
-      Rejects rejects,
-      Wal wal,
-      WalBinding binding,
-      OpenQueries openQueries,
-      RetentionSettings settings,
-      Clock clock) {
-    this.pending = pending;
-    this.store = store;
-    this.indexes = indexes;
-    this.rejects = rejects;
-    this.wal = wal;
-    this.binding = binding;
-    this.openQueries = openQueries;
-    this.settings = settings;
-    this.clock = clock;
-  }
+record DeleteFences(
+    PendingDeletes pending,
+    DeleteTaskStore store,
+    Indexes indexes,
+    Rejects rejects,
+    Wal wal,
+    WalBinding binding,
+    OpenQueries openQueries,
+    RetentionSettings settings,
+    Clock clock) {
 
   /** Pins the tasks that are ready to run, and returns the table as it is then. */
   TableState pinReady(TableState table) throws IOException {

@@ -33,14 +33,14 @@ import org.springframework.stereotype.Component;
 /** Finds the tables that a request names, and checks it against each. Thread-safe. */
 @Component
 @Profile(Roles.QUERY)
-final class DeleteTargets {
-  private final Indexes indexes;
-  private final Tables tables;
-  private final Wal wal;
-  private final WalBinding binding;
-  private final TableFiles files;
-  private final RowFinder finder;
-  private final Clock clock;
+record DeleteTargets(
+    Indexes indexes,
+    Tables tables,
+    Wal wal,
+    WalBinding binding,
+    TableFiles files,
+    RowFinder finder,
+    Clock clock) {
 
   /**
    * A task that is not stored yet.
@@ -48,23 +48,6 @@ final class DeleteTargets {
    * @param fence the rows that were acknowledged before it
    */
   record Target(DeleteTask task, TableState table, Frontier fence) {}
-
-  DeleteTargets(
-      Indexes indexes,
-      Tables tables,
-      Wal wal,
-      WalBinding binding,
-      TableFiles files,
-      RowFinder finder,
-      Clock clock) {
-    this.indexes = indexes;
-    this.tables = tables;
-    this.wal = wal;
-    this.binding = binding;
-    this.files = files;
-    this.finder = finder;
-    this.clock = clock;
-  }
 
   /** One at least, in name order. It throws unless the request fits them all. */
   List<Target> of(TenantId tenant, DeleteRequest request) throws IOException {

@@ -33,18 +33,8 @@ import tools.jackson.databind.JsonNode;
 @ServedOn(Port.QUERY)
 @Tag(name = "Delete tasks")
 @RequestMapping(DeleteTaskController.PATH)
-class DeleteTaskController {
+record DeleteTaskController(DeleteTasks tasks, DeleteDryRuns dryRuns, AuditLog audit) {
   static final String PATH = "/api/v1/delete-tasks";
-
-  private final DeleteTasks tasks;
-  private final DeleteDryRuns dryRuns;
-  private final AuditLog audit;
-
-  DeleteTaskController(DeleteTasks tasks, DeleteDryRuns dryRuns, AuditLog audit) {
-    this.tasks = tasks;
-    this.dryRuns = dryRuns;
-    this.audit = audit;
-  }
 
   @Bean
   static SecurityFilterChain deleteTaskChain(ChainBuilder chain) {

@@ -18,22 +18,10 @@ import org.springframework.stereotype.Component;
 /** Makes delete tasks, and tells how they stand. Thread-safe. */
 @Component
 @Profile(Roles.QUERY)
-public final class DeleteTasks {
+public record DeleteTasks(
+    DeleteTargets targets, DeleteTaskStore store, PendingDeletes pending, CopySearches copies) {
   /** Each is repeated in every version of its table's metadata. */
   private static final int MAX_PENDING = 1000;
-
-  private final DeleteTargets targets;
-  private final DeleteTaskStore store;
-  private final PendingDeletes pending;
-  private final CopySearches copies;
-
-  DeleteTasks(
-      DeleteTargets targets, DeleteTaskStore store, PendingDeletes pending, CopySearches copies) {
-    this.targets = targets;
-    this.store = store;
-    this.pending = pending;
-    this.copies = copies;
-  }
 
   /** Makes a task for each table of the request. */
   public List<DeleteTask> create(TenantId tenant, DeleteRequest request) throws IOException {

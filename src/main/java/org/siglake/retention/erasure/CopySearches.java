@@ -23,18 +23,8 @@ import org.springframework.stereotype.Component;
 /** Finds what the system tables hold of the rows that a filter chooses. Thread-safe. */
 @Component
 @Profile({Roles.QUERY, Roles.COMPACTOR})
-public final class CopySearches {
+public record CopySearches(Tables tables, TableFiles files, RowFinder finder) {
   private static final Logger LOG = LoggerFactory.getLogger(CopySearches.class);
-
-  private final Tables tables;
-  private final TableFiles files;
-  private final RowFinder finder;
-
-  CopySearches(Tables tables, TableFiles files, RowFinder finder) {
-    this.tables = tables;
-    this.files = files;
-    this.finder = finder;
-  }
 
   /** The documents that the table has refused so far, and that would match as its rows. */
   public RowSearch rejectedDocuments(TableState table, RowFilter filter) {

@@ -19,20 +19,8 @@ import org.springframework.stereotype.Component;
 
 /** Deletes what lies outside a table of the rows that its name once had. Thread-safe. */
 @Component
-public final class IndexCopies {
-  private final Tables tables;
-  private final TableEdits edits;
-  private final RowEraser eraser;
-  private final WalBinding binding;
-  private final Wal wal;
-
-  IndexCopies(Tables tables, TableEdits edits, RowEraser eraser, Wal wal, WalBinding binding) {
-    this.tables = tables;
-    this.edits = edits;
-    this.eraser = eraser;
-    this.binding = binding;
-    this.wal = wal;
-  }
+public record IndexCopies(
+    Tables tables, TableEdits edits, RowEraser eraser, Wal wal, WalBinding binding) {
 
   /** Deletes the files in the lane's {@code damaged} directory that were made before a time. */
   public void eraseDamaged(Lane lane, Instant before) throws IOException {

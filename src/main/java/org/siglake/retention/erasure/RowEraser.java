@@ -22,22 +22,12 @@ import org.springframework.util.unit.DataSize;
 
 /** Writes a table's files again without the rows of a search. Thread-safe. */
 @Component
-public final class RowEraser {
+public record RowEraser(TableWriter tableWriter, TableFiles files, PendingDeletes pending) {
   private static final int FILES_PER_COMMIT = 32;
   private static final long BYTES_PER_COMMIT = DataSize.ofMegabytes(256).toBytes();
 
-  private final TableWriter tableWriter;
-  private final TableFiles files;
-  private final PendingDeletes pending;
-
   private interface Commit {
     CommitOutcome replace(List<DataFile> removed, List<DataFile> added, long rows);
-  }
-
-  RowEraser(TableWriter tableWriter, TableFiles files, PendingDeletes pending) {
-    this.tableWriter = tableWriter;
-    this.files = files;
-    this.pending = pending;
   }
 
   /**

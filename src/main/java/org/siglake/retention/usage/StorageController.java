@@ -14,12 +14,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 
 @ServedOn(Port.QUERY)
 @Tag(name = "Storage")
-class StorageController {
-  private final StorageSurvey survey;
-
-  StorageController(StorageSurvey survey) {
-    this.survey = survey;
-  }
+record StorageController(StorageSurvey survey) {
 
   @Bean
   static SecurityFilterChain storageChain(ChainBuilder chain) {

@@ -33,33 +33,15 @@ import org.springframework.util.unit.DataSize;
 /** Lists every stored file, and counts each once. Thread-safe: one survey runs at a time. */
 @Component
 @Profile(Roles.QUERY)
-final class StorageSurvey {
+record StorageSurvey(
+    StorageSettings storage,
+    RetentionSettings retention,
+    Wal wal,
+    Warehouse warehouse,
+    Tables tables,
+    TableFiles files,
+    DroppedTables dropped) {
   private static final Logger LOG = LoggerFactory.getLogger(StorageSurvey.class);
-
-  private final StorageSettings storage;
-  private final RetentionSettings retention;
-  private final Wal wal;
-  private final Warehouse warehouse;
-  private final Tables tables;
-  private final TableFiles files;
-  private final DroppedTables dropped;
-
-  StorageSurvey(
-      StorageSettings storage,
-      RetentionSettings retention,
-      Wal wal,
-      Warehouse warehouse,
-      Tables tables,
-      TableFiles files,
-      DroppedTables dropped) {
-    this.storage = storage;
-    this.retention = retention;
-    this.wal = wal;
-    this.warehouse = warehouse;
-    this.tables = tables;
-    this.files = files;
-    this.dropped = dropped;
-  }
 
   synchronized StorageReport report(TenantId caller) throws IOException {
     WarehouseParts parts = warehouseParts();

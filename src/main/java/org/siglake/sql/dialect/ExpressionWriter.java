@@ -22,19 +22,9 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.sql.tree.SqlErrors;
 
 /** Writes an expression as SQL. Every operator is bracketed, so precedence has no say. */
-public final class ExpressionWriter {
+public record ExpressionWriter(SqlBuffer out, Dialect dialect, Consumer<SqlNode> subqueries) {
   /** In a template, {@code $1} is the first argument and {@code $*} is all of them. */
   private static final Pattern PLACEHOLDER = Pattern.compile("'[^']*+'|\\$([1-9]\\d*|\\*)");
-
-  private final SqlBuffer out;
-  private final Dialect dialect;
-  private final Consumer<SqlNode> subqueries;
-
-  public ExpressionWriter(SqlBuffer out, Dialect dialect, Consumer<SqlNode> subqueries) {
-    this.out = out;
-    this.dialect = dialect;
-    this.subqueries = subqueries;
-  }
 
   public void write(SqlNode node) {
     out.standingFor(node, () -> writeNode(node));

@@ -20,7 +20,7 @@ import org.siglake.sql.tree.Trees;
 import org.siglake.sql.tree.ValueType;
 
 /** Rewrites the calls of a validated tree whose meaning depends on their columns and types. */
-public final class Binder {
+public record Binder(Validator validator, FieldCalls fields) {
   /** Has a unit or a colon, and does not start as a date does. */
   private static final Pattern INTERVAL = Pattern.compile("(?s)(?!\\s*\\d{4}-\\d).*[\\p{L}:].*");
 
@@ -33,15 +33,6 @@ public final class Binder {
           SqlKind.NOT_IN,
           SqlKind.IS_DISTINCT_FROM,
           SqlKind.IS_NOT_DISTINCT_FROM);
-
-  private final Validator validator;
-
-  private final FieldCalls fields;
-
-  Binder(Validator validator, FieldCalls fields) {
-    this.validator = validator;
-    this.fields = fields;
-  }
 
   void bind(SqlNode query) {
     if (query instanceof SqlSelect select) {

@@ -31,14 +31,7 @@ import tools.jackson.databind.json.JsonMapper;
  * The operators {@code @>} and {@code ?} on one value. On {@code attributes} they also ask {@code
  * attr_get}, which finds the keys that ingest has moved to columns.
  */
-final class JsonTests {
-  private final SqlNode json;
-  private final SqlParserPos position;
-
-  JsonTests(SqlNode json, SqlParserPos position) {
-    this.json = json;
-    this.position = position;
-  }
+record JsonTests(SqlNode json, SqlParserPos position) {
 
   SqlCall contains(SqlNode part) {
     Optional<String> constant = Trees.string(part);

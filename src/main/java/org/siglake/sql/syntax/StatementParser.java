@@ -32,7 +32,7 @@ import org.springframework.util.unit.DataSize;
 import tools.jackson.databind.JsonNode;
 
 /** Parses one statement, and refuses all that is not a read. Thread-safe. */
-public final class StatementParser {
+public record StatementParser(DataSize maxSize, int maxDepth) {
   private static final SqlParser.Config CONFIG =
       SqlParser.config()
           .withUnquotedCasing(Casing.UNCHANGED)
@@ -40,14 +40,6 @@ public final class StatementParser {
           .withConformance(new Conformance());
 
   private static final int MAX_CHAIN_TOKENS = 20_000;
-
-  private final DataSize maxSize;
-  private final int maxDepth;
-
-  public StatementParser(DataSize maxSize, int maxDepth) {
-    this.maxSize = maxSize;
-    this.maxDepth = maxDepth;
-  }
 
   /** Parses a statement in which {@code now()} is the given time. */
   public ParsedStatement parse(String sql, List<JsonNode> parameters, Instant now) {

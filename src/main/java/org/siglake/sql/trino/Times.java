@@ -24,7 +24,7 @@ import org.siglake.sql.tree.ValueType;
  * Times in Trino's SQL. The embedded engine works out the constants, so that they are read alike.
  * Trino's own intervals drop microseconds, and so no interval is ever a value there.
  */
-final class Times {
+record Times(TimeConstants constants, ExpressionTypes types) {
   private static final DateTimeFormatter LITERAL =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
@@ -39,14 +39,6 @@ final class Times {
 
   private static final String TIME = "CAST($2 AS " + Casts.typeName(CastType.TIMESTAMP) + ")";
   private static final String MILLISECOND = "INTERVAL '0.001' SECOND";
-
-  private final TimeConstants constants;
-  private final ExpressionTypes types;
-
-  Times(TimeConstants constants, ExpressionTypes types) {
-    this.constants = constants;
-    this.types = types;
-  }
 
   /** The literal for a call, if it gives a time that is the same in every row. */
   Optional<String> constant(SqlCall call) {

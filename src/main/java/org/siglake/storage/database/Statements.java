@@ -14,8 +14,7 @@ import org.siglake.errors.SiglakeException;
  * Runs SQL on the catalog database, each statement once. Numbers are bound as numbers, and anything
  * else as its text. Thread-safe.
  */
-public final class Statements {
-  private final DataSource database;
+public record Statements(DataSource database) {
 
   /** Work on one connection. The pool rolls back a transaction that it leaves open. */
   public interface Work<T> {
@@ -25,10 +24,6 @@ public final class Statements {
   /** Reads the row that a result is at. */
   public interface Row<T> {
     T read(ResultSet row) throws SQLException;
-  }
-
-  public Statements(DataSource database) {
-    this.database = database;
   }
 
   /** Runs a {@code CREATE … IF NOT EXISTS}. */

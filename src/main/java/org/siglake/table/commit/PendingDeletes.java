@@ -28,7 +28,7 @@ import org.springframework.stereotype.Component;
  * and nothing else rewrites a file until the task has ended.
  */
 @Component
-public final class PendingDeletes {
+public record PendingDeletes(TableEdits edits, TableWriter tableWriter, Wal wal) {
   /** The watermark that counts the commits that have erased rows, for whoever has copied any. */
   public static final String ERASURES = "erasures";
 
@@ -37,16 +37,6 @@ public final class PendingDeletes {
       Comparator.comparing(
               PendingDelete::sequence, Comparator.nullsLast(Comparator.<Long>naturalOrder()))
           .thenComparingLong(PendingDelete::order);
-
-  private final TableWriter tableWriter;
-  private final TableEdits edits;
-  private final Wal wal;
-
-  public PendingDeletes(TableEdits edits, TableWriter tableWriter, Wal wal) {
-    this.tableWriter = tableWriter;
-    this.edits = edits;
-    this.wal = wal;
-  }
 
   /** In the order in which they must run: each covers all the files that the one before does. */
   public static List<PendingDelete> of(TableState table) {

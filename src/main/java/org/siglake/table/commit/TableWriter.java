@@ -30,25 +30,8 @@ import org.springframework.stereotype.Component;
 
 /** Writes a table's data files, and commits changes of its files. Thread-safe. */
 @Component
-public final class TableWriter {
-  private final Tables tables;
-  private final Warehouse warehouse;
-  private final TableSettings settings;
-  private final MemoryBudget memory;
-  private final Clock clock;
-
-  public TableWriter(
-      Tables tables,
-      Warehouse warehouse,
-      TableSettings settings,
-      MemoryBudget memory,
-      Clock clock) {
-    this.tables = tables;
-    this.warehouse = warehouse;
-    this.settings = settings;
-    this.memory = memory;
-    this.clock = clock;
-  }
+public record TableWriter(
+    Tables tables, Warehouse warehouse, TableSettings settings, MemoryBudget memory, Clock clock) {
 
   public DataFileWriter newDataFileWriter(TableState table) {
     return new DataFileWriter(

@@ -16,12 +16,7 @@ import org.springframework.stereotype.Component;
 
 /** Tells which files brought new rows to a table, commit by commit. Thread-safe. */
 @Component
-public final class IncrementalScan {
-  private final Warehouse warehouse;
-
-  public IncrementalScan(Warehouse warehouse) {
-    this.warehouse = warehouse;
-  }
+public record IncrementalScan(Warehouse warehouse) {
 
   /** The number of the table's newest commit, or 0. The numbers have no gaps. */
   public static long lastSequence(TableState table) {

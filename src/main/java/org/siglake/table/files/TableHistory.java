@@ -27,17 +27,10 @@ import org.springframework.stereotype.Component;
 
 /** A table's past: its snapshots, the files that they name, and their expiry. Thread-safe. */
 @Component
-public final class TableHistory {
-  private final Warehouse warehouse;
-  private final TableEdits edits;
+public record TableHistory(Warehouse warehouse, TableEdits edits) {
 
   /** A snapshot that is not current, the one that followed it, and when. */
   public record Replaced(long snapshotId, long successorId, Instant at) {}
-
-  public TableHistory(Warehouse warehouse, TableEdits edits) {
-    this.warehouse = warehouse;
-    this.edits = edits;
-  }
 
   /** The snapshots that may expire, oldest first. One that a tag or a branch names may not. */
   public static List<Replaced> replacedSnapshots(TableState table) {

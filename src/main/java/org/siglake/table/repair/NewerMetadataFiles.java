@@ -20,14 +20,8 @@ import org.springframework.stereotype.Component;
  * one, and a catalog that is an old copy has any number. Thread-safe.
  */
 @Component
-public final class NewerMetadataFiles {
+public record NewerMetadataFiles(Warehouse warehouse) {
   private static final Logger LOG = LoggerFactory.getLogger(NewerMetadataFiles.class);
-
-  private final Warehouse warehouse;
-
-  public NewerMetadataFiles(Warehouse warehouse) {
-    this.warehouse = warehouse;
-  }
 
   /** It takes one listing, and reads no file. */
   public boolean mayFollow(String metadataLocation) throws IOException {

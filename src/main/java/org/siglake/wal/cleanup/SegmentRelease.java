@@ -42,7 +42,7 @@ import org.springframework.util.unit.DataSize;
  * <p>A segment's age counts from its move to {@code committed}, which the file system stamps on it.
  * So the clock must agree with the file system's.
  */
-final class SegmentRelease {
+record SegmentRelease(Wal wal, DiskFloor floor, Clock clock, WalCleaner.Ages ages) {
   private static final Logger LOG = LoggerFactory.getLogger(SegmentRelease.class);
 
   /** Long enough for another server to publish its holds, even by a clock that is well off. */
@@ -55,18 +55,6 @@ final class SegmentRelease {
 
   /** The keys of so many segments are in memory at once. */
   private static final int SEGMENTS_PER_RUN = 32;
-
-  private final Wal wal;
-  private final DiskFloor floor;
-  private final Clock clock;
-  private final WalCleaner.Ages ages;
-
-  SegmentRelease(Wal wal, DiskFloor floor, Clock clock, WalCleaner.Ages ages) {
-    this.wal = wal;
-    this.floor = floor;
-    this.clock = clock;
-    this.ages = ages;
-  }
 
   /** Returns how many segments it deleted. */
   int deleteCommitted(Lane lane, IOFunction<Lane, Frontier> table, SegmentHolds holds)

@@ -23,10 +23,7 @@ import org.siglake.wal.write.WalWriter;
  * Appends rows unless their keys show that the lane has them. It knows the rows of this process and
  * of the writers that had ended when it first met the lane. Thread-safe.
  */
-public final class DeduplicatingWriter {
-  private final Wal wal;
-  private final WalWriter writer;
-  private final DedupCache known;
+public record DeduplicatingWriter(Wal wal, WalWriter writer, DedupCache known) {
 
   /**
    * What became of one lane's part of a request.
@@ -38,12 +35,6 @@ public final class DeduplicatingWriter {
    */
   public record Appended(
       int rows, Optional<AppendReceipt> receipt, BitSet repeats, Set<SegmentId> segments) {}
-
-  public DeduplicatingWriter(Wal wal, WalWriter writer, DedupCache known) {
-    this.wal = wal;
-    this.writer = writer;
-    this.known = known;
-  }
 
   /** Whether a lane has taken a key within the window. */
   public boolean has(Lane lane, DedupKey key, long arrivalNanos) throws IOException {

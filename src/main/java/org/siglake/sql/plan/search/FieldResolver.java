@@ -30,16 +30,7 @@ import org.siglake.sql.tree.ValueType;
  * are, in order: the column of that name; the attribute; the column that the name is an alias of;
  * and a path into a column that took the whole object.
  */
-final class FieldResolver {
-  private final Columns columns;
-  private final StatementFields statement;
-  private final SqlParserPos position;
-
-  FieldResolver(Columns columns, StatementFields statement, SqlParserPos position) {
-    this.columns = columns;
-    this.statement = statement;
-    this.position = position;
-  }
+record FieldResolver(Columns columns, StatementFields statement, SqlParserPos position) {
 
   /** Fails if the SELECT sees no column that could hold the field. */
   List<FieldLocation> places(String name) {

@@ -34,7 +34,7 @@ import org.siglake.sql.tree.ValueType;
 import org.siglake.tokenizer.Tokenizer;
 
 /** The SQL for a {@link ValueTest} on one value, by the value's type. */
-final class ValueConditions {
+record ValueConditions(Instant now, SqlParserPos position) {
   static final Pattern NUMBER = Pattern.compile("-?[0-9]{1,38}(\\.[0-9]{1,38})?");
 
   private static final Pattern ANY_NUMBER =
@@ -51,14 +51,6 @@ final class ValueConditions {
   private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
   private static final Pattern TRUE = Pattern.compile("(?i)t(rue)?|y(es)?|1");
   private static final Pattern FALSE = Pattern.compile("(?i)f(alse)?|no?|0");
-
-  private final Instant now;
-  private final SqlParserPos position;
-
-  ValueConditions(Instant now, SqlParserPos position) {
-    this.now = now;
-    this.position = position;
-  }
 
   /** Why no value of a type can pass a test, as the end of a sentence on the field. */
   Optional<String> misfit(ValueType type, ValueTest test) {
