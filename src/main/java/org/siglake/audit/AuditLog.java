@@ -12,14 +12,13 @@ import java.util.Map;
 import org.siglake.catalog.Indexes;
 import org.siglake.errors.Failures;
 import org.siglake.platform.Background;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableFiles;
 import org.siglake.tenancy.TenantId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -29,8 +28,7 @@ import org.springframework.util.unit.DataSize;
  * <p>While commits fail or lag, memory stays bounded: a tenant's records first lose most of their
  * text, and only then are new ones dropped and counted.
  */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 public final class AuditLog implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
 

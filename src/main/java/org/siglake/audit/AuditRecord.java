@@ -2,6 +2,8 @@ package org.siglake.audit;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.siglake.security.Identity;
@@ -57,6 +59,25 @@ public record AuditRecord(
         estimate,
         truncated,
         error == null ? null : clip(error, length));
+  }
+
+  /** In the order of the table's columns. */
+  List<@Nullable Object> values() {
+    return Arrays.asList(
+        timestamp,
+        caller.subject(),
+        caller.email(),
+        endpoint,
+        query,
+        format,
+        priority,
+        duration.toMillis(),
+        status,
+        estimate == null ? null : estimate.complexity(),
+        estimate == null ? null : estimate.bytes(),
+        estimate == null ? null : estimate.rows(),
+        truncated,
+        error);
   }
 
   /** About how much of the heap it holds. */

@@ -1,5 +1,6 @@
 package org.siglake.audit;
 
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -9,6 +10,9 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.iceberg.DataFile;
 import org.siglake.catalog.Indexes;
 import org.siglake.datafile.write.DataFileWriter;
+import org.siglake.mapping.ArrowBatches;
+import org.siglake.mapping.BuiltInTables;
+import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.IndexId;
 import org.siglake.table.TableState;
 import org.siglake.table.commit.Append;
@@ -53,12 +57,15 @@ final class AuditWriter {
     if (doubt != null && applied) {
       return doubt.records();
     }
+    DocMapping mapping = BuiltInTables.QUERY_AUDIT.docMapping();
     // An allocator of its own, so that the queries that exhaust memory are recorded too.
     try (BufferAllocator allocator = new RootAllocator();
         DataFileWriter writer = tableWriter.newDataFileWriter(table)) {
       CommitOutcome.Attempt<IOException> attempt =
           () -> {
-            writer.add(AuditRows.of(records, allocator));
+            writer.add(
+                ArrowBatches.ofRows(
+                    mapping, Lists.transform(records, AuditRecord::values), allocator));
             return commit(table, writer.flush(), records.size());
           };
       return CommitOutcome.of(attempt, writer::discard) instanceof CommitOutcome.Committed

@@ -9,18 +9,16 @@ import java.util.Optional;
 import java.util.UUID;
 import javax.sql.DataSource;
 import org.siglake.model.Instants;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.storage.database.Statements;
 import org.siglake.tenancy.TenantId;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Tells a compactor, through the catalog database, how long ago the queries arrived that the query
  * servers have yet to write to {@code query_audit}. Thread-safe.
  */
-@Component
-@Profile({Roles.COMPACTOR, Roles.QUERY})
+@RoleComponent({Roles.COMPACTOR, Roles.QUERY})
 public final class OpenQueries {
   private static final String CREATE_TABLE =
       """

@@ -9,19 +9,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.platform.Schedule;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Knows the queries that are not in {@code query_audit} yet, and publishes the oldest, so that a
  * delete task can wait for those that arrived before it. Thread-safe.
  */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 public final class UnauditedQueries {
   private static final Duration SILENCE = Duration.ofSeconds(30);
 

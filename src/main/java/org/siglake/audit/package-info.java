@@ -4,12 +4,11 @@
       "platform",
       "security",
       "mapping",
+      "storage",
       "datafile",
       "datafile :: *",
       "table",
-      "table :: *",
-      "catalog",
-      "storage :: *"
+      "catalog"
     })
 @NullMarked
 package org.siglake.audit;

@@ -19,12 +19,9 @@ import org.springframework.stereotype.Component;
  * catalog tells of a deletion that failed, and its files are in use.
  */
 @Component
-public final class DroppedIndexes {
+public record DroppedIndexes(RecordStore records, TableFiles files, Clock clock) {
+  private static final String FOLDER = "dropped";
   public static final int VERSION = 1;
-
-  private final RecordStore records;
-  private final TableFiles files;
-  private final Clock clock;
 
   /** Who has dropped the table. Either way its files go after the grace. */
   public enum Reclaim {
@@ -48,19 +45,13 @@ public final class DroppedIndexes {
   /** A data file that was current. */
   public record DroppedFile(String location, long bytes, long rows) {}
 
-  public DroppedIndexes(RecordStore records, TableFiles files, Clock clock) {
-    this.records = records.folder("dropped");
-    this.files = files;
-    this.clock = clock;
-  }
-
   public List<TenantId> tenants() throws IOException {
-    return records.tenants();
+    return records.folder(FOLDER).tenants();
   }
 
   /** A tenant's records, each named by its table's UUID. */
   public RecordStore of(TenantId tenant) {
-    return records.of(tenant);
+    return records.folder(FOLDER).of(tenant);
   }
 
   public void record(TableState table, Reclaim reclaim) throws IOException {

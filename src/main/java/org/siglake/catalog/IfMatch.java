@@ -65,7 +65,6 @@ public final class IfMatch {
 
   /** The index is not as the caller last saw it. */
   static final class Failed extends RuntimeException {
-    private static final long serialVersionUID = 1L;
 
     private final transient TableState current;
 

@@ -10,6 +10,7 @@ import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.ConfigUpdates;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
@@ -19,12 +20,9 @@ import org.siglake.wal.Backlog;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** What users do to their indexes: create, change and delete them. Thread-safe. */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 public record IndexManagement(
     Tables tables,
     TableEdits edits,

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.catalog.LaneStatus.State;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
@@ -20,12 +21,9 @@ import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** Reports on a tenant's lanes, from the WAL and the catalog alone. Thread-safe. */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 public record Lanes(Wal wal, Tables tables, Templates templates, Clock clock) {
   private static final Duration STALLED_AGE = Duration.ofMinutes(5);
 

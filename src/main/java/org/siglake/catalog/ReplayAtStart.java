@@ -10,6 +10,7 @@ import java.util.Set;
 import org.siglake.errors.ErrorCode;
 import org.siglake.mapping.TableId;
 import org.siglake.platform.Background;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.table.Tables;
 import org.siglake.table.repair.NewerMetadataFiles;
@@ -18,16 +19,13 @@ import org.siglake.wal.Wal;
 import org.siglake.wal.WalSettings;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Compares the WAL with the catalog before any port opens, so that no answer is short. A table that
  * cannot be read then is compared later, when it is too late to refuse, so its losses are recorded.
  * Thread-safe.
  */
-@Component
-@Profile({Roles.COMPACTOR, Roles.QUERY})
+@RoleComponent({Roles.COMPACTOR, Roles.QUERY})
 final class ReplayAtStart implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ReplayAtStart.class);
   private static final Duration RETRY = Duration.ofSeconds(2);

@@ -3,20 +3,18 @@ package org.siglake.catalog;
 import java.io.IOException;
 import java.util.Collection;
 import org.siglake.errors.SiglakeException;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.Tables;
 import org.springframework.beans.factory.InitializingBean;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Stops a server from starting on a warehouse that has none of its catalog's tables. It would write
  * new tables there, and the rows would then lie in two places. A warehouse that was moved passes.
  */
-@Component
-@Profile({Roles.QUERY, Roles.COMPACTOR})
+@RoleComponent({Roles.QUERY, Roles.COMPACTOR})
 record WarehouseCheck(Tables tables, Warehouse warehouse) implements InitializingBean {
   @Override
   public void afterPropertiesSet() throws IOException {

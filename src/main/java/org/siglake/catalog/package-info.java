@@ -8,10 +8,7 @@
       "wal",
       "table",
       "templates",
-      "security",
-      "storage :: *",
-      "wal :: *",
-      "table :: *"
+      "security"
     })
 @NullMarked
 package org.siglake.catalog;

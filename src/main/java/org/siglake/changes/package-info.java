@@ -1,6 +1,5 @@
 /** The record of who changed or deleted an index, a template or rows. */
-@ApplicationModule(
-    allowedDependencies = {"platform", "http", "security", "storage", "storage :: *"})
+@ApplicationModule(allowedDependencies = {"platform", "http", "security", "storage"})
 @NullMarked
 package org.siglake.changes;
 

@@ -14,14 +14,12 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import javax.sql.DataSource;
 import org.apache.commons.io.function.IOSupplier;
 import org.siglake.errors.Failures;
 import org.siglake.mapping.TableId;
 import org.siglake.storage.database.Statements;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.Tables;
-import org.siglake.templates.Templates;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
@@ -34,29 +32,17 @@ import org.springframework.stereotype.Component;
  * Thread-safe.
  */
 @Component
-public final class Check {
-  private final Wal wal;
-  private final Warehouse warehouse;
-  private final Tables tables;
-  private final Templates templates;
-  private final Statements database;
+public record Check(
+    Wal wal, Warehouse warehouse, Tables tables, RecordCheck records, Statements database) {
 
   /** How much was found sound, and how many problems there are. */
   public record Summary(int tables, int dataFiles, int segments, int problems) {}
-
-  Check(Wal wal, Warehouse warehouse, Tables tables, Templates templates, DataSource database) {
-    this.wal = wal;
-    this.warehouse = warehouse;
-    this.tables = tables;
-    this.templates = templates;
-    this.database = new Statements(database);
-  }
 
   /** The tenants that have a table, a lane or a record. */
   public Set<TenantId> tenants() throws IOException {
     Set<TenantId> tenants = new HashSet<>(tables.tenants());
     wal.lanes().forEach(lane -> tenants.add(lane.tenant()));
-    tenants.addAll(new RecordCheck(warehouse, templates).tenants());
+    tenants.addAll(records.tenants());
     return tenants;
   }
 
@@ -89,7 +75,7 @@ public final class Check {
       twice(check::look).forEach(counted);
       dataFiles += check.soundFiles();
     }
-    RecordCheck records = new RecordCheck(warehouse, templates);
+
     for (TenantId tenant : tenants().stream().filter(chosen).toList()) {
       twice(() -> records.look(tenant)).forEach(counted);
     }

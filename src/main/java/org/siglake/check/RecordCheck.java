@@ -10,15 +10,16 @@ import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.storage.warehouse.RecordStore;
-import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.templates.Templates;
 import org.siglake.tenancy.TenantId;
+import org.springframework.stereotype.Component;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Verifies Siglake's own records in the warehouse. Thread-safe. */
-final class RecordCheck {
+@Component
+record RecordCheck(RecordStore records, Templates templates) {
   /** By folder: the newest version, a field that each record has, and the cost of deleting one. */
   private static final Map<String, Kind> KINDS =
       Map.of(
@@ -27,15 +28,7 @@ final class RecordCheck {
           "retired", new Kind(1, "files", "clean-up then finds its files as orphans"),
           "delete-tasks", new Kind(2, "task", "make the task again if it had not ended"));
 
-  private final RecordStore records;
-  private final Templates templates;
-
   private record Kind(int version, String field, String afterDeletion) {}
-
-  RecordCheck(Warehouse warehouse, Templates templates) {
-    this.records = RecordStore.in(warehouse);
-    this.templates = templates;
-  }
 
   Set<TenantId> tenants() throws IOException {
     Set<TenantId> tenants =

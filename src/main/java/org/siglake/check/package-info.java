@@ -3,12 +3,9 @@
     allowedDependencies = {
       "mapping",
       "storage",
-      "storage :: *",
       "wal",
-      "wal :: *",
       "datafile",
       "table",
-      "table :: *",
       "templates",
       "catalog"
     })

@@ -4,7 +4,6 @@ import java.util.List;
 
 /** The text of a statement was refused. The message may take several lines. */
 public final class InvalidQueryException extends Exception {
-  private static final long serialVersionUID = 1L;
 
   /** How much of a long line is shown on each side of the error. */
   private static final int CONTEXT = 60;

@@ -19,8 +19,12 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Runs queries on a server. An interrupt cancels the thread's query. Thread-safe. */
-public final class SqlClient {
+/**
+ * Runs queries on a server. An interrupt cancels the thread's query. Thread-safe.
+ *
+ * @param allowPartial whether to take answers without the rows that the server cannot read now
+ */
+public record SqlClient(Endpoint endpoint, boolean allowPartial) {
   private static final String PATH = "/api/v1/sql";
   private static final String JSON = "application/json";
   private static final String WARNING_COUNT_HEADER = "x-siglake-warnings";
@@ -29,18 +33,6 @@ public final class SqlClient {
 
   /** Someone is waiting for a key to take effect. */
   private static final Duration NAMES_TIMEOUT = Duration.ofSeconds(5);
-
-  private final Endpoint endpoint;
-
-  private final boolean allowPartial;
-
-  /**
-   * @param allowPartial whether to take answers without the rows that the server cannot read now
-   */
-  public SqlClient(Endpoint endpoint, boolean allowPartial) {
-    this.endpoint = endpoint;
-    this.allowPartial = allowPartial;
-  }
 
   /**
    * Prints the result of a query, and returns what its reader must know to trust it.

@@ -3,15 +3,11 @@
     allowedDependencies = {
       "platform",
       "mapping",
-      "mapping :: *",
       "storage",
-      "storage :: *",
       "wal",
-      "wal :: *",
       "datafile",
       "datafile :: *",
       "table",
-      "table :: *",
       "catalog",
       "upkeep"
     })

@@ -15,7 +15,6 @@ import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
  * request, and names the file but not its directory.
  */
 public final class UnreadableFileException extends IOException {
-  private static final long serialVersionUID = 1L;
 
   private final String location;
   private final String problem;

@@ -9,42 +9,22 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
-import org.siglake.elastic.setup.Pipelines;
 import org.siglake.errors.SiglakeException;
 import org.siglake.ingest.CommitMode;
 import org.siglake.ingest.IdempotencyKey;
 import org.siglake.ingest.IngestService;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.PendingRows;
-import org.siglake.ingest.TextRepair;
 import org.siglake.ingest.http.BodyStream;
-import org.siglake.ingest.redact.Redactor;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** Stores the documents of Elasticsearch requests. Thread-safe. */
-@Component
-@Profile(Roles.INGEST)
-final class BulkIngest {
-  private final IngestService service;
-  private final BulkRequest.Tools tools;
-
-  BulkIngest(
-      IngestService service,
-      TextRepair repair,
-      Redactor redactor,
-      Pipelines pipelines,
-      IngestSettings settings,
-      BufferAllocator allocator) {
-    this.service = service;
-    BulkJson json = new BulkJson(settings.maxDocumentDepth(), redactor);
-    this.tools = new BulkRequest.Tools(json, repair, redactor, pipelines, settings, allocator);
-  }
+@RoleComponent(Roles.INGEST)
+record BulkIngest(IngestService service, BulkRequest.Tools tools) {
 
   private interface Reading {
     List<BulkItem> read(BulkRequest request, InputStream body) throws IOException;

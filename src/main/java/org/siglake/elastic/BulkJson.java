@@ -5,9 +5,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.errors.SiglakeException;
+import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.redact.Redactor;
 import org.siglake.mapping.frame.DocumentEncoder;
 import org.siglake.mapping.frame.DocumentId;
+import org.siglake.platform.RoleComponent;
+import org.siglake.platform.Roles;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -18,6 +21,7 @@ import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 
 /** Reads the JSON of action lines, and checks that of documents. Thread-safe. */
+@RoleComponent(Roles.INGEST)
 final class BulkJson {
   private static final Set<String> ACTIONS = Set.of("index", "create", "update", "delete");
 
@@ -43,9 +47,9 @@ final class BulkJson {
   /** Beside its action, winston-elasticsearch counts its attempts. */
   record ActionLine(Action action, boolean countsAttempts) {}
 
-  BulkJson(int maxDepth, Redactor redactor) {
+  BulkJson(IngestSettings settings, Redactor redactor) {
     this.redactor = redactor;
-    this.maxDepth = maxDepth;
+    this.maxDepth = settings.maxDocumentDepth();
     this.factory =
         JsonFactory.builder()
             .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)

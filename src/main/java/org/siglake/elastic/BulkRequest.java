@@ -19,6 +19,8 @@ import org.siglake.ingest.TextRepair;
 import org.siglake.ingest.redact.Redactor;
 import org.siglake.mapping.frame.DocumentEncoder;
 import org.siglake.mapping.frame.DocumentId;
+import org.siglake.platform.RoleComponent;
+import org.siglake.platform.Roles;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 
@@ -44,6 +46,7 @@ final class BulkRequest implements AutoCloseable {
   private boolean fromWinston;
 
   /** What all requests share. */
+  @RoleComponent(Roles.INGEST)
   record Tools(
       BulkJson json,
       TextRepair repair,

@@ -4,10 +4,8 @@
       "platform",
       "security",
       "wal",
-      "wal :: *",
       "http",
       "mapping",
-      "mapping :: *",
       "ingest",
       "ingest :: *"
     })

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A failure whose message is written for the caller: the value, the rule and the way out. */
 public final class SiglakeException extends RuntimeException {
-  private static final long serialVersionUID = 1L;
 
   private final ErrorCode code;
   private final transient @Nullable Place place;

@@ -3,8 +3,11 @@ package org.siglake.freshness;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.concurrent.atomic.AtomicLong;
+import org.siglake.platform.RoleComponent;
+import org.siglake.platform.Roles;
 
 /** What queries have made of the WAL. Each table of a query counts for itself. Thread-safe. */
+@RoleComponent(Roles.QUERY)
 final class BufferMetrics {
   final AtomicLong rows = new AtomicLong();
   final Counter used;

@@ -21,6 +21,10 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.TimeRange;
 import org.siglake.mapping.mapper.MappedRows;
+import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.MemoryBudget.HeapShare;
+import org.siglake.platform.RoleComponent;
+import org.siglake.platform.Roles;
 import org.siglake.table.ConfigVersion;
 import org.siglake.table.TableState;
 import org.siglake.table.WalRows;
@@ -33,6 +37,7 @@ import org.siglake.wal.format.Salvage;
 import org.siglake.wal.format.SegmentId;
 
 /** Maps WAL rows for queries, and remembers the result. Thread-safe. */
+@RoleComponent(Roles.QUERY)
 final class MappedBatches {
   private static final int BOUNDED_SEGMENTS = 16_384;
   private static final int MAX_USES = 4096;
@@ -74,11 +79,11 @@ final class MappedBatches {
 
   private record LaneUse(Lane lane, HeapBatch.Use use) {}
 
-  MappedBatches(Wal wal, MappingSettings mapping, BufferAllocator allocator, long maxBytes) {
+  MappedBatches(Wal wal, MappingSettings mapping, BufferAllocator allocator, MemoryBudget memory) {
     this.wal = wal;
     this.mapping = mapping;
     this.allocator = allocator;
-    this.maxBytes = maxBytes;
+    this.maxBytes = memory.bytesFor(HeapShare.BUFFER_CACHE);
     this.cache =
         Caffeine.newBuilder()
             .maximumWeight(maxBytes)

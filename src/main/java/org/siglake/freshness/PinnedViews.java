@@ -16,6 +16,7 @@ import org.siglake.catalog.Lanes;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.storage.Pin;
 import org.siglake.table.TableState;
@@ -23,28 +24,17 @@ import org.siglake.table.files.TableFiles;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** Opens views that hold each acknowledged row once, wherever the drain has got to. Thread-safe. */
-@Component
-@Profile(Roles.QUERY)
-final class PinnedViews implements TableViews, AutoCloseable {
-  private final Indexes indexes;
-  private final Lanes lanes;
-  private final TableFiles files;
-  private final WalAccess wal;
-  private final WalBuffer buffer;
-  private final ReadAhead readAhead;
-
-  PinnedViews(Indexes indexes, Lanes lanes, TableFiles files, WalAccess wal, WalBuffer buffer) {
-    this.indexes = indexes;
-    this.lanes = lanes;
-    this.files = files;
-    this.wal = wal;
-    this.buffer = buffer;
-    this.readAhead = new ReadAhead(wal, buffer.batches(), indexes, files);
-  }
+@RoleComponent(Roles.QUERY)
+record PinnedViews(
+    Indexes indexes,
+    Lanes lanes,
+    TableFiles files,
+    WalAccess wal,
+    WalBuffer buffer,
+    ReadAhead readAhead)
+    implements TableViews {
 
   @Override
   public List<IndexId> list(TenantId tenant, Predicate<IndexId> chosen) {
@@ -117,11 +107,6 @@ final class PinnedViews implements TableViews, AutoCloseable {
   @Override
   public Pin pin(Collection<DataFile> wanted, Runnable checkpoint) {
     return CheckedPins.pin(files, wanted, checkpoint);
-  }
-
-  @Override
-  public void close() {
-    readAhead.close();
   }
 
   private record View(

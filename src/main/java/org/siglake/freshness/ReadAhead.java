@@ -13,6 +13,8 @@ import org.apache.iceberg.DataFile;
 import org.siglake.catalog.Indexes;
 import org.siglake.datafile.index.HeapBatch;
 import org.siglake.platform.Background;
+import org.siglake.platform.RoleComponent;
+import org.siglake.platform.Roles;
 import org.siglake.table.TableState;
 import org.siglake.table.files.TableFiles;
 import org.siglake.wal.Backlog;
@@ -31,6 +33,7 @@ import org.springframework.util.unit.DataSize;
  * <p>Without it, the benchmark's metadata queries take 1.6 times as long during ingest, and its
  * scans 1.5 times.
  */
+@RoleComponent(Roles.QUERY)
 final class ReadAhead implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ReadAhead.class);
 

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.siglake.catalog.WalBinding;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
@@ -18,12 +19,9 @@ import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.siglake.wal.WalSettings;
 import org.siglake.wal.write.WalWriter;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** What the queries of this process can see of the WAL. Thread-safe. */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 final class WalAccess {
   /** A writer looks at its segments' ages five times a second. */
   private static final Duration TIME_TO_SEAL = Duration.ofSeconds(1);

@@ -1,12 +1,8 @@
 package org.siglake.freshness;
 
-import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.List;
-import org.apache.arrow.memory.BufferAllocator;
-import org.siglake.mapping.MappingSettings;
-import org.siglake.platform.MemoryBudget;
-import org.siglake.platform.MemoryBudget.HeapShare;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.storage.Pin;
 import org.siglake.table.LostRows;
@@ -15,45 +11,19 @@ import org.siglake.wal.Backlog;
 import org.siglake.wal.Segment;
 import org.siglake.wal.cleanup.SegmentHolds;
 import org.siglake.wal.dedup.DedupCache;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** The uncommitted rows that the queries of this process can see. Thread-safe. */
-@Component
-@Profile(Roles.QUERY)
-final class WalBuffer {
-  private final WalAccess access;
-  private final DedupCache keys;
-  private final SegmentHolds holds;
-  private final MappedBatches batches;
-  private final FreshnessSettings limits;
-  private final BufferMetrics metrics;
+@RoleComponent(Roles.QUERY)
+record WalBuffer(
+    WalAccess access,
+    DedupCache keys,
+    SegmentHolds holds,
+    MappedBatches batches,
+    FreshnessSettings limits,
+    BufferMetrics metrics) {
 
   /** The rows of a lane that a query sees, and what it should know of those that it does not. */
   record Pinned(SegmentRows rows, Completeness completeness) {}
-
-  WalBuffer(
-      WalAccess access,
-      DedupCache keys,
-      SegmentHolds holds,
-      MappingSettings mapping,
-      MemoryBudget memory,
-      BufferAllocator allocator,
-      FreshnessSettings limits,
-      MeterRegistry registry) {
-    this.access = access;
-    this.keys = keys;
-    this.holds = holds;
-    this.limits = limits;
-    this.metrics = new BufferMetrics(registry);
-    this.batches =
-        new MappedBatches(
-            access.wal(), mapping, allocator, memory.bytesFor(HeapShare.BUFFER_CACHE));
-  }
-
-  MappedBatches batches() {
-    return batches;
-  }
 
   Pin hold(SegmentRows rows) {
     return holds.hold(rows.segments());

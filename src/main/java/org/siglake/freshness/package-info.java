@@ -6,15 +6,11 @@
     allowedDependencies = {
       "platform",
       "mapping",
-      "mapping :: *",
       "storage",
-      "storage :: *",
       "wal",
-      "wal :: *",
       "datafile",
       "datafile :: *",
       "table",
-      "table :: *",
       "catalog",
       "json"
     })

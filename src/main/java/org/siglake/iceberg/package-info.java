@@ -1,15 +1,6 @@
 /** The reading half of Iceberg's REST catalog API. */
 @ApplicationModule(
-    allowedDependencies = {
-      "catalog",
-      "security",
-      "http",
-      "mapping",
-      "storage",
-      "storage :: *",
-      "table",
-      "table :: *"
-    })
+    allowedDependencies = {"catalog", "security", "http", "mapping", "storage", "table"})
 @NullMarked
 package org.siglake.iceberg;
 

@@ -24,6 +24,7 @@ import org.siglake.mapping.IndexId;
 import org.siglake.mapping.frame.FramePayload;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.MemoryBudget.HeapShare;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.storage.Pin;
 import org.siglake.tenancy.TenantId;
@@ -36,14 +37,11 @@ import org.siglake.wal.write.AppendReceipt;
 import org.siglake.wal.write.Urgency;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Takes requests' rows into the WAL, and waits for as much as their commit mode asks. Thread-safe.
  */
-@Component
-@Profile(Roles.INGEST)
+@RoleComponent(Roles.INGEST)
 public final class IngestService {
   private static final Logger LOG = LoggerFactory.getLogger(IngestService.class);
   private static final Duration COMMIT_POLL = Duration.ofMillis(10);

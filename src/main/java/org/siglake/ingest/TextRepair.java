@@ -8,16 +8,14 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.json.JsonText;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Replaces what is not Unicode with U+FFFD, and counts it. One bad byte in a Parquet string would
  * make a whole file unreadable to most engines. Thread-safe.
  */
-@Component
-@Profile(Roles.INGEST)
+@RoleComponent(Roles.INGEST)
 public final class TextRepair {
   private static final int ESCAPE_LENGTH = 6;
   private static final byte[] REPLACEMENT_DIGITS = "fffd".getBytes(US_ASCII);

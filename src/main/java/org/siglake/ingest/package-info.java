@@ -1,15 +1,5 @@
 /** Takes the rows of any protocol into the WAL, with backpressure and without repeats. */
-@ApplicationModule(
-    allowedDependencies = {
-      "platform",
-      "http",
-      "json",
-      "mapping",
-      "mapping :: *",
-      "storage",
-      "wal",
-      "wal :: *"
-    })
+@ApplicationModule(allowedDependencies = {"platform", "http", "json", "mapping", "storage", "wal"})
 @NullMarked
 package org.siglake.ingest;
 

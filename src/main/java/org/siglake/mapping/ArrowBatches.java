@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -12,14 +13,19 @@ import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
+import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.model.Instants;
 
 /** Arrow batches in the shape of a mapping, and their form as bytes. */
 public final class ArrowBatches {
@@ -55,6 +61,36 @@ public final class ArrowBatches {
     } catch (RuntimeException | OutOfMemoryError e) {
       batch.close();
       throw e;
+    }
+  }
+
+  /** A batch of a few rows, each with a value or null for the first so many columns in turn. */
+  public static VectorSchemaRoot ofRows(
+      DocMapping mapping, List<List<@Nullable Object>> rows, BufferAllocator allocator) {
+    VectorSchemaRoot batch = allocate(schema(mapping), rows.size(), allocator);
+    try {
+      for (int row = 0; row < rows.size(); row++) {
+        for (int column = 0; column < rows.get(row).size(); column++) {
+          set(batch.getVector(column), row, rows.get(row).get(column));
+        }
+      }
+      batch.setRowCount(rows.size());
+      return batch;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      batch.close();
+      throw e;
+    }
+  }
+
+  private static void set(FieldVector column, int row, @Nullable Object value) {
+    if (value instanceof Instant time) {
+      ((TimeStampVector) column).setSafe(row, Instants.toMicros(time));
+    } else if (value instanceof Long number) {
+      ((BigIntVector) column).setSafe(row, number);
+    } else if (value instanceof Boolean truth) {
+      ((BitVector) column).setSafe(row, truth ? 1 : 0);
+    } else if (value != null) {
+      setValue(column, row, new ByteBuilder().append(value.toString()));
     }
   }
 

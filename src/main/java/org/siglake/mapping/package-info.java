@@ -1,5 +1,7 @@
 /** Index configs and field types; documents to Arrow columns. No Spring, no I/O. */
-@ApplicationModule(allowedDependencies = {"json", "tokenizer"})
+@ApplicationModule(
+    type = ApplicationModule.Type.OPEN,
+    allowedDependencies = {"json", "tokenizer"})
 @NullMarked
 package org.siglake.mapping;
 

@@ -52,7 +52,6 @@ final class AnyValues {
 
   /** The values are more than a document may hold. */
   static final class OverLimitException extends IOException {
-    private static final long serialVersionUID = 1L;
 
     OverLimitException(String problem) {
       super(problem);

@@ -31,7 +31,7 @@ import tools.jackson.core.json.JsonFactory;
  * Rewrites OTLP's JSON as protobuf, token by token, so that one reader serves both. Protobuf's own
  * JSON parser builds a tree, and takes OTLP's hexadecimal ids for base64. Not thread-safe.
  */
-final class JsonTranscoder {
+record JsonTranscoder(JsonParser parser, ProtoWriter out) {
   /** An id that is not hexadecimal is passed on as text, in its field's number plus this. */
   private static final int TEXT_ID_OFFSET = 1 << 20;
 
@@ -49,14 +49,6 @@ final class JsonTranscoder {
 
   private static final Map<Descriptor, Map<String, FieldDescriptor>> FIELDS =
       new ConcurrentHashMap<>();
-
-  private final JsonParser parser;
-  private final ProtoWriter out;
-
-  private JsonTranscoder(JsonParser parser, ProtoWriter out) {
-    this.parser = parser;
-    this.out = out;
-  }
 
   static CodedInputStream transcode(
       InputStream json, Descriptor type, LongConsumer reserve, Redactor redactor) {

@@ -13,15 +13,13 @@ import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.PendingRows;
 import org.siglake.ingest.TextRepair;
 import org.siglake.ingest.redact.Redactor;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** Stores the records of OTLP exports, whatever brought them. Thread-safe. */
-@Component
-@Profile(Roles.INGEST)
+@RoleComponent(Roles.INGEST)
 record OtlpIngest(
     IngestService service,
     TextRepair repair,

@@ -6,7 +6,6 @@
       "wal",
       "http",
       "mapping",
-      "mapping :: *",
       "ingest",
       "ingest :: *"
     })

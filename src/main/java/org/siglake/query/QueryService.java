@@ -7,14 +7,13 @@ import org.siglake.audit.AuditLog;
 import org.siglake.audit.UnauditedQueries;
 import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.query.admission.Arrival;
 import org.siglake.query.admission.QueryQueue;
 import org.siglake.security.Identity;
 import org.siglake.sql.FieldQueries;
 import org.siglake.sql.QueryEngine;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * The way in for whatever reads rows on a caller's behalf. Each request waits its turn, has a
@@ -28,8 +27,7 @@ import org.springframework.stereotype.Component;
  * });
  * }</pre>
  */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 public record QueryService(
     QueryEngine engine,
     FieldQueries fields,

@@ -5,7 +5,6 @@
       "security",
       "mapping",
       "storage",
-      "storage :: *",
       "wal",
       "table",
       "sql",

@@ -11,17 +11,9 @@ import org.siglake.search.Token.Kind;
  * Tells which of {@code and}, {@code or} and {@code not} are operators, and which are words. They
  * are operators beside a term on a field that the table has, or beside brackets around such terms.
  */
-final class LowerCaseOperators {
+record LowerCaseOperators(List<Token> tokens, SearchContext context) {
   /** Looking further past other operators could only make a long search slow. */
   private static final int REACH = 3;
-
-  private final List<Token> tokens;
-  private final SearchContext context;
-
-  private LowerCaseOperators(List<Token> tokens, SearchContext context) {
-    this.tokens = tokens;
-    this.context = context;
-  }
 
   /** Replaces those that are words. */
   static void resolve(List<Token> tokens, SearchContext context) {

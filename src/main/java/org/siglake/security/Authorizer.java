@@ -12,22 +12,20 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.platform.Schedule;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Profile;
 import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.security.authentication.ProviderManager;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.AuthenticationException;
-import org.springframework.stereotype.Component;
 
 /**
  * Decides who is calling, whether they may, and for which tenant: for every protocol. Thread-safe.
  */
-@Component
-@Profile({Roles.INGEST, Roles.QUERY})
+@RoleComponent({Roles.INGEST, Roles.QUERY})
 public final class Authorizer implements MeterBinder {
   public static final String SCOPE_HEADER = "X-Scope-OrgID";
 

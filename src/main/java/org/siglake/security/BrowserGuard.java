@@ -6,16 +6,14 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.util.Set;
 import org.siglake.errors.ErrorCode;
 import org.siglake.http.PortSettings;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpHeaders;
-import org.springframework.stereotype.Component;
 
 /** Keeps a web page that the user happens to have open from driving the server. Thread-safe. */
-@Component
-@Profile({Roles.INGEST, Roles.QUERY})
+@RoleComponent({Roles.INGEST, Roles.QUERY})
 final class BrowserGuard {
   private static final Logger LOG = LoggerFactory.getLogger(BrowserGuard.class);
 

@@ -14,7 +14,6 @@ import org.springframework.security.core.authority.AuthorityUtils;
 
 /** The secret of an {@code Authorization} header, in each of the ways that shippers send one. */
 final class Credentials extends AbstractAuthenticationToken {
-  private static final long serialVersionUID = 1L;
 
   private final String authorization;
 

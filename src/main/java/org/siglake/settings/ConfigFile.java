@@ -27,17 +27,9 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
  * The YAML file of {@code --config}. Its values stay the text that was written, so that a token
  * such as 0123 or 1e5 is not taken for a number. No refusal quotes a value.
  */
-public final class ConfigFile {
+public record ConfigFile(Path path, Set<String> names) {
   /** Any other key may be a secret that has strayed there. */
   private static final Pattern WORDS = Pattern.compile("(?:[-.]*(?:[sS]3|[A-Za-z]{1,16})\\b){1,8}");
-
-  private final Path path;
-  private final Set<String> names;
-
-  private ConfigFile(Path path, Set<String> names) {
-    this.path = path;
-    this.names = names;
-  }
 
   /** Reads a file that may have these keys. */
   public static SettingSource read(Path path, Set<String> names) {

@@ -7,21 +7,19 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.freshness.TableViews;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.search.Filter;
 import org.siglake.sql.fields.FieldSurvey;
 import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.tree.SelectBuilder;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Answers which fields some rows have, and which values. Each call returns at once, as those of
  * {@link QueryEngine} do. Thread-safe.
  */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 public record FieldQueries(QueryEngine engine, TableViews views, BufferAllocator allocator) {
 
   public CompletableFuture<FieldList> list(FieldScope scope, QueryHandle handle) {

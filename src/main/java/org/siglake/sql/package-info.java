@@ -3,14 +3,11 @@
     allowedDependencies = {
       "platform",
       "mapping",
-      "mapping :: *",
       "search",
       "storage",
-      "storage :: *",
       "datafile",
       "datafile :: *",
       "table",
-      "table :: *",
       "freshness",
       "json",
       "tokenizer"

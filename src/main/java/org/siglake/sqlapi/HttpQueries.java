@@ -4,17 +4,15 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.siglake.errors.SiglakeException;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.query.QueryService;
 import org.siglake.security.Identity;
-import org.springframework.context.annotation.Profile;
 import org.springframework.http.MediaType;
-import org.springframework.stereotype.Component;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Joins a servlet request to the {@link QueryService}. Thread-safe. */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 record HttpQueries(QueryService service, JsonMapper mapper) {
 
   /** A failure gets its own status, or else breaks off the answer that has begun. */

@@ -1,5 +1,7 @@
 /** Durable files, the warehouse and the catalog database. */
-@ApplicationModule(allowedDependencies = {"platform"})
+@ApplicationModule(
+    type = ApplicationModule.Type.OPEN,
+    allowedDependencies = {"platform"})
 @NullMarked
 package org.siglake.storage;
 

@@ -1,7 +1,6 @@
 package org.siglake.table;
 
 import java.util.List;
-import javax.sql.DataSource;
 import org.siglake.mapping.IndexId;
 import org.siglake.storage.database.Statements;
 import org.siglake.tenancy.TenantId;
@@ -11,19 +10,13 @@ import org.springframework.stereotype.Component;
 
 /** The fences that deleted indexes have left in the catalog. Thread-safe. */
 @Component
-public final class DroppedTableFences {
+public record DroppedTableFences(Statements database) {
   private static final String SELECT = "SELECT tenant, index_id, fence FROM siglake_fences_v1";
   private static final String DELETE =
       "DELETE FROM siglake_fences_v1 WHERE tenant = ? AND index_id = ? AND fence = ?";
 
-  private final Statements database;
-
   /** The rows of a lane that belong to deleted tables of its name. */
   public record Fence(Lane lane, Frontier frontier) {}
-
-  public DroppedTableFences(DataSource database) {
-    this.database = new Statements(database);
-  }
 
   public List<Fence> all() {
     return database.select(

@@ -1,13 +1,11 @@
 /** Iceberg tables. This is the only module that commits to them. */
 @ApplicationModule(
+    type = ApplicationModule.Type.OPEN,
     allowedDependencies = {
       "platform",
       "mapping",
-      "mapping :: *",
       "storage",
-      "storage :: *",
       "wal",
-      "wal :: *",
       "datafile",
       "datafile :: *",
       "json"

@@ -24,18 +24,16 @@ import org.siglake.mapping.frame.FramePayload;
 import org.siglake.platform.Background;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.MemoryBudget.HeapShare;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.tail.Mailbox.Events;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
-import org.springframework.context.annotation.Profile;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
-import org.springframework.stereotype.Component;
 
 /** Hands the frames that ingest is about to write to their tenant's readers. Thread-safe. */
-@Component
-@Profile(Roles.INGEST)
+@RoleComponent(Roles.INGEST)
 final class LiveTail implements RowListener, AutoCloseable {
   private static final Duration HEARTBEAT = Duration.ofSeconds(3);
 

@@ -1,14 +1,6 @@
 /** Live tail: rows as they arrive, with no replay. */
 @ApplicationModule(
-    allowedDependencies = {
-      "security",
-      "platform",
-      "wal",
-      "http",
-      "mapping",
-      "mapping :: *",
-      "ingest"
-    })
+    allowedDependencies = {"security", "platform", "wal", "http", "mapping", "ingest"})
 @NullMarked
 package org.siglake.tail;
 

@@ -1,14 +1,6 @@
 /** Index templates: the stored and the built-in ones, and which of them an index id gets. */
 @ApplicationModule(
-    allowedDependencies = {
-      "platform",
-      "security",
-      "http",
-      "mapping",
-      "storage",
-      "storage :: *",
-      "tokenizer"
-    })
+    allowedDependencies = {"platform", "security", "http", "mapping", "storage", "tokenizer"})
 @NullMarked
 package org.siglake.templates;
 

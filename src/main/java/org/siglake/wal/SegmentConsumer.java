@@ -50,7 +50,6 @@ public final class SegmentConsumer implements Closeable {
 
   /** Clean-up has deleted segments that the consumer had not committed. */
   public static final class OvertakenException extends IOException {
-    private static final long serialVersionUID = 1L;
 
     OvertakenException(String name, Lane lane) {
       super(

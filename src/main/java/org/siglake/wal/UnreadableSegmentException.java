@@ -8,7 +8,6 @@ import org.siglake.wal.format.SegmentId;
  * was taken to be intact. The message names no path outside the WAL, so a tenant may see it.
  */
 public final class UnreadableSegmentException extends IOException {
-  private static final long serialVersionUID = 1L;
 
   private final String problem;
 

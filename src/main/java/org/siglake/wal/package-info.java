@@ -1,6 +1,7 @@
 /** The write-ahead log: lanes, segments and their recovery. It maps no document. */
 @ApplicationModule(
-    allowedDependencies = {"platform", "mapping", "mapping :: *", "storage", "storage :: *"})
+    type = ApplicationModule.Type.OPEN,
+    allowedDependencies = {"platform", "mapping", "storage"})
 @NullMarked
 package org.siglake.wal;
 

@@ -14,7 +14,7 @@ class ReadAheadTest extends PipelineFixture {
   void committedRowsLeaveACacheThatIsFillingUp() throws IOException {
     String wide = "{\"n\":%d,\"text\":\"" + "x".repeat(8000) + "\"}";
     pipeline.send(IntStream.range(0, 1200).mapToObj(wide::formatted).toArray(String[]::new));
-    MappedBatches cache = pipeline.beans.get(WalBuffer.class).batches();
+    MappedBatches cache = pipeline.beans.get(MappedBatches.class);
     assertThat(Pipeline.visible(pipeline.view(Pipeline.LANE.index()))).hasSize(1200);
     assertThat(cache.isFillingUp()).isTrue();
 

@@ -73,9 +73,7 @@ final class BatchWriter implements AutoCloseable {
   }
 
   /** The batch spans more days than it may. */
-  static final class TooManyDays extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-  }
+  static final class TooManyDays extends RuntimeException {}
 
   /** The durable files of a batch. */
   record Written(List<DataFile> files, List<DataFile> rejectedFiles, Misfits misfits) {
@@ -91,7 +89,6 @@ final class BatchWriter implements AutoCloseable {
 
   /** A segment is damaged, or of an unknown version. */
   static final class SegmentFault extends IOException {
-    private static final long serialVersionUID = 1L;
 
     final transient Segment segment;
 

@@ -10,20 +10,18 @@ import org.siglake.compaction.CompactionSettings;
 import org.siglake.compaction.drain.Drain.Scope;
 import org.siglake.compaction.drain.DrainWorker.Outcome;
 import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.storage.database.Claims;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.siglake.wal.cleanup.DiskFloor;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Drains the lanes in turn, so that none holds another up. A batch that spans many days takes a
  * file for each, which can last minutes, so it is left to a worker of a higher tier. Thread-safe.
  */
-@Component
-@Profile(Roles.COMPACTOR)
+@RoleComponent(Roles.COMPACTOR)
 public final class Compactor {
   /** The days that a batch may span, for the worker of each tier. */
   static final List<Integer> DAYS_BY_TIER = List.of(32, 1024, Integer.MAX_VALUE);

@@ -17,6 +17,7 @@ import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Rejects;
 import org.siglake.compaction.drain.BatchPlanner.Batch;
 import org.siglake.mapping.MappingSettings;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.table.LostRows;
 import org.siglake.table.TableState;
@@ -36,16 +37,13 @@ import org.siglake.wal.format.Salvage;
 import org.siglake.wal.format.SegmentId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Moves sealed segments into their tables, one batch and one commit at a time. Any number of drains
  * may work on one lane: the commit's watermark check lets only one of them take a segment.
  * Thread-safe.
  */
-@Component
-@Profile(Roles.COMPACTOR)
+@RoleComponent(Roles.COMPACTOR)
 final class Drain {
   private static final Logger LOG = LoggerFactory.getLogger(Drain.class);
   private static final String CONSUMED_SEGMENTS = "siglake.consumed_segments";

@@ -5,13 +5,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.siglake.mapping.mapper.MappedRows.Misfits;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** The drain's counters. Rows count when their commit has succeeded, so that none counts twice. */
-@Component
-@Profile(Roles.COMPACTOR)
+@RoleComponent(Roles.COMPACTOR)
 final class DrainMetrics {
   private final Counter commits;
   private final Counter rows;

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.siglake.compaction.drain.DrainWorker.Outcome;
 import org.siglake.platform.Background;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.platform.Schedule;
 import org.siglake.wal.Lane;
@@ -14,15 +15,12 @@ import org.siglake.wal.Wal;
 import org.siglake.wal.write.WalWriter;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Runs the compactor of a server: over every lane once a second, and at once over a lane in which
  * this process seals a segment. Thread-safe.
  */
-@Component
-@Profile(Roles.COMPACTOR)
+@RoleComponent(Roles.COMPACTOR)
 @ConditionalOnWebApplication
 public final class DrainSchedule implements AutoCloseable {
   private static final Duration CYCLE = Duration.ofSeconds(1);

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import org.siglake.compaction.CompactionSettings;
 import org.siglake.mapping.TableId;
 import org.siglake.model.Instants;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.table.SchemaMigrations;
 import org.siglake.table.TableSize;
@@ -16,12 +17,9 @@ import org.siglake.table.TableState;
 import org.siglake.upkeep.TableJob.Next;
 import org.siglake.upkeep.TableJobRunner;
 import org.siglake.wal.cleanup.DiskFloor;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** Promotes attributes and merges files, in the tables that may need it. Not thread-safe. */
-@Component
-@Profile(Roles.COMPACTOR)
+@RoleComponent(Roles.COMPACTOR)
 public final class MergeJob {
   private static final Duration BETWEEN_SAMPLES = Duration.ofMinutes(1);
 

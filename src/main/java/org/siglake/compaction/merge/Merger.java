@@ -17,6 +17,7 @@ import org.siglake.datafile.write.DataFileRewriter;
 import org.siglake.datafile.write.DataFileRewriter.Input;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.MemoryBudget.HeapShare;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableSettings;
@@ -26,15 +27,12 @@ import org.siglake.table.commit.PendingDeletes;
 import org.siglake.table.commit.Rewrite;
 import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableFiles;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Replaces a table's files by better ones with the same rows, one commit at a time. It may race
  * anything: its commit applies only while the table still has the files. Not thread-safe.
  */
-@Component
-@Profile(Roles.COMPACTOR)
+@RoleComponent(Roles.COMPACTOR)
 public final class Merger {
   private final TableEdits edits;
   private final TableWriter tableWriter;

@@ -1,6 +1,5 @@
 package org.siglake.compaction.merge;
 
-import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,6 +23,7 @@ import org.siglake.mapping.AttributeStatistics;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
 import org.siglake.mapping.TableId;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.table.SchemaChange;
 import org.siglake.table.TableEdits;
@@ -32,23 +32,19 @@ import org.siglake.table.Tables;
 import org.siglake.table.files.TableFiles;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Makes columns of the attributes that are common in a table's newest files. Not thread-safe. */
-@Component
-@Profile(Roles.COMPACTOR)
-public final class Promoter {
+@RoleComponent(Roles.COMPACTOR)
+public record Promoter(
+    Tables tables,
+    TableEdits edits,
+    TableFiles files,
+    CompactionSettings settings,
+    PromotionMetrics metrics) {
   private static final Logger LOG = LoggerFactory.getLogger(Promoter.class);
   private static final int SAMPLE_RUNS = 8;
   private static final int RUN_ROWS = 256;
-
-  private final Tables tables;
-  private final TableEdits edits;
-  private final TableFiles files;
-  private final CompactionSettings settings;
-  private final PromotionMetrics metrics;
 
   /** How a pass over one table ended. */
   public enum Outcome {
@@ -56,19 +52,6 @@ public final class Promoter {
     NO_CANDIDATES,
     AT_CAP,
     FAILED
-  }
-
-  public Promoter(
-      Tables tables,
-      TableEdits edits,
-      TableFiles files,
-      CompactionSettings settings,
-      MeterRegistry registry) {
-    this.tables = tables;
-    this.edits = edits;
-    this.files = files;
-    this.settings = settings;
-    this.metrics = new PromotionMetrics(registry, settings.autoPromoteMaxColumns());
   }
 
   boolean appliesTo(TableState table) {

@@ -13,11 +13,15 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.siglake.compaction.CompactionSettings;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TableId;
+import org.siglake.platform.RoleComponent;
+import org.siglake.platform.Roles;
 import org.siglake.tenancy.TenantId;
 
 /** What automatic promotion has done to each table. Not thread-safe. */
+@RoleComponent(Roles.COMPACTOR)
 final class PromotionMetrics {
   private static final String PASSES = "siglake.compactor.auto.promote.passes";
 
@@ -30,12 +34,12 @@ final class PromotionMetrics {
   /** A pass that took no sample has no count of candidates. */
   private record Latest(OptionalInt candidates, int columns) {}
 
-  PromotionMetrics(MeterRegistry registry, int maxColumns) {
+  PromotionMetrics(MeterRegistry registry, CompactionSettings settings) {
     this.registry = registry;
     this.candidates =
         MultiGauge.builder("siglake.compactor.auto.promote.candidates").register(registry);
     this.columns = MultiGauge.builder("siglake.compactor.promoted.columns").register(registry);
-    Gauge.builder("siglake.compactor.auto.promote.max.columns", () -> maxColumns)
+    Gauge.builder("siglake.compactor.auto.promote.max.columns", settings::autoPromoteMaxColumns)
         .register(registry);
     TableId events = new TableId(TenantId.DEFAULT, IndexId.EVENTS);
     show(events, new Latest(OptionalInt.of(0), 0));

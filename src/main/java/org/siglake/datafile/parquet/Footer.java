@@ -92,7 +92,6 @@ public record Footer(List<RowGroup> rowGroups, Map<String, String> properties) {
 
   /** Other readers may well read the file, but ours does not. */
   public static final class ForeignException extends IOException {
-    private static final long serialVersionUID = 1L;
 
     ForeignException() {
       super("another program has written it");

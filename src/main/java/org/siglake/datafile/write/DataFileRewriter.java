@@ -23,37 +23,21 @@ import org.siglake.datafile.WriteOptions;
 /**
  * Merges sorted files of one day into a new one, in the table's present layout. It streams: memory
  * holds a page of each column of each file, and one row group. Thread-safe.
+ *
+ * @param firstSeqs numbers the first row of a file that does not store its hidden columns
  */
-public final class DataFileRewriter {
-  private final FileLayout layout;
-  private final WriteOptions options;
-  private final FileIO io;
-  private final String directory;
-  private final ToLongFunction<DataFile> firstSeqs;
+public record DataFileRewriter(
+    FileLayout layout,
+    WriteOptions options,
+    FileIO io,
+    String directory,
+    ToLongFunction<DataFile> firstSeqs) {
 
   /** A file, and the positions of the rows that are to be left out of it. */
   public record Input(DataFile file, RoaringBitmap omitted) {
     public static Input whole(DataFile file) {
       return new Input(file, new RoaringBitmap());
     }
-  }
-
-  /**
-   * Makes a rewriter.
-   *
-   * @param firstSeqs numbers the first row of a file that does not store its hidden columns
-   */
-  public DataFileRewriter(
-      FileLayout layout,
-      WriteOptions options,
-      FileIO io,
-      String directory,
-      ToLongFunction<DataFile> firstSeqs) {
-    this.layout = layout;
-    this.options = options;
-    this.io = io;
-    this.directory = directory;
-    this.firstSeqs = firstSeqs;
   }
 
   /**

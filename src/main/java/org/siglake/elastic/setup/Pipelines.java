@@ -7,19 +7,17 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.ingest.IngestSettings;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 import org.springframework.util.PatternMatchUtils;
 
 /**
  * Keeps out the rows whose sender counts on a pipeline, which may be there to remove a secret. They
  * stay with the sender until an operator has decided. Thread-safe.
  */
-@Component
-@Profile(Roles.INGEST)
+@RoleComponent(Roles.INGEST)
 public final class Pipelines {
   private static final Logger LOG = LoggerFactory.getLogger(Pipelines.class);
   private static final int MAX_QUOTED_NAME = 200;

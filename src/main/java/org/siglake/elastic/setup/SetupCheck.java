@@ -6,9 +6,8 @@ import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.siglake.errors.SiglakeException;
 import org.siglake.ingest.redact.Redactor;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -20,8 +19,7 @@ import tools.jackson.core.json.JsonFactory;
  * Refuses the set-up that promises to remove something, since none of it is kept. It streams, as a
  * Beat's template takes megabytes. Thread-safe.
  */
-@Component
-@Profile(Roles.INGEST)
+@RoleComponent(Roles.INGEST)
 public record SetupCheck(Pipelines pipelines, Redactor redactor) {
   private static final JsonFactory JSON =
       JsonFactory.builder()

@@ -21,17 +21,15 @@ import java.util.Set;
 import org.siglake.http.HttpPorts;
 import org.siglake.http.Port;
 import org.siglake.platform.Latencies;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
-import org.springframework.context.annotation.Profile;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.grpc.server.ServerBuilderCustomizer;
-import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Times each gRPC call, and each POST and PUT on the ingest port. Thread-safe. */
-@Component
-@Profile(Roles.INGEST)
+@RoleComponent(Roles.INGEST)
 @Order(Ordered.HIGHEST_PRECEDENCE)
 final class RequestDurations extends OncePerRequestFilter
     implements ServerBuilderCustomizer<NettyServerBuilder> {

@@ -5,9 +5,8 @@ import org.siglake.bytes.ByteBuilder;
 import org.siglake.errors.JsonFaults;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.RedactRule;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.UnexpectedEndOfInputException;
 
@@ -15,8 +14,7 @@ import tools.jackson.core.exc.UnexpectedEndOfInputException;
  * Applies the rules of {@code --redact} to well-formed UTF-8, where it stands. Without a rule it
  * reads nothing. Thread-safe.
  */
-@Component
-@Profile(Roles.INGEST)
+@RoleComponent(Roles.INGEST)
 public final class Redactor {
   private final boolean hasRules;
   private final FieldPath root;

@@ -2,7 +2,6 @@ package org.siglake.mapping.frame;
 
 /** A frame's checksum fits, and yet it does not hold rows as Siglake encodes them. */
 public final class MalformedFrameException extends RuntimeException {
-  private static final long serialVersionUID = 1L;
 
   public MalformedFrameException(RuntimeException cause) {
     super("A WAL frame has a right checksum, but its rows cannot be read: " + cause, cause);

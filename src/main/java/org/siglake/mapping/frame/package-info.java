@@ -1,7 +1,5 @@
 /** Rows as a frame of the WAL holds them, with the keys by which repeats are known. */
-@NamedInterface("frame")
 @NullMarked
 package org.siglake.mapping.frame;
 
 import org.jspecify.annotations.NullMarked;
-import org.springframework.modulith.NamedInterface;

@@ -1,14 +1,13 @@
 package org.siglake.mapping.mapper;
 
+import com.google.common.collect.Lists;
+import java.time.Instant;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.siglake.bytes.ByteBuilder;
+import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.BuiltInTables;
-import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.EventTime;
 import org.siglake.mapping.IndexId;
 
 /**
@@ -24,7 +23,11 @@ public record MappedRows(VectorSchemaRoot columns, List<Rejection> rejections, M
    *
    * @param position among the rows of the frames that were mapped together, from 0
    */
-  public record Rejection(int position, long arrivalNanos, String reason, String document) {}
+  public record Rejection(int position, long arrivalNanos, String reason, String document) {
+    List<@Nullable Object> asRowOf(IndexId index) {
+      return List.of(Instant.EPOCH.plusNanos(arrivalNanos), index, reason, document);
+    }
+  }
 
   /**
    * What was stored, but not as its mapping would have it.
@@ -47,24 +50,10 @@ public record MappedRows(VectorSchemaRoot columns, List<Rejection> rejections, M
   /** Rejected documents as rows of {@code rejected_documents}. */
   public static VectorSchemaRoot rejectedRows(
       IndexId index, List<Rejection> rejections, BufferAllocator allocator) {
-    VectorSchemaRoot rows =
-        ArrowBatches.allocate(
-            ArrowBatches.schema(BuiltInTables.REJECTED_DOCUMENTS.docMapping()),
-            rejections.size(),
-            allocator);
-    ByteBuilder text = new ByteBuilder();
-    int row = 0;
-    for (Rejection rejection : rejections) {
-      ((TimeStampVector) rows.getVector(DocMapping.TIMESTAMP))
-          .setSafe(row, EventTime.toMicros(rejection.arrivalNanos()));
-      ArrowBatches.setValue(rows.getVector("index_id"), row, text.clear().append(index.value()));
-      ArrowBatches.setValue(rows.getVector("reason"), row, text.clear().append(rejection.reason()));
-      ArrowBatches.setValue(
-          rows.getVector("document"), row, text.clear().append(rejection.document()));
-      row++;
-    }
-    rows.setRowCount(row);
-    return rows;
+    return ArrowBatches.ofRows(
+        BuiltInTables.REJECTED_DOCUMENTS.docMapping(),
+        Lists.transform(rejections, rejection -> rejection.asRowOf(index)),
+        allocator);
   }
 
   @Override

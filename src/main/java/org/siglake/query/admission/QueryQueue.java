@@ -8,18 +8,16 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.siglake.errors.ErrorCode;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.query.QuerySettings;
 import org.siglake.tenancy.TenantId;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Admits requests fairly between tenants. Each holds a place from its arrival to its last byte,
  * which bounds threads and memory, and a slot while the engine works on it. Thread-safe.
  */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 public final class QueryQueue {
   private final FairShare places;
   private final FairShare slots;

@@ -5,16 +5,14 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.siglake.audit.AuditLog;
 import org.siglake.errors.SiglakeException;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.query.admission.Ending;
 import org.siglake.query.jobs.Job.Status;
 import org.siglake.sql.QueryOutcome;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** Ends jobs. Of all who try, one succeeds, and that one writes the audit record. Thread-safe. */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 record JobEndings(JobStore store, AuditLog audit, Clock clock) {
 
   /** Returns false if the job is no longer as it was seen. */

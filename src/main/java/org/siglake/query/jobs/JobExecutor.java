@@ -17,6 +17,7 @@ import java.util.concurrent.Executors;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.platform.Schedule;
 import org.siglake.query.QuerySettings;
@@ -33,15 +34,12 @@ import org.siglake.storage.ScratchDirectory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Runs pending jobs, whichever server took them in, and takes over those of a server that has gone
  * silent. Thread-safe.
  */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 final class JobExecutor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JobExecutor.class);
 

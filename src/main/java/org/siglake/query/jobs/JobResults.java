@@ -3,18 +3,16 @@ package org.siglake.query.jobs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.query.format.Spool;
 import org.siglake.storage.warehouse.RecordStore;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * The results of jobs, in the warehouse. Each attempt has a file of its own, so that a server that
  * was given up for dead cannot replace the result of its successor. Thread-safe.
  */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 final class JobResults {
 
   private final RecordStore records;

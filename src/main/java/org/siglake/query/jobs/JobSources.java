@@ -11,18 +11,16 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.siglake.mapping.TableId;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.sql.SourceTable;
 import org.siglake.table.Tables;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Takes back the result of a job once a table that it read has had rows erased, or is deleted. No
  * one can tell which of a result's values came from those rows. Thread-safe.
  */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 record JobSources(JobStore store, JobResults results, Tables tables) {
   private static final Pattern QUOTED_PATTERN = Pattern.compile("\"[\\w-]*+\\*");
 

@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.siglake.audit.UnauditedQueries;
 import org.siglake.model.Instants;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.query.format.Format;
 import org.siglake.query.jobs.Job.Status;
@@ -26,8 +27,6 @@ import org.siglake.sql.SourceTable;
 import org.siglake.storage.database.CatalogDatabase;
 import org.siglake.storage.database.Statements;
 import org.siglake.tenancy.TenantId;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -38,8 +37,7 @@ import tools.jackson.databind.json.JsonMapper;
  * <p>Each change is one statement that applies only to the state that its author saw, and returns
  * whether it did. So servers need no lock between them.
  */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 final class JobStore implements UnauditedQueries.Jobs {
   private static final String CREATE_TABLE =
       """

@@ -15,6 +15,7 @@ import java.util.UUID;
 import org.apache.commons.io.function.IOConsumer;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.platform.Schedule;
 import org.siglake.query.QueryCall;
@@ -26,12 +27,9 @@ import org.siglake.sql.Cost;
 import org.siglake.sql.Query;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** What a tenant can do with its jobs, on any query server, until they expire. Thread-safe. */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 public record Jobs(
     JobStore store,
     JobResults results,

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.io.function.IORunnable;
 import org.siglake.errors.Failures;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.retention.RetentionSettings;
 import org.siglake.retention.deletion.DeleteTask;
@@ -21,15 +22,12 @@ import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Deletes the copies that no running task sees to: those of deleted indexes and of expired rows,
  * and the text of a task that has failed. Thread-safe.
  */
-@Component
-@Profile(Roles.COMPACTOR)
+@RoleComponent(Roles.COMPACTOR)
 public final class CopyCleanup {
   private static final Logger LOG = LoggerFactory.getLogger(CopyCleanup.class);
 

@@ -1,7 +1,5 @@
 package org.siglake.retention.cleanup;
 
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
@@ -33,39 +31,17 @@ import org.springframework.stereotype.Component;
  * starts a new epoch of the table before it deletes, and the writer's commit then fails.
  */
 @Component
-final class OrphanSweep {
+record OrphanSweep(
+    Tables tables,
+    TableHistory history,
+    TableEdits edits,
+    RetiredFiles retired,
+    Rejects rejects,
+    Warehouse warehouse,
+    RetentionSettings settings,
+    Clock clock,
+    CleanupMetrics metrics) {
   private static final Logger LOG = LoggerFactory.getLogger(OrphanSweep.class);
-
-  private final Tables tables;
-  private final TableHistory history;
-  private final TableEdits edits;
-  private final RetiredFiles retired;
-  private final Rejects rejects;
-  private final Warehouse warehouse;
-  private final RetentionSettings settings;
-  private final Clock clock;
-  private final Counter deleted;
-
-  OrphanSweep(
-      Tables tables,
-      TableHistory history,
-      TableEdits edits,
-      RetiredFiles retired,
-      Rejects rejects,
-      Warehouse warehouse,
-      RetentionSettings settings,
-      Clock clock,
-      MeterRegistry metrics) {
-    this.tables = tables;
-    this.history = history;
-    this.edits = edits;
-    this.retired = retired;
-    this.rejects = rejects;
-    this.warehouse = warehouse;
-    this.settings = settings;
-    this.clock = clock;
-    this.deleted = metrics.counter("siglake.cleanup.deleted.orphans");
-  }
 
   /** Returns whether it has left files that nothing names, since they are too young. */
   boolean sweep(TableState table) throws IOException {
@@ -94,7 +70,7 @@ final class OrphanSweep {
           fenced.isEmpty() ? List.<ListedFile>of() : unnamed(fenced.get(), old)) {
         LOG.info("Deleting the orphan {}", orphan.key());
         warehouse.delete(orphan.key());
-        deleted.increment();
+        metrics.orphans.increment();
       }
     }
     return unnamed.size() > old.size();

@@ -1,7 +1,5 @@
 package org.siglake.retention.cleanup;
 
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
@@ -22,33 +20,14 @@ import org.springframework.stereotype.Component;
 
 /** Expires a table's snapshots, and deletes their files once the grace is over. Thread-safe. */
 @Component
-final class SnapshotExpiry {
-  private final TableHistory history;
-  private final TableEdits edits;
-  private final RetiredFiles retired;
-  private final Warehouse warehouse;
-  private final RetentionSettings settings;
-  private final Clock clock;
-  private final Counter expiredSnapshots;
-  private final Counter deletedFiles;
-
-  SnapshotExpiry(
-      TableHistory history,
-      TableEdits edits,
-      RetiredFiles retired,
-      Warehouse warehouse,
-      RetentionSettings settings,
-      Clock clock,
-      MeterRegistry metrics) {
-    this.history = history;
-    this.edits = edits;
-    this.retired = retired;
-    this.warehouse = warehouse;
-    this.settings = settings;
-    this.clock = clock;
-    this.expiredSnapshots = metrics.counter("siglake.cleanup.expired.snapshots");
-    this.deletedFiles = metrics.counter("siglake.cleanup.deleted.files");
-  }
+record SnapshotExpiry(
+    TableHistory history,
+    TableEdits edits,
+    RetiredFiles retired,
+    Warehouse warehouse,
+    RetentionSettings settings,
+    Clock clock,
+    CleanupMetrics metrics) {
 
   /** When the table, if it does not change, has enough to expire to be worth a commit. */
   Instant due(TableState table) {
@@ -88,7 +67,7 @@ final class SnapshotExpiry {
       }
     }
     history.expire(table, snapshots, clock.instant().minus(settings.grace()));
-    expiredSnapshots.increment(snapshots.size());
+    metrics.snapshots.increment(snapshots.size());
   }
 
   /**
@@ -110,7 +89,7 @@ final class SnapshotExpiry {
         for (WarehouseKey file : retired.files(folder, batch)) {
           if (!named.contains(file)) {
             warehouse.delete(file);
-            deletedFiles.increment();
+            metrics.files.increment();
           }
         }
         retired.remove(folder, batch);

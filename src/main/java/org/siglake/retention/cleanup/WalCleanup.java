@@ -1,7 +1,5 @@
 package org.siglake.retention.cleanup;
 
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
@@ -25,6 +23,7 @@ import org.siglake.wal.cleanup.WalCleaner;
 import org.siglake.wal.format.WriterId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.context.annotation.Bean;
 import org.springframework.stereotype.Component;
 
 /**
@@ -32,49 +31,34 @@ import org.springframework.stereotype.Component;
  * Thread-safe.
  */
 @Component
-public final class WalCleanup {
+public record WalCleanup(
+    Wal wal,
+    WalCleaner cleaner,
+    WalReplay replay,
+    WalBinding binding,
+    TableEdits edits,
+    DroppedTableFences fences,
+    CleanupMetrics metrics) {
   private static final Logger LOG = LoggerFactory.getLogger(WalCleanup.class);
 
-  private final Wal wal;
-  private final WalCleaner cleaner;
-  private final WalReplay replay;
-  private final WalBinding binding;
-  private final TableEdits edits;
-  private final DroppedTableFences fences;
-  private final Counter deleted;
-
-  WalCleanup(
+  @Bean
+  static WalCleaner walCleaner(
       Wal wal,
       SegmentHolds holds,
       DiskFloor floor,
       WalSettings policy,
-      WalReplay replay,
-      WalBinding binding,
-      TableEdits edits,
-      DroppedTableFences fences,
       RetentionSettings settings,
-      Clock clock,
-      MeterRegistry metrics) {
-    this.wal = wal;
-    this.cleaner =
-        new WalCleaner(
-            wal,
-            holds,
-            floor,
-            clock,
-            new WalCleaner.Ages(settings.grace(), settings.maxConsumerLag(), policy.dedupWindow()));
-    this.replay = replay;
-    this.binding = binding;
-    this.edits = edits;
-    this.fences = fences;
-    this.deleted = metrics.counter("siglake.cleanup.deleted.segments");
+      Clock clock) {
+    var ages =
+        new WalCleaner.Ages(settings.grace(), settings.maxConsumerLag(), policy.dedupWindow());
+    return new WalCleaner(wal, holds, floor, clock, ages);
   }
 
   public void deleteSegments(Predicate<TenantId> tenants) throws IOException {
     for (Lane lane : wal.lanes()) {
       try {
         if (tenants.test(lane.tenant())) {
-          deleted.increment(cleaner.clean(lane, replay::replay));
+          metrics.segments.increment(cleaner.clean(lane, replay::replay));
         }
       } catch (IOException | RuntimeException e) {
         Failures.log(LOG, "Cannot clean the WAL of " + lane, e);

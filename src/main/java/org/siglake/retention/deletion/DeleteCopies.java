@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.siglake.catalog.Rejects;
 import org.siglake.mapping.IndexId;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.retention.erasure.CopySearches;
 import org.siglake.retention.erasure.IndexCopies;
@@ -18,12 +19,9 @@ import org.siglake.table.Tables;
 import org.siglake.table.commit.PendingDelete;
 import org.siglake.table.commit.PendingDeletes;
 import org.siglake.tenancy.TenantId;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** Deletes the copies of a task's rows, once its own table has none of them. Thread-safe. */
-@Component
-@Profile(Roles.COMPACTOR)
+@RoleComponent(Roles.COMPACTOR)
 record DeleteCopies(
     Tables tables,
     TableEdits edits,

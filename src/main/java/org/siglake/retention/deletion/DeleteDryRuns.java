@@ -13,6 +13,7 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableView;
 import org.siglake.freshness.TableViews;
 import org.siglake.mapping.IndexId;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.retention.erasure.CopySearches;
 import org.siglake.sql.RowFilter;
@@ -21,12 +22,9 @@ import org.siglake.storage.Pin;
 import org.siglake.table.TableState;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Wal;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** Counts what a delete task would delete now. Thread-safe. */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 record DeleteDryRuns(
     DeleteTargets targets, TableViews views, RowFinder finder, CopySearches copies, Wal wal) {
 

@@ -12,6 +12,7 @@ import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Rejects;
 import org.siglake.catalog.WalBinding;
 import org.siglake.mapping.IndexId;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.retention.RetentionSettings;
 import org.siglake.table.TableState;
@@ -25,12 +26,9 @@ import org.siglake.wal.Lane;
 import org.siglake.wal.Segment;
 import org.siglake.wal.Wal;
 import org.siglake.wal.format.SegmentId;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** Tells when a table has all the rows that a delete task covers. Thread-safe. */
-@Component
-@Profile(Roles.COMPACTOR)
+@RoleComponent(Roles.COMPACTOR)
 record DeleteFences(
     PendingDeletes pending,
     DeleteTaskStore store,

@@ -17,6 +17,7 @@ import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.StoredTable;
 import org.siglake.mapping.DocMapping;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.retention.erasure.RowEraser;
 import org.siglake.retention.erasure.RowSearch;
@@ -30,15 +31,12 @@ import org.siglake.upkeep.TableJob.Next;
 import org.siglake.upkeep.TableJobRunner;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * Runs the delete tasks of all tables, a few files of each in turn. Progress is committed with the
  * files, so any compactor can take a task up where another has left it. Thread-safe.
  */
-@Component
-@Profile(Roles.COMPACTOR)
+@RoleComponent(Roles.COMPACTOR)
 public final class DeleteRunner {
   private static final Logger LOG = LoggerFactory.getLogger(DeleteRunner.class);
   private static final int MAX_FAILURES = 10;

@@ -17,6 +17,7 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.StoredTable;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.IndexPattern;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.sql.RowFinder;
 import org.siglake.table.TableState;
@@ -27,12 +28,9 @@ import org.siglake.wal.Backlog;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** Finds the tables that a request names, and checks it against each. Thread-safe. */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 record DeleteTargets(
     Indexes indexes,
     Tables tables,

@@ -16,23 +16,16 @@ import org.springframework.stereotype.Component;
 
 /** Keeps each delete task as {@code _siglake/delete-tasks/TENANT/ID.json}. Thread-safe. */
 @Component
-public final class DeleteTaskStore {
+public record DeleteTaskStore(RecordStore records, Tables tables) {
+  private static final String FOLDER = "delete-tasks";
   private static final int VERSION = 2;
   private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}(-[0-9]+)?");
 
-  private final RecordStore records;
-  private final Tables tables;
-
   record Stored(int version, DeleteTask task) {}
-
-  DeleteTaskStore(RecordStore records, Tables tables) {
-    this.tables = tables;
-    this.records = records.folder("delete-tasks");
-  }
 
   public Optional<DeleteTask> read(TenantId tenant, String id) throws IOException {
     return ID.matcher(id).matches()
-        ? records.of(tenant).read(id, VERSION, Stored.class).map(Stored::task)
+        ? of(tenant).read(id, VERSION, Stored.class).map(Stored::task)
         : Optional.empty();
   }
 
@@ -58,22 +51,26 @@ public final class DeleteTaskStore {
   }
 
   List<String> ids(TenantId tenant) throws IOException {
-    return records.of(tenant).names();
+    return of(tenant).names();
   }
 
   public List<TenantId> tenants() throws IOException {
-    return records.tenants();
+    return records.folder(FOLDER).tenants();
   }
 
   public List<String> idsUnchangedSince(TenantId tenant, Instant time) throws IOException {
-    return records.of(tenant).namesUnchangedSince(time);
+    return of(tenant).namesUnchangedSince(time);
   }
 
   public void write(TenantId tenant, DeleteTask task) throws IOException {
-    records.of(tenant).write(task.taskId(), ConfigJson.write(new Stored(VERSION, task)));
+    of(tenant).write(task.taskId(), ConfigJson.write(new Stored(VERSION, task)));
   }
 
   public void delete(TenantId tenant, String id) throws IOException {
-    records.of(tenant).delete(id);
+    of(tenant).delete(id);
+  }
+
+  private RecordStore of(TenantId tenant) {
+    return records.folder(FOLDER).of(tenant);
   }
 }

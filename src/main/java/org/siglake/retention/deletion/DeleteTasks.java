@@ -7,17 +7,15 @@ import java.util.List;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.retention.erasure.CopySearches;
 import org.siglake.table.TableState;
 import org.siglake.table.commit.PendingDeletes;
 import org.siglake.tenancy.TenantId;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** Makes delete tasks, and tells how they stand. Thread-safe. */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 public record DeleteTasks(
     DeleteTargets targets, DeleteTaskStore store, PendingDeletes pending, CopySearches copies) {
   /** Each is repeated in every version of its table's metadata. */

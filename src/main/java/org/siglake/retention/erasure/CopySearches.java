@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.errors.Failures;
 import org.siglake.freshness.StoredTable;
 import org.siglake.mapping.IndexId;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.sql.RowFilter;
 import org.siglake.sql.RowFinder;
@@ -17,12 +18,9 @@ import org.siglake.table.files.TableFiles;
 import org.siglake.tenancy.TenantId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** Finds what the system tables hold of the rows that a filter chooses. Thread-safe. */
-@Component
-@Profile({Roles.QUERY, Roles.COMPACTOR})
+@RoleComponent({Roles.QUERY, Roles.COMPACTOR})
 public record CopySearches(Tables tables, TableFiles files, RowFinder finder) {
   private static final Logger LOG = LoggerFactory.getLogger(CopySearches.class);
 

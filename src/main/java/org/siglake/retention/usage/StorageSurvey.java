@@ -11,6 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.Failures;
 import org.siglake.mapping.TableId;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.retention.RetentionSettings;
 import org.siglake.retention.cleanup.DroppedTables;
@@ -26,13 +27,10 @@ import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Wal;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 import org.springframework.util.unit.DataSize;
 
 /** Lists every stored file, and counts each once. Thread-safe: one survey runs at a time. */
-@Component
-@Profile(Roles.QUERY)
+@RoleComponent(Roles.QUERY)
 record StorageSurvey(
     StorageSettings storage,
     RetentionSettings retention,

@@ -32,8 +32,11 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * Writes the subquery that stands for a name in FROM: the files and the buffered rows of its
  * tables.
+ *
+ * @param rowFunction gives the table function that reads a source
+ * @param named tells which hidden columns its scans must give
  */
-final class ScanWriter {
+record ScanWriter(Function<RowSource, String> rowFunction, Union union, NamedColumns named) {
   /** How the rows of the files and of the buffer come together. */
   enum Union {
     STREAMED,
@@ -51,22 +54,6 @@ final class ScanWriter {
     DataFile file() {
       return read.file().orElseThrow();
     }
-  }
-
-  private final Function<RowSource, String> rowFunction;
-  private final Union union;
-  private final NamedColumns named;
-
-  /**
-   * Makes a writer.
-   *
-   * @param rowFunction gives the table function that reads a source
-   * @param named tells which hidden columns its scans must give
-   */
-  ScanWriter(Function<RowSource, String> rowFunction, Union union, NamedColumns named) {
-    this.rowFunction = rowFunction;
-    this.union = union;
-    this.named = named;
   }
 
   /** The rows that are read. */

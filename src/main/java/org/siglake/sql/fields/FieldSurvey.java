@@ -17,25 +17,13 @@ import org.siglake.sql.FieldList;
 import org.siglake.sql.FieldScope;
 import org.siglake.sql.plan.scan.Relation;
 
-/** Lists the fields of a table or a pattern, with exact counts. Not thread-safe. */
-public final class FieldSurvey {
-  private final Relation relation;
-  private final FieldScope scope;
-  private final BufferAllocator allocator;
-  private final Runnable checkpoint;
-
-  /**
-   * Prepares a survey.
-   *
-   * @param checkpoint runs again and again, and ends the survey by throwing
-   */
-  public FieldSurvey(
-      Relation relation, FieldScope scope, BufferAllocator allocator, Runnable checkpoint) {
-    this.relation = relation;
-    this.scope = scope;
-    this.allocator = allocator;
-    this.checkpoint = checkpoint;
-  }
+/**
+ * Lists the fields of a table or a pattern, with exact counts. Not thread-safe.
+ *
+ * @param checkpoint runs again and again, and ends the survey by throwing
+ */
+public record FieldSurvey(
+    Relation relation, FieldScope scope, BufferAllocator allocator, Runnable checkpoint) {
 
   /** The most committed rows that it may have to read. */
   public long maxRows() {

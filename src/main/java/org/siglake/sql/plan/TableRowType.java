@@ -26,7 +26,6 @@ import org.siglake.sql.tree.SqlErrors;
  * index is its place in {@link Relation#allColumns}.
  */
 final class TableRowType extends RelRecordType {
-  private static final long serialVersionUID = 1L;
 
   private final List<RelDataTypeField> hidden;
 

@@ -91,7 +91,7 @@ public final class Functions {
   private static final int MANY = Integer.MAX_VALUE;
   private static final int MAX_KEYS = 100;
   private static final SortedMap<String, SqlFunction> BY_NAME = new TreeMap<>();
-  private static final Map<SqlOperator, Signature> SIGNATURES = new IdentityHashMap<>();
+  private static final IdentityHashMap<SqlOperator, Signature> SIGNATURES = new IdentityHashMap<>();
 
   static {
     defineSearch();

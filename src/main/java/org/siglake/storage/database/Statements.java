@@ -9,11 +9,13 @@ import java.util.List;
 import javax.sql.DataSource;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.springframework.stereotype.Component;
 
 /**
  * Runs SQL on the catalog database, each statement once. Numbers are bound as numbers, and anything
  * else as its text. Thread-safe.
  */
+@Component
 public record Statements(DataSource database) {
 
   /** Work on one connection. The pool rolls back a transaction that it leaves open. */

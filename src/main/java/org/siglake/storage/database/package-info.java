@@ -1,7 +1,5 @@
 /** The catalog database, in SQLite or Postgres, and the claims that replicas keep in it. */
-@NamedInterface("database")
 @NullMarked
 package org.siglake.storage.database;
 
 import org.jspecify.annotations.NullMarked;
-import org.springframework.modulith.NamedInterface;

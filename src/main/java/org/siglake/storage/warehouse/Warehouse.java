@@ -34,7 +34,6 @@ import org.siglake.storage.ScratchDirectory;
  * moved or copied opens its own files, and never those of the original.
  */
 public final class Warehouse implements FileIO {
-  private static final long serialVersionUID = 1L;
   private static final List<String> TABLE_FOLDERS = List.of("data", "metadata");
   private static final int TABLE_DEPTH = 2;
   private static final int FILE_DEPTH = 4;

@@ -1,7 +1,5 @@
 /** The data files of a table, now and in its past, and their copies in this process. */
-@NamedInterface("files")
 @NullMarked
 package org.siglake.table.files;
 
 import org.jspecify.annotations.NullMarked;
-import org.springframework.modulith.NamedInterface;

@@ -2,7 +2,6 @@ package org.siglake.table.repair;
 
 import java.util.List;
 import java.util.Optional;
-import javax.sql.DataSource;
 import org.apache.iceberg.BaseOverwriteFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
@@ -26,21 +25,10 @@ import org.springframework.stereotype.Component;
 
 /** Gets a table going again that has lost one of Iceberg's own files. Thread-safe. */
 @Component
-public final class TableRepairs {
+public record TableRepairs(
+    Tables tables, TableEdits edits, Warehouse warehouse, Statements database) {
   private static final String ENTRY =
       " WHERE " + CatalogEntries.OURS + " AND metadata_location = ?";
-
-  private final Tables tables;
-  private final TableEdits edits;
-  private final Warehouse warehouse;
-  private final Statements database;
-
-  TableRepairs(Tables tables, TableEdits edits, Warehouse warehouse, DataSource database) {
-    this.tables = tables;
-    this.edits = edits;
-    this.warehouse = warehouse;
-    this.database = new Statements(database);
-  }
 
   /** The metadata file that a table had before its current one, if that can still be read. */
   public Optional<String> predecessor(String metadataLocation) {

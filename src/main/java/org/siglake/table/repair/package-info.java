@@ -1,7 +1,5 @@
 /** Finds what is left of a table whose own files are damaged, and gets it going again. */
-@NamedInterface("repair")
 @NullMarked
 package org.siglake.table.repair;
 
 import org.jspecify.annotations.NullMarked;
-import org.springframework.modulith.NamedInterface;

@@ -4,14 +4,12 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.io.File;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.wal.WalSettings;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /** The room on the WAL's volume, as the servers that fill it see it. */
-@Component
-@Profile(Roles.INGEST)
+@RoleComponent(Roles.INGEST)
 final class VolumeMetrics implements MeterBinder {
   private final File volume;
   private final DiskFloor floor;

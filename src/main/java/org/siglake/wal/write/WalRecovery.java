@@ -8,7 +8,6 @@ import java.time.Clock;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import org.siglake.storage.Disk;
 import org.siglake.wal.Lane;
 import org.siglake.wal.SegmentFile;
 import org.siglake.wal.Wal;
@@ -21,18 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Seals the active segments of writers that have died. Any process may run it, at any time. */
-public final class WalRecovery {
+public record WalRecovery(Wal wal, Clock clock) {
   private static final Logger LOG = LoggerFactory.getLogger(WalRecovery.class);
-
-  private final Wal wal;
-  private final Disk disk;
-  private final Clock clock;
-
-  public WalRecovery(Wal wal, Clock clock) {
-    this.wal = wal;
-    this.disk = wal.disk();
-    this.clock = clock;
-  }
 
   public void run() throws IOException {
     wal.createRoot();
@@ -41,7 +30,7 @@ public final class WalRecovery {
       wal.list(lane, SegmentStage.ACTIVE).forEach(id -> writers.add(id.writer()));
     }
     for (WriterId writer : writers) {
-      Optional<Closeable> lockOfTheDead = disk.tryLock(wal.lockFile(writer));
+      Optional<Closeable> lockOfTheDead = wal.disk().tryLock(wal.lockFile(writer));
       if (lockOfTheDead.isPresent()) {
         try {
           recover(writer);
@@ -68,7 +57,7 @@ public final class WalRecovery {
       }
     }
     if (complete) {
-      disk.delete(wal.lockFile(writer));
+      wal.disk().delete(wal.lockFile(writer));
     }
   }
 
@@ -81,12 +70,12 @@ public final class WalRecovery {
           file.withDamagedEnd(file.scan().orElseGet(() -> SegmentSummary.empty(clock.instant())));
       if (Files.size(path) > kept.length()) {
         saveTail(lane, id, file, kept.length());
-        disk.truncate(path, kept.length());
+        wal.disk().truncate(path, kept.length());
       }
     }
-    disk.write(path, 0, SegmentFormat.header(kept));
-    disk.sync(path);
-    disk.syncDirectory(wal.directory(lane, SegmentStage.ACTIVE));
+    wal.disk().write(path, 0, SegmentFormat.header(kept));
+    wal.disk().sync(path);
+    wal.disk().syncDirectory(wal.directory(lane, SegmentStage.ACTIVE));
     wal.move(lane, id, SegmentStage.ACTIVE, SegmentStage.SEALED);
   }
 
@@ -95,8 +84,8 @@ public final class WalRecovery {
     try {
       Path directory = wal.createDamagedDirectory(lane);
       Path tail = directory.resolve(id.fileName() + Wal.TAIL_SUFFIX);
-      file.copy(start, disk, tail);
-      disk.syncDirectory(directory);
+      file.copy(start, wal.disk(), tail);
+      wal.disk().syncDirectory(directory);
       LOG.warn("Segment {} of {} ends in unreadable bytes, now in {}", id, lane, tail);
     } catch (IOException e) {
       // The disk may be full, which is no reason to hold the intact rows back.

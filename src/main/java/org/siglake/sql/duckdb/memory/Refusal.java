@@ -8,7 +8,6 @@ import org.siglake.errors.SiglakeException;
 
 /** Takes an error for the caller through DuckDB, which passes on only an exception's text. */
 public final class Refusal extends RuntimeException {
-  private static final long serialVersionUID = 1L;
   private static final Pattern TEXT =
       Pattern.compile(Pattern.quote(Refusal.class.getName()) + ": (TOO_COSTLY|OUT_OF_MEMORY) (.+)");
 
