@@ -34,6 +34,7 @@ final class BulkRequest implements AutoCloseable {
   private final Tools tools;
   private final long maxDocumentBytes;
   private final PendingRows pending;
+  private final CleanDocuments clean;
 
   private final Map<Lane, DocumentEncoder> lanes = new HashMap<>();
   private final ByteBuilder line = new ByteBuilder();
@@ -59,6 +60,7 @@ final class BulkRequest implements AutoCloseable {
     this.tools = tools;
     this.maxDocumentBytes = tools.settings.maxDocumentBytes().toBytes();
     this.pending = pending;
+    this.clean = new CleanDocuments(tools.settings.maxDocumentDepth());
   }
 
   List<BulkItem> read(InputStream body, TenantId tenant, @Nullable String defaultIndex)
@@ -144,6 +146,9 @@ final class BulkRequest implements AutoCloseable {
               "The document is larger than the limit of %d bytes (--max-document-bytes)."
                   .formatted(maxDocumentBytes));
       case LINE -> {
+        if (clean.isClean(line)) {
+          yield Optional.empty();
+        }
         tools.repair.repairJson(line);
         yield tools.json.problemOf(line);
       }

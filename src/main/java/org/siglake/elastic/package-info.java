@@ -1,14 +1,5 @@
 /** The part of Elasticsearch's API that shippers use. */
-@ApplicationModule(
-    allowedDependencies = {
-      "platform",
-      "security",
-      "wal",
-      "http",
-      "mapping",
-      "ingest",
-      "ingest :: *"
-    })
+@ApplicationModule(allowedDependencies = {"security", "wal", "http", "ingest", "ingest :: *"})
 @NullMarked
 package org.siglake.elastic;
 
