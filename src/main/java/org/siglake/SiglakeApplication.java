@@ -5,6 +5,7 @@ import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfigura
 import org.springframework.modulith.Modulithic;
 
 /** The root of the one application context. Each package below is a module. */
-@Modulithic(sharedModules = {"errors", "model", "tenancy", "bytes", "settings"})
+@Modulithic(
+    sharedModules = {"errors", "model", "tenancy", "bytes", "settings", "platform", "mapping"})
 @SpringBootApplication(exclude = ErrorMvcAutoConfiguration.class, proxyBeanMethods = false)
 public class SiglakeApplication {}

@@ -1,15 +1,6 @@
 /** Writes {@code query_audit}. */
 @ApplicationModule(
-    allowedDependencies = {
-      "platform",
-      "security",
-      "mapping",
-      "storage",
-      "datafile",
-      "datafile :: *",
-      "table",
-      "catalog"
-    })
+    allowedDependencies = {"security", "storage", "datafile", "datafile :: *", "table", "catalog"})
 @NullMarked
 package org.siglake.audit;
 

@@ -1,15 +1,6 @@
 /** Indexes: their life, their routes, and which table a lane belongs to. */
 @ApplicationModule(
-    allowedDependencies = {
-      "platform",
-      "http",
-      "mapping",
-      "storage",
-      "wal",
-      "table",
-      "templates",
-      "security"
-    })
+    allowedDependencies = {"http", "storage", "wal", "table", "templates", "security"})
 @NullMarked
 package org.siglake.catalog;
 

@@ -1,5 +1,5 @@
 /** The record of who changed or deleted an index, a template or rows. */
-@ApplicationModule(allowedDependencies = {"platform", "http", "security", "storage"})
+@ApplicationModule(allowedDependencies = {"http", "security", "storage"})
 @NullMarked
 package org.siglake.changes;
 

@@ -1,14 +1,6 @@
 /** Verifies what is stored, and takes out of a table what is lost for good. */
 @ApplicationModule(
-    allowedDependencies = {
-      "mapping",
-      "storage",
-      "wal",
-      "datafile",
-      "table",
-      "templates",
-      "catalog"
-    })
+    allowedDependencies = {"storage", "wal", "datafile", "table", "templates", "catalog"})
 @NullMarked
 package org.siglake.check;
 

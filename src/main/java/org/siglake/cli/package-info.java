@@ -1,10 +1,8 @@
 /** The commands, and the roles that each of them starts. */
 @ApplicationModule(
     allowedDependencies = {
-      "platform",
       "http",
       "security",
-      "mapping",
       "storage",
       "table",
       "wal",

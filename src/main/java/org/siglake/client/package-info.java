@@ -1,5 +1,5 @@
 /** Importing files and running queries from the command line. Speaks HTTP only. */
-@ApplicationModule(allowedDependencies = {"mapping", "templates", "tokenizer"})
+@ApplicationModule(allowedDependencies = {"templates", "tokenizer"})
 @NullMarked
 package org.siglake.client;
 

@@ -1,8 +1,6 @@
 /** The drain from the WAL into the tables, and the merging of their files. */
 @ApplicationModule(
     allowedDependencies = {
-      "platform",
-      "mapping",
       "storage",
       "wal",
       "datafile",

@@ -1,5 +1,5 @@
 /** Parquet data files and their accelerators, written from and read into Arrow columns. */
-@ApplicationModule(allowedDependencies = {"mapping", "json", "tokenizer"})
+@ApplicationModule(allowedDependencies = {"json", "tokenizer"})
 @NullMarked
 package org.siglake.datafile;
 

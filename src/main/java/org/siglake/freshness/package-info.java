@@ -4,8 +4,6 @@
  */
 @ApplicationModule(
     allowedDependencies = {
-      "platform",
-      "mapping",
       "storage",
       "wal",
       "datafile",

@@ -16,12 +16,14 @@ final class UnreadBodies extends ValveBase {
   @Override
   public void invoke(Request request, Response response) throws IOException, ServletException {
     PacedBody body = (PacedBody) request.getCoyoteRequest().getInputBuffer();
+    // A request that Tomcat could not parse has no body to find the end of.
+    boolean parsed = !response.isError();
     try {
       getNext().invoke(request, response);
       boolean hasBody =
           request.getContentLengthLong() > 0
               || request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null;
-      if (hasBody && !request.isAsync()) {
+      if (parsed && hasBody && !request.isAsync()) {
         response.finishResponse();
         body.discardRest();
       }

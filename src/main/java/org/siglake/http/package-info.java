@@ -1,5 +1,5 @@
 /** The web server: its ports, which route answers on which, slow clients and errors. */
-@ApplicationModule(allowedDependencies = {"platform"})
+@ApplicationModule(allowedDependencies = {})
 @NullMarked
 package org.siglake.http;
 

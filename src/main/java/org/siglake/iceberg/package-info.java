@@ -1,6 +1,5 @@
 /** The reading half of Iceberg's REST catalog API. */
-@ApplicationModule(
-    allowedDependencies = {"catalog", "security", "http", "mapping", "storage", "table"})
+@ApplicationModule(allowedDependencies = {"catalog", "security", "http", "storage", "table"})
 @NullMarked
 package org.siglake.iceberg;
 

@@ -1,5 +1,5 @@
 /** Takes the rows of any protocol into the WAL, with backpressure and without repeats. */
-@ApplicationModule(allowedDependencies = {"platform", "http", "json", "mapping", "storage", "wal"})
+@ApplicationModule(allowedDependencies = {"http", "json", "storage", "wal"})
 @NullMarked
 package org.siglake.ingest;
 

@@ -1,14 +1,5 @@
 /** OTLP logs and spans, over HTTP and gRPC. */
-@ApplicationModule(
-    allowedDependencies = {
-      "security",
-      "platform",
-      "wal",
-      "http",
-      "mapping",
-      "ingest",
-      "ingest :: *"
-    })
+@ApplicationModule(allowedDependencies = {"security", "wal", "http", "ingest", "ingest :: *"})
 @NullMarked
 package org.siglake.otlp;
 

@@ -15,7 +15,8 @@ import org.springframework.context.SmartLifecycle;
 
 /**
  * Periodic jobs that share one thread. As a bean, it starts once the application is wired and
- * before the ports open, and stops after the last request and before any bean closes.
+ * before the ports open, and stops after the last request and before any bean closes. Thread-safe
+ * once it has its jobs.
  */
 public final class Schedule implements SmartLifecycle, MeterBinder {
   private static final String RUNS = "siglake.background.runs";

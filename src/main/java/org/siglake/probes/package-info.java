@@ -1,5 +1,5 @@
 /** Tells an orchestrator and Prometheus how the process is. */
-@ApplicationModule(allowedDependencies = {"platform", "security", "http"})
+@ApplicationModule(allowedDependencies = {"security", "http"})
 @NullMarked
 package org.siglake.probes;
 

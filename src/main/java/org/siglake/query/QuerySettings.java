@@ -21,7 +21,7 @@ public record QuerySettings(
         @DefaultValue("1GiB")
         @Flag(help = "The largest records answer, and the largest result of a job.")
         DataSize maxResult,
-    @UsedBy({COMPACTOR, QUERY})
+    @UsedBy({COMPACTOR, QUERY, "retention-sweep"})
         @Name("query-timeout-secs")
         @DefaultValue("60")
         @Flag(help = "How long an interactive query may take.")
@@ -34,7 +34,7 @@ public record QuerySettings(
         @DefaultValue("128")
         @Flag(help = "The queries that wait, run or are being sent at once. One tenant gets half.")
         int maxOpen,
-    @UsedBy({COMPACTOR, QUERY})
+    @UsedBy({COMPACTOR, QUERY, "retention-sweep"})
         @Name("batch-timeout-secs")
         @DefaultValue("3600")
         @Flag(help = "How long a job may run.")

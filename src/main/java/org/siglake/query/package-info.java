@@ -1,15 +1,5 @@
-/** The query service: the queue, the deadline, cancellation, the audit and jobs. No HTTP. */
-@ApplicationModule(
-    allowedDependencies = {
-      "platform",
-      "security",
-      "mapping",
-      "storage",
-      "wal",
-      "table",
-      "sql",
-      "audit"
-    })
+/** The query service: the queue, the deadline, cancellation, the audit and jobs. */
+@ApplicationModule(allowedDependencies = {"security", "storage", "wal", "table", "sql", "audit"})
 @NullMarked
 package org.siglake.query;
 

@@ -1,10 +1,8 @@
 /** Takes away what is no longer wanted: old snapshots and files, expired rows, and deleted ones. */
 @ApplicationModule(
     allowedDependencies = {
-      "platform",
       "http",
       "security",
-      "mapping",
       "storage",
       "wal",
       "table",

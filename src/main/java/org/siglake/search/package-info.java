@@ -1,5 +1,5 @@
 /** The search language: from what people type to a filter tree. No SQL, no Spring, no I/O. */
-@ApplicationModule(allowedDependencies = {"mapping", "tokenizer"})
+@ApplicationModule(allowedDependencies = {"tokenizer"})
 @NullMarked
 package org.siglake.search;
 

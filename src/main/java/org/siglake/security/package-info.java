@@ -1,5 +1,5 @@
 /** Who is calling, and for which tenant. */
-@ApplicationModule(allowedDependencies = {"platform", "http"})
+@ApplicationModule(allowedDependencies = {"http"})
 @NullMarked
 package org.siglake.security;
 

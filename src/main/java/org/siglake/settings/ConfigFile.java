@@ -43,7 +43,7 @@ public record ConfigFile(Path path, Set<String> names) {
     } catch (MarkedYAMLException e) {
       throw file.refusal(
           e.getProblemMark().getLine(),
-          "this is not YAML. Indent with spaces, and put a value with special characters in single quotes.");
+          "this is not YAML. Write spaces in place of tabs, give one document, and put a value with special characters in single quotes.");
     } catch (IOException | YAMLException e) {
       throw new InvalidSettingException(
           "--config: cannot read %s as UTF-8 text (%s)."
@@ -96,9 +96,11 @@ public record ConfigFile(Path path, Set<String> names) {
     if (setting == null || !setting.isList()) {
       throw refusal(line(value), "'%s' takes one value, not a list.".formatted(name));
     }
-    return list.getValue().isEmpty()
-        ? List.of("")
-        : list.getValue().stream().map(item -> text(name, item)).toList();
+    List<String> items = list.getValue().stream().map(item -> text(name, item)).toList();
+    if (items.contains("") && !Setting.isGuard(name)) {
+      throw refusal(line(value), "the list of '%s' has an empty item.".formatted(name));
+    }
+    return items.isEmpty() ? List.of("") : items;
   }
 
   /** A password that starts with ! or & would be read as a tag or an anchor, and be lost. */

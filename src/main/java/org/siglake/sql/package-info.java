@@ -1,8 +1,6 @@
 /** Parses, checks, prunes and executes SQL. No HTTP. */
 @ApplicationModule(
     allowedDependencies = {
-      "platform",
-      "mapping",
       "search",
       "storage",
       "datafile",

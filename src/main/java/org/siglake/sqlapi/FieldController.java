@@ -18,6 +18,7 @@ import java.util.List;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.query.QueryCall;
+import org.siglake.query.http.HttpQueries;
 import org.siglake.security.Identity;
 import org.siglake.sql.FieldList;
 import org.siglake.sql.FieldScope;

@@ -8,9 +8,11 @@ import java.io.IOException;
 import java.util.function.Predicate;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.platform.RoleComponent;
+import org.siglake.platform.Roles;
 import org.siglake.query.QueryCall;
 import org.siglake.query.SqlRequest;
-import org.springframework.util.unit.DataSize;
+import org.siglake.sql.SqlSettings;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.PropertyNamingStrategies;
@@ -19,7 +21,8 @@ import tools.jackson.databind.exc.UnrecognizedPropertyException;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads a request for SQL whatever its content type, as {@code curl -d} calls JSON a form. */
-record SqlBodies(DataSize maxSqlSize) {
+@RoleComponent(Roles.QUERY)
+record SqlBodies(SqlSettings limits) {
   /** JSON may spell one byte of the SQL with six. */
   private static final int MAX_ESCAPE_BYTES = 6;
 
@@ -61,10 +64,10 @@ record SqlBodies(DataSize maxSqlSize) {
         throw ErrorCode.INVALID_INPUT.error(e, "The body did not arrive whole.");
       }
       body.writeBytes(piece);
-      if (body.size() > maxSqlSize.toBytes() * MAX_ESCAPE_BYTES + OTHER_KEYS_BYTES) {
+      if (body.size() > limits.maxSqlSize().toBytes() * MAX_ESCAPE_BYTES + OTHER_KEYS_BYTES) {
         throw ErrorCode.TOO_LARGE.error(
             "The body is too large for SQL text within the limit of %s bytes.",
-            maxSqlSize.toBytes());
+            limits.maxSqlSize().toBytes());
       }
       if (piece.length < PIECE_BYTES) {
         return;

@@ -9,7 +9,6 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.nio.file.Path;
 import org.apache.catalina.connector.ClientAbortException;
 import org.siglake.errors.ErrorCode;
 import org.siglake.http.Port;
@@ -21,12 +20,12 @@ import org.siglake.query.format.Format;
 import org.siglake.query.format.RecordsWriter;
 import org.siglake.query.format.ResultWriter;
 import org.siglake.query.format.Spool;
+import org.siglake.query.http.HttpQueries;
 import org.siglake.query.jobs.Jobs;
 import org.siglake.security.Identity;
 import org.siglake.sql.Cost;
 import org.siglake.sql.Explanation;
 import org.siglake.sql.Query;
-import org.siglake.sql.SqlSettings;
 import org.siglake.storage.ScratchDirectory;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -35,31 +34,17 @@ import org.springframework.web.context.request.async.AsyncRequestNotUsableExcept
 /** The routes that take SQL. */
 @ServedOn(Port.QUERY)
 @Tag(name = "SQL")
-class SqlController {
+record SqlController(
+    HttpQueries queries,
+    Jobs jobs,
+    QuerySettings settings,
+    SqlBodies bodies,
+    ScratchDirectory scratch) {
   private static final String RUN = "/api/v1/sql";
   private static final String EXPLAIN = "/api/v1/sql/explain";
 
-  private final HttpQueries queries;
-  private final Jobs jobs;
-  private final QuerySettings settings;
-  private final SqlBodies bodies;
-  private final Path spillDirectory;
-
   /** The answer to a dry run. */
   record DryRun(Cost cost) {}
-
-  SqlController(
-      HttpQueries queries,
-      Jobs jobs,
-      QuerySettings settings,
-      SqlSettings sql,
-      ScratchDirectory scratch) {
-    this.queries = queries;
-    this.jobs = jobs;
-    this.settings = settings;
-    this.bodies = new SqlBodies(sql.maxSqlSize());
-    this.spillDirectory = scratch.path();
-  }
 
   @PostMapping(RUN)
   @Operation(summary = "Run a query, estimate it, or submit it as a job")
@@ -134,7 +119,7 @@ class SqlController {
 
   private void sendWhole(QueryCall call, Query query, HttpServletResponse response)
       throws IOException {
-    try (Spool spool = new Spool(spillDirectory, settings.maxResult())) {
+    try (Spool spool = new Spool(scratch.path(), settings.maxResult())) {
       ResultWriter writer = Format.RECORDS.writer(spool.output());
       writer.finish(call.run(query, writer));
       response.setContentType(Format.RECORDS.mediaType());

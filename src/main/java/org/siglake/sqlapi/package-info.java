@@ -1,16 +1,6 @@
 /** The routes of SQL, of jobs and of fields, over the query service. */
 @ApplicationModule(
-    allowedDependencies = {
-      "http",
-      "mapping",
-      "platform",
-      "query",
-      "query :: *",
-      "search",
-      "sql",
-      "storage",
-      "security"
-    })
+    allowedDependencies = {"http", "query", "query :: *", "search", "sql", "storage", "security"})
 @NullMarked
 package org.siglake.sqlapi;
 

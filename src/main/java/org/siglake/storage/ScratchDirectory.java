@@ -13,18 +13,8 @@ import org.springframework.util.FileSystemUtils;
  * A directory for one process's temporary files. It goes when the process ends or, if that is
  * killed, when the next one starts.
  */
-public final class ScratchDirectory implements Closeable {
+public record ScratchDirectory(Disk disk, Path path, Closeable lock) implements Closeable {
   private static final String LOCK_SUFFIX = ".lock";
-
-  private final Disk disk;
-  private final Path path;
-  private final Closeable lock;
-
-  private ScratchDirectory(Disk disk, Path path, Closeable lock) {
-    this.disk = disk;
-    this.path = path;
-    this.lock = lock;
-  }
 
   /** Claims a new name within a parent. Whoever needs the directory creates it. */
   public static ScratchDirectory claim(Disk disk, Path parent) throws IOException {
@@ -43,10 +33,6 @@ public final class ScratchDirectory implements Closeable {
       claimed = tryClaim(disk, parent.resolve(UUID.randomUUID().toString()));
     }
     return claimed.get();
-  }
-
-  public Path path() {
-    return path;
   }
 
   @Override

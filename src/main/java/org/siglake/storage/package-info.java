@@ -1,7 +1,7 @@
 /** Durable files, the warehouse and the catalog database. */
 @ApplicationModule(
     type = ApplicationModule.Type.OPEN,
-    allowedDependencies = {"platform"})
+    allowedDependencies = {})
 @NullMarked
 package org.siglake.storage;
 

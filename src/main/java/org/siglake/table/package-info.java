@@ -1,15 +1,7 @@
 /** Iceberg tables. This is the only module that commits to them. */
 @ApplicationModule(
     type = ApplicationModule.Type.OPEN,
-    allowedDependencies = {
-      "platform",
-      "mapping",
-      "storage",
-      "wal",
-      "datafile",
-      "datafile :: *",
-      "json"
-    })
+    allowedDependencies = {"storage", "wal", "datafile", "datafile :: *", "json"})
 @NullMarked
 package org.siglake.table;
 

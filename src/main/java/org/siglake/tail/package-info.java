@@ -1,6 +1,5 @@
 /** Live tail: rows as they arrive, with no replay. */
-@ApplicationModule(
-    allowedDependencies = {"security", "platform", "wal", "http", "mapping", "ingest"})
+@ApplicationModule(allowedDependencies = {"security", "wal", "http", "ingest"})
 @NullMarked
 package org.siglake.tail;
 

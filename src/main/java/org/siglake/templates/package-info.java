@@ -1,6 +1,5 @@
 /** Index templates: the stored and the built-in ones, and which of them an index id gets. */
-@ApplicationModule(
-    allowedDependencies = {"platform", "security", "http", "mapping", "storage", "tokenizer"})
+@ApplicationModule(allowedDependencies = {"security", "http", "storage", "tokenizer"})
 @NullMarked
 package org.siglake.templates;
 

@@ -35,10 +35,7 @@ public final class TableJobRunner {
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(30);
 
   private final String name;
-  private final Tables tables;
-  private final Claims claims;
-  private final Shutdown shutdown;
-  private final Clock clock;
+  private final Factory parts;
   private final Counter failures;
   private final Map<TableId, Visit> visits = new HashMap<>();
   private Set<TableId> listed = Set.of();
@@ -61,22 +58,19 @@ public final class TableJobRunner {
 
   private TableJobRunner(String name, Factory parts) {
     this.name = name;
-    this.tables = parts.tables();
-    this.claims = parts.claims();
-    this.shutdown = parts.shutdown();
-    this.clock = parts.clock();
+    this.parts = parts;
     this.failures = parts.metrics().counter("siglake.upkeep.failures", "task", name);
   }
 
   /** Returns false if the job failed on some table, for a reason that has been logged. */
   public boolean pass(Predicate<TableId> chosen, TableJob job) {
-    Map<TableId, String> current = tables.versions();
+    Map<TableId, String> current = parts.tables.versions();
     listed = current.keySet();
     visits.keySet().retainAll(listed);
     boolean succeeded = true;
     for (Map.Entry<TableId, String> table : current.entrySet()) {
       Visit last = visits.get(table.getKey());
-      boolean due = last == null || last.isDue(table.getValue(), clock.instant());
+      boolean due = last == null || last.isDue(table.getValue(), parts.clock.instant());
       if (due && !isStopped() && chosen.test(table.getKey())) {
         succeeded &= visit(table.getKey(), table.getValue(), job);
       }
@@ -95,22 +89,22 @@ public final class TableJobRunner {
   }
 
   public boolean isStopped() {
-    return shutdown.hasBegun();
+    return parts.shutdown.hasBegun();
   }
 
   private boolean visit(TableId id, String location, TableJob job) {
     try {
       // A table that another compactor has claimed stays due.
-      claims.ifFree(name + " " + id, () -> run(job, id));
+      parts.claims.ifFree(name + " " + id, () -> run(job, id));
       return true;
     } catch (CancellationException shuttingDown) {
       return true;
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      if (e instanceof NotFoundException && !location.equals(tables.versions().get(id))) {
+      if (e instanceof NotFoundException && !location.equals(parts.tables.versions().get(id))) {
         LOG.debug("Another compactor has cleaned {} up meanwhile", id, e);
         return true;
       }
-      Instant retry = clock.instant().plus(PAUSE_AFTER_FAILURE);
+      Instant retry = parts.clock.instant().plus(PAUSE_AFTER_FAILURE);
       visits.put(id, new Visit(location, new Next(retry, retry), true));
       failures.increment();
       Failures.log(LOG, "The %s of %s failed, and will be tried again".formatted(name, id), e);
@@ -119,7 +113,7 @@ public final class TableJobRunner {
   }
 
   private void run(TableJob job, TableId id) throws IOException {
-    Optional<TableState> table = tables.load(id);
+    Optional<TableState> table = parts.tables.load(id);
     if (table.isPresent()) {
       visits.put(id, new Visit(table.get().metadataLocation(), job.visit(table.get()), false));
     }

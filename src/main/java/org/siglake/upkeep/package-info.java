@@ -1,5 +1,5 @@
 /** Runs the jobs that look after tables, for a compactor and for a command alike. */
-@ApplicationModule(allowedDependencies = {"platform", "mapping", "storage", "table"})
+@ApplicationModule(allowedDependencies = {"storage", "table"})
 @NullMarked
 package org.siglake.upkeep;
 

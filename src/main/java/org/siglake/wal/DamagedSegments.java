@@ -8,7 +8,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import org.siglake.storage.Disk;
 import org.siglake.wal.format.Salvage;
 import org.siglake.wal.format.SegmentId;
 import org.siglake.wal.format.WriterId;
@@ -18,16 +17,8 @@ import org.siglake.wal.format.WriterId;
  * their rows are to go. The segment itself passes through the stages like any other. An empty file
  * here, for a segment that is in no stage, is an operator's word that it is lost. Thread-safe.
  */
-public final class DamagedSegments {
+public record DamagedSegments(Wal wal) {
   public static final String DRAFT_SUFFIX = ".draft";
-
-  private final Wal wal;
-  private final Disk disk;
-
-  DamagedSegments(Wal wal) {
-    this.wal = wal;
-    this.disk = wal.disk();
-  }
 
   public List<SegmentId> list(Lane lane) throws IOException {
     return Wal.list(wal.damagedDirectory(lane), SegmentId::ofFileName);
@@ -57,17 +48,17 @@ public final class DamagedSegments {
       if (!original.path().equals(copy) && copy.toFile().length() == 0) {
         Path draft = directory.resolve(segment.id() + "." + UUID.randomUUID() + DRAFT_SUFFIX);
         try {
-          original.copy(0, disk, draft);
+          original.copy(0, wal.disk(), draft);
           confirm(segment, draft);
-          disk.move(draft, copy);
+          wal.disk().move(draft, copy);
         } finally {
-          disk.delete(draft);
+          wal.disk().delete(draft);
         }
       } else {
         confirm(segment, original.path());
       }
     }
-    disk.syncDirectory(directory);
+    wal.disk().syncDirectory(directory);
   }
 
   /**
@@ -92,17 +83,17 @@ public final class DamagedSegments {
               .filter(id -> taken.hasPassed(id) || !writers.contains(id.writer()))
               .isPresent();
       if (spent && Instant.ofEpochMilli(file.toFile().lastModified()).isBefore(before)) {
-        disk.delete(file);
+        wal.disk().delete(file);
       }
     }
-    disk.syncDirectory(directory);
+    wal.disk().syncDirectory(directory);
   }
 
   private static void confirm(Segment segment, Path path) throws IOException {
     try (SegmentFile file = new SegmentFile(segment.lane(), segment.id(), path)) {
       if (!Objects.equals(file.verify().salvage(), segment.salvage())) {
         throw new IOException(
-            "WAL segment %s of %s reads differently each time. Check its disk."
+            "WAL segment %s of %s reads differently each time. Check its wal.disk()."
                 .formatted(segment.id(), segment.lane()));
       }
     }

@@ -1,7 +1,7 @@
 /** The write-ahead log: lanes, segments and their recovery. It maps no document. */
 @ApplicationModule(
     type = ApplicationModule.Type.OPEN,
-    allowedDependencies = {"platform", "mapping", "storage"})
+    allowedDependencies = {"storage"})
 @NullMarked
 package org.siglake.wal;
 

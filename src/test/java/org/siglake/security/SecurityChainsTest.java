@@ -1,16 +1,21 @@
 package org.siglake.security;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.testing.TestServer.expect;
 
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,8 +23,15 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.http.ErrorFormat;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
+import org.siglake.mapping.TimeRange;
+import org.siglake.query.http.HttpQueries;
+import org.siglake.search.Filter;
+import org.siglake.sql.LogQuery;
+import org.siglake.sql.Query;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.TestServer;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.http.MediaType;
 import org.springframework.security.web.SecurityFilterChain;
@@ -34,13 +46,13 @@ class SecurityChainsTest {
 
   /** All of a protocol that the product has never heard of. No scan finds what a test nests. */
   @ServedOn({Port.INGEST, Port.QUERY})
-  static class Adapter {
+  record Adapter(HttpQueries queries) {
     @Bean
     static SecurityFilterChain adapterChain(ChainBuilder chain) {
       return chain
           .on(Port.INGEST, Port.QUERY)
           .allow(Scope.INGEST, "/other/api/v1/push")
-          .allow(Scope.QUERY, "/other/api/v1/labels", "/other/search")
+          .allow(Scope.QUERY, "/other/api/v1/labels", "/other/api/v1/volume", "/other/search")
           .errors(
               (failure, request) ->
                   ErrorFormat.start(failure.code().httpStatus(), failure)
@@ -62,6 +74,25 @@ class SecurityChainsTest {
         throw SiglakeException.invalid(mistake);
       }
       return tenant.value();
+    }
+
+    @PostMapping("/other/api/v1/volume")
+    void volume(Identity caller, HttpServletRequest request, HttpServletResponse response) {
+      LogQuery.Result bySource = new LogQuery.Counts(null, List.of("source"));
+      LogQuery counts =
+          new LogQuery("events", TimeRange.ALL, Filter.everyRow(), "source:cart", bySource, 10);
+      Query query =
+          new Query(caller.tenant(), counts, false, Query.Limits.ofRows(10), Query.Engine.EMBEDDED);
+      queries.serve(
+          caller,
+          request.getRequestURI(),
+          request,
+          response,
+          call -> {
+            List<Object> rows = new ArrayList<>();
+            call.run(query, rows::add);
+            queries.send(response, rows);
+          });
     }
   }
 
@@ -102,6 +133,28 @@ class SecurityChainsTest {
     assertThat(post(url, SHIPPER))
         .isEqualTo("403 other: The token of \"s\" lacks the scope siglake:query.");
     assertThat(post(url + "?mistake=No.", READER)).isEqualTo("400 other: No.");
+  }
+
+  @Test
+  void newReadRouteAsksTheQueryServiceFromAnyModule() {
+    byte[] rows =
+        TestServer.bulkBody(List.of("{\"service\":\"cart\"}", "{\"service\":\"cart\"}"))
+            .getBytes(UTF_8);
+    TestServer.send("POST", server.ingestUrl() + "/events/_bulk", rows, SHIPPER);
+
+    assertThat(post(server.queryUrl() + "/other/api/v1/volume", READER))
+        .isEqualTo("200 [[\"cart\",2]]");
+  }
+
+  @Test
+  @ExtendWith(OutputCaptureExtension.class)
+  void oversizedTokenIsRefusedWithoutAnErrorInTheLog(CapturedOutput log) {
+    String[] token = {"Authorization", "Bearer " + "x".repeat(20_000)};
+    String url = server.queryUrl() + "/api/v1/sql";
+
+    assertThat(TestServer.send("POST", url, new byte[10], token).statusCode()).isEqualTo(400);
+    assertThat(post(server.queryUrl() + "/other/api/v1/labels", READER)).isEqualTo("200 shop");
+    assertThat(log).doesNotContain("ERROR");
   }
 
   @Test

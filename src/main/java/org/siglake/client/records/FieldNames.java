@@ -9,12 +9,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Makes names that SQL takes without quotes, each only once. Not thread-safe. */
-final class FieldNames {
-  private final Set<String> taken;
-
-  private FieldNames(Set<String> taken) {
-    this.taken = taken;
-  }
+record FieldNames(Set<String> taken) {
 
   /** A name for each heading, none of them reserved. */
   static Map<Heading, String> of(List<Heading> headings, Set<String> reserved) {

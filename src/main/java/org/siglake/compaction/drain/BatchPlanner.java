@@ -132,7 +132,7 @@ final class BatchPlanner {
     obstacles.forEach(
         (id, problem) -> {
           if (!known.contains(id)) {
-            metrics.failed();
+            metrics.failures.increment();
             LOG.error("{} Its writer's later segments wait behind it.", problem);
           }
         });

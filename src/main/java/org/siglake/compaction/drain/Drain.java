@@ -151,7 +151,8 @@ final class Drain {
         markPassed(backlog, past);
       }
     } else {
-      metrics.unresolved(backlog.sealed().stream().filter(id -> !fence.hasPassed(id)).count());
+      long waiting = backlog.sealed().stream().filter(id -> !fence.hasPassed(id)).count();
+      metrics.unresolved.increment((double) waiting);
       wal.markUnresolved(lane);
       if (unresolved.add(lane)) {
         LOG.warn("Rows for {} wait in the WAL: create that index, or a template for it.", lane);
@@ -202,7 +203,7 @@ final class Drain {
   private void reportDamage(Segment committed) {
     Salvage salvage = committed.salvage();
     if (salvage != null) {
-      metrics.damaged();
+      metrics.damaged.increment();
       LOG.error(
           "A damaged WAL segment is set aside as {}: {}. What was intact is committed.",
           wal.damaged().path(committed.lane(), committed.id()),

@@ -17,9 +17,9 @@ final class DrainMetrics {
   private final Counter unconverted;
   private final Counter arrivalTimes;
   private final Counter strictResidual;
-  private final Counter unresolved;
-  private final Counter failures;
-  private final Counter damaged;
+  final Counter unresolved;
+  final Counter failures;
+  final Counter damaged;
 
   DrainMetrics(MeterRegistry registry) {
     commits = registry.counter("siglake.compactor.commits");
@@ -40,17 +40,5 @@ final class DrainMetrics {
     unconverted.increment((double) misfits.unconvertedValues());
     arrivalTimes.increment((double) misfits.arrivalTimes());
     strictResidual.increment((double) misfits.strictResidualRows());
-  }
-
-  void unresolved(long segments) {
-    unresolved.increment((double) segments);
-  }
-
-  void damaged() {
-    damaged.increment();
-  }
-
-  void failed() {
-    failures.increment();
   }
 }

@@ -106,7 +106,7 @@ final class DrainWorker {
     Duration pause = previous == null ? FIRST_PAUSE : previous.pause().multipliedBy(2);
     Duration longest = outage.isPresent() ? LONGEST_PAUSE_IN_OUTAGE : LONGEST_PAUSE;
     failures.put(lane, new Failure(clock.instant(), Collections.min(List.of(pause, longest))));
-    metrics.failed();
+    metrics.failures.increment();
     if (outage.isEmpty()) {
       LOG.error("Cannot drain {}; its rows stay in the WAL.", lane, cause);
     } else if (previous == null) {

@@ -21,6 +21,7 @@ import org.siglake.datafile.NumericColumn;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.accelerator.Accelerator;
 import org.siglake.datafile.accelerator.GroupCounts;
+import org.siglake.datafile.index.FileTokenIndex.RowGroupFilter;
 import org.siglake.datafile.parquet.ColumnChunkReader;
 import org.siglake.datafile.parquet.Footer;
 import org.siglake.datafile.parquet.RangeReader;
@@ -81,7 +82,7 @@ final class FileIndex implements RowIndex {
   @Override
   public Optional<Times> times(NestedField timeColumn) {
     return file.isSorted()
-        ? Optional.of(new SortedTimeIndex(file, timeColumn, cache))
+        ? Optional.of(new SortedTimeIndex(file, new StoredNumericColumn(file, timeColumn, cache)))
         : Optional.empty();
   }
 

@@ -35,6 +35,11 @@ record FileTokenIndex(
     Wanted wanted,
     BiFunction<RoaringBitmap, RowGroupFilter, RowMatches> eachGroup)
     implements TokenIndex {
+  /** What a row group can tell of its rows, in positions of its own. */
+  interface RowGroupFilter {
+    RowMatches ask(Footer.RowGroup group, RangeReader ranges) throws IOException;
+  }
+
   enum Wanted {
     TOKENS,
     LITERAL_TOKENS

@@ -134,13 +134,8 @@ public final class HeapIndex implements RowIndex {
   }
 
   @Override
-  public RowMatches withToken(int fieldId, String token, RoaringBitmap rows) {
-    return withFragment(fieldId, token, rows);
-  }
-
-  @Override
   public TokenIndex literalTokens() {
-    return TokenIndex.byFragments(this);
+    return (fieldId, token, rows) -> withFragment(fieldId, token, rows);
   }
 
   @Override

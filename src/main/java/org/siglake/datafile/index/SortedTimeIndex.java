@@ -2,7 +2,6 @@ package org.siglake.datafile.index;
 
 import java.io.IOException;
 import java.util.Arrays;
-import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.parquet.Footer;
 import org.siglake.model.Sorted;
@@ -11,14 +10,7 @@ import org.siglake.model.Sorted;
  * Turns times into positions in a file and back. The file is in time order, so each answer takes
  * one page at most. Thread-safe.
  */
-final class SortedTimeIndex implements RowIndex.Times {
-  private final StoredFile file;
-  private final StoredNumericColumn times;
-
-  SortedTimeIndex(StoredFile file, NestedField column, FileIndexCache cache) {
-    this.file = file;
-    this.times = new StoredNumericColumn(file, column, cache);
-  }
+record SortedTimeIndex(StoredFile file, StoredNumericColumn times) implements RowIndex.Times {
 
   @Override
   public int rowsBefore(long micros) throws IOException {

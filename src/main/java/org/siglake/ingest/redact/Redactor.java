@@ -39,7 +39,7 @@ public final class Redactor {
   public void document(ByteBuilder json) {
     if (hasRules) {
       String original = json.toString();
-      String redacted = Rewrite.json(masks, original, root);
+      String redacted = RedactionPass.json(masks, original, root);
       if (!redacted.equals(original)) {
         json.clear().append(redacted);
       }
@@ -69,7 +69,7 @@ public final class Redactor {
 
   public String text(String field, String text) {
     FieldPath path = root.child(field);
-    return path.isDropped() ? "" : Rewrite.text(masks, text, path);
+    return path.isDropped() ? "" : RedactionPass.text(masks, text, path);
   }
 
   /** As {@link #text}, for a field's valid JSON. */
@@ -77,7 +77,7 @@ public final class Redactor {
     if (hasRules) {
       FieldPath path = root.child(field);
       String original = json.toString();
-      json.clear().append(path.isDropped() ? "" : Rewrite.json(masks, original, path));
+      json.clear().append(path.isDropped() ? "" : RedactionPass.json(masks, original, path));
     }
   }
 

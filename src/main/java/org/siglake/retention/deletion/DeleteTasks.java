@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.siglake.errors.ErrorCode;
-import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
@@ -45,7 +44,7 @@ public record DeleteTasks(
       for (DeleteTask task : tasks) {
         store.delete(tenant, task.taskId());
       }
-      throw notFound("The index \"%s\" has just been deleted.".formatted(request.indexId()));
+      throw ErrorCode.NOT_FOUND.error("The index \"%s\" has just been deleted.", request.indexId());
     }
     return tasks;
   }
@@ -60,7 +59,7 @@ public record DeleteTasks(
               store.ids(tenant).stream().filter(id -> id.startsWith(requestId + "-")).toList());
     }
     if (tasks.isEmpty() || !tasks.get(0).requestId().equals(requestId)) {
-      throw notFound("There is no delete task \"%s\".".formatted(requestId));
+      throw ErrorCode.NOT_FOUND.error("There is no delete task \"%s\".", requestId);
     }
     return tasks;
   }
@@ -87,9 +86,5 @@ public record DeleteTasks(
           "\"%s\" has %d delete tasks waiting, the most it may have. Check that a compactor is running.",
           table.id(), MAX_PENDING);
     }
-  }
-
-  private static SiglakeException notFound(String message) {
-    return ErrorCode.NOT_FOUND.error(message);
   }
 }

@@ -172,9 +172,7 @@ final class BareNames {
     }
     if (found.length > 1 && !sharedColumns.contains(name.getSimple())) {
       throw SqlErrors.at(
-          name,
-          "Column \"%s\" is ambiguous. Put its table's name before it."
-              .formatted(name.getSimple()));
+          name, "Column \"%s\" is ambiguous. Put its table's name before it.", name.getSimple());
     }
     return Optional.of(
         found.length > 1 && leftSideMayBeNull

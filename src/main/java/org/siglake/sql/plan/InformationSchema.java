@@ -64,8 +64,8 @@ final class InformationSchema {
       default ->
           throw SqlErrors.at(
               name,
-              "Unknown view \"%s\". information_schema has tables and columns."
-                  .formatted(name.names.get(1)));
+              "Unknown view \"%s\". information_schema has tables and columns.",
+              name.names.get(1));
     }
     List<SqlNode> items = new ArrayList<>();
     items.add(Trees.as(text(CATALOG), "table_catalog"));

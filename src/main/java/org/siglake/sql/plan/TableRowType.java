@@ -51,8 +51,7 @@ final class TableRowType extends RelRecordType {
       for (String name : requireNonNullElse(validator.usingNames(join), List.<String>of())) {
         if (hiddenIn(row).stream().anyMatch(field -> field.getName().equalsIgnoreCase(name))) {
           throw SqlErrors.at(
-              join,
-              "USING cannot name the hidden column \"%s\". Compare it with ON.".formatted(name));
+              join, "USING cannot name the hidden column \"%s\". Compare it with ON.", name);
         }
       }
     }

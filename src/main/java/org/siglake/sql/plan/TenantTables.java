@@ -35,7 +35,7 @@ import org.siglake.tenancy.TenantId;
 
 /**
  * The tables of one tenant, as one statement sees them. Each is opened at most once, and its
- * uncommitted rows are held until this is closed.
+ * uncommitted rows are held until this is closed. Not thread-safe.
  */
 public final class TenantTables implements AutoCloseable {
   private static final int MAX_NAMES_SHOWN = 30;

@@ -117,7 +117,9 @@ public final class FromClause {
     if (names.size() - 1 > columns.size()) {
       throw SqlErrors.at(
           alias.get(columns.size() + 1),
-          "There are more names than columns: %s gives only %s.".formatted(name, columns.size()));
+          "There are more names than columns: %s gives only %s.",
+          name,
+          columns.size());
     }
     List<SqlNode> items = new ArrayList<>();
     for (int i = 0; i < arrays.size(); i++) {

@@ -114,8 +114,10 @@ final class JsonPaths {
   private static SiglakeException unreadable(SqlCall call, String path, int at) {
     return SqlErrors.at(
         call.<SqlNode>operand(1),
-        ("Cannot read the path '%s' at its character %s. A path has up to %s keys and numbers, as in"
-                + " '$.a.\"b c\"[0]'. For every element, put jsonb_array_elements_text in FROM.")
-            .formatted(path, at + 1, MAX_STEPS));
+        "Cannot read the path '%s' at its character %s. A path has up to %s keys and numbers, as in"
+            + " '$.a.\"b c\"[0]'. For every element, put jsonb_array_elements_text in FROM.",
+        path,
+        at + 1,
+        MAX_STEPS);
   }
 }

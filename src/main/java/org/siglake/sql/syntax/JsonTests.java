@@ -141,7 +141,7 @@ record JsonTests(SqlNode json, SqlParserPos position) {
   private static SiglakeException notJson(SqlNode part, String text) {
     return SqlErrors.at(
         part,
-        "'%s' is not JSON. Its keys and strings go in double quotes, as in '{\"a\": \"b\"}'."
-            .formatted(text));
+        "'%s' is not JSON. Its keys and strings go in double quotes, as in '{\"a\": \"b\"}'.",
+        text);
   }
 }

@@ -151,7 +151,7 @@ public final class Functions {
   public static SqlFunction resolve(String name, SqlNode call, int arguments) {
     SqlFunction function = name.startsWith("$") ? null : BY_NAME.get(name);
     if (function == null) {
-      throw SqlErrors.at(call, "Unknown function \"%s\".%s".formatted(name, hint(name)));
+      throw SqlErrors.at(call, "Unknown function \"%s\".%s", name, hint(name));
     }
     requireNonNull(SIGNATURES.get(function)).checkArguments(call, arguments);
     return function;

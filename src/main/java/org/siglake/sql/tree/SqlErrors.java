@@ -1,5 +1,6 @@
 package org.siglake.sql.tree;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -17,6 +18,11 @@ public final class SqlErrors {
 
   public static SiglakeException at(SqlNode node, String message) {
     return at(node.getParserPosition(), message);
+  }
+
+  @FormatMethod
+  public static SiglakeException at(SqlNode node, String format, Object... values) {
+    return at(node, String.format(Locale.ROOT, format, values));
   }
 
   public static SiglakeException at(SqlParserPos position, String message) {

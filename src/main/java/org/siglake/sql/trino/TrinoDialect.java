@@ -119,7 +119,7 @@ final class TrinoDialect implements Dialect {
         && call.<SqlNode>operand(0).getKind() == SqlKind.DESCENDING) {
       out.fill("$1 DESC " + call.getOperator().getName(), Trees.children(call.operand(0)));
     } else if (call.getOperator() instanceof MatchOperator operator) {
-      out.fill(MatchTemplates.of(call, operator.match()), call.getOperandList());
+      out.fill(TrinoMatchTemplates.of(call, operator.match()), call.getOperandList());
     } else if (call.getOperator() instanceof SearchOperator operator) {
       out.fill(SearchTemplates.of(call, operator), call.getOperandList());
     } else if (Functions.signature(call).isPresent()) {

@@ -19,18 +19,10 @@ import tools.jackson.databind.json.JsonMapper;
  * Files of Siglake's own in the warehouse, under {@code _siglake}: small JSON records, and files of
  * any size. Each is replaced whole or not at all, and is durable once written. Thread-safe.
  */
-public final class RecordStore {
+public record RecordStore(ObjectStore store, WarehouseKey folder) {
   private static final String JSON = ".json";
   private static final JsonMapper MAPPER =
       JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
-
-  private final ObjectStore store;
-  private final WarehouseKey folder;
-
-  private RecordStore(ObjectStore store, WarehouseKey folder) {
-    this.store = store;
-    this.folder = folder;
-  }
 
   public static RecordStore in(Warehouse warehouse) {
     return new RecordStore(warehouse.store(), WarehouseKey.ROOT.child("_siglake"));

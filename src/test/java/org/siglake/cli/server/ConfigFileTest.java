@@ -171,6 +171,8 @@ class ConfigFileTest {
           catalog-password: !s3cret             | 'catalog-password' is not plain text
           catalog-password: &s3cret             | 'catalog-password' is not plain text
           catalog-password: [s3cret]            | takes one value, not a list
+          redact:;  -                           | line 2: the list of 'redact' has an empty item
+          host:\ta                              | Write spaces in place of tabs
           redact:;- mask: s3cret                | line 2: the value of 'redact' is not plain text
           catalog-uri: mysql://me:s3cret@db     | siglake.yml, line 1.
           ;max-rows: 1e5                        | '1e5' is not a whole number from 1 to 2147483647 The value is from

@@ -64,8 +64,7 @@ public final class FieldIdentifiers {
       return Optional.empty();
     }
     if (attributes.size() > 1) {
-      throw SqlErrors.at(
-          name, "Field \"%s\" is ambiguous. Put its table's name before it.".formatted(key));
+      throw SqlErrors.at(name, "Field \"%s\" is ambiguous. Put its table's name before it.", key);
     }
     SqlParserPos position = name.getParserPosition();
     List<FieldLocation> places =

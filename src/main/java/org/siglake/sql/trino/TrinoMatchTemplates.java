@@ -16,7 +16,7 @@ import org.siglake.tokenizer.EscapeSequences;
 import org.siglake.tokenizer.Tokenizer;
 
 /** A {@link TextMatch} in Trino's SQL. */
-final class MatchTemplates {
+final class TrinoMatchTemplates {
   // The tokenizer's own characters are spelt out, since Trino may know another Unicode.
   private static final String WORD =
       CharacterKind.ranges(c -> CharacterKind.of(c) == LETTER_OR_DIGIT);
@@ -48,7 +48,7 @@ final class MatchTemplates {
               TrinoSql.string(
                   "([%1$s]{%2$s})[%1$s]+".formatted(MARK, Tokenizer.MAX_MARKS_IN_A_ROW)));
 
-  private MatchTemplates() {}
+  private TrinoMatchTemplates() {}
 
   static String of(SqlCall call, TextMatch match) {
     if (match.tokenizer() == Tokenizer.STEM) {
@@ -94,7 +94,7 @@ final class MatchTemplates {
   /** As {@link Wildcard} does, it starts once in each stretch, and never gives a piece back. */
   private static String pattern(SqlCall call, Wildcard wildcard) {
     List<String> pieces = wildcard.pieces();
-    if (pieces.stream().anyMatch(MatchTemplates::hasMarkOnNoLetter)) {
+    if (pieces.stream().anyMatch(TrinoMatchTemplates::hasMarkOnNoLetter)) {
       throw TrinoSql.refuse(call, "a wildcard with a combining mark that follows no letter");
     }
     String covered =
@@ -107,7 +107,7 @@ final class MatchTemplates {
         pattern
             .append("(?>" + covered + "*?")
             .append(i == 0 && word ? WORD_START : "")
-            .append(piece.codePoints().mapToObj(MatchTemplates::character).collect(joining()))
+            .append(piece.codePoints().mapToObj(TrinoMatchTemplates::character).collect(joining()))
             .append(i == pieces.size() - 1 ? endOf(piece) : "")
             .append(')');
       }

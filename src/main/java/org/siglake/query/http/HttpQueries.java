@@ -1,4 +1,4 @@
-package org.siglake.sqlapi;
+package org.siglake.query.http;
 
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -13,10 +13,10 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Joins a servlet request to the {@link QueryService}. Thread-safe. */
 @RoleComponent(Roles.QUERY)
-record HttpQueries(QueryService service, JsonMapper mapper) {
+public record HttpQueries(QueryService service, JsonMapper mapper) {
 
   /** A failure gets its own status, or else breaks off the answer that has begun. */
-  void serve(
+  public void serve(
       Identity caller,
       String endpoint,
       HttpServletRequest request,
@@ -38,7 +38,7 @@ record HttpQueries(QueryService service, JsonMapper mapper) {
   }
 
   /** For a handler, whose request keeps its place in the queue until its last byte. */
-  void send(HttpServletResponse response, Object body) throws IOException {
+  public void send(HttpServletResponse response, Object body) throws IOException {
     response.setContentType(MediaType.APPLICATION_JSON_VALUE);
     response.getOutputStream().write(mapper.writeValueAsBytes(body));
   }

@@ -20,7 +20,7 @@ import tools.jackson.core.io.JsonStringEncoder;
  * is no parser, since a log line may hold JSON after a prefix, cut short, or one line of many. What
  * a string is follows from what comes after it. Not thread-safe.
  */
-final class Rewrite {
+final class RedactionPass {
   /** How often JSON may lie in a string of JSON. What is escaped more often is hidden unread. */
   private static final int MAX_LEVEL = 8;
 
@@ -54,7 +54,7 @@ final class Rewrite {
   /** The text up to here has been dealt with in {@link #out}. */
   private int copied;
 
-  private Rewrite(Masks masks, String text, FieldPath path, int level) {
+  private RedactionPass(Masks masks, String text, FieldPath path, int level) {
     this.masks = masks;
     this.text = text;
     this.level = level;
@@ -64,7 +64,7 @@ final class Rewrite {
 
   /** Valid JSON stays valid. */
   static String json(Masks masks, String json, FieldPath path) {
-    return new Rewrite(masks, json, path, 0).run();
+    return new RedactionPass(masks, json, path, 0).run();
   }
 
   static String text(Masks masks, String text, FieldPath path) {
@@ -78,7 +78,7 @@ final class Rewrite {
     }
     return level > MAX_LEVEL
         ? Masks.MARKER
-        : masks.apply(new Rewrite(masks, text, path, level).run());
+        : masks.apply(new RedactionPass(masks, text, path, level).run());
   }
 
   private String run() {

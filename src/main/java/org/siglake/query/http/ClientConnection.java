@@ -1,4 +1,4 @@
-package org.siglake.sqlapi;
+package org.siglake.query.http;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,24 +9,17 @@ import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.ValveBase;
 import org.apache.coyote.ActionCode;
+import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
-import org.springframework.context.annotation.Profile;
-import org.springframework.stereotype.Component;
 
 /**
  * What the servlet API does not offer: to see that a client has left without writing to it, and to
  * break an answer off. For the request's own thread.
  */
-final class ClientConnection {
+record ClientConnection(Request request) {
   private static final String ATTRIBUTE = ClientConnection.class.getName();
-
-  private final Request request;
-
-  private ClientConnection(Request request) {
-    this.request = request;
-  }
 
   static ClientConnection of(HttpServletRequest request) {
     return (ClientConnection) requireNonNull(request.getAttribute(ATTRIBUTE));
@@ -51,8 +44,7 @@ final class ClientConnection {
   }
 
   /** Attaches its connection to each request. */
-  @Component
-  @Profile(Roles.QUERY)
+  @RoleComponent(Roles.QUERY)
   static final class Attacher extends ValveBase
       implements WebServerFactoryCustomizer<TomcatServletWebServerFactory> {
     Attacher() {
