@@ -1,5 +1,6 @@
 package org.siglake.benchmark;
 
+import com.google.common.collect.Maps;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Comparator;
@@ -16,18 +17,36 @@ record Answer(List<Map<String, String>> rows) {
 
   private static final Map<String, String> NAMES =
       Map.of(
-          "_time", "timestamp",
-          "_msg", "message",
-          "raw", "message",
-          "service.name", "service",
-          "source", "service",
-          "host.name", "host",
-          "hits", "n");
+          "_time",
+          "timestamp",
+          "_msg",
+          "message",
+          "raw",
+          "message",
+          "service.name",
+          "service",
+          "source",
+          "service",
+          "host.name",
+          "host",
+          "kubernetes.pod_name",
+          "pod",
+          "k8s.pod.name",
+          "pod",
+          "hits",
+          "n");
   private static final Set<String> NUMBERS = Set.of("n", "status", "duration_ms");
 
   static Answer of(List<Map<String, String>> rows) {
     return new Answer(
         rows.stream().map(Answer::respelled).sorted(Comparator.comparing(Answer::key)).toList());
+  }
+
+  /** With some columns alone, unless none is named. */
+  Answer only(Set<String> columns) {
+    return columns.isEmpty()
+        ? this
+        : of(rows.stream().map(row -> Maps.filterKeys(row, columns::contains)).toList());
   }
 
   long count() {

@@ -3,14 +3,10 @@ package org.siglake.benchmark;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Holds every system's answers to those of DuckDB, or without it to those of VictoriaLogs. */
 record AnswerCheck(Trial trial) {
-  /** The answers that the rows which arrive during ingest leave as they were. */
-  private static final Set<String> UNCHANGING = Set.of(Queries.RARE_WORD, Queries.TRACE_ID);
-
   Optional<Subject> reference() {
     return Stream.of(Subject.DUCKDB, Subject.VICTORIALOGS)
         .filter(peer -> trial.results().find(peer, QueryRun.class).isPresent())
@@ -26,8 +22,7 @@ record AnswerCheck(Trial trial) {
     for (Query query : trial.queries()) {
       Optional<Answer> expected = answers(reference, query).findFirst();
       for (Subject subject : Subject.values()) {
-        if (expected.isPresent()
-            && (subject != Subject.BUSY || UNCHANGING.contains(query.name()))) {
+        if (expected.isPresent() && (subject != Subject.BUSY || query.isSettled())) {
           answers(subject, query)
               .flatMap(answer -> answer.difference(expected.get(), query.tolerance()).stream())
               .findFirst()
@@ -40,6 +35,15 @@ record AnswerCheck(Trial trial) {
         }
       }
     }
+    List<Long> exported =
+        Stream.of(Subject.values())
+            .flatMap(subject -> trial.results().find(subject, Export.class).stream())
+            .map(Export::rows)
+            .distinct()
+            .toList();
+    if (exported.size() > 1) {
+      found.add("The exports have different numbers of rows: " + exported);
+    }
     return found;
   }
 
@@ -49,6 +53,7 @@ record AnswerCheck(Trial trial) {
         .find(subject, QueryRun.class)
         .map(run -> run.timings().get(query.name()))
         .stream()
-        .flatMap(timing -> timing.answers().stream());
+        .flatMap(timing -> timing.answers().stream())
+        .map(answer -> answer.only(query.compared()));
   }
 }

@@ -5,11 +5,8 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.Collections;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.siglake.benchmark.DataDirectory.Stage;
 import org.springframework.util.FileSystemUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -51,8 +48,9 @@ public final class Benchmark implements Callable<Integer> {
   }
 
   private int run(Path directory) throws IOException, SQLException {
-    Trial trial = Trial.in(directory, new Dataset(options.rows, options.seed));
-    Trial tenth = Trial.in(directory, new Dataset(options.rows / 10, options.seed));
+    Dataset dataset = new Dataset(options.corpus, options.rows, options.days, options.seed);
+    Trial trial = Trial.in(directory, dataset);
+    Trial tenth = Trial.in(directory, dataset.tenth());
     Set<Phase> phases = options.phases();
     runPeers(trial, phases);
     if (options.siglake == null) {
@@ -61,11 +59,10 @@ public final class Benchmark implements Callable<Integer> {
       runAgainst(options.siglake, trial, phases);
     }
     if (phases.contains(Phase.GROWTH)) {
-      siglake(tenth).load(Subject.INDEXED, Stage.SETTLED);
+      siglake(tenth).load(Set.of(Phase.DISK));
       siglake(tenth).queries();
-      new PeerPhases(tenth, new QueryTimer(1, Duration.ZERO)).duckDb();
     }
-    Report report = new Report(trial, tenth, options.jvmFlags);
+    Report report = new Report(trial, tenth, options.launcher());
     String markdown = report.markdown();
     Files.writeString(trial.directory().resolve("report.md"), markdown);
     System.out.print(markdown);
@@ -79,37 +76,23 @@ public final class Benchmark implements Callable<Integer> {
       peer.requireEmpty();
       peers.victoriaLogs(peer);
     }
-    if (phases.contains(Phase.DUCKDB)) {
+    if (phases.contains(Phase.DUCKDB) && options.corpus == Corpus.FLAT) {
       peers.duckDb();
     }
   }
 
   private void runJar(Trial trial, Set<Phase> phases) throws IOException, SQLException {
     SiglakePhases siglake = siglake(trial);
-    if (phases.contains(Phase.INGEST_OFF)) {
-      siglake.load(Subject.PLAIN, phases.contains(Phase.DISK) ? Stage.SETTLED : Stage.LOADED);
-    }
-    if (phases.contains(Phase.OTLP)) {
-      siglake.load(Subject.OTLP, Stage.LOADED);
-      trial.data(Subject.OTLP).delete();
-    }
-    if (phases.contains(Phase.INGEST_ON)) {
-      boolean onlyLoads =
-          Collections.disjoint(
-              phases, Set.of(Phase.DISK, Phase.QUERIES, Phase.BUSY, Phase.PROMOTION));
-      siglake.load(Subject.INDEXED, onlyLoads ? Stage.LOADED : Stage.SETTLED);
+    if (phases.contains(Phase.INGEST) || phases.contains(Phase.DIRECTORY)) {
+      siglake.load(phases);
     }
     if (phases.contains(Phase.DISK)) {
-      siglake.settled(Subject.PLAIN);
-      siglake.settled(Subject.INDEXED);
+      siglake.settled();
     }
     if (phases.contains(Phase.BUSY)) {
       siglake.quietThenBusy(options.busyPeriod());
     } else if (phases.contains(Phase.QUERIES)) {
       siglake.queries();
-    }
-    if (phases.contains(Phase.PROMOTION)) {
-      siglake.promotion();
     }
   }
 
@@ -118,10 +101,7 @@ public final class Benchmark implements Callable<Integer> {
     QueryTimer timer = options.timer();
     Results results = trial.results();
     if (phases.contains(Phase.QUERIES) || phases.contains(Phase.BUSY)) {
-      results.save(Subject.INDEXED, timer.run(server, Dialect.SIGLAKE, trial.queries(), RUNNING));
-    }
-    if (phases.contains(Phase.PROMOTION)) {
-      results.save(Subject.PROMOTED, timer.run(server, Dialect.PROMOTED, trial.queries(), RUNNING));
+      results.save(Subject.SIGLAKE, timer.run(server, Dialect.SIGLAKE, trial.queries(), RUNNING));
     }
     if (phases.contains(Phase.BUSY)) {
       BusyPhase.prepare(trial, options.busyPeriod()).run(server, options.siglakeIngest);
@@ -129,7 +109,6 @@ public final class Benchmark implements Callable<Integer> {
   }
 
   private SiglakePhases siglake(Trial trial) {
-    return new SiglakePhases(
-        trial, new SiglakeProcess.Launcher(options.jar, options.jvmFlags), options.timer());
+    return new SiglakePhases(trial, options.launcher(), options.timer());
   }
 }

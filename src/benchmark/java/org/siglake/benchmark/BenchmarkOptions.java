@@ -19,8 +19,17 @@ final class BenchmarkOptions {
   @Option(names = "--victorialogs", paramLabel = "URL", description = "An empty one, on loopback.")
   @Nullable URI victoriaLogs;
 
+  @Option(
+      names = "--corpus",
+      paramLabel = "KIND",
+      description = "One of: ${COMPLETION-CANDIDATES}.")
+  Corpus corpus = Corpus.KUBERNETES;
+
   @Option(names = "--rows", paramLabel = "N", description = "A multiple of 20000.")
-  int rows = 10_000_000;
+  int rows = 5_000_000;
+
+  @Option(names = "--days", paramLabel = "N", description = "Over which the rows are spread.")
+  int days = 1;
 
   @Option(names = "--seed", paramLabel = "N", description = "Of the generated rows.")
   long seed = 1;
@@ -66,6 +75,16 @@ final class BenchmarkOptions {
   @Option(names = "--busy-secs", paramLabel = "N", description = "Of ingest beside the queries.")
   int busySeconds = 45;
 
+  @Option(
+      names = "--merge-quiet-secs",
+      paramLabel = "N",
+      description = "For the jar. Less than its default shortens a run.")
+  int mergeQuietSeconds = 60;
+
+  SiglakeProcess.Launcher launcher() {
+    return new SiglakeProcess.Launcher(jar, jvmFlags, Duration.ofSeconds(mergeQuietSeconds));
+  }
+
   Set<Phase> phases() {
     List<Phase> all = siglake == null ? List.of(Phase.values()) : List.of(Phase.QUERIES);
     return (only.isEmpty() ? all : only).stream().flatMap(Phase::parts).collect(Collectors.toSet());
@@ -80,9 +99,10 @@ final class BenchmarkOptions {
   }
 
   Optional<String> problem() {
-    if (rows <= 0 || rows > Dataset.MAX_ROWS || rows % ROW_STEP != 0) {
+    if (days < 1 || rows <= 0 || rows / days > Dataset.MAX_ROWS_A_DAY || rows % ROW_STEP != 0) {
       return Optional.of(
-          "--rows must be a multiple of " + ROW_STEP + ", up to " + Dataset.MAX_ROWS);
+          "--rows must be a multiple of %d, with up to %d for each of --days."
+              .formatted(ROW_STEP, Dataset.MAX_ROWS_A_DAY));
     }
     if (repeats < 1 || budgetSeconds < 1 || busySeconds < 1) {
       return Optional.of("--repeats, --budget-secs and --busy-secs must be at least 1.");
@@ -96,9 +116,9 @@ final class BenchmarkOptions {
     if (siglake == null) {
       return Optional.empty();
     }
-    if (!Set.of(Phase.VICTORIALOGS, Phase.DUCKDB, Phase.QUERIES, Phase.PROMOTION, Phase.BUSY)
+    if (!Set.of(Phase.VICTORIALOGS, Phase.DUCKDB, Phase.QUERIES, Phase.BUSY)
         .containsAll(phases())) {
-      return Optional.of("With --siglake, --only takes the peers, queries, promotion and busy.");
+      return Optional.of("With --siglake, --only takes the peers, queries and busy.");
     }
     return phases().contains(Phase.BUSY) && siglakeIngest == null
         ? Optional.of("With --siglake, the phase busy needs --siglake-ingest URL.")

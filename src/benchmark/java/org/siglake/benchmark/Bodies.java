@@ -8,32 +8,31 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** The request bodies of a dataset, a file each, written when they are first asked for. */
 record Bodies(Dataset dataset, Path directory) {
-  List<Path> firstDay(BodyFormat format) {
-    return files(format, 0, dataset.batches());
+  List<Path> all() {
+    return files(0, dataset.batches());
   }
 
-  /** Bulk bodies with rows that are newer than those of the first day. */
+  /** Bodies with rows that are newer than the dataset's. */
   List<Path> following(int batches) {
-    return files(BodyFormat.BULK, dataset.batches(), dataset.batches() + batches);
+    return files(dataset.batches(), dataset.batches() + batches);
   }
 
-  private List<Path> files(BodyFormat format, int from, int to) {
-    return IntStream.range(from, to).parallel().mapToObj(batch -> file(format, batch)).toList();
+  private List<Path> files(int from, int to) {
+    return IntStream.range(from, to).parallel().mapToObj(this::file).toList();
   }
 
-  private Path file(BodyFormat format, int batch) {
-    Path file = directory.resolve(batch + "." + format.name().toLowerCase(Locale.ROOT));
+  private Path file(int batch) {
+    Path file = directory.resolve(batch + ".body");
     if (Files.exists(file)) {
       return file;
     }
     try {
       Path partial = Files.createDirectories(directory).resolve(batch + ".partial");
-      Files.write(partial, format.encode(dataset.batch(batch)));
+      Files.write(partial, dataset.corpus().format().encode(dataset.batch(batch)));
       // Otherwise the kernel would write it out while a system is being timed.
       try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.WRITE)) {
         channel.force(false);

@@ -17,13 +17,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /** How a batch of rows is sent. */
 enum BodyFormat {
-  BULK("application/x-ndjson"),
-  OTLP("application/x-protobuf");
+  BULK("application/x-ndjson", "/events/_bulk"),
+  OTLP("application/x-protobuf", "/v1/logs");
 
   static final String BULK_ACTION = "{\"create\":{}}\n";
 
@@ -31,9 +32,15 @@ enum BodyFormat {
       new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
   private final String contentType;
+  private final String siglakeRoute;
 
-  BodyFormat(String contentType) {
+  BodyFormat(String contentType, String siglakeRoute) {
     this.contentType = contentType;
+    this.siglakeRoute = siglakeRoute;
+  }
+
+  String siglakeRoute() {
+    return siglakeRoute;
   }
 
   String contentType() {
@@ -51,56 +58,58 @@ enum BodyFormat {
         : answer.length == 0;
   }
 
+  static String time(long epochMillis) {
+    return MILLISECONDS.format(Instant.ofEpochMilli(epochMillis));
+  }
+
   private static byte[] bulk(List<LogRow> rows) {
-    StringBuilder body = new StringBuilder(rows.size() * 320);
+    StringBuilder body = new StringBuilder();
     for (LogRow row : rows) {
-      body.append(BULK_ACTION).append("{\"@timestamp\":\"");
-      MILLISECONDS.formatTo(Instant.ofEpochMilli(row.epochMillis()), body);
-      body.append("\",\"message\":\"").append(row.message());
-      body.append("\",\"service.name\":\"").append(row.service());
-      body.append("\",\"host.name\":\"").append(row.host());
-      body.append("\",\"level\":\"").append(row.level());
-      body.append("\",\"trace_id\":\"").append(row.traceId());
-      body.append("\",\"user_id\":\"").append(row.userId());
-      body.append("\",\"region\":\"").append(row.region());
-      body.append("\",\"method\":\"").append(row.method());
-      body.append("\",\"status\":").append(row.status());
-      body.append(",\"duration_ms\":").append(row.durationMillis()).append("}\n");
+      body.append(BULK_ACTION)
+          .append("{\"@timestamp\":\"")
+          .append(time(row.epochMillis()))
+          .append('"');
+      row.appendMembers(body);
+      body.append("}\n");
     }
     return body.toString().getBytes(UTF_8);
   }
 
-  /** One resource for each host, as a collector would send them. */
+  /** One resource for each pod, as a collector would send them. */
   private static byte[] otlp(List<LogRow> rows) {
-    Map<String, List<LogRow>> hosts =
+    Map<String, List<PodRow>> pods =
         rows.stream()
-            .collect(Collectors.groupingBy(LogRow::host, LinkedHashMap::new, Collectors.toList()));
+            .map(PodRow.class::cast)
+            .collect(
+                Collectors.groupingBy(
+                    row -> row.pod().name(), LinkedHashMap::new, Collectors.toList()));
     ExportLogsServiceRequest.Builder request = ExportLogsServiceRequest.newBuilder();
-    for (List<LogRow> host : hosts.values()) {
+    for (List<PodRow> lines : pods.values()) {
       ScopeLogs.Builder records = ScopeLogs.newBuilder();
-      host.forEach(row -> records.addLogRecords(logRecord(row)));
-      Resource.Builder resource =
-          Resource.newBuilder()
-              .addAttributes(attribute("service.name", text(host.get(0).service())))
-              .addAttributes(attribute("host.name", text(host.get(0).host())));
+      lines.forEach(row -> records.addLogRecords(logRecord(row)));
+      Resource.Builder resource = Resource.newBuilder();
+      lines
+          .get(0)
+          .pod()
+          .resource()
+          .forEach((key, value) -> resource.addAttributes(attribute(key, text(value))));
       request.addResourceLogs(
           ResourceLogs.newBuilder().setResource(resource).addScopeLogs(records));
     }
     return request.build().toByteArray();
   }
 
-  private static LogRecord.Builder logRecord(LogRow row) {
+  private static LogRecord.Builder logRecord(PodRow row) {
+    Pod pod = row.pod();
+    String file =
+        "/var/log/pods/%s_%s_%s/%s/0.log"
+            .formatted(pod.workload().namespace(), pod.name(), pod.uid(), pod.workload().name());
     return LogRecord.newBuilder()
         .setTimeUnixNano(TimeUnit.MILLISECONDS.toNanos(row.epochMillis()))
         .setBody(text(row.message()))
-        .setTraceId(ByteString.fromHex(row.traceId()))
-        .addAttributes(attribute("level", text(row.level())))
-        .addAttributes(attribute("user_id", text(row.userId())))
-        .addAttributes(attribute("region", text(row.region())))
-        .addAttributes(attribute("method", text(row.method())))
-        .addAttributes(attribute("status", AnyValue.newBuilder().setIntValue(row.status())))
-        .addAttributes(
-            attribute("duration_ms", AnyValue.newBuilder().setDoubleValue(row.durationMillis())));
+        .setTraceId(ByteString.fromHex(Objects.requireNonNullElse(row.traceId(), "")))
+        .addAttributes(attribute("log.iostream", text(row.stream())))
+        .addAttributes(attribute("log.file.path", text(file)));
   }
 
   private static KeyValue.Builder attribute(String key, AnyValue.Builder value) {

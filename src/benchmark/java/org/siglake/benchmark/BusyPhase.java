@@ -25,9 +25,9 @@ record BusyPhase(Trial trial, List<Path> bodies, Duration interval) {
     Effort load =
         trial
             .results()
-            .find(Subject.INDEXED, Effort.class)
+            .find(Subject.SIGLAKE, Effort.class)
             .orElseThrow(
-                () -> new IllegalStateException("The top rate is unknown. Run ingest-on first."));
+                () -> new IllegalStateException("The top rate is unknown. Run ingest first."));
     Duration interval = Duration.ofNanos((long) (2e9 * load.seconds() / trial.dataset().batches()));
     int batches = 1 + (int) period.dividedBy(interval);
     return new BusyPhase(trial, trial.bodies().following(batches), interval);
@@ -35,8 +35,9 @@ record BusyPhase(Trial trial, List<Path> bodies, Duration interval) {
 
   void run(SiglakeClient server, URI ingestAddress) {
     trial.announce(Subject.BUSY, "querying");
-    QueryRun quiet = trial.results().find(Subject.INDEXED, QueryRun.class).orElseThrow();
-    Sender sender = new Sender(ingestAddress.resolve(SiglakeProcess.BULK_ROUTE), BodyFormat.BULK);
+    QueryRun quiet = trial.results().find(Subject.SIGLAKE, QueryRun.class).orElseThrow();
+    BodyFormat format = trial.dataset().corpus().format();
+    Sender sender = new Sender(ingestAddress.resolve(format.siglakeRoute()), format);
     Duration planned = interval.multipliedBy(bodies.size());
     Map<String, Timing> timings = new LinkedHashMap<>();
     long start = System.nanoTime();

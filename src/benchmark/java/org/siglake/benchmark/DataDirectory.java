@@ -8,7 +8,6 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.iceberg.ManifestFile;
@@ -76,12 +75,6 @@ record DataDirectory(Path path) {
         + snapshot.allManifests(io).stream().mapToLong(ManifestFile::length).sum()
         + io.newInputFile(snapshot.manifestListLocation()).getLength()
         + io.newInputFile(table.metadataFileLocation()).getLength();
-  }
-
-  boolean isBackfilled() throws SQLException {
-    Map<String, String> properties = events().properties();
-    return properties.containsKey("siglake.promoted.v1")
-        && properties.containsKey("siglake.promotion_backfill_complete.v1");
   }
 
   private TableMetadata events() throws SQLException {

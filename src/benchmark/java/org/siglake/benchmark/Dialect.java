@@ -3,7 +3,7 @@ package org.siglake.benchmark;
 /** Who is asked, and so in which words. */
 enum Dialect {
   SIGLAKE,
-  PROMOTED,
+
   VICTORIALOGS,
   DUCKDB
 }

@@ -38,8 +38,8 @@ record Figure(double value, boolean reused) {
     return with(divisor, (a, b) -> a / b);
   }
 
-  Figure gibibytes() {
-    return map(bytes -> bytes / (1 << 30));
+  Figure mebibytes() {
+    return map(bytes -> bytes / (1 << 20));
   }
 
   String show(int decimals) {

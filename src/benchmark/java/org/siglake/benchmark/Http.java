@@ -55,17 +55,41 @@ final class Http {
 
   static Response post(URI address, String contentType, byte[] body) {
     try {
-      HttpURLConnection connection = open(address);
-      connection.setRequestProperty("Content-Type", contentType);
-      connection.setDoOutput(true);
-      connection.setFixedLengthStreamingMode(body.length);
-      try (OutputStream out = connection.getOutputStream()) {
-        out.write(body);
-      }
-      return response(address, connection);
+      return response(address, send(address, contentType, body));
     } catch (IOException e) {
       throw new UncheckedIOException("No answer from " + address, e);
     }
+  }
+
+  /** Counts the lines and the bytes of an answer, and keeps none of it. */
+  static Export download(URI address, String contentType, byte[] body) {
+    long start = System.nanoTime();
+    try (InputStream in = send(address, contentType, body).getInputStream()) {
+      byte[] buffer = new byte[1 << 16];
+      long lines = 0;
+      long bytes = 0;
+      for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
+        bytes += read;
+        for (int i = 0; i < read; i++) {
+          lines += buffer[i] == '\n' ? 1 : 0;
+        }
+      }
+      return new Export(lines, bytes, (System.nanoTime() - start) / 1e9);
+    } catch (IOException e) {
+      throw new UncheckedIOException("No whole answer from " + address, e);
+    }
+  }
+
+  private static HttpURLConnection send(URI address, String contentType, byte[] body)
+      throws IOException {
+    HttpURLConnection connection = open(address);
+    connection.setRequestProperty("Content-Type", contentType);
+    connection.setDoOutput(true);
+    connection.setFixedLengthStreamingMode(body.length);
+    try (OutputStream out = connection.getOutputStream()) {
+      out.write(body);
+    }
+    return connection;
   }
 
   private static HttpURLConnection open(URI address) throws IOException {

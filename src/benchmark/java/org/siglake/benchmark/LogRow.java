@@ -1,15 +1,15 @@
 package org.siglake.benchmark;
 
-/** One generated log record. No text in it needs escaping in JSON. */
-record LogRow(
-    long epochMillis,
-    String message,
-    String service,
-    String host,
-    String level,
-    String traceId,
-    String userId,
-    String region,
-    String method,
-    int status,
-    double durationMillis) {}
+import org.jspecify.annotations.Nullable;
+
+/** One generated log record. */
+interface LogRow {
+  long epochMillis();
+
+  String message();
+
+  @Nullable String traceId();
+
+  /** Appends the members of its document that follow {@code @timestamp}, each after a comma. */
+  void appendMembers(StringBuilder json);
+}

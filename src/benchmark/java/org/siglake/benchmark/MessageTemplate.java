@@ -1,14 +1,19 @@
 package org.siglake.benchmark;
 
+import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
 
 /**
  * The shape of a log message. In its text, {@code #} stands for a number, {@code @} for an address,
- * {@code $} for an order id and {@code ^} for a path.
+ * {@code $} for an order id, {@code ^} for a path, {@code ~} for a request's id and {@code %} for
+ * the time.
  */
 record MessageTemplate(String level, int status, String text) {
   static final String ORDER_PREFIX = "ORD-";
+
+  static final MessageTemplate RARE =
+      new MessageTemplate("error", 500, "volume # " + Dataset.RARE_WORD + " after a bad checksum");
 
   private static final String ORDER_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
   private static final int ORDER_LENGTH = 10;
@@ -68,7 +73,13 @@ record MessageTemplate(String level, int status, String text) {
         .toList();
   }
 
-  String fill(SplittableRandom random) {
+  static String hex(int digits, SplittableRandom random) {
+    byte[] bytes = new byte[digits / 2];
+    random.nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+
+  String fill(long epochMillis, SplittableRandom random) {
     StringBuilder message = new StringBuilder(80);
     for (char character : text.toCharArray()) {
       switch (character) {
@@ -76,6 +87,8 @@ record MessageTemplate(String level, int status, String text) {
         case '^' -> message.append(PATHS.get(random.nextInt(PATHS.size())));
         case '@' -> appendAddress(message, random);
         case '$' -> appendOrder(message, random);
+        case '~' -> message.append(hex(12, random));
+        case '%' -> message.append(BodyFormat.time(epochMillis));
         default -> message.append(character);
       }
     }

@@ -12,11 +12,14 @@ record PeerPhases(Trial trial, QueryTimer timer) {
     trial.announce(subject, "loading");
     trial
         .results()
-        .save(subject, peer.load(trial.bodies().firstDay(BodyFormat.BULK), trial.dataset().rows()));
+        .save(
+            subject,
+            peer.load(trial.dataset().corpus(), trial.bodies().all(), trial.dataset().rows()));
     trial.announce(subject, "merging");
     trial.results().save(subject, peer.merge());
     trial.announce(subject, "querying");
     trial.results().save(subject, timer.run(peer, Dialect.VICTORIALOGS, trial.queries(), ""));
+    trial.export(subject, peer::export);
   }
 
   void duckDb() throws IOException, SQLException {
@@ -24,9 +27,9 @@ record PeerPhases(Trial trial, QueryTimer timer) {
     Path file = trial.directory().resolve("duckdb.parquet");
     trial.announce(subject, "loading");
     try (DuckDbPeer peer = new DuckDbPeer(file)) {
-      trial.results().save(subject, peer.convert(trial.bodies().firstDay(BodyFormat.BULK)));
+      trial.results().save(subject, peer.convert(trial.bodies().all()));
     }
-    trial.results().save(subject, new Footprint(Files.size(file), Files.size(file), Effort.NONE));
+    trial.results().save(subject, new Footprint(Files.size(file), Effort.NONE));
     trial.announce(subject, "querying");
     try (DuckDbPeer peer = new DuckDbPeer(file)) {
       peer.attach();

@@ -9,23 +9,17 @@ enum Phase {
   PEERS,
   VICTORIALOGS,
   DUCKDB,
-  /** The next three. */
   INGEST,
-  INGEST_OFF,
-  INGEST_ON,
-  OTLP,
   DISK,
+  /** Waits until five minutes after the load. */
+  DIRECTORY,
   QUERIES,
   BUSY,
-  PROMOTION,
+
   GROWTH;
 
   Stream<Phase> parts() {
-    return switch (this) {
-      case PEERS -> Stream.of(VICTORIALOGS, DUCKDB);
-      case INGEST -> Stream.of(INGEST_OFF, INGEST_ON, OTLP);
-      default -> Stream.of(this);
-    };
+    return this == PEERS ? Stream.of(VICTORIALOGS, DUCKDB) : Stream.of(this);
   }
 
   @Override

@@ -7,15 +7,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Everything that is known about a dataset, as Markdown. */
-record Report(Trial trial, Trial tenth, List<String> jvmFlags) {
+record Report(Trial trial, Trial tenth, SiglakeProcess.Launcher launcher) {
   String markdown() {
-    Scorecard scorecard = new Scorecard(trial);
+    Comparison comparison = new Comparison(trial);
     List<Object> blocks = new ArrayList<>();
     blocks.addAll(List.of(conditions(), answers()));
-    blocks.addAll(List.of("## Against the targets\n", scorecard.targets()));
-    blocks.addAll(List.of("## Growth\n", scorecard.growthFrom(tenth)));
-    blocks.addAll(List.of("## Ingest\n", ingest(), "## Disk\n", disk()));
-    blocks.addAll(List.of("## Queries\n", "Warm medians in ms.\n", medians(scorecard)));
+    blocks.addAll(
+        List.of(comparison.table(), "## Growth\n", comparison.growthFrom(tenth), "## Queries\n"));
     for (Subject subject : Subject.values()) {
       trial
           .results()
@@ -40,15 +38,21 @@ record Report(Trial trial, Trial tenth, List<String> jvmFlags) {
   private String conditions() {
     return String.format(
         Locale.ROOT,
-        "%,d rows, seed %d, in bodies of %,d rows over %d connections; %d cores, Java %s%s.%n"
+        "%,d rows of %s over %d day(s), seed %d, in bodies of %,d rows over %d connections.%n"
+            + "%d cores, Java %s%s, `--merge-quiet-secs=%d`.%n"
             + "%s marks a figure that is not from this run alone.%n",
         trial.dataset().rows(),
+        trial.dataset().corpus(),
+        trial.dataset().days(),
         trial.dataset().seed(),
         Dataset.BATCH_ROWS,
         Sender.CONNECTIONS,
         Runtime.getRuntime().availableProcessors(),
         System.getProperty("java.version"),
-        jvmFlags.isEmpty() ? "" : " with `" + String.join(" ", jvmFlags) + "`",
+        launcher.jvmFlags().isEmpty()
+            ? ""
+            : " with `" + String.join(" ", launcher.jvmFlags()) + "`",
+        launcher.quietPeriod().toSeconds(),
         Figure.REUSED_MARK);
   }
 
@@ -65,86 +69,11 @@ record Report(Trial trial, Trial tenth, List<String> jvmFlags) {
         .orElse("**No answer was checked**, since no peer has been run.\n");
   }
 
-  private MarkdownTable ingest() {
-    MarkdownTable table =
-        new MarkdownTable("system", "rows/s", "s", "CPU s", "client CPU s", "peak GiB");
-    Results results = trial.results();
-    for (Subject subject : Subject.values()) {
-      Figure seconds = results.load(subject, Effort::seconds);
-      if (!seconds.isMissing()) {
-        table.row(
-            subject.title(),
-            seconds.map(time -> trial.dataset().rows() / time).show(0),
-            seconds.show(1),
-            results.load(subject, Effort::cpuSeconds).show(1),
-            subject == Subject.DUCKDB
-                ? "in process"
-                : results.load(subject, Effort::clientCpuSeconds).show(1),
-            results.load(subject, Effort::peakBytes).gibibytes().show(2));
-      }
-    }
-    return table;
-  }
-
-  private MarkdownTable disk() {
-    MarkdownTable table =
-        new MarkdownTable(
-            "system", "bytes a row", "live MB", "directory MB", "merging s", "CPU s", "peak GiB");
-    Results results = trial.results();
-    for (Subject subject : Subject.values()) {
-      Figure live = results.disk(subject, Footprint::liveBytes);
-      if (!live.isMissing()) {
-        table.row(
-            subject.title(),
-            live.map(bytes -> bytes / trial.dataset().rows()).show(1),
-            live.map(bytes -> bytes / 1e6).show(1),
-            results.disk(subject, disk -> disk.directoryBytes() / 1e6).show(1),
-            results.disk(subject, disk -> disk.merging().seconds()).show(1),
-            results.disk(subject, disk -> disk.merging().cpuSeconds()).show(1),
-            results.disk(subject, disk -> disk.merging().peakBytes()).gibibytes().show(2));
-      }
-    }
-    return table;
-  }
-
-  private MarkdownTable medians(Scorecard scorecard) {
-    MarkdownTable table =
-        new MarkdownTable(
-            "query",
-            "returns",
-            "Siglake",
-            "VictoriaLogs",
-            "DuckDB",
-            "speed against the better",
-            "promoted",
-            "its speed",
-            "during ingest",
-            "times quiet");
-    for (Query query : trial.queries()) {
-      table.row(
-          query.name(),
-          query.returns(),
-          median(Subject.INDEXED, query),
-          median(Subject.VICTORIALOGS, query),
-          median(Subject.DUCKDB, query),
-          scorecard.speed(Subject.INDEXED, query).show(2),
-          median(Subject.PROMOTED, query),
-          scorecard.speed(Subject.PROMOTED, query).show(2),
-          median(Subject.BUSY, query),
-          scorecard.slowdown(query).show(2));
-    }
-    return table;
-  }
-
-  private String median(Subject subject, Query query) {
-    return trial.results().query(subject, query.name(), Timing::median).show(1);
-  }
-
   private String totals(Subject subject, QueryRun run) {
-    return "All queries: %s CPU s, and a peak of %s GiB. %s"
+    return "All queries: %s CPU s, and a peak of %s MiB. %s"
             .formatted(
                 trial.results().queries(subject, Effort::cpuSeconds).show(1),
-                trial.results().queries(subject, Effort::peakBytes).gibibytes().show(2),
+                trial.results().queries(subject, Effort::peakBytes).mebibytes().show(0),
                 run.remark())
             .strip()
         + "\n";

@@ -71,8 +71,7 @@ final class Results {
         .orElse(Figure.MISSING);
   }
 
-  private <T extends Record> Figure figure(
-      Subject subject, Class<T> kind, ToDoubleFunction<T> part) {
+  <T extends Record> Figure figure(Subject subject, Class<T> kind, ToDoubleFunction<T> part) {
     return find(subject, kind)
         .map(result -> new Figure(part.applyAsDouble(result), !isFresh(subject, kind)))
         .orElse(Figure.MISSING);

@@ -25,13 +25,26 @@ record SiglakeClient(URI address, Supplier<Usage> meter) implements Engine {
                 .toList());
   }
 
+  Export export(Period period) {
+    Map<String, Object> request =
+        Map.of(
+            "query",
+            Query.ROWS + " WHERE " + period.sql(),
+            "format",
+            "ndjson",
+            "default_order",
+            false);
+    return Http.download(
+        address.resolve("/api/v1/sql"), "application/json", JSON.writeValueAsBytes(request));
+  }
+
   @Override
   public Usage usage() {
     return meter.get();
   }
 
   void requireCount(long expected) {
-    long count = ask(Queries.COUNT).get().count();
+    long count = ask(Query.COUNT).get().count();
     if (count != expected) {
       throw new IllegalStateException("Siglake holds " + count + " rows, not " + expected);
     }
@@ -40,7 +53,9 @@ record SiglakeClient(URI address, Supplier<Usage> meter) implements Engine {
   /** With each attribute as a column, as the peers have it. */
   private static Map<String, String> flat(JsonNode row) {
     Map<String, String> values = new HashMap<>();
-    row.forEachEntry((name, value) -> values.put(name, value.asString()));
+    row.forEachEntry(
+        (name, value) ->
+            values.put(name, value.isValueNode() ? value.asString() : value.toString()));
     String attributes = values.remove("attributes");
     if (attributes != null) {
       values.putAll(flat(JSON.readTree(attributes)));

@@ -14,44 +14,39 @@ import java.util.stream.Collectors;
 
 /** The jar, serving one data directory on free ports. */
 final class SiglakeProcess implements AutoCloseable {
-  static final String BULK_ROUTE = "/events/_bulk";
-
   private static final Pattern ADDRESS = Pattern.compile("(?m)^ +(\\w+) +(http://\\S+)$");
   private static final List<String> FLAGS =
-      List.of(
-          "--ingest-port=0",
-          "--query-port=0",
-          "--grpc-port=0",
-          "--metrics-port=0",
-          "--merge-quiet-secs=4");
+      List.of("--ingest-port=0", "--query-port=0", "--grpc-port=0", "--metrics-port=0");
 
   /** The merger looks every 5 s: once to see a file, and once more to find that it is quiet. */
-  private static final Duration SETTLED_AFTER = Duration.ofSeconds(11);
+  private static final Duration TWO_LOOKS = Duration.ofSeconds(11);
 
   private static final double IDLE_CPU_SECONDS_PER_LOOK = 0.15;
 
   private final Process process;
   private final Path log;
+  private final Duration quietPeriod;
   private final Map<String, URI> addresses;
 
   /** How to start the jar. */
-  record Launcher(Path jar, List<String> jvmFlags) {
-    SiglakeProcess start(DataDirectory data, List<String> flags) throws IOException {
+  record Launcher(Path jar, List<String> jvmFlags, Duration quietPeriod) {
+    SiglakeProcess start(DataDirectory data) throws IOException {
       List<String> command = new ArrayList<>();
       command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
       command.addAll(jvmFlags);
       command.addAll(List.of("-jar", jar.toString(), "serve", "--data-dir=" + data.path()));
       command.addAll(FLAGS);
-      command.addAll(flags);
+      command.add("--merge-quiet-secs=" + quietPeriod.toSeconds());
       Path log = Files.createDirectories(data.path()).resolveSibling(data.name() + ".log");
       ProcessBuilder builder =
           new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
       builder.environment().keySet().removeIf(name -> name.startsWith("SIGLAKE_"));
-      return new SiglakeProcess(builder.start(), log);
+      return new SiglakeProcess(builder.start(), log, quietPeriod);
     }
   }
 
-  private SiglakeProcess(Process process, Path log) throws IOException {
+  private SiglakeProcess(Process process, Path log, Duration quietPeriod) throws IOException {
+    this.quietPeriod = quietPeriod;
     this.process = process;
     this.log = log;
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
@@ -73,7 +68,7 @@ final class SiglakeProcess implements AutoCloseable {
 
   /** Ends when every row is committed. The last request spares it the wait for the commit timer. */
   Effort load(BodyFormat format, List<Path> bodies, int rows) {
-    String route = format == BodyFormat.BULK ? BULK_ROUTE : "/v1/logs";
+    String route = format.siglakeRoute();
     Sender forcing = new Sender(ingestAddress().resolve(route + "?commit=force"), format);
     Effort effort =
         Effort.of(
@@ -93,16 +88,6 @@ final class SiglakeProcess implements AutoCloseable {
             });
     client().requireCount(rows);
     return effort;
-  }
-
-  /**
-   * Loads another index, so that what follows is timed on compiled code, as it is in a server that
-   * has been running.
-   */
-  void warmUpIngest(List<Path> bodies) {
-    new Sender(ingestAddress().resolve("/siglake-logs-warm-up/_bulk"), BodyFormat.BULK)
-        .send(bodies.subList(0, bodies.size() / 2));
-    settle();
   }
 
   /** Waits until the server has merged nothing and been idle for a while, which is not counted. */
@@ -130,7 +115,8 @@ final class SiglakeProcess implements AutoCloseable {
                       }
                       last.merges = merges;
                       last.cpuSeconds = cpuSeconds;
-                      return System.nanoTime() - last.activeNanos > SETTLED_AFTER.toNanos();
+                      return System.nanoTime() - last.activeNanos
+                          > quietPeriod.plus(TWO_LOOKS).toNanos();
                     }));
     return new Effort(
         (last.activeNanos - start) / 1e9,

@@ -16,6 +16,15 @@ final class Skew<T> {
     Arrays.parallelPrefix(cumulative, Double::sum);
   }
 
+  static Skew<String> ofWords(double exponent, String words) {
+    return new Skew<>(List.of(words.split(" ")), exponent);
+  }
+
+  /** The most frequent first. */
+  List<T> values() {
+    return values;
+  }
+
   T pick(SplittableRandom random) {
     int found = Arrays.binarySearch(cumulative, random.nextDouble(cumulative[values.size() - 1]));
     return values.get(found >= 0 ? found : -found - 1);

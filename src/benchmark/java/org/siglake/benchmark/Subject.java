@@ -2,12 +2,9 @@ package org.siglake.benchmark;
 
 import java.util.Locale;
 
-/** A system in one set-up, under which results are kept. */
+/** A system in one state, under which results are kept. */
 enum Subject {
-  PLAIN("Siglake, `_bulk`, index off"),
-  INDEXED("Siglake, `_bulk`, index on"),
-  OTLP("Siglake, OTLP, index off"),
-  PROMOTED("Siglake, promoted"),
+  SIGLAKE("Siglake"),
   BUSY("Siglake, during ingest"),
   VICTORIALOGS("VictoriaLogs"),
   DUCKDB("DuckDB");
@@ -24,9 +21,5 @@ enum Subject {
 
   String fileName() {
     return name().toLowerCase(Locale.ROOT);
-  }
-
-  boolean isSiglake() {
-    return this != VICTORIALOGS && this != DUCKDB;
   }
 }

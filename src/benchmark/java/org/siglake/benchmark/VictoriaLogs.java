@@ -19,9 +19,8 @@ final class VictoriaLogs implements Engine {
   /** After a query, the request's {@code limit}, with which it looks for the newest rows only. */
   static final String LIMIT_PARAMETER = " &limit=";
 
-  private static final String BULK =
-      "/insert/elasticsearch/_bulk"
-          + "?_time_field=@timestamp&_msg_field=message&_stream_fields=service.name,host.name";
+  private static final String QUERY = "/select/logsql/query";
+  private static final String FORM = "application/x-www-form-urlencoded";
 
   /** It serves the same metrics again for a second. */
   private static final Duration METRICS_LIFETIME = Duration.ofMillis(1010);
@@ -45,11 +44,11 @@ final class VictoriaLogs implements Engine {
   }
 
   /** Ends when every row can be searched, which is before the newest are on disk. */
-  Effort load(List<Path> bodies, int rows) {
+  Effort load(Corpus corpus, List<Path> bodies, int rows) {
     return Effort.of(
         this::usage,
         () -> {
-          new Sender(address.resolve(BULK), BodyFormat.BULK).send(bodies);
+          new Sender(address.resolve(corpus.victoriaLogsRoute()), corpus.format()).send(bodies);
           Waiting.until("VictoriaLogs shows every row", Waiting.CLOSELY, () -> flush() >= rows);
         });
   }
@@ -65,7 +64,7 @@ final class VictoriaLogs implements Engine {
                 before = parts;
               }
             });
-    return new Footprint(metrics().metric("vl_data_size_bytes"), Double.NaN, merging);
+    return new Footprint(metrics().metric("vl_data_size_bytes"), merging);
   }
 
   @Override
@@ -75,13 +74,13 @@ final class VictoriaLogs implements Engine {
         "query="
             + URLEncoder.encode(parts[0], UTF_8)
             + (parts.length > 1 ? "&limit=" + parts[1] : "");
-    Http.Response response =
-        Http.post(
-                address.resolve("/select/logsql/query"),
-                "application/x-www-form-urlencoded",
-                form.getBytes(UTF_8))
-            .ok();
+    Http.Response response = Http.post(address.resolve(QUERY), FORM, form.getBytes(UTF_8)).ok();
     return () -> Answer.of(response.text().lines().map(VictoriaLogs::row).toList());
+  }
+
+  Export export(Period period) {
+    String form = "query=" + URLEncoder.encode(period.logsQl() + Query.WITHOUT_STREAM, UTF_8);
+    return Http.download(address.resolve(QUERY), FORM, form.getBytes(UTF_8));
   }
 
   @Override
