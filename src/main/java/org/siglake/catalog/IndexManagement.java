@@ -110,7 +110,7 @@ public record IndexManagement(
     return tables.advanceFence(lane, fence, next);
   }
 
-  static SiglakeException notFound(String id) {
+  public static SiglakeException notFound(String id) {
     return ErrorCode.NOT_FOUND.error("There is no index \"%s\".", id);
   }
 

@@ -10,6 +10,7 @@ import java.time.format.DateTimeParseException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
+import org.siglake.http.LimitParameter;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.security.ChainBuilder;
@@ -23,7 +24,6 @@ import org.springframework.web.bind.annotation.RequestParam;
 @ServedOn(Port.QUERY)
 @Tag(name = "Changes")
 record ChangeController(ChangeStore store) {
-  private static final int MAX_LIMIT = 10_000;
   private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
 
   record ChangePage(List<Change> changes, boolean more) {}
@@ -42,7 +42,7 @@ record ChangeController(ChangeStore store) {
       @RequestParam(required = false) @Nullable String before,
       @RequestParam(defaultValue = "100") String limit)
       throws IOException {
-    int most = count(limit);
+    int most = LimitParameter.parse(limit);
     List<Change> found =
         store.newest(
             tenant,
@@ -52,14 +52,6 @@ record ChangeController(ChangeStore store) {
                     && (target == null || change.targets().contains(target)),
             most + 1);
     return new ChangePage(found.stream().limit(most).toList(), found.size() > most);
-  }
-
-  private static int count(String text) {
-    if (!text.matches("[1-9][0-9]{0,4}") || Integer.parseInt(text) > MAX_LIMIT) {
-      throw SiglakeException.invalid(
-          "limit is \"%s\", but must be a whole number from 1 to %d.", text, MAX_LIMIT);
-    }
-    return Integer.parseInt(text);
   }
 
   private static Instant time(String text) {

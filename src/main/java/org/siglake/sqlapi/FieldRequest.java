@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.siglake.errors.SiglakeException;
+import org.siglake.http.LimitParameter;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.Instants;
 import org.siglake.search.TimeValue;
@@ -26,8 +27,6 @@ record FieldRequest(Map<String, String> parameters) {
   static final List<String> OF_LIST = List.of(INDEX, START, END, PREFIX, LIMIT, ALLOW_PARTIAL);
   static final List<String> OF_VALUES =
       List.of(INDEX, FIELD, SEARCH, START, END, PREFIX, LIMIT, ALLOW_PARTIAL);
-
-  private static final int MAX_LIMIT = 10_000;
 
   static FieldRequest parse(Map<String, String[]> given, List<String> known) {
     Map<String, String> parameters = new HashMap<>();
@@ -54,7 +53,7 @@ record FieldRequest(Map<String, String> parameters) {
         parameters.getOrDefault(INDEX, "*"),
         times(now),
         parameters.getOrDefault(PREFIX, ""),
-        limit(defaultLimit),
+        LimitParameter.parse(parameters.getOrDefault(LIMIT, Integer.toString(defaultLimit))),
         allowsPartial());
   }
 
@@ -102,15 +101,6 @@ record FieldRequest(Map<String, String> parameters) {
                         TimeValue.EXAMPLES,
                         text.contains(" ") ? " In a URL, write + as %2B." : ""));
     return OptionalLong.of(Instants.toMicros(time.start()));
-  }
-
-  private int limit(int byDefault) {
-    String text = parameters.getOrDefault(LIMIT, Integer.toString(byDefault));
-    if (!text.matches("[1-9][0-9]{0,4}") || Integer.parseInt(text) > MAX_LIMIT) {
-      throw SiglakeException.invalid(
-          "limit is \"%s\", but must be a whole number from 1 to %d.", text, MAX_LIMIT);
-    }
-    return Integer.parseInt(text);
   }
 
   private boolean allowsPartial() {

@@ -93,7 +93,7 @@ public record DamagedSegments(Wal wal) {
     try (SegmentFile file = new SegmentFile(segment.lane(), segment.id(), path)) {
       if (!Objects.equals(file.verify().salvage(), segment.salvage())) {
         throw new IOException(
-            "WAL segment %s of %s reads differently each time. Check its wal.disk()."
+            "WAL segment %s of %s reads differently each time. Check its disk."
                 .formatted(segment.id(), segment.lane()));
       }
     }

@@ -125,7 +125,7 @@ class SalvageTest {
     Damage.flipBit(file, HEADER + 30, 0);
 
     assertThatThrownBy(() -> wal.damaged().setAside(misread))
-        .hasMessageContaining("reads differently each time");
+        .hasMessageContaining("reads differently each time. Check its disk.");
     assertThat(wal.damagedDirectory(LANE)).isEmptyDirectory();
     assertThat(read(wal)).isEqualTo(TEXTS);
   }

@@ -79,7 +79,7 @@ public record Server(ConfigurableApplicationContext context) implements AutoClos
       boolean full = cause.toString().matches("(?s).*(SQLITE_FULL|No space left).*");
       throw cause instanceof SiglakeException explained
           ? explained
-          : ErrorCode.INTERNAL.error(e, "Cannot start: %s%s", cause, (full ? MAKE_ROOM : ""));
+          : ErrorCode.INTERNAL.error(e, "Cannot start: %s%s", cause, full ? MAKE_ROOM : "");
     }
   }
 

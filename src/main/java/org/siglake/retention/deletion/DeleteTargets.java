@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.UUID;
+import org.siglake.catalog.IndexManagement;
 import org.siglake.catalog.Indexes;
 import org.siglake.catalog.WalBinding;
 import org.siglake.errors.ErrorCode;
@@ -65,7 +66,7 @@ record DeleteTargets(
       }
     }
     if (fences.isEmpty()) {
-      throw ErrorCode.NOT_FOUND.error("There is no index \"%s\".", request.indexId());
+      throw IndexManagement.notFound(request.indexId());
     }
     String id = UUID.randomUUID().toString();
     Instant now = clock.instant();
