@@ -169,7 +169,11 @@ final class AcceleratorTarget extends Target {
     }
     WriteOptions options =
         new WriteOptions(
-            WriteOptions.Search.FILTERS_AND_INVERTED_INDEX, 1, Long.MAX_VALUE, false, 32);
+            WriteOptions.Search.FILTERS_AND_INVERTED_INDEX,
+            WriteOptions.Effort.QUICK,
+            Long.MAX_VALUE,
+            false,
+            32);
     try (BufferAllocator allocator = new RootAllocator();
         DataFileWriter writer =
             new DataFileWriter(LAYOUT, options, files, "fuzz", Clock.systemUTC())) {

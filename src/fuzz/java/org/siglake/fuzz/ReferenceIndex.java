@@ -1,13 +1,17 @@
 package org.siglake.fuzz;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,6 +20,7 @@ import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.index.RowIndex;
 import org.siglake.datafile.index.RowMatches;
 import org.siglake.datafile.index.TokenIndex;
+import org.siglake.datafile.index.TokenPrefilter;
 import org.siglake.tokenizer.TokenScanner;
 import org.siglake.tokenizer.Tokenizer;
 
@@ -85,7 +90,7 @@ final class ReferenceIndex {
     for (String token : some(tokens)) {
       RoaringBitmap truth = rows(tokens, row -> row.contains(token));
       answers.add(new Answer("token " + token, index.withToken(id, token, all), truth));
-      answers.add(new Answer("sifted " + token, index.sift(column, token, all), truth));
+      answers.add(new Answer("sifted " + token, index.test(column, prefilter(token), all), truth));
       String end = token.substring(token.offsetByCodePoints(0, 1));
       answers.add(new Answer("fragment " + end, index.withFragment(id, end, all), truth));
     }
@@ -102,7 +107,9 @@ final class ReferenceIndex {
       for (String value : some(List.of(lines))) {
         answers.add(
             new Answer(
-                "value " + value, index.withValue(id, value, all), rows(lines, value::equals)));
+                "value " + value,
+                index.withValue(column, Set.of(value), all),
+                rows(lines, value::equals)));
       }
     } else if (!column.name().equals("attributes")) {
       List<List<String>> terms = column.name().equals("note") ? stems : tokens;
@@ -113,8 +120,26 @@ final class ReferenceIndex {
                 index.withTerm(id, term, all),
                 rows(terms, row -> row.contains(term))));
       }
+      for (List<String> row : Iterables.limit(terms, MAX_QUESTIONS)) {
+        List<String> phrase = row.subList(Math.max(0, row.size() - 2), row.size());
+        if (phrase.size() == 2) {
+          answers.add(
+              new Answer(
+                  "phrase " + phrase,
+                  index.withPhrase(id, phrase, all),
+                  rows(terms, other -> Collections.indexOfSubList(other, phrase) >= 0)));
+        }
+      }
     }
     return answers;
+  }
+
+  private static RowIndex.TextTest prefilter(String token) {
+    byte[] bytes = token.getBytes(UTF_8);
+    return (text, start, end) ->
+        TokenPrefilter.mayHave(bytes, text, start, end)
+            ? RowIndex.Verdict.OPEN
+            : RowIndex.Verdict.FALSE;
   }
 
   /** The first that occur, and one that is unlikely to. */

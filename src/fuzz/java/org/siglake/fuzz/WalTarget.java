@@ -172,7 +172,8 @@ final class WalTarget extends Target {
       assertThat(e).hasNoSuppressedExceptions();
       assertThat(frames)
           .noneMatch(
-              good -> good.count() == frame.count() && Arrays.equals(good.arrow(), frame.arrow()));
+              good ->
+                  good.count() == frame.count() && Arrays.equals(good.content(), frame.content()));
     }
   }
 
@@ -249,7 +250,7 @@ final class WalTarget extends Target {
   }
 
   private static List<ByteBuffer> payloads(List<FramePayload> frames) {
-    return frames.stream().map(frame -> ByteBuffer.wrap(frame.arrow())).toList();
+    return frames.stream().map(frame -> ByteBuffer.wrap(frame.content())).toList();
   }
 
   /** Documents, then the finished rows that OTLP logs are, then documents again. */

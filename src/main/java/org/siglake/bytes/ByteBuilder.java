@@ -12,6 +12,8 @@ import java.util.Arrays;
 public final class ByteBuilder {
   private static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final byte[] HEX = "0123456789abcdef".getBytes(US_ASCII);
 
   /**
@@ -79,7 +81,9 @@ public final class ByteBuilder {
 
   /** Appends eight bytes, the lowest first. */
   public ByteBuilder appendLong(long value) {
-    return appendInt((int) value).appendInt((int) (value >>> Integer.SIZE));
+    setLength(length + Long.BYTES);
+    LONGS.set(bytes, length - Long.BYTES, value);
+    return this;
   }
 
   /** Appends seven bits at a time, the lowest first, with the eighth set while more follow. */

@@ -3,6 +3,7 @@ package org.siglake.bytes;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
  * Searches arrays of bytes a word at a time. A word is eight bytes, the first in its lowest bits.
@@ -26,6 +27,25 @@ public final class Bytes {
       long marks = markEqual(word(bytes, at), value);
       if (marks != 0) {
         return Math.min(to, at + firstMarked(marks));
+      }
+    }
+    return to;
+  }
+
+  /** The same, for a run of bytes that is not empty. */
+  public static int indexOf(byte[] bytes, int from, int to, byte[] part) {
+    int last = part.length - 1;
+    long firsts = repeated(part[0]);
+    long lasts = repeated(part[last]);
+    int at = from;
+    while (at + last < to) {
+      long marks = markZero((word(bytes, at) ^ firsts) | (word(bytes, at + last) ^ lasts));
+      at += firstMarked(marks);
+      if (marks != 0) {
+        if (at + last < to && Arrays.equals(bytes, at, at + part.length, part, 0, part.length)) {
+          return at;
+        }
+        at++;
       }
     }
     return to;

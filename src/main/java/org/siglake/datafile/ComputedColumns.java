@@ -32,6 +32,7 @@ public record ComputedColumns(Schema schema, DocMapping mapping, long firstSeq) 
       stored.addAll(levelSources());
     }
     DataFileReader reader = file.read(List.copyOf(stored), rows, allocator);
+    LevelDetector detector = new LevelDetector(mapping);
     PeekableIntIterator positions = rows.getIntIterator();
     return new BatchReader() {
       @Override
@@ -40,7 +41,9 @@ public record ComputedColumns(Schema schema, DocMapping mapping, long firstSeq) 
         if (batch != null && seqs) {
           batch = HiddenValues.withSeqs(batch, () -> firstSeq + positions.next(), allocator);
         }
-        return batch != null && levels ? HiddenValues.withLevels(batch, mapping, allocator) : batch;
+        return batch != null && levels
+            ? HiddenValues.withLevels(batch, detector, allocator)
+            : batch;
       }
 
       @Override

@@ -1,21 +1,16 @@
 package org.siglake.datafile;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.vector.BaseVariableWidthVector;
-import org.apache.arrow.vector.BigIntVector;
-import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.Float8Vector;
-import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.parquet.column.values.ValuesReader;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
@@ -43,6 +38,9 @@ public final class DataFileReader implements BatchReader {
   private Footer.@Nullable RowGroup group;
   private long rowsLeft;
 
+  /** What each column took in the last batch. */
+  private final int[] lastBytes;
+
   DataFileReader(
       StoredFile file, List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
     this.file = file;
@@ -52,6 +50,7 @@ public final class DataFileReader implements BatchReader {
     this.rows = rows.getIntIterator();
     this.rowsLeft = rows.getLongCardinality();
     this.allocator = allocator;
+    this.lastBytes = new int[columns.size()];
     this.pages = Stream.generate(ByteBuilder::new).limit(columns.size()).toList();
     this.chunks = new ColumnChunkReader[columns.size()];
   }
@@ -62,10 +61,13 @@ public final class DataFileReader implements BatchReader {
       return null;
     }
     int capacity = (int) Math.min(rowsLeft, FramePayload.BATCH_ROWS);
-    VectorSchemaRoot batch = ArrowBatches.allocate(schema, capacity, allocator);
+    VectorSchemaRoot batch =
+        ArrowBatches.allocate(
+            schema, capacity, column -> (double) lastBytes[column] / capacity, allocator);
     boolean filled = false;
     try {
       fill(batch);
+      Arrays.setAll(lastBytes, column -> batch.getVector(column).getBufferSize());
       filled = true;
       return batch;
     } catch (OutOfMemoryException e) {
@@ -93,9 +95,8 @@ public final class DataFileReader implements BatchReader {
       int inGroup = row - enterRowGroupOf(row).firstRow();
       for (int i = 0; i < targets.length; i++) {
         ColumnChunkReader chunk = chunks[i];
-        ValuesReader value = chunk == null ? null : chunk.seek(inGroup);
-        if (value != null) {
-          bytes += copy(value, targets[i], count);
+        if (chunk != null && chunk.seek(inGroup)) {
+          bytes += copy(chunk, targets[i], count);
         }
       }
       count++;
@@ -119,21 +120,13 @@ public final class DataFileReader implements BatchReader {
   }
 
   /** Returns the size of the value. */
-  private static int copy(ValuesReader value, FieldVector target, int row) {
+  private static int copy(ColumnChunkReader value, FieldVector target, int row) {
     if (target instanceof BaseVariableWidthVector texts) {
-      ByteBuffer bytes = value.readBytes().toByteBuffer();
-      texts.setSafe(row, bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
-      return bytes.remaining();
+      int length = value.end() - value.start();
+      texts.setSafe(row, value.bytes(), value.start(), length);
+      return length;
     }
-    if (target instanceof TimeStampVector times) {
-      times.setSafe(row, value.readLong());
-    } else if (target instanceof BigIntVector longs) {
-      longs.setSafe(row, value.readLong());
-    } else if (target instanceof Float8Vector doubles) {
-      doubles.setSafe(row, value.readDouble());
-    } else {
-      ((BitVector) target).setSafe(row, value.readBoolean() ? 1 : 0);
-    }
+    ColumnValues.setNumber(target, row, value.number());
     return Long.BYTES;
   }
 

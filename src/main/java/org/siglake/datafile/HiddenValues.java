@@ -17,7 +17,6 @@ import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.mapper.MappedRows;
 import org.siglake.mapping.sender.Level;
 import org.siglake.mapping.sender.LevelDetector;
@@ -38,7 +37,7 @@ public final class HiddenValues {
    * @param seqs one for each row that went into the mapping, rejected or not
    */
   public static MappedRows addTo(
-      MappedRows mapped, long[] seqs, DocMapping mapping, BufferAllocator allocator) {
+      MappedRows mapped, long[] seqs, LevelDetector detector, BufferAllocator allocator) {
     BitSet rejected = new BitSet();
     mapped.rejections().forEach(rejection -> rejected.set(rejection.position()));
     PrimitiveIterator.OfLong kept =
@@ -48,18 +47,18 @@ public final class HiddenValues {
             .iterator();
     VectorSchemaRoot numbered = withSeqs(mapped.columns(), kept::nextLong, allocator);
     return new MappedRows(
-        withLevels(numbered, mapping, allocator), mapped.rejections(), mapped.misfits());
+        withLevels(numbered, detector, allocator), mapped.rejections(), mapped.misfits());
   }
 
   public static VectorSchemaRoot withLevels(
-      VectorSchemaRoot batch, DocMapping mapping, BufferAllocator allocator) {
+      VectorSchemaRoot batch, LevelDetector detector, BufferAllocator allocator) {
     VarCharVector levels = new VarCharVector(HiddenColumn.LEVEL.field().name(), allocator);
     return with(
         batch,
         levels,
         () -> {
           levels.setInitialCapacity(batch.getRowCount(), Long.BYTES);
-          Level[] detected = new LevelDetector(mapping).detect(batch);
+          Level[] detected = detector.detect(batch);
           for (int row = 0; row < detected.length; row++) {
             levels.setSafe(row, requireNonNull(NAMES.get(detected[row])));
           }

@@ -25,10 +25,10 @@ import org.siglake.datafile.accelerator.ChecksummedBlocks;
 import org.siglake.datafile.accelerator.GroupCounts;
 import org.siglake.datafile.accelerator.StoredPaths;
 import org.siglake.datafile.parquet.ColumnChunkReader;
-import org.siglake.datafile.parquet.ColumnEncoder;
 import org.siglake.datafile.parquet.Footer;
 import org.siglake.datafile.parquet.FooterChecksum;
 import org.siglake.datafile.parquet.PageChecksums;
+import org.siglake.datafile.parquet.PageEncoder;
 import org.siglake.datafile.parquet.RangeReader;
 import org.siglake.errors.SiglakeException;
 
@@ -39,6 +39,8 @@ public final class StoredFile {
   private final String location;
   private final long length;
   private final Footer footer;
+  private final int rows;
+  private final boolean outsized;
   private final @Nullable AcceleratorDirectory directory;
   private final Map<Key, Accelerator> accelerators = new HashMap<>();
 
@@ -61,6 +63,11 @@ public final class StoredFile {
     } catch (IOException | RuntimeException e) {
       throw unreadable(e);
     }
+    this.rows = footer.rowGroups().stream().mapToInt(Footer.RowGroup::rows).sum();
+    this.outsized =
+        footer.rowGroups().stream()
+            .flatMap(group -> group.chunks().values().stream())
+            .anyMatch(chunk -> chunk.nulls() < 0);
     if (rows() != file.recordCount()) {
       throw unreadable(
           new IOException("it has %d rows, not %d".formatted(rows(), file.recordCount())));
@@ -77,7 +84,7 @@ public final class StoredFile {
   }
 
   public int rows() {
-    return footer.rowGroups().stream().mapToInt(Footer.RowGroup::rows).sum();
+    return rows;
   }
 
   public RoaringBitmap allRows() {
@@ -191,18 +198,21 @@ public final class StoredFile {
     }
   }
 
+  /** Only a column with such values goes without statistics. */
+  public boolean hasOutsizedValues() {
+    return outsized;
+  }
+
   /** About the most memory that a reader of all columns takes. */
   public long readerBytes() {
     long largest = 0;
     for (Footer.RowGroup group : footer.rowGroups()) {
       long bytes = 0;
       for (Footer.Chunk chunk : group.chunks().values()) {
-        // Only a column with outsized values goes without statistics.
-        boolean outsized = chunk.nulls() < 0;
         bytes +=
-            outsized
+            chunk.nulls() < 0
                 ? 2 * chunk.plainBytes()
-                : Math.min(chunk.plainBytes(), ColumnEncoder.PAGE_BYTES);
+                : Math.min(chunk.plainBytes(), PageEncoder.PAGE_BYTES);
       }
       largest = Math.max(largest, bytes);
     }
@@ -229,7 +239,8 @@ public final class StoredFile {
   /** About the memory that this takes. */
   public int weight() {
     int chunks = footer.rowGroups().size() * footer.rowGroups().get(0).chunks().size();
-    return 512 + 380 * chunks + 240 * accelerators.size();
+    int pieces = accelerators.values().stream().mapToInt(one -> one.sizes().length).sum();
+    return 512 + 380 * chunks + 240 * accelerators.size() + Integer.BYTES * pieces;
   }
 
   public RangeReader ranges() {

@@ -4,6 +4,7 @@ import com.google.common.base.Utf8;
 import java.util.HexFormat;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.bytes.Bytes;
+import org.siglake.json.RepeatedObjects;
 import org.siglake.mapping.frame.DocumentEncoder;
 
 /**
@@ -23,6 +24,10 @@ final class CleanDocuments {
   private static final int USUAL_BYTES = 5 * DocumentEncoder.MAX_KEYS;
 
   private final int maxDepth;
+
+  /** Each with whether it is sure to be ASCII. */
+  private final RepeatedObjects<Boolean> objects = new RepeatedObjects<>();
+
   private byte[] json = new byte[0];
   private int end;
   private boolean ascii;
@@ -59,6 +64,20 @@ final class CleanDocuments {
     return peek(at) == closer ? at + 1 : DOUBTFUL;
   }
 
+  /** A member of the document itself, such as a pod's metadata. */
+  private int outerObject(int start) {
+    RepeatedObjects.Known<Boolean> known = objects.find(json, start, end);
+    if (known != null) {
+      ascii &= known.learnt();
+      return start + known.bytes().length;
+    }
+    int stop = container(start, 2);
+    if (stop != DOUBTFUL) {
+      objects.offer(json, start, stop, () -> ascii);
+    }
+    return stop;
+  }
+
   private int key(int start) {
     int colon = peek(start) == '"' ? space(string(start)) : DOUBTFUL;
     return peek(colon) == ':' ? space(colon + 1) : DOUBTFUL;
@@ -67,7 +86,8 @@ final class CleanDocuments {
   private int value(int start, int depth) {
     return switch (peek(start)) {
       case '"' -> string(start);
-      case '{', '[' -> container(start, depth + 1);
+      case '{' -> depth == 1 ? outerObject(start) : container(start, depth + 1);
+      case '[' -> container(start, depth + 1);
       case 't' -> word(start, "true");
       case 'f' -> word(start, "false");
       case 'n' -> word(start, "null");

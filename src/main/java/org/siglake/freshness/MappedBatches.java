@@ -170,7 +170,7 @@ final class MappedBatches {
   private Batch map(TableState table, Segment segment, long start, long end) {
     try (SegmentReader reader = wal.open(segment)) {
       reader.seek(start);
-      try (MappedRows rows = WalRows.next(reader, end, table, mapping, allocator)) {
+      try (MappedRows rows = new WalRows(table, mapping).next(reader, end, allocator)) {
         return new Batch(new HeapBatch(table.fileLayout(), rows.columns()), reader.position());
       }
     } catch (UnreadableSegmentException e) {

@@ -119,7 +119,11 @@ final class ReadAhead implements AutoCloseable {
           () -> {
             Backlog backlog = wal.backlog(table.lane());
             List<Segment> fresh = backlog.ahead(mapped).segments();
-            long usualBytes = fresh.stream().mapToLong(Segment::end).max().orElse(0);
+            long usualBytes =
+                fresh.stream()
+                    .mapToLong(segment -> segment.summary().plainLength())
+                    .max()
+                    .orElse(0);
             // With more waiting, the machine has no time to spare either.
             if (batches.canHold(usualBytes * (backlog.sealed().size() + 1))) {
               fresh.forEach(
@@ -167,7 +171,7 @@ final class ReadAhead implements AutoCloseable {
 
     private void map(Segment segment, long leastBytes) {
       List<HeapBatch.Use> uses = batches.askedOf(segment.lane());
-      for (long start = segment.start(); segment.end() - start >= leastBytes; ) {
+      for (long start = segment.start(); segment.plainBytes(start, segment.end()) >= leastBytes; ) {
         MappedBatches.Batch batch = batches.get(table, segment, start);
         batch.rows().prepare(uses);
         start = batch.end();

@@ -45,7 +45,7 @@ record SegmentRows(
 
   @Override
   public long bytes() {
-    return segments.stream().mapToLong(segment -> segment.end() - segment.start()).sum();
+    return segments.stream().mapToLong(Segment::plainBytes).sum();
   }
 
   /** Maps one batch after another. One whose documents were all rejected is passed over. */
@@ -71,10 +71,7 @@ record SegmentRows(
         }
         if (rows.rows() > 0) {
           return new IndexedRows(
-              rows.rows(),
-              batch.end() - start,
-              rows.times(),
-              batches.index(table, segment, start, batch));
+              rows.rows(), rows.bytes(), rows.times(), batches.index(table, segment, start, batch));
         }
       }
       return endOfData();

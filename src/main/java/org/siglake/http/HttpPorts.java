@@ -112,6 +112,8 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
     http.setAddress(settings.host());
     http.setMaxHttpRequestHeaderSize(HEADER_BYTES);
     http.setMaxKeepAliveRequests(-1);
+    // A quarter as many reads as by default, for a body of a megabyte or two.
+    http.setProperty("socket.appReadBufSize", "32768");
     http.setMaxThreads(THREADS);
     http.setAcceptCount(THREADS);
     if (usesTls(port)) {

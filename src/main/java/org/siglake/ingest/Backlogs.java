@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import org.siglake.errors.ErrorCode;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.Instants;
@@ -18,6 +19,7 @@ import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.siglake.wal.cleanup.DiskFloor;
+import org.springframework.util.unit.DataSize;
 
 /**
  * Holds each tenant to its bounds on rows that are not committed. A bound shuts only the lanes that
@@ -34,6 +36,15 @@ final class Backlogs {
 
   /** A lane whose rows have waited so long is not being drained. */
   private static final Duration STUCK_AGE = Duration.ofMinutes(5);
+
+  /** Room for a batch that the drain is writing on two threads, and for most of its next. */
+  private static final long LEAD_BYTES = DataSize.ofMegabytes(112).toBytes();
+
+  /** A drain that has left a segment for so long will not catch up while a request waits. */
+  private static final Duration PACED_AGE = Duration.ofSeconds(15);
+
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+  private static final Duration GLANCE = Duration.ofMillis(50);
 
   private final Wal wal;
   private final DiskFloor floor;
@@ -59,10 +70,28 @@ final class Backlogs {
     }
   }
 
+  /**
+   * Waits a moment if a lane is far ahead of a drain that is at work on it. Senders then go at the
+   * drain's pace, and what queries must read from the WAL stays small. A drain that is stuck or
+   * absent holds nobody up.
+   */
+  void keepPace(Lane lane) throws IOException {
+    long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
+    while (isAhead(lane) && deadline - System.nanoTime() > 0) {
+      LockSupport.parkNanos(GLANCE.toNanos());
+    }
+  }
+
+  boolean isAhead(Lane lane) throws IOException {
+    return tenants.get(lane.tenant()).isAhead(lane);
+  }
+
   private final class Tenant {
     private final TenantId id;
     private final Map<IndexId, Long> openLanes = new HashMap<>();
     private final Set<IndexId> stuck = new HashSet<>();
+    private final Set<IndexId> lagging = new HashSet<>();
+    private long glancedNanos = System.nanoTime() - GLANCE.toNanos();
     private long totalBytes;
     private Instant measured = Instant.EPOCH;
 
@@ -80,6 +109,32 @@ final class Backlogs {
         request.forEach(this::add);
       }
       return refusal;
+    }
+
+    synchronized boolean isAhead(Lane lane) throws IOException {
+      long counted = openLanes.getOrDefault(lane.index(), 0L);
+      if (counted <= LEAD_BYTES || lagging.contains(lane.index()) || !wal.isBeingDrained(lane)) {
+        return false;
+      }
+      if (System.nanoTime() - glancedNanos < GLANCE.toNanos()) {
+        return true;
+      }
+      Wal.Uncommitted waiting =
+          wal.uncommitted(lane).orElse(new Wal.Uncommitted(0, clock.instant()));
+      glancedNanos = System.nanoTime();
+      add(lane.index(), waiting.bytes() - counted);
+      noteAge(lane.index(), waiting);
+      return waiting.bytes() > LEAD_BYTES;
+    }
+
+    private void noteAge(IndexId index, Wal.Uncommitted waiting) {
+      Instant now = clock.instant();
+      if (waiting.oldest().plus(PACED_AGE).isBefore(now)) {
+        lagging.add(index);
+      }
+      if (waiting.oldest().plus(STUCK_AGE).isBefore(now)) {
+        stuck.add(index);
+      }
     }
 
     private Optional<String> refusal(Map<IndexId, Long> request) throws IOException {
@@ -135,20 +190,18 @@ final class Backlogs {
     }
 
     private void measure() throws IOException {
-      Instant now = clock.instant();
       Map<IndexId, Wal.Uncommitted> found = new HashMap<>();
       for (Lane lane : wal.lanes(id)) {
         wal.uncommitted(lane).ifPresent(segments -> found.put(lane.index(), segments));
       }
       openLanes.clear();
       stuck.clear();
+      lagging.clear();
       totalBytes = 0;
       found.forEach(
           (index, segments) -> {
             add(index, segments.bytes());
-            if (segments.oldest().plus(STUCK_AGE).isBefore(now)) {
-              stuck.add(index);
-            }
+            noteAge(index, segments);
           });
       measured = clock.instant();
     }

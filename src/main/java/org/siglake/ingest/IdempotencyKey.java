@@ -73,7 +73,7 @@ public final class IdempotencyKey {
               .remembered(whole.get(), FrameKeys.ALL_ROWS)
               .remembered(name, FrameKeys.ALL_ROWS)
               .build(arrivalNanos);
-      marked.add(new FramePayload(frame.arrow(), frame.count(), frame.times(), keys));
+      marked.add(new FramePayload(frame.content(), frame.count(), frame.times(), keys));
       first += frame.count();
     }
     return marked;

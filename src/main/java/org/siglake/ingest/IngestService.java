@@ -106,6 +106,9 @@ public final class IngestService {
     Map<Lane, BitSet> repeats = new HashMap<>();
     Map<Lane, Set<SegmentId>> segments = new HashMap<>();
     try {
+      for (Lane lane : rows.frames().keySet()) {
+        backlogs.keepPace(lane);
+      }
       List<AppendReceipt> receipts = new ArrayList<>();
       Pin room = admit(rows);
       try (room) {
@@ -131,7 +134,8 @@ public final class IngestService {
     Map<IndexId, Long> bytes = new LinkedHashMap<>();
     for (Map.Entry<Lane, List<FramePayload>> lane : rows.frames().entrySet()) {
       bytes.put(
-          lane.getKey().index(), lane.getValue().stream().mapToLong(FramePayload::bytes).sum());
+          lane.getKey().index(),
+          lane.getValue().stream().mapToLong(FramePayload::plainBytes).sum());
       if (rows.key().isPresent()) {
         rows.key().get().requireSameBody(writer, lane.getKey(), rows.arrivalNanos());
       }

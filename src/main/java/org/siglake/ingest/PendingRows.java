@@ -56,7 +56,7 @@ public final class PendingRows implements AutoCloseable {
   }
 
   public void add(Lane lane, FramePayload frame) {
-    reserve(frame.bytes());
+    reserve(frame.plainBytes());
     frames.computeIfAbsent(lane, absent -> new ArrayList<>()).add(frame);
     bytesSinceFrame = 0;
   }

@@ -2,6 +2,7 @@ package org.siglake.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,7 +33,9 @@ public final class JsonObject {
   private static final int ESCAPED_NAME = 8;
   private static final int SIGN = 9;
   private static final int SIGNS_OF_CHILDREN = 10;
-  private static final int SLOT_SIZE = 11;
+  private static final int PARENT = 11;
+  private static final int EDITED = 12;
+  private static final int SLOT_SIZE = 13;
 
   /**
    * Among the signs of an object's children, it says that one of them is an object with members.
@@ -48,11 +51,18 @@ public final class JsonObject {
   /** The names that have escapes, decoded. The others are read where they stand. */
   private final ByteBuilder names = new ByteBuilder();
 
+  /** Each with its slots, as they were before anything was taken. */
+  private final RepeatedObjects<Subtree> objects = new RepeatedObjects<>();
+
   private int[] slots = new int[64 * SLOT_SIZE];
   private int used;
   private byte[] json = new byte[0];
   private int root;
   private int firstUnclaimed;
+
+  /** The slots of an object and of all that is in it, and where those and its text lay. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Subtree(int[] slots, int member, int start) {}
 
   /** Indexes a document, whose bytes must not change while it is read. */
   public void parse(ByteBuilder document) {
@@ -63,7 +73,7 @@ public final class JsonObject {
     json = document;
     used = 0;
     names.clear();
-    root = newSlot();
+    root = newSlot(ABSENT);
     parseValue(root, skipSpace(start));
   }
 
@@ -132,12 +142,24 @@ public final class JsonObject {
 
   /** Notes that a column holds this member's value. */
   public void take(int member) {
-    slots[member + STATE] = Math.max(slots[member + STATE], TAKEN);
+    setState(member, Math.max(slots[member + STATE], TAKEN));
   }
 
   /** Notes that this member's value did not fit its column, and so must stay in every mode. */
   public void keep(int member) {
-    slots[member + STATE] = KEPT;
+    setState(member, KEPT);
+  }
+
+  private void setState(int member, int state) {
+    slots[member + STATE] = state;
+    markEdited(slots[member + PARENT]);
+  }
+
+  /** Notes that an object cannot be copied out as it was written, nor can those around it. */
+  private void markEdited(int object) {
+    for (int at = object; at != ABSENT && slots[at + EDITED] == 0; at = slots[at + PARENT]) {
+      slots[at + EDITED] = 1;
+    }
   }
 
   /** What becomes of the members that were neither taken nor kept. */
@@ -167,14 +189,14 @@ public final class JsonObject {
       int before = target.length();
       int separator = before == start ? '{' : ',';
       boolean wanted = state == UNCLAIMED && unclaimed == Unclaimed.WRITE;
-      if (state < KEPT && slots[member + FIRST_CHILD] != ABSENT) {
+      if (state < KEPT && first(member) != ABSENT && !(wanted && slots[member + EDITED] == 0)) {
         target.append(separator).append(json, slots[member + KEY_START], valueStart(member));
         if (!writeObject(member, wanted ? Unclaimed.WRITE : Unclaimed.DROP, target)) {
           target.setLength(before);
         }
       } else if (wanted || state == KEPT) {
         target.append(separator).append(json, slots[member + KEY_START], slots[member + VALUE_END]);
-        firstUnclaimed = wanted && firstUnclaimed == ABSENT ? member : firstUnclaimed;
+        firstUnclaimed = wanted && firstUnclaimed == ABSENT ? firstLeaf(member) : firstUnclaimed;
       }
     }
     if (target.length() == start) {
@@ -182,6 +204,10 @@ public final class JsonObject {
     }
     target.append('}');
     return true;
+  }
+
+  private int firstLeaf(int member) {
+    return first(member) == ABSENT ? member : firstLeaf(first(member));
   }
 
   private int find(int object, byte[] path, int from) {
@@ -250,7 +276,10 @@ public final class JsonObject {
   private int parseValue(int member, int start) {
     int end =
         switch (json[start]) {
-          case '{' -> parseMembers(member, start);
+          case '{' ->
+              slots[member + PARENT] == root
+                  ? parseOuterObject(member, start)
+                  : parseMembers(member, start);
           case '"' -> JsonText.closingQuote(json, start, json.length) + 1;
           default -> JsonText.endOfValue(json, start, json.length);
         };
@@ -259,23 +288,67 @@ public final class JsonObject {
     return end;
   }
 
+  /** A member of the document itself, such as a pod's metadata. */
+  private int parseOuterObject(int member, int start) {
+    RepeatedObjects.Known<Subtree> known = objects.find(json, start, json.length);
+    if (known != null) {
+      restore(known.learnt(), member, start);
+      return start + known.bytes().length;
+    }
+    int decoded = names.length();
+    int end = parseMembers(member, start);
+    if (names.length() == decoded && slots[member + EDITED] == 0) {
+      objects.offer(
+          json,
+          start,
+          end,
+          () -> new Subtree(Arrays.copyOfRange(slots, member, used), member, start));
+    }
+    return end;
+  }
+
+  private void restore(Subtree subtree, int member, int start) {
+    int[] saved = subtree.slots();
+    int slotShift = member - subtree.member();
+    int textShift = start - subtree.start();
+    used = member + saved.length;
+    slots = Ints.ensureCapacity(slots, used, used);
+    System.arraycopy(saved, SLOT_SIZE, slots, member + SLOT_SIZE, saved.length - SLOT_SIZE);
+    slots[member + SIGNS_OF_CHILDREN] = saved[SIGNS_OF_CHILDREN];
+    slots[member + FIRST_CHILD] = shifted(saved[FIRST_CHILD], slotShift);
+    for (int inner = member + SLOT_SIZE; inner < used; inner += SLOT_SIZE) {
+      slots[inner + KEY_START] += textShift;
+      slots[inner + NAME_START] += textShift;
+      slots[inner + NAME_END] += textShift;
+      slots[inner + VALUE_START] += textShift;
+      slots[inner + VALUE_END] += textShift;
+      slots[inner + FIRST_CHILD] = shifted(first(inner), slotShift);
+      slots[inner + NEXT] = shifted(next(inner), slotShift);
+      slots[inner + PARENT] += slotShift;
+    }
+  }
+
+  private static int shifted(int member, int shift) {
+    return member == ABSENT ? ABSENT : member + shift;
+  }
+
   private int parseMembers(int object, int start) {
     int link = object + FIRST_CHILD;
     int count = 0;
     int signs = 0;
     int repeatedSigns = 0;
-    int at = skipSpace(start + 1);
+    int at = skipSpaceIn(object, start + 1);
     while (json[at] != '}') {
-      int member = newSlot();
+      int member = newSlot(object);
       slots[link] = member;
       link = member + NEXT;
       count++;
       int colon = skipSpace(parseName(member, at));
-      at = skipSpace(parseValue(member, skipSpace(colon + 1)));
+      at = skipSpaceIn(object, parseValue(member, skipSpace(colon + 1)));
       repeatedSigns |= signs & slots[member + SIGN];
       signs |= slots[member + SIGN] | (first(member) == ABSENT ? 0 : NESTS);
       if (json[at] == ',') {
-        at = skipSpace(at + 1);
+        at = skipSpaceIn(object, at + 1);
       }
     }
     slots[object + SIGNS_OF_CHILDREN] = signs;
@@ -309,7 +382,7 @@ public final class JsonObject {
   private void shadowRepeatsByPairs(int object, int suspectSigns) {
     for (int member = first(object); member != ABSENT; member = next(member)) {
       if ((slots[member + SIGN] & suspectSigns) != 0 && nextNamed(member) != ABSENT) {
-        slots[member + STATE] = SHADOWED;
+        setState(member, SHADOWED);
       }
     }
   }
@@ -319,7 +392,7 @@ public final class JsonObject {
     for (int member = slots[object + FIRST_CHILD]; member != ABSENT; member = next(member)) {
       Integer earlier = latest.put(name(member), member);
       if (earlier != null) {
-        slots[earlier + STATE] = SHADOWED;
+        setState(earlier, SHADOWED);
       }
     }
   }
@@ -335,8 +408,8 @@ public final class JsonObject {
     return slots[member + ESCAPED_NAME] == 0 ? json : names.array();
   }
 
-  private int newSlot() {
-    if (used == slots.length) {
+  private int newSlot(int parent) {
+    if (used + SLOT_SIZE > slots.length) {
       slots = Arrays.copyOf(slots, used * 2);
     }
     int member = used;
@@ -345,6 +418,8 @@ public final class JsonObject {
     slots[member + NEXT] = ABSENT;
     slots[member + STATE] = UNCLAIMED;
     slots[member + SIGNS_OF_CHILDREN] = 0;
+    slots[member + PARENT] = parent;
+    slots[member + EDITED] = 0;
     return member;
   }
 
@@ -359,6 +434,15 @@ public final class JsonObject {
 
   private int skipSpace(int start) {
     return JsonText.skipSpace(json, start, json.length);
+  }
+
+  /** Between the members of an object, where no space is copied out. */
+  private int skipSpaceIn(int object, int start) {
+    int end = skipSpace(start);
+    if (end > start) {
+      markEdited(object);
+    }
+    return end;
   }
 
   private int valueStart(int member) {

@@ -2,6 +2,7 @@ package org.siglake.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
 import java.util.HexFormat;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.bytes.Bytes;
@@ -22,6 +23,9 @@ public final class JsonText {
 
   /** The position just past the value that starts here, or else the end. */
   static int endOfValue(byte[] json, int start, int end) {
+    if (start < end && json[start] == '"') {
+      return Math.min(end, closingQuote(json, start, end) + 1);
+    }
     int depth = 0;
     int at = start;
     while (at < end) {
@@ -37,6 +41,12 @@ public final class JsonText {
       at = (next == '"' ? closingQuote(json, at, end) : at) + 1;
     }
     return end;
+  }
+
+  /** Whether some bytes stand at a position. */
+  static boolean isAt(byte[] part, byte[] json, int at, int end) {
+    return part.length <= end - at
+        && Arrays.equals(part, 0, part.length, json, at, at + part.length);
   }
 
   static boolean endsValue(byte next) {

@@ -25,6 +25,7 @@ public final class PathCounter {
   private byte[] json = new byte[0];
   private int end;
   private int row;
+  private int weight = 1;
   private int nestedMembers;
 
   /**
@@ -80,6 +81,12 @@ public final class PathCounter {
 
   /** What is added from now on belongs to another row. */
   public void nextRow() {
+    nextRows(1);
+  }
+
+  /** What is added from now on belongs to so many other rows alike. */
+  public void nextRows(int count) {
+    weight = count;
     row++;
   }
 
@@ -134,7 +141,7 @@ public final class PathCounter {
     tally.typeBits |= type.bit();
     if (tally.lastRow != row) {
       tally.lastRow = row;
-      tally.rows++;
+      tally.rows += weight;
     } else {
       tally.typeBits |= PathCounts.Count.REPEATED;
     }
@@ -192,7 +199,7 @@ public final class PathCounter {
     int at = skipSpace(start + 1);
     while (at < end && json[at] == '"') {
       Member member = previous == null ? parent.likelyFirst : previous.likelyNext;
-      if (member != null && isAt(member.key, at)) {
+      if (member != null && JsonText.isAt(member.key, json, at, end)) {
         at += member.key.length;
       } else {
         int keyStart = at;
@@ -241,10 +248,6 @@ public final class PathCounter {
     member = newMember(Arrays.copyOfRange(json, keyStart, keyEnd), path);
     parent.members.put(key, member);
     return member;
-  }
-
-  private boolean isAt(byte[] key, int at) {
-    return key.length <= end - at && Arrays.equals(key, 0, key.length, json, at, at + key.length);
   }
 
   private int endOfString(int start) {

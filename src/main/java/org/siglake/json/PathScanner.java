@@ -14,6 +14,7 @@ public final class PathScanner {
   /** Where each path's value starts, or 0 if it has none. */
   private final int[] starts;
 
+  private final RepeatedObjects<Boolean> objects = new RepeatedObjects<>();
   private final ByteBuilder name = new ByteBuilder();
   private byte[] json = new byte[0];
   private int end;
@@ -88,7 +89,7 @@ public final class PathScanner {
         starts[path] = start;
       }
     }
-    return JsonText.endOfValue(json, start, end);
+    return RepeatedObjects.endOfValue(objects, json, start, end);
   }
 
   /** A string that is cut short counts as empty. */

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.IntToDoubleFunction;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BaseVariableWidthVector;
@@ -47,11 +48,19 @@ public final class ArrowBatches {
 
   /** An empty batch with room for about so many rows. Arrow's default is far too much for a few. */
   public static VectorSchemaRoot allocate(Schema schema, int rows, BufferAllocator allocator) {
+    return allocate(schema, rows, column -> 0, allocator);
+  }
+
+  /** The same, given about the size of a text in each column by its position. */
+  public static VectorSchemaRoot allocate(
+      Schema schema, int rows, IntToDoubleFunction bytesPerValue, BufferAllocator allocator) {
     VectorSchemaRoot batch = VectorSchemaRoot.create(schema, allocator);
     try {
-      for (FieldVector column : batch.getFieldVectors()) {
+      for (int i = 0; i < schema.getFields().size(); i++) {
+        FieldVector column = batch.getVector(i);
         if (column instanceof BaseVariableWidthVector values) {
-          values.setInitialCapacity(rows, INITIAL_BYTES_PER_VALUE);
+          values.setInitialCapacity(
+              rows, Math.max(INITIAL_BYTES_PER_VALUE, bytesPerValue.applyAsDouble(i)));
         } else {
           column.setInitialCapacity(rows);
         }

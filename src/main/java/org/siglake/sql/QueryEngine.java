@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableViews;
@@ -48,6 +49,7 @@ public final class QueryEngine implements AutoCloseable {
       "SELECT a, count(*) FROM (VALUES ('x')) t(a) WHERE match_terms(a, 'x') GROUP BY a ORDER BY 2";
 
   private final TableViews views;
+  private final BufferAllocator allocator;
   private final Clock clock;
   private final StatementParser parser;
   private final Optional<TrinoClient> trino;
@@ -57,7 +59,12 @@ public final class QueryEngine implements AutoCloseable {
   private record Planned(Execution execution, Supplier<List<String>> warningsIfEmpty) {}
 
   public QueryEngine(
-      TableViews views, SqlSettings settings, Supplier<EmbeddedEngine> opener, Clock clock) {
+      TableViews views,
+      SqlSettings settings,
+      Supplier<EmbeddedEngine> opener,
+      BufferAllocator allocator,
+      Clock clock) {
+    this.allocator = allocator;
     this.views = views;
     this.clock = clock;
     this.parser = new StatementParser(settings.maxSqlSize(), settings.maxSqlDepth());
@@ -165,7 +172,7 @@ public final class QueryEngine implements AutoCloseable {
     return optimizer
         .knownRows()
         .<Execution>map(rows -> MetadataAnswer.counted(plan, rows))
-        .orElseGet(() -> new EmbeddedScan(plan, optimizer, session, views, handle));
+        .orElseGet(() -> new EmbeddedScan(plan, optimizer, session, views, allocator, handle));
   }
 
   private static SiglakeException noTrino() {

@@ -43,8 +43,12 @@ class SqlConfiguration {
   @Bean
   @Profile(Roles.QUERY)
   QueryEngine queryEngine(
-      TableViews views, SqlSettings settings, Supplier<EmbeddedEngine> duckDb, Clock clock) {
-    return new QueryEngine(views, settings, duckDb, clock);
+      TableViews views,
+      SqlSettings settings,
+      Supplier<EmbeddedEngine> duckDb,
+      BufferAllocator allocator,
+      Clock clock) {
+    return new QueryEngine(views, settings, duckDb, allocator, clock);
   }
 
   /** The query role checks the predicates of delete tasks, and the compactor applies them. */

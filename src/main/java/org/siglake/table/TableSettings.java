@@ -44,8 +44,6 @@ public record TableSettings(
     @DefaultValue("false")
         @Flag(help = "Also write Parquet's own bloom filters, for other engines.")
         boolean parquetBlooms) {
-  private static final int FLUSH_ZSTD_LEVEL = 1;
-  private static final int REWRITE_ZSTD_LEVEL = 9;
 
   public TableSettings {
     Set<String> attributes = new HashSet<>();
@@ -71,13 +69,14 @@ public record TableSettings(
     boolean indexed = requireNonNullElse(config.indexAtFlush(), indexAtFlush);
     return new WriteOptions(
         indexed ? search() : WriteOptions.Search.NOTHING,
-        FLUSH_ZSTD_LEVEL,
+        WriteOptions.Effort.QUICK,
         memory.rowGroupBytes(),
         parquetBlooms);
   }
 
   public WriteOptions forRewrite(MemoryBudget memory) {
-    return new WriteOptions(search(), REWRITE_ZSTD_LEVEL, memory.rowGroupBytes(), parquetBlooms);
+    return new WriteOptions(
+        search(), WriteOptions.Effort.THOROUGH, memory.rowGroupBytes(), parquetBlooms);
   }
 
   static final class Declaration implements Converter<String, Promotion> {

@@ -40,7 +40,7 @@ final class Mailbox {
 
     @Override
     public int size() {
-      return encoded.arrow().length;
+      return encoded.plainBytes();
     }
   }
 

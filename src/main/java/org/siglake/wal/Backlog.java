@@ -133,7 +133,7 @@ public final class Backlog {
       }
       if (segment != null) {
         run.segments().add(segment);
-        bytes += segment.end();
+        bytes += segment.summary().plainLength();
         rows += segment.rows();
       } else if (!reach.pastGaps()) {
         break;

@@ -34,13 +34,32 @@ public record Segment(
     SegmentSummary intact = salvage.summary(created);
     SegmentSummary summary =
         new SegmentSummary(
-            created, salvage.length(), intact.rows(), intact.times(), true, intact.keyed());
+            created,
+            salvage.length(),
+            intact.rows(),
+            intact.times(),
+            true,
+            intact.keyed(),
+            intact.savedKib());
     return new Segment(
         lane, id, summary, SegmentFormat.HEADER_BYTES, summary.rows(), salvage, Map.of());
   }
 
   public long end() {
     return summary.length();
+  }
+
+  /** About what its frames would take if they were not compressed. */
+  public long plainBytes() {
+    return plainBytes(start, end());
+  }
+
+  /** The same for those between two positions. */
+  public long plainBytes(long from, long to) {
+    double saved = (double) (summary.plainLength() - end());
+    return to
+        - from
+        + (long) (saved * (double) (to - from) / Math.max(1, end() - SegmentFormat.HEADER_BYTES));
   }
 
   /** Whether damage has taken rows from between the two positions. */
@@ -74,7 +93,8 @@ public record Segment(
             rowsBefore,
             summary.times(),
             summary.urgent(),
-            summary.keyed());
+            summary.keyed(),
+            (int) (summary.savedKib() * position / end()));
     long left =
         salvage == null ? rows - (summary.rows() - rowsBefore) : salvage.rows(start, position);
     return new Segment(lane, id, part, start, left, salvage, repeats);

@@ -105,7 +105,18 @@ public final class SegmentFile implements Closeable {
             intact.rows() + rows.getAsInt(),
             TimeRange.ALL,
             false,
-            intact.keyed());
+            intact.keyed(),
+            intact.savedKib());
+  }
+
+  /** See {@link SegmentSummary#plainLength}. Only an active or a damaged one is read through. */
+  long plainLength() throws IOException {
+    long length = file.length();
+    Optional<SegmentSummary> sealed =
+        SegmentFormat.readHeader(file).filter(it -> it.length() == length);
+    return sealed.isPresent()
+        ? sealed.get().plainLength()
+        : Math.max(length, Salvage.of(file, Optional.empty()).summary(Instant.EPOCH).plainLength());
   }
 
   Instant created() throws IOException {

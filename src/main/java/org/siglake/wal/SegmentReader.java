@@ -62,7 +62,7 @@ public final class SegmentReader implements Closeable {
   public Batch nextBatch(long end) throws IOException {
     List<FramePayload> frames = new ArrayList<>();
     List<LongStream> seqs = new ArrayList<>();
-    long start = position;
+    long bytes = 0;
     int rows = 0;
     do {
       long at = position;
@@ -78,7 +78,8 @@ public final class SegmentReader implements Closeable {
               .filter(row -> !repeats.get(row))
               .mapToLong(row -> firstSeq + row));
       rows += frame.rows().count();
-    } while (position < end && !FramePayload.fillsBatch(rows, position - start));
+      bytes += frame.rows().plainBytes();
+    } while (position < end && !FramePayload.fillsBatch(rows, bytes));
     return new Batch(frames, seqs.stream().flatMapToLong(numbers -> numbers));
   }
 

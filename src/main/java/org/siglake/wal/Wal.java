@@ -1,5 +1,6 @@
 package org.siglake.wal;
 
+import java.io.EOFException;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -111,11 +112,11 @@ public final class Wal {
   /**
    * The segments of a lane that are not committed.
    *
+   * @param bytes what they would take if they were not compressed
    * @param oldest when the oldest of them was last written to
    */
   public record Uncommitted(long bytes, Instant oldest) {}
 
-  /** It looks at no segment's content. */
   public Optional<Uncommitted> uncommitted(Lane lane) throws IOException {
     long bytes = 0;
     long oldest = Long.MAX_VALUE;
@@ -124,13 +125,28 @@ public final class Wal {
         File file = path(lane, stage, id).toFile();
         long modified = file.lastModified();
         // Both are 0 for a file that has just moved on.
-        bytes += file.length();
+        bytes += plainLength(lane, id, file.toPath());
         oldest = modified == 0 ? oldest : Math.min(oldest, modified);
       }
     }
     return oldest == Long.MAX_VALUE
         ? Optional.empty()
         : Optional.of(new Uncommitted(bytes, Instant.ofEpochMilli(oldest)));
+  }
+
+  private static long plainLength(Lane lane, SegmentId id, Path path) throws IOException {
+    try (SegmentFile file = new SegmentFile(lane, id, path)) {
+      return file.plainLength();
+    } catch (FileNotFoundException | EOFException unreadable) {
+      return path.toFile().length();
+    }
+  }
+
+  /**
+   * Whether a drain has taken up some of a lane's segments, and not yet marked them as committed.
+   */
+  public boolean isBeingDrained(Lane lane) throws IOException {
+    return !list(lane, SegmentStage.PROCESSING).isEmpty();
   }
 
   /** Tells ingest, which reads no catalog, that a lane's rows have no table to go to. */

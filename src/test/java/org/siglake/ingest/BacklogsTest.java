@@ -1,10 +1,12 @@
 package org.siglake.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.frame.FramePayload;
 import org.siglake.storage.LocalDisk;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Frames;
@@ -110,6 +113,28 @@ class BacklogsTest {
     assertThat(refusal(lane("a", "two"), 1) + refusal(lane("a", "three"), 1)).isEmpty();
     assertThat(refusal(lane("a", "four"), 1)).contains("3 indexes", "--max-open-lanes", "\"four\"");
     assertThat(refusal(lane("a", "two"), 1)).isEmpty();
+  }
+
+  @Test
+  void holdsSendersToThePaceOfADrainOnlyWhileThatIsAtWork() throws IOException {
+    Lane lane = lane("a", "one");
+    List<FramePayload> mebibyte =
+        Frames.of(
+            Collections.nCopies(
+                1024, "{\"x\":\"%s\"}".formatted(UUID.randomUUID().toString().repeat(28))));
+    AppendReceipt first = other.append(lane, mebibyte, Urgency.BATCHED);
+    AppendReceipt second =
+        other.append(lane, Collections.nCopies(120, mebibyte.get(0)), Urgency.BATCHED);
+    second.sync().await();
+    assertThat(refusal(lane("a", "two"), 1)).isEmpty();
+    assertThat(backlogs.isAhead(lane)).as("no drain").isFalse();
+
+    wal.markProcessing(lane, first.segment());
+    assertThat(backlogs.isAhead(lane)).isTrue();
+    assertThat(backlogs.isAhead(lane("a", "two"))).isFalse();
+
+    wal.markCommitted(lane, second.segment());
+    await().until(() -> !backlogs.isAhead(lane));
   }
 
   @Test

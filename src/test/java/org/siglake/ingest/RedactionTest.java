@@ -12,13 +12,13 @@ import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceRequest;
 import io.opentelemetry.proto.collector.logs.v1.LogsServiceGrpc;
 import java.io.IOException;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.siglake.retention.StoredText;
 import org.siglake.testing.EventStream;
 import org.siglake.testing.FileTree;
 import org.siglake.testing.ServerTest;
@@ -49,7 +49,7 @@ class RedactionTest {
   @AfterEach
   void theWalHasNoSecret() throws IOException {
     for (Path segment : FileTree.files(server.dataDirectory().resolve("wal"), ".wal")) {
-      assertThat(Files.readString(segment, ISO_8859_1)).doesNotContain("s3cret");
+      assertThat(StoredText.of(segment)).doesNotContain("s3cret");
     }
   }
 

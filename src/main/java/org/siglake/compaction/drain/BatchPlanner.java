@@ -83,7 +83,7 @@ final class BatchPlanner {
       Optional<Segment> part = fence.isEmpty() ? Optional.of(segment) : fence.get().behind(segment);
       if (part.isPresent() && bytes < fullBytes) {
         batch.segments().add(part.get());
-        bytes += part.get().end();
+        bytes += part.get().summary().plainLength();
         if (part.get().end() < segment.end()) {
           batch.cut().add(part.get());
         }
@@ -98,7 +98,7 @@ final class BatchPlanner {
 
   /** A drain that is behind takes several times the usual size, and a thread for each. */
   int slices(Batch batch) {
-    double bytes = batch.segments().stream().mapToLong(Segment::end).sum();
+    double bytes = batch.segments().stream().mapToLong(Segment::plainBytes).sum();
     return (int)
         Math.max(
             1,
@@ -109,7 +109,7 @@ final class BatchPlanner {
     Instant now = clock.instant();
     List<SegmentSummary> summaries = batch.stream().map(Segment::summary).toList();
     return floor.isLow()
-        || summaries.stream().mapToLong(SegmentSummary::length).sum()
+        || summaries.stream().mapToLong(SegmentSummary::plainLength).sum()
             >= Math.min(settings.commitMaxBytes().toBytes(), floor.commitBytes())
         || summaries.stream()
             .anyMatch(

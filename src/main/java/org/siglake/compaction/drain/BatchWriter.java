@@ -33,7 +33,7 @@ import org.siglake.wal.Wal;
 final class BatchWriter implements AutoCloseable {
   private final Wal wal;
   private final TableState table;
-  private final MappingSettings mapping;
+  private final WalRows source;
   private final DataFileWriter rows;
   private final Supplier<DataFileWriter> newRejected;
   private final Limits limits;
@@ -54,7 +54,7 @@ final class BatchWriter implements AutoCloseable {
       Limits limits) {
     this.wal = wal;
     this.table = table;
-    this.mapping = mapping;
+    this.source = new WalRows(table, mapping);
     this.rows = tableWriter.newDataFileWriter(table);
     this.newRejected = () -> tableWriter.newDataFileWriter(rejectedTable.get());
     this.limits = limits;
@@ -113,7 +113,7 @@ final class BatchWriter implements AutoCloseable {
   private void add(Segment segment) throws IOException {
     try (SegmentReader reader = wal.open(segment)) {
       while (reader.position() < segment.end()) {
-        MappedRows mapped = WalRows.next(reader, segment.end(), table, mapping, allocator);
+        MappedRows mapped = source.next(reader, segment.end(), allocator);
         rows.add(mapped.columns());
         countDays(mapped.columns());
         if (!mapped.rejections().isEmpty()) {

@@ -54,7 +54,7 @@ public final class MergeJob {
   /**
    * Does all that is due, one commit for each table at a time, so that none holds the others up.
    *
-   * @param throttles gives what each merge runs after a row group, as {@link Merger#step} takes it
+   * @param throttles gives what each merge runs after some rows, as {@link Merger#step} takes it
    */
   public void runAll(Supplier<Runnable> throttles) {
     do {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,10 +21,12 @@ import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.WriteOptions;
 import org.siglake.datafile.write.DataFileNames;
 import org.siglake.datafile.write.DataFileNames.Cohort;
+import org.siglake.datafile.write.DataFileRewriter;
 import org.siglake.errors.Failures;
 import org.siglake.model.Instants;
 import org.siglake.table.TableState;
 import org.siglake.table.files.TableFiles;
+import org.siglake.wal.cleanup.DiskFloor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,6 +44,7 @@ final class MergePlanner {
   private final CompactionSettings settings;
   private final WriteOptions.Search search;
   private final long memoryBytes;
+  private final DiskFloor floor;
   private final Clock clock;
   private final MergePolicy policy;
 
@@ -54,7 +58,7 @@ final class MergePlanner {
   /**
    * What to do next.
    *
-   * @param groups each becomes one file
+   * @param groups each is one merge
    * @param waiting whether there will be more to do later, even if the table stays as it is
    */
   record Plan(List<List<DataFile>> groups, boolean waiting) {}
@@ -64,7 +68,9 @@ final class MergePlanner {
       CompactionSettings settings,
       WriteOptions.Search search,
       long memoryBytes,
+      DiskFloor floor,
       Clock clock) {
+    this.floor = floor;
     this.storage = storage;
     this.settings = settings;
     this.search = search;
@@ -86,10 +92,10 @@ final class MergePlanner {
     List<List<DataFile>> groups = new ArrayList<>();
     boolean waiting = false;
     for (List<DataFile> day : days.values()) {
-      List<DataFile> group = policy.next(day, isQuiet(day) ? Day.QUIET : Day.GROWING);
+      List<DataFile> group = policy.next(day, stateOf(day));
       waiting |= !policy.next(day, Day.QUIET).isEmpty();
       if (!group.isEmpty() && hasRoom(groups)) {
-        groups.add(withinMemory(group));
+        groups.add(withinLimits(table, group));
       }
     }
     groups.removeIf(group -> group.size() < 2);
@@ -101,6 +107,10 @@ final class MergePlanner {
       }
     }
     return new Plan(groups, waiting || !failures.isEmpty());
+  }
+
+  DataFileRewriter.Outputs outputs(List<DataFile> group) {
+    return policy.outputs(group);
   }
 
   /** Whether {@link #next} has had to pass over a file. */
@@ -133,15 +143,20 @@ final class MergePlanner {
     failures.values().removeIf(at -> Instants.hasPassed(PAUSE_AFTER_FAILURE, at, clock.instant()));
   }
 
-  private boolean isQuiet(List<DataFile> day) {
-    boolean quiet = true;
-    for (DataFile file : day) {
-      if (file.fileSizeInBytes() < policy.targetBytes() / 2) {
-        Instant arrival = arrivals.computeIfAbsent(file.location(), location -> clock.instant());
-        quiet &= Instants.hasPassed(settings.mergeQuietPeriod(), arrival, clock.instant());
-      }
+  private Day stateOf(List<DataFile> day) {
+    Instant now = clock.instant();
+    List<Instant> seen =
+        day.stream()
+            .filter(policy::isUnfinished)
+            .map(file -> arrivals.computeIfAbsent(file.location(), location -> now))
+            .toList();
+    Duration quiet = settings.mergeQuietPeriod();
+    if (seen.stream().allMatch(at -> Instants.hasPassed(quiet, at, now))) {
+      return Day.QUIET;
     }
-    return quiet;
+    long old =
+        seen.stream().filter(at -> Instants.hasPassed(quiet.multipliedBy(2), at, now)).count();
+    return old < MergePolicy.FAN_IN ? Day.FILLING : Day.GROWING;
   }
 
   private boolean hasRoom(List<List<DataFile>> groups) {
@@ -149,20 +164,29 @@ final class MergePlanner {
         && groups.stream().mapToLong(MergePolicy::bytes).sum() < policy.targetBytes() / 2;
   }
 
-  /** A file whose rows are so large that two such cannot be read at once is never merged. */
-  private List<DataFile> withinMemory(List<DataFile> group) {
-    List<DataFile> taken = new ArrayList<>();
-    long total = 0;
+  /**
+   * As many as the disk has room for, and as can be read at once where they overlap. A file whose
+   * rows are so large that two such cannot be is never merged.
+   */
+  private List<DataFile> withinLimits(TableState table, List<DataFile> group) {
+    Map<DataFile, Long> taken = new LinkedHashMap<>();
     for (DataFile file : group) {
       long bytes = open(file).map(StoredFile::readerBytes).orElse(-1L);
+      long overlapping =
+          taken.entrySet().stream()
+              .filter(other -> table.times(other.getKey()).overlaps(table.times(file)))
+              .mapToLong(Map.Entry::getValue)
+              .sum();
+      long total = MergePolicy.bytes(taken.keySet()) + file.fileSizeInBytes();
       if (bytes > memoryBytes / 2) {
         outsized.add(file.location());
-      } else if (bytes >= 0 && total + bytes <= memoryBytes) {
-        total += bytes;
-        taken.add(file);
+      } else if (bytes >= 0
+          && overlapping + bytes <= memoryBytes
+          && (total <= 2 * policy.targetBytes() || floor.canSpare(total))) {
+        taken.put(file, bytes);
       }
     }
-    return taken;
+    return List.copyOf(taken.keySet());
   }
 
   private boolean isOutdated(TableState table, DataFile file) {

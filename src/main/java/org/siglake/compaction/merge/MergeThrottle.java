@@ -5,7 +5,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.siglake.platform.Shutdown;
 
-/** What one merge runs after each row group, to give way to the drain. Not thread-safe. */
+/** What one merge runs after every few thousand rows, to give way to the drain. Not thread-safe. */
 public final class MergeThrottle implements Runnable {
   private static final Duration GLANCE = Duration.ofMillis(100);
 

@@ -27,6 +27,7 @@ import org.siglake.table.commit.PendingDeletes;
 import org.siglake.table.commit.Rewrite;
 import org.siglake.table.commit.TableWriter;
 import org.siglake.table.files.TableFiles;
+import org.siglake.wal.cleanup.DiskFloor;
 
 /**
  * Replaces a table's files by better ones with the same rows, one commit at a time. It may race
@@ -63,6 +64,7 @@ public final class Merger {
       CompactionSettings settings,
       TableSettings tableSettings,
       MemoryBudget memory,
+      DiskFloor floor,
       Clock clock,
       MeterRegistry registry) {
     this.edits = edits;
@@ -70,7 +72,12 @@ public final class Merger {
     this.newPlanner =
         () ->
             new MergePlanner(
-                files, settings, tableSettings.search(), memory.bytesFor(HeapShare.MERGE), clock);
+                files,
+                settings,
+                tableSettings.search(),
+                memory.bytesFor(HeapShare.MERGE),
+                floor,
+                clock);
     this.merges = registry.counter("siglake.compactor.merges");
     this.mergedFiles = registry.counter("siglake.compactor.merged.files");
     this.failures = registry.counter("siglake.compactor.merge.failures");
@@ -79,17 +86,17 @@ public final class Merger {
   /**
    * Commits the table's next rewrite, if one is due.
    *
-   * @param afterRowGroup may wait, or throw a {@link CancellationException} to give the work up
+   * @param afterRows may wait, or throw a {@link CancellationException} to give the work up
    * @return whether the table may have more
    */
-  public boolean step(TableState table, Runnable afterRowGroup) {
+  public boolean step(TableState table, Runnable afterRows) {
     Progress known = progress.get(table.uuid(), uuid -> new Progress(newPlanner.get()));
     if (known.settled.equals(table.metadataLocation()) || !PendingDeletes.of(table).isEmpty()) {
       return false;
     }
     MergePlanner.Plan plan = known.planner.next(table);
     if (!plan.groups().isEmpty()) {
-      return rewrite(table, plan.groups(), known.planner, afterRowGroup);
+      return rewrite(table, plan.groups(), known.planner, afterRows);
     }
     if (!table.isBackfilled() && !known.planner.hasFailures()) {
       edits.markBackfilled(table);
@@ -106,7 +113,7 @@ public final class Merger {
   }
 
   private boolean rewrite(
-      TableState table, List<List<DataFile>> groups, MergePlanner planner, Runnable afterRowGroup) {
+      TableState table, List<List<DataFile>> groups, MergePlanner planner, Runnable afterRows) {
     DataFileRewriter rewriter = tableWriter.newRewriter(table);
     List<DataFile> removed = new ArrayList<>();
     List<DataFile> added = new ArrayList<>();
@@ -114,10 +121,11 @@ public final class Merger {
         () -> {
           for (List<DataFile> group : groups) {
             try {
-              added.add(
-                  rewriter
-                      .rewrite(group.stream().map(Input::whole).toList(), afterRowGroup)
-                      .orElseThrow());
+              added.addAll(
+                  rewriter.rewrite(
+                      group.stream().map(Input::whole).toList(),
+                      planner.outputs(group),
+                      afterRows));
               removed.addAll(group);
             } catch (IOException | OutOfMemoryError e) {
               failures.increment();

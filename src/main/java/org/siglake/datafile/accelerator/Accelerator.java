@@ -1,9 +1,11 @@
 package org.siglake.datafile.accelerator;
 
+import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import org.apache.lucene.util.BytesRef;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.parquet.RangeReader;
 
@@ -17,6 +19,9 @@ import org.siglake.datafile.parquet.RangeReader;
 @SuppressWarnings("ArrayRecordComponent")
 public record Accelerator(
     String kind, int rowGroup, int fieldId, long offset, int pieces, int[] sizes) {
+  /** A longer token is not looked up. */
+  public static final int LONGEST_LOOKUP = 64;
+
   /** An accelerator that is yet to be written. */
   record Built(String kind, List<byte[]> pieces) {
     static Built compressed(String kind, ByteBuilder piece) {
@@ -29,7 +34,16 @@ public record Accelerator(
     if (sizes.length == 1) {
       return file.read(offset + (long) piece * sizes[0], sizes[0]);
     }
-    return file.read(offset + Arrays.stream(sizes, 0, piece).asLongStream().sum(), sizes[piece]);
+    long start = offset;
+    for (int earlier = 0; earlier < piece; earlier++) {
+      start += sizes[earlier];
+    }
+    return file.read(start, sizes[piece]);
+  }
+
+  /** Of a term, in the accelerators of release 0.1. */
+  static long hash(BytesRef term) {
+    return Hashing.farmHashFingerprint64().hashBytes(term.bytes, term.offset, term.length).asLong();
   }
 
   /** The piece that a term belongs in. */

@@ -13,10 +13,8 @@ import java.util.Set;
 import org.apache.iceberg.types.Type.TypeID;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.bytes.Bytes;
 import org.siglake.datafile.parquet.ColumnDictionary;
 import org.siglake.datafile.parquet.ColumnValues;
-import org.siglake.datafile.parquet.DictionaryBuilder;
 import org.siglake.datafile.parquet.RangeReader;
 
 /**
@@ -27,7 +25,7 @@ import org.siglake.datafile.parquet.RangeReader;
 public record GroupCounts(Map<String, Integer> byValue) implements Cacheable {
   public static final String KIND = "counts.v1";
 
-  private static final int MAX_VALUES = 1024;
+  public static final int MAX_VALUES = 4096;
   private static final int MAX_VALUE_BYTES = 256;
   private static final Set<TypeID> COUNTED = EnumSet.of(TypeID.STRING, TypeID.LONG, TypeID.BOOLEAN);
 
@@ -37,22 +35,24 @@ public record GroupCounts(Map<String, Integer> byValue) implements Cacheable {
   }
 
   /** Nothing if the values are too many, too long, or of a type that is not counted. */
-  public static Optional<GroupCounts> of(ColumnValues column, ColumnDictionary distinct) {
-    DictionaryBuilder values = distinct.values();
-    if (!COUNTED.contains(column.type())
-        || column.longestValue() > MAX_VALUE_BYTES
-        || values.size() > MAX_VALUES) {
+  public static Optional<GroupCounts> of(ColumnDictionary distinct) {
+    ColumnValues values = distinct.entries();
+    if (!fit(distinct)) {
       return Optional.empty();
     }
-    int[] counts = new int[values.size()];
-    for (int number : distinct.numbers()) {
-      counts[number]++;
-    }
     Map<String, Integer> byValue = new LinkedHashMap<>();
-    for (int number = 0; number < counts.length; number++) {
-      byValue.put(asText(values, number, column.type()), counts[number]);
+    for (int entry = 0; entry < values.size(); entry++) {
+      byValue.put(asText(values, entry), distinct.count(entry));
     }
     return Optional.of(new GroupCounts(Collections.unmodifiableMap(byValue)));
+  }
+
+  public static boolean fit(ColumnDictionary distinct) {
+    ColumnValues values = distinct.entries();
+    // Ids would take as much room again, and tell no more than their tokens do.
+    return COUNTED.contains(values.type())
+        && values.longestValue() <= MAX_VALUE_BYTES
+        && values.size() <= (distinct.repeats() ? MAX_VALUES : MAX_VALUES / 4);
   }
 
   Accelerator.Built build() {
@@ -80,12 +80,14 @@ public record GroupCounts(Map<String, Integer> byValue) implements Cacheable {
     return new GroupCounts(Collections.unmodifiableMap(byValue));
   }
 
-  private static String asText(DictionaryBuilder values, int number, TypeID type) {
-    int start = values.start(number);
-    if (type == TypeID.STRING) {
-      return new String(values.bytes(), start, values.end(number) - start, UTF_8);
-    }
-    long value = Bytes.word(values.bytes(), start);
-    return type == TypeID.LONG ? Long.toString(value) : Boolean.toString(value == 1);
+  /** A value that is not null, as counts name it. */
+  public static String asText(ColumnValues values, int row) {
+    return values.holdsBytes()
+        ? new String(values.bytes(), values.start(row), values.end(row) - values.start(row), UTF_8)
+        : asText(values.number(row), values.type());
+  }
+
+  public static String asText(long number, TypeID type) {
+    return type == TypeID.BOOLEAN ? Boolean.toString(number == 1) : Long.toString(number);
   }
 }

@@ -2,68 +2,30 @@ package org.siglake.datafile.accelerator;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.lucene.store.ByteArrayDataInput;
-import org.apache.lucene.store.ByteBuffersDataOutput;
 import org.apache.lucene.util.BytesRef;
 import org.roaringbitmap.BitSetUtil;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.parquet.RangeReader;
 
 /**
- * Gives the very rows of a row group that have a term. It leaves out a term that only one row has
- * and that may be an id: those would be most of its size, and the {@link TokenBloom} finds them.
+ * Gives the very rows of a row group that have a term, in a file of release 0.1. It leaves out a
+ * term that only one row has and that may be an id: those would be most of its size, and the {@link
+ * TokenBloom} finds them.
  *
- * <p>A term's {@linkplain TermDictionary#hash hash} picks one of the compressed {@linkplain
+ * <p>A term's {@linkplain Accelerator#hash hash} picks one of the compressed {@linkplain
  * ChecksummedBlocks pieces}. There it has its length and bytes, its number of rows, and the length
  * and bytes of those rows: the gap before each, or a little-endian bitmap if it is common. Numbers
  * are Lucene's varints.
  */
 public final class InvertedIndex {
-  public static final String KIND = "inverted.v2";
   public static final String KIND_V1 = "inverted.v1";
 
-  private static final int POSTINGS_PER_PIECE = 16_384;
   private static final int COMMON_ONE_IN = 16;
   private static final int LONGEST_WORD = 20;
 
   private InvertedIndex() {}
-
-  static Accelerator.Built build(TermDictionary terms) throws IOException {
-    TermDictionary.Postings postings = terms.postings();
-    ByteBuffersDataOutput[] pieces =
-        Stream.generate(ByteBuffersDataOutput::new)
-            .limit(postings.rows().length / POSTINGS_PER_PIECE + 1L)
-            .toArray(ByteBuffersDataOutput[]::new);
-    ByteBuilder rows = new ByteBuilder();
-    for (int term = 0; term < terms.size(); term++) {
-      int from = postings.starts()[term];
-      int to = postings.starts()[term + 1];
-      BytesRef text = terms.text(term);
-      if (to - from > (mayBeAnId(text) ? 1 : 0)) {
-        if (isCommon(to - from, terms.rows())) {
-          writeBitmap(postings.rows(), from, to, rows.clear());
-        } else {
-          writeGaps(postings.rows(), from, to, rows.clear());
-        }
-        ByteBuffersDataOutput piece =
-            pieces[Accelerator.pieceOf(TermDictionary.hash(text), pieces.length)];
-        piece.writeVInt(text.length);
-        piece.writeBytes(text.bytes, text.offset, text.length);
-        piece.writeVInt(to - from);
-        piece.writeVInt(rows.length());
-        piece.writeBytes(rows.array(), 0, rows.length());
-      }
-    }
-    return new Accelerator.Built(
-        KIND,
-        Arrays.stream(pieces)
-            .map(piece -> ChecksummedBlocks.compress(piece.toArrayCopy()))
-            .toList());
-  }
 
   /**
    * Of a row group that has so many rows. Nothing if one of them may have the term all the same.
@@ -72,7 +34,7 @@ public final class InvertedIndex {
       Accelerator index, BytesRef term, int rows, RangeReader file) throws IOException {
     byte[] piece =
         ChecksummedBlocks.decompress(
-            index.read(Accelerator.pieceOf(TermDictionary.hash(term), index.pieces()), file));
+            index.read(Accelerator.pieceOf(Accelerator.hash(term), index.pieces()), file));
     ByteArrayDataInput input = new ByteArrayDataInput(piece);
     while (!input.eof()) {
       int textLength = ChecksummedBlocks.readLength(input);
@@ -102,20 +64,6 @@ public final class InvertedIndex {
 
   private static boolean isCommon(int count, int rows) {
     return (long) count * COMMON_ONE_IN >= rows;
-  }
-
-  private static void writeBitmap(int[] rows, int from, int to, ByteBuilder target) {
-    byte[] bits = target.setLength(rows[to - 1] / Byte.SIZE + 1).array();
-    Arrays.fill(bits, 0, target.length(), (byte) 0);
-    for (int i = from; i < to; i++) {
-      bits[rows[i] / Byte.SIZE] |= (byte) (1 << rows[i] % Byte.SIZE);
-    }
-  }
-
-  private static void writeGaps(int[] rows, int from, int to, ByteBuilder target) {
-    for (int i = from; i < to; i++) {
-      target.appendVarint(i == from ? rows[i] : rows[i] - rows[i - 1]);
-    }
   }
 
   private static RoaringBitmap readGaps(ByteArrayDataInput input, int count) {

@@ -3,67 +3,33 @@ package org.siglake.datafile.accelerator;
 import com.google.common.math.IntMath;
 import java.io.IOException;
 import java.math.RoundingMode;
-import java.nio.ByteBuffer;
 import java.nio.ShortBuffer;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.lucene.util.BytesRef;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.parquet.RangeReader;
 
 /**
- * Tells which sixteenths of a row group may have a token, with one small read.
+ * Tells which sixteenths of a row group may have a literal token, in a file of release 0.1.
  *
  * <p>It is sixteen Bloom filters, one for each block of rows, laid side by side: a slot is a
- * big-endian short with a bit for each. The upper half of a token's {@linkplain TermDictionary#hash
+ * big-endian short with a bit for each. The upper half of a token's {@linkplain Accelerator#hash
  * hash} picks a {@linkplain ChecksummedBlocks piece} of up to 512 slots, and the token has seven
  * slots in that.
  */
 public final class TokenBloom {
-  public static final String KIND = "bloom.v2";
   public static final String KIND_V1 = "bloom.v1";
 
   private static final int BLOCKS = Short.SIZE;
-  private static final int BITS_PER_TOKEN = 14;
   private static final int SLOTS_PER_TOKEN = 7;
   private static final int SLOT_BITS = 9;
-  private static final int MAX_WIDTH = 1 << SLOT_BITS;
   private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
 
   private TokenBloom() {}
 
-  static int blockRows(int rows) {
-    return IntMath.divide(rows, BLOCKS, RoundingMode.CEILING);
-  }
-
-  static Accelerator.Built build(TermDictionary terms) {
-    long entries = 0;
-    for (int term = 0; term < terms.size(); term++) {
-      entries += Integer.bitCount(Short.toUnsignedInt(terms.blocks(term)));
-    }
-    int wanted = (int) (entries / BLOCKS + 2) * BITS_PER_TOKEN;
-    int width = Math.min(MAX_WIDTH, IntMath.ceilingPowerOfTwo(wanted));
-    short[][] lines = new short[IntMath.divide(wanted, width, RoundingMode.CEILING)][width];
-    for (int term = 0; term < terms.size(); term++) {
-      long hash = TermDictionary.hash(terms.text(term));
-      short[] line = lines[Accelerator.pieceOf(hash, lines.length)];
-      for (int i = 0; i < SLOTS_PER_TOKEN; i++) {
-        line[slot(hash, i, width)] |= terms.blocks(term);
-      }
-    }
-    List<byte[]> pieces = new ArrayList<>();
-    for (short[] line : lines) {
-      ByteBuffer bytes = ByteBuffer.allocate(width * Short.BYTES);
-      bytes.asShortBuffer().put(line);
-      pieces.add(ChecksummedBlocks.seal(bytes.array()));
-    }
-    return new Accelerator.Built(KIND, pieces);
-  }
-
   /** The rows, of a row group that has so many, that may have the token. */
   public static RoaringBitmap lookUp(Accelerator bloom, BytesRef token, int rows, RangeReader file)
       throws IOException {
-    long hash = TermDictionary.hash(token);
+    long hash = Accelerator.hash(token);
     ShortBuffer line =
         ChecksummedBlocks.open(bloom.read(Accelerator.pieceOf(hash, bloom.pieces()), file))
             .asShortBuffer();
@@ -72,7 +38,7 @@ public final class TokenBloom {
       blocks &= line.get(slot(hash, i, line.limit()));
     }
     RoaringBitmap found = new RoaringBitmap();
-    long blockRows = blockRows(rows);
+    long blockRows = IntMath.divide(rows, BLOCKS, RoundingMode.CEILING);
     for (int block = 0; block * blockRows < rows; block++) {
       if ((blocks >> block & 1) == 1) {
         found.add(block * blockRows, Math.min(rows, (block + 1) * blockRows));

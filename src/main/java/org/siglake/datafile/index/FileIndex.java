@@ -1,11 +1,13 @@
 package org.siglake.datafile.index;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.commons.io.function.IOFunction;
@@ -122,19 +124,24 @@ final class FileIndex implements RowIndex {
   }
 
   @Override
-  public Optional<Map<String, RoaringBitmap>> levels(Group group) {
+  public Optional<Map<String, RoaringBitmap>> rowsByValue(NestedField column, Group group) {
     Footer.RowGroup stored = file.footer().rowGroups().get(group.number());
-    Footer.Chunk chunk = stored.chunks().get(HiddenColumn.LEVEL.field().fieldId());
-    if (chunk == null) {
-      return Optional.empty();
-    }
     try {
-      IOFunction<RangeReader, LevelBitmaps> decoder = ranges -> LevelBitmaps.read(stored, ranges);
-      return Optional.of(cache.part(file, chunk.start(), 0, LevelBitmaps.class, decoder).byLevel());
+      return counts(column.fieldId(), stored).isEmpty()
+          ? Optional.empty()
+          : Optional.of(rowsByValue(column, stored));
     } catch (IOException e) {
       noteDamage(e);
       return Optional.empty();
     }
+  }
+
+  private Map<String, RoaringBitmap> rowsByValue(NestedField column, Footer.RowGroup group)
+      throws IOException {
+    long start = requireNonNull(group.chunks().get(column.fieldId())).start();
+    IOFunction<RangeReader, ValueBitmaps> decoder =
+        ranges -> ValueBitmaps.read(column, group, ranges);
+    return cache.part(file, start, -1, ValueBitmaps.class, decoder).byValue();
   }
 
   @Override
@@ -153,8 +160,12 @@ final class FileIndex implements RowIndex {
   }
 
   @Override
-  public RowMatches sift(NestedField column, String token, RoaringBitmap rows) {
+  public RowMatches withPhrase(int fieldId, List<String> terms, RoaringBitmap rows) {
+    return tokens.withPhrase(fieldId, terms, rows);
+  }
 
+  @Override
+  public RowMatches test(NestedField column, TextTest test, RoaringBitmap rows) {
     ByteBuilder page = new ByteBuilder();
     return ask(
         rows,
@@ -163,9 +174,12 @@ final class FileIndex implements RowIndex {
             // A promoted column that the file lacks has values all the same.
             return RowMatches.atMost(group.allRows());
           }
-          ColumnChunkReader texts = new ColumnChunkReader(ranges, column, group, page);
-          return RowMatches.atMost(
-              TokenPrefilter.sift(group.ownOf(rows), token.getBytes(UTF_8), texts));
+          RowMatches found = RowMatches.atMost(new RoaringBitmap());
+          new ColumnChunkReader(ranges, column, group, page)
+              .forEachText(
+                  group.ownOf(rows),
+                  (row, text, start, end) -> found.add(row, test.of(text, start, end)));
+          return found;
         });
   }
 
@@ -175,13 +189,25 @@ final class FileIndex implements RowIndex {
   }
 
   @Override
-  public RowMatches withValue(int fieldId, String value, RoaringBitmap rows) {
+  public RowMatches withValue(NestedField column, Set<String> values, RoaringBitmap rows) {
     return ask(
         rows,
-        (group, ranges) ->
-            allOrNone(
-                group,
-                counts(fieldId, group).map(counts -> counts.containsKey(value)).orElse(true)));
+        (group, ranges) -> {
+          Map<String, Integer> counts = counts(column.fieldId(), group).orElse(null);
+          if (counts == null) {
+            return RowMatches.atMost(group.allRows());
+          }
+          int count = values.stream().mapToInt(value -> counts.getOrDefault(value, 0)).sum();
+          if (count == 0 || count == group.rows()) {
+            return RowMatches.exactly(RoaringBitmap.bitmapOfRange(0, count));
+          }
+          RoaringBitmap found = new RoaringBitmap();
+          values.stream()
+              .map(rowsByValue(column, group)::get)
+              .filter(Objects::nonNull)
+              .forEach(found::or);
+          return RowMatches.exactly(group.ownOf(found));
+        });
   }
 
   @Override
@@ -239,8 +265,14 @@ final class FileIndex implements RowIndex {
           if (found.possible().nextValue(group.rows()) >= 0) {
             throw new IOException("An accelerator names a row that its row group does not have");
           }
-          certain.or(RoaringBitmap.addOffset(found.certain(), group.firstRow()));
-          possible.or(RoaringBitmap.addOffset(found.possible(), group.firstRow()));
+          if (!found.possible().isEmpty()) {
+            RoaringBitmap shifted = RoaringBitmap.addOffset(found.possible(), group.firstRow());
+            possible.or(shifted);
+            certain.or(
+                found.isExact()
+                    ? shifted
+                    : RoaringBitmap.addOffset(found.certain(), group.firstRow()));
+          }
         }
       }
     } catch (SiglakeException unavailable) {

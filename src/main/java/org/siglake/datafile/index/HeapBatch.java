@@ -2,7 +2,6 @@ package org.siglake.datafile.index;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Suppliers;
 import com.google.common.collect.MapMaker;
 import com.google.common.primitives.Ints;
 import java.util.Collection;
@@ -12,16 +11,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.FileLayout;
 import org.siglake.datafile.HiddenColumn;
-import org.siglake.datafile.accelerator.GroupCounts;
 import org.siglake.datafile.accelerator.StoredPaths;
-import org.siglake.datafile.parquet.ColumnDictionary;
 import org.siglake.datafile.parquet.ColumnValues;
 import org.siglake.datafile.write.AttributeCopies;
 import org.siglake.datafile.write.RowSelection;
@@ -40,17 +36,12 @@ public final class HeapBatch implements RowIndex.Times {
 
   private final Map<Integer, ColumnValues> columns = new HashMap<>();
   private final Map<String, ColumnValues> attributes = new ConcurrentHashMap<>();
-  private final Map<ColumnValues, Optional<GroupCounts>> counts =
+  private final Map<ColumnValues, Optional<ValueBitmaps>> bitmaps =
       new MapMaker().weakKeys().makeMap();
   private final Map<ColumnValues, PathCounts> paths = new ConcurrentHashMap<>();
 
   private final ColumnValues times;
   private final ColumnValues json;
-  private final Supplier<Optional<LevelBitmaps>> levels =
-      Suppliers.memoize(
-          () ->
-              Optional.ofNullable(column(HiddenColumn.LEVEL.field().fieldId()))
-                  .map(LevelBitmaps::of));
 
   /**
    * What a query has needed of every row of a batch.
@@ -64,21 +55,16 @@ public final class HeapBatch implements RowIndex.Times {
   public HeapBatch(FileLayout layout, VectorSchemaRoot mapped) {
     RowSelection rows = new RowSorter(List.of(mapped), layout.sortColumns()).all();
     for (NestedField column : HiddenColumn.after(layout.givenColumns(), mapped)) {
-      columns.put(column.fieldId(), rows.gather(column, new ColumnValues(column)));
+      columns.put(column.fieldId(), rows.appendTo(new ColumnValues(column)));
     }
     this.times =
         requireNonNull(
             columns.get(layout.schema().findField(layout.sortColumns().get(0)).fieldId()));
     this.json =
         requireNonNull(columns.get(layout.schema().findField(DocMapping.ATTRIBUTES).fieldId()));
-    AttributeCopies promoted = new AttributeCopies(layout);
+    AttributeCopies promoted = new AttributeCopies(AttributeCopies.promoted(layout));
     promoted.fill(json);
-    layout
-        .schema()
-        .columns()
-        .forEach(
-            column ->
-                promoted.values(column).ifPresent(values -> columns.put(column.fieldId(), values)));
+    promoted.values().forEach(values -> columns.put(values.column().fieldId(), values));
   }
 
   public int rows() {
@@ -89,14 +75,15 @@ public final class HeapBatch implements RowIndex.Times {
     return rows() == 0 ? TimeRange.EMPTY : new TimeRange(timeOf(0), timeOf(rows() - 1));
   }
 
+  /** The size of its values. */
+  public long bytes() {
+    return columns.values().stream().mapToLong(ColumnValues::valueBytes).sum();
+  }
+
   /** About the most memory that it comes to take, with the attributes that queries ask for. */
   public int weight() {
     return Ints.saturatedCast(
         json.weight() + columns.values().stream().mapToLong(ColumnValues::weight).sum());
-  }
-
-  Optional<LevelBitmaps> levels() {
-    return levels.get();
   }
 
   @Override
@@ -122,7 +109,7 @@ public final class HeapBatch implements RowIndex.Times {
       ColumnValues values =
           use.attribute() == null ? column(use.fieldId()) : read.get(use.attribute());
       if (use.counted() && values != null) {
-        counts(values);
+        rowsByValue(values);
       }
     }
   }
@@ -147,10 +134,8 @@ public final class HeapBatch implements RowIndex.Times {
     return paths.computeIfAbsent(column, StoredPaths::count);
   }
 
-  Optional<GroupCounts> counts(ColumnValues column) {
-    return counts.computeIfAbsent(
-        column,
-        values ->
-            ColumnDictionary.of(values).flatMap(distinct -> GroupCounts.of(values, distinct)));
+  /** Nothing unless the column has few values. */
+  Optional<Map<String, RoaringBitmap>> rowsByValue(ColumnValues column) {
+    return bitmaps.computeIfAbsent(column, ValueBitmaps::of).map(ValueBitmaps::byValue);
   }
 }

@@ -2,12 +2,15 @@ package org.siglake.datafile.index;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Maps;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -20,7 +23,6 @@ import org.siglake.datafile.AttributeColumn;
 import org.siglake.datafile.BatchReader;
 import org.siglake.datafile.NumericColumn;
 import org.siglake.datafile.StoredFile;
-import org.siglake.datafile.accelerator.GroupCounts;
 import org.siglake.datafile.index.HeapBatch.Use;
 import org.siglake.datafile.parquet.ColumnValues;
 import org.siglake.datafile.write.AttributeCopies;
@@ -139,8 +141,16 @@ public final class HeapIndex implements RowIndex {
   }
 
   @Override
-  public RowMatches sift(NestedField column, String token, RoaringBitmap rows) {
-    return RowMatches.atMost(rows);
+  public RowMatches test(NestedField column, TextTest test, RoaringBitmap rows) {
+    ColumnValues texts = batch.get().column(column.fieldId());
+    if (texts == null) {
+      return RowMatches.atMost(rows);
+    }
+    RowMatches found = RowMatches.atMost(new RoaringBitmap());
+    for (int row : texts.present(rows).toArray()) {
+      found.add(row, test.of(texts.bytes(), texts.start(row), texts.end(row)));
+    }
+    return found;
   }
 
   @Override
@@ -150,10 +160,15 @@ public final class HeapIndex implements RowIndex {
         texts == null ? rows : TokenPrefilter.sift(rows, fragment.getBytes(UTF_8), texts));
   }
 
-  /** To look for the value's tokens is as quick. */
+  /** To look through the attributes for a value is quicker than to parse them. */
   @Override
-  public RowMatches withValue(int fieldId, String value, RoaringBitmap rows) {
-    return RowMatches.atMost(rows);
+  public RowMatches withValue(NestedField column, Set<String> values, RoaringBitmap rows) {
+    HeapBatch source = batch.get();
+    return Optional.ofNullable(source.column(column.fieldId()))
+        .flatMap(source::rowsByValue)
+        .map(all -> values.stream().map(all::get).filter(Objects::nonNull).iterator())
+        .map(found -> RowMatches.exactly(RoaringBitmap.and(RoaringBitmap.or(found), rows)))
+        .orElse(RowMatches.atMost(rows));
   }
 
   @Override
@@ -169,12 +184,8 @@ public final class HeapIndex implements RowIndex {
 
   @Override
   public Optional<Map<String, Integer>> counts(int fieldId, Group group) {
-    onUse.accept(new Use(fieldId, standIns.get(fieldId), true));
-    HeapBatch rows = batch.get();
-    return columns(rows, List.of(fieldId), RoaringBitmap.bitmapOfRange(0, rows.rows()))
-        .get(0)
-        .flatMap(rows::counts)
-        .map(GroupCounts::byValue);
+    return rowsByValue(fieldId)
+        .map(all -> Maps.transformValues(all, RoaringBitmap::getCardinality));
   }
 
   @Override
@@ -196,8 +207,16 @@ public final class HeapIndex implements RowIndex {
   }
 
   @Override
-  public Optional<Map<String, RoaringBitmap>> levels(Group group) {
-    return batch.get().levels().map(LevelBitmaps::byLevel);
+  public Optional<Map<String, RoaringBitmap>> rowsByValue(NestedField column, Group group) {
+    return rowsByValue(column.fieldId());
+  }
+
+  private Optional<Map<String, RoaringBitmap>> rowsByValue(int fieldId) {
+    onUse.accept(new Use(fieldId, standIns.get(fieldId), true));
+    HeapBatch rows = batch.get();
+    return columns(rows, List.of(fieldId), RoaringBitmap.bitmapOfRange(0, rows.rows()))
+        .get(0)
+        .flatMap(rows::rowsByValue);
   }
 
   @Override

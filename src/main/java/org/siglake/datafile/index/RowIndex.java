@@ -4,13 +4,13 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.AttributeColumn;
 import org.siglake.datafile.BatchReader;
-import org.siglake.datafile.HiddenColumn;
 import org.siglake.datafile.NumericColumn;
 import org.siglake.datafile.StoredFile;
 import org.siglake.tokenizer.TokenScanner;
@@ -49,13 +49,22 @@ public interface RowIndex extends TokenIndex {
   /** Answers for {@linkplain TokenScanner#literalTokens literal tokens} in place of tokens. */
   TokenIndex literalTokens();
 
-  /**
-   * Narrows an answer of {@link #withToken}. It may read each row's text, so it is for few rows.
-   */
-  RowMatches sift(NestedField column, String token, RoaringBitmap rows);
+  /** Settles what a test can of some rows, by reading the text of each, so it is for few rows. */
+  RowMatches test(NestedField column, TextTest test, RoaringBitmap rows);
 
-  /** The rows that may have a value, given as text. */
-  RowMatches withValue(int fieldId, String value, RoaringBitmap rows);
+  /** What a text between two offsets shows of its row. A null text is never true. */
+  interface TextTest {
+    Verdict of(byte[] text, int start, int end);
+  }
+
+  enum Verdict {
+    TRUE,
+    FALSE,
+    OPEN
+  }
+
+  /** The rows that may have one of some values, given as text. It is exact if they are counted. */
+  RowMatches withValue(NestedField column, Set<String> values, RoaringBitmap rows);
 
   /** The rows whose value in a column of longs may lie between two, which are included. */
   RowMatches withValueBetween(int fieldId, long min, long max, RoaringBitmap rows);
@@ -75,8 +84,8 @@ public interface RowIndex extends TokenIndex {
   /** Nothing unless the column has a long or a time in every row. */
   Optional<NumericColumn> numbers(NestedField column);
 
-  /** The rows of a group that have each {@link HiddenColumn#LEVEL}. Nobody changes the bitmaps. */
-  Optional<Map<String, RoaringBitmap>> levels(Group group);
+  /** The rows of a group that have each value that {@link #counts} lists. Nobody changes them. */
+  Optional<Map<String, RoaringBitmap>> rowsByValue(NestedField column, Group group);
 
   /** The paths in a column of JSON. */
   PathIndex paths(NestedField column);

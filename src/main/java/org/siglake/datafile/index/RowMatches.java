@@ -1,5 +1,6 @@
 package org.siglake.datafile.index;
 
+import java.util.function.Function;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -25,12 +26,27 @@ public record RowMatches(RoaringBitmap certain, RoaringBitmap possible) {
         : new RowMatches(RoaringBitmap.and(certain, second.certain), second.possible);
   }
 
+  /** The same condition, with what another test of it has shown of the doubtful rows. */
+  public RowMatches refinedBy(Function<RoaringBitmap, RowMatches> test) {
+    return isExact() ? this : exactly(certain).or(test.apply(doubtful()));
+  }
+
+  /** Only while they are being collected. */
+  void add(int row, RowIndex.Verdict verdict) {
+    if (verdict != RowIndex.Verdict.FALSE) {
+      possible.add(row);
+    }
+    if (verdict == RowIndex.Verdict.TRUE) {
+      certain.add(row);
+    }
+  }
+
   /** The rows that may or may not meet the condition. */
   public RoaringBitmap doubtful() {
     return isExact() ? new RoaringBitmap() : RoaringBitmap.andNot(possible, certain);
   }
 
-  private boolean isExact() {
+  public boolean isExact() {
     return certain.getLongCardinality() == possible.getLongCardinality();
   }
 

@@ -101,7 +101,7 @@ record StoredNumericColumn(StoredFile file, NestedField column, FileIndexCache c
           ColumnChunkReader reader = new ColumnChunkReader(ranges, column, group);
           long[] values = new long[pages.endRow(number, group) - start];
           for (int i = 0; i < values.length; i++) {
-            values[i] = requireNonNull(reader.seek(start + i)).readLong();
+            values[i] = reader.numberAt(start + i);
           }
           return new Page(values);
         };

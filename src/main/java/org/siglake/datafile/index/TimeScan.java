@@ -1,7 +1,5 @@
 package org.siglake.datafile.index;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
@@ -25,7 +23,7 @@ public final class TimeScan {
           for (Footer.RowGroup group : file.footer().rowGroups()) {
             ColumnChunkReader times = new ColumnChunkReader(ranges, column, group, page);
             for (int row = 0; row < group.rows(); row++) {
-              long time = requireNonNull(times.seek(row)).readLong();
+              long time = times.numberAt(row);
               if (range.minMicros() <= time && time <= range.maxMicros()) {
                 found.add(group.firstRow() + row);
               }

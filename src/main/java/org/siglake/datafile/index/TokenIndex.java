@@ -1,5 +1,6 @@
 package org.siglake.datafile.index;
 
+import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -10,6 +11,11 @@ public interface TokenIndex {
   /** The rows that have a term, which is a token as the column's own tokenizer makes them. */
   default RowMatches withTerm(int fieldId, String term, RoaringBitmap rows) {
     return withFragment(fieldId, term, rows);
+  }
+
+  /** The rows in which some terms follow one another. */
+  default RowMatches withPhrase(int fieldId, List<String> terms, RoaringBitmap rows) {
+    return RowMatches.atMost(rows);
   }
 
   /** The rows that may have a token of the default tokenizer. */

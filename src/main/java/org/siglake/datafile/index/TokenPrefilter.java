@@ -1,9 +1,7 @@
 package org.siglake.datafile.index;
 
-import java.io.IOException;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.Bytes;
-import org.siglake.datafile.parquet.ColumnChunkReader;
 import org.siglake.datafile.parquet.ColumnValues;
 import org.siglake.tokenizer.EscapeSequences;
 
@@ -12,27 +10,15 @@ import org.siglake.tokenizer.EscapeSequences;
  * one, literal or not. Only plain ASCII is ruled out: another character, or an escape of JSON, may
  * stand for a letter, and a colour code may lie between two.
  */
-final class TokenPrefilter {
+public final class TokenPrefilter {
   private static final int CASE_BIT = 0x20;
   private static final long CASE_BITS = Bytes.repeated(CASE_BIT);
 
   private TokenPrefilter() {}
 
-  /**
-   * Of some rows of a row group. A bloom names thousands of rows for each that has a token, and
-   * this spares the query all of their other columns.
-   */
-  static RoaringBitmap sift(RoaringBitmap rows, byte[] token, ColumnChunkReader texts)
-      throws IOException {
-    RoaringBitmap kept = new RoaringBitmap();
-    texts.forEachText(
-        rows,
-        (row, text, start, end) -> {
-          if (firstSuspect(text, start, end, token) < end) {
-            kept.add(row);
-          }
-        });
-    return kept;
+  /** Of the text between two offsets. */
+  public static boolean mayHave(byte[] token, byte[] text, int start, int end) {
+    return firstSuspect(text, start, end, token) < end;
   }
 
   /** Of some rows of a column. It goes through their text as one. */

@@ -4,20 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.zip.CRC32;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.parquet.bytes.ByteBufferInputStream;
-import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.Dictionary;
 import org.apache.parquet.column.Encoding;
-import org.apache.parquet.column.ValuesType;
-import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.PageEncodingStats;
@@ -25,7 +18,6 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
@@ -43,17 +35,11 @@ public final class ColumnChunkReader {
   private final List<PageLocation> pages;
   private final ByteBuilder plain;
 
-  private @Nullable Dictionary dictionary;
-  private @Nullable Page page;
+  private PageReader.@Nullable Dictionary dictionary;
+  private @Nullable PageReader page;
+  private int pageEnd;
   private int pageNumber = -1;
   private int nextRow;
-
-  /** The decoders of a page. A required column has no levels. */
-  private record Page(@Nullable ValuesReader levels, ValuesReader values, int endRow) {
-    boolean nextIsPresent() {
-      return levels == null || levels.readInteger() == 1;
-    }
-  }
 
   /** Is shown a row's value, whose bytes last until the next. */
   public interface TextVisitor {
@@ -81,32 +67,62 @@ public final class ColumnChunkReader {
     return pages.stream().mapToInt(location -> (int) location.getFirst_row_index()).toArray();
   }
 
-  /** Moves to a row. Returns the decoder from which to take its value, or null if it has none. */
-  public @Nullable ValuesReader seek(int row) throws IOException {
-    if (page == null || row >= page.endRow()) {
+  /** Moves to a row, and tells whether it has a value, which the methods below then give. */
+  public boolean seek(int row) throws IOException {
+    if (row >= pageEnd) {
       do {
-        pageNumber++;
-      } while (row >= endRow(pageNumber));
+        pageEnd = endRow(++pageNumber);
+      } while (row >= pageEnd);
       page = load(pages.get(pageNumber));
     }
     for (; nextRow < row; nextRow++) {
-      if (page.nextIsPresent()) {
-        page.values().skip();
-      }
+      page().next();
     }
     nextRow++;
-    return page.nextIsPresent() ? page.values() : null;
+    return page().next();
+  }
+
+  /** A text lies between two offsets in these, until the next row. */
+  public byte[] bytes() {
+    return page().bytes();
+  }
+
+  public int start() {
+    return page().start();
+  }
+
+  public int end() {
+    return page().end();
+  }
+
+  /** A long, the bits of a double, or 1 for true. */
+  public long number() {
+    return page().number();
+  }
+
+  /** The value's number in the chunk's dictionary. It is negative if the page does not use that. */
+  public int entry() {
+    return page().entry();
+  }
+
+  /** The number at a row that must have one. */
+  public long numberAt(int row) throws IOException {
+    if (!seek(row)) {
+      throw new IOException("row %d of a row group lacks a value".formatted(row));
+    }
+    return number();
+  }
+
+  private PageReader page() {
+    return requireNonNull(page);
   }
 
   /** Goes through those of some rows that have a value, in a column of text. */
   public void forEachText(RoaringBitmap chosen, TextVisitor visitor) throws IOException {
     for (IntIterator next = chosen.getIntIterator(); next.hasNext(); ) {
       int row = next.next();
-      ValuesReader value = seek(row);
-      if (value != null) {
-        ByteBuffer text = value.readBytes().toByteBuffer();
-        int start = text.arrayOffset() + text.position();
-        visitor.text(row, text.array(), start, start + text.remaining());
+      if (seek(row)) {
+        visitor.text(row, bytes(), start(), end());
       }
     }
   }
@@ -160,54 +176,34 @@ public final class ColumnChunkReader {
     return new IOException("the header of the page at byte %d is damaged".formatted(offset));
   }
 
-  private Page load(PageLocation location) throws IOException {
+  private PageReader load(PageLocation location) throws IOException {
     DataPageHeader header = readValues(pageNumber);
-    ByteBufferInputStream input =
-        ByteBufferInputStream.wrap(ByteBuffer.wrap(plain.array(), 0, plain.length()));
-    ValuesReader levels = null;
-    if (column.getMaxDefinitionLevel() > 0) {
-      levels = Encoding.RLE.getValuesReader(column, ValuesType.DEFINITION_LEVEL);
-      levels.initFromPage(header.getNum_values(), input);
-    }
     Encoding encoding = Encoding.valueOf(header.getEncoding().name());
-    ValuesReader values =
-        encoding.usesDictionary()
-            ? encoding.getDictionaryBasedValuesReader(column, ValuesType.VALUES, dictionary())
-            : encoding.getValuesReader(column, ValuesType.VALUES);
-    values.initFromPage(header.getNum_values(), input);
     nextRow = (int) location.getFirst_row_index();
-    return new Page(levels, values, endRow(pageNumber));
+    return new PageReader(
+        column,
+        plain,
+        encoding,
+        header.getNum_values(),
+        encoding.usesDictionary() ? dictionary() : null);
   }
 
-  private Dictionary dictionary() throws IOException {
+  private PageReader.Dictionary dictionary() throws IOException {
     if (dictionary == null) {
       ByteBuilder entries = new ByteBuilder();
       int length = (int) (pages.get(0).getOffset() - chunk.start());
       PageHeader page = decompress(chunk.start(), length, entries);
       DictionaryPageHeader header = page.getDictionary_page_header();
-      if (page.getType() != PageType.DICTIONARY_PAGE
-          || header == null
-          || header.getNum_values() != countEntries(entries)) {
+      if (page.getType() != PageType.DICTIONARY_PAGE || header == null) {
         throw damagedHeader(chunk.start());
       }
-      BytesInput bytes = BytesInput.from(entries.array(), 0, entries.length());
       dictionary =
-          Encoding.PLAIN.initDictionary(
-              column, new DictionaryPage(bytes, header.getNum_values(), Encoding.PLAIN));
+          PageReader.Dictionary.of(entries, column.getPrimitiveType().getPrimitiveTypeName());
+      if (header.getNum_values() != dictionary.size()) {
+        throw damagedHeader(chunk.start());
+      }
     }
     return dictionary;
-  }
-
-  private int countEntries(ByteBuilder entries) {
-    if (column.getPrimitiveType().getPrimitiveTypeName() != PrimitiveTypeName.BINARY) {
-      return entries.length() / Long.BYTES;
-    }
-    ByteBuffer bytes = Footer.littleEndian(entries.array());
-    int count = 0;
-    for (int at = 0; at < entries.length(); at += Integer.BYTES + bytes.getInt(at)) {
-      count++;
-    }
-    return count;
   }
 
   private PageHeader decompress(long offset, int length, ByteBuilder target) throws IOException {

@@ -1,5 +1,6 @@
 package org.siglake.datafile.parquet;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -22,13 +23,16 @@ import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.FieldType;
 
 /**
- * The values of one column of one row group, laid end to end on the heap, where the Parquet writer
- * and each accelerator read them in turn. Not thread-safe.
+ * The values of one column of some rows, laid end to end on the heap, where the Parquet writer and
+ * each accelerator read them in turn. Not thread-safe.
  */
 public final class ColumnValues {
+  private static final int FIRST_SLOTS = 16;
+
   private final ByteBuilder bytes = new ByteBuilder();
   private final BitSet nulls = new BitSet();
-  private NestedField column;
+  private final NestedField column;
+  private final boolean holdsBytes;
 
   /** A number, the bits of a double, 1 for true, or where a value's bytes end. */
   private long[] slots = new long[0];
@@ -38,22 +42,23 @@ public final class ColumnValues {
 
   public ColumnValues(NestedField column) {
     this.column = column;
+    this.holdsBytes = type() == TypeID.STRING || type() == TypeID.BINARY;
   }
 
-  public void reset(NestedField next, int capacity) {
-    column = next;
+  public void clear() {
     size = 0;
     longestValue = 0;
     bytes.clear();
     nulls.clear();
-    if (slots.length < capacity) {
-      slots = new long[capacity];
-    }
   }
 
-  /** Makes room for so many bytes of values at once. */
-  public void reserve(int valueBytes) {
-    bytes.setLength(valueBytes).clear();
+  /** Makes room at once for so many more rows, and bytes of their values. */
+  public void reserve(int rows, int valueBytes) {
+    int length = bytes.length();
+    bytes.setLength(length + valueBytes).setLength(length);
+    if (slots.length < size + rows) {
+      slots = Arrays.copyOf(slots, Math.max(size + rows, size + size / 2));
+    }
   }
 
   public void add(FieldVector source, int row) {
@@ -104,15 +109,28 @@ public final class ColumnValues {
   private void copy(int row, FieldVector target, int targetRow) {
     if (target instanceof BaseVariableWidthVector values) {
       values.setSafe(targetRow, bytes(), start(row), end(row) - start(row));
-    } else if (target instanceof TimeStampVector times) {
-      times.setSafe(targetRow, number(row));
-    } else if (target instanceof BigIntVector longs) {
-      longs.setSafe(targetRow, number(row));
-    } else if (target instanceof Float8Vector doubles) {
-      doubles.setSafe(targetRow, Double.longBitsToDouble(number(row)));
     } else {
-      ((BitVector) target).setSafe(targetRow, (int) number(row));
+      setNumber(target, targetRow, number(row));
     }
+  }
+
+  /**
+   * Sets a row of a vector whose values have a fixed size, from a number as this class keeps it.
+   */
+  public static void setNumber(FieldVector target, int row, long number) {
+    if (target instanceof TimeStampVector times) {
+      times.setSafe(row, number);
+    } else if (target instanceof BigIntVector longs) {
+      longs.setSafe(row, number);
+    } else if (target instanceof Float8Vector doubles) {
+      doubles.setSafe(row, Double.longBitsToDouble(number));
+    } else {
+      ((BitVector) target).setSafe(row, (int) number);
+    }
+  }
+
+  public long valueBytes() {
+    return holdsBytes ? bytes.length() : (long) Long.BYTES * size;
   }
 
   /** About the memory that this takes. */
@@ -135,7 +153,22 @@ public final class ColumnValues {
     addNumber(bytes.length());
   }
 
+  /** Copies a row of another column of the same type. */
+  public void add(ColumnValues source, int row) {
+    if (source.isNull(row)) {
+      addNull();
+    } else if (holdsBytes) {
+      bytes.append(source.bytes(), source.start(row), source.end(row));
+      endValue(source.end(row) - source.start(row));
+    } else {
+      addNumber(source.number(row));
+    }
+  }
+
   public void addNumber(long number) {
+    if (size == slots.length) {
+      slots = Arrays.copyOf(slots, Math.max(FIRST_SLOTS, 2 * size));
+    }
     slots[size++] = number;
   }
 
@@ -165,7 +198,7 @@ public final class ColumnValues {
   }
 
   public boolean holdsBytes() {
-    return type() == TypeID.STRING || type() == TypeID.BINARY;
+    return holdsBytes;
   }
 
   public long number(int row) {

@@ -32,12 +32,17 @@ public final class DictionaryBuilder {
 
   /** The number of the value between two offsets. */
   public int of(byte[] source, int start, int end) {
+    return lookUp(source, start, end, Integer.MAX_VALUE);
+  }
+
+  /** The same, but a new value is added only if all then take at most so many bytes. Else -1. */
+  public int lookUp(byte[] source, int start, int end, int maxBytes) {
     long key = key(source, start, end);
     int mask = slots.length - 1;
     for (int slot = home(key, mask); ; slot = (slot + 1) & mask) {
       int number = slots[slot] - 1;
       if (number < 0) {
-        return add(slot, key, source, start, end);
+        return end - start > maxBytes - totalBytes() ? -1 : add(slot, key, source, start, end);
       }
       if (keys[number] == key
           && (key >= 0 || Arrays.equals(bytes(), start(number), end(number), source, start, end))) {
@@ -73,10 +78,23 @@ public final class DictionaryBuilder {
       return (Bytes.word(source, start) & ~(-1L << (Byte.SIZE * length))) | (long) length << 56;
     }
     long hash = length;
-    for (int at = start; at < end - Long.BYTES; at += Long.BYTES) {
+    int at = start;
+    for (; at < end - 4 * Long.BYTES; at += 4 * Long.BYTES) {
+      hash =
+          mix(hash)
+              + mixPair(source, at)
+              + Long.rotateLeft(mixPair(source, at + 2 * Long.BYTES), 1);
+    }
+    for (; at < end - Long.BYTES; at += Long.BYTES) {
       hash = mix(hash ^ Bytes.word(source, at));
     }
     return mix(hash ^ Bytes.word(source, end - Long.BYTES)) | HASHED;
+  }
+
+  private long mixPair(byte[] source, int at) {
+    long first = Bytes.word(source, at) ^ mixer;
+    long second = Bytes.word(source, at + Long.BYTES) + mixer;
+    return first * second ^ Math.multiplyHigh(first, second);
   }
 
   private long mix(long value) {

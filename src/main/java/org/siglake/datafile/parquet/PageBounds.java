@@ -31,16 +31,17 @@ final class PageBounds {
 
   private static void addExtremes(
       ColumnValues values, int[] rows, int count, Statistics<?> bounds) {
+    if (count == 0) {
+      return;
+    }
     int least = rows[0];
     int greatest = rows[0];
     for (int i = 1; i < count; i++) {
       least = compare(values, rows[i], least) < 0 ? rows[i] : least;
       greatest = compare(values, rows[i], greatest) > 0 ? rows[i] : greatest;
     }
-    if (count > 0) {
-      bounds.updateStats(binary(values, least));
-      bounds.updateStats(binary(values, greatest));
-    }
+    bounds.updateStats(binary(values, least));
+    bounds.updateStats(binary(values, greatest));
   }
 
   private static int compare(ColumnValues values, int one, int other) {

@@ -16,9 +16,7 @@ final class RleEncoder {
   /** Appends the numbers between two offsets, none of which has more than so many bits. */
   static void append(int[] numbers, int from, int to, int bits, ByteBuilder page) {
     if (areEqual(numbers, from, to)) {
-      int value = page.appendVarint((long) (to - from) << 1).length();
-      page.appendInt(from < to ? numbers[from] : 0)
-          .setLength(value + BytesUtils.paddedByteCountFromBits(bits));
+      appendRepeat(from < to ? numbers[from] : 0, to - from, bits, page);
       return;
     }
     for (int start = from; start < to; start += RUN) {
@@ -30,6 +28,11 @@ final class RleEncoder {
         page.append(0);
       }
     }
+  }
+
+  static void appendRepeat(int number, int times, int bits, ByteBuilder page) {
+    int start = page.appendVarint((long) times << 1).length();
+    page.appendInt(number).setLength(start + BytesUtils.paddedByteCountFromBits(bits));
   }
 
   /** Appends the bits alone, the lowest first, and fills the last byte with zeros. */

@@ -1,26 +1,25 @@
 package org.siglake.datafile.parquet;
 
-import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdException;
-import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import com.google.common.base.Preconditions;
 import java.io.IOException;
-import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.bytes.CapacityByteArrayOutputStream;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.datafile.WriteOptions;
 
 /**
- * Compresses Parquet pages, as a stream, so that a huge one is never copied whole. Parquet's own
- * codecs would bring all of Hadoop. Not thread-safe.
+ * Compresses Parquet pages, for any number of files that one thread writes. Parquet's own codecs
+ * would bring all of Hadoop. Not thread-safe.
  */
-public final class ZstdCodec implements BytesInputCompressor {
+public final class ZstdCodec implements BytesInputCompressor, AutoCloseable {
+  private static final int QUICK_LEVEL = 1;
 
-  private static final int FIRST_SLAB_BYTES = 4096;
-
-  private static final int NUMBERS_LEVEL = 3;
+  /** It takes five times as long. */
+  private static final int THOROUGH_LEVEL = 8;
 
   /**
    * Shorter matches in text are mostly chance among the digits of ids, and cost more than they
@@ -28,16 +27,45 @@ public final class ZstdCodec implements BytesInputCompressor {
    */
   private static final int SHORTEST_TEXT_MATCH = 7;
 
-  private final int textLevel;
-  private boolean text;
+  private final ZstdCompressCtx forText = new ZstdCompressCtx();
+  private final ZstdCompressCtx forTextThoroughly = new ZstdCompressCtx();
+  private final ZstdCompressCtx forNumbers = new ZstdCompressCtx();
+  private final ByteBuilder input = new ByteBuilder();
+  private final ByteBuilder output = new ByteBuilder();
+  private final WriteOptions.Effort effort;
+  private Content content = Content.TEXT;
 
-  public ZstdCodec(int textLevel) {
-    this.textLevel = textLevel;
+  enum Content {
+    TEXT,
+    /** Text that is worth the time of a harder look. */
+    REPETITIVE_TEXT,
+    NUMBERS
   }
 
-  /** Says what the next pages hold. */
-  public void expect(ColumnValues values) {
-    text = values.longestValue() > 0;
+  public ZstdCodec(WriteOptions.Effort effort) {
+    this.effort = effort;
+    // DuckDB does not look at a page's CRC, but its zstd does check a frame.
+    forText.setChecksum(true).setLevel(QUICK_LEVEL).setMinMatch(SHORTEST_TEXT_MATCH);
+    forTextThoroughly.setChecksum(true).setLevel(THOROUGH_LEVEL).setMinMatch(SHORTEST_TEXT_MATCH);
+    forNumbers.setChecksum(true).setLevel(QUICK_LEVEL);
+  }
+
+  /** Where each page must be put together. */
+  ByteBuilder input() {
+    return input;
+  }
+
+  /** What the text of the page at hand is, by whether a harder look saves a tenth of it. */
+  Content examineText() {
+    boolean pays =
+        effort == WriteOptions.Effort.THOROUGH
+            && 10L * compressAs(Content.REPETITIVE_TEXT) <= 9L * compressAs(Content.TEXT);
+    return pays ? Content.REPETITIVE_TEXT : Content.TEXT;
+  }
+
+  /** Says what the next page holds. */
+  void expect(Content next) {
+    content = next;
   }
 
   /** Decompresses a frame, which must give exactly so many bytes, to the start of the target. */
@@ -52,24 +80,26 @@ public final class ZstdCodec implements BytesInputCompressor {
     }
   }
 
+  /** The result lasts until the next call. */
   @Override
-  public BytesInput compress(BytesInput page) throws IOException {
-    CapacityByteArrayOutputStream compressed =
-        new CapacityByteArrayOutputStream(
-            FIRST_SLAB_BYTES, ColumnEncoder.PAGE_BYTES, HeapByteBufferAllocator.getInstance());
-    try (ZstdOutputStreamNoFinalizer zstd =
-        new ZstdOutputStreamNoFinalizer(
-            CloseShieldOutputStream.wrap(compressed),
-            RecyclingBufferPool.INSTANCE,
-            text ? textLevel : NUMBERS_LEVEL)) {
-      // DuckDB does not look at a page's CRC, but its zstd does check a frame.
-      zstd.setChecksum(true);
-      if (text) {
-        zstd.setMinMatch(SHORTEST_TEXT_MATCH);
-      }
-      page.writeAllTo(zstd);
-    }
-    return BytesInput.from(compressed);
+  public BytesInput compress(BytesInput page) {
+    Preconditions.checkArgument(page.size() == input.length(), "The page lies elsewhere");
+    return BytesInput.from(output(), 0, compressAs(content));
+  }
+
+  private int compressAs(Content kind) {
+    ZstdCompressCtx zstd =
+        switch (kind) {
+          case TEXT -> forText;
+          case REPETITIVE_TEXT -> forTextThoroughly;
+          case NUMBERS -> forNumbers;
+        };
+    byte[] target = output();
+    return zstd.compressByteArray(target, 0, target.length, input.array(), 0, input.length());
+  }
+
+  private byte[] output() {
+    return output.setLength(Math.toIntExact(Zstd.compressBound(input.length()))).array();
   }
 
   @Override
@@ -79,4 +109,11 @@ public final class ZstdCodec implements BytesInputCompressor {
 
   @Override
   public void release() {}
+
+  @Override
+  public void close() {
+    forText.close();
+    forTextThoroughly.close();
+    forNumbers.close();
+  }
 }

@@ -15,7 +15,8 @@ import org.siglake.datafile.HiddenColumn;
 
 /**
  * Names data files {@code DAY-UUID.parquet}, or {@code DAY-UUID.seq.parquet} if they store their
- * {@linkplain HiddenColumn hidden columns}.
+ * {@linkplain HiddenColumn hidden columns}. One that is {@linkplain #isGathered gathered} is {@code
+ * DAY-UUID.seq.streams.parquet}.
  *
  * <p>Rows dated in 1970 come from a clock that was never set, so retention goes by their arrival.
  * The names of their files end in {@code .arrived-MILLIS.parquet}, with a time since the epoch by
@@ -29,6 +30,8 @@ public final class DataFileNames {
   private static final Pattern ARRIVAL = Pattern.compile("\\.arrived-([0-9]{1,18})\\.parquet$");
 
   private static final String HIDDEN = ".seq";
+
+  private static final String GATHERED = ".streams";
 
   private DataFileNames() {}
 
@@ -45,8 +48,17 @@ public final class DataFileNames {
   }
 
   public static boolean hasHiddenColumns(DataFile file) {
+    return hasMark(file, HIDDEN);
+  }
+
+  /** Whether a merge has gathered its rows by stream. Another would only mix them again. */
+  public static boolean isGathered(DataFile file) {
+    return hasMark(file, GATHERED);
+  }
+
+  private static boolean hasMark(DataFile file, String mark) {
     String location = file.location();
-    return location.indexOf(HIDDEN + ".", location.lastIndexOf('/') + 1) >= 0;
+    return location.indexOf(mark + ".", location.lastIndexOf('/') + 1) >= 0;
   }
 
   /** Whether a file's rows are dated as by an unset clock. */
@@ -79,13 +91,13 @@ public final class DataFileNames {
   }
 
   /** Where to write the file that replaces some of one day. */
-  static String replacement(String directory, List<DataFile> replaced) {
+  static String replacement(String directory, List<DataFile> replaced, boolean gathered) {
     List<Instant> arrivals = replaced.stream().flatMap(file -> arrival(file).stream()).toList();
     Instant latest =
         arrivals.size() == replaced.size()
             ? arrivals.stream().max(Comparator.naturalOrder()).orElseThrow()
             : null;
-    return location(directory, day(replaced.get(0)), HIDDEN, latest);
+    return location(directory, day(replaced.get(0)), gathered ? HIDDEN + GATHERED : HIDDEN, latest);
   }
 
   private static boolean isUndated(int epochDay) {

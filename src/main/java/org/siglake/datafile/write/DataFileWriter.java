@@ -8,8 +8,11 @@ import java.util.List;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.FileLayout;
+import org.siglake.datafile.HiddenColumn;
 import org.siglake.datafile.WriteOptions;
+import org.siglake.datafile.parquet.ZstdCodec;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,28 +51,37 @@ public final class DataFileWriter implements AutoCloseable {
     RowSorter rows = new RowSorter(batches, layout.sortColumns());
 
     int start = 0;
-    while (start < rows.size()) {
-      int end = rows.endOfDay(start);
-      files.add(write(rows, start, end));
-      start = end;
+    try (ZstdCodec codec = new ZstdCodec(options.effort())) {
+      while (start < rows.size()) {
+        int end = rows.endOfDay(start);
+        files.add(write(rows.all().range(start, end), rows.epochDay(start), codec));
+        start = end;
+      }
     }
     close();
     return List.copyOf(files);
   }
 
-  private DataFile write(RowSorter rows, int start, int end) throws IOException {
-    int day = rows.epochDay(start);
-    RowSelection group = rows.rowGroup(start, end, options);
-    String location = DataFileNames.location(directory, day, clock.instant(), group);
+  private DataFile write(RowSelection rows, int day, ZstdCodec codec) throws IOException {
+    List<NestedField> columns = HiddenColumn.after(layout.schema().columns(), batches.get(0));
+    FilePlan plan = FilePlan.of(layout, options, columns, sample(rows));
+    String location = DataFileNames.location(directory, day, clock.instant(), rows);
     locations.add(location);
-    try (ParquetWriter writer =
-        new ParquetWriter(layout, options, io.newOutputFile(location), day, group)) {
-      for (int next = start; next < end; group = rows.rowGroup(next, end, options)) {
-        writer.write(group);
-        next += group.size();
-      }
+    try (ParquetWriter writer = new ParquetWriter(plan, codec, io.newOutputFile(location), day)) {
+      writer.add(rows);
       return writer.finish();
     }
+  }
+
+  private AttributeSample sample(RowSelection rows) {
+    AttributeSample sample = new AttributeSample();
+    if (rows.size() >= options.minRowsForPrivateColumns()) {
+      for (int rank : AttributeSample.ranks(rows.size())) {
+        long place = rows.places()[rank];
+        sample.add(rows.batches().get(RowSelection.batch(place)), RowSelection.row(place));
+      }
+    }
+    return sample;
   }
 
   /** Deletes the files, unfinished ones too. Call it only when no commit can have taken them. */

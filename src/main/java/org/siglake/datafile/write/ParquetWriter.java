@@ -1,12 +1,13 @@
 package org.siglake.datafile.write;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
@@ -19,73 +20,60 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetUtil;
-import org.apache.iceberg.types.Type.TypeID;
-import org.apache.iceberg.types.Types.NestedField;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
-import org.siglake.bytes.ByteBuilder;
+import org.jspecify.annotations.Nullable;
+import org.siglake.datafile.AttributeColumn;
 import org.siglake.datafile.FileLayout;
-import org.siglake.datafile.HiddenColumn;
-import org.siglake.datafile.WriteOptions;
 import org.siglake.datafile.accelerator.AcceleratorWriter;
-import org.siglake.datafile.accelerator.GroupCounts;
-import org.siglake.datafile.parquet.ColumnDictionary;
-import org.siglake.datafile.parquet.ColumnEncoder;
 import org.siglake.datafile.parquet.ColumnValues;
-import org.siglake.datafile.parquet.ParquetBlooms;
+import org.siglake.datafile.parquet.PageEncoder;
 import org.siglake.datafile.parquet.ParquetOutput;
 import org.siglake.datafile.parquet.ZstdCodec;
-import org.siglake.mapping.DocMapping;
 
-/**
- * Writes sorted rows of one day as one Parquet file with its accelerators, a row group at a time.
- * Not thread-safe.
- */
+/** Writes sorted rows of one day as one Parquet file with its accelerators. Not thread-safe. */
 final class ParquetWriter implements Closeable {
 
+  private final FilePlan plan;
   private final FileLayout layout;
-  private final WriteOptions options;
+  private final ZstdCodec codec;
   private final OutputFile file;
   private final int epochDay;
   private final PositionOutputStream stream;
   private final ParquetOutput output;
-  private final AttributeCopies copies;
   private final AcceleratorWriter accelerators;
-  private final ColumnValues given;
-  private final ByteBuilder page = new ByteBuilder();
-  private final List<NestedField> columns;
   private final MessageType type;
   private final ParquetFileWriter parquet;
+  private final List<AttributeColumn> exactCopies;
 
-  /** Writes the first row group, whose attributes decide which columns the file has. */
-  ParquetWriter(
-      FileLayout layout, WriteOptions options, OutputFile file, int epochDay, RowSelection first)
-      throws IOException {
-    this.layout = layout;
-    this.options = options;
+  /** The rows that wait to be encoded, in the columns that they bring with them. */
+  private final List<ColumnValues> slice;
+
+  private long sliceBytes;
+  private @Nullable RowGroupWriter group;
+  private int rowGroups;
+
+  ParquetWriter(FilePlan plan, ZstdCodec codec, OutputFile file, int epochDay) throws IOException {
+    this.plan = plan;
+    this.layout = plan.layout();
+    this.codec = codec;
     this.file = file;
     this.epochDay = epochDay;
-    this.copies = new AttributeCopies(layout);
-    this.columns =
-        new ArrayList<>(HiddenColumn.after(layout.schema().columns(), first.batches().get(0)));
-    this.given = new ColumnValues(columns.get(0));
-    NestedField attributes = layout.schema().findField(DocMapping.ATTRIBUTES);
-    if (attributes != null
-        && options.search() != WriteOptions.Search.NOTHING
-        && first.size() >= options.minRowsForPrivateColumns()) {
-      columns.addAll(copies.choosePrivateColumns(first.gather(attributes, given)));
-    }
-    this.type = ParquetSchemaUtil.convert(new Schema(columns), "table");
+    this.exactCopies = new ArrayList<>(plan.copies());
+    this.slice =
+        plan.columns().stream()
+            .filter(
+                column -> exactCopies.stream().noneMatch(it -> it.fieldId() == column.fieldId()))
+            .map(ColumnValues::new)
+            .toList();
+    this.type = ParquetSchemaUtil.convert(new Schema(plan.columns()), "table");
     this.stream = file.create();
     this.output = new ParquetOutput(stream);
-    this.accelerators = new AcceleratorWriter(layout.mapping(), options, stream);
+    this.accelerators = new AcceleratorWriter(layout.mapping(), plan.options(), stream);
     ParquetProperties properties =
-        ParquetProperties.builder().withStatisticsTruncateLength(ColumnEncoder.BOUND_BYTES).build();
+        ParquetProperties.builder().withStatisticsTruncateLength(PageEncoder.BOUND_BYTES).build();
     this.parquet =
         new ParquetFileWriter(output, type, ParquetFileWriter.Mode.CREATE, 0, 0, null, properties);
     parquet.start();
@@ -95,58 +83,63 @@ final class ParquetWriter implements Closeable {
     return (int) Math.floorDiv(micros, TimeUnit.DAYS.toMicros(1));
   }
 
-  void write(RowSelection group) throws IOException {
-    ZstdCodec zstd = new ZstdCodec(options.zstdLevel());
-    try (ColumnChunkPageWriteStore pages =
-        new ColumnChunkPageWriteStore(
-            zstd, type, HeapByteBufferAllocator.getInstance(), ColumnEncoder.BOUND_BYTES)) {
-      // In the schema's order, where each copy of an attribute comes after the attributes.
-      for (int i = 0; i < columns.size(); i++) {
-        NestedField column = columns.get(i);
-        ColumnValues values = copies.values(column).orElseGet(() -> group.gather(column, given));
-        if (column.name().equals(DocMapping.ATTRIBUTES)) {
-          copies.fill(values);
-        }
-        zstd.expect(values);
-        write(values, type.getColumns().get(i), pages);
+  /** Takes the next rows, whose batches it is done with when it returns. */
+  void add(RowSelection rows) throws IOException {
+    int from = 0;
+    int waiting = slice.get(0).size();
+    for (int row = 0; row < rows.size(); row++) {
+      sliceBytes += rows.bytes(row);
+      if (plan.options().fillsSlice(++waiting, sliceBytes)) {
+        gather(rows.range(from, row + 1));
+        encodeSlice();
+        from = row + 1;
+        waiting = 0;
       }
-      parquet.startBlock(group.size());
-      output.writePages(parquet, pages);
-      parquet.endBlock();
-      accelerators.endRowGroup();
+    }
+    gather(rows.range(from, rows.size()));
+  }
+
+  /** What the file takes so far, without the row group at hand. */
+  long bytes() throws IOException {
+    return stream.getPos();
+  }
+
+  private void gather(RowSelection rows) {
+    slice.forEach(rows::appendTo);
+  }
+
+  private void encodeSlice() throws IOException {
+    if (group == null) {
+      group = new RowGroupWriter(plan, type, codec, accelerators);
+    }
+    group.add(slice, sliceBytes);
+    slice.forEach(ColumnValues::clear);
+    sliceBytes = 0;
+    if (group.isFull()) {
+      endRowGroup();
     }
   }
 
-  private void write(ColumnValues values, ColumnDescriptor column, ColumnChunkPageWriteStore pages)
-      throws IOException {
-    ColumnEncoder encoder = new ColumnEncoder(values, column, pages.getPageWriter(column), page);
-    if (HiddenColumn.SEQ.is(values.column())) {
-      encoder.writeDeltas();
-      return;
+  private void endRowGroup() throws IOException {
+    try (RowGroupWriter full = requireNonNull(group)) {
+      group = null;
+      parquet.startBlock(full.rows());
+      output.writePages(parquet, full.finish());
+      parquet.endBlock();
+      full.writeAccelerators(rowGroups++, accelerators);
+      exactCopies.removeAll(full.inexactColumns());
     }
-    boolean sorted =
-        layout.sortColumns().contains(values.column().name())
-            && values.nullCount(0, values.size()) == 0;
-    Optional<ColumnDictionary> distinct = ColumnDictionary.of(values);
-    if (sorted) {
-      encoder.writeDeltas();
-    } else if (distinct.isPresent() && distinct.get().repeat() && values.type() != TypeID.BOOLEAN) {
-      encoder.writeDictionary(distinct.get());
-    } else {
-      encoder.writePlain();
-    }
-    if (options.parquetBlooms()
-        && values.type() == TypeID.STRING
-        && layout.mapping().isCounted(values.column().name())) {
-      int most = distinct.map(few -> few.values().size()).orElse(values.size());
-      pages.getBloomFilterWriter(column).writeBloomFilter(ParquetBlooms.of(values, most));
-    }
-    accelerators.add(values, distinct.flatMap(few -> GroupCounts.of(values, few)).orElse(null));
   }
 
   /** Returns once the file is durable. */
   DataFile finish() throws IOException {
-    output.end(parquet, accelerators.finish(copies.exactColumns()));
+    if (slice.get(0).size() > 0) {
+      encodeSlice();
+    }
+    if (group != null) {
+      endRowGroup();
+    }
+    output.end(parquet, accelerators.finish(exactCopies));
     stream.close();
     ParquetMetadata footer = parquet.getFooter();
     PartitionData day = new PartitionData(layout.partitioning().partitionType());

@@ -6,17 +6,17 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.HiddenColumn;
 import org.siglake.datafile.parquet.ColumnValues;
 
 /**
  * Some rows of several batches, in the order in which they are to be written.
  *
+ * @param sizes for each batch, as {@link #sizes(VectorSchemaRoot)} gives them
  * @param places of each row, as {@link #place} makes them
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record RowSelection(List<VectorSchemaRoot> batches, long[] places) {
+public record RowSelection(List<VectorSchemaRoot> batches, List<int[]> sizes, long[] places) {
   static long place(int batch, int row) {
     return (long) batch << Integer.SIZE | row;
   }
@@ -58,28 +58,37 @@ public record RowSelection(List<VectorSchemaRoot> batches, long[] places) {
         : new long[batch.getRowCount()];
   }
 
-  /** Replaces the target's values with those of its column. */
-  public ColumnValues gather(NestedField column, ColumnValues target) {
-    FieldVector[] sources =
-        batches.stream().map(batch -> batch.getVector(column.name())).toArray(FieldVector[]::new);
-    target.reset(column, places.length);
-    if (target.holdsBytes()) {
-      // At once, since the collector makes room for large arrays by growing the heap.
-      target.reserve(valueBytes(sources));
+  /** Adds the values of the target's column to it. */
+  public ColumnValues appendTo(ColumnValues target) {
+    FieldVector[] sources = new FieldVector[batches.size()];
+    int bytes = 0;
+    for (long place : places) {
+      if (sources[batch(place)] == null) {
+        sources[batch(place)] = batches.get(batch(place)).getVector(target.column().name());
+      }
+      if (sources[batch(place)] instanceof BaseVariableWidthVector values) {
+        bytes += values.getEndOffset(row(place)) - values.getStartOffset(row(place));
+      }
     }
+    // At once, since the collector makes room for large arrays by growing the heap.
+    target.reserve(places.length, bytes);
     for (long place : places) {
       target.add(sources[batch(place)], row(place));
     }
     return target;
   }
 
-  private int valueBytes(FieldVector[] sources) {
-    int bytes = 0;
-    for (long place : places) {
-      BaseVariableWidthVector values = (BaseVariableWidthVector) sources[batch(place)];
-      bytes += values.getEndOffset(row(place)) - values.getStartOffset(row(place));
-    }
-    return bytes;
+  /** The size of the values of the row at a rank. */
+  int bytes(int rank) {
+    return sizes.get(batch(places[rank]))[row(places[rank])];
+  }
+
+  RowSelection range(int from, int to) {
+    return with(Arrays.copyOfRange(places, from, to));
+  }
+
+  RowSelection with(long[] others) {
+    return new RowSelection(batches, sizes, others);
   }
 
   int size() {

@@ -1,16 +1,14 @@
 package org.siglake.datafile.write;
 
-import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.lucene.util.IntroSorter;
-import org.siglake.datafile.WriteOptions;
 
 /** The rows of several batches in time order. It sorts references, and moves no value. */
 public final class RowSorter {
 
   private final List<VectorSchemaRoot> batches;
-  private final int[][] sizes;
+  private final List<int[]> sizes;
   private final long[] times;
   private final long[] tiebreaks;
 
@@ -22,7 +20,7 @@ public final class RowSorter {
   public RowSorter(List<VectorSchemaRoot> batches, List<String> sortColumns) {
     int size = batches.stream().mapToInt(VectorSchemaRoot::getRowCount).sum();
     this.batches = batches;
-    this.sizes = batches.stream().map(RowSelection::sizes).toArray(int[][]::new);
+    this.sizes = batches.stream().map(RowSelection::sizes).toList();
     this.times = new long[size];
     this.tiebreaks = new long[size];
     this.seqs = new long[size];
@@ -51,16 +49,7 @@ public final class RowSorter {
   }
 
   public RowSelection all() {
-    return new RowSelection(batches, places);
-  }
-
-  /** The rows from a rank on that fill a row group, or all before another rank. */
-  RowSelection rowGroup(int from, int before, WriteOptions options) {
-    int end = from;
-    for (long bytes = 0; end < before && !options.fillsRowGroup(end - from, bytes); end++) {
-      bytes += sizes[RowSelection.batch(places[end])][RowSelection.row(places[end])];
-    }
-    return new RowSelection(batches, Arrays.copyOfRange(places, from, end));
+    return new RowSelection(batches, sizes, places);
   }
 
   int epochDay(int rank) {

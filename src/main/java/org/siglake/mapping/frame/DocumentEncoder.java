@@ -72,7 +72,7 @@ public final class DocumentEncoder implements AutoCloseable {
       batch.setRowCount(rows);
       long arrivalNanos = ((BigIntVector) batch.getVector(ARRIVAL_NS)).get(0);
       sink.accept(
-          new FramePayload(
+          FramePayload.of(
               ArrowBatches.encode(batch), rows, TimeRange.ALL, keys.build(arrivalNanos)));
       keys = new FrameKeys.Builder();
       batch.getFieldVectors().forEach(FieldVector::reset);

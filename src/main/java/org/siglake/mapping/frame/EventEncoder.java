@@ -91,7 +91,7 @@ public final class EventEncoder implements AutoCloseable {
   public void flush() {
     if (rows > 0) {
       batch.setRowCount(rows);
-      sink.accept(new FramePayload(ArrowBatches.encode(batch), rows, times));
+      sink.accept(FramePayload.of(ArrowBatches.encode(batch), rows, times, FrameKeys.NONE));
       batch.getFieldVectors().forEach(FieldVector::reset);
       rows = 0;
       bytes = 0;

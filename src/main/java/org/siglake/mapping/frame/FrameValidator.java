@@ -25,15 +25,18 @@ public final class FrameValidator {
   private final int rows;
   private int nextBuffer;
 
-  private FrameValidator(FramePayload frame) {
-    this.stream = ByteBuffer.wrap(frame.arrow()).order(ByteOrder.LITTLE_ENDIAN);
-    this.rows = frame.count();
+  private FrameValidator(byte[] arrow, int rows) {
+    this.stream = ByteBuffer.wrap(arrow).order(ByteOrder.LITTLE_ENDIAN);
+    this.rows = rows;
   }
 
-  public static void check(FramePayload frame) {
+  /** Returns the stream. */
+  public static byte[] checked(FramePayload frame) {
+    byte[] arrow = frame.arrow();
     try {
-      FrameValidator check = new FrameValidator(frame);
+      FrameValidator check = new FrameValidator(arrow, frame.count());
       check.batch(check.schema());
+      return arrow;
     } catch (RuntimeException e) {
       throw new MalformedFrameException(e);
     }

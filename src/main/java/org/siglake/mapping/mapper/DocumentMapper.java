@@ -48,7 +48,7 @@ final class DocumentMapper {
   /** The time field's own key, if the shipper's comes before it. */
   private final @Nullable ResolvedKey outranked;
 
-  private final JsonObject document = new JsonObject();
+  private final JsonObject document;
   private final ParsedDocument keyed;
   private final ValueConverter values;
   private final ByteBuilder text = new ByteBuilder();
@@ -58,7 +58,12 @@ final class DocumentMapper {
   private long strictResidualRows;
 
   DocumentMapper(
-      DocMapping mapping, MappingSettings settings, DocumentLayout layout, VectorSchemaRoot batch) {
+      DocMapping mapping,
+      MappingSettings settings,
+      DocumentLayout layout,
+      JsonObject document,
+      VectorSchemaRoot batch) {
+    this.document = document;
     List<String> names = mapping.fieldMappings().stream().map(FieldMapping::name).toList();
     this.mode = mapping.mode();
     this.settings = settings;

@@ -1,6 +1,7 @@
 package org.siglake.mapping.mapper;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
@@ -10,6 +11,7 @@ import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.json.JsonObject;
 import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.MappingSettings;
@@ -21,32 +23,44 @@ import org.siglake.mapping.mapper.MappedRows.Rejection;
 
 /**
  * Turns what the WAL holds into the columns of a table. The drain and the query buffer both come
- * this way, so a row reads the same before and after its commit. Thread-safe.
+ * this way, so a row reads the same before and after its commit. It is quicker for having seen
+ * earlier batches of the same senders. Not thread-safe.
  */
 public final class RowMapper {
   private final DocMapping mapping;
   private final MappingSettings settings;
   private final Schema schema;
   private final DocumentLayout layout;
+  private final JsonObject json = new JsonObject();
+
+  /** The bytes that each column took for a row of the last batch. */
+  private final double[] bytesPerValue;
 
   public RowMapper(DocMapping mapping, MappingSettings settings) {
     this.settings = settings;
     this.mapping = mapping;
     this.schema = ArrowBatches.schema(mapping);
     this.layout = DocumentLayout.of(mapping);
+    this.bytesPerValue = new double[schema.getFields().size()];
   }
 
   /** Maps some frames into one batch. */
   public MappedRows map(List<FramePayload> frames, BufferAllocator allocator) {
-    frames.forEach(FrameValidator::check);
+    List<byte[]> streams = frames.stream().map(FrameValidator::checked).toList();
     int capacity = FramePayload.count(frames);
-    VectorSchemaRoot columns = ArrowBatches.allocate(schema, capacity, allocator);
+    double mostPerRow =
+        streams.stream().mapToDouble(stream -> stream.length).sum() / Math.max(1, capacity);
+    VectorSchemaRoot columns =
+        ArrowBatches.allocate(
+            schema, capacity, column -> Math.min(bytesPerValue[column], mostPerRow), allocator);
     try {
       Batch batch = new Batch(columns);
-      for (FramePayload frame : frames) {
-        ArrowBatches.decode(frame.arrow(), allocator, batch::add);
+      for (byte[] stream : streams) {
+        ArrowBatches.decode(stream, allocator, batch::add);
       }
       columns.setRowCount(batch.rows);
+      Arrays.setAll(
+          bytesPerValue, column -> columns.getVector(column).getBufferSize() / (batch.rows + 1.0));
       return new MappedRows(columns, batch.rejections, batch.documents.misfits());
     } catch (RuntimeException | OutOfMemoryError e) {
       columns.close();
@@ -63,7 +77,7 @@ public final class RowMapper {
 
     Batch(VectorSchemaRoot columns) {
       this.columns = columns;
-      this.documents = new DocumentMapper(mapping, settings, layout, columns);
+      this.documents = new DocumentMapper(mapping, settings, layout, json, columns);
     }
 
     void add(VectorSchemaRoot frame) {

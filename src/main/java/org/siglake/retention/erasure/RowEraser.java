@@ -113,7 +113,8 @@ public record RowEraser(TableWriter tableWriter, TableFiles files, PendingDelete
         () -> {
           for (DataFileRewriter.Input match : matches) {
             if (match.omitted().getLongCardinality() < match.file().recordCount()) {
-              rewriter.rewrite(List.of(match), () -> {}).ifPresent(added::add);
+              added.addAll(
+                  rewriter.rewrite(List.of(match), DataFileRewriter.Outputs.ONE, () -> {}));
             }
           }
           return commit.replace(

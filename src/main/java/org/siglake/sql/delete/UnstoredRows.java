@@ -26,6 +26,7 @@ import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.TimeRange;
 import org.siglake.mapping.frame.FramePayload;
 import org.siglake.mapping.mapper.RowMapper;
+import org.siglake.mapping.sender.LevelDetector;
 import org.siglake.table.TableState;
 import org.siglake.table.files.TableFiles;
 
@@ -58,7 +59,9 @@ public record UnstoredRows(TableState table, TableFiles storage, Schema schema, 
     RowMapper mapper = new RowMapper(mapping, new MappingSettings(false));
     try (VectorSchemaRoot mapped =
             HiddenValues.withLevels(
-                mapper.map(List.of(documents), allocator).columns(), mapping, allocator);
+                mapper.map(List.of(documents), allocator).columns(),
+                new LevelDetector(mapping),
+                allocator);
         BigIntVector numbers = new BigIntVector(NUMBER, allocator)) {
       IntStream.range(0, documents.count()).forEach(row -> numbers.setSafe(row, row));
       numbers.setValueCount(documents.count());

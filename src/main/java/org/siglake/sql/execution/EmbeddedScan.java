@@ -2,7 +2,9 @@ package org.siglake.sql.execution;
 
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 import org.siglake.freshness.TableViews;
 import org.siglake.sql.Cost;
@@ -10,18 +12,20 @@ import org.siglake.sql.Explanation;
 import org.siglake.sql.QueryHandle;
 import org.siglake.sql.QueryOutcome;
 import org.siglake.sql.ResultSink.Column;
+import org.siglake.sql.optimizer.ChosenRows;
 import org.siglake.sql.optimizer.ScanOptimizer;
 import org.siglake.sql.optimizer.TopNProbe;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.scan.ScanPlan;
 import org.siglake.storage.Pin;
 
-/** An answer that the embedded DuckDB computes from files and buffered rows. */
+/** An answer from files and buffered rows. DuckDB computes it, unless it only has to be fetched. */
 public record EmbeddedScan(
     QueryPlan plan,
     ScanOptimizer optimizer,
     LazySession session,
     TableViews views,
+    BufferAllocator allocator,
     QueryHandle handle)
     implements Execution {
   @Override
@@ -64,6 +68,21 @@ public record EmbeddedScan(
   @Override
   public QueryOutcome.Stats run(long wanted, Consumer<List<@Nullable Object>> rows) {
 
+    return optimizer
+        .chosenRows()
+        .flatMap(chosen -> fetch(chosen, wanted, rows))
+        .orElseGet(() -> scan(wanted, rows));
+  }
+
+  private Optional<QueryOutcome.Stats> fetch(
+      ChosenRows chosen, long wanted, Consumer<List<@Nullable Object>> rows) {
+    RowFetcher fetcher = new RowFetcher(chosen, allocator, handle::check);
+    return fetcher.run(wanted, rows)
+        ? Optional.of(new QueryOutcome.Stats(chosen.count(), fetcher.bytesRead(), 0, "scan"))
+        : Optional.empty();
+  }
+
+  private QueryOutcome.Stats scan(long wanted, Consumer<List<@Nullable Object>> rows) {
     optimizer.tryOut(this::succeeds);
     EmbeddedEngine.Run run;
     try (Pin unused = pin(plan.scans())) {

@@ -2,7 +2,6 @@ package org.siglake.sql.optimizer;
 
 import java.io.IOException;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types.NestedField;
@@ -16,6 +15,7 @@ import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.scan.FieldReference;
 import org.siglake.sql.plan.scan.FileRead;
+import org.springframework.util.unit.DataSize;
 
 /**
  * A file that a scan may have to read, and what is known of its rows so far. Not thread-safe.
@@ -24,7 +24,10 @@ import org.siglake.sql.plan.scan.FileRead;
  */
 final class CandidateFile {
   /** To hand so many rows over costs no more than it takes the engine to open a row group. */
-  private static final int FEW_ROWS = 8192;
+  static final int FEW_ROWS = 8192;
+
+  /** A larger one has an outsized row, which only the engine holds to the limits of an answer. */
+  private static final long LARGEST_BATCH_BYTES = DataSize.ofMegabytes(3).toBytes();
 
   private final TableView table;
   private final FileRead read;
@@ -58,23 +61,16 @@ final class CandidateFile {
     matches = matches.narrowedTo(condition.test(this, matches.possible()));
   }
 
-  /**
-   * The id of a column that has the subject's values in this file, spelt as the query sees them.
-   */
-  OptionalInt columnOf(FieldReference subject) {
+  /** A column that has the subject's values in this file, spelt as the query sees them. */
+  Optional<NestedField> columnOf(FieldReference subject) {
     if (subject instanceof FieldReference.Column column) {
       NestedField field = table.schema().caseInsensitiveFindField(column.name());
       return Optional.ofNullable(field)
-          .or(() -> HiddenColumn.named(column.name()).map(HiddenColumn::field))
-          .stream()
-          .mapToInt(NestedField::fieldId)
-          .findFirst();
+          .or(() -> HiddenColumn.named(column.name()).map(HiddenColumn::field));
     }
     return standIn(((FieldReference.Attribute) subject).name())
         .filter(AttributeColumn::keepsSpelling)
-        .stream()
-        .mapToInt(AttributeColumn::fieldId)
-        .findFirst();
+        .map(AttributeColumn::field);
   }
 
   /** Leaves out rows that cannot matter to the query, though they may meet its filter. */
@@ -144,6 +140,25 @@ final class CandidateFile {
       return Optional.of(read.with(new FileRead.Part.Picked(index.get(), wanted)));
     }
     return Optional.of(to - from == rows() ? read : read.with(new FileRead.Part.Range(from, to)));
+  }
+
+  /**
+   * Whether Siglake can hand some rows over as they are stored, with no cause to prefer the engine.
+   */
+  boolean isCheapToFetch(RoaringBitmap wanted) {
+    RowIndex index = index().orElse(null);
+    if (index == null || !read.shape().unfilled().isEmpty()) {
+      return false;
+    }
+    if (index.storedFile().isEmpty()) {
+      return read.source().bytes() <= LARGEST_BATCH_BYTES;
+    }
+    // From a remote warehouse it would ask for each page, and the engine for the file.
+    boolean picked =
+        read(wanted, Integer.MAX_VALUE)
+            .filter(it -> it.part() instanceof FileRead.Part.Picked)
+            .isPresent();
+    return (picked || !table.storage().isRemote()) && !index.storedFile().get().hasOutsizedValues();
   }
 
   int rows() {

@@ -58,6 +58,11 @@ interface Condition {
     };
   }
 
+  /** This, and on the rows that it leaves in doubt another test of the same. */
+  default Condition refinedBy(Condition other) {
+    return (file, rows) -> test(file, rows).refinedBy(doubtful -> other.test(file, doubtful));
+  }
+
   /** True wherever this is false or null. */
   default Condition complement() {
     return (file, rows) -> test(file, rows).complementIn(rows);

@@ -4,7 +4,6 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -17,6 +16,7 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.index.RowMatches;
@@ -194,8 +194,20 @@ final class ConditionTranslator {
       // The time column has no nulls.
       return value ? Condition.within(range.get()) : Condition.within(range.get()).complement();
     }
+    Optional<Condition> equal = value ? equality(call) : Optional.empty();
+    if (equal.isPresent()) {
+      return equal.get();
+    }
     settled = false;
     return value ? necessary(call) : Condition.UNKNOWN;
+  }
+
+  private Optional<Condition> equality(SqlCall call) {
+    Optional<ValueEquality> equality = ValueEquality.of(call, alias);
+    leaves += equality.map(found -> found.values().size() - 1).orElse(0);
+    return equality
+        .filter(found -> leaves <= MAX_LEAVES)
+        .flatMap(found -> text(found.side()).map(found::condition));
   }
 
   private Condition match(boolean value, TextConditions text, TextMatch match) {
@@ -218,8 +230,27 @@ final class ConditionTranslator {
           : compare(call.getKind(), call.operand(0), call.operand(1));
     }
     return pieces(call)
-        .flatMap(pieces -> text(call.operand(0)).map(text -> text.hasPieces(pieces)))
+        .map(List::of)
+        .or(() -> expression(call).flatMap(RegexLiterals::of))
+        .flatMap(
+            choices ->
+                text(call.operand(0))
+                    .map(text -> Condition.any(choices.stream().map(text::hasPieces).toList())))
         .orElse(Condition.UNKNOWN);
+  }
+
+  /** The regular expression that a call looks for, with its flag if it has one. */
+  private static Optional<String> expression(SqlCall call) {
+    if (call.operandCount() != 2) {
+      return Optional.empty();
+    }
+    boolean plain =
+        call.getOperator().equals(SqlStdOperatorTable.POSIX_REGEX_CASE_SENSITIVE)
+            || Set.of("regexp_like", "regexp_matches").contains(Functions.name(call));
+    boolean anyCase = call.getOperator().equals(SqlStdOperatorTable.POSIX_REGEX_CASE_INSENSITIVE);
+    return Trees.string(call.operand(1))
+        .filter(text -> plain || anyCase)
+        .map(text -> anyCase ? RegexLiterals.ANY_CASE + text : text);
   }
 
   /** What a pattern asks for, as {@link TextConditions#hasPieces} takes it. */
@@ -246,21 +277,9 @@ final class ConditionTranslator {
     if (text.isEmpty()) {
       return compareAsNumber(kind, side, constant);
     }
-    Optional<TextConditions> tokens = kind == SqlKind.EQUALS ? text(side) : Optional.empty();
-    if (tokens.isEmpty()) {
-      return Condition.UNKNOWN;
-    }
-    Condition counted =
-        (file, rows) -> {
-          OptionalInt column =
-              FieldReference.of(side, alias).map(file::columnOf).orElse(OptionalInt.empty());
-          return column.isEmpty()
-              ? RowMatches.atMost(rows)
-              : Condition.asking(
-                      (index, some) -> index.withValue(column.getAsInt(), text.get(), some))
-                  .test(file, rows);
-        };
-    return Condition.all(List.of(counted, tokens.get().hasPieces(List.of(text.get()))));
+    return (kind == SqlKind.EQUALS ? text(side) : Optional.<TextConditions>empty())
+        .map(tokens -> tokens.hasPieces(List.of(text.get())))
+        .orElse(Condition.UNKNOWN);
   }
 
   /** The engine prunes by the bounds of a declared column, but cannot see those of a stand-in. */

@@ -23,6 +23,7 @@ import org.siglake.sql.plan.scan.TableReference;
 import org.siglake.sql.plan.scan.TimeConstants;
 import org.siglake.sql.tree.CastType;
 import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.MatchOperator;
 import org.siglake.sql.tree.Trees;
 
 /**
@@ -99,9 +100,14 @@ final class CountingQuery {
         || !outputClauses().allMatch(this::isCountable)) {
       return false;
     }
-    for (SqlNode condition : Trees.conjuncts(select.getWhere())) {
+    List<SqlNode> conditions = Trees.conjuncts(select.getWhere());
+    // Counts answer for a key alone with no page read. Beside a search, its column must be read.
+    boolean searches =
+        conditions.stream().anyMatch(one -> Trees.contains(one, CountingQuery::isMatch));
+    for (SqlNode condition : conditions) {
       Set<FieldReference> subjects = new HashSet<>(keys);
       if (!extremes
+          && !(searches && keys.isEmpty() && ValueEquality.of(condition, alias).isPresent())
           && collectSubjects(condition, subjects)
           && subjects.size() == 1
           && subjects.stream().allMatch(this::isCounted)) {
@@ -114,6 +120,10 @@ final class CountingQuery {
     return grids.size() <= 1
         && keys.size() <= (extremes ? 0 : 1)
         && keys.stream().allMatch(this::isCounted);
+  }
+
+  private static boolean isMatch(SqlNode node) {
+    return node instanceof SqlCall call && call.getOperator() instanceof MatchOperator;
   }
 
   private Stream<SqlNode> outputClauses() {

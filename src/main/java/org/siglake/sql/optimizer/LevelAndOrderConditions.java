@@ -121,7 +121,8 @@ record LevelAndOrderConditions(String alias, Relation relation, TableView table)
     if (counts.isPresent() && counts.get().keySet().stream().noneMatch(wanted)) {
       return true;
     }
-    Optional<Map<String, RoaringBitmap>> levels = index.levels(group);
+    Optional<Map<String, RoaringBitmap>> levels =
+        index.rowsByValue(HiddenColumn.LEVEL.field(), group);
     levels.ifPresent(all -> all.keySet().stream().filter(wanted).map(all::get).forEach(found::or));
     return levels.isPresent();
   }

@@ -7,10 +7,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
+import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.datafile.HiddenColumn;
 import org.siglake.datafile.index.RowIndex;
 import org.siglake.sql.plan.scan.FieldReference;
 import org.siglake.sql.plan.scan.MetadataCounts;
@@ -64,68 +63,71 @@ final class MetadataAggregator {
   }
 
   /**
-   * Counts are kept for whole row groups, so one with any doubt or a bucket's edge in it must be
-   * scanned, unless the key is the level.
+   * Counts serve for a whole row group. In one that is cut, the key's own column tells the rows.
    */
   private List<Run> byKey(CandidateFile file, FieldReference key) throws IOException {
-    OptionalInt column = file.columnOf(key);
+    Optional<NestedField> column = file.columnOf(key);
     Optional<RowIndex> index = file.index();
     List<Run> runs = new ArrayList<>();
     if (column.isEmpty() || index.isEmpty()) {
       return runs;
     }
-    boolean isLevel = column.getAsInt() == HiddenColumn.LEVEL.field().fieldId();
     for (RowIndex.Group group : index.get().rowGroups()) {
       RoaringBitmap certain = file.matches().certain();
       boolean whole =
           certain.contains(group.firstRow(), group.endRow())
               && bucketOf(file, group.firstRow()) == bucketOf(file, group.endRow() - 1);
       Optional<Map<String, Integer>> counts =
-          whole ? index.get().counts(column.getAsInt(), group) : Optional.empty();
+          whole ? index.get().counts(column.get().fieldId(), group) : Optional.empty();
       if (counts.isPresent()) {
-        runs.add(run(group, bucketOf(file, group.firstRow()), counts.get()));
-      } else if (isLevel && certain.intersects(group.firstRow(), group.endRow())) {
-        Optional<Map<String, RoaringBitmap>> levels = index.get().levels(group);
-        if (levels.isPresent()) {
-          addByLevel(file, group, levels.get(), runs);
+        int rows = group.endRow() - group.firstRow();
+        runs.add(
+            new Run(
+                group.firstRow(),
+                group.endRow(),
+                cells(bucketOf(file, group.firstRow()), counts.get(), rows)));
+      } else if (certain.intersects(group.firstRow(), group.endRow())) {
+        Optional<Map<String, RoaringBitmap>> rows = index.get().rowsByValue(column.get(), group);
+        if (rows.isPresent()) {
+          addByValue(file, group, rows.get(), runs);
         }
       }
     }
     return runs;
   }
 
-  private void addByLevel(
-      CandidateFile file, RowIndex.Group group, Map<String, RoaringBitmap> levels, List<Run> runs)
+  private void addByValue(
+      CandidateFile file, RowIndex.Group group, Map<String, RoaringBitmap> byValue, List<Run> runs)
       throws IOException {
     RoaringBitmap certain = file.matches().certain();
-    Map<String, RoaringBitmap> counted =
-        Map.copyOf(Maps.transformValues(levels, rows -> RoaringBitmap.and(rows, certain)));
     addRuns(
         file,
         group.firstRow(),
         group.endRow(),
         runs,
         (bucket, first, end) -> {
-          Map<Cell, Long> cells = new HashMap<>();
-          counted.forEach(
-              (level, rows) ->
-                  cells.put(new Cell(bucket, level), rows.rangeCardinality(first, end)));
-          cells.values().removeIf(weight -> weight == 0);
-          return cells;
+          RoaringBitmap counted = certain.selectRange(first, end);
+          Map<String, Integer> counts =
+              Maps.transformValues(byValue, rows -> RoaringBitmap.andCardinality(rows, counted));
+          return cells(bucket, counts, counted.getCardinality());
         });
   }
 
-  private static Run run(RowIndex.Group group, long bucket, Map<String, Integer> counts) {
-    Map<Cell, Long> cells = new HashMap<>();
-    long nulls = (long) group.endRow() - group.firstRow();
-    for (Map.Entry<String, Integer> count : counts.entrySet()) {
-      cells.put(new Cell(bucket, count.getKey()), count.getValue().longValue());
-      nulls -= count.getValue();
+  /** Of so many rows, those that are not counted are null. */
+  private static Map<Cell, Long> cells(long bucket, Map<String, Integer> counts, int rows) {
+    Map<Cell, Long> cells = Maps.newHashMapWithExpectedSize(counts.size());
+    long nulls = rows;
+    for (Map.Entry<String, Integer> entry : counts.entrySet()) {
+      long count = entry.getValue();
+      if (count > 0) {
+        cells.put(new Cell(bucket, entry.getKey()), count);
+        nulls -= count;
+      }
     }
     if (nulls > 0) {
       cells.put(new Cell(bucket, null), nulls);
     }
-    return new Run(group.firstRow(), group.endRow(), cells);
+    return cells;
   }
 
   private List<Run> byTime(CandidateFile file) throws IOException {

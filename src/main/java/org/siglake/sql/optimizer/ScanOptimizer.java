@@ -12,6 +12,7 @@ import org.siglake.sql.plan.scan.TableReference;
  * JSON, and no row at all that metadata can count. The answer stays the same. Not thread-safe.
  */
 public final class ScanOptimizer {
+  private final boolean onlyTable;
   private @Nullable TableScanOptimizer outermost;
 
   /**
@@ -21,6 +22,7 @@ public final class ScanOptimizer {
    * @param checkpoint throws if the query must stop
    */
   public ScanOptimizer(QueryPlan plan, long wanted, Runnable checkpoint) {
+    this.onlyTable = plan.references().size() == 1;
     int number = 0;
     for (TableReference reference : plan.references()) {
       if (reference.alias().isPresent()) {
@@ -35,6 +37,11 @@ public final class ScanOptimizer {
   /** The result in the values of JSON, if the engine would have nothing to add to it. */
   public Optional<List<List<@Nullable Object>>> knownRows() {
     return outermost == null ? Optional.empty() : outermost.knownRows();
+  }
+
+  /** The rows of the result, if the engine would only have to fetch them. */
+  public Optional<ChosenRows> chosenRows() {
+    return outermost == null || !onlyTable ? Optional.empty() : outermost.chosenRows();
   }
 
   /**

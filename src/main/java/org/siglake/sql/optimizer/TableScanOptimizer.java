@@ -58,6 +58,8 @@ final class TableScanOptimizer {
   private boolean settled = true;
   private Set<String> attributes = Set.of();
   private List<AttributeReading> readings = List.of();
+  private TimeRange range = TimeRange.ALL;
+  private boolean plain;
   private @Nullable TopN top;
   private @Nullable CountedAnswer counted;
 
@@ -101,10 +103,11 @@ final class TableScanOptimizer {
       return;
     }
     translate(reference.conditions(), List.of());
-    if (reference.isAlone() && !grouped && !select.isDistinct()) {
+    plain = reference.isAlone() && !grouped && !select.isDistinct();
+    if (plain) {
       top = TopN.of(reference, whole.relation(), cap).orElse(null);
     }
-    TimeRange range = top == null ? narrowAll() : narrowToTop(top);
+    range = top == null ? narrowAll() : narrowToTop(top);
     if (!grouped) {
       // Only now, so that a query for the newest rows does not look into every file.
       SeldomBranches.remove(reference, whole, files, times);
@@ -151,6 +154,19 @@ final class TableScanOptimizer {
     return counted != null && scan.readsNothing()
         ? Optional.of(counted.rows(requireNonNull(scan.summary()).entries()))
         : Optional.empty();
+  }
+
+  /** The rows of the SELECT, if it only has to fetch them. */
+  Optional<ChosenRows> chosenRows() {
+    List<CandidateFile> all = new ArrayList<>(files);
+    for (ScanPlan table : plan.scan(reference.table()).orElseThrow().tables()) {
+      if (!plain || table.buffer().maxRowCount() > CandidateFile.FEW_ROWS) {
+        return Optional.empty();
+      }
+      table.bufferReads().forEach(read -> all.add(new CandidateFile(table.view(), read)));
+    }
+    all.subList(files.size(), all.size()).forEach(this::narrow);
+    return plain ? ChosenRows.of(reference, whole.relation(), top, all, range) : Optional.empty();
   }
 
   private void translate(List<SqlNode> toSettle, List<SqlNode> checkedLater) {

@@ -1,14 +1,17 @@
 package org.siglake.sql.optimizer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
-import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.index.RowIndex;
-import org.siglake.datafile.index.RowMatches;
 import org.siglake.datafile.index.TokenIndex;
+import org.siglake.datafile.index.TokenPrefilter;
 import org.siglake.sql.text.TextMatch;
 import org.siglake.tokenizer.CharacterKind;
 import org.siglake.tokenizer.TokenScanner;
@@ -19,15 +22,9 @@ final class TextConditions {
   /** Each token costs a read for each row group, and the first few tell nearly all. */
   private static final int MAX_TOKENS = 16;
 
-  /** Planning has one thread, and the engine is the better reader of many rows. */
-  private static final int MAX_SIFTED_IN_FILE = 65_536;
-
-  private static final int MAX_SIFTED = 16 * MAX_SIFTED_IN_FILE;
-
-  private final NestedField column;
   private final int fieldId;
   private final @Nullable Tokenizer own;
-  private long sifted;
+  private final TextReading reading;
 
   /** A search goes by the text as people see it, and {@code LIKE} by the text as it is stored. */
   private enum Split {
@@ -56,7 +53,8 @@ final class TextConditions {
    * @param own the tokenizer of the column's terms, or null if the text is only a part of it
    */
   TextConditions(NestedField column, @Nullable Tokenizer own) {
-    this.column = column;
+    this.reading = new TextReading(column);
+
     this.fieldId = column.fieldId();
     this.own = own;
   }
@@ -66,16 +64,60 @@ final class TextConditions {
     return match.tokenizer() == own
         && match.mode() != TextMatch.Mode.PREFIX
         && match.mode() != TextMatch.Mode.WILDCARD
-        && match.phrases().size() <= MAX_TOKENS
-        && match.phrases().stream().allMatch(phrase -> phrase.size() == 1);
+        && match.phrases().size() <= MAX_TOKENS;
   }
 
   Condition matches(TextMatch match) {
+    Condition indexed = byTokens(match);
+    if (own == null) {
+      return reading.afterNarrowing(indexed, sieve(match), null);
+    }
+    return reading.afterNarrowing(
+        indexed,
+        sieve(match),
+        (text, start, end) -> match.matches(new String(text, start, end - start, UTF_8)));
+  }
+
+  /** The text, or else an attribute within it, is one of some values. */
+  Condition isOneOf(Set<String> values, @Nullable String attribute) {
+    Condition indexed =
+        Condition.any(
+            values.stream().map(value -> byPieces(List.of(value), Split.LITERAL)).toList());
+    if (attribute == null) {
+      return reading.afterNarrowing(
+          indexed,
+          values.size() == 1
+              ? sieve(TokenScanner.literalTokens(values.iterator().next()))
+              : TextReading.ANY,
+          (text, start, end) -> values.contains(new String(text, start, end - start, UTF_8)));
+    }
+    return reading.afterNarrowing(
+        indexed, TextReading.maySpell(values), TextReading.hasAttribute(attribute, values));
+  }
+
+  private static TextReading.Check sieve(TextMatch match) {
+    // A stem need not be in the text.
+    boolean single = match.mode() != TextMatch.Mode.ANY || match.phrases().size() == 1;
+    return single && match.tokenizer() == Tokenizer.DEFAULT
+        ? sieve(match.phrases().stream().flatMap(List::stream).toList())
+        : TextReading.ANY;
+  }
+
+  private static TextReading.Check sieve(List<String> tokens) {
+    return tokens.stream()
+        .max(Comparator.comparingInt(String::length))
+        .map(token -> token.getBytes(UTF_8))
+        .<TextReading.Check>map(
+            token -> (text, start, end) -> TokenPrefilter.mayHave(token, text, start, end))
+        .orElse(TextReading.ANY);
+  }
+
+  private Condition byTokens(TextMatch match) {
     if (match.wildcard().isPresent()) {
       List<String> pieces = match.wildcard().get().pieces();
       return match.tokenizer() == Tokenizer.RAW
-          ? hasPieces(pieces)
-          : hasPieces(pieces, Split.WORDS);
+          ? byPieces(pieces, Split.LITERAL)
+          : byPieces(pieces, Split.WORDS);
     }
     boolean foreignStems = match.tokenizer() == Tokenizer.STEM && own != Tokenizer.STEM;
     if (foreignStems || match.phrases().size() > MAX_TOKENS) {
@@ -95,10 +137,12 @@ final class TextConditions {
    * end open.
    */
   Condition hasPieces(List<String> pieces) {
-    return hasPieces(pieces, Split.LITERAL);
+    List<String> tokens =
+        pieces.stream().flatMap(piece -> TokenScanner.literalTokens(piece).stream()).toList();
+    return reading.afterNarrowing(byPieces(pieces, Split.LITERAL), sieve(tokens), null);
   }
 
-  private Condition hasPieces(List<String> pieces, Split split) {
+  private Condition byPieces(List<String> pieces, Split split) {
     List<Condition> whole = new ArrayList<>();
     List<Condition> fragments = new ArrayList<>();
     for (int i = 0; i < pieces.size(); i++) {
@@ -131,29 +175,21 @@ final class TextConditions {
               ? fragment(tokens.get(i), Split.WORDS)
               : token(tokens.get(i), match.tokenizer(), Split.WORDS));
     }
-    return tokens.size() == 1 ? parts.get(0) : Condition.all(parts).necessary();
+    if (tokens.size() == 1) {
+      return parts.get(0);
+    }
+    Condition each = Condition.all(parts).necessary();
+    return match.tokenizer() == own && match.mode() != TextMatch.Mode.PREFIX
+        ? Condition.asking((index, rows) -> index.withPhrase(fieldId, tokens, rows)).refinedBy(each)
+        : each;
   }
 
   private Condition token(String token, Tokenizer madeBy, Split split) {
     return Condition.asking(
-        (index, rows) -> {
-          RowMatches found =
-              madeBy == own
-                  ? split.of(index).withTerm(fieldId, token, rows)
-                  : split.of(index).withToken(fieldId, token, rows);
-          RoaringBitmap doubtful = found.doubtful();
-          int count = doubtful.getCardinality();
-          // A stem need not be in the text. And if no row was ruled out, there may be no bloom.
-          if (madeBy == Tokenizer.STEM
-              || count == 0
-              || count > MAX_SIFTED_IN_FILE
-              || count == rows.getCardinality()
-              || sifted > MAX_SIFTED) {
-            return found;
-          }
-          sifted += count;
-          return RowMatches.exactly(found.certain()).or(index.sift(column, token, doubtful));
-        });
+        (index, rows) ->
+            madeBy == own
+                ? split.of(index).withTerm(fieldId, token, rows)
+                : split.of(index).withToken(fieldId, token, rows));
   }
 
   private Condition fragment(String fragment, Split split) {

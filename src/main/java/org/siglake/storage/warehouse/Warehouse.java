@@ -84,6 +84,11 @@ public final class Warehouse implements FileIO {
     return store.location(key);
   }
 
+  /** Whether each read is a request. */
+  public boolean isRemote() {
+    return !location(WarehouseKey.ROOT).startsWith("file:");
+  }
+
   /** Makes the folders of a new table and returns its location. */
   public String createTableLocation(String tenantDirectory, String tableDirectory)
       throws IOException {

@@ -31,7 +31,7 @@ final class FilePresence {
 
   FilePresence(Warehouse warehouse) {
     this.warehouse = warehouse;
-    this.remote = !warehouse.location(WarehouseKey.ROOT).startsWith("file:");
+    this.remote = warehouse.isRemote();
   }
 
   /** Fails by the name of a file that is not. They must all be of one table. */

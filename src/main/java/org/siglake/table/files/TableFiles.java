@@ -135,6 +135,11 @@ public final class TableFiles {
     presence.require(files);
   }
 
+  /** See {@link Warehouse#isRemote}. */
+  public boolean isRemote() {
+    return warehouse.isRemote();
+  }
+
   public Path localPath(DataFile file) {
     return warehouse.localPath(file.location());
   }

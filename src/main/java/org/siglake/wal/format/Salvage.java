@@ -20,7 +20,8 @@ import org.siglake.model.Sorted;
  */
 public record Salvage(Optional<SegmentSummary> header, long length, List<Intact> frames) {
 
-  public record Intact(long start, long end, int rows, TimeRange times, boolean keyed) {}
+  public record Intact(
+      long start, long end, int rows, TimeRange times, boolean keyed, int savedKib) {}
 
   /** Reads a file through. An error of the disk is passed on, and never taken for damage. */
   public static Salvage of(RandomAccessFile file, Optional<SegmentSummary> header)
@@ -39,7 +40,14 @@ public record Salvage(Optional<SegmentSummary> header, long length, List<Intact>
               : position + frame.length();
       if (frame != null) {
         FramePayload rows = frame.rows();
-        frames.add(new Intact(position, next, rows.count(), rows.times(), !rows.keys().isEmpty()));
+        frames.add(
+            new Intact(
+                position,
+                next,
+                rows.count(),
+                rows.times(),
+                !rows.keys().isEmpty(),
+                SegmentSummary.savedKib(rows)));
       }
       position = next;
     }
@@ -58,7 +66,8 @@ public record Salvage(Optional<SegmentSummary> header, long length, List<Intact>
         rows(0, length),
         frames.stream().map(Intact::times).reduce(TimeRange.EMPTY, TimeRange::span),
         false,
-        frames.stream().anyMatch(Intact::keyed));
+        frames.stream().anyMatch(Intact::keyed),
+        frames.stream().mapToInt(Intact::savedKib).sum());
   }
 
   public long rows(long start, long end) {

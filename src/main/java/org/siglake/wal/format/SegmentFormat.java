@@ -28,13 +28,14 @@ import org.siglake.mapping.frame.FramePayload;
  *         16  created, ms (long)          16  latest event, µs (long)
  *         24  file length (long)          24  checksum of 0..23 and the payload (int)
  *         32  rows (long)                 28  payload: the first row's _seq (long),
- *         40  earliest event, µs (long)        any {@link FrameKeys}, one Arrow IPC stream
+ *         40  earliest event, µs (long)        any {@link FrameKeys}, and its {@link FramePayload}
  *         48  latest event, µs (long)
  *         56  checksum of 0..55 (int)
  * </pre>
  *
- * <p>Sealing fills in the header where it stands, so it needs no room on a full disk. Version 1 is
- * the same without keys, {@code _seq} and their bits.
+ * <p>Sealing fills in the header where it stands, so it needs no room on a full disk. The flags are
+ * 1 for urgent and 2 for keys, and above those the KiB that compression saves. Version 1 is the
+ * same without compression, keys, {@code _seq} and their bits.
  */
 public final class SegmentFormat {
   public static final int HEADER_BYTES = 60;
@@ -44,6 +45,7 @@ public final class SegmentFormat {
   private static final int VERSION = 2;
   private static final int URGENT = 1;
   private static final int KEYED = 2;
+  private static final int FLAG_BITS = 2;
   private static final int KEYED_FRAME = 1 << 30;
   private static final int NUMBERED_FRAME = 1 << 29;
   private static final int ROWS_MASK = ~(KEYED_FRAME | NUMBERED_FRAME);
@@ -56,7 +58,10 @@ public final class SegmentFormat {
     return littleEndian(bytes)
         .putLong(MAGIC)
         .putInt(VERSION)
-        .putInt((summary.urgent() ? URGENT : 0) | (summary.keyed() ? KEYED : 0))
+        .putInt(
+            (summary.urgent() ? URGENT : 0)
+                | (summary.keyed() ? KEYED : 0)
+                | summary.savedKib() << FLAG_BITS)
         .putLong(summary.created().toEpochMilli())
         .putLong(summary.length())
         .putLong(summary.rows())
@@ -77,9 +82,9 @@ public final class SegmentFormat {
             .putInt(frame.count() | NUMBERED_FRAME | (frame.keys().isEmpty() ? 0 : KEYED_FRAME))
             .putLong(frame.times().minMicros())
             .putLong(frame.times().maxMicros())
-            .putInt(checksum(bytes, prefix, frame.arrow()))
+            .putInt(checksum(bytes, prefix, frame.content()))
             .flip();
-    return List.of(header, ByteBuffer.wrap(prefix), ByteBuffer.wrap(frame.arrow()));
+    return List.of(header, ByteBuffer.wrap(prefix), ByteBuffer.wrap(frame.content()));
   }
 
   /** The bytes that {@link #frame} makes. */
@@ -126,7 +131,8 @@ public final class SegmentFormat {
             header.getLong(32),
             new TimeRange(header.getLong(40), header.getLong(48)),
             (header.getInt(12) & URGENT) != 0,
-            (header.getInt(12) & KEYED) != 0);
+            (header.getInt(12) & KEYED) != 0,
+            header.getInt(12) >>> FLAG_BITS);
     boolean intact = ours && header.getInt(56) == checksum(bytes);
     return intact ? Optional.of(summary) : Optional.empty();
   }
@@ -162,8 +168,8 @@ public final class SegmentFormat {
             : FrameKeys.read(content))
         .map(
             keys -> {
-              byte[] arrow = Arrays.copyOfRange(payload, start + keys.bytes(), length);
-              return new Frame(new FramePayload(arrow, rows, times, keys), firstSeq);
+              byte[] rest = Arrays.copyOfRange(payload, start + keys.bytes(), length);
+              return new Frame(new FramePayload(rest, rows, times, keys), firstSeq);
             });
   }
 

@@ -12,13 +12,20 @@ import org.siglake.model.Instants;
  * @param length the position just past the last frame
  * @param urgent whether a request is waiting for the segment to be committed
  * @param keyed whether any frame has keys
+ * @param savedKib how much longer it would be if its frames were not compressed
  */
 public record SegmentSummary(
-    Instant created, long length, long rows, TimeRange times, boolean urgent, boolean keyed) {
+    Instant created,
+    long length,
+    long rows,
+    TimeRange times,
+    boolean urgent,
+    boolean keyed,
+    int savedKib) {
 
   public static SegmentSummary empty(Instant created) {
     return new SegmentSummary(
-        created, SegmentFormat.HEADER_BYTES, 0, TimeRange.EMPTY, false, false);
+        created, SegmentFormat.HEADER_BYTES, 0, TimeRange.EMPTY, false, false, 0);
   }
 
   public boolean isOlderThan(Duration age, Instant now) {
@@ -32,10 +39,20 @@ public record SegmentSummary(
         rows + frame.count(),
         times.span(frame.times()),
         urgent,
-        keyed || !frame.keys().isEmpty());
+        keyed || !frame.keys().isEmpty(),
+        savedKib + savedKib(frame));
+  }
+
+  /** Its length if it were not compressed, which is what its rows cost to map and to hold. */
+  public long plainLength() {
+    return length + 1024L * savedKib;
+  }
+
+  static int savedKib(FramePayload frame) {
+    return Math.max(0, frame.plainBytes() - frame.bytes()) / 1024;
   }
 
   public SegmentSummary asUrgent() {
-    return new SegmentSummary(created, length, rows, times, true, keyed);
+    return new SegmentSummary(created, length, rows, times, true, keyed, savedKib);
   }
 }

@@ -259,7 +259,7 @@ final class LaneWriter {
         || segment.sealing
         || summary.urgent()
         || summary.rows() >= settings.maxEvents()
-        || (summary.rows() > 0 && summary.length() >= settings.maxBytes().toBytes());
+        || (summary.rows() > 0 && summary.plainLength() >= settings.maxBytes().toBytes());
   }
 
   private static final class ActiveSegment {

@@ -20,7 +20,7 @@ class DeltaEncoderTest {
     long[] times = new long[1 + random.nextInt(300)];
     int gapBits = random.nextInt(65);
     ColumnValues column = new ColumnValues(NestedField.required(1, "time", Types.LongType.get()));
-    column.reset(column.column(), times.length);
+
     for (int i = 0; i < times.length; i++) {
       long gap = gapBits == 0 ? 0 : random.nextLong() >>> (Long.SIZE - gapBits);
       times[i] = i == 0 ? random.nextLong() : times[i - 1] + gap;

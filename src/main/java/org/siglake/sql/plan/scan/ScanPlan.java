@@ -1,5 +1,6 @@
 package org.siglake.sql.plan.scan;
 
+import com.google.common.collect.Streams;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,6 +49,11 @@ public record ScanPlan(TableView view, List<FileRead> reads, BufferedRows buffer
         view,
         Stream.concat(split.indexed().stream().map(FileRead::buffered), reads.stream()).toList(),
         split.rest());
+  }
+
+  /** The buffered rows that are not among its reads, a batch at a time. It maps them all. */
+  public List<FileRead> bufferReads() {
+    return Streams.stream(buffer.eachBatch()).map(FileRead::buffered).toList();
   }
 
   public List<DataFile> files() {
