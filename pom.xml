@@ -38,6 +38,7 @@
     <guava.version>33.4.8-jre</guava.version>
     <hadoop.version>3.4.2</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <jmh.version>1.37</jmh.version>
     <jazzer.version>0.30.0</jazzer.version>
     <jline.version>4.6.0</jline.version>
     <jna.version>5.19.1</jna.version>
@@ -377,6 +378,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <!-- Only .ci/fuzz starts it. No test loads its agent. -->
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer</artifactId>
@@ -439,6 +446,7 @@
               <sources>
                 <source>src/benchmark/java</source>
                 <source>src/fuzz/java</source>
+                <source>src/jmh/java</source>
                 <source>src/soak/java</source>
               </sources>
             </configuration>
@@ -493,6 +501,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- For bin/microbenchmarks. Its annotation processor must not run in other builds. -->
+      <id>jmh</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-generator-annprocess</artifactId>
+          <version>${jmh.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <profile>
       <!-- mvn -Pservices verify: only the tests that need other programs. See .ci/service-tests. -->
       <id>services</id>

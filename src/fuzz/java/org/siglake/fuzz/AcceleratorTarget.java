@@ -100,7 +100,7 @@ final class AcceleratorTarget extends Target {
   @Override
   void check(byte[] input) throws IOException {
     if (input.length > 0 && input[0] == '#') {
-      checkEdits(new Choices(Arrays.copyOfRange(input, 1, input.length)));
+      checkEdits(new Choices(Arrays.copyOfRange(input, 1, input.length)), input.length);
       return;
     }
     List<String> lines =
@@ -114,7 +114,7 @@ final class AcceleratorTarget extends Target {
     files.deleteFile(file.location());
   }
 
-  private void checkEdits(Choices choices) throws IOException {
+  private void checkEdits(Choices choices, int inputLength) throws IOException {
     Forgery.Layer layer = choices.oneOf(List.of(Forgery.Layer.values()));
     int part = choices.below(forgery.columns().size() + 1);
     boolean inDirectory = part == forgery.columns().size();
@@ -129,7 +129,7 @@ final class AcceleratorTarget extends Target {
     byte[] bytes =
         inDirectory
             ? forgery.withDirectory(layer, edits)
-            : forgery.withAccelerator(part, layer, edits);
+            : forgery.withAccelerator(part, inputLength, layer, edits);
     RowIndex index = open(bytes);
     index.columnFor("detail").ifPresent(AttributeColumn::field);
 

@@ -51,6 +51,25 @@ public final class Bytes {
     return to;
   }
 
+  /**
+   * Whether a short run of bytes, such as a key, stands at a position. There must be room for it.
+   */
+  public static boolean isAt(byte[] part, byte[] bytes, int at) {
+    if (part.length < Long.BYTES) {
+      int same = 0;
+      while (same < part.length && part[same] == bytes[at + same]) {
+        same++;
+      }
+      return same == part.length;
+    }
+    int last = part.length - Long.BYTES;
+    long differences = word(part, last) ^ word(bytes, at + last);
+    for (int i = 0; i < last; i += Long.BYTES) {
+      differences |= word(part, i) ^ word(bytes, at + i);
+    }
+    return differences == 0;
+  }
+
   public static long repeated(int value) {
     return (value & 0xff) * LOWEST_BITS;
   }

@@ -1,5 +1,6 @@
 /** The part of Elasticsearch's API that shippers use. */
-@ApplicationModule(allowedDependencies = {"security", "wal", "http", "ingest", "ingest :: *"})
+@ApplicationModule(
+    allowedDependencies = {"json", "security", "wal", "http", "ingest", "ingest :: *"})
 @NullMarked
 package org.siglake.elastic;
 

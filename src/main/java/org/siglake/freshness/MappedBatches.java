@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +22,13 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.TimeRange;
 import org.siglake.mapping.mapper.MappedRows;
+import org.siglake.mapping.mapper.MappedRows.Misfits;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.MemoryBudget.HeapShare;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.table.ConfigVersion;
+import org.siglake.table.MappedAlready;
 import org.siglake.table.TableState;
 import org.siglake.table.WalRows;
 import org.siglake.wal.Lane;
@@ -35,11 +38,18 @@ import org.siglake.wal.UnreadableSegmentException;
 import org.siglake.wal.Wal;
 import org.siglake.wal.format.Salvage;
 import org.siglake.wal.format.SegmentId;
+import org.springframework.util.unit.DataSize;
 
 /** Maps WAL rows for queries, and remembers the result. Thread-safe. */
 @RoleComponent(Roles.QUERY)
-final class MappedBatches {
+final class MappedBatches implements MappedAlready {
   private static final int BOUNDED_SEGMENTS = 16_384;
+  private static final int IDLE_MAPPERS = 2;
+  private static final long LARGE_BATCH_BYTES = DataSize.ofMegabytes(3).toBytes();
+
+  /** What a mapped row takes besides its values. */
+  private static final int BYTES_PER_ROW = 100;
+
   private static final int MAX_USES = 4096;
   private static final Duration MEMORY = Duration.ofMinutes(1);
 
@@ -61,6 +71,17 @@ final class MappedBatches {
           .executor(Runnable::run)
           .build();
 
+  /** The mappers that nobody is using. They know the streams of their latest rows. */
+  private final Cache<MapperKey, WalRows> mappers =
+      Caffeine.newBuilder()
+          .maximumSize(IDLE_MAPPERS)
+          .expireAfterWrite(MEMORY)
+          .scheduler(Scheduler.systemScheduler())
+          .executor(Runnable::run)
+          .build();
+
+  private record MapperKey(Lane lane, ConfigVersion config) {}
+
   /** What was read around damage must not serve a query that has no warning of it. */
   private record Key(
       Lane lane,
@@ -71,8 +92,12 @@ final class MappedBatches {
       ConfigVersion config,
       int schemaId) {}
 
-  /** The mapped rows of the frames up to a position. */
-  record Batch(HeapBatch rows, long end) {}
+  /**
+   * The mapped rows of the frames up to a position.
+   *
+   * @param misfits null if some documents were rejected
+   */
+  record Batch(HeapBatch rows, long end, @Nullable Misfits misfits) {}
 
   /** The event times of the rows up to a position. */
   private record Bounds(long end, TimeRange times) {}
@@ -95,11 +120,9 @@ final class MappedBatches {
             .build();
   }
 
-  /**
-   * Whether so many bytes of the WAL are likely to stay in memory together, once they are mapped.
-   */
-  boolean canHold(long walBytes) {
-    return 2 * walBytes <= maxBytes;
+  /** Whether so many rows and plain bytes are likely to stay in memory together, once mapped. */
+  boolean canHold(long rows, long bytes) {
+    return bytes + BYTES_PER_ROW * rows <= maxBytes;
   }
 
   /** A full cache turns new batches away, as it favours those that have been read more often. */
@@ -128,6 +151,17 @@ final class MappedBatches {
         cache.get(key(table, segment, start), absent -> map(table, segment, start, segment.end()));
     // A later query may have mapped more of an active segment than this one has pinned.
     return batch.end() <= segment.end() ? batch : map(table, segment, start, segment.end());
+  }
+
+  @Override
+  public Optional<MappedAlready.Batch> find(
+      TableState table, Segment segment, long start, BufferAllocator target) {
+    Batch batch = cache.getIfPresent(key(table, segment, start));
+    if (batch == null || batch.misfits() == null || batch.end() > segment.end()) {
+      return Optional.empty();
+    }
+    MappedRows rows = new MappedRows(batch.rows().toArrow(target), List.of(), batch.misfits());
+    return Optional.of(new MappedAlready.Batch(rows, batch.end()));
   }
 
   /** It does not hold on to the rows, but maps them again if they have had to make room. */
@@ -170,8 +204,18 @@ final class MappedBatches {
   private Batch map(TableState table, Segment segment, long start, long end) {
     try (SegmentReader reader = wal.open(segment)) {
       reader.seek(start);
-      try (MappedRows rows = new WalRows(table, mapping).next(reader, end, allocator)) {
-        return new Batch(new HeapBatch(table.fileLayout(), rows.columns()), reader.position());
+      MapperKey key = new MapperKey(segment.lane(), table.configVersion());
+      WalRows mapper =
+          Objects.requireNonNullElseGet(
+              mappers.asMap().remove(key), () -> new WalRows(table, mapping));
+      try (MappedRows rows = mapper.next(reader, end, allocator)) {
+        HeapBatch batch = new HeapBatch(table.fileLayout(), rows.columns());
+        // One that has met an outsized row would hold on to buffers of that size.
+        if (batch.bytes() < LARGE_BATCH_BYTES) {
+          mappers.put(key, mapper);
+        }
+        return new Batch(
+            batch, reader.position(), rows.rejections().isEmpty() ? rows.misfits() : null);
       }
     } catch (UnreadableSegmentException e) {
       throw ErrorCode.INCOMPLETE.error(

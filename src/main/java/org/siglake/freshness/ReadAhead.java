@@ -124,8 +124,10 @@ final class ReadAhead implements AutoCloseable {
                     .mapToLong(segment -> segment.summary().plainLength())
                     .max()
                     .orElse(0);
+            long usualRows = fresh.stream().mapToLong(Segment::rows).max().orElse(0);
+            int segments = backlog.sealed().size() + 1;
             // With more waiting, the machine has no time to spare either.
-            if (batches.canHold(usualBytes * (backlog.sealed().size() + 1))) {
+            if (batches.canHold(usualRows * segments, usualBytes * segments)) {
               fresh.forEach(
                   segment ->
                       map(segment, backlog.sealed().contains(segment.id()) ? 1 : WORTH_A_BATCH));

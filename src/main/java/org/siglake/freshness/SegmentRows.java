@@ -26,7 +26,7 @@ record SegmentRows(
 
   @Override
   public Split split() {
-    if (maxRowCount() <= FEW_ROWS || !batches.canHold(bytes())) {
+    if (maxRowCount() <= FEW_ROWS || !batches.canHold(maxRowCount(), bytes())) {
       return new Split(List.of(), this);
     }
     return new Split(

@@ -2,6 +2,7 @@ package org.siglake.ingest;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.primitives.Longs;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -15,6 +16,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.siglake.errors.ErrorCode;
 import org.siglake.mapping.IndexId;
 import org.siglake.model.Instants;
+import org.siglake.platform.MemoryBudget;
+import org.siglake.platform.MemoryBudget.HeapShare;
 import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
@@ -37,22 +40,31 @@ final class Backlogs {
   /** A lane whose rows have waited so long is not being drained. */
   private static final Duration STUCK_AGE = Duration.ofMinutes(5);
 
-  /** Room for a batch that the drain is writing on two threads, and for most of its next. */
-  private static final long LEAD_BYTES = DataSize.ofMegabytes(112).toBytes();
+  /** Room for a batch that the drain is writing on two threads, and for its next. */
+  private static final long MOST_LEAD_BYTES = DataSize.ofMegabytes(144).toBytes();
+
+  private static final long LEAST_LEAD_BYTES = DataSize.ofMegabytes(72).toBytes();
 
   /** A drain that has left a segment for so long will not catch up while a request waits. */
   private static final Duration PACED_AGE = Duration.ofSeconds(15);
 
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
-  private static final Duration GLANCE = Duration.ofMillis(50);
+  private static final Duration GLANCE = Duration.ofMillis(80);
 
   private final Wal wal;
   private final DiskFloor floor;
   private final IngestSettings limits;
   private final Clock clock;
+
+  /** How far a lane may be ahead of its drain. Queries can keep that much in memory. */
+  private final long leadBytes;
+
   private final LoadingCache<TenantId, Tenant> tenants;
 
-  Backlogs(Wal wal, DiskFloor floor, IngestSettings limits, Clock clock) {
+  Backlogs(Wal wal, DiskFloor floor, IngestSettings limits, MemoryBudget memory, Clock clock) {
+    this.leadBytes =
+        Longs.constrainToRange(
+            memory.bytesFor(HeapShare.BUFFER_CACHE) / 2, LEAST_LEAD_BYTES, MOST_LEAD_BYTES);
     this.wal = wal;
     this.floor = floor;
     this.limits = limits;
@@ -113,7 +125,7 @@ final class Backlogs {
 
     synchronized boolean isAhead(Lane lane) throws IOException {
       long counted = openLanes.getOrDefault(lane.index(), 0L);
-      if (counted <= LEAD_BYTES || lagging.contains(lane.index()) || !wal.isBeingDrained(lane)) {
+      if (counted <= leadBytes || lagging.contains(lane.index()) || !wal.isBeingDrained(lane)) {
         return false;
       }
       if (System.nanoTime() - glancedNanos < GLANCE.toNanos()) {
@@ -124,7 +136,7 @@ final class Backlogs {
       glancedNanos = System.nanoTime();
       add(lane.index(), waiting.bytes() - counted);
       noteAge(lane.index(), waiting);
-      return waiting.bytes() > LEAD_BYTES;
+      return waiting.bytes() > leadBytes;
     }
 
     private void noteAge(IndexId index, Wal.Uncommitted waiting) {

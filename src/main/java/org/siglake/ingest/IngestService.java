@@ -85,7 +85,7 @@ public final class IngestService {
     this.floor = floor;
     this.settings = settings;
     this.memory = new IngestMemory(budget.bytesFor(HeapShare.INGEST), slowClients);
-    this.backlogs = new Backlogs(wal, floor, settings, clock);
+    this.backlogs = new Backlogs(wal, floor, settings, budget, clock);
     this.tail = tail;
     this.clock = clock;
     this.acceptedRows = registry.counter("siglake.ingest.rows");

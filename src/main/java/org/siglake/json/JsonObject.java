@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.bytes.Bytes;
 
 /**
  * An index of the members of one JSON object, nested ones included, over the object's own bytes.
@@ -362,9 +361,10 @@ public final class JsonObject {
 
   private int parseName(int member, int keyStart) {
     int start = keyStart + 1;
-    int end = JsonText.closingQuote(json, keyStart, json.length);
+    int end = JsonText.quoteOrEscape(json, start, json.length);
+    boolean escaped = json[end] != '"';
+    end = escaped ? JsonText.closingQuote(json, keyStart, json.length) : end;
     int keyEnd = end + 1;
-    boolean escaped = Bytes.indexOf(json, start, end, '\\') < end;
     if (escaped) {
       start = names.length();
       JsonText.unescape(json, keyStart + 1, end, names);

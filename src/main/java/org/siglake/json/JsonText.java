@@ -2,7 +2,6 @@ package org.siglake.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
 import java.util.HexFormat;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.bytes.Bytes;
@@ -45,8 +44,7 @@ public final class JsonText {
 
   /** Whether some bytes stand at a position. */
   static boolean isAt(byte[] part, byte[] json, int at, int end) {
-    return part.length <= end - at
-        && Arrays.equals(part, 0, part.length, json, at, at + part.length);
+    return part.length <= end - at && Bytes.isAt(part, json, at);
   }
 
   static boolean endsValue(byte next) {
@@ -55,16 +53,20 @@ public final class JsonText {
 
   /** The position of the quote that closes a string, or else the end. */
   public static int closingQuote(byte[] text, int opening, int end) {
-    int at = opening + 1;
-    while (at < end) {
+    int at = quoteOrEscape(text, opening + 1, end);
+    while (at < end && text[at] != '"') {
+      at = quoteOrEscape(text, at + 2, end);
+    }
+    return at;
+  }
+
+  /** The position of the first quote or backslash, or else the end. */
+  static int quoteOrEscape(byte[] text, int start, int end) {
+    for (int at = start; at < end; at += Long.BYTES) {
       long word = Bytes.word(text, at);
       long marks = Bytes.markEqual(word, '"') | Bytes.markEqual(word, '\\');
-      at += Bytes.firstMarked(marks);
-      if (marks != 0 && at < end) {
-        if (text[at] == '"') {
-          return at;
-        }
-        at += 2;
+      if (marks != 0) {
+        return Math.min(end, at + Bytes.firstMarked(marks));
       }
     }
     return end;

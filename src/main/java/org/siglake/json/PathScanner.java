@@ -2,7 +2,6 @@ package org.siglake.json;
 
 import java.util.Arrays;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.bytes.Bytes;
 
 /**
  * Finds the values at the paths of a table in one pass over text that may be a JSON object, or a
@@ -59,22 +58,24 @@ public final class PathScanner {
   private int scanObject(int object, int start) {
     int at = skipSpace(start + 1);
     while (is(at, '"')) {
-      int quote = JsonText.closingQuote(json, at, end);
+      int plainEnd = JsonText.quoteOrEscape(json, at + 1, end);
+      int quote = is(plainEnd, '"') ? plainEnd : JsonText.closingQuote(json, at, end);
       int colon = skipSpace(quote + 1);
       int value = skipSpace(colon + 1);
       if (!is(colon, ':') || value >= end) {
         return end;
       }
-      at = skipSpace(scanValue(step(object, at + 1, quote), value));
+      int path =
+          quote == plainEnd
+              ? paths.step(object, json, at + 1, quote)
+              : escapedStep(object, at + 1, quote);
+      at = skipSpace(scanValue(path, value));
       at = is(at, ',') ? skipSpace(at + 1) : at;
     }
     return is(at, '}') ? at + 1 : end;
   }
 
-  private int step(int object, int start, int quote) {
-    if (Bytes.indexOf(json, start, quote, '\\') == quote) {
-      return paths.step(object, json, start, quote);
-    }
+  private int escapedStep(int object, int start, int quote) {
     unescape(start, quote, name);
     return paths.step(object, name.array(), 0, name.length());
   }

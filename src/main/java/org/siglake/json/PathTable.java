@@ -3,13 +3,13 @@ package org.siglake.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.siglake.bytes.Bytes;
 
 /**
  * Numbers some dotted paths, so that one walk over a document finds them all at one look-up for
@@ -81,7 +81,8 @@ public final class PathTable {
     int slot = (hash * 0x9e3779b1) >>> Integer.numberOfLeadingZeros(mask);
     while (names[slot] != null
         && !(froms[slot] == from
-            && Arrays.equals(names[slot], 0, names[slot].length, name, start, end))) {
+            && names[slot].length == end - start
+            && Bytes.isAt(names[slot], name, start))) {
       slot = (slot + 1) & mask;
     }
     return slot;

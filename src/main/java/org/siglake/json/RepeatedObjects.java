@@ -1,6 +1,5 @@
 package org.siglake.json;
 
-import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -23,8 +22,7 @@ public final class RepeatedObjects<T> {
   private static final int MAX_BYTES = 8 * 1024;
   private static final int MAX_TOTAL_BYTES = 4 * 1024 * 1024;
   private static final int MAX_STEPS = 8;
-  private static final int FIRST_SLOTS = 2048;
-  private static final int MAX_SLOTS = 16_384;
+  private static final int SLOTS = 8192;
   private static final long MIXER = 0x9e3779b97f4a7c15L;
 
   /** So many are passed over at first, so that a short input costs nothing. */
@@ -61,9 +59,8 @@ public final class RepeatedObjects<T> {
       return;
     }
     if (2 * size >= slots.size() || totalBytes > MAX_TOTAL_BYTES) {
-      int capacity = Ints.constrainToRange(8 * slots.size(), FIRST_SLOTS, MAX_SLOTS);
       slots.clear();
-      slots.addAll(Collections.nCopies(capacity, null));
+      slots.addAll(Collections.nCopies(SLOTS, null));
       size = 0;
       totalBytes = 0;
     }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -104,13 +104,13 @@ public final class ArrowBatches {
   }
 
   /** One Arrow IPC stream that holds the batch. */
-  public static byte[] encode(VectorSchemaRoot batch) {
+  public static ByteBuffer encode(VectorSchemaRoot batch) {
     int buffers = batch.getFieldVectors().stream().mapToInt(FieldVector::getBufferSize).sum();
     var stream = new SeekableInMemoryByteChannel(buffers + ROOM_FOR_METADATA);
     try (ArrowStreamWriter writer = new ArrowStreamWriter(batch, null, stream)) {
       writer.writeBatch();
       writer.end();
-      return Arrays.copyOf(stream.array(), (int) stream.position());
+      return ByteBuffer.wrap(stream.array(), 0, (int) stream.position());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -129,8 +129,8 @@ public final class ArrowBatches {
   }
 
   /** Some rows of an {@link #encode encoded} stream, as another. */
-  public static byte[] select(byte[] stream, int[] rows) {
-    AtomicReference<byte[]> selected = new AtomicReference<>();
+  public static ByteBuffer select(byte[] stream, int[] rows) {
+    AtomicReference<ByteBuffer> selected = new AtomicReference<>();
     try (BufferAllocator allocator = new RootAllocator()) {
       decode(
           stream,

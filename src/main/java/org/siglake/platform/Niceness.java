@@ -12,8 +12,8 @@ public final class Niceness {
   private static final int OF_A_THREAD = 0;
   private static final int THIS_ONE = 0;
 
-  /** About a third of an ordinary thread's share. */
-  private static final int NICE = 5;
+  /** About a tenth of an ordinary thread's share. */
+  private static final int NICE = 10;
 
   private Niceness() {}
 

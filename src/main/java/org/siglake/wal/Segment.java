@@ -40,7 +40,7 @@ public record Segment(
             intact.times(),
             true,
             intact.keyed(),
-            intact.savedKib());
+            intact.savedBytes());
     return new Segment(
         lane, id, summary, SegmentFormat.HEADER_BYTES, summary.rows(), salvage, Map.of());
   }
@@ -94,7 +94,7 @@ public record Segment(
             summary.times(),
             summary.urgent(),
             summary.keyed(),
-            (int) (summary.savedKib() * position / end()));
+            summary.savedBytes() * position / end());
     long left =
         salvage == null ? rows - (summary.rows() - rowsBefore) : salvage.rows(start, position);
     return new Segment(lane, id, part, start, left, salvage, repeats);

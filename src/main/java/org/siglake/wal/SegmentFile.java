@@ -106,7 +106,7 @@ public final class SegmentFile implements Closeable {
             TimeRange.ALL,
             false,
             intact.keyed(),
-            intact.savedKib());
+            intact.savedBytes());
   }
 
   /** See {@link SegmentSummary#plainLength}. Only an active or a damaged one is read through. */

@@ -11,6 +11,7 @@ import java.time.Clock;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import org.siglake.model.Instants;
 import org.siglake.storage.Disk;
 import org.siglake.tenancy.TenantId;
@@ -61,7 +62,8 @@ public final class SequenceCounter {
     if (found.isEmpty()) {
       disk.ensureDirectories(
           requireNonNull(directory.getParent()), directory.getFileName().toString());
-      disk.write(file(0), 0);
+      // Under a name of its own, or a rival could rename a second one in place of the first.
+      disk.write(file(ThreadLocalRandom.current().nextLong(FIRST / 2)), 0);
       return false;
     }
     long current = Collections.max(found);

@@ -212,7 +212,7 @@ class DamagedFileTest {
       // In the CRC of the first page, which DuckDB does not look at.
       Damage.flipBit(rewritten, 12, 0);
 
-      assertThat(query(rebuilding, "SELECT * FROM events").body())
+      assertThat(query(rebuilding, "SELECT * FROM (SELECT * FROM events)").body())
           .contains("page headers", rewritten.getFileName().toString());
     }
   }

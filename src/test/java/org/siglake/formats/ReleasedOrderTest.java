@@ -105,8 +105,11 @@ class ReleasedOrderTest {
           DataFile again =
               tableWriter
                   .newRewriter(table)
-                  .rewrite(List.of(DataFileRewriter.Input.whole(file)), () -> {})
-                  .orElseThrow();
+                  .rewrite(
+                      List.of(DataFileRewriter.Input.whole(file)),
+                      DataFileRewriter.Outputs.ONE,
+                      () -> {})
+                  .get(0);
           assertThat(tableWriter.rewrite(table, new Rewrite(List.of(file), List.of(again))))
               .isInstanceOf(CommitOutcome.Committed.class);
           assertThat(server.column(query)).isEqualTo(rows);

@@ -13,6 +13,14 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.siglake.datafile.write.DataFileNames;
+import org.siglake.mapping.IndexId;
+import org.siglake.sql.PodLogs;
+import org.siglake.table.TableState;
+import org.siglake.table.Tables;
+import org.siglake.table.files.TableFiles;
+import org.siglake.tenancy.TenantId;
+import org.siglake.testing.Seeds;
 import org.siglake.testing.Services;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
@@ -49,6 +57,37 @@ class PyIcebergTest {
           .containsExactlyInAnyOrderElementsOf(
               server.sql("SELECT * FROM events WHERE status = 503").get("rows"));
     }
+  }
+
+  @Test
+  void readsGatheredFilesWithEqualRows() throws IOException {
+    String[] flags = new Services().flags("--merge-target-bytes=512KiB", "--merge-quiet-secs=5");
+    try (TestServer server = TestServer.start(directory, flags)) {
+      PodLogs logs = new PodLogs(Seeds.seed());
+      for (int commit = 0; commit < 8; commit++) {
+        server.bulkCommitted("events", logs.documents(3000));
+      }
+      await().atMost(Duration.ofMinutes(1)).until(() -> hasGatheredFiles(server));
+
+      assertThat(read(server, "true")).hasSize(24_000);
+      assertThat(
+              read(server, "source = 'service-3'").valueStream().map(JsonNode::toString).sorted())
+          .isNotEmpty()
+          .containsExactlyElementsOf(
+              server
+                  .sql("SELECT * FROM events WHERE source = 'service-3'")
+                  .get("rows")
+                  .valueStream()
+                  .map(JsonNode::toString)
+                  .sorted()
+                  .toList());
+    }
+  }
+
+  private static boolean hasGatheredFiles(TestServer server) {
+    TableState table =
+        server.bean(Tables.class).load(TenantId.DEFAULT, IndexId.EVENTS).orElseThrow();
+    return server.bean(TableFiles.class).list(table).stream().anyMatch(DataFileNames::isGathered);
   }
 
   private static List<String> documents(int batch) {

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.frame.FramePayload;
+import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.LocalDisk;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Frames;
@@ -53,6 +55,7 @@ class BacklogsTest {
                 "max-backlog-bytes=20000",
                 "max-lane-backlog-bytes=10000",
                 "max-open-lanes=3"),
+            new MemoryBudget(MemoryBudget.MINIMUM),
             clock);
   }
 

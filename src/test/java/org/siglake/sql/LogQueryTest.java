@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -205,7 +206,11 @@ class LogQueryTest {
         };
     try (QueryEngine engine =
         new QueryEngine(
-            server.bean(TableViews.class), server.bean(SqlSettings.class), broken, server.clock)) {
+            server.bean(TableViews.class),
+            server.bean(SqlSettings.class),
+            broken,
+            server.bean(BufferAllocator.class),
+            server.clock)) {
       for (Query.Statement statement :
           List.of(
               sql("SHOW TABLES"),

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.siglake.testing.TestServer;
 
 /** Seeded rows that repeat their pods' metadata, and queries about those. */
-final class PodLogs {
+public final class PodLogs {
   static final int PODS = 90;
 
   private static final Instant START = Instant.parse("2026-03-01T00:00:00Z");
@@ -28,11 +28,11 @@ final class PodLogs {
   private final List<String> traces = new ArrayList<>();
   private int rows;
 
-  PodLogs(long seed) {
+  public PodLogs(long seed) {
     this.random = new Random(seed);
   }
 
-  List<String> documents(int count) {
+  public List<String> documents(int count) {
     return Stream.generate(this::document).limit(count).toList();
   }
 

@@ -38,8 +38,7 @@ class ReleasedWordsTest {
           sql -> server.column("SELECT id FROM words WHERE " + sql));
       assertThat(server.number(errors)).isEqualTo(20);
       assertThat(server.number("SELECT count(*) FROM words WHERE search('31merror')")).isZero();
-      assertThat(scanned(server.sql(nothing + "search('quokka')")))
-          .isBetween(10L, texts.size() - 10L);
+      assertThat(scanned(server.sql(nothing + "search('quokka')"))).isZero();
       assertThat(scanned(server.sql(nothing + "plain LIKE '%quokka%'"))).isZero();
 
       server.bean(Merger.class).step(server.table("words"), () -> {});

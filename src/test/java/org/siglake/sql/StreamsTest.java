@@ -146,7 +146,7 @@ class StreamsTest {
                   .valueStream()
                   .filter(field -> field.get("name").asString().equals(name)))
           .singleElement()
-          .extracting(field -> field.get("rows").asLong())
+          .extracting(field -> field.get("count").asLong())
           .isEqualTo(
               server.number(
                   "SELECT count(attr_get(attributes, '%s')) FROM (SELECT * FROM events)"

@@ -31,7 +31,7 @@ public final class Relaunch {
   private static final List<String> OPTION_VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
-  private static final long LARGEST_YOUNG_BYTES = 192L * 1024 * 1024;
+  private static final long LARGEST_YOUNG_BYTES = 144L * 1024 * 1024;
 
   private static final long SMALL_HEAP_BYTES = 300L * 1024 * 1024;
 
@@ -85,7 +85,7 @@ public final class Relaunch {
     // By default G1 grows the heap to spare itself work, and keeps up to 70% of it empty.
     flags.add("-XX:GCTimeRatio=4");
     if (!has(given, "-XX:M(in|ax)HeapFreeRatio=.*")) {
-      flags.addAll(List.of("-XX:MinHeapFreeRatio=30", "-XX:MaxHeapFreeRatio=50"));
+      flags.addAll(List.of("-XX:MinHeapFreeRatio=15", "-XX:MaxHeapFreeRatio=35"));
     }
     // And when it grows, it takes a fifth of what is left, which can double the heap in one step.
     flags.addAll(List.of("-XX:+UnlockExperimentalVMOptions", "-XX:G1ExpandByPercentOfAvailable=4"));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -19,6 +20,7 @@ import org.siglake.datafile.write.DataFileWriter;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.mapper.MappedRows;
 import org.siglake.mapping.mapper.MappedRows.Misfits;
+import org.siglake.table.MappedAlready;
 import org.siglake.table.TableState;
 import org.siglake.table.WalRows;
 import org.siglake.table.commit.TableWriter;
@@ -34,6 +36,7 @@ final class BatchWriter implements AutoCloseable {
   private final Wal wal;
   private final TableState table;
   private final WalRows source;
+  private final Optional<MappedAlready> queried;
   private final DataFileWriter rows;
   private final Supplier<DataFileWriter> newRejected;
   private final Limits limits;
@@ -51,7 +54,9 @@ final class BatchWriter implements AutoCloseable {
       TableState table,
       Supplier<TableState> rejectedTable,
       MappingSettings mapping,
+      Optional<MappedAlready> queried,
       Limits limits) {
+    this.queried = queried;
     this.wal = wal;
     this.table = table;
     this.source = new WalRows(table, mapping);
@@ -113,7 +118,7 @@ final class BatchWriter implements AutoCloseable {
   private void add(Segment segment) throws IOException {
     try (SegmentReader reader = wal.open(segment)) {
       while (reader.position() < segment.end()) {
-        MappedRows mapped = source.next(reader, segment.end(), allocator);
+        MappedRows mapped = next(segment, reader);
         rows.add(mapped.columns());
         countDays(mapped.columns());
         if (!mapped.rejections().isEmpty()) {
@@ -126,6 +131,13 @@ final class BatchWriter implements AutoCloseable {
         }
       }
     }
+  }
+
+  private MappedRows next(Segment segment, SegmentReader reader) throws IOException {
+    Optional<MappedAlready.Batch> known =
+        queried.flatMap(batches -> batches.find(table, segment, reader.position(), allocator));
+    known.ifPresent(batch -> reader.seek(batch.end()));
+    return known.isPresent() ? known.get().rows() : source.next(reader, segment.end(), allocator);
   }
 
   private void countDays(VectorSchemaRoot batch) {

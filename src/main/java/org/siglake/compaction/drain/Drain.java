@@ -20,6 +20,7 @@ import org.siglake.mapping.MappingSettings;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.table.LostRows;
+import org.siglake.table.MappedAlready;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
 import org.siglake.table.commit.Append;
@@ -57,6 +58,7 @@ final class Drain {
   private final Tables tables;
   private final TableWriter tableWriter;
   private final MappingSettings mapping;
+  private final Optional<MappedAlready> queried;
   private final DrainMetrics metrics;
   private final Rejects rejects;
   private final PendingDeletes deletes;
@@ -78,7 +80,9 @@ final class Drain {
       Rejects rejects,
       PendingDeletes deletes,
       MappingSettings mapping,
+      Optional<MappedAlready> queried,
       DrainMetrics metrics) {
+    this.queried = queried;
     this.wal = wal;
     this.keys = keys;
     this.indexes = indexes;
@@ -171,7 +175,13 @@ final class Drain {
             slices,
             () ->
                 new BatchWriter(
-                    wal, tableWriter, table, rejectedTable, mapping, limits.sharedBy(slices)))) {
+                    wal,
+                    tableWriter,
+                    table,
+                    rejectedTable,
+                    mapping,
+                    queried,
+                    limits.sharedBy(slices)))) {
       CommitOutcome.Attempt<IOException> attempt =
           () -> {
             result.set(writer.write());

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ import org.siglake.datafile.FileLayout;
 import org.siglake.datafile.HiddenColumn;
 import org.siglake.datafile.accelerator.StoredPaths;
 import org.siglake.datafile.parquet.ColumnValues;
+import org.siglake.datafile.parquet.PackedTexts;
 import org.siglake.datafile.write.AttributeCopies;
 import org.siglake.datafile.write.RowSelection;
 import org.siglake.datafile.write.RowSorter;
@@ -34,14 +36,19 @@ import org.siglake.model.Sorted;
 public final class HeapBatch implements RowIndex.Times {
   private static final int MAX_KEPT_ATTRIBUTES = 8;
 
+  /** The most that the attributes which are kept may take of a row, all told. */
+  private static final int ATTRIBUTE_BYTES = 160;
+
   private final Map<Integer, ColumnValues> columns = new HashMap<>();
   private final Map<String, ColumnValues> attributes = new ConcurrentHashMap<>();
   private final Map<ColumnValues, Optional<ValueBitmaps>> bitmaps =
       new MapMaker().weakKeys().makeMap();
-  private final Map<ColumnValues, PathCounts> paths = new ConcurrentHashMap<>();
+  private final Map<Integer, PathCounts> paths = new ConcurrentHashMap<>();
 
   private final ColumnValues times;
-  private final ColumnValues json;
+  private final List<NestedField> given;
+  private final int jsonId;
+  private final PackedTexts json;
 
   /**
    * What a query has needed of every row of a batch.
@@ -54,21 +61,30 @@ public final class HeapBatch implements RowIndex.Times {
   /** Copies rows as the mapping has made them, and fills the promoted columns as a file would. */
   public HeapBatch(FileLayout layout, VectorSchemaRoot mapped) {
     RowSelection rows = new RowSorter(List.of(mapped), layout.sortColumns()).all();
-    for (NestedField column : HiddenColumn.after(layout.givenColumns(), mapped)) {
+    this.given = HiddenColumn.after(layout.givenColumns(), mapped);
+    for (NestedField column : given) {
       columns.put(column.fieldId(), rows.appendTo(new ColumnValues(column)));
     }
     this.times =
         requireNonNull(
             columns.get(layout.schema().findField(layout.sortColumns().get(0)).fieldId()));
-    this.json =
-        requireNonNull(columns.get(layout.schema().findField(DocMapping.ATTRIBUTES).fieldId()));
+    this.jsonId = layout.schema().findField(DocMapping.ATTRIBUTES).fieldId();
+    ColumnValues plain = requireNonNull(columns.remove(jsonId));
+    this.json = new PackedTexts(plain);
     AttributeCopies promoted = new AttributeCopies(AttributeCopies.promoted(layout));
-    promoted.fill(json);
+    promoted.fill(plain);
     promoted.values().forEach(values -> columns.put(values.column().fieldId(), values));
   }
 
   public int rows() {
     return times.size();
+  }
+
+  /** The rows with the columns that they came with. */
+  public VectorSchemaRoot toArrow(BufferAllocator allocator) {
+    List<Optional<ColumnValues>> sources =
+        given.stream().map(column -> Optional.ofNullable(column(column.fieldId()))).toList();
+    return ColumnValues.toArrow(given, sources, RoaringBitmap.bitmapOfRange(0, rows()), allocator);
   }
 
   public TimeRange times() {
@@ -77,13 +93,15 @@ public final class HeapBatch implements RowIndex.Times {
 
   /** The size of its values. */
   public long bytes() {
-    return columns.values().stream().mapToLong(ColumnValues::valueBytes).sum();
+    return json.plainBytes() + columns.values().stream().mapToLong(ColumnValues::valueBytes).sum();
   }
 
   /** About the most memory that it comes to take, with the attributes that queries ask for. */
   public int weight() {
     return Ints.saturatedCast(
-        json.weight() + columns.values().stream().mapToLong(ColumnValues::weight).sum());
+        json.weight()
+            + attributeRoom()
+            + columns.values().stream().mapToLong(ColumnValues::weight).sum());
   }
 
   @Override
@@ -97,7 +115,7 @@ public final class HeapBatch implements RowIndex.Times {
   }
 
   @Nullable ColumnValues column(int fieldId) {
-    return columns.get(fieldId);
+    return fieldId == jsonId ? json.unpack() : columns.get(fieldId);
   }
 
   /** Does now what later queries would wait for. */
@@ -119,10 +137,10 @@ public final class HeapBatch implements RowIndex.Times {
     Map<String, ColumnValues> found = new HashMap<>(attributes);
     List<String> missing = names.stream().filter(name -> !found.containsKey(name)).toList();
     if (!missing.isEmpty()) {
-      List<ColumnValues> read = AttributeCopies.texts(json, missing, rows);
+      List<ColumnValues> read = AttributeCopies.texts(json.unpack(), missing, rows);
       for (int i = 0; i < missing.size(); i++) {
         found.put(missing.get(i), read.get(i));
-        if (rows.getCardinality() == rows() && attributes.size() < MAX_KEPT_ATTRIBUTES) {
+        if (rows.getCardinality() == rows() && hasRoomFor(read.get(i))) {
           attributes.put(missing.get(i), read.get(i));
         }
       }
@@ -130,8 +148,22 @@ public final class HeapBatch implements RowIndex.Times {
     return found;
   }
 
-  PathCounts paths(ColumnValues column) {
-    return paths.computeIfAbsent(column, StoredPaths::count);
+  private long attributeRoom() {
+    return Math.min(
+        (long) ATTRIBUTE_BYTES * rows(), json.plainBytes() / 2 + (long) Long.BYTES * rows());
+  }
+
+  private boolean hasRoomFor(ColumnValues attribute) {
+    long kept = attributes.values().stream().mapToLong(ColumnValues::valueBytes).sum();
+    return attributes.size() < MAX_KEPT_ATTRIBUTES
+        && kept + attribute.valueBytes() <= attributeRoom();
+  }
+
+  PathCounts paths(int fieldId) {
+    return paths.computeIfAbsent(
+        fieldId,
+        absent ->
+            Optional.ofNullable(column(fieldId)).map(StoredPaths::count).orElse(PathCounts.NONE));
   }
 
   /** Nothing unless the column has few values. */

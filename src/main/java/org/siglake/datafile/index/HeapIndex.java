@@ -142,7 +142,7 @@ public final class HeapIndex implements RowIndex {
 
   @Override
   public RowMatches test(NestedField column, TextTest test, RoaringBitmap rows) {
-    ColumnValues texts = batch.get().column(column.fieldId());
+    ColumnValues texts = columns(batch.get(), List.of(column.fieldId()), rows).get(0).orElse(null);
     if (texts == null) {
       return RowMatches.atMost(rows);
     }
@@ -160,15 +160,27 @@ public final class HeapIndex implements RowIndex {
         texts == null ? rows : TokenPrefilter.sift(rows, fragment.getBytes(UTF_8), texts));
   }
 
-  /** To look through the attributes for a value is quicker than to parse them. */
   @Override
   public RowMatches withValue(NestedField column, Set<String> values, RoaringBitmap rows) {
-    HeapBatch source = batch.get();
-    return Optional.ofNullable(source.column(column.fieldId()))
-        .flatMap(source::rowsByValue)
-        .map(all -> values.stream().map(all::get).filter(Objects::nonNull).iterator())
-        .map(found -> RowMatches.exactly(RoaringBitmap.and(RoaringBitmap.or(found), rows)))
-        .orElse(RowMatches.atMost(rows));
+    Optional<Map<String, RoaringBitmap>> byValue = rowsByValue(column.fieldId());
+    if (byValue.isPresent()) {
+      RoaringBitmap found = new RoaringBitmap();
+      values.stream().map(byValue.get()::get).filter(Objects::nonNull).forEach(found::or);
+      found.and(rows);
+      return RowMatches.exactly(found);
+    }
+    byte[][] wanted = values.stream().map(value -> value.getBytes(UTF_8)).toArray(byte[][]::new);
+    return test(
+        column,
+        (text, start, end) -> {
+          for (byte[] value : wanted) {
+            if (Arrays.equals(text, start, end, value, 0, value.length)) {
+              return Verdict.TRUE;
+            }
+          }
+          return Verdict.FALSE;
+        },
+        rows);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package org.siglake.datafile.index;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Optional;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
@@ -22,13 +24,13 @@ record HeapPathIndex(HeapBatch batch, NestedField column) implements PathIndex {
 
   @Override
   public boolean has(String path, RoaringBitmap rows, Runnable checkpoint) {
-    ColumnValues json = batch.column(column.fieldId());
-    if (json == null || !all().mayHave(path)) {
+    if (!all().mayHave(path)) {
       return false;
     }
     if (all().lists(path) && rows.getCardinality() == batch.rows()) {
       return true;
     }
+    ColumnValues json = requireNonNull(batch.column(column.fieldId()));
     PathCounter counter = PathCounter.only(path);
     for (int row : rows.toArray()) {
       StoredPaths.addRow(counter, column, json.bytes(), json.start(row), json.end(row));
@@ -37,7 +39,6 @@ record HeapPathIndex(HeapBatch batch, NestedField column) implements PathIndex {
   }
 
   private PathCounts all() {
-    ColumnValues json = batch.column(column.fieldId());
-    return json == null ? PathCounts.NONE : batch.paths(json);
+    return batch.paths(column.fieldId());
   }
 }

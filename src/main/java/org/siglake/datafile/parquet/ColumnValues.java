@@ -29,8 +29,8 @@ import org.siglake.mapping.FieldType;
 public final class ColumnValues {
   private static final int FIRST_SLOTS = 16;
 
-  private final ByteBuilder bytes = new ByteBuilder();
-  private final BitSet nulls = new BitSet();
+  private final ByteBuilder bytes;
+  private final BitSet nulls;
   private final NestedField column;
   private final boolean holdsBytes;
 
@@ -41,8 +41,23 @@ public final class ColumnValues {
   private int longestValue;
 
   public ColumnValues(NestedField column) {
+    this(column, new ByteBuilder(), new BitSet());
+  }
+
+  private ColumnValues(NestedField column, ByteBuilder bytes, BitSet nulls) {
+    this.bytes = bytes;
+    this.nulls = nulls;
     this.column = column;
     this.holdsBytes = type() == TypeID.STRING || type() == TypeID.BINARY;
+  }
+
+  /** The same rows over other bytes. Neither may change from then on. */
+  ColumnValues withBytes(ByteBuilder others) {
+    ColumnValues copy = new ColumnValues(column, others, nulls);
+    copy.slots = slots;
+    copy.size = size;
+    copy.longestValue = longestValue;
+    return copy;
   }
 
   public void clear() {
@@ -61,19 +76,16 @@ public final class ColumnValues {
     }
   }
 
-  public void add(FieldVector source, int row) {
+  public void add(ArrowColumn source, int row) {
     if (source.isNull(row)) {
       addNull();
-    } else if (source instanceof BaseVariableWidthVector values) {
-      int from = values.getStartOffset(row);
-      int length = values.getEndOffset(row) - from;
+    } else if (holdsBytes) {
+      int length = source.length(row);
       int at = bytes.length();
-      values.getDataBuffer().getBytes(from, bytes.setLength(at + length).array(), at, length);
+      source.data().getBytes(source.start(row), bytes.setLength(at + length).array(), at, length);
       endValue(length);
-    } else if (source instanceof BitVector truths) {
-      addNumber(truths.get(row));
     } else {
-      addNumber(source.getDataBuffer().getLong((long) row * Long.BYTES));
+      addNumber(source.number(row));
     }
   }
 
@@ -84,7 +96,16 @@ public final class ColumnValues {
       RoaringBitmap rows,
       BufferAllocator allocator) {
     int[] chosen = rows.toArray();
-    VectorSchemaRoot copy = ArrowBatches.allocate(arrowSchema(columns), chosen.length, allocator);
+    VectorSchemaRoot copy =
+        ArrowBatches.allocate(
+            arrowSchema(columns),
+            chosen.length,
+            i ->
+                sources
+                    .get(i)
+                    .map(all -> (double) all.valueBytes() / Math.max(1, all.size))
+                    .orElse(0.0),
+            allocator);
     try {
       for (int i = 0; i < sources.size(); i++) {
         FieldVector target = copy.getVector(i);

@@ -7,6 +7,7 @@ import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.siglake.datafile.HiddenColumn;
+import org.siglake.datafile.parquet.ArrowColumn;
 import org.siglake.datafile.parquet.ColumnValues;
 
 /**
@@ -60,15 +61,14 @@ public record RowSelection(List<VectorSchemaRoot> batches, List<int[]> sizes, lo
 
   /** Adds the values of the target's column to it. */
   public ColumnValues appendTo(ColumnValues target) {
-    FieldVector[] sources = new FieldVector[batches.size()];
+    ArrowColumn[] sources = new ArrowColumn[batches.size()];
     int bytes = 0;
     for (long place : places) {
       if (sources[batch(place)] == null) {
-        sources[batch(place)] = batches.get(batch(place)).getVector(target.column().name());
+        sources[batch(place)] =
+            ArrowColumn.of(batches.get(batch(place)).getVector(target.column().name()));
       }
-      if (sources[batch(place)] instanceof BaseVariableWidthVector values) {
-        bytes += values.getEndOffset(row(place)) - values.getStartOffset(row(place));
-      }
+      bytes += target.holdsBytes() ? sources[batch(place)].length(row(place)) : 0;
     }
     // At once, since the collector makes room for large arrays by growing the heap.
     target.reserve(places.length, bytes);

@@ -4,11 +4,14 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.siglake.bytes.Bytes;
+import org.siglake.bytes.QuickZstd;
 import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.TimeRange;
 
@@ -24,9 +27,6 @@ public record FramePayload(byte[] content, int count, TimeRange times, FrameKeys
   public static final int BATCH_ROWS = 2048;
   private static final int BATCH_BYTES = 1024 * 1024;
 
-  /** At this level a frame costs about as much CPU as its bytes would in the kernel. */
-  private static final int ZSTD_LEVEL = -1;
-
   /** A frame that claims more is damaged, so rows that would compress better are stored plain. */
   private static final int MAX_RATIO = 1024;
 
@@ -34,11 +34,12 @@ public record FramePayload(byte[] content, int count, TimeRange times, FrameKeys
     this(content, count, times, FrameKeys.NONE);
   }
 
-  /** Compresses an Arrow IPC stream. */
-  static FramePayload of(byte[] arrow, int count, TimeRange times, FrameKeys keys) {
-    byte[] compressed = Zstd.compress(arrow, ZSTD_LEVEL);
-    boolean credible = (long) compressed.length * MAX_RATIO >= arrow.length;
-    return new FramePayload(credible ? compressed : arrow, count, times, keys);
+  /** Compresses an Arrow IPC stream, which lies at the start of the buffer's array. */
+  static FramePayload of(ByteBuffer arrow, int count, TimeRange times, FrameKeys keys) {
+    byte[] compressed = QuickZstd.compress(arrow.array(), arrow.limit());
+    boolean credible = (long) compressed.length * MAX_RATIO >= arrow.limit();
+    return new FramePayload(
+        credible ? compressed : Arrays.copyOf(arrow.array(), arrow.limit()), count, times, keys);
   }
 
   /** The Arrow IPC stream, which each call decompresses. */

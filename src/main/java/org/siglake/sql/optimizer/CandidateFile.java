@@ -45,6 +45,10 @@ final class CandidateFile {
     return table;
   }
 
+  boolean isBuffered() {
+    return read.file().isEmpty();
+  }
+
   TimeRange bounds() {
     return bounds;
   }

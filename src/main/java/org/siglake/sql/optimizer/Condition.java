@@ -63,6 +63,11 @@ interface Condition {
     return (file, rows) -> test(file, rows).refinedBy(doubtful -> other.test(file, doubtful));
   }
 
+  /** For a test that only saves time. It passes every buffered row. */
+  default Condition inFilesOnly() {
+    return (file, rows) -> file.isBuffered() ? RowMatches.exactly(rows) : test(file, rows);
+  }
+
   /** True wherever this is false or null. */
   default Condition complement() {
     return (file, rows) -> test(file, rows).complementIn(rows);

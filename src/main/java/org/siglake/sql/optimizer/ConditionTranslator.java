@@ -127,7 +127,12 @@ final class ConditionTranslator {
               choices(subject).stream().map(choice -> is(true, with(call, choice))).toList())
           .necessary();
     }
-    return Condition.all(List.of(mayHave(subject), test(true, call)));
+    Condition possible = mayHave(subject);
+    if (ValueEquality.of(call, alias).isPresent()) {
+      // To list the paths of buffered rows would take as long as to find their values.
+      possible = possible.inFilesOnly();
+    }
+    return Condition.all(List.of(possible, test(true, call)));
   }
 
   /** Whether a call tests its first operand, and is never true of a null. */

@@ -21,7 +21,7 @@ import org.siglake.model.Sorted;
 public record Salvage(Optional<SegmentSummary> header, long length, List<Intact> frames) {
 
   public record Intact(
-      long start, long end, int rows, TimeRange times, boolean keyed, int savedKib) {}
+      long start, long end, int rows, TimeRange times, boolean keyed, int savedBytes) {}
 
   /** Reads a file through. An error of the disk is passed on, and never taken for damage. */
   public static Salvage of(RandomAccessFile file, Optional<SegmentSummary> header)
@@ -47,7 +47,7 @@ public record Salvage(Optional<SegmentSummary> header, long length, List<Intact>
                 rows.count(),
                 rows.times(),
                 !rows.keys().isEmpty(),
-                SegmentSummary.savedKib(rows)));
+                SegmentSummary.savedBytes(rows)));
       }
       position = next;
     }
@@ -67,7 +67,7 @@ public record Salvage(Optional<SegmentSummary> header, long length, List<Intact>
         frames.stream().map(Intact::times).reduce(TimeRange.EMPTY, TimeRange::span),
         false,
         frames.stream().anyMatch(Intact::keyed),
-        frames.stream().mapToInt(Intact::savedKib).sum());
+        frames.stream().mapToLong(Intact::savedBytes).sum());
   }
 
   public long rows(long start, long end) {

@@ -34,7 +34,7 @@ import org.siglake.mapping.frame.FramePayload;
  * </pre>
  *
  * <p>Sealing fills in the header where it stands, so it needs no room on a full disk. The flags are
- * 1 for urgent and 2 for keys, and above those the KiB that compression saves. Version 1 is the
+ * 1 for urgent and 2 for keys, and above those the bytes that compression saves. Version 1 is the
  * same without compression, keys, {@code _seq} and their bits.
  */
 public final class SegmentFormat {
@@ -61,7 +61,7 @@ public final class SegmentFormat {
         .putInt(
             (summary.urgent() ? URGENT : 0)
                 | (summary.keyed() ? KEYED : 0)
-                | summary.savedKib() << FLAG_BITS)
+                | (int) Math.min(summary.savedBytes(), -1 >>> FLAG_BITS) << FLAG_BITS)
         .putLong(summary.created().toEpochMilli())
         .putLong(summary.length())
         .putLong(summary.rows())

@@ -12,7 +12,7 @@ import org.siglake.model.Instants;
  * @param length the position just past the last frame
  * @param urgent whether a request is waiting for the segment to be committed
  * @param keyed whether any frame has keys
- * @param savedKib how much longer it would be if its frames were not compressed
+ * @param savedBytes how much longer it would be if its frames were not compressed
  */
 public record SegmentSummary(
     Instant created,
@@ -21,7 +21,7 @@ public record SegmentSummary(
     TimeRange times,
     boolean urgent,
     boolean keyed,
-    int savedKib) {
+    long savedBytes) {
 
   public static SegmentSummary empty(Instant created) {
     return new SegmentSummary(
@@ -40,19 +40,19 @@ public record SegmentSummary(
         times.span(frame.times()),
         urgent,
         keyed || !frame.keys().isEmpty(),
-        savedKib + savedKib(frame));
+        savedBytes + savedBytes(frame));
   }
 
   /** Its length if it were not compressed, which is what its rows cost to map and to hold. */
   public long plainLength() {
-    return length + 1024L * savedKib;
+    return length + savedBytes;
   }
 
-  static int savedKib(FramePayload frame) {
-    return Math.max(0, frame.plainBytes() - frame.bytes()) / 1024;
+  static int savedBytes(FramePayload frame) {
+    return Math.max(0, frame.plainBytes() - frame.bytes());
   }
 
   public SegmentSummary asUrgent() {
-    return new SegmentSummary(created, length, rows, times, true, keyed, savedKib);
+    return new SegmentSummary(created, length, rows, times, true, keyed, savedBytes);
   }
 }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.Test;
 import org.siglake.compaction.Pipeline;
@@ -65,6 +66,7 @@ class SlicedBatchTest extends PipelineFixture {
                 table,
                 () -> rejected,
                 new MappingSettings(false),
+                Optional.empty(),
                 new BatchWriter.Limits(1 << 20, 32)));
   }
 }

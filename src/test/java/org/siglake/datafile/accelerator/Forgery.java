@@ -1,7 +1,6 @@
 package org.siglake.datafile.accelerator;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.Zstd;
 import java.io.ByteArrayInputStream;
@@ -51,22 +50,29 @@ public final class Forgery {
     return directory.accelerators().stream().map(Accelerator::fieldId).toList();
   }
 
-  /** The accelerator must be of one piece, as all in a small file are. */
-  public byte[] withAccelerator(int number, Layer layer, UnaryOperator<byte[]> edit)
-      throws IOException {
+  /** Edits one of its pieces, counted round. */
+  public byte[] withAccelerator(
+      int number, int pieceNumber, Layer layer, UnaryOperator<byte[]> edit) throws IOException {
     List<Accelerator> all = new ArrayList<>(directory.accelerators());
     Accelerator old = all.get(number);
-    assertThat(old.pieces()).isOne();
-    byte[] piece;
+    ByteArrayOutputStream pieces = new ByteArrayOutputStream();
+    int[] sizes = new int[old.pieces()];
     try (RangeReader ranges = ranges()) {
-      piece = edit(old.read(0, ranges), layer, edit);
+      for (int i = 0; i < sizes.length; i++) {
+        byte[] piece =
+            i == pieceNumber % sizes.length
+                ? edit(old.read(i, ranges), layer, edit)
+                : old.read(i, ranges);
+        sizes[i] = piece.length;
+        pieces.write(piece);
+      }
     }
     all.set(
         number,
         new Accelerator(
-            old.kind(), old.rowGroup(), old.fieldId(), footerStart, 1, new int[] {piece.length}));
+            old.kind(), old.rowGroup(), old.fieldId(), footerStart, sizes.length, sizes));
     return assemble(
-        piece,
+        pieces.toByteArray(),
         stored(
             new AcceleratorDirectory(
                 directory.search(), directory.javaVersion(), directory.attributeColumns(), all)));

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -315,10 +314,13 @@ class DeleteTaskTest extends DeleteFixture {
   private CommitOutcome mergeAll(TableState seen) throws IOException {
     TableWriter tableWriter = server.bean(TableWriter.class);
     List<DataFile> files = server.bean(TableFiles.class).list(seen);
-    Optional<DataFile> merged =
+    List<DataFile> merged =
         tableWriter
             .newRewriter(seen)
-            .rewrite(files.stream().map(DataFileRewriter.Input::whole).toList(), () -> {});
-    return tableWriter.rewrite(seen, new Rewrite(files, merged.stream().toList()));
+            .rewrite(
+                files.stream().map(DataFileRewriter.Input::whole).toList(),
+                DataFileRewriter.Outputs.ONE,
+                () -> {});
+    return tableWriter.rewrite(seen, new Rewrite(files, merged));
   }
 }

@@ -1,0 +1,39 @@
+package org.siglake.datafile.parquet;
+
+import com.github.luben.zstd.Zstd;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.QuickZstd;
+
+/**
+ * A column of text that is kept compressed, and unpacked for each reader. Rows that repeat their
+ * stream's attributes take a tenth of the room so. Thread-safe.
+ */
+public final class PackedTexts {
+
+  private final byte[] packed;
+  private final int plainBytes;
+
+  /** All of the column but its bytes. */
+  private final ColumnValues offsets;
+
+  public PackedTexts(ColumnValues texts) {
+    this.plainBytes = Math.toIntExact(texts.valueBytes());
+    this.packed = QuickZstd.compress(texts.bytes(), plainBytes);
+    this.offsets = texts.withBytes(new ByteBuilder());
+  }
+
+  public ColumnValues unpack() {
+    ByteBuilder bytes = new ByteBuilder().setLength(plainBytes);
+    Zstd.decompressByteArray(bytes.array(), 0, plainBytes, packed, 0, packed.length);
+    return offsets.withBytes(bytes);
+  }
+
+  public int plainBytes() {
+    return plainBytes;
+  }
+
+  /** About the memory that it takes. */
+  public long weight() {
+    return packed.length + offsets.weight();
+  }
+}
