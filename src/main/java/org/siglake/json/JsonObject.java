@@ -1,12 +1,27 @@
 package org.siglake.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.siglake.json.MemberSlots.EDITED;
+import static org.siglake.json.MemberSlots.ESCAPED_NAME;
+import static org.siglake.json.MemberSlots.FIRST_CHILD;
+import static org.siglake.json.MemberSlots.KEY_START;
+import static org.siglake.json.MemberSlots.NAME_END;
+import static org.siglake.json.MemberSlots.NAME_START;
+import static org.siglake.json.MemberSlots.NEXT;
+import static org.siglake.json.MemberSlots.PARENT;
+import static org.siglake.json.MemberSlots.SIGN;
+import static org.siglake.json.MemberSlots.SIGNS_OF_CHILDREN;
+import static org.siglake.json.MemberSlots.SLOT_SIZE;
+import static org.siglake.json.MemberSlots.STATE;
+import static org.siglake.json.MemberSlots.VALUE_END;
+import static org.siglake.json.MemberSlots.VALUE_START;
 
 import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.json.MemberSlots.Subtree;
 
 /**
  * An index of the members of one JSON object, nested ones included, over the object's own bytes.
@@ -19,22 +34,6 @@ public final class JsonObject {
   public static final int ABSENT = -1;
 
   private static final int FEW_MEMBERS = 32;
-
-  // What is known of a member, as offsets into its slot.
-  private static final int KEY_START = 0;
-  private static final int NAME_START = 1;
-  private static final int NAME_END = 2;
-  private static final int VALUE_START = 3;
-  private static final int VALUE_END = 4;
-  private static final int FIRST_CHILD = 5;
-  private static final int NEXT = 6;
-  private static final int STATE = 7;
-  private static final int ESCAPED_NAME = 8;
-  private static final int SIGN = 9;
-  private static final int SIGNS_OF_CHILDREN = 10;
-  private static final int PARENT = 11;
-  private static final int EDITED = 12;
-  private static final int SLOT_SIZE = 13;
 
   /**
    * Among the signs of an object's children, it says that one of them is an object with members.
@@ -58,10 +57,6 @@ public final class JsonObject {
   private byte[] json = new byte[0];
   private int root;
   private int firstUnclaimed;
-
-  /** The slots of an object and of all that is in it, and where those and its text lay. */
-  @SuppressWarnings("ArrayRecordComponent")
-  private record Subtree(int[] slots, int member, int start) {}
 
   /** Indexes a document, whose bytes must not change while it is read. */
   public void parse(ByteBuilder document) {
@@ -291,7 +286,9 @@ public final class JsonObject {
   private int parseOuterObject(int member, int start) {
     RepeatedObjects.Known<Subtree> known = objects.find(json, start, json.length);
     if (known != null) {
-      restore(known.learnt(), member, start);
+      used = member + known.learnt().slots().length;
+      slots = Ints.ensureCapacity(slots, used, used);
+      known.learnt().copyTo(slots, member, start);
       return start + known.bytes().length;
     }
     int decoded = names.length();
@@ -304,31 +301,6 @@ public final class JsonObject {
           () -> new Subtree(Arrays.copyOfRange(slots, member, used), member, start));
     }
     return end;
-  }
-
-  private void restore(Subtree subtree, int member, int start) {
-    int[] saved = subtree.slots();
-    int slotShift = member - subtree.member();
-    int textShift = start - subtree.start();
-    used = member + saved.length;
-    slots = Ints.ensureCapacity(slots, used, used);
-    System.arraycopy(saved, SLOT_SIZE, slots, member + SLOT_SIZE, saved.length - SLOT_SIZE);
-    slots[member + SIGNS_OF_CHILDREN] = saved[SIGNS_OF_CHILDREN];
-    slots[member + FIRST_CHILD] = shifted(saved[FIRST_CHILD], slotShift);
-    for (int inner = member + SLOT_SIZE; inner < used; inner += SLOT_SIZE) {
-      slots[inner + KEY_START] += textShift;
-      slots[inner + NAME_START] += textShift;
-      slots[inner + NAME_END] += textShift;
-      slots[inner + VALUE_START] += textShift;
-      slots[inner + VALUE_END] += textShift;
-      slots[inner + FIRST_CHILD] = shifted(first(inner), slotShift);
-      slots[inner + NEXT] = shifted(next(inner), slotShift);
-      slots[inner + PARENT] += slotShift;
-    }
-  }
-
-  private static int shifted(int member, int shift) {
-    return member == ABSENT ? ABSENT : member + shift;
   }
 
   private int parseMembers(int object, int start) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +23,7 @@ import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
+import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.model.Instants;
@@ -104,13 +104,13 @@ public final class ArrowBatches {
   }
 
   /** One Arrow IPC stream that holds the batch. */
-  public static ByteBuffer encode(VectorSchemaRoot batch) {
+  public static BytesRef encode(VectorSchemaRoot batch) {
     int buffers = batch.getFieldVectors().stream().mapToInt(FieldVector::getBufferSize).sum();
     var stream = new SeekableInMemoryByteChannel(buffers + ROOM_FOR_METADATA);
     try (ArrowStreamWriter writer = new ArrowStreamWriter(batch, null, stream)) {
       writer.writeBatch();
       writer.end();
-      return ByteBuffer.wrap(stream.array(), 0, (int) stream.position());
+      return new BytesRef(stream.array(), 0, (int) stream.position());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -129,8 +129,8 @@ public final class ArrowBatches {
   }
 
   /** Some rows of an {@link #encode encoded} stream, as another. */
-  public static ByteBuffer select(byte[] stream, int[] rows) {
-    AtomicReference<ByteBuffer> selected = new AtomicReference<>();
+  public static BytesRef select(byte[] stream, int[] rows) {
+    AtomicReference<BytesRef> selected = new AtomicReference<>();
     try (BufferAllocator allocator = new RootAllocator()) {
       decode(
           stream,

@@ -6,7 +6,6 @@ import static org.siglake.compaction.Pipeline.reject;
 import static org.siglake.compaction.Pipeline.row;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -113,8 +112,8 @@ class DrainTest extends PipelineFixture {
   @Test
   void waitsUntilABatchIsLargeEnoughAndTakesNoMore() throws IOException {
     pipeline.send(row(1), row(2));
-    Compactor compactor =
-        pipeline.compactor(DataSize.ofBytes(Files.size(pipeline.segments("sealed").get(0)) + 1));
+    long bytes = pipeline.wal.uncommitted(LANE).orElseThrow().bytes();
+    Compactor compactor = pipeline.compactor(DataSize.ofBytes(bytes + 1));
     compactor.drainDue(LANE, 0);
     assertThat(pipeline.committed()).isEmpty();
 

@@ -25,7 +25,7 @@ class NicenessTest {
     Map<String, String> other = after(() -> {});
 
     assertThat(Integer.parseInt(lowered.get("prio")))
-        .isEqualTo(Math.max(125, Integer.parseInt(other.get("prio"))));
+        .isEqualTo(Math.max(130, Integer.parseInt(other.get("prio"))));
   }
 
   /** What the kernel says of a new thread that has made a change. */

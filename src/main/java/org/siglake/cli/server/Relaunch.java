@@ -31,7 +31,7 @@ public final class Relaunch {
   private static final List<String> OPTION_VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
-  private static final long LARGEST_YOUNG_BYTES = 144L * 1024 * 1024;
+  private static final long LARGEST_YOUNG_BYTES = 128L * 1024 * 1024;
 
   private static final long SMALL_HEAP_BYTES = 300L * 1024 * 1024;
 
@@ -77,7 +77,7 @@ public final class Relaunch {
     // A small start and a small young generation: the heap grows with live data, not with garbage.
     // A start with no room for that generation would have the collector run all through a load.
     if (!sized || !has(given, START_FLAG)) {
-      flags.add("-Xms" + Math.min(heap, Longs.constrainToRange(heap / 5, 128, 352)) + "m");
+      flags.add("-Xms" + Math.min(heap, Longs.constrainToRange(heap / 5, 128, 320)) + "m");
     }
     if (!has(given, "-XX:New(Size|Ratio)=.*")) {
       flags.add("-XX:MaxNewSize=" + (Math.min(LARGEST_YOUNG_BYTES, heapBytes / 3) >> 20) + "m");

@@ -4,12 +4,12 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.lucene.util.BytesRef;
 import org.siglake.bytes.Bytes;
 import org.siglake.bytes.QuickZstd;
 import org.siglake.mapping.ArrowBatches;
@@ -34,12 +34,12 @@ public record FramePayload(byte[] content, int count, TimeRange times, FrameKeys
     this(content, count, times, FrameKeys.NONE);
   }
 
-  /** Compresses an Arrow IPC stream, which lies at the start of the buffer's array. */
-  static FramePayload of(ByteBuffer arrow, int count, TimeRange times, FrameKeys keys) {
-    byte[] compressed = QuickZstd.compress(arrow.array(), arrow.limit());
-    boolean credible = (long) compressed.length * MAX_RATIO >= arrow.limit();
+  /** Compresses an Arrow IPC stream, which lies at the start of its array. */
+  static FramePayload of(BytesRef arrow, int count, TimeRange times, FrameKeys keys) {
+    byte[] compressed = QuickZstd.compress(arrow.bytes, arrow.length);
+    boolean credible = (long) compressed.length * MAX_RATIO >= arrow.length;
     return new FramePayload(
-        credible ? compressed : Arrays.copyOf(arrow.array(), arrow.limit()), count, times, keys);
+        credible ? compressed : Arrays.copyOf(arrow.bytes, arrow.length), count, times, keys);
   }
 
   /** The Arrow IPC stream, which each call decompresses. */
