@@ -14,7 +14,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.inmemory.InMemoryFileIO;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.Types.NestedField;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -52,6 +52,7 @@ import org.siglake.mapping.sender.LevelDetector;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.storage.LocalDisk;
 import org.siglake.table.TableSettings;
+import org.siglake.table.TableState;
 import org.siglake.testing.TestSettings;
 import org.springframework.util.FileSystemUtils;
 import org.springframework.util.unit.DataSize;
@@ -78,9 +79,13 @@ public class HotPaths {
   private final DocMapping mapping = BuiltInTables.EVENTS.docMapping();
   private final TableSettings settings = TestSettings.of(TableSettings.class);
   private final BufferAllocator allocator = new RootAllocator();
-  private final InMemoryFileIO files = new InMemoryFileIO();
+
   private final List<ByteBuilder> documents = new ArrayList<>();
   private final RoaringBitmap allRows = RoaringBitmap.bitmapOfRange(0, ROWS);
+  private Path directory;
+  private Pipeline pipeline;
+  private FileIO files;
+  private String folder;
   private FileLayout layout;
   private List<FramePayload> frames;
   private DataFile file;
@@ -88,7 +93,12 @@ public class HotPaths {
 
   @Setup
   public void prepare() throws IOException {
-    layout = eventsLayout();
+    directory = Files.createTempDirectory("siglake-jmh");
+    pipeline = new Pipeline(directory, new LocalDisk());
+    TableState table = pipeline.view(IndexId.EVENTS).table();
+    files = pipeline.warehouse;
+    folder = table.location() + "/data";
+    layout = table.fileLayout();
     Dataset dataset = new Dataset(Corpus.valueOf(corpus), 5_000_000, 1, 1);
     for (int batch = 0; documents.size() < ROWS; batch++) {
       new String(BodyFormat.BULK.encode(dataset.batch(batch)), UTF_8)
@@ -102,8 +112,10 @@ public class HotPaths {
   }
 
   @TearDown
-  public void close() {
+  public void close() throws IOException {
     allocator.close();
+    pipeline.close();
+    FileSystemUtils.deleteRecursively(directory);
   }
 
   @Benchmark
@@ -133,7 +145,7 @@ public class HotPaths {
   @OperationsPerInvocation(ROWS)
   public void mergeRows() throws IOException {
     DataFileRewriter rewriter =
-        new DataFileRewriter(layout, settings.forRewrite(MEMORY), files, "merged", any -> 0);
+        new DataFileRewriter(layout, settings.forRewrite(MEMORY), files, folder, any -> 0);
     rewriter
         .rewrite(
             List.of(DataFileRewriter.Input.whole(file)), DataFileRewriter.Outputs.ONE, () -> {})
@@ -155,15 +167,6 @@ public class HotPaths {
     return index.withToken(field(DocMapping.ATTRIBUTES).fieldId(), "0123456789abcdef", allRows);
   }
 
-  private static FileLayout eventsLayout() throws IOException {
-    Path directory = Files.createTempDirectory("siglake-jmh");
-    try (Pipeline pipeline = new Pipeline(directory, new LocalDisk())) {
-      return pipeline.view(IndexId.EVENTS).table().fileLayout();
-    } finally {
-      FileSystemUtils.deleteRecursively(directory);
-    }
-  }
-
   private NestedField field(String name) {
     return layout.schema().findField(name);
   }
@@ -181,7 +184,7 @@ public class HotPaths {
   private DataFile write() throws IOException {
     WriteOptions options = settings.forFlush(BuiltInTables.EVENTS, MEMORY);
     try (DataFileWriter writer =
-        new DataFileWriter(layout, options, files, "new", Clock.systemUTC())) {
+        new DataFileWriter(layout, options, files, folder, Clock.systemUTC())) {
       map(writer::add);
       return writer.flush().get(0);
     }

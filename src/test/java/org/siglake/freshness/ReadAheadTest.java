@@ -32,7 +32,7 @@ class ReadAheadTest extends PipelineFixture {
 
   /** The cache keeps attributes compressed. */
   private static byte[] noise(Random random) {
-    byte[] bytes = new byte[4500];
+    byte[] bytes = new byte[7000];
     random.nextBytes(bytes);
     return bytes;
   }
