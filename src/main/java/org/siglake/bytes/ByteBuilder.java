@@ -21,6 +21,12 @@ public final class ByteBuilder {
    */
   private static final int SPARE_BYTES = 64;
 
+  /**
+   * From here on it grows in smaller steps, since the collector treats huge arrays as a special
+   * case.
+   */
+  private static final int LARGE_BYTES = 1024 * 1024;
+
   private byte[] bytes = new byte[256];
   private int length;
 
@@ -44,8 +50,8 @@ public final class ByteBuilder {
   /** Cuts the bytes short, or makes room for the caller to fill through {@link #array}. */
   public ByteBuilder setLength(int newLength) {
     if (newLength > bytes.length) {
-      bytes =
-          Arrays.copyOf(bytes, Math.max(newLength + SPARE_BYTES, bytes.length + bytes.length / 2));
+      int more = bytes.length < LARGE_BYTES ? bytes.length / 2 : bytes.length / 8;
+      bytes = Arrays.copyOf(bytes, Math.max(newLength + SPARE_BYTES, bytes.length + more));
     }
     length = newLength;
     return this;

@@ -80,7 +80,10 @@ public record MemoryBudget(DataSize limit) {
     return (int) Math.max(1, Math.min(affordable, Runtime.getRuntime().availableProcessors()));
   }
 
-  /** The values of one row group. Merges have 3% to hold one and to read their files. */
+  /**
+   * The values of one row group. Its writer holds three eighths of that, and a merge has up to
+   * eight.
+   */
   public long rowGroupBytes() {
     return Math.min(percent(2), DataSize.ofMegabytes(32).toBytes());
   }

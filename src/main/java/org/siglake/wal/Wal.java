@@ -1,6 +1,5 @@
 package org.siglake.wal;
 
-import java.io.EOFException;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -134,10 +133,11 @@ public final class Wal {
         : Optional.of(new Uncommitted(bytes, Instant.ofEpochMilli(oldest)));
   }
 
-  private static long plainLength(Lane lane, SegmentId id, Path path) throws IOException {
+  /** A segment that cannot be read must not stop the measuring of other lanes. */
+  private static long plainLength(Lane lane, SegmentId id, Path path) {
     try (SegmentFile file = new SegmentFile(lane, id, path)) {
       return file.plainLength();
-    } catch (FileNotFoundException | EOFException unreadable) {
+    } catch (IOException unreadable) {
       return path.toFile().length();
     }
   }

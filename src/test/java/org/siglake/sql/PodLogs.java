@@ -44,7 +44,12 @@ public final class PodLogs {
   String query() {
     String where =
         " WHERE "
-            + pick(test(), test() + " AND " + test(), test() + " OR " + test(), "NOT " + test());
+            + pick(
+                test(),
+                test() + " AND " + test(),
+                test() + " OR " + test(),
+                "NOT " + test(),
+                "NOT " + test() + " AND " + test());
     String key =
         attribute(
             pick("kubernetes.pod_name", "kubernetes.labels.tier", "kubernetes.restarts", "stream"));
@@ -68,6 +73,7 @@ public final class PodLogs {
         attribute("kubernetes.labels.tier") + " IN ('web', '" + pick("db", "odd", "") + "')",
         attribute("kubernetes.restarts") + " = '" + pick("1", "01") + "'",
         attribute("trace_id") + " = '" + someTrace() + "'",
+        "match_terms(" + attribute("kubernetes.labels.tier") + ", '" + pick("web", "none") + "')",
         "source = 'service-" + random.nextInt(12) + "'",
         "match_terms(raw, '" + pick("timeout", "feed", "17", word(random.nextInt(rows))) + "')",
         "match_phrase(raw, '"

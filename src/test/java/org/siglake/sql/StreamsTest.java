@@ -155,6 +155,33 @@ class StreamsTest {
   }
 
   @Test
+  @Order(3)
+  void aNegatedMatchIsNotTrueOfARowThatLacksTheAttribute() {
+    String query =
+        "SELECT raw FROM %s WHERE NOT match_terms(attr_get(attributes, 'trace_id'), 'none') ORDER BY timestamp LIMIT 50";
+
+    assertThat(server.column(query.formatted("events")))
+        .hasSize(50)
+        .isEqualTo(server.column(query.formatted("(SELECT * FROM events) AS t")));
+  }
+
+  @ParameterizedTest
+  @Order(3)
+  @ValueSource(
+      strings = {
+        "raw ~ '(?<=id=)nosuchword'",
+        "raw ~ 'nosuchword('",
+        "source = 'none' AND raw ~ '['"
+      })
+  void refusesABadExpressionEvenIfNoRowIsLeftForIt(String condition) {
+    String request =
+        TestServer.JSON.writeValueAsString(
+            Map.of("query", "SELECT raw FROM events WHERE " + condition));
+
+    TestServer.expect(400, server.postQuery("/api/v1/sql", request));
+  }
+
+  @Test
   @Order(4)
   void findsAnOutsizedValueThatComesAfterManyPagesOfOthers() throws IOException {
     server.createIndex(

@@ -77,13 +77,13 @@ public final class Relaunch {
     // A small start and a small young generation: the heap grows with live data, not with garbage.
     // A start with no room for that generation would have the collector run all through a load.
     if (!sized || !has(given, START_FLAG)) {
-      flags.add("-Xms" + Math.min(heap, Longs.constrainToRange(heap / 5, 128, 320)) + "m");
+      flags.add("-Xms" + Math.min(heap, Longs.constrainToRange(heap / 4, 128, 400)) + "m");
     }
     if (!has(given, "-XX:New(Size|Ratio)=.*")) {
       flags.add("-XX:MaxNewSize=" + (Math.min(LARGEST_YOUNG_BYTES, heapBytes / 3) >> 20) + "m");
     }
     // By default G1 grows the heap to spare itself work, and keeps up to 70% of it empty.
-    flags.add("-XX:GCTimeRatio=4");
+    flags.add("-XX:GCTimeRatio=1");
     if (!has(given, "-XX:M(in|ax)HeapFreeRatio=.*")) {
       flags.addAll(List.of("-XX:MinHeapFreeRatio=15", "-XX:MaxHeapFreeRatio=35"));
     }

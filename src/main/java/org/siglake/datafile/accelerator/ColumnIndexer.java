@@ -82,6 +82,11 @@ public final class ColumnIndexer {
     }
   }
 
+  /** About the memory that grows with the rows. */
+  public long heldBytes() {
+    return tokens == null ? 0 : tokens.heldBytes();
+  }
+
   int fieldId() {
     return column.fieldId();
   }

@@ -108,6 +108,10 @@ final class TextIndexer implements TokenScanner.Sink {
     return Optional.of(everyToken);
   }
 
+  long heldBytes() {
+    return filter.heldBytes();
+  }
+
   List<Accelerator.Built> build() {
     if (rows % TokenFilter.BLOCK_ROWS != 0) {
       filter.endBlock();

@@ -49,6 +49,8 @@ public final class TokenFilter {
   /** Keeps most repeats within a block out of the list. */
   private final int[] recent = new int[1 << RECENT_BITS];
 
+  private final int[] recentEverywhere = new int[1 << (RECENT_BITS - 3)];
+
   TokenFilter(long maxBytes) {
     this.maxEntries = maxBytes / (2 * Integer.BYTES);
   }
@@ -56,17 +58,23 @@ public final class TokenFilter {
   /** Adds a token to the block at hand. */
   void add(byte[] token, int length) {
     int hash = hash(token, 0, length);
-    int slot = hash & (recent.length - 1);
-    if ((recent[slot] != hash || hash == 0) && !isFull()) {
-      recent[slot] = hash;
+    if (isNew(hash, recent)) {
       hashes.append(hash);
     }
   }
 
   void addToEveryBlock(byte[] token, int length) {
-    if (!isFull()) {
-      everywhere.append(hash(token, 0, length));
+    int hash = hash(token, 0, length);
+    if (isNew(hash, recentEverywhere)) {
+      everywhere.append(hash);
     }
+  }
+
+  private boolean isNew(int hash, int[] latest) {
+    int slot = hash & (latest.length - 1);
+    boolean known = latest[slot] == hash && hash != 0;
+    latest[slot] = hash;
+    return !known && !isFull();
   }
 
   void endBlock() {
@@ -186,6 +194,10 @@ public final class TokenFilter {
       }
     }
     return count;
+  }
+
+  long heldBytes() {
+    return (long) Integer.BYTES * (hashes.length() + everywhere.length());
   }
 
   private boolean isFull() {

@@ -76,7 +76,7 @@ public final class ColumnChunkReader {
       page = load(pages.get(pageNumber));
     }
     for (; nextRow < row; nextRow++) {
-      page().next();
+      page().skip();
     }
     nextRow++;
     return page().next();

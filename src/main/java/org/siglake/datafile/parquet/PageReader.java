@@ -104,6 +104,15 @@ final class PageReader {
     return true;
   }
 
+  /** Moves past a row. */
+  void skip() throws IOException {
+    if (entries == null) {
+      next();
+    } else if (levels == null || levels.readInt() != 0) {
+      entries.readInt();
+    }
+  }
+
   byte[] bytes() {
     return dictionary == null ? page : dictionary.bytes();
   }

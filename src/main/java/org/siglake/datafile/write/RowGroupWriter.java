@@ -135,7 +135,7 @@ final class RowGroupWriter implements AutoCloseable {
   boolean isFull() {
     long held = streams == null ? 0 : streams.attributes().totalBytes();
     for (Column column : columns.values()) {
-      held += pages.getPageWriter(column.descriptor()).getMemSize();
+      held += pages.getPageWriter(column.descriptor()).getMemSize() + column.indexer().heldBytes();
     }
     return options.fillsRowGroup(rows, plainBytes, held);
   }

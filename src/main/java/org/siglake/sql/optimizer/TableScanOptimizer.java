@@ -158,15 +158,19 @@ final class TableScanOptimizer {
 
   /** The rows of the SELECT, if it only has to fetch them. */
   Optional<ChosenRows> chosenRows() {
+    // Only the engine can refuse what accelerators do not understand, such as a bad expression.
+    if (!plain || !settled) {
+      return Optional.empty();
+    }
     List<CandidateFile> all = new ArrayList<>(files);
     for (ScanPlan table : plan.scan(reference.table()).orElseThrow().tables()) {
-      if (!plain || table.buffer().maxRowCount() > CandidateFile.FEW_ROWS) {
+      if (table.buffer().maxRowCount() > CandidateFile.FEW_ROWS) {
         return Optional.empty();
       }
       table.bufferReads().forEach(read -> all.add(new CandidateFile(table.view(), read)));
     }
     all.subList(files.size(), all.size()).forEach(this::narrow);
-    return plain ? ChosenRows.of(reference, whole.relation(), top, all, range) : Optional.empty();
+    return ChosenRows.of(reference, whole.relation(), top, all, range);
   }
 
   private void translate(List<SqlNode> toSettle, List<SqlNode> checkedLater) {

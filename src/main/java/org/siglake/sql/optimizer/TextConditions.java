@@ -129,7 +129,9 @@ final class TextConditions {
   }
 
   Condition isNotNull() {
-    return Condition.asking((index, rows) -> index.withAnyValue(fieldId, rows));
+    Condition filled = Condition.asking((index, rows) -> index.withAnyValue(fieldId, rows));
+    // A row may have JSON, and lack the one value in it.
+    return own == null ? filled.necessary() : filled;
   }
 
   /**
