@@ -79,7 +79,8 @@ final class WarmUp implements AutoCloseable {
         .findFirst();
   }
 
-  private void ask(TableState table) {
+  /** Throws if a question fails. */
+  void ask(TableState table) {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     for (int turn = 0;
         turn < ROUNDS * QUESTIONS.size() && deadline - System.nanoTime() > 0;

@@ -20,7 +20,9 @@ import org.siglake.tokenizer.Tokenizer;
  */
 record PatternTokens(ColumnAccelerators column, Accelerator index, FileTokenIndex.Wanted wanted)
     implements GroupTokens {
-  private static final int ROWS_PART = -1;
+  private static final int ROWS_PART = 0;
+  private static final int WORDS_PART = 1;
+  private static final int STEMS_PART = 2;
 
   @Override
   public RowMatches withTerm(String term) throws IOException {
@@ -93,7 +95,7 @@ record PatternTokens(ColumnAccelerators column, Accelerator index, FileTokenInde
   private PatternIndex.Patterns patterns(Tokenizer tokenizer) throws IOException {
     return column.part(
         index,
-        tokenizer.ordinal(),
+        tokenizer == Tokenizer.STEM ? STEMS_PART : WORDS_PART,
         PatternIndex.Patterns.class,
         ranges -> PatternIndex.readPatterns(index, tokenizer, ranges));
   }
