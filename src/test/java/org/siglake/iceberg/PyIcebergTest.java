@@ -61,11 +61,12 @@ class PyIcebergTest {
 
   @Test
   void readsGatheredFilesWithEqualRows() throws IOException {
-    String[] flags = new Services().flags("--merge-target-bytes=512KiB", "--merge-quiet-secs=5");
+    String[] flags = new Services().flags("--merge-target-bytes=256KiB", "--merge-quiet-secs=5");
     try (TestServer server = TestServer.start(directory, flags)) {
       PodLogs logs = new PodLogs(Seeds.seed());
-      for (int commit = 0; commit < 8; commit++) {
-        server.bulkCommitted("events", logs.documents(3000));
+      // Each file is below half the target, and together they exceed the target.
+      for (int commit = 0; commit < 24; commit++) {
+        server.bulkCommitted("events", logs.documents(1000));
       }
       await().atMost(Duration.ofMinutes(1)).until(() -> hasGatheredFiles(server));
 
