@@ -16,10 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.SeekableInputStream;
+import org.apache.iceberg.io.SupportsBulkOperations;
 import org.siglake.storage.CircuitBreaker;
 import org.siglake.storage.Disk;
 import org.siglake.storage.Pin;
@@ -33,7 +33,7 @@ import org.siglake.storage.ScratchDirectory;
  * <p>Iceberg records absolute locations. Only their last names count here, so a warehouse that was
  * moved or copied opens its own files, and never those of the original.
  */
-public final class Warehouse implements FileIO {
+public final class Warehouse implements SupportsBulkOperations {
   private static final List<String> TABLE_FOLDERS = List.of("data", "metadata");
   private static final int TABLE_DEPTH = 2;
   private static final int FILE_DEPTH = 4;
@@ -190,6 +190,12 @@ public final class Warehouse implements FileIO {
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot delete " + location, e);
     }
+  }
+
+  /** Or Iceberg would use its own pool, which closes before the last commits of a stopping JVM. */
+  @Override
+  public void deleteFiles(Iterable<String> locations) {
+    locations.forEach(this::deleteFile);
   }
 
   @Override
