@@ -23,6 +23,8 @@ public final class TokenScanner {
   /** Each ASCII letter and digit as tokens hold it, and 0 for a separator. */
   private static final byte[] ASCII = new byte[128];
 
+  private static final int HUGE_TEXT_BYTES = 1024 * 1024;
+
   static {
     for (int c = 0; c < ASCII.length; c++) {
       ASCII[c] = (byte) (Character.isLetterOrDigit(c) ? Tokenizer.lowerCase(c) : 0);
@@ -107,11 +109,7 @@ public final class TokenScanner {
 
   /** Returns where the tokens start that it has left. */
   private int scanLiterally(byte[] text, int start, int end, Sink sink, Until until) {
-    // Lower case makes no character longer by more than half.
-    int longest = (end - start) + (end - start) / 2;
-    if (token.length < longest) {
-      token = new byte[longest];
-    }
+    makeRoom(text, start, end);
     int length = 0;
     int at = start;
     while (at < end) {
@@ -135,6 +133,24 @@ public final class TokenScanner {
       sink.token(token, length);
     }
     return end;
+  }
+
+  /** For the longest token. A huge text is looked through, so that it takes no huge array. */
+  private void makeRoom(byte[] text, int start, int end) {
+    int longest = end - start < HUGE_TEXT_BYTES ? end - start : longestRun(text, start, end);
+    // Lower case makes no character longer by more than half.
+    if (token.length < longest + longest / 2) {
+      token = new byte[longest + longest / 2];
+    }
+  }
+
+  private static int longestRun(byte[] text, int start, int end) {
+    int longest = 0;
+    for (int at = start, run = 0; at < end; at++) {
+      run = text[at] < 0 || ASCII[text[at]] > 0 ? run + 1 : 0;
+      longest = Math.max(longest, run);
+    }
+    return longest;
   }
 
   /** The tokens of JSON as it is written, and those of its strings as they read. */

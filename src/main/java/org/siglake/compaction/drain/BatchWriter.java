@@ -35,7 +35,7 @@ import org.siglake.wal.Wal;
 final class BatchWriter implements AutoCloseable {
   private final Wal wal;
   private final TableState table;
-  private final WalRows source;
+  private final MappingSettings mapping;
   private final Optional<MappedAlready> queried;
   private final DataFileWriter rows;
   private final Supplier<DataFileWriter> newRejected;
@@ -44,6 +44,7 @@ final class BatchWriter implements AutoCloseable {
 
   // Without a hard limit: one outsized document must not be able to stop its lane for ever.
   private final BufferAllocator allocator = new RootAllocator();
+  private WalRows source;
   private @Nullable DataFileWriter rejected;
   private Misfits misfits = Misfits.NONE;
 
@@ -59,6 +60,7 @@ final class BatchWriter implements AutoCloseable {
     this.queried = queried;
     this.wal = wal;
     this.table = table;
+    this.mapping = mapping;
     this.source = new WalRows(table, mapping);
     this.rows = tableWriter.newDataFileWriter(table);
     this.newRejected = () -> tableWriter.newDataFileWriter(rejectedTable.get());
@@ -153,6 +155,8 @@ final class BatchWriter implements AutoCloseable {
   }
 
   private Written flush() throws IOException {
+    // The mapper's buffers have grown with the largest document, and the writer needs their room.
+    source = new WalRows(table, mapping);
     return new Written(rows.flush(), rejected == null ? List.of() : rejected.flush(), misfits);
   }
 
