@@ -17,6 +17,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -28,7 +29,7 @@ import org.siglake.testing.TestServer;
 /** The jar on a file system of 100 MB, which takes root to mount. */
 @Tag("services")
 class FullDiskIT {
-  private static final int BATCH_ROWS = 1000;
+  private static final int BATCH_ROWS = 200;
   private static final String COUNT = "SELECT count(*) FROM events";
 
   @TempDir Path directory;
@@ -50,13 +51,11 @@ class FullDiskIT {
 
   @Test
   void diskThatIngestHasFilledRecoversByItselfAndTakesManyTimesItsSize() throws IOException {
-    Random random = new Random(1);
     AtomicLong acknowledged = new AtomicLong();
+    // Each request compresses to half, but a file holds their noise once.
+    String body = noise(new Random(1));
     try (JarServer ingest = JarServer.launch(directory, "ingest-server")) {
-      HttpResponse<String> answer = send(ingest, random, 100, acknowledged);
-      while (answer.statusCode() == 200) {
-        answer = send(ingest, random, 100, acknowledged);
-      }
+      HttpResponse<String> answer = fill(ingest, () -> body, acknowledged);
       assertThat(expect(429, answer).toString()).contains("--min-free-bytes");
       assertThat(disk.toFile().getUsableSpace()).isGreaterThan(20 << 20);
       expect(503, TestServer.get(ingest.ingestUrl() + "/readyz"));
@@ -66,21 +65,41 @@ class FullDiskIT {
     }
 
     try (JarServer server = JarServer.launch(directory, "serve")) {
-      assertThat(server.number(COUNT)).isEqualTo(acknowledged.get());
+      long fitted = acknowledged.get();
+      assertThat(server.number(COUNT)).isEqualTo(fitted);
       // A sender that retries at once takes each byte as soon as it is freed.
       await()
           .atMost(Duration.ofMinutes(2))
           .pollInterval(Duration.ofMillis(1))
           .until(
               () -> {
-                assertThat(send(server, random, 8, acknowledged).statusCode()).isIn(200, 429);
-                return acknowledged.get() > 300_000;
+                assertThat(send(server, body, acknowledged).statusCode()).isIn(200, 429);
+                return acknowledged.get() > 3 * fitted;
               });
       expect(200, TestServer.get(server.queryUrl() + "/readyz"));
       assertThat(server.number(COUNT)).isEqualTo(acknowledged.get());
       await()
           .atMost(Duration.ofMinutes(1))
           .until(() -> TestServer.get(server.ingestUrl() + "/readyz").statusCode() == 200);
+      assertThat(server.output()).doesNotContain("No space left");
+    }
+  }
+
+  @Test
+  void drainLeavesRoomWhenItsFilesAreAsLargeAsTheWal() throws IOException {
+    Random random = new Random(1);
+    AtomicLong acknowledged = new AtomicLong();
+    try (JarServer ingest = JarServer.launch(directory, "ingest-server")) {
+      expect(429, fill(ingest, () -> noise(random), acknowledged));
+      ingest.terminate();
+    }
+
+    try (JarServer server = JarServer.launch(directory, "serve")) {
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .until(
+              () -> server.metric("siglake_compactor_committed_rows_total") == acknowledged.get());
+      assertThat(server.number(COUNT)).isEqualTo(acknowledged.get());
       assertThat(server.output()).doesNotContain("No space left");
     }
   }
@@ -101,16 +120,30 @@ class FullDiskIT {
     }
   }
 
-  /** Sends rows of about 1 kB, of which so many bytes do not compress. */
-  private static HttpResponse<String> send(
-      TestServer server, Random random, int noiseBytes, AtomicLong acknowledged) {
+  /** Rows of 1 kB, in hexadecimal. */
+  private static String noise(Random random) {
     List<String> rows = new ArrayList<>();
-    byte[] noise = new byte[noiseBytes];
+    byte[] noise = new byte[500];
     for (int row = 0; row < BATCH_ROWS; row++) {
       random.nextBytes(noise);
-      rows.add("{\"message\":\"" + HexFormat.of().formatHex(noise) + " same".repeat(160) + "\"}");
+      rows.add("{\"message\":\"" + HexFormat.of().formatHex(noise) + "\"}");
     }
-    HttpResponse<String> answer = server.postIngest("/events/_bulk", bulkBody(rows));
+    return bulkBody(rows);
+  }
+
+  /** Returns the first refusal. */
+  private static HttpResponse<String> fill(
+      TestServer server, Supplier<String> bodies, AtomicLong acknowledged) {
+    HttpResponse<String> answer;
+    do {
+      answer = send(server, bodies.get(), acknowledged);
+    } while (answer.statusCode() == 200);
+    return answer;
+  }
+
+  private static HttpResponse<String> send(
+      TestServer server, String body, AtomicLong acknowledged) {
+    HttpResponse<String> answer = server.postIngest("/events/_bulk", body);
     acknowledged.addAndGet(answer.statusCode() == 200 ? BATCH_ROWS : 0);
     return answer;
   }

@@ -3,6 +3,7 @@ package org.siglake.compaction.drain;
 import com.google.common.math.LongMath;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.siglake.compaction.CompactionSettings;
+import org.siglake.model.Instants;
 import org.siglake.table.TableState;
 import org.siglake.table.commit.PendingDeletes;
 import org.siglake.wal.Backlog;
@@ -28,6 +30,9 @@ import org.slf4j.LoggerFactory;
 final class BatchPlanner {
   private static final Logger LOG = LoggerFactory.getLogger(BatchPlanner.class);
 
+  /** By then clean-up has deleted the segments of a commit from a disk that is low. */
+  private static final Duration RELEASE_TIME = Duration.ofSeconds(5);
+
   private final CompactionSettings settings;
   private final DiskFloor floor;
   private final BatchWriter.Limits limits;
@@ -35,6 +40,7 @@ final class BatchPlanner {
   private final Clock clock;
   private final DrainMetrics metrics;
   private final Map<Lane, Set<SegmentId>> held = new HashMap<>();
+  private Instant lastDue = Instant.EPOCH;
 
   BatchPlanner(
       CompactionSettings settings,
@@ -105,8 +111,20 @@ final class BatchPlanner {
             Math.min(maxSlices, Math.round(bytes / (double) settings.commitMaxBytes().toBytes())));
   }
 
+  /**
+   * Files take about as much room as their segments, which go a little later. So a drain that did
+   * not wait for that would fill a low disk.
+   */
   boolean isDue(List<Segment> batch) {
     Instant now = clock.instant();
+    boolean due =
+        isRipe(batch, now)
+            && (!floor.isNearlyFull() || Instants.hasPassed(RELEASE_TIME, lastDue, now));
+    lastDue = due ? now : lastDue;
+    return due;
+  }
+
+  private boolean isRipe(List<Segment> batch, Instant now) {
     List<SegmentSummary> summaries = batch.stream().map(Segment::summary).toList();
     return floor.isLow()
         || summaries.stream().mapToLong(SegmentSummary::plainLength).sum()

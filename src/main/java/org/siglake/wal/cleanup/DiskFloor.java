@@ -80,6 +80,11 @@ public final class DiskFloor implements Readiness {
     return () -> promised.addAndGet(-bytes);
   }
 
+  /** Whether commits have used up half of the floor of the warehouse's disk. */
+  public boolean isNearlyFull() {
+    return warehouse != null && free(warehouse) < floor(warehouse) / 2;
+  }
+
   /** How much of the WAL one commit may take, so that its files are sure to fit. */
   public long commitBytes() {
     return warehouse == null ? Long.MAX_VALUE : Math.max(1, free(warehouse) / 4);
