@@ -21,6 +21,11 @@ public final class Bytes {
     return at <= bytes.length - Long.BYTES ? (long) WORDS.get(bytes, at) : lastWord(bytes, at);
   }
 
+  /** There must be room for all eight bytes. */
+  public static void putWord(byte[] bytes, int at, long word) {
+    WORDS.set(bytes, at, word);
+  }
+
   /** The first position of a value between two others, or else the second of those. */
   public static int indexOf(byte[] bytes, int from, int to, char value) {
     for (int at = from; at < to; at += Long.BYTES) {
@@ -90,6 +95,17 @@ public final class Bytes {
   /** As {@link #markEqual}, for control characters and for what is not ASCII. */
   public static long markUnprintable(long word) {
     return ((word - repeated(' ')) | word) & HIGHEST_BITS;
+  }
+
+  /** Sets the highest bit of each byte that is no ASCII letter or digit, and of no other. */
+  public static long markNotAlphanumeric(long word) {
+    long ascii = word & ~HIGHEST_BITS;
+    long found = markBetween(ascii | repeated(' '), 'a', 'z') | markBetween(ascii, '0', '9');
+    return (~found | word) & HIGHEST_BITS;
+  }
+
+  private static long markBetween(long ascii, char first, char last) {
+    return (ascii + repeated(0x80 - first)) & ~(ascii + repeated(0x7f - last));
   }
 
   /** The number of the first marked byte, from 0. */

@@ -12,8 +12,9 @@ public final class QuickZstd {
 
   /** One frame of the first so many bytes. */
   public static byte[] compress(byte[] bytes, int length) {
-    byte[] room = new byte[Math.toIntExact(Zstd.compressBound(length))];
-    try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
+    try (Scratch scratch = new Scratch(Math.toIntExact(Zstd.compressBound(length)));
+        ZstdCompressCtx zstd = new ZstdCompressCtx()) {
+      byte[] room = scratch.array();
       return Arrays.copyOf(
           room, zstd.setLevel(LEVEL).compressByteArray(room, 0, room.length, bytes, 0, length));
     }

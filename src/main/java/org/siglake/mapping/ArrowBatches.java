@@ -1,15 +1,10 @@
 package org.siglake.mapping;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.function.IntToDoubleFunction;
+import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BaseVariableWidthVector;
@@ -18,23 +13,26 @@ import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.ipc.ArrowStreamReader;
-import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
-import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.model.Instants;
 
-/** Arrow batches in the shape of a mapping, and their form as bytes. */
+/** Arrow batches in the shape of a mapping. */
 public final class ArrowBatches {
 
   private static final double INITIAL_BYTES_PER_VALUE = 8;
-  private static final int ROOM_FOR_METADATA = 4096;
 
   private ArrowBatches() {}
+
+  /**
+   * One without a limit, for many large batches. Arrow would round each buffer up to a power of
+   * two.
+   */
+  public static BufferAllocator newTightAllocator() {
+    return new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, bytes -> (bytes + 63) & -64L);
+  }
 
   /** The declared fields in their order, and then {@code attributes}. */
   public static Schema schema(DocMapping mapping) {
@@ -59,12 +57,14 @@ public final class ArrowBatches {
       for (int i = 0; i < schema.getFields().size(); i++) {
         FieldVector column = batch.getVector(i);
         if (column instanceof BaseVariableWidthVector values) {
-          values.setInitialCapacity(
-              rows, Math.max(INITIAL_BYTES_PER_VALUE, bytesPerValue.applyAsDouble(i)));
+          // Arrow would fill the room for the values with zeros, but not once it has grown.
+          values.allocateNew(0, Math.max(1, rows));
+          double each = Math.max(INITIAL_BYTES_PER_VALUE, bytesPerValue.applyAsDouble(i));
+          values.reallocDataBuffer((long) Math.ceil(each * rows));
         } else {
           column.setInitialCapacity(rows);
+          column.allocateNew();
         }
-        column.allocateNew();
       }
       return batch;
     } catch (RuntimeException | OutOfMemoryError e) {
@@ -103,52 +103,15 @@ public final class ArrowBatches {
     }
   }
 
-  /** One Arrow IPC stream that holds the batch. */
-  public static BytesRef encode(VectorSchemaRoot batch) {
-    int buffers = batch.getFieldVectors().stream().mapToInt(FieldVector::getBufferSize).sum();
-    var stream = new SeekableInMemoryByteChannel(buffers + ROOM_FOR_METADATA);
-    try (ArrowStreamWriter writer = new ArrowStreamWriter(batch, null, stream)) {
-      writer.writeBatch();
-      writer.end();
-      return new BytesRef(stream.array(), 0, (int) stream.position());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  /** Shows the batch of an {@link #encode encoded} stream to a reader, and then frees it. */
-  public static void decode(
-      byte[] stream, BufferAllocator allocator, Consumer<VectorSchemaRoot> reader) {
-    try (var batches = new ArrowStreamReader(new SeekableInMemoryByteChannel(stream), allocator)) {
-      while (batches.loadNextBatch()) {
-        reader.accept(batches.getVectorSchemaRoot());
+  /** Empties a batch, and keeps its memory. Arrow's own way would fill all of that with zeros. */
+  public static void clear(VectorSchemaRoot batch) {
+    for (FieldVector column : batch.getFieldVectors()) {
+      column.getValidityBuffer().setZero(0L, column.getValidityBuffer().capacity());
+      if (column instanceof BaseVariableWidthVector values) {
+        values.setLastSet(-1);
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
-  }
-
-  /** Some rows of an {@link #encode encoded} stream, as another. */
-  public static BytesRef select(byte[] stream, int[] rows) {
-    AtomicReference<BytesRef> selected = new AtomicReference<>();
-    try (BufferAllocator allocator = new RootAllocator()) {
-      decode(
-          stream,
-          allocator,
-          source -> {
-            try (VectorSchemaRoot target = allocate(source.getSchema(), rows.length, allocator)) {
-              for (FieldVector column : target.getFieldVectors()) {
-                FieldVector values = source.getVector(column.getName());
-                for (int row = 0; row < rows.length; row++) {
-                  column.copyFromSafe(rows[row], row, values);
-                }
-              }
-              target.setRowCount(rows.length);
-              selected.set(encode(target));
-            }
-          });
-    }
-    return requireNonNull(selected.get());
+    batch.setRowCount(0);
   }
 
   /** Copies one text or binary value into a builder, in place of what that held. */

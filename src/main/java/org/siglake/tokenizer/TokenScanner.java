@@ -17,21 +17,7 @@ public final class TokenScanner {
   /** Below this, no version of Unicode differs on what is a letter, or on its lower case. */
   private static final int FIRST_UNSETTLED = 0x180;
 
-  /** Stands for a byte from which on a text may not be plain. */
-  private static final byte DOUBTFUL = -1;
-
-  /** Each ASCII letter and digit as tokens hold it, and 0 for a separator. */
-  private static final byte[] ASCII = new byte[128];
-
   private static final int HUGE_TEXT_BYTES = 1024 * 1024;
-
-  static {
-    for (int c = 0; c < ASCII.length; c++) {
-      ASCII[c] = (byte) (Character.isLetterOrDigit(c) ? Tokenizer.lowerCase(c) : 0);
-    }
-    ASCII[EscapeSequences.ESCAPE] = DOUBTFUL;
-    ASCII['\\'] = DOUBTFUL;
-  }
 
   private enum Until {
     DOUBT,
@@ -113,11 +99,17 @@ public final class TokenScanner {
     int length = 0;
     int at = start;
     while (at < end) {
+      long word = Bytes.word(text, at);
+      int run = Math.min(end - at, Bytes.firstMarked(Bytes.markNotAlphanumeric(word)));
+      // Digits have the bit of lower case already.
+      Bytes.putWord(token, length, word | Bytes.repeated(' '));
+      length += run;
+      at += run;
+      if (run == Long.BYTES || at == end) {
+        continue;
+      }
       byte next = text[at];
-      byte lowerCase = next < 0 ? DOUBTFUL : ASCII[next];
-      if (lowerCase > 0) {
-        token[length++] = lowerCase;
-      } else if (lowerCase == DOUBTFUL && until == Until.DOUBT) {
+      if (until == Until.DOUBT && (next < 0 || next == '\\' || next == EscapeSequences.ESCAPE)) {
         return at - length;
       } else if (next < 0) {
         int width = PlainText.width(next);
@@ -139,15 +131,16 @@ public final class TokenScanner {
   private void makeRoom(byte[] text, int start, int end) {
     int longest = end - start < HUGE_TEXT_BYTES ? end - start : longestRun(text, start, end);
     // Lower case makes no character longer by more than half.
-    if (token.length < longest + longest / 2) {
-      token = new byte[longest + longest / 2];
+    int room = longest + longest / 2 + Long.BYTES;
+    if (token.length < room) {
+      token = new byte[room];
     }
   }
 
   private static int longestRun(byte[] text, int start, int end) {
     int longest = 0;
     for (int at = start, run = 0; at < end; at++) {
-      run = text[at] < 0 || ASCII[text[at]] > 0 ? run + 1 : 0;
+      run = text[at] < 0 || Character.isLetterOrDigit(text[at]) ? run + 1 : 0;
       longest = Math.max(longest, run);
     }
     return longest;

@@ -59,6 +59,8 @@ class TokenScannerTest {
     return Arbitraries.oneOf(
             any,
             Arbitraries.of("{\"", "{\"", "\\", "\\n", "\\u00e9", "\\ud83d", "u0041", "\\u005b"),
+            Arbitraries.strings().ascii().ofMaxLength(20),
+            Arbitraries.strings().alpha().numeric().ofMaxLength(20),
             Arbitraries.of("a", "Z", "7", " ", "_", "İ", "ς", "Ⱥ", "支", "ー", "é", "𐐀"),
             Arbitraries.of(
                 "\033", "\033[", "\\u001b[", "m", "\033]", "\007", "\u0301", "ม", "\u1161"))

@@ -162,7 +162,7 @@ class SalvageTest {
         reader
             .nextBatch(segment.end())
             .frames()
-            .forEach(it -> texts.add(new String(it.arrow(), ISO_8859_1)));
+            .forEach(it -> texts.add(new String(it.content(), ISO_8859_1)));
       }
     }
     return texts;

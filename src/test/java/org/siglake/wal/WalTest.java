@@ -344,7 +344,7 @@ class WalTest {
           reader
               .nextBatch(end)
               .frames()
-              .forEach(frame -> texts.add(new String(frame.arrow(), UTF_8)));
+              .forEach(frame -> texts.add(new String(frame.content(), UTF_8)));
         }
       }
       if (!texts.isEmpty()) {

@@ -3,9 +3,11 @@ package org.siglake.datafile.accelerator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.siglake.bytes.Bytes;
 import org.siglake.datafile.parquet.ColumnValues;
 import org.siglake.datafile.parquet.DictionaryBuilder;
 import org.siglake.tokenizer.TokenScanner;
@@ -21,6 +23,8 @@ final class TextIndexer implements TokenScanner.Sink {
   /** No longer token is looked up, and no longer one has a stem that is. */
   private static final int LONGEST_TOKEN = 2 * Accelerator.LONGEST_LOOKUP;
 
+  private static final int RECENT_BITS = 10;
+
   private final TokenScanner scanner;
   private final Tokenizer tokenizer;
   private final @Nullable PatternIndex patterns;
@@ -28,6 +32,12 @@ final class TextIndexer implements TokenScanner.Sink {
   private final TrigramFilter trigrams = new TrigramFilter();
   private final TokenScanner.Sink everyToken = this::addToFilters;
   private int rows;
+
+  /**
+   * Some short tokens that the block at hand has had, each as a word. Keys and dates come in every
+   * row.
+   */
+  private final long[] recent = new long[1 << RECENT_BITS];
 
   TextIndexer(
       TokenScanner scanner, Tokenizer tokenizer, @Nullable PatternIndex patterns, long maxBytes) {
@@ -127,7 +137,22 @@ final class TextIndexer implements TokenScanner.Sink {
     return built;
   }
 
+  private boolean isRepeat(byte[] token, int length) {
+    if (length > Long.BYTES) {
+      return false;
+    }
+    // No token has a zero byte.
+    long word = Bytes.word(token, 0) << (Long.SIZE - Byte.SIZE * length);
+    int slot = (int) ((((word >>> 29) ^ word) * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - RECENT_BITS));
+    boolean known = recent[slot] == word;
+    recent[slot] = word;
+    return known;
+  }
+
   private void addToFilters(byte[] token, int length) {
+    if (isRepeat(token, length)) {
+      return;
+    }
     trigrams.add(token, length);
     if (length <= LONGEST_TOKEN) {
       filter.add(token, length);
@@ -148,6 +173,7 @@ final class TextIndexer implements TokenScanner.Sink {
   private void endRow() {
     if (++rows % TokenFilter.BLOCK_ROWS == 0) {
       filter.endBlock();
+      Arrays.fill(recent, 0);
     }
   }
 }

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
-import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -71,11 +70,9 @@ public final class DocumentEncoder implements AutoCloseable {
     if (rows > 0) {
       batch.setRowCount(rows);
       long arrivalNanos = ((BigIntVector) batch.getVector(ARRIVAL_NS)).get(0);
-      sink.accept(
-          FramePayload.of(
-              ArrowBatches.encode(batch), rows, TimeRange.ALL, keys.build(arrivalNanos)));
+      sink.accept(FramePayload.of(batch, TimeRange.ALL, keys.build(arrivalNanos)));
       keys = new FrameKeys.Builder();
-      batch.getFieldVectors().forEach(FieldVector::reset);
+      ArrowBatches.clear(batch);
       rows = 0;
       bytes = 0;
     }

@@ -91,8 +91,8 @@ public final class EventEncoder implements AutoCloseable {
   public void flush() {
     if (rows > 0) {
       batch.setRowCount(rows);
-      sink.accept(FramePayload.of(ArrowBatches.encode(batch), rows, times, FrameKeys.NONE));
-      batch.getFieldVectors().forEach(FieldVector::reset);
+      sink.accept(FramePayload.of(batch, times, FrameKeys.NONE));
+      ArrowBatches.clear(batch);
       rows = 0;
       bytes = 0;
       times = TimeRange.EMPTY;

@@ -1,18 +1,25 @@
 package org.siglake.mapping.frame;
 
 import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdException;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.lucene.util.BytesRef;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 import org.siglake.bytes.Bytes;
 import org.siglake.bytes.QuickZstd;
-import org.siglake.mapping.ArrowBatches;
+import org.siglake.bytes.Scratch;
 import org.siglake.mapping.TimeRange;
 
 /**
@@ -26,6 +33,7 @@ import org.siglake.mapping.TimeRange;
 public record FramePayload(byte[] content, int count, TimeRange times, FrameKeys keys) {
   public static final int BATCH_ROWS = 2048;
   private static final int BATCH_BYTES = 1024 * 1024;
+  private static final int ROOM_FOR_METADATA = 4096;
 
   /** A frame that claims more is damaged, so rows that would compress better are stored plain. */
   private static final int MAX_RATIO = 1024;
@@ -34,21 +42,35 @@ public record FramePayload(byte[] content, int count, TimeRange times, FrameKeys
     this(content, count, times, FrameKeys.NONE);
   }
 
-  /** Compresses an Arrow IPC stream, which lies at the start of its array. */
-  static FramePayload of(BytesRef arrow, int count, TimeRange times, FrameKeys keys) {
-    byte[] compressed = QuickZstd.compress(arrow.bytes, arrow.length);
-    boolean credible = (long) compressed.length * MAX_RATIO >= arrow.length;
-    return new FramePayload(
-        credible ? compressed : Arrays.copyOf(arrow.bytes, arrow.length), count, times, keys);
+  static FramePayload of(VectorSchemaRoot batch, TimeRange times, FrameKeys keys) {
+    int buffers = batch.getFieldVectors().stream().mapToInt(FieldVector::getBufferSize).sum();
+    try (Scratch room = new Scratch(buffers + ROOM_FOR_METADATA);
+        var stream = new SeekableInMemoryByteChannel(room.array());
+        ArrowStreamWriter writer = new ArrowStreamWriter(batch, null, stream)) {
+      writer.writeBatch();
+      writer.end();
+      int length = (int) stream.position();
+      byte[] compressed = QuickZstd.compress(stream.array(), length);
+      boolean credible = (long) compressed.length * MAX_RATIO >= length;
+      return new FramePayload(
+          credible ? compressed : Arrays.copyOf(stream.array(), length),
+          batch.getRowCount(),
+          times,
+          keys);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
-  /** The Arrow IPC stream, which each call decompresses. */
-  public byte[] arrow() {
-    try {
-      return isCompressed() ? Zstd.decompress(content, arrowBytes()) : content;
-    } catch (ZstdException e) {
-      throw new MalformedFrameException(e);
+  /** Writes the Arrow IPC stream to a place that has room for {@link #arrowBytes}. */
+  ByteBuffer unpack(byte[] target, int offset) {
+    long length = arrowBytes();
+    if (isCompressed()) {
+      length = Zstd.decompressByteArray(target, offset, arrowBytes(), content, 0, content.length);
+    } else {
+      System.arraycopy(content, 0, target, offset, content.length);
     }
+    return ByteBuffer.wrap(target).slice(offset, (int) length);
   }
 
   /** The size of the keys and of the rows once they are decompressed. */
@@ -56,7 +78,7 @@ public record FramePayload(byte[] content, int count, TimeRange times, FrameKeys
     return keys.bytes() + arrowBytes();
   }
 
-  private int arrowBytes() {
+  int arrowBytes() {
     long claimed = isCompressed() ? Zstd.getFrameContentSize(content) : content.length;
     return Ints.saturatedCast(
         Longs.constrainToRange(claimed, 0, (long) content.length * MAX_RATIO));
@@ -89,7 +111,10 @@ public record FramePayload(byte[] content, int count, TimeRange times, FrameKeys
     if (kept.length == 0) {
       return Optional.empty();
     }
-    byte[] arrow = FrameValidator.checked(this);
-    return Optional.of(of(ArrowBatches.select(arrow, kept), kept.length, times, keys.select(kept)));
+    try (UnpackedFrames unpacked = new UnpackedFrames(List.of(this));
+        BufferAllocator allocator = new RootAllocator();
+        VectorSchemaRoot batch = unpacked.frames().get(0).toArrow(kept, allocator)) {
+      return Optional.of(of(batch, times, keys.select(kept)));
+    }
   }
 }

@@ -1,8 +1,10 @@
 package org.siglake.mapping.frame;
 
 import java.util.Base64;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
@@ -40,22 +42,23 @@ public final class JsonLineWriter {
   /** The rows of a frame of the WAL: documents as they were sent, or finished rows. */
   public static void ofFrame(
       FramePayload frame, BufferAllocator allocator, Consumer<ByteBuilder> sink) {
-    ArrowBatches.decode(
-        frame.arrow(),
-        allocator,
-        batch -> {
-          if (batch.getSchema().equals(DocumentEncoder.SCHEMA)) {
-            ofDocuments((VarCharVector) batch.getVector(DocumentEncoder.DOCUMENT), sink);
-          } else {
-            ofBatch(batch, row -> true, sink);
-          }
-        });
+    try (UnpackedFrames unpacked = new UnpackedFrames(List.of(frame))) {
+      FrameRows rows = unpacked.frames().get(0);
+      if (rows.holdsDocuments()) {
+        ofDocuments(rows, sink);
+        return;
+      }
+      try (VectorSchemaRoot batch =
+          rows.toArrow(IntStream.range(0, rows.count()).toArray(), allocator)) {
+        ofBatch(batch, row -> true, sink);
+      }
+    }
   }
 
-  private static void ofDocuments(VarCharVector documents, Consumer<ByteBuilder> sink) {
+  private static void ofDocuments(FrameRows rows, Consumer<ByteBuilder> sink) {
     ByteBuilder document = new ByteBuilder();
-    for (int row = 0; row < documents.getValueCount(); row++) {
-      ArrowBatches.copyValue(documents, row, document);
+    for (int row = 0; row < rows.count(); row++) {
+      rows.columns().get(DocumentEncoder.DOCUMENT).text(row, document);
       // In valid JSON a line can break only between tokens.
       byte[] bytes = document.array();
       for (int at = 0; at < document.length(); at++) {

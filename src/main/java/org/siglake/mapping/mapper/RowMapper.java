@@ -5,9 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.siglake.bytes.ByteBuilder;
@@ -17,8 +15,9 @@ import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.frame.DocumentEncoder;
 import org.siglake.mapping.frame.FramePayload;
-import org.siglake.mapping.frame.FrameValidator;
+import org.siglake.mapping.frame.FrameRows;
 import org.siglake.mapping.frame.MalformedFrameException;
+import org.siglake.mapping.frame.UnpackedFrames;
 import org.siglake.mapping.mapper.MappedRows.Rejection;
 
 /**
@@ -27,6 +26,9 @@ import org.siglake.mapping.mapper.MappedRows.Rejection;
  * earlier batches of the same senders. Not thread-safe.
  */
 public final class RowMapper {
+  /** A column that outgrows its estimate is copied into twice the room. */
+  private static final double SLACK = 1.125;
+
   private final DocMapping mapping;
   private final MappingSettings settings;
   private final Schema schema;
@@ -46,18 +48,25 @@ public final class RowMapper {
 
   /** Maps some frames into one batch. */
   public MappedRows map(List<FramePayload> frames, BufferAllocator allocator) {
-    List<byte[]> streams = frames.stream().map(FrameValidator::checked).toList();
-    int capacity = FramePayload.count(frames);
-    double mostPerRow =
-        streams.stream().mapToDouble(stream -> stream.length).sum() / Math.max(1, capacity);
+    // First, since a frame may claim any number of rows until it has been checked.
+    try (UnpackedFrames unpacked = new UnpackedFrames(frames)) {
+      return map(
+          unpacked.frames(), frames.stream().mapToLong(FramePayload::plainBytes).sum(), allocator);
+    }
+  }
+
+  private MappedRows map(List<FrameRows> frames, long plainBytes, BufferAllocator allocator) {
+    int capacity = frames.stream().mapToInt(FrameRows::count).sum();
+    double mostPerRow = (double) plainBytes / Math.max(1, capacity);
     VectorSchemaRoot columns =
         ArrowBatches.allocate(
-            schema, capacity, column -> Math.min(bytesPerValue[column], mostPerRow), allocator);
+            schema,
+            capacity,
+            column -> Math.min(SLACK * bytesPerValue[column], mostPerRow),
+            allocator);
     try {
       Batch batch = new Batch(columns);
-      for (byte[] stream : streams) {
-        ArrowBatches.decode(stream, allocator, batch::add);
-      }
+      frames.forEach(batch::add);
       columns.setRowCount(batch.rows);
       Arrays.setAll(
           bytesPerValue, column -> columns.getVector(column).getBufferSize() / (batch.rows + 1.0));
@@ -80,24 +89,27 @@ public final class RowMapper {
       this.documents = new DocumentMapper(mapping, settings, layout, json, columns);
     }
 
-    void add(VectorSchemaRoot frame) {
-      if (frame.getSchema().equals(DocumentEncoder.SCHEMA)) {
+    void add(FrameRows frame) {
+      if (frame.holdsDocuments()) {
         addDocuments(frame);
       } else {
         addFinishedRows(frame);
       }
     }
 
-    private void addDocuments(VectorSchemaRoot frame) {
-      BigIntVector arrivals = (BigIntVector) frame.getVector(DocumentEncoder.ARRIVAL_NS);
-      VarCharVector texts = (VarCharVector) frame.getVector(DocumentEncoder.DOCUMENT);
-      for (int i = 0; i < frame.getRowCount(); i++) {
-        ArrowBatches.copyValue(texts, i, document);
-        Optional<String> refusal = mapDocument(arrivals.get(i));
+    private void addDocuments(FrameRows frame) {
+      FrameRows.Column arrivals = frame.columns().get(DocumentEncoder.ARRIVAL_NS);
+      FrameRows.Column texts = frame.columns().get(DocumentEncoder.DOCUMENT);
+      for (int i = 0; i < frame.count(); i++) {
+        texts.text(i, document);
+        Optional<String> refusal = mapDocument(arrivals.number(i));
         if (refusal.isPresent()) {
           rejections.add(
               new Rejection(
-                  rows + rejections.size(), arrivals.get(i), refusal.get(), document.toString()));
+                  rows + rejections.size(),
+                  arrivals.number(i),
+                  refusal.get(),
+                  document.toString()));
         } else {
           rows++;
         }
@@ -113,14 +125,15 @@ public final class RowMapper {
       }
     }
 
-    private void addFinishedRows(VectorSchemaRoot frame) {
-      for (FieldVector source : frame.getFieldVectors()) {
-        FieldVector target = columns.getVector(source.getName());
-        for (int i = 0; i < frame.getRowCount(); i++) {
-          target.copyFromSafe(i, rows + i, source);
+    private void addFinishedRows(FrameRows frame) {
+      for (int column = 0; column < frame.columns().size(); column++) {
+        FrameRows.Column source = frame.columns().get(column);
+        FieldVector target = columns.getVector(frame.schema().getFields().get(column).getName());
+        for (int i = 0; i < frame.count(); i++) {
+          source.copy(i, target, rows + i);
         }
       }
-      rows += frame.getRowCount();
+      rows += frame.count();
     }
   }
 }

@@ -1,7 +1,7 @@
 package org.siglake.wal.format;
 
+import com.google.common.base.Strings;
 import java.util.Comparator;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,7 +35,7 @@ public record SegmentId(WriterId writer, long number) implements Comparable<Segm
   }
 
   public String fileName() {
-    return String.format(Locale.ROOT, "%s-%012d.wal", writer, number);
+    return writer + "-" + Strings.padStart(Long.toString(number), 12, '0') + ".wal";
   }
 
   @Override

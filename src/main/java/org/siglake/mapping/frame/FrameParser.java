@@ -2,7 +2,9 @@ package org.siglake.mapping.frame;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import org.apache.arrow.flatbuf.Buffer;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
@@ -14,10 +16,11 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.siglake.mapping.DocMapping;
 
 /**
- * Holds a frame's Arrow stream to the two layouts that are written, since Arrow's reader allocates
- * whatever a stream's lengths say. It does not look at the values. Not thread-safe.
+ * Finds the columns in a frame's Arrow stream, and holds it to the two layouts that are written.
+ * Arrow's reader would copy them, and allocate whatever a stream's lengths say. It does not look at
+ * the values. Not thread-safe.
  */
-public final class FrameValidator {
+final class FrameParser {
 
   private static final int CONTINUATION = -1;
 
@@ -25,21 +28,15 @@ public final class FrameValidator {
   private final int rows;
   private int nextBuffer;
 
-  private FrameValidator(byte[] arrow, int rows) {
-    this.stream = ByteBuffer.wrap(arrow).order(ByteOrder.LITTLE_ENDIAN);
+  private FrameParser(ByteBuffer arrow, int rows) {
+    this.stream = arrow.order(ByteOrder.LITTLE_ENDIAN);
     this.rows = rows;
   }
 
-  /** Returns the stream. */
-  public static byte[] checked(FramePayload frame) {
-    byte[] arrow = frame.arrow();
-    try {
-      FrameValidator check = new FrameValidator(arrow, frame.count());
-      check.batch(check.schema());
-      return arrow;
-    } catch (RuntimeException e) {
-      throw new MalformedFrameException(e);
-    }
+  /** Throws some unchecked exception if the stream is malformed. */
+  static FrameRows parse(ByteBuffer arrow, int rows) {
+    FrameParser parser = new FrameParser(arrow, rows);
+    return parser.batch(parser.schema());
   }
 
   private Schema schema() {
@@ -55,7 +52,7 @@ public final class FrameValidator {
     return schema;
   }
 
-  private void batch(Schema schema) {
+  private FrameRows batch(Schema schema) {
     Message message = message(MessageHeader.RecordBatch);
     RecordBatch batch = new RecordBatch();
     message.header(batch);
@@ -64,6 +61,7 @@ public final class FrameValidator {
     require(batch.length() == rows && rows > 0, "number of rows");
     require(batch.compression() == null && batch.variadicBufferCountsLength() == 0, "encoding");
     require(batch.nodesLength() == schema.getFields().size(), "number of columns");
+    List<FrameRows.Column> columns = new ArrayList<>();
     for (int i = 0; i < batch.nodesLength(); i++) {
       Field field = schema.getFields().get(i);
       long nulls = batch.nodes(i).nullCount();
@@ -74,12 +72,16 @@ public final class FrameValidator {
               || BitSet.valueOf(present).nextClearBit(0) >= rows,
           "number of nulls");
       if (field.getType() instanceof ArrowType.Utf8) {
-        buffer(batch, body, endOfText(buffer(batch, body, (rows + 1L) * Integer.BYTES)));
+        ByteBuffer offsets = buffer(batch, body, (rows + 1L) * Integer.BYTES);
+        columns.add(
+            new FrameRows.Column(present, offsets, buffer(batch, body, endOfText(offsets))));
       } else {
-        buffer(batch, body, (long) rows * Long.BYTES);
+        columns.add(
+            new FrameRows.Column(present, null, buffer(batch, body, (long) rows * Long.BYTES)));
       }
     }
     require(nextBuffer == batch.buffersLength(), "number of buffers");
+    return new FrameRows(schema, rows, columns);
   }
 
   private int endOfText(ByteBuffer offsets) {
