@@ -13,14 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.datafile.write.DataFileNames;
-import org.siglake.mapping.IndexId;
-import org.siglake.sql.PodLogs;
-import org.siglake.table.TableState;
-import org.siglake.table.Tables;
-import org.siglake.table.files.TableFiles;
-import org.siglake.tenancy.TenantId;
-import org.siglake.testing.Seeds;
+import org.siglake.testing.GatheredFiles;
 import org.siglake.testing.Services;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
@@ -61,16 +54,11 @@ class PyIcebergTest {
 
   @Test
   void readsGatheredFilesWithEqualRows() throws IOException {
-    String[] flags = new Services().flags("--merge-target-bytes=256KiB", "--merge-quiet-secs=5");
-    try (TestServer server = TestServer.start(directory, flags)) {
-      PodLogs logs = new PodLogs(Seeds.seed());
-      // Each file is below half the target, and together they exceed the target.
-      for (int commit = 0; commit < 24; commit++) {
-        server.bulkCommitted("events", logs.documents(1000));
-      }
-      await().atMost(Duration.ofMinutes(1)).until(() -> hasGatheredFiles(server));
+    try (TestServer server =
+        TestServer.start(directory, new Services().flags(GatheredFiles.FLAGS))) {
+      GatheredFiles.load(server, "events");
 
-      assertThat(read(server, "true")).hasSize(24_000);
+      assertThat(read(server, "true")).hasSize(GatheredFiles.ROWS);
       assertThat(
               read(server, "source = 'service-3'").valueStream().map(JsonNode::toString).sorted())
           .isNotEmpty()
@@ -83,12 +71,6 @@ class PyIcebergTest {
                   .sorted()
                   .toList());
     }
-  }
-
-  private static boolean hasGatheredFiles(TestServer server) {
-    TableState table =
-        server.bean(Tables.class).load(TenantId.DEFAULT, IndexId.EVENTS).orElseThrow();
-    return server.bean(TableFiles.class).list(table).stream().anyMatch(DataFileNames::isGathered);
   }
 
   private static List<String> documents(int batch) {

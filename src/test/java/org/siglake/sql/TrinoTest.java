@@ -23,6 +23,7 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.siglake.testing.GatheredFiles;
 import org.siglake.testing.Services;
 import org.siglake.testing.TestServer;
 import tools.jackson.databind.JsonNode;
@@ -48,6 +49,9 @@ class TrinoTest {
     services = new Services("trino");
     eventually().ignoreExceptions().until(() -> !trino("/v1/info").get("starting").asBoolean());
     askAsTenants();
+    try (TestServer merging = TestServer.start(directory, services.flags(GatheredFiles.FLAGS))) {
+      GatheredFiles.load(merging, "logs-pods");
+    }
     try (TestServer before = TestServer.start(directory, services.flags())) {
       before.bulkCommitted("events", events(0));
       before.bulkCommitted("events", events(1));
@@ -109,6 +113,13 @@ class TrinoTest {
     assertThat(assertSameAnswer("SELECT raw FROM events WHERE status = 503")).hasSize(5_000);
     assertThat(assertSameAnswer("SELECT raw FROM events WHERE search('19999')")).hasSize(1);
     assertSameAnswer("SELECT attr_get(attributes, 'status'), count(*) FROM events GROUP BY 1");
+  }
+
+  @Test
+  void readsGatheredFilesWithEqualRows() {
+    assertThat(assertSameAnswer("SELECT * FROM \"logs-pods\"")).hasSize(GatheredFiles.ROWS);
+    assertThat(assertSameAnswer("SELECT * FROM \"logs-pods\" WHERE source = 'service-3'"))
+        .isNotEmpty();
   }
 
   @Test
