@@ -3,6 +3,7 @@ package org.siglake.datafile;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
@@ -14,10 +15,10 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.parquet.ColumnChunkReader;
 import org.siglake.datafile.parquet.ColumnValues;
 import org.siglake.datafile.parquet.Footer;
+import org.siglake.datafile.parquet.PageStore;
 import org.siglake.datafile.parquet.RangeReader;
 import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.frame.FramePayload;
@@ -33,7 +34,7 @@ public final class DataFileReader implements BatchReader {
   private final Schema schema;
   private final PeekableIntIterator rows;
   private final BufferAllocator allocator;
-  private final List<ByteBuilder> pages;
+  private final List<PageStore> pages;
   private final @Nullable ColumnChunkReader[] chunks;
   private Footer.@Nullable RowGroup group;
   private long rowsLeft;
@@ -42,7 +43,11 @@ public final class DataFileReader implements BatchReader {
   private final int[] lastBytes;
 
   DataFileReader(
-      StoredFile file, List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
+      StoredFile file,
+      List<NestedField> columns,
+      RoaringBitmap rows,
+      BufferAllocator allocator,
+      Supplier<PageStore> stores) {
     this.file = file;
     this.ranges = file.ranges();
     this.columns = columns;
@@ -51,7 +56,7 @@ public final class DataFileReader implements BatchReader {
     this.rowsLeft = rows.getLongCardinality();
     this.allocator = allocator;
     this.lastBytes = new int[columns.size()];
-    this.pages = Stream.generate(ByteBuilder::new).limit(columns.size()).toList();
+    this.pages = Stream.generate(stores).limit(columns.size()).toList();
     this.chunks = new ColumnChunkReader[columns.size()];
   }
 

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -18,7 +19,6 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.accelerator.Accelerator;
 import org.siglake.datafile.accelerator.AcceleratorDirectory;
 import org.siglake.datafile.accelerator.ChecksummedBlocks;
@@ -29,6 +29,7 @@ import org.siglake.datafile.parquet.Footer;
 import org.siglake.datafile.parquet.FooterChecksum;
 import org.siglake.datafile.parquet.PageChecksums;
 import org.siglake.datafile.parquet.PageEncoder;
+import org.siglake.datafile.parquet.PageStore;
 import org.siglake.datafile.parquet.RangeReader;
 import org.siglake.errors.SiglakeException;
 
@@ -113,7 +114,16 @@ public final class StoredFile {
   /** Reads some rows, by their positions from 0, and some columns, by their field ids. */
   public DataFileReader read(
       List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
-    return new DataFileReader(this, columns, rows, allocator);
+    return read(columns, rows, allocator, PageStore::ofOnePage);
+  }
+
+  /** The same, with a store from a supplier for the pages of each column. */
+  public DataFileReader read(
+      List<NestedField> columns,
+      RoaringBitmap rows,
+      BufferAllocator allocator,
+      Supplier<PageStore> stores) {
+    return new DataFileReader(this, columns, rows, allocator, stores);
   }
 
   /**
@@ -125,7 +135,7 @@ public final class StoredFile {
     InputFile input = io.newInputFile(location);
     try (RangeReader ranges = new RangeReader(input, length).inOneStream()) {
       FooterChecksum.requireLength(input.getLength(), length);
-      ByteBuilder page = new ByteBuilder();
+      PageStore page = PageStore.ofOnePage();
       for (Footer.RowGroup group : footer.rowGroups()) {
         for (Map.Entry<Integer, Footer.Chunk> chunk : group.chunks().entrySet()) {
           new ColumnChunkReader(ranges, chunk.getValue().field(chunk.getKey()), group, page)

@@ -12,6 +12,7 @@ import org.apache.commons.io.function.IORunnable;
 import org.apache.iceberg.DataFile;
 import org.siglake.catalog.Indexes;
 import org.siglake.datafile.index.HeapBatch;
+import org.siglake.json.AttributeReader;
 import org.siglake.platform.Background;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
@@ -41,6 +42,7 @@ final class ReadAhead implements AutoCloseable {
   private static final Duration CYCLE = Duration.ofMillis(50);
 
   private static final Duration INTEREST = Duration.ofSeconds(10);
+  private static final Duration PLANNING_TIME = Duration.ofMillis(200);
 
   /** Less of an active segment is left to grow, or it would be cut into very many batches. */
   private static final long WORTH_A_BATCH = DataSize.ofKilobytes(256).toBytes();
@@ -51,6 +53,9 @@ final class ReadAhead implements AutoCloseable {
   private final TableFiles files;
   private final Map<Lane, Follower> followers = new ConcurrentHashMap<>();
   private final Background background = new Background("read-ahead");
+
+  /** It belongs to the background thread. */
+  private final AttributeReader attributes = new AttributeReader();
 
   ReadAhead(WalAccess wal, MappedBatches batches, Indexes indexes, TableFiles files) {
     this.wal = wal;
@@ -162,8 +167,10 @@ final class ReadAhead implements AutoCloseable {
     }
 
     private void moveTo(TableState now) {
-      // One commit behind if there is room, since a query may still be running on that state.
-      batches.forgetCommitted(batches.isFillingUp() ? now : table);
+      // A query that has just begun on the state before may still want its batches.
+      background.after(
+          batches.isFillingUp() ? Duration.ZERO : PLANNING_TIME,
+          () -> batches.forgetCommitted(now));
       table = now;
       mapped = now.frontier();
       Set<String> old = known.stream().map(DataFile::location).collect(Collectors.toSet());
@@ -175,7 +182,7 @@ final class ReadAhead implements AutoCloseable {
       List<HeapBatch.Use> uses = batches.askedOf(segment.lane());
       for (long start = segment.start(); segment.plainBytes(start, segment.end()) >= leastBytes; ) {
         MappedBatches.Batch batch = batches.get(table, segment, start);
-        batch.rows().prepare(uses);
+        batch.rows().prepare(uses, attributes);
         start = batch.end();
       }
     }

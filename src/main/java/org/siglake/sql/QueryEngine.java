@@ -172,7 +172,10 @@ public final class QueryEngine implements AutoCloseable {
     return optimizer
         .knownRows()
         .<Execution>map(rows -> MetadataAnswer.counted(plan, rows))
-        .orElseGet(() -> new EmbeddedScan(plan, optimizer, session, views, allocator, handle));
+        .orElseGet(
+            () ->
+                new EmbeddedScan(
+                    plan, optimizer, session, views, allocator, threads::help, handle));
   }
 
   private static SiglakeException noTrino() {

@@ -77,6 +77,11 @@ final class QueryThreads implements AutoCloseable {
     }
   }
 
+  /** Runs a part of a query on another thread. The query must wait for its end. */
+  void help(Runnable part) {
+    threads.execute(part);
+  }
+
   // If the engine does not start, there is nothing to watch, and a session says why.
   @SuppressWarnings("FutureReturnValueIgnored")
   private <T> T run(QueryHandle handle, Function<LazySession, T> work) {

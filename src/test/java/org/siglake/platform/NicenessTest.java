@@ -28,6 +28,14 @@ class NicenessTest {
         .isEqualTo(Math.max(130, Integer.parseInt(other.get("prio"))));
   }
 
+  @Test
+  void threadThatIsLoweredALittleStaysAboveThoseThatAreLowered() throws Exception {
+    int usual = Integer.parseInt(after(() -> {}).get("prio"));
+
+    assertThat(Integer.parseInt(after(Niceness::lowerThisThreadALittle).get("prio")))
+        .isEqualTo(Math.max(125, usual));
+  }
+
   /** What the kernel says of a new thread that has made a change. */
   private static Map<String, String> after(Runnable change) throws Exception {
     FutureTask<Map<String, String>> task =

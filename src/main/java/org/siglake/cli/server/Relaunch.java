@@ -35,6 +35,8 @@ public final class Relaunch {
 
   private static final long SMALL_HEAP_BYTES = 300L * 1024 * 1024;
 
+  private static final int FEW_CORES = 2;
+
   private Relaunch() {}
 
   /** Returns only if this JVM is the one to go on in. */
@@ -45,16 +47,17 @@ public final class Relaunch {
     if (!fromJar || Boolean.getBoolean(TUNED)) {
       return;
     }
+    int cores = Runtime.getRuntime().availableProcessors();
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(flags(memory, givenFlags, Runtime.getRuntime().maxMemory()));
+    command.addAll(flags(memory, givenFlags, Runtime.getRuntime().maxMemory(), cores));
     command.addAll(List.of("-jar", classPath));
     command.addAll(arguments);
     try {
       Posix posix = Posix.load();
       OPTION_VARIABLES.forEach(posix::unsetenv);
       // By default glibc keeps freed memory in as many as eight pools for each core.
-      posix.setenv("MALLOC_ARENA_MAX", "2", 0);
+      posix.setenv("MALLOC_ARENA_MAX", cores <= FEW_CORES ? "1" : "2", 0);
       posix.execv(command.get(0), command.toArray(String[]::new));
     } catch (LastErrorException | LinkageError e) {
       LoggerFactory.getLogger(Relaunch.class)
@@ -66,7 +69,8 @@ public final class Relaunch {
   }
 
   /** The flags of the next JVM, for one that was given these and has a heap of that size. */
-  static List<String> flags(MemoryBudget memory, List<String> given, long givenHeapBytes) {
+  static List<String> flags(
+      MemoryBudget memory, List<String> given, long givenHeapBytes, int cores) {
     List<String> flags = new ArrayList<>();
     boolean sized = has(given, HEAP_FLAG);
     long heapBytes = sized ? givenHeapBytes : memory.heapBytes();
@@ -82,16 +86,7 @@ public final class Relaunch {
     if (!has(given, "-XX:New(Size|Ratio)=.*")) {
       flags.add("-XX:MaxNewSize=" + (Math.min(LARGEST_YOUNG_BYTES, heapBytes / 3) >> 20) + "m");
     }
-    // By default G1 grows the heap to spare itself work, and keeps up to 70% of it empty.
-    flags.add("-XX:GCTimeRatio=1");
-    if (!has(given, "-XX:M(in|ax)HeapFreeRatio=.*")) {
-      flags.addAll(List.of("-XX:MinHeapFreeRatio=15", "-XX:MaxHeapFreeRatio=35"));
-    }
-    // And when it grows, it takes a fifth of what is left, which can double the heap in one step.
-    flags.addAll(List.of("-XX:+UnlockExperimentalVMOptions", "-XX:G1ExpandByPercentOfAvailable=4"));
-    // G1 treats an array of half a region as a special case, and WAL frames are about 1 MiB.
-    // But a small heap with few regions soon has no run of them left for the largest document.
-    flags.add("-XX:G1HeapRegionSize=" + (heapBytes < SMALL_HEAP_BYTES ? "1m" : "4m"));
+    flags.addAll(collectorFlags(given, heapBytes, cores));
     // Arrow would check the bounds and the reference count for every value, at a tenth of the
     // drain's time.
     flags.add("-Darrow.enable_unsafe_memory_access=true");
@@ -118,6 +113,32 @@ public final class Relaunch {
     // Of two flags for one thing the later counts. The mark is last, so that none can cause a loop.
     flags.addAll(given);
     flags.add("-D" + TUNED + "=true");
+    return flags;
+  }
+
+  private static List<String> collectorFlags(List<String> given, long heapBytes, int cores) {
+    List<String> flags = new ArrayList<>();
+    // With no core to spare, what G1 does beside the program costs more than the pauses it saves.
+    boolean serial = cores <= FEW_CORES && !has(given, "-XX:[+-]Use\\w+GC");
+    // By default a collector keeps up to 70% of the heap empty.
+    if (!has(given, "-XX:M(in|ax)HeapFreeRatio=.*")) {
+      flags.add("-XX:MinHeapFreeRatio=" + (serial ? 30 : 15));
+      flags.add("-XX:MaxHeapFreeRatio=" + (serial ? 45 : 35));
+    }
+    if (serial) {
+      // Else it would collect the whole heap several times as classes are loaded.
+      flags.addAll(List.of("-XX:+UseSerialGC", "-XX:MetaspaceSize=256m"));
+      // By default it leaves garbage in a twentieth of the heap, to move less.
+      flags.add("-XX:MarkSweepDeadRatio=1");
+      return flags;
+    }
+    // G1 grows the heap to spare itself work, by a fifth of what is left, which can double it at
+    // once.
+    flags.add("-XX:GCTimeRatio=1");
+    flags.addAll(List.of("-XX:+UnlockExperimentalVMOptions", "-XX:G1ExpandByPercentOfAvailable=4"));
+    // It treats an array of half a region as a special case, and WAL frames are about 1 MiB.
+    // But a small heap with few regions soon has no run of them left for the largest document.
+    flags.add("-XX:G1HeapRegionSize=" + (heapBytes < SMALL_HEAP_BYTES ? "1m" : "4m"));
     return flags;
   }
 

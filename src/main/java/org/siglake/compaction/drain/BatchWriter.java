@@ -11,12 +11,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.write.DataFileWriter;
+import org.siglake.mapping.ArrowBatches;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.mapper.MappedRows;
 import org.siglake.mapping.mapper.MappedRows.Misfits;
@@ -43,7 +43,7 @@ final class BatchWriter implements AutoCloseable {
   private final Set<Long> days = new HashSet<>();
 
   // Without a hard limit: one outsized document must not be able to stop its lane for ever.
-  private final BufferAllocator allocator = new RootAllocator();
+  private final BufferAllocator allocator = ArrowBatches.newTightAllocator();
   private WalRows source;
   private @Nullable DataFileWriter rejected;
   private Misfits misfits = Misfits.NONE;

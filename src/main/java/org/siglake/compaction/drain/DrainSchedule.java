@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.siglake.compaction.drain.DrainWorker.Outcome;
 import org.siglake.platform.Background;
+import org.siglake.platform.Niceness;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.platform.Schedule;
@@ -37,6 +38,7 @@ public final class DrainSchedule implements AutoCloseable {
 
   DrainSchedule(Compactor compactor, Optional<WalWriter> localWriter) {
     this.compactor = compactor;
+    tiers.forEach(tier -> tier.submit(Niceness::lowerThisThreadALittle));
     localWriter.ifPresent(writer -> writer.onSeal(this::enqueue));
   }
 

@@ -14,6 +14,7 @@ import org.apache.iceberg.types.Type.TypeID;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.parquet.ColumnDictionary;
+import org.siglake.datafile.parquet.ColumnSlice;
 import org.siglake.datafile.parquet.ColumnValues;
 import org.siglake.datafile.parquet.RangeReader;
 
@@ -45,6 +46,11 @@ public record GroupCounts(Map<String, Integer> byValue) implements Cacheable {
       byValue.put(asText(values, entry), distinct.count(entry));
     }
     return Optional.of(new GroupCounts(Collections.unmodifiableMap(byValue)));
+  }
+
+  public static Optional<GroupCounts> of(ColumnValues values) {
+    ColumnDictionary distinct = new ColumnDictionary(values.column());
+    return distinct.add(ColumnSlice.of(values)).flatMap(codes -> of(distinct));
   }
 
   public static boolean fit(ColumnDictionary distinct) {

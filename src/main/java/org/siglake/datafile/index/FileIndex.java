@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -14,7 +13,6 @@ import org.apache.commons.io.function.IOFunction;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.AttributeColumn;
 import org.siglake.datafile.BatchReader;
 import org.siglake.datafile.ComputedColumns;
@@ -26,6 +24,7 @@ import org.siglake.datafile.accelerator.GroupCounts;
 import org.siglake.datafile.index.FileTokenIndex.RowGroupFilter;
 import org.siglake.datafile.parquet.ColumnChunkReader;
 import org.siglake.datafile.parquet.Footer;
+import org.siglake.datafile.parquet.PageStore;
 import org.siglake.datafile.parquet.RangeReader;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.Promotion;
@@ -38,6 +37,9 @@ import org.slf4j.LoggerFactory;
  */
 final class FileIndex implements RowIndex {
   private static final Logger LOG = LoggerFactory.getLogger(FileIndex.class);
+
+  /** Whoever reads more is scanning, and would only push {@link RecentPages} out. */
+  private static final int FETCHED_ROWS = 1024;
 
   private final StoredFile file;
   private final FileIndexCache cache;
@@ -109,9 +111,12 @@ final class FileIndex implements RowIndex {
   @Override
   public BatchReader read(
       List<NestedField> columns, RoaringBitmap rows, BufferAllocator allocator) {
-    return computed == null
-        ? file.read(columns, rows, allocator)
-        : computed.read(file, columns, rows, allocator);
+    if (computed != null) {
+      return computed.read(file, columns, rows, allocator);
+    }
+    return rows.getCardinality() <= FETCHED_ROWS
+        ? file.read(columns, rows, allocator, () -> cache.pages(file))
+        : file.read(columns, rows, allocator);
   }
 
   @Override
@@ -166,7 +171,7 @@ final class FileIndex implements RowIndex {
 
   @Override
   public RowMatches test(NestedField column, TextTest test, RoaringBitmap rows) {
-    ByteBuilder page = new ByteBuilder();
+    PageStore page = cache.pages(file);
     return ask(
         rows,
         (group, ranges) -> {
@@ -201,11 +206,7 @@ final class FileIndex implements RowIndex {
           if (count == 0 || count == group.rows()) {
             return RowMatches.exactly(RoaringBitmap.bitmapOfRange(0, count));
           }
-          RoaringBitmap found = new RoaringBitmap();
-          values.stream()
-              .map(rowsByValue(column, group)::get)
-              .filter(Objects::nonNull)
-              .forEach(found::or);
+          RoaringBitmap found = ValueBitmaps.union(rowsByValue(column, group), values);
           return RowMatches.exactly(group.ownOf(found));
         });
   }

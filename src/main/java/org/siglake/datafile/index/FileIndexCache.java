@@ -12,6 +12,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.ComputedColumns;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.accelerator.Cacheable;
+import org.siglake.datafile.parquet.PageStore;
 import org.siglake.datafile.parquet.RangeReader;
 import org.siglake.errors.SiglakeException;
 import org.siglake.json.PathCounts;
@@ -27,15 +28,17 @@ public final class FileIndexCache {
   // A data file never changes, and its location holds its tenant.
   private final Cache<String, FileIndex> files;
   private final Cache<Key, Cacheable> parts;
+  private final RecentPages pages;
 
   /** A part of a file by the offset at which it lies, and a number within that. */
   private record Key(String location, long offset, int number) {}
 
   public FileIndexCache(FileIO io, long maxBytes) {
     this.io = io;
+    this.pages = new RecentPages(maxBytes / 16);
     this.files =
         Caffeine.newBuilder()
-            .maximumWeight(maxBytes / 2)
+            .maximumWeight(maxBytes / 16 * 7)
             .weigher((String location, FileIndex index) -> index.file().weight())
             .executor(Runnable::run)
             .build();
@@ -80,6 +83,7 @@ public final class FileIndexCache {
   public void forget(Set<String> locations) {
     if (!locations.isEmpty()) {
       files.invalidateAll(locations);
+      pages.forget(locations);
       parts.asMap().keySet().removeIf(key -> locations.contains(key.location()));
     }
   }
@@ -88,6 +92,10 @@ public final class FileIndexCache {
     return Optional.ofNullable(parts.getIfPresent(new Key(location, offset, number)))
         .filter(type::isInstance)
         .map(type::cast);
+  }
+
+  PageStore pages(StoredFile file) {
+    return pages.store(file.location());
   }
 
   void keep(String location, long offset, int number, Cacheable part) {

@@ -16,14 +16,17 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
+import org.siglake.bytes.Scratch;
 import org.siglake.datafile.FileLayout;
 import org.siglake.datafile.HiddenColumn;
+import org.siglake.datafile.accelerator.GroupCounts;
 import org.siglake.datafile.accelerator.StoredPaths;
 import org.siglake.datafile.parquet.ColumnValues;
 import org.siglake.datafile.parquet.PackedTexts;
 import org.siglake.datafile.write.AttributeCopies;
 import org.siglake.datafile.write.RowSelection;
 import org.siglake.datafile.write.RowSorter;
+import org.siglake.json.AttributeReader;
 import org.siglake.json.PathCounts;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.TimeRange;
@@ -42,6 +45,8 @@ public final class HeapBatch implements RowIndex.Times {
   private final Map<Integer, ColumnValues> columns = new HashMap<>();
   private final Map<String, ColumnValues> attributes = new ConcurrentHashMap<>();
   private final Map<ColumnValues, Optional<ValueBitmaps>> bitmaps =
+      new MapMaker().weakKeys().makeMap();
+  private final Map<ColumnValues, Optional<GroupCounts>> counts =
       new MapMaker().weakKeys().makeMap();
   private final Map<Integer, PathCounts> paths = new ConcurrentHashMap<>();
 
@@ -62,17 +67,22 @@ public final class HeapBatch implements RowIndex.Times {
   public HeapBatch(FileLayout layout, VectorSchemaRoot mapped) {
     RowSelection rows = new RowSorter(List.of(mapped), layout.sortColumns()).all();
     this.given = HiddenColumn.after(layout.givenColumns(), mapped);
+    NestedField jsonColumn = layout.schema().findField(DocMapping.ATTRIBUTES);
+    this.jsonId = jsonColumn.fieldId();
     for (NestedField column : given) {
-      columns.put(column.fieldId(), rows.appendTo(new ColumnValues(column)));
+      if (column.fieldId() != jsonId) {
+        columns.put(column.fieldId(), rows.appendTo(new ColumnValues(column)));
+      }
     }
     this.times =
         requireNonNull(
             columns.get(layout.schema().findField(layout.sortColumns().get(0)).fieldId()));
-    this.jsonId = layout.schema().findField(DocMapping.ATTRIBUTES).fieldId();
-    ColumnValues plain = requireNonNull(columns.remove(jsonId));
-    this.json = new PackedTexts(plain);
     AttributeCopies promoted = new AttributeCopies(AttributeCopies.promoted(layout));
-    promoted.fill(plain);
+    try (Scratch room = new Scratch(0)) {
+      ColumnValues plain = rows.appendTo(new ColumnValues(jsonColumn, room.builder()));
+      this.json = new PackedTexts(plain);
+      promoted.fill(plain);
+    }
     promoted.values().forEach(values -> columns.put(values.column().fieldId(), values));
   }
 
@@ -82,9 +92,15 @@ public final class HeapBatch implements RowIndex.Times {
 
   /** The rows with the columns that they came with. */
   public VectorSchemaRoot toArrow(BufferAllocator allocator) {
-    List<Optional<ColumnValues>> sources =
-        given.stream().map(column -> Optional.ofNullable(column(column.fieldId()))).toList();
-    return ColumnValues.toArrow(given, sources, RoaringBitmap.bitmapOfRange(0, rows()), allocator);
+    return json.read(
+        plain -> {
+          List<Optional<ColumnValues>> sources =
+              given.stream()
+                  .map(column -> Optional.of(columns.getOrDefault(column.fieldId(), plain)))
+                  .toList();
+          return ColumnValues.toArrow(
+              given, sources, RoaringBitmap.bitmapOfRange(0, rows()), allocator);
+        });
   }
 
   public TimeRange times() {
@@ -118,26 +134,35 @@ public final class HeapBatch implements RowIndex.Times {
     return fieldId == jsonId ? json.unpack() : columns.get(fieldId);
   }
 
-  /** Does now what later queries would wait for. */
-  public void prepare(Collection<Use> uses) {
+  /**
+   * Does now what later queries would wait for. A reader is quicker for having seen like batches.
+   */
+  public void prepare(Collection<Use> uses, AttributeReader reader) {
     List<String> names =
         uses.stream().map(Use::attribute).filter(Objects::nonNull).distinct().toList();
-    Map<String, ColumnValues> read = attributes(names, RoaringBitmap.bitmapOfRange(0, rows()));
+    Map<String, ColumnValues> read =
+        attributes(names, RoaringBitmap.bitmapOfRange(0, rows()), reader);
     for (Use use : uses) {
       ColumnValues values =
           use.attribute() == null ? column(use.fieldId()) : read.get(use.attribute());
       if (use.counted() && values != null) {
-        rowsByValue(values);
+        counts(values);
       }
     }
   }
 
   /** The text of some attributes, in at least some rows. What is read for every row is kept. */
   Map<String, ColumnValues> attributes(Collection<String> names, RoaringBitmap rows) {
+    return attributes(names, rows, new AttributeReader());
+  }
+
+  private Map<String, ColumnValues> attributes(
+      Collection<String> names, RoaringBitmap rows, AttributeReader reader) {
     Map<String, ColumnValues> found = new HashMap<>(attributes);
     List<String> missing = names.stream().filter(name -> !found.containsKey(name)).toList();
     if (!missing.isEmpty()) {
-      List<ColumnValues> read = AttributeCopies.texts(json.unpack(), missing, rows);
+      List<ColumnValues> read =
+          json.read(plain -> AttributeCopies.texts(plain, missing, rows, reader));
       for (int i = 0; i < missing.size(); i++) {
         found.put(missing.get(i), read.get(i));
         if (rows.getCardinality() == rows() && hasRoomFor(read.get(i))) {
@@ -167,6 +192,11 @@ public final class HeapBatch implements RowIndex.Times {
   }
 
   /** Nothing unless the column has few values. */
+  Optional<Map<String, Integer>> counts(ColumnValues column) {
+    return counts.computeIfAbsent(column, GroupCounts::of).map(GroupCounts::byValue);
+  }
+
+  /** Likewise. With hundreds of values it takes more memory than the column does. */
   Optional<Map<String, RoaringBitmap>> rowsByValue(ColumnValues column) {
     return bitmaps.computeIfAbsent(column, ValueBitmaps::of).map(ValueBitmaps::byValue);
   }

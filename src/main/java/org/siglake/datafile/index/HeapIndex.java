@@ -2,13 +2,11 @@ package org.siglake.datafile.index;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Maps;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +15,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.AttributeColumn;
@@ -38,6 +37,9 @@ import org.siglake.tokenizer.Tokenizer;
 public final class HeapIndex implements RowIndex {
   private static final int LONGEST_WHOLE = 18;
   private static final int LONGEST_DECIMAL = 32;
+
+  /** Each row is compared with so many texts sooner than its bitmaps are built. */
+  private static final int FEW_WANTED = 8;
 
   private final DocMapping mapping;
   private final Supplier<HeapBatch> batch;
@@ -162,12 +164,16 @@ public final class HeapIndex implements RowIndex {
 
   @Override
   public RowMatches withValue(NestedField column, Set<String> values, RoaringBitmap rows) {
-    Optional<Map<String, RoaringBitmap>> byValue = rowsByValue(column.fieldId());
-    if (byValue.isPresent()) {
-      RoaringBitmap found = new RoaringBitmap();
-      values.stream().map(byValue.get()::get).filter(Objects::nonNull).forEach(found::or);
-      found.and(rows);
-      return RowMatches.exactly(found);
+    Map<String, Integer> counts = counts(column.fieldId()).orElse(null);
+    if (counts != null && values.stream().noneMatch(counts::containsKey)) {
+      return RowMatches.exactly(new RoaringBitmap());
+    }
+    if (column.type().typeId() != TypeID.STRING || values.size() > FEW_WANTED) {
+      Optional<Map<String, RoaringBitmap>> byValue = rowsByValue(column.fieldId());
+      if (byValue.isPresent()) {
+        return RowMatches.exactly(
+            RoaringBitmap.and(ValueBitmaps.union(byValue.get(), values), rows));
+      }
     }
     byte[][] wanted = values.stream().map(value -> value.getBytes(UTF_8)).toArray(byte[][]::new);
     return test(
@@ -196,8 +202,12 @@ public final class HeapIndex implements RowIndex {
 
   @Override
   public Optional<Map<String, Integer>> counts(int fieldId, Group group) {
-    return rowsByValue(fieldId)
-        .map(all -> Maps.transformValues(all, RoaringBitmap::getCardinality));
+    return counts(fieldId);
+  }
+
+  private Optional<Map<String, Integer>> counts(int fieldId) {
+    HeapBatch rows = batch.get();
+    return wholeColumn(rows, fieldId).flatMap(rows::counts);
   }
 
   @Override
@@ -224,11 +234,13 @@ public final class HeapIndex implements RowIndex {
   }
 
   private Optional<Map<String, RoaringBitmap>> rowsByValue(int fieldId) {
-    onUse.accept(new Use(fieldId, standIns.get(fieldId), true));
     HeapBatch rows = batch.get();
-    return columns(rows, List.of(fieldId), RoaringBitmap.bitmapOfRange(0, rows.rows()))
-        .get(0)
-        .flatMap(rows::rowsByValue);
+    return wholeColumn(rows, fieldId).flatMap(rows::rowsByValue);
+  }
+
+  private Optional<ColumnValues> wholeColumn(HeapBatch rows, int fieldId) {
+    onUse.accept(new Use(fieldId, standIns.get(fieldId), true));
+    return columns(rows, List.of(fieldId), RoaringBitmap.bitmapOfRange(0, rows.rows())).get(0);
   }
 
   @Override

@@ -3,10 +3,10 @@ package org.siglake.datafile.index;
 import java.io.IOException;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
-import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.StoredFile;
 import org.siglake.datafile.parquet.ColumnChunkReader;
 import org.siglake.datafile.parquet.Footer;
+import org.siglake.datafile.parquet.PageStore;
 import org.siglake.mapping.TimeRange;
 
 /** Finds rows by time in a file that is not known to be sorted, as its directory is damaged. */
@@ -17,7 +17,7 @@ public final class TimeScan {
   public static RoaringBitmap within(StoredFile file, NestedField column, TimeRange range)
       throws IOException {
     RoaringBitmap found = new RoaringBitmap();
-    ByteBuilder page = new ByteBuilder();
+    PageStore page = PageStore.ofOnePage();
     return file.withRanges(
         ranges -> {
           for (Footer.RowGroup group : file.footer().rowGroups()) {

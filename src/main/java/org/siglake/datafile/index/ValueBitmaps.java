@@ -7,7 +7,9 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,11 @@ record ValueBitmaps(Map<String, RoaringBitmap> byValue) implements Cacheable {
   @Override
   public int weight() {
     return 128 + byValue.values().stream().mapToInt(rows -> 256 + rows.getSizeInBytes()).sum();
+  }
+
+  /** The rows that have any of some values. */
+  static RoaringBitmap union(Map<String, RoaringBitmap> byValue, Set<String> values) {
+    return RoaringBitmap.or(values.stream().map(byValue::get).filter(Objects::nonNull).iterator());
   }
 
   /** By their positions in the file. The column's pages take a few bits a row. */

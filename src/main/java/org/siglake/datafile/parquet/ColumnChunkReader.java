@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.datafile.parquet.PageStore.Page;
 
 /**
  * Reads chosen rows of one column of one row group, in rising order. Unlike Parquet's own reader,
@@ -33,7 +34,7 @@ public final class ColumnChunkReader {
   private final Footer.Chunk chunk;
   private final int rows;
   private final List<PageLocation> pages;
-  private final ByteBuilder plain;
+  private final PageStore store;
 
   private PageReader.@Nullable Dictionary dictionary;
   private @Nullable PageReader page;
@@ -48,19 +49,19 @@ public final class ColumnChunkReader {
 
   public ColumnChunkReader(RangeReader file, NestedField column, Footer.RowGroup group)
       throws IOException {
-    this(file, column, group, new ByteBuilder());
+    this(file, column, group, PageStore.ofOnePage());
   }
 
-  /** Pages are decompressed into the builder, which may pass from one row group to the next. */
+  /** The store may pass from one row group to the next. */
   public ColumnChunkReader(
-      RangeReader file, NestedField column, Footer.RowGroup group, ByteBuilder plain)
+      RangeReader file, NestedField column, Footer.RowGroup group, PageStore store)
       throws IOException {
     this.file = file;
     this.column = ParquetSchemaUtil.convert(new Schema(column), "table").getColumns().get(0);
     this.chunk = requireNonNull(group.chunks().get(column.fieldId()));
     this.rows = group.rows();
     this.pages = Util.readOffsetIndex(chunk.offsetIndex().read(file)).getPage_locations();
-    this.plain = plain;
+    this.store = store;
   }
 
   public int[] firstRowsOfPages() {
@@ -136,24 +137,26 @@ public final class ColumnChunkReader {
     chunk.columnIndex().read(file).close();
     PageChecksums.verify(chunk, file);
     for (int number = 0; number < pages.size(); number++) {
-      if (usesDictionary(readValues(number).getEncoding())) {
+      if (usesDictionary(readValues(number).header().getData_page_header().getEncoding())) {
         dictionary();
       }
     }
   }
 
   /** Not every file has checksums of its headers, so each is held against the footer and index. */
-  private DataPageHeader readValues(int number) throws IOException {
+  private Page readValues(int number) throws IOException {
     PageLocation location = pages.get(number);
-    PageHeader page = decompress(location.getOffset(), location.getCompressed_page_size(), plain);
-    DataPageHeader header = page.getData_page_header();
-    if (page.getType() != PageType.DATA_PAGE
+    long offset = location.getOffset();
+    Page page =
+        store.page(offset, plain -> decompress(offset, location.getCompressed_page_size(), plain));
+    DataPageHeader header = page.header().getData_page_header();
+    if (page.header().getType() != PageType.DATA_PAGE
         || header == null
         || header.getNum_values() != endRow(number) - location.getFirst_row_index()
         || !isEncodingOf(number, header.getEncoding())) {
-      throw damagedHeader(location.getOffset());
+      throw damagedHeader(offset);
     }
-    return header;
+    return page;
   }
 
   /** The pages that use the dictionary come first. */
@@ -177,12 +180,13 @@ public final class ColumnChunkReader {
   }
 
   private PageReader load(PageLocation location) throws IOException {
-    DataPageHeader header = readValues(pageNumber);
+    Page values = readValues(pageNumber);
+    DataPageHeader header = values.header().getData_page_header();
     Encoding encoding = Encoding.valueOf(header.getEncoding().name());
     nextRow = (int) location.getFirst_row_index();
     return new PageReader(
         column,
-        plain,
+        values.plain(),
         encoding,
         header.getNum_values(),
         encoding.usesDictionary() ? dictionary() : null);
@@ -192,7 +196,7 @@ public final class ColumnChunkReader {
     if (dictionary == null) {
       ByteBuilder entries = new ByteBuilder();
       int length = (int) (pages.get(0).getOffset() - chunk.start());
-      PageHeader page = decompress(chunk.start(), length, entries);
+      PageHeader page = decompress(chunk.start(), length, entries).header();
       DictionaryPageHeader header = page.getDictionary_page_header();
       if (page.getType() != PageType.DICTIONARY_PAGE || header == null) {
         throw damagedHeader(chunk.start());
@@ -206,7 +210,7 @@ public final class ColumnChunkReader {
     return dictionary;
   }
 
-  private PageHeader decompress(long offset, int length, ByteBuilder target) throws IOException {
+  private Page decompress(long offset, int length, ByteBuilder target) throws IOException {
     byte[] stored = file.read(offset, length);
     ByteArrayInputStream input = new ByteArrayInputStream(stored);
     PageHeader header;
@@ -226,6 +230,6 @@ public final class ColumnChunkReader {
     }
     target.clear().setLength(header.getUncompressed_page_size());
     ZstdCodec.decompress(stored, length - size, size, target.array(), target.length());
-    return header;
+    return new Page(header, target);
   }
 }

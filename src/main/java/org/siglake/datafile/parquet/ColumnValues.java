@@ -44,6 +44,11 @@ public final class ColumnValues {
     this(column, new ByteBuilder(), new BitSet());
   }
 
+  /** Keeps its bytes in a builder, which it empties. */
+  public ColumnValues(NestedField column, ByteBuilder room) {
+    this(column, room.clear(), new BitSet());
+  }
+
   private ColumnValues(NestedField column, ByteBuilder bytes, BitSet nulls) {
     this.bytes = bytes;
     this.nulls = nulls;

@@ -1,8 +1,10 @@
 package org.siglake.datafile.parquet;
 
 import com.github.luben.zstd.Zstd;
+import java.util.function.Function;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.bytes.QuickZstd;
+import org.siglake.bytes.Scratch;
 
 /**
  * A column of text that is kept compressed, and unpacked for each reader. Rows that repeat their
@@ -23,9 +25,20 @@ public final class PackedTexts {
   }
 
   public ColumnValues unpack() {
-    ByteBuilder bytes = new ByteBuilder().setLength(plainBytes);
-    Zstd.decompressByteArray(bytes.array(), 0, plainBytes, packed, 0, packed.length);
-    return offsets.withBytes(bytes);
+    return unpack(new ByteBuilder());
+  }
+
+  /** Shows the texts to a reader that keeps none of their bytes. */
+  public <T> T read(Function<ColumnValues, T> reader) {
+    try (Scratch room = new Scratch(plainBytes)) {
+      return reader.apply(unpack(room.builder()));
+    }
+  }
+
+  private ColumnValues unpack(ByteBuilder room) {
+    Zstd.decompressByteArray(
+        room.setLength(plainBytes).array(), 0, plainBytes, packed, 0, packed.length);
+    return offsets.withBytes(room);
   }
 
   public int plainBytes() {

@@ -14,7 +14,6 @@ import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.column.statistics.SizeStatistics;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.column.statistics.geospatial.GeospatialStatistics;
-import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
 
 /**
@@ -37,9 +36,6 @@ public final class PageEncoder {
   private final ZstdCodec codec;
   private final ByteBuilder page;
 
-  /** As the first page of text has shown it. */
-  private ZstdCodec.@Nullable Content text;
-
   /** The pages must go through the codec. */
   public PageEncoder(ColumnDescriptor column, PageWriter pages, ZstdCodec codec) {
     this.column = column;
@@ -58,7 +54,7 @@ public final class PageEncoder {
     }
     startPage(values.size(), 0, row -> true);
     new DeltaEncoder(values, 0, values.size()).appendTo(page);
-    codec.expect(ZstdCodec.Content.NUMBERS);
+    codec.expectNumbers();
     endPage(
         values.size(),
         bounds(values, new int[] {least, greatest}, 2, 0),
@@ -88,7 +84,7 @@ public final class PageEncoder {
         numbers[listed++] = entry;
       }
     }
-    codec.expect(ZstdCodec.Content.NUMBERS);
+    codec.expectNumbers();
     endPage(
         codes.length,
         bounds(entries, numbers, listed, codes.length - count),
@@ -127,7 +123,7 @@ public final class PageEncoder {
   }
 
   private void appendPlain(ColumnValues values, int[] rows) {
-    codec.expect(ZstdCodec.Content.NUMBERS);
+    codec.expectNumbers();
     if (values.type() == TypeID.BOOLEAN) {
       int[] truths = Arrays.stream(rows).map(row -> (int) values.number(row)).toArray();
       RleEncoder.pack(truths, 0, truths.length, 1, page);
@@ -142,8 +138,7 @@ public final class PageEncoder {
       }
     }
     if (values.holdsBytes()) {
-      text = text == null ? codec.examineText() : text;
-      codec.expect(text);
+      codec.expectText(column);
     }
   }
 

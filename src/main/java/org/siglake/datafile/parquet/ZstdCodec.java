@@ -4,11 +4,17 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdException;
 import com.google.common.base.Preconditions;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.bytes.Scratch;
 import org.siglake.datafile.WriteOptions;
 
 /**
@@ -18,7 +24,7 @@ import org.siglake.datafile.WriteOptions;
 public final class ZstdCodec implements BytesInputCompressor, AutoCloseable {
   private static final int QUICK_LEVEL = 1;
 
-  /** It takes five times as long. */
+  /** It takes four times as long. */
   private static final int THOROUGH_LEVEL = 8;
 
   /**
@@ -27,15 +33,21 @@ public final class ZstdCodec implements BytesInputCompressor, AutoCloseable {
    */
   private static final int SHORTEST_TEXT_MATCH = 7;
 
+  private static final int PAGES_PER_TRIAL = 64;
+
   private final ZstdCompressCtx forText = new ZstdCompressCtx();
   private final ZstdCompressCtx forTextThoroughly = new ZstdCompressCtx();
   private final ZstdCompressCtx forNumbers = new ZstdCompressCtx();
-  private final ByteBuilder input = new ByteBuilder();
-  private final ByteBuilder output = new ByteBuilder();
+  private final Scratch inputRoom = new Scratch(0);
+  private final Scratch outputRoom = new Scratch(0);
+  private final ByteBuilder input = inputRoom.builder();
+  private final ByteBuilder output = outputRoom.builder();
   private final WriteOptions.Effort effort;
+  private final Multiset<ColumnDescriptor> textPages = HashMultiset.create();
+  private final Map<ColumnDescriptor, Content> texts = new HashMap<>();
   private Content content = Content.TEXT;
 
-  enum Content {
+  private enum Content {
     TEXT,
     /** Text that is worth the time of a harder look. */
     REPETITIVE_TEXT,
@@ -47,6 +59,8 @@ public final class ZstdCodec implements BytesInputCompressor, AutoCloseable {
     // DuckDB does not look at a page's CRC, but its zstd does check a frame.
     forText.setChecksum(true).setLevel(QUICK_LEVEL).setMinMatch(SHORTEST_TEXT_MATCH);
     forTextThoroughly.setChecksum(true).setLevel(THOROUGH_LEVEL).setMinMatch(SHORTEST_TEXT_MATCH);
+    // A smaller table and half as many tries save a fifth of the time, for 1.5% of the size.
+    forTextThoroughly.setHashLog(17).setSearchLog(3);
     forNumbers.setChecksum(true).setLevel(QUICK_LEVEL);
   }
 
@@ -55,17 +69,21 @@ public final class ZstdCodec implements BytesInputCompressor, AutoCloseable {
     return input;
   }
 
-  /** What the text of the page at hand is, by whether a harder look saves a tenth of it. */
-  Content examineText() {
-    boolean pays =
-        effort == WriteOptions.Effort.THOROUGH
-            && 10L * compressAs(Content.REPETITIVE_TEXT) <= 9L * compressAs(Content.TEXT);
-    return pays ? Content.REPETITIVE_TEXT : Content.TEXT;
+  /**
+   * Says that the page at hand holds a column's text. Now and then it tries both levels on that.
+   */
+  void expectText(ColumnDescriptor column) {
+    if (effort == WriteOptions.Effort.THOROUGH && textPages.add(column, 1) % PAGES_PER_TRIAL == 0) {
+      boolean savesATenth =
+          10L * compressAs(Content.REPETITIVE_TEXT) <= 9L * compressAs(Content.TEXT);
+      texts.put(column, savesATenth ? Content.REPETITIVE_TEXT : Content.TEXT);
+    }
+    content = texts.getOrDefault(column, Content.TEXT);
   }
 
-  /** Says what the next page holds. */
-  void expect(Content next) {
-    content = next;
+  /** Says that the page at hand holds numbers. */
+  void expectNumbers() {
+    content = Content.NUMBERS;
   }
 
   /** Decompresses a frame, which must give exactly so many bytes, to the start of the target. */
@@ -115,5 +133,7 @@ public final class ZstdCodec implements BytesInputCompressor, AutoCloseable {
     forText.close();
     forTextThoroughly.close();
     forNumbers.close();
+    inputRoom.close();
+    outputRoom.close();
   }
 }

@@ -23,7 +23,7 @@ public final class AttributeCopies {
   private static final int FIRST_PRIVATE_ID = 1 << 30;
   private static final int PRIVATE_IDS = 1 << 29;
 
-  private final AttributeReader reader = new AttributeReader();
+  private final AttributeReader reader;
   private final ByteBuilder text = new ByteBuilder();
   private final Copy[] copies;
 
@@ -41,6 +41,11 @@ public final class AttributeCopies {
   }
 
   public AttributeCopies(List<AttributeColumn> columns) {
+    this(columns, new AttributeReader());
+  }
+
+  private AttributeCopies(List<AttributeColumn> columns, AttributeReader reader) {
+    this.reader = reader;
     this.copies = columns.stream().map(Copy::new).toArray(Copy[]::new);
   }
 
@@ -58,12 +63,13 @@ public final class AttributeCopies {
 
   /** The text of each named attribute in some rows. The other rows are null. */
   public static List<ColumnValues> texts(
-      ColumnValues attributes, List<String> names, RoaringBitmap rows) {
+      ColumnValues attributes, List<String> names, RoaringBitmap rows, AttributeReader reader) {
     AttributeCopies wanted =
         new AttributeCopies(
             names.stream()
                 .map(name -> new AttributeColumn(name, 0, Promotion.Type.STRING))
-                .toList());
+                .toList(),
+            reader);
     for (int row = 0; row < attributes.size(); row++) {
       int start = attributes.start(row);
       wanted.add(attributes.bytes(), start, rows.contains(row) ? attributes.end(row) : start);

@@ -15,7 +15,7 @@ import org.springframework.util.unit.DataSize;
  * status, and a slow client holds nothing in the engine. Not thread-safe.
  */
 public final class Spool implements Closeable {
-  private static final int MAX_BYTES_IN_MEMORY = 128 * 1024;
+  private static final int MAX_BYTES_IN_MEMORY = 256 * 1024;
 
   private final DeferredFileOutputStream stored;
   private final OutputStream buffered;

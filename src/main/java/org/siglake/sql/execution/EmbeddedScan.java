@@ -3,6 +3,7 @@ package org.siglake.sql.execution;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ public record EmbeddedScan(
     LazySession session,
     TableViews views,
     BufferAllocator allocator,
+    Executor helpers,
     QueryHandle handle)
     implements Execution {
   @Override
@@ -76,7 +78,7 @@ public record EmbeddedScan(
 
   private Optional<QueryOutcome.Stats> fetch(
       ChosenRows chosen, long wanted, Consumer<List<@Nullable Object>> rows) {
-    RowFetcher fetcher = new RowFetcher(chosen, allocator, handle::check);
+    RowFetcher fetcher = new RowFetcher(chosen, allocator, helpers, handle::check);
     return fetcher.run(wanted, rows)
         ? Optional.of(new QueryOutcome.Stats(chosen.count(), fetcher.bytesRead(), 0, "scan"))
         : Optional.empty();

@@ -6,7 +6,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -15,12 +19,14 @@ import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.BatchReader;
 import org.siglake.errors.Failures;
 import org.siglake.model.Instants;
 import org.siglake.model.TimeText;
+import org.siglake.platform.Parallel;
 import org.siglake.sql.optimizer.ChosenRows;
 import org.springframework.util.unit.DataSize;
 
@@ -32,12 +38,15 @@ final class RowFetcher {
   /** Rows that have to be put in order are held until all are there. */
   private static final long MAX_HELD_BYTES = DataSize.ofMegabytes(8).toBytes();
 
+  /** Each row of a rare word costs pages of its own, so a few files are read at once. */
+  private static final int READERS = Math.min(4, Runtime.getRuntime().availableProcessors());
+
   private final ChosenRows chosen;
   private final BufferAllocator allocator;
   private final Runnable checkpoint;
-  private final List<Row> held = new ArrayList<>();
-  private long heldBytes;
-  private long bytesRead;
+  private final Executor helpers;
+  private final AtomicLong heldBytes = new AtomicLong();
+  private final AtomicLong bytesRead = new AtomicLong();
   private long skipped;
   private long left;
 
@@ -46,11 +55,12 @@ final class RowFetcher {
 
   private interface BatchUse {
     /** Returns whether more are wanted. */
-    boolean take(ChosenRows.Part part, VectorSchemaRoot batch);
+    boolean take(VectorSchemaRoot batch);
   }
 
-  RowFetcher(ChosenRows chosen, BufferAllocator allocator, Runnable checkpoint) {
+  RowFetcher(ChosenRows chosen, BufferAllocator allocator, Executor helpers, Runnable checkpoint) {
     this.chosen = chosen;
+    this.helpers = helpers;
     this.allocator = allocator;
     this.checkpoint = checkpoint;
   }
@@ -59,26 +69,61 @@ final class RowFetcher {
   boolean run(long wanted, Consumer<List<@Nullable Object>> rows) {
     left = Math.min(wanted, chosen.limit());
     if (chosen.descending().isEmpty()) {
-      read(
-          (part, batch) -> {
-            List<FieldVector> columns = vectors(batch, part.columns());
-            for (int row = 0; row < batch.getRowCount() && left > 0; row++) {
-              offer(values(columns, row), rows);
-            }
-            return left > 0;
-          });
+      for (ChosenRows.Part part : chosen.parts()) {
+        if (left > 0) {
+          read(part, batch -> offer(vectors(batch, part.columns()), batch.getRowCount(), rows));
+        }
+      }
       return true;
     }
-    if (!read(this::hold)) {
+    List<List<Row>> held =
+        Stream.<List<Row>>generate(ArrayList::new).limit(chosen.parts().size()).toList();
+    if (!holdAll(held)) {
       return false;
     }
-    held.sort((one, other) -> Arrays.compare(one.keys(), other.keys()));
-    held.forEach(row -> offer(row.values(), rows));
+    held.stream()
+        .flatMap(List::stream)
+        .sorted((one, other) -> Arrays.compare(one.keys(), other.keys()))
+        .forEachOrdered(row -> offer(row.values(), rows));
     return true;
   }
 
   long bytesRead() {
-    return bytesRead;
+    return bytesRead.get();
+  }
+
+  /** Fills a list for each part. Whether it returns or throws, no helper is at work any longer. */
+  private boolean holdAll(List<List<Row>> held) {
+    AtomicInteger next = new AtomicInteger();
+    IOSupplier<Boolean> reader =
+        () -> {
+          try {
+            for (int i; (i = next.getAndIncrement()) < held.size(); ) {
+              ChosenRows.Part part = chosen.parts().get(i);
+              List<Row> rows = held.get(i);
+              if (!read(part, batch -> hold(part, batch, rows))) {
+                return false;
+              }
+            }
+            return true;
+          } finally {
+            next.set(held.size());
+          }
+        };
+    int readers = Math.min(READERS, held.size());
+    try {
+      return !Parallel.run(Collections.nCopies(readers, reader), helpers).contains(false);
+    } catch (IOException e) {
+      throw Failures.explain(e);
+    }
+  }
+
+  private boolean offer(
+      List<FieldVector> columns, int count, Consumer<List<@Nullable Object>> rows) {
+    for (int row = 0; row < count && left > 0; row++) {
+      offer(values(columns, row), rows);
+    }
+    return left > 0;
   }
 
   private void offer(List<@Nullable Object> row, Consumer<List<@Nullable Object>> rows) {
@@ -90,11 +135,12 @@ final class RowFetcher {
     }
   }
 
-  private boolean hold(ChosenRows.Part part, VectorSchemaRoot batch) {
+  private boolean hold(ChosenRows.Part part, VectorSchemaRoot batch, List<Row> held) {
     List<FieldVector> keys = vectors(batch, part.keys());
     List<FieldVector> columns = vectors(batch, part.columns());
-    heldBytes += columns.stream().mapToLong(FieldVector::getBufferSize).sum();
-    if (heldBytes > MAX_HELD_BYTES || keys.stream().anyMatch(key -> key.getNullCount() > 0)) {
+    long bytes = columns.stream().mapToLong(FieldVector::getBufferSize).sum();
+    if (heldBytes.addAndGet(bytes) > MAX_HELD_BYTES
+        || keys.stream().anyMatch(key -> key.getNullCount() > 0)) {
       return false;
     }
     for (int row = 0; row < batch.getRowCount(); row++) {
@@ -109,28 +155,23 @@ final class RowFetcher {
   }
 
   /** Returns whether every batch was wanted. */
-  private boolean read(BatchUse use) {
-    for (ChosenRows.Part part : chosen.parts()) {
-      List<NestedField> columns =
-          Stream.concat(part.columns().stream(), part.keys().stream()).distinct().toList();
-      try (BatchReader batches = part.index().read(columns, part.rows(), allocator)) {
-        boolean more = read(part, batches, use);
-        bytesRead += batches.bytesRead();
-        if (!more) {
-          return false;
-        }
-      } catch (IOException e) {
-        throw Failures.explain(e);
-      }
+  private boolean read(ChosenRows.Part part, BatchUse use) {
+    List<NestedField> columns =
+        Stream.concat(part.columns().stream(), part.keys().stream()).distinct().toList();
+    try (BatchReader batches = part.index().read(columns, part.rows(), allocator)) {
+      boolean more = read(batches, use);
+      bytesRead.addAndGet(batches.bytesRead());
+      return more;
+    } catch (IOException e) {
+      throw Failures.explain(e);
     }
-    return true;
   }
 
-  private boolean read(ChosenRows.Part part, BatchReader batches, BatchUse use) throws IOException {
+  private boolean read(BatchReader batches, BatchUse use) throws IOException {
     while (true) {
       checkpoint.run();
       try (VectorSchemaRoot batch = batches.next()) {
-        if (batch == null || !use.take(part, batch)) {
+        if (batch == null || !use.take(batch)) {
           return batch == null;
         }
       }

@@ -59,7 +59,9 @@ public final class Trees {
 
   public static List<SqlNode> children(SqlNode node) {
     if (node instanceof SqlCall call) {
-      return call.getOperandList().stream().filter(Objects::nonNull).toList();
+      List<SqlNode> operands = new ArrayList<>(call.getOperandList());
+      operands.removeIf(Objects::isNull);
+      return operands;
     }
     return node instanceof SqlNodeList list ? list : List.of();
   }

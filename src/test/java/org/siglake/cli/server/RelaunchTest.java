@@ -13,14 +13,14 @@ import org.siglake.platform.MemoryBudget;
 import org.springframework.util.unit.DataSize;
 
 class RelaunchTest {
-  private static List<String> flags(long heapMegabytes, String... given) {
+  private static List<String> flags(int cores, long heapMegabytes, String... given) {
     return Relaunch.flags(
-        new MemoryBudget(DataSize.ofGigabytes(4)), List.of(given), heapMegabytes << 20);
+        new MemoryBudget(DataSize.ofGigabytes(4)), List.of(given), heapMegabytes << 20, cores);
   }
 
   @Test
   void givenHeapSizeStaysAndTheRestIsTunedForIt() {
-    assertThat(flags(240, "-Xmx240m"))
+    assertThat(flags(8, 240, "-Xmx240m"))
         .contains(
             "-Xms128m",
             "-XX:MaxNewSize=80m",
@@ -32,7 +32,7 @@ class RelaunchTest {
 
   @Test
   void nextJvmIsMarkedWhateverThisOneWasTold() {
-    assertThat(flags(1000, "-Dsiglake.tuned=false")).last().isEqualTo("-Dsiglake.tuned=true");
+    assertThat(flags(8, 1000, "-Dsiglake.tuned=false")).last().isEqualTo("-Dsiglake.tuned=true");
   }
 
   @ParameterizedTest
@@ -45,7 +45,19 @@ class RelaunchTest {
     "512, -Xmx512m -XX:MinHeapFreeRatio=60"
   })
   void jvmTakesTheTuningBesideTheUsersFlags(long heapMegabytes, String given) throws Exception {
-    List<String> command = new ArrayList<>(flags(heapMegabytes, given.split(" ")));
+    requireQuietStart(flags(2, heapMegabytes, given.split(" ")));
+    requireQuietStart(flags(8, heapMegabytes, given.split(" ")));
+  }
+
+  @Test
+  void fewCoresGetTheSerialCollectorUnlessTheUserHasChosen() {
+    assertThat(flags(2, 1000)).contains("-XX:+UseSerialGC");
+    assertThat(flags(2, 1000, "-XX:+UseG1GC")).doesNotContain("-XX:+UseSerialGC");
+    assertThat(flags(4, 1000)).doesNotContain("-XX:+UseSerialGC");
+  }
+
+  private static void requireQuietStart(List<String> flags) throws Exception {
+    List<String> command = new ArrayList<>(flags);
     command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("-version");
 

@@ -1,0 +1,48 @@
+package org.siglake.platform;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.RejectedExecutionException;
+import org.apache.commons.io.function.IOSupplier;
+import org.slf4j.LoggerFactory;
+
+/** Shares work between the calling thread and some others. */
+public final class Parallel {
+  private Parallel() {}
+
+  /**
+   * The results of some tasks, in their order. This thread runs the first, and any that no helper
+   * has begun by then. Whether it returns or throws, no task is at work any longer.
+   */
+  public static <T> List<T> run(List<IOSupplier<T>> work, Executor helpers) throws IOException {
+    List<FutureTask<T>> tasks = work.stream().map(one -> new FutureTask<T>(one::get)).toList();
+    try {
+      tasks.stream().skip(1).forEach(helpers::execute);
+    } catch (RejectedExecutionException closing) {
+      LoggerFactory.getLogger(Parallel.class).debug("Going on without a helper", closing);
+    }
+    tasks.forEach(FutureTask::run);
+    List<T> results = new ArrayList<>();
+    Throwable failure = null;
+    for (FutureTask<T> task : tasks) {
+      try {
+        results.add(requireNonNull(Uninterruptibles.getUninterruptibly(task)));
+      } catch (ExecutionException e) {
+        failure = e.getCause();
+      }
+    }
+    if (failure != null) {
+      Throwables.throwIfUnchecked(failure);
+      throw (IOException) failure;
+    }
+    return results;
+  }
+}
