@@ -54,9 +54,6 @@ final class ReadAhead implements AutoCloseable {
   private final Map<Lane, Follower> followers = new ConcurrentHashMap<>();
   private final Background background = new Background("read-ahead");
 
-  /** It belongs to the background thread. */
-  private final AttributeReader attributes = new AttributeReader();
-
   ReadAhead(WalAccess wal, MappedBatches batches, Indexes indexes, TableFiles files) {
     this.wal = wal;
     this.batches = batches;
@@ -96,6 +93,7 @@ final class ReadAhead implements AutoCloseable {
   private final class Follower {
     private volatile long queriedNanos = System.nanoTime();
     private final AtomicBoolean due = new AtomicBoolean();
+    private final AttributeReader attributes = new AttributeReader();
     private TableState table;
     private List<DataFile> known;
     private Set<SegmentId> waiting;

@@ -57,14 +57,12 @@ public final class ArrowBatches {
       for (int i = 0; i < schema.getFields().size(); i++) {
         FieldVector column = batch.getVector(i);
         if (column instanceof BaseVariableWidthVector values) {
-          // Arrow would fill the room for the values with zeros, but not once it has grown.
-          values.allocateNew(0, Math.max(1, rows));
-          double each = Math.max(INITIAL_BYTES_PER_VALUE, bytesPerValue.applyAsDouble(i));
-          values.reallocDataBuffer((long) Math.ceil(each * rows));
+          values.setInitialCapacity(
+              rows, Math.max(INITIAL_BYTES_PER_VALUE, bytesPerValue.applyAsDouble(i)));
         } else {
           column.setInitialCapacity(rows);
-          column.allocateNew();
         }
+        column.allocateNew();
       }
       return batch;
     } catch (RuntimeException | OutOfMemoryError e) {

@@ -26,8 +26,8 @@ public final class Parallel {
     List<FutureTask<T>> tasks = work.stream().map(one -> new FutureTask<T>(one::get)).toList();
     try {
       tasks.stream().skip(1).forEach(helpers::execute);
-    } catch (RejectedExecutionException closing) {
-      LoggerFactory.getLogger(Parallel.class).debug("Going on without a helper", closing);
+    } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+      LoggerFactory.getLogger(Parallel.class).debug("Going on without a helper", noThread);
     }
     tasks.forEach(FutureTask::run);
     List<T> results = new ArrayList<>();
@@ -36,7 +36,7 @@ public final class Parallel {
       try {
         results.add(requireNonNull(Uninterruptibles.getUninterruptibly(task)));
       } catch (ExecutionException e) {
-        failure = e.getCause();
+        failure = failure == null ? e.getCause() : failure;
       }
     }
     if (failure != null) {

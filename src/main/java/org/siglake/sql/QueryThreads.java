@@ -36,6 +36,8 @@ final class QueryThreads implements AutoCloseable {
 
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
 
+  private static final ThreadLocal<Boolean> PATIENT = ThreadLocal.withInitial(() -> false);
+
   private final ExecutorService threads = Executors.newCachedThreadPool(QueryThreads::newThread);
   private final ExecutorService patientThreads =
       Executors.newCachedThreadPool(
@@ -43,6 +45,7 @@ final class QueryThreads implements AutoCloseable {
               newThread(
                   () -> {
                     Niceness.lowerThisThread();
+                    PATIENT.set(true);
                     work.run();
                   }));
   private final Map<LazySession, QueryHandle> running = new ConcurrentHashMap<>();
@@ -79,7 +82,8 @@ final class QueryThreads implements AutoCloseable {
 
   /** Runs a part of a query on another thread. The query must wait for its end. */
   void help(Runnable part) {
-    threads.execute(part);
+    // A new thread takes the priority of the one that starts it.
+    (PATIENT.get() ? patientThreads : threads).execute(part);
   }
 
   // If the engine does not start, there is nothing to watch, and a session says why.

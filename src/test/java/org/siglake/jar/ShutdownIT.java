@@ -9,11 +9,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.testing.JarServer;
 
 /** A stopping server ends its last commits while the JVM's other shutdown hooks run. */
+@Tag("services")
 class ShutdownIT {
   private static final int SENDERS = 4;
   private static final List<String> ROW = List.of("{\"message\":\"disk full\"}");

@@ -40,7 +40,9 @@ final class BatchPlanner {
   private final Clock clock;
   private final DrainMetrics metrics;
   private final Map<Lane, Set<SegmentId>> held = new HashMap<>();
-  private Instant lastDue = Instant.EPOCH;
+
+  /** When each lane last added files to a disk that is nearly full. */
+  private final Map<Lane, Instant> crowded = new HashMap<>();
 
   BatchPlanner(
       CompactionSettings settings,
@@ -111,20 +113,21 @@ final class BatchPlanner {
             Math.min(maxSlices, Math.round(bytes / (double) settings.commitMaxBytes().toBytes())));
   }
 
-  /**
-   * Files take about as much room as their segments, which go a little later. So a drain that did
-   * not wait for that would fill a low disk.
-   */
-  boolean isDue(List<Segment> batch) {
-    Instant now = clock.instant();
-    boolean due =
-        isRipe(batch, now)
-            && (!floor.isNearlyFull() || Instants.hasPassed(RELEASE_TIME, lastDue, now));
-    lastDue = due ? now : lastDue;
-    return due;
+  void noteCommit(Lane lane) {
+    if (floor.isNearlyFull()) {
+      crowded.put(lane, clock.instant());
+    }
   }
 
-  private boolean isRipe(List<Segment> batch, Instant now) {
+  boolean isDue(Lane lane, List<Segment> batch) {
+    Instant now = clock.instant();
+    // Files take about as much room as their segments, which go a little later. A drain that did
+    // not
+    // wait for that would fill the disk.
+    crowded.values().removeIf(at -> Instants.hasPassed(RELEASE_TIME, at, now));
+    if (crowded.containsKey(lane)) {
+      return false;
+    }
     List<SegmentSummary> summaries = batch.stream().map(Segment::summary).toList();
     return floor.isLow()
         || summaries.stream().mapToLong(SegmentSummary::plainLength).sum()

@@ -117,7 +117,7 @@ final class Drain {
     Batch batch = planner.next(backlog, pinned);
     // Later rows wait while a delete task does.
     boolean hurried = scope == Scope.ALL || PendingDeletes.limit(pinned).isPresent();
-    if (batch.segments().isEmpty() || !(hurried || planner.isDue(batch.segments()))) {
+    if (batch.segments().isEmpty() || !(hurried || planner.isDue(lane, batch.segments()))) {
       return false;
     }
     for (Segment segment : batch.segments()) {
@@ -126,6 +126,7 @@ final class Drain {
       }
     }
     commit(pinned, batch, planner.slices(batch), planner.limits());
+    planner.noteCommit(lane);
     // The next step settles this commit, as it would one that a rival or a dead process had made.
     return true;
   }

@@ -35,10 +35,11 @@ public final class FileIndexCache {
 
   public FileIndexCache(FileIO io, long maxBytes) {
     this.io = io;
-    this.pages = new RecentPages(maxBytes / 16);
+    long pageBytes = maxBytes / 16;
+    this.pages = new RecentPages(pageBytes);
     this.files =
         Caffeine.newBuilder()
-            .maximumWeight(maxBytes / 16 * 7)
+            .maximumWeight(maxBytes / 2 - pageBytes)
             .weigher((String location, FileIndex index) -> index.file().weight())
             .executor(Runnable::run)
             .build();

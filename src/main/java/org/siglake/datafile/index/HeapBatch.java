@@ -96,7 +96,10 @@ public final class HeapBatch implements RowIndex.Times {
         plain -> {
           List<Optional<ColumnValues>> sources =
               given.stream()
-                  .map(column -> Optional.of(columns.getOrDefault(column.fieldId(), plain)))
+                  .map(
+                      column ->
+                          Optional.ofNullable(
+                              column.fieldId() == jsonId ? plain : columns.get(column.fieldId())))
                   .toList();
           return ColumnValues.toArrow(
               given, sources, RoaringBitmap.bitmapOfRange(0, rows()), allocator);
@@ -196,7 +199,10 @@ public final class HeapBatch implements RowIndex.Times {
     return counts.computeIfAbsent(column, GroupCounts::of).map(GroupCounts::byValue);
   }
 
-  /** Likewise. With hundreds of values it takes more memory than the column does. */
+  /**
+   * Nothing unless the column has few values. With hundreds, they take more memory than the column
+   * does.
+   */
   Optional<Map<String, RoaringBitmap>> rowsByValue(ColumnValues column) {
     return bitmaps.computeIfAbsent(column, ValueBitmaps::of).map(ValueBitmaps::byValue);
   }

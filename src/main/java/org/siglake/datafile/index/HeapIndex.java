@@ -15,7 +15,6 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.AttributeColumn;
@@ -38,7 +37,7 @@ public final class HeapIndex implements RowIndex {
   private static final int LONGEST_WHOLE = 18;
   private static final int LONGEST_DECIMAL = 32;
 
-  /** Each row is compared with so many texts sooner than its bitmaps are built. */
+  /** For more values than this, bitmaps are quicker than comparing each row. */
   private static final int FEW_WANTED = 8;
 
   private final DocMapping mapping;
@@ -144,10 +143,13 @@ public final class HeapIndex implements RowIndex {
 
   @Override
   public RowMatches test(NestedField column, TextTest test, RoaringBitmap rows) {
-    ColumnValues texts = columns(batch.get(), List.of(column.fieldId()), rows).get(0).orElse(null);
-    if (texts == null) {
-      return RowMatches.atMost(rows);
-    }
+    return columns(batch.get(), List.of(column.fieldId()), rows)
+        .get(0)
+        .map(texts -> test(texts, test, rows))
+        .orElseGet(() -> RowMatches.atMost(rows));
+  }
+
+  private static RowMatches test(ColumnValues texts, TextTest test, RoaringBitmap rows) {
     RowMatches found = RowMatches.atMost(new RoaringBitmap());
     for (int row : texts.present(rows).toArray()) {
       found.add(row, test.of(texts.bytes(), texts.start(row), texts.end(row)));
@@ -164,12 +166,19 @@ public final class HeapIndex implements RowIndex {
 
   @Override
   public RowMatches withValue(NestedField column, Set<String> values, RoaringBitmap rows) {
-    Map<String, Integer> counts = counts(column.fieldId()).orElse(null);
-    if (counts != null && values.stream().noneMatch(counts::containsKey)) {
+    HeapBatch source = batch.get();
+    ColumnValues all = wholeColumn(source, column.fieldId()).orElse(null);
+    if (all == null) {
+      return RowMatches.atMost(rows);
+    }
+    if (source
+        .counts(all)
+        .filter(counts -> values.stream().noneMatch(counts::containsKey))
+        .isPresent()) {
       return RowMatches.exactly(new RoaringBitmap());
     }
-    if (column.type().typeId() != TypeID.STRING || values.size() > FEW_WANTED) {
-      Optional<Map<String, RoaringBitmap>> byValue = rowsByValue(column.fieldId());
+    if (!all.holdsBytes() || values.size() > FEW_WANTED) {
+      Optional<Map<String, RoaringBitmap>> byValue = source.rowsByValue(all);
       if (byValue.isPresent()) {
         return RowMatches.exactly(
             RoaringBitmap.and(ValueBitmaps.union(byValue.get(), values), rows));
@@ -177,7 +186,7 @@ public final class HeapIndex implements RowIndex {
     }
     byte[][] wanted = values.stream().map(value -> value.getBytes(UTF_8)).toArray(byte[][]::new);
     return test(
-        column,
+        all,
         (text, start, end) -> {
           for (byte[] value : wanted) {
             if (Arrays.equals(text, start, end, value, 0, value.length)) {
@@ -202,10 +211,7 @@ public final class HeapIndex implements RowIndex {
 
   @Override
   public Optional<Map<String, Integer>> counts(int fieldId, Group group) {
-    return counts(fieldId);
-  }
 
-  private Optional<Map<String, Integer>> counts(int fieldId) {
     HeapBatch rows = batch.get();
     return wholeColumn(rows, fieldId).flatMap(rows::counts);
   }
@@ -230,12 +236,8 @@ public final class HeapIndex implements RowIndex {
 
   @Override
   public Optional<Map<String, RoaringBitmap>> rowsByValue(NestedField column, Group group) {
-    return rowsByValue(column.fieldId());
-  }
-
-  private Optional<Map<String, RoaringBitmap>> rowsByValue(int fieldId) {
     HeapBatch rows = batch.get();
-    return wholeColumn(rows, fieldId).flatMap(rows::rowsByValue);
+    return wholeColumn(rows, column.fieldId()).flatMap(rows::rowsByValue);
   }
 
   private Optional<ColumnValues> wholeColumn(HeapBatch rows, int fieldId) {

@@ -33,7 +33,7 @@ final class FrameParser {
     this.rows = rows;
   }
 
-  /** Throws some unchecked exception if the stream is malformed. */
+  /** A malformed stream gives a {@link RuntimeException}. */
   static FrameRows parse(ByteBuffer arrow, int rows) {
     FrameParser parser = new FrameParser(arrow, rows);
     return parser.batch(parser.schema());

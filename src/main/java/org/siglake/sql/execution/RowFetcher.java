@@ -71,7 +71,7 @@ final class RowFetcher {
     if (chosen.descending().isEmpty()) {
       for (ChosenRows.Part part : chosen.parts()) {
         if (left > 0) {
-          read(part, batch -> offer(vectors(batch, part.columns()), batch.getRowCount(), rows));
+          read(part, batch -> offerAll(vectors(batch, part.columns()), batch.getRowCount(), rows));
         }
       }
       return true;
@@ -118,7 +118,7 @@ final class RowFetcher {
     }
   }
 
-  private boolean offer(
+  private boolean offerAll(
       List<FieldVector> columns, int count, Consumer<List<@Nullable Object>> rows) {
     for (int row = 0; row < count && left > 0; row++) {
       offer(values(columns, row), rows);
@@ -159,7 +159,7 @@ final class RowFetcher {
     List<NestedField> columns =
         Stream.concat(part.columns().stream(), part.keys().stream()).distinct().toList();
     try (BatchReader batches = part.index().read(columns, part.rows(), allocator)) {
-      boolean more = read(batches, use);
+      boolean more = takeAll(batches, use);
       bytesRead.addAndGet(batches.bytesRead());
       return more;
     } catch (IOException e) {
@@ -167,7 +167,7 @@ final class RowFetcher {
     }
   }
 
-  private boolean read(BatchReader batches, BatchUse use) throws IOException {
+  private boolean takeAll(BatchReader batches, BatchUse use) throws IOException {
     while (true) {
       checkpoint.run();
       try (VectorSchemaRoot batch = batches.next()) {

@@ -80,9 +80,9 @@ public final class DiskFloor implements Readiness {
     return () -> promised.addAndGet(-bytes);
   }
 
-  /** Whether commits have used up half of the floor of the warehouse's disk. */
+  /** Whether the WAL is short of room, and commits have used up half of the warehouse's floor. */
   public boolean isNearlyFull() {
-    return warehouse != null && free(warehouse) < floor(warehouse) / 2;
+    return warehouse != null && isLow() && free(warehouse) < floor(warehouse) / 2;
   }
 
   /** How much of the WAL one commit may take, so that its files are sure to fit. */

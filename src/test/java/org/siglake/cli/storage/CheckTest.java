@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +34,7 @@ import org.siglake.testing.TestServer;
 import org.springframework.util.FileSystemUtils;
 
 /** Each test has a copy of a data directory with three commits and four segments that wait. */
+@Tag("services")
 class CheckTest {
   @TempDir static Path original;
   @TempDir Path directory;

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -321,6 +322,7 @@ class DeleteReadingTest extends DeleteFixture {
   }
 
   @Test
+  @Tag("services")
   void searchThatIsTakenChoosesWhatItsTermsSay() throws IOException {
     Random random = Seeds.random();
     List<String> values = List.of("a", "a.b", "b-a", "a b", "5", "0.5", "-5", "✅", "a✅");
