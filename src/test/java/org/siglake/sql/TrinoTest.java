@@ -50,7 +50,7 @@ class TrinoTest {
     eventually().ignoreExceptions().until(() -> !trino("/v1/info").get("starting").asBoolean());
     askAsTenants();
     try (TestServer merging = TestServer.start(directory, services.flags(GatheredFiles.FLAGS))) {
-      GatheredFiles.load(merging, "logs-pods");
+      GatheredFiles.load(merging, "logs-pods-default");
     }
     try (TestServer before = TestServer.start(directory, services.flags())) {
       before.bulkCommitted("events", events(0));
@@ -117,8 +117,8 @@ class TrinoTest {
 
   @Test
   void readsGatheredFilesWithEqualRows() {
-    assertThat(assertSameAnswer("SELECT * FROM \"logs-pods\"")).hasSize(GatheredFiles.ROWS);
-    assertThat(assertSameAnswer("SELECT * FROM \"logs-pods\" WHERE source = 'service-3'"))
+    assertThat(assertSameAnswer("SELECT * FROM \"logs-pods-default\"")).hasSize(GatheredFiles.ROWS);
+    assertThat(assertSameAnswer("SELECT * FROM \"logs-pods-default\" WHERE source = 'service-3'"))
         .isNotEmpty();
   }
 

@@ -35,7 +35,7 @@ final class TextIndexer implements TokenScanner.Sink {
 
   /**
    * Some short tokens that the block at hand has had, each as a word. Keys and dates come in every
-   * row.
+   * row. Unlike the filter's hashes these are exact, so a repeat can skip the trigrams too.
    */
   private final long[] recent = new long[1 << RECENT_BITS];
 
