@@ -19,6 +19,7 @@ import org.siglake.model.Instants;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.MemoryBudget.HeapShare;
 import org.siglake.tenancy.TenantId;
+import org.siglake.wal.BacklogSize;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
 import org.siglake.wal.cleanup.DiskFloor;
@@ -131,15 +132,14 @@ final class Backlogs {
       if (System.nanoTime() - glancedNanos < GLANCE.toNanos()) {
         return true;
       }
-      Wal.Uncommitted waiting =
-          wal.uncommitted(lane).orElse(new Wal.Uncommitted(0, clock.instant()));
+      BacklogSize waiting = BacklogSize.of(wal, lane).orElse(new BacklogSize(0, clock.instant()));
       glancedNanos = System.nanoTime();
       add(lane.index(), waiting.bytes() - counted);
       noteAge(lane.index(), waiting);
       return waiting.bytes() > leadBytes;
     }
 
-    private void noteAge(IndexId index, Wal.Uncommitted waiting) {
+    private void noteAge(IndexId index, BacklogSize waiting) {
       Instant now = clock.instant();
       if (waiting.oldest().plus(PACED_AGE).isBefore(now)) {
         lagging.add(index);
@@ -202,9 +202,9 @@ final class Backlogs {
     }
 
     private void measure() throws IOException {
-      Map<IndexId, Wal.Uncommitted> found = new HashMap<>();
+      Map<IndexId, BacklogSize> found = new HashMap<>();
       for (Lane lane : wal.lanes(id)) {
-        wal.uncommitted(lane).ifPresent(segments -> found.put(lane.index(), segments));
+        BacklogSize.of(wal, lane).ifPresent(segments -> found.put(lane.index(), segments));
       }
       openLanes.clear();
       stuck.clear();

@@ -19,17 +19,24 @@ public final class Parallel {
   private Parallel() {}
 
   /**
-   * The results of some tasks, in their order. This thread runs the first, and any that no helper
-   * has begun by then. Whether it returns or throws, no task is at work any longer.
+   * The results of some tasks, in their order. This thread runs all that no helper has begun.
+   * Whether it returns or throws, no task is at work any longer.
+   *
+   * @param threads the most that are at work at once, this one included
    */
-  public static <T> List<T> run(List<IOSupplier<T>> work, Executor helpers) throws IOException {
+  public static <T> List<T> run(List<IOSupplier<T>> work, int threads, Executor helpers)
+      throws IOException {
     List<FutureTask<T>> tasks = work.stream().map(one -> new FutureTask<T>(one::get)).toList();
+    // A task runs once, however many threads call it.
+    Runnable worker = () -> tasks.forEach(FutureTask::run);
     try {
-      tasks.stream().skip(1).forEach(helpers::execute);
+      for (int helper = 1; helper < Math.min(threads, tasks.size()); helper++) {
+        helpers.execute(worker);
+      }
     } catch (RejectedExecutionException | OutOfMemoryError noThread) {
       LoggerFactory.getLogger(Parallel.class).debug("Going on without a helper", noThread);
     }
-    tasks.forEach(FutureTask::run);
+    worker.run();
     List<T> results = new ArrayList<>();
     Throwable failure = null;
     for (FutureTask<T> task : tasks) {

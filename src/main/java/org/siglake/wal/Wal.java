@@ -1,6 +1,5 @@
 package org.siglake.wal;
 
-import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -106,40 +105,6 @@ public final class Wal {
 
   public List<Lane> lanes(TenantId tenant) throws IOException {
     return list(directory(tenant), name -> IndexId.tryParse(name).map(id -> new Lane(tenant, id)));
-  }
-
-  /**
-   * The segments of a lane that are not committed.
-   *
-   * @param bytes what they would take if they were not compressed
-   * @param oldest when the oldest of them was last written to
-   */
-  public record Uncommitted(long bytes, Instant oldest) {}
-
-  public Optional<Uncommitted> uncommitted(Lane lane) throws IOException {
-    long bytes = 0;
-    long oldest = Long.MAX_VALUE;
-    for (SegmentStage stage : SegmentStage.UNCOMMITTED) {
-      for (SegmentId id : list(lane, stage)) {
-        File file = path(lane, stage, id).toFile();
-        long modified = file.lastModified();
-        // Both are 0 for a file that has just moved on.
-        bytes += plainLength(lane, id, file.toPath());
-        oldest = modified == 0 ? oldest : Math.min(oldest, modified);
-      }
-    }
-    return oldest == Long.MAX_VALUE
-        ? Optional.empty()
-        : Optional.of(new Uncommitted(bytes, Instant.ofEpochMilli(oldest)));
-  }
-
-  /** A segment that cannot be read must not stop the measuring of other lanes. */
-  private static long plainLength(Lane lane, SegmentId id, Path path) {
-    try (SegmentFile file = new SegmentFile(lane, id, path)) {
-      return file.plainLength();
-    } catch (IOException unreadable) {
-      return path.toFile().length();
-    }
   }
 
   /**

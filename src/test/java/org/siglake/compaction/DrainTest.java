@@ -23,6 +23,7 @@ import org.siglake.mapping.IndexId;
 import org.siglake.storage.LocalDisk;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.DuckDb;
+import org.siglake.wal.BacklogSize;
 import org.siglake.wal.Lane;
 import org.springframework.util.FileSystemUtils;
 import org.springframework.util.unit.DataSize;
@@ -112,7 +113,7 @@ class DrainTest extends PipelineFixture {
   @Test
   void waitsUntilABatchIsLargeEnoughAndTakesNoMore() throws IOException {
     pipeline.send(row(1), row(2));
-    long bytes = pipeline.wal.uncommitted(LANE).orElseThrow().bytes();
+    long bytes = BacklogSize.of(pipeline.wal, LANE).orElseThrow().bytes();
     Compactor compactor = pipeline.compactor(DataSize.ofBytes(bytes + 1));
     compactor.drainDue(LANE, 0);
     assertThat(pipeline.committed()).isEmpty();

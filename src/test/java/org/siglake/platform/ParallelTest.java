@@ -19,6 +19,7 @@ class ParallelTest {
     List<Integer> results =
         Parallel.run(
             List.of(() -> 1, () -> 2, () -> 3),
+            3,
             task -> {
               throw new RejectedExecutionException();
             });
@@ -42,7 +43,8 @@ class ParallelTest {
           return ended.getAndSet(true);
         };
 
-    assertThatThrownBy(() -> Parallel.run(List.of(failing, slow), task -> new Thread(task).start()))
+    assertThatThrownBy(
+            () -> Parallel.run(List.of(failing, slow), 2, task -> new Thread(task).start()))
         .hasMessage("unreadable");
     assertThat(ended).isTrue();
   }

@@ -121,9 +121,8 @@ final class BatchPlanner {
 
   boolean isDue(Lane lane, List<Segment> batch) {
     Instant now = clock.instant();
-    // Files take about as much room as their segments, which go a little later. A drain that did
-    // not
-    // wait for that would fill the disk.
+    // Files take about as much room as their segments, which go a little later. A drain that
+    // did not wait for that would fill the disk.
     crowded.values().removeIf(at -> Instants.hasPassed(RELEASE_TIME, at, now));
     if (crowded.containsKey(lane)) {
       return false;

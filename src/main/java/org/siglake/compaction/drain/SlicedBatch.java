@@ -34,7 +34,8 @@ final class SlicedBatch implements AutoCloseable {
                 slices.stream(),
                 (writer, slice) -> (IOSupplier<BatchWriter.Written>) () -> writer.write(slice))
             .toList();
-    return Parallel.run(tasks, task -> new Thread(task, "compactor-slice").start()).stream()
+    return Parallel.run(tasks, tasks.size(), task -> new Thread(task, "compactor-slice").start())
+        .stream()
         .reduce(BatchWriter.Written.NOTHING, BatchWriter.Written::plus);
   }
 

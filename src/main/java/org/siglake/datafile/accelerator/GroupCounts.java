@@ -13,9 +13,9 @@ import java.util.Set;
 import org.apache.iceberg.types.Type.TypeID;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.datafile.parquet.ColumnDictionary;
-import org.siglake.datafile.parquet.ColumnSlice;
-import org.siglake.datafile.parquet.ColumnValues;
+import org.siglake.datafile.column.ColumnDictionary;
+import org.siglake.datafile.column.ColumnSlice;
+import org.siglake.datafile.column.ColumnValues;
 import org.siglake.datafile.parquet.RangeReader;
 
 /**

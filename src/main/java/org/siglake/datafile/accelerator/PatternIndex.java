@@ -16,7 +16,7 @@ import org.roaringbitmap.BitSetUtil;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.bytes.Bytes;
-import org.siglake.datafile.parquet.DictionaryBuilder;
+import org.siglake.datafile.column.DictionaryBuilder;
 import org.siglake.datafile.parquet.RangeReader;
 import org.siglake.model.Sorted;
 import org.siglake.tokenizer.EscapeSequences;

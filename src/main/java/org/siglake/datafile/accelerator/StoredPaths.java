@@ -8,7 +8,7 @@ import java.util.Set;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.datafile.parquet.ColumnValues;
+import org.siglake.datafile.column.ColumnValues;
 import org.siglake.datafile.parquet.RangeReader;
 import org.siglake.json.PathCounter;
 import org.siglake.json.PathCounts;

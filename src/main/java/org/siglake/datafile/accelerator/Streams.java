@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.Set;
 import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.datafile.parquet.ColumnValues;
-import org.siglake.datafile.parquet.DictionaryBuilder;
+import org.siglake.datafile.column.ColumnValues;
+import org.siglake.datafile.column.DictionaryBuilder;
 import org.siglake.json.MemberSplitter;
 
 /**

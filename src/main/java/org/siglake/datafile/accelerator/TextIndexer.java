@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.Bytes;
-import org.siglake.datafile.parquet.ColumnValues;
-import org.siglake.datafile.parquet.DictionaryBuilder;
+import org.siglake.datafile.column.ColumnValues;
+import org.siglake.datafile.column.DictionaryBuilder;
 import org.siglake.tokenizer.TokenScanner;
 import org.siglake.tokenizer.Tokenizer;
 

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.accelerator.StoredPaths;
-import org.siglake.datafile.parquet.ColumnValues;
+import org.siglake.datafile.column.ColumnValues;
 import org.siglake.json.PathCounter;
 import org.siglake.json.PathCounts;
 

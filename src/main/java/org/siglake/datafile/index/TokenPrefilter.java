@@ -2,7 +2,7 @@ package org.siglake.datafile.index;
 
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.Bytes;
-import org.siglake.datafile.parquet.ColumnValues;
+import org.siglake.datafile.column.ColumnValues;
 import org.siglake.tokenizer.EscapeSequences;
 
 /**
@@ -21,20 +21,23 @@ public final class TokenPrefilter {
     return firstSuspect(text, start, end, token) < end;
   }
 
-  /** Of some rows of a column. It goes through their text as one. */
+  /** Of some rows of a column. It goes through the text of neighbouring rows as one. */
   static RoaringBitmap sift(RoaringBitmap rows, byte[] token, ColumnValues texts) {
     RoaringBitmap kept = new RoaringBitmap();
-    int end = rows.isEmpty() ? 0 : texts.end(rows.last());
-    int row = rows.isEmpty() ? 0 : rows.first();
-    for (int at = firstSuspect(texts.bytes(), texts.start(row), end, token);
-        at < end;
-        at = firstSuspect(texts.bytes(), texts.end(row), end, token)) {
-      while (texts.end(row) <= at) {
-        row++;
+    int row = (int) rows.nextValue(0);
+    while (row >= 0) {
+      int endRow = (int) rows.nextAbsentValue(row);
+      int end = texts.end(endRow - 1);
+      for (int at = firstSuspect(texts.bytes(), texts.start(row), end, token);
+          at < end;
+          at = firstSuspect(texts.bytes(), texts.end(row), end, token)) {
+        while (texts.end(row) <= at) {
+          row++;
+        }
+        kept.add(row);
       }
-      kept.add(row);
+      row = (int) rows.nextValue(endRow);
     }
-    kept.and(rows);
     return kept;
   }
 

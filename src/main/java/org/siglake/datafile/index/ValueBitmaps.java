@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.accelerator.Cacheable;
 import org.siglake.datafile.accelerator.GroupCounts;
+import org.siglake.datafile.column.ColumnDictionary;
+import org.siglake.datafile.column.ColumnSlice;
+import org.siglake.datafile.column.ColumnValues;
 import org.siglake.datafile.parquet.ColumnChunkReader;
-import org.siglake.datafile.parquet.ColumnDictionary;
-import org.siglake.datafile.parquet.ColumnSlice;
-import org.siglake.datafile.parquet.ColumnValues;
 import org.siglake.datafile.parquet.Footer;
 import org.siglake.datafile.parquet.RangeReader;
 

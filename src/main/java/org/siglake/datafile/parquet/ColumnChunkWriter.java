@@ -5,6 +5,9 @@ import java.io.IOException;
 import java.util.Optional;
 import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types.NestedField;
+import org.siglake.datafile.column.ColumnDictionary;
+import org.siglake.datafile.column.ColumnSlice;
+import org.siglake.datafile.column.ColumnValues;
 
 /**
  * Writes one column of one row group, a slice at a time, and chooses its encoding. A column that

@@ -3,6 +3,7 @@ package org.siglake.datafile.parquet;
 import org.apache.lucene.util.BitUtil;
 import org.apache.parquet.bytes.BytesUtils;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.datafile.column.ColumnValues;
 
 /**
  * Writes a page of mostly rising numbers in Parquet's {@code DELTA_BINARY_PACKED}, with each gap as

@@ -5,6 +5,7 @@ import org.apache.iceberg.types.Type.TypeID;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType;
+import org.siglake.datafile.column.ColumnValues;
 
 /** The least and the greatest value of a page, as Parquet records them. */
 final class PageBounds {

@@ -15,6 +15,8 @@ import org.apache.parquet.column.statistics.SizeStatistics;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.column.statistics.geospatial.GeospatialStatistics;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.datafile.column.ColumnDictionary;
+import org.siglake.datafile.column.ColumnValues;
 
 /**
  * Encodes values of one column into Parquet pages, a page at a time. Parquet's own encoders take

@@ -5,6 +5,8 @@ import java.util.Set;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.column.values.bloomfilter.BloomFilter;
 import org.apache.parquet.io.api.Binary;
+import org.siglake.datafile.column.ColumnSlice;
+import org.siglake.datafile.column.ColumnValues;
 
 /**
  * Builds Parquet's own bloom filter over the whole values of a chunk of text, which other engines

@@ -10,7 +10,7 @@ import org.roaringbitmap.RoaringBitmap;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.datafile.AttributeColumn;
 import org.siglake.datafile.FileLayout;
-import org.siglake.datafile.parquet.ColumnValues;
+import org.siglake.datafile.column.ColumnValues;
 import org.siglake.json.AttributeReader;
 import org.siglake.json.JsonScalars;
 import org.siglake.mapping.Promotion;

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.AttributeColumn;
 import org.siglake.datafile.FileLayout;
 import org.siglake.datafile.accelerator.AcceleratorWriter;
-import org.siglake.datafile.parquet.ColumnValues;
+import org.siglake.datafile.column.ColumnValues;
 import org.siglake.datafile.parquet.PageEncoder;
 import org.siglake.datafile.parquet.ParquetOutput;
 import org.siglake.datafile.parquet.ZstdCodec;

@@ -7,8 +7,8 @@ import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.siglake.datafile.HiddenColumn;
-import org.siglake.datafile.parquet.ArrowColumn;
-import org.siglake.datafile.parquet.ColumnValues;
+import org.siglake.datafile.column.ArrowColumn;
+import org.siglake.datafile.column.ColumnValues;
 
 /**
  * Some rows of several batches, in the order in which they are to be written.

@@ -6,10 +6,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -47,6 +45,7 @@ final class RowFetcher {
   private final Executor helpers;
   private final AtomicLong heldBytes = new AtomicLong();
   private final AtomicLong bytesRead = new AtomicLong();
+  private volatile boolean needsEngine;
   private long skipped;
   private long left;
 
@@ -76,13 +75,11 @@ final class RowFetcher {
       }
       return true;
     }
-    List<List<Row>> held =
-        Stream.<List<Row>>generate(ArrayList::new).limit(chosen.parts().size()).toList();
-    if (!holdAll(held)) {
+    List<Row> held = holdAll();
+    if (needsEngine) {
       return false;
     }
     held.stream()
-        .flatMap(List::stream)
         .sorted((one, other) -> Arrays.compare(one.keys(), other.keys()))
         .forEachOrdered(row -> offer(row.values(), rows));
     return true;
@@ -92,30 +89,22 @@ final class RowFetcher {
     return bytesRead.get();
   }
 
-  /** Fills a list for each part. Whether it returns or throws, no helper is at work any longer. */
-  private boolean holdAll(List<List<Row>> held) {
-    AtomicInteger next = new AtomicInteger();
-    IOSupplier<Boolean> reader =
-        () -> {
-          try {
-            for (int i; (i = next.getAndIncrement()) < held.size(); ) {
-              ChosenRows.Part part = chosen.parts().get(i);
-              List<Row> rows = held.get(i);
-              if (!read(part, batch -> hold(part, batch, rows))) {
-                return false;
-              }
-            }
-            return true;
-          } finally {
-            next.set(held.size());
-          }
-        };
-    int readers = Math.min(READERS, held.size());
+  private List<Row> holdAll() {
+    List<IOSupplier<List<Row>>> readers =
+        chosen.parts().stream().<IOSupplier<List<Row>>>map(part -> () -> hold(part)).toList();
     try {
-      return !Parallel.run(Collections.nCopies(readers, reader), helpers).contains(false);
+      return Parallel.run(readers, READERS, helpers).stream().flatMap(List::stream).toList();
     } catch (IOException e) {
       throw Failures.explain(e);
     }
+  }
+
+  private List<Row> hold(ChosenRows.Part part) {
+    List<Row> rows = new ArrayList<>();
+    if (!needsEngine && !read(part, batch -> hold(part, batch, rows))) {
+      needsEngine = true;
+    }
+    return rows;
   }
 
   private boolean offerAll(

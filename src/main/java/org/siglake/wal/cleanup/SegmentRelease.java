@@ -21,6 +21,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.commons.io.function.IOFunction;
+import org.siglake.wal.BacklogSize;
 import org.siglake.wal.ConsumerCursors;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.KeyedFrame;
@@ -94,7 +95,7 @@ record SegmentRelease(Wal wal, DiskFloor floor, Clock clock, WalCleaner.Ages age
     }
     // Rows that wait are yet to be compared with those that came within the window before them.
     Instant now = clock.instant();
-    Instant oldestWaiting = wal.uncommitted(lane).map(Wal.Uncommitted::oldest).orElse(now);
+    Instant oldestWaiting = BacklogSize.of(wal, lane).map(BacklogSize::oldest).orElse(now);
     Duration window = ages.dedupWindow().plus(Duration.between(oldestWaiting, now).abs());
     Map<WriterId, ReleasedSegments.Run> lasts = new HashMap<>();
     runs.forEach(run -> lasts.put(run.last().writer(), run));

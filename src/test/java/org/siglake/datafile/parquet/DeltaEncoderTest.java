@@ -12,6 +12,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesReader;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.datafile.column.ColumnValues;
 
 class DeltaEncoderTest {
   @Property(tries = 300)

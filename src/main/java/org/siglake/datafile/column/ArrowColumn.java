@@ -1,4 +1,4 @@
-package org.siglake.datafile.parquet;
+package org.siglake.datafile.column;
 
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseVariableWidthVector;

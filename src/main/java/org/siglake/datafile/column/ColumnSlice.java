@@ -1,4 +1,4 @@
-package org.siglake.datafile.parquet;
+package org.siglake.datafile.column;
 
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ public record ColumnSlice(ColumnValues values, int @Nullable [] positions) {
   }
 
   /** With a value for each row. */
-  ColumnValues expanded() {
+  public ColumnValues expanded() {
     if (positions == null) {
       return values;
     }

@@ -1,4 +1,4 @@
-package org.siglake.datafile.parquet;
+package org.siglake.datafile.column;
 
 import java.util.Arrays;
 import java.util.BitSet;

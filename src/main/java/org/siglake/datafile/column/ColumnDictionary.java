@@ -1,4 +1,4 @@
-package org.siglake.datafile.parquet;
+package org.siglake.datafile.column;
 
 import com.google.common.primitives.Ints;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package org.siglake.datafile.parquet;
+package org.siglake.datafile.column;
 
 import com.github.luben.zstd.Zstd;
 import java.util.function.Function;
