@@ -37,6 +37,7 @@
     <duckdb.version>2.0.0.1</duckdb.version>
     <guava.version>33.4.8-jre</guava.version>
     <hadoop.version>3.4.2</hadoop.version>
+    <icu4j.version>78.3</icu4j.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jmh.version>1.37</jmh.version>
     <jazzer.version>0.30.0</jazzer.version>
@@ -52,6 +53,7 @@
     <roaring.version>1.6.23</roaring.version>
     <springdoc.version>3.2.0</springdoc.version>
     <uplot.version>1.6.30</uplot.version>
+    <xz.version>1.12</xz.version>
     <zstd.version>1.6.0-1</zstd.version>
 
     <!-- The newest releases of these that still run on Java 17. -->
@@ -181,6 +183,16 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
       <version>${commons-compress.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>${xz.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>${icu4j.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

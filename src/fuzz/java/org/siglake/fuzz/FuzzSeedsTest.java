@@ -19,7 +19,7 @@ class FuzzSeedsTest {
 
   @TestFactory
   Stream<DynamicContainer> noSeedShowsAFault(@TempDir Path directory) {
-    return Stream.of("bulk", "otlp", "wal", "accelerators", "search")
+    return Stream.of("bulk", "otlp", "wal", "accelerators", "search", "times")
         .map(name -> dynamicContainer(name, replays(name, directory.resolve(name))));
   }
 

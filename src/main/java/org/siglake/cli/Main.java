@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.siglake.cli.client.ImportCommand;
+import org.siglake.cli.client.SearchCommand;
 import org.siglake.cli.client.SqlCommand;
+import org.siglake.cli.client.TailCommand;
 import org.siglake.cli.server.DemoCommand;
 import org.siglake.cli.server.NativeLibraries;
 import org.siglake.cli.server.Relaunch;
@@ -49,6 +51,8 @@ import picocli.CommandLine.ScopeType;
       ServerCommand.Serve.class,
       DemoCommand.class,
       ImportCommand.class,
+      TailCommand.class,
+      SearchCommand.class,
       SqlCommand.class,
       ServerCommand.IngestServer.class,
       ServerCommand.CompactorServer.class,

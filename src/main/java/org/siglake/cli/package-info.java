@@ -7,6 +7,7 @@
       "table",
       "wal",
       "templates",
+      "search",
       "catalog",
       "freshness",
       "ingest",

@@ -10,7 +10,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
 
 /** What a server said to a request. */
-record Answer(int status, String body, HttpHeaders headers) {
+public record Answer(int status, String body, HttpHeaders headers) {
   private static final int MAX_QUOTED_CHARS = 200;
 
   static Answer of(HttpResponse<String> response) {
@@ -33,11 +33,11 @@ record Answer(int status, String body, HttpHeaders headers) {
   }
 
   /** Whether a proxy has lost the server or its answer. */
-  boolean isFromAGateway() {
+  public boolean isFromAGateway() {
     return status == 502 || status == 504;
   }
 
-  boolean isBusy() {
+  public boolean isBusy() {
     return status == 429 || status == 503;
   }
 
@@ -51,7 +51,7 @@ record Answer(int status, String body, HttpHeaders headers) {
   }
 
   /** The message of an error in Siglake's shape or in Elasticsearch's, else the body's start. */
-  String errorMessage() {
+  public String errorMessage() {
     JsonNode error = json().path("error");
     JsonNode message = error.isObject() ? error.path("reason") : error;
     if (message.isString()) {

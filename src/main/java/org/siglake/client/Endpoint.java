@@ -65,7 +65,7 @@ public final class Endpoint {
     return send(request(path).GET().build(), TEXT);
   }
 
-  Answer post(String path, String contentType, byte[] body) {
+  public Answer post(String path, String contentType, byte[] body) {
     return send(posting(path, contentType, body).build(), TEXT);
   }
 
@@ -83,7 +83,7 @@ public final class Endpoint {
   }
 
   /** For a caller that would rather do without an answer than wait for it. */
-  Answer postOnce(String path, String contentType, byte[] body, Duration timeout) {
+  public Answer postOnce(String path, String contentType, byte[] body, Duration timeout) {
     return sendOnce(posting(path, contentType, body).timeout(timeout).build(), TEXT);
   }
 
@@ -107,7 +107,7 @@ public final class Endpoint {
   }
 
   /** The error for an answer that the caller has no use for. */
-  SiglakeException failure(Answer answer) {
+  public SiglakeException failure(Answer answer) {
     String remedy =
         switch (answer.status()) {
           case 401, 403 -> " Check --token.";

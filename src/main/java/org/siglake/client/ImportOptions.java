@@ -1,26 +1,18 @@
 package org.siglake.client;
 
-import java.time.Clock;
-import java.time.ZoneId;
+import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
+import org.siglake.client.format.FileFormat;
 import org.siglake.client.records.RecordOptions;
 import org.siglake.client.time.TimeOptions;
 import org.siglake.mapping.IndexId;
 
-/**
- * Where an import goes, and how it reads its files.
- *
- * @param format null if each file's is to be told from its content
- * @param zone for times without an offset
- * @param year of the first time of each log, for times without one
- */
+/** Where an import goes, and how it reads its files. What is null is told from each file. */
 public record ImportOptions(
     Endpoint ingest,
     Endpoint query,
     IndexId index,
     @Nullable FileFormat format,
+    @Nullable Charset encoding,
     RecordOptions records,
-    TimeOptions time,
-    @Nullable ZoneId zone,
-    @Nullable Integer year,
-    Clock clock) {}
+    TimeOptions time) {}

@@ -5,34 +5,30 @@ import static org.siglake.client.format.Counts.count;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
+import org.siglake.client.container.Containers;
 import org.siglake.client.format.Destination;
-import org.siglake.client.format.JsonLog;
-import org.siglake.client.format.LogFormat;
-import org.siglake.client.format.RowSink;
-import org.siglake.client.format.TextLog;
+import org.siglake.client.format.FileFormat;
+import org.siglake.client.format.LogImport;
 import org.siglake.client.input.Input;
-import org.siglake.client.input.Line;
-import org.siglake.client.input.LineReader;
+import org.siglake.client.input.LineSource;
 import org.siglake.client.records.CsvRecords;
 import org.siglake.client.records.JsonRecords;
 import org.siglake.client.records.RecordImport;
 import org.siglake.client.records.RecordReader;
-import org.siglake.client.time.LogTime;
-import org.siglake.client.time.Timeline;
-import org.siglake.client.time.YearGuess;
 import org.siglake.errors.SiglakeException;
 
 /** Sends log files to an index, and reports on each. Not thread-safe. */
 public final class Importer {
   private static final Path STANDARD_INPUT = Path.of("-");
-  private static final int LINES_PER_PROGRESS = 1024;
 
   private final ImportOptions options;
   private final Console console;
@@ -62,7 +58,8 @@ public final class Importer {
     String name = piped ? "stdin" : file.toString();
     RowCounts counts = new RowCounts();
     List<String> notes = new ArrayList<>();
-    try (Input input = piped ? Input.of(console.in()) : Input.open(file)) {
+    Charset encoding = options.encoding();
+    try (Input input = piped ? Input.of(console.in(), encoding) : Input.open(file, encoding)) {
       send(input, piped ? name : String.valueOf(file.getFileName()), counts, notes);
     } catch (IOException e) {
       notes.add(
@@ -81,101 +78,42 @@ public final class Importer {
 
   private void send(Input input, String source, RowCounts counts, List<String> notes)
       throws IOException {
-    FileFormat format =
-        options.format() == null
-            ? FileFormat.detect(source, input, options.records())
-            : options.format();
-    Timeline timeline = new Timeline(options.zone(), options.year(), options.clock().instant());
+    FileFormat format = options.format();
+    RecordReader records = recordsIn(input, source);
     try (BulkSender sender = new BulkSender(options.ingest(), options.index(), counts);
-        ProgressBar bar = new ProgressBar(console.progress(), input.size())) {
+        ProgressBar bar = new ProgressBar(console.progress(), input::progress, counts::sent)) {
       Destination destination = new Destination(index, source, sender);
-      Runnable progress = () -> bar.update(input.position(), counts.sent());
-      IOException damage = null;
-      if (format == FileFormat.CSV || format == FileFormat.JSON) {
-        RecordReader records =
-            format == FileFormat.CSV
-                ? new CsvRecords(input.headText(), options.records())
-                : new JsonRecords();
-        notes.addAll(
-            new RecordImport(input, records, options.time(), options.records(), timeline)
-                .send(destination, progress));
-      } else if (hasLines(input)) {
-        LogFormat log = openLog(input, format, destination, timeline);
-        try (LineReader lines = input.read()) {
-          damage = feed(lines, log, sender, progress);
-          log.finish();
-          Stream.of(lines.notes(), log.notes()).forEach(notes::addAll);
+      try {
+        if (records == null) {
+          boolean plain = format == FileFormat.TEXT || format == FileFormat.NDJSON;
+          IOSupplier<LineSource> log = plain ? input::lines : Containers.open(input, notes::add);
+          new LogImport(log, format, options.time(), bar::update).send(destination, notes::add);
+        } else {
+          RecordImport table = new RecordImport(input, records, options.time(), options.records());
+          notes.addAll(table.send(destination, bar::update));
         }
-      }
-      sender.flush();
-      notes.addAll(timeline.notes());
-      if (damage != null) {
+      } catch (IOException damage) {
+        sender.flush();
         throw damage;
       }
+      sender.flush();
+      notes.addAll(input.notes());
     }
   }
 
-  /** An empty file must not create the index, whose shape the next file would then have to fit. */
-  private static boolean hasLines(Input input) throws IOException {
-    if (!input.sample().isEmpty()) {
-      return true;
+  /** Null for a log, whose rows are its lines or what a container holds. */
+  private @Nullable RecordReader recordsIn(Input input, String name) throws IOException {
+    FileFormat format = options.format();
+    if (format == FileFormat.JSON || (format == null && JsonRecords.recognises(input.head()))) {
+      return Containers.holdLog(input) ? null : new JsonRecords();
     }
-    try (LineReader lines = input.readAhead()) {
-      return lines.next() != null;
-    }
-  }
-
-  private LogFormat openLog(
-      Input input, FileFormat format, Destination destination, Timeline timeline)
-      throws IOException {
-    List<Line> sample = input.sample();
-    LogFormat log =
-        format == FileFormat.NDJSON
-            ? new JsonLog(sample, options.time(), destination, timeline)
-            : new TextLog(sample, options.time(), destination, timeline);
-    if (options.year() == null
-        && sample.stream().map(log::timeOf).anyMatch(time -> time != null && time.lacksYear())) {
-      timeline.assumeYear(guessYear(input, log));
-    }
-    return log;
-  }
-
-  /** Returns the error that ended the input early, since the lines before it are still to go in. */
-  private static @Nullable IOException feed(
-      LineReader lines, LogFormat format, RowSink rows, Runnable showProgress) {
-    try {
-      long read = 0;
-      for (Line line = lines.next(); line != null; line = lines.next()) {
-        if (line.isTooLong()) {
-          rows.refuse(line.number(), "It is longer than %s MiB.".formatted(Line.MAX_BYTES >> 20));
-        } else {
-          format.accept(line);
-        }
-        if (++read % LINES_PER_PROGRESS == 0) {
-          showProgress.run();
-        }
-      }
-      return null;
-    } catch (IOException e) {
-      return e;
-    }
-  }
-
-  /** The year of the first line depends on how often the log passes New Year before it ends. */
-  private static YearGuess guessYear(Input input, LogFormat format) throws IOException {
-    YearGuess guess = new YearGuess();
-    try (LineReader lines = input.readAhead()) {
-      for (Line line = lines.next(); line != null; line = lines.next()) {
-        LogTime time = format.timeOf(line);
-        if (time != null) {
-          guess.add(time);
-        }
-      }
-      return guess;
-    } catch (EOFException e) {
-      // The import proper will get as far, and report it.
-      return guess;
-    }
+    boolean csv =
+        format == null
+            ? CsvRecords.recognises(name, input.head(), options.records())
+                && !LogImport.isMostlyJson(input.lines().sample())
+                && !Containers.holdLog(input)
+            : format == FileFormat.CSV;
+    return csv ? new CsvRecords(input.head(), options.records()) : null;
   }
 
   private void report(String name, RowCounts counts, List<String> notes) {
@@ -196,7 +134,7 @@ public final class Importer {
 
   private static String explain(IOException e) {
     return e instanceof EOFException
-        ? "The gzip data is cut short."
+        ? "The compressed data is cut short."
         : requireNonNullElse(e.getMessage(), e.toString());
   }
 

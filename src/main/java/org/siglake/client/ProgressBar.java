@@ -2,9 +2,11 @@ package org.siglake.client;
 
 import static org.siglake.client.format.Counts.count;
 
+import com.google.common.base.Strings;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.OptionalLong;
+import java.util.function.DoubleSupplier;
+import java.util.function.LongSupplier;
 
 /** One line on a terminal, redrawn as a file is read and wiped at the end. Not thread-safe. */
 final class ProgressBar implements AutoCloseable {
@@ -12,36 +14,30 @@ final class ProgressBar implements AutoCloseable {
   private static final long REDRAW_NANOS = Duration.ofMillis(100).toNanos();
 
   private final PrintWriter terminal;
-  private final OptionalLong totalBytes;
+  private final DoubleSupplier read;
+  private final LongSupplier rows;
   private long drawnAt = System.nanoTime() - REDRAW_NANOS;
   private int drawnWidth;
 
-  ProgressBar(PrintWriter terminal, OptionalLong totalBytes) {
+  /** Takes the share of the file that has been read, and the rows that have been sent. */
+  ProgressBar(PrintWriter terminal, DoubleSupplier read, LongSupplier rows) {
     this.terminal = terminal;
-    this.totalBytes = totalBytes;
+    this.read = read;
+    this.rows = rows;
   }
 
-  void update(long bytes, long rows) {
+  void update() {
     long now = System.nanoTime();
     if (now - drawnAt >= REDRAW_NANOS) {
       drawnAt = now;
-      draw(bar(bytes) + count(rows, "row") + " sent");
+      int percent = (int) Math.min(100, 100 * read.getAsDouble());
+      String bar = Strings.padEnd("#".repeat(percent * CELLS / 100), CELLS, '-');
+      draw("[%s] %3s%%  %s sent".formatted(bar, percent, count(rows.getAsLong(), "row")));
     }
-  }
-
-  private String bar(long bytes) {
-    if (totalBytes.isEmpty()) {
-      return "";
-    }
-    // A log can grow while it is read.
-    double share = Math.min(1, (double) bytes / Math.max(1, totalBytes.getAsLong()));
-    int filled = (int) (share * CELLS);
-    return "[%s%s] %3s%%  "
-        .formatted("#".repeat(filled), "-".repeat(CELLS - filled), (int) (share * 100));
   }
 
   private void draw(String line) {
-    terminal.print(line + " ".repeat(Math.max(0, drawnWidth - line.length())) + "\r");
+    terminal.print(Strings.padEnd(line, drawnWidth, ' ') + "\r");
     terminal.flush();
     drawnWidth = line.length();
   }

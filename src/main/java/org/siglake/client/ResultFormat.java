@@ -2,9 +2,10 @@ package org.siglake.client;
 
 import java.util.Locale;
 
-/** The ways to print a query's result. The server writes all but the table. */
+/** The ways to print a query's result. The server writes those that are streamed. */
 public enum ResultFormat {
   TABLE("application/json"),
+  EXPANDED("application/json"),
   CSV("text/csv"),
   NDJSON("application/x-ndjson");
 
@@ -12,6 +13,10 @@ public enum ResultFormat {
 
   ResultFormat(String mediaType) {
     this.mediaType = mediaType;
+  }
+
+  public boolean isStreamed() {
+    return this == CSV || this == NDJSON;
   }
 
   /** That of the server's answer. */

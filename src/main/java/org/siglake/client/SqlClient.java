@@ -41,11 +41,14 @@ public record SqlClient(Endpoint endpoint, boolean allowPartial) {
    */
   public List<String> print(String query, ResultFormat format, PrintWriter out)
       throws InvalidQueryException {
-    if (format == ResultFormat.TABLE) {
+    if (!format.isStreamed()) {
       QueryResult result =
           parse(accepted(query, endpoint.post(PATH, JSON, request(query, RECORDS))));
-      new TablePrinter(result).print(out);
-      requireWritten(out);
+      if (format == ResultFormat.TABLE) {
+        new TablePrinter(result).print(out);
+      } else {
+        new TablePrinter(result).printExpanded(out);
+      }
       return result.warnings();
     }
     Answer answer =
@@ -96,7 +99,7 @@ public record SqlClient(Endpoint endpoint, boolean allowPartial) {
     };
   }
 
-  private static void requireWritten(PrintWriter out) {
+  public static void requireWritten(PrintWriter out) {
     if (out.checkError()) {
       throw ErrorCode.INTERNAL.error("Not all of the result could be written.");
     }

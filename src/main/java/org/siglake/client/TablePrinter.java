@@ -15,10 +15,12 @@ final class TablePrinter {
   private static final int MAX_WIDTH = 160;
 
   private final List<String> header;
+  private final List<List<Cell>> cells;
   private final List<List<String>> rows;
   private final List<Column> columns;
 
   TablePrinter(QueryResult result) {
+    this.cells = result.rows();
     this.header = result.columns().stream().map(Terminal::escape).toList();
     this.rows =
         result.rows().stream().map(row -> row.stream().map(TablePrinter::show).toList()).toList();
@@ -36,6 +38,28 @@ final class TablePrinter {
         return;
       }
       out.print(line(row));
+    }
+    out.print("(" + count(rows.size(), "row") + ")\n");
+  }
+
+  /** A line for each value, and more for a text that has several. */
+  void printExpanded(PrintWriter out) {
+    int width = header.stream().mapToInt(Terminal::width).max().orElse(0);
+    for (int row = 0; row < cells.size() && !Thread.currentThread().isInterrupted(); row++) {
+      out.print("-[ row " + (row + 1) + " ]" + "-".repeat(width) + "\n");
+      for (int i = 0; i < header.size(); i++) {
+        String name = header.get(i);
+        Cell cell = cells.get(row).get(i);
+        for (String line : cell.text().split("\r?\n", -1)) {
+          out.print(
+              name
+                  + " ".repeat(width - Terminal.width(name))
+                  + " | "
+                  + show(new Cell(cell.kind(), line))
+                  + "\n");
+          name = "";
+        }
+      }
     }
     out.print("(" + count(rows.size(), "row") + ")\n");
   }

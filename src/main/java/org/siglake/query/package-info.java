@@ -1,5 +1,6 @@
 /** The query service: the queue, the deadline, cancellation, the audit and jobs. */
-@ApplicationModule(allowedDependencies = {"security", "storage", "wal", "table", "sql", "audit"})
+@ApplicationModule(
+    allowedDependencies = {"security", "storage", "wal", "table", "search", "sql", "audit"})
 @NullMarked
 package org.siglake.query;
 

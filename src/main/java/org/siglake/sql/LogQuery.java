@@ -20,7 +20,10 @@ import org.siglake.search.Filter;
 public record LogQuery(
     String tables, TimeRange times, Filter filter, String search, Result result, long limit)
     implements Query.Statement {
-  /** The name of a result's column of buckets. No declared field can have it, or the next. */
+  /**
+   * The name of a result's column of buckets, or of event times. No declared field can have it, or
+   * the next.
+   */
   public static final String TIME = "$time";
 
   public static final String COUNT = "$count";
@@ -32,10 +35,12 @@ public record LogQuery(
   /** What to give of the rows that match. */
   public sealed interface Result {}
 
-  /** By event time, and within one time by arrival. */
+  /** By event time, and within one time by arrival; or by arrival alone. */
   public enum Order {
     NEWEST_FIRST,
-    OLDEST_FIRST
+    OLDEST_FIRST,
+    LATEST_ARRIVAL_FIRST,
+    EARLIEST_ARRIVAL_FIRST
   }
 
   /**

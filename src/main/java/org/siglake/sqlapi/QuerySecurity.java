@@ -17,7 +17,8 @@ class QuerySecurity {
   SecurityFilterChain queryChain(ChainBuilder chain) {
     return chain
         .on(Port.QUERY)
-        .allow(Scope.QUERY, "/api/v1/sql/**", "/api/v1/fields/**", "/api/v1/jobs/**")
+        .allow(
+            Scope.QUERY, "/api/v1/sql/**", "/api/v1/fields/**", "/api/v1/tail", "/api/v1/jobs/**")
         .build();
   }
 }

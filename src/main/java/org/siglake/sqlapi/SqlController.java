@@ -38,7 +38,7 @@ record SqlController(
     HttpQueries queries,
     Jobs jobs,
     QuerySettings settings,
-    SqlBodies bodies,
+    QueryBodies bodies,
     ScratchDirectory scratch) {
   private static final String RUN = "/api/v1/sql";
   private static final String EXPLAIN = "/api/v1/sql/explain";

@@ -1,4 +1,4 @@
-/** The routes of SQL, of jobs and of fields, over the query service. */
+/** The routes of SQL, of jobs, of fields and of tails, over the query service. */
 @ApplicationModule(
     allowedDependencies = {"http", "query", "query :: *", "search", "sql", "storage", "security"})
 @NullMarked

@@ -29,7 +29,7 @@ public final class EscapeSequences {
 
   private EscapeSequences() {}
 
-  static String strip(String text) {
+  public static String strip(String text) {
     if (text.indexOf(ESCAPE) < 0 && !text.contains(JSON_STEM)) {
       return text;
     }

@@ -13,7 +13,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.time.Clock;
+import java.time.Instant;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.siglake.client.records.RecordOptions;
-import org.siglake.client.time.TimeOptions;
+import org.siglake.client.time.Times;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
 
@@ -160,7 +160,7 @@ class ImporterTest {
 
     run("events", "line\n".repeat(5000));
 
-    assertThat(progress.toString()).startsWith("0 rows sent\r").endsWith("  \r");
+    assertThat(progress.toString()).contains("%  0 rows sent\r").endsWith("  \r");
     assertThat(out.toString().strip()).isEqualTo("stdin: 5,000 rows sent to events, 0 refused.");
   }
 
@@ -173,11 +173,9 @@ class ImporterTest {
             new Endpoint(url, "--query-endpoint", "secret", errors),
             new IndexId(index),
             null,
+            null,
             new RecordOptions(null, null, null, false),
-            TimeOptions.NONE,
-            null,
-            null,
-            Clock.systemUTC());
+            Times.options(null, null, null, Instant.now()));
     InputStream in = new ByteArrayInputStream(log.getBytes(UTF_8));
     Console console = new Console(in, new PrintWriter(out), errors, new PrintWriter(progress));
     return new Importer(options, console).importAll(List.of(Path.of("-")));

@@ -18,14 +18,25 @@ public final class Commands {
   /** Runs a command that must succeed, and returns what it prints. */
   public static String run(List<String> arguments) {
     StringWriter out = new StringWriter();
-    PrintWriter printer = new PrintWriter(out, true);
-    int status =
-        Main.commandLine(Map.of())
-            .setOut(printer)
-            .setErr(printer)
-            .execute(arguments.toArray(String[]::new));
+    int status = execute(arguments, out, out);
     assertThat(status).as(out::toString).isZero();
     return out.toString();
+  }
+
+  public record Run(int status, String out, String err) {}
+
+  /** Runs a command that may fail. */
+  public static Run attempt(List<String> arguments) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    return new Run(execute(arguments, out, err), out.toString(), err.toString());
+  }
+
+  public static int execute(List<String> arguments, StringWriter out, StringWriter err) {
+    return Main.commandLine(Map.of())
+        .setOut(new PrintWriter(out, true))
+        .setErr(new PrintWriter(err, true))
+        .execute(arguments.toArray(String[]::new));
   }
 
   /** What a server command would start. */

@@ -2,6 +2,7 @@ package org.siglake.cli.client;
 
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.DateTimeException;
@@ -11,12 +12,13 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.siglake.client.Console;
-import org.siglake.client.FileFormat;
 import org.siglake.client.ImportOptions;
 import org.siglake.client.Importer;
 import org.siglake.client.Terminal;
+import org.siglake.client.format.FileFormat;
 import org.siglake.client.records.NumberStyle;
 import org.siglake.client.records.RecordOptions;
+import org.siglake.client.time.DateOrder;
 import org.siglake.client.time.TimeOptions;
 import org.siglake.client.time.TimePattern;
 import org.siglake.errors.SiglakeException;
@@ -32,7 +34,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "import",
-    description = "Sends files of plain text, NDJSON, JSON or CSV, gzipped or not, to a server.",
+    description = "Sends log files, JSON or CSV, compressed or not, to a server.",
     sortOptions = false)
 public final class ImportCommand implements Callable<Integer> {
   private static final int MIN_YEAR = 1900;
@@ -57,6 +59,12 @@ public final class ImportCommand implements Callable<Integer> {
   private @Nullable FileFormat format;
 
   @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "As Shift_JIS or windows-1251. Default: Unicode if it is, else windows-1252.")
+  private @Nullable Charset encoding;
+
+  @Option(
       names = "--time-field",
       split = ",",
       paramLabel = "NAME",
@@ -68,6 +76,12 @@ public final class ImportCommand implements Callable<Integer> {
       paramLabel = "PATTERN",
       description = "How times are written, as 'dd/MM/yyyy HH:mm', '%%d/%%m/%%Y %%H:%%M' or excel.")
   private @Nullable String timeFormat;
+
+  @Option(
+      names = "--date-order",
+      paramLabel = "ORDER",
+      description = "How to read a date such as 01/03/24: ${COMPLETION-CANDIDATES}.")
+  private @Nullable DateOrder dateOrder;
 
   @Option(names = "--no-time", description = "Give the rows of CSV or JSON the time of the import.")
   private boolean untimed;
@@ -137,11 +151,9 @@ public final class ImportCommand implements Callable<Integer> {
           client.endpoint(queryEndpoint, "--query-endpoint"),
           indexId(),
           format,
+          encoding,
           new RecordOptions(separator(), headerLine(), decimal, untimed),
-          time(),
-          zone(),
-          firstYear(),
-          Clock.systemUTC());
+          time());
     } catch (SiglakeException e) {
       throw new ParameterException(spec.commandLine(), e.getMessage(), e);
     }
@@ -179,7 +191,9 @@ public final class ImportCommand implements Callable<Integer> {
       throw invalid("--no-time", "it cannot go with --time-field or --time-format");
     }
     try {
-      return new TimeOptions(timeFields, timeFormat == null ? null : new TimePattern(timeFormat));
+      TimePattern pattern = timeFormat == null ? null : new TimePattern(timeFormat);
+      return new TimeOptions(
+          timeFields, pattern, dateOrder, zone(), firstYear(), Clock.systemUTC());
     } catch (IllegalArgumentException | DateTimeException e) {
       throw invalid(
           "--time-format",

@@ -1,7 +1,7 @@
 package org.siglake.client.format;
 
-import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ import org.siglake.tokenizer.Tokenizer;
 
 /** The keys under which an index wants the parts of a log line. */
 public final class DocumentShape {
-  static final String MESSAGE = "message";
+  private static final String MESSAGE = "message";
 
   private final IndexConfig config;
   private final DocMapping mapping;
@@ -102,30 +102,32 @@ public final class DocumentShape {
   }
 
   /**
-   * Fails unless documents with just these keys become rows. The server would acknowledge them all
+   * Why documents with just these keys would not become rows. The server would acknowledge them all
    * the same, as it applies the mapping later.
    */
-  public void requireFields(Set<String> keys) throws IOException {
-    for (FieldMapping field : mapping.fieldMappings()) {
-      boolean derived =
-          field.name().equals(DocMapping.TIMESTAMP_NS)
-              || (likeEvents && BuiltInTables.EVENTS.docMapping().field(field.name()).isPresent());
-      if (field.required() && !derived && !keys.contains(field.key())) {
-        throw misfit("requires the field \"%s\"".formatted(field.name()));
-      }
-    }
+  public Optional<String> missingField(Set<@Nullable String> keys) {
+    return mapping.fieldMappings().stream()
+        .filter(field -> field.required() && !keys.contains(field.key()))
+        .map(FieldMapping::name)
+        .filter(name -> !name.equals(DocMapping.TIMESTAMP_NS))
+        .filter(name -> !likeEvents || BuiltInTables.EVENTS.docMapping().field(name).isEmpty())
+        .findFirst()
+        .map(name -> misfit("requires the field \"%s\"".formatted(name)));
   }
 
-  /** Fails unless the text of a line is stored. */
-  void requireText() throws IOException {
-    boolean declared = mapping.fieldMappings().stream().anyMatch(f -> f.key().equals(textKey()));
-    if (!likeEvents && !declared && mapping.mode() != MappingMode.DYNAMIC) {
-      throw misfit("has no text field for the lines");
-    }
+  /** Why the text of a line would not be stored. */
+  Optional<String> missingText() {
+    boolean kept = likeEvents || keeps(textKey());
+    return kept ? Optional.empty() : Optional.of(misfit("has no text field for the lines"));
   }
 
-  private IOException misfit(String problem) {
-    return new IOException(
-        "Index \"%s\" %s. Import the file into a new index.".formatted(config.indexId(), problem));
+  /** Whether the value of a key is stored, with no complaint. */
+  boolean keeps(String key) {
+    return keepsUndeclared() || mapping.fieldMappings().stream().anyMatch(f -> f.key().equals(key));
+  }
+
+  private String misfit(String problem) {
+    return "Index \"%s\" %s. Import the file into a new index."
+        .formatted(config.indexId(), problem);
   }
 }

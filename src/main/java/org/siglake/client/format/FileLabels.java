@@ -7,19 +7,17 @@ import org.siglake.mapping.sender.MappingPreview;
  * shape of {@code events}. Not thread-safe.
  */
 public final class FileLabels {
-  private final String source;
   private final String sourcetype;
   private final MappingPreview sent = new MappingPreview();
 
-  public FileLabels(String source, String sourcetype) {
-    this.source = source;
+  public FileLabels(String sourcetype) {
     this.sourcetype = sourcetype;
   }
 
   /** Returns a valid JSON object with its labels. */
-  public String add(String object) {
+  public String add(String object, String source) {
     DocumentBuilder document = DocumentBuilder.extend(object);
-    add(object, document);
+    add(object, source, document);
     return document.build();
   }
 
@@ -27,29 +25,16 @@ public final class FileLabels {
    * Adds the labels to the document that is made of a line, and the line as its text if it has
    * none. Left to itself the server would take the whole document, with what was added to it.
    */
-  void addWithText(String line, DocumentBuilder document) {
-    add(line, document);
-    if (!sent.hasText()) {
-      document.put("raw", sent.asText());
-    }
+  void addWithText(String line, String source, DocumentBuilder document) {
+    add(line, source, document);
+    document.put("raw", sent.hasText() ? null : sent.asText());
   }
 
-  private void add(String object, DocumentBuilder document) {
+  private void add(String object, String source, DocumentBuilder document) {
     sent.parse(object);
-    if (!sent.hasService()) {
-      // slog and ECS have an object under "source", which a second member of that name would
-      // replace.
-      addUnderFreeKey(document, source, "source", "service.name");
-    }
-    addUnderFreeKey(document, sourcetype, "sourcetype");
-  }
-
-  private void addUnderFreeKey(DocumentBuilder document, String value, String... keys) {
-    for (String key : keys) {
-      if (!sent.has(key)) {
-        document.put(key, value);
-        return;
-      }
-    }
+    // slog and ECS have an object under "source", which a second member of that name would replace.
+    String key = !sent.has("source") ? "source" : sent.has("service.name") ? null : "service.name";
+    document.put(key, sent.hasService() ? null : source);
+    document.put("sourcetype", sent.has("sourcetype") ? null : sourcetype);
   }
 }

@@ -1,86 +1,101 @@
 package org.siglake.client.format;
 
+import com.google.common.base.CharMatcher;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the level among the first words of a line. Not thread-safe. */
+/** Finds the level in the header of a line, which ends where prose begins. Not thread-safe. */
 final class LevelFinder {
-  /** A thread, a logger or a host and a program may stand between the time and the level. */
-  private static final int MAX_WORDS = 4;
+  private static final int MAX_TOKENS = 12;
+  private static final int MAX_WORDS = 3;
 
-  private static final int MAX_CHARS = 256;
-  private static final Set<String> LEVELS =
-      Set.of(
-          "TRACE DEBUG FINEST FINER FINE INFO NOTICE WARN ERROR SEVERE CRITICAL ALERT EMERG FATAL PANIC"
-              .split(" "));
-  private static final List<String> SYSLOG_SEVERITIES =
-      List.of("EMERG", "ALERT", "CRITICAL", "ERROR", "WARN", "NOTICE", "INFO", "DEBUG");
-  private static final Map<String, String> GLOG_LETTERS =
-      Map.of("I", "INFO", "W", "WARN", "E", "ERROR", "F", "FATAL");
+  /** Each level as it is stored, with its other spellings. */
+  private static final String SPELLINGS =
+      """
+      TRACE TRC TRCE, VERBOSE VRB, DEBUG DBG DBUG DEBU, FINEST, FINER, FINE, CONFIG,
+      INFO INF INFORMATION, NOTICE, WARN WARNING WRN, ERROR ERR ERRO FAIL, SEVERE, ALERT,
+      CRITICAL CRIT, EMERG EMERGENCY, FATAL FTL FATA, PANIC, DPANIC""";
 
-  private static final Pattern CODED = Pattern.compile("<(\\d{1,3})>|([IWEF])\\d{4,8} \\d\\d:");
-  private static final Pattern WORD =
+  private static final Map<String, String> LEVELS =
+      Stream.of(SPELLINGS.split(",\\s"))
+          .map(names -> List.of(names.split(" ")))
+          .flatMap(names -> names.stream().map(name -> Map.entry(name, names.get(0))))
+          .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+
+  /** Those of syslog's numbers, and then those of glog's letters. */
+  private static final List<String> CODES =
+      List.of("EMERG ALERT CRITICAL ERROR WARN NOTICE INFO DEBUG INFO WARN ERROR FATAL".split(" "));
+
+  private static final Pattern CODED = Pattern.compile("<(\\d{1,3})>|[IWEF]\\d{4,8} \\d\\d:");
+  private static final Pattern LABEL = Pattern.compile("([A-Z]{4,7}): ");
+
+  /** A key, or Laravel's channel, may stand before a level. A bar, a tab or a dash ends a field. */
+  private static final Pattern TOKEN =
       Pattern.compile(
-          "(?:\\e\\[[\\d;]*+m)*+(?<mark>(?:level|lvl|severity)=\"?|[\\[<](?:\\w*+:)?)?"
-              + "(?<word>[A-Za-z]{3,8}+)(?![\\w./=-])(?<colon>:)?");
+          """
+          ([\\s|:,()<>\\[\\]-]*+) ((?:level|lvl|severity)="?|\\w++\\.(?=[A-Z]++:))?
+          ([^\\s|:,()<>\\[\\]"]++) (?=(:|\\t|\\ *\\||\\ -+\\ )?)
+          """,
+          Pattern.COMMENTS);
+
+  private static final CharMatcher OPENING = CharMatcher.anyOf("[(<");
+  private static final CharMatcher CLOSING = CharMatcher.anyOf("])>");
 
   private final Matcher coded = CODED.matcher("");
-  private final Matcher word = WORD.matcher("");
+  private final Matcher token = TOKEN.matcher("");
 
   /**
-   * The level in capitals, or null if the line has none.
+   * A level, which may yet be a word of the message.
    *
-   * @param timeEnd the index after the line's time, from where words are counted
+   * @param place how many bare words stand before it
+   * @param marked whether capitals or punctuation set it apart
    */
-  @Nullable String find(String line, int timeEnd) {
+  record Found(String level, int place, boolean marked, int end) {}
+
+  /** As it is stored, or null if the word is no level. Loggers are called "config". */
+  static @Nullable String named(String word) {
+    return word.equals("config") ? null : LEVELS.get(word.toUpperCase(Locale.ROOT));
+  }
+
+  /** Of a line that begins like {@code SEVERE: }. */
+  static @Nullable String ofLabel(String line) {
+    Matcher label = LABEL.matcher(line);
+    return label.lookingAt() ? named(label.group(1)) : null;
+  }
+
+  /** Passes over a range: that of the time, and of what else is known to be no level. */
+  @Nullable Found find(String line, int skipFrom, int skipTo) {
     if (coded.reset(line).lookingAt()) {
-      return coded.group(1) == null
-          ? GLOG_LETTERS.get(coded.group(2))
-          : SYSLOG_SEVERITIES.get(Integer.parseInt(coded.group(1)) % SYSLOG_SEVERITIES.size());
+      int code =
+          coded.group(1) == null
+              ? 8 + "IWEF".indexOf(line.charAt(0))
+              : Integer.parseInt(coded.group(1)) % 8;
+      return new Found(CODES.get(code), 0, true, skipTo);
     }
-    int limit = Math.min(line.length(), MAX_CHARS);
+    int depth = 0;
     int words = 0;
-    for (int at = 0; at < limit && words < MAX_WORDS; at++) {
-      boolean startsWord = at == 0 || isGap(line.charAt(at - 1)) || line.charAt(at) == '[';
-      if (startsWord && !isGap(line.charAt(at)) && !Character.isDigit(line.charAt(at))) {
-        String level = levelAt(line, at);
-        if (level != null) {
-          return level;
-        }
-        words += at >= timeEnd && Character.isLetter(line.charAt(at)) ? 1 : 0;
+    token.reset(line).region(skipFrom == 0 ? skipTo : 0, line.length());
+    for (int i = 0; i < MAX_TOKENS && words <= MAX_WORDS && token.lookingAt(); i++) {
+      depth += OPENING.countIn(token.group(1)) - CLOSING.countIn(token.group(1));
+      String word = token.group(3);
+      boolean apart = depth > 0 || token.start(2) >= 0 || token.start(4) >= 0;
+      String level = named(word);
+      if (level != null) {
+        return new Found(level, words, apart || LEVELS.containsKey(word), token.end());
       }
+      boolean skipped = token.start() < skipTo && token.end() >= skipFrom;
+      words +=
+          !skipped && !apart && word.length() > 1 && word.chars().allMatch(Character::isLetter)
+              ? 1
+              : 0;
+      token.region(skipped ? skipTo : token.end(), line.length());
     }
     return null;
-  }
-
-  private @Nullable String levelAt(String line, int at) {
-    if (!word.reset(line).region(at, line.length()).lookingAt()) {
-      return null;
-    }
-    String written = word.group("word");
-    String capitals = written.toUpperCase(Locale.ROOT);
-    String level =
-        switch (capitals) {
-          case "DBG" -> "DEBUG";
-          case "INF" -> "INFO";
-          case "WARNING", "WRN" -> "WARN";
-          case "ERR" -> "ERROR";
-          case "CRIT" -> "CRITICAL";
-          case "FTL" -> "FATAL";
-          default -> capitals;
-        };
-    // A bare "error" in small letters is mostly a word of the message.
-    boolean marked =
-        written.equals(capitals) || word.group("mark") != null || word.group("colon") != null;
-    return marked && LEVELS.contains(level) ? level : null;
-  }
-
-  private static boolean isGap(char c) {
-    return c == ' ' || c == '\t' || c == '|';
   }
 }

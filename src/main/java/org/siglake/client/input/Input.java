@@ -3,144 +3,185 @@ package org.siglake.client.input;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNullElse;
 
-import java.io.ByteArrayInputStream;
+import com.google.common.base.Throwables;
+import com.ibm.icu.text.CharsetDetector;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.SequenceInputStream;
-import java.nio.CharBuffer;
+import java.io.InputStreamReader;
+import java.io.StringWriter;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
-import org.apache.commons.io.input.BoundedInputStream;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.compress.archivers.ArchiveException;
+import org.apache.commons.compress.archivers.ArchiveStreamFactory;
+import org.apache.commons.compress.compressors.CompressorException;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A file or a pipe that can be looked into before it is read. Not thread-safe. */
+/** A file as text, which can be read several times. Each reading ends the one before. */
 public final class Input implements Closeable {
-  private static final int HEAD_BYTES = 1 << 20;
-  private static final int HEAD_CHARS = 256 << 10;
-  private static final int SAMPLE_LINES = 1000;
+  private static final Set<String> COMPRESSIONS = Set.of("gz", "zstd", "xz", "bzip2");
+  private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
+  private static final int HEAD_SIZE = 256 << 10;
+  private static final int BLOCK_BYTES = 8 << 10;
 
-  private final byte[] head;
+  /** ICU gives as much to a run of zeros, and to UTF-8 with a damaged character. */
+  private static final int WEAK_CONFIDENCE = 25;
 
-  /** The bytes after the head, if they can be read more than once. */
-  private @Nullable FileChannel file;
+  /** A run counts once: a crash or a rotation can leave a block of zeros in a good log. */
+  private static final Pattern CONTROLS = Pattern.compile("[\\x00-\\x06\\x0e-\\x1a\\x1c-\\x1e]+");
 
-  private long restOffset;
-  private final InputStream rest;
-  private @Nullable BoundedInputStream counted;
+  private final FileChannel file;
+  private final boolean guessed;
+  private final Charset encoding;
+  private final String head;
+  private InputStream bytes = InputStream.nullInputStream();
+  private boolean garbled;
 
-  private Input(InputStream bytes, @Nullable FileChannel file) throws IOException {
-    this.head = bytes.readNBytes(HEAD_BYTES);
-    this.rest = bytes;
+  private Input(FileChannel file, @Nullable Charset given) throws IOException {
     this.file = file;
-    this.restOffset = head.length;
-  }
-
-  public static Input open(Path path) throws IOException {
-    if (!Files.isRegularFile(path)) {
-      return of(new FileInputStream(path.toFile()));
+    refuseArchive();
+    this.encoding = given == null ? detectEncoding() : given;
+    this.guessed = given == null && encoding.equals(WINDOWS_1252);
+    this.head = readHead();
+    if (CONTROLS.matcher(head).results().count() > 8 + head.length() / 20) {
+      throw new IOException("It holds binary data, or text whose --encoding must be given.");
     }
-    FileChannel file = FileChannel.open(path);
-    return new Input(Channels.newInputStream(file), file);
   }
 
-  public static Input of(InputStream pipe) throws IOException {
-    return new Input(pipe, null);
+  /** With no encoding, that is told from the content. */
+  public static Input open(Path path, @Nullable Charset encoding) throws IOException {
+    return Files.isRegularFile(path)
+        ? new Input(FileChannel.open(path), encoding)
+        : of(Files.newInputStream(path), encoding);
   }
 
-  /** The first lines, by which to tell the format. The last one may be cut short. */
-  public List<Line> sample() throws IOException {
-    List<Line> sample = new ArrayList<>();
-    try (LineReader lines = LineReader.open(new ByteArrayInputStream(head))) {
-      Line line;
-      while (sample.size() < SAMPLE_LINES && (line = lines.next()) != null) {
-        sample.add(line);
-      }
-    } catch (IOException e) {
-      // A gzip stream cut off at the head looks damaged. Real damage shows again in read().
-      if (sample.isEmpty()) {
-        throw e;
-      }
+  /** Keeps all of a pipe in a temporary file. */
+  public static Input of(InputStream pipe, @Nullable Charset encoding) throws IOException {
+    FileChannel copy =
+        FileChannel.open(
+            Files.createTempFile("siglake-import", null), READ, WRITE, DELETE_ON_CLOSE);
+    try (pipe) {
+      pipe.transferTo(Channels.newOutputStream(copy));
     }
-    return sample;
+    return new Input(copy, encoding);
   }
 
   /** The start of the text, by which to tell the format. */
-  public String headText() throws IOException {
-    CharBuffer text = CharBuffer.allocate(HEAD_CHARS);
-    try (TextReader reader = new TextReader(new ByteArrayInputStream(head))) {
-      int read = 0;
-      while (read >= 0 && text.hasRemaining()) {
-        read = reader.read(text);
-      }
-    } catch (IOException e) {
-      // As in sample(), real damage shows again.
-      if (text.position() == 0) {
-        throw e;
-      }
+  public String head() {
+    return head;
+  }
+
+  public TextReader text() throws IOException {
+    return new TextReader(new InputStreamReader(unpacked(), encoding), () -> garbled = true);
+  }
+
+  /** Where line feeds end the lines, a lone CR is part of one, as it is for grep. */
+  public LineSource lines() throws IOException {
+    String text = head.stripTrailing();
+    return new LineReader(text(), text.contains("\r") && !text.contains("\n") ? '\r' : '\n');
+  }
+
+  /** What the user should know about the way the text so far was read. */
+  public List<String> notes() {
+    String note =
+        garbled
+            ? "Found bytes that are not %s, and stored U+FFFD for them. Name the right --encoding."
+            : "Read it as %s, since it is not Unicode. Name another with --encoding.";
+    return garbled || guessed ? List.of(note.formatted(encoding)) : List.of();
+  }
+
+  /** How far the latest reading has come, from 0 to 1. */
+  public double progress() {
+    return Uncheck.get(() -> (double) file.position() / Math.max(1, file.size()));
+  }
+
+  private InputStream unpacked() throws IOException {
+    bytes.close();
+    bytes =
+        new BufferedInputStream(
+            CloseShieldInputStream.wrap(Channels.newInputStream(file.position(0))), HEAD_SIZE);
+    try {
+      bytes = new CompressorStreamFactory(true).createCompressorInputStream(bytes, COMPRESSIONS);
+    } catch (CompressorException notPacked) {
+      Throwables.throwIfInstanceOf(
+          requireNonNullElse(notPacked.getCause(), new Exception()), IOException.class);
     }
-    return text.flip().toString();
+    return bytes;
   }
 
-  /** Reads all lines and leaves them to be read again. */
-  public LineReader readAhead() throws IOException {
-    keep();
-    return read();
-  }
-
-  /** Reads all text and leaves it to be read again. */
-  public TextReader readText() throws IOException {
-    keep();
-    return new TextReader(bytes());
-  }
-
-  public LineReader read() throws IOException {
-    return LineReader.open(bytes());
-  }
-
-  /** Puts the rest of a pipe into a temporary file. */
-  private void keep() throws IOException {
-    if (file == null) {
-      Path copy = Files.createTempFile("siglake-import", null);
-      file = FileChannel.open(copy, READ, WRITE, DELETE_ON_CLOSE);
-      restOffset = 0;
-      rest.transferTo(Channels.newOutputStream(file));
+  private void refuseArchive() throws IOException {
+    String kind;
+    try {
+      kind = ArchiveStreamFactory.detect(new BufferedInputStream(unpacked()));
+    } catch (ArchiveException none) {
+      return;
+    }
+    if (Set.of("zip", "tar", "7z").contains(kind)) {
+      throw new IOException("It is a %s archive. Unpack it.".formatted(kind));
     }
   }
 
-  private InputStream bytes() throws IOException {
-    InputStream tail = file == null ? rest : Channels.newInputStream(file.position(restOffset));
-    InputStream all =
-        new SequenceInputStream(new ByteArrayInputStream(head), CloseShieldInputStream.wrap(tail));
-    counted = BoundedInputStream.builder().setInputStream(all).get();
-    return counted;
+  /**
+   * The detector is taken at its word only for Unicode. Of short logs in Windows-1252 it takes a
+   * third for another code page.
+   */
+  private Charset detectEncoding() throws IOException {
+    return Stream.of(new CharsetDetector().setText(tellingBlocks()).detectAll())
+        .filter(match -> match.getName().startsWith("UTF"))
+        .filter(match -> match.getName().equals("UTF-8") || match.getConfidence() > WEAK_CONFIDENCE)
+        .findFirst()
+        .map(match -> Charset.forName(match.getName()))
+        .orElse(WINDOWS_1252);
   }
 
-  /** The bytes that the latest reader has taken, before decompression. */
-  public long position() {
-    return counted == null ? 0 : counted.getCount();
+  /** The first block of text, and those with more than ASCII, which may lie anywhere. */
+  private byte[] tellingBlocks() throws IOException {
+    ByteArrayOutputStream blocks = new ByteArrayOutputStream();
+    InputStream in = unpacked();
+    try {
+      for (byte[] block;
+          blocks.size() < HEAD_SIZE && (block = in.readNBytes(BLOCK_BYTES)).length > 0; ) {
+        int bits = 0;
+        for (byte value : block) {
+          bits |= value;
+        }
+        blocks.writeBytes(bits < 0 || (bits > 0 && blocks.size() == 0) ? block : new byte[0]);
+      }
+      return blocks.toByteArray();
+    } catch (IOException showsAgainLater) {
+      return blocks.toByteArray();
+    }
   }
 
-  /** The number of bytes, which a pipe does not tell. */
-  public OptionalLong size() throws IOException {
-    return file == null
-        ? OptionalLong.empty()
-        : OptionalLong.of(head.length + file.size() - restOffset);
+  private String readHead() throws IOException {
+    StringWriter text = new StringWriter();
+    try {
+      IOUtils.copyLarge(text(), text, 0, HEAD_SIZE);
+      return text.toString();
+    } catch (IOException showsAgainLater) {
+      return text.toString();
+    }
   }
 
   @Override
   public void close() throws IOException {
-    rest.close();
-    if (file != null) {
-      file.close();
+    try (file) {
+      bytes.close();
     }
   }
 }

@@ -28,6 +28,7 @@ public final class Prompt {
     this.terminal = terminal;
     this.completer = new SqlCompleter(client);
     this.session = session;
+    session.pageWith(Pager.of(terminal)::show);
     this.reader =
         LineReaderBuilder.builder()
             .terminal(terminal)

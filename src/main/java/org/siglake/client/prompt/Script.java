@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /**
  * Text split into statements at its semicolons. A command starts with a backslash, and ends with
- * its line too.
+ * its line too. As in psql, {@code \watch} may stand for a semicolon.
  *
  * @param statements without their semicolons; comments alone make none
  * @param complete false if the last statement has not ended
@@ -36,7 +36,11 @@ record Script(List<String> statements, boolean complete, int openQuote) {
         return new Script(statements, false, token.start());
       }
       Matcher command = COMMAND.matcher(text).region(token.start(), text.length());
-      if (start < 0 && command.lookingAt()) {
+      if (command.lookingAt() && (start < 0 || command.group().startsWith("\\watch"))) {
+        if (start >= 0) {
+          statements.add(text.substring(start, token.start()));
+          start = -1;
+        }
         statements.add(command.group().strip());
         at = command.end();
       } else if (token.group().equals(";")) {

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** The words of the language that the prompt completes. */
 final class Vocabulary {
-  static final List<String> COMMANDS = words("\\d \\format \\q \\?");
+  static final List<String> COMMANDS = words("\\d \\format \\pager \\timing \\watch \\x \\q \\?");
 
   static final List<String> KEYWORDS =
       words(

@@ -3,28 +3,28 @@ package org.siglake.client.records;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.siglake.client.time.TimePattern;
-import org.siglake.client.time.TimeSurvey;
+import org.siglake.client.time.TimeOptions;
 import org.siglake.mapping.FieldType;
 
 /** What the values of one column have in common. Not thread-safe. */
 final class Column {
   /** What people and spreadsheets write for a value that is missing. It speaks for no type. */
-  private static final Pattern PLACEHOLDER =
+  static final Pattern PLACEHOLDER =
       Pattern.compile("(?i)-*|\\?|n/?a|nan|null|none|nil|-?inf(inity)?|\\\\N|#[A-Z/0]+[!?]?");
 
   /** A postcode, a telephone number or an id, which as a number would lose its first sign. */
   private static final Pattern CODE = Pattern.compile("[0+]\\d+");
 
   private static final Pattern CLOCK =
-      Pattern.compile("(?i)\\d{1,2}:\\d\\d(:\\d\\d([.,]\\d+)?)?( [AP]M)? ?(Z|UTC|[+-][\\d:]+)?");
+      Pattern.compile(
+          "(?i)\\d{1,2}:\\d\\d(:\\d\\d([.,]\\d+)?)?( ?[AP]\\.?M\\.?)? ?(Z|UTC|[+-][\\d:]+)?");
   private static final Pattern DIGITS = Pattern.compile("\\d+([.,]\\d+)?");
 
   /** One value in so many may be of another type than its column. */
   private static final int TOLERANCE = 20;
 
   private final Heading heading;
-  private final TimeSurvey times;
+  private final ColumnTimes times;
   private final NumberSurvey withPoint = new NumberSurvey();
   private final NumberSurvey withComma = new NumberSurvey();
   private String example = "";
@@ -36,9 +36,9 @@ final class Column {
   private boolean codes;
   private boolean filled;
 
-  Column(Heading heading, @Nullable TimePattern pattern) {
+  Column(Heading heading, TimeOptions time) {
     this.heading = heading;
-    this.times = new TimeSurvey(pattern);
+    this.times = new ColumnTimes(time);
   }
 
   void add(Cell cell) {
@@ -74,7 +74,7 @@ final class Column {
     return heading;
   }
 
-  TimeSurvey times() {
+  ColumnTimes times() {
     return times;
   }
 
@@ -135,8 +135,8 @@ final class Column {
     }
     return isEvidentlyTimes()
             && isTypical(times.times())
-            && !times.isAmbiguous()
-            && !times.lacksYear()
+            && times.survey().doubt().isEmpty()
+            && !times.survey().lacksYear()
         ? FieldType.DATETIME
         : FieldType.TEXT;
   }

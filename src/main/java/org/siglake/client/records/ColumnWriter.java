@@ -1,11 +1,11 @@
 package org.siglake.client.records;
 
+import com.google.common.collect.Streams;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.siglake.client.format.DocumentBuilder;
 import org.siglake.client.format.Occurrences;
-import org.siglake.client.time.LogTime;
-import org.siglake.client.time.TimeReading;
 import org.siglake.client.time.Timeline;
 import org.siglake.mapping.FieldType;
 
@@ -15,17 +15,16 @@ final class ColumnWriter {
   private final String key;
   private final FieldType type;
   private final NumberStyle style;
-  private final TimeReading times;
+
   private final Timeline timeline;
   private final Occurrences misfits = new Occurrences();
 
-  ColumnWriter(Column column, String key, FieldType type, NumberStyle style, Timeline timeline) {
+  ColumnWriter(Column column, String key, FieldType type, NumberStyle style) {
     this.column = column;
     this.key = key;
     this.type = type;
     this.style = style;
-    this.times = column.times().reading();
-    this.timeline = timeline;
+    this.timeline = column.times().survey().timeline();
   }
 
   /** A value that does not convert goes as it is, and the server keeps it in {@code attributes}. */
@@ -71,12 +70,10 @@ final class ColumnWriter {
   }
 
   private boolean writeTime(String text, DocumentBuilder document) {
-    LogTime time = times.read(text);
-    if (time == null || time.lacksYear()) {
-      return false;
-    }
-    document.put(key, timeline.resolveApart(time).toString());
-    return true;
+    ColumnTimes times = column.times();
+    Instant time = times.survey().lacksYear() ? null : times.read(text, timeline);
+    document.put(key, time == null ? null : time.toString());
+    return time != null;
   }
 
   Stream<String> notes() {
@@ -84,7 +81,8 @@ final class ColumnWriter {
         style == NumberStyle.COMMA
             && (type == FieldType.LONG || type == FieldType.DOUBLE)
             && (column.evidentStyle().isPresent() || column.twofoldNumber().isPresent());
-    return Stream.concat(
+    return Streams.concat(
+        type == FieldType.DATETIME ? timeline.notes().stream() : Stream.empty(),
         commas
             ? Stream.of("Read %s with a decimal comma.".formatted(column.heading()))
             : Stream.empty(),

@@ -3,6 +3,7 @@ package org.siglake.client.records;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.client.records.CsvRows.Row;
 
@@ -29,6 +31,12 @@ record CsvLayout(char separator, @Nullable Row header, List<Row> rows) {
   /** A number, a date, or anything with a clock in it: what no column is called. */
   private static final Pattern VALUE =
       Pattern.compile("(?s)[-+]?\\d[\\d.,/ -]*([eE][+-]?\\d+)?|.*\\d:\\d\\d.*");
+
+  private static final Pattern MOMENT =
+      Pattern.compile("\\d:\\d\\d|\\d([-/.])\\d\\d?\\1\\d|^1\\d{9}");
+  private static final Pattern TOTAL =
+      Pattern.compile(
+          "(?iu)((grand |sub-? ?)?total[se]?|sum(me)?|gesamt\\w*|average|[合总][计計]|итого) ?:?");
 
   static CsvLayout of(String head, RecordOptions options) {
     Matcher declaration = DECLARATION.matcher(head);
@@ -60,6 +68,49 @@ record CsvLayout(char separator, @Nullable Row header, List<Row> rows) {
     boolean named =
         width > 2 || (width == 2 && header.cells().stream().anyMatch(TimeColumns::isTimeName));
     return named && 2 * valued > below.size() && 4 * regular >= 3L * below.size();
+  }
+
+  /**
+   * Whether a row stands below the header, with no value, and a word where most others have one.
+   */
+  boolean isUnits(Row row) {
+    int index =
+        header == null || row.line() > rows.get(rows.size() - 1).line()
+            ? 0
+            : rows.indexOf(header) + 1;
+    if (index == 0
+        || index >= rows.size()
+        || rows.get(index).line() != row.line()
+        || hasValue(row)) {
+      return false;
+    }
+    List<Row> below = rows.subList(index + 1, rows.size());
+    return IntStream.range(0, row.cells().size())
+        .filter(i -> !Column.PLACEHOLDER.matcher(row.cells().get(i)).matches())
+        .mapToLong(
+            i ->
+                below.stream()
+                    .filter(it -> VALUE.matcher(Iterables.get(it.cells(), i, "")).matches())
+                    .count())
+        .anyMatch(values -> 2 * values > below.size());
+  }
+
+  /**
+   * Whether a row is a word like "Total" and numbers: the last, or one without the others' time.
+   */
+  boolean isTotals(Row row, @Nullable Row next) {
+    String label = Iterables.find(row.cells(), cell -> !cell.isBlank());
+    return TOTAL.matcher(label).matches()
+        && !hasMoment(row)
+        && row.cells().stream()
+            .filter(cell -> cell.matches(".*\\p{L}{4}.*"))
+            .allMatch(label::equals)
+        && (next == null
+            || 2 * rows.stream().filter(CsvLayout::hasMoment).count() >= rows.size() - 1);
+  }
+
+  private static boolean hasMoment(Row row) {
+    return row.cells().stream().anyMatch(MOMENT.asPredicate());
   }
 
   /** The cells that a right separator would have cut off in rows of the header's width. */

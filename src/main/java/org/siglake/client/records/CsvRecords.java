@@ -2,7 +2,6 @@ package org.siglake.client.records;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,7 +17,8 @@ import org.siglake.client.records.CsvRows.Row;
 
 /** CSV as spreadsheets and databases save it. */
 public final class CsvRecords extends RecordReader {
-  private static final Pattern FILE_NAME = Pattern.compile("(?i).*\\.(csv|tsv)(\\.gz)?");
+  private static final Pattern FILE_NAME =
+      Pattern.compile("(?i).*\\.(csv|tsv)(\\.(gz|zst|xz|bz2))?");
 
   private final CsvLayout layout;
   private final List<String> header;
@@ -58,19 +58,25 @@ public final class CsvRecords extends RecordReader {
 
   @Override
   List<String> read(TextReader text, Visitor visitor) throws IOException {
-    BufferedReader lines = new BufferedReader(text);
     for (long i = 0; i < linesAbove; i++) {
-      lines.readLine();
+      text.readLine();
     }
-    CsvRows rows = new CsvRows(lines, layout.separator(), linesAbove);
+    CsvRows rows = new CsvRows(text, layout.separator(), linesAbove);
     if (!header.isEmpty()) {
       rows.next();
     }
     Occurrences repeated = new Occurrences();
     Occurrences wider = new Occurrences();
     Occurrences narrower = new Occurrences();
-    for (Row row = rows.next(); row != null; row = rows.next()) {
+    Occurrences remarks = new Occurrences();
+    Row next = rows.next();
+    for (Row row = next; row != null; row = next) {
       text.startRow();
+      next = rows.next();
+      if (layout.isUnits(row) || layout.isTotals(row, next)) {
+        remarks.add(row.line());
+        continue;
+      }
       List<String> cells = row.cells();
       if (repeatsHeader(cells)) {
         repeated.add(row.line());
@@ -86,6 +92,7 @@ public final class CsvRecords extends RecordReader {
     }
     return Stream.of(
             titleNote(),
+            remarks.note("Skipped units or totals in %s."::formatted),
             repeated.note("Skipped the header again in %s."::formatted),
             narrower.note(
                 "Found fewer fields than the header has in %s. The rest are null."::formatted),

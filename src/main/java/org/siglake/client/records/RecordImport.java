@@ -8,22 +8,19 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.siglake.client.format.Destination;
 import org.siglake.client.format.DocumentBuilder;
 import org.siglake.client.format.DocumentShape;
 import org.siglake.client.format.FileLabels;
 import org.siglake.client.input.Input;
-import org.siglake.client.input.TextReader;
 import org.siglake.client.time.TimeOptions;
-import org.siglake.client.time.TimeSurvey;
-import org.siglake.client.time.Timeline;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
@@ -38,7 +35,7 @@ public final class RecordImport {
   private final RecordReader records;
   private final TimeOptions time;
   private final RecordOptions options;
-  private final Timeline timeline;
+
   private final Map<Heading, ColumnWriter> writers = new LinkedHashMap<>();
 
   /** The columns of the time that are sent only where they are no time. */
@@ -47,24 +44,18 @@ public final class RecordImport {
   /** The keys that go to a field of another name, and are sent under their own as well. */
   private final Set<Heading> renamed = new HashSet<>();
 
-  private final List<String> notes = new ArrayList<>();
+  private final Set<String> notes = new LinkedHashSet<>();
 
-  public RecordImport(
-      Input input,
-      RecordReader records,
-      TimeOptions time,
-      RecordOptions options,
-      Timeline timeline) {
+  public RecordImport(Input input, RecordReader records, TimeOptions time, RecordOptions options) {
     this.input = input;
     this.records = records;
     this.time = time;
     this.options = options;
-    this.timeline = timeline;
   }
 
   /** Returns what the user should know about the way the records became rows. */
   public List<String> send(Destination destination, Runnable afterEachRow) throws IOException {
-    Table table = new Table(records, time.pattern(), options.numbers());
+    Table table = new Table(records, time, options.numbers());
     notes.addAll(
         read(
             (line, record) -> {
@@ -72,7 +63,7 @@ public final class RecordImport {
               afterEachRow.run();
             }));
     if (table.isEmpty()) {
-      return notes;
+      return List.copyOf(notes);
     }
     Optional<DocumentShape> existing = destination.index().find();
     RowTimes times =
@@ -85,26 +76,21 @@ public final class RecordImport {
             ? existing.get()
             : destination.index().findOrCreate(table.mapping(times));
     bind(table, times, shape);
-    UnaryOperator<String> label =
-        shape.resemblesEvents()
-            ? new FileLabels(destination.source(), records.sourcetype())::add
-            : UnaryOperator.identity();
+    FileLabels labels = new FileLabels(records.sourcetype());
     read(
         (line, record) -> {
-          destination
-              .rows()
-              .send(line, label.apply(document(line, record, times, shape.timeKey())));
+          String row = document(line, record, times, shape.timeKey());
+          row = shape.resemblesEvents() ? labels.add(row, destination.source()) : row;
+          destination.rows().send(line, row);
           afterEachRow.run();
         });
     times.notes().forEach(notes::add);
     writers.values().stream().flatMap(ColumnWriter::notes).forEach(notes::add);
-    return notes;
+    return List.copyOf(notes);
   }
 
   private List<String> read(RecordReader.Visitor visitor) throws IOException {
-    try (TextReader text = input.readText()) {
-      return Stream.concat(records.read(text, visitor).stream(), text.notes().stream()).toList();
-    }
+    return records.read(input.text(), visitor);
   }
 
   private RowTimes rowTimes(Table table, String timeKey, boolean prefersShipperTime)
@@ -119,18 +105,17 @@ public final class RecordImport {
           "No column has times in the --time-format \"%s\". Name the columns with --time-field."
               .formatted(time.pattern()));
     }
-    TimeSurvey survey =
-        columns.size() == 1 ? columns.get(0).times() : new TimeSurvey(time.pattern());
+    ColumnTimes survey = columns.size() == 1 ? columns.get(0).times() : new ColumnTimes(time);
     if (columns.size() > 1) {
       read((line, record) -> survey.add(RowTimes.textOf(columns, record)));
     }
-    return new RowTimes(columns, survey, time.pattern(), timeline);
+    return new RowTimes(columns, survey);
   }
 
   private void bind(Table table, RowTimes times, DocumentShape shape) throws IOException {
     Map<Heading, String> names = table.names(shape.timeKey());
     Map<Heading, FieldMapping> fields = fieldsOf(table.columns(), names, shape);
-    Set<String> keys = new HashSet<>(Set.of(shape.timeKey()));
+    Set<@Nullable String> keys = new HashSet<>(Set.of(shape.timeKey()));
     List<Column> undeclared = new ArrayList<>();
     for (Column column : table.columns()) {
       Heading heading = column.heading();
@@ -152,7 +137,7 @@ public final class RecordImport {
               ? field.key()
               : respelt || rival ? name : Table.keyOf(heading, name, shape.timeKey());
       keys.add(key);
-      writers.put(heading, new ColumnWriter(column, key, type, style, timeline));
+      writers.put(heading, new ColumnWriter(column, key, type, style));
       if (onlyTime && !(key.equals(heading.text()) && staysAnAttribute(heading, shape))) {
         spent.add(heading);
       } else if (field == null && !onlyTime && !text && !shape.isAlias(key)) {
@@ -163,7 +148,9 @@ public final class RecordImport {
         renamed.add(heading);
       }
     }
-    shape.requireFields(keys);
+    if (shape.missingField(keys).isPresent()) {
+      throw new IOException(shape.missingField(keys).get());
+    }
     if (!undeclared.isEmpty()) {
       notes.add(
           "The index has no field for %s. %s"

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.siglake.client.time.TimePattern;
+import org.siglake.client.time.TimeOptions;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
@@ -23,13 +23,13 @@ final class Table {
 
   private final Map<Heading, Column> columns = new LinkedHashMap<>();
   private final RecordReader records;
-  private final @Nullable TimePattern pattern;
+  private final TimeOptions time;
   private final @Nullable NumberStyle givenStyle;
   private long rows;
 
-  Table(RecordReader records, @Nullable TimePattern pattern, @Nullable NumberStyle givenStyle) {
+  Table(RecordReader records, TimeOptions time, @Nullable NumberStyle givenStyle) {
     this.records = records;
-    this.pattern = pattern;
+    this.time = time;
     this.givenStyle = givenStyle;
     records.headings().forEach(this::column);
   }
@@ -42,7 +42,7 @@ final class Table {
   private Optional<Column> column(Heading heading) {
     return Optional.ofNullable(
         columns.size() < MAX_COLUMNS
-            ? columns.computeIfAbsent(heading, key -> new Column(key, pattern))
+            ? columns.computeIfAbsent(heading, key -> new Column(key, time))
             : columns.get(heading));
   }
 

@@ -10,7 +10,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -20,18 +19,16 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A time format that the user gave, in Java's letters or in those of strftime. Thread-safe. */
-public final class TimePattern implements TimeReading {
+public final class TimePattern {
   /** The days since 1900 that a spreadsheet writes for a date that has lost its format. */
-  static final String SERIAL = "excel";
-
-  /** As in POSIX, a year of two digits lies from here on. */
-  static final int FIRST_SHORT_YEAR = 1969;
+  private static final String SERIAL = "excel";
 
   private static final Pattern SERIAL_NUMBER = Pattern.compile("\\d{3,5}([.,]\\d+)?(?!\\d)");
   private static final LocalDateTime SERIAL_ORIGIN = LocalDate.of(1899, 12, 30).atStartOfDay();
@@ -46,6 +43,7 @@ public final class TimePattern implements TimeReading {
       ZonedDateTime.of(2024, 11, 23, 15, 46, 57, 0, ZoneId.of("Europe/Paris"));
 
   private final String text;
+  private final boolean hasClock;
   private final @Nullable DateTimeFormatter formatter;
 
   /**
@@ -53,13 +51,22 @@ public final class TimePattern implements TimeReading {
    */
   public TimePattern(String text) {
     this.text = text;
-    this.formatter = text.equals(SERIAL) ? null : compile(text);
+    String letters = text.contains("%") ? fromStrftime(text) : text;
+    String unquoted = letters.replaceAll("'[^']*'", "");
+    this.hasClock = text.equals(SERIAL) || unquoted.matches(".*[Hhms].*");
+    this.formatter = text.equals(SERIAL) ? null : compile(letters);
+    if (formatter != null) {
+      LogTime example = parse(formatter, formatter.format(EXAMPLE), 0);
+      if (example == null
+          || unquoted.contains("Y")
+          || (hasClock && example.clock().getHour() != EXAMPLE.getHour())) {
+        throw new IllegalArgumentException("It does not tell the day and the hour");
+      }
+    }
   }
 
-  @Override
-  public @Nullable LogTime read(String value) {
-    LogTime time = at(value, 0);
-    return time != null && time.end() == value.length() ? time : null;
+  boolean hasClock() {
+    return hasClock;
   }
 
   /** The time that starts at a place in a line. */
@@ -79,7 +86,7 @@ public final class TimePattern implements TimeReading {
     }
     double days = Double.parseDouble(number.group().replace(',', '.'));
     Duration elapsed = Duration.ofMillis(Math.round(days * Duration.ofDays(1).toMillis()));
-    return LogTime.of(SERIAL_ORIGIN.plus(elapsed), null, number.end());
+    return of(SERIAL_ORIGIN.plus(elapsed), start, number.end());
   }
 
   private static @Nullable LogTime parse(DateTimeFormatter formatter, String line, int start) {
@@ -90,46 +97,36 @@ public final class TimePattern implements TimeReading {
       }
       ParsePosition position = new ParsePosition(start);
       TemporalAccessor fields = formatter.parse(line, position);
-      LocalTime clock =
-          requireNonNullElse(fields.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
-      LocalDate date = fields.query(TemporalQueries.localDate());
-      if (date == null) {
-        int month = fields.get(ChronoField.MONTH_OF_YEAR);
-        int day = fields.get(ChronoField.DAY_OF_MONTH);
-        ZoneOffset offset = fields.query(TemporalQueries.offset());
-        return new LogTime(LogTime.NO_YEAR, month, day, clock, offset, null, position.getIndex());
-      }
-      boolean zoned = fields.query(TemporalQueries.zone()) != null;
-      ZoneOffset offset = zoned ? ZonedDateTime.from(fields).getOffset() : null;
-      LogTime time = LogTime.of(date.atTime(clock), offset, position.getIndex());
-      return time.isStorable() ? time : null;
+      return of(fields, start, position.getIndex());
     } catch (DateTimeException e) {
       return null;
     }
   }
 
-  private static DateTimeFormatter compile(String text) {
-    String letters = text.contains("%") ? fromStrftime(text) : text;
+  private static @Nullable LogTime of(TemporalAccessor fields, int start, int end) {
+    String year =
+        fields.isSupported(ChronoField.YEAR) ? String.valueOf(fields.get(ChronoField.YEAR)) : "";
+    Day day =
+        Day.of(year, fields.get(ChronoField.MONTH_OF_YEAR), fields.get(ChronoField.DAY_OF_MONTH));
+    LocalTime clock =
+        requireNonNullElse(fields.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
+    ZoneId id = fields.query(TemporalQueries.zone());
+    ZoneGrammar.Zone zone = id == null ? null : new ZoneGrammar.Zone(id, "", false);
+    return day == null ? null : new LogTime(day, Map.of(), clock, zone, Day.NO_YEAR, start, end);
+  }
+
+  private static DateTimeFormatter compile(String letters) {
     DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
     TOKEN.matcher(letters).results().forEach(token -> append(builder, letters, token));
     // The default style would move February 30 to the end of the month.
-    DateTimeFormatter formatter =
-        builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
-    String unquoted = letters.replaceAll("'[^']*'", "");
-    LogTime example = parse(formatter, formatter.format(EXAMPLE), 0);
-    if (example == null
-        || unquoted.contains("Y")
-        || (unquoted.matches(".*[Hhms].*") && example.clock().getHour() != EXAMPLE.getHour())) {
-      throw new IllegalArgumentException("It does not tell the day and the hour");
-    }
-    return formatter;
+    return builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
   }
 
   private static void append(DateTimeFormatterBuilder builder, String letters, MatchResult token) {
     String run = token.group();
     boolean apart = !isLetter(letters, token.start() - 1) && !isLetter(letters, token.end());
     if (run.equals("yy")) {
-      builder.appendValueReduced(ChronoField.YEAR, 2, 2, FIRST_SHORT_YEAR);
+      builder.appendValueReduced(ChronoField.YEAR, 2, 2, Day.FIRST_SHORT_YEAR);
     } else if (run.startsWith("y")) {
       builder.appendValue(ChronoField.YEAR, 4);
     } else if (run.startsWith("S") && !isLetter(letters, token.start() - 1)) {

@@ -1,157 +1,150 @@
 package org.siglake.client.time;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 import static java.util.stream.Collectors.joining;
 
-import java.util.EnumMap;
+import com.google.common.collect.Maps;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.EnumSet;
+import java.util.IntSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out whether the values of one column are times, and how to read them. Not thread-safe. */
+/**
+ * Takes all the times of a log or a column in their order, and chooses how to read them. Not
+ * thread-safe.
+ */
 public final class TimeSurvey {
-  /** After so many values that are no times, and fewer that are, the rest are not tried. */
-  private static final int PATIENCE = 200;
+  /** Read as UTC, today's log from the easternmost zone lies this far in the future. */
+  private static final Duration UNKNOWN_ZONE_LEAD = Duration.ofHours(14);
 
-  private static final Pattern SERIAL = Pattern.compile("[2-6]\\d{4}([.,]\\d+)?");
+  private static final long SUMMER_TIME_SECONDS = 3600;
 
-  private final @Nullable TimePattern pattern;
-  private final TimeValues known = new TimeValues();
-  private final YearGuess years = new YearGuess();
+  private final TimeOptions options;
+  private final Instant now;
+  private final Years oldestFirst = new Years(1);
+  private final Years newestFirst = new Years(-1);
+  private final IntSummaryStatistics doubtfulOffsets = new IntSummaryStatistics();
 
   /** The orders in which every date of three numbers so far exists. */
   private final Set<DateOrder> orders = EnumSet.allOf(DateOrder.class);
 
+  private Map<DateOrder, Day> rivalDays = Map.of();
   private String example = "";
-  private String unorderedExample = "";
-  private String latest = "";
-  private boolean latestIsTime;
-  private boolean latestHasPattern;
-  private long values;
+  private @Nullable String unclearZone;
+  private @Nullable LogTime first;
+  private @Nullable LogTime previous;
   private long times;
-  private long patternTimes;
-  private boolean ordersDisagree;
+  private long unordered;
+  private long forwardSteps;
+  private int latestLateYear;
   private boolean lacksYear;
+  private boolean lacksZone;
 
-  public TimeSurvey(@Nullable TimePattern pattern) {
-    this.pattern = pattern;
+  public TimeSurvey(TimeOptions options) {
+    this.options = options;
+    this.now = options.clock().instant();
   }
 
-  public void add(String value) {
-    example = values++ == 0 ? value : example;
-    if (values > PATIENCE + 2 * times) {
-      return;
-    }
-    // Rows mostly share their date with the row above.
-    if (!value.equals(latest)) {
-      latest = value;
-      examine(value);
-    }
-    times += latestIsTime ? 1 : 0;
-    patternTimes += latestHasPattern ? 1 : 0;
-  }
-
-  private void examine(String value) {
-    LogTime time = pattern == null ? null : pattern.read(value);
-    latestHasPattern = time != null;
-    time = time == null ? known.read(value) : time;
-    if (time != null) {
-      years.add(time);
-      lacksYear |= time.lacksYear();
-    }
-    latestIsTime = time != null || addUnordered(value);
-  }
-
-  private boolean addUnordered(String value) {
-    Map<DateOrder, LogTime> readings = new EnumMap<>(DateOrder.class);
-    for (DateOrder order : DateOrder.values()) {
-      String iso = order.toIso(value);
-      LogTime time = iso == null ? null : known.read(iso);
-      if (time != null) {
-        readings.put(order, time);
+  /** Takes a time, and the text that it is in. */
+  public void add(LogTime time, String text) {
+    first = times++ == 0 ? time : first;
+    if (!time.choices().isEmpty()) {
+      unordered++;
+      orders.retainAll(time.choices().keySet());
+      if (rivalDays.isEmpty()
+          && Set.copyOf(Maps.filterKeys(time.choices(), orders::contains).values()).size() > 1) {
+        rivalDays = time.choices();
+        example = text.substring(time.start(), time.end());
       }
     }
-    if (readings.isEmpty()) {
-      return false;
+    if (previous != null) {
+      long step = Math.floorMod(time.secondOfYear() - previous.secondOfYear(), Years.SECONDS);
+      forwardSteps += step == 0 ? 0 : step < Years.SECONDS / 2 ? 1 : -1;
     }
-    orders.retainAll(readings.keySet());
-    boolean disagree = readings.values().stream().map(LogTime::date).distinct().count() > 1;
-    unorderedExample =
-        unorderedExample.isEmpty() || (disagree && !ordersDisagree) ? value : unorderedExample;
-    ordersDisagree |= disagree;
-    return true;
+    previous = time;
+    if (time.lacksYear()) {
+      oldestFirst.advanceTo(time);
+      newestFirst.advanceTo(time);
+      lacksYear |= time.lateYear() == Day.NO_YEAR;
+      latestLateYear = Math.max(latestLateYear, time.lateYear());
+    }
+    addZone(time.zone());
   }
 
-  /** How many of the values are times in some reading. */
-  public long times() {
-    return times;
+  private void addZone(ZoneGrammar.@Nullable Zone zone) {
+    lacksZone |= zone == null;
+    if (zone != null && zone.id() == null) {
+      unclearZone = zone.text().strip();
+    } else if (zone != null && zone.doubtful() && zone.id() instanceof ZoneOffset offset) {
+      doubtfulOffsets.accept(offset.getTotalSeconds());
+    }
   }
 
-  public boolean isMostlyTimes() {
-    return 2 * times > values;
+  /**
+   * Why the times cannot be read without a flag. A few dates in doubt among others are no times.
+   */
+  public Optional<String> doubt() {
+    if (order() == null && 10 * unordered >= times) {
+      String choices =
+          orders.stream()
+              .map(order -> "--date-order %s if it is on %s".formatted(order, rivalDays.get(order)))
+              .collect(joining(", or ", "For \"%s\", give ".formatted(example), ""));
+      return Optional.of(
+          "The dates do not say which number is the day. %s. A --time-format settles it too."
+              .formatted(
+                  orders.isEmpty()
+                      ? "Some have the day first and some the month: choose with --date-order"
+                      : choices));
+    }
+    return Optional.ofNullable(options.zone() == null ? unclearZone : null)
+        .map(
+            "Several zones are called %s. Name yours with --timezone, as in Asia/Shanghai."
+                ::formatted);
   }
 
-  public boolean matchesPattern() {
-    return 2 * patternTimes > values;
+  /** The instant of the first time, if there is one. */
+  public Optional<Instant> first() {
+    try {
+      return Optional.ofNullable(first).map(timeline()::resolve);
+    } catch (DateTimeException noSuchDay) {
+      return Optional.of(now);
+    }
   }
 
+  /** A number after the clock is the year if each time has one, and none lies in the future. */
   public boolean lacksYear() {
-    return lacksYear;
+    return lacksYear || latestLateYear > now.atZone(ZoneOffset.UTC).getYear() + 1;
   }
 
-  public YearGuess years() {
-    return years;
+  /** What may be a zone is one if each time has one, and they differ as summer and winter do. */
+  public Timeline timeline() {
+    boolean zones =
+        !lacksZone
+            && (long) doubtfulOffsets.getMax() - doubtfulOffsets.getMin() <= SUMMER_TIME_SECONDS;
+    int direction = forwardSteps < 0 ? -1 : 1;
+    Integer firstYear =
+        lacksYear() ? requireNonNullElseGet(options.year(), () -> guessYear(direction)) : null;
+    return new Timeline(options, now, new Timeline.Reading(order(), direction, firstYear, zones));
   }
 
-  /** Whether the values leave open which number of a date is the day. */
-  public boolean isAmbiguous() {
-    return !matchesPattern() && (orders.isEmpty() || (orders.size() > 1 && ordersDisagree));
+  private int guessYear(int direction) {
+    ZoneId zone = options.zone();
+    Instant limit =
+        zone == null
+            ? now.plus(UNKNOWN_ZONE_LEAD)
+            : now.plus(Timeline.SKEW).plusSeconds(zone.getRules().getOffset(now).getTotalSeconds());
+    return (direction > 0 ? oldestFirst : newestFirst).firstYear(LogTime.of(limit, 0, 0));
   }
 
-  /** The way to read the values. If they are ambiguous, it reads only those that are not. */
-  public TimeReading reading() {
-    if (pattern != null && matchesPattern()) {
-      return pattern;
-    }
-    return needsOrder() ? known.inOrder(orders.iterator().next()) : known;
-  }
-
-  /** The order that the values have shown, if they needed one. */
-  public Optional<String> order() {
-    return needsOrder() ? Optional.of(orders.iterator().next().toString()) : Optional.empty();
-  }
-
-  private boolean needsOrder() {
-    return !matchesPattern() && !unorderedExample.isEmpty() && !isAmbiguous();
-  }
-
-  /** Tells a user whose times could not be read what to give as {@code --time-format}. */
-  public String advice() {
-    if (pattern != null) {
-      return "\"%s\" does not have the --time-format \"%s\".".formatted(example, pattern);
-    }
-    if (SERIAL.matcher(example).matches()) {
-      return "If \"%s\" is a spreadsheet's count of days, give --time-format %s."
-          .formatted(example, TimePattern.SERIAL);
-    }
-    if (!isMostlyTimes()) {
-      return "\"%s\" is in no known format. Give one, as in --time-format \"dd/MM/yyyy HH:mm:ss\"."
-          .formatted(example);
-    }
-    if (orders.isEmpty()) {
-      return "Some dates have the day first and some the month. Choose with --time-format.";
-    }
-    return orders.stream()
-        .map(this::choice)
-        .collect(joining(", or ", "For \"%s\", give ".formatted(unorderedExample), "."));
-  }
-
-  private String choice(DateOrder order) {
-    LogTime time = requireNonNull(known.inOrder(order).read(unorderedExample));
-    return "--time-format \"%s\" if it is on %s"
-        .formatted(order.patternFor(unorderedExample), time.date());
+  private @Nullable DateOrder order() {
+    boolean open = orders.isEmpty() || (orders.size() > 1 && !rivalDays.isEmpty());
+    return options.order() != null || open ? options.order() : orders.iterator().next();
   }
 }

@@ -1,118 +1,133 @@
 package org.siglake.client.time;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.siglake.errors.SiglakeException;
 
 /** Turns the times of one log, taken in their order, into instants. Not thread-safe. */
 public final class Timeline {
-  /** Read as UTC, today's log from the easternmost zone lies this far in the future. */
-  private static final Duration UNKNOWN_ZONE_LEAD = Duration.ofHours(14);
-
   /** How much clocks, and the writers of one log, may disagree. */
-  private static final Duration SKEW = Duration.ofMinutes(5);
+  static final Duration SKEW = Duration.ofMinutes(5);
 
-  private final @Nullable ZoneId zone;
-  private final Instant now;
-  private final YearCounter years = new YearCounter();
-  private @Nullable Integer firstYear;
-  private boolean assumedYear;
-  private boolean assumedZone;
-  private Instant previous = Instant.MIN;
+  private final TimeOptions options;
+  private final Reading reading;
+  private final Years years;
+  private final Set<String> notes = new LinkedHashSet<>();
+  private Instant nextStandIn;
+  private @Nullable Instant previous;
+  private @Nullable DateOrder usedOrder;
 
-  /** The zone and the year are the user's, if given, and serve only times that have none. */
-  public Timeline(@Nullable ZoneId zone, @Nullable Integer firstYear, Instant now) {
-    this.zone = zone;
-    this.firstYear = firstYear;
-    this.now = now;
+  /**
+   * @param order null if the dates leave it open
+   * @param direction as {@link Years} takes it
+   * @param firstYear null if each time has a year
+   * @param doubtfulZones whether those count
+   */
+  record Reading(
+      @Nullable DateOrder order,
+      int direction,
+      @Nullable Integer firstYear,
+      boolean doubtfulZones) {}
+
+  Timeline(TimeOptions options, Instant now, Reading reading) {
+    this.options = options;
+    this.nextStandIn = now;
+    this.reading = reading;
+    this.years = new Years(reading.direction());
   }
 
-  public Instant startOfImport() {
-    return now;
-  }
-
-  /** Does nothing if the year is known. */
-  public void assumeYear(YearGuess guess) {
-    if (firstYear != null) {
-      return;
-    }
-    Instant limit = now.plus(zone == null ? UNKNOWN_ZONE_LEAD : SKEW);
-    firstYear = guess.firstYear(LocalDateTime.ofInstant(limit, zoneOrUtc()));
-    assumedYear = true;
+  /** Whether its day is known. If not, it is no time of this log. */
+  public boolean reads(LogTime time) {
+    return time.choices().isEmpty() || reading.order() != null;
   }
 
   /**
    * The instant of the log's next time.
    *
-   * @throws DateTimeException if the calendar has no such day
+   * @throws DateTimeException if the calendar has no such day, or the zone is not known
    */
   public Instant resolve(LogTime time) {
-    requireClearZone(time);
-    LocalDateTime local = time.inYear(time.lacksYear() ? yearOf(time) : time.year());
-    previous = time.offset() == null ? inZone(local) : local.toInstant(time.offset());
+    usedOrder = time.choices().isEmpty() ? usedOrder : reading.order();
+    Day day = time.choices().isEmpty() ? time.day() : time.choices().get(usedOrder);
+    if (day == null) {
+      throw new DateTimeException("Its date does not exist in the order %s.".formatted(usedOrder));
+    }
+    Integer first = reading.firstYear();
+    int year =
+        !time.lacksYear()
+            ? day.year()
+            : first == null ? time.lateYear() : first + years.advanceTo(time);
+    if (year == Day.NO_YEAR) {
+      throw new DateTimeException("Its time has no year.");
+    }
+    previous =
+        inZone(LocalDate.of(year, day.month(), day.day()).atTime(time.clock()), zoneOf(time));
     return previous;
   }
 
-  /** The instant of a time with a year that is not the log's own, such as a date of birth. */
-  public Instant resolveApart(LogTime time) {
-    requireClearZone(time);
-    assumedZone |= zone == null && time.offset() == null;
-    return time.inYear(time.year())
-        .atZone(requireNonNullElse(time.offset(), zoneOrUtc()))
-        .toInstant();
+  /**
+   * The time of the import, for a row without one. They are a nanosecond apart, to keep their
+   * order.
+   */
+  public Instant standIn() {
+    nextStandIn = nextStandIn.plusNanos(1);
+    return nextStandIn.minusNanos(1);
   }
 
   /** What was assumed so far, and the flags that say otherwise. */
   public List<String> notes() {
-    List<String> notes = new ArrayList<>();
-    if (assumedZone) {
+    if (reading.firstYear() != null && options.year() == null) {
+      notes.add(
+          "Assumed that its first time is in %s, as its times have no year. Set another with --year."
+              .formatted(reading.firstYear()));
+    }
+    if (usedOrder != null && options.order() == null) {
+      notes.add(
+          "Read dates in the order %s, in which all of them exist. Set another with --date-order."
+              .formatted(usedOrder));
+    }
+    return List.copyOf(notes);
+  }
+
+  private ZoneId zoneOf(LogTime time) {
+    ZoneGrammar.Zone own = time.zone();
+    if (own != null && own.doubtful()) {
+      notes.add(
+          reading.doubtfulZones()
+              ? "Took what follows the clock for the zone, as every time has one."
+              : "Took a sign and a number, or a word such as WEST, after a clock for part of the message.");
+      own = reading.doubtfulZones() ? own : null;
+    }
+    ZoneId zone = own == null || own.id() == null ? options.zone() : own.id();
+    if (zone == null && own != null) {
+      throw new DateTimeException("Its zone needs --timezone.");
+    } else if (zone == null) {
       notes.add("Assumed UTC for times without an offset. Set another zone with --timezone.");
     }
-    if (assumedYear) {
-      notes.add(
-          "Assumed that the log starts in %s, as its times have no year. Set another with --year."
-              .formatted(firstYear));
-    }
-    return notes;
-  }
-
-  private void requireClearZone(LogTime time) {
-    if (time.zoneName() != null && time.offset() == null && zone == null) {
-      throw SiglakeException.invalid(
-          "Several zones are called %s. Name yours with --timezone, as in Asia/Shanghai.",
-          time.zoneName());
-    }
-  }
-
-  private int yearOf(LogTime time) {
-    if (firstYear == null) {
-      YearGuess guess = new YearGuess();
-      guess.add(time);
-      assumeYear(guess);
-    }
-    return requireNonNull(firstYear) + years.advanceTo(time);
-  }
-
-  private Instant inZone(LocalDateTime local) {
-    assumedZone = zone == null;
-    ZonedDateTime time = local.atZone(zoneOrUtc());
-    // When summer time ends an hour comes twice. A log that jumps back has reached the second.
-    boolean jumpsBack = time.toInstant().plus(SKEW).isBefore(previous);
-    return (jumpsBack ? time.withLaterOffsetAtOverlap() : time).toInstant();
-  }
-
-  private ZoneId zoneOrUtc() {
     return requireNonNullElse(zone, ZoneOffset.UTC);
+  }
+
+  /**
+   * When summer time ends an hour comes twice. A log that jumps against its direction has turned.
+   */
+  private Instant inZone(LocalDateTime local, ZoneId zone) {
+    ZonedDateTime time = local.atZone(zone);
+    Instant earlier = time.toInstant();
+    Instant later = time.withLaterOffsetAtOverlap().toInstant();
+    if (reading.direction() > 0) {
+      return previous != null && earlier.plus(SKEW).isBefore(previous) ? later : earlier;
+    }
+    return previous != null && later.minus(SKEW).isAfter(previous) ? earlier : later;
   }
 }

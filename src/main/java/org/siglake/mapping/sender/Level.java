@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 /** The values of {@code detected_level}, which are Loki's, and how senders spell or number them. */
 public enum Level {
   TRACE("trace trc verbose vrb finest finer silly"),
-  DEBUG("debug dbg fine"),
+  DEBUG("debug dbg fine config"),
   INFO("info inf information informational notice"),
   WARN("warn warning wrn"),
   ERROR("error err severe exception"),

@@ -1,6 +1,9 @@
 package org.siglake.sql.logquery;
 
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
+import static org.siglake.sql.LogQuery.Order.LATEST_ARRIVAL_FIRST;
+import static org.siglake.sql.LogQuery.Order.NEWEST_FIRST;
+import static org.siglake.sql.LogQuery.Order.OLDEST_FIRST;
 import static org.siglake.sql.tree.SelectBuilder.countOfRows;
 import static org.siglake.sql.tree.SelectBuilder.name;
 import static org.siglake.sql.tree.SelectBuilder.text;
@@ -25,6 +28,8 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.siglake.datafile.HiddenColumn;
+import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.Instants;
@@ -87,19 +92,33 @@ public final class LogQueryTranslator {
   private SelectBuilder rows(Rows rows) {
     SelectBuilder select = matching();
     for (String column : rows.columns()) {
-      select = column.equals("*") ? select.star() : select.column(name(column), column);
+      SqlNode value = column.equals(LogQuery.TIME) ? eventTime() : name(column);
+      select = column.equals("*") ? select.star() : select.column(value, column);
     }
-    List<SqlNode> keys =
-        relation.timeColumn().isPresent()
-            ? relation.sortColumns().stream().map(this::qualified).toList()
-            : List.of(eventTime());
-    for (SqlNode key : keys) {
-      select =
-          rows.order() == LogQuery.Order.NEWEST_FIRST
-              ? select.descending(key)
-              : select.ascending(key);
+    boolean descending = rows.order() == NEWEST_FIRST || rows.order() == LATEST_ARRIVAL_FIRST;
+    for (SqlNode key :
+        rows.order() == NEWEST_FIRST || rows.order() == OLDEST_FIRST
+            ? timeKeys()
+            : List.of(arrival())) {
+      select = descending ? select.descending(key) : select.ascending(key);
     }
     return select;
+  }
+
+  private List<SqlNode> timeKeys() {
+    return relation.timeColumn().isPresent()
+        ? relation.sortColumns().stream().map(this::qualified).toList()
+        : List.of(eventTime());
+  }
+
+  private SqlNode arrival() {
+    String column = HiddenColumn.SEQ.sqlName();
+    if (relation.schema().caseInsensitiveFindField(column) != null) {
+      throw SiglakeException.invalid(
+          "\"%s\" has a column %s of its own, which hides the order of arrival.",
+          query.tables(), column);
+    }
+    return qualified(column);
   }
 
   /** A plain name in ORDER BY would be ambiguous if the result had its column twice. */

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -20,7 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.siglake.cli.Main;
+import org.siglake.testing.Commands;
+import org.siglake.testing.Commands.Run;
 import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -112,6 +112,33 @@ class ClientCommandsTest {
             "{\"timestamp_ns\":1790000000123456000,\"raw\":\"paid\",\"id\":9007199254740993}\n");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\n  "})
+  void importsJournaldsEntriesWithAMessageInBytes(String gap) throws IOException {
+    String index = "journal" + gap.length();
+    String entry =
+        "{%s\"__REALTIME_TIMESTAMP\":\"1709287200000000\",\"PRIORITY\":\"3\",\"MESSAGE\":%s}\n";
+
+    importInto(
+        index,
+        write(
+            "journal.json", entry.formatted(gap, "\"up\"") + entry.formatted(gap, "[106,97,109]")));
+
+    assertThat(
+            csv("SELECT DISTINCT timestamp, detected_level, raw FROM " + index + " ORDER BY raw")
+                .lines()
+                .skip(1))
+        .containsExactly(
+            "2024-03-01T10:00:00.000000Z,error,jam", "2024-03-01T10:00:00.000000Z,error,up");
+  }
+
+  @Test
+  void prefersTheLevelInItsPlaceToAWordOfTheMessage() throws IOException {
+    importInto("placed", write("placed.log", "[2024-03-01 10:00:00] shop.NOTICE: error rate is 0"));
+
+    assertThat(csv("SELECT level, detected_level FROM placed")).endsWith("\nNOTICE,info\n");
+  }
+
   @Test
   void importsTextIntoAnIndexWithAMappingOfItsOwn() throws IOException {
     String config =
@@ -139,7 +166,8 @@ class ClientCommandsTest {
     Run run = importInto("partial", cut, write("next.log", LOG).toString());
 
     assertThat(run.status()).isEqualTo(1);
-    assertThat(run.err()).contains("cut.gz: Cannot import the rest. The gzip data is cut short.");
+    assertThat(run.err())
+        .contains("cut.gz: Cannot import the rest. The compressed data is cut short.");
     String stored = csv("SELECT count(*) AS n FROM partial WHERE source = 'cut.gz'");
     assertThat(run.out().replace(",", ""))
         .contains("cut.gz: " + stored.lines().toList().get(1) + " rows sent", "next.log: 2 rows");
@@ -153,7 +181,7 @@ class ClientCommandsTest {
 
     Run doubt = importInto("sales", first);
     assertThat(doubt.status()).isEqualTo(1);
-    assertThat(doubt.err()).contains("--time-format \"yyMMdd HHmmss\" if it is on 2008-11-09");
+    assertThat(doubt.err()).contains("--date-order ymd if it is on 2008-11-09");
     assertThat(sql("DESCRIBE sales").status()).isEqualTo(1);
 
     Run run =
@@ -229,6 +257,8 @@ class ClientCommandsTest {
   @CsvSource({
     "--index=app --timezone=Mars, --timezone",
     "--index=app --year=24, --year",
+    "--index=app --encoding=klingon, --encoding",
+    "--index=app --date-order=ydm, --date-order",
     "--index=app --endpoint=ftp://localhost, --endpoint",
     "--index=app --time-format=YYYY-MM-DD, --time-format",
     "--index=app --separator=ab, --separator",
@@ -377,15 +407,6 @@ class ClientCommandsTest {
   }
 
   private static Run run(String command, Stream<String> arguments) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int status =
-        Main.commandLine(Map.of())
-            .setOut(new PrintWriter(out))
-            .setErr(new PrintWriter(err))
-            .execute(Stream.concat(Stream.of(command), arguments).toArray(String[]::new));
-    return new Run(status, out.toString(), err.toString());
+    return Commands.attempt(Stream.concat(Stream.of(command), arguments).toList());
   }
-
-  private record Run(int status, String out, String err) {}
 }

@@ -9,7 +9,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.client.time.TimeOptions;
-import org.siglake.client.time.TimePattern;
 import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.IndexConfig;
 
@@ -21,7 +20,7 @@ class JsonLogTest {
             + "9".repeat(2000)
             + ", \"service\":{\"name\":\"cart\"}, \"sourcetype\":\"app\"}";
 
-    assertThat(Converted.of(line).documents().values()).containsExactly(line);
+    assertThat(Converted.of(line).documents()).containsExactly(line);
   }
 
   @ParameterizedTest
@@ -34,10 +33,10 @@ class JsonLogTest {
           {"time":"2024-03-01T10:00:00-05:00"}            | timestamp  | 2024-03-01T15:00:00Z
           {"time_local":"01/Mar/2024:10:00:00 +0000"}     | timestamp  | 2024-03-01T10:00:00Z
           {"t":{"$date":"2024-03-01T10:00:00Z"}}          | timestamp  | 2024-03-01T10:00:00Z
-          {"time":0.25,"ts":1709287200.123456789}         | timestamp  | 1709287200.123456789
-          {"ts":1.709287200123e+09}                       | timestamp  | 1709287200.123
+          {"time":0.25,"ts":1709287200.123456789}         | timestamp  | 2024-03-01T10:00:00.123456789Z
+          {"ts":1.709287200123e+09}                       | timestamp  | 2024-03-01T10:00:00.123Z
           {"timestamp":"soon","ts":1709287200}            | timestamp  | soon
-          {"timestamp":"soon","ts":1709287200}            | @timestamp | 1709287200
+          {"timestamp":"soon","ts":1709287200}            | @timestamp | 2024-03-01T10:00:00Z
           {"order":{"time":"2024-03-01T10:00:00Z"}}       | timestamp  |
           """)
   void givesTheServerTheTime(String line, String key, String expected) throws IOException {
@@ -59,23 +58,22 @@ class JsonLogTest {
   void addsOnlyTheTimeForAnotherMapping() throws IOException {
     IndexConfig index = Converted.index("strict", "{\"name\": \"n\", \"type\": \"long\"}");
 
-    assertThat(Converted.of(index, "{\"ts\":1709287200,\"n\":1}").documents().values())
-        .containsExactly("{\"ts\":1709287200,\"n\":1,\"at\":\"1709287200\"}");
+    assertThat(Converted.of(index, "{\"ts\":1709287200,\"n\":1}").documents())
+        .containsExactly("{\"ts\":1709287200,\"n\":1,\"at\":\"2024-03-01T10:00:00Z\"}");
   }
 
   @Test
   void refusesBrokenLinesAndKeepsTheRest() throws IOException {
     Converted log = Converted.of("{\"n\":\"cut\n{\"n\":2}\n[3]\n{\"n\":4}{\"n\":5}\n{\"n\":6}");
 
-    assertThat(log.documents()).containsOnlyKeys(2L, 5L);
-    assertThat(log.refusals()).containsOnlyKeys(1L, 3L, 4L);
+    assertThat(log.lines()).containsExactly(2L, 3L, 5L);
+    assertThat(log.refusals()).containsOnlyKeys(1L, 4L);
     assertThat(log.refusals().get(1L)).contains("Not a JSON object", "cut short", "column 10");
   }
 
   @Test
   void takesTheTimeFromTheGivenKeysAndKeepsTheOneThatItDisplaces() throws IOException {
-    TimeOptions time =
-        new TimeOptions(List.of("at.day", "clock"), new TimePattern("dd/MM/yy HH:mm"));
+    TimeOptions time = Converted.time(List.of("at.day", "clock"), "dd/MM/yy HH:mm");
     String line =
         "{\"timestamp\":\"2020-01-01T00:00:00Z\",\"at\":{\"day\":\"01/03/24\"},\"clock\":\"10:00\"}";
 
@@ -88,7 +86,30 @@ class JsonLogTest {
   @Test
   void asksForTheFormatOfAnAmbiguousDate() {
     assertThatThrownBy(() -> Converted.of("{\"time\":\"01/03/2024 10:00\"}"))
-        .hasMessageContaining("--time-format \"dd/MM/yyyy HH:mm\" if it is on 2024-03-01");
+        .hasMessageContaining("--date-order dmy if it is on 2024-03-01");
+  }
+
+  @Test
+  void makesStringsOfPythonsNumbersThatJsonLacks() throws IOException {
+    Converted log =
+        Converted.of("{\"message\":\"a \\\" NaN\",\"loss\":NaN,\"range\":[-Infinity,Infinity]}");
+
+    assertThat(log.documents().get(0))
+        .startsWith(
+            "{\"message\":\"a \\\" NaN\",\"loss\":\"NaN\",\"range\":[\"-Infinity\",\"Infinity\"]");
+  }
+
+  @Test
+  void keepsTextAmongObjectsAndObjectsAmongText() throws IOException {
+    String object = "{\"time\":\"2024-03-01T10:00:00Z\",\"message\":\"paid\"}\n";
+    String panic = "panic: nil\ngoroutine 7 [running]:\nmain.pay(0x0)\n\t/src/pay.go:7 +0x1d";
+
+    Converted json = Converted.of(object.repeat(5) + panic + "\nrestarted\n" + object);
+    Converted text = Converted.of("2024-03-01T09:00:00Z up\n".repeat(2) + object);
+
+    assertThat(json.column("message")).endsWith("paid", panic, "restarted", "paid");
+    assertThat(json.column("timestamp")).containsOnly("2024-03-01T10:00:00Z");
+    assertThat(text.column("timestamp")).hasSize(3).endsWith("2024-03-01T10:00:00Z");
   }
 
   @Test

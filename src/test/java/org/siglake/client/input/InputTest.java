@@ -14,12 +14,9 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import java.util.zip.GZIPOutputStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -27,6 +24,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,13 +40,13 @@ class InputTest {
       @ForAll("endings") String ending,
       @ForAll boolean marked,
       @ForAll boolean finalEnding,
-      @ForAll boolean gzipped)
+      @ForAll("compressions") String compression)
       throws IOException {
     String mark = marked && encoding.startsWith("UTF") ? "\ufeff" : "";
     String text = mark + String.join(ending, lines) + (finalEnding ? ending : "");
     byte[] bytes = text.getBytes(Charset.forName(encoding));
 
-    assertThat(texts(gzipped ? gzip(bytes) : bytes)).isEqualTo(lines);
+    assertThat(texts(compression.isEmpty() ? bytes : pack(compression, bytes))).isEqualTo(lines);
   }
 
   @Provide
@@ -68,6 +66,11 @@ class InputTest {
   }
 
   @Provide
+  Arbitrary<String> compressions() {
+    return Arbitraries.of("", "gz", "zstd", "xz", "bzip2");
+  }
+
+  @Provide
   Arbitrary<String> endings() {
     return Arbitraries.of("\n", "\r\n", "\r", "\r\r\n", "\n\n", "\r\n \t\r\n");
   }
@@ -75,7 +78,8 @@ class InputTest {
   @Test
   void numbersLinesAsAnEditorDoes() throws IOException {
     assertThat(lines("\n\na\r\n\r\nb".getBytes(UTF_8)))
-        .containsExactly(new Line(3, "a"), new Line(5, "b"));
+        .extracting(Line::number)
+        .containsExactly(3L, 5L);
   }
 
   @Test
@@ -90,13 +94,24 @@ class InputTest {
         .containsExactly("10:00 订单上传失败，请稍后重试");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "windows-1252"})
+  void tellsTheEncodingByALetterFarIntoTheFile(String encoding) throws IOException {
+    assertThat(texts(("plain\n".repeat(400_000) + "café\n").getBytes(encoding))).endsWith("café");
+  }
+
   @Test
-  void readsALineThatMixesEncodingsAndSaysSo() throws IOException {
-    byte[] bytes = join("ok\n支付 caf".getBytes(UTF_8), new byte[] {(byte) 0xe9});
-    try (LineReader lines = Input.of(new ByteArrayInputStream(bytes)).read()) {
-      lines.next();
-      assertThat(lines.next()).isEqualTo(new Line(2, "支付 café"));
-      assertThat(lines.notes()).singleElement().asString().contains("Windows-1252", "line 2");
+  void saysWhichEncodingItAssumedAndTakesAnother() throws IOException {
+    Charset japanese = Charset.forName("Shift_JIS");
+    byte[] bytes = "注文を保存\n".getBytes(japanese);
+
+    try (Input assumed = Input.of(new ByteArrayInputStream(bytes), null);
+        Input given = Input.of(new ByteArrayInputStream(bytes), japanese);
+        Input wrong = Input.of(new ByteArrayInputStream(bytes), UTF_8)) {
+      assertThat(assumed.notes()).singleElement().asString().contains("windows-1252", "--encoding");
+      assertThat(given.lines().next().text()).isEqualTo("注文を保存");
+      assertThat(given.notes()).isEmpty();
+      assertThat(wrong.notes()).singleElement().asString().contains("not UTF-8", "--encoding");
     }
   }
 
@@ -129,7 +144,7 @@ class InputTest {
   }
 
   @Test
-  void namesThePackingThatItDoesNotRead() throws IOException {
+  void refusesACompressedArchive() throws IOException {
     ByteArrayOutputStream tar = new ByteArrayOutputStream();
     try (TarArchiveOutputStream archive = new TarArchiveOutputStream(tar)) {
       archive.putArchiveEntry(new TarArchiveEntry("app.log"));
@@ -137,11 +152,6 @@ class InputTest {
     }
 
     assertThatThrownBy(() -> texts(gzip(tar.toByteArray()))).hasMessageContaining("a tar archive");
-    Map.of("zstd", "28b52ffd", "xz", "fd377a585a00", "bzip2", "425a6839")
-        .forEach(
-            (name, start) ->
-                assertThatThrownBy(() -> texts(HexFormat.of().parseHex(start)))
-                    .hasMessageContaining("packed with " + name));
   }
 
   @ParameterizedTest
@@ -152,24 +162,25 @@ class InputTest {
 
   @Test
   void marksALineThatIsTooLongAndGoesOn() throws IOException {
-    String longest = "x".repeat(Line.MAX_BYTES);
+    String longest = "x".repeat(Line.MAX_CHARS);
 
     assertThat(lines((longest + "\n" + longest + "y\nlast").getBytes(UTF_8)))
         .extracting(line -> line.number() + ":" + line.text().length())
-        .containsExactly("1:" + Line.MAX_BYTES, "2:0", "3:4");
+        .containsExactly("1:" + Line.MAX_CHARS, "2:0", "3:4");
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void losesNoLineToTheSampleOrToALookAhead(boolean piped) throws IOException {
+  void givesEveryLineToEachReading(boolean piped) throws IOException {
     List<String> written = IntStream.range(0, 150_000).mapToObj(i -> "line " + i).toList();
     Path file = Files.write(directory.resolve("long.log"), written);
 
-    try (Input input = piped ? Input.of(Files.newInputStream(file)) : Input.open(file)) {
-      assertThat(input.sample()).hasSize(1000);
-      assertThat(drain(input.readAhead())).hasSameSizeAs(written);
-      assertThat(drain(input.read()).stream().map(Line::text).toList()).isEqualTo(written);
-      assertThat(input.size()).hasValue(input.position()).hasValue(Files.size(file));
+    try (Input input =
+        piped ? Input.of(Files.newInputStream(file), null) : Input.open(file, null)) {
+      assertThat(input.lines().sample()).hasSize(1000);
+      assertThat(drain(input.lines())).hasSameSizeAs(written);
+      assertThat(drain(input.lines()).stream().map(Line::text).toList()).isEqualTo(written);
+      assertThat(input.progress()).isEqualTo(1);
     }
   }
 
@@ -178,22 +189,27 @@ class InputTest {
   }
 
   private static List<Line> lines(byte[] bytes) throws IOException {
-    return drain(Input.of(new ByteArrayInputStream(bytes)).read());
-  }
-
-  private static List<Line> drain(LineReader reader) throws IOException {
-    try (reader) {
-      List<Line> lines = new ArrayList<>();
-      for (Line line = reader.next(); line != null; line = reader.next()) {
-        lines.add(line);
-      }
-      return lines;
+    try (Input input = Input.of(new ByteArrayInputStream(bytes), null)) {
+      return drain(input.lines());
     }
   }
 
+  private static List<Line> drain(LineSource source) throws IOException {
+    List<Line> lines = new ArrayList<>();
+    for (Line line = source.next(); line != null; line = source.next()) {
+      lines.add(line);
+    }
+    return lines;
+  }
+
   private static byte[] gzip(byte[] bytes) throws IOException {
+    return pack("gz", bytes);
+  }
+
+  private static byte[] pack(String compression, byte[] bytes) throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(packed)) {
+    try (OutputStream out =
+        new CompressorStreamFactory().createCompressorOutputStream(compression, packed)) {
       out.write(bytes);
     }
     return packed.toByteArray();

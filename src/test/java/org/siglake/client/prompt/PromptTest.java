@@ -96,7 +96,7 @@ class PromptTest {
     try (Screen screen = new Screen(server.queryUrl())) {
       assertThat(screen.enter("\\d")).contains("app-logs", "events");
       assertThat(screen.enter("\\d app-logs")).containsPattern("order +\\| bigint");
-      assertThat(screen.enter("\\x")).contains("Unknown command \\x.");
+      assertThat(screen.enter("\\y")).contains("Unknown command \\y.");
       assertThat(screen.enter("SELECT raw,\r  colour FROM events;"))
           .contains("\r\n    colour FROM events\r\n    ^\r\n");
 
@@ -153,6 +153,36 @@ class PromptTest {
       await()
           .atMost(Duration.ofMinutes(1))
           .until(() -> server.column(audit), List.of("cancelled")::equals);
+    }
+  }
+
+  @Test
+  void expandsTimesAndWatches() throws Exception {
+    try (Screen screen = new Screen(server.queryUrl())) {
+      screen.enter("\\x");
+      screen.enter("\\timing on");
+      assertThat(screen.enter("SELECT 'a' || chr(10) || 'b' AS text, 7 AS n;"))
+          .contains("text | a\r\n     | b\r\nn    | 7\r\n(1 row)")
+          .containsPattern("Time: [\\d,.]+ ms");
+      assertThat(screen.enter("SELECT 6 * 7 AS n \\watch 0.01 2").split("n \\| 42", -1)).hasSize(4);
+      screen.type("\\watch 0.01\r");
+      screen.awaitText("n | 42");
+      screen.type(CTRL_C);
+      screen.awaitText("Cancelled.");
+      screen.awaitPrompt();
+    }
+  }
+
+  @Test
+  void pagesOnlyWhatDoesNotFitTheScreen() throws Exception {
+    Path paged = home.resolve("paged");
+    try (Screen screen = new Screen(server.queryUrl())) {
+      Pager pager = new Pager(screen.terminal, "cat > " + paged);
+
+      assertThat(pager.show("é\n".repeat(49))).isFalse();
+      assertThat(pager.show("é\n".repeat(50))).isTrue();
+      assertThat(Files.readString(paged)).isEqualTo("é\n".repeat(50));
+      assertThat(new Pager(screen.terminal, "exit 127").show("é\n".repeat(50))).isFalse();
     }
   }
 

@@ -17,7 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.siglake.client.time.TimeOptions;
 
 class CsvRecordsTest {
   private static final String CLEAN =
@@ -48,6 +47,9 @@ class CsvRecordsTest {
         "When,,Values,Place,\n" + CLEAN,
         "```csv\n" + CLEAN + "```\n",
         CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("message\n", "message\nUTC,,(ms),,\n"),
+        CLEAN + "Total,700,1234.75,,\n",
+        CLEAN.replace("\n2024-03-15", "\n,Subtotal,1234.5,,\n2024-03-15"),
         CLEAN.replace("\n2024-03-15", "\n  \n\ufefftime,status,ms,zip,message\n2024-03-15"),
         CLEAN.replaceAll("2024-03-(\\d+)", "$1/03/2024"),
         CLEAN.replaceAll("2024-03-0?(\\d+) (\\d+:\\d+):00", "3/$1/24 $2 AM"),
@@ -68,7 +70,9 @@ class CsvRecordsTest {
   @ParameterizedTest
   @ValueSource(strings = {"UTF-16", "UTF-16LE", "windows-1252"})
   void readsOtherEncodings(String encoding) throws IOException {
-    assertThat(Imported.of(CLEAN.getBytes(encoding), TimeOptions.NONE, Imported.NO_FLAGS).documents)
+    assertThat(
+            Imported.of(CLEAN.getBytes(encoding), Imported.NO_TIME_FLAGS, Imported.NO_FLAGS)
+                .documents)
         .isEqualTo(DOCUMENTS);
   }
 
@@ -82,6 +86,18 @@ class CsvRecordsTest {
       })
   void doesNotTakeALogWithSeparatorsForATable(String log) {
     assertThat(CsvRecords.recognises("app.log", log, Imported.NO_FLAGS)).isFalse();
+  }
+
+  @Test
+  void saysThatItSkippedUnitsAndTotalsAndKeepsRowsThatOnlyLookSo() throws IOException {
+    Imported summed = Imported.of("shop,weight\n,kg\nnorth,5\nsouth,6\nTotal,11");
+    Imported plain =
+        Imported.of(
+            "kind,at,n\nall,n/a,-\ntotal,2024-03-01,5\nfree,2024-03-01,6\nused,2024-03-02,7\ntotal,2024-03-02,8");
+
+    assertThat(summed.column("shop")).containsExactly("north", "south");
+    assertThat(summed.notes).contains("Skipped units or totals in 2 rows, first on line 2.");
+    assertThat(plain.documents).hasSize(5);
   }
 
   @Test

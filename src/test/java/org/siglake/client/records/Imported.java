@@ -15,7 +15,7 @@ import org.siglake.client.format.RowSink;
 import org.siglake.client.input.Input;
 import org.siglake.client.time.TimeOptions;
 import org.siglake.client.time.TimePattern;
-import org.siglake.client.time.Timeline;
+import org.siglake.client.time.Times;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.IndexConfig;
@@ -28,34 +28,40 @@ final class Imported implements RowSink, Destination.Index {
 
   static final Instant NOW = Instant.parse("2025-06-01T00:00:00Z");
 
+  static final TimeOptions NO_TIME_FLAGS = Times.options(null, null, null, NOW);
+
   final List<String> documents = new ArrayList<>();
   final List<String> notes = new ArrayList<>();
   private DocMapping mapping;
 
   static Imported of(String text) throws IOException {
-    return of(text.getBytes(UTF_8), TimeOptions.NONE, NO_FLAGS);
+    return of(text.getBytes(UTF_8), NO_TIME_FLAGS, NO_FLAGS);
   }
 
   static Imported of(String text, String timeFields, String timeFormat) throws IOException {
     TimeOptions time =
         new TimeOptions(
             timeFields == null ? List.of() : List.of(timeFields.split(",")),
-            timeFormat == null ? null : new TimePattern(timeFormat));
+            timeFormat == null ? null : new TimePattern(timeFormat),
+            null,
+            null,
+            null,
+            NO_TIME_FLAGS.clock());
     return of(text.getBytes(UTF_8), time, NO_FLAGS);
   }
 
   static Imported of(String text, RecordOptions options) throws IOException {
-    return of(text.getBytes(UTF_8), TimeOptions.NONE, options);
+    return of(text.getBytes(UTF_8), NO_TIME_FLAGS, options);
   }
 
   static Imported of(byte[] file, TimeOptions time, RecordOptions options) throws IOException {
     Imported result = new Imported();
-    try (Input input = Input.of(new ByteArrayInputStream(file))) {
-      String head = input.headText();
+    try (Input input = Input.of(new ByteArrayInputStream(file), null)) {
+      String head = input.head();
       RecordReader records =
           JsonRecords.recognises(head) ? new JsonRecords() : new CsvRecords(head, options);
       result.notes.addAll(
-          new RecordImport(input, records, time, options, new Timeline(null, null, NOW))
+          new RecordImport(input, records, time, options)
               .send(new Destination(result, "file", result), () -> {}));
     }
     return result;

@@ -71,10 +71,10 @@ class InferenceTest {
       quoteCharacter = '`',
       textBlock =
           """
-          at,n / 01/03/2024 10:00,1            | "dd/MM/yyyy HH:mm" if it is on 2024-03-01, or --time-format "MM/dd/yyyy HH:mm" if it is on 2024-01-03
-          at,n / 15/03/24 1:00 PM,1            | "yy/MM/dd hh:mm a" if it is on 2015-03-24, or
-          at,n / 13/01/2024,1 / 01/13/2024,2   | Some dates have the day first and some the month
-          Date,Time / 081109,203615            | --time-format "yyMMdd HHmmss" if it is on 2008-11-09
+          at,n / 01/03/2024 10:00,1            | dmy if it is on 2024-03-01, or --date-order mdy if it is on 2024-01-03
+          at,n / 15/03/24 1:00 PM,1            | ymd if it is on 2015-03-24, or
+          at,n / 13/01/2024,1 / 01/13/2024,2   | Some have the day first and some the month
+          Date,Time / 081109,203615            | --date-order ymd if it is on 2008-11-09
           start,end / 2024-03-01,2024-03-02    | The time could be in "start", "end". Choose with --time-field.
           time,n / 45352.5,1                   | --time-format excel
           time,n / noon,1                      | "noon" is in no known format
@@ -157,7 +157,6 @@ class InferenceTest {
           [{"n":1}, / {"n":             | not valid on line 2: it is cut short
           ```json / [{"n":1}] / ```     | not valid on line 1
           [{"n":1}, / 2]                | The item on line 2 is not a JSON object
-          { / "Records": [{"n":1}]}     | one object that holds a list under "Records"
           """)
   void refusesJsonThatIsNotAListOfObjects(String json, String reason) {
     assertThatThrownBy(() -> Imported.of(json.replace(" / ", "\n"))).hasMessageContaining(reason);

@@ -3,21 +3,20 @@ package org.siglake.client.time;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Lists;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TimelineTest {
-  private static final Instant NOW = Instant.parse("2026-12-25T06:00:00Z");
 
   @Test
   void readsAZonesNameAndAsksWhichIsMeantIfSeveralHaveIt() {
     assertThat(resolve(null, null, "2026-06-01 12:00:00.5 CEST", "Mon Jun  1 12:00:00 PDT 2026"))
         .containsExactly("2026-06-01T10:00:00.500Z", "2026-06-01T19:00:00Z");
-    assertThat(new TimeFinder().whole("2026-06-01 12:00:00 GET").offset()).isNull();
+
     assertThatThrownBy(() -> resolve(null, null, "2026-06-01 12:00:00 IST"))
         .hasMessageContainingAll("IST", "--timezone");
     assertThat(resolve(ZoneId.of("Asia/Kolkata"), null, "2026-06-01 12:00:00 IST"))
@@ -71,24 +70,57 @@ class TimelineTest {
   }
 
   @Test
+  void followsALogThatRunsNewestFirstOverNewYearAndThroughThatHour() {
+    assertThat(resolve(null, 2020, "Jan  9 00:00:00", "Jan  2 00:00:00", "Dec 20 00:00:00"))
+        .endsWith("2020-01-02T00:00:00Z", "2019-12-20T00:00:00Z");
+    assertThat(resolve(null, null, "Jan  9 00:00:00", "Jan  2 00:00:00", "Dec 20 00:00:00"))
+        .endsWith("2026-01-02T00:00:00Z", "2025-12-20T00:00:00Z");
+    assertThat(
+            resolve(
+                ZoneId.of("Europe/Paris"),
+                2024,
+                "Oct 27 03:10:00",
+                "Oct 27 02:10:00",
+                "Oct 27 02:50:00",
+                "Oct 27 02:20:00"))
+        .endsWith("2024-10-27T01:10:00Z", "2024-10-27T00:50:00Z", "2024-10-27T00:20:00Z");
+  }
+
+  @Test
+  void takesWhatFollowsTheClockForAYearOrAZoneOnlyIfEveryTimeHasIt() {
+    assertThat(resolve(null, 2024, "Mar  1 10:00:00 2019 a", "Mar  1 10:00:00 2020 b"))
+        .containsExactly("2019-03-01T10:00:00Z", "2020-03-01T10:00:00Z");
+    assertThat(resolve(null, 2024, "Mar  1 10:00:00 2019 bytes", "Mar  1 10:00:00 sent"))
+        .containsOnly("2024-03-01T10:00:00Z");
+    assertThat(resolve(null, 2024, "Mar  1 10:00:00 2048 bytes"))
+        .containsOnly("2024-03-01T10:00:00Z");
+    assertThat(resolve(null, null, "2024-03-01 10:00:00 -1000 a", "2024-03-01 10:00:00 -1000 b"))
+        .containsOnly("2024-03-01T20:00:00Z");
+    assertThat(
+            resolve(null, null, "2024-03-01 10:00:00 -1000 EUR", "2024-03-01 10:00:00 -1200 EUR"))
+        .containsOnly("2024-03-01T10:00:00Z");
+    assertThat(
+            resolve(null, null, "2024-03-01 10:00:00 WEST gate", "2024-03-01 10:00:00 EAST gate"))
+        .containsOnly("2024-03-01T10:00:00Z");
+  }
+
+  @Test
   void saysWhatItAssumedAndNothingElse() {
-    Timeline timeline = new Timeline(null, null, NOW);
+    assertThat(notesOn("2024-03-01T10:00:00Z")).isEmpty();
+    assertThat(notesOn("Mar  1 10:00:00")).contains("UTC", "--timezone", "2026", "--year");
+  }
 
-    timeline.resolve(new TimeFinder().whole("2024-03-01T10:00:00Z"));
-    assertThat(timeline.notes()).isEmpty();
-
-    timeline.resolve(new TimeFinder().whole("Mar  1 10:00:00"));
-    assertThat(String.join("\n", timeline.notes())).contains("UTC", "--timezone", "2026", "--year");
+  private static String notesOn(String text) {
+    TimeSurvey survey = new TimeSurvey(Times.options(null, null, null, Times.NOW));
+    LogTime time = new TimeGrammar(null).at(text, 0);
+    survey.add(time, text);
+    Timeline timeline = survey.timeline();
+    timeline.resolve(time);
+    return String.join("\n", timeline.notes());
   }
 
   private static List<String> resolve(ZoneId zone, Integer year, String... texts) {
-    List<LogTime> times = Stream.of(texts).map(new TimeFinder()::whole).toList();
-    Timeline timeline = new Timeline(zone, year, NOW);
-    if (year == null) {
-      YearGuess guess = new YearGuess();
-      times.forEach(guess::add);
-      timeline.assumeYear(guess);
-    }
-    return times.stream().map(timeline::resolve).map(Instant::toString).toList();
+    return Lists.transform(
+        Times.read(Times.options(null, zone, year, Times.NOW), List.of(texts)), Instant::toString);
   }
 }

@@ -6,6 +6,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.RoleComponent;
@@ -20,9 +21,9 @@ import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.exc.UnrecognizedPropertyException;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Reads a request for SQL whatever its content type, as {@code curl -d} calls JSON a form. */
+/** Reads the JSON of a query whatever its content type, as {@code curl -d} calls JSON a form. */
 @RoleComponent(Roles.QUERY)
-record SqlBodies(SqlSettings limits) {
+record QueryBodies(SqlSettings limits) {
   /** JSON may spell one byte of the SQL with six. */
   private static final int MAX_ESCAPE_BYTES = 6;
 
@@ -46,13 +47,22 @@ record SqlBodies(SqlSettings limits) {
     SqlRequest request = null;
     try {
       receive(http, body, call);
-      request = parse(body.toByteArray());
+      request = parse(body.toByteArray(), SqlRequest.class, EXAMPLE);
+      if (request.query() == null) {
+        throw SiglakeException.invalid("The body has no \"query\"." + EXAMPLE);
+      }
       request.validate();
       return request;
     } finally {
       SqlRequest known = request == null ? SqlRequest.ofText(body.toString(UTF_8)) : request;
       call.describe(known, wantsRows.test(known));
     }
+  }
+
+  <T extends Record> T read(HttpServletRequest http, QueryCall call, Class<T> type) {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    receive(http, body, call);
+    return parse(body.toByteArray(), type, "");
   }
 
   private void receive(HttpServletRequest http, ByteArrayOutputStream body, QueryCall call) {
@@ -76,28 +86,29 @@ record SqlBodies(SqlSettings limits) {
     }
   }
 
-  private static SqlRequest parse(byte[] body) {
+  private static <T extends Record> T parse(byte[] body, Class<T> type, String example) {
     try {
-      SqlRequest request = JSON.readValue(body, SqlRequest.class);
+      T request = JSON.readValue(body, type);
       if (request == null) {
-        throw SiglakeException.invalid("The body is null." + EXAMPLE);
-      }
-      if (request.query() == null) {
-        throw SiglakeException.invalid("The body has no \"query\"." + EXAMPLE);
+        throw SiglakeException.invalid("The body is null." + example);
       }
       return request;
     } catch (UnrecognizedPropertyException e) {
       throw SiglakeException.invalid(
-          "Unknown key \"%s\". The keys are query, params, format, priority, engine, dry_run, allow_partial, default_order and limits.",
-          e.getPropertyName());
+          "Unknown key \"%s\". The keys are %s.",
+          e.getPropertyName(),
+          e.getKnownPropertyIds().stream()
+              .map(String::valueOf)
+              .sorted()
+              .collect(Collectors.joining(", ")));
     } catch (MismatchedInputException e) {
       throw SiglakeException.invalid(
           e.getPath().isEmpty()
-              ? "The body is not a JSON object." + EXAMPLE
+              ? "The body is not a JSON object." + example
               : "The value of \"%s\" has the wrong type."
                   .formatted(e.getPath().get(0).getPropertyName()));
     } catch (JacksonException e) {
-      throw SiglakeException.invalid("The body is not valid JSON." + EXAMPLE);
+      throw SiglakeException.invalid("The body is not valid JSON." + example);
     }
   }
 }
