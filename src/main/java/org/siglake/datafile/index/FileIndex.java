@@ -292,8 +292,10 @@ final class FileIndex implements RowIndex {
   /** Once, or every query would say it again for each row group. */
   void noteDamage(Exception cause) {
     if (!warned.getAndSet(true)) {
-      LOG.warn(
-          "Scanning {}, as an accelerator cannot be read: {}", file.location(), cause.getMessage());
+      // What passes its checksum and still breaks the reader may be a fault of the reader's.
+      LOG.atWarn()
+          .setCause(cause instanceof IOException ? null : cause)
+          .log("Scanning {}, as an accelerator cannot be read: {}", file.location(), cause.getMessage());
     }
   }
 

@@ -25,7 +25,7 @@ interface GroupTokens {
       return new PatternTokens(column, patterns, wanted);
     }
     Accelerator bloom = column.find(TokenBloom.KIND_V1);
-    return bloom == null ? new Filtered(column) : new ReleasedTokens(column, bloom, wanted);
+    return bloom == null ? new Filtered(column) : new LegacyTokens(column, bloom, wanted);
   }
 
   /** Without an inverted index. The filters, if there are any, have both kinds of token. */

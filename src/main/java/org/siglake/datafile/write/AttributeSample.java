@@ -32,13 +32,15 @@ final class AttributeSample {
   private static final int MAX_FAMILIES = 256;
 
   /** Values of which a greater share is different are ids. */
-  private static final double MOST_DISTINCT = 0.8;
+  static final double MOST_DISTINCT = 0.8;
 
   /** So many streams cost a row group next to nothing. */
   private static final int FEW_STREAMS = 256;
 
   private final List<byte[]> rows = new ArrayList<>();
   private int bytes;
+  private int offered;
+  private int keptOneIn = 1;
 
   /** The members of one family: for each row a hash of them, and their size in all rows. */
   private static final class Family {
@@ -52,25 +54,26 @@ final class AttributeSample {
     }
   }
 
-  /** Which of so many rows to take. They are shuffled, as a sample of large rows ends early. */
-  static List<Integer> ranks(int rows) {
+  /** Which of so many rows to take. They are uneven, or a log's own rhythm could hide some. */
+  static int[] ranks(int rows) {
     Random random = new Random(rows);
     int stride = Math.max(1, rows / ROWS);
-    List<Integer> ranks = new ArrayList<>();
-    for (int i = 0; i < Math.min(ROWS, rows); i++) {
-      ranks.add(i * stride + random.nextInt(stride));
-    }
-    Collections.shuffle(ranks, random);
-    return ranks;
+    return IntStream.range(0, Math.min(ROWS, rows)).map(i -> i * stride + random.nextInt(stride)).toArray();
   }
 
+  /** Of large rows it keeps ever fewer, so that those of the last place count as the first do. */
   void add(VectorSchemaRoot batch, int row) {
     VarCharVector attributes = (VarCharVector) batch.getVector(DocMapping.ATTRIBUTES);
-    if (attributes != null
-        && bytes < MAX_BYTES
-        && attributes.getValueLength(row) <= MAX_ROW_BYTES) {
-      rows.add(requireNonNullElse(attributes.get(row), new byte[0]));
-      bytes += attributes.getValueLength(row);
+    if (attributes == null || attributes.getValueLength(row) > MAX_ROW_BYTES || offered++ % keptOneIn != 0) {
+      return;
+    }
+    rows.add(requireNonNullElse(attributes.get(row), new byte[0]));
+    bytes += attributes.getValueLength(row);
+    if (bytes > MAX_BYTES) {
+      for (int odd = rows.size() / 2 * 2 - 1; odd > 0; odd -= 2) {
+        bytes -= rows.remove(odd).length;
+      }
+      keptOneIn *= 2;
     }
   }
 

@@ -69,6 +69,7 @@ public record DataFileRewriter(
       files.add(new StoredFile(io, file));
     }
     StreamRanges ranges = StreamRanges.of(files, layout, outputs.ranges());
+    // Also where no tag could deal the rows, or the same merge would be tried for ever.
     boolean gathered =
         outputs.ranges() > 1 || replaced.stream().allMatch(DataFileNames::isGathered);
     // Without a hard limit: one outsized row must not be able to stop the work for ever.

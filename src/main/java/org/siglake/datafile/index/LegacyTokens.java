@@ -6,7 +6,7 @@ import org.apache.lucene.util.BytesRef;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.accelerator.Accelerator;
 import org.siglake.datafile.accelerator.Cacheable;
-import org.siglake.datafile.accelerator.InvertedIndex;
+import org.siglake.datafile.accelerator.LegacyInvertedIndex;
 import org.siglake.datafile.accelerator.TokenBloom;
 import org.siglake.datafile.accelerator.TrigramFilter;
 import org.siglake.datafile.parquet.ColumnChunkReader;
@@ -18,7 +18,7 @@ import org.siglake.tokenizer.PlainText;
  * Answers from the accelerators of release 0.1, which hold literal tokens. Asked for tokens, they
  * are right about the {@linkplain PlainText plain} rows, and the others are in doubt.
  */
-record ReleasedTokens(ColumnAccelerators column, Accelerator bloom, FileTokenIndex.Wanted wanted)
+record LegacyTokens(ColumnAccelerators column, Accelerator bloom, FileTokenIndex.Wanted wanted)
     implements GroupTokens {
 
   private record NotPlain(RoaringBitmap rows) implements Cacheable {
@@ -31,12 +31,12 @@ record ReleasedTokens(ColumnAccelerators column, Accelerator bloom, FileTokenInd
   @Override
   public RowMatches withTerm(String term) throws IOException {
     RoaringBitmap possible = withToken(term);
-    Accelerator index = column.find(InvertedIndex.KIND_V1);
+    Accelerator index = column.find(LegacyInvertedIndex.KIND_V1);
     BytesRef bytes = new BytesRef(term);
     RoaringBitmap found =
         index == null || possible.isEmpty() || bytes.length > Accelerator.LONGEST_LOOKUP
             ? null
-            : InvertedIndex.lookUp(index, bytes, column.group().rows(), column.ranges())
+            : LegacyInvertedIndex.lookUp(index, bytes, column.group().rows(), column.ranges())
                 .orElse(null);
     return found == null
         ? RowMatches.atMost(possible)

@@ -19,13 +19,13 @@ import org.siglake.datafile.parquet.RangeReader;
  * and bytes of those rows: the gap before each, or a little-endian bitmap if it is common. Numbers
  * are Lucene's varints.
  */
-public final class InvertedIndex {
+public final class LegacyInvertedIndex {
   public static final String KIND_V1 = "inverted.v1";
 
   private static final int COMMON_ONE_IN = 16;
   private static final int LONGEST_WORD = 20;
 
-  private InvertedIndex() {}
+  private LegacyInvertedIndex() {}
 
   /**
    * Of a row group that has so many rows. Nothing if one of them may have the term all the same.
