@@ -28,30 +28,35 @@ import org.siglake.client.time.WrittenTime;
 final class TimesTarget extends Target {
   private static final TimeOptions OPTIONS =
       Times.options(null, ZoneId.of("Europe/Paris"), null, Instant.parse("2026-01-01T00:00:00Z"));
-  private static final List<TimeGrammar> GRAMMARS =
-      List.of(
-          new TimeGrammar(null),
-          new TimeGrammar(new TimePattern("dd/MM/yy HH:mm")),
-          new TimeGrammar(new TimePattern("MMM d")),
-          new TimeGrammar(new TimePattern("excel")));
+  private static final List<TimePattern> PATTERNS =
+      Arrays.asList(
+          null,
+          new TimePattern("dd/MM/yy HH:mm"),
+          new TimePattern("MMM d"),
+          new TimePattern("excel"));
 
   @Override
   void check(byte[] input) {
     List<String> lines = new String(input, UTF_8).lines().limit(8).toList();
-    GRAMMARS.forEach(grammar -> checkText(grammar, lines));
+    PATTERNS.forEach(pattern -> checkText(pattern, lines));
     WrittenTime time = WrittenTime.of(new Random(Arrays.hashCode(input))::nextInt);
     assertThat(Times.read(time.options(), List.of(time.text())))
         .as(time.text())
         .containsExactly(time.instant());
   }
 
-  private static void checkText(TimeGrammar grammar, List<String> lines) {
+  private static void checkText(TimePattern pattern, List<String> lines) {
+    TimeGrammar grammar = new TimeGrammar(pattern);
     TimeSurvey survey = new TimeSurvey(OPTIONS);
     List<LogTime> times = new ArrayList<>();
     for (String line : lines) {
       List<LogTime> found = Lists.newArrayList(grammar.value(line));
       for (int start = 0; start <= Math.min(8, line.length()); start++) {
         found.add(grammar.at(line, start));
+        // What it remembers of earlier lines changes only its speed.
+        assertThat(grammar.at(line, start))
+            .as(line)
+            .isEqualTo(new TimeGrammar(pattern).at(line, start));
       }
       found.removeIf(Objects::isNull);
       for (LogTime time : found) {

@@ -28,8 +28,10 @@ import org.siglake.cli.storage.PurgeDroppedCommand;
 import org.siglake.cli.storage.RetentionSweepCommand;
 import org.siglake.cli.storage.SubscribeCommand;
 import org.siglake.errors.SiglakeException;
+import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.ServerSettings;
 import org.siglake.settings.InvalidSettingException;
+import org.springframework.util.unit.DataSize;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -116,6 +118,10 @@ public final class Main {
         return refuse(e, call.subcommand().commandSpec().commandLine(), call);
       }
       NativeLibraries.load(server.roles());
+    } else if (call.hasSubcommand()
+        && call.subcommand().commandSpec().userObject() instanceof ImportCommand) {
+      // Or the heap would grow with an import's garbage, to a quarter of the machine.
+      Relaunch.within(new MemoryBudget(DataSize.ofGigabytes(2)), call.originalArgs());
     }
     return new CommandLine.RunLast().execute(call);
   }

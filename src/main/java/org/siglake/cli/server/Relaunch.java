@@ -12,7 +12,7 @@ import org.siglake.platform.Posix;
 import org.slf4j.LoggerFactory;
 
 /**
- * Replaces the JVM by one that is tuned for a server, and whose heap fits the memory budget unless
+ * Replaces the JVM by one that is tuned for long work, and whose heap fits the memory budget unless
  * the user has sized it.
  *
  * <p>A heap cannot be capped once the JVM runs, and by default it may take a quarter of the

@@ -16,8 +16,8 @@ record ComposeLines(LineSource lines) implements LineSource {
       Pattern.compile(
           """
           (?:\\e\\[[\\d;]*+m)*+ (?!(?i:trace|debug|info|warn|warning|error|fatal)\\ )
-          (?<container>(?<service>[A-Za-z][\\w.-]{0,127}?)(?<replica>[-_]\\d+)?) (?<padding>\\ +)\\|
-          (?:\\e\\[0m)?\\ ?(?:\\e\\[0m)?
+          (?<container>(?<service>[A-Za-z][\\w.-]{0,127}?)(?<replica>[-_]\\d+)?) (?<padding>\\h+)\\|
+          (?:\\e\\[0m)?\\h?(?:\\e\\[0m)?
           (?:(?<time>\\d{4}-\\d\\d-\\d\\dT[\\d:]{8}\\.\\d{9}Z)(?:\\ |$))?   # with --timestamps
           """,
           Pattern.COMMENTS);

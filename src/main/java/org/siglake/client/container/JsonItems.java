@@ -33,7 +33,7 @@ final class JsonItems implements LineSource {
   private static final Pattern BARE = Pattern.compile("(/0)?/(_source|__REALTIME_TIMESTAMP)");
 
   private static final Pattern KNOWN =
-      Pattern.compile("(/Records|/logEvents|/resource(Logs|Spans|Metrics))\\[");
+      Pattern.compile("(?:/0(?=/resource))?(/Records|/logEvents|/resource(Logs|Spans|Metrics))\\[");
   private static final Pattern TIMED =
       Pattern.compile(
           "((?:/[^/\\d][^/]*){1,2})/0/(?:_source|@t|ts|[^/]+At|(?i:[^/]*(?:time|timestamp|date|_at)))");
@@ -118,7 +118,9 @@ final class JsonItems implements LineSource {
           return Line.of(line, JsonScanner.copy(parser), Line.Envelope.of(null, beside));
         }
         TokenStreamContext place = parser.streamReadContext();
-        inList = token == JsonToken.START_ARRAY && place.pathAsPointer().toString().equals(list);
+        inList =
+            token == JsonToken.START_ARRAY
+                && place.pathAsPointer().toString().replaceFirst("^/\\d+", "").equals(list);
         if (place.inRoot() && !hadList) {
           return Line.refused(
               line, "It has no list at %s, as the first object has.".formatted(list));

@@ -1,7 +1,6 @@
 package org.siglake.client.container;
 
 import com.google.common.base.CaseFormat;
-import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -95,7 +94,7 @@ final class OtlpRecords implements LineSource {
   }
 
   private static JsonNode value(JsonNode any) {
-    JsonNode only = Iterables.getFirst(any, NODES.nullNode());
+    JsonNode only = any.valueStream().findFirst().orElse(NODES.nullNode());
     if (any.has("arrayValue")) {
       return NODES
           .arrayNode()

@@ -27,7 +27,7 @@ final class RuntimeLines implements LineSource {
   private static final Set<String> DOCKER_KEYS = Set.of("log", "stream", "time", "attrs");
   private static final Set<String> STREAMS = Set.of("stdout", "stderr");
   private static final Pattern CRI =
-      Pattern.compile("(\\d{4}-\\S++) (stdout|stderr) ([PF])(?: |$)");
+      Pattern.compile("(\\d{4}-\\H++)\\h(stdout|stderr)\\h([PF])(?:\\h|$)");
   private static final CharMatcher ENDING = CharMatcher.anyOf("\r\n");
   private static final JsonNode ABSENT = MissingNode.getInstance();
 

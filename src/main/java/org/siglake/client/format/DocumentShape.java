@@ -21,11 +21,15 @@ public final class DocumentShape {
   private final IndexConfig config;
   private final DocMapping mapping;
   private final boolean likeEvents;
+  private final boolean prefersShipperTime;
+  private final String timeKey;
 
   public DocumentShape(IndexConfig config) {
     this.config = config;
     this.mapping = config.docMapping();
     this.likeEvents = mapping.resemblesEvents();
+    this.prefersShipperTime = mapping.prefersShipperTime();
+    this.timeKey = mapping.field(mapping.timestampField()).orElseThrow().key();
   }
 
   /** Whether the server fills the columns of {@code events} by its own rules. */
@@ -35,7 +39,7 @@ public final class DocumentShape {
 
   /** Whether the server takes {@code @timestamp} before {@link #timeKey}. */
   public boolean prefersShipperTime() {
-    return mapping.prefersShipperTime();
+    return prefersShipperTime;
   }
 
   public List<FieldMapping> fieldsButTime() {
@@ -70,7 +74,7 @@ public final class DocumentShape {
   }
 
   public String timeKey() {
-    return mapping.field(mapping.timestampField()).orElseThrow().key();
+    return timeKey;
   }
 
   /** The key for the text of a line: that of the field which is searched, or most like it. */

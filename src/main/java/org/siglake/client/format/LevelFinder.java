@@ -39,8 +39,8 @@ final class LevelFinder {
   private static final Pattern TOKEN =
       Pattern.compile(
           """
-          ([\\s|:,()<>\\[\\]-]*+) ((?:level|lvl|severity)="?|\\w++\\.(?=[A-Z]++:))?
-          ([^\\s|:,()<>\\[\\]"]++) (?=(:|\\t|\\ *\\||\\ -+\\ )?)
+          ([\\h|:,()<>\\[\\]-]*+) ((?:level|lvl|severity)="?|\\w++\\.(?=[A-Z]++:))?
+          ([^\\h|:,()<>\\[\\]"]++) (?=(:|\\t|\\ *\\||\\ -+\\ )?)
           """,
           Pattern.COMMENTS);
 

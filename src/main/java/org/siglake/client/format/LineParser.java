@@ -13,6 +13,7 @@ import org.siglake.client.input.Line;
 import org.siglake.client.time.LogTime;
 import org.siglake.client.time.TimeGrammar;
 import org.siglake.client.time.TimeOptions;
+import org.siglake.client.time.TimeSurvey;
 import org.siglake.errors.JsonFaults;
 import tools.jackson.core.JacksonException;
 
@@ -40,7 +41,13 @@ final class LineParser {
       TextLayout layout,
       @Nullable LogTime own,
       @Nullable LogTime time,
-      String written) {}
+      String written) {
+    void addTo(TimeSurvey survey) {
+      if (time != null) {
+        survey.add(time, written);
+      }
+    }
+  }
 
   LineParser(List<Line> sample, @Nullable FileFormat given, JsonRows json, TimeOptions options) {
     this.given = given;

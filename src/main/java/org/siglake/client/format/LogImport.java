@@ -44,7 +44,7 @@ public record LogImport(
       throw new IOException(
           "It is plain text, which has no fields for --time-field. If it is a table, give --format csv.");
     }
-    TimeSurvey times = survey(parser, sample.get(0));
+    TimeSurvey times = survey(parser, sample);
     shape =
         destination
             .index()
@@ -62,17 +62,22 @@ public record LogImport(
     }
   }
 
-  private TimeSurvey survey(LineParser parser, Line first) throws IOException {
+  private TimeSurvey survey(LineParser parser, List<Line> sample) throws IOException {
+    TimeSurvey first = new TimeSurvey(options);
+    sample.forEach(line -> parser.parse(line).addTo(first));
+    // Programs that write JSON keep to one form, and to parse it twice would take half as long
+    // again.
+    if (parser.mostlyJson() && first.isCertain()) {
+      return first;
+    }
     TimeSurvey survey = new TimeSurvey(options);
-    forEach(
-        parser,
-        line -> Optional.ofNullable(line.time()).ifPresent(it -> survey.add(it, line.written())));
+    forEach(parser, line -> line.addTo(survey));
     if (survey.doubt().isPresent()) {
       throw new IOException(survey.doubt().get());
     }
     String flags = options.fields().isEmpty() ? "--time-format" : "--time-field and --time-format";
     if (survey.first().isEmpty() && (options.pattern() != null || !options.fields().isEmpty())) {
-      String start = Ascii.truncate(first.content(), QUOTED_CHARS, "...");
+      String start = Ascii.truncate(sample.get(0).content(), QUOTED_CHARS, "...");
       throw new IOException(
           "Found no time in its lines, such as \"%s\". Check %s.".formatted(start, flags));
     }

@@ -3,7 +3,6 @@ package org.siglake.client.format;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import java.util.List;
@@ -177,8 +176,10 @@ final class TextLayout {
         .map(line -> findLevel(line, timeOf(line)))
         .filter(Objects::nonNull)
         .forEach(found -> places.add(found.place()));
-    return Iterables.find(
-        places, it -> 2 * places.count(it) > heads.size() && (it == 0 || heads.size() > 1), -1);
+    return places.stream()
+        .filter(it -> 2 * places.count(it) > heads.size() && (it == 0 || heads.size() > 1))
+        .findFirst()
+        .orElse(-1);
   }
 
   private LevelFinder.@Nullable Found findLevel(String line, @Nullable LogTime time) {

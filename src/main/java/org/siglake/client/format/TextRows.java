@@ -1,7 +1,8 @@
 package org.siglake.client.format;
 
-import com.google.common.collect.Sets;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -36,7 +37,8 @@ final class TextRows {
     this.sourceKey = shape.labelKey("source");
     this.typeKey = shape.labelKey("sourcetype");
     this.levelKey = shape.resemblesEvents() ? LEVEL : shape.labelKey(LEVEL);
-    this.taken = Sets.newHashSet(timeKey, textKey, hostKey, sourceKey, typeKey, "@timestamp");
+    this.taken =
+        new HashSet<>(Arrays.asList(timeKey, textKey, hostKey, sourceKey, typeKey, "@timestamp"));
   }
 
   /** Of a new index. */

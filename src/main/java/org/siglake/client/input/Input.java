@@ -154,8 +154,8 @@ public final class Input implements Closeable {
     ByteArrayOutputStream blocks = new ByteArrayOutputStream();
     InputStream in = unpacked();
     try {
-      for (byte[] block;
-          blocks.size() < HEAD_SIZE && (block = in.readNBytes(BLOCK_BYTES)).length > 0; ) {
+      byte[] block = in.readNBytes(BLOCK_BYTES);
+      for (; block.length > 0 && blocks.size() < HEAD_SIZE; block = in.readNBytes(BLOCK_BYTES)) {
         int bits = 0;
         for (byte value : block) {
           bits |= value;

@@ -3,6 +3,7 @@ package org.siglake.client.lines;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.siglake.client.format.Counts;
 import tools.jackson.databind.JsonNode;
 
@@ -18,7 +19,7 @@ public record LogTail(LogServer server, LinePrinter printer, String index, Strin
   public void follow(int recent) throws InterruptedException {
     JsonNode page = server.ask(PATH, Map.of("index", index, "search", search, "limit", recent));
     while (print(page)) {
-      Thread.sleep(page.path("more").asBoolean(false) ? 0 : PAUSE.toMillis());
+      TimeUnit.MILLISECONDS.sleep(page.path("more").asBoolean(false) ? 0 : PAUSE.toMillis());
       page = after(page.path("cursor").asString());
     }
   }
@@ -31,7 +32,7 @@ public record LogTail(LogServer server, LinePrinter printer, String index, Strin
       server.say("The server is away or busy. Trying again until it answers.");
     }
     while (page.isEmpty()) {
-      Thread.sleep(PAUSE.toMillis());
+      TimeUnit.MILLISECONDS.sleep(PAUSE.toMillis());
       page = server.tryAsk(PATH, request);
       page.ifPresent(answer -> server.say("Going on from the last row."));
     }

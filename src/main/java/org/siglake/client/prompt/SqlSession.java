@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -145,7 +146,7 @@ public final class SqlSession {
     long times = given.group(2) == null ? Long.MAX_VALUE : Long.parseLong(given.group(2));
     try {
       for (long run = 0; run < times; run++) {
-        Thread.sleep(millis);
+        TimeUnit.MILLISECONDS.sleep(millis);
         err.printf("%n%s%n", Instant.now().truncatedTo(ChronoUnit.SECONDS)).flush();
         query(query, text -> false);
       }

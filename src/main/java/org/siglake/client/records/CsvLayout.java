@@ -71,7 +71,7 @@ record CsvLayout(char separator, @Nullable Row header, List<Row> rows) {
   }
 
   /**
-   * Whether a row stands below the header, with no value, and a word where most others have one.
+   * Whether a row stands below the header, with dashes alone, or words where others have values.
    */
   boolean isUnits(Row row) {
     int index =
@@ -85,21 +85,22 @@ record CsvLayout(char separator, @Nullable Row header, List<Row> rows) {
       return false;
     }
     List<Row> below = rows.subList(index + 1, rows.size());
-    return IntStream.range(0, row.cells().size())
-        .filter(i -> !Column.PLACEHOLDER.matcher(row.cells().get(i)).matches())
-        .mapToLong(
-            i ->
-                below.stream()
-                    .filter(it -> VALUE.matcher(Iterables.get(it.cells(), i, "")).matches())
-                    .count())
-        .anyMatch(values -> 2 * values > below.size());
+    return row.cells().stream().allMatch(Column.PLACEHOLDER.asMatchPredicate())
+        || IntStream.range(0, row.cells().size())
+            .filter(i -> !Column.PLACEHOLDER.matcher(row.cells().get(i)).matches())
+            .mapToLong(
+                i ->
+                    below.stream()
+                        .filter(it -> VALUE.matcher(Iterables.get(it.cells(), i, "")).matches())
+                        .count())
+            .anyMatch(values -> 2 * values > below.size());
   }
 
   /**
    * Whether a row is a word like "Total" and numbers: the last, or one without the others' time.
    */
   boolean isTotals(Row row, @Nullable Row next) {
-    String label = Iterables.find(row.cells(), cell -> !cell.isBlank());
+    String label = row.cells().stream().filter(cell -> !cell.isBlank()).findFirst().orElse("");
     return TOTAL.matcher(label).matches()
         && !hasMoment(row)
         && row.cells().stream()

@@ -1,5 +1,7 @@
 package org.siglake.client.time;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import java.time.LocalTime;
 import java.util.EnumMap;
@@ -16,10 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class DateGrammar {
   private static final String MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec";
 
+  private static final String WEEKDAY = "(?i:mon|tue|wed|thu|fri|sat|sun)";
+  private static final Splitter NUMBERS =
+      Splitter.on(CharMatcher.inRange('0', '9').negate()).omitEmptyStrings();
+
   private static final Pattern DATE =
       TimeGrammar.compile(
           """
-          (?<weekday>(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}+,?_{1,2})?
+          (?:WEEKDAY[a-z]{0,6}+,?_{1,2})?
           (?<date>
               (?:\\d{1,4}+|MONTH) (?<gap>[-/.]) (?:\\d\\d?+|MONTH) \\k<gap> \\d{1,4}+
             | (?:\\d{4}_)? MONTH\\.?_{1,2}DAY (?:,?_YEAR)?
@@ -29,6 +35,7 @@ final class DateGrammar {
             | \\d\\d-\\d\\d(?=_\\d\\d:\\d\\d:\\d\\d\\.)       # Android
           ) (?!\\d)
           """
+              .replace("WEEKDAY", WEEKDAY)
               .replace(
                   "MONTH",
                   "(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?"
@@ -47,7 +54,7 @@ final class DateGrammar {
       return null;
     }
     String written = date.group("date");
-    List<String> numbers = TimeGrammar.numbers(written);
+    List<String> numbers = NUMBERS.splitToList(written);
     Map<DateOrder, Day> choices = new EnumMap<>(DateOrder.class);
     Day day;
     if (numbers.size() < 3 && name.reset(written).find()) {
@@ -60,9 +67,8 @@ final class DateGrammar {
         : new LogTime(day, choices, LocalTime.MIDNIGHT, null, Day.NO_YEAR, start, date.end());
   }
 
-  /** Whether the date just read has one. */
-  boolean hasWeekday() {
-    return date.start("weekday") >= 0;
+  static boolean hasWeekday(String text, int start) {
+    return text.substring(start, start + 3).matches(WEEKDAY);
   }
 
   private static @Nullable Day withName(int month, List<String> numbers) {

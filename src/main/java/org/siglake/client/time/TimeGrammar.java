@@ -1,11 +1,8 @@
 package org.siglake.client.time;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
-import com.google.common.base.Strings;
+import com.google.common.math.IntMath;
 import java.time.LocalTime;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,25 +16,20 @@ public final class TimeGrammar {
   private static final int NANO_DIGITS = 9;
   private static final int LONGEST_VALUE = 100;
 
+  /**
+   * Up to the minutes. Without colons it needs its seconds, and must be no number or IP address.
+   */
   private static final Pattern CLOCK =
       compile(
           """
           (?: [Tt:@|\\x5f\\t-] | ,?_{1,2}(?:(?:at|@|-)_)? | , | \\]_?\\[ )?+
           (?:(?<half>[上下]午|午[前後]|오[전후]|[AP]M)_?)?
-          (?<clock> \\d\\d?:\\d\\d?:\\d\\d? | \\d\\d?:\\d\\d | \\d\\d-\\d\\d-\\d\\d
-                  | \\d\\d?\\.\\d\\d\\.\\d\\d(?!\\.\\d{1,3}\\b)      # and no IP address
-                  | (?<=T|\\d{6}[\\x20\\x5f-])\\d{6} )
+          (?= \\d\\d?:\\d[\\d:] | \\d\\d-\\d\\d-\\d\\d | \\d\\d?\\.\\d\\d\\.\\d\\d(?!\\.\\d{1,3}\\b)
+            | (?<=T|\\d{6}[\\x20\\x5f-])\\d{6} )
+          (?<hour>\\d\\d?+) [:.-]? (?<minute>\\d\\d?+)
           """);
 
-  /** A fraction needs seconds before it. After a colon it is a count of milliseconds. */
-  private static final Pattern AFTER_CLOCK =
-      compile(
-          """
-          (?: (?<=[:.-]\\d\\d?[:.-]\\d\\d?|\\d{6}) (?<point>[.,:]) (?<fraction>\\d++) | (?!:?\\d) )
-          (?: _{0,2} (?<half>[AaPp](?:[Mm]|\\._?[Mm]\\.?+)) (?![A-Za-z]) )?
-          """);
-
-  private static final Pattern SECONDS = compile("(?<!:\\d\\d:\\d\\d):([0-5]\\d)(?!\\d)");
+  private static final Pattern HALF = compile("_{0,2}([AaPp](?:[Mm]|\\._?[Mm]\\.?+))(?![A-Za-z])");
   private static final Pattern YEAR = compile("_((?:19|20|21)\\d\\d)(?![\\w%/]|[-.,:]\\d)");
 
   /** In a line, a number without a fraction or Nagios's brackets could as well be an id. */
@@ -53,11 +45,15 @@ public final class TimeGrammar {
   private final DateGrammar dates = new DateGrammar();
   private final ZoneGrammar zones = new ZoneGrammar();
   private final Matcher clock = CLOCK.matcher("");
-  private final Matcher afterClock = AFTER_CLOCK.matcher("");
-  private final Matcher seconds = SECONDS.matcher("");
+  private final Matcher half = HALF.matcher("");
   private final Matcher year = YEAR.matcher("");
   private final Matcher epoch = EPOCH.matcher("");
   private final @Nullable TimePattern pattern;
+
+  /** The last time up to its minutes, which the next line most likely shares. */
+  private @Nullable LogTime minute;
+
+  private String minuteText = "";
 
   /** A pattern takes the place of the known dates. What follows it is still read. */
   public TimeGrammar(@Nullable TimePattern pattern) {
@@ -66,24 +62,31 @@ public final class TimeGrammar {
 
   /** The date and time of day that begin at a place in a line. */
   public @Nullable LogTime at(String line, int start) {
+    if (minute != null && minute.start() == start && line.startsWith(minuteText, start)) {
+      return withRest(minute, line);
+    }
     if (pattern == null && line.startsWith("1", start) && looksAt(epoch, line, start)) {
       return ofEpoch(epoch.group(), start);
     }
     LogTime begun = pattern == null ? dates.at(line, start) : pattern.at(line, start);
-    if (begun == null) {
-      return null;
-    }
-    if (pattern != null && pattern.hasClock()) {
-      boolean more = looksAt(seconds, line, begun.end());
-      LocalTime given =
-          more ? begun.clock().withSecond(Integer.parseInt(seconds.group(1))) : begun.clock();
-      return withRest(begun, given, null, line, more ? seconds.end() : begun.end());
+    if (begun == null || (pattern != null && pattern.hasClock())) {
+      return begun == null ? null : withRest(begun, line);
     }
     if (!looksAt(clock, line, begun.end())) {
       return pattern == null ? null : begun;
     }
-    LocalTime time = clockOf(clock.group("clock"));
-    return time == null ? null : withRest(begun, time, clock.group("half"), line, clock.end());
+    int hours = Integer.parseInt(clock.group("hour"));
+    int minutes = Integer.parseInt(clock.group("minute"));
+    if (hours > 23 || minutes > 59) {
+      return null;
+    }
+    LocalTime time = inHalfOfDay(LocalTime.of(hours, minutes), clock.group("half"));
+    begun = new LogTime(begun.day(), begun.choices(), time, begun.zone(), 0, start, clock.end());
+    if (line.startsWith(":", clock.end())) {
+      minute = begun;
+      minuteText = line.substring(start, clock.end() + 1);
+    }
+    return withRest(begun, line);
   }
 
   /** The date and time of day that a value is. */
@@ -106,56 +109,78 @@ public final class TimeGrammar {
     return time != null && time.day().exists() ? time : null;
   }
 
-  private @Nullable LogTime withRest(
-      LogTime begun, LocalTime written, @Nullable String halfBefore, String line, int from) {
-    if (!looksAt(afterClock, line, from)) {
-      return null;
+  /** Seconds and their fraction are read by hand, as they differ from each line to the next. */
+  private @Nullable LogTime withRest(LogTime begun, String line) {
+    LocalTime time = begun.clock();
+    int at = begun.end();
+    boolean seconds = pattern != null && pattern.hasSeconds();
+    char gap = charAt(line, at);
+    int from =
+        gap == ':' || ((gap == '.' || gap == '-') && gap == charAt(line, at - 3)) ? at + 1 : at;
+    int to = endOfDigits(line, from);
+    if (!seconds && to > from) {
+      if (to - from > 2 || Integer.parseInt(line, from, to, 10) > 60) {
+        return null;
+      }
+      // The time line has no leap seconds.
+      time = time.withSecond(Math.min(59, Integer.parseInt(line, from, to, 10)));
+      at = to;
+      seconds = true;
     }
-    String fraction = afterClock.group("fraction");
-    LocalTime time =
-        fraction == null || written.getNano() > 0 ? written : written.withNano(nanos(fraction));
-    time = inHalfOfDay(time, halfBefore == null ? afterClock.group("half") : halfBefore);
-    int end = afterClock.end();
+    to = endOfDigits(line, at + 1);
+    if (seconds
+        && time.equals(time.withNano(0))
+        && to > at + 1
+        && ".,:".indexOf(line.charAt(at)) >= 0) {
+      // After a colon it is a count of milliseconds.
+      int digits = Math.min(to - at - 1, NANO_DIGITS);
+      int scale = NANO_DIGITS - (line.charAt(at) == ':' ? Math.max(3, digits) : digits);
+      time =
+          time.withNano(
+              Integer.parseInt(line, at + 1, at + 1 + digits, 10) * IntMath.pow(10, scale));
+      at = to;
+    }
+    if ("AaPp".indexOf(charAt(line, skipSpace(line, skipSpace(line, at)))) >= 0
+        && looksAt(half, line, at)) {
+      time = inHalfOfDay(time, half.group(1));
+      at = half.end();
+    }
+    return withZoneAndYear(begun, time, line, at);
+  }
+
+  private LogTime withZoneAndYear(LogTime begun, LocalTime time, String line, int from) {
     Day day = begun.day();
     int lateYear = Day.NO_YEAR;
-    ZoneGrammar.Zone zone = zones.at(line, end);
-    end += zone == null ? 0 : zone.text().length();
+    ZoneGrammar.Zone zone = zones.at(line, from);
+    int end = from + (zone == null ? 0 : zone.text().length());
     if (begun.lacksYear() && looksAt(year, line, end)) {
-      end = year.end();
       lateYear = Integer.parseInt(year.group(1));
-      if (zone == null && (zone = zones.at(line, end)) != null) {
-        end += zone.text().length();
-      }
-      if (zone != null || end == line.length() || (pattern == null && dates.hasWeekday())) {
-        day = new Day(lateYear, day.month(), day.day());
-      }
+      ZoneGrammar.Zone last = zone == null ? zones.at(line, year.end()) : null;
+      end = year.end() + (last == null ? 0 : last.text().length());
+      zone = last == null ? zone : last;
+      boolean sure =
+          zone != null || end == line.length() || DateGrammar.hasWeekday(line, begun.start());
+      day = sure ? new Day(lateYear, day.month(), day.day()) : day;
     }
-    return new LogTime(
-        day,
-        begun.choices(),
-        time,
-        begun.zone() == null ? zone : begun.zone(),
-        lateYear,
-        begun.start(),
-        end);
+    zone = begun.zone() == null ? zone : begun.zone();
+    return new LogTime(day, begun.choices(), time, zone, lateYear, begun.start(), end);
   }
 
-  /** Null if a number is out of range. The time line has no leap seconds. */
-  private static @Nullable LocalTime clockOf(String written) {
-    List<String> numbers = numbers(written);
-    numbers = numbers.size() == 1 ? Splitter.fixedLength(2).splitToList(written) : numbers;
-    int hour = Integer.parseInt(numbers.get(0));
-    int minute = Integer.parseInt(numbers.get(1));
-    int second = numbers.size() > 2 ? Integer.parseInt(numbers.get(2)) : 0;
-    return hour > 23 || minute > 59 || second > 60
-        ? null
-        : LocalTime.of(hour, minute, Math.min(59, second));
+  /** Zero beyond either end. */
+  static char charAt(String text, int at) {
+    return at >= 0 && at < text.length() ? text.charAt(at) : 0;
   }
 
-  private int nanos(String fraction) {
-    String digits =
-        afterClock.group("point").equals(":") ? Strings.padStart(fraction, 3, '0') : fraction;
-    return Integer.parseInt(Strings.padEnd(digits, NANO_DIGITS, '0'), 0, NANO_DIGITS, 10);
+  static int skipSpace(String text, int at) {
+    return " \u00a0\u202f".indexOf(charAt(text, at)) >= 0 ? at + 1 : at;
+  }
+
+  private static int endOfDigits(String text, int from) {
+    int at = from;
+    while (charAt(text, at) >= '0' && charAt(text, at) <= '9') {
+      at++;
+    }
+    return at;
   }
 
   private static LocalTime inHalfOfDay(LocalTime time, @Nullable String half) {
@@ -184,19 +209,5 @@ public final class TimeGrammar {
         .useTransparentBounds(true)
         .useAnchoringBounds(false)
         .lookingAt();
-  }
-
-  /** The runs of digits. */
-  static List<String> numbers(String text) {
-    List<String> numbers = new ArrayList<>(3);
-    for (int at = 0, start = 0; at <= text.length(); at++) {
-      if (at == text.length() || text.charAt(at) < '0' || text.charAt(at) > '9') {
-        if (at > start) {
-          numbers.add(text.substring(start, at));
-        }
-        start = at + 1;
-      }
-    }
-    return numbers;
   }
 }

@@ -3,6 +3,7 @@ package org.siglake.client.time;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -43,7 +44,7 @@ public final class TimePattern {
       ZonedDateTime.of(2024, 11, 23, 15, 46, 57, 0, ZoneId.of("Europe/Paris"));
 
   private final String text;
-  private final boolean hasClock;
+  private final String fields;
   private final @Nullable DateTimeFormatter formatter;
 
   /**
@@ -52,21 +53,24 @@ public final class TimePattern {
   public TimePattern(String text) {
     this.text = text;
     String letters = text.contains("%") ? fromStrftime(text) : text;
-    String unquoted = letters.replaceAll("'[^']*'", "");
-    this.hasClock = text.equals(SERIAL) || unquoted.matches(".*[Hhms].*");
+    this.fields = text.equals(SERIAL) ? "s" : letters.replaceAll("'[^']*'", "");
     this.formatter = text.equals(SERIAL) ? null : compile(letters);
     if (formatter != null) {
       LogTime example = parse(formatter, formatter.format(EXAMPLE), 0);
       if (example == null
-          || unquoted.contains("Y")
-          || (hasClock && example.clock().getHour() != EXAMPLE.getHour())) {
+          || fields.contains("Y")
+          || (hasClock() && example.clock().getHour() != EXAMPLE.getHour())) {
         throw new IllegalArgumentException("It does not tell the day and the hour");
       }
     }
   }
 
   boolean hasClock() {
-    return hasClock;
+    return CharMatcher.anyOf("HhKkms").matchesAnyOf(fields);
+  }
+
+  boolean hasSeconds() {
+    return fields.contains("s");
   }
 
   /** The time that starts at a place in a line. */

@@ -91,7 +91,7 @@ public final class TimeSurvey {
    * Why the times cannot be read without a flag. A few dates in doubt among others are no times.
    */
   public Optional<String> doubt() {
-    if (order() == null && 10 * unordered >= times) {
+    if (unordered > 0 && order() == null && 10 * unordered >= times) {
       String choices =
           orders.stream()
               .map(order -> "--date-order %s if it is on %s".formatted(order, rivalDays.get(order)))
@@ -107,6 +107,17 @@ public final class TimeSurvey {
         .map(
             "Several zones are called %s. Name yours with --timezone, as in Asia/Shanghai."
                 ::formatted);
+  }
+
+  /** Whether there are times, and each has its day, its year and its zone beyond doubt. */
+  public boolean isCertain() {
+    return times > 0
+        && unordered == 0
+        && !lacksYear
+        && latestLateYear == 0
+        && !lacksZone
+        && unclearZone == null
+        && doubtfulOffsets.getCount() == 0;
   }
 
   /** The instant of the first time, if there is one. */
@@ -144,7 +155,8 @@ public final class TimeSurvey {
   }
 
   private @Nullable DateOrder order() {
-    boolean open = orders.isEmpty() || (orders.size() > 1 && !rivalDays.isEmpty());
+    boolean open =
+        unordered == 0 || orders.isEmpty() || (orders.size() > 1 && !rivalDays.isEmpty());
     return options.order() != null || open ? options.order() : orders.iterator().next();
   }
 }

@@ -1,11 +1,13 @@
 package org.siglake.client.time;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.siglake.client.time.TimeGrammar.charAt;
+import static org.siglake.client.time.TimeGrammar.looksAt;
+import static org.siglake.client.time.TimeGrammar.skipSpace;
 
 import com.google.common.base.Splitter;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -30,21 +32,13 @@ final class ZoneGrammar {
               NZST +12, NZDT +13""");
 
   /** America's and China's; India's, Ireland's and Israel's; the Gulf's and South Georgia's. */
-  private static final String AMBIGUOUS = "CST|IST|GST";
+  private static final Set<String> AMBIGUOUS = Set.of("CST", "IST", "GST");
 
   private static final Set<String> WORDS =
-      Set.of("ART", "CAT", "COT", "EAT", "MET", "PET", "WEST", "WET", "WIT");
-
-  private static final Pattern ZONE =
-      TimeGrammar.compile(
-          """
-          (?: _?\\(? (?: (?<name>NAMES|(?<!\\ )z|utc|gmt)
-                       | (?<region>(?:Africa|America|Asia|Atlantic|Australia|Europe|Pacific|Etc|US)/[\\w/+-]++) )
-              (?![\\w/=]) \\)? )?
-          (?: (?<apart>_)? (?<sign>[-+\u2212]) (?<hours>1[0-8]|0?\\d) (?:(?<colon>:)?(?<minutes>[0-5]\\d))?
-              (?![\\w%]|[-.]\\d) )?
-          """
-              .replace("NAMES", String.join("|", OFFSETS.keySet()) + "|" + AMBIGUOUS));
+      Set.of("ART CAT COT EAT MET PET WEST WET WIT".split(" "));
+  private static final Set<String> REGIONS = ZoneId.getAvailableZoneIds();
+  private static final Pattern OFFSET =
+      TimeGrammar.compile("(_)?([-+\u2212])(1[0-8]|0?\\d)(?:(:)?([0-5]\\d))?(?![\\w%]|[-.]\\d)");
 
   /** What follows a time, and would hardly follow the first word of a message. */
   private static final Pattern CLOSED = Pattern.compile("[])\"']|$| \\[| (?:19|20)\\d\\d\\b");
@@ -52,7 +46,7 @@ final class ZoneGrammar {
   /** What follows the number in "-12 degrees". */
   private static final Pattern UNIT = Pattern.compile(" [^A-Z\\[|<-]|[,;/]");
 
-  private final Matcher zone = ZONE.matcher("");
+  private final Matcher offset = OFFSET.matcher("");
   private final Matcher closed = CLOSED.matcher("");
   private final Matcher unit = UNIT.matcher("");
 
@@ -65,47 +59,51 @@ final class ZoneGrammar {
 
   /** An offset wins over the name before it, and has ISO's sign: GMT+2 is east of Greenwich. */
   @Nullable Zone at(String text, int start) {
-    if (!TimeGrammar.looksAt(zone, text, start) || zone.end() == start) {
-      return null;
-    }
-    boolean open = !TimeGrammar.looksAt(closed, text, zone.end());
-    int nameEnd =
-        zone.start("sign") < 0
-            ? zone.end()
-            : zone.start(zone.start("apart") < 0 ? "sign" : "apart");
-    Zone offset = zone.start("sign") < 0 ? null : offset(text, nameEnd > start, open);
-    if (nameEnd == start || (offset != null && !offset.doubtful())) {
-      return offset;
-    }
-    String name = zone.group("name");
-    String id = name == null ? zone.group("region") : OFFSETS.get(name.toUpperCase(Locale.ROOT));
-    boolean unknown = name == null && !ZoneId.getAvailableZoneIds().contains(id);
-    return unknown
-        ? null
-        : new Zone(
-            id == null ? null : ZoneId.of(id),
-            text.substring(start, nameEnd),
-            open && name != null && WORDS.contains(name));
+    Zone named = named(text, start);
+    int from = start + (named == null ? 0 : named.text().length());
+    boolean signed = "-+\u2212".indexOf(charAt(text, skipSpace(text, from))) >= 0;
+    Zone numbered = signed && looksAt(offset, text, from) ? numbered(text, start) : null;
+    return numbered == null || (named != null && numbered.doubtful()) ? named : numbered;
   }
 
-  private @Nullable Zone offset(String text, boolean named, boolean open) {
-    String hours = zone.group("hours");
-    String minutes = zone.group("minutes");
-    int sign = zone.group("sign").equals("+") ? 1 : -1;
-    int total = 60 * Integer.parseInt(hours) + Integer.parseInt(requireNonNullElse(minutes, "0"));
-    boolean loose = zone.start("apart") >= 0 || (!named && hours.length() == 1);
-    boolean padded = hours.length() == 2 && hours.startsWith("0");
-    boolean numeral =
-        loose
-            && zone.start("colon") < 0
-            && (minutes == null || !(padded || (sign > 0 && hours.length() == 2)));
-    boolean amount =
-        minutes == null
-            ? !padded && open && TimeGrammar.looksAt(unit, text, zone.end())
-            : hours.length() == 1;
-    if (total > 18 * 60 || (loose && (total > 14 * 60 || total % 15 != 0)) || (numeral && amount)) {
+  private @Nullable Zone named(String text, int start) {
+    int from = skipSpace(text, start);
+    from += charAt(text, from) == '(' ? 1 : 0;
+    int end = from;
+    while (Character.isLetterOrDigit(charAt(text, end)) || "/_=".indexOf(charAt(text, end)) >= 0) {
+      end++;
+    }
+    String word = text.substring(from, end);
+    boolean small = word.equals("utc") || word.equals("gmt") || (word.equals("z") && from == start);
+    String id =
+        small ? "Z" : word.contains("/") && REGIONS.contains(word) ? word : OFFSETS.get(word);
+    if (id == null && !AMBIGUOUS.contains(word)) {
       return null;
     }
-    return new Zone(ZoneOffset.ofTotalSeconds(sign * total * 60), zone.group(), numeral && open);
+    boolean doubtful = WORDS.contains(word) && !looksAt(closed, text, end);
+    end += charAt(text, from - 1) == '(' && charAt(text, end) == ')' ? 1 : 0;
+    return new Zone(id == null ? null : ZoneId.of(id), text.substring(start, end), doubtful);
+  }
+
+  private @Nullable Zone numbered(String text, int start) {
+    boolean east = offset.group(2).equals("+");
+    String hours = offset.group(3);
+    String minutes = offset.group(5);
+    int total = 60 * Integer.parseInt(hours) + Integer.parseInt(requireNonNullElse(minutes, "0"));
+    boolean loose = offset.start(1) >= 0 || (offset.start() == start && hours.length() == 1);
+    boolean padded = hours.length() == 2 && (hours.startsWith("0") || (east && minutes != null));
+    // Whether a message could write a number so, and whether it most likely has.
+    boolean numeral = loose && offset.start(4) < 0 && (minutes == null || !padded);
+    boolean open = numeral && !looksAt(closed, text, offset.end());
+    boolean amount =
+        minutes == null
+            ? open && !padded && looksAt(unit, text, offset.end())
+            : numeral && hours.length() == 1;
+    return amount || total > (loose ? 14 : 18) * 60 || (loose && total % 15 != 0)
+        ? null
+        : new Zone(
+            ZoneOffset.ofTotalSeconds((east ? 60 : -60) * total),
+            text.substring(start, offset.end()),
+            open);
   }
 }

@@ -1,4 +1,4 @@
-/** Finds the times in log lines, and supplies the zone and the year that they leave out. */
+/** Reads times, and settles from a whole file what each alone leaves open. */
 @NamedInterface
 @NullMarked
 package org.siglake.client.time;

@@ -53,6 +53,7 @@ public record Accelerator(
 
   /** Whether it has only the literal tokens, as the first version of its kind did. */
   public boolean isOutdated() {
-    return Set.of(TokenBloom.KIND_V1, TrigramFilter.KIND_V1, LegacyInvertedIndex.KIND_V1).contains(kind);
+    return Set.of(TokenBloom.KIND_V1, TrigramFilter.KIND_V1, LegacyInvertedIndex.KIND_V1)
+        .contains(kind);
   }
 }

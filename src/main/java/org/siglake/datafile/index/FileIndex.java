@@ -295,7 +295,10 @@ final class FileIndex implements RowIndex {
       // What passes its checksum and still breaks the reader may be a fault of the reader's.
       LOG.atWarn()
           .setCause(cause instanceof IOException ? null : cause)
-          .log("Scanning {}, as an accelerator cannot be read: {}", file.location(), cause.getMessage());
+          .log(
+              "Scanning {}, as an accelerator cannot be read: {}",
+              file.location(),
+              cause.getMessage());
     }
   }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.lucene.util.StringHelper;
@@ -58,13 +58,17 @@ final class AttributeSample {
   static int[] ranks(int rows) {
     Random random = new Random(rows);
     int stride = Math.max(1, rows / ROWS);
-    return IntStream.range(0, Math.min(ROWS, rows)).map(i -> i * stride + random.nextInt(stride)).toArray();
+    return IntStream.range(0, Math.min(ROWS, rows))
+        .map(i -> i * stride + random.nextInt(stride))
+        .toArray();
   }
 
   /** Of large rows it keeps ever fewer, so that those of the last place count as the first do. */
   void add(VectorSchemaRoot batch, int row) {
     VarCharVector attributes = (VarCharVector) batch.getVector(DocMapping.ATTRIBUTES);
-    if (attributes == null || attributes.getValueLength(row) > MAX_ROW_BYTES || offered++ % keptOneIn != 0) {
+    if (attributes == null
+        || attributes.getValueLength(row) > MAX_ROW_BYTES
+        || offered++ % keptOneIn != 0) {
       return;
     }
     rows.add(requireNonNullElse(attributes.get(row), new byte[0]));

@@ -82,7 +82,8 @@ record FilePlan(
 
   /** A column of ids would take as much room as they do in the JSON. Token filters find those. */
   private static boolean repeats(AttributeStatistics.Attribute attribute) {
-    double mostDistinct = typeFor(attribute) == Promotion.Type.STRING ? AttributeSample.MOST_DISTINCT : 0.97;
+    double mostDistinct =
+        typeFor(attribute) == Promotion.Type.STRING ? AttributeSample.MOST_DISTINCT : 0.97;
     return attribute.distinctValues() <= mostDistinct * attribute.rows();
   }
 }

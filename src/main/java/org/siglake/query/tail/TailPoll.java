@@ -3,7 +3,6 @@ package org.siglake.query.tail;
 import static java.util.Objects.requireNonNull;
 import static org.siglake.query.tail.RowCollector.SEQ;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.time.Clock;
 import java.time.Instant;
@@ -97,7 +96,7 @@ final class TailPoll {
   private long newest(long floor) {
     LogQuery all =
         new LogQuery(query.tables(), TimeRange.ALL, between(floor, Long.MAX_VALUE), "", seqs(), 1);
-    return Iterables.getFirst(numbers(all), floor);
+    return numbers(all).stream().findFirst().orElse(floor);
   }
 
   private LogQuery matching(long after, long last, LogQuery.Result result, long limit) {

@@ -48,6 +48,7 @@ class CsvRecordsTest {
         "```csv\n" + CLEAN + "```\n",
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace("message\n", "message\nUTC,,(ms),,\n"),
+        CLEAN.replace("message\n", "message\n,-,-,,\n"),
         CLEAN + "Total,700,1234.75,,\n",
         CLEAN.replace("\n2024-03-15", "\n,Subtotal,1234.5,,\n2024-03-15"),
         CLEAN.replace("\n2024-03-15", "\n  \n\ufefftime,status,ms,zip,message\n2024-03-15"),
