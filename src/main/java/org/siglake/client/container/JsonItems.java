@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.client.format.DocumentBuilder;
 import org.siglake.client.format.JsonScanner;
@@ -34,9 +33,14 @@ final class JsonItems implements LineSource {
 
   private static final Pattern KNOWN =
       Pattern.compile("(?:/0(?=/resource))?(/Records|/logEvents|/resource(Logs|Spans|Metrics))\\[");
+  private static final String TIME_KEY = "(?:@t|ts|[^/]+At|(?i:[^/]*(?:time|timestamp|date|_at)))";
+  private static final Pattern OWN_TIME = Pattern.compile("/" + TIME_KEY);
   private static final Pattern TIMED =
-      Pattern.compile(
-          "((?:/[^/\\d][^/]*){1,2})/0/(?:_source|@t|ts|[^/]+At|(?i:[^/]*(?:time|timestamp|date|_at)))");
+      Pattern.compile("((?:/[^/\\d][^/]*){1,2})/0/(?:_source|" + TIME_KEY + ")");
+
+  /** The lists of an export, which may have a time of its own. */
+  private static final Pattern OF_ROWS =
+      Pattern.compile("(?i).*/(events|logs|records|entries|data|value|results)");
 
   private final TextReader text;
   private final JsonParser parser;
@@ -53,31 +57,25 @@ final class JsonItems implements LineSource {
 
   /**
    * The pointer to the list in the first value, which is empty if the items are not wrapped. An
-   * object with a time or a text of its own is a record, whatever lists it has.
+   * object with a time or a text of its own is a record, unless it is alone and has a list of rows.
    */
   static Optional<String> listIn(String head) {
     Set<String> keys = keysOfFirstValue(head);
-    boolean several = JsonRecords.recognises(head);
-    if (several && keys.stream().anyMatch(BARE.asMatchPredicate())) {
+    boolean spread = JsonRecords.recognises(head);
+    if (spread && keys.stream().anyMatch(BARE.asMatchPredicate())) {
       return Optional.of("");
     }
-    Optional<String> known =
-        firstMatch(keys, KNOWN).map(name -> name.replaceAll("Spans|Metrics", "Logs"));
     boolean record =
-        Stream.concat(SenderKeys.TIME.stream(), SenderKeys.TEXT.stream())
-            .anyMatch(key -> keys.contains("/" + key.path()));
-    boolean oneOfMany = !several && head.strip().lines().limit(2).count() > 1;
-    return record && oneOfMany
-        ? Optional.empty()
-        : known.or(
-            () ->
-                firstMatch(keys, TIMED)
-                    .filter(
-                        list ->
-                            !list.startsWith("/_source")
-                                && (!record
-                                    || keys.stream()
-                                        .anyMatch(key -> key.startsWith(list + "/1/")))));
+        keys.contains("/_source")
+            || keys.stream().anyMatch(OWN_TIME.asMatchPredicate())
+            || SenderKeys.TEXT.stream().anyMatch(key -> keys.contains("/" + key.path()));
+    boolean alone = spread || head.strip().lines().limit(2).count() == 1;
+    return firstMatch(keys, KNOWN)
+        .map(name -> name.replaceAll("Spans|Metrics", "Logs"))
+        .or(() -> firstMatch(keys, TIMED))
+        .filter(
+            list ->
+                !record || (alone && !list.startsWith("/_") && OF_ROWS.matcher(list).matches()));
   }
 
   private static Optional<String> firstMatch(Set<String> keys, Pattern pattern) {

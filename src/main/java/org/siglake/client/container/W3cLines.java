@@ -1,10 +1,11 @@
 package org.siglake.client.container;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.client.format.DocumentBuilder;
 import org.siglake.client.input.Line;
 import org.siglake.client.input.LineSource;
+import org.siglake.mapping.EventTime;
 
 /** The W3C format of IIS, CloudFront and Exchange, whose {@code #Fields} name the values. */
 final class W3cLines implements LineSource {
@@ -25,7 +27,8 @@ final class W3cLines implements LineSource {
   private final LineSource lines;
   private List<String> names = List.of();
   private boolean commas;
-  private String date = "";
+  private @Nullable Instant date;
+  private String lastClock = "";
   private String zone = "Z";
 
   W3cLines(LineSource lines) {
@@ -49,7 +52,10 @@ final class W3cLines implements LineSource {
           names = List.of(value.split("[\\s,]+"));
           commas = value.contains(",");
         }
-        case "Date" -> date = value.replaceFirst("[ T].*", "");
+        case "Date" -> {
+          date = EventTime.tryParse(value.replaceFirst("[ T].*", "")).orElse(null);
+          lastClock = "";
+        }
         // Windows Firewall departs from the format's UTC.
         case "Time Format" -> zone = value.equals("Local") ? "" : "Z";
         default -> {}
@@ -68,7 +74,17 @@ final class W3cLines implements LineSource {
         values.put(names.get(i), text);
       }
     }
-    String day = requireNonNullElse(values.remove("date"), date);
+    String clock = values.getOrDefault("time", "");
+    // Lines without a date pass midnight unannounced.
+    date =
+        date != null && clock.startsWith("0") && lastClock.compareTo("12") > 0
+            ? date.plus(Duration.ofDays(1))
+            : date;
+    lastClock = clock;
+    String day =
+        values.containsKey("date")
+            ? values.remove("date")
+            : String.valueOf(date).replaceFirst("T.*", "");
     String time = values.containsKey("time") ? day + " " + values.remove("time") + zone : null;
     values.replaceAll((name, text) -> DocumentBuilder.scalar(text));
     return Line.of(line.number(), line.text(), Line.Envelope.of(time, values));

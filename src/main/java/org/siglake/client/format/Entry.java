@@ -34,6 +34,11 @@ final class Entry {
   private static final Pattern AFTER_FRAME =
       Pattern.compile("[\\w.$]{0,200}(?:Error|Exception)\\b|[^\\s(]++\\(.*\\)$|\"?}");
 
+  /** A time that cannot be read, as with a month in another language, still begins an entry. */
+  private static final Pattern LIKE_A_TIME =
+      Pattern.compile(
+          "[\\[(]?(\\p{L}{2,4}[.,]? +){0,2}\\d[\\d./-]{0,9}+,? +(\\p{L}{3,9}\\.? +)?(\\d+,? +)?\\d\\d?:\\d\\d:\\d\\d\\b.");
+
   private static final Pattern TROUBLE = Pattern.compile("ERROR|SEVERE|CRITICAL|EMERG|FATAL|PANIC");
 
   private final Line first;
@@ -91,6 +96,9 @@ final class Entry {
   }
 
   private boolean isContinuedBy(String content) {
+    if (LIKE_A_TIME.matcher(content).lookingAt()) {
+      return false;
+    }
     return (timed && (layout.joinsLines() || (level != null && TROUBLE.matcher(level).matches())))
         || (TextLayout.isIndented(content) && (timed || level != null || !rest.isEmpty()))
         || isFrame(content)

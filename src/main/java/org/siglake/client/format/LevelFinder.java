@@ -1,5 +1,7 @@
 package org.siglake.client.format;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.CharMatcher;
 import java.util.List;
 import java.util.Locale;
@@ -28,9 +30,10 @@ final class LevelFinder {
           .flatMap(names -> names.stream().map(name -> Map.entry(name, names.get(0))))
           .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
 
-  /** Those of syslog's numbers, and then those of glog's letters. */
-  private static final List<String> CODES =
-      List.of("EMERG ALERT CRITICAL ERROR WARN NOTICE INFO DEBUG INFO WARN ERROR FATAL".split(" "));
+  private static final List<String> SYSLOG =
+      List.of("EMERG ALERT CRITICAL ERROR WARN NOTICE INFO DEBUG".split(" "));
+  private static final Map<Character, String> GLOG =
+      Map.of('I', "INFO", 'W', "WARN", 'E', "ERROR", 'F', "FATAL");
 
   private static final Pattern CODED = Pattern.compile("<(\\d{1,3})>|[IWEF]\\d{4,8} \\d\\d:");
   private static final Pattern LABEL = Pattern.compile("([A-Z]{4,7}): ");
@@ -39,11 +42,13 @@ final class LevelFinder {
   private static final Pattern TOKEN =
       Pattern.compile(
           """
-          ([\\h|:,()<>\\[\\]-]*+) ((?:level|lvl|severity)="?|\\w++\\.(?=[A-Z]++:))?
+          ([\\h|:,()<>\\[\\]-]*+) ((?:level|lvl|severity)="?|[\\w-]++\\.(?=[A-Z]++:))?
           ([^\\h|:,()<>\\[\\]"]++) (?=(:|\\t|\\ *\\||\\ -+\\ )?)
           """,
           Pattern.COMMENTS);
 
+  private static final Pattern NEXT_FIELD =
+      Pattern.compile("(?: - | *\\| *)([A-Z]{3,9})(?: - | *\\|)");
   private static final CharMatcher OPENING = CharMatcher.anyOf("[(<");
   private static final CharMatcher CLOSING = CharMatcher.anyOf("])>");
 
@@ -72,11 +77,11 @@ final class LevelFinder {
   /** Passes over a range: that of the time, and of what else is known to be no level. */
   @Nullable Found find(String line, int skipFrom, int skipTo) {
     if (coded.reset(line).lookingAt()) {
-      int code =
+      String level =
           coded.group(1) == null
-              ? 8 + "IWEF".indexOf(line.charAt(0))
-              : Integer.parseInt(coded.group(1)) % 8;
-      return new Found(CODES.get(code), 0, true, skipTo);
+              ? GLOG.get(line.charAt(0))
+              : SYSLOG.get(Integer.parseInt(coded.group(1)) % SYSLOG.size());
+      return new Found(requireNonNull(level), 0, true, skipTo);
     }
     int depth = 0;
     int words = 0;
@@ -86,7 +91,7 @@ final class LevelFinder {
       String word = token.group(3);
       boolean apart = depth > 0 || token.start(2) >= 0 || token.start(4) >= 0;
       String level = named(word);
-      if (level != null) {
+      if (level != null && !namesLogger(word, line)) {
         return new Found(level, words, apart || LEVELS.containsKey(word), token.end());
       }
       boolean skipped = token.start() < skipTo && token.end() >= skipFrom;
@@ -97,5 +102,14 @@ final class LevelFinder {
       token.region(skipped ? skipTo : token.end(), line.length());
     }
     return null;
+  }
+
+  /** As in "- alert - INFO -", where the next field is the level. */
+  private boolean namesLogger(String word, String line) {
+    if (LEVELS.containsKey(word)) {
+      return false;
+    }
+    Matcher next = NEXT_FIELD.matcher(line).region(token.end(), line.length());
+    return next.lookingAt() && LEVELS.containsKey(next.group(1));
   }
 }

@@ -14,7 +14,7 @@ final class LineFields {
           "vhost client_ip user method path protocol status bytes referrer user_agent".split(" "));
   private static final Pattern ACCESS =
       Pattern.compile(
-          ("(?:(\\S++) )??(\\S++) \\S++ (\\S++) \\[[^]]++] \"(?:([A-Z]++) ([^\\s\"]++)(?: (HTTP/[\\d.]++))?|%1$s)\""
+          ("(?:([^\\s,]++) )??([^\\s,]++)(?:, [^\\s,]++)*+ - ([^\\[]+?) \\[[^]]++] \"(?:([A-Z]++) ([^\\s\"]++)(?: (HTTP/[\\d.]++))?|%1$s)\""
                   + " (\\d{3}) (\\d++|-)(?: \"(%1$s)\" \"(%1$s)\")?")
               .formatted(QUOTED));
   private static final Pattern PAIR =

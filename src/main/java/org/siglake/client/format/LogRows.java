@@ -111,8 +111,12 @@ final class LogRows {
   /** What the user should know about the way the lines became rows. */
   Stream<String> notes() {
     return Streams.concat(
-        Stream.of("Joined %s to the row above.".formatted(count(joined, "line"))).limit(joined),
-        borrowing.note("Gave the time of a line nearby to %s."::formatted),
+        joined == 0
+            ? Stream.empty()
+            : Stream.of("Joined %s to the row above.".formatted(count(joined, "line"))),
+        borrowing.note(
+            "Gave the time of a line nearby to %s. If they have their own, name its --time-format."
+                ::formatted),
         untimedEntries.note(
             "Found no time in a known format in %s. Such rows get the time of the import. Name the format with --time-format."
                 ::formatted),

@@ -23,9 +23,10 @@ final class TextLayout {
   private static final Pattern PREAMBLE =
       Pattern.compile(
           """
-            (?:\\S++\\ ){3,4}\\[(?=\\d\\d/)               # an access log's client and user
+            [^\\["\\s][^\\["]{0,200}+\\[(?=\\d\\d/)    # an access log's client and user
           | (?:node=\\S++\\ )?type=\\S++\\ msg=audit\\(
           | \\d++:[MCSX]\\ (?=\\d)                         # Redis
+          | \\[[A-Za-z][^]]{0,40}+]\\ ?\\[?               # a thread or a logger
           | (?:<\\d{1,3}>(?:1\\ )?)?                       # a syslog priority and version
             (?:\\[?(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL|[DIWEF],)[\\]:|\\ \\t-]++)?
             (?:level=\\w++\\ )?(?:(?:time|timestamp|ts|t)=)? [\\["(]?
@@ -143,7 +144,10 @@ final class TextLayout {
     int leading = where(sample, line -> leading(line) != null).size();
     List<String> inner = where(sample, line -> leading(line) == null && furtherIn(line) != null);
     int outer = where(inner, line -> !isIndented(line)).size();
-    if (outer > leading && 2 * (outer + leading) > where(sample, it -> !isIndented(it)).size()) {
+    // Below a line that begins with its time, a few more are what its entry quotes.
+    int odds = !inner.isEmpty() && timedBefore(inner.get(0), sample) ? 10 : 1;
+    if (outer > odds * leading
+        && 2 * (outer + leading) > where(sample, it -> !isIndented(it)).size()) {
       return "";
     }
     Multiset<String> words = HashMultiset.create(Lists.transform(inner, TextLayout::firstWord));
@@ -151,6 +155,7 @@ final class TextLayout {
       int like = words.count(firstWord(line));
       String before = line.substring(0, requireNonNull(furtherIn(line)).start());
       if (like > leading
+          && !timedBefore(line, sample)
           && (TIME_LABEL.matcher(before).matches() || (like > 1 && line.equals(sample.get(0))))) {
         return firstWord(line);
       }
@@ -158,7 +163,11 @@ final class TextLayout {
     return null;
   }
 
-  /** Lines like the first and lines with a time take turns. */
+  private boolean timedBefore(String line, List<String> sample) {
+    return sample.subList(0, sample.indexOf(line)).stream().anyMatch(it -> leading(it) != null);
+  }
+
+  /** Lines like the first (o) and lines with a time (t) take turns. */
   private @Nullable String findOpener(List<String> sample) {
     String word = sample.isEmpty() ? "" : firstWord(sample.get(0));
     StringBuilder turns = new StringBuilder();

@@ -2,6 +2,7 @@ package org.siglake.client.input;
 
 import com.google.common.base.CharMatcher;
 import java.io.IOException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Splits text into lines and skips the blank ones. Not thread-safe. */
@@ -9,6 +10,7 @@ final class LineReader implements LineSource {
   /** What files that were joined, or truncated under their writer, have before a line. */
   private static final CharMatcher DEBRIS = CharMatcher.anyOf("\ufeff\0");
 
+  private static final Pattern WIDE = Pattern.compile("([ -~]\\x00){8}");
   private static final CharMatcher RETURNS = CharMatcher.is('\r');
 
   private final TextReader text;
@@ -29,6 +31,9 @@ final class LineReader implements LineSource {
     while (readLine()) {
       number++;
       String read = RETURNS.trimTrailingFrom(line.toString());
+      if (read.indexOf(0) >= 0 && WIDE.matcher(read).find()) {
+        return Line.refused(number, "It is in UTF-16, and the start of the file is not.");
+      }
       if (!read.isBlank()) {
         return Line.of(number, read, Line.Envelope.NONE);
       }

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.siglake.client.Answer;
 import org.siglake.client.Endpoint;
 import org.siglake.client.Terminal;
@@ -27,6 +28,8 @@ public final class LogServer {
 
   /** Longer than a query may take, so that it ends only a connection that has died in silence. */
   private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  private static final Pattern PLACE_IN_SQL = Pattern.compile("^At line \\d+, column \\d+: ");
 
   private final Endpoint endpoint;
   private final PrintWriter err;
@@ -67,7 +70,7 @@ public final class LogServer {
 
   private JsonNode read(Answer answer) {
     if (answer.status() == 400) {
-      throw SiglakeException.invalid(answer.errorMessage());
+      throw SiglakeException.invalid(PLACE_IN_SQL.matcher(answer.errorMessage()).replaceFirst(""));
     }
     try {
       JsonNode json = JSON.readTree(answer.body());

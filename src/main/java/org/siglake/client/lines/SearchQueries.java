@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The SQL of one search. What a user typed goes in as parameters, and a name in quotes.
@@ -93,6 +94,9 @@ public record SearchQueries(
             params)
         .path("rows")
         .valueStream()
+        .<JsonNode>map(
+            row ->
+                match.has("_index") ? ((ObjectNode) row).set("_index", match.get("_index")) : row)
         .toList();
   }
 

@@ -36,7 +36,10 @@ record Pager(Terminal terminal, String command) {
       try (PrintWriter pipe = new PrintWriter(pager.outputWriter(UTF_8))) {
         pipe.print(text);
       }
-      return pager.onExit().join().exitValue() != NOT_FOUND;
+      int status = pager.onExit().join().exitValue();
+      // A Ctrl-C was meant for the pager, and has cancelled nothing here.
+      Thread.interrupted();
+      return status != NOT_FOUND;
     } catch (IOException noShell) {
       return false;
     }

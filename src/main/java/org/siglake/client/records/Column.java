@@ -100,6 +100,10 @@ final class Column {
     return CLOCK.matcher(example).matches();
   }
 
+  boolean startsWithHalfOfDay() {
+    return example.matches("(?i)[ap]\\.?m\\.?");
+  }
+
   boolean holdsDatesAlone() {
     return !startsWithNumber() && times.isMostlyTimes() && !example.contains(":");
   }

@@ -36,7 +36,7 @@ record CsvLayout(char separator, @Nullable Row header, List<Row> rows) {
       Pattern.compile("\\d:\\d\\d|\\d([-/.])\\d\\d?\\1\\d|^1\\d{9}");
   private static final Pattern TOTAL =
       Pattern.compile(
-          "(?iu)((grand |sub-? ?)?total[se]?|sum(me)?|gesamt\\w*|average|[合总][计計]|итого) ?:?");
+          "(?iu)((grand |sub-? ?)?total[se]?|sum(me)?|gesamt\\w*|average|[合总][计計]|итого)( \\(.*\\))? ?:?");
 
   static CsvLayout of(String head, RecordOptions options) {
     Matcher declaration = DECLARATION.matcher(head);

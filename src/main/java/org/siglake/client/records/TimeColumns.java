@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.siglake.mapping.sender.SenderKeys;
 
 /** Chooses the columns that hold the time of each row. */
@@ -25,6 +26,10 @@ record TimeColumns(List<Column> columns) {
 
   /** Under one of these, a value that is no time is a fault. {@code response_time} need not be. */
   private static final Pattern SURE_NAME = Pattern.compile("date|time|date_?time|time_?stamp|ts");
+
+  /** Under another name, 03:25 may be a duration. A heading with no Latin letter cannot tell. */
+  private static final Pattern CLOCK_NAME =
+      Pattern.compile("time|clock|hour|heure|h?ora|zeit|tijd|tid|czas|^(at|t|when)?$");
 
   static boolean isTimeName(String heading) {
     String name = FieldNames.simplify(heading);
@@ -99,10 +104,12 @@ record TimeColumns(List<Column> columns) {
                     && (column.startsWithClock() || (bare && column.startsWithNumber())));
     if (dates.size() != 1 || clocks.size() != 1) {
       dates = timed.stream().filter(Column::holdsDatesAlone).toList();
-      clocks = where(Column::startsWithClock);
+      clocks =
+          where(column -> column.startsWithClock() && CLOCK_NAME.matcher(nameOf(column)).find());
     }
+    Stream<Column> half = where(Column::startsWithHalfOfDay).stream().limit(1);
     return dates.size() == 1 && clocks.size() == 1
-        ? List.of(dates.get(0), clocks.get(0))
+        ? Stream.concat(Stream.of(dates.get(0), clocks.get(0)), half).toList()
         : List.of();
   }
 

@@ -79,16 +79,12 @@ final class DateGrammar {
         Integer.parseInt(numbers.get(1 - year)));
   }
 
-  private @Nullable Day ofNumbers(List<String> numbers, Map<DateOrder, Day> choices) {
+  private static @Nullable Day ofNumbers(List<String> numbers, Map<DateOrder, Day> choices) {
     if (numbers.size() == 2) {
       return Day.of("", Integer.parseInt(numbers.get(0)), Integer.parseInt(numbers.get(1)));
     }
     if (numbers.get(0).length() == 4) {
       return DateOrder.YMD.read(numbers);
-    }
-    // Those who write dots put the day first.
-    if (numbers.get(2).length() == 4 && ".".equals(date.group("gap"))) {
-      return DateOrder.DMY.read(numbers);
     }
     for (DateOrder order : DateOrder.values()) {
       Optional.ofNullable(order.read(numbers))

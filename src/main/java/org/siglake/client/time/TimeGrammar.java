@@ -1,6 +1,5 @@
 package org.siglake.client.time;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.math.IntMath;
 import java.time.LocalTime;
 import java.util.regex.Matcher;
@@ -29,7 +28,14 @@ public final class TimeGrammar {
           (?<hour>\\d\\d?+) [:.-]? (?<minute>\\d\\d?+)
           """);
 
-  private static final Pattern HALF = compile("_{0,2}([AaPp](?:[Mm]|\\._?[Mm]\\.?+))(?![A-Za-z])");
+  private static final String HALF_INITIALS = "AaPpπμصمvn上下午오_";
+  private static final Pattern HALF =
+      compile(
+          """
+          (?:_{0,2}|\\x5f) ( [AaPp](?:[Mm]|\\._?[Mm]\\.?+) | [πμ]\\.?μ\\.?+ | [صم] | (?:vor|nach)m\\.
+                           | [上下]午 | 午[前後] | 오[전후] ) (?!\\p{L})
+          """);
+  private static final Pattern AFTERNOON = Pattern.compile("[Ppμمn下]|.[後후]");
   private static final Pattern YEAR = compile("_((?:19|20|21)\\d\\d)(?![\\w%/]|[-.,:]\\d)");
 
   /** In a line, a number without a fraction or Nagios's brackets could as well be an id. */
@@ -128,7 +134,10 @@ public final class TimeGrammar {
       seconds = true;
     }
     to = endOfDigits(line, at + 1);
+    // In "10:00:00,23.5" a comma parts values.
+    boolean listed = charAt(line, at) == ',' && to - at <= 3 && ".,".indexOf(charAt(line, to)) >= 0;
     if (seconds
+        && !listed
         && time.equals(time.withNano(0))
         && to > at + 1
         && ".,:".indexOf(line.charAt(at)) >= 0) {
@@ -140,7 +149,7 @@ public final class TimeGrammar {
               Integer.parseInt(line, at + 1, at + 1 + digits, 10) * IntMath.pow(10, scale));
       at = to;
     }
-    if ("AaPp".indexOf(charAt(line, skipSpace(line, skipSpace(line, at)))) >= 0
+    if (HALF_INITIALS.indexOf(charAt(line, skipSpace(line, skipSpace(line, at)))) >= 0
         && looksAt(half, line, at)) {
       time = inHalfOfDay(time, half.group(1));
       at = half.end();
@@ -186,8 +195,7 @@ public final class TimeGrammar {
   private static LocalTime inHalfOfDay(LocalTime time, @Nullable String half) {
     return half == null || time.getHour() > 12
         ? time
-        : time.withHour(
-            time.getHour() % 12 + (CharMatcher.anyOf("Pp下後후").matchesAnyOf(half) ? 12 : 0));
+        : time.withHour(time.getHour() % 12 + (AFTERNOON.matcher(half).lookingAt() ? 12 : 0));
   }
 
   /** Of seconds to nanoseconds since 1970, as the server tells them apart. */

@@ -14,6 +14,7 @@ import java.util.IntSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,12 @@ import org.jspecify.annotations.Nullable;
 public final class TimeSurvey {
   /** Read as UTC, today's log from the easternmost zone lies this far in the future. */
   private static final Duration UNKNOWN_ZONE_LEAD = Duration.ofHours(14);
+
+  /** Those who write such dates put the day first, unless some date shows otherwise. */
+  private static final Pattern DOTTED = Pattern.compile("\\d\\.\\d\\d?\\.\\d{4}");
+
+  /** A longer step may as well be one the other way, over New Year. */
+  private static final long TELLING_STEP = Duration.ofDays(90).toSeconds();
 
   private static final long SUMMER_TIME_SECONDS = 3600;
 
@@ -59,6 +66,7 @@ public final class TimeSurvey {
       unordered++;
       orders.retainAll(time.choices().keySet());
       if (rivalDays.isEmpty()
+          && !DOTTED.matcher(text).region(time.start(), time.end()).find()
           && Set.copyOf(Maps.filterKeys(time.choices(), orders::contains).values()).size() > 1) {
         rivalDays = time.choices();
         example = text.substring(time.start(), time.end());
@@ -66,7 +74,8 @@ public final class TimeSurvey {
     }
     if (previous != null) {
       long step = Math.floorMod(time.secondOfYear() - previous.secondOfYear(), Years.SECONDS);
-      forwardSteps += step == 0 ? 0 : step < Years.SECONDS / 2 ? 1 : -1;
+      forwardSteps +=
+          step > 0 && step < TELLING_STEP ? 1 : step > Years.SECONDS - TELLING_STEP ? -1 : 0;
     }
     previous = time;
     if (time.lacksYear()) {

@@ -12,7 +12,9 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the times of one log, taken in their order, into instants. Not thread-safe. */
@@ -24,6 +26,8 @@ public final class Timeline {
   private final Reading reading;
   private final Years years;
   private final Set<String> notes = new LinkedHashSet<>();
+  private final @Nullable TimeZone given;
+  private final String givenName;
   private Instant nextStandIn;
   private @Nullable Instant previous;
   private @Nullable DateOrder usedOrder;
@@ -42,6 +46,9 @@ public final class Timeline {
 
   Timeline(TimeOptions options, Instant now, Reading reading) {
     this.options = options;
+    this.given = options.zone() == null ? null : TimeZone.getTimeZone(options.zone());
+    this.givenName =
+        given == null ? "" : " " + given.getDisplayName(false, TimeZone.SHORT, Locale.US);
     this.nextStandIn = now;
     this.reading = reading;
     this.years = new Years(reading.direction());
@@ -109,13 +116,20 @@ public final class Timeline {
               : "Took a sign and a number, or a word such as WEST, after a clock for part of the message.");
       own = reading.doubtfulZones() ? own : null;
     }
-    ZoneId zone = own == null || own.id() == null ? options.zone() : own.id();
+    ZoneId zone = own == null || own.id() == null || isNamesake(own) ? options.zone() : own.id();
     if (zone == null && own != null) {
       throw new DateTimeException("Its zone needs --timezone.");
     } else if (zone == null) {
       notes.add("Assumed UTC for times without an offset. Set another zone with --timezone.");
     }
     return requireNonNullElse(zone, ZoneOffset.UTC);
+  }
+
+  /** Whether the user's zone has that name for another offset, as Arabia has Canada's AST. */
+  private boolean isNamesake(ZoneGrammar.Zone own) {
+    return given != null
+        && own.text().equals(givenName)
+        && !ZoneOffset.ofTotalSeconds(given.getRawOffset() / 1000).equals(own.id());
   }
 
   /**

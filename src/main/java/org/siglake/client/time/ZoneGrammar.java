@@ -38,7 +38,8 @@ final class ZoneGrammar {
       Set.of("ART CAT COT EAT MET PET WEST WET WIT".split(" "));
   private static final Set<String> REGIONS = ZoneId.getAvailableZoneIds();
   private static final Pattern OFFSET =
-      TimeGrammar.compile("(_)?([-+\u2212])(1[0-8]|0?\\d)(?:(:)?([0-5]\\d))?(?![\\w%]|[-.]\\d)");
+      TimeGrammar.compile(
+          "(_(?:(?:_|\\[)(?=.\\d\\d:?\\d\\d))?)?([-+\u2212])(1[0-8]|0?\\d)(?:(:)?([0-5]\\d))?(?![\\w%]|[-.]\\d)");
 
   /** What follows a time, and would hardly follow the first word of a message. */
   private static final Pattern CLOSED = Pattern.compile("[])\"']|$| \\[| (?:19|20)\\d\\d\\b");
@@ -61,7 +62,9 @@ final class ZoneGrammar {
   @Nullable Zone at(String text, int start) {
     Zone named = named(text, start);
     int from = start + (named == null ? 0 : named.text().length());
-    boolean signed = "-+\u2212".indexOf(charAt(text, skipSpace(text, from))) >= 0;
+    boolean signed =
+        "-+\u2212".indexOf(charAt(text, skipSpace(text, from))) >= 0
+            || "-+".indexOf(charAt(text, from + 2)) >= 0;
     Zone numbered = signed && looksAt(offset, text, from) ? numbered(text, start) : null;
     return numbered == null || (named != null && numbered.doubtful()) ? named : numbered;
   }
@@ -70,8 +73,10 @@ final class ZoneGrammar {
     int from = skipSpace(text, start);
     from += charAt(text, from) == '(' ? 1 : 0;
     int end = from;
-    while (Character.isLetterOrDigit(charAt(text, end)) || "/_=".indexOf(charAt(text, end)) >= 0) {
-      end++;
+    String signs = "/_=";
+    while (Character.isLetterOrDigit(charAt(text, end)) || signs.indexOf(charAt(text, end)) >= 0) {
+      // As in America/Port-au-Prince and Etc/GMT+3.
+      signs = text.charAt(end++) == '/' ? "/_=+-" : signs;
     }
     String word = text.substring(from, end);
     boolean small = word.equals("utc") || word.equals("gmt") || (word.equals("z") && from == start);
@@ -94,7 +99,9 @@ final class ZoneGrammar {
     boolean padded = hours.length() == 2 && (hours.startsWith("0") || (east && minutes != null));
     // Whether a message could write a number so, and whether it most likely has.
     boolean numeral = loose && offset.start(4) < 0 && (minutes == null || !padded);
-    boolean open = numeral && !looksAt(closed, text, offset.end());
+    boolean last = offset.end() == text.length();
+    boolean open =
+        numeral && (last ? minutes == null && !padded : !looksAt(closed, text, offset.end()));
     boolean amount =
         minutes == null
             ? open && !padded && looksAt(unit, text, offset.end())

@@ -133,6 +133,10 @@ public final class TokenFilter {
     int positions = header.readVInt();
     int count = header.readVInt();
     int bits = header.readVInt();
+    // Four bytes of ones, as an erased block has them, are their own checksum.
+    if (positions <= 0 || count < 0 || (long) Byte.SIZE * header.getPosition() > endBit) {
+      throw new IOException("The header of a token filter makes no sense");
+    }
     int blocks = IntMath.divide(rows, BLOCK_ROWS, RoundingMode.CEILING);
     long first =
         (scale(hash, filter.pieces() * positions) - (long) number * positions) * (blocks + 1);

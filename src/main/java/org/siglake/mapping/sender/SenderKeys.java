@@ -43,6 +43,7 @@ public final class SenderKeys {
           copy("asctime", MOMENT), // Python's logging
           copy("Time", MOMENT),
           copy("eventTime", MOMENT), // CloudTrail
+          copy("EventTime", MOMENT), // CloudTrail's lookup-events
           copy("timeMillis", MOMENT), // Log4j
           copy("time_iso8601", MOMENT), // nginx
           copy("time_local", MOMENT)); // nginx

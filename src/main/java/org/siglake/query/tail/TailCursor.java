@@ -95,7 +95,10 @@ final class TailCursor {
     }
   }
 
-  /** Raises the floor to the newest row that was visible before a time, but not past a number. */
+  /**
+   * Raises the floor to the newest row that was visible before a time, but not past a number. The
+   * reader must have had every row up to there that is visible now.
+   */
   void settle(Instant before, long limit) {
     marks.headMap(before.getEpochSecond(), true).values().stream()
         .max(Long::compare)

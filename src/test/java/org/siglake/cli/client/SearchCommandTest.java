@@ -89,6 +89,7 @@ class SearchCommandTest {
     assertThat(search("jam", "--since=1h30m")).isEqualTo(new Commands.Run(1, "", ""));
     assertThat(search("colour:red").err()).contains("colour");
     assertThat(search("(jam").status()).isEqualTo(2);
+    assertThat(search("--index=nowhere").err()).startsWith("siglake: Unknown table");
     assertThat(search("--index=a\"; SELECT 1").status()).isEqualTo(2);
     assertThat(search("--since=soon").err()).contains("--since");
   }

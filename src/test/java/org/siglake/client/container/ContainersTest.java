@@ -118,6 +118,18 @@ class ContainersTest {
             + "\"}\n";
 
     assertThat(Converted.of(line + line).column("timestamp")).containsExactly(T0, T0);
+    assertThat(
+            Converted.of(line.replace("events", "payments").replace("ts\":\"", "created_at\":\""))
+                .documents())
+        .hasSize(1);
+  }
+
+  @Test
+  void passesMidnightInAW3cLogWithoutDates() throws IOException {
+    Converted log =
+        Converted.of("#Date: 2024-02-29 23:59:00\n#Fields: time n\n23:59:50 1\n09:00:00 2");
+
+    assertThat(log.column("timestamp")).endsWith("2024-03-01T09:00:00Z");
   }
 
   @Test

@@ -136,7 +136,9 @@ class TextLogTest {
           2024-03-01 10:00:00 [config] INFO read                       ~ INFO
           ts=2024-03-01T10:00:00Z caller=a.go:7 msg="b c" level=warn   ~ WARN
           E, [2024-03-01T10:00:00.5 #7] ERROR -- : lost                ~ ERROR
-          2024-03-01 10:00:00 got ERROR 7                              ~
+          2024-03-01 10:00:00,120 - alert - INFO - sent                ~ INFO
+          [2024-03-01 10:00:00] eu-test.ERROR: lost                    ~ ERROR
+          2024-03-01 10:00:00 got ERROR 7                               ~
           2024-03-01 10:00:00 user pressed [ERROR]                     ~
           ERROR:root:no time                                            ~ ERROR
           2024-03-01 10:00:00 an error occurred                        ~
@@ -216,6 +218,40 @@ class TextLogTest {
 
     assertThat(log.column("timestamp").get(0)).isEqualTo("2024-03-01T09:00:00Z");
     assertThat(log.notes()).singleElement().asString().contains("dmy", "--date-order");
+  }
+
+  @Test
+  void startsARowAtATimeInAnotherPlaceOrLanguageButNotAtOneThatAnEntryQuotes() throws IOException {
+    Converted log =
+        Converted.of(
+            "Sep 30 10:00:00 order\n"
+                + "Created date: 2019-01-01 10:00:00\n".repeat(4)
+                + "Okt 01 10:00:00 paid\n[main] Oct  2 10:00:00 sent");
+
+    assertThat(log.lines()).containsExactly(1L, 6L, 7L);
+    assertThat(log.column("timestamp")).endsWith("2024-10-02T08:00:00Z");
+    assertThat(log.notes())
+        .anyMatch(note -> note.contains("first on line 6") && note.contains("--time-format"));
+  }
+
+  @Test
+  void findsTheClientBehindProxiesAVirtualHostAndAUsersFullName() throws IOException {
+    String rest = " [01/Mar/2024:10:00:00 +0000] \"GET / HTTP/1.1\" 200 5\n";
+
+    Converted log =
+        Converted.of(
+            "::1, ::2, ::3 - -" + rest + "shop:443 ::1 - -" + rest + "::1 - till one" + rest);
+
+    assertThat(log.column("client_ip")).containsExactly("::1", "::1", "::1");
+    assertThat(log.column("vhost")).containsExactly(null, "shop:443", null);
+    assertThat(log.column("user")).containsExactly(null, null, "till one");
+  }
+
+  @Test
+  void refusesALineThatWasAppendedInUtf16() throws IOException {
+    Converted log = Converted.of("plain text\n".repeat(60) + "appended".replaceAll(".", "$0\0"));
+
+    assertThat(log.refusals().get(61L)).contains("UTF-16");
   }
 
   @Test

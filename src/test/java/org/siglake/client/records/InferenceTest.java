@@ -100,7 +100,9 @@ class InferenceTest {
           start,End At / 2024-03-01,2024-03-02 | end_at    |                      | 2024-03-02T00:00:00Z
           id,ts / 1709287201,1709287200123     |           |                      | 2024-03-01T10:00:00.123Z
           m,d,t,n / Dec,10,06:55:46,1          | m,d,t     |                      | 2024-12-10T06:55:46Z
-          name,response_time / a,12            |           |                      | 2025-06-01T00:00:00Z
+          Date,Time,Half / 2024-03-01,2:05,PM  |           |                      | 2024-03-01T14:05:00Z
+          day,duration / 2024-03-01,03:25      |           |                      | 2024-03-01T00:00:00Z
+          name,response_time / a,12             |           |                      | 2025-06-01T00:00:00Z
           """)
   void findsTheTime(String rows, String fields, String format, String expected) throws IOException {
     assertThat(Imported.of(rows.replace(" / ", "\n"), fields, format).column("timestamp"))

@@ -105,6 +105,25 @@ class TimelineTest {
   }
 
   @Test
+  void letsTheWholeLogOverruleWhatIsUsual() {
+    assertThat(resolve(null, null, "03.04.2024 10:00:00", "03.15.2024 10:00:00"))
+        .startsWith("2024-03-04T10:00:00Z");
+    assertThat(resolve(null, null, "03.04.2024 10:00:00")).containsOnly("2024-04-03T10:00:00Z");
+    assertThat(resolve(null, null, "2024-03-01 10:00:00 -11", "2024-03-01 10:00:00 -14"))
+        .containsOnly("2024-03-01T10:00:00Z");
+    assertThat(resolve(null, 2024, "Jan 10 08:00:00", "Aug 20 08:00:00"))
+        .endsWith("2024-08-20T08:00:00Z");
+  }
+
+  @Test
+  void takesAZonesNameForTheUsersZoneIfThatHasItToo() {
+    assertThat(resolve(ZoneId.of("Asia/Riyadh"), null, "2024-03-01 10:00:00 AST"))
+        .containsOnly("2024-03-01T07:00:00Z");
+    assertThat(resolve(ZoneId.of("Europe/Paris"), null, "2024-10-27 02:30:00 CET"))
+        .containsOnly("2024-10-27T01:30:00Z");
+  }
+
+  @Test
   void saysWhatItAssumedAndNothingElse() {
     assertThat(notesOn("2024-03-01T10:00:00Z")).isEmpty();
     assertThat(notesOn("Mar  1 10:00:00")).contains("UTC", "--timezone", "2026", "--year");

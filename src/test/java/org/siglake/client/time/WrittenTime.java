@@ -93,7 +93,7 @@ public record WrittenTime(String text, Instant instant, TimeOptions options) {
                 ? zone + " " + time.getYear()
                 : " " + time.getYear() + (zone.isEmpty() ? "" : " " + spaced(zone, time));
     DateOrder order =
-        date.startsWith("dd/MM/")
+        date.matches("dd.MM.yyyy ")
             ? DateOrder.DMY
             : date.startsWith("M/") ? DateOrder.MDY : DateOrder.YMD;
     TimeOptions options =
