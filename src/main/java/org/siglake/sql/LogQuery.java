@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.siglake.datafile.HiddenColumn;
 import org.siglake.mapping.TimeRange;
 import org.siglake.search.Filter;
 
@@ -27,6 +28,9 @@ public record LogQuery(
   public static final String TIME = "$time";
 
   public static final String COUNT = "$count";
+
+  /** The column that numbers rows in the order of their arrival. */
+  public static final String SEQ = HiddenColumn.SEQ.sqlName();
 
   public LogQuery {
     checkArgument(limit >= 0, "The limit is %s, but cannot be negative", limit);

@@ -1,6 +1,7 @@
 package org.siglake.query.tail;
 
 import static java.util.Objects.requireNonNull;
+import static org.siglake.sql.LogQuery.SEQ;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -8,13 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
-import org.siglake.datafile.HiddenColumn;
 import org.siglake.sql.ResultSink;
 
 /** Keeps the rows of a result that pass a test of their {@code _seq}, while there is room. */
 final class RowCollector implements ResultSink {
-  static final String SEQ = HiddenColumn.SEQ.sqlName();
-
   private static final long MAX_CHARS = 2 << 20;
   private static final int CHARS_PER_VALUE = 32;
 

@@ -1,7 +1,7 @@
 package org.siglake.query.tail;
 
 import static java.util.Objects.requireNonNull;
-import static org.siglake.query.tail.RowCollector.SEQ;
+import static org.siglake.sql.LogQuery.SEQ;
 
 import com.google.common.collect.Lists;
 import java.time.Clock;

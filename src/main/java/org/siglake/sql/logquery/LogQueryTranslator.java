@@ -28,7 +28,6 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.siglake.datafile.HiddenColumn;
 import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
@@ -112,7 +111,7 @@ public final class LogQueryTranslator {
   }
 
   private SqlNode arrival() {
-    String column = HiddenColumn.SEQ.sqlName();
+    String column = LogQuery.SEQ;
     if (relation.schema().caseInsensitiveFindField(column) != null) {
       throw SiglakeException.invalid(
           "\"%s\" has a column %s of its own, which hides the order of arrival.",
