@@ -47,10 +47,11 @@ record QueryBodies(SqlSettings limits) {
     SqlRequest request = null;
     try {
       receive(http, body, call);
-      request = parse(body.toByteArray(), SqlRequest.class, EXAMPLE);
-      if (request.query() == null) {
+      SqlRequest parsed = parse(body.toByteArray(), SqlRequest.class, EXAMPLE);
+      if (parsed.query() == null) {
         throw SiglakeException.invalid("The body has no \"query\"." + EXAMPLE);
       }
+      request = parsed;
       request.validate();
       return request;
     } finally {

@@ -88,7 +88,9 @@ public final class TimeGrammar {
     }
     LocalTime time = inHalfOfDay(LocalTime.of(hours, minutes), clock.group("half"));
     begun = new LogTime(begun.day(), begun.choices(), time, begun.zone(), 0, start, clock.end());
-    if (line.startsWith(":", clock.end())) {
+    // Android's 03-01 is a date only if a fraction follows, which each line must show anew.
+    boolean android = begun.lacksYear() && line.lastIndexOf('-', clock.end()) >= start;
+    if (!android && line.startsWith(":", clock.end())) {
       minute = begun;
       minuteText = line.substring(start, clock.end() + 1);
     }
