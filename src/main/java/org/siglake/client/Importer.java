@@ -81,16 +81,17 @@ public final class Importer {
     FileFormat format = options.format();
     RecordReader records = recordsIn(input, source);
     try (BulkSender sender = new BulkSender(options.ingest(), options.index(), counts);
-        ProgressBar bar = new ProgressBar(console.progress(), input::progress, counts::sent)) {
+        ProgressBar bar = new ProgressBar(console.progress(), counts::sent)) {
+      input.onProgress(bar::update);
       Destination destination = new Destination(index, source, sender);
       try {
         if (records == null) {
           boolean plain = format == FileFormat.TEXT || format == FileFormat.NDJSON;
           IOSupplier<LineSource> log = plain ? input::lines : Containers.open(input, notes::add);
-          new LogImport(log, format, options.time(), bar::update).send(destination, notes::add);
+          new LogImport(log, format, options.time()).send(destination, notes::add);
         } else {
           RecordImport table = new RecordImport(input, records, options.time(), options.records());
-          notes.addAll(table.send(destination, bar::update));
+          notes.addAll(table.send(destination));
         }
       } catch (IOException damage) {
         sender.flush();

@@ -20,10 +20,7 @@ import org.siglake.mapping.BuiltInTables;
  * @param format null if each line is to be taken for what it looks like
  */
 public record LogImport(
-    IOSupplier<LineSource> log,
-    @Nullable FileFormat format,
-    TimeOptions options,
-    Runnable progress) {
+    IOSupplier<LineSource> log, @Nullable FileFormat format, TimeOptions options) {
   private static final int QUOTED_CHARS = 60;
 
   public static boolean isMostlyJson(List<Line> sample) {
@@ -88,7 +85,7 @@ public record LogImport(
   private Optional<IOException> forEach(LineParser parser, Consumer<LineParser.Parsed> use) {
     try {
       LineSource lines = log.get();
-      for (Line line; (line = lines.next()) != null; progress.run()) {
+      for (Line line; (line = lines.next()) != null; ) {
         use.accept(parser.parse(line));
       }
       return Optional.empty();

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.DoubleConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.ArchiveException;
@@ -28,7 +29,6 @@ import org.apache.commons.compress.archivers.ArchiveStreamFactory;
 import org.apache.commons.compress.compressors.CompressorException;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +51,7 @@ public final class Input implements Closeable {
   private final String head;
   private InputStream bytes = InputStream.nullInputStream();
   private boolean garbled;
+  private DoubleConsumer progress = share -> {};
 
   private Input(FileChannel file, @Nullable Charset given) throws IOException {
     this.file = file;
@@ -87,7 +88,12 @@ public final class Input implements Closeable {
   }
 
   public TextReader text() throws IOException {
-    return new TextReader(new InputStreamReader(unpacked(), encoding), () -> garbled = true);
+    return new TextReader(new InputStreamReader(unpacked(), encoding), this::afterBlock);
+  }
+
+  private void afterBlock(String block) throws IOException {
+    garbled |= block.indexOf('\ufffd') >= 0;
+    progress.accept((double) file.position() / Math.max(1, file.size()));
   }
 
   /** Where line feeds end the lines, a lone CR is part of one, as it is for grep. */
@@ -105,9 +111,9 @@ public final class Input implements Closeable {
     return garbled || guessed ? List.of(note.formatted(encoding)) : List.of();
   }
 
-  /** How far the latest reading has come, from 0 to 1. */
-  public double progress() {
-    return Uncheck.get(() -> (double) file.position() / Math.max(1, file.size()));
+  /** Has each reading tell how far it has come, from 0 to 1. */
+  public void onProgress(DoubleConsumer listener) {
+    progress = listener;
   }
 
   private InputStream unpacked() throws IOException {

@@ -3,15 +3,16 @@ package org.siglake.client.input;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
+import org.apache.commons.io.function.IOConsumer;
 
 /** Text without its byte-order mark, in rows of a bounded size. Not thread-safe. */
 public final class TextReader extends BufferedReader {
-  private final Runnable onGarbled;
+  private final IOConsumer<String> onBlock;
   private long charsInRow;
 
-  TextReader(Reader text, Runnable onGarbled) throws IOException {
+  TextReader(Reader text, IOConsumer<String> onBlock) throws IOException {
     super(text);
-    this.onGarbled = onGarbled;
+    this.onBlock = onBlock;
     mark(1);
     if (read() != '\ufeff') {
       reset();
@@ -24,11 +25,7 @@ public final class TextReader extends BufferedReader {
       throw new IOException(Line.TOO_LONG);
     }
     int count = super.read(target, offset, length);
-    for (int at = offset; at < offset + count; at++) {
-      if (target[at] == '\ufffd') {
-        onGarbled.run();
-      }
-    }
+    onBlock.accept(new String(target, offset, Math.max(0, count)));
     charsInRow += count;
     return count;
   }

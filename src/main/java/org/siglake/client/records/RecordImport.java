@@ -54,14 +54,9 @@ public final class RecordImport {
   }
 
   /** Returns what the user should know about the way the records became rows. */
-  public List<String> send(Destination destination, Runnable afterEachRow) throws IOException {
+  public List<String> send(Destination destination) throws IOException {
     Table table = new Table(records, time, options.numbers());
-    notes.addAll(
-        read(
-            (line, record) -> {
-              table.add(record);
-              afterEachRow.run();
-            }));
+    notes.addAll(read((line, record) -> table.add(record)));
     if (table.isEmpty()) {
       return List.copyOf(notes);
     }
@@ -82,7 +77,6 @@ public final class RecordImport {
           String row = document(line, record, times, shape.timeKey());
           row = shape.resemblesEvents() ? labels.add(row, destination.source()) : row;
           destination.rows().send(line, row);
-          afterEachRow.run();
         });
     times.notes().forEach(notes::add);
     writers.values().stream().flatMap(ColumnWriter::notes).forEach(notes::add);

@@ -64,7 +64,7 @@ final class DateGrammar {
     }
     return day == null
         ? null
-        : new LogTime(day, choices, LocalTime.MIDNIGHT, null, Day.NO_YEAR, start, date.end());
+        : new LogTime(day, choices, LocalTime.MIDNIGHT, null, null, Day.NO_YEAR, start, date.end());
   }
 
   static boolean hasWeekday(String text, int start) {

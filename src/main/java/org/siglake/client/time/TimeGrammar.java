@@ -28,14 +28,18 @@ public final class TimeGrammar {
           (?<hour>\\d\\d?+) [:.-]? (?<minute>\\d\\d?+)
           """);
 
-  private static final String HALF_INITIALS = "AaPpπμصمvn上下午오_";
+  private static final String HALF_INITIALS = "AaPpπμصمvn上下午오CS_";
   private static final Pattern HALF =
       compile(
           """
           (?:_{0,2}|\\x5f) ( [AaPp](?:[Mm]|\\._?[Mm]\\.?+) | [πμ]\\.?μ\\.?+ | [صم] | (?:vor|nach)m\\.
-                           | [上下]午 | 午[前後] | 오[전후] ) (?!\\p{L})
+                           | [上下]午 | 午[前後] | 오[전후] | CH | SA ) (?!\\p{L})
           """);
-  private static final Pattern AFTERNOON = Pattern.compile("[Ppμمn下]|.[後후]");
+  private static final Pattern AFTERNOON = Pattern.compile("[PpCμمn下]|.[後후]");
+
+  /** Vietnamese halves are words too, and Linux begins the lines of power management so. */
+  private static final Pattern DOUBTFUL_HALF = compile("_(?:[AP]M:|CH|SA)");
+
   private static final Pattern YEAR = compile("_((?:19|20|21)\\d\\d)(?![\\w%/]|[-.,:]\\d)");
 
   /** In a line, a number without a fraction or Nagios's brackets could as well be an id. */
@@ -52,6 +56,7 @@ public final class TimeGrammar {
   private final ZoneGrammar zones = new ZoneGrammar();
   private final Matcher clock = CLOCK.matcher("");
   private final Matcher half = HALF.matcher("");
+  private final Matcher doubtfulHalf = DOUBTFUL_HALF.matcher("");
   private final Matcher year = YEAR.matcher("");
   private final Matcher epoch = EPOCH.matcher("");
   private final @Nullable TimePattern pattern;
@@ -87,7 +92,7 @@ public final class TimeGrammar {
       return null;
     }
     LocalTime time = inHalfOfDay(LocalTime.of(hours, minutes), clock.group("half"));
-    begun = new LogTime(begun.day(), begun.choices(), time, begun.zone(), 0, start, clock.end());
+    begun = begun.at(time, null, clock.end());
     // Android's 03-01 is a date only if a fraction follows, which each line must show anew.
     boolean android = begun.lacksYear() && line.lastIndexOf('-', clock.end()) >= start;
     if (!android && line.startsWith(":", clock.end())) {
@@ -119,51 +124,57 @@ public final class TimeGrammar {
 
   /** Seconds and their fraction are read by hand, as they differ from each line to the next. */
   private @Nullable LogTime withRest(LogTime begun, String line) {
-    LocalTime time = begun.clock();
+    if (pattern != null && pattern.hasSeconds()) {
+      return withHalf(withFraction(begun, line), line);
+    }
     int at = begun.end();
-    boolean seconds = pattern != null && pattern.hasSeconds();
     char gap = charAt(line, at);
-    int from =
-        gap == ':' || ((gap == '.' || gap == '-') && gap == charAt(line, at - 3)) ? at + 1 : at;
+    boolean parted = gap == ':' || ((gap == '.' || gap == '-') && gap == charAt(line, at - 3));
+    int from = parted ? at + 1 : at;
     int to = endOfDigits(line, from);
-    if (!seconds && to > from) {
-      if (to - from > 2 || Integer.parseInt(line, from, to, 10) > 60) {
-        return null;
-      }
-      // The time line has no leap seconds.
-      time = time.withSecond(Math.min(59, Integer.parseInt(line, from, to, 10)));
-      at = to;
-      seconds = true;
+    if (to == from) {
+      return withHalf(begun, line);
     }
-    to = endOfDigits(line, at + 1);
-    // In "10:00:00,23.5" a comma parts values.
-    boolean listed = charAt(line, at) == ',' && to - at <= 3 && ".,".indexOf(charAt(line, to)) >= 0;
-    if (seconds
-        && !listed
-        && time.equals(time.withNano(0))
-        && to > at + 1
-        && ".,:".indexOf(line.charAt(at)) >= 0) {
-      // After a colon it is a count of milliseconds.
-      int digits = Math.min(to - at - 1, NANO_DIGITS);
-      int scale = NANO_DIGITS - (line.charAt(at) == ':' ? Math.max(3, digits) : digits);
-      time =
-          time.withNano(
-              Integer.parseInt(line, at + 1, at + 1 + digits, 10) * IntMath.pow(10, scale));
-      at = to;
+    if (to - from > 2 || Integer.parseInt(line, from, to, 10) > 60) {
+      return null;
     }
-    if (HALF_INITIALS.indexOf(charAt(line, skipSpace(line, skipSpace(line, at)))) >= 0
-        && looksAt(half, line, at)) {
-      time = inHalfOfDay(time, half.group(1));
-      at = half.end();
-    }
-    return withZoneAndYear(begun, time, line, at);
+    // The time line has no leap seconds.
+    LocalTime time = begun.clock().withSecond(Math.min(59, Integer.parseInt(line, from, to, 10)));
+    return withHalf(withFraction(begun.at(time, null, to), line), line);
   }
 
-  private LogTime withZoneAndYear(LogTime begun, LocalTime time, String line, int from) {
+  private static LogTime withFraction(LogTime time, String line) {
+    int at = time.end();
+    int to = endOfDigits(line, at + 1);
+    char gap = charAt(line, at);
+    // In "10:00:00,23.5" a comma parts values.
+    boolean listed = gap == ',' && to - at <= 3 && ".,".indexOf(charAt(line, to)) >= 0;
+    if (listed || time.clock().getNano() > 0 || to == at + 1 || ".,:".indexOf(gap) < 0) {
+      return time;
+    }
+    // After a colon it is a count of milliseconds.
+    int digits = Math.min(to - at - 1, NANO_DIGITS);
+    int scale = NANO_DIGITS - (gap == ':' ? Math.max(3, digits) : digits);
+    int nanos = Integer.parseInt(line, at + 1, at + 1 + digits, 10) * IntMath.pow(10, scale);
+    return time.at(time.clock().withNano(nanos), null, to);
+  }
+
+  private LogTime withHalf(LogTime time, String line) {
+    int at = time.end();
+    if (HALF_INITIALS.indexOf(charAt(line, skipSpace(line, skipSpace(line, at)))) < 0
+        || !looksAt(half, line, at)) {
+      return withZoneAndYear(time, line);
+    }
+    LocalTime bare = looksAt(doubtfulHalf, line, at) ? time.clock() : null;
+    return withZoneAndYear(
+        time.at(inHalfOfDay(time.clock(), half.group(1)), bare, half.end()), line);
+  }
+
+  private LogTime withZoneAndYear(LogTime begun, String line) {
     Day day = begun.day();
     int lateYear = Day.NO_YEAR;
-    ZoneGrammar.Zone zone = zones.at(line, from);
-    int end = from + (zone == null ? 0 : zone.text().length());
+    ZoneGrammar.Zone zone = zones.at(line, begun.end());
+    int end = begun.end() + (zone == null ? 0 : zone.text().length());
     if (begun.lacksYear() && looksAt(year, line, end)) {
       lateYear = Integer.parseInt(year.group(1));
       ZoneGrammar.Zone last = zone == null ? zones.at(line, year.end()) : null;
@@ -174,7 +185,8 @@ public final class TimeGrammar {
       day = sure ? new Day(lateYear, day.month(), day.day()) : day;
     }
     zone = begun.zone() == null ? zone : begun.zone();
-    return new LogTime(day, begun.choices(), time, zone, lateYear, begun.start(), end);
+    return new LogTime(
+        day, begun.choices(), begun.clock(), begun.bareClock(), zone, lateYear, begun.start(), end);
   }
 
   /** Zero beyond either end. */

@@ -20,7 +20,6 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -116,7 +115,7 @@ public final class TimePattern {
         requireNonNullElse(fields.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
     ZoneId id = fields.query(TemporalQueries.zone());
     ZoneGrammar.Zone zone = id == null ? null : new ZoneGrammar.Zone(id, "", false);
-    return day == null ? null : new LogTime(day, Map.of(), clock, zone, Day.NO_YEAR, start, end);
+    return day == null ? null : new LogTime(day, clock, zone, start, end);
   }
 
   private static DateTimeFormatter compile(String letters) {

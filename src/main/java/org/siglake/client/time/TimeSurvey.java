@@ -53,6 +53,7 @@ public final class TimeSurvey {
   private int latestLateYear;
   private boolean lacksYear;
   private boolean lacksZone;
+  private boolean lacksHalf;
 
   public TimeSurvey(TimeOptions options) {
     this.options = options;
@@ -78,6 +79,7 @@ public final class TimeSurvey {
           step > 0 && step < TELLING_STEP ? 1 : step > Years.SECONDS - TELLING_STEP ? -1 : 0;
     }
     previous = time;
+    lacksHalf |= time.bareClock() == null;
     if (time.lacksYear()) {
       oldestFirst.advanceTo(time);
       newestFirst.advanceTo(time);
@@ -151,7 +153,8 @@ public final class TimeSurvey {
     int direction = forwardSteps < 0 ? -1 : 1;
     Integer firstYear =
         lacksYear() ? requireNonNullElseGet(options.year(), () -> guessYear(direction)) : null;
-    return new Timeline(options, now, new Timeline.Reading(order(), direction, firstYear, zones));
+    return new Timeline(
+        options, now, new Timeline.Reading(order(), direction, firstYear, zones, !lacksHalf));
   }
 
   private int guessYear(int direction) {

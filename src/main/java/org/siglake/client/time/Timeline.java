@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -36,13 +37,14 @@ public final class Timeline {
    * @param order null if the dates leave it open
    * @param direction as {@link Years} takes it
    * @param firstYear null if each time has a year
-   * @param doubtfulZones whether those count
+   * @param doubtfulZones whether those count, and likewise the halves of the day
    */
   record Reading(
       @Nullable DateOrder order,
       int direction,
       @Nullable Integer firstYear,
-      boolean doubtfulZones) {}
+      boolean doubtfulZones,
+      boolean doubtfulHalves) {}
 
   Timeline(TimeOptions options, Instant now, Reading reading) {
     this.options = options;
@@ -78,8 +80,11 @@ public final class Timeline {
     if (year == Day.NO_YEAR) {
       throw new DateTimeException("Its time has no year.");
     }
-    previous =
-        inZone(LocalDate.of(year, day.month(), day.day()).atTime(time.clock()), zoneOf(time));
+    LocalTime clock =
+        reading.doubtfulHalves()
+            ? time.clock()
+            : requireNonNullElse(time.bareClock(), time.clock());
+    previous = inZone(LocalDate.of(year, day.month(), day.day()).atTime(clock), zoneOf(time));
     return previous;
   }
 

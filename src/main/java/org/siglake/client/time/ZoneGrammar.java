@@ -6,8 +6,12 @@ import static org.siglake.client.time.TimeGrammar.looksAt;
 import static org.siglake.client.time.TimeGrammar.skipSpace;
 
 import com.google.common.base.Splitter;
+import java.text.ParsePosition;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -37,6 +41,10 @@ final class ZoneGrammar {
   private static final Set<String> WORDS =
       Set.of("ART CAT COT EAT MET PET WEST WET WIT".split(" "));
   private static final Set<String> REGIONS = ZoneId.getAvailableZoneIds();
+  private static final Pattern LONG_NAME =
+      Pattern.compile(" \\(?((?:[A-Z][a-z]+ ){1,4}Time)\\b\\)?");
+  private static final DateTimeFormatter LONG_NAMES =
+      DateTimeFormatter.ofPattern("zzzz", Locale.US);
   private static final Pattern OFFSET =
       TimeGrammar.compile(
           "(_(?:(?:_|\\[)(?=.\\d\\d:?\\d\\d))?)?([-+\u2212])(1[0-8]|0?\\d)(?:(:)?([0-5]\\d))?(?![\\w%]|[-.]\\d)");
@@ -83,11 +91,19 @@ final class ZoneGrammar {
     String id =
         small ? "Z" : word.contains("/") && REGIONS.contains(word) ? word : OFFSETS.get(word);
     if (id == null && !AMBIGUOUS.contains(word)) {
-      return null;
+      return text.indexOf(" Time", end) > 0 ? inWords(text, start) : null;
     }
     boolean doubtful = WORDS.contains(word) && !looksAt(closed, text, end);
     end += charAt(text, from - 1) == '(' && charAt(text, end) == ')' ? 1 : 0;
     return new Zone(id == null ? null : ZoneId.of(id), text.substring(start, end), doubtful);
+  }
+
+  /** It stands for a region, since Windows says "Pacific Standard Time" in summer too. */
+  private static @Nullable Zone inWords(String text, int start) {
+    Matcher name = LONG_NAME.matcher(text).region(start, text.length());
+    TemporalAccessor zone =
+        name.lookingAt() ? LONG_NAMES.parseUnresolved(name.group(1), new ParsePosition(0)) : null;
+    return zone == null ? null : new Zone(ZoneId.from(zone), name.group(), false);
   }
 
   private @Nullable Zone numbered(String text, int start) {

@@ -43,7 +43,7 @@ public record Converted(
     Converted result =
         new Converted(new ArrayList<>(), new ArrayList<>(), new TreeMap<>(), new ArrayList<>());
     try (Input input = Input.of(new ByteArrayInputStream(log.getBytes(UTF_8)), null)) {
-      new LogImport(Containers.open(input, result.notes::add), null, time, () -> {})
+      new LogImport(Containers.open(input, result.notes::add), null, time)
           .send(
               new Destination(new Existing(new DocumentShape(index)), "app.log", result),
               result.notes::add);

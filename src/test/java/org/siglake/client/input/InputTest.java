@@ -177,10 +177,12 @@ class InputTest {
 
     try (Input input =
         piped ? Input.of(Files.newInputStream(file), null) : Input.open(file, null)) {
+      List<Double> progress = new ArrayList<>();
+      input.onProgress(progress::add);
       assertThat(input.lines().sample()).hasSize(1000);
       assertThat(drain(input.lines())).hasSameSizeAs(written);
       assertThat(drain(input.lines()).stream().map(Line::text).toList()).isEqualTo(written);
-      assertThat(input.progress()).isEqualTo(1);
+      assertThat(progress).hasSizeGreaterThan(10).endsWith(1.0);
     }
   }
 

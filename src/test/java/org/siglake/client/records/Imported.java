@@ -62,7 +62,7 @@ final class Imported implements RowSink, Destination.Index {
           JsonRecords.recognises(head) ? new JsonRecords() : new CsvRecords(head, options);
       result.notes.addAll(
           new RecordImport(input, records, time, options)
-              .send(new Destination(result, "file", result), () -> {}));
+              .send(new Destination(result, "file", result)));
     }
     return result;
   }

@@ -105,6 +105,32 @@ class TimelineTest {
   }
 
   @Test
+  void takesAWordThatMayBeginAMessageForTheHalfOfTheDayOnlyIfEveryTimeHasOne() {
+    assertThat(resolve(null, null, "2024-03-01 10:00:00 PM: suspend", "2024-03-01 10:00:00 usb 1"))
+        .containsOnly("2024-03-01T10:00:00Z");
+    assertThat(resolve(null, null, "2024-03-01 10:00:00 AM: up", "2024-03-01 10:00:00 PM: down"))
+        .containsExactly("2024-03-01T10:00:00Z", "2024-03-01T22:00:00Z");
+    assertThat(resolve(null, null, "2024-03-01 12:00:00 SA a", "2024-03-01 10:00:00 CH b"))
+        .containsExactly("2024-03-01T00:00:00Z", "2024-03-01T22:00:00Z");
+    assertThat(resolve(null, null, "2024-03-01 10:00:00 CH joined", "2024-03-01 10:00:00 FR left"))
+        .containsOnly("2024-03-01T10:00:00Z");
+  }
+
+  @Test
+  void readsAZoneInWords() {
+    assertThat(
+            resolve(
+                null,
+                null,
+                "2024-07-01 10:00:00 Pacific Daylight Time up",
+                "2024-07-01 10:00:00 AM (Pacific Standard Time) up",
+                "2024-07-01 19:00:00 Central European Summer Time",
+                "2024-07-01 17:00:00 Coordinated Universal Time",
+                "2024-07-01 17:00:00 Response Time exceeded"))
+        .containsOnly("2024-07-01T17:00:00Z");
+  }
+
+  @Test
   void letsTheWholeLogOverruleWhatIsUsual() {
     assertThat(resolve(null, null, "03.04.2024 10:00:00", "03.15.2024 10:00:00"))
         .startsWith("2024-03-04T10:00:00Z");
