@@ -26,6 +26,8 @@
     <java.version>17</java.version>
     <start-class>org.siglake.cli.Main</start-class>
 
+    <aircompressor.version>2.0.3</aircompressor.version>
+    <antlr.version>4.13.2</antlr.version>
     <arrow.version>19.0.0</arrow.version>
     <aws.version>2.59.7</aws.version>
     <calcite.version>1.42.0</calcite.version>
@@ -44,6 +46,8 @@
     <jline.version>4.6.0</jline.version>
     <jna.version>5.19.1</jna.version>
     <jqwik.version>1.9.3</jqwik.version>
+    <loki4j.version>2.1.0</loki4j.version>
+    <mcp.version>2.2.0</mcp.version>
     <modulith.version>2.1.1</modulith.version>
     <otlp.version>1.11.0-alpha</otlp.version>
     <parquet.version>1.18.2</parquet.version>
@@ -325,6 +329,32 @@
       <version>${lucene.version}</version>
     </dependency>
 
+    <!-- Loki's API and MCP -->
+    <dependency>
+      <groupId>org.antlr</groupId>
+      <artifactId>antlr4-runtime</artifactId>
+      <version>${antlr.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-websocket</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>${aircompressor.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-core</artifactId>
+      <version>${mcp.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-json-jackson3</artifactId>
+      <version>${mcp.version}</version>
+    </dependency>
+
     <!-- The web page -->
     <dependency>
       <groupId>org.webjars</groupId>
@@ -344,6 +374,12 @@
     </dependency>
 
     <!-- Tests -->
+    <dependency>
+      <groupId>com.github.loki4j</groupId>
+      <artifactId>loki-logback-appender</artifactId>
+      <version>${loki4j.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
@@ -445,6 +481,23 @@
         <configuration>
           <includeTools>false</includeTools>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.antlr</groupId>
+        <artifactId>antlr4-maven-plugin</artifactId>
+        <version>${antlr.version}</version>
+        <configuration>
+          <listener>false</listener>
+          <visitor>true</visitor>
+          <treatWarningsAsErrors>true</treatWarningsAsErrors>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>antlr4</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
@@ -552,7 +605,7 @@
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <!-- A route that only refuses is called all the same, by Spring. -->
-                <arg>-Xplugin:ErrorProne -Xep:DoNotCallSuggester:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.siglake -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec</arg>
+                <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:DoNotCallSuggester:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.siglake -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>

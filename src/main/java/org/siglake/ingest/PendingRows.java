@@ -1,5 +1,7 @@
 package org.siglake.ingest;
 
+import com.google.common.hash.Hashing;
+
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -53,6 +55,11 @@ public final class PendingRows implements AutoCloseable {
     }
     key = new IdempotencyKey(idempotencyKey, body);
     return key.body();
+  }
+
+  /** Makes the request a repeat of any earlier one that had the same body. */
+  public void identify(byte[] body) {
+    key = new IdempotencyKey("\nbody " + Hashing.murmur3_128().hashBytes(body), InputStream.nullInputStream());
   }
 
   public void add(Lane lane, FramePayload frame) {

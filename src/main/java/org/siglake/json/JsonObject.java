@@ -94,7 +94,7 @@ public final class JsonObject {
     return firstByte(member) == '{' || firstByte(member) == '[';
   }
 
-  boolean isObject(int member) {
+  public boolean isObject(int member) {
     return firstByte(member) == '{';
   }
 

@@ -1,5 +1,9 @@
 package org.siglake.query;
 
+import org.siglake.sql.TableOutline;
+
+import org.siglake.mapping.TimeRange;
+
 import com.google.common.collect.Comparators;
 import java.io.IOException;
 import java.time.Duration;
@@ -113,6 +117,30 @@ public final class QueryCall {
   public FieldList fields(FieldScope scope) {
     return await(
         running -> fields.list(scope, running), list -> Ending.succeeded(null, list.truncated()));
+  }
+
+  /** See {@link FieldQueries#tables}. */
+  public List<TableOutline> tables() {
+    return await(running -> fields.tables(arrival.caller().tenant(), running), tables -> Ending.succeeded(null, false));
+  }
+
+  /** See {@link FieldQueries#outlines}. */
+  public List<TableOutline> outlines(String index, TimeRange times) {
+    return await(
+        running -> fields.outlines(arrival.caller().tenant(), index, times, running),
+        outlines -> Ending.succeeded(null, false));
+  }
+
+  /** Runs a statement that an adapter has made, for the caller's tenant. It has its own limit. */
+  public QueryOutcome run(Query.Statement statement, ResultSink sink) {
+    Query.Limits none = Query.Limits.ofRows(Query.Limits.NONE);
+    return run(new Query(arrival.caller().tenant(), statement, false, none, Query.Engine.EMBEDDED), sink);
+  }
+
+  /** For work between queries: throws if the request's time is up, or its caller has left. */
+  public void checkpoint() {
+    watchCaller();
+    admit().check();
   }
 
   /** See {@link FieldQueries#values}. */

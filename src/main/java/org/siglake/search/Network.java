@@ -34,6 +34,12 @@ public record Network(int addressBytes, BigInteger first, BigInteger last) {
             });
   }
 
+  /** From one address to another, if they are of one kind. */
+  public static Optional<Network> between(String first, String last) {
+    return between(
+        new ValueTest.Range(new ValueTest.Bound(first, true), new ValueTest.Bound(last, true)));
+  }
+
   /** Nothing unless the bounds are addresses of one kind. */
   static Optional<Network> between(ValueTest.Range range) {
     List<byte[]> ends =

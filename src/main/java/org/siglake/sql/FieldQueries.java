@@ -1,5 +1,13 @@
 package org.siglake.sql;
 
+import java.util.Map;
+
+import org.siglake.sql.fields.OutlineSurvey;
+
+import org.siglake.tenancy.TenantId;
+
+import org.siglake.mapping.TimeRange;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -32,6 +40,40 @@ public record FieldQueries(QueryEngine engine, TableViews views, BufferAllocator
       FieldSurvey survey = new FieldSurvey(relation, scope, allocator, handle::check);
       return engine.threads().scan(survey.maxRows(), survey::run);
     }
+  }
+
+  /** All of a tenant's tables, of whose attributes nothing is looked up. */
+  public CompletableFuture<List<TableOutline>> tables(TenantId tenant, QueryHandle handle) {
+    return engine
+        .threads()
+        .start(
+            handle,
+            session -> {
+              try (TenantTables tables = new TenantTables(views, tenant)) {
+                return tables.names().stream()
+                    .flatMap(name -> tables.require(SelectBuilder.name(name)).members().stream())
+                    .map(table -> new TableOutline(table.id(), table.mapping(), Map.of(), false))
+                    .toList();
+              }
+            });
+  }
+
+  /** Of the tables that a name stands for, those that have rows in a range of times. */
+  public CompletableFuture<List<TableOutline>> outlines(
+      TenantId tenant, String index, TimeRange times, QueryHandle handle) {
+    return engine
+        .threads()
+        .start(
+            handle,
+            session -> {
+              try (TenantTables tables = new TenantTables(views, tenant)) {
+                Relation relation = tables.require(SelectBuilder.name(index));
+                relation.waiting().requireNoGap();
+                return relation.members().stream()
+                    .flatMap(table -> OutlineSurvey.of(table, times, handle::check).stream())
+                    .toList();
+              }
+            });
   }
 
   /**

@@ -1,5 +1,9 @@
 package org.siglake.sql;
 
+import org.apache.calcite.sql.SqlNode;
+
+import org.apache.calcite.sql.SqlSelect;
+
 import java.util.List;
 import org.siglake.errors.ErrorCode;
 import org.siglake.tenancy.TenantId;
@@ -16,8 +20,14 @@ public record Query(
     boolean allowPartial,
     Limits limits,
     Engine engine) {
-  /** What is asked: SQL text, or a typed query. */
-  public sealed interface Statement permits Sql, LogQuery {}
+  /** What is asked: SQL text, a typed query, or what another language has been compiled to. */
+  public sealed interface Statement permits Sql, LogQuery, Narrowed, Compiled {}
+
+  /** A typed query, of the rows that also meet a condition which a filter cannot state. */
+  public record Narrowed(LogQuery query, SqlNode condition) implements Statement {}
+
+  /** A tree from a {@code SelectBuilder}. The planner changes it, so it can run only once. */
+  public record Compiled(SqlSelect tree) implements Statement {}
 
   /**
    * SQL as a caller wrote it.

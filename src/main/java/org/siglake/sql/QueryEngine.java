@@ -1,5 +1,7 @@
 package org.siglake.sql;
 
+import org.apache.calcite.sql.SqlSelect;
+
 import com.google.common.base.Strings;
 import com.google.common.math.LongMath;
 import java.time.Clock;
@@ -152,11 +154,18 @@ public final class QueryEngine implements AutoCloseable {
   }
 
   private ParsedStatement read(Query.Statement statement, TenantTables tables, QueryHandle handle) {
-    return statement instanceof Query.Sql sql
-        ? parser.parse(sql.text(), sql.parameters(), clock.instant())
-        : new ParsedStatement.Select(
-            LogQueryTranslator.translate((LogQuery) statement, tables, handle::check),
-            clock.instant());
+    if (statement instanceof Query.Sql sql) {
+      return parser.parse(sql.text(), sql.parameters(), clock.instant());
+    }
+    SqlSelect tree;
+    if (statement instanceof Query.Narrowed narrowed) {
+      tree = LogQueryTranslator.translate(narrowed.query(), List.of(narrowed.condition()), tables, handle::check);
+    } else if (statement instanceof LogQuery query) {
+      tree = LogQueryTranslator.translate(query, List.of(), tables, handle::check);
+    } else {
+      tree = ((Query.Compiled) statement).tree();
+    }
+    return new ParsedStatement.Select(tree, clock.instant());
   }
 
   /** The one place that chooses how a SELECT is answered. */

@@ -34,9 +34,9 @@ record FieldController(HttpQueries queries, Clock clock) {
   private static final int DEFAULT_FIELDS = 1000;
   private static final int DEFAULT_VALUES = 10;
 
-  private static final String INDEX = "A table or a pattern; by default *";
-  private static final String START = "The first time: RFC 3339, an epoch number, or now-15m";
-  private static final String END = "The time at which the range ends, which is not included";
+  static final String INDEX = "A table or a pattern; by default *";
+  static final String START = "The first time: RFC 3339, an epoch number, or now-15m";
+  static final String END = "The time at which the range ends, which is not included";
   private static final String PARTIAL = "true to answer without rows that cannot be read now";
 
   @GetMapping(FIELDS)
@@ -104,18 +104,9 @@ record FieldController(HttpQueries queries, Clock clock) {
         });
   }
 
-  private static FieldRequest read(HttpServletRequest request, List<String> known, QueryCall call) {
-    call.describe(queryString(request));
+  static FieldRequest read(HttpServletRequest request, List<String> known, QueryCall call) {
+    call.describe(HttpQueries.parameters(request));
     return FieldRequest.parse(request.getParameterMap(), known);
   }
 
-  /** Decoded, so that a search of the audit finds what was typed. */
-  private static String queryString(HttpServletRequest request) {
-    String encoded = requireNonNullElse(request.getQueryString(), "");
-    try {
-      return URLDecoder.decode(encoded, UTF_8);
-    } catch (IllegalArgumentException malformed) {
-      return encoded;
-    }
-  }
 }

@@ -1,5 +1,8 @@
 package org.siglake.sqlapi;
 
+import java.time.Duration;
+import java.util.Optional;
+
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +23,7 @@ record FieldRequest(Map<String, String> parameters) {
   static final String END = "end";
   static final String FIELD = "field";
   static final String SEARCH = "search";
+  static final String STEP = "step";
   static final String PREFIX = "prefix";
   static final String LIMIT = "limit";
   static final String ALLOW_PARTIAL = "allow_partial";
@@ -27,6 +31,8 @@ record FieldRequest(Map<String, String> parameters) {
   static final List<String> OF_LIST = List.of(INDEX, START, END, PREFIX, LIMIT, ALLOW_PARTIAL);
   static final List<String> OF_VALUES =
       List.of(INDEX, FIELD, SEARCH, START, END, PREFIX, LIMIT, ALLOW_PARTIAL);
+
+  static final List<String> OF_PATTERNS = List.of(INDEX, SEARCH, START, END, STEP, LIMIT);
 
   static FieldRequest parse(Map<String, String[]> given, List<String> known) {
     Map<String, String> parameters = new HashMap<>();
@@ -68,6 +74,15 @@ record FieldRequest(Map<String, String> parameters) {
 
   String search() {
     return parameters.getOrDefault(SEARCH, "");
+  }
+
+  /** Nothing if the counts are not wanted over time. */
+  Optional<Duration> step() {
+    String text = parameters.get(STEP);
+    if (text != null && !text.matches("[1-9][0-9]{0,8}")) {
+      throw SiglakeException.invalid("step is \"%s\", but must be a whole number of seconds above zero.", text);
+    }
+    return Optional.ofNullable(text).map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)));
   }
 
   private TimeRange times(Instant now) {

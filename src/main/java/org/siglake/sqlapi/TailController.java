@@ -1,5 +1,7 @@
 package org.siglake.sqlapi;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.swagger.v3.oas.annotations.Operation;
@@ -57,9 +59,9 @@ record TailController(HttpQueries queries, TailService tails, QueryBodies bodies
           TailRequest request = bodies.read(http, call, TailRequest.class);
           TailQuery query =
               new TailQuery(
-                  caller.tenant(),
+                  
                   requireNonNullElse(request.index(), "*"),
-                  Filter.everyRow(),
+                  Optional.empty(),
                   requireNonNullElse(request.search(), ""),
                   request.cursor(),
                   requireNonNullElse(request.limit(), DEFAULT_LIMIT));

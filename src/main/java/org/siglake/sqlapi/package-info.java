@@ -1,6 +1,6 @@
 /** The routes of SQL, of jobs, of fields and of tails, over the query service. */
 @ApplicationModule(
-    allowedDependencies = {"http", "query", "query :: *", "search", "sql", "storage", "security"})
+    allowedDependencies = {"http", "patterns", "query", "query :: *", "search", "sql", "sql :: tree", "storage", "security"})
 @NullMarked
 package org.siglake.sqlapi;
 

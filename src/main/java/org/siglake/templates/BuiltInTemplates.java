@@ -50,6 +50,7 @@ final class BuiltInTemplates {
               "logs-*-*",
               "fluent-bit",
               "fluentd",
+"loki",
               "pino",
               "system"));
 

@@ -36,7 +36,7 @@ import org.siglake.model.Sorted;
  * A few thousand rows of a table that are not in a file yet, in time order and on the heap, where
  * nobody has to count who is still reading them. No reader may change their arrays. Thread-safe.
  */
-public final class HeapBatch implements RowIndex.Times {
+public final class HeapBatch {
   private static final int MAX_KEPT_ATTRIBUTES = 8;
 
   /** The most that the attributes which are kept may take of a row, all told. */
@@ -123,15 +123,7 @@ public final class HeapBatch implements RowIndex.Times {
             + columns.values().stream().mapToLong(ColumnValues::weight).sum());
   }
 
-  @Override
-  public int rowsBefore(long micros) {
-    return Sorted.countBelow(this::timeOf, rows(), micros);
-  }
 
-  @Override
-  public long timeOf(int row) {
-    return times.number(row);
-  }
 
   @Nullable ColumnValues column(int fieldId) {
     return fieldId == jsonId ? json.unpack() : columns.get(fieldId);
@@ -206,4 +198,9 @@ public final class HeapBatch implements RowIndex.Times {
   Optional<Map<String, RoaringBitmap>> rowsByValue(ColumnValues column) {
     return bitmaps.computeIfAbsent(column, ValueBitmaps::of).map(ValueBitmaps::byValue);
   }
+
+  private long timeOf(int row) {
+    return times.number(row);
+  }
+
 }

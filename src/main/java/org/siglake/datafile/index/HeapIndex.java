@@ -1,5 +1,8 @@
 package org.siglake.datafile.index;
 
+import org.siglake.model.Sorted;
+
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
@@ -69,7 +72,7 @@ public final class HeapIndex implements RowIndex {
 
   @Override
   public Optional<Times> times(NestedField timeColumn) {
-    return Optional.of(batch.get());
+    return Optional.ofNullable(batch.get().column(timeColumn.fieldId())).map(SortedValues::new);
   }
 
   @Override
@@ -281,5 +284,17 @@ public final class HeapIndex implements RowIndex {
                         ? attributes.get(standIns.get(id))
                         : source.column(id)))
         .toList();
+  }
+
+  private record SortedValues(ColumnValues values) implements Times {
+    @Override
+    public int rowsBefore(long time) {
+      return Sorted.countBelow(values::number, values.size(), time);
+    }
+
+    @Override
+    public long timeOf(int row) {
+      return values.number(row);
+    }
   }
 }

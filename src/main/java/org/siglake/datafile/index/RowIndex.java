@@ -24,7 +24,7 @@ public interface RowIndex extends TokenIndex {
   /** The rows from one position to just before another. */
   record Group(int number, int firstRow, int endRow) {}
 
-  /** Turns times into positions and back. */
+  /** Turns times, in the unit of their column, into positions and back. */
   interface Times {
     /** How many rows are earlier than a time. */
     int rowsBefore(long micros) throws IOException;

@@ -1,5 +1,8 @@
 package org.siglake.mapping.frame;
 
+import java.util.function.Function;
+import java.time.Instant;
+
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
@@ -86,6 +89,23 @@ public final class EventEncoder implements AutoCloseable {
     if (FramePayload.fillsBatch(rows, bytes)) {
       flush();
     }
+  }
+
+  /** Writes a finished row as a document, for a table of another shape, and gives its time. */
+  public static long toDocument(FrameRows frame, int row, ByteBuilder document) {
+    Function<String, FrameRows.Column> column = name -> frame.columns().get(SCHEMA.getFields().indexOf(SCHEMA.findField(name)));
+    long nanos = column.apply(DocMapping.TIMESTAMP_NS).number(row);
+    column.apply(DocMapping.ATTRIBUTES).text(row, document);
+    if (document.isEmpty()) {
+      document.append('{');
+    } else {
+      document.setLength(document.length() - 1).append(',');
+    }
+    ByteBuilder line = new ByteBuilder();
+    column.apply("raw").text(row, line);
+    document.append("\"@timestamp\":\"" + Instant.EPOCH.plusNanos(nanos) + "\",\"message\":");
+    document.appendJsonString(line.array(), 0, line.length()).append('}');
+    return nanos;
   }
 
   public void flush() {

@@ -1,5 +1,8 @@
 package org.siglake.mapping.mapper;
 
+import org.siglake.mapping.BuiltInTables;
+import org.siglake.mapping.frame.EventEncoder;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -35,12 +38,19 @@ public final class RowMapper {
   private final DocumentLayout layout;
   private final JsonObject json = new JsonObject();
 
+  /** Whether rows in the shape of {@code events} fill its columns as they are. */
+  private final boolean takesFinishedRows;
+
   /** The bytes that each column took for a row of the last batch. */
   private final double[] bytesPerValue;
 
   public RowMapper(DocMapping mapping, MappingSettings settings) {
     this.settings = settings;
     this.mapping = mapping;
+    DocMapping events = BuiltInTables.EVENTS.docMapping();
+    this.takesFinishedRows =
+        mapping.resemblesEvents()
+            && mapping.fieldMappings().stream().noneMatch(field -> field.required() && events.field(field.name()).isEmpty());
     this.schema = ArrowBatches.schema(mapping);
     this.layout = DocumentLayout.of(mapping);
     this.bytesPerValue = new double[schema.getFields().size()];
@@ -92,8 +102,12 @@ public final class RowMapper {
     void add(FrameRows frame) {
       if (frame.holdsDocuments()) {
         addDocuments(frame);
-      } else {
+      } else if (takesFinishedRows) {
         addFinishedRows(frame);
+      } else {
+        for (int i = 0; i < frame.count(); i++) {
+          addDocument(EventEncoder.toDocument(frame, i, document));
+        }
       }
     }
 
@@ -102,17 +116,16 @@ public final class RowMapper {
       FrameRows.Column texts = frame.columns().get(DocumentEncoder.DOCUMENT);
       for (int i = 0; i < frame.count(); i++) {
         texts.text(i, document);
-        Optional<String> refusal = mapDocument(arrivals.number(i));
-        if (refusal.isPresent()) {
-          rejections.add(
-              new Rejection(
-                  rows + rejections.size(),
-                  arrivals.number(i),
-                  refusal.get(),
-                  document.toString()));
-        } else {
-          rows++;
-        }
+        addDocument(arrivals.number(i));
+      }
+    }
+
+    private void addDocument(long arrivalNanos) {
+      Optional<String> refusal = mapDocument(arrivalNanos);
+      if (refusal.isPresent()) {
+        rejections.add(new Rejection(rows + rejections.size(), arrivalNanos, refusal.get(), document.toString()));
+      } else {
+        rows++;
       }
     }
 

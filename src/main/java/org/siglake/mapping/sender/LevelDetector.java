@@ -232,7 +232,7 @@ public final class LevelDetector {
   }
 
   /** The column that a sender's text goes to, or else the first that is searched. */
-  private static Optional<FieldMapping> textField(DocMapping mapping) {
+  public static Optional<FieldMapping> textField(DocMapping mapping) {
     if (mapping.resemblesEvents()) {
       return mapping.field("raw");
     }

@@ -1,5 +1,8 @@
 package org.siglake.query.http;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -35,6 +38,13 @@ public record HttpQueries(QueryService service, JsonMapper mapper) {
       }
       throw failure;
     }
+  }
+
+  /** The parameters of a request, decoded, so that a search of the audit finds what was typed. */
+  public static String parameters(HttpServletRequest request) {
+    return request.getParameterMap().entrySet().stream()
+        .flatMap(parameter -> Stream.of(parameter.getValue()).map(value -> parameter.getKey() + "=" + value))
+        .collect(Collectors.joining("&"));
   }
 
   /** For a handler, whose request keeps its place in the queue until its last byte. */

@@ -99,9 +99,9 @@ final class TailPoll {
     return numbers(all).stream().findFirst().orElse(floor);
   }
 
-  private LogQuery matching(long after, long last, LogQuery.Result result, long limit) {
-    Filter both = new Filter.All(List.of(between(after, last), query.filter()));
-    return new LogQuery(query.tables(), TimeRange.ALL, both, query.search(), result, limit);
+  private Query.Statement matching(long after, long last, LogQuery.Result result, long limit) {
+    LogQuery rows = new LogQuery(query.tables(), TimeRange.ALL, between(after, last), query.search(), result, limit);
+    return query.condition().isEmpty() ? rows : new Query.Narrowed(rows, query.condition().get().get());
   }
 
   private static Filter between(long after, long last) {
@@ -114,15 +114,14 @@ final class TailPoll {
     return new LogQuery.Rows(List.of(SEQ), Order.LATEST_ARRIVAL_FIRST);
   }
 
-  private List<Long> numbers(LogQuery question) {
+  private List<Long> numbers(Query.Statement question) {
     List<Long> numbers = new ArrayList<>();
     run(question, row -> numbers.add(RowCollector.number(row.get(0))));
     return numbers;
   }
 
-  private void run(LogQuery question, ResultSink sink) {
-    Query.Limits limits = Query.Limits.ofRows(Query.Limits.NONE);
-    call.run(new Query(query.tenant(), question, false, limits, Query.Engine.EMBEDDED), sink);
+  private void run(Query.Statement question, ResultSink sink) {
+    call.run(question, sink);
     warnings.addAll(call.warnings());
   }
 

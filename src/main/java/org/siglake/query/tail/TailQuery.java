@@ -1,5 +1,9 @@
 package org.siglake.query.tail;
 
+import java.util.Optional;
+import org.apache.calcite.sql.SqlNode;
+import java.util.function.Supplier;
+
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
 import org.siglake.search.Filter;
@@ -9,14 +13,14 @@ import org.siglake.tenancy.TenantId;
  * The rows that a reader follows.
  *
  * @param tables a table or a pattern
+ * @param condition makes the SQL of a filter, anew for each query
  * @param search a further filter, as {@code search()} takes it, or empty
  * @param cursor that of the last answer, or null to start with the newest rows there are
  * @param limit the most rows to start with, or that may wait before the earliest are skipped
  */
 public record TailQuery(
-    TenantId tenant,
     String tables,
-    Filter filter,
+    Optional<Supplier<SqlNode>> condition,
     String search,
     @Nullable String cursor,
     int limit) {

@@ -58,12 +58,14 @@ public final class LogQueryTranslator {
   private static final String WEIGHT = "$n";
 
   private final LogQuery query;
+  private final List<SqlNode> conditions;
   private final TenantTables tables;
   private final Relation relation;
   private final Runnable checkpoint;
 
-  private LogQueryTranslator(LogQuery query, TenantTables tables, Runnable checkpoint) {
+  private LogQueryTranslator(LogQuery query, List<SqlNode> conditions, TenantTables tables, Runnable checkpoint) {
     this.query = query;
+    this.conditions = conditions;
     this.tables = tables;
     this.relation = tables.require(name(query.tables()));
     this.checkpoint = checkpoint;
@@ -72,10 +74,11 @@ public final class LogQueryTranslator {
   /**
    * Opens the query's tables, as its form depends on what they hold.
    *
+   * @param conditions further ones that each row must meet
    * @param checkpoint throws if the query must stop
    */
-  public static SqlSelect translate(LogQuery query, TenantTables tables, Runnable checkpoint) {
-    return new LogQueryTranslator(query, tables, checkpoint).result().limit(query.limit()).build();
+  public static SqlSelect translate(LogQuery query, List<SqlNode> conditions, TenantTables tables, Runnable checkpoint) {
+    return new LogQueryTranslator(query, conditions, tables, checkpoint).result().limit(query.limit()).build();
   }
 
   private SelectBuilder result() {
@@ -241,6 +244,7 @@ public final class LogQueryTranslator {
     if (!query.times().equals(TimeRange.ALL)) {
       select.where(relation.timeColumn().map(this::inRange).orElseGet(this::eachInRange));
     }
+    conditions.forEach(select::where);
     if (!query.filter().equals(Filter.everyRow())) {
       select.where(FilterOperator.condition(query.filter()));
     }

@@ -1,5 +1,7 @@
 package org.siglake.sql.optimizer;
 
+import org.siglake.mapping.DocMapping;
+
 import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -119,11 +121,11 @@ final class CandidateFile {
     if (micros <= bounds.minMicros() || micros > bounds.maxMicros()) {
       return micros <= bounds.minMicros() ? 0 : rows();
     }
-    return times().rowsBefore(micros);
+    return times(table.table().timeColumn()).rowsBefore(micros);
   }
 
   long timeOf(int row) throws IOException {
-    return times().timeOf(row);
+    return times(table.table().timeColumn()).timeOf(row);
   }
 
   /**
@@ -169,8 +171,12 @@ final class CandidateFile {
     return read.source().rows();
   }
 
-  private RowIndex.Times times() throws IOException {
-    NestedField column = table.table().timeColumn();
+  /** The times of {@code timestamp_ns}, which the table must have. */
+  RowIndex.Times nanoseconds() throws IOException {
+    return times(table.schema().findField(DocMapping.TIMESTAMP_NS));
+  }
+
+  private RowIndex.Times times(NestedField column) throws IOException {
     return index()
         .flatMap(index -> index.times(column))
         .orElseThrow(() -> new IOException("The file's order is not known"));

@@ -138,7 +138,7 @@ record CountedAnswer(List<Part> columns, boolean grouped, Comparator<Entry> orde
         return Optional.of(Part.COUNT);
       }
       FieldReference time = new FieldReference.Column(relation.timeColumn().orElseThrow());
-      return Set.of("date_bin", "date_trunc").contains(Functions.name(call))
+      return TimeGrid.FUNCTIONS.contains(Functions.name(call))
               && FieldReference.of(call.operand(1), alias).equals(Optional.of(time))
           ? Optional.of(Part.BUCKET)
           : Optional.empty();

@@ -148,7 +148,7 @@ final class CountingQuery {
       return Trees.children(node).stream().allMatch(this::isCountable);
     }
     String name = Functions.name(call);
-    if ((name.equals("date_trunc") || name.equals("date_bin")) && isTime(call.operand(1))) {
+    if (TimeGrid.FUNCTIONS.contains(name) && isTime(call.operand(1))) {
       Optional<TimeGrid> grid = TimeGrid.of(call, times);
       grid.ifPresent(grids::add);
       return grid.isPresent();

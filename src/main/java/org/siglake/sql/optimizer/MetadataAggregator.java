@@ -1,5 +1,11 @@
 package org.siglake.sql.optimizer;
 
+import com.google.common.math.LongMath;
+
+import org.siglake.mapping.EventTime;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
 import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -162,7 +168,7 @@ final class MetadataAggregator {
       long bucket = bucketOf(file, first);
       int end =
           query.grid().isPresent()
-              ? Math.min(to, file.rowsBefore(bucket + query.grid().get().widthMicros()))
+              ? Math.min(to, endOf(bucket, query.grid().get(), file))
               : to;
       long doubt = doubtful.nextValue(first);
       end = doubt < 0 ? end : Math.min(end, (int) doubt);
@@ -171,7 +177,19 @@ final class MetadataAggregator {
     }
   }
 
+  private static int endOf(long bucket, TimeGrid grid, CandidateFile file) throws IOException {
+    long end = bucket + grid.widthMicros();
+    return grid.closed()
+        ? file.nanoseconds().rowsBefore(LongMath.saturatedAdd(MICROSECONDS.toNanos(end), 1))
+        : file.rowsBefore(end);
+  }
+
   private long bucketOf(CandidateFile file, int row) throws IOException {
-    return query.grid().isPresent() ? query.grid().get().startOf(file.timeOf(row)) : 0;
+    if (query.grid().isEmpty()) {
+      return 0;
+    }
+    TimeGrid grid = query.grid().get();
+    return grid.startOf(
+        grid.closed() ? EventTime.toMicros(file.nanoseconds().timeOf(row) - 1) : file.timeOf(row));
   }
 }

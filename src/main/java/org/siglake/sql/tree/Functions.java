@@ -47,6 +47,15 @@ public final class Functions {
   /** Division of an interval, which unlike that of integers keeps the remainder. */
   public static final String DIVIDE_INTERVAL = "$divide_interval";
 
+  /** As {@code attr_get}, for what is in the attributes themselves and never in a column. */
+  public static final String STORED_ATTRIBUTE = "$stored_attribute";
+
+  /**
+   * As {@code date_bin} with an origin, of buckets that include their end and not their start. A
+   * fourth argument has the time in nanoseconds.
+   */
+  public static final String CLOSED_BIN = "$closed_bin";
+
   /** Holds the keys of {@code DISTINCT ON}. */
   public static final String DISTINCT_ON = "$distinct_on";
 
@@ -166,7 +175,7 @@ public final class Functions {
   }
 
   private static void defineSearch() {
-    scalar(TEXT, 2, 2, "attr_get");
+    scalar(TEXT, 2, 2, "attr_get", STORED_ATTRIBUTE);
     scalar(BOOLEAN, 2, 2, "match_terms match_any match_phrase match_prefix");
     scalar(BOOLEAN, 1, 1, "search");
     scalar(TEXT, 1, 1, "field");
@@ -208,6 +217,7 @@ public final class Functions {
     scalar(TIME, 1, 2, "to_timestamp");
     scalar(TIME, 2, 2, "to_date strptime timezone at_time_zone");
     scalar(TIME, 2, 3, "date_trunc date_bin time_bucket");
+    scalar(TIME, 4, 4, CLOSED_BIN);
     scalar(TIME, 3, 3, "make_date");
     scalar(TIME, 6, 6, "make_timestamp");
     scalar(NUMBER, 1, 1, "to_unixtime epoch epoch_ms epoch_us");

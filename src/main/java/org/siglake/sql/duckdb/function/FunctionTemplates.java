@@ -25,6 +25,10 @@ public final class FunctionTemplates {
 
   private static final Pattern NOT_A_GROUP = Pattern.compile("\\\\.|\\[\\^?]?[^]]*]|\\(\\?(?!P?<)");
 
+  /** The microsecond of the nanosecond before. Counted rows have their bucket, and no nanoseconds. */
+  private static final String JUST_BEFORE =
+      "make_timestamptz(epoch_us($2) - CASE WHEN $4 % 1000 = 0 THEN 1 ELSE 0 END)";
+
   /** By name, or by name and number of arguments. */
   private static final Map<String, String> TEMPLATES =
       CommonTemplates.table(
@@ -79,7 +83,8 @@ public final class FunctionTemplates {
       case "cast", "try_cast" -> cast(call);
       case "attr_get" -> AttributeTemplates.of(call);
       case "extract", "date_part" -> datePart(Trees.stringArgument(call, 0));
-      case "date_bin" -> dateBin(arguments == 3 ? "$3" : "'1970-01-01'");
+      case "date_bin" -> dateBin("$2", arguments == 3 ? "$3" : "'1970-01-01'");
+      case Functions.CLOSED_BIN -> dateBin(JUST_BEFORE, "$3");
       case "date_trunc" ->
           arguments == 2
               ? zoned("date_trunc($1, " + unzoned("$2") + ")")
@@ -134,9 +139,9 @@ public final class FunctionTemplates {
         : converted;
   }
 
-  private static String dateBin(String origin) {
+  private static String dateBin(String time, String origin) {
     return zoned(
-        "time_bucket(CAST($1 AS INTERVAL), %s, %s)".formatted(unzoned("$2"), unzoned(origin)));
+        "time_bucket(CAST($1 AS INTERVAL), %s, %s)".formatted(unzoned(time), unzoned(origin)));
   }
 
   /** The same time without a zone. DuckDB's calendar for zoned times is four times slower. */

@@ -47,6 +47,8 @@ public final class FieldCalls {
         switch (Functions.name(call)) {
           case "search" -> Optional.of(search(call, columns));
           case "attr_get" -> attribute(call, columns);
+          case Functions.STORED_ATTRIBUTE ->
+              Optional.of(Trees.call("attr_get", call.operand(0), call.<SqlNode>operand(1)));
           case "field" -> Optional.of(FieldExpressions.text(places(call, columns), position));
           case "field_values" ->
               Optional.of(FieldExpressions.values(places(call, columns), position));

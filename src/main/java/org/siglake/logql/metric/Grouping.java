@@ -1,0 +1,15 @@
+package org.siglake.logql.metric;
+
+import com.google.common.collect.ImmutableSortedMap;
+import java.util.Map;
+import java.util.Set;
+
+/** The labels that tell groups apart: some, or all but some. */
+public record Grouping(Set<String> names, boolean without) {
+  public static final Grouping ONE = new Grouping(Set.of(), false);
+  public static final Grouping EACH = new Grouping(Set.of(), true);
+
+  ImmutableSortedMap<String, String> groupOf(Map<String, String> labels) {
+    return Sample.labels(labels, name -> names.contains(name) != without);
+  }
+}

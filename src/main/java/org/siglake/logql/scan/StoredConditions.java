@@ -1,0 +1,125 @@
+package org.siglake.logql.scan;
+
+import java.util.ArrayList;
+import org.siglake.logql.pipeline.LabelFilter;
+import org.siglake.logql.pipeline.LabelMatcher;
+import org.siglake.logql.pipeline.LineFilter;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.siglake.sql.tree.SelectBuilder;
+import java.util.Set;
+import com.google.common.base.Splitter;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import java.util.function.Supplier;
+import org.siglake.sql.tree.Trees;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT_EQUALS;
+/** Says in SQL exactly what a selector or a filter asks of a row as it is stored. */
+record StoredConditions(TableLabels labels) {
+  /** A regular expression that only lists values, as Grafana writes a variable's. */
+  private static final Pattern ALTERNATIVES = Pattern.compile("\\(([^()]*+)\\)|([^()]*+)");
+
+  private static final Pattern LITERAL = Pattern.compile("(?:[\\w /:@=,-]|\\\\[.+*?$^-])*+");
+
+  Condition ofSelector(LabelMatcher matcher) {
+    return test(matcher, labels.streamPlaces(matcher.name()), true);
+  }
+
+  /** Nothing if SQL cannot tell. */
+  Optional<Condition> ofFilter(LabelFilter filter) {
+    if (filter instanceof LabelFilter.Pair pair) {
+      return ofFilter(pair.left())
+          .flatMap(left -> ofFilter(pair.right()).map(right -> pair.both() ? left.and(right) : left.or(right)));
+    }
+    if (filter instanceof LabelMatcher matcher) {
+      return labels.places(matcher.name())
+          .filter(places -> places.stream().allMatch(Place::isExact))
+          .map(places -> test(matcher, places, false));
+    }
+    return Optional.empty();
+  }
+
+  /** Nothing if SQL cannot tell. */
+  Optional<Condition> ofLine(LineFilter filter) {
+    List<Condition> found = new ArrayList<>();
+    for (LineFilter.Needle needle : filter.needles()) {
+      Supplier<SqlNode> line = labels.table()::line;
+      if (needle instanceof LineFilter.Text text) {
+        found.add(text.text().isEmpty() ? Condition.TRUE : Condition.of(line, "contains", text.text()));
+      } else if (needle instanceof LineFilter.Regex regex) {
+        Supplier<SqlNode> orEmpty = () -> Trees.call("coalesce", line.get(), SelectBuilder.text(""));
+        found.add(Condition.of(regex.isIn("") ? orEmpty : line, "regexp_matches", regex.regex().pattern()));
+      } else {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(filter.negated() ? Condition.any(found).not() : Condition.any(found));
+  }
+
+  /** Holds at least for the rows that are stored with a label. */
+  Condition mayHave(String label) {
+    return ofFilter(LabelMatcher.of(label, "!=", "")).orElse(Condition.TRUE);
+  }
+
+  /** Finds the rows for which a matcher decides otherwise than for a row without the label. */
+  private Condition test(LabelMatcher matcher, List<Place> places, boolean ofStream) {
+    boolean byDefault = matcher.matches(labels.defaults().getOrDefault(matcher.name(), ""));
+    Condition otherwise = Condition.FALSE;
+    for (Place place : Lists.reverse(places)) {
+      Condition counts = ofStream ? labels.markOf(place).map(mark -> hasValue(mark).not()).orElse(Condition.TRUE) : Condition.TRUE;
+      Condition here = counts.and(gives(!byDefault, matcher, place));
+      otherwise = here.or(counts.and(hasValue(place)).not().and(otherwise));
+    }
+    return byDefault ? otherwise.not() : otherwise;
+  }
+
+  /** Finds the rows that have a value at a place, of which a matcher says the given thing. */
+  private static Condition gives(boolean verdict, LabelMatcher matcher, Place place) {
+    boolean mustMatch = verdict != matcher.negated();
+    if (matcher.regex() != null && Set.of(".*", ".+").contains(matcher.value())) {
+      return mustMatch ? hasValue(place) : Condition.FALSE;
+    }
+    Condition matches =
+        values(matcher)
+            .map(values -> isOneOf(place, values.stream().filter(place::isValue).toList()))
+            .orElseGet(() -> hasValue(place).and(Condition.of(place::sql, "regexp_matches", requireNonNull(matcher.regex()).pattern())));
+    return mustMatch ? matches : hasValue(place).and(matches.not());
+  }
+
+  private static Condition hasValue(Place place) {
+    Condition filled = Condition.of(place::sql, NOT_EQUALS, "");
+    return place.filler().isEmpty() ? filled : filled.and(Condition.of(place::sql, NOT_EQUALS, place.filler()));
+  }
+
+  private static Condition isOneOf(Place place, List<String> values) {
+    if (values.size() < 2) {
+      return values.isEmpty() ? Condition.FALSE : Condition.of(place::sql, EQUALS, values.get(0));
+    }
+    return new Condition(
+        () -> Trees.call(SqlStdOperatorTable.IN, place.sql(), SqlNodeList.of(SqlParserPos.ZERO, values.stream().map(SelectBuilder::text).toList())));
+  }
+
+  /** All that a matcher's value or expression stands for, if that is a list. */
+  private static Optional<List<String>> values(LabelMatcher matcher) {
+    if (matcher.regex() == null) {
+      return Optional.of(List.of(matcher.value()));
+    }
+    Matcher list = ALTERNATIVES.matcher(matcher.value());
+    if (!list.matches()) {
+      return Optional.empty();
+    }
+    List<String> values = Splitter.on('|').splitToList(requireNonNullElse(list.group(1), list.group(2)));
+    return values.stream().allMatch(LITERAL.asMatchPredicate())
+        ? Optional.of(Lists.transform(values, value -> value.replace("\\", "")))
+        : Optional.empty();
+  }
+}

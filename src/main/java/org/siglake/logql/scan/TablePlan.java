@@ -1,0 +1,89 @@
+package org.siglake.logql.scan;
+
+import java.util.ArrayList;
+import org.siglake.logql.pipeline.Demand;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.logql.pipeline.LabelFilter;
+import org.siglake.logql.text.LabelNames;
+import org.siglake.logql.pipeline.LineFilter;
+import java.util.List;
+import com.google.common.collect.Lists;
+import org.siglake.logql.pipeline.LogSelection;
+import org.siglake.sql.LogTable;
+import java.util.Optional;
+import org.siglake.logql.pipeline.Parser;
+import org.siglake.sql.tree.SelectBuilder;
+import java.util.Set;
+import com.google.common.collect.Sets;
+import org.siglake.logql.pipeline.Stage;
+import java.util.stream.Stream;
+
+/**
+ * A selection on one table, divided between SQL and the stages that are left.
+ *
+ * @param demand what the rows must bring for those stages, and for their reader
+ */
+record TablePlan(TableLabels labels, Condition condition, List<Stage> rest, Demand demand) {
+  /** Every row has these, so a parser finds their names taken. */
+  private static final Set<String> ALWAYS_STORED = Set.of(LabelNames.SERVICE, LabelNames.LEVEL);
+
+  static TablePlan of(TableLabels labels, LogSelection selection, Demand wanted) {
+    StoredConditions stored = new StoredConditions(labels);
+    List<Condition> conditions = new ArrayList<>(Lists.transform(selection.selector(), stored::ofSelector));
+    List<Stage> left = new ArrayList<>();
+    for (Stage stage : selection.stages()) {
+      Optional<Condition> exact = exactly(stage, left, stored);
+      conditions.add(exact.orElseGet(() -> new ParsedHints(stored, List.copyOf(left)).of(stage)));
+      if (exact.isEmpty()) {
+        left.add(stage);
+      }
+    }
+    Demand demand = wanted;
+    for (int at = left.size() - 1; at >= 0; at--) {
+      Stage stage = left.get(at);
+      if (matters(stage, left.subList(0, at), demand)) {
+        demand = new Demand(demand.line(), demand.allLabels(), Sets.filter(demand.labels(), it -> !stage.removes(it))).and(stage.reads());
+      } else {
+        left.remove(at);
+      }
+    }
+    return new TablePlan(labels, Condition.all(conditions), List.copyOf(left), demand);
+  }
+
+  LogTable table() {
+    return labels.table();
+  }
+
+  SelectBuilder restrict(SelectBuilder rows) {
+    return condition.equals(Condition.TRUE) ? rows : rows.where(condition.sql().get());
+  }
+
+  boolean passes(Entry entry) {
+    return LogSelection.process(rest, entry);
+  }
+
+  private static Optional<Condition> exactly(Stage stage, List<Stage> before, StoredConditions stored) {
+    if (stage instanceof LineFilter filter && before.stream().noneMatch(Stage::changesLine)) {
+      return stored.ofLine(filter);
+    }
+    if (stage instanceof LabelFilter filter && filter.reads().labels().stream().allMatch(label -> isAsStored(label, before))) {
+      return stored.ofFilter(filter);
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isAsStored(String label, List<Stage> before) {
+    return before.stream().noneMatch(stage -> stage.mayChange(label) && !(stage instanceof Parser && ALWAYS_STORED.contains(label)));
+  }
+
+  private static boolean matters(Stage stage, List<Stage> before, Demand after) {
+    if (stage.dropsLines() || after.allLabels() || (stage.changesLine() && after.line())) {
+      return true;
+    }
+    List<Stage> through = Stream.concat(before.stream(), Stream.of(stage)).toList();
+    // Whether a name is taken decides what a later parser calls its label.
+    return after.labels().stream()
+        .flatMap(label -> Stream.of(label, LabelNames.original(label)))
+        .anyMatch(label -> stage.mayChange(label) && !(isAsStored(label, through) && after.labels().contains(label) && !after.labels().contains(label + LabelNames.EXTRACTED)));
+  }
+}

@@ -1,0 +1,53 @@
+package org.siglake.logql.template;
+
+import java.util.Map;
+
+import java.util.HashMap;
+
+import org.jspecify.annotations.Nullable;
+
+/** One run of a template: its input, its variables and its text so far. Not thread-safe. */
+public final class Rendering {
+  /** Of the result, and of any value on the way to it. */
+  static final int MAX_CHARS = 1 << 20;
+
+  private static final int MAX_STEPS = 100_000;
+
+  final Map<String, String> labels;
+  final String line;
+  final long nanos;
+
+  /** Each by the number of its declaration. */
+  final Map<Integer, @Nullable Object> variables = new HashMap<>();
+
+  private final StringBuilder text = new StringBuilder();
+  private int steps;
+
+  Rendering(Map<String, String> labels, String line, long nanos) {
+    this.labels = labels;
+    this.line = line;
+    this.nanos = nanos;
+  }
+
+  static void requireRoom(long chars) {
+    if (chars > MAX_CHARS) {
+      throw new TemplateException("it makes a text of more than " + MAX_CHARS + " characters");
+    }
+  }
+
+  void write(String more) {
+    requireRoom((long) text.length() + more.length() - line.length());
+    text.append(more);
+  }
+
+  /** Counts a call or a turn of a loop. */
+  void step() {
+    if (++steps > MAX_STEPS) {
+      throw new TemplateException("it takes more than " + MAX_STEPS + " steps");
+    }
+  }
+
+  String text() {
+    return text.toString();
+  }
+}

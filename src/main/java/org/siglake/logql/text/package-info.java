@@ -1,0 +1,8 @@
+/** Strings, numbers, units and regular expressions in the forms that Go gives them. */
+@NamedInterface
+@NullMarked
+package org.siglake.logql.text;
+
+import org.springframework.modulith.NamedInterface;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,129 @@
+package org.siglake.loki.push;
+
+import org.springframework.web.util.UriComponentsBuilder;
+
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import org.springframework.context.annotation.Bean;
+import org.siglake.ingest.http.BodyStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.siglake.security.ChainBuilder;
+import org.siglake.ingest.CommitMode;
+import io.swagger.v3.oas.annotations.media.Content;
+import org.siglake.errors.ErrorCode;
+import org.siglake.mapping.frame.EventEncoder;
+import org.springframework.http.HttpHeaders;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import org.siglake.ingest.IdempotencyKey;
+import org.siglake.ingest.IngestService;
+import org.siglake.ingest.IngestSettings;
+import org.siglake.wal.Lane;
+import java.util.Locale;
+import io.airlift.compress.MalformedInputException;
+import org.springframework.http.MediaType;
+import io.swagger.v3.oas.annotations.Operation;
+import java.util.Optional;
+import org.siglake.ingest.PendingRows;
+import org.siglake.loki.PlainErrors;
+import org.siglake.http.Port;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.siglake.logql.PushedRows;
+import org.siglake.ingest.redact.Redactor;
+import org.springframework.http.ResponseEntity;
+import org.siglake.security.Scope;
+import org.springframework.security.web.SecurityFilterChain;
+import org.siglake.http.ServedOn;
+import io.airlift.compress.snappy.SnappyDecompressor;
+import org.apache.commons.lang3.StringUtils;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.siglake.ingest.http.TakesCommitMode;
+import org.siglake.tenancy.TenantId;
+import org.siglake.ingest.TextRepair;
+import static java.util.Objects.requireNonNullElse;
+
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+/** The route to which Promtail, Alloy and Loki's other shippers send. */
+@ServedOn(Port.INGEST)
+@Tag(name = "Loki")
+record PushController(IngestService service, IngestSettings settings, TextRepair repair, Redactor redactor, BufferAllocator allocator) {
+  private static final String PUSH = "/loki/api/v1/push";
+
+  /** A body lies in its pieces, and then in one array. */
+  private static final int COPIES = 2;
+
+  @Bean
+  static SecurityFilterChain lokiPushChain(ChainBuilder chain) {
+    return chain.on(Port.INGEST).allow(Scope.INGEST, PUSH).errors(PlainErrors::answer).build();
+  }
+
+  @PostMapping(PUSH)
+  @Operation(summary = "Store Loki's streams in the index loki")
+  @TakesCommitMode
+  @RequestBody(
+      required = true,
+      description = "A PushRequest: JSON, or else protobuf in a block of snappy",
+      content = {@Content(mediaType = MediaType.APPLICATION_JSON_VALUE), @Content(mediaType = MediaType.APPLICATION_PROTOBUF_VALUE)})
+  @ApiResponse(responseCode = "204", description = "Every entry is stored", content = @Content)
+  @ApiResponse(responseCode = "default", description = "The reason, as plain text", content = @Content)
+  ResponseEntity<String> push(TenantId tenant, HttpServletRequest request) throws IOException {
+    // Not by getParameter, which would take a body of curl's default type for a form.
+    String commit = UriComponentsBuilder.newInstance().query(request.getQueryString()).build().getQueryParams().getFirst(CommitMode.PARAMETER);
+    CommitMode mode = CommitMode.of(commit, request.getHeader(CommitMode.HEADER));
+    Lane lane = new Lane(tenant, PushedRows.INDEX);
+    try (PendingRows pending = service.begin(tenant);
+        EventEncoder encoder = new EventEncoder(allocator, frame -> pending.add(lane, frame))) {
+      StreamRows rows = new StreamRows(encoder, redactor, pending, settings.maxDocumentBytes().toBytes());
+      read(request, pending, rows);
+      encoder.flush();
+      rows.requireStreams();
+      Optional<String> warning = service.store(pending, mode).warning();
+      rows.requireNoRefusal();
+      return warning.map(ResponseEntity.accepted().contentType(MediaType.TEXT_PLAIN)::body).orElseGet(ResponseEntity.noContent()::build);
+    }
+  }
+
+  private void read(HttpServletRequest request, PendingRows pending, StreamRows rows) throws IOException {
+    boolean json = StringUtils.startsWithIgnoreCase(request.getContentType(), MediaType.APPLICATION_JSON_VALUE);
+    String key = request.getHeader(IdempotencyKey.HEADER);
+    byte[] body;
+    try (BodyStream stream = BodyStream.of(request, settings.maxBodyBytes())) {
+      body =
+          new ProxyInputStream(pending.identify(key, json ? stream.text() : stream)) {
+            @Override
+            protected void afterRead(int count) {
+              pending.reserve((long) COPIES * Math.max(count, 0));
+            }
+          }.readAllBytes();
+    }
+    if (key == null) {
+      pending.identify(body);
+    }
+    if (json) {
+      JsonPush.read(body, repair, redactor, rows);
+    } else {
+      // Alloy names the snappy of the format in this header, and so it is undone already.
+      boolean unpacked = requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_ENCODING), "").toLowerCase(Locale.ROOT).contains("snappy");
+      ProtobufPush.read(unpacked ? body : unsnap(body, pending), repair, rows);
+    }
+  }
+
+  private byte[] unsnap(byte[] block, PendingRows pending) {
+    try {
+      int length = block.length == 0 ? 0 : SnappyDecompressor.getUncompressedLength(block, 0);
+      if (length > settings.maxBodyBytes().toBytes()) {
+        throw ErrorCode.TOO_LARGE.error(
+            "The body is larger than the limit of %d bytes after decompression (--max-body-bytes). Send smaller batches.",
+            settings.maxBodyBytes().toBytes());
+      }
+      pending.reserve(length);
+      byte[] plain = new byte[length];
+      if (block.length > 0) {
+        new SnappyDecompressor().decompress(block, 0, block.length, plain, 0, length);
+      }
+      return plain;
+    } catch (MalformedInputException e) {
+      throw ErrorCode.INVALID_INPUT.error(e, "The body is not a block of snappy. If it is JSON, send Content-Type: application/json.");
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package org.siglake.loki.read;
+
+import org.springframework.web.socket.handler.AbstractWebSocketHandler;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import org.siglake.security.Authorizer;
+import com.google.common.collect.ConcurrentHashMultiset;
+import io.swagger.v3.oas.annotations.media.Content;
+import org.springframework.web.socket.server.support.DefaultHandshakeHandler;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.errors.ErrorCode;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.springframework.web.bind.annotation.GetMapping;
+import java.util.HashMap;
+import org.springframework.http.HttpHeaders;
+import org.siglake.query.http.HttpQueries;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.siglake.security.Identity;
+import java.util.List;
+import org.siglake.logql.syntax.LogQl;
+import org.siglake.logql.pipeline.LogSelection;
+import org.siglake.logql.scan.LogTail;
+import com.google.common.collect.Multiset;
+import io.swagger.v3.oas.annotations.Operation;
+import org.siglake.sql.Period;
+import org.siglake.http.Port;
+import org.siglake.security.Scope;
+import org.siglake.http.ServedOn;
+import org.springframework.http.server.ServletServerHttpRequest;
+import org.springframework.http.server.ServletServerHttpResponse;
+import java.util.Set;
+import org.siglake.errors.SiglakeException;
+import java.util.function.Supplier;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.siglake.query.tail.TailService;
+import org.siglake.tenancy.TenantId;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import org.springframework.web.socket.WebSocketSession;
+
+/** Opens the WebSocket of a live tail. Each has a thread, which asks for new lines every second. */
+@ServedOn(Port.QUERY)
+@Tag(name = "Loki")
+final class LiveTailController implements AutoCloseable {
+  static final String TAIL = LokiReads.API + "/tail";
+
+  private static final int MAX_TAILS_OF_A_TENANT = 10;
+  private static final int DEFAULT_LINES = 100;
+
+  private final LokiReads reads;
+  private final TailService tails;
+  private final Authorizer authorizer;
+  private final Multiset<TenantId> open = ConcurrentHashMultiset.create();
+  private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder().setNameFormat("loki-tail-%d").setDaemon(true).build());
+
+  LiveTailController(LokiReads reads, TailService tails, Authorizer authorizer) {
+    this.reads = reads;
+    this.tails = tails;
+    this.authorizer = authorizer;
+  }
+
+  @GetMapping(TAIL)
+  @Operation(summary = "Follow the lines of a LogQL query over a WebSocket")
+  @ApiResponse(responseCode = "101", description = "Each message has streams, as Loki's do", content = @Content)
+  @ApiResponse(responseCode = "default", description = "The reason, as plain text", content = @Content)
+  void tail(Identity caller, HttpServletRequest http, HttpServletResponse response) {
+    // A tail outlasts its request, and must not outlast its token.
+    String token = http.getHeader(HttpHeaders.AUTHORIZATION);
+    Supplier<Identity> admitted = () -> authorizer.admit(token, List.of(caller.tenant().value()), Set.of(Scope.QUERY));
+    reads.queries().serve(
+        caller,
+        TAIL,
+        http,
+        response,
+        call -> {
+          call.describe(HttpQueries.parameters(http));
+          LokiRequest request = new LokiRequest(http, reads.clock().instant());
+          LogSelection selection = LogQl.parseLogs(request.query());
+          int limit = request.count("limit", DEFAULT_LINES, LokiRequest.MAX_LINES);
+          Period recent = request.period();
+          if (!"websocket".equalsIgnoreCase(http.getHeader(HttpHeaders.UPGRADE))) {
+            throw SiglakeException.invalid("This route takes a WebSocket, and the request asks for none.");
+          }
+          if (open.count(caller.tenant()) >= MAX_TAILS_OF_A_TENANT) {
+            throw ErrorCode.TOO_MANY_REQUESTS.error("A tenant may have %d live tails on one server.", MAX_TAILS_OF_A_TENANT);
+          }
+          LogTail lines = new LogTail(call, tails, selection);
+          LiveTail tail = new LiveTail(reads.queries(), admitted, request.query(), lines);
+          upgrade(http, response, caller.tenant(), tail, lines.recent(reads.store(call), recent, limit));
+        });
+  }
+
+  private void upgrade(HttpServletRequest http, HttpServletResponse response, TenantId tenant, LiveTail tail, List<Entry> recent) throws IOException {
+    AbstractWebSocketHandler handler =
+        new AbstractWebSocketHandler() {
+          @Override
+          public void afterConnectionEstablished(WebSocketSession session) {
+            open.add(tenant);
+            threads.execute(
+                () -> {
+                  try {
+                    tail.run(session, recent);
+                  } finally {
+                    open.remove(tenant);
+                  }
+                });
+          }
+        };
+    try (ServletServerHttpResponse answer = new ServletServerHttpResponse(response)) {
+      new DefaultHandshakeHandler().doHandshake(new ServletServerHttpRequest(http), answer, handler, new HashMap<>());
+    }
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+  }
+}

@@ -1,0 +1,62 @@
+package org.siglake.loki.read;
+
+import org.springframework.context.annotation.Bean;
+import org.siglake.security.ChainBuilder;
+import java.time.Clock;
+import org.siglake.logql.scan.HeapAllowance;
+import org.siglake.query.http.HttpQueries;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import org.siglake.security.Identity;
+import org.siglake.logql.scan.LogStore;
+import org.springframework.http.MediaType;
+import org.siglake.platform.MemoryBudget;
+import org.siglake.loki.PlainErrors;
+import org.siglake.http.Port;
+import org.siglake.query.QueryCall;
+import org.siglake.platform.RoleComponent;
+import org.siglake.platform.Roles;
+import org.siglake.security.Scope;
+import org.springframework.security.web.SecurityFilterChain;
+
+/** Admits each request of Loki's API as one query. Thread-safe. */
+@RoleComponent(Roles.QUERY)
+record LokiReads(HttpQueries queries, MemoryBudget memory, Clock clock) {
+  static final String API = "/loki/api/v1";
+
+  /** The part of the heap that one request's lines and series may take. */
+  private static final int HEAP_DIVISOR = 5;
+
+  /** Gives the body of the answer. */
+  interface Handler {
+    Object answer(LokiRequest request, LogStore store, QueryCall call);
+  }
+
+  @Bean
+  static SecurityFilterChain lokiReadChain(ChainBuilder chain) {
+    String routes = "/{route:query|query_range|labels?|series|detected_labels|detected_fields|patterns|drilldown-limits|tail}";
+    return chain
+        .on(Port.QUERY)
+        .allow(Scope.QUERY, API + routes, API + "/index/{route:stats|volume}", API + "/{route:label|detected_field}/{name}/values")
+        .errors(PlainErrors::answer)
+        .build();
+  }
+
+  void serve(Identity caller, HttpServletRequest http, HttpServletResponse response, Handler handler) {
+    queries.serve(
+        caller,
+        http.getRequestURI(),
+        http,
+        response,
+        call -> {
+          call.describe(HttpQueries.parameters(http));
+          Object body = handler.answer(new LokiRequest(http, clock.instant()), store(call), call);
+          response.setContentType(MediaType.APPLICATION_JSON_VALUE);
+          queries.mapper().writeValue(response.getOutputStream(), body);
+        });
+  }
+
+  LogStore store(QueryCall call) {
+    return new LogStore(call, new HeapAllowance(memory.heapBytes() / HEAP_DIVISOR));
+  }
+}
