@@ -36,7 +36,7 @@ public record LogTable(TableOutline outline) {
 
   /** Whether its rows are the spans of traces, and so no log. */
   public boolean holdsSpans() {
-    return Stream.of("trace_id", "span_id", "parent_span_id", "duration_nanos").allMatch(column -> mapping().field(column).isPresent());
+    return hasNanos() && Stream.of("trace_id", "span_id", "parent_span_id", "service", "name", "kind", "status_code", "duration_nanos").allMatch(column -> mapping().field(column).isPresent());
   }
 
   /** A SELECT of the rows in a period, with no column yet. */

@@ -105,7 +105,7 @@ record StoredConditions(TableLabels labels) {
       return values.isEmpty() ? Condition.FALSE : Condition.of(place::sql, EQUALS, values.get(0));
     }
     return new Condition(
-        () -> Trees.call(SqlStdOperatorTable.IN, place.sql(), SqlNodeList.of(SqlParserPos.ZERO, values.stream().map(SelectBuilder::text).toList())));
+        () -> Trees.call(SqlStdOperatorTable.IN, place.sql(), new SqlNodeList(Lists.transform(values, SelectBuilder::text), SqlParserPos.ZERO)));
   }
 
   /** All that a matcher's value or expression stands for, if that is a list. */

@@ -1,5 +1,7 @@
 package org.siglake.query.http;
 
+import java.util.function.BooleanSupplier;
+
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,6 +40,11 @@ public record HttpQueries(QueryService service, JsonMapper mapper) {
       }
       throw failure;
     }
+  }
+
+  /** For a route that calls the service itself. Ask it only on the request's thread. */
+  public static BooleanSupplier hasLeft(HttpServletRequest request) {
+    return ClientConnection.of(request)::isClosed;
   }
 
   /** The parameters of a request, decoded, so that a search of the audit finds what was typed. */

@@ -33,7 +33,7 @@ import static org.siglake.loki.read.LokiReads.API;
 /** The routes that tell which streams there are, and how large. */
 @ServedOn(Port.QUERY)
 @Tag(name = "Loki")
-record StreamController(LokiReads reads) {
+record LabelController(LokiReads reads) {
   private static final int DEFAULT_VOLUMES = 100;
   private static final int LINES_OF_AN_ESTIMATE = 1000;
 

@@ -1,0 +1,135 @@
+package org.siglake.mcp;
+
+import java.util.function.BooleanSupplier;
+
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import org.springframework.context.annotation.Bean;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import org.siglake.security.ChainBuilder;
+import org.springframework.core.io.ClassPathResource;
+import java.time.Clock;
+import io.swagger.v3.oas.annotations.media.Content;
+import org.siglake.query.http.HttpQueries;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import io.modelcontextprotocol.server.transport.HttpServletStatelessServerTransport;
+import java.io.IOException;
+import org.siglake.security.Identity;
+import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.Map;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.server.McpServer;
+import io.modelcontextprotocol.server.McpStatelessSyncServer;
+import io.modelcontextprotocol.common.McpTransportContext;
+import org.springframework.http.MediaType;
+import io.swagger.v3.oas.annotations.Operation;
+import org.siglake.http.Port;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.siglake.security.Scope;
+import org.springframework.security.web.SecurityFilterChain;
+import org.siglake.http.ServedOn;
+import jakarta.servlet.ServletException;
+import org.siglake.errors.SiglakeException;
+import io.modelcontextprotocol.server.McpStatelessServerFeatures.SyncResourceSpecification;
+import io.modelcontextprotocol.server.McpStatelessServerFeatures.SyncToolSpecification;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+/** Hands the protocol's messages to the SDK. It keeps no session, so any query server can answer. */
+@ServedOn(Port.QUERY)
+@Tag(name = "MCP")
+final class McpController implements AutoCloseable {
+  static final String MCP = "/mcp";
+
+  private static final String GUIDE = "siglake://query-guide";
+  private static final String CALLER = McpController.class.getName();
+  private static final int MAX_REQUEST_BYTES = 256 * 1024;
+
+  private final HttpQueries queries;
+  private final HttpServletStatelessServerTransport transport;
+  private final McpStatelessSyncServer server;
+
+  private record Caller(Identity identity, BooleanSupplier hasLeft) {}
+
+  McpController(HttpQueries queries, Clock clock) throws IOException {
+    this.queries = queries;
+    JacksonMcpJsonMapper json = new JacksonMcpJsonMapper(JsonMapper.shared());
+    transport =
+        HttpServletStatelessServerTransport.builder()
+            .jsonMapper(json)
+            .messageEndpoint(MCP)
+            .maxRequestSize(MAX_REQUEST_BYTES)
+            .contextExtractor(request -> McpTransportContext.create(Map.of(CALLER, request.getAttribute(CALLER))))
+            .build();
+    String guide = new ClassPathResource("mcp/query-guide.md").getContentAsString(UTF_8);
+    server =
+        McpServer.sync(transport)
+            .jsonMapper(json)
+            .serverInfo("siglake", requireNonNullElse(getClass().getPackage().getImplementationVersion(), "development"))
+            .instructions(guide)
+            // On the request's own thread, which alone can tell that its caller has left.
+            .immediateExecution(true)
+            .tools(Lists.transform(new LogTools(clock).all(), this::specify))
+            .resources(
+                new SyncResourceSpecification(
+                    McpSchema.Resource.builder(GUIDE, "query-guide").description("How to search and query the logs").mimeType(MediaType.TEXT_MARKDOWN_VALUE).build(),
+                    (context, request) ->
+                        McpSchema.ReadResourceResult.builder(
+                                List.of(McpSchema.TextResourceContents.builder(GUIDE, guide).mimeType(MediaType.TEXT_MARKDOWN_VALUE).build()))
+                            .build()))
+            .build();
+  }
+
+  @Bean
+  static SecurityFilterChain mcpChain(ChainBuilder chain) {
+    return chain.on(Port.QUERY).allow(Scope.QUERY, MCP).build();
+  }
+
+  @PostMapping(MCP)
+  @Operation(summary = "Take a message of the Model Context Protocol")
+  @RequestBody(required = true, description = "A JSON-RPC message", content = @Content(mediaType = MediaType.APPLICATION_JSON_VALUE))
+  @ApiResponse(responseCode = "200", description = "A JSON-RPC response", content = @Content)
+  void message(Identity caller, HttpServletRequest request, HttpServletResponse response) throws IOException, ServletException {
+    request.setAttribute(CALLER, new Caller(caller, HttpQueries.hasLeft(request)));
+    transport.service(request, response);
+  }
+
+  private SyncToolSpecification specify(LogTools.Tool tool) {
+    return new SyncToolSpecification(
+        McpSchema.Tool.builder(tool.name(), tool.schema())
+            .description(tool.description())
+            .annotations(McpSchema.ToolAnnotations.builder().readOnlyHint(true).openWorldHint(false).build())
+            .build(),
+        (context, request) -> call(tool, (Caller) context.get(CALLER), requireNonNullElse(request.arguments(), Map.of())));
+  }
+
+  /** A failure is a result, so that the model reads its reason and can mend the query. */
+  private CallToolResult call(LogTools.Tool tool, Caller caller, Map<String, Object> arguments) {
+    CallToolResult.Builder result = CallToolResult.builder();
+    try {
+      queries.service().serve(
+          caller.identity,
+          MCP + "/" + tool.name(),
+          caller.hasLeft,
+          call -> {
+            JsonNode given = queries.mapper().valueToTree(arguments);
+            call.describe(given.has("query") ? given.get("query").asString() : given.toString());
+            result.addTextContent(queries.mapper().writeValueAsString(tool.answer().apply(call, given)));
+          });
+      return result.isError(false).build();
+    } catch (SiglakeException failure) {
+      return result.addTextContent(failure.getMessage()).isError(true).build();
+    }
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+}
