@@ -13,6 +13,8 @@ services:
       SIGLAKE_CATALOG_URI: postgres://siglake@postgres:5432/siglake
       SIGLAKE_CATALOG_PASSWORD: *postgres-password
       SIGLAKE_MEMORY_LIMIT: 2GiB
+      # The name by which Grafana calls it.
+      SIGLAKE_ALLOWED_HOSTS: siglake
     mem_limit: 2g
     ports:
       - 127.0.0.1:4317:4317
@@ -51,7 +53,22 @@ services:
       - prometheus:/prometheus
     restart: unless-stopped
 
+  # docker compose --profile grafana up. Log in as admin.
+  grafana:
+    image: grafana/grafana:12.3.0
+    profiles: [grafana]
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:-admin}
+    ports:
+      - 127.0.0.1:3000:3000
+    volumes:
+      - ./compose/grafana-sources.yml:/etc/grafana/provisioning/datasources/siglake.yml:ro
+      - grafana:/var/lib/grafana
+    depends_on: [siglake]
+    restart: unless-stopped
+
 volumes:
+  grafana:
   siglake:
   postgres:
   prometheus:

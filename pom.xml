@@ -46,6 +46,7 @@
     <jline.version>4.6.0</jline.version>
     <jna.version>5.19.1</jna.version>
     <jqwik.version>1.9.3</jqwik.version>
+    <loki4j-protobuf.version>0.0.2_pb4.33.0</loki4j-protobuf.version>
     <loki4j.version>2.1.0</loki4j.version>
     <mcp.version>2.2.0</mcp.version>
     <modulith.version>2.1.1</modulith.version>
@@ -378,6 +379,12 @@
       <groupId>com.github.loki4j</groupId>
       <artifactId>loki-logback-appender</artifactId>
       <version>${loki4j.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.loki4j</groupId>
+      <artifactId>loki-protobuf</artifactId>
+      <version>${loki4j-protobuf.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

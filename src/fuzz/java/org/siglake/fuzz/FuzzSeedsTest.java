@@ -19,7 +19,7 @@ class FuzzSeedsTest {
 
   @TestFactory
   Stream<DynamicContainer> noSeedShowsAFault(@TempDir Path directory) {
-    return Stream.of("bulk", "otlp", "wal", "accelerators", "search", "times")
+    return Stream.of("bulk", "otlp", "wal", "accelerators", "search", "times", "logql")
         .map(name -> dynamicContainer(name, replays(name, directory.resolve(name))));
   }
 

@@ -22,6 +22,7 @@ abstract class Target implements AutoCloseable {
       case "otlp" -> new OtlpTarget(directory);
       case "wal" -> new WalTarget(directory);
       case "accelerators" -> new AcceleratorTarget();
+      case "logql" -> new LogQlTarget();
       case "times" -> new TimesTarget();
       case "search" -> new SearchTarget(directory);
       default -> throw new IllegalArgumentException("There is no fuzz target " + name);

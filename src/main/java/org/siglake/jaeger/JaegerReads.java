@@ -43,7 +43,7 @@ record JaegerReads(HttpQueries queries, MemoryBudget memory, Clock clock) {
         http,
         response,
         call -> {
-          call.describe(HttpQueries.parameters(http));
+          call.describe(HttpQueries.describe(http.getParameterMap()));
           queries.send(response, handler.apply(new JaegerRequest(http), new SpanStore(call, index, memory.heapBytes() / HEAP_DIVISOR)));
         });
   }

@@ -105,7 +105,7 @@ record FieldController(HttpQueries queries, Clock clock) {
   }
 
   static FieldRequest read(HttpServletRequest request, List<String> known, QueryCall call) {
-    call.describe(HttpQueries.parameters(request));
+    call.describe(HttpQueries.describe(request.getParameterMap()));
     return FieldRequest.parse(request.getParameterMap(), known);
   }
 

@@ -137,7 +137,10 @@ class OidcTest {
   private static void assertEveryRouteGives(int status, String token, String... headers) {
     List<Route> routes =
         Route.allOf(server).stream().filter(route -> !route.port().equals("metrics")).toList();
-    assertThat(routes).hasSizeGreaterThan(50);
+    assertThat(routes)
+        .extracting(Route::path)
+        .contains("/loki/api/v1/push", "/loki/api/v1/tail", "/api/v1/jaeger/x/api/v3/traces/x", "/api/v1/patterns", "/mcp")
+        .hasSizeGreaterThan(50);
     for (Route route : routes) {
       assertThat(
               call(

@@ -1,5 +1,10 @@
 package org.siglake.security;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import org.siglake.loki.TailReader;
+import java.net.http.WebSocketHandshakeException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -157,6 +162,26 @@ class StaticTokensTest {
     }
     assertThat(export("Bearer read")).isEqualTo(Status.Code.UNAUTHENTICATED);
     assertThat(server.metric("siglake_auth_token_file_broken")).isZero();
+  }
+
+  @Test
+  void webSocketNeedsAReadersTokenAndEndsWithIt() throws IOException {
+    String tail = server.queryUrl() + "/loki/api/v1/tail?query=%7Ba%3D%22b%22%7D";
+    Files.writeString(file, "[" + READER + ",{\"token\":\"tails\",\"subject\":\"s\"}]");
+    await().until(() -> probe("Bearer tails") == 200);
+    assertThat(refusalOf(tail)).isEqualTo(401);
+    assertThat(refusalOf(tail, "Authorization", "Bearer tails", "X-Scope-OrgID", "other")).isEqualTo(403);
+    assertThat(refusalOf(tail, "Authorization", "Bearer tails", "Origin", "http://page.test")).isEqualTo(403);
+
+    try (TailReader reader = TailReader.open(tail, "Authorization", "Bearer tails")) {
+      Files.writeString(file, "[" + READER + "]");
+      await().until(reader::closing, "1008 The token is not known here."::equals);
+    }
+  }
+
+  private static int refusalOf(String url, String... headers) {
+    Throwable refusal = catchThrowable(() -> TailReader.open(url, headers)).getCause();
+    return ((WebSocketHandshakeException) refusal).getResponse().statusCode();
   }
 
   private static Status.Code export(String authorization) {

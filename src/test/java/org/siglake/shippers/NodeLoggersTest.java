@@ -1,5 +1,8 @@
 package org.siglake.shippers;
 
+import com.google.common.collect.ObjectArrays;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -49,11 +52,20 @@ class NodeLoggersTest {
           winston.cjs       | SELECT raw FROM "logs-*"
           pino.cjs          | SELECT raw FROM pino
           opentelemetry.cjs | SELECT raw FROM events
+          pino-loki.cjs     | SELECT json_value(raw, '$.msg') FROM loki WHERE detected_level = 'info'
           """)
   void deliversEachLineOnceAndEndsWithoutAnError(String program, String query) throws Exception {
     run(program);
 
     assertEachLineArrivesOnce(query);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"json", "protobuf"})
+  void winstonLokiDeliversEachLineOnce(String encoding) throws Exception {
+    run("winston-loki.cjs", encoding);
+
+    assertEachLineArrivesOnce("SELECT raw FROM loki WHERE source = 'winston' AND detected_level = 'info'");
   }
 
   @Test
@@ -72,11 +84,11 @@ class NodeLoggersTest {
     assertEachLineArrivesOnce("SELECT raw FROM pino");
   }
 
-  private void run(String program) throws IOException {
+  private void run(String program, String... arguments) throws IOException {
     Path file = directory.resolve("lines.json");
     Files.writeString(file, TestServer.JSON.writeValueAsString(lines));
     node =
-        new ProcessBuilder("node", copy(program).toString(), server.ingestUrl(), file.toString())
+        new ProcessBuilder(ObjectArrays.concat(new String[] {"node", copy(program).toString(), server.ingestUrl(), file.toString()}, arguments, String.class))
             .redirectErrorStream(true)
             .redirectOutput(directory.resolve("node.out").toFile())
             .start();

@@ -25,6 +25,10 @@ public record Demand(boolean line, boolean allLabels, Set<String> labels) {
     return new Demand(line || other.line, allLabels || other.allLabels, Sets.union(labels, other.labels).immutableCopy());
   }
 
+  public Demand without(String label) {
+    return new Demand(line, allLabels, Sets.difference(labels, Set.of(label)).immutableCopy());
+  }
+
   public boolean hasLabels() {
     return allLabels || !labels.isEmpty();
   }

@@ -32,9 +32,8 @@ public record LabelChoice(Set<String> names, List<LabelMatcher> matchers, boolea
     return keep ? !names.contains(label) && !LabelNames.isError(label) : names.contains(label) || isTested(label);
   }
 
-  @Override
-  public boolean removes(String label) {
-    return keep ? mayChange(label) && !isTested(label) : names.contains(label);
+  public boolean dropsErrors() {
+    return !keep && names.contains(LabelNames.ERROR);
   }
 
   private boolean isTested(String label) {

@@ -12,10 +12,6 @@ public interface Stage {
     return false;
   }
 
-  /** Whether no line has a label of this name afterwards. */
-  default boolean removes(String label) {
-    return false;
-  }
 
   default boolean changesLine() {
     return false;

@@ -1,5 +1,7 @@
 package org.siglake.logql.scan;
 
+import org.siglake.logql.pipeline.LabelChoice;
+
 import java.util.ArrayList;
 import org.siglake.logql.pipeline.Demand;
 import org.siglake.logql.pipeline.Entry;
@@ -42,7 +44,8 @@ record TablePlan(TableLabels labels, Condition condition, List<Stage> rest, Dema
     for (int at = left.size() - 1; at >= 0; at--) {
       Stage stage = left.get(at);
       if (matters(stage, left.subList(0, at), demand)) {
-        demand = new Demand(demand.line(), demand.allLabels(), Sets.filter(demand.labels(), it -> !stage.removes(it))).and(stage.reads());
+        boolean forgives = stage instanceof LabelChoice choice && choice.dropsErrors();
+        demand = (forgives ? demand.without(LabelNames.ERROR) : demand).and(stage.reads());
       } else {
         left.remove(at);
       }
@@ -80,10 +83,13 @@ record TablePlan(TableLabels labels, Condition condition, List<Stage> rest, Dema
     if (stage.dropsLines() || after.allLabels() || (stage.changesLine() && after.line())) {
       return true;
     }
-    List<Stage> through = Stream.concat(before.stream(), Stream.of(stage)).toList();
-    // Whether a name is taken decides what a later parser calls its label.
-    return after.labels().stream()
-        .flatMap(label -> Stream.of(label, LabelNames.original(label)))
-        .anyMatch(label -> stage.mayChange(label) && !(isAsStored(label, through) && after.labels().contains(label) && !after.labels().contains(label + LabelNames.EXTRACTED)));
+    for (String label : after.labels()) {
+      boolean taken = stage instanceof Parser && ALWAYS_STORED.contains(label) && isAsStored(label, before);
+      // Whether the original name is free decides what a later parser calls its label.
+      if (!taken && (stage.mayChange(label) || stage.mayChange(LabelNames.original(label)))) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -67,9 +67,7 @@ record PushController(IngestService service, IngestSettings settings, TextRepair
   @ApiResponse(responseCode = "204", description = "Every entry is stored", content = @Content)
   @ApiResponse(responseCode = "default", description = "The reason, as plain text", content = @Content)
   ResponseEntity<String> push(TenantId tenant, HttpServletRequest request) throws IOException {
-    // Not by getParameter, which would take a body of curl's default type for a form.
-    String commit = UriComponentsBuilder.newInstance().query(request.getQueryString()).build().getQueryParams().getFirst(CommitMode.PARAMETER);
-    CommitMode mode = CommitMode.of(commit, request.getHeader(CommitMode.HEADER));
+    CommitMode mode = CommitMode.of(request.getParameter(CommitMode.PARAMETER), request.getHeader(CommitMode.HEADER));
     Lane lane = new Lane(tenant, PushedRows.INDEX);
     try (PendingRows pending = service.begin(tenant);
         EventEncoder encoder = new EventEncoder(allocator, frame -> pending.add(lane, frame))) {

@@ -71,7 +71,7 @@ record LabelController(LokiReads reads) {
         response,
         (request, store, call) -> {
           List<String> selectors =
-              Stream.of("match[]", "match").map(http::getParameterValues).filter(Objects::nonNull).flatMap(Stream::of).toList();
+              Stream.of("match[]", "match").flatMap(name -> request.all(name).stream()).toList();
           Set<SortedMap<String, String>> streams = new TreeSet<>(Sample.BY_LABELS);
           for (String selector : selectors.isEmpty() ? List.of("{}") : selectors) {
             streams.addAll(store.streams(LogQl.parseMatchers(selector), request.period(), null, false).keySet());

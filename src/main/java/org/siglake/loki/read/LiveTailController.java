@@ -74,8 +74,7 @@ final class LiveTailController implements AutoCloseable {
         http,
         response,
         call -> {
-          call.describe(HttpQueries.parameters(http));
-          LokiRequest request = new LokiRequest(http, reads.clock().instant());
+          LokiRequest request = LokiRequest.read(http, call, reads.clock().instant());
           LogSelection selection = LogQl.parseLogs(request.query());
           int limit = request.count("limit", DEFAULT_LINES, LokiRequest.MAX_LINES);
           Period recent = request.period();

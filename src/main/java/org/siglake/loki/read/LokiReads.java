@@ -49,8 +49,7 @@ record LokiReads(HttpQueries queries, MemoryBudget memory, Clock clock) {
         http,
         response,
         call -> {
-          call.describe(HttpQueries.parameters(http));
-          Object body = handler.answer(new LokiRequest(http, clock.instant()), store(call), call);
+          Object body = handler.answer(LokiRequest.read(http, call, clock.instant()), store(call), call);
           response.setContentType(MediaType.APPLICATION_JSON_VALUE);
           queries.mapper().writeValue(response.getOutputStream(), body);
         });

@@ -1,5 +1,17 @@
 package org.siglake.loki.read;
 
+import org.siglake.errors.ErrorCode;
+import org.siglake.query.http.HttpQueries;
+import java.io.IOException;
+import com.google.common.collect.Maps;
+import org.siglake.query.QueryCall;
+import java.net.URLDecoder;
+import org.springframework.web.util.UriComponentsBuilder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.springframework.util.MultiValueMap;
+import org.springframework.util.LinkedMultiValueMap;
+
 import java.math.BigDecimal;
 import java.time.Duration;
 import org.siglake.mapping.EventTime;
@@ -23,11 +35,12 @@ import java.util.concurrent.TimeUnit;
 import static java.util.Objects.requireNonNullElse;
 
 /** The parameters of a request, from its query string or its form. An empty one is left out. */
-record LokiRequest(HttpServletRequest http, Instant now) {
+record LokiRequest(HttpServletRequest http, MultiValueMap<String, String> parameters, Instant now) {
   static final int MAX_LINES = 5000;
   static final int MAX_STEPS = 11_000;
   static final Duration MAX_LENGTH = Duration.ofHours(721);
 
+  private static final int MAX_FORM_BYTES = 256 * 1024;
   private static final long SECOND = Duration.ofSeconds(1).toNanos();
   private static final int DEFAULT_STEPS = 250;
   private static final int DIGITS_OF_SECONDS = 10;
@@ -36,8 +49,37 @@ record LokiRequest(HttpServletRequest http, Instant now) {
   /** They leave room in a long for a range, an offset and a step. */
   private static final Range<Instant> TIMES = Range.closed(Instant.parse("1710-01-01T00:00:00Z"), Instant.parse("2230-01-01T00:00:00Z"));
 
+  /** Also describes the request to the audit. */
+  static LokiRequest read(HttpServletRequest http, QueryCall call, Instant now) throws IOException {
+    MultiValueMap<String, String> parameters = new LinkedMultiValueMap<>();
+    http.getParameterMap().forEach((name, values) -> parameters.addAll(name, List.of(values)));
+    byte[] form = http.getInputStream().readNBytes(MAX_FORM_BYTES + 1);
+    if (form.length > MAX_FORM_BYTES) {
+      throw ErrorCode.TOO_LARGE.error("A form may have %d bytes.", MAX_FORM_BYTES);
+    }
+    try {
+      UriComponentsBuilder.newInstance()
+          .query(new String(form, UTF_8))
+          .build()
+          .getQueryParams()
+          .forEach((name, values) -> values.forEach(value -> parameters.add(decode(name), decode(requireNonNullElse(value, "")))));
+    } catch (IllegalArgumentException e) {
+      throw ErrorCode.INVALID_INPUT.error(e, "The body is not a form: write a % as %25.");
+    }
+    call.describe(HttpQueries.describe(Maps.transformValues(parameters, values -> values.toArray(String[]::new))));
+    return new LokiRequest(http, parameters, now);
+  }
+
+  private static String decode(String text) {
+    return URLDecoder.decode(text, UTF_8);
+  }
+
+  List<String> all(String name) {
+    return parameters.getOrDefault(name, List.of());
+  }
+
   Optional<String> text(String name) {
-    return Optional.ofNullable(http.getParameter(name)).filter(text -> !text.isBlank());
+    return Optional.ofNullable(parameters.getFirst(name)).filter(text -> !text.isBlank());
   }
 
   String query() {
@@ -94,7 +136,7 @@ record LokiRequest(HttpServletRequest http, Instant now) {
   int count(String name, int byDefault, int most) {
     Integer count = text(name).map(text -> requireNonNullElse(Ints.tryParse(text), 0)).orElse(byDefault);
     if (count < 1 || count > most) {
-      throw SiglakeException.invalid("%s is \"%s\", but must be a whole number from 1 to %d.", name, http.getParameter(name), most);
+      throw SiglakeException.invalid("%s is \"%s\", but must be a whole number from 1 to %d.", name, parameters.getFirst(name), most);
     }
     return count;
   }

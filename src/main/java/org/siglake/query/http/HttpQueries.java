@@ -1,5 +1,7 @@
 package org.siglake.query.http;
 
+import java.util.Map;
+
 import java.util.function.BooleanSupplier;
 
 import java.util.stream.Collectors;
@@ -48,8 +50,8 @@ public record HttpQueries(QueryService service, JsonMapper mapper) {
   }
 
   /** The parameters of a request, decoded, so that a search of the audit finds what was typed. */
-  public static String parameters(HttpServletRequest request) {
-    return request.getParameterMap().entrySet().stream()
+  public static String describe(Map<String, String[]> parameters) {
+    return parameters.entrySet().stream()
         .flatMap(parameter -> Stream.of(parameter.getValue()).map(value -> parameter.getKey() + "=" + value))
         .collect(Collectors.joining("&"));
   }
