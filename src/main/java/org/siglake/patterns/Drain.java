@@ -19,7 +19,7 @@ final class Drain {
   private static final double SIMILARITY = 0.6;
 
   private static final int MAX_CLUSTERS_OF_A_FRAME = 100;
-  private static final Pattern ADJACENT_HOLES = Pattern.compile("<_>(?:[ :,/]{1,8}+<_>)++");
+  private static final Pattern ADJACENT_HOLES = Pattern.compile("<_>(?:[ :,/]{0,8}+<_>)++");
 
   private final Map<List<Object>, List<Cluster>> clusters = new LinkedHashMap<>();
 

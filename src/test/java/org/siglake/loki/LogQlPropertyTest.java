@@ -158,7 +158,7 @@ class LogQlPropertyTest {
       long last = time - offset * SECOND;
       passed.stream()
           .filter(row -> row.nanos > last - range * SECOND && row.nanos <= last)
-          .collect(groupingBy(row -> new TreeMap<>(Maps.filterEntries(row.labels, it -> by.contains(it.getKey()) && !it.getValue().isEmpty()))))
+          .collect(groupingBy(row -> new TreeMap<>(Maps.filterKeys(row.labels, by::contains))))
           .forEach((labels, window) -> expected.put(List.of(labels, millis), valueOf(function, window)));
     }
 

@@ -114,11 +114,11 @@ public record BinaryOperation(Metric left, String operator, boolean givesBoolean
   private ImmutableSortedMap<String, String> including(Sample sample, Sample one) {
     Map<String, String> labels = new HashMap<>(sample.labels());
     matching.included.forEach(name -> labels.put(name, requireNonNullElse(one.labels().get(name), "")));
-    return Grouping.EACH.groupOf(labels);
+    return Sample.withoutEmpty(labels);
   }
 
   private ImmutableSortedMap<String, String> keyOf(Sample sample) {
-    return matching.keys.groupOf(sample.labels());
+    return Sample.withoutEmpty(matching.keys.groupOf(sample.labels()));
   }
 
   /** Nothing if a comparison filters the sample out. As in Loki, a division by zero is NaN. */

@@ -1,5 +1,7 @@
 package org.siglake.logql.metric;
 
+import com.google.common.collect.Maps;
+
 import com.google.common.collect.ImmutableSortedMap;
 import java.util.Map;
 import java.util.Set;
@@ -10,6 +12,6 @@ public record Grouping(Set<String> names, boolean without) {
   public static final Grouping EACH = new Grouping(Set.of(), true);
 
   ImmutableSortedMap<String, String> groupOf(Map<String, String> labels) {
-    return Sample.labels(labels, name -> names.contains(name) != without);
+    return ImmutableSortedMap.copyOf(Maps.filterKeys(labels, name -> names.contains(name) != without));
   }
 }

@@ -30,6 +30,6 @@ public record LabelReplace(Metric operand, String target, String replacement, St
     }
     Map<String, String> labels = new HashMap<>(sample.labels());
     labels.put(target, Regexes.expand(replacement, match));
-    return new Sample(Grouping.EACH.groupOf(labels), sample.value());
+    return new Sample(Sample.withoutEmpty(labels), sample.value());
   }
 }

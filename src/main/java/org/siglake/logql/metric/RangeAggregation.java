@@ -78,7 +78,7 @@ public record RangeAggregation(RangeFunction function, double parameter, LogSele
   private ImmutableSortedMap<String, String> absentLabels() {
     Map<String, String> labels = new HashMap<>();
     logs.selector().forEach(it -> labels.merge(it.name(), it.isEquality() ? it.value() : "", (first, second) -> ""));
-    return Grouping.EACH.groupOf(labels);
+    return Sample.withoutEmpty(labels);
   }
 
   private static Optional<Unwrap> unwrapOf(LogSelection logs) {

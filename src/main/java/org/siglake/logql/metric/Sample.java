@@ -18,8 +18,8 @@ public record Sample(ImmutableSortedMap<String, String> labels, double value) {
     return new Sample(labels, other);
   }
 
-  /** The labels of a series, in which an empty one is none. */
-  static ImmutableSortedMap<String, String> labels(Map<String, String> labels, Predicate<String> isKept) {
-    return ImmutableSortedMap.copyOf(Maps.filterEntries(labels, label -> !label.getValue().isEmpty() && isKept.test(label.getKey())));
+  /** Only a parser or a template can give a series an empty label. Other steps take it for none. */
+  static ImmutableSortedMap<String, String> withoutEmpty(Map<String, String> labels) {
+    return ImmutableSortedMap.copyOf(Maps.filterValues(labels, value -> !value.isEmpty()));
   }
 }

@@ -52,7 +52,7 @@ public record VectorAggregation(Operator operator, int limit, Metric operand, Gr
     Metric source = operator == Operator.SUM && operand instanceof RangeAggregation range ? range.summedBy(grouping) : operand;
     IntFunction<List<Sample>> samples = source.evaluate(store, steps);
     return step ->
-        samples.apply(step).stream().collect(groupingBy(sample -> grouping.groupOf(sample.labels()))).entrySet().stream()
+        samples.apply(step).stream().collect(groupingBy(this::groupOf)).entrySet().stream()
             .flatMap(group -> aggregate(group.getKey(), group.getValue()))
             .toList();
   }
@@ -60,6 +60,10 @@ public record VectorAggregation(Operator operator, int limit, Metric operand, Gr
   @Override
   public boolean isSorted() {
     return operator.sorts();
+  }
+
+  private ImmutableSortedMap<String, String> groupOf(Sample sample) {
+    return grouping.groupOf(grouping.without() ? Sample.withoutEmpty(sample.labels()) : sample.labels());
   }
 
   private Stream<Sample> aggregate(ImmutableSortedMap<String, String> labels, List<Sample> group) {
