@@ -13,8 +13,6 @@ services:
       SIGLAKE_CATALOG_URI: postgres://siglake@postgres:5432/siglake
       SIGLAKE_CATALOG_PASSWORD: *postgres-password
       SIGLAKE_MEMORY_LIMIT: 2GiB
-      # The name by which Grafana calls it.
-      SIGLAKE_ALLOWED_HOSTS: siglake
     mem_limit: 2g
     ports:
       - 127.0.0.1:4317:4317

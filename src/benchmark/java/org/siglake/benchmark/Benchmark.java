@@ -94,6 +94,9 @@ public final class Benchmark implements Callable<Integer> {
     } else if (phases.contains(Phase.QUERIES)) {
       siglake.queries();
     }
+    if (phases.contains(Phase.LOKI) && options.corpus == Corpus.KUBERNETES) {
+      new LokiPhase(trial, options.launcher(), options.timer()).run(siglake.settled());
+    }
   }
 
   private void runAgainst(URI address, Trial trial, Set<Phase> phases) {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The request bodies of a dataset, a file each, written when they are first asked for. */
-record Bodies(Dataset dataset, Path directory) {
+record Bodies(Dataset dataset, BodyFormat format, Path directory) {
   List<Path> all() {
     return files(0, dataset.batches());
   }
@@ -32,7 +32,7 @@ record Bodies(Dataset dataset, Path directory) {
     }
     try {
       Path partial = Files.createDirectories(directory).resolve(batch + ".partial");
-      Files.write(partial, dataset.corpus().format().encode(dataset.batch(batch)));
+      Files.write(partial, format.encode(dataset.batch(batch)));
       // Otherwise the kernel would write it out while a system is being timed.
       try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.WRITE)) {
         channel.force(false);

@@ -24,7 +24,9 @@ import java.util.stream.Collectors;
 /** How a batch of rows is sent. */
 enum BodyFormat {
   BULK("application/x-ndjson", "/events/_bulk"),
-  OTLP("application/x-protobuf", "/v1/logs");
+  OTLP("application/x-protobuf", "/v1/logs"),
+  LOKI_JSON("application/json", "/loki/api/v1/push"),
+  LOKI_PROTOBUF("application/x-protobuf", "/loki/api/v1/push");
 
   static final String BULK_ACTION = "{\"create\":{}}\n";
 
@@ -43,15 +45,24 @@ enum BodyFormat {
     return siglakeRoute;
   }
 
+  String table() {
+    return this == BULK || this == OTLP ? "events" : "loki";
+  }
+
   String contentType() {
     return contentType;
   }
 
   byte[] encode(List<LogRow> rows) {
-    return this == BULK ? bulk(rows) : otlp(rows);
+    return switch (this) {
+      case BULK -> bulk(rows);
+      case OTLP -> otlp(rows);
+      case LOKI_JSON -> LokiBodies.json(rows);
+      case LOKI_PROTOBUF -> LokiBodies.protobuf(rows);
+    };
   }
 
-  /** OTLP answers with an empty message unless it refused records. */
+  /** OTLP and Loki answer with nothing unless they refused records. */
   boolean tookEveryRow(byte[] answer) {
     return this == BULK
         ? new String(answer, 0, Math.min(answer.length, 100), UTF_8).contains("\"errors\":false")

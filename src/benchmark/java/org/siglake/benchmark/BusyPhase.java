@@ -51,7 +51,7 @@ record BusyPhase(Trial trial, List<Path> bodies, Duration interval) {
     long rows = (long) bodies.size() * Dataset.BATCH_ROWS;
     double rate = rows * 1e9 / (end.join() - start);
     double asked = rows * 1e9 / planned.toNanos();
-    server.requireCount(trial.dataset().rows() + rows);
+    server.requireCount("events", trial.dataset().rows() + rows);
     String remark =
         String.format(
             Locale.ROOT,

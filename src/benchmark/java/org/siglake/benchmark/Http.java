@@ -20,7 +20,7 @@ final class Http {
 
   record Response(URI address, int status, Duration retryAfter, byte[] body) {
     Response ok() {
-      if (status != HttpURLConnection.HTTP_OK) {
+      if (status != HttpURLConnection.HTTP_OK && status != HttpURLConnection.HTTP_NO_CONTENT) {
         throw failure();
       }
       return this;

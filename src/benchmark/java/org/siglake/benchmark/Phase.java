@@ -16,7 +16,9 @@ enum Phase {
   QUERIES,
   BUSY,
 
-  GROWTH;
+  GROWTH,
+  /** Only with the rows of Kubernetes, sent by _bulk. */
+  LOKI;
 
   Stream<Phase> parts() {
     return this == PEERS ? Stream.of(VICTORIALOGS, DUCKDB) : Stream.of(this);

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
  * @param budget after this long, a wording that has had three warm runs gets no more
  */
 record QueryTimer(int repeats, Duration budget) {
-  private static final int MIN_REPEATS = 3;
+  static final int MIN_REPEATS = 3;
   private static final int FAR_SLOWER = 3;
   private static final int WARM_UP_ONE_IN = 4;
 

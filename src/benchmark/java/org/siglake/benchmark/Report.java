@@ -26,6 +26,9 @@ record Report(Trial trial, Trial tenth, SiglakeProcess.Launcher launcher) {
                           totals(subject, run),
                           detail(subject, run))));
     }
+    if (trial.results().isFresh(Subject.SIGLAKE, LokiPhase.Run.class)) {
+      blocks.add(trial.results().find(Subject.SIGLAKE, LokiPhase.Run.class).orElseThrow().markdown());
+    }
     return blocks.stream().map(Object::toString).collect(Collectors.joining("\n"));
   }
 

@@ -43,8 +43,8 @@ record SiglakeClient(URI address, Supplier<Usage> meter) implements Engine {
     return meter.get();
   }
 
-  void requireCount(long expected) {
-    long count = ask(Query.COUNT).get().count();
+  void requireCount(String table, long expected) {
+    long count = ask("SELECT count(*) AS n FROM " + table).get().count();
     if (count != expected) {
       throw new IllegalStateException("Siglake holds " + count + " rows, not " + expected);
     }

@@ -77,8 +77,8 @@ final class SiglakeProcess implements AutoCloseable {
               int last = bodies.size() - 1;
               new Sender(ingestAddress().resolve(route), format).send(bodies.subList(0, last));
               Http.Response forced = forcing.post(bodies.get(last));
-              // A 504 says that the rows are stored, and the drain is still behind.
-              if (forced.status() != 504) {
+              // These say that the rows are stored, and the drain is still behind.
+              if (forced.status() != 504 && forced.status() != 202) {
                 forcing.requireTaken(forced);
               }
               await(
@@ -86,7 +86,7 @@ final class SiglakeProcess implements AutoCloseable {
                   Duration.ofMillis(200),
                   () -> metric("siglake_compactor_committed_rows_total") >= rows);
             });
-    client().requireCount(rows);
+    client().requireCount(format.table(), rows);
     return effort;
   }
 

@@ -21,7 +21,11 @@ record Trial(Dataset dataset, Path directory, List<Query> queries, Results resul
   }
 
   Bodies bodies() {
-    return new Bodies(dataset, directory.resolve("bodies"));
+    return bodies(dataset.corpus().format());
+  }
+
+  Bodies bodies(BodyFormat format) {
+    return new Bodies(dataset, format, directory.resolve("bodies").resolve(format.name()));
   }
 
   DataDirectory data(Subject subject) {

@@ -51,7 +51,7 @@ record JaegerController(JaegerReads reads) {
         response,
         (request, spans) -> {
           List<String> named = request.all("traceID").map(JaegerRequest::traceId).toList();
-          List<String> ids = named.isEmpty() ? spans.find(TraceSearch.of(request, reads.clock().instant())) : named;
+          List<String> ids = named.isEmpty() ? spans.find(TraceSearch.of(request)) : named;
           return JaegerJson.envelope(Lists.transform(spans.traces(ids, true), JaegerJson::trace));
         });
   }
@@ -71,7 +71,7 @@ record JaegerController(JaegerReads reads) {
         http,
         response,
         (request, spans) -> {
-          Instant end = request.time("endTs", ChronoUnit.MILLIS).orElse(reads.clock().instant());
+          Instant end = request.time("endTs", ChronoUnit.MILLIS).orElse(request.now());
           long lookback = Longs.constrainToRange(request.number("lookback").orElse(LOOKBACK.toMillis()), 0, end.toEpochMilli());
           return JaegerJson.envelope(spans.dependencies(end.minusMillis(lookback), end));
         });

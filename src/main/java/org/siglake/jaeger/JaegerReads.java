@@ -44,7 +44,7 @@ record JaegerReads(HttpQueries queries, MemoryBudget memory, Clock clock) {
         response,
         call -> {
           call.describe(HttpQueries.describe(http.getParameterMap()));
-          queries.send(response, handler.apply(new JaegerRequest(http), new SpanStore(call, index, memory.heapBytes() / HEAP_DIVISOR)));
+          queries.send(response, handler.apply(new JaegerRequest(http, clock.instant()), new SpanStore(call, index, memory.heapBytes() / HEAP_DIVISOR)));
         });
   }
 

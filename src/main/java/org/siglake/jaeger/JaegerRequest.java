@@ -23,7 +23,7 @@ import com.google.common.base.Strings;
 import java.util.TreeMap;
 
 /** The parameters of a request, each of which may also be named in snake case. */
-record JaegerRequest(HttpServletRequest http) {
+record JaegerRequest(HttpServletRequest http, Instant now) {
   private static final Range<Instant> TIMES = Range.closed(Instant.EPOCH, Instant.parse("2262-01-01T00:00:00Z"));
 
   /** Empty if it is not given. */

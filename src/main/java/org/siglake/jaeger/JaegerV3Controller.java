@@ -48,7 +48,7 @@ record JaegerV3Controller(JaegerReads reads) {
     reads.serve(caller, index, http, response, (request, spans) -> OtlpJson.traces(JaegerReads.trace(spans, id)));
   }
 
-  private List<List<Span>> find(JaegerRequest request, SpanStore spans, boolean withAttributes) {
-    return spans.traces(spans.find(TraceSearch.ofVersion3(request, reads.clock().instant())), withAttributes);
+  private static List<List<Span>> find(JaegerRequest request, SpanStore spans, boolean withAttributes) {
+    return spans.traces(spans.find(TraceSearch.ofVersion3(request)), withAttributes);
   }
 }

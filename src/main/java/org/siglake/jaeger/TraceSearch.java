@@ -27,8 +27,8 @@ record TraceSearch(String service, String operation, Map<String, String> tags, @
   }
 
   /** As {@code /api/traces} takes it, with times in microseconds. */
-  static TraceSearch of(JaegerRequest request, Instant now) {
-    Instant end = request.time("end", ChronoUnit.MICROS).orElse(now);
+  static TraceSearch of(JaegerRequest request) {
+    Instant end = request.time("end", ChronoUnit.MICROS).orElse(request.now());
     Map<String, String> tags = request.tags("tags");
     tags.putAll(request.tags("tag"));
     return new TraceSearch(
@@ -42,8 +42,8 @@ record TraceSearch(String service, String operation, Map<String, String> tags, @
         limit(request, "limit"));
   }
 
-  static TraceSearch ofVersion3(JaegerRequest request, Instant now) {
-    Instant end = request.time("query.startTimeMax").orElse(now);
+  static TraceSearch ofVersion3(JaegerRequest request) {
+    Instant end = request.time("query.startTimeMax").orElse(request.now());
     return new TraceSearch(
         request.text("query.serviceName"),
         request.text("query.operationName"),

@@ -1,5 +1,7 @@
 package org.siglake.mcp;
 
+import org.siglake.query.QueryService;
+
 import java.util.function.BooleanSupplier;
 
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -51,14 +53,16 @@ final class McpController implements AutoCloseable {
   private static final String CALLER = McpController.class.getName();
   private static final int MAX_REQUEST_BYTES = 256 * 1024;
 
-  private final HttpQueries queries;
+  private final QueryService service;
+  private final JsonMapper mapper;
   private final HttpServletStatelessServerTransport transport;
   private final McpStatelessSyncServer server;
 
   private record Caller(Identity identity, BooleanSupplier hasLeft) {}
 
-  McpController(HttpQueries queries, Clock clock) throws IOException {
-    this.queries = queries;
+  McpController(QueryService service, JsonMapper mapper, Clock clock) throws IOException {
+    this.service = service;
+    this.mapper = mapper;
     JacksonMcpJsonMapper json = new JacksonMcpJsonMapper(JsonMapper.shared());
     transport =
         HttpServletStatelessServerTransport.builder()
@@ -113,14 +117,14 @@ final class McpController implements AutoCloseable {
   private CallToolResult call(LogTools.Tool tool, Caller caller, Map<String, Object> arguments) {
     CallToolResult.Builder result = CallToolResult.builder();
     try {
-      queries.service().serve(
+      service.serve(
           caller.identity,
           MCP + "/" + tool.name(),
           caller.hasLeft,
           call -> {
-            JsonNode given = queries.mapper().valueToTree(arguments);
+            JsonNode given = mapper.valueToTree(arguments);
             call.describe(given.has("query") ? given.get("query").asString() : given.toString());
-            result.addTextContent(queries.mapper().writeValueAsString(tool.answer().apply(call, given)));
+            result.addTextContent(mapper.writeValueAsString(tool.answer().apply(call, given)));
           });
       return result.isError(false).build();
     } catch (SiglakeException failure) {

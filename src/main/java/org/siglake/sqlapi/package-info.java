@@ -1,4 +1,4 @@
-/** The routes of SQL, of jobs, of fields and of tails, over the query service. */
+/** The routes of SQL, of jobs, of fields, of patterns and of tails, over the query service. */
 @ApplicationModule(
     allowedDependencies = {"http", "patterns", "query", "query :: *", "search", "sql", "sql :: tree", "storage", "security"})
 @NullMarked

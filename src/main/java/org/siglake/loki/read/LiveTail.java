@@ -1,5 +1,9 @@
 package org.siglake.loki.read;
 
+import java.time.Clock;
+import tools.jackson.databind.json.JsonMapper;
+import org.siglake.query.QueryService;
+
 import java.util.ArrayList;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
@@ -26,7 +30,7 @@ import org.springframework.web.socket.TextMessage;
 import org.springframework.web.socket.WebSocketSession;
 
 /** Sends one reader the lines that arrive, until it leaves. Each poll is admitted as a query. */
-record LiveTail(HttpQueries queries, Supplier<Identity> caller, String query, LogTail lines) {
+record LiveTail(QueryService service, Clock clock, Supplier<Identity> caller, String query, LogTail lines) {
   private static final Logger LOG = LoggerFactory.getLogger(LiveTail.class);
   private static final Duration POLL = Duration.ofSeconds(1);
   private static final int LINES_PER_MESSAGE = 100;
@@ -62,7 +66,7 @@ record LiveTail(HttpQueries queries, Supplier<Identity> caller, String query, Lo
   private LogTail.Arrivals poll(WebSocketSession session) {
     List<LogTail.Arrivals> answer = new ArrayList<>();
     try {
-      queries.service().serve(
+      service.serve(
           caller.get(),
           LiveTailController.TAIL,
           () -> !session.isOpen(),
@@ -81,7 +85,7 @@ record LiveTail(HttpQueries queries, Supplier<Identity> caller, String query, Lo
 
   private void send(WebSocketSession session, LogTail.Arrivals arrivals) throws IOException {
     if (arrivals.skipped() > 0) {
-      String now = Long.toString(EventTime.toNanos(queries.service().clock().instant()));
+      String now = Long.toString(EventTime.toNanos(clock.instant()));
       Map<String, Object> gap = Map.of("timestamp", now, "labels", Map.of("skipped_rows", Long.toString(arrivals.skipped())));
       send(session, ImmutableMap.of("streams", List.of(), "dropped_entries", List.of(gap)));
     }
@@ -91,6 +95,6 @@ record LiveTail(HttpQueries queries, Supplier<Identity> caller, String query, Lo
   }
 
   private void send(WebSocketSession session, Map<String, ?> message) throws IOException {
-    session.sendMessage(new TextMessage(queries.mapper().writeValueAsString(message)));
+    session.sendMessage(new TextMessage(JsonMapper.shared().writeValueAsString(message)));
   }
 }

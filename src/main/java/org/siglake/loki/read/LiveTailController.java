@@ -1,5 +1,8 @@
 package org.siglake.loki.read;
 
+import java.time.Clock;
+import org.siglake.query.QueryService;
+
 import org.springframework.web.socket.handler.AbstractWebSocketHandler;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import org.siglake.security.Authorizer;
@@ -49,12 +52,16 @@ final class LiveTailController implements AutoCloseable {
   private static final int DEFAULT_LINES = 100;
 
   private final LokiReads reads;
+  private final QueryService service;
+  private final Clock clock;
   private final TailService tails;
   private final Authorizer authorizer;
   private final Multiset<TenantId> open = ConcurrentHashMultiset.create();
   private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder().setNameFormat("loki-tail-%d").setDaemon(true).build());
 
-  LiveTailController(LokiReads reads, TailService tails, Authorizer authorizer) {
+  LiveTailController(LokiReads reads, QueryService service, TailService tails, Authorizer authorizer, Clock clock) {
+    this.service = service;
+    this.clock = clock;
     this.reads = reads;
     this.tails = tails;
     this.authorizer = authorizer;
@@ -68,13 +75,11 @@ final class LiveTailController implements AutoCloseable {
     // A tail outlasts its request, and must not outlast its token.
     String token = http.getHeader(HttpHeaders.AUTHORIZATION);
     Supplier<Identity> admitted = () -> authorizer.admit(token, List.of(caller.tenant().value()), Set.of(Scope.QUERY));
-    reads.queries().serve(
+    reads.admit(
         caller,
-        TAIL,
         http,
         response,
-        call -> {
-          LokiRequest request = LokiRequest.read(http, call, reads.clock().instant());
+        (request, store, call) -> {
           LogSelection selection = LogQl.parseLogs(request.query());
           int limit = request.count("limit", DEFAULT_LINES, LokiRequest.MAX_LINES);
           Period recent = request.period();
@@ -85,8 +90,8 @@ final class LiveTailController implements AutoCloseable {
             throw ErrorCode.TOO_MANY_REQUESTS.error("A tenant may have %d live tails on one server.", MAX_TAILS_OF_A_TENANT);
           }
           LogTail lines = new LogTail(call, tails, selection);
-          LiveTail tail = new LiveTail(reads.queries(), admitted, request.query(), lines);
-          upgrade(http, response, caller.tenant(), tail, lines.recent(reads.store(call), recent, limit));
+          LiveTail tail = new LiveTail(service, clock, admitted, request.query(), lines);
+          upgrade(http, response, caller.tenant(), tail, lines.recent(store, recent, limit));
         });
   }
 

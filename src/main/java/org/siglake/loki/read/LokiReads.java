@@ -1,5 +1,8 @@
 package org.siglake.loki.read;
 
+import java.io.IOException;
+import tools.jackson.databind.json.JsonMapper;
+
 import org.springframework.context.annotation.Bean;
 import org.siglake.security.ChainBuilder;
 import java.time.Clock;
@@ -21,7 +24,7 @@ import org.springframework.security.web.SecurityFilterChain;
 
 /** Admits each request of Loki's API as one query. Thread-safe. */
 @RoleComponent(Roles.QUERY)
-record LokiReads(HttpQueries queries, MemoryBudget memory, Clock clock) {
+record LokiReads(HttpQueries queries, JsonMapper mapper, MemoryBudget memory, Clock clock) {
   static final String API = "/loki/api/v1";
 
   /** The part of the heap that one request's lines and series may take. */
@@ -30,6 +33,11 @@ record LokiReads(HttpQueries queries, MemoryBudget memory, Clock clock) {
   /** Gives the body of the answer. */
   interface Handler {
     Object answer(LokiRequest request, LogStore store, QueryCall call);
+  }
+
+  /** Writes the answer itself. */
+  interface Responder {
+    void respond(LokiRequest request, LogStore store, QueryCall call) throws IOException;
   }
 
   @Bean
@@ -43,19 +51,27 @@ record LokiReads(HttpQueries queries, MemoryBudget memory, Clock clock) {
   }
 
   void serve(Identity caller, HttpServletRequest http, HttpServletResponse response, Handler handler) {
+    admit(
+        caller,
+        http,
+        response,
+        (request, store, call) -> {
+          Object body = handler.answer(request, store, call);
+          response.setContentType(MediaType.APPLICATION_JSON_VALUE);
+          mapper.writeValue(response.getOutputStream(), body);
+        });
+  }
+
+  void admit(Identity caller, HttpServletRequest http, HttpServletResponse response, Responder responder) {
     queries.serve(
         caller,
         http.getRequestURI(),
         http,
         response,
         call -> {
-          Object body = handler.answer(LokiRequest.read(http, call, clock.instant()), store(call), call);
-          response.setContentType(MediaType.APPLICATION_JSON_VALUE);
-          queries.mapper().writeValue(response.getOutputStream(), body);
+          LogStore store = new LogStore(call, new HeapAllowance(memory.heapBytes() / HEAP_DIVISOR));
+          responder.respond(LokiRequest.read(http, call, clock.instant()), store, call);
         });
   }
 
-  LogStore store(QueryCall call) {
-    return new LogStore(call, new HeapAllowance(memory.heapBytes() / HEAP_DIVISOR));
-  }
 }
