@@ -1,5 +1,7 @@
 package org.siglake.loki;
 
+import java.util.stream.Collectors;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import static org.awaitility.Awaitility.await;
@@ -143,6 +145,41 @@ class ReadRoutesTest {
     assertThat(answer.body()).contains(reason);
   }
 
+  /** N is the lines of each app: 2 of api, which has an env, and 2 of web. B is their bytes: 104 and 24. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          sort(B);                                         {app=web} 24, {app=api, env=prod} 104
+          topk(1, B) - 4;                                  {app=api, env=prod} 100
+          30 < B;                                          {app=api, env=prod} 104
+          sum(N) / 0 or vector(1);                         {} NaN
+          sum(B) / on () group_right N == bool 64;         {app=api, env=prod} 1, {app=web} 1
+          sum by (app) (B) * on (app) group_left (env) N;  {app=api, env=prod} 208, {app=web} 48
+          B unless ignoring (app) vector(1);               {app=api, env=prod} 104
+          label_replace(max without (env) (N), "x", "${1}!", "app", "(w).*"); {app=api} 2, {app=web, x=w!} 2
+          absent_over_time({app="none", x=~"a"}[1m]);      {app=none} 1
+          quantile_over_time(0.25, {app="web"} | pattern `user <n> ` | unwrap n [1h]) by (); {} 17.25
+          sum by (x) (rate({app="web"} | logfmt x [1000s])); {x=} 0.002
+          """)
+  void operatorsGiveTheseSeries(String query, String series) {
+    String sum = "sum by (app, env) (%s_over_time({app=~\"api|web\"}[1h]))";
+    String whole = query.replace("N", sum.formatted("count")).replace("B", sum.formatted("bytes"));
+
+    assertThat(loki.json("query", "query", whole).at("/data/result").valueStream().map(it -> LokiClient.labels(it.get("metric")) + " " + it.at("/value/1").asString()).collect(Collectors.joining(", ")))
+        .isEqualTo(series);
+  }
+
+  @Test
+  void counterIsCarriedToTheEdgesOfItsWindowThroughAReset() {
+    loki.push(Map.of("job", "counter"), List.of("1300000010000000000", "n=100"), List.of("1300000020000000000", "n=110"), List.of("1300000030000000000", "n=10"));
+
+    JsonNode answer = loki.json("query", "query", "rate_counter({job=\"counter\"} | logfmt | unwrap n [40s])", "time", 1300000040);
+
+    assertThat(answer.at("/data/result/0/value/1").asString()).isEqualTo("1");
+  }
+
   @Test
   void onlyDrilldownGetsTheFirstOfTooManySeries() {
     loki.push(Map.of("job", "many"), IntStream.range(0, 501).mapToObj(n -> List.of("1000000000000000000", "n=" + n)).toArray(List[]::new));
@@ -155,12 +192,14 @@ class ReadRoutesTest {
   }
 
   @Test
-  void linesOfOneTimeAreFoundBeyondTheLargestPage() {
-    loki.push(Map.of("job", "tied"), IntStream.range(0, 33_000).mapToObj(n -> List.of(n == 0 ? "1100000000000000000" : "1100000000000000001", "n=" + n)).toArray(List[]::new));
+  void rareLinesAreFoundBeyondTheNearestRowsAndAmongManyOfOneTime() {
+    loki.push(Map.of("job", "tied"), IntStream.range(0, 33_000).mapToObj(n -> List.of(Long.toString(1100000000000000000L + (n < 100 ? n : n / 1000 * 20_000_000L)), "n=" + n)).toArray(List[]::new));
 
-    JsonNode answer = loki.json("query_range", "query", "{job=\"tied\"} | logfmt | n=~\"0|1|32999\"", "start", 1100000000, "end", 1100000001);
+    for (String direction : List.of("forward", "backward")) {
+      JsonNode answer = loki.json("query_range", "query", "{job=\"tied\"} | logfmt | n=~\"0|231|32001|32999\"", "start", 1100000000, "end", 1100000001, "direction", direction);
 
-    assertThat(LokiClient.lines(answer.at("/data/result"))).extracting(LokiClient.Line::text).containsExactlyInAnyOrder("n=0", "n=1", "n=32999");
+      assertThat(LokiClient.lines(answer.at("/data/result"))).extracting(LokiClient.Line::text).containsExactlyInAnyOrder("n=0", "n=231", "n=32001", "n=32999");
+    }
   }
 
   @ParameterizedTest

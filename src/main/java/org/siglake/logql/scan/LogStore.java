@@ -54,7 +54,7 @@ public final class LogStore {
   /** The lines at one end of a period, from that end on. */
   public List<Entry> entries(LogSelection selection, Period period, boolean oldestFirst, int limit) {
     BestEntries best = new BestEntries(limit, oldestFirst, heap);
-    read(selection, period, Demand.EVERYTHING, plan -> new TableReader(call, plan).offer(period, best));
+    read(selection, period, Demand.EVERYTHING, plan -> new LineSearch(call, selection, plan, best).offer(period));
     return best.toList();
   }
 

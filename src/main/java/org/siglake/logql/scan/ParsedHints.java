@@ -1,5 +1,8 @@
 package org.siglake.logql.scan;
 
+import org.siglake.logql.pipeline.JsonFields;
+import org.siglake.logql.pipeline.LabelFormat;
+
 import static java.util.Comparator.comparingInt;
 
 import org.siglake.sql.tree.CastType;
@@ -40,6 +43,9 @@ record ParsedHints(StoredConditions stored, List<Stage> before) {
     if (filter instanceof LabelFilter.Pair pair) {
       return pair.both() ? of(pair.left()).and(of(pair.right())) : of(pair.left()).or(of(pair.right()));
     }
+    if (filter instanceof LabelMatcher matcher && matcher.isEquality() && matcher.value().isEmpty()) {
+      return matcher.name().equals(LabelNames.ERROR) && failsUnlessJson() ? isObject() : Condition.TRUE;
+    }
     if (filter instanceof LabelMatcher matcher && !matcher.matches("")) {
       boolean plain = matcher.isEquality() && PLAIN.matcher(matcher.value()).matches();
       return either(matcher.name(), () -> plain ? mayHold(matcher.value()) : mayHaveKey(matcher.name()));
@@ -60,7 +66,20 @@ record ParsedHints(StoredConditions stored, List<Stage> before) {
         return Condition.TRUE;
       }
     }
-    return stored.mayHave(label).or(parsers(label).isEmpty() ? Condition.FALSE : ofLine.get());
+    List<Parser> parsers = parsers(label);
+    boolean onlyJson = parsers.stream().allMatch(JsonFields.class::isInstance);
+    return stored.mayHave(label).or(parsers.isEmpty() ? Condition.FALSE : (onlyJson ? isObject() : Condition.TRUE).and(ofLine.get()));
+  }
+
+  /** Whether a line that is no JSON object has an error by now. */
+  private boolean failsUnlessJson() {
+    return before.stream().anyMatch(JsonFields.class::isInstance)
+        && before.stream().noneMatch(stage -> stage.changesLine() || stage instanceof LabelChoice || stage instanceof LabelFormat)
+        && before.stream().noneMatch(stage -> stage instanceof Parser parser && parser.names().contains(LabelNames.ERROR));
+  }
+
+  private Condition isObject() {
+    return new Condition(() -> call("starts_with", call("ltrim", line(), text(" \t\r\n")), text("{")));
   }
 
   private List<Parser> parsers(String label) {
@@ -123,7 +142,7 @@ record ParsedHints(StoredConditions stored, List<Stage> before) {
   }
 
   private SqlNode line() {
-    return stored.labels().table().line();
+    return stored.line();
   }
 
   private static SqlNode number(long value) {

@@ -23,8 +23,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT_EQUALS;
-/** Says in SQL exactly what a selector or a filter asks of a row as it is stored. */
-record StoredConditions(TableLabels labels) {
+/**
+ * Says in SQL exactly what a selector or a filter asks of a row as it is stored.
+ *
+ * @param indexed whether accelerators are to find the lines that have a text. To look up a part of
+ *     a word, they read a file's whole dictionary, which does not pay for a few of its rows.
+ */
+record StoredConditions(TableLabels labels, boolean indexed) {
   /** A regular expression that only lists values, as Grafana writes a variable's. */
   private static final Pattern ALTERNATIVES = Pattern.compile("\\(([^()]*+)\\)|([^()]*+)");
 
@@ -52,17 +57,23 @@ record StoredConditions(TableLabels labels) {
   Optional<Condition> ofLine(LineFilter filter) {
     List<Condition> found = new ArrayList<>();
     for (LineFilter.Needle needle : filter.needles()) {
-      Supplier<SqlNode> line = labels.table()::line;
       if (needle instanceof LineFilter.Text text) {
-        found.add(text.text().isEmpty() ? Condition.TRUE : Condition.of(line, "contains", text.text()));
+        found.add(text.text().isEmpty() ? Condition.TRUE : Condition.of(this::line, "contains", text.text()));
       } else if (needle instanceof LineFilter.Regex regex) {
-        Supplier<SqlNode> orEmpty = () -> Trees.call("coalesce", line.get(), SelectBuilder.text(""));
-        found.add(Condition.of(regex.isIn("") ? orEmpty : line, "regexp_matches", regex.regex().pattern()));
+        found.add(Condition.of(regex.isIn("") ? this::lineOrEmpty : this::line, "regexp_matches", regex.regex().pattern()));
       } else {
         return Optional.empty();
       }
     }
     return Optional.of(filter.negated() ? Condition.any(found).not() : Condition.any(found));
+  }
+
+  SqlNode line() {
+    return indexed ? labels.table().line() : lineOrEmpty();
+  }
+
+  private SqlNode lineOrEmpty() {
+    return Trees.call("coalesce", labels.table().line(), SelectBuilder.text(""));
   }
 
   /** Holds at least for the rows that are stored with a label. */

@@ -30,7 +30,10 @@ record TablePlan(TableLabels labels, Condition condition, List<Stage> rest, Dema
   private static final Set<String> ALWAYS_STORED = Set.of(LabelNames.SERVICE, LabelNames.LEVEL);
 
   static TablePlan of(TableLabels labels, LogSelection selection, Demand wanted) {
-    StoredConditions stored = new StoredConditions(labels);
+    return of(new StoredConditions(labels, true), selection, wanted);
+  }
+
+  static TablePlan of(StoredConditions stored, LogSelection selection, Demand wanted) {
     List<Condition> conditions = new ArrayList<>(Lists.transform(selection.selector(), stored::ofSelector));
     List<Stage> left = new ArrayList<>();
     for (Stage stage : selection.stages()) {
@@ -50,7 +53,7 @@ record TablePlan(TableLabels labels, Condition condition, List<Stage> rest, Dema
         left.remove(at);
       }
     }
-    return new TablePlan(labels, Condition.all(conditions), List.copyOf(left), demand);
+    return new TablePlan(stored.labels(), Condition.all(conditions), List.copyOf(left), demand);
   }
 
   LogTable table() {
@@ -59,6 +62,11 @@ record TablePlan(TableLabels labels, Condition condition, List<Stage> rest, Dema
 
   SelectBuilder restrict(SelectBuilder rows) {
     return condition.equals(Condition.TRUE) ? rows : rows.where(condition.sql().get());
+  }
+
+  /** Whether SQL gives lines that the stages then drop. */
+  boolean dropsLines() {
+    return rest.stream().anyMatch(Stage::dropsLines);
   }
 
   boolean passes(Entry entry) {

@@ -1,5 +1,13 @@
 package org.siglake.logql.scan;
 
+import java.util.function.BiConsumer;
+import java.util.NavigableSet;
+import java.util.OptionalLong;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import java.util.function.Supplier;
+
 import java.util.ArrayList;
 import java.util.function.Consumer;
 import org.siglake.logql.pipeline.Entry;
@@ -24,10 +32,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Runs a plan's queries, and the stages that are left on their rows. Not thread-safe. */
 record TableReader(QueryCall call, TablePlan plan, Projection projection) {
-  private static final int FIRST_PAGE_FACTOR = 2;
-  private static final int GROWTH = 8;
-  private static final int LARGEST_PAGE = 32_768;
-
   TableReader(QueryCall call, TablePlan plan) {
     this(call, plan, Projection.of(plan.labels(), plan.demand()));
   }
@@ -37,27 +41,23 @@ record TableReader(QueryCall call, TablePlan plan, Projection projection) {
     run(lines(period), row -> passing(row).ifPresent(visitor));
   }
 
-  /** Offers lines from one end of a period on, until no later one can be among the best. */
-  void offer(Period period, BestEntries best) {
-    long size = best.limit() + 1L;
-    if (plan.rest().stream().anyMatch(Stage::dropsLines)) {
-      size *= FIRST_PAGE_FACTOR;
-    }
-    for (Period left = best.narrow(period); !left.isEmpty(); size = Math.min(size * GROWTH, LARGEST_PAGE)) {
-      Page page = new Page(best);
-      run(plan.table().inOrder(lines(left), best.oldestFirst()).limit(size), page);
-      if (page.rows < size || best.isFullBefore(page.nanos)) {
-        page.flush();
-        return;
-      }
-      // The page may end among the rows of one time, so the next starts with that time.
-      boolean stuck = page.nanos == (best.oldestFirst() ? left.from() : left.to() - 1) && size == LARGEST_PAGE;
-      if (stuck) {
-        each(new Period(page.nanos, page.nanos + 1), best::offer);
-      }
-      int skip = stuck ? 1 : 0;
-      left = best.narrow(best.oldestFirst() ? new Period(page.nanos + skip, left.to()) : new Period(left.from(), page.nanos + 1 - skip));
-    }
+  /** The lines of some times, from one end on. */
+  void each(NavigableSet<Long> times, boolean oldestFirst, Consumer<Entry> visitor) {
+    SqlNodeList list = new SqlNodeList(times.stream().map(nanos -> Trees.number(nanos, SqlParserPos.ZERO)).toList(), SqlParserPos.ZERO);
+    SelectBuilder select = lines(new Period(times.first(), times.last() + 1)).where(Trees.call(SqlStdOperatorTable.IN, plan.table().nanos(), list));
+    run(plan.table().inOrder(select, oldestFirst), row -> passing(row).ifPresent(visitor));
+  }
+
+  /** The first rows that SQL finds from one end, each as its time and a way to its line. */
+  void first(Period period, boolean oldestFirst, int rows, BiConsumer<Long, Supplier<Optional<Entry>>> visitor) {
+    run(plan.table().inOrder(lines(period), oldestFirst).limit(rows), row -> visitor.accept(nanosOf(row), () -> passing(row)));
+  }
+
+  /** The time of the row that has so many before it, from one end. */
+  OptionalLong timeAfter(Period period, boolean oldestFirst, int rows) {
+    List<Long> times = new ArrayList<>();
+    run(plan.table().inOrder(lines(period), oldestFirst).offset(rows).limit(1), row -> times.add(nanosOf(row)));
+    return times.stream().mapToLong(Long::longValue).findFirst();
   }
 
   /** Gives lines that are alike as one, where the stages that are left cannot tell them apart. */
@@ -122,31 +122,4 @@ record TableReader(QueryCall call, TablePlan plan, Projection projection) {
     return value == null ? 0 : ((Number) value).longValue();
   }
 
-  /** Holds back the lines of the latest time, which may have more on the next page. */
-  private final class Page implements ResultSink {
-    private final BestEntries best;
-    private final List<Entry> ofLatestTime = new ArrayList<>();
-    private long rows;
-    private long nanos;
-
-    Page(BestEntries best) {
-      this.best = best;
-    }
-
-    @Override
-    public void row(List<@Nullable Object> row) {
-      if (rows++ > 0 && nanosOf(row) != nanos) {
-        flush();
-      }
-      nanos = nanosOf(row);
-      if (!best.isFullBefore(nanos) && ofLatestTime.size() < best.limit()) {
-        passing(row).ifPresent(ofLatestTime::add);
-      }
-    }
-
-    void flush() {
-      ofLatestTime.forEach(best::offer);
-      ofLatestTime.clear();
-    }
-  }
 }

@@ -84,6 +84,11 @@ public final class SelectBuilder {
     return ascending(Trees.call(SqlStdOperatorTable.DESC, key));
   }
 
+  public SelectBuilder offset(long rows) {
+    select.setOffset(Trees.number(rows, ZERO));
+    return this;
+  }
+
   public SelectBuilder limit(long rows) {
     select.setFetch(Trees.number(rows, ZERO));
     return this;
