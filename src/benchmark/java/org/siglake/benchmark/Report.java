@@ -27,7 +27,8 @@ record Report(Trial trial, Trial tenth, SiglakeProcess.Launcher launcher) {
                           detail(subject, run))));
     }
     if (trial.results().isFresh(Subject.SIGLAKE, LokiPhase.Run.class)) {
-      blocks.add(trial.results().find(Subject.SIGLAKE, LokiPhase.Run.class).orElseThrow().markdown());
+      blocks.add(
+          trial.results().find(Subject.SIGLAKE, LokiPhase.Run.class).orElseThrow().markdown());
     }
     return blocks.stream().map(Object::toString).collect(Collectors.joining("\n"));
   }

@@ -1,19 +1,20 @@
 package org.siglake.fuzz;
 
-import org.siglake.logql.pipeline.Entry;
-import org.siglake.errors.ErrorCode;
-import org.siglake.logql.pipeline.Expression;
-import org.siglake.logql.text.LabelNames;
-import java.util.List;
-import org.siglake.logql.syntax.LogQl;
-import org.siglake.logql.pipeline.LogSelection;
-import java.util.Map;
-import com.google.common.collect.Sets;
-import org.siglake.errors.SiglakeException;
-import com.google.common.base.Splitter;
-import org.siglake.logql.pipeline.Stage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Sets;
+import java.util.List;
+import java.util.Map;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.logql.pipeline.Expression;
+import org.siglake.logql.pipeline.LogSelection;
+import org.siglake.logql.pipeline.Stage;
+import org.siglake.logql.syntax.LogQl;
+import org.siglake.logql.text.LabelNames;
 
 /**
  * LogQL's parser, with its templates and its parsers of lines. The first line of an input is a

@@ -1,7 +1,6 @@
 package org.siglake.ingest;
 
 import com.google.common.hash.Hashing;
-
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -59,7 +58,9 @@ public final class PendingRows implements AutoCloseable {
 
   /** Makes the request a repeat of any earlier one that had the same body. */
   public void identify(byte[] body) {
-    key = new IdempotencyKey("\nbody " + Hashing.murmur3_128().hashBytes(body), InputStream.nullInputStream());
+    key =
+        new IdempotencyKey(
+            "\nbody " + Hashing.murmur3_128().hashBytes(body), InputStream.nullInputStream());
   }
 
   public void add(Lane lane, FramePayload frame) {

@@ -1,22 +1,23 @@
 package org.siglake.jaeger;
 
-import java.time.temporal.ChronoUnit;
-import java.time.Duration;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import org.siglake.security.Identity;
-import java.time.Instant;
-import java.util.List;
+import static org.siglake.jaeger.JaegerReads.API;
+
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
-import java.util.Map;
 import io.swagger.v3.oas.annotations.Operation;
-import org.springframework.web.bind.annotation.PathVariable;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
-import io.swagger.v3.oas.annotations.tags.Tag;
+import org.siglake.security.Identity;
+import org.springframework.web.bind.annotation.PathVariable;
 
-import static org.siglake.jaeger.JaegerReads.API;
 /** The routes that Grafana calls, and Jaeger's own page for one trace. */
 @ServedOn(Port.QUERY)
 @Tag(name = "Jaeger")
@@ -25,25 +26,53 @@ record JaegerController(JaegerReads reads) {
 
   @JaegerRoute(API + "/services")
   @Operation(summary = "List the services that have spans")
-  void jaegerServices(Identity caller, @PathVariable String index, HttpServletRequest http, HttpServletResponse response) {
-    reads.serve(caller, index, http, response, (request, spans) -> JaegerJson.envelope(spans.services()));
+  void jaegerServices(
+      Identity caller,
+      @PathVariable String index,
+      HttpServletRequest http,
+      HttpServletResponse response) {
+    reads.serve(
+        caller, index, http, response, (request, spans) -> JaegerJson.envelope(spans.services()));
   }
 
   @JaegerRoute(API + "/services/{service}/operations")
   @Operation(summary = "List the names of a service's operations")
-  void jaegerOperationNames(Identity caller, @PathVariable String index, @PathVariable String service, HttpServletRequest http, HttpServletResponse response) {
-    reads.serve(caller, index, http, response, (request, spans) -> JaegerJson.envelope(spans.operations(service, "").keySet()));
+  void jaegerOperationNames(
+      Identity caller,
+      @PathVariable String index,
+      @PathVariable String service,
+      HttpServletRequest http,
+      HttpServletResponse response) {
+    reads.serve(
+        caller,
+        index,
+        http,
+        response,
+        (request, spans) -> JaegerJson.envelope(spans.operations(service, "").keySet()));
   }
 
   @JaegerRoute(API + "/operations")
   @Operation(summary = "List a service's operations with their kinds")
-  void jaegerOperations(Identity caller, @PathVariable String index, HttpServletRequest http, HttpServletResponse response) {
-    reads.serve(caller, index, http, response, (request, spans) -> JaegerJson.envelope(operations(request, spans, "")));
+  void jaegerOperations(
+      Identity caller,
+      @PathVariable String index,
+      HttpServletRequest http,
+      HttpServletResponse response) {
+    reads.serve(
+        caller,
+        index,
+        http,
+        response,
+        (request, spans) -> JaegerJson.envelope(operations(request, spans, "")));
   }
 
   @JaegerRoute(API + "/traces")
   @Operation(summary = "Find the traces that have a matching span")
-  void jaegerTraces(Identity caller, @PathVariable String index, HttpServletRequest http, HttpServletResponse response) {
+  void jaegerTraces(
+      Identity caller,
+      @PathVariable String index,
+      HttpServletRequest http,
+      HttpServletResponse response) {
     reads.serve(
         caller,
         index,
@@ -58,13 +87,28 @@ record JaegerController(JaegerReads reads) {
 
   @JaegerRoute(API + "/traces/{id}")
   @Operation(summary = "Get one trace")
-  void jaegerTrace(Identity caller, @PathVariable String index, @PathVariable String id, HttpServletRequest http, HttpServletResponse response) {
-    reads.serve(caller, index, http, response, (request, spans) -> JaegerJson.envelope(Lists.transform(JaegerReads.trace(spans, id), JaegerJson::trace)));
+  void jaegerTrace(
+      Identity caller,
+      @PathVariable String index,
+      @PathVariable String id,
+      HttpServletRequest http,
+      HttpServletResponse response) {
+    reads.serve(
+        caller,
+        index,
+        http,
+        response,
+        (request, spans) ->
+            JaegerJson.envelope(Lists.transform(JaegerReads.trace(spans, id), JaegerJson::trace)));
   }
 
   @JaegerRoute(API + "/dependencies")
   @Operation(summary = "Count the calls between services")
-  void jaegerDependencies(Identity caller, @PathVariable String index, HttpServletRequest http, HttpServletResponse response) {
+  void jaegerDependencies(
+      Identity caller,
+      @PathVariable String index,
+      HttpServletRequest http,
+      HttpServletResponse response) {
     reads.serve(
         caller,
         index,
@@ -72,14 +116,23 @@ record JaegerController(JaegerReads reads) {
         response,
         (request, spans) -> {
           Instant end = request.time("endTs", ChronoUnit.MILLIS).orElse(request.now());
-          long lookback = Longs.constrainToRange(request.number("lookback").orElse(LOOKBACK.toMillis()), 0, end.toEpochMilli());
+          long lookback =
+              Longs.constrainToRange(
+                  request.number("lookback").orElse(LOOKBACK.toMillis()), 0, end.toEpochMilli());
           return JaegerJson.envelope(spans.dependencies(end.minusMillis(lookback), end));
         });
   }
 
-  static List<Map<String, String>> operations(JaegerRequest request, SpanStore spans, String unknownKind) {
+  static List<Map<String, String>> operations(
+      JaegerRequest request, SpanStore spans, String unknownKind) {
     return spans.operations(request.text("service"), request.text("spanKind")).entries().stream()
-        .map(it -> Map.of("name", it.getKey(), "spanKind", it.getValue().isEmpty() ? unknownKind : it.getValue()))
+        .map(
+            it ->
+                Map.of(
+                    "name",
+                    it.getKey(),
+                    "spanKind",
+                    it.getValue().isEmpty() ? unknownKind : it.getValue()))
         .toList();
   }
 }

@@ -1,18 +1,18 @@
 package org.siglake.jaeger;
 
-import tools.jackson.databind.node.ArrayNode;
-import java.util.Collection;
-import org.siglake.mapping.EventTime;
-import java.util.HashMap;
 import com.google.common.collect.ImmutableMap;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Set;
+import org.siglake.mapping.EventTime;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Traces as the routes under {@code /api} give them, with times in microseconds. */
 final class JaegerJson {
@@ -24,7 +24,8 @@ final class JaegerJson {
   }
 
   static ObjectNode trace(List<Span> spans) {
-    ObjectNode trace = JsonMapper.shared().createObjectNode().put("traceID", spans.get(0).traceId());
+    ObjectNode trace =
+        JsonMapper.shared().createObjectNode().put("traceID", spans.get(0).traceId());
     ArrayNode list = trace.putArray("spans");
     ObjectNode processes = trace.putObject("processes");
     Map<ObjectNode, String> ids = new HashMap<>();
@@ -51,15 +52,27 @@ final class JaegerJson {
         .put("duration", EventTime.toMicros(span.durationNanos()));
     ArrayNode references = json.putArray("references");
     if (!span.parentId().isEmpty()) {
-      references.addObject().put("refType", "CHILD_OF").put("traceID", span.traceId()).put("spanID", span.parentId());
+      references
+          .addObject()
+          .put("refType", "CHILD_OF")
+          .put("traceID", span.traceId())
+          .put("spanID", span.parentId());
     }
     for (JsonNode link : span.attributes().path("links")) {
-      references.addObject().put("refType", "FOLLOWS_FROM").put("traceID", link.path("trace_id").asString("")).put("spanID", link.path("span_id").asString(""));
+      references
+          .addObject()
+          .put("refType", "FOLLOWS_FROM")
+          .put("traceID", link.path("trace_id").asString(""))
+          .put("spanID", link.path("span_id").asString(""));
     }
     addTags(tagsOf(span).properties(), json.putArray("tags"));
     ArrayNode logs = json.putArray("logs");
     for (JsonNode event : span.attributes().path("events")) {
-      ObjectNode log = logs.addObject().put("timestamp", EventTime.toMicros(event.path("time_unix_nano").asLong(span.startNanos())));
+      ObjectNode log =
+          logs.addObject()
+              .put(
+                  "timestamp",
+                  EventTime.toMicros(event.path("time_unix_nano").asLong(span.startNanos())));
       ObjectNode fields = json.objectNode().put("event", event.path("name").asString(""));
       event.path("attributes").forEachEntry(fields::set);
       addTags(fields.properties(), log.putArray("fields"));
@@ -74,7 +87,8 @@ final class JaegerJson {
     Map<String, String> own =
         ImmutableMap.of(
             "span.kind", span.hasKind() ? span.kind() : "",
-            "otel.status_code", span.status().equals("unset") ? "" : span.status().toUpperCase(Locale.ROOT),
+            "otel.status_code",
+                span.status().equals("unset") ? "" : span.status().toUpperCase(Locale.ROOT),
             "otel.status_description", span.text("status_message"),
             "otel.scope.name", span.text("scope.name"),
             "w3c.tracestate", span.text("trace_state"));
@@ -87,7 +101,8 @@ final class JaegerJson {
       JsonNode value = entry.getValue();
       ObjectNode tag = tags.addObject().put("key", entry.getKey());
       if (value.isBoolean() || value.isNumber()) {
-        tag.put("type", value.isBoolean() ? "bool" : value.isIntegralNumber() ? "int64" : "float64").set("value", value);
+        tag.put("type", value.isBoolean() ? "bool" : value.isIntegralNumber() ? "int64" : "float64")
+            .set("value", value);
       } else {
         tag.put("type", "string").put("value", text(value));
       }

@@ -1,26 +1,26 @@
 package org.siglake.jaeger;
 
-import org.springframework.context.annotation.Bean;
-import java.util.function.BiFunction;
-import org.siglake.security.ChainBuilder;
-import java.time.Clock;
-import org.siglake.errors.ErrorCode;
-import org.siglake.http.ErrorFormat;
-import org.siglake.query.http.HttpQueries;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import org.siglake.security.Identity;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
-import org.springframework.http.MediaType;
-import org.siglake.platform.MemoryBudget;
+import java.util.function.BiFunction;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.http.ErrorFormat;
 import org.siglake.http.Port;
-import org.springframework.http.ResponseEntity;
+import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
+import org.siglake.query.http.HttpQueries;
+import org.siglake.security.ChainBuilder;
+import org.siglake.security.Identity;
 import org.siglake.security.Scope;
+import org.springframework.context.annotation.Bean;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
 import org.springframework.security.web.SecurityFilterChain;
-import org.siglake.errors.SiglakeException;
 
 /** Admits each request of Jaeger's API as one query. Thread-safe. */
 @RoleComponent(Roles.QUERY)
@@ -32,11 +32,20 @@ record JaegerReads(HttpQueries queries, MemoryBudget memory, Clock clock) {
 
   @Bean
   static SecurityFilterChain jaegerChain(ChainBuilder chain) {
-    return chain.on(Port.QUERY).allow(Scope.QUERY, "/api/v1/jaeger/**").errors(JaegerReads::refusal).build();
+    return chain
+        .on(Port.QUERY)
+        .allow(Scope.QUERY, "/api/v1/jaeger/**")
+        .errors(JaegerReads::refusal)
+        .build();
   }
 
   /** The handler gives the body of the answer. */
-  void serve(Identity caller, String index, HttpServletRequest http, HttpServletResponse response, BiFunction<JaegerRequest, SpanStore, Object> handler) {
+  void serve(
+      Identity caller,
+      String index,
+      HttpServletRequest http,
+      HttpServletResponse response,
+      BiFunction<JaegerRequest, SpanStore, Object> handler) {
     queries.serve(
         caller,
         http.getRequestURI(),
@@ -44,7 +53,11 @@ record JaegerReads(HttpQueries queries, MemoryBudget memory, Clock clock) {
         response,
         call -> {
           call.describe(HttpQueries.describe(http.getParameterMap()));
-          queries.send(response, handler.apply(new JaegerRequest(http, clock.instant()), new SpanStore(call, index, memory.heapBytes() / HEAP_DIVISOR)));
+          queries.send(
+              response,
+              handler.apply(
+                  new JaegerRequest(http, clock.instant()),
+                  new SpanStore(call, index, memory.heapBytes() / HEAP_DIVISOR)));
         });
   }
 
@@ -56,13 +69,17 @@ record JaegerReads(HttpQueries queries, MemoryBudget memory, Clock clock) {
     return found;
   }
 
-  private static ResponseEntity<Object> refusal(SiglakeException failure, HttpServletRequest request) {
+  private static ResponseEntity<Object> refusal(
+      SiglakeException failure, HttpServletRequest request) {
     int status = failure.code().httpStatus();
     return ErrorFormat.start(status, failure)
         .contentType(MediaType.APPLICATION_JSON)
         .body(
             request.getRequestURI().contains("/api/v3/")
                 ? Map.of("error", Map.of("httpCode", status, "message", failure.getMessage()))
-                : JaegerJson.envelope(List.of()).putNull("data").putPOJO("errors", List.of(Map.of("code", status, "msg", failure.getMessage()))));
+                : JaegerJson.envelope(List.of())
+                    .putNull("data")
+                    .putPOJO(
+                        "errors", List.of(Map.of("code", status, "msg", failure.getMessage()))));
   }
 }

@@ -1,24 +1,38 @@
 package org.siglake.jaeger;
 
-import tools.jackson.databind.JsonNode;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A row of a table of spans.
  *
  * @param attributes those of the span and of its resource together, with its events and links
  */
-record Span(String traceId, String spanId, String parentId, String service, String name, String kind, String status, long startNanos, long durationNanos, JsonNode attributes) {
+record Span(
+    String traceId,
+    String spanId,
+    String parentId,
+    String service,
+    String name,
+    String kind,
+    String status,
+    long startNanos,
+    long durationNanos,
+    JsonNode attributes) {
   /** What is stored among the attributes, and is none. */
-  private static final Set<String> PARTS = Set.of("events", "links", "status_message", "trace_state", "scope.name");
+  private static final Set<String> PARTS =
+      Set.of("events", "links", "status_message", "trace_state", "scope.name");
 
   /** The conventions of OpenTelemetry give these only to a resource. */
-  private static final Pattern OF_RESOURCE = Pattern.compile("(service|host|os|process|container|k8s|cloud|deployment|telemetry)\\..*");
+  private static final Pattern OF_RESOURCE =
+      Pattern.compile("(service|host|os|process|container|k8s|cloud|deployment|telemetry)\\..*");
 
-  /** The prefix under which an attribute is stored if it has the name of one of a span's own parts. */
+  /**
+   * The prefix under which an attribute is stored if it has the name of one of a span's own parts.
+   */
   static final String RENAMED = "attributes.";
 
   boolean hasFailed() {
@@ -38,8 +52,11 @@ record Span(String traceId, String spanId, String parentId, String service, Stri
     Map<String, JsonNode> chosen = new TreeMap<>();
     for (Map.Entry<String, JsonNode> attribute : attributes.properties()) {
       String key = attribute.getKey();
-      if (!PARTS.contains(key) && !attribute.getValue().isNull() && OF_RESOURCE.matcher(key).matches() == ofResource) {
-        chosen.put(key.startsWith(RENAMED) ? key.substring(RENAMED.length()) : key, attribute.getValue());
+      if (!PARTS.contains(key)
+          && !attribute.getValue().isNull()
+          && OF_RESOURCE.matcher(key).matches() == ofResource) {
+        chosen.put(
+            key.startsWith(RENAMED) ? key.substring(RENAMED.length()) : key, attribute.getValue());
       }
     }
     return chosen;

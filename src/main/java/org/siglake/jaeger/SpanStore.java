@@ -1,31 +1,32 @@
 package org.siglake.jaeger;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.Collections;
-import org.springframework.util.unit.DataSize;
-import org.siglake.errors.ErrorCode;
-import java.util.function.Function;
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.groupingBy;
+
+import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.SortedSetMultimap;
+import com.google.common.collect.TreeMultimap;
 import java.time.Instant;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import org.siglake.sql.LogTable;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import org.siglake.sql.Query;
-import org.siglake.query.QueryCall;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
-import com.google.common.collect.SortedSetMultimap;
-import com.google.common.base.Strings;
-import com.google.common.collect.TreeMultimap;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.Comparator.comparingLong;
+import org.siglake.query.QueryCall;
+import org.siglake.sql.LogTable;
+import org.siglake.sql.Query;
+import org.springframework.util.unit.DataSize;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Asks one table of spans, for one request. Every value goes into SQL as a parameter. */
 final class SpanStore {
@@ -43,17 +44,26 @@ final class SpanStore {
   SpanStore(QueryCall call, String index, long maxBytes) {
     this.call = call;
     this.maxBytes = maxBytes;
-    this.table = call.tables().stream().map(LogTable::new).filter(known -> known.id().equals(index)).findFirst();
+    this.table =
+        call.tables().stream()
+            .map(LogTable::new)
+            .filter(known -> known.id().equals(index))
+            .findFirst();
     if (table.isEmpty() && !index.equals(DEFAULT_INDEX)) {
-      throw ErrorCode.NOT_FOUND.error("There is no index \"%s\". OTLP's spans are in %s.", index, DEFAULT_INDEX);
+      throw ErrorCode.NOT_FOUND.error(
+          "There is no index \"%s\". OTLP's spans are in %s.", index, DEFAULT_INDEX);
     }
     if (table.isPresent() && !table.get().holdsSpans()) {
-      throw SiglakeException.invalid("The index \"%s\" holds no spans. OTLP's are in %s.", index, DEFAULT_INDEX);
+      throw SiglakeException.invalid(
+          "The index \"%s\" holds no spans. OTLP's are in %s.", index, DEFAULT_INDEX);
     }
   }
 
   List<String> services() {
-    return select("SELECT service, count(*) FROM $table WHERE service IS NOT NULL GROUP BY 1 ORDER BY 1", List.of(), row -> text(row, 0));
+    return select(
+        "SELECT service, count(*) FROM $table WHERE service IS NOT NULL GROUP BY 1 ORDER BY 1",
+        List.of(),
+        row -> text(row, 0));
   }
 
   /** The kinds of span that each operation has, in which one that is not known is empty. */
@@ -62,7 +72,10 @@ final class SpanStore {
       throw SiglakeException.invalid("Name a service.");
     }
     SortedSetMultimap<String, String> kinds = TreeMultimap.create();
-    select("SELECT name, kind FROM $table WHERE service = ? GROUP BY 1, 2", List.of(service), row -> List.of(text(row, 0), text(row, 1).replace("unspecified", "")))
+    select(
+            "SELECT name, kind FROM $table WHERE service = ? GROUP BY 1, 2",
+            List.of(service),
+            row -> List.of(text(row, 0), text(row, 1).replace("unspecified", "")))
         .stream()
         .filter(pair -> kind.isEmpty() || kind.equals(pair.get(1)))
         .forEach(pair -> kinds.put(pair.get(0), pair.get(1)));
@@ -103,7 +116,9 @@ final class SpanStore {
         """
         SELECT trace_id, span_id, parent_span_id, service, name, kind, status_code, timestamp_ns, duration_nanos, %s
         FROM $table WHERE trace_id IN (%s)"""
-            .formatted(withAttributes ? "attributes" : "NULL", String.join(", ", Collections.nCopies(ids.size(), "?")));
+            .formatted(
+                withAttributes ? "attributes" : "NULL",
+                String.join(", ", Collections.nCopies(ids.size(), "?")));
     // An exporter that is not sure of its batch sends it again.
     Map<String, List<Span>> spans =
         select(sql, ids, this::span).stream()
@@ -124,38 +139,69 @@ final class SpanStore {
         FROM spans callee JOIN spans caller ON caller.trace_id = callee.trace_id AND caller.span_id = callee.parent_span_id
         WHERE caller.service <> callee.service GROUP BY 1, 2 ORDER BY 1, 2""";
     return select(
-        sql, List.of(start.toString(), end.toString()), row -> ImmutableMap.of("parent", text(row, 0), "child", text(row, 1), "callCount", number(row, 2)));
+        sql,
+        List.of(start.toString(), end.toString()),
+        row ->
+            ImmutableMap.of(
+                "parent", text(row, 0), "child", text(row, 1), "callCount", number(row, 2)));
   }
 
   /** Some of Jaeger's tags are columns, and any may be a field of an event. */
   private static String tagCondition(String key, String value, List<Object> values) {
     if (key.equals("error") && Set.of("true", "false").contains(value)) {
-      return "(status_code = 'error' OR attr_get(attributes, 'error') = 'true') IS " + (value.equals("true") ? "TRUE" : "NOT TRUE");
+      return "(status_code = 'error' OR attr_get(attributes, 'error') = 'true') IS "
+          + (value.equals("true") ? "TRUE" : "NOT TRUE");
     }
     if (key.equals("span.kind") || key.equals("otel.status_code")) {
       values.add(value.toLowerCase(Locale.ROOT));
       return key.equals("span.kind") ? "kind = ?" : "status_code = ?";
     }
-    String stored = Map.of("otel.status_description", "status_message", "otel.scope.name", "scope.name").getOrDefault(key, key);
+    String stored =
+        Map.of("otel.status_description", "status_message", "otel.scope.name", "scope.name")
+            .getOrDefault(key, key);
     JsonMapper json = JsonMapper.shared();
-    values.addAll(List.of(stored, value, Span.RENAMED + key, value, json.writeValueAsString(key.equals("event") ? "name" : key) + ":" + json.writeValueAsString(value)));
+    values.addAll(
+        List.of(
+            stored,
+            value,
+            Span.RENAMED + key,
+            value,
+            json.writeValueAsString(key.equals("event") ? "name" : key)
+                + ":"
+                + json.writeValueAsString(value)));
     return "(attr_get(attributes, ?) = ? OR attr_get(attributes, ?) = ? OR contains(attr_get(attributes, 'events'), ?))";
   }
 
   private Span span(List<@Nullable Object> row) {
     bytes += BYTES_PER_SPAN + 8L * text(row, 9).length();
     if (bytes > maxBytes) {
-      throw ErrorCode.TOO_LARGE.error("The traces need more than %d MiB. Ask for fewer, or raise --memory-limit.", DataSize.ofBytes(maxBytes).toMegabytes());
+      throw ErrorCode.TOO_LARGE.error(
+          "The traces need more than %d MiB. Ask for fewer, or raise --memory-limit.",
+          DataSize.ofBytes(maxBytes).toMegabytes());
     }
     return new Span(
-        text(row, 0), text(row, 1), text(row, 2), text(row, 3), text(row, 4), text(row, 5), text(row, 6), number(row, 7), number(row, 8),
+        text(row, 0),
+        text(row, 1),
+        text(row, 2),
+        text(row, 3),
+        text(row, 4),
+        text(row, 5),
+        text(row, 6),
+        number(row, 7),
+        number(row, 8),
         JsonMapper.shared().readTree(text(row, 9)));
   }
 
-  private <T> List<T> select(String sql, List<?> values, Function<List<@Nullable Object>, T> reader) {
+  private <T> List<T> select(
+      String sql, List<?> values, Function<List<@Nullable Object>, T> reader) {
     List<T> rows = new ArrayList<>();
-    List<JsonNode> parameters = values.stream().<JsonNode>map(JsonMapper.shared()::valueToTree).toList();
-    table.ifPresent(spans -> call.run(new Query.Sql(sql.replace("$table", '"' + spans.id() + '"'), parameters, false), row -> rows.add(reader.apply(row))));
+    List<JsonNode> parameters =
+        values.stream().<JsonNode>map(JsonMapper.shared()::valueToTree).toList();
+    table.ifPresent(
+        spans ->
+            call.run(
+                new Query.Sql(sql.replace("$table", '"' + spans.id() + '"'), parameters, false),
+                row -> rows.add(reader.apply(row))));
     return rows;
   }
 

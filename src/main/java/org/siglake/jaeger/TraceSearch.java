@@ -1,8 +1,8 @@
 package org.siglake.jaeger;
 
-import java.time.temporal.ChronoUnit;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
@@ -12,7 +12,15 @@ import org.siglake.errors.SiglakeException;
  *
  * @param limit the most traces, of which the newest are taken
  */
-record TraceSearch(String service, String operation, Map<String, String> tags, @Nullable Long minNanos, @Nullable Long maxNanos, Instant start, Instant end, int limit) {
+record TraceSearch(
+    String service,
+    String operation,
+    Map<String, String> tags,
+    @Nullable Long minNanos,
+    @Nullable Long maxNanos,
+    Instant start,
+    Instant end,
+    int limit) {
   private static final int DEFAULT_LIMIT = 20;
   private static final int MAX_LIMIT = 10_000;
   private static final Duration LOOKBACK = Duration.ofDays(2);
@@ -52,7 +60,9 @@ record TraceSearch(String service, String operation, Map<String, String> tags, @
         request.nanos("query.durationMax"),
         request.time("query.startTimeMin").orElse(end.minus(LOOKBACK)),
         end,
-        limit(request, request.text("query.numTraces").isEmpty() ? "query.searchDepth" : "query.numTraces"));
+        limit(
+            request,
+            request.text("query.numTraces").isEmpty() ? "query.searchDepth" : "query.numTraces"));
   }
 
   private static int limit(JaegerRequest request, String name) {

@@ -1,5 +1,14 @@
 /** LogQL: its syntax and meaning, compiled to queries of the query service. No HTTP. */
-@ApplicationModule(allowedDependencies = {"query", "query :: *", "sql", "sql :: tree", "search", "json", "tokenizer"})
+@ApplicationModule(
+    allowedDependencies = {
+      "query",
+      "query :: *",
+      "sql",
+      "sql :: tree",
+      "search",
+      "json",
+      "tokenizer"
+    })
 @NullMarked
 package org.siglake.logql;
 

@@ -1,24 +1,24 @@
 package org.siglake.mcp;
 
-import java.util.function.BiFunction;
-import java.time.Clock;
-import org.siglake.sql.FieldScope;
-import org.siglake.search.Filter;
 import com.google.common.collect.ImmutableMap;
-import org.siglake.model.Instants;
-import tools.jackson.databind.JsonNode;
-import org.siglake.mapping.sender.LevelDetector;
+import java.time.Clock;
 import java.util.List;
-import org.siglake.sql.LogQuery;
-import org.siglake.sql.LogTable;
 import java.util.Map;
 import java.util.Optional;
-import org.siglake.sql.Query;
-import org.siglake.query.QueryCall;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.TimeRange;
+import org.siglake.mapping.sender.LevelDetector;
+import org.siglake.model.Instants;
+import org.siglake.query.QueryCall;
+import org.siglake.search.Filter;
 import org.siglake.search.TimeValue;
-import java.util.TreeMap;
+import org.siglake.sql.FieldScope;
+import org.siglake.sql.LogQuery;
+import org.siglake.sql.LogTable;
+import org.siglake.sql.Query;
+import tools.jackson.databind.JsonNode;
 
 /** What a model can ask. Each answer is small enough for it to read. */
 record LogTools(Clock clock) {
@@ -26,19 +26,38 @@ record LogTools(Clock clock) {
   private static final int MAX_ROWS = 1000;
   private static final int MAX_FIELDS = 200;
 
-  private static final Map<String, Object> TABLE = text("The name of a table, or a pattern such as app-*");
-  private static final Map<String, Object> START = text("The first time: RFC 3339, or such as now-15m");
-  private static final Map<String, Object> END = text("The time at which the range ends, which is not included");
+  private static final Map<String, Object> TABLE =
+      text("The name of a table, or a pattern such as app-*");
+  private static final Map<String, Object> START =
+      text("The first time: RFC 3339, or such as now-15m");
+  private static final Map<String, Object> END =
+      text("The time at which the range ends, which is not included");
   private static final Map<String, Object> SQL = text("One SELECT statement");
   private static final Map<String, Object> ROWS =
-      Map.of("type", "integer", "minimum", 1, "maximum", MAX_ROWS, "description", "The most rows; by default " + DEFAULT_ROWS);
+      Map.of(
+          "type",
+          "integer",
+          "minimum",
+          1,
+          "maximum",
+          MAX_ROWS,
+          "description",
+          "The most rows; by default " + DEFAULT_ROWS);
 
   /** The SDK checks the arguments against the schema. */
-  record Tool(String name, String description, Map<String, Object> schema, BiFunction<QueryCall, JsonNode, Object> answer) {}
+  record Tool(
+      String name,
+      String description,
+      Map<String, Object> schema,
+      BiFunction<QueryCall, JsonNode, Object> answer) {}
 
   List<Tool> all() {
     return List.of(
-        new Tool("list_tables", "List the tables of logs and spans.", schema(Map.of()), (call, none) -> listTables(call)),
+        new Tool(
+            "list_tables",
+            "List the tables of logs and spans.",
+            schema(Map.of()),
+            (call, none) -> listTables(call)),
         new Tool(
             "describe_table",
             "List a table's columns and the most common fields of its rows, with their types and how many rows have each.",
@@ -47,7 +66,18 @@ record LogTools(Clock clock) {
         new Tool(
             "search",
             "Get the newest rows that match a search, such as: timeout source:api detected_level:error",
-            schema(Map.of("search", text("Words, \"phrases\" and field:value, with OR and -; by default every row"), "table", TABLE, "start", START, "end", END, "limit", ROWS)),
+            schema(
+                Map.of(
+                    "search",
+                    text("Words, \"phrases\" and field:value, with OR and -; by default every row"),
+                    "table",
+                    TABLE,
+                    "start",
+                    START,
+                    "end",
+                    END,
+                    "limit",
+                    ROWS)),
             this::search),
         new Tool(
             "query_sql",
@@ -70,13 +100,23 @@ record LogTools(Clock clock) {
                 table ->
                     ImmutableMap.of(
                         "name", table.id(),
-                        "holds", table.outline().id().isSystemTable() ? "the server's own records" : table.holdsSpans() ? "spans" : "logs",
+                        "holds",
+                            table.outline().id().isSystemTable()
+                                ? "the server's own records"
+                                : table.holdsSpans() ? "spans" : "logs",
                         "time_column", table.mapping().timestampField()))
             .toList());
   }
 
   private Object describe(QueryCall call, JsonNode arguments) {
-    return call.fields(new FieldScope(call.arrival().caller().tenant(), arguments.get("table").asString(), times(arguments), "", MAX_FIELDS, false));
+    return call.fields(
+        new FieldScope(
+            call.arrival().caller().tenant(),
+            arguments.get("table").asString(),
+            times(arguments),
+            "",
+            MAX_FIELDS,
+            false));
   }
 
   private Object search(QueryCall call, JsonNode arguments) {
@@ -97,7 +137,12 @@ record LogTools(Clock clock) {
   }
 
   private static Query query(QueryCall call, Query.Statement statement, JsonNode arguments) {
-    return new Query(call.arrival().caller().tenant(), statement, false, Query.Limits.ofRows(limit(arguments)), Query.Engine.EMBEDDED);
+    return new Query(
+        call.arrival().caller().tenant(),
+        statement,
+        false,
+        Query.Limits.ofRows(limit(arguments)),
+        Query.Engine.EMBEDDED);
   }
 
   private static Query.Sql sql(JsonNode arguments) {
@@ -109,7 +154,9 @@ record LogTools(Clock clock) {
   }
 
   private TimeRange times(JsonNode arguments) {
-    return new TimeRange(micros(arguments, "start").orElse(Long.MIN_VALUE), micros(arguments, "end").map(end -> end - 1).orElse(Long.MAX_VALUE));
+    return new TimeRange(
+        micros(arguments, "start").orElse(Long.MIN_VALUE),
+        micros(arguments, "end").map(end -> end - 1).orElse(Long.MAX_VALUE));
   }
 
   private Optional<Long> micros(JsonNode arguments, String name) {
@@ -118,12 +165,24 @@ record LogTools(Clock clock) {
         .map(
             text ->
                 TimeValue.parse(text, clock.instant())
-                    .orElseThrow(() -> SiglakeException.invalid("%s is \"%s\", but must be a time such as %s.", name, text, TimeValue.EXAMPLES)))
+                    .orElseThrow(
+                        () ->
+                            SiglakeException.invalid(
+                                "%s is \"%s\", but must be a time such as %s.",
+                                name, text, TimeValue.EXAMPLES)))
         .map(time -> Instants.toMicros(time.start()));
   }
 
   private static Map<String, Object> schema(Map<String, Object> properties, String... required) {
-    return Map.of("type", "object", "properties", new TreeMap<>(properties), "required", List.of(required), "additionalProperties", false);
+    return Map.of(
+        "type",
+        "object",
+        "properties",
+        new TreeMap<>(properties),
+        "required",
+        List.of(required),
+        "additionalProperties",
+        false);
   }
 
   private static Map<String, Object> text(String description) {

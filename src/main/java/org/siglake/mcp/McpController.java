@@ -1,49 +1,50 @@
 package org.siglake.mcp;
 
-import org.siglake.query.QueryService;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
-import java.util.function.BooleanSupplier;
-
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
-import org.springframework.context.annotation.Bean;
-import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
-import org.siglake.security.ChainBuilder;
-import org.springframework.core.io.ClassPathResource;
-import java.time.Clock;
-import io.swagger.v3.oas.annotations.media.Content;
-import org.siglake.query.http.HttpQueries;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import io.modelcontextprotocol.server.transport.HttpServletStatelessServerTransport;
-import java.io.IOException;
-import org.siglake.security.Identity;
-import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import com.google.common.collect.Lists;
-import java.util.Map;
-import io.modelcontextprotocol.spec.McpSchema;
-import io.modelcontextprotocol.server.McpServer;
-import io.modelcontextprotocol.server.McpStatelessSyncServer;
 import io.modelcontextprotocol.common.McpTransportContext;
-import org.springframework.http.MediaType;
-import io.swagger.v3.oas.annotations.Operation;
-import org.siglake.http.Port;
-import org.springframework.web.bind.annotation.PostMapping;
-import org.siglake.security.Scope;
-import org.springframework.security.web.SecurityFilterChain;
-import org.siglake.http.ServedOn;
-import jakarta.servlet.ServletException;
-import org.siglake.errors.SiglakeException;
+import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
+import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.SyncResourceSpecification;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.SyncToolSpecification;
-import io.swagger.v3.oas.annotations.tags.Tag;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.modelcontextprotocol.server.McpStatelessSyncServer;
+import io.modelcontextprotocol.server.transport.HttpServletStatelessServerTransport;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
-/** Hands the protocol's messages to the SDK. It keeps no session, so any query server can answer. */
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.siglake.errors.SiglakeException;
+import org.siglake.http.Port;
+import org.siglake.http.ServedOn;
+import org.siglake.query.QueryService;
+import org.siglake.query.http.HttpQueries;
+import org.siglake.security.ChainBuilder;
+import org.siglake.security.Identity;
+import org.siglake.security.Scope;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.http.MediaType;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.web.bind.annotation.PostMapping;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Hands the protocol's messages to the SDK. It keeps no session, so any query server can answer.
+ */
 @ServedOn(Port.QUERY)
 @Tag(name = "MCP")
 final class McpController implements AutoCloseable {
@@ -69,23 +70,33 @@ final class McpController implements AutoCloseable {
             .jsonMapper(json)
             .messageEndpoint(MCP)
             .maxRequestSize(MAX_REQUEST_BYTES)
-            .contextExtractor(request -> McpTransportContext.create(Map.of(CALLER, request.getAttribute(CALLER))))
+            .contextExtractor(
+                request -> McpTransportContext.create(Map.of(CALLER, request.getAttribute(CALLER))))
             .build();
     String guide = new ClassPathResource("mcp/query-guide.md").getContentAsString(UTF_8);
     server =
         McpServer.sync(transport)
             .jsonMapper(json)
-            .serverInfo("siglake", requireNonNullElse(getClass().getPackage().getImplementationVersion(), "development"))
+            .serverInfo(
+                "siglake",
+                requireNonNullElse(
+                    getClass().getPackage().getImplementationVersion(), "development"))
             .instructions(guide)
             // On the request's own thread, which alone can tell that its caller has left.
             .immediateExecution(true)
             .tools(Lists.transform(new LogTools(clock).all(), this::specify))
             .resources(
                 new SyncResourceSpecification(
-                    McpSchema.Resource.builder(GUIDE, "query-guide").description("How to search and query the logs").mimeType(MediaType.TEXT_MARKDOWN_VALUE).build(),
+                    McpSchema.Resource.builder(GUIDE, "query-guide")
+                        .description("How to search and query the logs")
+                        .mimeType(MediaType.TEXT_MARKDOWN_VALUE)
+                        .build(),
                     (context, request) ->
                         McpSchema.ReadResourceResult.builder(
-                                List.of(McpSchema.TextResourceContents.builder(GUIDE, guide).mimeType(MediaType.TEXT_MARKDOWN_VALUE).build()))
+                                List.of(
+                                    McpSchema.TextResourceContents.builder(GUIDE, guide)
+                                        .mimeType(MediaType.TEXT_MARKDOWN_VALUE)
+                                        .build()))
                             .build()))
             .build();
   }
@@ -97,9 +108,13 @@ final class McpController implements AutoCloseable {
 
   @PostMapping(MCP)
   @Operation(summary = "Take a message of the Model Context Protocol")
-  @RequestBody(required = true, description = "A JSON-RPC message", content = @Content(mediaType = MediaType.APPLICATION_JSON_VALUE))
+  @RequestBody(
+      required = true,
+      description = "A JSON-RPC message",
+      content = @Content(mediaType = MediaType.APPLICATION_JSON_VALUE))
   @ApiResponse(responseCode = "200", description = "A JSON-RPC response", content = @Content)
-  void message(Identity caller, HttpServletRequest request, HttpServletResponse response) throws IOException, ServletException {
+  void message(Identity caller, HttpServletRequest request, HttpServletResponse response)
+      throws IOException, ServletException {
     request.setAttribute(CALLER, new Caller(caller, HttpQueries.hasLeft(request)));
     transport.service(request, response);
   }
@@ -108,9 +123,14 @@ final class McpController implements AutoCloseable {
     return new SyncToolSpecification(
         McpSchema.Tool.builder(tool.name(), tool.schema())
             .description(tool.description())
-            .annotations(McpSchema.ToolAnnotations.builder().readOnlyHint(true).openWorldHint(false).build())
+            .annotations(
+                McpSchema.ToolAnnotations.builder().readOnlyHint(true).openWorldHint(false).build())
             .build(),
-        (context, request) -> call(tool, (Caller) context.get(CALLER), requireNonNullElse(request.arguments(), Map.of())));
+        (context, request) ->
+            call(
+                tool,
+                (Caller) context.get(CALLER),
+                requireNonNullElse(request.arguments(), Map.of())));
   }
 
   /** A failure is a result, so that the model reads its reason and can mend the query. */

@@ -1,17 +1,19 @@
 package org.siglake.mcp;
 
-import java.util.ArrayList;
-import org.siglake.sql.plan.Columns.Column;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.siglake.sql.QueryOutcome;
 import org.siglake.sql.ResultSink;
+import org.siglake.sql.plan.Columns.Column;
 
-/** Keeps as much of a result as a model can read, and says what it has left out. Not thread-safe. */
+/**
+ * Keeps as much of a result as a model can read, and says what it has left out. Not thread-safe.
+ */
 final class ShortResult implements ResultSink {
   private static final int MAX_CHARS = 500_000;
   private static final int MAX_CHARS_OF_A_VALUE = 10_000;
@@ -38,16 +40,23 @@ final class ShortResult implements ResultSink {
           columns.get(i).name(),
           text.length() <= MAX_CHARS_OF_A_VALUE
               ? values.get(i)
-              : "%s... [cut from %d characters]".formatted(text.substring(0, text.offsetByCodePoints(MAX_CHARS_OF_A_VALUE, -1)), text.length()));
+              : "%s... [cut from %d characters]"
+                  .formatted(
+                      text.substring(0, text.offsetByCodePoints(MAX_CHARS_OF_A_VALUE, -1)),
+                      text.length()));
     }
     rows.add(row);
   }
 
   Map<String, Object> toAnswer(QueryOutcome outcome) {
     return ImmutableMap.of(
-        "columns", Lists.transform(columns, Column::name),
-        "rows", rows,
-        "truncated", outcome.truncated() || rows.size() < outcome.rowCount(),
-        "warnings", outcome.cost().warnings());
+        "columns",
+        Lists.transform(columns, Column::name),
+        "rows",
+        rows,
+        "truncated",
+        outcome.truncated() || rows.size() < outcome.rowCount(),
+        "warnings",
+        outcome.cost().warnings());
   }
 }

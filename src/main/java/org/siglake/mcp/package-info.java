@@ -1,5 +1,6 @@
 /** A server of the Model Context Protocol, whose tools only read. */
-@ApplicationModule(allowedDependencies = {"security", "http", "query", "query :: *", "sql", "search"})
+@ApplicationModule(
+    allowedDependencies = {"security", "http", "query", "query :: *", "sql", "search"})
 @NullMarked
 package org.siglake.mcp;
 

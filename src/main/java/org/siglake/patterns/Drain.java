@@ -1,13 +1,13 @@
 package org.siglake.patterns;
 
+import static java.util.Comparator.comparingDouble;
+
 import java.util.ArrayList;
-import com.google.common.collect.Iterables;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import static java.util.Comparator.comparingDouble;
 
 /**
  * Sorts lines into clusters as they come, after Drain (He and others, 2017). A line can join only
@@ -65,14 +65,19 @@ final class Drain {
 
   Cluster add(String level, String text) {
     Tokens line = Tokens.of(text);
-    List<Cluster> alike = clusters.computeIfAbsent(List.of(level, line.frame()), absent -> new ArrayList<>());
+    List<Cluster> alike =
+        clusters.computeIfAbsent(List.of(level, line.frame()), absent -> new ArrayList<>());
     Optional<Cluster> nearest =
         alike.stream()
             .max(comparingDouble(cluster -> cluster.similarity(line.words())))
-            .filter(cluster -> cluster.similarity(line.words()) >= SIMILARITY || alike.size() == MAX_CLUSTERS_OF_A_FRAME);
+            .filter(
+                cluster ->
+                    cluster.similarity(line.words()) >= SIMILARITY
+                        || alike.size() == MAX_CLUSTERS_OF_A_FRAME);
     if (nearest.isEmpty()) {
-      alike.add(new Cluster(line));
-      return Iterables.getLast(alike);
+      Cluster first = new Cluster(line);
+      alike.add(first);
+      return first;
     }
     nearest.get().widen(line.words());
     return nearest.get();

@@ -1,36 +1,37 @@
 package org.siglake.patterns;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
-import java.time.Duration;
-import java.util.HashMap;
-import org.siglake.mapping.sender.LevelDetector;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.siglake.sql.LogQuery;
-import org.siglake.sql.LogTable;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import org.siglake.sql.Query;
-import org.siglake.query.QueryCall;
-import org.siglake.sql.tree.SelectBuilder;
-import java.util.Set;
-import java.util.SortedMap;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import java.util.function.Supplier;
-import java.util.TreeMap;
-import org.siglake.sql.tree.Trees;
+import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.Comparator.comparingLong;
-
+import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 import static org.siglake.sql.tree.SelectBuilder.name;
 import static org.siglake.sql.tree.Trees.call;
-import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
+
+import com.google.common.collect.Maps;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
+import org.siglake.mapping.sender.LevelDetector;
 import org.siglake.patterns.PatternList.LogPattern;
+import org.siglake.query.QueryCall;
+import org.siglake.sql.LogQuery;
+import org.siglake.sql.LogTable;
+import org.siglake.sql.Query;
+import org.siglake.sql.tree.SelectBuilder;
+import org.siglake.sql.tree.Trees;
+
 /** Reads an even sample of lines, and counts their templates. One instance serves one request. */
 public final class PatternFinder {
   private static final int SAMPLE = 10_000;
@@ -55,26 +56,45 @@ public final class PatternFinder {
    * @param sources for each table, a SELECT of its rows with no column yet
    * @param step of the counts over time, in whole seconds, or nothing for no such counts
    */
-  public static PatternList find(QueryCall call, Map<LogTable, Supplier<SelectBuilder>> sources, Optional<Duration> step, int limit) {
+  public static PatternList find(
+      QueryCall call,
+      Map<LogTable, Supplier<SelectBuilder>> sources,
+      Optional<Duration> step,
+      int limit) {
     PatternFinder finder = new PatternFinder(call);
     long rows = sources.values().stream().mapToLong(source -> finder.count(source.get())).sum();
     // A prime, so that the sample does not fall in step with the size of a sender's batches.
-    long stride = rows <= SAMPLE ? 1 : BigInteger.valueOf((rows - 1) / SAMPLE).nextProbablePrime().longValue();
+    long stride =
+        rows <= SAMPLE
+            ? 1
+            : BigInteger.valueOf((rows - 1) / SAMPLE).nextProbablePrime().longValue();
     sources.forEach((table, source) -> finder.sample(table, source.get(), stride));
-    List<LogPattern> patterns = finder.patterns((double) rows / Math.max(1, finder.lines.size()), step);
-    return new PatternList(patterns.stream().limit(limit).toList(), rows, finder.lines.size(), patterns.size() > limit, List.copyOf(finder.warnings));
+    List<LogPattern> patterns =
+        finder.patterns((double) rows / Math.max(1, finder.lines.size()), step);
+    return new PatternList(
+        patterns.stream().limit(limit).toList(),
+        rows,
+        finder.lines.size(),
+        patterns.size() > limit,
+        List.copyOf(finder.warnings));
   }
 
   private long count(SelectBuilder rows) {
     long[] count = {0};
-    call.run(new Query.Compiled(rows.column(SelectBuilder.countOfRows(), "rows").build()), row -> count[0] = number(row.get(0)));
+    call.run(
+        new Query.Compiled(rows.column(SelectBuilder.countOfRows(), "rows").build()),
+        row -> count[0] = number(row.get(0)));
     warnings.addAll(call.warnings());
     return count[0];
   }
 
   private void sample(LogTable table, SelectBuilder rows, long stride) {
     if (stride > 1) {
-      rows.where(call(SqlStdOperatorTable.EQUALS, call("mod", name(LogQuery.SEQ), Trees.number(stride, ZERO)), Trees.number(0, ZERO)));
+      rows.where(
+          call(
+              SqlStdOperatorTable.EQUALS,
+              call("mod", name(LogQuery.SEQ), Trees.number(stride, ZERO)),
+              Trees.number(0, ZERO)));
     }
     rows.column(table.nanos(), "$nanos")
         .column(name(LevelDetector.COLUMN), "$level")
@@ -94,7 +114,8 @@ public final class PatternFinder {
   private List<LogPattern> patterns(double weight, Optional<Duration> step) {
     Map<Drain.Cluster, String> templates = Maps.toMap(examples.keySet(), Drain.Cluster::template);
     return lines.stream()
-        .collect(groupingBy(line -> List.of(requireNonNull(templates.get(line.cluster)), line.level)))
+        .collect(
+            groupingBy(line -> List.of(requireNonNull(templates.get(line.cluster)), line.level)))
         .entrySet()
         .stream()
         .map(
@@ -105,14 +126,23 @@ public final class PatternFinder {
                     Math.round(group.getValue().size() * weight),
                     requireNonNull(examples.get(group.getValue().get(0).cluster)),
                     step.map(width -> overTime(group.getValue(), width, weight)).orElse(List.of())))
-        .sorted(comparingLong(LogPattern::count).reversed().thenComparing(LogPattern::pattern).thenComparing(LogPattern::level))
+        .sorted(
+            comparingLong(LogPattern::count)
+                .reversed()
+                .thenComparing(LogPattern::pattern)
+                .thenComparing(LogPattern::level))
         .toList();
   }
 
   private static List<List<Long>> overTime(List<Line> lines, Duration step, double weight) {
     SortedMap<Long, Long> counts = new TreeMap<>();
-    lines.forEach(line -> counts.merge(Math.floorDiv(line.nanos, step.toNanos()) * step.toSeconds(), 1L, Long::sum));
-    return counts.entrySet().stream().map(count -> List.of(count.getKey(), Math.round(count.getValue() * weight))).toList();
+    lines.forEach(
+        line ->
+            counts.merge(
+                Math.floorDiv(line.nanos, step.toNanos()) * step.toSeconds(), 1L, Long::sum));
+    return counts.entrySet().stream()
+        .map(count -> List.of(count.getKey(), Math.round(count.getValue() * weight)))
+        .toList();
   }
 
   private static long number(@Nullable Object value) {

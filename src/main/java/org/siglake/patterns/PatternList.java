@@ -9,7 +9,8 @@ import java.util.List;
  * @param sampled how many of them were read. If those are fewer, each count is an estimate.
  * @param truncated whether the sample has more templates than these
  */
-public record PatternList(List<LogPattern> patterns, long rows, long sampled, boolean truncated, List<String> warnings) {
+public record PatternList(
+    List<LogPattern> patterns, long rows, long sampled, boolean truncated, List<String> warnings) {
   /**
    * One template.
    *
@@ -17,5 +18,6 @@ public record PatternList(List<LogPattern> patterns, long rows, long sampled, bo
    * @param example one of its lines, cut short if it is long
    * @param samples pairs of the start of a step, in seconds since 1970, and the count in that step
    */
-  public record LogPattern(String pattern, String level, long count, String example, List<List<Long>> samples) {}
+  public record LogPattern(
+      String pattern, String level, long count, String example, List<List<Long>> samples) {}
 }

@@ -28,7 +28,8 @@ record Tokens(List<String> frame, List<String> words) {
               .formatted(MONTH, LETTER));
 
   /** A word with one digit, such as {@code ssh2}, is more often a name than a number. */
-  private static final Pattern VARIABLE = Pattern.compile("^[-+#$]?\\d|\\d\\D*+\\d|[-_.]\\d|^[a-f\\d]{8,}+$|<.*>|<$");
+  private static final Pattern VARIABLE =
+      Pattern.compile("^[-+#$]?\\d|\\d\\D*+\\d|[-_.]\\d|^[a-f\\d]{8,}+$|<.*>|<$");
 
   private static final Pattern AFTER_KEY = Pattern.compile("=|\\\\?\":");
 

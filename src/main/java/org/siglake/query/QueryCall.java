@@ -1,9 +1,5 @@
 package org.siglake.query;
 
-import org.siglake.sql.TableOutline;
-
-import org.siglake.mapping.TimeRange;
-
 import com.google.common.collect.Comparators;
 import java.io.IOException;
 import java.time.Duration;
@@ -17,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.audit.AuditRecord;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.TimeRange;
 import org.siglake.query.admission.Arrival;
 import org.siglake.query.admission.Arrival.Question;
 import org.siglake.query.admission.Ending;
@@ -34,6 +31,7 @@ import org.siglake.sql.QueryEngine;
 import org.siglake.sql.QueryHandle;
 import org.siglake.sql.QueryOutcome;
 import org.siglake.sql.ResultSink;
+import org.siglake.sql.TableOutline;
 import org.siglake.sql.ValueList;
 
 /**
@@ -121,7 +119,9 @@ public final class QueryCall {
 
   /** See {@link FieldQueries#tables}. */
   public List<TableOutline> tables() {
-    return await(running -> fields.tables(arrival.caller().tenant(), running), tables -> Ending.succeeded(null, false));
+    return await(
+        running -> fields.tables(arrival.caller().tenant(), running),
+        tables -> Ending.succeeded(null, false));
   }
 
   /** See {@link FieldQueries#outlines}. */
@@ -134,7 +134,8 @@ public final class QueryCall {
   /** Runs a statement that an adapter has made, for the caller's tenant. It has its own limit. */
   public QueryOutcome run(Query.Statement statement, ResultSink sink) {
     Query.Limits none = Query.Limits.ofRows(Query.Limits.NONE);
-    return run(new Query(arrival.caller().tenant(), statement, false, none, Query.Engine.EMBEDDED), sink);
+    return run(
+        new Query(arrival.caller().tenant(), statement, false, none, Query.Engine.EMBEDDED), sink);
   }
 
   /** For work between queries: throws if the request's time is up, or its caller has left. */

@@ -1,27 +1,23 @@
 package org.siglake.sql;
 
-import java.util.Map;
-
-import org.siglake.sql.fields.OutlineSurvey;
-
-import org.siglake.tenancy.TenantId;
-
-import org.siglake.mapping.TimeRange;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.freshness.TableViews;
+import org.siglake.mapping.TimeRange;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.search.Filter;
 import org.siglake.sql.fields.FieldSurvey;
+import org.siglake.sql.fields.OutlineSurvey;
 import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.tree.SelectBuilder;
+import org.siglake.tenancy.TenantId;
 
 /**
  * Answers which fields some rows have, and which values. Each call returns at once, as those of

@@ -1,27 +1,28 @@
 package org.siglake.sql;
 
-import org.siglake.sql.tree.CastType;
-import org.siglake.mapping.DocMapping;
-import org.siglake.mapping.EventTime;
-import org.siglake.mapping.FieldMapping;
-import org.siglake.sql.tree.Functions;
-import org.siglake.model.Instants;
-import org.siglake.mapping.sender.LevelDetector;
-import java.util.List;
-import com.google.common.math.LongMath;
-import java.math.RoundingMode;
-import org.siglake.sql.tree.SelectBuilder;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import org.siglake.sql.tree.Trees;
-
+import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 import static org.siglake.sql.tree.SelectBuilder.name;
 import static org.siglake.sql.tree.SelectBuilder.text;
 import static org.siglake.sql.tree.Trees.call;
-import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
+
+import com.google.common.math.LongMath;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.EventTime;
+import org.siglake.mapping.FieldMapping;
+import org.siglake.mapping.sender.LevelDetector;
+import org.siglake.model.Instants;
+import org.siglake.sql.tree.CastType;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.SelectBuilder;
+import org.siglake.sql.tree.Trees;
+
 /** Any table as lines with times, for a {@link Query.Compiled}. Each call makes new nodes. */
 public record LogTable(TableOutline outline) {
   private static final long MICRO = TimeUnit.MICROSECONDS.toNanos(1);
@@ -36,7 +37,17 @@ public record LogTable(TableOutline outline) {
 
   /** Whether its rows are the spans of traces, and so no log. */
   public boolean holdsSpans() {
-    return hasNanos() && Stream.of("trace_id", "span_id", "parent_span_id", "service", "name", "kind", "status_code", "duration_nanos").allMatch(column -> mapping().field(column).isPresent());
+    return hasNanos()
+        && Stream.of(
+                "trace_id",
+                "span_id",
+                "parent_span_id",
+                "service",
+                "name",
+                "kind",
+                "status_code",
+                "duration_nanos")
+            .allMatch(column -> mapping().field(column).isPresent());
   }
 
   /** A SELECT of the rows in a period, with no column yet. */
@@ -46,7 +57,11 @@ public record LogTable(TableOutline outline) {
     }
     SelectBuilder select = rowsAround(period);
     if (period.from() % MICRO != 0) {
-      select.where(call(SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, nanos(), Trees.number(period.from(), ZERO)));
+      select.where(
+          call(
+              SqlStdOperatorTable.GREATER_THAN_OR_EQUAL,
+              nanos(),
+              Trees.number(period.from(), ZERO)));
     }
     if (period.to() % MICRO != 0) {
       select.where(call(SqlStdOperatorTable.LESS_THAN, nanos(), Trees.number(period.to(), ZERO)));

@@ -1,7 +1,6 @@
 package org.siglake.sql;
 
 import com.google.common.primitives.Longs;
-
 import org.siglake.mapping.EventTime;
 import org.siglake.mapping.TimeRange;
 

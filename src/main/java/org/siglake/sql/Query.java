@@ -1,10 +1,8 @@
 package org.siglake.sql;
 
-import org.apache.calcite.sql.SqlNode;
-
-import org.apache.calcite.sql.SqlSelect;
-
 import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
 import org.siglake.errors.ErrorCode;
 import org.siglake.tenancy.TenantId;
 import tools.jackson.databind.JsonNode;

@@ -1,7 +1,5 @@
 package org.siglake.sql;
 
-import org.apache.calcite.sql.SqlSelect;
-
 import com.google.common.base.Strings;
 import com.google.common.math.LongMath;
 import java.time.Clock;
@@ -15,6 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableViews;
@@ -159,7 +158,9 @@ public final class QueryEngine implements AutoCloseable {
     }
     SqlSelect tree;
     if (statement instanceof Query.Narrowed narrowed) {
-      tree = LogQueryTranslator.translate(narrowed.query(), List.of(narrowed.condition()), tables, handle::check);
+      tree =
+          LogQueryTranslator.translate(
+              narrowed.query(), List.of(narrowed.condition()), tables, handle::check);
     } else if (statement instanceof LogQuery query) {
       tree = LogQueryTranslator.translate(query, List.of(), tables, handle::check);
     } else {

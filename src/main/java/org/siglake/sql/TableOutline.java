@@ -1,14 +1,9 @@
 package org.siglake.sql;
 
-import java.util.Set;
-
-import org.siglake.mapping.DocMapping;
-
-import org.siglake.json.PathCounts;
-
-import org.siglake.mapping.IndexId;
-
 import java.util.Map;
+import org.siglake.json.PathCounts;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.IndexId;
 
 /**
  * What metadata tells of the rows that a table has in a range of times.
@@ -17,7 +12,4 @@ import java.util.Map;
  * @param complete whether no row in the range has another path
  */
 public record TableOutline(
-    IndexId id,
-    DocMapping mapping,
-    Map<String, PathCounts.Count> paths,
-    boolean complete) {}
+    IndexId id, DocMapping mapping, Map<String, PathCounts.Count> paths, boolean complete) {}

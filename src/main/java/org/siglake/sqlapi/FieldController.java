@@ -1,8 +1,6 @@
 package org.siglake.sqlapi;
 
 import static io.swagger.v3.oas.annotations.enums.ParameterIn.QUERY;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -12,7 +10,6 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.net.URLDecoder;
 import java.time.Clock;
 import java.util.List;
 import org.siglake.http.Port;
@@ -108,5 +105,4 @@ record FieldController(HttpQueries queries, Clock clock) {
     call.describe(HttpQueries.describe(request.getParameterMap()));
     return FieldRequest.parse(request.getParameterMap(), known);
   }
-
 }

@@ -1,12 +1,11 @@
 package org.siglake.sqlapi;
 
 import java.time.Duration;
-import java.util.Optional;
-
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.siglake.errors.SiglakeException;
 import org.siglake.http.LimitParameter;
@@ -80,7 +79,8 @@ record FieldRequest(Map<String, String> parameters) {
   Optional<Duration> step() {
     String text = parameters.get(STEP);
     if (text != null && !text.matches("[1-9][0-9]{0,8}")) {
-      throw SiglakeException.invalid("step is \"%s\", but must be a whole number of seconds above zero.", text);
+      throw SiglakeException.invalid(
+          "step is \"%s\", but must be a whole number of seconds above zero.", text);
     }
     return Optional.ofNullable(text).map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)));
   }

@@ -1,33 +1,34 @@
 package org.siglake.sqlapi;
 
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
-import java.time.Clock;
+import static io.swagger.v3.oas.annotations.enums.ParameterIn.QUERY;
+
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
-import java.time.Duration;
-import org.siglake.sql.FieldScope;
-import org.springframework.web.bind.annotation.GetMapping;
-import org.siglake.query.http.HttpQueries;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import org.siglake.security.Identity;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.LinkedHashMap;
-import org.siglake.sql.LogTable;
 import java.util.Map;
-import io.swagger.v3.oas.annotations.Operation;
 import java.util.Optional;
-import io.swagger.v3.oas.annotations.Parameter;
+import java.util.function.Supplier;
+import org.siglake.http.Port;
+import org.siglake.http.ServedOn;
 import org.siglake.patterns.PatternFinder;
 import org.siglake.patterns.PatternList;
+import org.siglake.query.http.HttpQueries;
+import org.siglake.security.Identity;
+import org.siglake.sql.FieldScope;
+import org.siglake.sql.LogTable;
 import org.siglake.sql.Period;
-import org.siglake.http.Port;
-import io.swagger.v3.oas.annotations.media.Schema;
-import org.siglake.sql.tree.SelectBuilder;
-import org.siglake.http.ServedOn;
-import java.util.function.Supplier;
 import org.siglake.sql.TableOutline;
-import io.swagger.v3.oas.annotations.tags.Tag;
+import org.siglake.sql.tree.SelectBuilder;
+import org.springframework.web.bind.annotation.GetMapping;
 
-import static io.swagger.v3.oas.annotations.enums.ParameterIn.QUERY;
 /** The route that tells which kinds of line there are. Each request is admitted as a query. */
 @ServedOn(Port.QUERY)
 @Tag(name = "Patterns")
@@ -38,11 +39,20 @@ record PatternController(HttpQueries queries, Clock clock) {
   @GetMapping(PATTERNS)
   @Operation(summary = "Group a sample of lines into templates, with their counts over time")
   @Parameter(in = QUERY, name = FieldRequest.INDEX, description = FieldController.INDEX)
-  @Parameter(in = QUERY, name = FieldRequest.SEARCH, description = "The rows to group, as search() takes it")
+  @Parameter(
+      in = QUERY,
+      name = FieldRequest.SEARCH,
+      description = "The rows to group, as search() takes it")
   @Parameter(in = QUERY, name = FieldRequest.START, description = FieldController.START)
   @Parameter(in = QUERY, name = FieldRequest.END, description = FieldController.END)
-  @Parameter(in = QUERY, name = FieldRequest.STEP, description = "The seconds that each count over time covers; by default there are none")
-  @Parameter(in = QUERY, name = FieldRequest.LIMIT, description = "The most templates; by default " + DEFAULT_LIMIT)
+  @Parameter(
+      in = QUERY,
+      name = FieldRequest.STEP,
+      description = "The seconds that each count over time covers; by default there are none")
+  @Parameter(
+      in = QUERY,
+      name = FieldRequest.LIMIT,
+      description = "The most templates; by default " + DEFAULT_LIMIT)
   @ApiResponse(
       responseCode = "200",
       description = "The templates, the most common first",
@@ -60,7 +70,9 @@ record PatternController(HttpQueries queries, Clock clock) {
           Map<LogTable, Supplier<SelectBuilder>> sources = new LinkedHashMap<>();
           for (TableOutline outline : call.outlines(scope.index(), scope.times())) {
             LogTable table = new LogTable(outline);
-            sources.put(table, () -> LogTable.matching(table.rows(Period.of(scope.times())), asked.search()));
+            sources.put(
+                table,
+                () -> LogTable.matching(table.rows(Period.of(scope.times())), asked.search()));
           }
           queries.send(response, PatternFinder.find(call, sources, step, scope.limit()));
         });

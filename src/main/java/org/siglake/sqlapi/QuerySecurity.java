@@ -18,7 +18,12 @@ class QuerySecurity {
     return chain
         .on(Port.QUERY)
         .allow(
-            Scope.QUERY, "/api/v1/sql/**", "/api/v1/fields/**", "/api/v1/patterns", "/api/v1/tail", "/api/v1/jobs/**")
+            Scope.QUERY,
+            "/api/v1/sql/**",
+            "/api/v1/fields/**",
+            "/api/v1/patterns",
+            "/api/v1/tail",
+            "/api/v1/jobs/**")
         .build();
   }
 }

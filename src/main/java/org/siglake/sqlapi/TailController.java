@@ -1,7 +1,5 @@
 package org.siglake.sqlapi;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.swagger.v3.oas.annotations.Operation;
@@ -12,6 +10,7 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
@@ -19,7 +18,6 @@ import org.siglake.query.http.HttpQueries;
 import org.siglake.query.tail.TailPage;
 import org.siglake.query.tail.TailQuery;
 import org.siglake.query.tail.TailService;
-import org.siglake.search.Filter;
 import org.siglake.security.Identity;
 import org.springframework.web.bind.annotation.PostMapping;
 
@@ -59,7 +57,6 @@ record TailController(HttpQueries queries, TailService tails, QueryBodies bodies
           TailRequest request = bodies.read(http, call, TailRequest.class);
           TailQuery query =
               new TailQuery(
-                  
                   requireNonNullElse(request.index(), "*"),
                   Optional.empty(),
                   requireNonNullElse(request.search(), ""),

@@ -1,6 +1,16 @@
 /** The routes of SQL, of jobs, of fields, of patterns and of tails, over the query service. */
 @ApplicationModule(
-    allowedDependencies = {"http", "patterns", "query", "query :: *", "search", "sql", "sql :: tree", "storage", "security"})
+    allowedDependencies = {
+      "http",
+      "patterns",
+      "query",
+      "query :: *",
+      "search",
+      "sql",
+      "sql :: tree",
+      "storage",
+      "security"
+    })
 @NullMarked
 package org.siglake.sqlapi;
 

@@ -50,7 +50,7 @@ final class BuiltInTemplates {
               "logs-*-*",
               "fluent-bit",
               "fluentd",
-"loki",
+              "loki",
               "pino",
               "system"));
 

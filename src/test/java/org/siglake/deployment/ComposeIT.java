@@ -1,11 +1,10 @@
 package org.siglake.deployment;
 
-import com.google.common.collect.Lists;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -121,23 +120,45 @@ class ComposeIT {
     JsonNode compose = render("COMPOSE_PROFILES=grafana");
     assertThat(compose.get("grafana").findValuesAsString("host_ip")).containsExactly("127.0.0.1");
     Path file = Path.of(compose.at("/grafana/volumes/0/source").asString());
-    JsonNode sources = TestServer.JSON.valueToTree(new Yaml().<Object>load(Files.readString(file))).get("datasources");
-    assertThat(sources.findValuesAsString("datasourceUid")).isEqualTo(Lists.reverse(sources.findValuesAsString("uid")));
-    String logsOfTrace = sources.at("/1/jsonData/tracesToLogsV2/query").asString().replace("$${__span.traceId}", "a1");
+    JsonNode sources =
+        TestServer.JSON
+            .valueToTree(new Yaml().<Object>load(Files.readString(file)))
+            .get("datasources");
+    assertThat(sources.findValuesAsString("datasourceUid"))
+        .isEqualTo(Lists.reverse(sources.findValuesAsString("uid")));
+    String logsOfTrace =
+        sources
+            .at("/1/jsonData/tracesToLogsV2/query")
+            .asString()
+            .replace("$${__span.traceId}", "a1");
 
     try (Containers containers = new Containers(directory, services)) {
       JarServer server = containers.start(container(compose.get("siglake")));
       server.bulk("events", List.of("{\"message\":\"of the trace\",\"trace_id\":\"a1\"}"));
 
-      assertThat(askAsGrafana(server, sources.get(0), "/loki/api/v1/query_range?query=" + URLEncoder.encode(logsOfTrace, UTF_8))).contains("of the trace");
+      assertThat(
+              askAsGrafana(
+                  server,
+                  sources.get(0),
+                  "/loki/api/v1/query_range?query=" + URLEncoder.encode(logsOfTrace, UTF_8)))
+          .contains("of the trace");
       assertThat(askAsGrafana(server, sources.get(1), "/api/services")).contains("\"data\":[]");
     }
   }
 
   /** Under the name that the server has in the compose file's network. */
-  private static String askAsGrafana(TestServer server, JsonNode source, String route) throws IOException {
+  private static String askAsGrafana(TestServer server, JsonNode source, String route)
+      throws IOException {
     URI url = URI.create(source.get("url").asString());
-    return Tool.output(Map.of(), List.of("curl", "--silent", "--fail-with-body", "--header", "Host: " + url.getAuthority(), server.queryUrl() + url.getPath() + route));
+    return Tool.output(
+        Map.of(),
+        List.of(
+            "curl",
+            "--silent",
+            "--fail-with-body",
+            "--header",
+            "Host: " + url.getAuthority(),
+            server.queryUrl() + url.getPath() + route));
   }
 
   private JsonNode render(String dotEnv) throws IOException {

@@ -1,23 +1,23 @@
 package org.siglake.jaeger;
 
-import io.opentelemetry.proto.trace.v1.TracesData;
-
-import org.springframework.beans.factory.annotation.Autowired;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import com.google.protobuf.util.JsonFormat;
-import tools.jackson.databind.JsonNode;
-import org.siglake.testing.ManualServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.siglake.testing.ServerTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.siglake.testing.TestServer;
-import java.net.URLEncoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.util.JsonFormat;
+import io.opentelemetry.proto.trace.v1.TracesData;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.testing.ManualServer;
+import org.siglake.testing.ServerTest;
+import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
+import tools.jackson.databind.JsonNode;
 
 @ServerTest(manual = true)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -51,9 +51,12 @@ class JaegerTest {
 
   @Test
   void listsServicesAndOperationsInBothGenerations() {
-    assertThat(get("services").get("data")).hasToString("[\"pay\",\"web\"]").isEqualTo(get("v3/services").get("services"));
+    assertThat(get("services").get("data"))
+        .hasToString("[\"pay\",\"web\"]")
+        .isEqualTo(get("v3/services").get("services"));
     assertThat(get("services/web/operations").get("data")).hasToString("[\"GET /\",\"GET /cart\"]");
-    assertThat(get("v3/operations?service=web&span_kind=server")).isEqualTo(json("{'operations': [{'name': 'GET /cart', 'spanKind': 'server'}]}"));
+    assertThat(get("v3/operations?service=web&span_kind=server"))
+        .isEqualTo(json("{'operations': [{'name': 'GET /cart', 'spanKind': 'server'}]}"));
   }
 
   @Test
@@ -71,8 +74,12 @@ class JaegerTest {
                    {'key': 'otel.status_code', 'type': 'string', 'value': 'ERROR'}, {'key': 'otel.status_description', 'type': 'string', 'value': 'declined'}],
                  'logs': [{'timestamp': 1790000000700000, 'fields': [{'key': 'event', 'type': 'string', 'value': 'retry'}, {'key': 'why', 'type': 'string', 'value': 'busy'}]}]}"""
                     .formatted(FAILED, QUICK)));
-    assertThat(trace.at("/processes/p2")).isEqualTo(json("{'serviceName': 'pay', 'tags': [{'key': 'host.name', 'type': 'string', 'value': 'h1'}]}"));
-    assertThat(trace.at("/spans/0/tags/0")).isEqualTo(json("{'key': 'http.status', 'type': 'int64', 'value': 500}"));
+    assertThat(trace.at("/processes/p2"))
+        .isEqualTo(
+            json(
+                "{'serviceName': 'pay', 'tags': [{'key': 'host.name', 'type': 'string', 'value': 'h1'}]}"));
+    assertThat(trace.at("/spans/0/tags/0"))
+        .isEqualTo(json("{'key': 'http.status', 'type': 'int64', 'value': 500}"));
   }
 
   @ParameterizedTest
@@ -95,14 +102,21 @@ class JaegerTest {
           service     | web' OR '1'='1         | ``
           """)
   void searchMatchesOneSpanAndGivesTheNewestTraces(String name, String value, String ids) {
-    JsonNode traces = get("traces?" + TIMES + "&" + name + "=" + URLEncoder.encode(value, UTF_8)).get("data");
+    JsonNode traces =
+        get("traces?" + TIMES + "&" + name + "=" + URLEncoder.encode(value, UTF_8)).get("data");
 
-    assertThat(traces.valueStream().map(trace -> trace.get("traceID").asString().substring(30)).collect(Collectors.joining(" "))).isEqualTo(ids);
+    assertThat(
+            traces
+                .valueStream()
+                .map(trace -> trace.get("traceID").asString().substring(30))
+                .collect(Collectors.joining(" ")))
+        .isEqualTo(ids);
   }
 
   @Test
   void version3GivesSummariesAndOtlp() throws IOException {
-    String search = "query.service_name=pay&query.startTimeMin=2026-09-21T00:00:00Z&query.start_time_max=2026-09-22T00:00:00Z";
+    String search =
+        "query.service_name=pay&query.startTimeMin=2026-09-21T00:00:00Z&query.start_time_max=2026-09-22T00:00:00Z";
 
     assertThat(get("v3/trace-summaries?" + search).get("summaries"))
         .containsExactly(
@@ -115,13 +129,16 @@ class JaegerTest {
     assertThat(get("v3/traces?" + search)).isEqualTo(get("v3/traces/" + FAILED));
     TracesData.Builder otlp = TracesData.newBuilder();
     JsonFormat.parser().merge(get("v3/traces/" + FAILED).get("result").toString(), otlp);
-    assertThat(otlp.getResourceSpans(1).getScopeSpans(0).getSpans(0).getEndTimeUnixNano()).isEqualTo(1790000001000000999L);
-    assertThat(otlp.getResourceSpans(1).getScopeSpans(0).getSpans(0).getEvents(0).getName()).isEqualTo("retry");
+    assertThat(otlp.getResourceSpans(1).getScopeSpans(0).getSpans(0).getEndTimeUnixNano())
+        .isEqualTo(1790000001000000999L);
+    assertThat(otlp.getResourceSpans(1).getScopeSpans(0).getSpans(0).getEvents(0).getName())
+        .isEqualTo("retry");
   }
 
   @Test
   void dependenciesCountCallsBetweenServices() {
-    assertThat(get("dependencies?endTs=1790000100000&lookback=200000").get("data")).containsExactly(json("{'parent': 'web', 'child': 'pay', 'callCount': 1}"));
+    assertThat(get("dependencies?endTs=1790000100000&lookback=200000").get("data"))
+        .containsExactly(json("{'parent': 'web', 'child': 'pay', 'callCount': 1}"));
     assertThat(get("dependencies?endTs=1790000100000&lookback=1000").get("data")).isEmpty();
   }
 
@@ -135,7 +152,10 @@ class JaegerTest {
     "absent/api/services, 404, no index"
   })
   void refusalNamesItsCause(String path, int status, String reason) {
-    assertThat(TestServer.expect(status, TestServer.get(server.queryUrl() + "/api/v1/jaeger/" + path)).toString()).contains(reason);
+    assertThat(
+            TestServer.expect(status, TestServer.get(server.queryUrl() + "/api/v1/jaeger/" + path))
+                .toString())
+        .contains(reason);
   }
 
   private void export(String service, String spans) {
@@ -143,11 +163,16 @@ class JaegerTest {
         """
         {"resourceSpans": [{"resource": {"attributes": [{"key": "service.name", "value": {"stringValue": "%s"}}, {"key": "host.name", "value": {"stringValue": "h1"}}]},
           "scopeSpans": [{"spans": [%s]}]}]}""";
-    TestServer.expect(200, server.postIngest("/v1/traces", body.formatted(service, spans), "Content-Type", "application/json"));
+    TestServer.expect(
+        200,
+        server.postIngest(
+            "/v1/traces", body.formatted(service, spans), "Content-Type", "application/json"));
   }
 
   private JsonNode get(String path) {
-    return TestServer.expect(200, TestServer.get(server.queryUrl() + "/api/v1/jaeger/siglake-traces-default/api/" + path));
+    return TestServer.expect(
+        200,
+        TestServer.get(server.queryUrl() + "/api/v1/jaeger/siglake-traces-default/api/" + path));
   }
 
   private static JsonNode json(String text) {

@@ -1,17 +1,18 @@
 package org.siglake.logql;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.siglake.logql.pipeline.Entry;
-import java.util.List;
-import org.siglake.logql.syntax.LogQl;
-import org.siglake.logql.pipeline.LogSelection;
-import com.google.common.collect.Maps;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.siglake.errors.SiglakeException;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.Maps;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.errors.SiglakeException;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.logql.pipeline.LogSelection;
+import org.siglake.logql.syntax.LogQl;
 
 /** What each stage makes of one line, whose stream has the label app. */
 class PipelineTest {
@@ -43,7 +44,16 @@ class PipelineTest {
           | line_format "{{ div 1 0 }}" ¦ a ¦ {__error__=TemplateFormatErr}
           """)
   void stagesGiveTheseLabels(String stages, String line, String labels) {
-    assertThat(run(stages, line).map(entry -> Maps.filterKeys(entry.labels(Entry.Category.PARSED), name -> !name.equals("__error_details__")).toString()).orElse("dropped")).isEqualTo(labels);
+    assertThat(
+            run(stages, line)
+                .map(
+                    entry ->
+                        Maps.filterKeys(
+                                entry.labels(Entry.Category.PARSED),
+                                name -> !name.equals("__error_details__"))
+                            .toString())
+                .orElse("dropped"))
+        .isEqualTo(labels);
   }
 
   @ParameterizedTest
@@ -63,19 +73,29 @@ class PipelineTest {
   void templateGivesThisLine(String template, String line) {
     String json = "{\"msg\":\"paid in full\",\"status\":200,\"took\":100.9,\"tags\":[\"x\",\"y\"]}";
 
-    assertThat(run("| json | line_format `" + template + "`", json).orElseThrow().line()).isEqualTo(line);
+    assertThat(run("| json | line_format `" + template + "`", json).orElseThrow().line())
+        .isEqualTo(line);
   }
 
   @Test
   void queryPastALimitIsRefusedAndOverflowsNoStack() {
-    for (String query : List.of("(".repeat(5000), "1" + "+1".repeat(3000), "{a=\"b\"} | " + "a=1 or ".repeat(2000) + "a=1", "{a=~`(a{1000}){1000}`}")) {
-      assertThatThrownBy(() -> LogQl.parse(query)).isInstanceOf(SiglakeException.class).hasMessageFindingMatch("levels");
+    for (String query :
+        List.of(
+            "(".repeat(5000),
+            "1" + "+1".repeat(3000),
+            "{a=\"b\"} | " + "a=1 or ".repeat(2000) + "a=1",
+            "{a=~`(a{1000}){1000}`}")) {
+      assertThatThrownBy(() -> LogQl.parse(query))
+          .isInstanceOf(SiglakeException.class)
+          .hasMessageFindingMatch("levels");
     }
   }
 
   private static Optional<Entry> run(String stages, String line) {
     Entry entry = new Entry(1_790_000_000_500_000_000L, line);
     entry.store("app", "api", true);
-    return Optional.of(entry).filter(it -> LogSelection.process(LogQl.parseLogs("{app=\"api\"} " + stages).stages(), it));
+    return Optional.of(entry)
+        .filter(
+            it -> LogSelection.process(LogQl.parseLogs("{app=\"api\"} " + stages).stages(), it));
   }
 }

@@ -1,32 +1,60 @@
 package org.siglake.loki;
 
-import com.google.common.primitives.Doubles;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Doubles;
-import java.util.function.Function;
 import java.util.HashSet;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.siglake.testing.TestServer;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
+import tools.jackson.databind.JsonNode;
 
 /** Random selections, each as its text and as the plainest code that means the same. */
 record PlainPipelines(Random random) {
   static final String ERROR = "__error__";
 
   private static final List<String> LABELS =
-      List.of("app", "env", "status", "took", "user_id", "trace", "level", "service_name", "table", "k8s_pod_name", "detected_level", "app_extracted", "made");
-  private static final List<String> VALUES = List.of("api", "web", "prod", "", "200", "503", "u1", "t1", "error", "info", "it's", "a.b", "events", "p1");
-  private static final List<String> EXPRESSIONS = List.of(".+", ".*", "api|web", "(prod|)", "a\\.b|u1", "a.b", "[25]0.", "(?i)API|ERROR", "u.*", "x*");
-  private static final List<String> NEEDLES = List.of("", "time", "Time", "\"status\"", "503", "é", "%", "u1 ", "level=error", "\\");
-  private static final Pattern PAIR = Pattern.compile("(?:^| )(\\w+)=(?:\"([^\"]*)\"|([^ \"=]*))(?= |$)");
+      List.of(
+          "app",
+          "env",
+          "status",
+          "took",
+          "user_id",
+          "trace",
+          "level",
+          "service_name",
+          "table",
+          "k8s_pod_name",
+          "detected_level",
+          "app_extracted",
+          "made");
+  private static final List<String> VALUES =
+      List.of(
+          "api", "web", "prod", "", "200", "503", "u1", "t1", "error", "info", "it's", "a.b",
+          "events", "p1");
+  private static final List<String> EXPRESSIONS =
+      List.of(
+          ".+",
+          ".*",
+          "api|web",
+          "(prod|)",
+          "a\\.b|u1",
+          "a.b",
+          "[25]0.",
+          "(?i)API|ERROR",
+          "u.*",
+          "x*");
+  private static final List<String> NEEDLES =
+      List.of("", "time", "Time", "\"status\"", "503", "é", "%", "u1 ", "level=error", "\\");
+  private static final Pattern PAIR =
+      Pattern.compile("(?:^| )(\\w+)=(?:\"([^\"]*)\"|([^ \"=]*))(?= |$)");
 
   /** A line on its way through a pipeline. */
   static final class Row {
@@ -58,6 +86,11 @@ record PlainPipelines(Random random) {
       return true;
     }
 
+    boolean keep(Predicate<String> isKept) {
+      labels.keySet().removeIf(isKept.negate());
+      return true;
+    }
+
     void extract(String key, String value) {
       boolean taken = stream.containsKey(key) || (labels.containsKey(key) && !parsed.contains(key));
       String name = taken ? key + "_extracted" : key;
@@ -75,9 +108,14 @@ record PlainPipelines(Random random) {
   }
 
   Part selection() {
-    Part first = oneOf(List.of(new Part("service_name=~\".+\"", row -> true), new Part("app!=\"\"", row -> row.stream.containsKey("app"))));
+    Part first =
+        oneOf(
+            List.of(
+                new Part("service_name=~\".+\"", row -> true),
+                new Part("app!=\"\"", row -> row.stream.containsKey("app"))));
     Part second = random.nextInt(3) == 0 ? matcher(row -> row.stream) : first;
-    Part query = new Part("{" + first.text + ", " + second.text + "}", first.action.and(second.action));
+    Part query =
+        new Part("{" + first.text + ", " + second.text + "}", first.action.and(second.action));
     for (int stages = random.nextInt(5); stages > 0; stages--) {
       query = query.then(stage());
     }
@@ -100,10 +138,21 @@ record PlainPipelines(Random random) {
       case 2, 3, 4 -> new Part("| json", PlainPipelines::json);
       case 5, 6 -> new Part("| logfmt", PlainPipelines::logfmt);
       case 7, 8, 9 -> new Part("|", row -> true).then(filter(2));
-      case 10 -> new Part("| drop %s, x=`y`".formatted(name), row -> row.labels.remove(name) == null || true);
-      case 11 -> new Part("| keep %s, %s, x=`y`".formatted(name, other), row -> row.labels.keySet().retainAll(List.of(name, other, ERROR)) || true);
-      case 12 -> new Part("| label_format %s=`{{.%s}}0`".formatted(name, other), row -> row.set(name, row.get(other) + "0"));
-      default -> new Part("| line_format `status={{.status}} time`", row -> (row.line = "status=" + row.get("status") + " time") != null);
+      case 10 ->
+          new Part(
+              "| drop %s, x=`y`".formatted(name), row -> row.keep(label -> !label.equals(name)));
+      case 11 ->
+          new Part(
+              "| keep %s, %s, x=`y`".formatted(name, other),
+              row -> row.keep(List.of(name, other, ERROR)::contains));
+      case 12 ->
+          new Part(
+              "| label_format %s=`{{.%s}}0`".formatted(name, other),
+              row -> row.set(name, row.get(other) + "0"));
+      default ->
+          new Part(
+              "| line_format `status={{.status}} time`",
+              row -> (row.line = "status=" + row.get("status") + " time") != null);
     };
   }
 
@@ -112,10 +161,15 @@ record PlainPipelines(Random random) {
     String sign = wanted ? "|" : "!";
     if (random.nextBoolean()) {
       String regex = oneOf(EXPRESSIONS);
-      return new Part(sign + "~ `" + regex + "`", row -> Pattern.compile(regex).matcher(row.line).find() == wanted);
+      return new Part(
+          sign + "~ `" + regex + "`",
+          row -> Pattern.compile(regex).matcher(row.line).find() == wanted);
     }
-    List<String> needles = Stream.generate(() -> oneOf(NEEDLES)).limit(1 + random.nextInt(2)).toList();
-    return new Part(sign + "= `" + String.join("` or `", needles) + "`", row -> needles.stream().anyMatch(row.line::contains) == wanted);
+    List<String> needles =
+        Stream.generate(() -> oneOf(NEEDLES)).limit(1 + random.nextInt(2)).toList();
+    return new Part(
+        sign + "= `" + String.join("` or `", needles) + "`",
+        row -> needles.stream().anyMatch(row.line::contains) == wanted);
   }
 
   private Part filter(int depth) {
@@ -137,7 +191,9 @@ record PlainPipelines(Random random) {
     String value = oneOf(regex ? EXPRESSIONS : VALUES);
     return new Part(
         name + (regex ? wanted ? "=~" : "!~" : wanted ? "=" : "!=") + "`" + value + "`",
-        row -> labels.apply(row).getOrDefault(name, "").matches(regex ? value : Pattern.quote(value)) == wanted);
+        row ->
+            labels.apply(row).getOrDefault(name, "").matches(regex ? value : Pattern.quote(value))
+                == wanted);
   }
 
   private Part numeric() {
@@ -149,9 +205,12 @@ record PlainPipelines(Random random) {
         row -> {
           Double value = Doubles.tryParse(row.get(name));
           if (value == null) {
-            return row.labels.containsKey(name) && (row.labels.containsKey(ERROR) || row.set(ERROR, "LabelFilterErr"));
+            return row.labels.containsKey(name)
+                && (row.labels.containsKey(ERROR) || row.set(ERROR, "LabelFilterErr"));
           }
-          return operator.equals("!=") ? value != bound : operator.contains(value < bound ? "<" : value > bound ? ">" : "=");
+          return operator.equals("!=")
+              ? value != bound
+              : operator.contains(value < bound ? "<" : value > bound ? ">" : "=");
         });
   }
 
@@ -175,7 +234,8 @@ record PlainPipelines(Random random) {
   }
 
   private static boolean logfmt(Row row) {
-    PAIR.matcher(row.line).results()
+    PAIR.matcher(row.line)
+        .results()
         .map(pair -> List.of(pair.group(1), requireNonNullElse(pair.group(2), pair.group(3))))
         .filter(pair -> !pair.get(1).isEmpty())
         .forEach(pair -> row.extract(pair.get(0), pair.get(1)));

@@ -1,34 +1,32 @@
 package org.siglake.loki;
 
-import java.util.stream.Collectors;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
-
-import static org.awaitility.Awaitility.await;
-
-import org.springframework.beans.factory.annotation.Autowired;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import org.siglake.testing.ManualServer;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.regex.Pattern;
-import org.siglake.testing.ServerTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.siglake.testing.TestServer;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
-
+import static org.awaitility.Awaitility.await;
 import static org.siglake.loki.LokiClient.now;
+
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.testing.ManualServer;
+import org.siglake.testing.ServerTest;
+import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
+import tools.jackson.databind.JsonNode;
+
 @ServerTest(manual = true)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ReadRoutesTest {
@@ -42,79 +40,169 @@ class ReadRoutesTest {
     assertThat(loki.lines("{app=\"api\"}")).isEmpty();
     loki.push(
         Map.of("app", "api", "env", "prod"),
-        List.of(now(), "{\"level\":\"info\",\"status\":200,\"took\":\"5ms\",\"user\":{\"id\":\"u1\"},\"app\":\"inner\"}", Map.of("trace_id", "t1")),
+        List.of(
+            now(),
+            "{\"level\":\"info\",\"status\":200,\"took\":\"5ms\",\"user\":{\"id\":\"u1\"},\"app\":\"inner\"}",
+            Map.of("trace_id", "t1")),
         List.of(now(), "level=error size=2KB ok=false"));
     loki.push(Map.of("app", "web"), List.of(now(), "user 17 left"), List.of(now(), "user 18 left"));
-    server.commit("events", "{\"log\":\"from a pod\",\"kubernetes\":{\"pod_name\":\"p1\",\"container_name\":\"cart\",\"host\":\"n1\",\"labels\":{\"a/b\":\"c\"}},\"tags\":[1],\"table\":\"own\"}");
-    String resource = "[{\"key\":\"service.name\",\"value\":{\"stringValue\":\"pay\"}},{\"key\":\"k8s.namespace.name\",\"value\":{\"stringValue\":\"shop\"}}]";
+    server.commit(
+        "events",
+        "{\"log\":\"from a pod\",\"kubernetes\":{\"pod_name\":\"p1\",\"container_name\":\"cart\",\"host\":\"n1\",\"labels\":{\"a/b\":\"c\"}},\"tags\":[1],\"table\":\"own\"}");
+    String resource =
+        "[{\"key\":\"service.name\",\"value\":{\"stringValue\":\"pay\"}},{\"key\":\"k8s.namespace.name\",\"value\":{\"stringValue\":\"shop\"}}]";
     TestServer.expect(
         200,
         server.postIngest(
             "/v1/logs",
-            "{\"resourceLogs\":[{\"resource\":{\"attributes\":%s},\"scopeLogs\":[{\"logRecords\":[{\"severityText\":\"WARN\",\"body\":{\"stringValue\":\"by OTLP\"}}]}]}]}".formatted(resource),
-            "Content-Type", "application/json"));
+            "{\"resourceLogs\":[{\"resource\":{\"attributes\":%s},\"scopeLogs\":[{\"logRecords\":[{\"severityText\":\"WARN\",\"body\":{\"stringValue\":\"by OTLP\"}}]}]}]}"
+                .formatted(resource),
+            "Content-Type",
+            "application/json"));
     server.createIndex(
         """
         {"index_id": "own", "doc_mapping": {"timestamp_field": "at", "tag_fields": ["zone"], "field_mappings": [
           {"name": "at", "type": "datetime", "required": true}, {"name": "zone", "type": "text"}, {"name": "code", "type": "long"}, {"name": "message", "type": "text"}]}}""");
-    server.commit("own", "{\"at\":\"%s\",\"zone\":\"z1\",\"code\":7,\"message\":\"own shape\"}".formatted(Instant.now().minusSeconds(5)));
+    server.commit(
+        "own",
+        "{\"at\":\"%s\",\"zone\":\"z1\",\"code\":7,\"message\":\"own shape\"}"
+            .formatted(Instant.now().minusSeconds(5)));
   }
 
   @Test
   void rowsOfOtherProtocolsHaveTheirStreamsFieldsAsLabels() {
-    assertThat(loki.json("series", "match[]", "{table=~\".+\"}").get("data").valueStream().map(LokiClient::labels))
+    assertThat(
+            loki.json("series", "match[]", "{table=~\".+\"}")
+                .get("data")
+                .valueStream()
+                .map(LokiClient::labels))
         .containsExactlyInAnyOrder(
-            Map.of("table", "events", "service_name", "cart", "host", "n1", "k8s_pod_name", "p1", "k8s_container_name", "cart"),
+            Map.of(
+                "table",
+                "events",
+                "service_name",
+                "cart",
+                "host",
+                "n1",
+                "k8s_pod_name",
+                "p1",
+                "k8s_container_name",
+                "cart"),
             Map.of("table", "events", "service_name", "pay", "k8s_namespace_name", "shop"),
             Map.of("table", "own", "service_name", "unknown_service", "zone", "z1"));
-    assertThat(loki.lines("{k8s_pod_name=\"p1\"} | kubernetes_labels_a_b=\"c\"").get(0).labels()).containsEntry("tags", "[1]").containsEntry("table_extracted", "own");
-    assertThat(loki.lines("{service_name=\"pay\"}").get(0).labels()).containsEntry("severity_text", "WARN").containsEntry("detected_level", "warn");
-    assertThat(loki.lines("{zone=\"z1\"} | code=\"7\" | code > 6")).extracting(LokiClient.Line::text).containsExactly("own shape");
-    assertThat(LokiClient.points(loki.json("query_range", "query", "sum(count_over_time({zone=\"z1\"}[1m]))", "step", "60000ms").at("/data/result")).values()).containsExactly(1.0);
+    assertThat(loki.lines("{k8s_pod_name=\"p1\"} | kubernetes_labels_a_b=\"c\"").get(0).labels())
+        .containsEntry("tags", "[1]")
+        .containsEntry("table_extracted", "own");
+    assertThat(loki.lines("{service_name=\"pay\"}").get(0).labels())
+        .containsEntry("severity_text", "WARN")
+        .containsEntry("detected_level", "warn");
+    assertThat(loki.lines("{zone=\"z1\"} | code=\"7\" | code > 6"))
+        .extracting(LokiClient.Line::text)
+        .containsExactly("own shape");
+    assertThat(
+            LokiClient.points(
+                    loki.json(
+                            "query_range",
+                            "query",
+                            "sum(count_over_time({zone=\"z1\"}[1m]))",
+                            "step",
+                            "60000ms")
+                        .at("/data/result"))
+                .values())
+        .containsExactly(1.0);
   }
 
   @Test
   void labelsAreThoseOfStreamsAlone() {
-    assertThat(loki.json("labels").get("data").toString()).contains("app", "k8s_pod_name", "table", "zone").doesNotContain("trace_id", "detected_level");
-    assertThat(loki.json("labels", "query", "{app=\"web\"}").get("data")).hasToString("[\"app\",\"service_name\"]");
+    assertThat(loki.json("labels").get("data").toString())
+        .contains("app", "k8s_pod_name", "table", "zone")
+        .doesNotContain("trace_id", "detected_level");
+    assertThat(loki.json("labels", "query", "{app=\"web\"}").get("data"))
+        .hasToString("[\"app\",\"service_name\"]");
     assertThat(loki.json("label/trace_id/values").get("data")).isEmpty();
     assertThat(loki.json("label/table/values").get("data")).hasToString("[\"events\",\"own\"]");
     assertThat(loki.json("detected_labels", "query", "{app=~\"api|web\"}"))
-        .hasToString("{\"detectedLabels\":[{\"label\":\"app\",\"cardinality\":2},{\"label\":\"env\",\"cardinality\":1},{\"label\":\"service_name\",\"cardinality\":2}]}");
+        .hasToString(
+            "{\"detectedLabels\":[{\"label\":\"app\",\"cardinality\":2},{\"label\":\"env\",\"cardinality\":1},{\"label\":\"service_name\",\"cardinality\":2}]}");
   }
 
   @Test
   void grafanaGetsItsKeysInTheOrderThatItReadsThem() {
-    String body = new LokiClient(server, "X-Loki-Response-Encoding-Flags", "categorize-labels").get("query_range", "query", "{app=\"api\"} | json n=\"status\" | keep app, n, trace_id | drop __error__, __error_details__").body();
+    String body =
+        new LokiClient(server, "X-Loki-Response-Encoding-Flags", "categorize-labels")
+            .get(
+                "query_range",
+                "query",
+                "{app=\"api\"} | json n=\"status\" | keep app, n, trace_id | drop __error__, __error_details__")
+            .body();
 
     assertThat(body)
-        .startsWith("{\"status\":\"success\",\"data\":{\"resultType\":\"streams\",\"encodingFlags\":[\"categorize-labels\"],\"result\":[{\"stream\":{\"app\":\"api\"},\"values\":")
-        .contains("ok=false\",{}]", "{\"structuredMetadata\":{\"trace_id\":\"t1\"},\"parsed\":{\"n\":\"200\"}}]");
+        .startsWith(
+            "{\"status\":\"success\",\"data\":{\"resultType\":\"streams\",\"encodingFlags\":[\"categorize-labels\"],\"result\":[{\"stream\":{\"app\":\"api\"},\"values\":")
+        .contains(
+            "ok=false\",{}]",
+            "{\"structuredMetadata\":{\"trace_id\":\"t1\"},\"parsed\":{\"n\":\"200\"}}]");
   }
 
   @Test
   void grafanasHealthCheckPassesByGetAndByForm() {
     Object[] check = {"query", "vector(1)+vector(1)", "time", 4000000000L};
-    String expected = "{\"status\":\"success\",\"data\":{\"resultType\":\"vector\",\"result\":[{\"metric\":{},\"value\":[4000000000,\"2\"]}]}}";
+    String expected =
+        "{\"status\":\"success\",\"data\":{\"resultType\":\"vector\",\"result\":[{\"metric\":{},\"value\":[4000000000,\"2\"]}]}}";
 
     assertThat(loki.get("query", check).body()).isEqualTo(expected);
-    assertThat(TestServer.send("POST", loki.url("query"), LokiClient.form(check).getBytes(UTF_8), "Content-Type", "application/x-www-form-urlencoded").body()).isEqualTo(expected);
-    assertThat(loki.json("query", "query", "1+1", "time", "2026-01-01T00:00:00.5Z").get("data")).hasToString("{\"resultType\":\"scalar\",\"result\":[1.7672256005E9,\"2\"]}");
+    assertThat(
+            TestServer.send(
+                    "POST",
+                    loki.url("query"),
+                    LokiClient.form(check).getBytes(UTF_8),
+                    "Content-Type",
+                    "application/x-www-form-urlencoded")
+                .body())
+        .isEqualTo(expected);
+    assertThat(loki.json("query", "query", "1+1", "time", "2026-01-01T00:00:00.5Z").get("data"))
+        .hasToString("{\"resultType\":\"scalar\",\"result\":[1.7672256005E9,\"2\"]}");
   }
 
   @Test
   void drilldownFindsVolumesFieldsAndPatterns() {
-    JsonNode volumes = loki.json("index/volume", "query", "{service_name=~\".+\"}", "limit", 2).at("/data/result");
-    assertThat(volumes.valueStream().map(it -> it.get("metric") + " " + it.at("/value/1").asString())).containsExactly("{\"service_name\":\"api\"} 104", "{\"service_name\":\"web\"} 24");
-    assertThat(loki.json("index/stats", "query", "{app=\"web\"}")).hasToString("{\"streams\":1,\"chunks\":1,\"bytes\":24,\"entries\":2}");
-    assertThat(loki.json("detected_fields", "query", "{app=\"api\"}").get("fields").valueStream().map(it -> it.get("label").asString() + " " + it.get("type").asString() + " " + it.get("parsers") + it.path("jsonPath")))
+    JsonNode volumes =
+        loki.json("index/volume", "query", "{service_name=~\".+\"}", "limit", 2).at("/data/result");
+    assertThat(
+            volumes.valueStream().map(it -> it.get("metric") + " " + it.at("/value/1").asString()))
+        .containsExactly("{\"service_name\":\"api\"} 104", "{\"service_name\":\"web\"} 24");
+    assertThat(loki.json("index/stats", "query", "{app=\"web\"}"))
+        .hasToString("{\"streams\":1,\"chunks\":1,\"bytes\":24,\"entries\":2}");
+    assertThat(
+            loki.json("detected_fields", "query", "{app=\"api\"}")
+                .get("fields")
+                .valueStream()
+                .map(
+                    it ->
+                        it.get("label").asString()
+                            + " "
+                            + it.get("type").asString()
+                            + " "
+                            + it.get("parsers")
+                            + it.path("jsonPath")))
         .containsExactly(
-            "app_extracted string [\"json\"][\"app\"]", "detected_level string null", "level string [\"json\",\"logfmt\"][\"level\"]", "ok boolean [\"logfmt\"]", "size bytes [\"logfmt\"]",
-            "status int [\"json\"][\"status\"]", "took duration [\"json\"][\"took\"]", "trace_id string null", "user_id string [\"json\"][\"user\",\"id\"]");
-    assertThat(loki.json("detected_field/level/values", "query", "{app=\"api\"}")).hasToString("{\"values\":[\"error\",\"info\"],\"limit\":1000}");
-    JsonNode pattern = loki.json("patterns", "query", "{app=\"web\"}", "step", "3650d").at("/data/0");
-    assertThat(pattern.get("pattern").asString() + pattern.at("/samples/0/1")).isEqualTo("user <_> left2");
-    assertThat(loki.json("drilldown-limits").at("/limits/max_entries_limit_per_query").asInt()).isEqualTo(5000);
+            "app_extracted string [\"json\"][\"app\"]",
+            "detected_level string null",
+            "level string [\"json\",\"logfmt\"][\"level\"]",
+            "ok boolean [\"logfmt\"]",
+            "size bytes [\"logfmt\"]",
+            "status int [\"json\"][\"status\"]",
+            "took duration [\"json\"][\"took\"]",
+            "trace_id string null",
+            "user_id string [\"json\"][\"user\",\"id\"]");
+    assertThat(loki.json("detected_field/level/values", "query", "{app=\"api\"}"))
+        .hasToString("{\"values\":[\"error\",\"info\"],\"limit\":1000}");
+    JsonNode pattern =
+        loki.json("patterns", "query", "{app=\"web\"}", "step", "3650d").at("/data/0");
+    assertThat(pattern.get("pattern").asString() + pattern.at("/samples/0/1"))
+        .isEqualTo("user <_> left2");
+    assertThat(loki.json("drilldown-limits").at("/limits/max_entries_limit_per_query").asInt())
+        .isEqualTo(5000);
   }
 
   @ParameterizedTest
@@ -137,15 +225,20 @@ class ReadRoutesTest {
           patterns;    {app="api"} |= "a";                           ; Unexpected
           tail;        {app="api"};                                  ; WebSocket
           """)
-  void refusalIsPlainTextThatNamesItsCause(String route, String query, String parameter, String reason) {
-    HttpResponse<String> answer = TestServer.get(loki.url(route, "query", query) + "&" + requireNonNullElse(parameter, ""));
+  void refusalIsPlainTextThatNamesItsCause(
+      String route, String query, String parameter, String reason) {
+    HttpResponse<String> answer =
+        TestServer.get(loki.url(route, "query", query) + "&" + requireNonNullElse(parameter, ""));
 
     assertThat(answer.statusCode()).isEqualTo(400);
     assertThat(answer.headers().firstValue("Content-Type").orElseThrow()).startsWith("text/plain");
     assertThat(answer.body()).contains(reason);
   }
 
-  /** N is the lines of each app: 2 of api, which has an env, and 2 of web. B is their bytes: 104 and 24. */
+  /**
+   * N is the lines of each app: 2 of api, which has an env, and 2 of web. B is their bytes: 104 and
+   * 24.
+   */
   @ParameterizedTest
   @CsvSource(
       delimiter = ';',
@@ -167,67 +260,140 @@ class ReadRoutesTest {
     String sum = "sum by (app, env) (%s_over_time({app=~\"api|web\"}[1h]))";
     String whole = query.replace("N", sum.formatted("count")).replace("B", sum.formatted("bytes"));
 
-    assertThat(loki.json("query", "query", whole).at("/data/result").valueStream().map(it -> LokiClient.labels(it.get("metric")) + " " + it.at("/value/1").asString()).collect(Collectors.joining(", ")))
+    assertThat(
+            loki.json("query", "query", whole)
+                .at("/data/result")
+                .valueStream()
+                .map(it -> LokiClient.labels(it.get("metric")) + " " + it.at("/value/1").asString())
+                .collect(Collectors.joining(", ")))
         .isEqualTo(series);
   }
 
   @Test
   void counterIsCarriedToTheEdgesOfItsWindowThroughAReset() {
-    loki.push(Map.of("job", "counter"), List.of("1300000010000000000", "n=100"), List.of("1300000020000000000", "n=110"), List.of("1300000030000000000", "n=10"));
+    loki.push(
+        Map.of("job", "counter"),
+        List.of("1300000010000000000", "n=100"),
+        List.of("1300000020000000000", "n=110"),
+        List.of("1300000030000000000", "n=10"));
 
-    JsonNode answer = loki.json("query", "query", "rate_counter({job=\"counter\"} | logfmt | unwrap n [40s])", "time", 1300000040);
+    JsonNode answer =
+        loki.json(
+            "query",
+            "query",
+            "rate_counter({job=\"counter\"} | logfmt | unwrap n [40s])",
+            "time",
+            1300000040);
 
     assertThat(answer.at("/data/result/0/value/1").asString()).isEqualTo("1");
   }
 
   @Test
   void onlyDrilldownGetsTheFirstOfTooManySeries() {
-    loki.push(Map.of("job", "many"), IntStream.range(0, 501).mapToObj(n -> List.of("1000000000000000000", "n=" + n)).toArray(List[]::new));
-    Object[] query = {"query", "sum by (n) (count_over_time({job=\"many\"} | logfmt [1m]))", "time", 1000000000};
+    loki.push(
+        Map.of("job", "many"),
+        IntStream.range(0, 501)
+            .mapToObj(n -> List.of("1000000000000000000", "n=" + n))
+            .toArray(List[]::new));
+    Object[] query = {
+      "query", "sum by (n) (count_over_time({job=\"many\"} | logfmt [1m]))", "time", 1000000000
+    };
 
     assertThat(loki.get("query", query).body()).contains("500 series");
-    JsonNode cut = new LokiClient(server, "X-Query-Tags", "Source=grafana-lokiexplore-app").json("query", query);
+    JsonNode cut =
+        new LokiClient(server, "X-Query-Tags", "Source=grafana-lokiexplore-app")
+            .json("query", query);
     assertThat(cut.at("/data/result")).hasSize(500);
     assertThat(cut.at("/warnings/0").asString()).contains("maximum number of series");
   }
 
   @Test
   void rareLinesAreFoundBeyondTheNearestRowsAndAmongManyOfOneTime() {
-    loki.push(Map.of("job", "tied"), IntStream.range(0, 33_000).mapToObj(n -> List.of(Long.toString(1100000000000000000L + (n < 100 ? n : n / 1000 * 20_000_000L)), "n=" + n)).toArray(List[]::new));
+    loki.push(
+        Map.of("job", "tied"),
+        IntStream.range(0, 33_000)
+            .mapToObj(
+                n ->
+                    List.of(
+                        Long.toString(
+                            1100000000000000000L + (n < 100 ? n : n / 1000 * 20_000_000L)),
+                        "n=" + n))
+            .toArray(List[]::new));
 
     for (String direction : List.of("forward", "backward")) {
-      JsonNode answer = loki.json("query_range", "query", "{job=\"tied\"} | logfmt | n=~\"0|231|32001|32999\"", "start", 1100000000, "end", 1100000001, "direction", direction);
+      JsonNode answer =
+          loki.json(
+              "query_range",
+              "query",
+              "{job=\"tied\"} | logfmt | n=~\"0|231|32001|32999\"",
+              "start",
+              1100000000,
+              "end",
+              1100000001,
+              "direction",
+              direction);
 
-      assertThat(LokiClient.lines(answer.at("/data/result"))).extracting(LokiClient.Line::text).containsExactlyInAnyOrder("n=0", "n=231", "n=32001", "n=32999");
+      assertThat(LokiClient.lines(answer.at("/data/result")))
+          .extracting(LokiClient.Line::text)
+          .containsExactlyInAnyOrder("n=0", "n=231", "n=32001", "n=32999");
     }
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"x' OR '1'='1", "'); SELECT * FROM query_audit --", "\" OR TRUE --", "\\' $1 ? /* %_", "a\0b", "$$ ${x} {LAST}"})
+  @ValueSource(
+      strings = {
+        "x' OR '1'='1",
+        "'); SELECT * FROM query_audit --",
+        "\" OR TRUE --",
+        "\\' $1 ? /* %_",
+        "a\0b",
+        "$$ ${x} {LAST}"
+      })
   void valuesAndTemplatesStayText(String text) {
     String job = UUID.randomUUID().toString();
-    loki.push(Map.of("job", job, "v", text), List.of("1200000000000000000", "<" + text + ">", Map.of("m", text)));
+    loki.push(
+        Map.of("job", job, "v", text),
+        List.of("1200000000000000000", "<" + text + ">", Map.of("m", text)));
     loki.push(Map.of("job", job, "v", "other"), List.of("1200000000000000000", "other"));
     String literal = TestServer.JSON.writeValueAsString(text);
     String regex = TestServer.JSON.writeValueAsString(Pattern.quote(text));
 
-    for (String rest : List.of(",v=" + literal + "}", ",v=~" + regex + "}", "} |= " + literal, "} |~ " + regex, "} | m=" + literal, "} | pattern `<<p>>` | p=" + literal)) {
+    for (String rest :
+        List.of(
+            ",v=" + literal + "}",
+            ",v=~" + regex + "}",
+            "} |= " + literal,
+            "} |~ " + regex,
+            "} | m=" + literal,
+            "} | pattern `<<p>>` | p=" + literal)) {
       String query = "{job=\"%s\"%s | line_format %s".formatted(job, rest, literal);
-      JsonNode answer = loki.json("query_range", "query", query, "start", 1200000000, "end", 1200000001);
-      assertThat(LokiClient.lines(answer.at("/data/result"))).as(query).extracting(LokiClient.Line::text).containsExactly(text);
+      JsonNode answer =
+          loki.json("query_range", "query", query, "start", 1200000000, "end", 1200000001);
+      assertThat(LokiClient.lines(answer.at("/data/result")))
+          .as(query)
+          .extracting(LokiClient.Line::text)
+          .containsExactly(text);
     }
   }
 
   @Test
   void tailGivesRecentLinesAndThenEachNewOneOfAnyTableAndPings() throws Exception {
     loki.push(Map.of("service_name", "followed"), List.of(now(), "n=1"), List.of(now(), "n=0"));
-    TailReader reader = TailReader.open(loki.url("tail", "query", "{service_name=\"followed\", zone!=\"x\"} | logfmt | n > 0"));
+    TailReader reader =
+        TailReader.open(
+            loki.url("tail", "query", "{service_name=\"followed\", zone!=\"x\"} | logfmt | n > 0"));
     try {
       await().until(reader::lines, List.of("n=1")::equals);
       loki.push(Map.of("service_name", "followed", "zone", "x"), List.of("1", "n=9"));
-      loki.push(Map.of("service_name", "followed"), List.of("20000000000", "n=2"), List.of("20000000001", "n=-1"));
+      loki.push(
+          Map.of("service_name", "followed"),
+          List.of("20000000000", "n=2"),
+          List.of("20000000001", "n=-1"));
       await().until(reader::lines, List.of("n=1", "n=2")::equals);
-      server.bulk("fluent-bit", List.of("{\"@timestamp\":\"2001-01-01T00:00:00Z\",\"source\":\"followed\",\"log\":\"n=3\"}"));
+      server.bulk(
+          "fluent-bit",
+          List.of(
+              "{\"@timestamp\":\"2001-01-01T00:00:00Z\",\"source\":\"followed\",\"log\":\"n=3\"}"));
       await().until(reader::lines, List.of("n=1", "n=2", "n=3")::equals);
       assertThat(reader.pings()).isPositive();
     } finally {

@@ -1,26 +1,28 @@
 package org.siglake.loki;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertAll;
 
-import java.time.Duration;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.net.http.HttpResponse;
 import java.io.IOException;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import org.siglake.testing.ManualServer;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
-import org.siglake.testing.TestServer;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.siglake.testing.ManualServer;
+import org.siglake.testing.TestServer;
+import tools.jackson.databind.JsonNode;
 
-/** Holds our answers against those of a real Loki, from the directory that SIGLAKE_LOKI_ANSWERS names. */
+/**
+ * Holds our answers against those of a real Loki, from the directory that SIGLAKE_LOKI_ANSWERS
+ * names.
+ */
 @EnabledIfEnvironmentVariable(named = "SIGLAKE_LOKI_ANSWERS", matches = ".+")
 class RecordedAnswersTest {
   private final Path recorded = Path.of(System.getenv("SIGLAKE_LOKI_ANSWERS"));
@@ -42,7 +44,8 @@ class RecordedAnswersTest {
     }
   }
 
-  private static void pushAndMerge(LokiClient loki, ManualServer server, JsonNode push) throws IOException {
+  private static void pushAndMerge(LokiClient loki, ManualServer server, JsonNode push)
+      throws IOException {
     for (JsonNode stream : push.get("streams")) {
       assertThat(loki.push("{\"streams\":[" + stream + "]}").statusCode()).isEqualTo(204);
       server.drain();
@@ -54,8 +57,16 @@ class RecordedAnswersTest {
     String what = recording.get("params").toString();
     JsonNode expected = recording.get("answer");
     HttpResponse<String> answer =
-        loki.get(recording.get("route").asString(), recording.get("params").propertyStream().flatMap(it -> Stream.of(it.getKey(), it.getValue().asString())).toArray());
-    assertThat(answer.statusCode()).as("%s: %s", what, answer.body()).isEqualTo(expected.get("status").asInt());
+        loki.get(
+            recording.get("route").asString(),
+            recording
+                .get("params")
+                .propertyStream()
+                .flatMap(it -> Stream.of(it.getKey(), it.getValue().asString()))
+                .toArray());
+    assertThat(answer.statusCode())
+        .as("%s: %s", what, answer.body())
+        .isEqualTo(expected.get("status").asInt());
     if (answer.statusCode() != 200) {
       return;
     }
@@ -64,13 +75,27 @@ class RecordedAnswersTest {
       assertThat(LokiClient.lines(data.get("result")))
           .as(what)
           .isEqualTo(
-              expected.get("lines").valueStream()
-                  .map(line -> new LokiClient.Line(line.get("time").asLong(), line.get("line").asString(), LokiClient.labels(line.get("labels"))))
+              expected
+                  .get("lines")
+                  .valueStream()
+                  .map(
+                      line ->
+                          new LokiClient.Line(
+                              line.get("time").asLong(),
+                              line.get("line").asString(),
+                              LokiClient.labels(line.get("labels"))))
                   .toList());
     } else if (expected.has("series")) {
       Map<List<Object>, Double> points = new HashMap<>();
       for (JsonNode series : expected.get("series")) {
-        series.get("points").forEach(point -> points.put(List.of(LokiClient.labels(series.get("labels")), point.get(0).asLong() * 1000), point.get(1).asDouble()));
+        series
+            .get("points")
+            .forEach(
+                point ->
+                    points.put(
+                        List.of(
+                            LokiClient.labels(series.get("labels")), point.get(0).asLong() * 1000),
+                        point.get(1).asDouble()));
       }
       LokiClient.assertSamePoints(LokiClient.points(data.get("result")), points, what);
     } else {

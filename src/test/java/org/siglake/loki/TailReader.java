@@ -1,16 +1,15 @@
 package org.siglake.loki;
 
-import java.util.concurrent.CompletionStage;
-
-import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.ByteBuffer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.net.http.HttpClient;
-import java.util.List;
 import com.google.common.collect.Lists;
-import org.siglake.testing.TestServer;
 import java.net.URI;
+import java.net.http.HttpClient;
 import java.net.http.WebSocket;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.siglake.testing.TestServer;
 
 /** The client's end of a live tail. */
 public final class TailReader implements WebSocket.Listener, AutoCloseable {
@@ -23,7 +22,8 @@ public final class TailReader implements WebSocket.Listener, AutoCloseable {
   public static TailReader open(String url, String... headers) {
     TailReader reader = new TailReader();
     WebSocket.Builder builder = HttpClient.newHttpClient().newWebSocketBuilder();
-    Lists.partition(List.of(headers), 2).forEach(header -> builder.header(header.get(0), header.get(1)));
+    Lists.partition(List.of(headers), 2)
+        .forEach(header -> builder.header(header.get(0), header.get(1)));
     reader.socket = builder.buildAsync(URI.create(url.replaceFirst("^http", "ws")), reader).join();
     return reader;
   }
@@ -45,7 +45,8 @@ public final class TailReader implements WebSocket.Listener, AutoCloseable {
   public CompletionStage<?> onText(WebSocket from, CharSequence part, boolean last) {
     message.append(part);
     if (last) {
-      LokiClient.lines(TestServer.JSON.readTree(message.toString()).get("streams")).forEach(line -> lines.add(line.text()));
+      LokiClient.lines(TestServer.JSON.readTree(message.toString()).get("streams"))
+          .forEach(line -> lines.add(line.text()));
       message.setLength(0);
     }
     return WebSocket.Listener.super.onText(from, part, last);

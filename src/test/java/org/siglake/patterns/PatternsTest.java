@@ -1,23 +1,24 @@
 package org.siglake.patterns;
 
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import org.siglake.testing.ManualServer;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.siglake.logql.pipeline.PatternParser;
-import java.util.Random;
-import org.siglake.testing.Seeds;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.siglake.testing.TestServer;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.logql.pipeline.PatternParser;
+import org.siglake.testing.ManualServer;
+import org.siglake.testing.Seeds;
+import org.siglake.testing.TestServer;
+import tools.jackson.databind.JsonNode;
 
 class PatternsTest {
   @ParameterizedTest
@@ -32,7 +33,8 @@ class PatternsTest {
           job=mail msg=done ~ job=mail msg=failed ~ job=mail msg=failed
           saw <b> here ~ saw <b> here ~ saw <_> here
           """)
-  void secondLineJoinsTheFirstIfTheyDifferOnlyInValues(String first, String second, String template) {
+  void secondLineJoinsTheFirstIfTheyDifferOnlyInValues(
+      String first, String second, String template) {
     Drain drain = new Drain();
     drain.add("info", first);
 
@@ -42,31 +44,78 @@ class PatternsTest {
   @Test
   void everyTemplateFindsItsLinesAsAFilterOfLogQl() {
     Random random = Seeds.random();
-    List<String> pieces = List.of("user", "ok", "17", "a=", "\"", " ", " ", "  ", ":", "/", "<", ">", "<_>", "Dec 1", "é", "\n", "\\", "😀", "x ".repeat(60), "y".repeat(900));
+    List<String> pieces =
+        List.of(
+            "user",
+            "ok",
+            "17",
+            "a=",
+            "\"",
+            " ",
+            " ",
+            "  ",
+            ":",
+            "/",
+            "<",
+            ">",
+            "<_>",
+            "Dec 1",
+            "é",
+            "\n",
+            "\\",
+            "😀",
+            "x ".repeat(60),
+            "y".repeat(900));
     Drain drain = new Drain();
     Map<String, Drain.Cluster> clusters = new HashMap<>();
     for (int i = 0; i < 1000; i++) {
-      String line = random.ints(random.nextInt(9), 0, pieces.size()).mapToObj(pieces::get).collect(Collectors.joining());
-      clusters.put(line, drain.add("info", line.substring(0, line.offsetByCodePoints(0, Math.min(line.codePointCount(0, line.length()), Tokens.MAX_CHARS)))));
+      String line =
+          random
+              .ints(random.nextInt(9), 0, pieces.size())
+              .mapToObj(pieces::get)
+              .collect(Collectors.joining());
+      clusters.put(
+          line,
+          drain.add(
+              "info",
+              line.substring(
+                  0,
+                  line.offsetByCodePoints(
+                      0, Math.min(line.codePointCount(0, line.length()), Tokens.MAX_CHARS)))));
     }
 
-    clusters.forEach((line, cluster) -> assertThat(PatternParser.needle(cluster.template()).isIn(line)).as("%s for %s", cluster.template(), line).isTrue());
+    clusters.forEach(
+        (line, cluster) ->
+            assertThat(PatternParser.needle(cluster.template()).isIn(line))
+                .as("%s for %s", cluster.template(), line)
+                .isTrue());
   }
 
   @Test
-  void routeEstimatesCountsFromASampleOfTheMatchingRows(@TempDir Path directory) throws IOException {
+  void routeEstimatesCountsFromASampleOfTheMatchingRows(@TempDir Path directory)
+      throws IOException {
     try (ManualServer server = ManualServer.start(directory)) {
       String document = "{\"@timestamp\":%d,\"message\":\"%s %d\"}";
       server.commit(
-          "events", IntStream.range(0, 24_000).mapToObj(n -> document.formatted(1790000040 + n / 200, n % 4 == 0 ? "ERROR lost order" : "paid order", n)).toArray(String[]::new));
+          "events",
+          IntStream.range(0, 24_000)
+              .mapToObj(
+                  n ->
+                      document.formatted(
+                          1790000040 + n / 200, n % 4 == 0 ? "ERROR lost order" : "paid order", n))
+              .toArray(String[]::new));
       String url = server.queryUrl() + "/api/v1/patterns?step=60";
 
       JsonNode all = TestServer.expect(200, TestServer.get(url));
       assertThat(all.get("sampled").asInt()).isBetween(5000, 10_000);
-      assertThat(all.findValuesAsString("pattern")).containsExactly("paid order <_>", "ERROR lost order <_>");
+      assertThat(all.findValuesAsString("pattern"))
+          .containsExactly("paid order <_>", "ERROR lost order <_>");
       assertThat(all.at("/patterns/0/count").asInt()).isBetween(17_500, 18_500);
-      assertThat(TestServer.expect(200, TestServer.get(url + "&search=lost&index=events")).get("patterns"))
-          .hasToString("[{\"pattern\":\"ERROR lost order <_>\",\"level\":\"error\",\"count\":6000,\"example\":\"ERROR lost order 0\",\"samples\":[[1790000040,3000],[1790000100,3000]]}]");
+      assertThat(
+              TestServer.expect(200, TestServer.get(url + "&search=lost&index=events"))
+                  .get("patterns"))
+          .hasToString(
+              "[{\"pattern\":\"ERROR lost order <_>\",\"level\":\"error\",\"count\":6000,\"example\":\"ERROR lost order 0\",\"samples\":[[1790000040,3000],[1790000100,3000]]}]");
     }
   }
 }

@@ -139,7 +139,12 @@ class OidcTest {
         Route.allOf(server).stream().filter(route -> !route.port().equals("metrics")).toList();
     assertThat(routes)
         .extracting(Route::path)
-        .contains("/loki/api/v1/push", "/loki/api/v1/tail", "/api/v1/jaeger/x/api/v3/traces/x", "/api/v1/patterns", "/mcp")
+        .contains(
+            "/loki/api/v1/push",
+            "/loki/api/v1/tail",
+            "/api/v1/jaeger/x/api/v3/traces/x",
+            "/api/v1/patterns",
+            "/mcp")
         .hasSizeGreaterThan(50);
     for (Route route : routes) {
       assertThat(

@@ -1,13 +1,9 @@
 package org.siglake.security;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
-
-import org.siglake.loki.TailReader;
-import java.net.http.WebSocketHandshakeException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 import static org.siglake.testing.TestServer.bulkBody;
 import static org.siglake.testing.TestServer.expect;
@@ -21,6 +17,7 @@ import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceRequest;
 import io.opentelemetry.proto.collector.logs.v1.LogsServiceGrpc;
 import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.net.http.WebSocketHandshakeException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -31,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.loki.TailReader;
 import org.siglake.testing.EventStream;
 import org.siglake.testing.TestServer;
 import org.siglake.testing.TestSettings;
@@ -170,8 +168,10 @@ class StaticTokensTest {
     Files.writeString(file, "[" + READER + ",{\"token\":\"tails\",\"subject\":\"s\"}]");
     await().until(() -> probe("Bearer tails") == 200);
     assertThat(refusalOf(tail)).isEqualTo(401);
-    assertThat(refusalOf(tail, "Authorization", "Bearer tails", "X-Scope-OrgID", "other")).isEqualTo(403);
-    assertThat(refusalOf(tail, "Authorization", "Bearer tails", "Origin", "http://page.test")).isEqualTo(403);
+    assertThat(refusalOf(tail, "Authorization", "Bearer tails", "X-Scope-OrgID", "other"))
+        .isEqualTo(403);
+    assertThat(refusalOf(tail, "Authorization", "Bearer tails", "Origin", "http://page.test"))
+        .isEqualTo(403);
 
     try (TailReader reader = TailReader.open(tail, "Authorization", "Bearer tails")) {
       Files.writeString(file, "[" + READER + "]");

@@ -1,15 +1,7 @@
 package org.siglake.shippers;
 
-import static org.awaitility.Awaitility.await;
-
-import org.springframework.beans.factory.annotation.Autowired;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.siglake.testing.ServerTest;
-import org.junit.jupiter.api.Tag;
-import org.siglake.testing.TestServer;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
@@ -17,6 +9,14 @@ import ch.qos.logback.classic.PatternLayout;
 import ch.qos.logback.classic.util.LogbackMDCAdapter;
 import com.github.loki4j.logback.Loki4jAppender;
 import com.github.loki4j.logback.PipelineConfigAppenderBase.HttpCfg;
+import java.io.IOException;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.testing.ServerTest;
+import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
+
 /** Logback's appender for Loki is given only an address. */
 @Tag("services")
 @ServerTest
@@ -45,7 +45,12 @@ class Loki4jTest {
     LogFile.lines().forEach(logger::warn);
     appender.stop();
 
-    String query = "SELECT raw FROM \"*\" WHERE source = 'protobuf-%s' AND detected_level = 'warn' AND attr_get(attributes, 'logger') = 'shop'";
-    await().untilAsserted(() -> assertThat(server.column(query.formatted(protobuf))).containsExactlyInAnyOrderElementsOf(LogFile.lines()));
+    String query =
+        "SELECT raw FROM \"*\" WHERE source = 'protobuf-%s' AND detected_level = 'warn' AND attr_get(attributes, 'logger') = 'shop'";
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(server.column(query.formatted(protobuf)))
+                    .containsExactlyInAnyOrderElementsOf(LogFile.lines()));
   }
 }

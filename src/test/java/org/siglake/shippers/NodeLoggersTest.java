@@ -1,11 +1,9 @@
 package org.siglake.shippers;
 
-import com.google.common.collect.ObjectArrays;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -20,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.testing.TestServer;
 
 /** Real loggers, which {@code node} finds by {@code NODE_PATH}, are given only an address. */
@@ -65,7 +64,8 @@ class NodeLoggersTest {
   void winstonLokiDeliversEachLineOnce(String encoding) throws Exception {
     run("winston-loki.cjs", encoding);
 
-    assertEachLineArrivesOnce("SELECT raw FROM loki WHERE source = 'winston' AND detected_level = 'info'");
+    assertEachLineArrivesOnce(
+        "SELECT raw FROM loki WHERE source = 'winston' AND detected_level = 'info'");
   }
 
   @Test
@@ -88,7 +88,13 @@ class NodeLoggersTest {
     Path file = directory.resolve("lines.json");
     Files.writeString(file, TestServer.JSON.writeValueAsString(lines));
     node =
-        new ProcessBuilder(ObjectArrays.concat(new String[] {"node", copy(program).toString(), server.ingestUrl(), file.toString()}, arguments, String.class))
+        new ProcessBuilder(
+                ObjectArrays.concat(
+                    new String[] {
+                      "node", copy(program).toString(), server.ingestUrl(), file.toString()
+                    },
+                    arguments,
+                    String.class))
             .redirectErrorStream(true)
             .redirectOutput(directory.resolve("node.out").toFile())
             .start();

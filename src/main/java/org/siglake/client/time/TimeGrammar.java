@@ -2,6 +2,7 @@ package org.siglake.client.time;
 
 import com.google.common.math.IntMath;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -149,7 +150,10 @@ public final class TimeGrammar {
     char gap = charAt(line, at);
     // In "10:00:00,23.5" a comma parts values.
     boolean listed = gap == ',' && to - at <= 3 && ".,".indexOf(charAt(line, to)) >= 0;
-    if (listed || time.clock().getNano() > 0 || to == at + 1 || ".,:".indexOf(gap) < 0) {
+    if (listed
+        || time.clock().get(ChronoField.NANO_OF_SECOND) > 0
+        || to == at + 1
+        || ".,:".indexOf(gap) < 0) {
       return time;
     }
     // After a colon it is a count of milliseconds.

@@ -30,7 +30,6 @@ import org.siglake.json.AttributeReader;
 import org.siglake.json.PathCounts;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.TimeRange;
-import org.siglake.model.Sorted;
 
 /**
  * A few thousand rows of a table that are not in a file yet, in time order and on the heap, where
@@ -123,8 +122,6 @@ public final class HeapBatch {
             + columns.values().stream().mapToLong(ColumnValues::weight).sum());
   }
 
-
-
   @Nullable ColumnValues column(int fieldId) {
     return fieldId == jsonId ? json.unpack() : columns.get(fieldId);
   }
@@ -202,5 +199,4 @@ public final class HeapBatch {
   private long timeOf(int row) {
     return times.number(row);
   }
-
 }

@@ -1,8 +1,5 @@
 package org.siglake.datafile.index;
 
-import org.siglake.model.Sorted;
-
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
@@ -29,6 +26,7 @@ import org.siglake.datafile.index.HeapBatch.Use;
 import org.siglake.datafile.write.AttributeCopies;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.Promotion;
+import org.siglake.model.Sorted;
 import org.siglake.tokenizer.TokenScanner;
 import org.siglake.tokenizer.Tokenizer;
 

@@ -1,30 +1,32 @@
 package org.siglake.logql.metric;
 
-import java.util.function.DoubleFunction;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableSortedMap;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.siglake.logql.pipeline.Comparison;
 import java.util.HashMap;
 import java.util.HashSet;
-import com.google.common.collect.ImmutableSortedMap;
-import java.util.function.IntFunction;
 import java.util.List;
-import org.siglake.logql.scan.LogStore;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
-import org.siglake.errors.SiglakeException;
+import java.util.function.DoubleFunction;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
+import org.siglake.errors.SiglakeException;
+import org.siglake.logql.pipeline.Comparison;
+import org.siglake.logql.scan.LogStore;
 
 /**
  * Arithmetic, a comparison or an operation on sets, between two metrics.
  *
  * @param givesBoolean whether a comparison gives 0 or 1, and does not filter
  */
-public record BinaryOperation(Metric left, String operator, boolean givesBoolean, Matching matching, Metric right) implements Metric {
+public record BinaryOperation(
+    Metric left, String operator, boolean givesBoolean, Matching matching, Metric right)
+    implements Metric {
   private static final Set<String> OF_SETS = Set.of("and", "or", "unless");
 
   /** Which side may have several series for one of the other. */
@@ -42,18 +44,25 @@ public record BinaryOperation(Metric left, String operator, boolean givesBoolean
   public record Matching(Grouping keys, Many many, Set<String> included) {}
 
   /** An operation on two numbers is a number. */
-  public static Metric of(Metric left, String operator, boolean givesBoolean, Matching matching, Metric right) {
+  public static Metric of(
+      Metric left, String operator, boolean givesBoolean, Matching matching, Metric right) {
     if (OF_SETS.contains(operator) && (left instanceof Scalar || right instanceof Scalar)) {
-      throw SiglakeException.invalid("\"%s\" takes series on both sides, and no number. Write a number as vector(0).", operator);
+      throw SiglakeException.invalid(
+          "\"%s\" takes series on both sides, and no number. Write a number as vector(0).",
+          operator);
     }
     if (OF_SETS.contains(operator) && matching.many != Many.NEITHER) {
       throw SiglakeException.invalid("\"%s\" takes no group_left or group_right.", operator);
     }
     if (givesBoolean && Comparison.of(operator).isEmpty()) {
-      throw SiglakeException.invalid("Only a comparison takes \"bool\", and \"%s\" is none.", operator);
+      throw SiglakeException.invalid(
+          "Only a comparison takes \"bool\", and \"%s\" is none.", operator);
     }
     if (left instanceof Scalar first && right instanceof Scalar second) {
-      return new Scalar(new BinaryOperation(left, operator, true, matching, right).apply(first.value(), second.value(), 0).orElseThrow());
+      return new Scalar(
+          new BinaryOperation(left, operator, true, matching, right)
+              .apply(first.value(), second.value(), 0)
+              .orElseThrow());
     }
     return new BinaryOperation(left, operator, givesBoolean, matching, right);
   }
@@ -68,7 +77,9 @@ public record BinaryOperation(Metric left, String operator, boolean givesBoolean
     if (right instanceof Scalar number) {
       return step -> each(lefts.apply(step), value -> apply(value, number.value(), value));
     }
-    return OF_SETS.contains(operator) ? step -> combine(lefts.apply(step), rights.apply(step)) : step -> join(lefts.apply(step), rights.apply(step));
+    return OF_SETS.contains(operator)
+        ? step -> combine(lefts.apply(step), rights.apply(step))
+        : step -> join(lefts.apply(step), rights.apply(step));
   }
 
   @Override
@@ -77,13 +88,18 @@ public record BinaryOperation(Metric left, String operator, boolean givesBoolean
   }
 
   private static List<Sample> each(List<Sample> samples, DoubleFunction<OptionalDouble> operation) {
-    return samples.stream().flatMap(sample -> operation.apply(sample.value()).stream().mapToObj(sample::with)).toList();
+    return samples.stream()
+        .flatMap(sample -> operation.apply(sample.value()).stream().mapToObj(sample::with))
+        .toList();
   }
 
   private List<Sample> combine(List<Sample> lefts, List<Sample> rights) {
     boolean union = operator.equals("or");
-    Set<Map<String, String>> keys = (union ? lefts : rights).stream().map(this::keyOf).collect(Collectors.toSet());
-    Stream<Sample> chosen = (union ? rights : lefts).stream().filter(sample -> keys.contains(keyOf(sample)) == operator.equals("and"));
+    Set<Map<String, String>> keys =
+        (union ? lefts : rights).stream().map(this::keyOf).collect(Collectors.toSet());
+    Stream<Sample> chosen =
+        (union ? rights : lefts)
+            .stream().filter(sample -> keys.contains(keyOf(sample)) == operator.equals("and"));
     return (union ? Stream.concat(lefts.stream(), chosen) : chosen).toList();
   }
 
@@ -100,12 +116,14 @@ public record BinaryOperation(Metric left, String operator, boolean givesBoolean
     for (Sample sample : swapped ? rights : lefts) {
       Sample one = ones.get(keyOf(sample));
       if (one != null) {
-        ImmutableSortedMap<String, String> labels = matching.many == Many.NEITHER ? keyOf(sample) : including(sample, one);
+        ImmutableSortedMap<String, String> labels =
+            matching.many == Many.NEITHER ? keyOf(sample) : including(sample, one);
         if (!seen.add(labels)) {
           throw ambiguous(swapped ? "right" : "left", labels);
         }
         double first = (swapped ? one : sample).value();
-        apply(first, (swapped ? sample : one).value(), first).ifPresent(value -> results.add(new Sample(labels, value)));
+        apply(first, (swapped ? sample : one).value(), first)
+            .ifPresent(value -> results.add(new Sample(labels, value)));
       }
     }
     return results;
@@ -113,7 +131,8 @@ public record BinaryOperation(Metric left, String operator, boolean givesBoolean
 
   private ImmutableSortedMap<String, String> including(Sample sample, Sample one) {
     Map<String, String> labels = new HashMap<>(sample.labels());
-    matching.included.forEach(name -> labels.put(name, requireNonNullElse(one.labels().get(name), "")));
+    matching.included.forEach(
+        name -> labels.put(name, requireNonNullElse(one.labels().get(name), "")));
     return Sample.withoutEmpty(labels);
   }
 
@@ -123,9 +142,12 @@ public record BinaryOperation(Metric left, String operator, boolean givesBoolean
 
   /** Nothing if a comparison filters the sample out. As in Loki, a division by zero is NaN. */
   private OptionalDouble apply(double first, double second, double ifKept) {
-    Optional<Boolean> holds = Comparison.of(operator).map(comparison -> comparison.holds(first, second));
+    Optional<Boolean> holds =
+        Comparison.of(operator).map(comparison -> comparison.holds(first, second));
     if (holds.isPresent()) {
-      return givesBoolean ? OptionalDouble.of(holds.get() ? 1 : 0) : holds.get() ? OptionalDouble.of(ifKept) : OptionalDouble.empty();
+      return givesBoolean
+          ? OptionalDouble.of(holds.get() ? 1 : 0)
+          : holds.get() ? OptionalDouble.of(ifKept) : OptionalDouble.empty();
     }
     return OptionalDouble.of(
         switch (operator) {

@@ -1,8 +1,7 @@
 package org.siglake.logql.metric;
 
-import com.google.common.collect.Maps;
-
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import java.util.Map;
 import java.util.Set;
 
@@ -12,6 +11,7 @@ public record Grouping(Set<String> names, boolean without) {
   public static final Grouping EACH = new Grouping(Set.of(), true);
 
   ImmutableSortedMap<String, String> groupOf(Map<String, String> labels) {
-    return ImmutableSortedMap.copyOf(Maps.filterKeys(labels, name -> names.contains(name) != without));
+    return ImmutableSortedMap.copyOf(
+        Maps.filterKeys(labels, name -> names.contains(name) != without));
   }
 }

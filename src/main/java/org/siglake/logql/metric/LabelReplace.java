@@ -1,17 +1,20 @@
 package org.siglake.logql.metric;
 
-import java.util.HashMap;
-import java.util.function.IntFunction;
-import java.util.List;
-import org.siglake.logql.scan.LogStore;
-import java.util.Map;
-import org.siglake.logql.text.Regexes;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.siglake.logql.scan.LogStore;
+import org.siglake.logql.text.Regexes;
+
 /** Sets a label of each series whose other label matches an expression. */
-public record LabelReplace(Metric operand, String target, String replacement, String source, Pattern regex) implements Metric {
+public record LabelReplace(
+    Metric operand, String target, String replacement, String source, Pattern regex)
+    implements Metric {
   @Override
   public IntFunction<List<Sample>> evaluate(LogStore store, Steps steps) {
     IntFunction<List<Sample>> samples = operand.evaluate(store, steps);

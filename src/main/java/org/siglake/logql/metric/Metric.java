@@ -1,9 +1,9 @@
 package org.siglake.logql.metric;
 
-import org.siglake.logql.pipeline.Expression;
 import com.google.common.collect.ImmutableSortedMap;
-import java.util.function.IntFunction;
 import java.util.List;
+import java.util.function.IntFunction;
+import org.siglake.logql.pipeline.Expression;
 import org.siglake.logql.scan.LogStore;
 
 /** A query whose answer is numbers. Each is immutable. */

@@ -3,8 +3,8 @@ package org.siglake.logql.metric;
 import static java.util.Comparator.comparingLong;
 
 import java.util.ArrayList;
-import java.util.stream.DoubleStream;
 import java.util.List;
+import java.util.stream.DoubleStream;
 
 /** Some samples of one series, as far as a function needs them. Not thread-safe. */
 final class Summary {
@@ -83,10 +83,14 @@ final class Summary {
     double[] values = points.stream().mapToDouble(Point::value).sorted().toArray();
     double rank = fraction * (values.length - 1);
     int below = (int) rank;
-    return rank == below ? values[below] : values[below] * (below + 1 - rank) + values[below + 1] * (rank - below);
+    return rank == below
+        ? values[below]
+        : values[below] * (below + 1 - rank) + values[below + 1] * (rank - below);
   }
 
-  /** Of a counter that may be reset, carried on towards the edges of the window as Prometheus does. */
+  /**
+   * Of a counter that may be reset, carried on towards the edges of the window as Prometheus does.
+   */
   private double increase(long rangeNanos, long end) {
     if (first.nanos == last.nanos) {
       return 0;
@@ -102,7 +106,10 @@ final class Summary {
     if (increase > 0 && first.value >= 0) {
       before = Math.min(before, covered * first.value / increase);
     }
-    double beyond = DoubleStream.of(before, (double) (end - last.nanos)).map(edge -> edge < gap * EDGE_TOLERANCE ? edge : gap / 2).sum();
+    double beyond =
+        DoubleStream.of(before, (double) (end - last.nanos))
+            .map(edge -> edge < gap * EDGE_TOLERANCE ? edge : gap / 2)
+            .sum();
     return increase * (covered + beyond) / covered;
   }
 }

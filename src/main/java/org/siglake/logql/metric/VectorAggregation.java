@@ -1,23 +1,23 @@
 package org.siglake.logql.metric;
 
-import static java.util.Comparator.comparingDouble;
+import static java.util.stream.Collectors.groupingBy;
 
-import java.util.Comparator;
-import java.util.function.Function;
 import com.google.common.collect.ImmutableSortedMap;
-import java.util.function.IntFunction;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import org.siglake.logql.scan.LogStore;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.groupingBy;
+import org.siglake.logql.scan.LogStore;
 
 /**
  * A function of the series in each group, at each step by itself.
  *
  * @param limit how many series of a group {@code topk} and its like keep
  */
-public record VectorAggregation(Operator operator, int limit, Metric operand, Grouping grouping) implements Metric {
+public record VectorAggregation(Operator operator, int limit, Metric operand, Grouping grouping)
+    implements Metric {
   /** What is made of a group. Those from {@link #TOPK} on keep its series. */
   public enum Operator {
     SUM,
@@ -49,7 +49,10 @@ public record VectorAggregation(Operator operator, int limit, Metric operand, Gr
 
   @Override
   public IntFunction<List<Sample>> evaluate(LogStore store, Steps steps) {
-    Metric source = operator == Operator.SUM && operand instanceof RangeAggregation range ? range.summedBy(grouping) : operand;
+    Metric source =
+        operator == Operator.SUM && operand instanceof RangeAggregation range
+            ? range.summedBy(grouping)
+            : operand;
     IntFunction<List<Sample>> samples = source.evaluate(store, steps);
     return step ->
         samples.apply(step).stream().collect(groupingBy(this::groupOf)).entrySet().stream()
@@ -63,13 +66,15 @@ public record VectorAggregation(Operator operator, int limit, Metric operand, Gr
   }
 
   private ImmutableSortedMap<String, String> groupOf(Sample sample) {
-    return grouping.groupOf(grouping.without() ? Sample.withoutEmpty(sample.labels()) : sample.labels());
+    return grouping.groupOf(
+        grouping.without() ? Sample.withoutEmpty(sample.labels()) : sample.labels());
   }
 
   private Stream<Sample> aggregate(ImmutableSortedMap<String, String> labels, List<Sample> group) {
     Summary values = new Summary();
     group.forEach(sample -> values.add(0, sample.value(), false));
-    Function<RangeFunction, Stream<Sample>> as = function -> Stream.of(new Sample(labels, values.valueOf(function, 0, 0, 0)));
+    Function<RangeFunction, Stream<Sample>> as =
+        function -> Stream.of(new Sample(labels, values.valueOf(function, 0, 0, 0)));
     return switch (operator) {
       case SUM -> as.apply(RangeFunction.SUM_OVER_TIME);
       case AVG -> as.apply(RangeFunction.AVG_OVER_TIME);
@@ -86,7 +91,9 @@ public record VectorAggregation(Operator operator, int limit, Metric operand, Gr
   /** NaN comes last in both directions. */
   private Stream<Sample> first(List<Sample> group, int sign) {
     return group.stream()
-        .sorted(Comparator.<Sample>comparingDouble(sample -> sign * sample.value()).thenComparing(Sample::labels, Sample.BY_LABELS))
+        .sorted(
+            Comparator.<Sample>comparingDouble(sample -> sign * sample.value())
+                .thenComparing(Sample::labels, Sample.BY_LABELS))
         .limit(limit);
   }
 }

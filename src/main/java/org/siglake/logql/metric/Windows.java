@@ -1,19 +1,19 @@
 package org.siglake.logql.metric;
 
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.math.LongMath;
 import java.util.ArrayList;
-import org.siglake.logql.scan.Buckets;
 import java.util.Collection;
 import java.util.HashMap;
-import org.siglake.logql.scan.HeapAllowance;
-import com.google.common.collect.ImmutableSortedMap;
 import java.util.List;
-import com.google.common.math.LongMath;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.siglake.sql.Period;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
-import java.util.TreeMap;
+import org.siglake.logql.scan.Buckets;
+import org.siglake.logql.scan.HeapAllowance;
+import org.siglake.sql.Period;
 
 /**
  * The samples of some series, by the windows that they are in. The starts and the ends of the
@@ -24,7 +24,8 @@ final class Windows {
   private final long range;
   private final long width;
   private final HeapAllowance heap;
-  private final Map<ImmutableSortedMap<String, String>, NavigableMap<Long, Summary>> series = new HashMap<>();
+  private final Map<ImmutableSortedMap<String, String>, NavigableMap<Long, Summary>> series =
+      new HashMap<>();
 
   Windows(Steps ends, long range, HeapAllowance heap) {
     this.ends = ends;
@@ -40,7 +41,9 @@ final class Windows {
   /** The widest that no window cuts through. */
   Buckets buckets() {
     long micro = TimeUnit.MICROSECONDS.toNanos(1);
-    return ends.count() == 1 ? Buckets.ONE : new Buckets((ends.start() - range) / micro, LongMath.gcd(width, range) / micro);
+    return ends.count() == 1
+        ? Buckets.ONE
+        : new Buckets((ends.start() - range) / micro, LongMath.gcd(width, range) / micro);
   }
 
   /** Whether any window has a time of the {@link #period}. */
@@ -52,11 +55,14 @@ final class Windows {
     long since = nanos - period().from();
     long segment = 2 * (since / width) + (since % width < range % width ? 0 : 1);
     long lastStart = 2L * (ends.count() - 1);
-    heap.take((series.containsKey(labels) ? 0 : HeapAllowance.sizeOf(labels)) + (keep ? Summary.BYTES_PER_POINT : 0));
+    heap.take(
+        (series.containsKey(labels) ? 0 : HeapAllowance.sizeOf(labels))
+            + (keep ? Summary.BYTES_PER_POINT : 0));
     series
         .computeIfAbsent(labels, absent -> new TreeMap<>())
         // What lies in every window needs only one summary.
-        .computeIfAbsent(segment >= lastStart && segment <= span() ? lastStart : segment, absent -> newSummary())
+        .computeIfAbsent(
+            segment >= lastStart && segment <= span() ? lastStart : segment, absent -> newSummary())
         .add(nanos, value, keep);
   }
 
@@ -65,7 +71,8 @@ final class Windows {
     List<Sample> samples = new ArrayList<>();
     series.forEach(
         (labels, segments) -> {
-          Collection<Summary> parts = segments.subMap(2L * step, true, 2L * step + span(), true).values();
+          Collection<Summary> parts =
+              segments.subMap(2L * step, true, 2L * step + span(), true).values();
           if (!parts.isEmpty()) {
             Summary window = new Summary();
             parts.forEach(window::add);

@@ -1,9 +1,9 @@
 package org.siglake.logql.pipeline;
 
+import com.google.common.collect.Sets;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import com.google.common.collect.Sets;
 import org.siglake.logql.template.Template;
 
 /** What has to be known of a line. The less that is, the less a query reads. */
@@ -22,7 +22,10 @@ public record Demand(boolean line, boolean allLabels, Set<String> labels) {
   }
 
   public Demand and(Demand other) {
-    return new Demand(line || other.line, allLabels || other.allLabels, Sets.union(labels, other.labels).immutableCopy());
+    return new Demand(
+        line || other.line,
+        allLabels || other.allLabels,
+        Sets.union(labels, other.labels).immutableCopy());
   }
 
   public Demand without(String label) {

@@ -1,18 +1,19 @@
 package org.siglake.logql.pipeline;
 
+import static org.siglake.logql.text.LabelNames.ERROR;
+import static org.siglake.logql.text.LabelNames.ERROR_DETAILS;
+
+import com.google.common.collect.Maps;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.siglake.logql.text.LabelNames;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import java.util.function.Predicate;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.siglake.logql.text.LabelNames;
 
-import static org.siglake.logql.text.LabelNames.ERROR;
-import static org.siglake.logql.text.LabelNames.ERROR_DETAILS;
 /** A line with its labels, which the stages of a pipeline change in place. Not thread-safe. */
 public final class Entry {
   private final long nanos;
@@ -78,7 +79,8 @@ public final class Entry {
 
   /** The name under which a parser's label goes, so that it hides no stored one. */
   public String unclaimed(String name) {
-    boolean stored = ofStream.contains(name) || (labels.containsKey(name) && !parsed.contains(name));
+    boolean stored =
+        ofStream.contains(name) || (labels.containsKey(name) && !parsed.contains(name));
     return stored ? name + LabelNames.EXTRACTED : name;
   }
 

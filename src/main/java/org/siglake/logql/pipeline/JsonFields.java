@@ -1,17 +1,17 @@
 package org.siglake.logql.pipeline;
 
 import java.util.ArrayList;
-import java.util.function.Consumer;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.json.JsonReadFeature;
-import tools.jackson.core.JsonToken;
-import org.siglake.logql.text.LabelNames;
 import java.util.List;
-import tools.jackson.core.ObjectReadContext;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.siglake.logql.text.LabelNames;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
 /** The parser {@code json}: a label for each value that is not null or in an array. */
 public record JsonFields() implements Parser {
@@ -56,7 +56,10 @@ public record JsonFields() implements Parser {
   private static void visit(JsonParser json, String prefix, List<String> path, Visitor visitor) {
     for (String key; (key = json.nextName()) != null; path.remove(path.size() - 1)) {
       path.add(key);
-      String name = key.isBlank() ? prefix : LabelNames.of(prefix.isEmpty() ? key : prefix + "_" + key.strip());
+      String name =
+          key.isBlank()
+              ? prefix
+              : LabelNames.of(prefix.isEmpty() ? key : prefix + "_" + key.strip());
       JsonToken value = json.nextToken();
       if (value == JsonToken.START_OBJECT) {
         visit(json, name, path, visitor);

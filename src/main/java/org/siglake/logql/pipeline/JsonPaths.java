@@ -1,17 +1,18 @@
 package org.siglake.logql.pipeline;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.siglake.errors.SiglakeException;
 import org.siglake.logql.text.GoStrings;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.Set;
-import org.siglake.errors.SiglakeException;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * The parser {@code json} with expressions. An absent value gives an empty label.
@@ -20,7 +21,8 @@ import static java.util.Objects.requireNonNullElse;
  */
 public record JsonPaths(Map<String, List<Object>> paths) implements Parser {
   private static final Pattern STEP =
-      Pattern.compile("\\s*+(?:(?:^|\\.)\\s*+([A-Za-z_]\\w*+)|\\[\\s*+(?:(\\d{1,9})|\"([^\"]*+)\")\\s*+])\\s*+");
+      Pattern.compile(
+          "\\s*+(?:(?:^|\\.)\\s*+([A-Za-z_]\\w*+)|\\[\\s*+(?:(\\d{1,9})|\"([^\"]*+)\")\\s*+])\\s*+");
 
   /** Reads a path such as {@code servers[0]["user agent"].name}. */
   public static List<Object> path(String expression) {
@@ -32,7 +34,10 @@ public record JsonPaths(Map<String, List<Object>> paths) implements Parser {
         throw SiglakeException.invalid(
             "%s is not a path into JSON, such as a.b[0][\"c-d\"].", GoStrings.quote(expression));
       }
-      steps.add(step.group(2) != null ? Integer.valueOf(step.group(2)) : requireNonNullElse(step.group(1), step.group(3)));
+      steps.add(
+          step.group(2) != null
+              ? Integer.valueOf(step.group(2))
+              : requireNonNullElse(step.group(1), step.group(3)));
     }
     return steps;
   }
@@ -62,7 +67,8 @@ public record JsonPaths(Map<String, List<Object>> paths) implements Parser {
         return json.hasToken(JsonToken.VALUE_NULL) ? "" : json.getString();
       }
       int start = (int) json.currentTokenLocation().getCharOffset();
-      return line.substring(start, (int) json.skipChildren().currentTokenLocation().getCharOffset() + 1);
+      return line.substring(
+          start, (int) json.skipChildren().currentTokenLocation().getCharOffset() + 1);
     } catch (JacksonException e) {
       // As in Loki, a line that is cut short still gives the values before the cut.
       return "";

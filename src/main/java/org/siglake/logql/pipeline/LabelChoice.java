@@ -1,8 +1,8 @@
 package org.siglake.logql.pipeline;
 
-import org.siglake.logql.text.LabelNames;
 import java.util.List;
 import java.util.Set;
+import org.siglake.logql.text.LabelNames;
 
 /**
  * The stages {@code drop} and {@code keep}.
@@ -10,15 +10,19 @@ import java.util.Set;
  * @param names the labels that are chosen whatever their values
  * @param matchers those that are chosen if their values match
  */
-public record LabelChoice(Set<String> names, List<LabelMatcher> matchers, boolean keep) implements Stage {
+public record LabelChoice(Set<String> names, List<LabelMatcher> matchers, boolean keep)
+    implements Stage {
   @Override
   public boolean process(Entry entry) {
-    entry.removeIf(label -> keep ? !LabelNames.isError(label) && !isChosen(label, entry) : isChosen(label, entry));
+    entry.removeIf(
+        label ->
+            keep ? !LabelNames.isError(label) && !isChosen(label, entry) : isChosen(label, entry));
     return true;
   }
 
   private boolean isChosen(String label, Entry entry) {
-    return names.contains(label) || matchers.stream().anyMatch(it -> it.name().equals(label) && it.process(entry));
+    return names.contains(label)
+        || matchers.stream().anyMatch(it -> it.name().equals(label) && it.process(entry));
   }
 
   /** A matcher reads only the label that it decides on. */
@@ -29,7 +33,9 @@ public record LabelChoice(Set<String> names, List<LabelMatcher> matchers, boolea
 
   @Override
   public boolean mayChange(String label) {
-    return keep ? !names.contains(label) && !LabelNames.isError(label) : names.contains(label) || isTested(label);
+    return keep
+        ? !names.contains(label) && !LabelNames.isError(label)
+        : names.contains(label) || isTested(label);
   }
 
   public boolean dropsErrors() {

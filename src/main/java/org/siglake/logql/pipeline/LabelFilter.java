@@ -1,10 +1,10 @@
 package org.siglake.logql.pipeline;
 
-import org.siglake.logql.text.LabelNames;
 import java.util.List;
-import org.siglake.search.Network;
 import java.util.OptionalDouble;
+import org.siglake.logql.text.LabelNames;
 import org.siglake.logql.text.Quantity;
+import org.siglake.search.Network;
 
 /** Keeps the lines whose labels pass a test. */
 public interface LabelFilter extends Stage {
@@ -14,7 +14,8 @@ public interface LabelFilter extends Stage {
   }
 
   /** Drops a line that lacks the label, and keeps one whose label is no number, with an error. */
-  record Numeric(String name, Comparison comparison, Quantity kind, double bound) implements LabelFilter {
+  record Numeric(String name, Comparison comparison, Quantity kind, double bound)
+      implements LabelFilter {
     @Override
     public boolean process(Entry entry) {
       String text = entry.labels().get(name);
@@ -44,7 +45,8 @@ public interface LabelFilter extends Stage {
     @Override
     public boolean process(Entry entry) {
       String text = entry.labels().get(name);
-      return !entry.label(LabelNames.ERROR).isEmpty() || (text != null && negated != network.occursIn(text));
+      return !entry.label(LabelNames.ERROR).isEmpty()
+          || (text != null && negated != network.occursIn(text));
     }
 
     @Override
@@ -57,7 +59,9 @@ public interface LabelFilter extends Stage {
   record Pair(LabelFilter left, LabelFilter right, boolean both) implements LabelFilter {
     @Override
     public boolean process(Entry entry) {
-      return both ? left.process(entry) && right.process(entry) : left.process(entry) || right.process(entry);
+      return both
+          ? left.process(entry) && right.process(entry)
+          : left.process(entry) || right.process(entry);
     }
 
     @Override

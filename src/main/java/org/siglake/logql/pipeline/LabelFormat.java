@@ -1,15 +1,17 @@
 package org.siglake.logql.pipeline;
 
 import java.util.HashSet;
-import org.siglake.logql.text.LabelNames;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.siglake.errors.SiglakeException;
 import org.siglake.logql.template.Template;
 import org.siglake.logql.template.TemplateException;
+import org.siglake.logql.text.LabelNames;
 
-/** Renames labels, and sets others by templates, which all see the labels that the first one saw. */
+/**
+ * Renames labels, and sets others by templates, which all see the labels that the first one saw.
+ */
 public record LabelFormat(List<Assignment> assignments) implements Stage {
   /** How one label gets its value. */
   public sealed interface Assignment {
@@ -27,7 +29,8 @@ public record LabelFormat(List<Assignment> assignments) implements Stage {
         throw SiglakeException.invalid("label_format cannot set %s.", LabelNames.ERROR);
       }
       if (!targets.add(assignment.target())) {
-        throw SiglakeException.invalid("One label_format cannot set \"%s\" twice.", assignment.target());
+        throw SiglakeException.invalid(
+            "One label_format cannot set \"%s\" twice.", assignment.target());
       }
     }
   }
@@ -55,7 +58,11 @@ public record LabelFormat(List<Assignment> assignments) implements Stage {
   @Override
   public Demand reads() {
     return assignments.stream()
-        .map(it -> it instanceof Format format ? Demand.of(format.template) : Demand.of(List.of(((Rename) it).source)))
+        .map(
+            it ->
+                it instanceof Format format
+                    ? Demand.of(format.template)
+                    : Demand.of(List.of(((Rename) it).source)))
         .reduce(Demand.NOTHING, Demand::and);
   }
 
@@ -63,6 +70,10 @@ public record LabelFormat(List<Assignment> assignments) implements Stage {
   public boolean mayChange(String label) {
     return assignments.stream()
         .anyMatch(
-            it -> it.target().equals(label) || (it instanceof Rename rename ? rename.source.equals(label) : LabelNames.isError(label)));
+            it ->
+                it.target().equals(label)
+                    || (it instanceof Rename rename
+                        ? rename.source.equals(label)
+                        : LabelNames.isError(label)));
   }
 }

@@ -1,9 +1,9 @@
 package org.siglake.logql.pipeline;
 
+import com.google.re2j.Pattern;
 import java.util.List;
 import org.siglake.search.Network;
 
-import com.google.re2j.Pattern;
 /** Keeps the lines that have any of some needles, or those that have none. */
 public record LineFilter(List<Needle> needles, boolean negated) implements Stage {
   /** What a line is searched for. */

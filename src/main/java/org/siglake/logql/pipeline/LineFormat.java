@@ -1,8 +1,8 @@
 package org.siglake.logql.pipeline;
 
-import org.siglake.logql.text.LabelNames;
 import org.siglake.logql.template.Template;
 import org.siglake.logql.template.TemplateException;
+import org.siglake.logql.text.LabelNames;
 
 /** Replaces the line. It stays as it is, with an error, if the template fails. */
 public record LineFormat(Template template) implements Stage {

@@ -1,10 +1,10 @@
 package org.siglake.logql.pipeline;
 
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import org.siglake.logql.text.LabelNames;
 import java.util.Map;
 import java.util.Set;
+import org.siglake.logql.text.LabelNames;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 
 /**
  * The parser {@code logfmt}.
@@ -12,7 +12,8 @@ import java.util.Set;
  * @param keys the key of each label that is asked for, or none for all that the line has
  * @param strict whether a pair that is not well formed is an error, and is not just skipped
  */
-public record Logfmt(Map<String, String> keys, boolean strict, boolean keepEmpty) implements Parser {
+public record Logfmt(Map<String, String> keys, boolean strict, boolean keepEmpty)
+    implements Parser {
   @Override
   public void parse(Entry entry) {
     keys.keySet().forEach(name -> entry.set(entry.unclaimed(name), ""));
@@ -82,7 +83,10 @@ public record Logfmt(Map<String, String> keys, boolean strict, boolean keepEmpty
 
   private static int endOfToken(String line, int start) {
     int at = start;
-    while (at < line.length() && line.charAt(at) > ' ' && line.charAt(at) != '=' && line.charAt(at) != '"') {
+    while (at < line.length()
+        && line.charAt(at) > ' '
+        && line.charAt(at) != '='
+        && line.charAt(at) != '"') {
       at++;
     }
     return at;

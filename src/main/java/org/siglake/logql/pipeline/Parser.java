@@ -1,7 +1,7 @@
 package org.siglake.logql.pipeline;
 
-import org.siglake.logql.text.LabelNames;
 import java.util.Set;
+import org.siglake.logql.text.LabelNames;
 
 /** Finds labels in a line. A line that it cannot read stays, with an error. */
 public interface Parser extends Stage {
@@ -31,6 +31,8 @@ public interface Parser extends Stage {
     if (LabelNames.isError(label) && mayFail()) {
       return true;
     }
-    return names().isEmpty() || names().contains(label) || names().contains(LabelNames.original(label));
+    return names().isEmpty()
+        || names().contains(label)
+        || names().contains(LabelNames.original(label));
   }
 }

@@ -1,14 +1,14 @@
 package org.siglake.logql.pipeline;
 
-import java.util.Collections;
-import java.util.stream.Collectors;
-import org.siglake.logql.text.GoStrings;
-import java.util.List;
-import java.util.regex.Pattern;
-import org.siglake.logql.text.Regexes;
-import java.util.Set;
-import org.siglake.errors.SiglakeException;
 import com.google.common.base.Splitter;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.siglake.errors.SiglakeException;
+import org.siglake.logql.text.GoStrings;
+import org.siglake.logql.text.Regexes;
 
 /**
  * The parser {@code pattern}: text with holes, such as {@code <ip> - <_>}.
@@ -24,8 +24,10 @@ public record PatternParser(List<String> literals, List<String> holes) implement
     if (parser.names().isEmpty()) {
       throw SiglakeException.invalid("The parser pattern needs a named capture, such as <status>.");
     }
-    if (parser.names().size() + Collections.frequency(parser.holes, UNNAMED) < parser.holes.size()) {
-      throw SiglakeException.invalid("The pattern %s has two captures of one name.", GoStrings.quote(pattern));
+    if (parser.names().size() + Collections.frequency(parser.holes, UNNAMED)
+        < parser.holes.size()) {
+      throw SiglakeException.invalid(
+          "The pattern %s has two captures of one name.", GoStrings.quote(pattern));
     }
     return parser;
   }
@@ -34,18 +36,24 @@ public record PatternParser(List<String> literals, List<String> holes) implement
   public static LineFilter.Needle needle(String pattern) {
     PatternParser parts = split(pattern);
     if (!parts.names().isEmpty()) {
-      throw SiglakeException.invalid("The pattern of a line filter can have only <_>, and no named capture.");
+      throw SiglakeException.invalid(
+          "The pattern of a line filter can have only <_>, and no named capture.");
     }
     return new LineFilter.Regex(
-        Regexes.compile(parts.literals.stream().map(com.google.re2j.Pattern::quote).collect(Collectors.joining(".+", "(?s)^", "$"))));
+        Regexes.compile(
+            parts.literals.stream()
+                .map(com.google.re2j.Pattern::quote)
+                .collect(Collectors.joining(".+", "(?s)^", "$"))));
   }
 
   private static PatternParser split(String pattern) {
     List<String> literals = Splitter.on(HOLE).splitToList(pattern);
     if (literals.size() > 2 && literals.subList(1, literals.size() - 1).contains("")) {
-      throw SiglakeException.invalid("The pattern %s has two captures with no text between them.", GoStrings.quote(pattern));
+      throw SiglakeException.invalid(
+          "The pattern %s has two captures with no text between them.", GoStrings.quote(pattern));
     }
-    return new PatternParser(literals, HOLE.matcher(pattern).results().map(hole -> hole.group(1)).toList());
+    return new PatternParser(
+        literals, HOLE.matcher(pattern).results().map(hole -> hole.group(1)).toList());
   }
 
   /** A hole whose following text does not come takes the rest of the line. */

@@ -1,17 +1,19 @@
 package org.siglake.logql.pipeline;
 
-import org.siglake.logql.text.LabelNames;
-import java.util.Set;
-import org.siglake.errors.SiglakeException;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-/** The parser {@code regexp}: a label for each named group. */
+import java.util.Set;
+import org.siglake.errors.SiglakeException;
+import org.siglake.logql.text.LabelNames;
+
+/** Gives a label for each named group. */
 public record RegexpParser(Pattern regex) implements Parser {
   public RegexpParser {
     if (regex.namedGroups().isEmpty()) {
-      throw SiglakeException.invalid("The parser regexp needs a named group, such as (?P<status>\\d+).");
+      throw SiglakeException.invalid(
+          "The parser regexp needs a named group, such as (?P<status>\\d+).");
     }
     for (String name : regex.namedGroups().keySet()) {
       if (!LabelNames.isValid(name)) {

@@ -12,7 +12,6 @@ public interface Stage {
     return false;
   }
 
-
   default boolean changesLine() {
     return false;
   }

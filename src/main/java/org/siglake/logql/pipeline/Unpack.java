@@ -1,12 +1,12 @@
 package org.siglake.logql.pipeline;
 
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import org.siglake.logql.text.LabelNames;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.siglake.logql.text.LabelNames;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /** Undoes Promtail's {@code pack}: a JSON object of labels, with the line under {@code _entry}. */
 public record Unpack() implements Parser {
@@ -16,7 +16,8 @@ public record Unpack() implements Parser {
       return;
     }
     Map<String, String> members = new LinkedHashMap<>();
-    Optional<String> fault = JsonFields.readObject(entry.line(), json -> readStrings(json, members));
+    Optional<String> fault =
+        JsonFields.readObject(entry.line(), json -> readStrings(json, members));
     String line = members.remove("_entry");
     if (fault.isPresent()) {
       entry.fail(JsonFields.ERROR, fault.get());

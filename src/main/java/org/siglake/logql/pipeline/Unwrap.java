@@ -1,10 +1,12 @@
 package org.siglake.logql.pipeline;
 
-import org.siglake.logql.text.LabelNames;
 import java.util.List;
+import org.siglake.logql.text.LabelNames;
 import org.siglake.logql.text.Quantity;
 
-/** Makes a label the line's value. It drops a line without it, and marks one where it is no number. */
+/**
+ * Makes a label the line's value. It drops a line without it, and marks one where it is no number.
+ */
 public record Unwrap(String name, Quantity kind) implements Stage {
   @Override
   public boolean process(Entry entry) {

@@ -1,15 +1,17 @@
 package org.siglake.logql.scan;
 
 import static java.util.Comparator.comparingLong;
-
-import java.util.Comparator;
-import org.siglake.logql.pipeline.Entry;
-import java.util.List;
-import org.siglake.sql.Period;
-import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 
-/** The lines that are nearest to one end of a period. Of two at one time, the first offered wins. */
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeSet;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.sql.Period;
+
+/**
+ * The lines that are nearest to one end of a period. Of two at one time, the first offered wins.
+ */
 final class BestEntries {
   private final int limit;
   private final boolean oldestFirst;
@@ -24,7 +26,8 @@ final class BestEntries {
     this.oldestFirst = oldestFirst;
     this.heap = heap;
     Comparator<Ranked> byTime = comparingLong(ranked -> ranked.entry.nanos());
-    this.best = new TreeSet<>((oldestFirst ? byTime : byTime.reversed()).thenComparingLong(Ranked::order));
+    this.best =
+        new TreeSet<>((oldestFirst ? byTime : byTime.reversed()).thenComparingLong(Ranked::order));
   }
 
   int limit() {
@@ -53,7 +56,9 @@ final class BestEntries {
     if (best.size() < limit) {
       return period;
     }
-    return oldestFirst ? new Period(period.from(), Math.min(period.to(), worst())) : new Period(Math.max(period.from(), worst() + 1), period.to());
+    return oldestFirst
+        ? new Period(period.from(), Math.min(period.to(), worst()))
+        : new Period(Math.max(period.from(), worst() + 1), period.to());
   }
 
   List<Entry> toList() {

@@ -1,10 +1,12 @@
 package org.siglake.logql.scan;
 
-import org.springframework.util.unit.DataSize;
 import java.util.Map;
 import org.siglake.errors.SiglakeException;
+import org.springframework.util.unit.DataSize;
 
-/** Refuses a query whose series or lines would take more of the heap than it may. Not thread-safe. */
+/**
+ * Refuses a query whose series or lines would take more of the heap than it may. Not thread-safe.
+ */
 public final class HeapAllowance {
   /** A map's entry, and the header of a string. */
   private static final int BYTES_PER_LABEL = 80;
@@ -17,7 +19,8 @@ public final class HeapAllowance {
   }
 
   public static long sizeOf(Map<String, String> labels) {
-    return labels.values().stream().mapToLong(value -> BYTES_PER_LABEL + value.length()).sum() + BYTES_PER_LABEL;
+    return labels.values().stream().mapToLong(value -> BYTES_PER_LABEL + value.length()).sum()
+        + BYTES_PER_LABEL;
   }
 
   public void take(long bytes) {

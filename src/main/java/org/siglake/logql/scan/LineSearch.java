@@ -1,18 +1,18 @@
 package org.siglake.logql.scan;
 
-import java.util.ArrayList;
-import org.siglake.logql.pipeline.Demand;
-import java.time.Duration;
-import org.siglake.logql.pipeline.Entry;
-import java.util.List;
-import org.siglake.logql.pipeline.LogSelection;
 import com.google.common.math.LongMath;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.siglake.sql.Period;
-import org.siglake.query.QueryCall;
-import java.util.function.Supplier;
 import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.siglake.logql.pipeline.Demand;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.logql.pipeline.LogSelection;
+import org.siglake.query.QueryCall;
+import org.siglake.sql.Period;
 
 /**
  * Offers a table's lines from one end of a period on, until no later one can be among the best. To
@@ -31,12 +31,22 @@ record LineSearch(QueryCall call, LogSelection selection, TablePlan plan, BestEn
       return;
     }
     if (!plan.dropsLines()) {
-      new TableReader(call, plan).first(period, best.oldestFirst(), best.limit(), (nanos, line) -> line.get().ifPresent(best::offer));
+      new TableReader(call, plan)
+          .first(
+              period,
+              best.oldestFirst(),
+              best.limit(),
+              (nanos, line) -> line.get().ifPresent(best::offer));
       return;
     }
-    TablePlan streams = TablePlan.of(plan.labels(), new LogSelection(selection.selector(), List.of()), Demand.NOTHING);
-    OptionalLong edge = new TableReader(call, streams).timeAfter(period, best.oldestFirst(), NEAREST_ROWS);
-    search(edge.isEmpty() ? period : before(period, edge.getAsLong()), new StoredConditions(plan.labels(), false));
+    TablePlan streams =
+        TablePlan.of(
+            plan.labels(), new LogSelection(selection.selector(), List.of()), Demand.NOTHING);
+    OptionalLong edge =
+        new TableReader(call, streams).timeAfter(period, best.oldestFirst(), NEAREST_ROWS);
+    search(
+        edge.isEmpty() ? period : before(period, edge.getAsLong()),
+        new StoredConditions(plan.labels(), false));
     edge.ifPresent(nanos -> search(from(period, nanos), new StoredConditions(plan.labels(), true)));
   }
 
@@ -46,7 +56,8 @@ record LineSearch(QueryCall call, LogSelection selection, TablePlan plan, BestEn
     if (period.isEmpty()) {
       return;
     }
-    TableReader full = new TableReader(call, TablePlan.of(conditions, selection, Demand.EVERYTHING));
+    TableReader full =
+        new TableReader(call, TablePlan.of(conditions, selection, Demand.EVERYTHING));
     Page page = new Page();
     int size = best.limit() + best.limit() / 4 + 1;
     full.first(period, best.oldestFirst(), size, page::add);
@@ -82,11 +93,15 @@ record LineSearch(QueryCall call, LogSelection selection, TablePlan plan, BestEn
 
   /** From the near end up to a time, and without it. */
   private Period before(Period period, long nanos) {
-    return best.oldestFirst() ? new Period(period.from(), nanos) : new Period(nanos + 1, period.to());
+    return best.oldestFirst()
+        ? new Period(period.from(), nanos)
+        : new Period(nanos + 1, period.to());
   }
 
   private Period from(Period period, long nanos) {
-    return best.oldestFirst() ? new Period(nanos, period.to()) : new Period(period.from(), nanos + 1);
+    return best.oldestFirst()
+        ? new Period(nanos, period.to())
+        : new Period(period.from(), nanos + 1);
   }
 
   private static long length(Period period) {

@@ -1,34 +1,35 @@
 package org.siglake.logql.scan;
 
-import java.util.ArrayList;
-import org.siglake.logql.pipeline.Demand;
-import org.siglake.mapping.DocMapping;
-import org.siglake.logql.pipeline.Entry;
-import org.siglake.mapping.EventTime;
-import java.util.HashMap;
+import static java.util.Comparator.comparingLong;
+
 import com.google.common.collect.HashMultiset;
-import java.time.Instant;
-import java.util.List;
 import com.google.common.collect.Lists;
-import org.siglake.sql.LogQuery;
-import org.siglake.logql.pipeline.LogSelection;
-import org.siglake.sql.LogTable;
-import java.util.Map;
 import com.google.common.collect.Multiset;
-import org.jspecify.annotations.Nullable;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.siglake.sql.Period;
-import org.siglake.query.QueryCall;
-import org.apache.calcite.sql.SqlNode;
 import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+import org.siglake.logql.pipeline.Demand;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.logql.pipeline.LogSelection;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.EventTime;
+import org.siglake.query.QueryCall;
 import org.siglake.query.tail.TailPage;
 import org.siglake.query.tail.TailQuery;
 import org.siglake.query.tail.TailService;
-import static java.util.Comparator.comparingLong;
+import org.siglake.sql.LogQuery;
+import org.siglake.sql.LogTable;
+import org.siglake.sql.Period;
 
 /**
- * Follows the lines that a selection matches as they arrive, in any table. Each call may be made
- * in another request. Not thread-safe.
+ * Follows the lines that a selection matches as they arrive, in any table. Each call may be made in
+ * another request. Not thread-safe.
  */
 public final class LogTail {
   /** Of one table's rows that may match. Earlier ones are skipped. */
@@ -72,12 +73,28 @@ public final class LogTail {
     // These outlines list no attribute, so the plan also holds for those that are yet to come.
     for (LogTable table : Lists.transform(call.tables(), LogTable::new)) {
       TablePlan plan = TablePlan.of(new TableLabels(table), selection, Demand.EVERYTHING);
-      if (!table.outline().id().isSystemTable() && !table.holdsSpans() && !plan.condition().equals(Condition.FALSE)) {
-        Optional<Supplier<SqlNode>> condition = Optional.of(plan.condition()).filter(it -> !it.equals(Condition.TRUE)).map(Condition::sql);
-        TailPage page = tails.next(call, new TailQuery(table.id(), condition, "", cursors.getOrDefault(table.id(), start), MAX_WAITING));
+      if (!table.outline().id().isSystemTable()
+          && !table.holdsSpans()
+          && !plan.condition().equals(Condition.FALSE)) {
+        Optional<Supplier<SqlNode>> condition =
+            Optional.of(plan.condition())
+                .filter(it -> !it.equals(Condition.TRUE))
+                .map(Condition::sql);
+        TailPage page =
+            tails.next(
+                call,
+                new TailQuery(
+                    table.id(),
+                    condition,
+                    "",
+                    cursors.getOrDefault(table.id(), start),
+                    MAX_WAITING));
         moved.put(table.id(), page.cursor());
         Projection projection = Projection.of(plan.labels(), Demand.EVERYTHING);
-        page.rows().stream().map(row -> projection.entry(nanosOf(row, table), row)).filter(plan::passes).forEach(entries::add);
+        page.rows().stream()
+            .map(row -> projection.entry(nanosOf(row, table), row))
+            .filter(plan::passes)
+            .forEach(entries::add);
         skipped += page.skipped();
         more |= page.more();
       }

@@ -1,25 +1,29 @@
 package org.siglake.logql.scan;
 
-import org.siglake.mapping.DocMapping;
-import org.siglake.sql.tree.Functions;
-import org.apache.calcite.sql.SqlNode;
-import org.siglake.sql.tree.Trees;
-
 import static org.siglake.sql.tree.SelectBuilder.name;
 import static org.siglake.sql.tree.SelectBuilder.text;
+
+import org.apache.calcite.sql.SqlNode;
+import org.siglake.mapping.DocMapping;
+import org.siglake.sql.tree.Functions;
+import org.siglake.sql.tree.Trees;
+
 /**
  * A column or an attribute, and the label that it gives.
  *
  * @param filler a value that stands for none, besides the empty one
  * @param isExact whether SQL sees the very text that the label has
  */
-record Place(String key, boolean isColumn, String label, boolean ofStream, String filler, boolean isExact) {
+record Place(
+    String key, boolean isColumn, String label, boolean ofStream, String filler, boolean isExact) {
   static Place ofAttribute(String path, String label, boolean ofStream) {
     return new Place(path, false, label, ofStream, "", true);
   }
 
   SqlNode sql() {
-    return isColumn ? name(key) : Trees.call(Functions.STORED_ATTRIBUTE, name(DocMapping.ATTRIBUTES), text(key));
+    return isColumn
+        ? name(key)
+        : Trees.call(Functions.STORED_ATTRIBUTE, name(DocMapping.ATTRIBUTES), text(key));
   }
 
   boolean isValue(String text) {

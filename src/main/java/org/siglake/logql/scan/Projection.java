@@ -1,27 +1,27 @@
 package org.siglake.logql.scan;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import org.siglake.bytes.ByteBuilder;
 import java.util.Collection;
-import org.siglake.logql.pipeline.Demand;
-import org.siglake.mapping.DocMapping;
-import org.siglake.logql.pipeline.Entry;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.siglake.json.JsonObject;
-import org.siglake.logql.text.LabelNames;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import org.siglake.sql.tree.SelectBuilder;
 import java.util.Set;
 import java.util.SortedMap;
-import org.apache.calcite.sql.SqlNode;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.json.JsonObject;
+import org.siglake.logql.pipeline.Demand;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.logql.text.LabelNames;
+import org.siglake.mapping.DocMapping;
+import org.siglake.sql.tree.SelectBuilder;
 
 /** Selects what a demand needs of a table's rows, and makes entries of them. Not thread-safe. */
 final class Projection {
@@ -34,7 +34,8 @@ final class Projection {
   private Projection(TableLabels labels, Collection<Place> places, boolean allAttributes) {
     this.labels = labels;
     Set<List<Object>> seen = new HashSet<>();
-    this.places = places.stream().filter(place -> seen.add(List.of(place.key(), place.isColumn()))).toList();
+    this.places =
+        places.stream().filter(place -> seen.add(List.of(place.key(), place.isColumn()))).toList();
     this.allAttributes = allAttributes;
   }
 
@@ -57,7 +58,12 @@ final class Projection {
   }
 
   private static Projection marked(TableLabels labels, Stream<Place> places) {
-    return new Projection(labels, places.flatMap(place -> Stream.concat(Stream.of(place), labels.markOf(place).stream())).toList(), false);
+    return new Projection(
+        labels,
+        places
+            .flatMap(place -> Stream.concat(Stream.of(place), labels.markOf(place).stream()))
+            .toList(),
+        false);
   }
 
   int width() {
@@ -83,7 +89,8 @@ final class Projection {
     for (int i = 0; i < places.size(); i++) {
       Object value = row.get(i);
       if (value != null) {
-        (places.get(i).isColumn() ? columns : attributes).put(places.get(i).key(), value.toString());
+        (places.get(i).isColumn() ? columns : attributes)
+            .put(places.get(i).key(), value.toString());
       }
     }
     if (allAttributes && row.get(places.size()) instanceof String object) {

@@ -1,28 +1,28 @@
 package org.siglake.logql.scan;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT_EQUALS;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.siglake.logql.pipeline.LabelFilter;
 import org.siglake.logql.pipeline.LabelMatcher;
 import org.siglake.logql.pipeline.LineFilter;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import org.siglake.sql.tree.SelectBuilder;
-import java.util.Set;
-import com.google.common.base.Splitter;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import java.util.function.Supplier;
 import org.siglake.sql.tree.Trees;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
-import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT_EQUALS;
 /**
  * Says in SQL exactly what a selector or a filter asks of a row as it is stored.
  *
@@ -43,10 +43,14 @@ record StoredConditions(TableLabels labels, boolean indexed) {
   Optional<Condition> ofFilter(LabelFilter filter) {
     if (filter instanceof LabelFilter.Pair pair) {
       return ofFilter(pair.left())
-          .flatMap(left -> ofFilter(pair.right()).map(right -> pair.both() ? left.and(right) : left.or(right)));
+          .flatMap(
+              left ->
+                  ofFilter(pair.right())
+                      .map(right -> pair.both() ? left.and(right) : left.or(right)));
     }
     if (filter instanceof LabelMatcher matcher) {
-      return labels.places(matcher.name())
+      return labels
+          .places(matcher.name())
           .filter(places -> places.stream().allMatch(Place::isExact))
           .map(places -> test(matcher, places, false));
     }
@@ -58,9 +62,16 @@ record StoredConditions(TableLabels labels, boolean indexed) {
     List<Condition> found = new ArrayList<>();
     for (LineFilter.Needle needle : filter.needles()) {
       if (needle instanceof LineFilter.Text text) {
-        found.add(text.text().isEmpty() ? Condition.TRUE : Condition.of(this::line, "contains", text.text()));
+        found.add(
+            text.text().isEmpty()
+                ? Condition.TRUE
+                : Condition.of(this::line, "contains", text.text()));
       } else if (needle instanceof LineFilter.Regex regex) {
-        found.add(Condition.of(regex.isIn("") ? this::lineOrEmpty : this::line, "regexp_matches", regex.regex().pattern()));
+        found.add(
+            Condition.of(
+                regex.isIn("") ? this::lineOrEmpty : this::line,
+                "regexp_matches",
+                regex.regex().pattern()));
       } else {
         return Optional.empty();
       }
@@ -86,7 +97,10 @@ record StoredConditions(TableLabels labels, boolean indexed) {
     boolean byDefault = matcher.matches(labels.defaults().getOrDefault(matcher.name(), ""));
     Condition otherwise = Condition.FALSE;
     for (Place place : Lists.reverse(places)) {
-      Condition counts = ofStream ? labels.markOf(place).map(mark -> hasValue(mark).not()).orElse(Condition.TRUE) : Condition.TRUE;
+      Condition counts =
+          ofStream
+              ? labels.markOf(place).map(mark -> hasValue(mark).not()).orElse(Condition.TRUE)
+              : Condition.TRUE;
       Condition here = counts.and(gives(!byDefault, matcher, place));
       otherwise = here.or(counts.and(hasValue(place)).not().and(otherwise));
     }
@@ -102,13 +116,22 @@ record StoredConditions(TableLabels labels, boolean indexed) {
     Condition matches =
         values(matcher)
             .map(values -> isOneOf(place, values.stream().filter(place::isValue).toList()))
-            .orElseGet(() -> hasValue(place).and(Condition.of(place::sql, "regexp_matches", requireNonNull(matcher.regex()).pattern())));
+            .orElseGet(
+                () ->
+                    hasValue(place)
+                        .and(
+                            Condition.of(
+                                place::sql,
+                                "regexp_matches",
+                                requireNonNull(matcher.regex()).pattern())));
     return mustMatch ? matches : hasValue(place).and(matches.not());
   }
 
   private static Condition hasValue(Place place) {
     Condition filled = Condition.of(place::sql, NOT_EQUALS, "");
-    return place.filler().isEmpty() ? filled : filled.and(Condition.of(place::sql, NOT_EQUALS, place.filler()));
+    return place.filler().isEmpty()
+        ? filled
+        : filled.and(Condition.of(place::sql, NOT_EQUALS, place.filler()));
   }
 
   private static Condition isOneOf(Place place, List<String> values) {
@@ -116,7 +139,11 @@ record StoredConditions(TableLabels labels, boolean indexed) {
       return values.isEmpty() ? Condition.FALSE : Condition.of(place::sql, EQUALS, values.get(0));
     }
     return new Condition(
-        () -> Trees.call(SqlStdOperatorTable.IN, place.sql(), new SqlNodeList(Lists.transform(values, SelectBuilder::text), SqlParserPos.ZERO)));
+        () ->
+            Trees.call(
+                SqlStdOperatorTable.IN,
+                place.sql(),
+                new SqlNodeList(Lists.transform(values, SelectBuilder::text), SqlParserPos.ZERO)));
   }
 
   /** All that a matcher's value or expression stands for, if that is a list. */
@@ -128,7 +155,8 @@ record StoredConditions(TableLabels labels, boolean indexed) {
     if (!list.matches()) {
       return Optional.empty();
     }
-    List<String> values = Splitter.on('|').splitToList(requireNonNullElse(list.group(1), list.group(2)));
+    List<String> values =
+        Splitter.on('|').splitToList(requireNonNullElse(list.group(1), list.group(2)));
     return values.stream().allMatch(LITERAL.asMatchPredicate())
         ? Optional.of(Lists.transform(values, value -> value.replace("\\", "")))
         : Optional.empty();

@@ -1,22 +1,35 @@
 package org.siglake.logql.scan;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.ImmutableSortedMap;
-import org.siglake.logql.text.LabelNames;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import com.google.common.collect.Maps;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import java.util.List;
+import java.util.Map;
+import org.siglake.logql.text.LabelNames;
 
 /** The attributes that tell which stream a row belongs to, under the names that Loki gives them. */
 final class StreamKeys {
   private static final List<String> OF_OPENTELEMETRY =
       List.of(
-          "service.namespace", "service.instance.id", "deployment.environment", "deployment.environment.name",
-          "cloud.region", "cloud.availability_zone", "container.name", "k8s.cluster.name", "k8s.namespace.name",
-          "k8s.pod.name", "k8s.container.name", "k8s.replicaset.name", "k8s.deployment.name", "k8s.statefulset.name",
-          "k8s.daemonset.name", "k8s.cronjob.name", "k8s.job.name");
+          "service.namespace",
+          "service.instance.id",
+          "deployment.environment",
+          "deployment.environment.name",
+          "cloud.region",
+          "cloud.availability_zone",
+          "container.name",
+          "k8s.cluster.name",
+          "k8s.namespace.name",
+          "k8s.pod.name",
+          "k8s.container.name",
+          "k8s.replicaset.name",
+          "k8s.deployment.name",
+          "k8s.statefulset.name",
+          "k8s.daemonset.name",
+          "k8s.cronjob.name",
+          "k8s.job.name");
 
   /** As Fluent Bit, Vector and Filebeat name the same things. */
   private static final Map<String, String> OF_SHIPPERS =

@@ -1,30 +1,31 @@
 package org.siglake.logql.scan;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+import static org.siglake.logql.text.LabelNames.LEVEL;
+import static org.siglake.logql.text.LabelNames.SERVICE;
+
 import com.google.common.collect.ArrayListMultimap;
-import org.siglake.mapping.DocMapping;
-import org.siglake.logql.pipeline.Entry;
-import org.siglake.mapping.FieldMapping;
-import org.siglake.mapping.FieldType;
-import java.util.HashSet;
-import org.siglake.logql.text.LabelNames;
-import org.siglake.mapping.sender.LevelDetector;
-import java.util.List;
 import com.google.common.collect.ListMultimap;
-import org.siglake.sql.LogTable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.siglake.json.PathCounts;
 import org.siglake.json.PathType;
 import org.siglake.logql.PushedRows;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-import static java.util.Objects.requireNonNullElse;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.logql.text.LabelNames;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.FieldMapping;
+import org.siglake.mapping.FieldType;
+import org.siglake.mapping.sender.LevelDetector;
+import org.siglake.sql.LogTable;
 
-import static org.siglake.logql.text.LabelNames.LEVEL;
-import static org.siglake.logql.text.LabelNames.SERVICE;
 /**
  * Which label each column and attribute of a table gives. Where several give the same one, the
  * first with a value counts: columns, then attributes by their paths, then the level. Not
@@ -33,7 +34,8 @@ import static org.siglake.logql.text.LabelNames.SERVICE;
 final class TableLabels {
   private static final String TABLE = "table";
   private static final String MARK = PushedRows.METADATA + ".";
-  private static final Place DETECTED_LEVEL = new Place(LevelDetector.COLUMN, true, LEVEL, false, "", true);
+  private static final Place DETECTED_LEVEL =
+      new Place(LevelDetector.COLUMN, true, LEVEL, false, "", true);
 
   private final LogTable table;
   private final boolean pushed;
@@ -43,7 +45,8 @@ final class TableLabels {
 
   TableLabels(LogTable table) {
     this.table = table;
-    this.pushed = table.outline().id().equals(PushedRows.INDEX) && table.mapping().resemblesEvents();
+    this.pushed =
+        table.outline().id().equals(PushedRows.INDEX) && table.mapping().resemblesEvents();
     serviceColumn().ifPresent(field -> addColumn(field, SERVICE, true));
     if (!pushed) {
       reserved.addAll(List.of(SERVICE, TABLE, LEVEL));
@@ -69,7 +72,9 @@ final class TableLabels {
 
   /** The labels that a row has when no place gives them. */
   Map<String, String> defaults() {
-    return pushed ? Map.of(SERVICE, PushedRows.UNKNOWN_SERVICE) : Map.of(SERVICE, PushedRows.UNKNOWN_SERVICE, TABLE, table.id());
+    return pushed
+        ? Map.of(SERVICE, PushedRows.UNKNOWN_SERVICE)
+        : Map.of(SERVICE, PushedRows.UNKNOWN_SERVICE, TABLE, table.id());
   }
 
   List<Place> columns() {
@@ -80,7 +85,10 @@ final class TableLabels {
   Set<String> streamLabels() {
     Set<String> names = new TreeSet<>(defaults().keySet());
     listed.values().stream()
-        .filter(place -> place.ofStream() && (place.isColumn() || rowsAt(place.key()) > rowsAt(MARK + place.key())))
+        .filter(
+            place ->
+                place.ofStream()
+                    && (place.isColumn() || rowsAt(place.key()) > rowsAt(MARK + place.key())))
         .forEach(place -> names.add(place.label()));
     return names;
   }
@@ -101,29 +109,51 @@ final class TableLabels {
   /** Where any label of this name can be, or nothing if only all the attributes can tell. */
   Optional<List<Place>> places(String label) {
     List<Place> places = listed.get(label);
-    boolean known = table.outline().complete() || label.equals(SERVICE) || (!pushed && reserved.contains(label));
-    boolean plain = places.stream().allMatch(it -> it.isColumn() || it.ofStream() || !typesAt(it.key()).contains(PathType.OBJECT));
+    boolean known =
+        table.outline().complete()
+            || label.equals(SERVICE)
+            || (!pushed && reserved.contains(label));
+    boolean plain =
+        places.stream()
+            .allMatch(
+                it ->
+                    it.isColumn() || it.ofStream() || !typesAt(it.key()).contains(PathType.OBJECT));
     return known && plain ? Optional.of(places) : Optional.empty();
   }
 
   /** The attribute that a pushed row has if its value at a place is metadata. */
   Optional<Place> markOf(Place place) {
-    boolean possible = pushed && !place.isColumn() && (!table.outline().complete() || rowsAt(MARK + place.key()) > 0);
-    return possible ? Optional.of(Place.ofAttribute(MARK + place.key(), "", false)) : Optional.empty();
+    boolean possible =
+        pushed
+            && !place.isColumn()
+            && (!table.outline().complete() || rowsAt(MARK + place.key()) > 0);
+    return possible
+        ? Optional.of(Place.ofAttribute(MARK + place.key(), "", false))
+        : Optional.empty();
   }
 
   /** Whether an attribute gives a label even if it is an object. */
   boolean isOfStream(String path) {
-    return pushed ? LabelNames.isValid(path) && !path.equals(LEVEL) : StreamKeys.LABELS.containsKey(path);
+    return pushed
+        ? LabelNames.isValid(path) && !path.equals(LEVEL)
+        : StreamKeys.LABELS.containsKey(path);
   }
 
   /** Gives an entry the labels of a row, of which some columns and attributes are known. */
   Entry label(Entry entry, Map<String, String> row, SortedMap<String, String> attributes) {
-    columns.forEach(column -> store(entry, column, row.getOrDefault(column.key(), ""), column.ofStream()));
+    columns.forEach(
+        column -> store(entry, column, row.getOrDefault(column.key(), ""), column.ofStream()));
     defaults().forEach((name, value) -> entry.store(name, value, true));
     attributes.forEach(
         (path, value) ->
-            attribute(path).ifPresent(place -> store(entry, place, value, place.ofStream() && !(pushed && attributes.containsKey(MARK + path)))));
+            attribute(path)
+                .ifPresent(
+                    place ->
+                        store(
+                            entry,
+                            place,
+                            value,
+                            place.ofStream() && !(pushed && attributes.containsKey(MARK + path)))));
     store(entry, DETECTED_LEVEL, row.getOrDefault(DETECTED_LEVEL.key(), ""), false);
     return entry;
   }
@@ -135,13 +165,18 @@ final class TableLabels {
   }
 
   private Optional<Place> attribute(String path) {
-    String name = pushed ? LabelNames.of(path) : requireNonNullElse(StreamKeys.LABELS.get(path), LabelNames.of(path));
+    String name =
+        pushed
+            ? LabelNames.of(path)
+            : requireNonNullElse(StreamKeys.LABELS.get(path), LabelNames.of(path));
     // The column has the service.
-    if (name.isEmpty() || (pushed ? path.startsWith(MARK) || name.equals(SERVICE) : path.equals("service.name"))) {
+    if (name.isEmpty()
+        || (pushed ? path.startsWith(MARK) || name.equals(SERVICE) : path.equals("service.name"))) {
       return Optional.empty();
     }
     boolean taken = LabelNames.isError(name) || (reserved.contains(name) && !isOfStream(path));
-    return Optional.of(Place.ofAttribute(path, taken ? name + LabelNames.EXTRACTED : name, isOfStream(path)));
+    return Optional.of(
+        Place.ofAttribute(path, taken ? name + LabelNames.EXTRACTED : name, isOfStream(path)));
   }
 
   private Optional<FieldMapping> serviceColumn() {
@@ -155,12 +190,17 @@ final class TableLabels {
   private void addOtherColumns() {
     DocMapping mapping = table.mapping();
     Set<String> shownOtherwise = new HashSet<>(mapping.sortColumns());
-    shownOtherwise.addAll(List.of(table.lineColumn(), LEVEL, mapping.resemblesEvents() ? "source" : SERVICE));
+    shownOtherwise.addAll(
+        List.of(table.lineColumn(), LEVEL, mapping.resemblesEvents() ? "source" : SERVICE));
     for (FieldMapping field : mapping.fieldMappings()) {
       if (!shownOtherwise.contains(field.name())) {
         String name = LabelNames.of(field.name());
-        boolean ofStream = field.type() == FieldType.TEXT && mapping.tagFields().contains(field.name());
-        addColumn(field, name.equals(TABLE) || LabelNames.isError(name) ? name + LabelNames.EXTRACTED : name, ofStream);
+        boolean ofStream =
+            field.type() == FieldType.TEXT && mapping.tagFields().contains(field.name());
+        addColumn(
+            field,
+            name.equals(TABLE) || LabelNames.isError(name) ? name + LabelNames.EXTRACTED : name,
+            ofStream);
       }
     }
     columns.forEach(column -> reserved.add(column.label()));
@@ -172,7 +212,14 @@ final class TableLabels {
 
   private void addColumn(FieldMapping field, String label, boolean ofStream) {
     String filler = table.mapping().filler(field.name()).orElse("");
-    columns.add(new Place(field.name(), true, label, ofStream, pushed ? "" : filler, field.type() == FieldType.TEXT));
+    columns.add(
+        new Place(
+            field.name(),
+            true,
+            label,
+            ofStream,
+            pushed ? "" : filler,
+            field.type() == FieldType.TEXT));
   }
 
   private List<PathType> typesAt(String path) {

@@ -1,24 +1,21 @@
 package org.siglake.logql.scan;
 
-import org.siglake.logql.pipeline.LabelChoice;
-
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.siglake.logql.pipeline.Demand;
 import org.siglake.logql.pipeline.Entry;
+import org.siglake.logql.pipeline.LabelChoice;
 import org.siglake.logql.pipeline.LabelFilter;
-import org.siglake.logql.text.LabelNames;
 import org.siglake.logql.pipeline.LineFilter;
-import java.util.List;
-import com.google.common.collect.Lists;
 import org.siglake.logql.pipeline.LogSelection;
-import org.siglake.sql.LogTable;
-import java.util.Optional;
 import org.siglake.logql.pipeline.Parser;
-import org.siglake.sql.tree.SelectBuilder;
-import java.util.Set;
-import com.google.common.collect.Sets;
 import org.siglake.logql.pipeline.Stage;
-import java.util.stream.Stream;
+import org.siglake.logql.text.LabelNames;
+import org.siglake.sql.LogTable;
+import org.siglake.sql.tree.SelectBuilder;
 
 /**
  * A selection on one table, divided between SQL and the stages that are left.
@@ -34,7 +31,8 @@ record TablePlan(TableLabels labels, Condition condition, List<Stage> rest, Dema
   }
 
   static TablePlan of(StoredConditions stored, LogSelection selection, Demand wanted) {
-    List<Condition> conditions = new ArrayList<>(Lists.transform(selection.selector(), stored::ofSelector));
+    List<Condition> conditions =
+        new ArrayList<>(Lists.transform(selection.selector(), stored::ofSelector));
     List<Stage> left = new ArrayList<>();
     for (Stage stage : selection.stages()) {
       Optional<Condition> exact = exactly(stage, left, stored);
@@ -73,18 +71,24 @@ record TablePlan(TableLabels labels, Condition condition, List<Stage> rest, Dema
     return LogSelection.process(rest, entry);
   }
 
-  private static Optional<Condition> exactly(Stage stage, List<Stage> before, StoredConditions stored) {
+  private static Optional<Condition> exactly(
+      Stage stage, List<Stage> before, StoredConditions stored) {
     if (stage instanceof LineFilter filter && before.stream().noneMatch(Stage::changesLine)) {
       return stored.ofLine(filter);
     }
-    if (stage instanceof LabelFilter filter && filter.reads().labels().stream().allMatch(label -> isAsStored(label, before))) {
+    if (stage instanceof LabelFilter filter
+        && filter.reads().labels().stream().allMatch(label -> isAsStored(label, before))) {
       return stored.ofFilter(filter);
     }
     return Optional.empty();
   }
 
   private static boolean isAsStored(String label, List<Stage> before) {
-    return before.stream().noneMatch(stage -> stage.mayChange(label) && !(stage instanceof Parser && ALWAYS_STORED.contains(label)));
+    return before.stream()
+        .noneMatch(
+            stage ->
+                stage.mayChange(label)
+                    && !(stage instanceof Parser && ALWAYS_STORED.contains(label)));
   }
 
   private static boolean matters(Stage stage, List<Stage> before, Demand after) {
@@ -92,7 +96,8 @@ record TablePlan(TableLabels labels, Condition condition, List<Stage> rest, Dema
       return true;
     }
     for (String label : after.labels()) {
-      boolean taken = stage instanceof Parser && ALWAYS_STORED.contains(label) && isAsStored(label, before);
+      boolean taken =
+          stage instanceof Parser && ALWAYS_STORED.contains(label) && isAsStored(label, before);
       // Whether the original name is free decides what a later parser calls its label.
       if (!taken && (stage.mayChange(label) || stage.mayChange(LabelNames.original(label)))) {
         return true;

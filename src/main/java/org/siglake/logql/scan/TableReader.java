@@ -1,34 +1,33 @@
 package org.siglake.logql.scan;
 
-import java.util.function.BiConsumer;
-import java.util.NavigableSet;
-import java.util.OptionalLong;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import java.util.function.Supplier;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import org.siglake.logql.pipeline.Entry;
-import org.siglake.mapping.EventTime;
-import java.time.Instant;
-import java.util.stream.IntStream;
 import com.google.common.collect.Iterables;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import org.siglake.sql.LogTable;
-import org.jspecify.annotations.Nullable;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.mapping.EventTime;
+import org.siglake.query.QueryCall;
+import org.siglake.sql.LogTable;
 import org.siglake.sql.Period;
 import org.siglake.sql.Query;
-import org.siglake.query.QueryCall;
 import org.siglake.sql.ResultSink;
 import org.siglake.sql.tree.SelectBuilder;
-import org.apache.calcite.sql.SqlNode;
-import org.siglake.logql.pipeline.Stage;
 import org.siglake.sql.tree.Trees;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Runs a plan's queries, and the stages that are left on their rows. Not thread-safe. */
 record TableReader(QueryCall call, TablePlan plan, Projection projection) {
@@ -43,20 +42,33 @@ record TableReader(QueryCall call, TablePlan plan, Projection projection) {
 
   /** The lines of some times, from one end on. */
   void each(NavigableSet<Long> times, boolean oldestFirst, Consumer<Entry> visitor) {
-    SqlNodeList list = new SqlNodeList(times.stream().map(nanos -> Trees.number(nanos, SqlParserPos.ZERO)).toList(), SqlParserPos.ZERO);
-    SelectBuilder select = lines(new Period(times.first(), times.last() + 1)).where(Trees.call(SqlStdOperatorTable.IN, plan.table().nanos(), list));
+    SqlNodeList list =
+        new SqlNodeList(
+            times.stream().map(nanos -> Trees.number(nanos, SqlParserPos.ZERO)).toList(),
+            SqlParserPos.ZERO);
+    SelectBuilder select =
+        lines(new Period(times.first(), times.last() + 1))
+            .where(Trees.call(SqlStdOperatorTable.IN, plan.table().nanos(), list));
     run(plan.table().inOrder(select, oldestFirst), row -> passing(row).ifPresent(visitor));
   }
 
   /** The first rows that SQL finds from one end, each as its time and a way to its line. */
-  void first(Period period, boolean oldestFirst, int rows, BiConsumer<Long, Supplier<Optional<Entry>>> visitor) {
-    run(plan.table().inOrder(lines(period), oldestFirst).limit(rows), row -> visitor.accept(nanosOf(row), () -> passing(row)));
+  void first(
+      Period period,
+      boolean oldestFirst,
+      int rows,
+      BiConsumer<Long, Supplier<Optional<Entry>>> visitor) {
+    run(
+        plan.table().inOrder(lines(period), oldestFirst).limit(rows),
+        row -> visitor.accept(nanosOf(row), () -> passing(row)));
   }
 
   /** The time of the row that has so many before it, from one end. */
   OptionalLong timeAfter(Period period, boolean oldestFirst, int rows) {
     List<Long> times = new ArrayList<>();
-    run(plan.table().inOrder(lines(period), oldestFirst).offset(rows).limit(1), row -> times.add(nanosOf(row)));
+    run(
+        plan.table().inOrder(lines(period), oldestFirst).offset(rows).limit(1),
+        row -> times.add(nanosOf(row)));
     return times.stream().mapToLong(Long::longValue).findFirst();
   }
 
@@ -67,11 +79,25 @@ record TableReader(QueryCall call, TablePlan plan, Projection projection) {
       if (withBytes && !plan.demand().line()) {
         select.column(lineBytes(), "bytes");
       }
-      run(select, row -> passing(row).ifPresent(entry -> visitor.add(entry, 1, !withBytes ? 0 : plan.demand().line() ? entry.line().getBytes(UTF_8).length : number(Iterables.getLast(row)))));
+      run(
+          select,
+          row ->
+              passing(row)
+                  .ifPresent(
+                      entry ->
+                          visitor.add(
+                              entry,
+                              1,
+                              !withBytes
+                                  ? 0
+                                  : plan.demand().line()
+                                      ? entry.line().getBytes(UTF_8).length
+                                      : number(Iterables.getLast(row)))));
       return;
     }
     LogTable table = plan.table();
-    SelectBuilder select = plan.restrict(buckets.isOne() ? table.rows(period) : table.rowsAround(period));
+    SelectBuilder select =
+        plan.restrict(buckets.isOne() ? table.rows(period) : table.rowsAround(period));
     List<SqlNode> keys = projection.values();
     int width = keys.size();
     IntStream.range(0, width).forEach(key -> select.key(keys.get(key), "$" + key));
@@ -85,9 +111,15 @@ record TableReader(QueryCall call, TablePlan plan, Projection projection) {
     run(
         select,
         row -> {
-          long nanos = buckets.isOne() ? period.from() : EventTime.toNanos(Instant.parse(String.valueOf(Iterables.getLast(row)))) + 1;
+          long nanos =
+              buckets.isOne()
+                  ? period.from()
+                  : EventTime.toNanos(Instant.parse(String.valueOf(Iterables.getLast(row)))) + 1;
           Entry entry = projection.entry(nanos, "", row);
-          if (number(row.get(width)) > 0 && nanos >= period.from() && nanos < period.to() && plan.passes(entry)) {
+          if (number(row.get(width)) > 0
+              && nanos >= period.from()
+              && nanos < period.to()
+              && plan.passes(entry)) {
             visitor.add(entry, number(row.get(width)), withBytes ? number(row.get(width + 1)) : 0);
           }
         });
@@ -121,5 +153,4 @@ record TableReader(QueryCall call, TablePlan plan, Projection projection) {
   private static long number(@Nullable Object value) {
     return value == null ? 0 : ((Number) value).longValue();
   }
-
 }

@@ -1,32 +1,29 @@
 package org.siglake.logql.syntax;
 
-import com.google.common.base.Enums;
+import static java.util.Objects.requireNonNull;
+import static org.siglake.logql.text.Syntax.faultAt;
 
-import java.util.ArrayList;
-import org.siglake.logql.metric.BinaryOperation;
-import java.time.Duration;
-import org.siglake.logql.metric.Grouping;
-import com.google.common.collect.Iterables;
-import org.siglake.logql.text.LabelNames;
-import org.siglake.logql.metric.LabelReplace;
-import java.util.List;
+import com.google.common.base.Enums;
 import com.google.common.collect.Lists;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
-import org.siglake.logql.metric.Metric;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.siglake.logql.text.Quantity;
-import org.siglake.logql.metric.RangeAggregation;
-import org.siglake.logql.metric.RangeFunction;
-import org.siglake.logql.text.Regexes;
 import java.util.Set;
-import org.siglake.errors.SiglakeException;
-import org.siglake.logql.text.Syntax;
 import java.util.concurrent.TimeUnit;
 import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+import org.siglake.errors.SiglakeException;
+import org.siglake.logql.metric.BinaryOperation;
+import org.siglake.logql.metric.BinaryOperation.Many;
+import org.siglake.logql.metric.Grouping;
+import org.siglake.logql.metric.LabelReplace;
+import org.siglake.logql.metric.Metric;
+import org.siglake.logql.metric.RangeAggregation;
+import org.siglake.logql.metric.RangeFunction;
 import org.siglake.logql.metric.VectorAggregation;
-import static java.util.Objects.requireNonNull;
-
+import org.siglake.logql.metric.VectorAggregation.Operator;
 import org.siglake.logql.syntax.LogQlParser.BinaryContext;
 import org.siglake.logql.syntax.LogQlParser.CallContext;
 import org.siglake.logql.syntax.LogQlParser.GroupingContext;
@@ -42,9 +39,11 @@ import org.siglake.logql.syntax.LogQlParser.RangeContext;
 import org.siglake.logql.syntax.LogQlParser.ScalarContext;
 import org.siglake.logql.syntax.LogQlParser.StageContext;
 import org.siglake.logql.syntax.LogQlParser.WindowContext;
-import static org.siglake.logql.text.Syntax.faultAt;
-import org.siglake.logql.metric.BinaryOperation.Many;
-import org.siglake.logql.metric.VectorAggregation.Operator;
+import org.siglake.logql.text.LabelNames;
+import org.siglake.logql.text.Quantity;
+import org.siglake.logql.text.Regexes;
+import org.siglake.logql.text.Syntax;
+
 /** Gives functions and operators their meaning. */
 final class MetricSyntax {
   /** Of a range and of an offset. With these, no time of a query leaves a long. */
@@ -65,20 +64,33 @@ final class MetricSyntax {
     if (metric instanceof RangeCallContext call) {
       return rangeCall(call);
     }
-    return metric instanceof CallContext call ? call(call, depth + 1) : binary((BinaryContext) metric, depth + 1);
+    return metric instanceof CallContext call
+        ? call(call, depth + 1)
+        : binary((BinaryContext) metric, depth + 1);
   }
 
   static double number(NumberContext number) {
-    return Quantity.NUMBER.read(number.getText()).orElseThrow(() -> faultAt(number.getStart(), "The number is too large."));
+    return Quantity.NUMBER
+        .read(number.getText())
+        .orElseThrow(() -> faultAt(number.getStart(), "The number is too large."));
   }
 
   private static Metric rangeCall(RangeCallContext call) {
     Token name = call.getStart();
     RangeFunction function =
         named(RangeFunction.class, name)
-            .orElseThrow(() -> named(Operator.class, name).isPresent() ? faultAt(name, "%s takes a metric, such as rate(...), and no lines.".formatted(name.getText())) : unsupported(name));
+            .orElseThrow(
+                () ->
+                    named(Operator.class, name).isPresent()
+                        ? faultAt(
+                            name,
+                            "%s takes a metric, such as rate(...), and no lines."
+                                .formatted(name.getText()))
+                        : unsupported(name));
     if ((function == RangeFunction.QUANTILE_OVER_TIME) != (call.number() != null)) {
-      throw faultAt(name, "quantile_over_time takes a number before its lines, and no other function of a range does.");
+      throw faultAt(
+          name,
+          "quantile_over_time takes a number before its lines, and no other function of a range does.");
     }
     List<StageContext> stages = new ArrayList<>();
     List<RangeContext> ranges = new ArrayList<>();
@@ -108,14 +120,26 @@ final class MetricSyntax {
 
   private static long nanos(QuantityContext duration) {
     return Quantity.nanos(duration.getText()).stream()
-        .filter(nanos -> nanos % TimeUnit.MILLISECONDS.toNanos(1) == 0 && Duration.ofNanos(nanos).abs().compareTo(LONGEST) <= 0)
+        .filter(
+            nanos ->
+                nanos % TimeUnit.MILLISECONDS.toNanos(1) == 0
+                    && Duration.ofNanos(nanos).abs().compareTo(LONGEST) <= 0)
         .findFirst()
-        .orElseThrow(() -> faultAt(duration.getStart(), "%s is no duration of whole milliseconds, up to ten years, such as 5m.".formatted(duration.getText())));
+        .orElseThrow(
+            () ->
+                faultAt(
+                    duration.getStart(),
+                    "%s is no duration of whole milliseconds, up to ten years, such as 5m."
+                        .formatted(duration.getText())));
   }
 
   private static Metric call(CallContext call, int depth) {
     Token name = call.getStart();
-    List<Object> arguments = call.argument().stream().map(it -> it.STRING() != null ? Syntax.string(it.STRING()) : metric(it.metric(), depth)).toList();
+    List<Object> arguments =
+        call.argument().stream()
+            .map(
+                it -> it.STRING() != null ? Syntax.string(it.STRING()) : metric(it.metric(), depth))
+            .toList();
     Optional<Operator> operator = named(Operator.class, name);
     if (operator.isPresent()) {
       return aggregation(operator.get(), arguments, call);
@@ -128,40 +152,75 @@ final class MetricSyntax {
       throw faultAt(name, "vector takes one number.");
     }
     if (name.getText().equalsIgnoreCase("label_replace")) {
-      List<String> texts = arguments.stream().filter(String.class::isInstance).map(String.class::cast).toList();
-      if (plain && arguments.size() == 5 && texts.size() == 4 && isSeries(arguments.get(0)) && LabelNames.isValid(texts.get(0))) {
-        return new LabelReplace((Metric) arguments.get(0), texts.get(0), texts.get(1), texts.get(2), Regexes.anchored(texts.get(3)));
+      List<String> texts =
+          arguments.stream().filter(String.class::isInstance).map(String.class::cast).toList();
+      if (plain
+          && arguments.size() == 5
+          && texts.size() == 4
+          && isSeries(arguments.get(0))
+          && LabelNames.isValid(texts.get(0))) {
+        return new LabelReplace(
+            (Metric) arguments.get(0),
+            texts.get(0),
+            texts.get(1),
+            texts.get(2),
+            Regexes.anchored(texts.get(3)));
       }
-      throw faultAt(name, "label_replace takes a metric and four strings: a label, its new value, another label, and an expression for that.");
+      throw faultAt(
+          name,
+          "label_replace takes a metric and four strings: a label, its new value, another label, and an expression for that.");
     }
-    throw named(RangeFunction.class, name).isPresent() ? faultAt(name, "%s takes lines with a range, such as {app=\"api\"}[5m].".formatted(name.getText())) : unsupported(name);
+    throw named(RangeFunction.class, name).isPresent()
+        ? faultAt(
+            name,
+            "%s takes lines with a range, such as {app=\"api\"}[5m].".formatted(name.getText()))
+        : unsupported(name);
   }
 
   private static Metric aggregation(Operator operator, List<Object> arguments, CallContext call) {
-    if (arguments.size() != (operator.takesLimit() ? 2 : 1) || !isSeries(Iterables.getLast(arguments))) {
-      throw faultAt(call.getStart(), (operator.takesLimit() ? "%s takes a number and a metric." : "%s takes one metric.").formatted(operator));
+    if (arguments.size() != (operator.takesLimit() ? 2 : 1)
+        || !isSeries(arguments.get(arguments.size() - 1))) {
+      throw faultAt(
+          call.getStart(),
+          (operator.takesLimit() ? "%s takes a number and a metric." : "%s takes one metric.")
+              .formatted(operator));
     }
     int limit = Integer.MAX_VALUE;
     if (operator.takesLimit()) {
-      if (!(arguments.get(0) instanceof Metric.Scalar number) || number.value() < 1 || number.value() != (int) number.value()) {
-        throw faultAt(call.getStart(), "%s takes a whole number above zero first.".formatted(operator));
+      if (!(arguments.get(0) instanceof Metric.Scalar number)
+          || number.value() < 1
+          || number.value() != (int) number.value()) {
+        throw faultAt(
+            call.getStart(), "%s takes a whole number above zero first.".formatted(operator));
       }
       limit = (int) number.value();
     }
     if (call.grouping().size() > (operator.sorts() ? 0 : 1)) {
-      throw faultAt(call.getStart(), "%s takes %s grouping.".formatted(operator, operator.sorts() ? "no" : "one"));
+      throw faultAt(
+          call.getStart(),
+          "%s takes %s grouping.".formatted(operator, operator.sorts() ? "no" : "one"));
     }
-    return new VectorAggregation(operator, limit, (Metric) Iterables.getLast(arguments), call.grouping().isEmpty() ? Grouping.ONE : grouping(call.grouping(0)));
+    return new VectorAggregation(
+        operator,
+        limit,
+        (Metric) arguments.get(arguments.size() - 1),
+        call.grouping().isEmpty() ? Grouping.ONE : grouping(call.grouping(0)));
   }
 
   private static Metric binary(BinaryContext binary, int depth) {
     ModifiersContext modifiers = binary.modifiers();
-    Many many = modifiers.side == null ? Many.NEITHER : modifiers.GROUP_LEFT() != null ? Many.LEFT : Many.RIGHT;
+    Many many =
+        modifiers.side == null
+            ? Many.NEITHER
+            : modifiers.GROUP_LEFT() != null ? Many.LEFT : Many.RIGHT;
     return BinaryOperation.of(
         metric(binary.metric(0), depth),
         binary.op.getText().toLowerCase(Locale.ROOT),
         modifiers.BOOL() != null,
-        new BinaryOperation.Matching(new Grouping(names(modifiers.keys), modifiers.ON() == null), many, names(modifiers.included)),
+        new BinaryOperation.Matching(
+            new Grouping(names(modifiers.keys), modifiers.ON() == null),
+            many,
+            names(modifiers.included)),
         metric(binary.metric(1), depth));
   }
 
@@ -170,7 +229,9 @@ final class MetricSyntax {
   }
 
   private static Set<String> names(@Nullable NamesContext names) {
-    return names == null ? Set.of() : Set.copyOf(Lists.transform(names.name(), NameContext::getText));
+    return names == null
+        ? Set.of()
+        : Set.copyOf(Lists.transform(names.name(), NameContext::getText));
   }
 
   private static boolean isSeries(Object argument) {

@@ -1,20 +1,13 @@
 package org.siglake.logql.template;
 
-import java.time.ZonedDateTime;
-
-import java.util.List;
-
-import java.util.stream.LongStream;
-
-import org.jspecify.annotations.Nullable;
-
-import java.util.stream.DoubleStream;
-
-import java.time.Instant;
-
-import java.time.ZoneOffset;
-
 import com.google.common.primitives.Ints;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** The arguments of one call, each taken as the type that its function needs. */
 record Arguments(String function, List<@Nullable Object> all) {

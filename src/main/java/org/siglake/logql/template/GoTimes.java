@@ -2,41 +2,24 @@ package org.siglake.logql.template;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.time.temporal.ChronoUnit;
-
-import java.time.LocalDate;
-
-import java.util.Locale;
-
-import java.time.temporal.TemporalQueries;
-
 import com.google.common.base.CharMatcher;
-
-import java.time.format.DateTimeFormatterBuilder;
-
-import java.util.regex.Pattern;
-
-import java.time.ZonedDateTime;
-
-import java.time.temporal.TemporalAccessor;
-
-import java.util.Map;
-
-import java.time.temporal.ChronoField;
-
-import java.util.regex.Matcher;
-
-import java.time.format.DateTimeParseException;
-
-import java.time.LocalTime;
-
-import java.time.ZoneId;
-
-import java.time.Instant;
-
 import com.google.common.base.Splitter;
-
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Times in Go's layouts, which show how one would write 15:04:05 on Monday, 2 January 2006. */
 final class GoTimes {
@@ -60,7 +43,9 @@ final class GoTimes {
   private GoTimes() {}
 
   static String format(String layout, ZonedDateTime time) {
-    return builder(layout, false).toFormatter(Locale.ENGLISH).format(time.withZoneSameInstant(ZoneId.of("UTC")));
+    return builder(layout, false)
+        .toFormatter(Locale.ENGLISH)
+        .format(time.withZoneSameInstant(ZoneId.of("UTC")));
   }
 
   static ZonedDateTime parse(String layout, String text, ZoneId zone) {
@@ -100,7 +85,11 @@ final class GoTimes {
       } else if (digits == null) {
         builder.appendLiteral(part.group());
       } else if (!reading) {
-        builder.appendFraction(ChronoField.NANO_OF_SECOND, digits.startsWith("0") ? digits.length() : 0, digits.length(), true);
+        builder.appendFraction(
+            ChronoField.NANO_OF_SECOND,
+            digits.startsWith("0") ? digits.length() : 0,
+            digits.length(),
+            true);
       }
       if (reading && part.group().equals("05")) {
         builder.appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true);

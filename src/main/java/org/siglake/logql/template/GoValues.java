@@ -1,49 +1,29 @@
 package org.siglake.logql.template;
 
-import java.text.DecimalFormat;
-import java.text.DecimalFormatSymbols;
-
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.util.function.BiConsumer;
-
-import java.time.format.DateTimeFormatterBuilder;
-
-import java.time.ZonedDateTime;
-
-import org.siglake.logql.text.Quantity;
-
-import java.util.ArrayList;
-
-import java.util.List;
-
-import java.util.stream.LongStream;
-
-import java.time.temporal.ChronoField;
-
-import java.time.format.DateTimeFormatter;
-
-import java.util.stream.IntStream;
-
-import java.util.SortedMap;
-
-import org.jspecify.annotations.Nullable;
-
-import java.util.TreeMap;
-
-import java.util.StringJoiner;
-
-import tools.jackson.databind.JsonNode;
-
-import java.util.Locale;
-
-import java.util.Map;
-
-import java.util.Objects;
-
 import com.google.common.primitives.Longs;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.siglake.logql.text.Quantity;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The values of a template, as Go treats them: null, strings, booleans, longs, doubles, times,
@@ -86,7 +66,8 @@ final class GoValues {
     if (value instanceof Double number) {
       double size = Math.abs(number);
       return Double.isFinite(size) && size != 0 && (size < 1e-4 || size >= 1e21)
-          ? new DecimalFormat("0.################E00", DecimalFormatSymbols.getInstance(Locale.ROOT))
+          ? new DecimalFormat(
+                  "0.################E00", DecimalFormatSymbols.getInstance(Locale.ROOT))
               .format(number)
               .replaceFirst("E(?=\\d)", "e+")
               .replace('E', 'e')
@@ -95,7 +76,9 @@ final class GoValues {
     if (value instanceof List<?> || value instanceof Map<?, ?>) {
       boolean map = value instanceof Map<?, ?>;
       StringJoiner text = new StringJoiner(" ", map ? "map[" : "[", "]");
-      forEach(value, (key, item) -> text.add((map ? key + ":" : "") + (item == null ? "<nil>" : print(item))));
+      forEach(
+          value,
+          (key, item) -> text.add((map ? key + ":" : "") + (item == null ? "<nil>" : print(item))));
       return text.toString();
     }
     if (value instanceof ZonedDateTime time) {
@@ -130,7 +113,10 @@ final class GoValues {
       Object value = map.get(key);
       return value == null && !(map instanceof SortedMap<?, ?>) ? "" : value;
     }
-    if (container instanceof List<?> list && key instanceof Long index && index >= 0 && index < list.size()) {
+    if (container instanceof List<?> list
+        && key instanceof Long index
+        && index >= 0
+        && index < list.size()) {
       return list.get(index.intValue());
     }
     if (container == null) {
@@ -166,7 +152,8 @@ final class GoValues {
     if (left == null || right == null || (left instanceof Boolean && right instanceof Boolean)) {
       return Objects.equals(left, right) ? 0 : 1;
     }
-    throw new TemplateException("%s and %s are of different types".formatted(print(left), print(right)));
+    throw new TemplateException(
+        "%s and %s are of different types".formatted(print(left), print(right)));
   }
 
   /** Zero for what is no number. */
@@ -174,7 +161,9 @@ final class GoValues {
     if (value instanceof Number number) {
       return number.doubleValue();
     }
-    return value instanceof String text ? Quantity.NUMBER.read(text).orElse(0) : isTrue(value) ? 1 : 0;
+    return value instanceof String text
+        ? Quantity.NUMBER.read(text).orElse(0)
+        : isTrue(value) ? 1 : 0;
   }
 
   /** Zero for a text that is no whole number. */

@@ -1,9 +1,7 @@
 package org.siglake.logql.template;
 
-import java.util.Map;
-
 import java.util.HashMap;
-
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a template: its input, its variables and its text so far. Not thread-safe. */

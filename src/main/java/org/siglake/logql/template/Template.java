@@ -1,16 +1,11 @@
 package org.siglake.logql.template;
 
-import org.siglake.errors.SiglakeException;
-
-import java.util.Set;
-
 import java.util.Map;
-
-import org.siglake.logql.text.Syntax;
-
-import org.jspecify.annotations.Nullable;
-
+import java.util.Set;
 import org.antlr.v4.runtime.CharStreams;
+import org.jspecify.annotations.Nullable;
+import org.siglake.errors.SiglakeException;
+import org.siglake.logql.text.Syntax;
 
 /**
  * A Go text template over the labels of a line. Thread-safe.
@@ -19,7 +14,8 @@ import org.antlr.v4.runtime.CharStreams;
  * @param readsAllLabels whether it may read others too, as by {@code range .}
  * @param readsEntry whether it reads the line or its time
  */
-public record Template(Action body, Set<String> labels, boolean readsAllLabels, boolean readsEntry) {
+public record Template(
+    Action body, Set<String> labels, boolean readsAllLabels, boolean readsEntry) {
   /** Writes one part of the result. */
   public interface Action {
     void run(Rendering rendering, @Nullable Object dot);

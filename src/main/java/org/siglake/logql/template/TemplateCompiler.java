@@ -2,37 +2,21 @@ package org.siglake.logql.template;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashSet;
-
-import java.util.Set;
-
-import java.util.stream.Stream;
-
-import java.util.ArrayList;
-
-import java.util.Arrays;
-
-import java.util.Map;
-
-import java.util.HashMap;
-
-import java.util.List;
-
-import org.siglake.logql.text.Syntax;
-
-import org.jspecify.annotations.Nullable;
-
-import com.google.common.collect.Iterables;
-
-import java.time.Instant;
-
 import com.google.common.base.Splitter;
-
+import java.time.Instant;
 import java.time.ZoneOffset;
-
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
 import org.antlr.v4.runtime.tree.TerminalNode;
+import org.jspecify.annotations.Nullable;
 import org.siglake.logql.template.Template.Action;
 import org.siglake.logql.template.TemplateParser.BlockContext;
 import org.siglake.logql.template.TemplateParser.CommandContext;
@@ -40,6 +24,7 @@ import org.siglake.logql.template.TemplateParser.ControlContext;
 import org.siglake.logql.template.TemplateParser.OperandContext;
 import org.siglake.logql.template.TemplateParser.PartContext;
 import org.siglake.logql.template.TemplateParser.PipelineContext;
+import org.siglake.logql.text.Syntax;
 
 /** Turns the tree of one template into actions, and notes what those read. Not thread-safe. */
 final class TemplateCompiler {
@@ -97,14 +82,16 @@ final class TemplateCompiler {
     Value subject = loop ? pipeline(control.pipeline()) : assigned(control.pipeline());
     List<Integer> slots = loop ? slots(control.pipeline()) : List.of();
     Action body = block(control.body);
-    Action otherwise = control.control() == null ? block(control.otherwise) : control(control.control());
+    Action otherwise =
+        control.control() == null ? block(control.otherwise) : control(control.control());
     boolean movesDot = control.IF() == null;
     return (rendering, dot) -> {
       Object value = subject.get(rendering, dot);
       if (!GoValues.isTrue(value)) {
         otherwise.run(rendering, dot);
       } else if (loop) {
-        GoValues.forEach(value, (key, item) -> turn(rendering, slots, Arrays.asList(key, item), body));
+        GoValues.forEach(
+            value, (key, item) -> turn(rendering, slots, Arrays.asList(key, item), body));
       } else {
         body.run(rendering, movesDot ? value : dot);
       }
@@ -112,7 +99,8 @@ final class TemplateCompiler {
   }
 
   /** A single variable takes the item, and two take the key and the item. */
-  private static void turn(Rendering rendering, List<Integer> slots, List<@Nullable Object> pair, Action body) {
+  private static void turn(
+      Rendering rendering, List<Integer> slots, List<@Nullable Object> pair, Action body) {
     rendering.step();
     for (int i = 0; i < slots.size(); i++) {
       rendering.variables.put(slots.get(i), pair.get(2 - slots.size() + i));
@@ -134,7 +122,9 @@ final class TemplateCompiler {
     if (pipeline.DECLARE() != null) {
       pipeline.VARIABLE().forEach(variable -> variables.put(variable.getText(), declarations++));
     }
-    return pipeline.VARIABLE().stream().map(variable -> slot(variable.getText(), variable.getSymbol())).toList();
+    return pipeline.VARIABLE().stream()
+        .map(variable -> slot(variable.getText(), variable.getSymbol()))
+        .toList();
   }
 
   private int slot(String variable, Token place) {
@@ -157,7 +147,8 @@ final class TemplateCompiler {
       Stream.ofNullable(value).forEach(arguments::add);
       OperandContext first = command.operand(0);
       if (first.NAME() == null && !arguments.isEmpty()) {
-        throw Syntax.faultAt(first.getStart(), first.getText() + " is no function, and takes no argument.");
+        throw Syntax.faultAt(
+            first.getStart(), first.getText() + " is no function, and takes no argument.");
       }
       value = first.NAME() == null ? operand(first) : call(first.NAME(), arguments);
     }
@@ -177,7 +168,7 @@ final class TemplateCompiler {
   }
 
   private Value variable(Token token) {
-    String name = Iterables.get(Splitter.on('.').split(token.getText()), 0);
+    String name = Splitter.on('.').splitToList(token.getText()).get(0);
     if (name.equals("$")) {
       return ofLabels((rendering, dot) -> rendering.labels, token.getText());
     }
@@ -212,7 +203,8 @@ final class TemplateCompiler {
       case "true", "false" -> constant(Boolean.valueOf(name));
       case "nil" -> constant(null);
       case "__line__" -> (rendering, dot) -> rendering.line;
-      case "__timestamp__" -> (rendering, dot) -> Instant.EPOCH.plusNanos(rendering.nanos).atZone(ZoneOffset.UTC);
+      case "__timestamp__" ->
+          (rendering, dot) -> Instant.EPOCH.plusNanos(rendering.nanos).atZone(ZoneOffset.UTC);
       case "and", "or" -> firstThatIs(name.equals("or"), arguments);
       default -> call(function.getSymbol(), arguments);
     };
@@ -221,7 +213,10 @@ final class TemplateCompiler {
   private static Value call(Token name, List<Value> arguments) {
     TemplateFunctions.Definition function =
         TemplateFunctions.named(name.getText())
-            .orElseThrow(() -> Syntax.faultAt(name, "The function %s is not supported.".formatted(name.getText())));
+            .orElseThrow(
+                () ->
+                    Syntax.faultAt(
+                        name, "The function %s is not supported.".formatted(name.getText())));
     return (rendering, dot) -> {
       rendering.step();
       List<@Nullable Object> values = new ArrayList<>();

@@ -1,60 +1,36 @@
 package org.siglake.logql.template;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.time.ZonedDateTime;
-
-import org.siglake.logql.text.Quantity;
-
-import java.util.List;
-
-import java.time.DateTimeException;
-
-import java.util.Optional;
-
 import com.google.common.base.CharMatcher;
-
-import java.math.MathContext;
-
-import org.siglake.logql.text.Regexes;
-
-import java.util.HashMap;
-
-import org.jspecify.annotations.Nullable;
-
-import org.siglake.mapping.EventTime;
-
 import com.google.common.base.Splitter;
-
-import java.util.function.BinaryOperator;
-
-import tools.jackson.databind.json.JsonMapper;
-
-import java.math.BigDecimal;
-
-import java.util.function.LongBinaryOperator;
-
-import java.time.ZoneId;
-
-import tools.jackson.core.JacksonException;
-
-import java.time.ZoneOffset;
-
-import java.math.RoundingMode;
-
-import java.util.Locale;
-
-import org.siglake.errors.SiglakeException;
-
-import java.util.Map;
-
 import com.google.common.collect.Range;
-import java.util.Base64;
+import com.google.common.html.HtmlEscapers;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import com.google.common.html.HtmlEscapers;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.siglake.errors.SiglakeException;
+import org.siglake.logql.text.Quantity;
+import org.siglake.logql.text.Regexes;
+import org.siglake.mapping.EventTime;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The closed list of the functions of templates. */
 final class TemplateFunctions {
@@ -114,13 +90,22 @@ final class TemplateFunctions {
 
   private static void defineLogic() {
     define("not", 1, it -> !GoValues.isTrue(it.any(0)));
-    define("eq", 2, MANY, it -> it.all().stream().skip(1).anyMatch(other -> GoValues.compare(it.any(0), other) == 0));
+    define(
+        "eq",
+        2,
+        MANY,
+        it -> it.all().stream().skip(1).anyMatch(other -> GoValues.compare(it.any(0), other) == 0));
     define("ne", 2, it -> GoValues.compare(it.any(0), it.any(1)) != 0);
     define("lt", 2, it -> GoValues.compare(it.any(0), it.any(1)) < 0);
     define("le", 2, it -> GoValues.compare(it.any(0), it.any(1)) <= 0);
     define("gt", 2, it -> GoValues.compare(it.any(0), it.any(1)) > 0);
     define("ge", 2, it -> GoValues.compare(it.any(0), it.any(1)) >= 0);
-    define("default", 1, 2, it -> GoValues.isTrue(it.any(it.all().size() - 1)) ? it.any(it.all().size() - 1) : it.any(0));
+    define(
+        "default",
+        1,
+        2,
+        it ->
+            GoValues.isTrue(it.any(it.all().size() - 1)) ? it.any(it.all().size() - 1) : it.any(0));
     define("len", 1, it -> GoValues.length(it.any(0)));
     define("index", 1, MANY, TemplateFunctions::index);
     define("fromJson", 1, it -> fromJson(it.text(0)));
@@ -134,9 +119,18 @@ final class TemplateFunctions {
     define("hasPrefix", 2, it -> it.text(1).startsWith(it.text(0)));
     define("hasSuffix", 2, it -> it.text(1).endsWith(it.text(0)));
     define("replace", 3, it -> TextFunctions.replace(it.text(2), it.text(0), it.text(1), -1));
-    define("Replace", 4, it -> TextFunctions.replace(it.text(0), it.text(1), it.text(2), it.whole(3)));
-    define("regexReplaceAll", 3, it -> TextFunctions.replaceAll(it.text(0), it.text(1), match -> Regexes.expand(it.text(2), match)));
-    define("regexReplaceAllLiteral", 3, it -> TextFunctions.replaceAll(it.text(0), it.text(1), match -> it.text(2)));
+    define(
+        "Replace", 4, it -> TextFunctions.replace(it.text(0), it.text(1), it.text(2), it.whole(3)));
+    define(
+        "regexReplaceAll",
+        3,
+        it ->
+            TextFunctions.replaceAll(
+                it.text(0), it.text(1), match -> Regexes.expand(it.text(2), match)));
+    define(
+        "regexReplaceAllLiteral",
+        3,
+        it -> TextFunctions.replaceAll(it.text(0), it.text(1), match -> it.text(2)));
     define("count", 2, it -> TextFunctions.count(it.text(0), it.text(1)));
     define("repeat", 2, it -> TextFunctions.repeat(it.text(1), it.whole(0)));
     define("indent", 2, it -> TextFunctions.indent(it.text(1), it.whole(0)));
@@ -145,12 +139,21 @@ final class TemplateFunctions {
     define("alignRight", 2, it -> TextFunctions.alignRight(it.text(1), it.whole(0)));
     define("b64enc", 1, it -> Base64.getEncoder().encodeToString(it.text(0).getBytes(UTF_8)));
     define("b64dec", 1, it -> new String(Base64.getDecoder().decode(it.text(0)), UTF_8));
-    define("urlencode urlquery", 1, it -> URLEncoder.encode(it.text(0), UTF_8).replace("*", "%2A").replace("%7E", "~"));
+    define(
+        "urlencode urlquery",
+        1,
+        it -> URLEncoder.encode(it.text(0), UTF_8).replace("*", "%2A").replace("%7E", "~"));
     define("urldecode", 1, it -> URLDecoder.decode(it.text(0), UTF_8));
-    define("html", 1, it -> HtmlEscapers.htmlEscaper().escape(it.text(0)).replace("&quot;", "&#34;"));
+    define(
+        "html", 1, it -> HtmlEscapers.htmlEscaper().escape(it.text(0)).replace("&quot;", "&#34;"));
     define("print", 0, MANY, it -> GoFormat.print(it.all()));
-    define("println", 0, MANY, it -> it.all().stream().map(GoValues::print).collect(joining(" ", "", "\n")));
-    define("printf", 1, MANY, it -> GoFormat.printf(it.text(0), it.all().subList(1, it.all().size())));
+    define(
+        "println",
+        0,
+        MANY,
+        it -> it.all().stream().map(GoValues::print).collect(joining(" ", "", "\n")));
+    define(
+        "printf", 1, MANY, it -> GoFormat.printf(it.text(0), it.all().subList(1, it.all().size())));
   }
 
   private static void defineTrimming() {
@@ -165,7 +168,11 @@ final class TemplateFunctions {
     define("TrimSuffix", 2, it -> TextFunctions.withoutSuffix(it.text(0), it.text(1)));
     define("trunc", 2, it -> TextFunctions.truncate(it.text(1), it.whole(0)));
     define("substr", 3, it -> TextFunctions.bytes(it.text(2), it.whole(0), it.whole(1)));
-    define("slice", 2, 3, it -> TextFunctions.bytes(it.text(0), it.whole(1), it.all().size() > 2 ? it.whole(2) : -1));
+    define(
+        "slice",
+        2,
+        3,
+        it -> TextFunctions.bytes(it.text(0), it.whole(1), it.all().size() > 2 ? it.whole(2) : -1));
   }
 
   private static void defineNumbers() {
@@ -187,8 +194,15 @@ final class TemplateFunctions {
     define("ceil", 1, it -> Math.ceil(GoValues.toDouble(it.any(0))));
     define("floor", 1, it -> Math.floor(GoValues.toDouble(it.any(0))));
     define("round", 2, 3, TemplateFunctions::round);
-    define("bytes", 1, it -> Quantity.BYTES.read(it.text(0)).orElseThrow(() -> it.failure("it is no size")));
-    define("duration duration_seconds", 1, it -> Quantity.DURATION.read(it.text(0)).orElseThrow(() -> it.failure("it is no duration")));
+    define(
+        "bytes",
+        1,
+        it -> Quantity.BYTES.read(it.text(0)).orElseThrow(() -> it.failure("it is no size")));
+    define(
+        "duration duration_seconds",
+        1,
+        it ->
+            Quantity.DURATION.read(it.text(0)).orElseThrow(() -> it.failure("it is no duration")));
   }
 
   private static void defineTimes() {
@@ -232,7 +246,16 @@ final class TemplateFunctions {
 
   /** In decimal, so that 0.1 and 0.2 make 0.3. */
   private static void ofDecimals(String name, BinaryOperator<BigDecimal> operator) {
-    define(name, 1, MANY, it -> it.doubles().mapToObj(BigDecimal::valueOf).reduce(operator).orElseThrow().doubleValue());
+    define(
+        name,
+        1,
+        MANY,
+        it ->
+            it.doubles()
+                .mapToObj(BigDecimal::valueOf)
+                .reduce(operator)
+                .orElseThrow()
+                .doubleValue());
   }
 
   private static void define(String names, int arguments, Body body) {
@@ -240,6 +263,8 @@ final class TemplateFunctions {
   }
 
   private static void define(String names, int least, int most, Body body) {
-    Splitter.on(' ').split(names).forEach(name -> BY_NAME.put(name, new Definition(name, Range.closed(least, most), body)));
+    Splitter.on(' ')
+        .split(names)
+        .forEach(name -> BY_NAME.put(name, new Definition(name, Range.closed(least, most), body)));
   }
 }

@@ -2,24 +2,16 @@ package org.siglake.logql.template;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Locale;
-
-import com.github.benmanes.caffeine.cache.LoadingCache;
-
-import java.util.function.Function;
-
-import org.siglake.logql.text.Regexes;
-
 import com.github.benmanes.caffeine.cache.Caffeine;
-
-import java.util.List;
-
-import com.google.common.collect.Iterables;
-
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.base.Splitter;
-
+import com.google.common.collect.Iterables;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.siglake.logql.text.Regexes;
 
 /** The functions of templates that take more than a line. None makes a text before it has room. */
 final class TextFunctions {
@@ -38,7 +30,8 @@ final class TextFunctions {
   static String replace(String text, String old, String fresh, int most) {
     Iterable<String> pieces =
         old.isEmpty()
-            ? Iterables.concat(List.of(""), Splitter.fixedLength(1).omitEmptyStrings().split(text), List.of(""))
+            ? Iterables.concat(
+                List.of(""), Splitter.fixedLength(1).omitEmptyStrings().split(text), List.of(""))
             : Splitter.on(old).split(text);
     StringBuilder result = new StringBuilder();
     int gaps = 0;
@@ -83,12 +76,20 @@ final class TextFunctions {
 
   static String alignLeft(String text, int width) {
     int excess = text.codePointCount(0, text.length()) - width;
-    return width < 0 ? text : excess > 0 ? text.substring(0, text.offsetByCodePoints(0, width)) : text + repeat(" ", -excess);
+    return width < 0
+        ? text
+        : excess > 0
+            ? text.substring(0, text.offsetByCodePoints(0, width))
+            : text + repeat(" ", -excess);
   }
 
   static String alignRight(String text, int width) {
     int excess = text.codePointCount(0, text.length()) - width;
-    return width < 0 ? text : excess > 0 ? text.substring(text.offsetByCodePoints(0, excess)) : repeat(" ", -excess) + text;
+    return width < 0
+        ? text
+        : excess > 0
+            ? text.substring(text.offsetByCodePoints(0, excess))
+            : repeat(" ", -excess) + text;
   }
 
   static String withoutPrefix(String text, String prefix) {
@@ -108,6 +109,7 @@ final class TextFunctions {
   static String bytes(String text, int from, int to) {
     byte[] bytes = text.getBytes(UTF_8);
     int start = Math.max(0, from);
-    return new String(bytes, start, (to < 0 ? bytes.length : Math.min(to, bytes.length)) - start, UTF_8);
+    return new String(
+        bytes, start, (to < 0 ? bytes.length : Math.min(to, bytes.length)) - start, UTF_8);
   }
 }

@@ -2,13 +2,10 @@ package org.siglake.logql.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.siglake.bytes.ByteBuilder;
-
 import java.util.Optional;
-
-import java.util.regex.Pattern;
-
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.siglake.bytes.ByteBuilder;
 
 /** String literals: in double quotes with escapes, or in backticks with none. */
 public final class GoStrings {

@@ -14,7 +14,11 @@ public final class LabelNames {
 
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
   private static final CharMatcher ALLOWED =
-      CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('A', 'Z')).or(DIGIT).or(CharMatcher.is('_')).precomputed();
+      CharMatcher.inRange('a', 'z')
+          .or(CharMatcher.inRange('A', 'Z'))
+          .or(DIGIT)
+          .or(CharMatcher.is('_'))
+          .precomputed();
 
   private LabelNames() {}
 
@@ -37,7 +41,9 @@ public final class LabelNames {
       return key;
     }
     StringBuilder name = new StringBuilder();
-    key.strip().codePoints().forEach(c -> name.append(c < 128 && ALLOWED.matches((char) c) ? (char) c : '_'));
+    key.strip()
+        .codePoints()
+        .forEach(c -> name.append(c < 128 && ALLOWED.matches((char) c) ? (char) c : '_'));
     return name.isEmpty() || !DIGIT.matches(name.charAt(0)) ? name.toString() : "_" + name;
   }
 }

@@ -1,21 +1,13 @@
 package org.siglake.logql.text;
 
-import java.util.concurrent.TimeUnit;
-
-import java.math.BigDecimal;
-
-import java.util.OptionalLong;
-
-import java.util.OptionalDouble;
-
 import com.google.common.base.CharMatcher;
-
-import java.util.regex.Pattern;
-
+import java.math.BigDecimal;
 import java.util.Locale;
-
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
-
+import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 
 /** The kinds of number that a label's text can stand for. */
@@ -52,7 +44,8 @@ public enum Quantity {
 
   /** Says that a label's text is no such quantity. */
   public String refusal(String label) {
-    return "The label %s is not %s.".formatted(label, this == BYTES ? "a size" : this == DURATION ? "a duration" : "a number");
+    return "The label %s is not %s."
+        .formatted(label, this == BYTES ? "a size" : this == DURATION ? "a duration" : "a number");
   }
 
   /** Of a duration in a query, which may also have days, weeks and years. */
@@ -67,7 +60,9 @@ public enum Quantity {
       if (text.length() > LONGEST || !span.region(at, text.length()).lookingAt()) {
         return OptionalLong.empty();
       }
-      total = total.add(new BigDecimal(span.group(1)).multiply(BigDecimal.valueOf(unit(span.group(2)))));
+      total =
+          total.add(
+              new BigDecimal(span.group(1)).multiply(BigDecimal.valueOf(unit(span.group(2)))));
       at = span.end();
     } while (at < text.length());
     return total.toBigInteger().bitLength() < Long.SIZE
@@ -88,7 +83,8 @@ public enum Quantity {
       return DoubleStream.of(Double.parseDouble(text)).filter(Double::isFinite).findFirst();
     }
     if (INFINITE.matcher(text).matches()) {
-      return OptionalDouble.of(text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
+      return OptionalDouble.of(
+          text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
     }
     return text.equalsIgnoreCase("nan") ? OptionalDouble.of(Double.NaN) : OptionalDouble.empty();
   }
@@ -98,7 +94,8 @@ public enum Quantity {
     if (!size.matches()) {
       return OptionalDouble.empty();
     }
-    int power = size.group(2) == null ? 0 : "kmgtpe".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1;
+    int power =
+        size.group(2) == null ? 0 : "kmgtpe".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1;
     double unit = Math.pow(size.group(3) == null ? 1000 : 1024, power);
     return OptionalDouble.of(Math.floor(Double.parseDouble(size.group(1).replace(",", "")) * unit));
   }

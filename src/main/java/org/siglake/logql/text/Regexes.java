@@ -2,23 +2,19 @@ package org.siglake.logql.text;
 
 import static java.util.Objects.requireNonNullElse;
 
-import org.siglake.errors.SiglakeException;
-
 import com.google.common.base.Strings;
-
-import java.util.ArrayDeque;
-
-import com.google.common.primitives.Longs;
-
-import java.util.Deque;
-
 import com.google.common.primitives.Ints;
-
+import com.google.common.primitives.Longs;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.siglake.errors.SiglakeException;
 
-/** Compiles a caller's regular expressions. RE2 never backtracks, so no line can hold a query up. */
+/**
+ * Compiles a caller's regular expressions. RE2 never backtracks, so no line can hold a query up.
+ */
 public final class Regexes {
   private static final int MAX_REPEATS = 1000;
   private static final int MAX_DEPTH = 100;
@@ -26,7 +22,8 @@ public final class Regexes {
 
   /** An escape, a class, a bracket, a counted repetition, or any other character. */
   private static final Pattern PIECE =
-      Pattern.compile("(?s)\\\\.|\\[\\^?\\]?(?:\\[:\\w+:\\]|\\\\.|[^\\]])*\\]|\\{(\\d{1,9})(?:,(\\d{0,9}))?\\}|.");
+      Pattern.compile(
+          "(?s)\\\\.|\\[\\^?\\]?(?:\\[:\\w+:\\]|\\\\.|[^\\]])*\\]|\\{(\\d{1,9})(?:,(\\d{0,9}))?\\}|.");
 
   private static final Pattern REFERENCE = Pattern.compile("\\$(?:\\$|(\\w+)|\\{(\\w+)\\})");
 
@@ -38,7 +35,8 @@ public final class Regexes {
       return Pattern.compile(regex);
     } catch (PatternSyntaxException e) {
       throw SiglakeException.invalid(
-          "The regular expression %s is not valid: %s.", GoStrings.quote(regex), e.getDescription());
+          "The regular expression %s is not valid: %s.",
+          GoStrings.quote(regex), e.getDescription());
     }
   }
 
@@ -54,15 +52,21 @@ public final class Regexes {
     Matcher reference = REFERENCE.matcher(template);
     int at = 0;
     for (; reference.find(); at = reference.end()) {
-      String name = requireNonNullElse(reference.group(1), requireNonNullElse(reference.group(2), ""));
-      text.append(template, at, reference.start()).append(name.isEmpty() ? "$" : group(name, match));
+      String name =
+          requireNonNullElse(reference.group(1), requireNonNullElse(reference.group(2), ""));
+      text.append(template, at, reference.start())
+          .append(name.isEmpty() ? "$" : group(name, match));
     }
     return text.append(template, at, template.length()).toString();
   }
 
   private static String group(String name, Matcher match) {
-    Integer number = requireNonNullElse(Ints.tryParse(name), match.pattern().namedGroups().getOrDefault(name, -1));
-    return number < 0 || number > match.groupCount() ? "" : requireNonNullElse(match.group(number), "");
+    Integer number =
+        requireNonNullElse(
+            Ints.tryParse(name), match.pattern().namedGroups().getOrDefault(name, -1));
+    return number < 0 || number > match.groupCount()
+        ? ""
+        : requireNonNullElse(match.group(number), "");
   }
 
   /** The library writes repetitions out, and follows brackets by recursion, with no limit. */

@@ -1,27 +1,22 @@
 package org.siglake.logql.text;
 
-import org.siglake.errors.SiglakeException;
-
+import com.google.common.base.Ascii;
 import java.util.List;
-
 import java.util.function.Function;
-
-import org.jspecify.annotations.Nullable;
-
 import org.antlr.v4.runtime.BaseErrorListener;
+import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.Lexer;
 import org.antlr.v4.runtime.Parser;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Recognizer;
-import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
-import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.tree.ErrorNode;
 import org.antlr.v4.runtime.tree.ParseTreeListener;
 import org.antlr.v4.runtime.tree.TerminalNode;
-import com.google.common.base.Ascii;
+import org.jspecify.annotations.Nullable;
+import org.siglake.errors.SiglakeException;
 
 /** Makes a generated parser stop at its first fault, and before it runs out of stack. */
 public final class Syntax {
@@ -90,7 +85,10 @@ public final class Syntax {
         @Nullable RecognitionException cause) {
       String problem;
       if (symbol instanceof Token token) {
-        problem = token.getType() == Token.EOF ? "It ends too early." : "Unexpected %s.".formatted(excerpt(token.getText()));
+        problem =
+            token.getType() == Token.EOF
+                ? "It ends too early."
+                : "Unexpected %s.".formatted(excerpt(token.getText()));
       } else {
         String text = message.substring(message.indexOf('\'') + 1, message.length() - 1);
         problem =

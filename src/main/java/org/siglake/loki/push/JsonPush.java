@@ -1,24 +1,25 @@
 package org.siglake.loki.push;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Longs;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import org.siglake.bytes.ByteBuilder;
-import java.util.HashMap;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.JsonParser;
-import org.siglake.json.JsonText;
-import tools.jackson.core.JsonToken;
-import java.util.List;
-import com.google.common.primitives.Longs;
-import java.util.Map;
-import tools.jackson.core.ObjectReadContext;
-import java.util.OptionalLong;
-import org.siglake.ingest.redact.Redactor;
 import org.siglake.errors.SiglakeException;
 import org.siglake.ingest.TextRepair;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.siglake.ingest.redact.Redactor;
+import org.siglake.json.JsonText;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** Reads {@code {"streams": [{"stream": {...}, "values": [["ns", "line", {...}]]}]}}. */
 final class JsonPush {
@@ -61,7 +62,8 @@ final class JsonPush {
   }
 
   private void readStream() {
-    require(json.isExpectedStartObjectToken(), "a stream: an object with \"stream\" and \"values\"");
+    require(
+        json.isExpectedStartObjectToken(), "a stream: an object with \"stream\" and \"values\"");
     boolean labelled = false;
     List<Runnable> waiting = new ArrayList<>();
     for (String key; (key = json.nextName()) != null; json.skipChildren()) {
@@ -101,18 +103,24 @@ final class JsonPush {
     require(json.isExpectedStartArrayToken(), "an array of entries");
     while (json.nextToken() != JsonToken.END_ARRAY) {
       require(json.isExpectedStartArrayToken(), "an entry: an array of a time and a line");
-      require(json.nextToken() == JsonToken.VALUE_STRING, "a time: a string of nanoseconds since 1970");
+      require(
+          json.nextToken() == JsonToken.VALUE_STRING, "a time: a string of nanoseconds since 1970");
       Long nanos = Longs.tryParse(json.getString());
       require(nanos != null, "a time: a string of nanoseconds since 1970");
       require(json.nextToken() == JsonToken.VALUE_STRING, "a line: a string");
       int quote = position();
       // This checks the string, whose bytes are then taken as they are.
       json.nextToken();
-      JsonText.unescape(body, quote + 1, JsonText.closingQuote(body, quote, body.length), rows.line());
+      JsonText.unescape(
+          body, quote + 1, JsonText.closingQuote(body, quote, body.length), rows.line());
       if (json.hasToken(JsonToken.START_OBJECT)) {
         readPairs(rows::addMetadata);
       }
-      require(json.hasToken(JsonToken.END_ARRAY) || ((json.hasToken(JsonToken.END_OBJECT) || json.hasToken(JsonToken.VALUE_NULL)) && json.nextToken() == JsonToken.END_ARRAY), "an entry of a time, a line and perhaps an object of metadata");
+      require(
+          json.hasToken(JsonToken.END_ARRAY)
+              || ((json.hasToken(JsonToken.END_OBJECT) || json.hasToken(JsonToken.VALUE_NULL))
+                  && json.nextToken() == JsonToken.END_ARRAY),
+          "an entry of a time, a line and perhaps an object of metadata");
       rows.endEntry(OptionalLong.of(requireNonNull(nanos)));
     }
   }
@@ -137,7 +145,9 @@ final class JsonPush {
 
   private void require(boolean isMet, String expected) {
     if (!isMet) {
-      throw SiglakeException.invalid("The body is not a push: at byte %d it should have %s.", Math.max(position(), 0), expected);
+      throw SiglakeException.invalid(
+          "The body is not a push: at byte %d it should have %s.",
+          Math.max(position(), 0), expected);
     }
   }
 }

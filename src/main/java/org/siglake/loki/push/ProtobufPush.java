@@ -1,32 +1,37 @@
 package org.siglake.loki.push;
 
-import org.siglake.bytes.ByteBuilder;
 import com.google.protobuf.CodedInputStream;
-import org.siglake.errors.ErrorCode;
-import org.siglake.logql.text.GoStrings;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.regex.Pattern;
-import org.siglake.ingest.TextRepair;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.WireFormat;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.errors.ErrorCode;
+import org.siglake.ingest.TextRepair;
+import org.siglake.logql.text.GoStrings;
 
 /** Reads a {@code logproto.PushRequest}, whose fields may come in any order. */
-record ProtobufPush(byte[] body, TextRepair repair, StreamRows rows) {
+final class ProtobufPush {
   private static final int FIRST = 1 << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED;
   private static final int SECOND = 2 << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED;
   private static final int THIRD = 3 << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED;
 
   /** One of the pairs in {@code {a="b", c="d"}}, with the brace or the comma before it. */
   private static final Pattern LABEL =
-      Pattern.compile("\\G\\s*+(?:^\\{|,)\\s*+([^\\s=,{}\"]++)\\s*+=\\s*+(\"[^\"\\\\]*+(?:\\\\.[^\"\\\\]*+)*+\")");
+      Pattern.compile(
+          "\\G\\s*+(?:^\\{|,)\\s*+([^\\s=,{}\"]++)\\s*+=\\s*+(\"[^\"\\\\]*+(?:\\\\.[^\"\\\\]*+)*+\")");
 
   private static final Pattern END = Pattern.compile("\\s*+(?:,|^\\{)?\\s*+}");
+
+  private final byte[] body;
+  private final TextRepair repair;
+  private final StreamRows rows;
 
   /** Where the bytes of a string or a message lie. */
   private record Field(int tag, int start, int end) {}
@@ -35,12 +40,19 @@ record ProtobufPush(byte[] body, TextRepair repair, StreamRows rows) {
     void visit(Field field) throws IOException;
   }
 
+  private ProtobufPush(byte[] body, TextRepair repair, StreamRows rows) {
+    this.body = body;
+    this.repair = repair;
+    this.rows = rows;
+  }
+
   static void read(byte[] body, TextRepair repair, StreamRows rows) {
     ProtobufPush push = new ProtobufPush(body, repair, rows);
     try {
       push.forEach(new Field(0, 0, body.length), FIRST, push::readStream);
     } catch (IOException e) {
-      throw ErrorCode.INVALID_INPUT.error(e, "The body is not a push in protobuf: %s", e.getMessage());
+      throw ErrorCode.INVALID_INPUT.error(
+          e, "The body is not a push in protobuf: %s", e.getMessage());
     }
   }
 
@@ -61,7 +73,8 @@ record ProtobufPush(byte[] body, TextRepair repair, StreamRows rows) {
     if (END.matcher(text).useAnchoringBounds(false).region(at, text.length()).matches()) {
       rows.startStream(labels);
     } else {
-      rows.refuseStream("its stream's labels are not written as {a=\"b\", c=\"d\"}, each name once");
+      rows.refuseStream(
+          "its stream's labels are not written as {a=\"b\", c=\"d\"}, each name once");
     }
   }
 
@@ -72,7 +85,9 @@ record ProtobufPush(byte[] body, TextRepair repair, StreamRows rows) {
     for (Field field; (field = next(in, entry)) != null; ) {
       if (field.tag == FIRST) {
         Timestamp time = Timestamp.parseFrom(open(field));
-        inRange = time.getSeconds() > Long.MIN_VALUE / 1_000_000_000 + 2 && time.getSeconds() < Long.MAX_VALUE / 1_000_000_000 - 2;
+        inRange =
+            time.getSeconds() > Long.MIN_VALUE / 1_000_000_000 + 2
+                && time.getSeconds() < Long.MAX_VALUE / 1_000_000_000 - 2;
         nanos = OptionalLong.of(time.getSeconds() * 1_000_000_000 + time.getNanos());
       } else if (field.tag == SECOND) {
         repair.appendText(body, field.start, field.end, rows.line());

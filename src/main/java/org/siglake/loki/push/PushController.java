@@ -1,52 +1,56 @@
 package org.siglake.loki.push;
 
-import org.springframework.web.util.UriComponentsBuilder;
+import static java.util.Objects.requireNonNullElse;
 
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
-import org.springframework.context.annotation.Bean;
-import org.siglake.ingest.http.BodyStream;
-import org.apache.arrow.memory.BufferAllocator;
-import org.siglake.security.ChainBuilder;
-import org.siglake.ingest.CommitMode;
+import io.airlift.compress.MalformedInputException;
+import io.airlift.compress.snappy.SnappyDecompressor;
+import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
-import org.siglake.errors.ErrorCode;
-import org.siglake.mapping.frame.EventEncoder;
-import org.springframework.http.HttpHeaders;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.commons.lang3.StringUtils;
+import org.siglake.errors.ErrorCode;
+import org.siglake.http.Port;
+import org.siglake.http.ServedOn;
+import org.siglake.ingest.CommitMode;
 import org.siglake.ingest.IdempotencyKey;
 import org.siglake.ingest.IngestService;
 import org.siglake.ingest.IngestSettings;
-import org.siglake.wal.Lane;
-import java.util.Locale;
-import io.airlift.compress.MalformedInputException;
-import org.springframework.http.MediaType;
-import io.swagger.v3.oas.annotations.Operation;
-import java.util.Optional;
 import org.siglake.ingest.PendingRows;
-import org.siglake.loki.PlainErrors;
-import org.siglake.http.Port;
-import org.springframework.web.bind.annotation.PostMapping;
-import org.apache.commons.io.input.ProxyInputStream;
-import org.siglake.logql.PushedRows;
-import org.siglake.ingest.redact.Redactor;
-import org.springframework.http.ResponseEntity;
-import org.siglake.security.Scope;
-import org.springframework.security.web.SecurityFilterChain;
-import org.siglake.http.ServedOn;
-import io.airlift.compress.snappy.SnappyDecompressor;
-import org.apache.commons.lang3.StringUtils;
-import io.swagger.v3.oas.annotations.tags.Tag;
-import org.siglake.ingest.http.TakesCommitMode;
-import org.siglake.tenancy.TenantId;
 import org.siglake.ingest.TextRepair;
-import static java.util.Objects.requireNonNullElse;
+import org.siglake.ingest.http.BodyStream;
+import org.siglake.ingest.http.TakesCommitMode;
+import org.siglake.ingest.redact.Redactor;
+import org.siglake.logql.PushedRows;
+import org.siglake.loki.PlainErrors;
+import org.siglake.mapping.frame.EventEncoder;
+import org.siglake.security.ChainBuilder;
+import org.siglake.security.Scope;
+import org.siglake.tenancy.TenantId;
+import org.siglake.wal.Lane;
+import org.springframework.context.annotation.Bean;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.web.bind.annotation.PostMapping;
 
-import io.swagger.v3.oas.annotations.parameters.RequestBody;
 /** The route to which Promtail, Alloy and Loki's other shippers send. */
 @ServedOn(Port.INGEST)
 @Tag(name = "Loki")
-record PushController(IngestService service, IngestSettings settings, TextRepair repair, Redactor redactor, BufferAllocator allocator) {
+record PushController(
+    IngestService service,
+    IngestSettings settings,
+    TextRepair repair,
+    Redactor redactor,
+    BufferAllocator allocator) {
   private static final String PUSH = "/loki/api/v1/push";
 
   /** A body lies in its pieces, and then in one array. */
@@ -63,26 +67,40 @@ record PushController(IngestService service, IngestSettings settings, TextRepair
   @RequestBody(
       required = true,
       description = "A PushRequest: JSON, or else protobuf in a block of snappy",
-      content = {@Content(mediaType = MediaType.APPLICATION_JSON_VALUE), @Content(mediaType = MediaType.APPLICATION_PROTOBUF_VALUE)})
+      content = {
+        @Content(mediaType = MediaType.APPLICATION_JSON_VALUE),
+        @Content(mediaType = MediaType.APPLICATION_PROTOBUF_VALUE)
+      })
   @ApiResponse(responseCode = "204", description = "Every entry is stored", content = @Content)
-  @ApiResponse(responseCode = "default", description = "The reason, as plain text", content = @Content)
+  @ApiResponse(
+      responseCode = "default",
+      description = "The reason, as plain text",
+      content = @Content)
   ResponseEntity<String> push(TenantId tenant, HttpServletRequest request) throws IOException {
-    CommitMode mode = CommitMode.of(request.getParameter(CommitMode.PARAMETER), request.getHeader(CommitMode.HEADER));
+    CommitMode mode =
+        CommitMode.of(
+            request.getParameter(CommitMode.PARAMETER), request.getHeader(CommitMode.HEADER));
     Lane lane = new Lane(tenant, PushedRows.INDEX);
     try (PendingRows pending = service.begin(tenant);
         EventEncoder encoder = new EventEncoder(allocator, frame -> pending.add(lane, frame))) {
-      StreamRows rows = new StreamRows(encoder, redactor, pending, settings.maxDocumentBytes().toBytes());
+      StreamRows rows =
+          new StreamRows(encoder, redactor, pending, settings.maxDocumentBytes().toBytes());
       read(request, pending, rows);
       encoder.flush();
       rows.requireStreams();
       Optional<String> warning = service.store(pending, mode).warning();
       rows.requireNoRefusal();
-      return warning.map(ResponseEntity.accepted().contentType(MediaType.TEXT_PLAIN)::body).orElseGet(ResponseEntity.noContent()::build);
+      return warning
+          .map(ResponseEntity.accepted().contentType(MediaType.TEXT_PLAIN)::body)
+          .orElseGet(ResponseEntity.noContent()::build);
     }
   }
 
-  private void read(HttpServletRequest request, PendingRows pending, StreamRows rows) throws IOException {
-    boolean json = StringUtils.startsWithIgnoreCase(request.getContentType(), MediaType.APPLICATION_JSON_VALUE);
+  private void read(HttpServletRequest request, PendingRows pending, StreamRows rows)
+      throws IOException {
+    boolean json =
+        StringUtils.startsWithIgnoreCase(
+            request.getContentType(), MediaType.APPLICATION_JSON_VALUE);
     String key = request.getHeader(IdempotencyKey.HEADER);
     byte[] body;
     try (BodyStream stream = BodyStream.of(request, settings.maxBodyBytes())) {
@@ -101,7 +119,10 @@ record PushController(IngestService service, IngestSettings settings, TextRepair
       JsonPush.read(body, repair, redactor, rows);
     } else {
       // Alloy names the snappy of the format in this header, and so it is undone already.
-      boolean unpacked = requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_ENCODING), "").toLowerCase(Locale.ROOT).contains("snappy");
+      boolean unpacked =
+          requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_ENCODING), "")
+              .toLowerCase(Locale.ROOT)
+              .contains("snappy");
       ProtobufPush.read(unpacked ? body : unsnap(body, pending), repair, rows);
     }
   }
@@ -121,7 +142,9 @@ record PushController(IngestService service, IngestSettings settings, TextRepair
       }
       return plain;
     } catch (MalformedInputException e) {
-      throw ErrorCode.INVALID_INPUT.error(e, "The body is not a block of snappy. If it is JSON, send Content-Type: application/json.");
+      throw ErrorCode.INVALID_INPUT.error(
+          e,
+          "The body is not a block of snappy. If it is JSON, send Content-Type: application/json.");
     }
   }
 }

@@ -1,31 +1,34 @@
 package org.siglake.loki.push;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Ascii;
-import org.siglake.bytes.ByteBuilder;
-import org.siglake.mapping.frame.DocumentEncoder;
-import org.siglake.errors.ErrorCode;
-import org.siglake.mapping.frame.EventEncoder;
-import org.siglake.logql.text.GoStrings;
-import org.siglake.logql.text.LabelNames;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.siglake.ingest.PendingRows;
-import org.siglake.logql.PushedRows;
-import org.siglake.ingest.redact.Redactor;
 import java.util.Set;
-import org.siglake.errors.SiglakeException;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+import org.siglake.bytes.ByteBuilder;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.ingest.PendingRows;
+import org.siglake.ingest.redact.Redactor;
+import org.siglake.logql.PushedRows;
+import org.siglake.logql.text.GoStrings;
+import org.siglake.logql.text.LabelNames;
+import org.siglake.mapping.frame.DocumentEncoder;
+import org.siglake.mapping.frame.EventEncoder;
 
-/** Makes rows of one stream's entries after another's, and notes those it refuses. Not thread-safe. */
+/**
+ * Makes rows of one stream's entries after another's, and notes those it refuses. Not thread-safe.
+ */
 final class StreamRows {
-  private static final List<String> HOST_LABELS = List.of("host", "hostname", "host_name", "node_name", "k8s_node_name");
+  private static final List<String> HOST_LABELS =
+      List.of("host", "hostname", "host_name", "node_name", "k8s_node_name");
 
   /** With its stream's, so that a row's attributes can be mapped. */
   private static final int MAX_LABELS = DocumentEncoder.MAX_KEYS / 2;
@@ -55,19 +58,29 @@ final class StreamRows {
   }
 
   void startStream(Map<String, String> sent) {
-    Optional<String> invalid = sent.keySet().stream().filter(name -> !LabelNames.isValid(name)).findFirst();
+    Optional<String> invalid =
+        sent.keySet().stream().filter(name -> !LabelNames.isValid(name)).findFirst();
     if (invalid.isPresent() || sent.values().stream().allMatch(String::isEmpty)) {
       refuseStream(
           invalid
-              .map(name -> "%s is no name of a label, which has only letters, digits and _".formatted(GoStrings.quote(Ascii.truncate(name, 100, "..."))))
+              .map(
+                  name ->
+                      "%s is no name of a label, which has only letters, digits and _"
+                          .formatted(GoStrings.quote(Ascii.truncate(name, 100, "..."))))
               .orElse("its stream has no label"));
       return;
     }
-    SortedMap<String, String> kept = new TreeMap<>(Maps.transformEntries(sent, redactor::text));
+    SortedMap<String, String> kept = new TreeMap<>(sent);
+    kept.replaceAll(redactor::text);
     kept.values().removeIf(String::isEmpty);
-    kept.put(LabelNames.SERVICE, first(PushedRows.SERVICE_LABELS, kept, PushedRows.UNKNOWN_SERVICE));
-    row.source.clear().append(redactor.text("source", first(List.of(LabelNames.SERVICE), kept, "")));
-    row.host.clear().append(redactor.text("host", first(HOST_LABELS, kept, EventEncoder.DEFAULT_HOST)));
+    kept.put(
+        LabelNames.SERVICE, first(PushedRows.SERVICE_LABELS, kept, PushedRows.UNKNOWN_SERVICE));
+    row.source
+        .clear()
+        .append(redactor.text("source", first(List.of(LabelNames.SERVICE), kept, "")));
+    row.host
+        .clear()
+        .append(redactor.text("host", first(HOST_LABELS, kept, EventEncoder.DEFAULT_HOST)));
     row.attributes.clear();
     kept.forEach(this::appendAttribute);
     labels = kept.keySet();
@@ -108,7 +121,9 @@ final class StreamRows {
     if (streamFault != null) {
       refuseEntry(streamFault);
     } else if (row.raw.length() + row.attributes.length() > maxEntryBytes) {
-      refuseEntry("with its labels it is larger than the limit of %d bytes (--max-document-bytes)".formatted(maxEntryBytes));
+      refuseEntry(
+          "with its labels it is larger than the limit of %d bytes (--max-document-bytes)"
+              .formatted(maxEntryBytes));
     } else if (labels.size() + metadataCount > MAX_LABELS) {
       refuseEntry("it has more than %d labels".formatted(MAX_LABELS));
     } else {
@@ -138,7 +153,8 @@ final class StreamRows {
   void requireNoRefusal() {
     if (refused > 0) {
       throw SiglakeException.invalid(
-          "%s, and any others are stored. The first was refused since %s.", refused == 1 ? "One entry was refused" : refused + " entries were refused", firstRefusal);
+          "%s, and any others are stored. The first was refused since %s.",
+          refused == 1 ? "One entry was refused" : refused + " entries were refused", firstRefusal);
     }
   }
 
@@ -151,7 +167,11 @@ final class StreamRows {
 
   private void appendAttribute(String name, String value) {
     byte[] text = value.getBytes(UTF_8);
-    row.attributes.append(row.attributes.isEmpty() ? "{\"" : ",\"").append(name).append("\":").appendJsonString(text, 0, text.length);
+    row.attributes
+        .append(row.attributes.isEmpty() ? "{\"" : ",\"")
+        .append(name)
+        .append("\":")
+        .appendJsonString(text, 0, text.length);
   }
 
   private static String first(List<String> names, Map<String, String> labels, String otherwise) {

@@ -1,24 +1,24 @@
 package org.siglake.loki.read;
 
-import org.siglake.logql.pipeline.Entry;
 import com.google.common.collect.ImmutableMap;
-import org.siglake.logql.pipeline.JsonFields;
-import org.siglake.logql.text.LabelNames;
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Longs;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.siglake.logql.pipeline.Logfmt;
-import com.google.common.primitives.Longs;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.function.Predicate;
-import org.siglake.logql.text.Quantity;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.logql.pipeline.JsonFields;
+import org.siglake.logql.pipeline.Logfmt;
+import org.siglake.logql.text.LabelNames;
+import org.siglake.logql.text.Quantity;
 
 /** The metadata of some lines, and the labels that a parser would find in them. Not thread-safe. */
 final class DetectedFields {
@@ -50,14 +50,18 @@ final class DetectedFields {
   }
 
   List<Map<String, @Nullable Object>> toAnswer() {
-    return fields.entrySet().stream().map(field -> describe(field.getKey(), field.getValue())).toList();
+    return fields.entrySet().stream()
+        .map(field -> describe(field.getKey(), field.getValue()))
+        .toList();
   }
 
   private void add(Entry entry) {
     entry.labels(Entry.Category.METADATA).forEach(this::add);
     Entry parsed = new Entry(entry.nanos(), entry.line());
     entry.labels(Entry.Category.STREAM).forEach((name, value) -> parsed.store(name, value, true));
-    entry.labels(Entry.Category.METADATA).forEach((name, value) -> parsed.store(name, value, false));
+    entry
+        .labels(Entry.Category.METADATA)
+        .forEach((name, value) -> parsed.store(name, value, false));
     Optional<String> fault =
         JsonFields.visit(
             entry.line(),
@@ -68,9 +72,12 @@ final class DetectedFields {
             });
     if (fault.isPresent()) {
       LOGFMT.parse(parsed);
-      parsed.labels(Entry.Category.PARSED).forEach((name, value) -> add(name, value).parsers.add("logfmt"));
+      parsed
+          .labels(Entry.Category.PARSED)
+          .forEach((name, value) -> add(name, value).parsers.add("logfmt"));
     }
-    Maps.filterKeys(entry.labels(Entry.Category.PARSED), name -> !LabelNames.isError(name)).forEach(this::add);
+    Maps.filterKeys(entry.labels(Entry.Category.PARSED), name -> !LabelNames.isError(name))
+        .forEach(this::add);
   }
 
   private Field add(String name, String value) {
@@ -87,7 +94,8 @@ final class DetectedFields {
     answer.put(
         "type",
         TYPES.entrySet().stream()
-            .filter(type -> !field.values.isEmpty() && field.values.stream().allMatch(type.getValue()))
+            .filter(
+                type -> !field.values.isEmpty() && field.values.stream().allMatch(type.getValue()))
             .map(Map.Entry::getKey)
             .findFirst()
             .orElse("string"));

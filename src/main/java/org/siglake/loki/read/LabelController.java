@@ -1,35 +1,35 @@
 package org.siglake.loki.read;
 
-import java.util.ArrayList;
-import org.siglake.logql.pipeline.Entry;
-import java.util.HashMap;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import org.siglake.security.Identity;
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.ImmutableSortedMap;
-import org.siglake.logql.pipeline.LabelMatcher;
-import java.util.List;
-import org.siglake.logql.syntax.LogQl;
-import org.siglake.logql.pipeline.LogSelection;
-import org.siglake.logql.scan.LogStore;
-import java.util.Map;
-import java.util.Objects;
-import io.swagger.v3.oas.annotations.Operation;
-import org.springframework.web.bind.annotation.PathVariable;
-import org.siglake.http.Port;
-import org.siglake.logql.metric.Sample;
-import org.siglake.http.ServedOn;
-import java.util.Set;
-import java.util.SortedMap;
-import com.google.common.base.Splitter;
-import java.util.stream.Stream;
-import io.swagger.v3.oas.annotations.tags.Tag;
-import java.util.TreeSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingDouble;
-
 import static org.siglake.loki.read.LokiReads.API;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSortedMap;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.siglake.http.Port;
+import org.siglake.http.ServedOn;
+import org.siglake.logql.metric.Sample;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.logql.pipeline.LabelMatcher;
+import org.siglake.logql.pipeline.LogSelection;
+import org.siglake.logql.scan.LogStore;
+import org.siglake.logql.syntax.LogQl;
+import org.siglake.security.Identity;
+import org.springframework.web.bind.annotation.PathVariable;
+
 /** The routes that tell which streams there are, and how large. */
 @ServedOn(Port.QUERY)
 @Tag(name = "Loki")
@@ -47,19 +47,28 @@ record LabelController(LokiReads reads) {
         (request, store, call) -> {
           List<LabelMatcher> selector = request.selector();
           Set<String> names =
-              selector.isEmpty() ? store.labelNames(request.period()) : store.labelValues(selector, request.period(), null).keySet();
+              selector.isEmpty()
+                  ? store.labelNames(request.period())
+                  : store.labelValues(selector, request.period(), null).keySet();
           return Answers.success(names, store.warnings());
         });
   }
 
   @LokiRoute(API + "/label/{name}/values")
   @Operation(summary = "List the values of a label of streams")
-  void labelValues(Identity caller, @PathVariable String name, HttpServletRequest http, HttpServletResponse response) {
+  void labelValues(
+      Identity caller,
+      @PathVariable String name,
+      HttpServletRequest http,
+      HttpServletResponse response) {
     reads.serve(
         caller,
         http,
         response,
-        (request, store, call) -> Answers.success(store.labelValues(request.selector(), request.period(), List.of(name)).get(name), store.warnings()));
+        (request, store, call) ->
+            Answers.success(
+                store.labelValues(request.selector(), request.period(), List.of(name)).get(name),
+                store.warnings()));
   }
 
   @LokiRoute(API + "/series")
@@ -74,7 +83,10 @@ record LabelController(LokiReads reads) {
               Stream.of("match[]", "match").flatMap(name -> request.all(name).stream()).toList();
           Set<SortedMap<String, String>> streams = new TreeSet<>(Sample.BY_LABELS);
           for (String selector : selectors.isEmpty() ? List.of("{}") : selectors) {
-            streams.addAll(store.streams(LogQl.parseMatchers(selector), request.period(), null, false).keySet());
+            streams.addAll(
+                store
+                    .streams(LogQl.parseMatchers(selector), request.period(), null, false)
+                    .keySet());
           }
           return Answers.success(streams, store.warnings());
         });
@@ -89,11 +101,32 @@ record LabelController(LokiReads reads) {
         response,
         (request, store, call) -> {
           List<LabelMatcher> selector = LogQl.parseMatchers(request.query());
-          long lines = store.streams(selector, request.period(), List.of(), false).values().stream().mapToLong(Long::longValue).sum();
-          List<Entry> newest = store.entries(new LogSelection(selector, List.of()), request.period(), false, LINES_OF_AN_ESTIMATE);
-          long streams = newest.stream().map(entry -> entry.labels(Entry.Category.STREAM)).distinct().count();
-          double length = newest.stream().mapToInt(entry -> entry.line().getBytes(UTF_8).length).average().orElse(0);
-          return ImmutableMap.of("streams", streams, "chunks", streams, "bytes", Math.round(length * lines), "entries", lines);
+          long lines =
+              store.streams(selector, request.period(), List.of(), false).values().stream()
+                  .mapToLong(Long::longValue)
+                  .sum();
+          List<Entry> newest =
+              store.entries(
+                  new LogSelection(selector, List.of()),
+                  request.period(),
+                  false,
+                  LINES_OF_AN_ESTIMATE);
+          long streams =
+              newest.stream().map(entry -> entry.labels(Entry.Category.STREAM)).distinct().count();
+          double length =
+              newest.stream()
+                  .mapToInt(entry -> entry.line().getBytes(UTF_8).length)
+                  .average()
+                  .orElse(0);
+          return ImmutableMap.of(
+              "streams",
+              streams,
+              "chunks",
+              streams,
+              "bytes",
+              Math.round(length * lines),
+              "entries",
+              lines);
         });
   }
 
@@ -108,26 +141,42 @@ record LabelController(LokiReads reads) {
           int limit = request.count("limit", DEFAULT_VOLUMES, Integer.MAX_VALUE);
           List<Sample> largest =
               volumes(request, store).entrySet().stream()
-                  .map(volume -> new Sample(ImmutableSortedMap.copyOf(volume.getKey()), volume.getValue().doubleValue()))
-                  .sorted(comparingDouble(Sample::value).reversed().thenComparing(Sample::labels, Sample.BY_LABELS))
+                  .map(
+                      volume ->
+                          new Sample(
+                              ImmutableSortedMap.copyOf(volume.getKey()),
+                              volume.getValue().doubleValue()))
+                  .sorted(
+                      comparingDouble(Sample::value)
+                          .reversed()
+                          .thenComparing(Sample::labels, Sample.BY_LABELS))
                   .limit(limit)
                   .toList();
           return Answers.success(Answers.vector(largest, request.period().to()), store.warnings());
         });
   }
 
-  private static Map<? extends Map<String, String>, Long> volumes(LokiRequest request, LogStore store) {
+  private static Map<? extends Map<String, String>, Long> volumes(
+      LokiRequest request, LogStore store) {
     List<LabelMatcher> selector = new ArrayList<>(LogQl.parseMatchers(request.query()));
-    List<String> targets = Splitter.on(',').trimResults().omitEmptyStrings().splitToList(request.text("targetLabels").orElse(""));
+    List<String> targets =
+        Splitter.on(',')
+            .trimResults()
+            .omitEmptyStrings()
+            .splitToList(request.text("targetLabels").orElse(""));
     boolean byName = request.chooses("aggregateBy", "series", "labels");
-    List<String> names = targets.isEmpty() && !byName ? selector.stream().map(LabelMatcher::name).toList() : targets;
+    List<String> names =
+        targets.isEmpty() && !byName ? selector.stream().map(LabelMatcher::name).toList() : targets;
     targets.forEach(target -> selector.add(LabelMatcher.of(target, "!=", "")));
-    Map<SortedMap<String, String>, Long> streams = store.streams(selector, request.period(), names.isEmpty() ? null : names, true);
+    Map<SortedMap<String, String>, Long> streams =
+        store.streams(selector, request.period(), names.isEmpty() ? null : names, true);
     if (!byName) {
       return streams;
     }
     Map<Map<String, String>, Long> labels = new HashMap<>();
-    streams.forEach((stream, bytes) -> stream.keySet().forEach(name -> labels.merge(Map.of(name, ""), bytes, Long::sum)));
+    streams.forEach(
+        (stream, bytes) ->
+            stream.keySet().forEach(name -> labels.merge(Map.of(name, ""), bytes, Long::sum)));
     return labels;
   }
 }

@@ -1,46 +1,44 @@
 package org.siglake.loki.read;
 
-import java.time.Clock;
-import org.siglake.query.QueryService;
-
-import org.springframework.web.socket.handler.AbstractWebSocketHandler;
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
-import org.siglake.security.Authorizer;
 import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
-import org.springframework.web.socket.server.support.DefaultHandshakeHandler;
-import org.siglake.logql.pipeline.Entry;
-import org.siglake.errors.ErrorCode;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import org.springframework.web.bind.annotation.GetMapping;
-import java.util.HashMap;
-import org.springframework.http.HttpHeaders;
-import org.siglake.query.http.HttpQueries;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import org.siglake.security.Identity;
+import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
-import org.siglake.logql.syntax.LogQl;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
+import org.siglake.http.Port;
+import org.siglake.http.ServedOn;
+import org.siglake.logql.pipeline.Entry;
 import org.siglake.logql.pipeline.LogSelection;
 import org.siglake.logql.scan.LogTail;
-import com.google.common.collect.Multiset;
-import io.swagger.v3.oas.annotations.Operation;
-import org.siglake.sql.Period;
-import org.siglake.http.Port;
+import org.siglake.logql.syntax.LogQl;
+import org.siglake.query.QueryService;
+import org.siglake.query.tail.TailService;
+import org.siglake.security.Authorizer;
+import org.siglake.security.Identity;
 import org.siglake.security.Scope;
-import org.siglake.http.ServedOn;
+import org.siglake.sql.Period;
+import org.siglake.tenancy.TenantId;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.ServletServerHttpRequest;
 import org.springframework.http.server.ServletServerHttpResponse;
-import java.util.Set;
-import org.siglake.errors.SiglakeException;
-import java.util.function.Supplier;
-import io.swagger.v3.oas.annotations.tags.Tag;
-import org.siglake.query.tail.TailService;
-import org.siglake.tenancy.TenantId;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.socket.WebSocketSession;
+import org.springframework.web.socket.handler.AbstractWebSocketHandler;
+import org.springframework.web.socket.server.support.DefaultHandshakeHandler;
 
 /** Opens the WebSocket of a live tail. Each has a thread, which asks for new lines every second. */
 @ServedOn(Port.QUERY)
@@ -57,9 +55,16 @@ final class LiveTailController implements AutoCloseable {
   private final TailService tails;
   private final Authorizer authorizer;
   private final Multiset<TenantId> open = ConcurrentHashMultiset.create();
-  private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder().setNameFormat("loki-tail-%d").setDaemon(true).build());
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(
+          new ThreadFactoryBuilder().setNameFormat("loki-tail-%d").setDaemon(true).build());
 
-  LiveTailController(LokiReads reads, QueryService service, TailService tails, Authorizer authorizer, Clock clock) {
+  LiveTailController(
+      LokiReads reads,
+      QueryService service,
+      TailService tails,
+      Authorizer authorizer,
+      Clock clock) {
     this.service = service;
     this.clock = clock;
     this.reads = reads;
@@ -69,12 +74,19 @@ final class LiveTailController implements AutoCloseable {
 
   @GetMapping(TAIL)
   @Operation(summary = "Follow the lines of a LogQL query over a WebSocket")
-  @ApiResponse(responseCode = "101", description = "Each message has streams, as Loki's do", content = @Content)
-  @ApiResponse(responseCode = "default", description = "The reason, as plain text", content = @Content)
+  @ApiResponse(
+      responseCode = "101",
+      description = "Each message has streams, as Loki's do",
+      content = @Content)
+  @ApiResponse(
+      responseCode = "default",
+      description = "The reason, as plain text",
+      content = @Content)
   void tail(Identity caller, HttpServletRequest http, HttpServletResponse response) {
     // A tail outlasts its request, and must not outlast its token.
     String token = http.getHeader(HttpHeaders.AUTHORIZATION);
-    Supplier<Identity> admitted = () -> authorizer.admit(token, List.of(caller.tenant().value()), Set.of(Scope.QUERY));
+    Supplier<Identity> admitted =
+        () -> authorizer.admit(token, List.of(caller.tenant().value()), Set.of(Scope.QUERY));
     reads.admit(
         caller,
         http,
@@ -84,10 +96,12 @@ final class LiveTailController implements AutoCloseable {
           int limit = request.count("limit", DEFAULT_LINES, LokiRequest.MAX_LINES);
           Period recent = request.period();
           if (!"websocket".equalsIgnoreCase(http.getHeader(HttpHeaders.UPGRADE))) {
-            throw SiglakeException.invalid("This route takes a WebSocket, and the request asks for none.");
+            throw SiglakeException.invalid(
+                "This route takes a WebSocket, and the request asks for none.");
           }
           if (open.count(caller.tenant()) >= MAX_TAILS_OF_A_TENANT) {
-            throw ErrorCode.TOO_MANY_REQUESTS.error("A tenant may have %d live tails on one server.", MAX_TAILS_OF_A_TENANT);
+            throw ErrorCode.TOO_MANY_REQUESTS.error(
+                "A tenant may have %d live tails on one server.", MAX_TAILS_OF_A_TENANT);
           }
           LogTail lines = new LogTail(call, tails, selection);
           LiveTail tail = new LiveTail(service, clock, admitted, request.query(), lines);
@@ -95,7 +109,13 @@ final class LiveTailController implements AutoCloseable {
         });
   }
 
-  private void upgrade(HttpServletRequest http, HttpServletResponse response, TenantId tenant, LiveTail tail, List<Entry> recent) throws IOException {
+  private void upgrade(
+      HttpServletRequest http,
+      HttpServletResponse response,
+      TenantId tenant,
+      LiveTail tail,
+      List<Entry> recent)
+      throws IOException {
     AbstractWebSocketHandler handler =
         new AbstractWebSocketHandler() {
           @Override
@@ -112,7 +132,8 @@ final class LiveTailController implements AutoCloseable {
           }
         };
     try (ServletServerHttpResponse answer = new ServletServerHttpResponse(response)) {
-      new DefaultHandshakeHandler().doHandshake(new ServletServerHttpRequest(http), answer, handler, new HashMap<>());
+      new DefaultHandshakeHandler()
+          .doHandshake(new ServletServerHttpRequest(http), answer, handler, new HashMap<>());
     }
   }
 

@@ -1,26 +1,25 @@
 package org.siglake.loki.read;
 
-import java.io.IOException;
-import tools.jackson.databind.json.JsonMapper;
-
-import org.springframework.context.annotation.Bean;
-import org.siglake.security.ChainBuilder;
-import java.time.Clock;
-import org.siglake.logql.scan.HeapAllowance;
-import org.siglake.query.http.HttpQueries;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import org.siglake.security.Identity;
-import org.siglake.logql.scan.LogStore;
-import org.springframework.http.MediaType;
-import org.siglake.platform.MemoryBudget;
-import org.siglake.loki.PlainErrors;
+import java.io.IOException;
+import java.time.Clock;
 import org.siglake.http.Port;
-import org.siglake.query.QueryCall;
+import org.siglake.logql.scan.HeapAllowance;
+import org.siglake.logql.scan.LogStore;
+import org.siglake.loki.PlainErrors;
+import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
+import org.siglake.query.QueryCall;
+import org.siglake.query.http.HttpQueries;
+import org.siglake.security.ChainBuilder;
+import org.siglake.security.Identity;
 import org.siglake.security.Scope;
+import org.springframework.context.annotation.Bean;
+import org.springframework.http.MediaType;
 import org.springframework.security.web.SecurityFilterChain;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Admits each request of Loki's API as one query. Thread-safe. */
 @RoleComponent(Roles.QUERY)
@@ -42,15 +41,21 @@ record LokiReads(HttpQueries queries, JsonMapper mapper, MemoryBudget memory, Cl
 
   @Bean
   static SecurityFilterChain lokiReadChain(ChainBuilder chain) {
-    String routes = "/{route:query|query_range|labels?|series|detected_labels|detected_fields|patterns|drilldown-limits|tail}";
+    String routes =
+        "/{route:query|query_range|labels?|series|detected_labels|detected_fields|patterns|drilldown-limits|tail}";
     return chain
         .on(Port.QUERY)
-        .allow(Scope.QUERY, API + routes, API + "/index/{route:stats|volume}", API + "/{route:label|detected_field}/{name}/values")
+        .allow(
+            Scope.QUERY,
+            API + routes,
+            API + "/index/{route:stats|volume}",
+            API + "/{route:label|detected_field}/{name}/values")
         .errors(PlainErrors::answer)
         .build();
   }
 
-  void serve(Identity caller, HttpServletRequest http, HttpServletResponse response, Handler handler) {
+  void serve(
+      Identity caller, HttpServletRequest http, HttpServletResponse response, Handler handler) {
     admit(
         caller,
         http,
@@ -62,7 +67,8 @@ record LokiReads(HttpQueries queries, JsonMapper mapper, MemoryBudget memory, Cl
         });
   }
 
-  void admit(Identity caller, HttpServletRequest http, HttpServletResponse response, Responder responder) {
+  void admit(
+      Identity caller, HttpServletRequest http, HttpServletResponse response, Responder responder) {
     queries.serve(
         caller,
         http.getRequestURI(),
@@ -73,5 +79,4 @@ record LokiReads(HttpQueries queries, JsonMapper mapper, MemoryBudget memory, Cl
           responder.respond(LokiRequest.read(http, call, clock.instant()), store, call);
         });
   }
-
 }

@@ -1,19 +1,19 @@
 package org.siglake.loki.read;
 
-import java.util.BitSet;
-import org.siglake.logql.scan.HeapAllowance;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
-import java.util.function.IntFunction;
+import com.google.common.collect.Lists;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import com.google.common.collect.Lists;
-import org.siglake.logql.scan.LogStore;
 import java.util.Map;
+import java.util.function.IntFunction;
+import org.siglake.errors.SiglakeException;
 import org.siglake.logql.metric.Metric;
 import org.siglake.logql.metric.Sample;
-import org.siglake.errors.SiglakeException;
 import org.siglake.logql.metric.Steps;
+import org.siglake.logql.scan.HeapAllowance;
+import org.siglake.logql.scan.LogStore;
 
 /** The series of a metric over all its steps. Not thread-safe. */
 final class Matrix {
@@ -28,7 +28,10 @@ final class Matrix {
 
   private boolean truncated;
 
-  private record Series(BitSet present, double[] values) {}
+  private final class Series {
+    final BitSet present = new BitSet();
+    final double[] values = new double[steps.count()];
+  }
 
   /** Series past the limit are refused, unless they may be left out. */
   Matrix(Metric metric, Steps steps, LogStore store, boolean mayTruncate) {
@@ -44,7 +47,9 @@ final class Matrix {
         } else if (mayTruncate) {
           truncated = true;
         } else {
-          throw SiglakeException.invalid("The result has more than the maximum of %d series. Group it, as with sum by (...), or take topk.", MAX_SERIES);
+          throw SiglakeException.invalid(
+              "The result has more than the maximum of %d series. Group it, as with sum by (...), or take topk.",
+              MAX_SERIES);
         }
       }
     }
@@ -52,11 +57,17 @@ final class Matrix {
 
   /** Logs Drilldown knows the warning by its first words. */
   List<String> warnings() {
-    return truncated ? List.of("maximum number of series (%d) reached, so these are only the first.".formatted(MAX_SERIES)) : List.of();
+    return truncated
+        ? List.of(
+            "maximum number of series (%d) reached, so these are only the first."
+                .formatted(MAX_SERIES))
+        : List.of();
   }
 
   List<Sample> firstStep() {
-    return series.entrySet().stream().map(it -> new Sample(it.getKey(), it.getValue().values[0])).toList();
+    return series.entrySet().stream()
+        .map(it -> new Sample(it.getKey(), it.getValue().values[0]))
+        .toList();
   }
 
   /** The points of a series are made as it is written. */
@@ -66,16 +77,21 @@ final class Matrix {
         it ->
             ImmutableMap.of(
                 "metric", it.getKey(),
-                "values", it.getValue().present.stream().mapToObj(step -> Answers.point(steps.time(step), it.getValue().values[step])).toList()));
+                "values",
+                    it.getValue().present.stream()
+                        .mapToObj(
+                            step -> Answers.point(steps.time(step), it.getValue().values[step]))
+                        .toList()));
   }
 
   private void add(int step, Sample sample, HeapAllowance heap) {
     if (!series.containsKey(sample.labels())) {
       heap.take((long) Double.BYTES * steps.count());
     }
-    Series points = series.computeIfAbsent(sample.labels(), absent -> new Series(new BitSet(), new double[steps.count()]));
+    Series points = series.computeIfAbsent(sample.labels(), absent -> new Series());
     if (points.present.get(step)) {
-      throw SiglakeException.invalid("Several series of the result have the labels %s.", sample.labels());
+      throw SiglakeException.invalid(
+          "Several series of the result have the labels %s.", sample.labels());
     }
     points.present.set(step);
     points.values[step] = sample.value();

@@ -1,27 +1,28 @@
 package org.siglake.loki.read;
 
-import java.util.ArrayList;
-import org.siglake.logql.pipeline.Entry;
-import org.siglake.logql.pipeline.Expression;
+import static java.util.Comparator.comparing;
+import static org.siglake.loki.read.LokiReads.API;
+
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import org.siglake.security.Identity;
+import java.util.ArrayList;
 import java.util.List;
-import org.siglake.logql.syntax.LogQl;
+import java.util.stream.Stream;
+import org.siglake.errors.SiglakeException;
+import org.siglake.http.Port;
+import org.siglake.http.ServedOn;
+import org.siglake.logql.metric.Metric;
+import org.siglake.logql.metric.Sample;
+import org.siglake.logql.metric.Steps;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.logql.pipeline.Expression;
 import org.siglake.logql.pipeline.LogSelection;
 import org.siglake.logql.scan.LogStore;
-import org.siglake.logql.metric.Metric;
-import io.swagger.v3.oas.annotations.Operation;
-import org.siglake.http.Port;
-import org.siglake.logql.metric.Sample;
-import org.siglake.http.ServedOn;
-import org.siglake.errors.SiglakeException;
-import org.siglake.logql.metric.Steps;
-import java.util.stream.Stream;
-import io.swagger.v3.oas.annotations.tags.Tag;
-import static java.util.Comparator.comparing;
+import org.siglake.logql.syntax.LogQl;
+import org.siglake.security.Identity;
 
-import static org.siglake.loki.read.LokiReads.API;
 /** The routes that run LogQL. */
 @ServedOn(Port.QUERY)
 @Tag(name = "Loki")
@@ -37,11 +38,13 @@ record QueryController(LokiReads reads) {
         response,
         (request, store, call) -> {
           if (!(LogQl.parse(request.query()) instanceof Metric metric)) {
-            throw SiglakeException.invalid("A query for lines needs a start and an end: ask query_range.");
+            throw SiglakeException.invalid(
+                "A query for lines needs a start and an end: ask query_range.");
           }
           long time = request.time("time");
           if (metric instanceof Metric.Scalar number) {
-            return Answers.success(Answers.result("scalar", Answers.point(time, number.value())), List.of());
+            return Answers.success(
+                Answers.result("scalar", Answers.point(time, number.value())), List.of());
           }
           Matrix matrix = new Matrix(metric, Steps.at(time), store, request.isFromDrilldown());
           List<Sample> samples = new ArrayList<>(matrix.firstStep());
@@ -63,7 +66,8 @@ record QueryController(LokiReads reads) {
           Expression query = LogQl.parse(request.query());
           if (query instanceof Metric metric) {
             Matrix matrix = new Matrix(metric, request.steps(), store, request.isFromDrilldown());
-            return Answers.success(Answers.result("matrix", matrix.toAnswer()), warnings(store, matrix));
+            return Answers.success(
+                Answers.result("matrix", matrix.toAnswer()), warnings(store, matrix));
           }
           request.refuse("interval");
           List<Entry> entries =
@@ -72,7 +76,8 @@ record QueryController(LokiReads reads) {
                   request.limitedPeriod(),
                   request.chooses("direction", "backward", "forward"),
                   request.count("limit", DEFAULT_LINES, LokiRequest.MAX_LINES));
-          return Answers.success(Answers.lines(entries, request.categorizesLabels()), store.warnings());
+          return Answers.success(
+              Answers.lines(entries, request.categorizesLabels()), store.warnings());
         });
   }
 

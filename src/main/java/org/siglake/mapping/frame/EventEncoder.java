@@ -1,9 +1,8 @@
 package org.siglake.mapping.frame;
 
-import java.util.function.Function;
 import java.time.Instant;
-
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
@@ -93,7 +92,8 @@ public final class EventEncoder implements AutoCloseable {
 
   /** Writes a finished row as a document, for a table of another shape, and gives its time. */
   public static long toDocument(FrameRows frame, int row, ByteBuilder document) {
-    Function<String, FrameRows.Column> column = name -> frame.columns().get(SCHEMA.getFields().indexOf(SCHEMA.findField(name)));
+    Function<String, FrameRows.Column> column =
+        name -> frame.columns().get(SCHEMA.getFields().indexOf(SCHEMA.findField(name)));
     long nanos = column.apply(DocMapping.TIMESTAMP_NS).number(row);
     column.apply(DocMapping.ATTRIBUTES).text(row, document);
     if (document.isEmpty()) {

@@ -1,8 +1,5 @@
 package org.siglake.mapping.mapper;
 
-import org.siglake.mapping.BuiltInTables;
-import org.siglake.mapping.frame.EventEncoder;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,9 +11,11 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.json.JsonObject;
 import org.siglake.mapping.ArrowBatches;
+import org.siglake.mapping.BuiltInTables;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.MappingSettings;
 import org.siglake.mapping.frame.DocumentEncoder;
+import org.siglake.mapping.frame.EventEncoder;
 import org.siglake.mapping.frame.FramePayload;
 import org.siglake.mapping.frame.FrameRows;
 import org.siglake.mapping.frame.MalformedFrameException;
@@ -50,7 +49,8 @@ public final class RowMapper {
     DocMapping events = BuiltInTables.EVENTS.docMapping();
     this.takesFinishedRows =
         mapping.resemblesEvents()
-            && mapping.fieldMappings().stream().noneMatch(field -> field.required() && events.field(field.name()).isEmpty());
+            && mapping.fieldMappings().stream()
+                .noneMatch(field -> field.required() && events.field(field.name()).isEmpty());
     this.schema = ArrowBatches.schema(mapping);
     this.layout = DocumentLayout.of(mapping);
     this.bytesPerValue = new double[schema.getFields().size()];
@@ -123,7 +123,9 @@ public final class RowMapper {
     private void addDocument(long arrivalNanos) {
       Optional<String> refusal = mapDocument(arrivalNanos);
       if (refusal.isPresent()) {
-        rejections.add(new Rejection(rows + rejections.size(), arrivalNanos, refusal.get(), document.toString()));
+        rejections.add(
+            new Rejection(
+                rows + rejections.size(), arrivalNanos, refusal.get(), document.toString()));
       } else {
         rows++;
       }

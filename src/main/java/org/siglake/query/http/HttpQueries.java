@@ -1,15 +1,12 @@
 package org.siglake.query.http;
 
-import java.util.Map;
-
-import java.util.function.BooleanSupplier;
-
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
@@ -52,7 +49,9 @@ public record HttpQueries(QueryService service, JsonMapper mapper) {
   /** The parameters of a request, decoded, so that a search of the audit finds what was typed. */
   public static String describe(Map<String, String[]> parameters) {
     return parameters.entrySet().stream()
-        .flatMap(parameter -> Stream.of(parameter.getValue()).map(value -> parameter.getKey() + "=" + value))
+        .flatMap(
+            parameter ->
+                Stream.of(parameter.getValue()).map(value -> parameter.getKey() + "=" + value))
         .collect(Collectors.joining("&"));
   }
 

@@ -100,8 +100,12 @@ final class TailPoll {
   }
 
   private Query.Statement matching(long after, long last, LogQuery.Result result, long limit) {
-    LogQuery rows = new LogQuery(query.tables(), TimeRange.ALL, between(after, last), query.search(), result, limit);
-    return query.condition().isEmpty() ? rows : new Query.Narrowed(rows, query.condition().get().get());
+    LogQuery rows =
+        new LogQuery(
+            query.tables(), TimeRange.ALL, between(after, last), query.search(), result, limit);
+    return query.condition().isEmpty()
+        ? rows
+        : new Query.Narrowed(rows, query.condition().get().get());
   }
 
   private static Filter between(long after, long last) {

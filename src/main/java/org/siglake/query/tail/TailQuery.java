@@ -1,13 +1,10 @@
 package org.siglake.query.tail;
 
 import java.util.Optional;
-import org.apache.calcite.sql.SqlNode;
 import java.util.function.Supplier;
-
+import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
-import org.siglake.search.Filter;
-import org.siglake.tenancy.TenantId;
 
 /**
  * The rows that a reader follows.

@@ -1,36 +1,19 @@
 package org.siglake.sql.fields;
 
-import org.siglake.sql.TableOutline;
-
-import org.siglake.freshness.TableFields;
-
-import java.util.HashSet;
-
-import org.apache.iceberg.DataFile;
-
-import java.util.Optional;
-
-import org.siglake.freshness.Completeness;
-
-import java.util.Set;
-
-import org.siglake.mapping.DocMapping;
-
-import org.siglake.json.PathCounts;
-
-import org.siglake.freshness.TableView;
-
 import java.util.HashMap;
-
-import org.apache.iceberg.types.Types.NestedField;
-
 import java.util.Map;
-
+import java.util.Optional;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.types.Types.NestedField;
 import org.siglake.datafile.index.RowIndex;
-
-import org.siglake.mapping.TimeRange;
-
+import org.siglake.freshness.Completeness;
 import org.siglake.freshness.IndexedRows;
+import org.siglake.freshness.TableFields;
+import org.siglake.freshness.TableView;
+import org.siglake.json.PathCounts;
+import org.siglake.mapping.DocMapping;
+import org.siglake.mapping.TimeRange;
+import org.siglake.sql.TableOutline;
 
 /** Outlines a table without reading its rows. Not thread-safe. */
 public final class OutlineSurvey {
@@ -59,8 +42,7 @@ public final class OutlineSurvey {
     for (IndexedRows batch : new TableFields(table, checkpoint).batches(times)) {
       survey.add(Optional.of(batch.index()));
     }
-    return Optional.of(
-            new TableOutline(table.id(), table.mapping(), survey.paths, survey.complete))
+    return Optional.of(new TableOutline(table.id(), table.mapping(), survey.paths, survey.complete))
         .filter(outline -> survey.hasRows);
   }
 

@@ -63,7 +63,8 @@ public final class LogQueryTranslator {
   private final Relation relation;
   private final Runnable checkpoint;
 
-  private LogQueryTranslator(LogQuery query, List<SqlNode> conditions, TenantTables tables, Runnable checkpoint) {
+  private LogQueryTranslator(
+      LogQuery query, List<SqlNode> conditions, TenantTables tables, Runnable checkpoint) {
     this.query = query;
     this.conditions = conditions;
     this.tables = tables;
@@ -77,8 +78,12 @@ public final class LogQueryTranslator {
    * @param conditions further ones that each row must meet
    * @param checkpoint throws if the query must stop
    */
-  public static SqlSelect translate(LogQuery query, List<SqlNode> conditions, TenantTables tables, Runnable checkpoint) {
-    return new LogQueryTranslator(query, conditions, tables, checkpoint).result().limit(query.limit()).build();
+  public static SqlSelect translate(
+      LogQuery query, List<SqlNode> conditions, TenantTables tables, Runnable checkpoint) {
+    return new LogQueryTranslator(query, conditions, tables, checkpoint)
+        .result()
+        .limit(query.limit())
+        .build();
   }
 
   private SelectBuilder result() {

@@ -1,7 +1,5 @@
 package org.siglake.sql.optimizer;
 
-import org.siglake.mapping.DocMapping;
-
 import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -14,6 +12,7 @@ import org.siglake.datafile.NumericColumn;
 import org.siglake.datafile.index.RowIndex;
 import org.siglake.datafile.index.RowMatches;
 import org.siglake.freshness.TableView;
+import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.TimeRange;
 import org.siglake.sql.plan.scan.FieldReference;
 import org.siglake.sql.plan.scan.FileRead;

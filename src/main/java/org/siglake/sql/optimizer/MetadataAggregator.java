@@ -1,12 +1,9 @@
 package org.siglake.sql.optimizer;
 
-import com.google.common.math.LongMath;
-
-import org.siglake.mapping.EventTime;
-
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import com.google.common.collect.Maps;
+import com.google.common.math.LongMath;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +14,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.siglake.datafile.index.RowIndex;
+import org.siglake.mapping.EventTime;
 import org.siglake.sql.plan.scan.FieldReference;
 import org.siglake.sql.plan.scan.MetadataCounts;
 
@@ -167,9 +165,7 @@ final class MetadataAggregator {
       int first = (int) next;
       long bucket = bucketOf(file, first);
       int end =
-          query.grid().isPresent()
-              ? Math.min(to, endOf(bucket, query.grid().get(), file))
-              : to;
+          query.grid().isPresent() ? Math.min(to, endOf(bucket, query.grid().get(), file)) : to;
       long doubt = doubtful.nextValue(first);
       end = doubt < 0 ? end : Math.min(end, (int) doubt);
       runs.add(new Run(first, end, weigher.weigh(bucket, first, end)));

@@ -70,6 +70,7 @@ record TimeGrid(long widthMicros, long originMicros, boolean exact, boolean clos
     return Optional.ofNullable(WIDTHS.get(OF_WHOLE_DAYS.contains(name) ? "day" : name))
         .map(
             width ->
-                new TimeGrid(TimeUnit.MICROSECONDS.convert(width), 0, WIDTHS.containsKey(name), false));
+                new TimeGrid(
+                    TimeUnit.MICROSECONDS.convert(width), 0, WIDTHS.containsKey(name), false));
   }
 }

@@ -3,6 +3,5 @@
 @NullMarked
 package org.siglake.sql.tree;
 
-import org.springframework.modulith.NamedInterface;
-
 import org.jspecify.annotations.NullMarked;
+import org.springframework.modulith.NamedInterface;

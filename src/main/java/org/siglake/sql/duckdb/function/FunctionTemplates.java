@@ -25,7 +25,9 @@ public final class FunctionTemplates {
 
   private static final Pattern NOT_A_GROUP = Pattern.compile("\\\\.|\\[\\^?]?[^]]*]|\\(\\?(?!P?<)");
 
-  /** The microsecond of the nanosecond before. Counted rows have their bucket, and no nanoseconds. */
+  /**
+   * The microsecond of the nanosecond before. Counted rows have their bucket, and no nanoseconds.
+   */
   private static final String JUST_BEFORE =
       "make_timestamptz(epoch_us($2) - CASE WHEN $4 % 1000 = 0 THEN 1 ELSE 0 END)";
 
