@@ -32,6 +32,9 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
   /** Room for a token of 8 kB, also in the base 64 of basic authentication. */
   private static final int HEADER_BYTES = 16 * 1024;
 
+  /** Grafana puts a whole query into the URL, with every value of its variables. */
+  private static final int QUERY_HEADER_BYTES = 64 * 1024;
+
   private final PortSettings settings;
   private final SslBundles bundles;
   private final SlowClients slowClients;
@@ -109,8 +112,12 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
     if (port == Port.INGEST) {
       http.serveShippers();
     }
+    if (port == Port.QUERY) {
+      // The firewall lets it through only where a name may have one.
+      connector.setEncodedSolidusHandling("passthrough");
+    }
     http.setAddress(settings.host());
-    http.setMaxHttpRequestHeaderSize(HEADER_BYTES);
+    http.setMaxHttpRequestHeaderSize(port == Port.QUERY ? QUERY_HEADER_BYTES : HEADER_BYTES);
     http.setMaxKeepAliveRequests(-1);
     // A quarter as many reads as by default, for a body of a megabyte or two.
     http.setProperty("socket.appReadBufSize", "32768");

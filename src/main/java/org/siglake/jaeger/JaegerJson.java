@@ -1,5 +1,7 @@
 package org.siglake.jaeger;
 
+import java.util.LinkedHashMap;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import java.util.Collection;
@@ -84,14 +86,10 @@ final class JaegerJson {
     if (span.hasFailed()) {
       tags.put("error", true);
     }
-    Map<String, String> own =
-        ImmutableMap.of(
-            "span.kind", span.hasKind() ? span.kind() : "",
-            "otel.status_code",
-                span.status().equals("unset") ? "" : span.status().toUpperCase(Locale.ROOT),
-            "otel.status_description", span.text("status_message"),
-            "otel.scope.name", span.text("scope.name"),
-            "w3c.tracestate", span.text("trace_state"));
+    Map<String, String> own = new LinkedHashMap<>();
+    own.put("span.kind", span.hasKind() ? span.kind() : "");
+    own.put("otel.status_code", span.status().equals("unset") ? "" : span.status().toUpperCase(Locale.ROOT));
+    Span.PARTS_AS_TAGS.forEach((tag, part) -> own.put(tag, span.text(part)));
     Maps.filterValues(own, value -> !value.isEmpty()).forEach(tags::put);
     return tags;
   }

@@ -27,8 +27,6 @@ import org.springframework.security.web.SecurityFilterChain;
 record JaegerReads(HttpQueries queries, MemoryBudget memory, Clock clock) {
   static final String API = "/api/v1/jaeger/{index}/api";
 
-  /** The part of the heap that one request's traces may take. */
-  private static final int HEAP_DIVISOR = 5;
 
   @Bean
   static SecurityFilterChain jaegerChain(ChainBuilder chain) {
@@ -57,7 +55,7 @@ record JaegerReads(HttpQueries queries, MemoryBudget memory, Clock clock) {
               response,
               handler.apply(
                   new JaegerRequest(http, clock.instant()),
-                  new SpanStore(call, index, memory.heapBytes() / HEAP_DIVISOR)));
+                  new SpanStore(call, index, memory.answerBytes())));
         });
   }
 

@@ -1,5 +1,7 @@
 package org.siglake.jaeger;
 
+import tools.jackson.databind.node.ObjectNode;
+
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -77,7 +79,7 @@ final class SpanStore {
             List.of(service),
             row -> List.of(text(row, 0), text(row, 1).replace("unspecified", "")))
         .stream()
-        .filter(pair -> kind.isEmpty() || kind.equals(pair.get(1)))
+        .filter(pair -> kind.isEmpty() || kind.equalsIgnoreCase(pair.get(1)))
         .forEach(pair -> kinds.put(pair.get(0), pair.get(1)));
     return kinds;
   }
@@ -156,20 +158,14 @@ final class SpanStore {
       values.add(value.toLowerCase(Locale.ROOT));
       return key.equals("span.kind") ? "kind = ?" : "status_code = ?";
     }
-    String stored =
-        Map.of("otel.status_description", "status_message", "otel.scope.name", "scope.name")
-            .getOrDefault(key, key);
-    JsonMapper json = JsonMapper.shared();
-    values.addAll(
-        List.of(
-            stored,
-            value,
-            Span.RENAMED + key,
-            value,
-            json.writeValueAsString(key.equals("event") ? "name" : key)
-                + ":"
-                + json.writeValueAsString(value)));
-    return "(attr_get(attributes, ?) = ? OR attr_get(attributes, ?) = ? OR contains(attr_get(attributes, 'events'), ?))";
+    ObjectNode event = JsonMapper.shared().createObjectNode();
+    if (key.equals("event")) {
+      event.put("name", value);
+    } else {
+      event.putObject("attributes").put(key, value);
+    }
+    values.addAll(List.of(Span.PARTS_AS_TAGS.getOrDefault(key, key), value, Span.RENAMED + key, value, "[" + event + "]"));
+    return "(attr_get(attributes, ?) = ? OR attr_get(attributes, ?) = ? OR jsonb_contains(attr_get(attributes, 'events'), ?))";
   }
 
   private Span span(List<@Nullable Object> row) {

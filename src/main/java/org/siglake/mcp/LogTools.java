@@ -111,7 +111,7 @@ record LogTools(Clock clock) {
   private Object describe(QueryCall call, JsonNode arguments) {
     return call.fields(
         new FieldScope(
-            call.arrival().caller().tenant(),
+            call.tenant(),
             arguments.get("table").asString(),
             times(arguments),
             "",
@@ -138,7 +138,7 @@ record LogTools(Clock clock) {
 
   private static Query query(QueryCall call, Query.Statement statement, JsonNode arguments) {
     return new Query(
-        call.arrival().caller().tenant(),
+        call.tenant(),
         statement,
         false,
         Query.Limits.ofRows(limit(arguments)),
@@ -154,9 +154,13 @@ record LogTools(Clock clock) {
   }
 
   private TimeRange times(JsonNode arguments) {
-    return new TimeRange(
+    TimeRange times = new TimeRange(
         micros(arguments, "start").orElse(Long.MIN_VALUE),
         micros(arguments, "end").map(end -> end - 1).orElse(Long.MAX_VALUE));
+    if (times.minMicros() > times.maxMicros()) {
+      throw SiglakeException.invalid("end must be later than start.");
+    }
+    return times;
   }
 
   private Optional<Long> micros(JsonNode arguments, String name) {

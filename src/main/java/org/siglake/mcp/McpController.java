@@ -1,5 +1,8 @@
 package org.siglake.mcp;
 
+import org.siglake.errors.ErrorCode;
+import org.springframework.http.ResponseEntity;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -56,7 +59,7 @@ final class McpController implements AutoCloseable {
 
   private final QueryService service;
   private final JsonMapper mapper;
-  private final HttpServletStatelessServerTransport transport;
+  private final JsonRpcTransport transport = new JsonRpcTransport();
   private final McpStatelessSyncServer server;
 
   private record Caller(Identity identity, BooleanSupplier hasLeft) {}
@@ -65,14 +68,6 @@ final class McpController implements AutoCloseable {
     this.service = service;
     this.mapper = mapper;
     JacksonMcpJsonMapper json = new JacksonMcpJsonMapper(JsonMapper.shared());
-    transport =
-        HttpServletStatelessServerTransport.builder()
-            .jsonMapper(json)
-            .messageEndpoint(MCP)
-            .maxRequestSize(MAX_REQUEST_BYTES)
-            .contextExtractor(
-                request -> McpTransportContext.create(Map.of(CALLER, request.getAttribute(CALLER))))
-            .build();
     String guide = new ClassPathResource("mcp/query-guide.md").getContentAsString(UTF_8);
     server =
         McpServer.sync(transport)
@@ -113,10 +108,12 @@ final class McpController implements AutoCloseable {
       description = "A JSON-RPC message",
       content = @Content(mediaType = MediaType.APPLICATION_JSON_VALUE))
   @ApiResponse(responseCode = "200", description = "A JSON-RPC response", content = @Content)
-  void message(Identity caller, HttpServletRequest request, HttpServletResponse response)
-      throws IOException, ServletException {
-    request.setAttribute(CALLER, new Caller(caller, HttpQueries.hasLeft(request)));
-    transport.service(request, response);
+  ResponseEntity<Object> message(Identity caller, HttpServletRequest request) throws IOException {
+    byte[] body = request.getInputStream().readNBytes(MAX_REQUEST_BYTES + 1);
+    if (body.length > MAX_REQUEST_BYTES) {
+      throw ErrorCode.TOO_LARGE.error("A message may have %d bytes.", MAX_REQUEST_BYTES);
+    }
+    return transport.answer(body, McpTransportContext.create(Map.of(CALLER, new Caller(caller, HttpQueries.hasLeft(request)))));
   }
 
   private SyncToolSpecification specify(LogTools.Tool tool) {

@@ -45,12 +45,12 @@ record OtlpController(OtlpIngest otlp, IngestSettings settings) {
   static SecurityFilterChain otlpChain(ChainBuilder chain) {
     return chain
         .on(Port.INGEST)
-        .allow(Scope.INGEST, "/v1/{signal:logs|traces|metrics}", "/v1development/profiles")
+        .allow(Scope.INGEST, "/v1/{signal:logs|traces|metrics}", "/v1development/profiles", "/otlp/v1/logs")
         .errors(OtlpController::refusal)
         .build();
   }
 
-  @PostMapping("/v1/logs")
+  @PostMapping({"/v1/logs", "/otlp/v1/logs"})
   @Operation(summary = "Store OTLP log records in the table events")
   @TakesCommitMode
   @RequestBody(

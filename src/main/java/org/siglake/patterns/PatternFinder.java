@@ -1,5 +1,7 @@
 package org.siglake.patterns;
 
+import org.apache.calcite.sql.SqlNode;
+
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -36,15 +38,20 @@ import org.siglake.sql.tree.Trees;
 public final class PatternFinder {
   private static final int SAMPLE = 10_000;
 
+  // Rows are put round a circle by steps of its golden section, and an arc of it is the sample.
+  // Every nth row would not do, since kinds of line often take turns.
+  private static final long CIRCLE = Integer.MAX_VALUE;
+  private static final long GOLDEN_STEP = 1_327_217_885;
+
   private final QueryCall call;
-  private final Drain drain = new Drain();
+  private final LineClusters clusters = new LineClusters();
   private final List<Line> lines = new ArrayList<>();
   private final Set<String> warnings = new LinkedHashSet<>();
 
   /** Only the first line of a cluster keeps its text. */
-  private final Map<Drain.Cluster, String> examples = new HashMap<>();
+  private final Map<LineClusters.Cluster, String> examples = new HashMap<>();
 
-  private record Line(Drain.Cluster cluster, String level, long nanos) {}
+  private record Line(LineClusters.Cluster cluster, String level, long nanos) {}
 
   private PatternFinder(QueryCall call) {
     this.call = call;
@@ -63,12 +70,8 @@ public final class PatternFinder {
       int limit) {
     PatternFinder finder = new PatternFinder(call);
     long rows = sources.values().stream().mapToLong(source -> finder.count(source.get())).sum();
-    // A prime, so that the sample does not fall in step with the size of a sender's batches.
-    long stride =
-        rows <= SAMPLE
-            ? 1
-            : BigInteger.valueOf((rows - 1) / SAMPLE).nextProbablePrime().longValue();
-    sources.forEach((table, source) -> finder.sample(table, source.get(), stride));
+    double share = (double) SAMPLE / Math.max(SAMPLE, rows);
+    sources.forEach((table, source) -> finder.sample(table, source.get(), share));
     List<LogPattern> patterns =
         finder.patterns((double) rows / Math.max(1, finder.lines.size()), step);
     return new PatternList(
@@ -88,13 +91,10 @@ public final class PatternFinder {
     return count[0];
   }
 
-  private void sample(LogTable table, SelectBuilder rows, long stride) {
-    if (stride > 1) {
-      rows.where(
-          call(
-              SqlStdOperatorTable.EQUALS,
-              call("mod", name(LogQuery.SEQ), Trees.number(stride, ZERO)),
-              Trees.number(0, ZERO)));
+  private void sample(LogTable table, SelectBuilder rows, double share) {
+    if (share < 1) {
+      SqlNode turns = call(SqlStdOperatorTable.MULTIPLY, call("mod", name(LogQuery.SEQ), Trees.number(CIRCLE, ZERO)), Trees.number(GOLDEN_STEP, ZERO));
+      rows.where(call(SqlStdOperatorTable.LESS_THAN, call("mod", turns, Trees.number(CIRCLE, ZERO)), Trees.number((long) (share * CIRCLE), ZERO)));
     }
     rows.column(table.nanos(), "$nanos")
         .column(name(LevelDetector.COLUMN), "$level")
@@ -104,7 +104,7 @@ public final class PatternFinder {
         row -> {
           String level = Objects.toString(row.get(1), "unknown");
           String text = Objects.toString(row.get(2), "");
-          Drain.Cluster cluster = drain.add(level, text);
+          LineClusters.Cluster cluster = clusters.add(level, text);
           examples.putIfAbsent(cluster, text);
           lines.add(new Line(cluster, level, number(row.get(0))));
         });
@@ -112,7 +112,7 @@ public final class PatternFinder {
 
   /** Clusters may have come to the same template. */
   private List<LogPattern> patterns(double weight, Optional<Duration> step) {
-    Map<Drain.Cluster, String> templates = Maps.toMap(examples.keySet(), Drain.Cluster::template);
+    Map<LineClusters.Cluster, String> templates = Maps.toMap(examples.keySet(), LineClusters.Cluster::template);
     return lines.stream()
         .collect(
             groupingBy(line -> List.of(requireNonNull(templates.get(line.cluster)), line.level)))

@@ -51,6 +51,11 @@ public record MemoryBudget(DataSize limit) {
     return percent(47);
   }
 
+  /** The most of the heap that one request may take to put its answer together. */
+  public long answerBytes() {
+    return heapBytes() / 5;
+  }
+
   /** The Arrow buffers of requests and queries, outside the heap. */
   public long arrowBytes() {
     return percent(15);

@@ -1,5 +1,7 @@
 package org.siglake.query;
 
+import org.siglake.tenancy.TenantId;
+
 import com.google.common.collect.Comparators;
 import java.io.IOException;
 import java.time.Duration;
@@ -120,14 +122,14 @@ public final class QueryCall {
   /** See {@link FieldQueries#tables}. */
   public List<TableOutline> tables() {
     return await(
-        running -> fields.tables(arrival.caller().tenant(), running),
+        running -> fields.tables(tenant(), running),
         tables -> Ending.succeeded(null, false));
   }
 
   /** See {@link FieldQueries#outlines}. */
   public List<TableOutline> outlines(String index, TimeRange times) {
     return await(
-        running -> fields.outlines(arrival.caller().tenant(), index, times, running),
+        running -> fields.outlines(tenant(), index, times, running),
         outlines -> Ending.succeeded(null, false));
   }
 
@@ -135,7 +137,7 @@ public final class QueryCall {
   public QueryOutcome run(Query.Statement statement, ResultSink sink) {
     Query.Limits none = Query.Limits.ofRows(Query.Limits.NONE);
     return run(
-        new Query(arrival.caller().tenant(), statement, false, none, Query.Engine.EMBEDDED), sink);
+        new Query(tenant(), statement, false, none, Query.Engine.EMBEDDED), sink);
   }
 
   /** For work between queries: throws if the request's time is up, or its caller has left. */
@@ -187,6 +189,10 @@ public final class QueryCall {
   /** Those of the latest query so far, for an answer that must give them before its rows. */
   public List<String> warnings() {
     return admit().cost().map(Cost::warnings).orElse(List.of());
+  }
+
+  public TenantId tenant() {
+    return arrival.caller().tenant();
   }
 
   public Arrival arrival() {

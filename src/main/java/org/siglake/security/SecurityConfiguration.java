@@ -1,5 +1,10 @@
 package org.siglake.security;
 
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.regex.Pattern;
+
+import org.springframework.security.web.firewall.FirewalledRequest;
+
 import java.util.List;
 import org.siglake.tenancy.TenantId;
 import org.springdoc.core.utils.SpringDocUtils;
@@ -24,6 +29,9 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 @ConditionalOnWebApplication
 @EnableWebSecurity
 class SecurityConfiguration implements WebMvcConfigurer {
+  /** The one route whose path has a name that senders choose, which may have a slash. */
+  private static final Pattern NAME_IN_PATH = Pattern.compile("/api/v1/jaeger/[\\w-]+/api/services/[^/]+/operations");
+
   static {
     // No caller gives these parameters, so the description of the API must not list them.
     SpringDocUtils.getConfig().addRequestWrapperToIgnore(TenantId.class, Identity.class);
@@ -49,7 +57,15 @@ class SecurityConfiguration implements WebMvcConfigurer {
    */
   @Bean
   HttpFirewall firewall() {
-    return new DefaultHttpFirewall();
+    DefaultHttpFirewall strict = new DefaultHttpFirewall();
+    DefaultHttpFirewall lenient = new DefaultHttpFirewall();
+    lenient.setAllowUrlEncodedSlash(true);
+    return new DefaultHttpFirewall() {
+      @Override
+      public FirewalledRequest getFirewalledRequest(HttpServletRequest request) {
+        return (NAME_IN_PATH.matcher(request.getRequestURI()).matches() ? lenient : strict).getFirewalledRequest(request);
+      }
+    };
   }
 
   @Bean

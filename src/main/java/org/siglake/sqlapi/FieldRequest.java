@@ -80,7 +80,7 @@ record FieldRequest(Map<String, String> parameters) {
     String text = parameters.get(STEP);
     if (text != null && !text.matches("[1-9][0-9]{0,8}")) {
       throw SiglakeException.invalid(
-          "step is \"%s\", but must be a whole number of seconds above zero.", text);
+          "step is \"%s\", but must be a whole number of seconds from 1 to 999999999.", text);
     }
     return Optional.ofNullable(text).map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)));
   }

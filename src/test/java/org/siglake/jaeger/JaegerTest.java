@@ -1,5 +1,7 @@
 package org.siglake.jaeger;
 
+import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,7 +34,7 @@ class JaegerTest {
   void load() throws IOException {
     assertThat(get("services").get("data")).isEmpty();
     export(
-        "web",
+        "shop/web",
         """
         {"traceId": "%s", "spanId": "0000000000000001", "name": "GET /cart", "kind": 2, "startTimeUnixNano": "1790000000000000000", "endTimeUnixNano": "1790000002000000000",
          "attributes": [{"key": "http.status", "value": {"intValue": "500"}}, {"key": "name", "value": {"stringValue": "it's"}}]},
@@ -52,10 +54,10 @@ class JaegerTest {
   @Test
   void listsServicesAndOperationsInBothGenerations() {
     assertThat(get("services").get("data"))
-        .hasToString("[\"pay\",\"web\"]")
+        .hasToString("[\"pay\",\"shop/web\"]")
         .isEqualTo(get("v3/services").get("services"));
-    assertThat(get("services/web/operations").get("data")).hasToString("[\"GET /\",\"GET /cart\"]");
-    assertThat(get("v3/operations?service=web&span_kind=server"))
+    assertThat(get("services/shop%2Fweb/operations").get("data")).hasToString("[\"GET /\",\"GET /cart\"]");
+    assertThat(get("v3/operations?service=shop/web&span_kind=SERVER"))
         .isEqualTo(json("{'operations': [{'name': 'GET /cart', 'spanKind': 'server'}]}"));
   }
 
@@ -88,7 +90,7 @@ class JaegerTest {
       quoteCharacter = '`',
       textBlock =
           """
-          service     | web                    | ff a1
+          service     | shop/web               | ff a1
           limit       | 1                      | ff
           operation   | charge                 | a1
           minDuration | 1.5s                   | a1
@@ -98,6 +100,8 @@ class JaegerTest {
           tags        | name:it's,host.name:h1 | a1
           tags        | span.kind:client       | a1
           tags        | why:busy               | a1
+          tags        | event:retry            | a1
+          tags        | name:retry             | ``
           tags        | why:busy,name:it's     | ``
           service     | web' OR '1'='1         | ``
           """)
@@ -122,9 +126,9 @@ class JaegerTest {
         .containsExactly(
             json(
                 """
-                {'traceId': '%s', 'rootServiceName': 'web', 'rootOperationName': 'GET /cart', 'minStartTimeUnixNano': '1790000000000000000',
+                {'traceId': '%s', 'rootServiceName': 'shop/web', 'rootOperationName': 'GET /cart', 'minStartTimeUnixNano': '1790000000000000000',
                  'maxEndTimeUnixNano': '1790000002000000000', 'spanCount': 2, 'errorSpanCount': 1,
-                 'services': [{'name': 'pay', 'spanCount': 1, 'errorSpanCount': 1}, {'name': 'web', 'spanCount': 1, 'errorSpanCount': 0}]}"""
+                 'services': [{'name': 'pay', 'spanCount': 1, 'errorSpanCount': 1}, {'name': 'shop/web', 'spanCount': 1, 'errorSpanCount': 0}]}"""
                     .formatted(FAILED)));
     assertThat(get("v3/traces?" + search)).isEqualTo(get("v3/traces/" + FAILED));
     TracesData.Builder otlp = TracesData.newBuilder();
@@ -138,7 +142,7 @@ class JaegerTest {
   @Test
   void dependenciesCountCallsBetweenServices() {
     assertThat(get("dependencies?endTs=1790000100000&lookback=200000").get("data"))
-        .containsExactly(json("{'parent': 'web', 'child': 'pay', 'callCount': 1}"));
+        .containsExactly(json("{'parent': 'shop/web', 'child': 'pay', 'callCount': 1}"));
     assertThat(get("dependencies?endTs=1790000100000&lookback=1000").get("data")).isEmpty();
   }
 
@@ -156,6 +160,13 @@ class JaegerTest {
             TestServer.expect(status, TestServer.get(server.queryUrl() + "/api/v1/jaeger/" + path))
                 .toString())
         .contains(reason);
+  }
+
+  @Test
+  void noOtherRouteTakesAnEncodedSlash() {
+    for (String path : List.of("/page/..%2Fapplication.properties", "/api/v1/indexes/a%2Fb", "/api/v1/jaeger/a%2Fb/api/services")) {
+      assertThat(TestServer.get(server.queryUrl() + path).statusCode()).as(path).isEqualTo(400);
+    }
   }
 
   private void export(String service, String spans) {

@@ -1,5 +1,7 @@
 package org.siglake.logql;
 
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -89,6 +91,13 @@ class PipelineTest {
           .isInstanceOf(SiglakeException.class)
           .hasMessageFindingMatch("levels");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(delimiter = ' ', value = {"a? 2100", "a*| 1070", "(a|b?) 530", "() 1090", "(a?b?){100} 5"})
+  void expressionWithAsManyBranchesAsItMayHaveOverflowsNoStack(String piece, int times) {
+    assertThat(run("|~ `" + piece.repeat(times) + "c`", "aac")).isPresent();
+    assertThatThrownBy(() -> run("|~ `" + piece.repeat(2 * times) + "`", "")).hasMessageContaining("too large");
   }
 
   private static Optional<Entry> run(String stages, String line) {

@@ -1,5 +1,7 @@
 package org.siglake.loki;
 
+import com.google.common.collect.Lists;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -54,7 +56,7 @@ class ReadRoutesTest {
     TestServer.expect(
         200,
         server.postIngest(
-            "/v1/logs",
+            "/otlp/v1/logs",
             "{\"resourceLogs\":[{\"resource\":{\"attributes\":%s},\"scopeLogs\":[{\"logRecords\":[{\"severityText\":\"WARN\",\"body\":{\"stringValue\":\"by OTLP\"}}]}]}]}"
                 .formatted(resource),
             "Content-Type",
@@ -116,7 +118,7 @@ class ReadRoutesTest {
   void labelsAreThoseOfStreamsAlone() {
     assertThat(loki.json("labels").get("data").toString())
         .contains("app", "k8s_pod_name", "table", "zone")
-        .doesNotContain("trace_id", "detected_level");
+        .doesNotContain("trace_id", "sourcetype");
     assertThat(loki.json("labels", "query", "{app=\"web\"}").get("data"))
         .hasToString("[\"app\",\"service_name\"]");
     assertThat(loki.json("label/trace_id/values").get("data")).isEmpty();
@@ -222,7 +224,9 @@ class ReadRoutesTest {
           query;       {app="api"};                                  ; query_range
           query;       sum by (size) (rate({app="api"} | json [1h])); ; JSONParserErr
           query;       rate({app=~".+"}[1h]) / on () vector(1);      ; group_left
-          patterns;    {app="api"} |= "a";                           ; Unexpected
+          patterns;    {app="api"} |= "a";                           ; only a selector
+          query;       {app=api};                                    ; Expected a string in quotes
+          query;       {service.name="a"};                           ; _ for each dot
           tail;        {app="api"};                                  ; WebSocket
           """)
   void refusalIsPlainTextThatNamesItsCause(
@@ -286,6 +290,40 @@ class ReadRoutesTest {
             1300000040);
 
     assertThat(answer.at("/data/result/0/value/1").asString()).isEqualTo("1");
+  }
+
+  @Test
+  void levelThatIsPushedIsNormalisedAsMetadataAndSelectableAsALabel() {
+    loki.push(Map.of("job", "levels"), List.of("1400000000000000000", "a", Map.of("detected_level", "ERROR")));
+    loki.push(Map.of("job", "levels", "detected_level", "warn"), List.of("1400000000000000000", "b"));
+
+    assertThat(linesAt(1400000000, "{job=`levels`} | detected_level=`error`")).containsExactly("a");
+    assertThat(linesAt(1400000000, "{detected_level=`warn`}")).containsExactly("b");
+  }
+
+  @Test
+  void everyLabelThatALineShowsFindsIt() {
+    server.bulk(
+        "pino",
+        List.of(
+            """
+            {"@timestamp":1500000000,"msg":"odd","a":{"b":"nested"},"a.b":"dotted","a_b":"flat","n":1.50,"big":1e30,"l":[{"x":1}],"o":{},"host":"h","host_name":"i","__error__":"e","9":true}"""));
+    JsonNode answer = loki.json("query_range", "query", "{table=`pino`}", "start", 1500000000, "end", 1500000001);
+    Map<String, String> labels = LokiClient.lines(answer.at("/data/result")).get(0).labels();
+
+    assertThat(labels).containsEntry("a_b", "dotted").containsEntry("n", "1.50").hasSizeGreaterThan(10);
+    labels.forEach((name, value) -> assertThat(linesAt(1500000000, "{table=`pino`} | %s=`%s`".formatted(name, value))).as(name).containsExactly("odd"));
+  }
+
+  @Test
+  void variableWithAThousandValuesFitsInAUrl() {
+    String values = IntStream.range(0, 1000).mapToObj(n -> UUID.randomUUID() + "|").collect(Collectors.joining());
+
+    assertThat(loki.lines("{app=~`(" + values + "web)`}")).hasSize(2);
+  }
+
+  private List<String> linesAt(long second, String query) {
+    return Lists.transform(LokiClient.lines(loki.json("query_range", "query", query, "start", second, "end", second + 1).at("/data/result")), LokiClient.Line::text);
   }
 
   @Test

@@ -1,5 +1,8 @@
 package org.siglake.mcp;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -122,6 +125,25 @@ class McpTest {
     assertThat(call("ours", "describe_table", Map.of("table", "evnets")).toString())
         .contains("Unknown table");
     assertThat(answer("ours", "search", Map.of()).get("rows")).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {                                            | -32700
+          []                                           | -32600
+          null                                         | -32600
+          {"id":1,"method":"nope"}                     | -32601
+          {"id":1,"method":"tools/call"}               | -32602
+          {"id":1,"method":"tools/call","params":[1]}  | -32602
+          """)
+  void malformedMessageGetsAShortError(String message, int code) {
+    String answer = TestServer.send("POST", server.queryUrl() + "/mcp", message.getBytes(UTF_8), "Authorization", "Bearer ours").body();
+
+    assertThat(TestServer.JSON.readTree(answer).at("/error/code").asInt()).as(answer).isEqualTo(code);
+    assertThat(answer).hasSizeLessThan(300);
   }
 
   @Test

@@ -35,7 +35,7 @@ class PatternsTest {
           """)
   void secondLineJoinsTheFirstIfTheyDifferOnlyInValues(
       String first, String second, String template) {
-    Drain drain = new Drain();
+    LineClusters drain = new LineClusters();
     drain.add("info", first);
 
     assertThat(drain.add("info", second).template()).isEqualTo(template);
@@ -66,8 +66,8 @@ class PatternsTest {
             "😀",
             "x ".repeat(60),
             "y".repeat(900));
-    Drain drain = new Drain();
-    Map<String, Drain.Cluster> clusters = new HashMap<>();
+    LineClusters drain = new LineClusters();
+    Map<String, LineClusters.Cluster> clusters = new HashMap<>();
     for (int i = 0; i < 1000; i++) {
       String line =
           random
@@ -102,20 +102,20 @@ class PatternsTest {
               .mapToObj(
                   n ->
                       document.formatted(
-                          1790000040 + n / 200, n % 4 == 0 ? "ERROR lost order" : "paid order", n))
+                          1790000040 + n / 200, n % 3 == 0 ? "ERROR lost order" : "paid order", n))
               .toArray(String[]::new));
       String url = server.queryUrl() + "/api/v1/patterns?step=60";
 
       JsonNode all = TestServer.expect(200, TestServer.get(url));
-      assertThat(all.get("sampled").asInt()).isBetween(5000, 10_000);
+      assertThat(all.get("sampled").asInt()).isBetween(9900, 10_100);
       assertThat(all.findValuesAsString("pattern"))
           .containsExactly("paid order <_>", "ERROR lost order <_>");
-      assertThat(all.at("/patterns/0/count").asInt()).isBetween(17_500, 18_500);
+      assertThat(all.at("/patterns/0/count").asInt()).isBetween(15_800, 16_200);
       assertThat(
               TestServer.expect(200, TestServer.get(url + "&search=lost&index=events"))
                   .get("patterns"))
           .hasToString(
-              "[{\"pattern\":\"ERROR lost order <_>\",\"level\":\"error\",\"count\":6000,\"example\":\"ERROR lost order 0\",\"samples\":[[1790000040,3000],[1790000100,3000]]}]");
+              "[{\"pattern\":\"ERROR lost order <_>\",\"level\":\"error\",\"count\":8000,\"example\":\"ERROR lost order 0\",\"samples\":[[1790000040,4000],[1790000100,4000]]}]");
     }
   }
 }

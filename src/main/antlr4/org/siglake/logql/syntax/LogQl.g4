@@ -5,8 +5,6 @@ options { caseInsensitive = true; }
 
 query: (logs | metric) EOF;
 
-onlySelector: selector EOF;
-
 logs: '(' logs ')' | selector stage*;
 
 selector: '{' (matcher (',' matcher)*)? '}';

@@ -1,5 +1,9 @@
 package org.siglake.logql.metric;
 
+import static java.util.Comparator.comparingDouble;
+
+import com.google.common.collect.Ordering;
+
 import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.collect.ImmutableSortedMap;
@@ -90,10 +94,8 @@ public record VectorAggregation(Operator operator, int limit, Metric operand, Gr
 
   /** NaN comes last in both directions. */
   private Stream<Sample> first(List<Sample> group, int sign) {
-    return group.stream()
-        .sorted(
+    return Ordering.from(
             Comparator.<Sample>comparingDouble(sample -> sign * sample.value())
-                .thenComparing(Sample::labels, Sample.BY_LABELS))
-        .limit(limit);
+                .thenComparing(Sample::labels, Sample.BY_LABELS)).leastOf(group, limit).stream();
   }
 }

@@ -87,7 +87,7 @@ record LineSearch(QueryCall call, LogSelection selection, TablePlan plan, BestEn
           }
         });
     if (!times.isEmpty()) {
-      full.each(times, best.oldestFirst(), best::offer);
+      full.atTimes(times, best.oldestFirst(), best::offer);
     }
   }
 

@@ -1,5 +1,12 @@
 package org.siglake.logql.scan;
 
+import com.google.common.collect.Lists;
+import java.util.Optional;
+import com.google.common.collect.Sets;
+
+import java.util.function.ObjLongConsumer;
+import java.util.concurrent.atomic.LongAdder;
+
 import com.google.common.collect.SortedSetMultimap;
 import com.google.common.collect.TreeMultimap;
 import java.util.Collection;
@@ -27,6 +34,9 @@ import org.siglake.sql.tree.SelectBuilder;
 
 /** A tenant's log tables as one set of streams, for one request. Not thread-safe. */
 public final class LogStore {
+  /** In place of the names of some labels. */
+  public static final List<String> ALL_LABELS = List.of();
+
   private final QueryCall call;
   private final HeapAllowance heap;
   private final Set<String> warnings = new LinkedHashSet<>();
@@ -83,54 +93,41 @@ public final class LogStore {
         plan -> new TableReader(call, plan).tally(period, buckets, withBytes, visitor));
   }
 
-  /**
-   * The names of the labels of streams. They may be of rows that share a file with the period's.
-   */
+  /** The names of the labels of streams. Some may be of rows that share a file with the period's. */
   public SortedSet<String> labelNames(Period period) {
     SortedSet<String> names = new TreeSet<>();
     for (TableLabels table : tables(period)) {
-      if (table.hasUnlistedStreamLabels() && table.isPushed()) {
-        streamsOf(
-            TablePlan.of(table, new LogSelection(List.of(), List.of()), Demand.NOTHING),
-            period,
-            null,
-            false,
-            (labels, lines, bytes) -> names.addAll(labels.keySet()));
-      }
-      names.addAll(table.streamLabels());
+      TablePlan plan = TablePlan.of(table, new LogSelection(List.of(), List.of()), Demand.NOTHING);
+      Set<String> certain = table.certainStreamLabels();
+      names.addAll(certain);
+      // One at a time, as metadata counts by one column.
+      List<List<String>> doubtful =
+          table.possibleStreamLabels().map(all -> Lists.partition(List.copyOf(Sets.difference(all, certain)), 1)).orElse(List.of(ALL_LABELS));
+      doubtful.forEach(some -> streamsOf(plan, period, some, false, (labels, bytes) -> names.addAll(labels.keySet())));
     }
     return names;
   }
 
-  /**
-   * The bytes of each stream that a selector matches, or its lines.
-   *
-   * @param names the labels that tell streams apart, or null for all
-   */
-  public Map<SortedMap<String, String>, Long> streams(
-      List<LabelMatcher> selector,
-      Period period,
-      @Nullable Collection<String> names,
-      boolean bytes) {
-    Map<SortedMap<String, String>, Long> streams = new HashMap<>();
-    StreamTally tally =
-        (labels, lines, size) -> {
-          heap.take(streams.containsKey(labels) ? 0 : HeapAllowance.sizeOf(labels));
-          streams.merge(labels, bytes ? size : lines, Long::sum);
-        };
-    read(
-        new LogSelection(selector, List.of()),
-        period,
-        Demand.NOTHING,
-        plan -> streamsOf(plan, period, names, bytes, tally));
-    return streams;
+  public long countLines(List<LabelMatcher> selector, Period period) {
+    LongAdder count = new LongAdder();
+    tally(new LogSelection(selector, List.of()), period, Demand.NOTHING, Buckets.ONE, false, (sample, lines, bytes) -> count.add(lines));
+    return count.sum();
   }
 
-  /** The values of some labels, or of all for null, in the streams that a selector matches. */
-  public SortedSetMultimap<String, String> labelValues(
-      List<LabelMatcher> selector, Period period, @Nullable Collection<String> names) {
+  /** The streams that a selector matches, as far as some labels tell them apart. */
+  public Set<SortedMap<String, String>> streams(List<LabelMatcher> selector, Period period, List<String> names) {
+    return streams(selector, period, names, false).keySet();
+  }
+
+  /** As {@link #streams}, each with the bytes of its lines. */
+  public Map<SortedMap<String, String>, Long> streamBytes(List<LabelMatcher> selector, Period period, List<String> names) {
+    return streams(selector, period, names, true);
+  }
+
+  /** The values of some labels in the streams that a selector matches. */
+  public SortedSetMultimap<String, String> labelValues(List<LabelMatcher> selector, Period period, List<String> names) {
     SortedSetMultimap<String, String> values = TreeMultimap.create();
-    streams(selector, period, names, false).keySet().forEach(stream -> stream.forEach(values::put));
+    streams(selector, period, names).forEach(stream -> stream.forEach(values::put));
     return values;
   }
 
@@ -155,21 +152,21 @@ public final class LogStore {
             .toList();
   }
 
-  private interface StreamTally {
-    void add(SortedMap<String, String> labels, long lines, long bytes);
+  private Map<SortedMap<String, String>, Long> streams(List<LabelMatcher> selector, Period period, List<String> names, boolean withBytes) {
+    Map<SortedMap<String, String>, Long> streams = new HashMap<>();
+    ObjLongConsumer<SortedMap<String, String>> add =
+        (labels, bytes) -> {
+          heap.take(streams.containsKey(labels) ? 0 : HeapAllowance.sizeOf(labels));
+          streams.merge(labels, bytes, Long::sum);
+        };
+    read(new LogSelection(selector, List.of()), period, Demand.NOTHING, plan -> streamsOf(plan, period, names, withBytes, add));
+    return streams;
   }
 
-  private void streamsOf(
-      TablePlan plan,
-      Period period,
-      @Nullable Collection<String> names,
-      boolean withBytes,
-      StreamTally visitor) {
+  private void streamsOf(TablePlan plan, Period period, List<String> names, boolean withBytes, ObjLongConsumer<SortedMap<String, String>> visitor) {
     TableLabels table = plan.labels();
     Projection projection =
-        names == null && table.hasUnlistedStreamLabels()
-            ? Projection.of(table, Demand.LABELS)
-            : Projection.ofStream(table, names == null ? table.streamLabels() : names);
+        (names.isEmpty() ? table.possibleStreamLabels() : Optional.of(names)).map(known -> Projection.ofStream(table, known)).orElseGet(() -> Projection.of(table, Demand.LABELS));
     new TableReader(call, plan, projection)
         .tally(
             period,
@@ -177,8 +174,8 @@ public final class LogStore {
             withBytes,
             (entry, lines, bytes) -> {
               SortedMap<String, String> labels = entry.labels(Entry.Category.STREAM);
-              labels.keySet().removeIf(name -> names != null && !names.contains(name));
-              visitor.add(labels, lines, bytes);
+              labels.keySet().removeIf(name -> !names.isEmpty() && !names.contains(name));
+              visitor.accept(labels, bytes);
             });
   }
 

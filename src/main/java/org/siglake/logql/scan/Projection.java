@@ -1,5 +1,9 @@
 package org.siglake.logql.scan;
 
+import org.siglake.json.AttributeReader;
+import org.siglake.logql.text.Quantity;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,48 +30,49 @@ import org.siglake.sql.tree.SelectBuilder;
 /** Selects what a demand needs of a table's rows, and makes entries of them. Not thread-safe. */
 final class Projection {
   private final TableLabels labels;
-  private final List<Place> places;
+  private final List<LabelSource> sources;
   private final boolean allAttributes;
   private final JsonObject json = new JsonObject();
+  private final ByteBuilder document = new ByteBuilder();
   private final ByteBuilder text = new ByteBuilder();
 
-  private Projection(TableLabels labels, Collection<Place> places, boolean allAttributes) {
+  private Projection(TableLabels labels, Collection<LabelSource> sources, boolean allAttributes) {
     this.labels = labels;
     Set<List<Object>> seen = new HashSet<>();
-    this.places =
-        places.stream().filter(place -> seen.add(List.of(place.key(), place.isColumn()))).toList();
+    this.sources =
+        sources.stream().filter(source -> seen.add(List.of(source.key(), source.isColumn()))).toList();
     this.allAttributes = allAttributes;
   }
 
   static Projection of(TableLabels labels, Demand demand) {
-    List<Optional<List<Place>>> places =
+    List<Optional<List<LabelSource>>> sources =
         demand.labels().stream()
             .sorted()
             .flatMap(label -> Stream.of(label, LabelNames.original(label)))
             .filter(label -> !LabelNames.isError(label))
-            .map(labels::places)
+            .map(labels::sources)
             .toList();
-    return demand.allLabels() || places.contains(Optional.empty())
+    return demand.allLabels() || sources.contains(Optional.empty())
         ? new Projection(labels, labels.columns(), true)
-        : marked(labels, places.stream().flatMap(known -> known.orElseThrow().stream()));
+        : marked(labels, sources.stream().flatMap(known -> known.orElseThrow().stream()));
   }
 
   /** Of some labels of the stream. Its entries may have others, in part. */
   static Projection ofStream(TableLabels labels, Collection<String> names) {
-    return marked(labels, names.stream().flatMap(name -> labels.streamPlaces(name).stream()));
+    return marked(labels, names.stream().flatMap(name -> labels.streamSources(name).stream()));
   }
 
-  private static Projection marked(TableLabels labels, Stream<Place> places) {
+  private static Projection marked(TableLabels labels, Stream<LabelSource> sources) {
     return new Projection(
         labels,
-        places
-            .flatMap(place -> Stream.concat(Stream.of(place), labels.markOf(place).stream()))
+        sources
+            .flatMap(source -> Stream.concat(Stream.of(source), labels.markOf(source).stream()))
             .toList(),
         false);
   }
 
   int width() {
-    return places.size() + (allAttributes ? 1 : 0);
+    return sources.size() + (allAttributes ? 1 : 0);
   }
 
   boolean hasAllAttributes() {
@@ -76,7 +81,7 @@ final class Projection {
 
   /** The values that {@link #entry} takes from the start of a row. */
   List<SqlNode> values() {
-    List<SqlNode> values = new ArrayList<>(Lists.transform(places, Place::sql));
+    List<SqlNode> values = new ArrayList<>(Lists.transform(sources, LabelSource::sql));
     if (allAttributes) {
       values.add(SelectBuilder.name(DocMapping.ATTRIBUTES));
     }
@@ -86,15 +91,15 @@ final class Projection {
   Entry entry(long nanos, String line, List<@Nullable Object> row) {
     Map<String, String> columns = new HashMap<>();
     SortedMap<String, String> attributes = new TreeMap<>();
-    for (int i = 0; i < places.size(); i++) {
+    for (int i = 0; i < sources.size(); i++) {
       Object value = row.get(i);
       if (value != null) {
-        (places.get(i).isColumn() ? columns : attributes)
-            .put(places.get(i).key(), value.toString());
+        (sources.get(i).isColumn() ? columns : attributes)
+            .put(sources.get(i).key(), value instanceof Double number ? Quantity.print(number) : value.toString());
       }
     }
-    if (allAttributes && row.get(places.size()) instanceof String object) {
-      json.parse(new ByteBuilder().append(object));
+    if (allAttributes && row.get(sources.size()) instanceof String object) {
+      json.parse(document.clear().append(object));
       flatten(json.root(), "", attributes);
     }
     return labels.label(new Entry(nanos, line), columns, attributes);
@@ -103,7 +108,7 @@ final class Projection {
   /** Of a row that has all its columns by name. */
   Entry entry(long nanos, Map<String, @Nullable Object> row) {
     List<@Nullable Object> values = new ArrayList<>();
-    places.forEach(place -> values.add(row.get(place.key())));
+    sources.forEach(source -> values.add(row.get(source.key())));
     values.add(row.get(DocMapping.ATTRIBUTES));
     return entry(nanos, Objects.toString(row.get(labels.table().lineColumn()), ""), values);
   }
@@ -115,8 +120,16 @@ final class Projection {
         flatten(member, path + ".", attributes);
       } else if (!json.isNull(member)) {
         json.text(member, text);
-        attributes.putIfAbsent(path, text.toString());
+        attributes.merge(path, text.toString(), (first, second) -> asSqlReads(path));
       }
     }
+  }
+
+  /** For a path that is there both nested and with dots in a key. */
+  private String asSqlReads(String path) {
+    AttributeReader reader = new AttributeReader();
+    reader.parse(document.array(), 0);
+    reader.read(path.getBytes(UTF_8), text);
+    return text.toString();
   }
 }

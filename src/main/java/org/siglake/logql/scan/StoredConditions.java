@@ -36,7 +36,7 @@ record StoredConditions(TableLabels labels, boolean indexed) {
   private static final Pattern LITERAL = Pattern.compile("(?:[\\w /:@=,-]|\\\\[.+*?$^-])*+");
 
   Condition ofSelector(LabelMatcher matcher) {
-    return test(matcher, labels.streamPlaces(matcher.name()), true);
+    return test(matcher, labels.streamSources(matcher.name()), true);
   }
 
   /** Nothing if SQL cannot tell. */
@@ -50,9 +50,9 @@ record StoredConditions(TableLabels labels, boolean indexed) {
     }
     if (filter instanceof LabelMatcher matcher) {
       return labels
-          .places(matcher.name())
-          .filter(places -> places.stream().allMatch(Place::isExact))
-          .map(places -> test(matcher, places, false));
+          .sources(matcher.name())
+          .filter(sources -> sources.stream().allMatch(LabelSource::isExact))
+          .map(sources -> test(matcher, sources, false));
     }
     return Optional.empty();
   }
@@ -93,56 +93,56 @@ record StoredConditions(TableLabels labels, boolean indexed) {
   }
 
   /** Finds the rows for which a matcher decides otherwise than for a row without the label. */
-  private Condition test(LabelMatcher matcher, List<Place> places, boolean ofStream) {
+  private Condition test(LabelMatcher matcher, List<LabelSource> sources, boolean ofStream) {
     boolean byDefault = matcher.matches(labels.defaults().getOrDefault(matcher.name(), ""));
     Condition otherwise = Condition.FALSE;
-    for (Place place : Lists.reverse(places)) {
+    for (LabelSource source : Lists.reverse(sources)) {
       Condition counts =
           ofStream
-              ? labels.markOf(place).map(mark -> hasValue(mark).not()).orElse(Condition.TRUE)
+              ? labels.markOf(source).map(mark -> hasValue(mark).not()).orElse(Condition.TRUE)
               : Condition.TRUE;
-      Condition here = counts.and(gives(!byDefault, matcher, place));
-      otherwise = here.or(counts.and(hasValue(place)).not().and(otherwise));
+      Condition here = counts.and(gives(!byDefault, matcher, source));
+      otherwise = here.or(counts.and(hasValue(source)).not().and(otherwise));
     }
     return byDefault ? otherwise.not() : otherwise;
   }
 
-  /** Finds the rows that have a value at a place, of which a matcher says the given thing. */
-  private static Condition gives(boolean verdict, LabelMatcher matcher, Place place) {
+  /** Finds the rows that have a value at a source, of which a matcher says the given thing. */
+  private static Condition gives(boolean verdict, LabelMatcher matcher, LabelSource source) {
     boolean mustMatch = verdict != matcher.negated();
     if (matcher.regex() != null && Set.of(".*", ".+").contains(matcher.value())) {
-      return mustMatch ? hasValue(place) : Condition.FALSE;
+      return mustMatch ? hasValue(source) : Condition.FALSE;
     }
     Condition matches =
         values(matcher)
-            .map(values -> isOneOf(place, values.stream().filter(place::isValue).toList()))
+            .map(values -> isOneOf(source, values.stream().filter(source::isValue).toList()))
             .orElseGet(
                 () ->
-                    hasValue(place)
+                    hasValue(source)
                         .and(
                             Condition.of(
-                                place::sql,
+                                source::sql,
                                 "regexp_matches",
                                 requireNonNull(matcher.regex()).pattern())));
-    return mustMatch ? matches : hasValue(place).and(matches.not());
+    return mustMatch ? matches : hasValue(source).and(matches.not());
   }
 
-  private static Condition hasValue(Place place) {
-    Condition filled = Condition.of(place::sql, NOT_EQUALS, "");
-    return place.filler().isEmpty()
+  private static Condition hasValue(LabelSource source) {
+    Condition filled = Condition.of(source::sql, NOT_EQUALS, "");
+    return source.filler().isEmpty()
         ? filled
-        : filled.and(Condition.of(place::sql, NOT_EQUALS, place.filler()));
+        : filled.and(Condition.of(source::sql, NOT_EQUALS, source.filler()));
   }
 
-  private static Condition isOneOf(Place place, List<String> values) {
+  private static Condition isOneOf(LabelSource source, List<String> values) {
     if (values.size() < 2) {
-      return values.isEmpty() ? Condition.FALSE : Condition.of(place::sql, EQUALS, values.get(0));
+      return values.isEmpty() ? Condition.FALSE : Condition.of(source::sql, EQUALS, values.get(0));
     }
     return new Condition(
         () ->
             Trees.call(
                 SqlStdOperatorTable.IN,
-                place.sql(),
+                source.sql(),
                 new SqlNodeList(Lists.transform(values, SelectBuilder::text), SqlParserPos.ZERO)));
   }
 

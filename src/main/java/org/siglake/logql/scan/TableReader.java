@@ -41,7 +41,7 @@ record TableReader(QueryCall call, TablePlan plan, Projection projection) {
   }
 
   /** The lines of some times, from one end on. */
-  void each(NavigableSet<Long> times, boolean oldestFirst, Consumer<Entry> visitor) {
+  void atTimes(NavigableSet<Long> times, boolean oldestFirst, Consumer<Entry> visitor) {
     SqlNodeList list =
         new SqlNodeList(
             times.stream().map(nanos -> Trees.number(nanos, SqlParserPos.ZERO)).toList(),

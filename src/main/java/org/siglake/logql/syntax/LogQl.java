@@ -29,7 +29,11 @@ public final class LogQl {
 
   /** The matchers between braces, of which there may be none. */
   public static List<LabelMatcher> parseMatchers(String selector) {
-    return parser(selector).onlySelector().selector().matcher().stream()
+    LogQlParser.LogsContext logs = parser(selector).query().logs();
+    if (logs == null || logs.selector() == null || !logs.stage().isEmpty()) {
+      throw SiglakeException.invalid("This takes only a selector, such as {app=\"api\"}, with nothing after it.");
+    }
+    return logs.selector().matcher().stream()
         .map(PipelineSyntax::matcher)
         .toList();
   }

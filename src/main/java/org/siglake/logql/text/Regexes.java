@@ -18,7 +18,11 @@ import org.siglake.errors.SiglakeException;
 public final class Regexes {
   private static final int MAX_REPEATS = 1000;
   private static final int MAX_DEPTH = 100;
-  private static final int MAX_STEPS = 20_000;
+  private static final int MAX_STEPS = 70_000;
+
+  /** A branch or a bracket takes a frame of the stack when a line is matched. */
+  private static final int STEPS_OF_A_BRANCH = 32;
+
 
   /** An escape, a class, a bracket, a counted repetition, or any other character. */
   private static final Pattern PIECE =
@@ -78,17 +82,21 @@ public final class Regexes {
       if (piece.group(1) != null) {
         String most = Strings.isNullOrEmpty(piece.group(2)) ? piece.group(1) : piece.group(2);
         long times = Longs.constrainToRange(Long.parseLong(most), 1, MAX_REPEATS);
-        steps += last * (times - 1);
-        last *= times;
+        long each = last + (piece.group(2) == null ? 0 : STEPS_OF_A_BRANCH);
+        steps += each * times - last;
+        last = each * times;
       } else if (piece.group().equals("(")) {
-        outer.push(steps++);
+        outer.push(steps);
+        steps += STEPS_OF_A_BRANCH;
       } else {
-        last = ++steps - (piece.group().equals(")") && !outer.isEmpty() ? outer.pop() : steps - 1);
+        long start = piece.group().equals(")") && !outer.isEmpty() ? outer.pop() : steps;
+        steps += "|?*)".contains(piece.group()) ? STEPS_OF_A_BRANCH : 1;
+        last = steps - start;
       }
       if (steps > MAX_STEPS || outer.size() > MAX_DEPTH) {
         throw SiglakeException.invalid(
-            "A regular expression is too large: with its repetitions written out it may have %d characters, in %d levels of brackets.",
-            MAX_STEPS, MAX_DEPTH);
+            "A regular expression is too large: with its repetitions written out it may have %d characters, of which each of | ? * ( ) counts as %d, in %d levels of brackets.",
+            MAX_STEPS, STEPS_OF_A_BRANCH, MAX_DEPTH);
       }
     }
   }

@@ -1,5 +1,7 @@
 package org.siglake.logql.text;
 
+import org.antlr.v4.runtime.InputMismatchException;
+
 import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.function.Function;
@@ -24,6 +26,7 @@ public final class Syntax {
   public static final int MAX_DEPTH = 200;
 
   private static final int MAX_TOKENS = 10_000;
+  private static final int MAX_EXPECTED = 4;
   private static final int QUOTED_CHARS = 40;
 
   private Syntax() {}
@@ -85,18 +88,23 @@ public final class Syntax {
         @Nullable RecognitionException cause) {
       String problem;
       if (symbol instanceof Token token) {
-        problem =
-            token.getType() == Token.EOF
-                ? "It ends too early."
-                : "Unexpected %s.".formatted(excerpt(token.getText()));
+        problem = (token.getType() == Token.EOF ? "It ends too early." : "Unexpected %s.".formatted(excerpt(token.getText()))) + (cause == null || cause instanceof InputMismatchException ? expected((Parser) recognizer) : "");
       } else {
         String text = message.substring(message.indexOf('\'') + 1, message.length() - 1);
         problem =
             text.startsWith("\"") || text.startsWith("`")
                 ? "The string is not closed."
-                : "Unexpected %s.".formatted(excerpt(text));
+                : "Unexpected %s.".formatted(excerpt(text)) + (text.matches("\\.\\w") ? " The name of a label has _ for each dot." : "");
       }
       throw SiglakeException.invalidAt(new SiglakeException.Place(line, column + 1), problem);
+    }
+
+    private static String expected(Parser parser) {
+      List<String> names =
+          parser.getExpectedTokens().toList().stream()
+              .map(type -> type == Token.EOF ? "the end" : parser.getVocabulary().getDisplayName(type).replace("STRING", "a string in quotes").replace("QUANTITY", "a duration"))
+              .toList();
+      return names.size() > MAX_EXPECTED ? "" : " Expected " + String.join(" or ", names) + ".";
     }
 
     private static String excerpt(String text) {

@@ -1,5 +1,10 @@
 package org.siglake.loki.push;
 
+import org.springframework.util.unit.DataSize;
+import io.airlift.compress.MalformedInputException;
+import org.siglake.ingest.PendingRows;
+import io.airlift.compress.snappy.SnappyDecompressor;
+
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.WireFormat;
@@ -18,9 +23,14 @@ import org.siglake.logql.text.GoStrings;
 
 /** Reads a {@code logproto.PushRequest}, whose fields may come in any order. */
 final class ProtobufPush {
-  private static final int FIRST = 1 << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED;
-  private static final int SECOND = 2 << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED;
-  private static final int THIRD = 3 << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED;
+  private static final int STREAM = tag(1);
+  private static final int LABELS = tag(1);
+  private static final int ENTRY = tag(2);
+  private static final int TIME = tag(1);
+  private static final int LINE = tag(2);
+  private static final int METADATA = tag(3);
+  private static final int NAME = tag(1);
+  private static final int VALUE = tag(2);
 
   /** One of the pairs in {@code {a="b", c="d"}}, with the brace or the comma before it. */
   private static final Pattern LABEL =
@@ -49,16 +59,37 @@ final class ProtobufPush {
   static void read(byte[] body, TextRepair repair, StreamRows rows) {
     ProtobufPush push = new ProtobufPush(body, repair, rows);
     try {
-      push.forEach(new Field(0, 0, body.length), FIRST, push::readStream);
+      push.forEach(new Field(0, 0, body.length), STREAM, push::readStream);
     } catch (IOException e) {
       throw ErrorCode.INVALID_INPUT.error(
           e, "The body is not a push in protobuf: %s", e.getMessage());
     }
   }
 
+  static byte[] unsnap(byte[] block, DataSize limit, PendingRows pending) {
+    try {
+      int length = block.length == 0 ? 0 : SnappyDecompressor.getUncompressedLength(block, 0);
+      if (length > limit.toBytes()) {
+        throw ErrorCode.TOO_LARGE.error(
+            "The body is larger than the limit of %d bytes after decompression (--max-body-bytes). Send smaller batches.",
+            limit.toBytes());
+      }
+      pending.reserve(length);
+      byte[] plain = new byte[length];
+      if (block.length > 0) {
+        new SnappyDecompressor().decompress(block, 0, block.length, plain, 0, length);
+      }
+      return plain;
+    } catch (MalformedInputException e) {
+      throw ErrorCode.INVALID_INPUT.error(
+          e,
+          "The body is not a block of snappy. If it is JSON, send Content-Type: application/json.");
+    }
+  }
+
   private void readStream(Field stream) throws IOException {
-    startStream(text(stream, FIRST).strip());
-    forEach(stream, SECOND, this::readEntry);
+    startStream(text(stream, LABELS).strip());
+    forEach(stream, ENTRY, this::readEntry);
   }
 
   private void startStream(String text) {
@@ -83,16 +114,16 @@ final class ProtobufPush {
     boolean inRange = true;
     CodedInputStream in = open(entry);
     for (Field field; (field = next(in, entry)) != null; ) {
-      if (field.tag == FIRST) {
+      if (field.tag == TIME) {
         Timestamp time = Timestamp.parseFrom(open(field));
         inRange =
             time.getSeconds() > Long.MIN_VALUE / 1_000_000_000 + 2
                 && time.getSeconds() < Long.MAX_VALUE / 1_000_000_000 - 2;
         nanos = OptionalLong.of(time.getSeconds() * 1_000_000_000 + time.getNanos());
-      } else if (field.tag == SECOND) {
+      } else if (field.tag == LINE) {
         repair.appendText(body, field.start, field.end, rows.line());
-      } else if (field.tag == THIRD) {
-        rows.addMetadata(text(field, FIRST), text(field, SECOND));
+      } else if (field.tag == METADATA) {
+        rows.addMetadata(text(field, NAME), text(field, VALUE));
       }
     }
     if (inRange) {
@@ -132,5 +163,9 @@ final class ProtobufPush {
       }
     }
     return null;
+  }
+
+  private static int tag(int field) {
+    return field << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED;
   }
 }

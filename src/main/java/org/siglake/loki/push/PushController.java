@@ -123,28 +123,8 @@ record PushController(
           requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_ENCODING), "")
               .toLowerCase(Locale.ROOT)
               .contains("snappy");
-      ProtobufPush.read(unpacked ? body : unsnap(body, pending), repair, rows);
+      ProtobufPush.read(unpacked ? body : ProtobufPush.unsnap(body, settings.maxBodyBytes(), pending), repair, rows);
     }
   }
 
-  private byte[] unsnap(byte[] block, PendingRows pending) {
-    try {
-      int length = block.length == 0 ? 0 : SnappyDecompressor.getUncompressedLength(block, 0);
-      if (length > settings.maxBodyBytes().toBytes()) {
-        throw ErrorCode.TOO_LARGE.error(
-            "The body is larger than the limit of %d bytes after decompression (--max-body-bytes). Send smaller batches.",
-            settings.maxBodyBytes().toBytes());
-      }
-      pending.reserve(length);
-      byte[] plain = new byte[length];
-      if (block.length > 0) {
-        new SnappyDecompressor().decompress(block, 0, block.length, plain, 0, length);
-      }
-      return plain;
-    } catch (MalformedInputException e) {
-      throw ErrorCode.INVALID_INPUT.error(
-          e,
-          "The body is not a block of snappy. If it is JSON, send Content-Type: application/json.");
-    }
-  }
 }

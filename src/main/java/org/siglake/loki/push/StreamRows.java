@@ -1,5 +1,7 @@
 package org.siglake.loki.push;
 
+import org.siglake.mapping.sender.LevelDetector;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
@@ -108,6 +110,7 @@ final class StreamRows {
       name = labels.contains(name) ? name + LabelNames.EXTRACTED : name;
       // A rule may name the key as it was sent, or as it is stored.
       value = name.equals(key) ? value : redactor.text(name, value);
+      value = name.equals(LabelNames.LEVEL) ? LevelDetector.normalize(value) : value;
       if (!value.isEmpty() && !labels.contains(name)) {
         appendAttribute(name, value);
         marks.append(marks.isEmpty() ? "{\"" : ",\"").append(name).append("\":true");

@@ -44,7 +44,7 @@ record DrilldownController(LokiReads reads) {
             Map.of(
                 "detectedLabels",
                 store
-                    .labelValues(request.selector(), request.period(), null)
+                    .labelValues(request.selector(), request.period(), LogStore.ALL_LABELS)
                     .asMap()
                     .entrySet()
                     .stream()

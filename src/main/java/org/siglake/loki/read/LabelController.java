@@ -35,7 +35,6 @@ import org.springframework.web.bind.annotation.PathVariable;
 @Tag(name = "Loki")
 record LabelController(LokiReads reads) {
   private static final int DEFAULT_VOLUMES = 100;
-  private static final int LINES_OF_AN_ESTIMATE = 1000;
 
   @LokiRoute({API + "/labels", API + "/label"})
   @Operation(summary = "List the labels of streams")
@@ -49,7 +48,7 @@ record LabelController(LokiReads reads) {
           Set<String> names =
               selector.isEmpty()
                   ? store.labelNames(request.period())
-                  : store.labelValues(selector, request.period(), null).keySet();
+                  : store.labelValues(selector, request.period(), LogStore.ALL_LABELS).keySet();
           return Answers.success(names, store.warnings());
         });
   }
@@ -85,8 +84,7 @@ record LabelController(LokiReads reads) {
           for (String selector : selectors.isEmpty() ? List.of("{}") : selectors) {
             streams.addAll(
                 store
-                    .streams(LogQl.parseMatchers(selector), request.period(), null, false)
-                    .keySet());
+                    .streams(LogQl.parseMatchers(selector), request.period(), LogStore.ALL_LABELS));
           }
           return Answers.success(streams, store.warnings());
         });
@@ -99,35 +97,7 @@ record LabelController(LokiReads reads) {
         caller,
         http,
         response,
-        (request, store, call) -> {
-          List<LabelMatcher> selector = LogQl.parseMatchers(request.query());
-          long lines =
-              store.streams(selector, request.period(), List.of(), false).values().stream()
-                  .mapToLong(Long::longValue)
-                  .sum();
-          List<Entry> newest =
-              store.entries(
-                  new LogSelection(selector, List.of()),
-                  request.period(),
-                  false,
-                  LINES_OF_AN_ESTIMATE);
-          long streams =
-              newest.stream().map(entry -> entry.labels(Entry.Category.STREAM)).distinct().count();
-          double length =
-              newest.stream()
-                  .mapToInt(entry -> entry.line().getBytes(UTF_8).length)
-                  .average()
-                  .orElse(0);
-          return ImmutableMap.of(
-              "streams",
-              streams,
-              "chunks",
-              streams,
-              "bytes",
-              Math.round(length * lines),
-              "entries",
-              lines);
-        });
+        (request, store, call) -> volumes(request, store).stats());
   }
 
   @LokiRoute(API + "/index/volume")
@@ -139,44 +109,15 @@ record LabelController(LokiReads reads) {
         response,
         (request, store, call) -> {
           int limit = request.count("limit", DEFAULT_VOLUMES, Integer.MAX_VALUE);
-          List<Sample> largest =
-              volumes(request, store).entrySet().stream()
-                  .map(
-                      volume ->
-                          new Sample(
-                              ImmutableSortedMap.copyOf(volume.getKey()),
-                              volume.getValue().doubleValue()))
-                  .sorted(
-                      comparingDouble(Sample::value)
-                          .reversed()
-                          .thenComparing(Sample::labels, Sample.BY_LABELS))
-                  .limit(limit)
-                  .toList();
+          List<String> targets = Splitter.on(',').trimResults().omitEmptyStrings().splitToList(request.text("targetLabels").orElse(""));
+          Volumes volumes = volumes(request, store);
+          List<Sample> all = request.hasOther("aggregateBy", "series", "labels") ? volumes.byLabel(targets) : volumes.bySeries(targets);
+          List<Sample> largest = all.stream().limit(limit).toList();
           return Answers.success(Answers.vector(largest, request.period().to()), store.warnings());
         });
   }
 
-  private static Map<? extends Map<String, String>, Long> volumes(
-      LokiRequest request, LogStore store) {
-    List<LabelMatcher> selector = new ArrayList<>(LogQl.parseMatchers(request.query()));
-    List<String> targets =
-        Splitter.on(',')
-            .trimResults()
-            .omitEmptyStrings()
-            .splitToList(request.text("targetLabels").orElse(""));
-    boolean byName = request.chooses("aggregateBy", "series", "labels");
-    List<String> names =
-        targets.isEmpty() && !byName ? selector.stream().map(LabelMatcher::name).toList() : targets;
-    targets.forEach(target -> selector.add(LabelMatcher.of(target, "!=", "")));
-    Map<SortedMap<String, String>, Long> streams =
-        store.streams(selector, request.period(), names.isEmpty() ? null : names, true);
-    if (!byName) {
-      return streams;
-    }
-    Map<Map<String, String>, Long> labels = new HashMap<>();
-    streams.forEach(
-        (stream, bytes) ->
-            stream.keySet().forEach(name -> labels.merge(Map.of(name, ""), bytes, Long::sum)));
-    return labels;
+  private static Volumes volumes(LokiRequest request, LogStore store) {
+    return new Volumes(store, LogQl.parseMatchers(request.query()), request.period());
   }
 }

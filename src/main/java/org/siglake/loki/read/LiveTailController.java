@@ -1,5 +1,7 @@
 package org.siglake.loki.read;
 
+import org.springframework.web.socket.CloseStatus;
+
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -119,8 +121,13 @@ final class LiveTailController implements AutoCloseable {
     AbstractWebSocketHandler handler =
         new AbstractWebSocketHandler() {
           @Override
-          public void afterConnectionEstablished(WebSocketSession session) {
-            open.add(tenant);
+          public void afterConnectionEstablished(WebSocketSession session) throws IOException {
+            // Several handshakes may have passed the check at once.
+            if (open.add(tenant, 1) >= MAX_TAILS_OF_A_TENANT) {
+              open.remove(tenant);
+              session.close(CloseStatus.SERVICE_OVERLOAD);
+              return;
+            }
             threads.execute(
                 () -> {
                   try {

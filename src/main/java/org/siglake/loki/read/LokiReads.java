@@ -26,8 +26,6 @@ import tools.jackson.databind.json.JsonMapper;
 record LokiReads(HttpQueries queries, JsonMapper mapper, MemoryBudget memory, Clock clock) {
   static final String API = "/loki/api/v1";
 
-  /** The part of the heap that one request's lines and series may take. */
-  private static final int HEAP_DIVISOR = 5;
 
   /** Gives the body of the answer. */
   interface Handler {
@@ -75,7 +73,7 @@ record LokiReads(HttpQueries queries, JsonMapper mapper, MemoryBudget memory, Cl
         http,
         response,
         call -> {
-          LogStore store = new LogStore(call, new HeapAllowance(memory.heapBytes() / HEAP_DIVISOR));
+          LogStore store = new LogStore(call, new HeapAllowance(memory.answerBytes()));
           responder.respond(LokiRequest.read(http, call, clock.instant()), store, call);
         });
   }

@@ -165,7 +165,7 @@ record LokiRequest(HttpServletRequest http, MultiValueMap<String, String> parame
   }
 
   /** Whether a parameter has the second of its two values, and not the first or none. */
-  boolean chooses(String name, String usual, String other) {
+  boolean hasOther(String name, String usual, String other) {
     String value = text(name).orElse(usual);
     if (!value.equalsIgnoreCase(usual) && !value.equalsIgnoreCase(other)) {
       throw SiglakeException.invalid(

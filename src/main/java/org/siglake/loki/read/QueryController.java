@@ -74,7 +74,7 @@ record QueryController(LokiReads reads) {
               store.entries(
                   (LogSelection) query,
                   request.limitedPeriod(),
-                  request.chooses("direction", "backward", "forward"),
+                  request.hasOther("direction", "backward", "forward"),
                   request.count("limit", DEFAULT_LINES, LokiRequest.MAX_LINES));
           return Answers.success(
               Answers.lines(entries, request.categorizesLabels()), store.warnings());

@@ -14,10 +14,14 @@ import org.siglake.sql.tree.Trees;
  * @param filler a value that stands for none, besides the empty one
  * @param isExact whether SQL sees the very text that the label has
  */
-record Place(
+record LabelSource(
     String key, boolean isColumn, String label, boolean ofStream, String filler, boolean isExact) {
-  static Place ofAttribute(String path, String label, boolean ofStream) {
-    return new Place(path, false, label, ofStream, "", true);
+  static LabelSource ofAttribute(String path, String label, boolean ofStream) {
+    return new LabelSource(path, false, label, ofStream, "", true);
+  }
+
+  static LabelSource ofText(String column, String label, boolean ofStream) {
+    return new LabelSource(column, true, label, ofStream, "", true);
   }
 
   SqlNode sql() {

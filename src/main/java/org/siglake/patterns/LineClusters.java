@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * the clusters with its own level and frame, and joins the one that shares most of its words. So
  * each template matches all its lines, to the character. Not thread-safe.
  */
-final class Drain {
+final class LineClusters {
   /** The share of a line's words, besides its numbers and ids, that its cluster must have. */
   private static final double SIMILARITY = 0.6;
 
