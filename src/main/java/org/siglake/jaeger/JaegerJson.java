@@ -1,11 +1,9 @@
 package org.siglake.jaeger;
 
-import java.util.LinkedHashMap;
-
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -88,7 +86,9 @@ final class JaegerJson {
     }
     Map<String, String> own = new LinkedHashMap<>();
     own.put("span.kind", span.hasKind() ? span.kind() : "");
-    own.put("otel.status_code", span.status().equals("unset") ? "" : span.status().toUpperCase(Locale.ROOT));
+    own.put(
+        "otel.status_code",
+        span.status().equals("unset") ? "" : span.status().toUpperCase(Locale.ROOT));
     Span.PARTS_AS_TAGS.forEach((tag, part) -> own.put(tag, span.text(part)));
     Maps.filterValues(own, value -> !value.isEmpty()).forEach(tags::put);
     return tags;

@@ -27,7 +27,6 @@ import org.springframework.security.web.SecurityFilterChain;
 record JaegerReads(HttpQueries queries, MemoryBudget memory, Clock clock) {
   static final String API = "/api/v1/jaeger/{index}/api";
 
-
   @Bean
   static SecurityFilterChain jaegerChain(ChainBuilder chain) {
     return chain

@@ -1,7 +1,6 @@
 package org.siglake.jaeger;
 
 import com.google.common.collect.ImmutableMap;
-
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -26,7 +25,13 @@ record Span(
     JsonNode attributes) {
   /** The parts of a span that are stored among its attributes, by the tags that show them. */
   static final Map<String, String> PARTS_AS_TAGS =
-      ImmutableMap.of("otel.status_description", "status_message", "otel.scope.name", "scope.name", "w3c.tracestate", "trace_state");
+      ImmutableMap.of(
+          "otel.status_description",
+          "status_message",
+          "otel.scope.name",
+          "scope.name",
+          "w3c.tracestate",
+          "trace_state");
 
   /** What is stored among the attributes, and is none. */
   private static final Set<String> PARTS =

@@ -1,7 +1,5 @@
 package org.siglake.jaeger;
 
-import tools.jackson.databind.node.ObjectNode;
-
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -29,6 +27,7 @@ import org.siglake.sql.Query;
 import org.springframework.util.unit.DataSize;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Asks one table of spans, for one request. Every value goes into SQL as a parameter. */
 final class SpanStore {
@@ -164,7 +163,13 @@ final class SpanStore {
     } else {
       event.putObject("attributes").put(key, value);
     }
-    values.addAll(List.of(Span.PARTS_AS_TAGS.getOrDefault(key, key), value, Span.RENAMED + key, value, "[" + event + "]"));
+    values.addAll(
+        List.of(
+            Span.PARTS_AS_TAGS.getOrDefault(key, key),
+            value,
+            Span.RENAMED + key,
+            value,
+            "[" + event + "]"));
     return "(attr_get(attributes, ?) = ? OR attr_get(attributes, ?) = ? OR jsonb_contains(attr_get(attributes, 'events'), ?))";
   }
 

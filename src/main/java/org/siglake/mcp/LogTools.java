@@ -154,9 +154,10 @@ record LogTools(Clock clock) {
   }
 
   private TimeRange times(JsonNode arguments) {
-    TimeRange times = new TimeRange(
-        micros(arguments, "start").orElse(Long.MIN_VALUE),
-        micros(arguments, "end").map(end -> end - 1).orElse(Long.MAX_VALUE));
+    TimeRange times =
+        new TimeRange(
+            micros(arguments, "start").orElse(Long.MIN_VALUE),
+            micros(arguments, "end").map(end -> end - 1).orElse(Long.MAX_VALUE));
     if (times.minMicros() > times.maxMicros()) {
       throw SiglakeException.invalid("end must be later than start.");
     }

@@ -1,8 +1,5 @@
 package org.siglake.mcp;
 
-import org.siglake.errors.ErrorCode;
-import org.springframework.http.ResponseEntity;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,7 +10,6 @@ import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.SyncResourceSpecification;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.SyncToolSpecification;
 import io.modelcontextprotocol.server.McpStatelessSyncServer;
-import io.modelcontextprotocol.server.transport.HttpServletStatelessServerTransport;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.swagger.v3.oas.annotations.Operation;
@@ -21,14 +17,13 @@ import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
@@ -40,6 +35,7 @@ import org.siglake.security.Scope;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.PostMapping;
 import tools.jackson.databind.JsonNode;
@@ -113,7 +109,10 @@ final class McpController implements AutoCloseable {
     if (body.length > MAX_REQUEST_BYTES) {
       throw ErrorCode.TOO_LARGE.error("A message may have %d bytes.", MAX_REQUEST_BYTES);
     }
-    return transport.answer(body, McpTransportContext.create(Map.of(CALLER, new Caller(caller, HttpQueries.hasLeft(request)))));
+    return transport.answer(
+        body,
+        McpTransportContext.create(
+            Map.of(CALLER, new Caller(caller, HttpQueries.hasLeft(request)))));
   }
 
   private SyncToolSpecification specify(LogTools.Tool tool) {

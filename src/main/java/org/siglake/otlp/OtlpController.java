@@ -45,7 +45,11 @@ record OtlpController(OtlpIngest otlp, IngestSettings settings) {
   static SecurityFilterChain otlpChain(ChainBuilder chain) {
     return chain
         .on(Port.INGEST)
-        .allow(Scope.INGEST, "/v1/{signal:logs|traces|metrics}", "/v1development/profiles", "/otlp/v1/logs")
+        .allow(
+            Scope.INGEST,
+            "/v1/{signal:logs|traces|metrics}",
+            "/v1development/profiles",
+            "/otlp/v1/logs")
         .errors(OtlpController::refusal)
         .build();
   }

@@ -1,7 +1,5 @@
 package org.siglake.patterns;
 
-import org.apache.calcite.sql.SqlNode;
-
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -10,7 +8,6 @@ import static org.siglake.sql.tree.SelectBuilder.name;
 import static org.siglake.sql.tree.Trees.call;
 
 import com.google.common.collect.Maps;
-import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +20,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 import org.siglake.mapping.sender.LevelDetector;
@@ -93,8 +91,16 @@ public final class PatternFinder {
 
   private void sample(LogTable table, SelectBuilder rows, double share) {
     if (share < 1) {
-      SqlNode turns = call(SqlStdOperatorTable.MULTIPLY, call("mod", name(LogQuery.SEQ), Trees.number(CIRCLE, ZERO)), Trees.number(GOLDEN_STEP, ZERO));
-      rows.where(call(SqlStdOperatorTable.LESS_THAN, call("mod", turns, Trees.number(CIRCLE, ZERO)), Trees.number((long) (share * CIRCLE), ZERO)));
+      SqlNode turns =
+          call(
+              SqlStdOperatorTable.MULTIPLY,
+              call("mod", name(LogQuery.SEQ), Trees.number(CIRCLE, ZERO)),
+              Trees.number(GOLDEN_STEP, ZERO));
+      rows.where(
+          call(
+              SqlStdOperatorTable.LESS_THAN,
+              call("mod", turns, Trees.number(CIRCLE, ZERO)),
+              Trees.number((long) (share * CIRCLE), ZERO)));
     }
     rows.column(table.nanos(), "$nanos")
         .column(name(LevelDetector.COLUMN), "$level")
@@ -112,7 +118,8 @@ public final class PatternFinder {
 
   /** Clusters may have come to the same template. */
   private List<LogPattern> patterns(double weight, Optional<Duration> step) {
-    Map<LineClusters.Cluster, String> templates = Maps.toMap(examples.keySet(), LineClusters.Cluster::template);
+    Map<LineClusters.Cluster, String> templates =
+        Maps.toMap(examples.keySet(), LineClusters.Cluster::template);
     return lines.stream()
         .collect(
             groupingBy(line -> List.of(requireNonNull(templates.get(line.cluster)), line.level)))

@@ -1,7 +1,5 @@
 package org.siglake.query;
 
-import org.siglake.tenancy.TenantId;
-
 import com.google.common.collect.Comparators;
 import java.io.IOException;
 import java.time.Duration;
@@ -35,6 +33,7 @@ import org.siglake.sql.QueryOutcome;
 import org.siglake.sql.ResultSink;
 import org.siglake.sql.TableOutline;
 import org.siglake.sql.ValueList;
+import org.siglake.tenancy.TenantId;
 
 /**
  * One request's use of the {@link QueryService}. Its first query takes a place in the queue and
@@ -122,8 +121,7 @@ public final class QueryCall {
   /** See {@link FieldQueries#tables}. */
   public List<TableOutline> tables() {
     return await(
-        running -> fields.tables(tenant(), running),
-        tables -> Ending.succeeded(null, false));
+        running -> fields.tables(tenant(), running), tables -> Ending.succeeded(null, false));
   }
 
   /** See {@link FieldQueries#outlines}. */
@@ -136,8 +134,7 @@ public final class QueryCall {
   /** Runs a statement that an adapter has made, for the caller's tenant. It has its own limit. */
   public QueryOutcome run(Query.Statement statement, ResultSink sink) {
     Query.Limits none = Query.Limits.ofRows(Query.Limits.NONE);
-    return run(
-        new Query(tenant(), statement, false, none, Query.Engine.EMBEDDED), sink);
+    return run(new Query(tenant(), statement, false, none, Query.Engine.EMBEDDED), sink);
   }
 
   /** For work between queries: throws if the request's time is up, or its caller has left. */

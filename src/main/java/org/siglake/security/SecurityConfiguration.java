@@ -1,11 +1,8 @@
 package org.siglake.security;
 
 import jakarta.servlet.http.HttpServletRequest;
-import java.util.regex.Pattern;
-
-import org.springframework.security.web.firewall.FirewalledRequest;
-
 import java.util.List;
+import java.util.regex.Pattern;
 import org.siglake.tenancy.TenantId;
 import org.springdoc.core.utils.SpringDocUtils;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -19,6 +16,7 @@ import org.springframework.security.config.observation.SecurityObservationSettin
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.context.AbstractSecurityWebApplicationInitializer;
 import org.springframework.security.web.firewall.DefaultHttpFirewall;
+import org.springframework.security.web.firewall.FirewalledRequest;
 import org.springframework.security.web.firewall.HttpFirewall;
 import org.springframework.security.web.util.matcher.AnyRequestMatcher;
 import org.springframework.web.method.support.HandlerMethodArgumentResolver;
@@ -30,7 +28,8 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 @EnableWebSecurity
 class SecurityConfiguration implements WebMvcConfigurer {
   /** The one route whose path has a name that senders choose, which may have a slash. */
-  private static final Pattern NAME_IN_PATH = Pattern.compile("/api/v1/jaeger/[\\w-]+/api/services/[^/]+/operations");
+  private static final Pattern NAME_IN_PATH =
+      Pattern.compile("/api/v1/jaeger/[\\w-]+/api/services/[^/]+/operations");
 
   static {
     // No caller gives these parameters, so the description of the API must not list them.
@@ -63,7 +62,8 @@ class SecurityConfiguration implements WebMvcConfigurer {
     return new DefaultHttpFirewall() {
       @Override
       public FirewalledRequest getFirewalledRequest(HttpServletRequest request) {
-        return (NAME_IN_PATH.matcher(request.getRequestURI()).matches() ? lenient : strict).getFirewalledRequest(request);
+        return (NAME_IN_PATH.matcher(request.getRequestURI()).matches() ? lenient : strict)
+            .getFirewalledRequest(request);
       }
     };
   }

@@ -1,7 +1,5 @@
 package org.siglake.jaeger;
 
-import java.util.List;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +7,7 @@ import com.google.protobuf.util.JsonFormat;
 import io.opentelemetry.proto.trace.v1.TracesData;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -56,7 +55,8 @@ class JaegerTest {
     assertThat(get("services").get("data"))
         .hasToString("[\"pay\",\"shop/web\"]")
         .isEqualTo(get("v3/services").get("services"));
-    assertThat(get("services/shop%2Fweb/operations").get("data")).hasToString("[\"GET /\",\"GET /cart\"]");
+    assertThat(get("services/shop%2Fweb/operations").get("data"))
+        .hasToString("[\"GET /\",\"GET /cart\"]");
     assertThat(get("v3/operations?service=shop/web&span_kind=SERVER"))
         .isEqualTo(json("{'operations': [{'name': 'GET /cart', 'spanKind': 'server'}]}"));
   }
@@ -164,7 +164,10 @@ class JaegerTest {
 
   @Test
   void noOtherRouteTakesAnEncodedSlash() {
-    for (String path : List.of("/page/..%2Fapplication.properties", "/api/v1/indexes/a%2Fb", "/api/v1/jaeger/a%2Fb/api/services")) {
+    for (String path :
+        List.of(
+            "/page/..%2Fapplication.properties",
+            "/api/v1/indexes/a%2Fb", "/api/v1/jaeger/a%2Fb/api/services")) {
       assertThat(TestServer.get(server.queryUrl() + path).statusCode()).as(path).isEqualTo(400);
     }
   }

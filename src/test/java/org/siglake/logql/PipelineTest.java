@@ -1,7 +1,5 @@
 package org.siglake.logql;
 
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -43,6 +41,7 @@ class PipelineTest {
           |= "x" or ip("192.168.0.0-192.168.0.9") ¦ to 192.168.0.1:80 ¦ {}
           |> "<_> b" != "c" or "d" ¦ a b ¦ {}
           |> "a<_>" ¦ a ¦ dropped
+          | line_format "{{ range 99 }}{{ $x := repeat 999999 `a` }}{{ end }}" ¦ a ¦ {__error__=TemplateFormatErr}
           | line_format "{{ div 1 0 }}" ¦ a ¦ {__error__=TemplateFormatErr}
           """)
   void stagesGiveTheseLabels(String stages, String line, String labels) {
@@ -70,6 +69,7 @@ class PipelineTest {
           {{ printf "%5s|%-4s|%q|%.1f|%03d" .app .app .msg (float64 .took) 7 }}¦ §  api|api |"paid in full"|100.9|007§
           {{ regexReplaceAll "(i.)" .msg "<${1}>" }} {{ alignRight 5 .app }} ¦ pa<id> <in> full   api
           {{ __timestamp__ | date "2006-01-02T15:04:05.000Z07:00 Mon" }} {{ toDateInZone "2006-01-02" "Asia/Tokyo" "2021-11-02" | unixEpoch }} ¦ 2026-09-21T14:13:20.500Z Mon 1635778800
+          {{ date "app_2006 _215" __timestamp__ }} ¦ app_2026 2114
           {{ range $t := (fromJson __line__).tags }}{{ $t }},{{ end }} {{ bytes "2KB" }} {{ duration "1m" }} ¦ x,y, 2000 60
           """)
   void templateGivesThisLine(String template, String line) {
@@ -94,10 +94,13 @@ class PipelineTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = ' ', value = {"a? 2100", "a*| 1070", "(a|b?) 530", "() 1090", "(a?b?){100} 5"})
+  @CsvSource(
+      delimiter = ' ',
+      value = {"a? 2100", "a*| 1070", "(a|b?) 530", "() 1090", "(a?b?){100} 5"})
   void expressionWithAsManyBranchesAsItMayHaveOverflowsNoStack(String piece, int times) {
     assertThat(run("|~ `" + piece.repeat(times) + "c`", "aac")).isPresent();
-    assertThatThrownBy(() -> run("|~ `" + piece.repeat(2 * times) + "`", "")).hasMessageContaining("too large");
+    assertThatThrownBy(() -> run("|~ `" + piece.repeat(2 * times) + "`", ""))
+        .hasMessageContaining("too large");
   }
 
   private static Optional<Entry> run(String stages, String line) {

@@ -1,13 +1,12 @@
 package org.siglake.loki;
 
-import com.google.common.collect.Lists;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.siglake.loki.LokiClient.now;
 
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.time.Instant;
@@ -294,8 +293,11 @@ class ReadRoutesTest {
 
   @Test
   void levelThatIsPushedIsNormalisedAsMetadataAndSelectableAsALabel() {
-    loki.push(Map.of("job", "levels"), List.of("1400000000000000000", "a", Map.of("detected_level", "ERROR")));
-    loki.push(Map.of("job", "levels", "detected_level", "warn"), List.of("1400000000000000000", "b"));
+    loki.push(
+        Map.of("job", "levels"),
+        List.of("1400000000000000000", "a", Map.of("detected_level", "ERROR")));
+    loki.push(
+        Map.of("job", "levels", "detected_level", "warn"), List.of("1400000000000000000", "b"));
 
     assertThat(linesAt(1400000000, "{job=`levels`} | detected_level=`error`")).containsExactly("a");
     assertThat(linesAt(1400000000, "{detected_level=`warn`}")).containsExactly("b");
@@ -308,22 +310,37 @@ class ReadRoutesTest {
         List.of(
             """
             {"@timestamp":1500000000,"msg":"odd","a":{"b":"nested"},"a.b":"dotted","a_b":"flat","n":1.50,"big":1e30,"l":[{"x":1}],"o":{},"host":"h","host_name":"i","__error__":"e","9":true}"""));
-    JsonNode answer = loki.json("query_range", "query", "{table=`pino`}", "start", 1500000000, "end", 1500000001);
+    JsonNode answer =
+        loki.json("query_range", "query", "{table=`pino`}", "start", 1500000000, "end", 1500000001);
     Map<String, String> labels = LokiClient.lines(answer.at("/data/result")).get(0).labels();
 
-    assertThat(labels).containsEntry("a_b", "dotted").containsEntry("n", "1.50").hasSizeGreaterThan(10);
-    labels.forEach((name, value) -> assertThat(linesAt(1500000000, "{table=`pino`} | %s=`%s`".formatted(name, value))).as(name).containsExactly("odd"));
+    assertThat(labels)
+        .containsEntry("a_b", "dotted")
+        .containsEntry("n", "1.50")
+        .hasSizeGreaterThan(10);
+    labels.forEach(
+        (name, value) ->
+            assertThat(linesAt(1500000000, "{table=`pino`} | %s=`%s`".formatted(name, value)))
+                .as(name)
+                .containsExactly("odd"));
   }
 
   @Test
   void variableWithAThousandValuesFitsInAUrl() {
-    String values = IntStream.range(0, 1000).mapToObj(n -> UUID.randomUUID() + "|").collect(Collectors.joining());
+    String values =
+        IntStream.range(0, 1000)
+            .mapToObj(n -> UUID.randomUUID() + "|")
+            .collect(Collectors.joining());
 
     assertThat(loki.lines("{app=~`(" + values + "web)`}")).hasSize(2);
   }
 
   private List<String> linesAt(long second, String query) {
-    return Lists.transform(LokiClient.lines(loki.json("query_range", "query", query, "start", second, "end", second + 1).at("/data/result")), LokiClient.Line::text);
+    return Lists.transform(
+        LokiClient.lines(
+            loki.json("query_range", "query", query, "start", second, "end", second + 1)
+                .at("/data/result")),
+        LokiClient.Line::text);
   }
 
   @Test

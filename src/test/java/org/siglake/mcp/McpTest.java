@@ -1,8 +1,5 @@
 package org.siglake.mcp;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -17,6 +14,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.testing.TestServer;
 import org.springframework.core.io.ClassPathResource;
 import tools.jackson.databind.JsonNode;
@@ -140,9 +139,18 @@ class McpTest {
           {"id":1,"method":"tools/call","params":[1]}  | -32602
           """)
   void malformedMessageGetsAShortError(String message, int code) {
-    String answer = TestServer.send("POST", server.queryUrl() + "/mcp", message.getBytes(UTF_8), "Authorization", "Bearer ours").body();
+    String answer =
+        TestServer.send(
+                "POST",
+                server.queryUrl() + "/mcp",
+                message.getBytes(UTF_8),
+                "Authorization",
+                "Bearer ours")
+            .body();
 
-    assertThat(TestServer.JSON.readTree(answer).at("/error/code").asInt()).as(answer).isEqualTo(code);
+    assertThat(TestServer.JSON.readTree(answer).at("/error/code").asInt())
+        .as(answer)
+        .isEqualTo(code);
     assertThat(answer).hasSizeLessThan(300);
   }
 

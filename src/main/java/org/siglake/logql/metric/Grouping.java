@@ -11,7 +11,9 @@ public record Grouping(Set<String> names, boolean without) {
   public static final Grouping EACH = new Grouping(Set.of(), true);
 
   ImmutableSortedMap<String, String> groupOf(Map<String, String> labels) {
-    return equals(ONE) ? ImmutableSortedMap.of() : ImmutableSortedMap.copyOf(
-        Maps.filterKeys(labels, name -> names.contains(name) != without));
+    return equals(ONE)
+        ? ImmutableSortedMap.of()
+        : ImmutableSortedMap.copyOf(
+            Maps.filterKeys(labels, name -> names.contains(name) != without));
   }
 }

@@ -1,12 +1,9 @@
 package org.siglake.logql.metric;
 
-import static java.util.Comparator.comparingDouble;
-
-import com.google.common.collect.Ordering;
-
 import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Ordering;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -95,7 +92,9 @@ public record VectorAggregation(Operator operator, int limit, Metric operand, Gr
   /** NaN comes last in both directions. */
   private Stream<Sample> first(List<Sample> group, int sign) {
     return Ordering.from(
-            Comparator.<Sample>comparingDouble(sample -> sign * sample.value())
-                .thenComparing(Sample::labels, Sample.BY_LABELS)).leastOf(group, limit).stream();
+        Comparator.<Sample>comparingDouble(sample -> sign * sample.value())
+            .thenComparing(Sample::labels, Sample.BY_LABELS))
+        .leastOf(group, limit)
+        .stream();
   }
 }

@@ -1,27 +1,23 @@
 package org.siglake.logql.scan;
 
 import com.google.common.collect.Lists;
-import java.util.Optional;
 import com.google.common.collect.Sets;
-
-import java.util.function.ObjLongConsumer;
-import java.util.concurrent.atomic.LongAdder;
-
 import com.google.common.collect.SortedSetMultimap;
 import com.google.common.collect.TreeMultimap;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.siglake.logql.pipeline.Demand;
 import org.siglake.logql.pipeline.Entry;
 import org.siglake.logql.pipeline.LabelMatcher;
@@ -93,7 +89,9 @@ public final class LogStore {
         plan -> new TableReader(call, plan).tally(period, buckets, withBytes, visitor));
   }
 
-  /** The names of the labels of streams. Some may be of rows that share a file with the period's. */
+  /**
+   * The names of the labels of streams. Some may be of rows that share a file with the period's.
+   */
   public SortedSet<String> labelNames(Period period) {
     SortedSet<String> names = new TreeSet<>();
     for (TableLabels table : tables(period)) {
@@ -102,30 +100,45 @@ public final class LogStore {
       names.addAll(certain);
       // One at a time, as metadata counts by one column.
       List<List<String>> doubtful =
-          table.possibleStreamLabels().map(all -> Lists.partition(List.copyOf(Sets.difference(all, certain)), 1)).orElse(List.of(ALL_LABELS));
-      doubtful.forEach(some -> streamsOf(plan, period, some, false, (labels, bytes) -> names.addAll(labels.keySet())));
+          table
+              .possibleStreamLabels()
+              .map(all -> Lists.partition(List.copyOf(Sets.difference(all, certain)), 1))
+              .orElse(List.of(ALL_LABELS));
+      doubtful.forEach(
+          some ->
+              streamsOf(
+                  plan, period, some, false, (labels, bytes) -> names.addAll(labels.keySet())));
     }
     return names;
   }
 
   public long countLines(List<LabelMatcher> selector, Period period) {
     LongAdder count = new LongAdder();
-    tally(new LogSelection(selector, List.of()), period, Demand.NOTHING, Buckets.ONE, false, (sample, lines, bytes) -> count.add(lines));
+    tally(
+        new LogSelection(selector, List.of()),
+        period,
+        Demand.NOTHING,
+        Buckets.ONE,
+        false,
+        (sample, lines, bytes) -> count.add(lines));
     return count.sum();
   }
 
   /** The streams that a selector matches, as far as some labels tell them apart. */
-  public Set<SortedMap<String, String>> streams(List<LabelMatcher> selector, Period period, List<String> names) {
+  public Set<SortedMap<String, String>> streams(
+      List<LabelMatcher> selector, Period period, List<String> names) {
     return streams(selector, period, names, false).keySet();
   }
 
   /** As {@link #streams}, each with the bytes of its lines. */
-  public Map<SortedMap<String, String>, Long> streamBytes(List<LabelMatcher> selector, Period period, List<String> names) {
+  public Map<SortedMap<String, String>, Long> streamBytes(
+      List<LabelMatcher> selector, Period period, List<String> names) {
     return streams(selector, period, names, true);
   }
 
   /** The values of some labels in the streams that a selector matches. */
-  public SortedSetMultimap<String, String> labelValues(List<LabelMatcher> selector, Period period, List<String> names) {
+  public SortedSetMultimap<String, String> labelValues(
+      List<LabelMatcher> selector, Period period, List<String> names) {
     SortedSetMultimap<String, String> values = TreeMultimap.create();
     streams(selector, period, names).forEach(stream -> stream.forEach(values::put));
     return values;
@@ -152,21 +165,33 @@ public final class LogStore {
             .toList();
   }
 
-  private Map<SortedMap<String, String>, Long> streams(List<LabelMatcher> selector, Period period, List<String> names, boolean withBytes) {
+  private Map<SortedMap<String, String>, Long> streams(
+      List<LabelMatcher> selector, Period period, List<String> names, boolean withBytes) {
     Map<SortedMap<String, String>, Long> streams = new HashMap<>();
     ObjLongConsumer<SortedMap<String, String>> add =
         (labels, bytes) -> {
           heap.take(streams.containsKey(labels) ? 0 : HeapAllowance.sizeOf(labels));
           streams.merge(labels, bytes, Long::sum);
         };
-    read(new LogSelection(selector, List.of()), period, Demand.NOTHING, plan -> streamsOf(plan, period, names, withBytes, add));
+    read(
+        new LogSelection(selector, List.of()),
+        period,
+        Demand.NOTHING,
+        plan -> streamsOf(plan, period, names, withBytes, add));
     return streams;
   }
 
-  private void streamsOf(TablePlan plan, Period period, List<String> names, boolean withBytes, ObjLongConsumer<SortedMap<String, String>> visitor) {
+  private void streamsOf(
+      TablePlan plan,
+      Period period,
+      List<String> names,
+      boolean withBytes,
+      ObjLongConsumer<SortedMap<String, String>> visitor) {
     TableLabels table = plan.labels();
     Projection projection =
-        (names.isEmpty() ? table.possibleStreamLabels() : Optional.of(names)).map(known -> Projection.ofStream(table, known)).orElseGet(() -> Projection.of(table, Demand.LABELS));
+        (names.isEmpty() ? table.possibleStreamLabels() : Optional.of(names))
+            .map(known -> Projection.ofStream(table, known))
+            .orElseGet(() -> Projection.of(table, Demand.LABELS));
     new TableReader(call, plan, projection)
         .tally(
             period,

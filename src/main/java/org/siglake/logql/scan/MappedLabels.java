@@ -1,26 +1,28 @@
 package org.siglake.logql.scan;
 
+import static java.util.Objects.requireNonNullElse;
+import static org.siglake.logql.text.LabelNames.LEVEL;
+import static org.siglake.logql.text.LabelNames.SERVICE;
+
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.siglake.logql.PushedRows;
+import org.siglake.logql.text.LabelNames;
 import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.FieldMapping;
 import org.siglake.mapping.FieldType;
-import java.util.HashSet;
-import org.siglake.logql.text.LabelNames;
-import java.util.List;
 import org.siglake.sql.LogTable;
-import java.util.Map;
-import java.util.Optional;
-import org.siglake.logql.PushedRows;
-import java.util.Set;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
-import static org.siglake.logql.text.LabelNames.LEVEL;
-import static org.siglake.logql.text.LabelNames.SERVICE;
 /** The labels of rows that came without any: their table, its tags, and the {@link StreamKeys}. */
 final class MappedLabels implements LabelScheme {
   private static final String TABLE = "table";
-  private static final List<String> SERVICE_COLUMNS = List.of(SERVICE, "service", "app", "application");
+  private static final List<String> SERVICE_COLUMNS =
+      List.of(SERVICE, "service", "app", "application");
 
   private final DocMapping mapping;
   private final Map<String, String> defaults;
@@ -41,13 +43,23 @@ final class MappedLabels implements LabelScheme {
     for (FieldMapping field : mapping.fieldMappings()) {
       if (!shownOtherwise.contains(field.name())) {
         String name = LabelNames.of(field.name());
-        boolean isTag = field.type() == FieldType.TEXT && mapping.tagFields().contains(field.name());
-        addColumn(field, name.equals(TABLE) || LabelNames.isError(name) ? name + LabelNames.EXTRACTED : name, isTag);
+        boolean isTag =
+            field.type() == FieldType.TEXT && mapping.tagFields().contains(field.name());
+        addColumn(
+            field,
+            name.equals(TABLE) || LabelNames.isError(name) ? name + LabelNames.EXTRACTED : name,
+            isTag);
       }
     }
-    columns.stream().map(LabelSource::label).filter(label -> !StreamKeys.LABELS.containsKey(label)).forEach(reserved::add);
+    columns.stream()
+        .map(LabelSource::label)
+        .filter(label -> !StreamKeys.LABELS.containsKey(label))
+        .forEach(reserved::add);
     // As Loki names it in rows that came by OTLP.
-    mapping.field("host").filter(host -> ofEvents).ifPresent(host -> addColumn(host, "host_name", false));
+    mapping
+        .field("host")
+        .filter(host -> ofEvents)
+        .ifPresent(host -> addColumn(host, "host_name", false));
   }
 
   @Override
@@ -67,7 +79,11 @@ final class MappedLabels implements LabelScheme {
     // A column has the service.
     return name.isEmpty() || path.equals("service.name")
         ? Optional.empty()
-        : Optional.of(LabelSource.ofAttribute(path, isReserved(name) || LabelNames.isError(name) ? name + LabelNames.EXTRACTED : name, ofStream != null));
+        : Optional.of(
+            LabelSource.ofAttribute(
+                path,
+                isReserved(name) || LabelNames.isError(name) ? name + LabelNames.EXTRACTED : name,
+                ofStream != null));
   }
 
   @Override
@@ -86,6 +102,13 @@ final class MappedLabels implements LabelScheme {
   }
 
   private void addColumn(FieldMapping field, String label, boolean ofStream) {
-    columns.add(new LabelSource(field.name(), true, label, ofStream, mapping.filler(field.name()).orElse(""), field.type() == FieldType.TEXT));
+    columns.add(
+        new LabelSource(
+            field.name(),
+            true,
+            label,
+            ofStream,
+            mapping.filler(field.name()).orElse(""),
+            field.type() == FieldType.TEXT));
   }
 }

@@ -1,7 +1,5 @@
 package org.siglake.logql.scan;
 
-import org.siglake.json.AttributeReader;
-import org.siglake.logql.text.Quantity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
@@ -20,10 +18,12 @@ import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
+import org.siglake.json.AttributeReader;
 import org.siglake.json.JsonObject;
 import org.siglake.logql.pipeline.Demand;
 import org.siglake.logql.pipeline.Entry;
 import org.siglake.logql.text.LabelNames;
+import org.siglake.logql.text.Quantity;
 import org.siglake.mapping.DocMapping;
 import org.siglake.sql.tree.SelectBuilder;
 
@@ -40,7 +40,9 @@ final class Projection {
     this.labels = labels;
     Set<List<Object>> seen = new HashSet<>();
     this.sources =
-        sources.stream().filter(source -> seen.add(List.of(source.key(), source.isColumn()))).toList();
+        sources.stream()
+            .filter(source -> seen.add(List.of(source.key(), source.isColumn())))
+            .toList();
     this.allAttributes = allAttributes;
   }
 
@@ -95,7 +97,9 @@ final class Projection {
       Object value = row.get(i);
       if (value != null) {
         (sources.get(i).isColumn() ? columns : attributes)
-            .put(sources.get(i).key(), value instanceof Double number ? Quantity.print(number) : value.toString());
+            .put(
+                sources.get(i).key(),
+                value instanceof Double number ? Quantity.print(number) : value.toString());
       }
     }
     if (allAttributes && row.get(sources.size()) instanceof String object) {

@@ -1,19 +1,21 @@
 package org.siglake.logql.scan;
 
-import org.siglake.logql.text.LabelNames;
+import static org.siglake.logql.text.LabelNames.SERVICE;
+
 import java.util.List;
-import org.siglake.sql.LogTable;
 import java.util.Map;
 import java.util.Optional;
-import org.siglake.logql.PushedRows;
 import java.util.Set;
+import org.siglake.logql.PushedRows;
+import org.siglake.logql.text.LabelNames;
+import org.siglake.sql.LogTable;
 
-import static org.siglake.logql.text.LabelNames.SERVICE;
 /** The labels of {@link PushedRows}, which are those that they were sent with. */
 final class PushedLabels implements LabelScheme {
   private static final String MARK = PushedRows.METADATA + ".";
   private static final Map<String, String> DEFAULTS = Map.of(SERVICE, PushedRows.UNKNOWN_SERVICE);
-  private static final List<LabelSource> COLUMNS = List.of(LabelSource.ofText("source", SERVICE, true));
+  private static final List<LabelSource> COLUMNS =
+      List.of(LabelSource.ofText("source", SERVICE, true));
 
   static boolean fits(LogTable table) {
     return table.outline().id().equals(PushedRows.INDEX) && table.mapping().resemblesEvents();
@@ -34,7 +36,11 @@ final class PushedLabels implements LabelScheme {
     String name = LabelNames.of(path);
     return name.isEmpty() || isReserved(name) || path.startsWith(MARK)
         ? Optional.empty()
-        : Optional.of(LabelSource.ofAttribute(path, LabelNames.isError(name) ? name + LabelNames.EXTRACTED : name, name.equals(path)));
+        : Optional.of(
+            LabelSource.ofAttribute(
+                path,
+                LabelNames.isError(name) ? name + LabelNames.EXTRACTED : name,
+                name.equals(path)));
   }
 
   @Override

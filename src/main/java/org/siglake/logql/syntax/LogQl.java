@@ -31,11 +31,10 @@ public final class LogQl {
   public static List<LabelMatcher> parseMatchers(String selector) {
     LogQlParser.LogsContext logs = parser(selector).query().logs();
     if (logs == null || logs.selector() == null || !logs.stage().isEmpty()) {
-      throw SiglakeException.invalid("This takes only a selector, such as {app=\"api\"}, with nothing after it.");
+      throw SiglakeException.invalid(
+          "This takes only a selector, such as {app=\"api\"}, with nothing after it.");
     }
-    return logs.selector().matcher().stream()
-        .map(PipelineSyntax::matcher)
-        .toList();
+    return logs.selector().matcher().stream().map(PipelineSyntax::matcher).toList();
   }
 
   private static LogQlParser parser(String text) {

@@ -10,6 +10,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoField;
@@ -35,7 +36,8 @@ final class GoTimes {
               """);
 
   private static final Pattern PART =
-      Pattern.compile("(?s)[.,](0{1,9}|9{1,9})(?!\\d)|" + String.join("|", PARTS.keySet()) + "|.");
+      Pattern.compile(
+          "(?s)[.,](0{1,9}|9{1,9})(?!\\d)|_(?=2006)|" + String.join("|", PARTS.keySet()) + "|.");
 
   /** What Go gives for a text that is no time. */
   private static final ZonedDateTime ZERO = LocalDate.of(1, 1, 1).atStartOfDay(ZoneOffset.UTC);
@@ -80,7 +82,10 @@ final class GoTimes {
     for (Matcher part = PART.matcher(layout); part.find(); ) {
       String digits = part.group(1);
       String letters = PARTS.get(part.group());
-      if (letters != null) {
+      if ("ppd".equals(letters)) {
+        // By itself, as the builder fails on a padded number that another follows.
+        builder.append(DateTimeFormatter.ofPattern(letters));
+      } else if (letters != null) {
         builder.appendPattern(letters);
       } else if (digits == null) {
         builder.appendLiteral(part.group());

@@ -9,7 +9,8 @@ public final class Rendering {
   /** Of the result, and of any value on the way to it. */
   static final int MAX_CHARS = 1 << 20;
 
-  private static final int MAX_STEPS = 100_000;
+  private static final int MAX_STEPS = 10_000;
+  private static final int CHARS_OF_A_STEP = 512;
 
   final Map<String, String> labels;
   final String line;
@@ -40,7 +41,21 @@ public final class Rendering {
 
   /** Counts a call or a turn of a loop. */
   void step() {
-    if (++steps > MAX_STEPS) {
+    take(1);
+  }
+
+  /** Counts a function's result, unless it is no longer than the line. */
+  @Nullable Object made(@Nullable Object value) {
+    take(
+        value instanceof String made
+            ? Math.max(0, made.length() - line.length()) / CHARS_OF_A_STEP
+            : 0);
+    return value;
+  }
+
+  private void take(int more) {
+    steps += more;
+    if (steps > MAX_STEPS) {
       throw new TemplateException("it takes more than " + MAX_STEPS + " steps");
     }
   }

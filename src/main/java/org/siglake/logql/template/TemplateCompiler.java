@@ -221,7 +221,7 @@ final class TemplateCompiler {
       rendering.step();
       List<@Nullable Object> values = new ArrayList<>();
       arguments.forEach(argument -> values.add(argument.get(rendering, dot)));
-      return function.call(values);
+      return rendering.made(function.call(values));
     };
   }
 

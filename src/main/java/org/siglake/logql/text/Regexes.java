@@ -23,7 +23,6 @@ public final class Regexes {
   /** A branch or a bracket takes a frame of the stack when a line is matched. */
   private static final int STEPS_OF_A_BRANCH = 32;
 
-
   /** An escape, a class, a bracket, a counted repetition, or any other character. */
   private static final Pattern PIECE =
       Pattern.compile(

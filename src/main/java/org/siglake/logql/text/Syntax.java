@@ -1,12 +1,11 @@
 package org.siglake.logql.text;
 
-import org.antlr.v4.runtime.InputMismatchException;
-
 import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BaseErrorListener;
 import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.InputMismatchException;
 import org.antlr.v4.runtime.Lexer;
 import org.antlr.v4.runtime.Parser;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -88,13 +87,20 @@ public final class Syntax {
         @Nullable RecognitionException cause) {
       String problem;
       if (symbol instanceof Token token) {
-        problem = (token.getType() == Token.EOF ? "It ends too early." : "Unexpected %s.".formatted(excerpt(token.getText()))) + (cause == null || cause instanceof InputMismatchException ? expected((Parser) recognizer) : "");
+        problem =
+            (token.getType() == Token.EOF
+                    ? "It ends too early."
+                    : "Unexpected %s.".formatted(excerpt(token.getText())))
+                + (cause == null || cause instanceof InputMismatchException
+                    ? expected((Parser) recognizer)
+                    : "");
       } else {
         String text = message.substring(message.indexOf('\'') + 1, message.length() - 1);
         problem =
             text.startsWith("\"") || text.startsWith("`")
                 ? "The string is not closed."
-                : "Unexpected %s.".formatted(excerpt(text)) + (text.matches("\\.\\w") ? " The name of a label has _ for each dot." : "");
+                : "Unexpected %s.".formatted(excerpt(text))
+                    + (text.matches("\\.\\w") ? " The name of a label has _ for each dot." : "");
       }
       throw SiglakeException.invalidAt(new SiglakeException.Place(line, column + 1), problem);
     }
@@ -102,7 +108,15 @@ public final class Syntax {
     private static String expected(Parser parser) {
       List<String> names =
           parser.getExpectedTokens().toList().stream()
-              .map(type -> type == Token.EOF ? "the end" : parser.getVocabulary().getDisplayName(type).replace("STRING", "a string in quotes").replace("QUANTITY", "a duration"))
+              .map(
+                  type ->
+                      type == Token.EOF
+                          ? "the end"
+                          : parser
+                              .getVocabulary()
+                              .getDisplayName(type)
+                              .replace("STRING", "a string in quotes")
+                              .replace("QUANTITY", "a duration"))
               .toList();
       return names.size() > MAX_EXPECTED ? "" : " Expected " + String.join(" or ", names) + ".";
     }

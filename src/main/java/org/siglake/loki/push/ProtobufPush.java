@@ -1,13 +1,10 @@
 package org.siglake.loki.push;
 
-import org.springframework.util.unit.DataSize;
-import io.airlift.compress.MalformedInputException;
-import org.siglake.ingest.PendingRows;
-import io.airlift.compress.snappy.SnappyDecompressor;
-
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.WireFormat;
+import io.airlift.compress.MalformedInputException;
+import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,8 +15,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.errors.ErrorCode;
+import org.siglake.ingest.PendingRows;
 import org.siglake.ingest.TextRepair;
 import org.siglake.logql.text.GoStrings;
+import org.springframework.util.unit.DataSize;
 
 /** Reads a {@code logproto.PushRequest}, whose fields may come in any order. */
 final class ProtobufPush {

@@ -2,8 +2,6 @@ package org.siglake.loki.push;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.airlift.compress.MalformedInputException;
-import io.airlift.compress.snappy.SnappyDecompressor;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
@@ -16,7 +14,6 @@ import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.commons.lang3.StringUtils;
-import org.siglake.errors.ErrorCode;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.ingest.CommitMode;
@@ -123,8 +120,10 @@ record PushController(
           requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_ENCODING), "")
               .toLowerCase(Locale.ROOT)
               .contains("snappy");
-      ProtobufPush.read(unpacked ? body : ProtobufPush.unsnap(body, settings.maxBodyBytes(), pending), repair, rows);
+      ProtobufPush.read(
+          unpacked ? body : ProtobufPush.unsnap(body, settings.maxBodyBytes(), pending),
+          repair,
+          rows);
     }
   }
-
 }

@@ -1,7 +1,5 @@
 package org.siglake.loki.push;
 
-import org.siglake.mapping.sender.LevelDetector;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
@@ -24,6 +22,7 @@ import org.siglake.logql.text.GoStrings;
 import org.siglake.logql.text.LabelNames;
 import org.siglake.mapping.frame.DocumentEncoder;
 import org.siglake.mapping.frame.EventEncoder;
+import org.siglake.mapping.sender.LevelDetector;
 
 /**
  * Makes rows of one stream's entries after another's, and notes those it refuses. Not thread-safe.

@@ -1,20 +1,13 @@
 package org.siglake.loki.read;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Comparator.comparingDouble;
 import static org.siglake.loki.read.LokiReads.API;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.ImmutableSortedMap;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeSet;
@@ -22,9 +15,7 @@ import java.util.stream.Stream;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.logql.metric.Sample;
-import org.siglake.logql.pipeline.Entry;
 import org.siglake.logql.pipeline.LabelMatcher;
-import org.siglake.logql.pipeline.LogSelection;
 import org.siglake.logql.scan.LogStore;
 import org.siglake.logql.syntax.LogQl;
 import org.siglake.security.Identity;
@@ -83,8 +74,8 @@ record LabelController(LokiReads reads) {
           Set<SortedMap<String, String>> streams = new TreeSet<>(Sample.BY_LABELS);
           for (String selector : selectors.isEmpty() ? List.of("{}") : selectors) {
             streams.addAll(
-                store
-                    .streams(LogQl.parseMatchers(selector), request.period(), LogStore.ALL_LABELS));
+                store.streams(
+                    LogQl.parseMatchers(selector), request.period(), LogStore.ALL_LABELS));
           }
           return Answers.success(streams, store.warnings());
         });
@@ -93,11 +84,7 @@ record LabelController(LokiReads reads) {
   @LokiRoute(API + "/index/stats")
   @Operation(summary = "Count the lines of a selector, and estimate its streams and bytes")
   void stats(Identity caller, HttpServletRequest http, HttpServletResponse response) {
-    reads.serve(
-        caller,
-        http,
-        response,
-        (request, store, call) -> volumes(request, store).stats());
+    reads.serve(caller, http, response, (request, store, call) -> volumes(request, store).stats());
   }
 
   @LokiRoute(API + "/index/volume")
@@ -109,9 +96,16 @@ record LabelController(LokiReads reads) {
         response,
         (request, store, call) -> {
           int limit = request.count("limit", DEFAULT_VOLUMES, Integer.MAX_VALUE);
-          List<String> targets = Splitter.on(',').trimResults().omitEmptyStrings().splitToList(request.text("targetLabels").orElse(""));
+          List<String> targets =
+              Splitter.on(',')
+                  .trimResults()
+                  .omitEmptyStrings()
+                  .splitToList(request.text("targetLabels").orElse(""));
           Volumes volumes = volumes(request, store);
-          List<Sample> all = request.hasOther("aggregateBy", "series", "labels") ? volumes.byLabel(targets) : volumes.bySeries(targets);
+          List<Sample> all =
+              request.hasOther("aggregateBy", "series", "labels")
+                  ? volumes.byLabel(targets)
+                  : volumes.bySeries(targets);
           List<Sample> largest = all.stream().limit(limit).toList();
           return Answers.success(Answers.vector(largest, request.period().to()), store.warnings());
         });

@@ -26,7 +26,6 @@ import tools.jackson.databind.json.JsonMapper;
 record LokiReads(HttpQueries queries, JsonMapper mapper, MemoryBudget memory, Clock clock) {
   static final String API = "/loki/api/v1";
 
-
   /** Gives the body of the answer. */
   interface Handler {
     Object answer(LokiRequest request, LogStore store, QueryCall call);

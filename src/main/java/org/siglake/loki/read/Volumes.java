@@ -1,20 +1,21 @@
 package org.siglake.loki.read;
 
-import java.util.ArrayList;
-import org.siglake.logql.pipeline.Entry;
-import java.util.HashMap;
-import com.google.common.collect.ImmutableSortedMap;
-import org.siglake.logql.pipeline.LabelMatcher;
-import java.util.List;
-import com.google.common.collect.Lists;
-import org.siglake.logql.pipeline.LogSelection;
-import org.siglake.logql.scan.LogStore;
-import java.util.Map;
-import org.siglake.sql.Period;
-import org.siglake.logql.metric.Sample;
-import java.util.SortedMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingDouble;
+
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import org.siglake.logql.metric.Sample;
+import org.siglake.logql.pipeline.Entry;
+import org.siglake.logql.pipeline.LabelMatcher;
+import org.siglake.logql.pipeline.LogSelection;
+import org.siglake.logql.scan.LogStore;
+import org.siglake.sql.Period;
 
 /** How much the streams of a selector hold. */
 record Volumes(LogStore store, List<LabelMatcher> selector, Period period) {
@@ -25,21 +26,29 @@ record Volumes(LogStore store, List<LabelMatcher> selector, Period period) {
 
   Stats stats() {
     long lines = store.countLines(selector, period);
-    List<Entry> newest = store.entries(new LogSelection(selector, List.of()), period, false, LINES_OF_AN_ESTIMATE);
-    long streams = newest.stream().map(entry -> entry.labels(Entry.Category.STREAM)).distinct().count();
-    double length = newest.stream().mapToInt(entry -> entry.line().getBytes(UTF_8).length).average().orElse(0);
+    List<Entry> newest =
+        store.entries(new LogSelection(selector, List.of()), period, false, LINES_OF_AN_ESTIMATE);
+    long streams =
+        newest.stream().map(entry -> entry.labels(Entry.Category.STREAM)).distinct().count();
+    double length =
+        newest.stream().mapToInt(entry -> entry.line().getBytes(UTF_8).length).average().orElse(0);
     return new Stats(streams, streams, Math.round(length * lines), lines);
   }
 
   /** The bytes for each set of values of some labels, or else of the selector's. */
   List<Sample> bySeries(List<String> targets) {
-    return largestFirst(bytes(targets, targets.isEmpty() ? Lists.transform(selector, LabelMatcher::name) : targets));
+    return largestFirst(
+        bytes(
+            targets, targets.isEmpty() ? Lists.transform(selector, LabelMatcher::name) : targets));
   }
 
   /** The bytes of the streams that have each of some labels, or else of all. */
   List<Sample> byLabel(List<String> targets) {
     Map<Map<String, String>, Long> labels = new HashMap<>();
-    bytes(targets, targets).forEach((stream, bytes) -> stream.keySet().forEach(name -> labels.merge(Map.of(name, ""), bytes, Long::sum)));
+    bytes(targets, targets)
+        .forEach(
+            (stream, bytes) ->
+                stream.keySet().forEach(name -> labels.merge(Map.of(name, ""), bytes, Long::sum)));
     return largestFirst(labels);
   }
 
@@ -51,8 +60,14 @@ record Volumes(LogStore store, List<LabelMatcher> selector, Period period) {
 
   private static List<Sample> largestFirst(Map<? extends Map<String, String>, Long> volumes) {
     return volumes.entrySet().stream()
-        .map(volume -> new Sample(ImmutableSortedMap.copyOf(volume.getKey()), volume.getValue().doubleValue()))
-        .sorted(comparingDouble(Sample::value).reversed().thenComparing(Sample::labels, Sample.BY_LABELS))
+        .map(
+            volume ->
+                new Sample(
+                    ImmutableSortedMap.copyOf(volume.getKey()), volume.getValue().doubleValue()))
+        .sorted(
+            comparingDouble(Sample::value)
+                .reversed()
+                .thenComparing(Sample::labels, Sample.BY_LABELS))
         .toList();
   }
 }
