@@ -1,5 +1,7 @@
 package org.siglake.logql.scan;
 
+import java.util.NavigableMap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
@@ -92,7 +94,7 @@ final class Projection {
 
   Entry entry(long nanos, String line, List<@Nullable Object> row) {
     Map<String, String> columns = new HashMap<>();
-    SortedMap<String, String> attributes = new TreeMap<>();
+    NavigableMap<String, String> attributes = new TreeMap<>();
     for (int i = 0; i < sources.size(); i++) {
       Object value = row.get(i);
       if (value != null) {

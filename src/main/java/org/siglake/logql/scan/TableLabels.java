@@ -1,5 +1,7 @@
 package org.siglake.logql.scan;
 
+import java.util.NavigableMap;
+
 import static org.siglake.logql.text.LabelNames.LEVEL;
 import static org.siglake.logql.text.LabelNames.SERVICE;
 
@@ -119,7 +121,7 @@ final class TableLabels {
   }
 
   /** Gives an entry the labels of a row, of which some columns and attributes are known. */
-  Entry label(Entry entry, Map<String, String> row, SortedMap<String, String> attributes) {
+  Entry label(Entry entry, Map<String, String> row, NavigableMap<String, String> attributes) {
     scheme
         .columns()
         .forEach(
