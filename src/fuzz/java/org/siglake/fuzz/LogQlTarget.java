@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.logql.pipeline.Entry;
@@ -31,10 +32,17 @@ final class LogQlTarget extends Target {
       assertThat(refusal.code()).as(refusal.getMessage()).isEqualTo(ErrorCode.INVALID_INPUT);
       return;
     }
-    assertThat(LogQl.parse("(" + lines.get(0) + "\n)")).hasSameClassAs(query);
+    assertThat(LogQl.parse(" " + lines.get(0) + "\n# a comment")).hasSameClassAs(query);
     if (query instanceof LogSelection logs) {
       lines.forEach(line -> checkStages(logs, line));
     }
+  }
+
+  /** A template may make as long a text for each line as its limit allows. */
+  @Override
+  long maxAllocation(byte[] input) {
+    return super.maxAllocation(input)
+        * Math.max(1, StringUtils.countMatches(new String(input, UTF_8), "_format"));
   }
 
   /** What a stage says of itself decides what is left to SQL, so it must be true. */

@@ -41,7 +41,7 @@ class PipelineTest {
           |= "x" or ip("192.168.0.0-192.168.0.9") ¦ to 192.168.0.1:80 ¦ {}
           |> "<_> b" != "c" or "d" ¦ a b ¦ {}
           |> "a<_>" ¦ a ¦ dropped
-          | line_format "{{ range 99 }}{{ $x := repeat 999999 `a` }}{{ end }}" ¦ a ¦ {__error__=TemplateFormatErr}
+          | line_format "{{ range 99 }}{{ $x := repeat 99999 `a` }}{{ end }}" ¦ a ¦ {__error__=TemplateFormatErr}
           | line_format "{{ div 1 0 }}" ¦ a ¦ {__error__=TemplateFormatErr}
           """)
   void stagesGiveTheseLabels(String stages, String line, String labels) {

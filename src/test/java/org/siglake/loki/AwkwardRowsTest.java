@@ -1,21 +1,22 @@
 package org.siglake.loki;
 
-import org.springframework.beans.factory.annotation.Autowired;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import com.google.common.collect.Lists;
-import org.siglake.testing.ManualServer;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.regex.Pattern;
-import org.siglake.testing.ServerTest;
-import org.junit.jupiter.api.Test;
-import org.siglake.testing.TestServer;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.testing.ManualServer;
+import org.siglake.testing.ServerTest;
+import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
+import tools.jackson.databind.JsonNode;
 
 /** LogQL on rows that are many, odd or hostile. Each test has its own, at a time of its own. */
 @ServerTest(manual = true)

@@ -1,7 +1,5 @@
 package org.siglake.logql.scan;
 
-import java.util.NavigableMap;
-
 import static org.siglake.logql.text.LabelNames.LEVEL;
 import static org.siglake.logql.text.LabelNames.SERVICE;
 
@@ -9,9 +7,9 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.siglake.json.PathCounts;

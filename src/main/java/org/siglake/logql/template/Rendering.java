@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 /** One run of a template: its input, its variables and its text so far. Not thread-safe. */
 public final class Rendering {
   /** Of the result, and of any value on the way to it. */
-  static final int MAX_CHARS = 1 << 20;
+  static final int MAX_CHARS = 1 << 18;
 
   private static final int MAX_STEPS = 10_000;
-  private static final int CHARS_OF_A_STEP = 512;
+  private static final int CHARS_OF_A_STEP = 64;
 
   final Map<String, String> labels;
   final String line;
