@@ -27,6 +27,9 @@ const CLOCK_TOLERANCE_MILLIS = 5000;
 
 let clockError = 0;
 
+/** Whether the page has been given anything, which under another token may be of another tenant. */
+let answered = false;
+
 export class ApiError extends Error {
   /** @param {{error: string, line?: number, column?: number}} body */
   constructor(body) {
@@ -50,13 +53,12 @@ export async function get(route, signal) {
 }
 
 /**
- * @param {string} query
+ * @param {string} route
+ * @param {object} request
  * @param {AbortSignal} signal
- * @param {object} [options] further keys of the request
- * @returns {Promise<Answer>}
  */
-export async function sql(query, signal, options) {
-  const text = await (await postSql({ query, ...options }, signal)).text();
+export async function post(route, request, signal) {
+  const text = await (await send(route, request, signal)).text();
   signal.throwIfAborted();
   return parse(text);
 }
@@ -64,17 +66,28 @@ export async function sql(query, signal, options) {
 /**
  * @param {string} query
  * @param {AbortSignal} signal
+ * @param {object} [options] further keys of the request
+ * @returns {Promise<Answer>}
  */
-export async function csv(query, signal) {
-  return (await postSql({ query, format: "csv" }, signal)).blob();
+export function sql(query, signal, options) {
+  return post("sql", { query, ...options }, signal);
 }
 
 /**
+ * @param {string} query
+ * @param {AbortSignal} signal
+ */
+export async function csv(query, signal) {
+  return (await send("sql", { query, format: "csv" }, signal)).blob();
+}
+
+/**
+ * @param {string} route
  * @param {object} request
  * @param {AbortSignal} signal
  */
-function postSql(request, signal) {
-  return call("sql", { method: "POST", body: JSON.stringify(request), signal });
+function send(route, request, signal) {
+  return call(route, { method: "POST", body: JSON.stringify(request), signal });
 }
 
 /**
@@ -94,6 +107,7 @@ async function call(route, request) {
   const difference = Date.parse(response.headers.get("Date") ?? "") - Date.now();
   clockError = Math.abs(difference) > CLOCK_TOLERANCE_MILLIS ? difference : 0;
   if (response.ok) {
+    answered = true;
     return response;
   }
   // What is not ours, such as a proxy's page, is no JSON.
@@ -106,6 +120,10 @@ async function call(route, request) {
   }
   if (token() === sent && !(await askForToken(sent && error.message))) {
     throw error;
+  }
+  if (answered) {
+    location.reload();
+    return new Promise(() => {});
   }
   return call(route, request);
 }

@@ -2,6 +2,11 @@
 
 const COUNT = new Intl.NumberFormat("en");
 const ROUGH = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const PRECISE = new Intl.NumberFormat("en", {
+  maximumFractionDigits: 3,
+  maximumSignificantDigits: 3,
+  roundingPriority: "morePrecision",
+});
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** @typedef {[name: string, size: number][]} Units in rising order */
@@ -21,6 +26,9 @@ const MILLIS = [
 
 /** @param {number} number */
 export const count = (number) => COUNT.format(number);
+
+/** @param {number} number which may be far below one */
+export const measure = (number) => PRECISE.format(number);
 
 /** @param {number} number */
 export const compact = (number) => COMPACT.format(number);

@@ -105,12 +105,35 @@ export function orderOf(source) {
 }
 
 /**
- * A row and those before it. The row is included, since one in another table may be its equal.
+ * Compares rows with one, in the order in which they were sent.
  * @param {Source} source
- * @param {string[]} place its values in the columns of the order
+ * @param {"<=" | ">=" | ">"} operator
+ * @param {string[]} place its values in the columns of the order, or in the first of them
  */
-export function upTo(source, place) {
-  return `(${orderOf(source).map(quoted).join(", ")}) <= (${place.map(literal).join(", ")})`;
+export function beside(source, operator, place) {
+  const columns = orderOf(source).slice(0, place.length).map(quoted);
+  return `(${columns.join(", ")}) ${operator} (${place.slice(0, columns.length).map(literal).join(", ")})`;
+}
+
+/**
+ * Rows that have a field, with some text in its value in any letter case.
+ * @param {string} field
+ * @param {string} text
+ */
+export function valueWith(field, text) {
+  return text
+    ? `strpos(lower(CAST(${expression(field)} AS TEXT)), lower(${literal(text)})) > 0`
+    : `${expression(field)} IS NOT NULL`;
+}
+
+/**
+ * Rows in which any of some fields, as a column or as an attribute, has one of some values.
+ * @param {string[]} names
+ * @param {string[]} values
+ */
+export function anyOf(names, values) {
+  const list = [...new Set(values)].map(literal).join(", ");
+  return `(${names.map((name) => `field(${literal(name)}) IN (${list})`).join(" OR ")})`;
 }
 
 /**
@@ -126,13 +149,14 @@ export function rows(source, conditions, limit, direction = "DESC") {
 }
 
 /**
- * The newest rows, as a person would ask for them.
+ * The first rows, as a person would ask for them.
  * @param {Source} source
  * @param {string[]} conditions
  * @param {number} limit
+ * @param {"ASC" | "DESC"} direction
  */
-export function plainRows(source, conditions, limit) {
-  return `SELECT *${from(source, conditions)}\nORDER BY ${quoted(source.time)} DESC\nLIMIT ${limit}`;
+export function plainRows(source, conditions, limit, direction) {
+  return `SELECT *${from(source, conditions)}\nORDER BY ${quoted(source.time)} ${direction}\nLIMIT ${limit}`;
 }
 
 /**
@@ -152,10 +176,10 @@ export function histogram(source, conditions, stepMillis, field) {
 /**
  * @param {Source} source
  * @param {string[]} conditions
- * @param {string} column
+ * @param {string} field
  * @param {number} [limit]
  */
-export function topValues(source, conditions, column, limit) {
-  const counted = `SELECT ${quoted(column)} AS value, count(*) AS n${from(source, conditions)}\nGROUP BY 1`;
-  return limit ? `${counted}\nORDER BY 2 DESC\nLIMIT ${limit}` : counted;
+export function topValues(source, conditions, field, limit) {
+  const counted = `SELECT ${expression(field)} AS value, count(*) AS n${from(source, conditions)}\nGROUP BY 1`;
+  return limit ? `${counted}\nORDER BY 2 DESC, 1\nLIMIT ${limit}` : counted;
 }

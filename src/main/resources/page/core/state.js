@@ -18,6 +18,7 @@
  * @property {Filter[]} filters
  * @property {string[]} columns the fields whose column is switched from what the table begins with
  * @property {boolean} live
+ * @property {boolean} oldest whether the list begins with the oldest row
  * @property {string} sql
  * @property {string} at the time of the row whose surroundings or trace are shown
  * @property {string} row which of the rows of that time it is
@@ -49,6 +50,7 @@ export function current() {
     filters: [...filters("is."), ...filters("not.")],
     columns: parameters.getAll("column"),
     live: parameters.has("live"),
+    oldest: parameters.has("oldest") && !parameters.has("live"),
     sql: text("sql"),
     at: text("at"),
     row: text("row"),
@@ -72,6 +74,7 @@ export function href(changes) {
     ...state.same.map(({ field, value }) => [`same.${field}`, value]),
     ...state.columns.map((field) => ["column", field]),
     ...(state.live ? [["live", "1"]] : []),
+    ...(state.oldest && !state.live ? [["oldest", "1"]] : []),
   ]);
   return `#${parameters}`.replaceAll("%3A", ":").replaceAll("%2F", "/");
 }

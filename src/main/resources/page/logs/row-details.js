@@ -9,10 +9,33 @@ import { anywhere, fieldOf, labelOf } from "./row.js";
 /** @import { Layout } from "./row-list.js" */
 /** @import { Field, Row } from "./row.js" */
 
-const TRACE_FIELDS = anywhere("trace_id", "trace.id", "traceId", "traceID");
+export const TRACE_NAMES = [
+  "trace_id",
+  "trace.id",
+  "traceId",
+  "traceID",
+  "traceid",
+  "TraceId",
+  "TraceID",
+  "trace-id",
+];
 
 /** What tells the writer of a line from others. */
-const ORIGIN_FIELDS = ["host", "source", "service", "pod", "container"];
+const ORIGIN_FIELDS = [
+  "host",
+  "source",
+  "service",
+  ...anywhere(
+    "pod",
+    "container",
+    "container_id",
+    "container.id",
+    "k8s_pod_name",
+    "k8s.pod.name",
+    "kubernetes.pod_name",
+    "kubernetes.pod.name",
+  ),
+];
 
 /** A document may have any number of keys. */
 const MAX_FIELDS = 1000;
@@ -23,7 +46,7 @@ const MAX_FIELDS = 1000;
  */
 export function rowDetails({ source, marks }, row) {
   const origin = row.fields.filter((field) => ORIGIN_FIELDS.includes(field.id) && field.comparable);
-  const trace = fieldOf(row, ...TRACE_FIELDS);
+  const trace = fieldOf(row, ...anywhere(...TRACE_NAMES));
   /** @type {(view: "around" | "trace", same: Field[]) => string} */
   const link = (view, same) =>
     href({

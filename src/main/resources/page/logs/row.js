@@ -27,7 +27,7 @@ const MAX_FILTER_LENGTH = 2000;
 
 /**
  * @param {Source} source
- * @param {Answer} answer
+ * @param {Pick<Answer, "columns" | "rows">} answer
  * @returns {Row[]} oldest first
  */
 export function rowsOf(source, answer) {
@@ -37,17 +37,28 @@ export function rowsOf(source, answer) {
   const repeats = new Map();
   return answer.rows
     .map((values) => {
-      const hash = hashOf(JSON.stringify(values));
-      repeats.set(hash, (repeats.get(hash) ?? 0) + 1);
+      const place = order.map((column) => textOf(values[column]));
+      const hash = hashOf(JSON.stringify(columns.map((column) => values[column])));
+      const name = [...place.slice(1), hash].join("~");
+      repeats.set(name, (repeats.get(name) ?? 0) + 1);
       return {
-        key: `${hash}.${repeats.get(hash)}`,
+        key: `${name}.${repeats.get(name)}`,
         at: textOf(values[source.time]),
-        place: order.map((column) => textOf(values[column])),
+        place,
         level: textOf(values[LEVEL] ?? ""),
         fields: fieldsOf(columns, values),
       };
     })
     .sort((a, b) => compare(a.at, b.at) || compareNumbers(a, b) || compare(a.key, b.key));
+}
+
+/**
+ * The place of a row that a link names.
+ * @param {string} at
+ * @param {string} key
+ */
+export function placeOf(at, key) {
+  return [at, ...key.split("~").slice(0, -1)];
 }
 
 /**
@@ -91,10 +102,12 @@ function fieldsOf(columns, values) {
   const own = columns
     .filter((column) => values[column] !== null && !(attributes && column === "attributes"))
     .map((column) => field(column, values[column]));
+  const leaves = Object.entries(attributes ?? {}).flatMap(([key, value]) => flatten(key, value));
   // Where a dotted key and a nested path have one name, attr_get gives the key's value.
+  const namesakes = Map.groupBy(leaves, (leaf) => leaf.id);
   const nested = Object.entries(attributes ?? {}).flatMap(([key, value]) =>
-    flatten(key, value, !key.includes(".")).map((leaf) =>
-      labelOf(leaf.id) !== key && Object.hasOwn(attributes ?? {}, labelOf(leaf.id))
+    flatten(key, value).map((leaf) =>
+      labelOf(leaf.id) !== key && namesakes.get(leaf.id)?.length !== 1
         ? { ...leaf, comparable: false }
         : leaf,
     ),
@@ -115,13 +128,12 @@ function attributesOf(json) {
 /**
  * @param {string} path
  * @param {unknown} value
- * @param {boolean} reachable whether attr_get can follow the path further, as no key in it has a dot
  * @returns {Field[]}
  */
-function flatten(path, value, reachable) {
+function flatten(path, value) {
   const entries = isNested(value) && !Array.isArray(value) ? Object.entries(value) : [];
-  if (reachable && entries.length > 0 && entries.every(([key]) => !key.includes("."))) {
-    return entries.flatMap(([key, inner]) => flatten(`${path}.${key}`, inner, true));
+  if (entries.length > 0) {
+    return entries.flatMap(([key, inner]) => flatten(`${path}.${key}`, inner));
   }
   return value === null ? [] : [field(ATTRIBUTE + path, value)];
 }

@@ -1,13 +1,11 @@
 // The fields of the matching rows, each with its most frequent values.
 
-import { sql } from "../core/api.js";
-import { busy, fill, h, icon, problem } from "../core/dom.js";
-import { count, percent } from "../core/format.js";
-import { textOf } from "../core/json.js";
+import { fill, h, icon } from "../core/dom.js";
+import { count } from "../core/format.js";
 import * as queries from "../core/queries.js";
 import { line } from "../core/text.js";
-import { filterButtons } from "../logs/row-details.js";
 import { labelOf } from "../logs/row.js";
+import { FieldValues } from "./field-values.js";
 
 /** @import { Row } from "../logs/row.js" */
 /** @import { Search } from "./search-view.js" */
@@ -16,11 +14,9 @@ import { labelOf } from "../logs/row.js";
  * The newest of the matching rows.
  * @typedef {object} Sample
  * @property {Row[]} rows
- * @property {boolean} complete whether there are no others
  * @property {string} [level] the field that holds their level
  */
 
-const TOP_VALUES = 6;
 const MAX_FIELDS = 200;
 const OPEN_AT_FIRST = 3;
 const MANY_VALUES = 50;
@@ -67,8 +63,8 @@ export class FieldList {
   #open = new Set();
 
   /**
-   * The values that each open field had, which stay until the new ones come.
-   * @type {Map<string, HTMLElement>}
+   * Those of each open field.
+   * @type {Map<string, FieldValues>}
    */
   #bodies = new Map();
 
@@ -101,8 +97,7 @@ export class FieldList {
       fill(
         this.#list,
         found.slice(0, MAX_FIELDS).map((id) => {
-          const facet =
-            facets.get(id) ?? this.#facet(search, sample, id, tallies.get(id) ?? new Map(), signal);
+          const facet = facets.get(id) ?? this.#facet(search, id, signal);
           facets.set(id, facet);
           return facet;
         }),
@@ -115,14 +110,12 @@ export class FieldList {
 
   /**
    * @param {Search} search
-   * @param {Sample} sample
    * @param {string} id
-   * @param {Map<string, number>} counts in the sample, by value
    * @param {AbortSignal} signal
    */
-  #facet(search, sample, id, counts, signal) {
-    const body = this.#bodies.get(id) ?? h("div", { class: "values" });
-    const ontoggle = async () => {
+  #facet(search, id, signal) {
+    const body = this.#bodies.get(id) ?? new FieldValues(id);
+    const ontoggle = () => {
       if (!facet.open) {
         this.#open.delete(id);
         this.#bodies.delete(id);
@@ -130,59 +123,16 @@ export class FieldList {
       }
       this.#open.add(id);
       this.#bodies.set(id, body);
-      try {
-        fill(body, await busy(body, signal, topValues(search, sample, id, counts, signal)));
-      } catch (error) {
-        if (!signal.aborted) {
-          fill(body, problem(error));
-        }
-      }
+      body.show(search, signal);
     };
     const facet = h(
       "details",
       { class: "facet", "data-field": id, open: this.#open.has(id), ontoggle },
       h("summary", { title: id }, icon("down"), h("span", { class: "label" }, line(labelOf(id)))),
-      body,
+      body.element,
     );
     return facet;
   }
-}
-
-/**
- * A tag column is counted in all matching rows, and any other field in the sample.
- * @param {Search} search
- * @param {Sample} sample
- * @param {string} id
- * @param {Map<string, number>} counts
- * @param {AbortSignal} signal
- */
-async function topValues({ source, conditions }, sample, id, counts, signal) {
-  const exact = sample.complete || source.tags.includes(id);
-  let top = [...counts].sort((a, b) => b[1] - a[1]);
-  if (exact && !sample.complete) {
-    const answer = await sql(queries.topValues(source, conditions, id, TOP_VALUES + 1), signal);
-    top = answer.rows
-      .filter((row) => row.value !== null)
-      .map((row) => [textOf(row.value), Number(row.n)]);
-  }
-  return [
-    ...top
-      .slice(0, TOP_VALUES)
-      .map(([value, n]) =>
-        h(
-          "div",
-          { class: "top-value", "--share": n / top[0][1] },
-          h("span", { class: "label", title: value.slice(0, 500) }, line(value || '""')),
-          h("span", { class: "amount" }, exact ? count(n) : percent(n / sample.rows.length)),
-          h("span", { class: "tools" }, filterButtons(source, id, value)),
-        ),
-      ),
-    h(
-      "p",
-      { class: "note" },
-      exact ? "Of all matching rows" : `Of the newest ${count(sample.rows.length)} rows`,
-    ),
-  ];
 }
 
 /**

@@ -47,7 +47,7 @@ export class Histogram {
   /** While it stays the same, the levels stay until new ones come. */
   #subject = "";
 
-  /** @param {HTMLElement} links */
+  /** @param {HTMLElement[]} links */
   setLinks(links) {
     fill(this.#links, links);
   }

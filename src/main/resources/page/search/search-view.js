@@ -2,7 +2,7 @@
 
 import { ApiError, now, sql } from "../core/api.js";
 import { busy, fill, h, icon, painted, pause, problem, warnings } from "../core/dom.js";
-import { count } from "../core/format.js";
+import { count, plural } from "../core/format.js";
 import * as queries from "../core/queries.js";
 import { current, go, href, settle } from "../core/state.js";
 import { chooseTable, requireSource } from "../core/tables.js";
@@ -13,6 +13,7 @@ import { RowList, columnsFor } from "../logs/row-list.js";
 import { rowsOf } from "../logs/row.js";
 import { FieldList } from "./field-list.js";
 import { Histogram } from "./histogram.js";
+import { Live } from "./live.js";
 import { Toolbar } from "./toolbar.js";
 import { welcome } from "./welcome.js";
 
@@ -28,6 +29,7 @@ import { welcome } from "./welcome.js";
  * @property {Source} source
  * @property {Buckets} buckets
  * @property {string[]} conditions
+ * @property {boolean} oldest whether the list begins with the oldest row
  * @property {string} subject what stays the same from one round of the live tail to the next
  */
 
@@ -121,20 +123,64 @@ export class SearchView {
       columns: columnsFor(source, state.columns),
       marks: marksFor(source, state.text),
     };
-    await this.#load(searchOf(source, state, buckets), layout, signal, 0);
-    signal.throwIfAborted();
-    if (!state.live) {
+    if (state.live) {
+      await this.#follow(state, buckets, layout, signal);
+    } else {
+      await this.#load(searchOf(source, state, buckets), layout, signal);
+      signal.throwIfAborted();
       this.#shown = href({ sql: "" });
-      return;
     }
-    for (let round = 1; ; round++) {
-      await pause(LIVE_PAUSE_MILLIS, signal);
-      const held = this.#rows.hasOpenRow();
+  }
+
+  /**
+   * Puts each row that arrives at the top, but not while one is being read. It outlasts any failure.
+   * @param {State} state
+   * @param {Buckets} buckets
+   * @param {Layout} layout
+   * @param {AbortSignal} signal
+   */
+  async #follow(state, buckets, layout, signal) {
+    const live = new Live(layout.source, state);
+    /** @type {Row[] | undefined} */
+    let rows;
+    for (let round = 0; ; round++) {
+      const held = rows !== undefined && (this.#rows.hasOpenRow() || this.#scroller.scrollTop > 0);
       this.#toolbar.holdLive(held);
-      if (!held && !document.hidden) {
-        const search = searchOf(source, state, bucketsOf(range) ?? buckets);
-        await this.#load(search, layout, signal, round).catch(this.#reporter(signal));
+      const search = searchOf(layout.source, state, bucketsOf(state.range) ?? buckets);
+      try {
+        await live.start(signal);
+        if (!rows) {
+          rows = await this.#load(search, layout, signal);
+        } else if (!held && !document.hidden) {
+          const known = new Set(rows.map((row) => row.key));
+          const fresh = (await live.next(signal)).filter(
+            (row) => !known.has(row.key) && Date.parse(row.at) >= search.buckets.from,
+          );
+          rows = [...fresh, ...rows].slice(0, MAX_ROWS);
+          this.#rows.show(layout, rows);
+          fill(this.#foot, rows.length === 0 ? nothing() : liveEnding(rows.length));
+          fill(
+            this.#notices,
+            warnings(
+              live.skipped > 0
+                ? [
+                    `${plural(live.skipped, "row")} came too fast to be shown. Stop Live to see them.`,
+                  ]
+                : [],
+            ),
+          );
+          await this.#histogram.load(search, signal);
+          await this.#describe(
+            search,
+            rows,
+            round % FIELD_ROUNDS === 0 && !this.#fields.element.matches(":hover, :focus-within"),
+            signal,
+          );
+        }
+      } catch (error) {
+        this.#reporter(signal)(error);
       }
+      await pause(LIVE_PAUSE_MILLIS, signal);
     }
   }
 
@@ -142,32 +188,31 @@ export class SearchView {
    * @param {Search} search
    * @param {Layout} layout
    * @param {AbortSignal} signal
-   * @param {number} round from 0; those of the live tail that follow must not flicker or jump
    */
-  async #load(search, layout, signal, round) {
-    const first = round === 0;
-    const newest = this.#loadRows(search, layout, [], signal);
-    const counted = this.#histogram.load(search, signal);
-    const [rows] = await (first
-      ? busy(
-          this.element,
-          signal,
-          Promise.all([
-            busy(this.#scroller, signal, newest),
-            busy(this.#histogram.element, signal, counted),
-          ]),
-        )
-      : Promise.all([newest, counted]));
+  async #load(search, layout, signal) {
+    const [rows] = await busy(
+      this.element,
+      signal,
+      Promise.all([
+        busy(this.#scroller, signal, this.#loadRows(search, layout, [], 0, signal)),
+        busy(this.#histogram.element, signal, this.#histogram.load(search, signal)),
+      ]),
+    );
+    await this.#describe(search, rows, true, signal);
+    return rows;
+  }
+
+  /**
+   * Colours the histogram, and perhaps lists the fields anew.
+   * @param {Search} search
+   * @param {Row[]} rows
+   * @param {boolean} withFields
+   * @param {AbortSignal} signal
+   */
+  async #describe(search, rows, withFields, signal) {
     const level = rows.map(levelField).find(Boolean)?.id;
-    if (
-      first ||
-      (round % FIELD_ROUNDS === 0 && !this.#fields.element.matches(":hover, :focus-within"))
-    ) {
-      this.#fields.show(
-        search,
-        { rows, complete: rows.length < PAGE_ROWS, level },
-        this.#followUps.signal,
-      );
+    if (withFields) {
+      this.#fields.show(search, { rows: rows.slice(0, PAGE_ROWS), level }, this.#followUps.signal);
     }
     await this.#histogram
       .loadLevels(search, levelColumn(rows), signal)
@@ -177,33 +222,65 @@ export class SearchView {
   /**
    * @param {Search} search
    * @param {Layout} layout
-   * @param {Row[]} shown newest first; the next page goes on from the last
+   * @param {Row[]} shown in the order of the list; the next page goes on from the last
+   * @param {number} passed how many rows before those have left the list
    * @param {AbortSignal} signal
    */
-  async #loadRows(search, layout, shown, signal) {
-    const { source, conditions } = search;
-    const start = shown.slice(-1).map((last) => queries.upTo(source, last.place));
+  async #loadRows(search, layout, shown, passed, signal) {
+    const { source, conditions, oldest } = search;
+    const direction = oldest ? "ASC" : "DESC";
+    // The last row is included, since one in another table may be its equal.
+    const start = shown
+      .slice(-1)
+      .map((last) => queries.beside(source, oldest ? ">=" : "<=", last.place));
     const limit = PAGE_ROWS + start.length;
-    const answer = await sql(queries.rows(source, [...conditions, ...start], limit), signal);
+    const answer = await sql(
+      queries.rows(source, [...conditions, ...start], limit, direction),
+      signal,
+    );
     const keys = new Set(shown.map((row) => row.key));
-    const older = rowsOf(source, answer).filter((row) => !keys.has(row.key));
-    const rows = [...shown, ...older.reverse()];
+    const further = rowsOf(source, answer).filter((row) => !keys.has(row.key));
+    const all = [...shown, ...(oldest ? further : further.reverse())];
+    const rows = all.slice(-MAX_ROWS);
+    const gone = passed + all.length - rows.length;
     if (!this.#rows.has(layout)) {
       this.#rows.show(layout, rows.slice(0, SCREEN_ROWS));
       this.#scroller.scrollTop = 0;
       await painted(signal);
     }
     this.#rows.show(layout, rows);
-    fill(this.#notices, warnings([...source.warnings, ...answer.cost.warnings]));
-    const query = queries.plainRows(source, conditions, Math.max(rows.length, PAGE_ROWS));
-    this.#histogram.setLinks(h("a", { href: href({ view: "sql", sql: query }) }, "Open in SQL"));
+    const cut =
+      gone > 0
+        ? [`The list holds ${count(MAX_ROWS)} rows, so it now begins with row ${count(gone + 1)}.`]
+        : [];
+    fill(this.#notices, warnings([...source.warnings, ...answer.cost.warnings, ...cut]));
+    const query = queries.plainRows(
+      source,
+      conditions,
+      Math.max(gone + rows.length, PAGE_ROWS),
+      direction,
+    );
+    this.#histogram.setLinks([
+      h(
+        "a",
+        { href: href({ oldest: !oldest, live: false }) },
+        oldest ? "Newest first" : "Oldest first",
+      ),
+      h("a", { href: href({ view: "sql", sql: query }) }, "Open in SQL"),
+    ]);
     const more = () => {
       const { signal } = this.#followUps;
-      busy(this.#foot, signal, this.#loadRows(search, layout, rows, signal)).catch(
+      busy(this.#foot, signal, this.#loadRows(search, layout, rows, gone, signal)).catch(
         this.#reporter(signal),
       );
     };
-    const end = answer.rows.length < limit ? noMore() : ending(rows.length, more);
+    const beyond = oldest ? "newer" : "older";
+    const end =
+      answer.rows.length < limit
+        ? h("p", {}, `No ${beyond} rows match in this range.`)
+        : current().live
+          ? liveEnding(rows.length)
+          : h("button", { onclick: more }, `Show ${beyond} rows`);
     fill(this.#foot, rows.length === 0 ? nothing() : end);
     return rows;
   }
@@ -263,7 +340,7 @@ function searchOf(source, state, buckets) {
     ...queries.searching(state.text),
     ...queries.filtering(source, state.filters),
   ];
-  return { source, buckets, conditions, subject: href(state) };
+  return { source, buckets, conditions, oldest: state.oldest, subject: href(state) };
 }
 
 function nothing() {
@@ -282,19 +359,7 @@ function nothing() {
   );
 }
 
-function noMore() {
-  return h("p", {}, "No older rows match in this range.");
-}
-
-/**
- * @param {number} shown
- * @param {() => void} more
- */
-function ending(shown, more) {
-  return [
-    h("p", {}, `These are the newest ${count(shown)} rows.`),
-    shown < MAX_ROWS && !current().live
-      ? h("button", { onclick: more }, "Show older rows")
-      : h("p", {}, "Drag over the histogram to see older ones."),
-  ];
+/** @param {number} shown */
+function liveEnding(shown) {
+  return h("p", {}, `These are the latest ${plural(shown, "row")}. Stop Live to go further back.`);
 }

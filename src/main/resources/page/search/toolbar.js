@@ -108,7 +108,9 @@ export class Toolbar {
   /** @param {boolean} held */
   holdLive(held) {
     this.#live.textContent = held ? "Paused" : "Live";
-    this.#live.title = held ? "Close the open rows to go on" : "Show new rows as they arrive";
+    this.#live.title = held
+      ? "Close the open rows and scroll to the top to go on"
+      : "Show new rows as they arrive";
     this.#live.classList.toggle("held", held);
   }
 

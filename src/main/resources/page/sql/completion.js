@@ -54,7 +54,6 @@ export function complete(editor) {
         })),
       ];
   const list = choices.filter((choice) => choice.displayText.toLowerCase().startsWith(prefix));
-  // After a whole word, Enter is meant to start a new line.
   const isWhole = list.some((choice) => choice.text.toLowerCase() === typed.toLowerCase());
   const isText = /string|comment/.test(editor.getTokenTypeAt(to) ?? "") && !isOpen('"');
   return { list: isWhole || isText ? [] : list, from: { ...to, ch: to.ch - typed.length }, to };

@@ -79,7 +79,25 @@ export class Editor {
     await Promise.all(ADDONS.map(load));
     /** @type {typeof CodeMirror & {resolveMode(type: string): any}} */
     const create = /** @type {any} */ (globalThis).CodeMirror;
-    const suggest = () => editor.showHint({ hint: complete, completeSingle: false });
+    /** @param {boolean} asked whether the user has opened the list, or moved in it */
+    const suggest = (asked) => {
+      /** @type {(by: number) => (editor: CodeMirror.Editor, list: any) => void} */
+      const move = (by) => (_editor, list) => {
+        asked = true;
+        list.moveFocus(by);
+      };
+      /** @type {(editor: CodeMirror.Editor, list: any) => void} */
+      const enter = (_editor, list) => {
+        if (asked) {
+          list.pick();
+        } else {
+          list.close();
+          editor.execCommand("newlineAndIndent");
+        }
+      };
+      const extraKeys = { Up: move(-1), Down: move(1), Enter: enter };
+      editor.showHint({ hint: complete, completeSingle: false, extraKeys });
+    };
     const run = () => {
       editor.closeHint();
       this.#onRun();
@@ -99,7 +117,7 @@ export class Editor {
       extraKeys: {
         "Ctrl-Enter": run,
         "Cmd-Enter": run,
-        "Ctrl-Space": suggest,
+        "Ctrl-Space": () => suggest(true),
         Tab: false,
         "Shift-Tab": false,
       },
@@ -111,7 +129,7 @@ export class Editor {
         /[\w"]$/.test(change.text.join("")) &&
         !editor.state.completionActive
       ) {
-        suggest();
+        suggest(false);
       }
     });
     this.#editor = editor;

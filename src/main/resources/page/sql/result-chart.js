@@ -2,10 +2,10 @@
 
 import { Chart, color } from "../core/chart.js";
 import { fill, h } from "../core/dom.js";
-import { count } from "../core/format.js";
+import { count, measure } from "../core/format.js";
 import { approximate, isNumber, textOf } from "../core/json.js";
 import { line } from "../core/text.js";
-import { wallClock } from "../core/time.js";
+import uPlot from "../lib/uPlot.esm.js";
 
 /** @import { Answer } from "../core/api.js" */
 
@@ -15,6 +15,7 @@ const TIME = /^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/;
 const MAX_SERIES = 6;
 const MAX_BARS = 12;
 const FEW_POINTS = 20;
+const SHORTEST_STEP_MILLIS = 1000;
 
 export class ResultChart {
   #chart = new Chart();
@@ -39,7 +40,23 @@ export class ResultChart {
       return;
     }
     if (time) {
-      this.#lines(seriesOf(rows, time, labels[0], numbers));
+      // Where times repeat, a number such as a status tells the series apart.
+      const repeats = (/** @type {string[]} */ ...keys) =>
+        new Set(rows.map((row) => JSON.stringify(keys.map((key) => row[key])))).size < rows.length;
+      const label =
+        labels[0] ??
+        (repeats(time) ? numbers.slice(0, -1).find((column) => !repeats(time, column)) : undefined);
+      this.element.hidden = label ? repeats(time, label) : repeats(time);
+      if (!this.element.hidden) {
+        this.#lines(
+          seriesOf(
+            rows,
+            time,
+            label,
+            numbers.filter((column) => column !== label),
+          ),
+        );
+      }
     } else if (columns.length > 1) {
       const label = labels[0] ?? columns[0];
       this.#bars(rows, label, numbers.filter((column) => column !== label)[0]);
@@ -51,9 +68,10 @@ export class ResultChart {
   /** @param {Series[]} all */
   #lines(all) {
     const series = all.slice(0, MAX_SERIES);
-    const times = [...new Set(series.flatMap(({ points }) => [...points.keys()]))].sort(
-      (a, b) => a - b,
+    const times = withGaps(
+      [...new Set(series.flatMap(({ points }) => [...points.keys()]))].sort((a, b) => a - b),
     );
+    const lines = series.map(({ points }) => times.map((time) => points.get(time) ?? null));
     const when = h("span", { class: "quiet" });
     const values = series.map(() => h("strong"));
     fill(
@@ -81,10 +99,13 @@ export class ResultChart {
     );
     /** @param {number | undefined} time */
     const describe = (time) => {
-      when.textContent = time === undefined ? "" : wallClock(time);
+      when.textContent =
+        time === undefined
+          ? ""
+          : `${new Date(time).toISOString().replace("T", " ").slice(0, -1)} UTC`;
       series.forEach(({ points }, i) => {
         const value = time === undefined ? undefined : points.get(time);
-        values[i].textContent = value === undefined ? "" : count(value);
+        values[i].textContent = value === undefined ? "" : measure(value);
       });
     };
     this.#chart.draw(
@@ -94,15 +115,19 @@ export class ResultChart {
           ...series.map((_, i) => ({
             stroke: color(`--series-${i}`),
             width: 1.5,
-            spanGaps: true,
-            points: { show: series[i].points.size < FEW_POINTS, fill: color(`--series-${i}`) },
+            points: {
+              show: series[i].points.size < FEW_POINTS || hasLonePoint(lines[i]),
+              fill: color(`--series-${i}`),
+            },
           })),
         ],
+        // As the answer's table is. In another zone a day would begin on the day before.
+        tzDate: (time) => uPlot.tzDate(new Date(time), "Etc/UTC"),
         scales: { y: { range: (_plot, min, max) => [Math.min(0, min), Math.max(0, max) || 1] } },
         cursor: { y: false },
         hooks: { setCursor: [(plot) => describe(times[plot.cursor.idx ?? -1])] },
       },
-      [times, ...series.map(({ points }) => times.map((time) => points.get(time) ?? null))],
+      [times, ...lines],
     );
   }
 
@@ -113,7 +138,9 @@ export class ResultChart {
    */
   #bars(rows, label, number) {
     const shown = rows.slice(0, MAX_BARS);
-    const sizes = shown.map((row) => Math.abs(approximate(row[number] ?? 0)));
+    const sizes = shown.map((row) => approximate(row[number] ?? 0));
+    const least = Math.min(0, ...sizes);
+    const width = Math.max(0, ...sizes) - least || 1;
     fill(
       this.element,
       h(
@@ -130,13 +157,35 @@ export class ResultChart {
           h("span", { class: "label" }, line(textOf(row[label]))),
           h(
             "span",
-            { class: "bar", "--share": sizes[i] / (Math.max(...sizes) || 1) },
+            {
+              class: sizes[i] < 0 ? "bar negative" : "bar",
+              "--share": Math.abs(sizes[i]) / width,
+              "--start": (Math.min(0, sizes[i]) - least) / width,
+            },
             textOf(row[number]),
           ),
         ]),
       ),
     );
   }
+}
+
+/**
+ * Adds a time without a value wherever times on a grid skip a step, so that no line crosses it.
+ * @param {number[]} times in order
+ */
+function withGaps(times) {
+  const gaps = times.slice(1).map((time, i) => time - times[i]);
+  const step = Math.min(...gaps);
+  const isGrid = step >= SHORTEST_STEP_MILLIS && gaps.every((gap) => gap % step === 0);
+  return times.flatMap((time, i) => (isGrid && gaps[i] > step ? [time, time + step] : [time]));
+}
+
+/** @param {(number | null)[]} values */
+function hasLonePoint(values) {
+  return values.some(
+    (value, i) => value !== null && (values[i - 1] ?? values[i + 1] ?? null) === null,
+  );
 }
 
 /**

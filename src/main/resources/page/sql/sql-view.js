@@ -63,6 +63,9 @@ export class SqlView {
   /** The query whose answer is on the screen. */
   #answered = "";
 
+  /** The query that the address had last. */
+  #addressed = "";
+
   /**
    * @param {State} state
    * @param {AbortSignal} signal
@@ -79,7 +82,13 @@ export class SqlView {
     signal.throwIfAborted();
     if (!state.sql) {
       this.#editor.setText(first);
-    } else if (asked || state.sql !== this.#answered) {
+    } else if (
+      asked ||
+      state.sql !== this.#addressed ||
+      (state.sql !== this.#answered && state.sql === this.#editor.text())
+    ) {
+      // Otherwise the user is back from another tab, and may have typed more.
+      this.#addressed = state.sql;
       this.#editor.setText(state.sql);
       await this.#start(this.#run);
     }

@@ -8,7 +8,7 @@ import { requireSource } from "../core/tables.js";
 import { MINUTE } from "../core/time.js";
 import { chips } from "../logs/chips.js";
 import { RowList, columnsFor } from "../logs/row-list.js";
-import { rowsOf } from "../logs/row.js";
+import { placeOf, rowsOf } from "../logs/row.js";
 import { heading, timeOfRow } from "./heading.js";
 
 /** @import { State } from "../core/state.js" */
@@ -16,9 +16,6 @@ import { heading, timeOfRow } from "./heading.js";
 /** @import { Row } from "../logs/row.js" */
 
 const LINES = 50;
-
-/** In a log without fractions of a second, this many rows may share the row's time. */
-const MAX_SIMULTANEOUS = 2000;
 
 export class AroundView {
   element = h("div", { class: "view around" });
@@ -40,23 +37,20 @@ export class AroundView {
     const time = timeOfRow(state);
     const source = await requireSource(state.table, signal);
     const same = queries.filtering(source, state.same);
-    /** @param {string} operator */
-    const that = (operator) => [
+    const place = placeOf(state.at, state.row);
+    /** @type {(byTime: "<=" | ">=", byPlace: "<=" | ">") => string[]} */
+    const that = (byTime, byPlace) => [
       ...same,
-      `${queries.quoted(source.time)} ${operator} ${queries.literal(state.at)}`,
+      `${queries.quoted(source.time)} ${byTime} ${queries.literal(state.at)}`,
+      queries.beside(source, byPlace, place),
     ];
     const answers = await Promise.all([
-      sql(queries.rows(source, that("<"), LINES), signal),
-      sql(queries.rows(source, that("="), MAX_SIMULTANEOUS), signal),
-      following(source, that(">"), time, signal),
+      sql(queries.rows(source, that("<=", "<="), LINES + 1), signal),
+      following(source, that(">=", ">"), time, signal),
     ]);
-    const [before, simultaneous, after] = answers.map((answer) => rowsOf(source, answer));
+    const [before, after] = answers.map((answer) => rowsOf(source, answer));
     const list = new RowList();
-    list.show({ source, columns: columnsFor(source, state.columns) }, [
-      ...before,
-      ...simultaneous,
-      ...after,
-    ]);
+    list.show({ source, columns: columnsFor(source, state.columns) }, [...before, ...after]);
     fill(
       this.element,
       heading(
@@ -67,12 +61,12 @@ export class AroundView {
       h(
         "div",
         { class: "scroller" },
-        end("Earlier", before.at(-LINES)),
+        end("Earlier", before.at(-LINES - 1)),
         list.element,
         end("Later", after.at(LINES - 1)),
       ),
     );
-    const anchor = list.find(state.row) ?? list.find(simultaneous[0]?.key);
+    const anchor = list.find(state.row);
     anchor?.classList.add("anchor");
     anchor?.scrollIntoView({ block: "center" });
     anchor?.querySelector("summary")?.focus({ preventScroll: true });

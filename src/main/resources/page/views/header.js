@@ -1,5 +1,6 @@
 // The bar at the top: the tabs, and the settings that the browser keeps.
 
+import { get } from "../core/api.js";
 import { h, iconButton } from "../core/dom.js";
 import { current, href, watch } from "../core/state.js";
 import { inUtc, switchZone } from "../core/time.js";
@@ -19,6 +20,7 @@ export class Header {
     forgetToken();
     location.reload();
   });
+  #caller = h("span", { class: "caller quiet" });
   element = h(
     "header",
     {},
@@ -35,6 +37,7 @@ export class Header {
       inUtc ? "UTC" : "Local time",
     ),
     iconButton("theme", "Switch between light and dark", switchTheme),
+    this.#caller,
     this.#signOut,
   );
 
@@ -43,9 +46,20 @@ export class Header {
     watch(update);
     addEventListener("statesettle", update);
     addEventListener("tokenchange", update);
+    addEventListener("tokenchange", () => this.#showCaller(), { once: true });
     update();
+    this.#showCaller();
     prefersDark.addEventListener("change", applyTheme);
     applyTheme();
+  }
+
+  async #showCaller() {
+    // A view reports the same failure.
+    const caller = token() ? await get("caller").catch(() => undefined) : undefined;
+    if (caller) {
+      this.#caller.textContent = caller.tenant;
+      this.#caller.title = `${caller.subject}, of the tenant ${caller.tenant}`;
+    }
   }
 
   #update() {

@@ -4,18 +4,19 @@ import { sql } from "../core/api.js";
 import { busy, fill, h, warnings } from "../core/dom.js";
 import { count, plural } from "../core/format.js";
 import * as queries from "../core/queries.js";
-import { TRACES, chooseTable, findSource, holdsSpans } from "../core/tables.js";
+import { TRACES, findSource, holdsSpans, loadTables, matching, nameOf } from "../core/tables.js";
 import { line } from "../core/text.js";
 import { HOUR } from "../core/time.js";
+import { TRACE_NAMES } from "../logs/row-details.js";
 import { RowList, columnsFor } from "../logs/row-list.js";
-import { rowsOf } from "../logs/row.js";
+import { placeOf, rowsOf } from "../logs/row.js";
 import { heading, timeOfRow } from "./heading.js";
 import { waterfall } from "./waterfall.js";
 
-/** @import { Filter, State } from "../core/state.js" */
-/** @import { Source } from "../core/tables.js" */
+/** @import { State } from "../core/state.js" */
 
 const MAX_ROWS = 2000;
+const NO_SPAN = `_index NOT LIKE ${queries.literal(TRACES.replace("*", "%"))}`;
 
 export class TraceView {
   element = h("div", { class: "view trace" });
@@ -35,35 +36,31 @@ export class TraceView {
    */
   async #load(state, signal) {
     const time = timeOfRow(state);
-    const { field, value: id } = state.same[0] ?? { field: "trace_id", value: "" };
-    const fromSpan = holdsSpans(state.table);
-    const logTable = fromSpan ? await chooseTable(signal) : state.table;
-    const logSource =
-      logTable && !holdsSpans(logTable) ? await findSource(logTable, signal) : undefined;
-    const usualField = logSource?.types.has("trace_id")
-      ? "trace_id"
-      : `${queries.ATTRIBUTE}trace_id`;
-    const [spans, logs] = await Promise.all([
-      rowsNear(
-        await findSource(TRACES, signal),
-        time,
-        { field: "trace_id", value: id.toLowerCase() },
-        signal,
+    const id = state.same[0]?.value ?? "";
+    const digits = id.toLowerCase().replace(/^([\da-f-]{36})$/, (uuid) => uuid.replaceAll("-", ""));
+    const ofTrace = queries.anyOf(TRACE_NAMES, [id, digits, digits.toUpperCase()]);
+    await loadTables(signal);
+    const [spans, ...found] = await Promise.all([
+      rowsNear(TRACES, time, [`trace_id = ${queries.literal(digits)}`], signal),
+      ...logTables().map((name) =>
+        rowsNear(name, time, name === "*" ? [ofTrace, NO_SPAN] : [ofTrace], signal),
       ),
-      rowsNear(logSource, time, { field: fromSpan ? usualField : field, value: id }, signal),
     ]);
-    const list = new RowList();
-    if (logs) {
-      list.show({ source: logs.source, columns: columnsFor(logs.source, []) }, logs.rows);
-      list.find(state.row)?.classList.add("anchor");
-    }
+    const logs = found.filter((part) => part !== undefined);
+    const lists = logs.map(({ source, rows }) => {
+      const list = new RowList();
+      list.show({ source, columns: columnsFor(source, []) }, rows);
+      const asked = rows.find((row) => row.place.join() === placeOf(state.at, state.row).join());
+      list.find(asked?.key ?? "")?.classList.add("anchor");
+      return list.element;
+    });
     fill(
       this.element,
       heading("Trace", h("code", { class: "label" }, line(id))),
       h(
         "div",
         { class: "notices" },
-        warnings([...(spans?.warnings ?? []), ...(logs?.warnings ?? [])]),
+        warnings([spans, ...logs].flatMap((part) => part?.warnings ?? [])),
       ),
       h(
         "div",
@@ -76,33 +73,33 @@ export class TraceView {
               { class: "none" },
               "No span within an hour of the row has this id. Spans come by OTLP, at /v1/traces.",
             ),
-        h(
-          "h2",
-          {},
-          plural(logs?.rows.length ?? 0, "log line"),
-          logSource && h("span", { class: "quiet" }, ` in ${logSource.name}`),
-        ),
-        logs && list.element,
+        h("h2", {}, plural(logs.flatMap(({ rows }) => rows).length, "log line")),
+        lists,
       ),
     );
   }
 }
 
+/** One pattern for all of them, unless they name their times differently. */
+function logTables() {
+  const tables = matching("*").filter((table) => !holdsSpans(nameOf(table)));
+  const times = new Set(matching("*").map((table) => table.config.doc_mapping.timestamp_field));
+  return tables.length > 1 && times.size === 1 ? ["*"] : tables.map(nameOf);
+}
+
 /**
  * The rows within an hour of a time, if there are any.
- * @param {Source | undefined} source
+ * @param {string} table
  * @param {number} time
- * @param {Filter} filter
+ * @param {string[]} wanted
  * @param {AbortSignal} signal
  */
-async function rowsNear(source, time, filter, signal) {
+async function rowsNear(table, time, wanted, signal) {
+  const source = await findSource(table, signal);
   if (!source) {
     return undefined;
   }
-  const conditions = [
-    ...queries.within(source, { from: time - HOUR, to: time + HOUR }),
-    ...queries.filtering(source, [filter]),
-  ];
+  const conditions = [...queries.within(source, { from: time - HOUR, to: time + HOUR }), ...wanted];
   const answer = await sql(queries.rows(source, conditions, MAX_ROWS, "ASC"), signal);
   const cut =
     answer.rows.length === MAX_ROWS

@@ -217,7 +217,7 @@ class PageTest {
           return outcomes;
         }""";
     try (Tab tab = open("random", "view=indexes")) {
-      assertThat(tab.page.evaluate(script)).isEqualTo(Collections.nCopies(12 * 2 + 6, "found"));
+      assertThat(tab.page.evaluate(script)).isEqualTo(Collections.nCopies(12 * 2 + 8, "found"));
     }
   }
 

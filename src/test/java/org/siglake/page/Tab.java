@@ -60,7 +60,7 @@ final class Tab implements AutoCloseable {
     page.keyboard().type(typed);
     page.evaluate("() => new Promise(done => requestAnimationFrame(() => done()))");
     expect(".CodeMirror-hint-active").hasText(suggestion);
-    keys("Enter");
+    keys("Tab");
   }
 
   void search(String text) {
