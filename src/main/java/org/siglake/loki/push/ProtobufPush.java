@@ -6,18 +6,12 @@ import com.google.protobuf.WireFormat;
 import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
 import org.siglake.errors.ErrorCode;
 import org.siglake.ingest.PendingRows;
 import org.siglake.ingest.TextRepair;
-import org.siglake.logql.text.GoStrings;
 import org.springframework.util.unit.DataSize;
 
 /** Reads a {@code logproto.PushRequest}, whose fields may come in any order. */
@@ -30,13 +24,6 @@ final class ProtobufPush {
   private static final int METADATA = tag(3);
   private static final int NAME = tag(1);
   private static final int VALUE = tag(2);
-
-  /** One of the pairs in {@code {a="b", c="d"}}, with the brace or the comma before it. */
-  private static final Pattern LABEL =
-      Pattern.compile(
-          "\\G\\s*+(?:^\\{|,)\\s*+([^\\s=,{}\"]++)\\s*+=\\s*+(\"[^\"\\\\]*+(?:\\\\.[^\"\\\\]*+)*+\")");
-
-  private static final Pattern END = Pattern.compile("\\s*+(?:,|^\\{)?\\s*+}");
 
   private final byte[] body;
   private final TextRepair repair;
@@ -87,25 +74,13 @@ final class ProtobufPush {
   }
 
   private void readStream(Field stream) throws IOException {
-    startStream(text(stream, LABELS).strip());
+    LabelText.parse(text(stream, LABELS))
+        .ifPresentOrElse(
+            rows::startStream,
+            () ->
+                rows.refuseStream(
+                    "its stream's labels are not written as {a=\"b\", c=\"d\"}, each name once"));
     forEach(stream, ENTRY, this::readEntry);
-  }
-
-  private void startStream(String text) {
-    Map<String, String> labels = new HashMap<>();
-    int at = 0;
-    for (Matcher label = LABEL.matcher(text); label.find(); at = label.end()) {
-      Optional<String> value = GoStrings.unquote(label.group(2));
-      if (value.isEmpty() || labels.put(label.group(1), value.get()) != null) {
-        break;
-      }
-    }
-    if (END.matcher(text).useAnchoringBounds(false).region(at, text.length()).matches()) {
-      rows.startStream(labels);
-    } else {
-      rows.refuseStream(
-          "its stream's labels are not written as {a=\"b\", c=\"d\"}, each name once");
-    }
   }
 
   private void readEntry(Field entry) throws IOException {
