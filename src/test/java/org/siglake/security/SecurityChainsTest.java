@@ -149,7 +149,7 @@ class SecurityChainsTest {
   @Test
   @ExtendWith(OutputCaptureExtension.class)
   void oversizedTokenIsRefusedWithoutAnErrorInTheLog(CapturedOutput log) {
-    String[] token = {"Authorization", "Bearer " + "x".repeat(20_000)};
+    String[] token = {"Authorization", "Bearer " + "x".repeat(70_000)};
     String url = server.queryUrl() + "/api/v1/sql";
 
     assertThat(TestServer.send("POST", url, new byte[10], token).statusCode()).isEqualTo(400);
