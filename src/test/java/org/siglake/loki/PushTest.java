@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -81,6 +82,19 @@ class PushTest {
                 "detected_level",
                 "warn"));
     assertThat(loki.lines("{trace_id=\"t1\"}")).isEmpty();
+  }
+
+  @Test
+  void metadataWhoseNamesClashAllStays() {
+    loki.push(
+        Map.of("app", "clash", "k", "1", "k_extracted", "2"),
+        List.of(
+            now(), "line", new TreeMap<>(Map.of("a-b", "3", "a.b", "4", "a_b", "5", "k", "6"))));
+
+    assertThat(loki.lines("{app=\"clash\"}").get(0).labels())
+        .containsEntry("a_b", "3")
+        .containsEntry("a_b_extracted", "4")
+        .containsValues("1", "2", "5", "6");
   }
 
   @Test

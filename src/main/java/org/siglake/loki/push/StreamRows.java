@@ -3,6 +3,7 @@ package org.siglake.loki.push;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,10 +41,10 @@ final class StreamRows {
   private final long maxEntryBytes;
   private final EventEncoder.Row row = new EventEncoder.Row();
   private final ByteBuilder marks = new ByteBuilder();
+  private final Set<String> metadata = new HashSet<>();
 
   private Set<String> labels = Set.of();
   private int labelBytes;
-  private int metadataCount;
   private @Nullable String streamFault;
   private boolean hasStreams;
   private long refused;
@@ -106,14 +107,15 @@ final class StreamRows {
     String value = key.isBlank() ? "" : redactor.text(key, sent);
     if (!value.isEmpty() && streamFault == null) {
       String name = LabelNames.of(Character.isDigit(key.charAt(0)) ? "key_" + key : key);
-      name = labels.contains(name) ? name + LabelNames.EXTRACTED : name;
       // A rule may name the key as it was sent, or as it is stored.
       value = name.equals(key) ? value : redactor.text(name, value);
-      value = name.equals(LabelNames.LEVEL) ? LevelDetector.normalize(value) : value;
-      if (!value.isEmpty() && !labels.contains(name)) {
-        appendAttribute(name, value);
-        marks.append(marks.isEmpty() ? "{\"" : ",\"").append(name).append("\":true");
-        metadataCount++;
+      String free = freeName(name);
+      value = free.equals(name) ? value : redactor.text(free, value);
+      value = free.equals(LabelNames.LEVEL) ? LevelDetector.normalize(value) : value;
+      if (!value.isEmpty()) {
+        appendAttribute(free, value);
+        marks.append(marks.isEmpty() ? "{\"" : ",\"").append(free).append("\":true");
+        metadata.add(free);
       }
     }
   }
@@ -126,7 +128,7 @@ final class StreamRows {
       refuseEntry(
           "with its labels it is larger than the limit of %d bytes (--max-document-bytes)"
               .formatted(maxEntryBytes));
-    } else if (labels.size() + metadataCount > MAX_LABELS) {
+    } else if (labels.size() + metadata.size() > MAX_LABELS) {
       refuseEntry("it has more than %d labels".formatted(MAX_LABELS));
     } else {
       if (!marks.isEmpty()) {
@@ -160,11 +162,24 @@ final class StreamRows {
     }
   }
 
+  /** Several keys may come to one name, and none may take another's value away. */
+  private String freeName(String name) {
+    String free = isTaken(name) ? name + LabelNames.EXTRACTED : name;
+    for (int number = labels.size() + metadata.size(); isTaken(free); number++) {
+      free = name + LabelNames.EXTRACTED + "_" + number;
+    }
+    return free;
+  }
+
+  private boolean isTaken(String name) {
+    return labels.contains(name) || metadata.contains(name);
+  }
+
   private void reset() {
     row.raw.clear();
     row.attributes.setLength(labelBytes);
     marks.clear();
-    metadataCount = 0;
+    metadata.clear();
   }
 
   private void appendAttribute(String name, String value) {
