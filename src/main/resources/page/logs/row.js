@@ -102,15 +102,15 @@ function fieldsOf(columns, values) {
   const own = columns
     .filter((column) => values[column] !== null && !(attributes && column === "attributes"))
     .map((column) => field(column, values[column]));
-  const leaves = Object.entries(attributes ?? {}).flatMap(([key, value]) => flatten(key, value));
+  const leaves = Object.entries(attributes ?? {}).flatMap(([key, value]) =>
+    flatten(key, value).map((leaf) => ({ key, leaf })),
+  );
   // Where a dotted key and a nested path have one name, attr_get gives the key's value.
-  const namesakes = Map.groupBy(leaves, (leaf) => leaf.id);
-  const nested = Object.entries(attributes ?? {}).flatMap(([key, value]) =>
-    flatten(key, value).map((leaf) =>
-      labelOf(leaf.id) !== key && namesakes.get(leaf.id)?.length !== 1
-        ? { ...leaf, comparable: false }
-        : leaf,
-    ),
+  const namesakes = Map.groupBy(leaves, ({ leaf }) => leaf.id);
+  const nested = leaves.map(({ key, leaf }) =>
+    labelOf(leaf.id) !== key && namesakes.get(leaf.id)?.length !== 1
+      ? { ...leaf, comparable: false }
+      : leaf,
   );
   return [...own, ...nested];
 }

@@ -37,7 +37,7 @@ public final class BodyStream extends InputStream {
         ContentCoding.ofHeader(request.getHeader(HttpHeaders.CONTENT_ENCODING));
     BodyStream body = new BodyStream(request.getInputStream(), codings, limit);
     if (codings.isEmpty()) {
-      body.checkSize(request.getContentLengthLong());
+      checkSize(request.getContentLengthLong(), limit);
     }
     try {
       for (ContentCoding coding : codings) {
@@ -80,7 +80,7 @@ public final class BodyStream extends InputStream {
     try {
       int read = in.read(buffer, offset, length);
       count += Math.max(read, 0);
-      checkSize(count);
+      checkSize(count, limit);
       return read;
     } catch (IOException e) {
       throw unreadable(e);
@@ -94,7 +94,8 @@ public final class BodyStream extends InputStream {
     in.close();
   }
 
-  private void checkSize(long bytes) {
+  /** Also for what a protocol decompresses itself. */
+  public static void checkSize(long bytes, DataSize limit) {
     if (bytes > limit.toBytes()) {
       throw ErrorCode.TOO_LARGE.error(
           "The body is larger than the limit of %d bytes after decompression (--max-body-bytes)."

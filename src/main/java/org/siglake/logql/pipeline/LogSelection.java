@@ -1,12 +1,12 @@
 package org.siglake.logql.pipeline;
 
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A query for lines: the streams that a selector matches, through a pipeline. */
 public record LogSelection(List<LabelMatcher> selector, List<Stage> stages) implements Expression {
-  public LogSelection then(Stage... more) {
-    return new LogSelection(selector, Stream.concat(stages.stream(), Stream.of(more)).toList());
+  /** Every line of the streams that a selector matches. */
+  public static LogSelection of(List<LabelMatcher> selector) {
+    return new LogSelection(selector, List.of());
   }
 
   /** Runs the stages on a line, and tells whether it passes them. */

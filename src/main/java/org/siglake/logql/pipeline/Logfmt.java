@@ -2,6 +2,7 @@ package org.siglake.logql.pipeline;
 
 import java.util.Map;
 import java.util.Set;
+import org.siglake.logql.text.GoStrings;
 import org.siglake.logql.text.LabelNames;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -49,10 +50,7 @@ public record Logfmt(Map<String, String> keys, boolean strict, boolean keepEmpty
   }
 
   private int readQuoted(String line, int quote, String key, Entry entry) {
-    int end = quote + 1;
-    while (end < line.length() && line.charAt(end) != '"') {
-      end += line.charAt(end) == '\\' ? 2 : 1;
-    }
+    int end = GoStrings.closingQuote(line, quote);
     if (end >= line.length()) {
       return -line.length() - 1;
     }

@@ -40,8 +40,7 @@ record LineSearch(QueryCall call, LogSelection selection, TablePlan plan, BestEn
       return;
     }
     TablePlan streams =
-        TablePlan.of(
-            plan.labels(), new LogSelection(selection.selector(), List.of()), Demand.NOTHING);
+        TablePlan.of(plan.labels(), LogSelection.of(selection.selector()), Demand.NOTHING);
     OptionalLong edge =
         new TableReader(call, streams).timeAfter(period, best.oldestFirst(), NEAREST_ROWS);
     search(

@@ -95,7 +95,7 @@ public final class LogStore {
   public SortedSet<String> labelNames(Period period) {
     SortedSet<String> names = new TreeSet<>();
     for (TableLabels table : tables(period)) {
-      TablePlan plan = TablePlan.of(table, new LogSelection(List.of(), List.of()), Demand.NOTHING);
+      TablePlan plan = TablePlan.of(table, LogSelection.of(List.of()), Demand.NOTHING);
       Set<String> certain = table.certainStreamLabels();
       names.addAll(certain);
       // One at a time, as metadata counts by one column.
@@ -115,7 +115,7 @@ public final class LogStore {
   public long countLines(List<LabelMatcher> selector, Period period) {
     LongAdder count = new LongAdder();
     tally(
-        new LogSelection(selector, List.of()),
+        LogSelection.of(selector),
         period,
         Demand.NOTHING,
         Buckets.ONE,
@@ -148,7 +148,7 @@ public final class LogStore {
   public Map<LogTable, Supplier<SelectBuilder>> rows(List<LabelMatcher> selector, Period period) {
     Map<LogTable, Supplier<SelectBuilder>> rows = new LinkedHashMap<>();
     read(
-        new LogSelection(selector, List.of()),
+        LogSelection.of(selector),
         period,
         Demand.NOTHING,
         plan -> rows.put(plan.table(), () -> plan.restrict(plan.table().rows(period))));
@@ -174,7 +174,7 @@ public final class LogStore {
           streams.merge(labels, bytes, Long::sum);
         };
     read(
-        new LogSelection(selector, List.of()),
+        LogSelection.of(selector),
         period,
         Demand.NOTHING,
         plan -> streamsOf(plan, period, names, withBytes, add));

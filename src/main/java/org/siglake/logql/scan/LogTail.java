@@ -72,10 +72,11 @@ public final class LogTail {
     boolean more = false;
     // These outlines list no attribute, so the plan also holds for those that are yet to come.
     for (LogTable table : Lists.transform(call.tables(), LogTable::new)) {
+      if (table.outline().id().isSystemTable() || table.holdsSpans()) {
+        continue;
+      }
       TablePlan plan = TablePlan.of(new TableLabels(table), selection, Demand.EVERYTHING);
-      if (!table.outline().id().isSystemTable()
-          && !table.holdsSpans()
-          && !plan.condition().equals(Condition.FALSE)) {
+      if (!plan.condition().equals(Condition.FALSE)) {
         Optional<Supplier<SqlNode>> condition =
             Optional.of(plan.condition())
                 .filter(it -> !it.equals(Condition.TRUE))

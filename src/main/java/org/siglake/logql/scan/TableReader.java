@@ -75,26 +75,27 @@ record TableReader(QueryCall call, TablePlan plan, Projection projection) {
   /** Gives lines that are alike as one, where the stages that are left cannot tell them apart. */
   void tally(Period period, Buckets buckets, boolean withBytes, Tally visitor) {
     if (plan.demand().line() || projection.hasAllAttributes()) {
-      SelectBuilder select = lines(period);
-      if (withBytes && !plan.demand().line()) {
-        select.column(lineBytes(), "bytes");
-      }
+      tallyEach(period, withBytes, visitor);
+    } else {
+      tallyGroups(period, buckets, withBytes, visitor);
+    }
+  }
+
+  private void tallyEach(Period period, boolean withBytes, Tally visitor) {
+    if (!withBytes) {
+      each(period, entry -> visitor.add(entry, 1, 0));
+    } else if (plan.demand().line()) {
+      each(period, entry -> visitor.add(entry, 1, entry.line().getBytes(UTF_8).length));
+    } else {
       run(
-          select,
+          lines(period).column(lineBytes(), "bytes"),
           row ->
               passing(row)
-                  .ifPresent(
-                      entry ->
-                          visitor.add(
-                              entry,
-                              1,
-                              !withBytes
-                                  ? 0
-                                  : plan.demand().line()
-                                      ? entry.line().getBytes(UTF_8).length
-                                      : number(Iterables.getLast(row)))));
-      return;
+                  .ifPresent(entry -> visitor.add(entry, 1, number(Iterables.getLast(row)))));
     }
+  }
+
+  private void tallyGroups(Period period, Buckets buckets, boolean withBytes, Tally visitor) {
     LogTable table = plan.table();
     SelectBuilder select =
         plan.restrict(buckets.isOne() ? table.rows(period) : table.rowsAround(period));

@@ -34,6 +34,15 @@ public final class GoStrings {
     return Optional.of(text.append(inside.substring(at)).toString());
   }
 
+  /** The quote that ends a string in double quotes, or a position past the text if none does. */
+  public static int closingQuote(String text, int opening) {
+    int at = opening + 1;
+    while (at < text.length() && text.charAt(at) != '"') {
+      at += text.charAt(at) == '\\' ? 2 : 1;
+    }
+    return at;
+  }
+
   public static String quote(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     return new ByteBuilder().appendJsonString(bytes, 0, bytes.length).toString();

@@ -24,7 +24,9 @@ final class LabelText {
       int equals = text.indexOf('=', at);
       int quote = skipSpace(text, equals + 1);
       int after =
-          equals >= 0 && text.charAt(quote) == '"' ? endOfString(text, quote) : text.length();
+          equals >= 0 && text.charAt(quote) == '"'
+              ? GoStrings.closingQuote(text, quote) + 1
+              : text.length();
       Optional<String> value =
           after > end ? Optional.empty() : GoStrings.unquote(text.substring(quote, after));
       if (value.isEmpty() || labels.put(text.substring(at, equals).strip(), value.get()) != null) {
@@ -36,14 +38,6 @@ final class LabelText {
       }
     }
     return Optional.of(labels);
-  }
-
-  private static int endOfString(String text, int quote) {
-    int at = quote + 1;
-    while (at < text.length() && text.charAt(at) != '"') {
-      at += text.charAt(at) == '\\' ? 2 : 1;
-    }
-    return at + 1;
   }
 
   private static int skipSpace(String text, int from) {

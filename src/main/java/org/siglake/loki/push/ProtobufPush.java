@@ -12,6 +12,7 @@ import org.siglake.bytes.ByteBuilder;
 import org.siglake.errors.ErrorCode;
 import org.siglake.ingest.PendingRows;
 import org.siglake.ingest.TextRepair;
+import org.siglake.ingest.http.BodyStream;
 import org.springframework.util.unit.DataSize;
 
 /** Reads a {@code logproto.PushRequest}, whose fields may come in any order. */
@@ -55,11 +56,7 @@ final class ProtobufPush {
   static byte[] unsnap(byte[] block, DataSize limit, PendingRows pending) {
     try {
       int length = block.length == 0 ? 0 : SnappyDecompressor.getUncompressedLength(block, 0);
-      if (length > limit.toBytes()) {
-        throw ErrorCode.TOO_LARGE.error(
-            "The body is larger than the limit of %d bytes after decompression (--max-body-bytes). Send smaller batches.",
-            limit.toBytes());
-      }
+      BodyStream.checkSize(length, limit);
       pending.reserve(length);
       byte[] plain = new byte[length];
       if (block.length > 0) {

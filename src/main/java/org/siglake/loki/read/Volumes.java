@@ -27,7 +27,7 @@ record Volumes(LogStore store, List<LabelMatcher> selector, Period period) {
   Stats stats() {
     long lines = store.countLines(selector, period);
     List<Entry> newest =
-        store.entries(new LogSelection(selector, List.of()), period, false, LINES_OF_AN_ESTIMATE);
+        store.entries(LogSelection.of(selector), period, false, LINES_OF_AN_ESTIMATE);
     long streams =
         newest.stream().map(entry -> entry.labels(Entry.Category.STREAM)).distinct().count();
     double length =
