@@ -1,10 +1,12 @@
 package org.siglake.client.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import com.ibm.icu.text.CharsetDetector;
 import java.io.BufferedInputStream;
@@ -144,12 +146,19 @@ public final class Input implements Closeable {
 
   /**
    * The detector is taken at its word only for Unicode. Of short logs in Windows-1252 it takes a
-   * third for another code page.
+   * third for another code page, and one whose only accent is its last byte for ASCII.
    */
   private Charset detectEncoding() throws IOException {
-    return Stream.of(new CharsetDetector().setText(tellingBlocks()).detectAll())
+    byte[] blocks = tellingBlocks();
+    int leastForUtf8 =
+        CharMatcher.ascii().matchesAllOf(new String(blocks, UTF_8)) ? 0 : WEAK_CONFIDENCE;
+    return Stream.of(new CharsetDetector().setText(blocks).detectAll())
         .filter(match -> match.getName().startsWith("UTF"))
-        .filter(match -> match.getName().equals("UTF-8") || match.getConfidence() > WEAK_CONFIDENCE)
+        .filter(
+            match ->
+                match.getName().equals("UTF-8")
+                    ? match.getConfidence() >= leastForUtf8
+                    : match.getConfidence() > WEAK_CONFIDENCE)
         .findFirst()
         .map(match -> Charset.forName(match.getName()))
         .orElse(WINDOWS_1252);

@@ -100,6 +100,18 @@ class InputTest {
     assertThat(texts(("plain\n".repeat(400_000) + "café\n").getBytes(encoding))).endsWith("café");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"log café", "log Ü", "log ñ€"})
+  void tellsTheEncodingByTheLastLetterOfTheFile(String line) throws IOException {
+    assertThat(texts(line.getBytes("windows-1252"))).containsExactly(line);
+  }
+
+  @Test
+  void staysWithUtf8WhenTheFileIsCutInsideALetter() throws IOException {
+    assertThat(texts(join("café ".getBytes(UTF_8), new byte[] {(byte) 0xc3})))
+        .containsExactly("café \ufffd");
+  }
+
   @Test
   void saysWhichEncodingItAssumedAndTakesAnother() throws IOException {
     Charset japanese = Charset.forName("Shift_JIS");
