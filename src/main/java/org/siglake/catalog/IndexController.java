@@ -14,6 +14,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
+import org.siglake.mapping.Access;
 import org.siglake.mapping.ConfigJson;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.mapping.IndexId;
@@ -21,7 +22,6 @@ import org.siglake.table.TableState;
 import org.siglake.templates.NewIndex;
 import org.siglake.templates.TemplateSettings;
 import org.siglake.templates.Templates;
-import org.siglake.tenancy.TenantId;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -49,23 +49,27 @@ record IndexController(IndexManagement indexes, Templates templates, TemplateSet
       required = true,
       content = @Content(schema = @Schema(implementation = NewIndex.class)))
   @ApiResponse(responseCode = "201", description = "The stored config")
-  ResponseEntity<IndexConfig> createIndex(TenantId tenant, InputStream body) throws IOException {
-    IndexConfig config = read(body, NewIndex.class).complete(tenant, templates);
+  ResponseEntity<IndexConfig> createIndex(Access access, InputStream body) throws IOException {
+    NewIndex asked = read(body, NewIndex.class);
+    access.require(asked.indexId());
+    IndexConfig config = asked.complete(access.tenant(), templates);
     limits.checkFields(config.docMapping());
-    indexes.create(tenant, config);
+    indexes.create(access.tenant(), config);
     return ResponseEntity.created(URI.create("/api/v1/indexes/" + config.indexId())).body(config);
   }
 
   @GetMapping
   @Operation(summary = "List the indexes")
-  List<IndexConfig> listIndexes(TenantId tenant) {
-    return indexes.list(tenant);
+  List<IndexConfig> listIndexes(Access access) {
+    return indexes.list(access.tenant()).stream()
+        .filter(config -> access.allows(config.indexId()))
+        .toList();
   }
 
   @GetMapping("/{id}")
   @Operation(summary = "Get the config of an index or a built-in table, and its ETag")
-  ResponseEntity<IndexConfig> getIndex(TenantId tenant, @PathVariable String id) {
-    return withTag(indexes.get(tenant, existing(id)));
+  ResponseEntity<IndexConfig> getIndex(Access access, @PathVariable String id) {
+    return withTag(indexes.get(access.tenant(), access.require(existing(id))));
   }
 
   @PutMapping("/{id}")
@@ -80,24 +84,26 @@ record IndexController(IndexManagement indexes, Templates templates, TemplateSet
       description = "If-Match does not hold",
       content = @Content(schema = @Schema(implementation = Outdated.class)))
   ResponseEntity<IndexConfig> updateIndex(
-      TenantId tenant,
+      Access access,
       @PathVariable String id,
       @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
       InputStream body)
       throws IOException {
     UnaryOperator<IndexConfig> change = readChange(id, body);
-    return withTag(indexes.update(tenant, existing(id), change, IfMatch.parse(ifMatch)));
+    return withTag(
+        indexes.update(
+            access.tenant(), access.require(existing(id)), change, IfMatch.parse(ifMatch)));
   }
 
   @DeleteMapping("/{id}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Delete an index and its rows; its files go after the grace")
   void deleteIndex(
-      TenantId tenant,
+      Access access,
       @PathVariable String id,
       @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch)
       throws IOException {
-    indexes.delete(tenant, existing(id), IfMatch.parse(ifMatch));
+    indexes.delete(access.tenant(), access.require(existing(id)), IfMatch.parse(ifMatch));
   }
 
   @ExceptionHandler

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
-import org.siglake.tenancy.TenantId;
+import org.siglake.mapping.Access;
 import org.springframework.web.bind.annotation.GetMapping;
 
 @ServedOn(Port.QUERY)
@@ -15,8 +15,8 @@ record LaneController(Lanes lanes, WalBinding binding) {
 
   @GetMapping("/api/v1/lanes")
   @Operation(summary = "Show, for each index that has been written to, what waits in the WAL")
-  List<LaneStatus> listLanes(TenantId tenant) throws IOException {
+  List<LaneStatus> listLanes(Access access) throws IOException {
     binding.require();
-    return lanes.report(tenant, index -> true);
+    return lanes.report(access.tenant(), access::allows);
   }
 }

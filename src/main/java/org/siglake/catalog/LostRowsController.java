@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
+import org.siglake.mapping.Access;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.Instants;
@@ -18,7 +19,6 @@ import org.siglake.table.LostRows;
 import org.siglake.table.TableEdits;
 import org.siglake.table.TableState;
 import org.siglake.table.Tables;
-import org.siglake.tenancy.TenantId;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -54,9 +54,10 @@ record LostRowsController(Tables tables, TableEdits edits) {
 
   @GetMapping("/api/v1/lost-rows")
   @Operation(summary = "List the rows that damage has destroyed")
-  List<View> listLostRows(TenantId tenant) {
-    return tables.list(tenant).stream()
-        .flatMap(id -> tables.load(tenant, id).stream())
+  List<View> listLostRows(Access access) {
+    return tables.list(access.tenant()).stream()
+        .filter(access::allows)
+        .flatMap(id -> tables.load(access.tenant(), id).stream())
         .flatMap(table -> table.losses().stream().map(loss -> View.of(table.id(), loss)))
         .toList();
   }
@@ -65,8 +66,11 @@ record LostRowsController(Tables tables, TableEdits edits) {
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Clear a record of lost rows, so that answers no longer name it")
   void clearLostRows(
-      TenantId tenant, @PathVariable("index") String index, @PathVariable("id") String id) {
-    Optional<TableState> table = IndexId.tryParse(index).flatMap(name -> tables.load(tenant, name));
+      Access access, @PathVariable("index") String index, @PathVariable("id") String id) {
+    Optional<TableState> table =
+        IndexId.tryParse(index)
+            .map(access::require)
+            .flatMap(name -> tables.load(access.tenant(), name));
     LostRows loss =
         table.stream()
             .flatMap(found -> found.losses().stream())

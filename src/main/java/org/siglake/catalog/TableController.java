@@ -5,9 +5,9 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
+import org.siglake.mapping.Access;
 import org.siglake.mapping.IndexConfig;
 import org.siglake.table.TableSize;
-import org.siglake.tenancy.TenantId;
 import org.springframework.web.bind.annotation.GetMapping;
 
 @ServedOn(Port.QUERY)
@@ -17,9 +17,10 @@ record TableController(Indexes indexes) {
 
   @GetMapping("/api/v1/tables")
   @Operation(summary = "List every table, the built-in ones too, with its config and its size")
-  List<TableSummary> listTables(TenantId tenant) {
-    return indexes.tableNames(tenant).stream()
-        .flatMap(name -> indexes.find(tenant, name).stream())
+  List<TableSummary> listTables(Access access) {
+    return indexes.tableNames(access.tenant()).stream()
+        .filter(access::allows)
+        .flatMap(name -> indexes.find(access.tenant(), name).stream())
         .map(table -> new TableSummary(table.config(), TableSize.of(table)))
         .toList();
   }

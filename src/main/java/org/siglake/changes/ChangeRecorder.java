@@ -21,6 +21,7 @@ import org.springframework.http.server.ServerHttpResponse;
 import org.springframework.http.server.ServletServerHttpRequest;
 import org.springframework.http.server.ServletServerHttpResponse;
 import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.HandlerMapping;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
@@ -51,9 +52,13 @@ record ChangeRecorder(ChangeLog log, JsonMapper json)
   @Override
   public boolean preHandle(
       HttpServletRequest request, HttpServletResponse response, Object handler) {
-    if (!SAFE_METHODS.contains(request.getMethod())) {
+    boolean manages =
+        RequestIdentity.needsAdmin(request)
+            || (handler instanceof HandlerMethod method
+                && method.hasMethodAnnotation(Recorded.class));
+    if (manages && !SAFE_METHODS.contains(request.getMethod())) {
       String action = request.getMethod() + " " + request.getRequestURI();
-      RequestIdentity.ofAdmin(request)
+      RequestIdentity.of(request)
           .map(caller -> log.begin(caller, request.getRemoteAddr(), action, pathIds(request)))
           .ifPresent(entry -> request.setAttribute(ENTRY, entry));
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.ingest.http.TakesCommitMode;
-import org.siglake.tenancy.TenantId;
+import org.siglake.mapping.Access;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestMethod;
@@ -42,14 +42,14 @@ final class BulkController {
       responseCode = "200",
       description = "One item for each action, with a status of its own")
   void bulk(
-      TenantId tenant,
+      Access access,
       @PathVariable @Nullable String index,
       HttpServletRequest request,
       HttpServletResponse response)
       throws IOException {
     long start = System.nanoTime();
     Sender sender = Sender.of(request);
-    BulkOutcome outcome = bulk.ingest(tenant, index, request);
+    BulkOutcome outcome = bulk.ingest(access, index, request);
     outcome.reportLateCommit(sender, response);
     List<BulkItem> items = outcome.items();
     boolean mightResend =

@@ -17,9 +17,9 @@ import org.siglake.ingest.IngestService;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.PendingRows;
 import org.siglake.ingest.http.BodyStream;
+import org.siglake.mapping.Access;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
-import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 
 /** Stores the documents of Elasticsearch requests. Thread-safe. */
@@ -30,25 +30,25 @@ record BulkIngest(IngestService service, BulkRequest.Tools tools) {
     List<BulkItem> read(BulkRequest request, InputStream body) throws IOException;
   }
 
-  BulkOutcome ingest(TenantId tenant, @Nullable String defaultIndex, HttpServletRequest http)
+  BulkOutcome ingest(Access access, @Nullable String defaultIndex, HttpServletRequest http)
       throws IOException {
-    return store(tenant, http, (request, body) -> request.read(body, tenant, defaultIndex));
+    return store(access, http, (request, body) -> request.read(body, access, defaultIndex));
   }
 
   /** Takes a body that is one document, as if it had followed this action in a bulk request. */
-  BulkOutcome ingestOne(TenantId tenant, BulkJson.Action action, HttpServletRequest http)
+  BulkOutcome ingestOne(Access access, BulkJson.Action action, HttpServletRequest http)
       throws IOException {
-    return store(tenant, http, (request, body) -> request.readOne(body, tenant, action));
+    return store(access, http, (request, body) -> request.readOne(body, access, action));
   }
 
-  private BulkOutcome store(TenantId tenant, HttpServletRequest http, Reading reading)
+  private BulkOutcome store(Access access, HttpServletRequest http, Reading reading)
       throws IOException {
     CommitMode mode =
         CommitMode.of(http.getParameter(CommitMode.PARAMETER), http.getHeader(CommitMode.HEADER));
     tools.pipelines().check(http);
     IngestSettings settings = tools.settings();
     try (BodyStream body = BodyStream.of(http, settings.maxBodyBytes());
-        PendingRows pending = service.begin(tenant);
+        PendingRows pending = service.begin(access.tenant());
         BulkRequest request = new BulkRequest(tools, pending)) {
       InputStream text = pending.identify(http.getHeader(IdempotencyKey.HEADER), body.text());
       List<BulkItem> items =

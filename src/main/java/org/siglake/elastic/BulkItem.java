@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 import static org.apache.commons.lang3.StringUtils.abbreviate;
 
 import org.jspecify.annotations.Nullable;
+import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.Access;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.frame.DocumentId;
-import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 
 /**
@@ -26,7 +27,7 @@ record BulkItem(
   private static final int ABRIDGED_LENGTH = 500;
 
   /** The item of an action whose document is still to be read. */
-  static BulkItem of(TenantId tenant, BulkJson.Action action, @Nullable String defaultIndex) {
+  static BulkItem of(Access access, BulkJson.Action action, @Nullable String defaultIndex) {
     String given = action.index() != null ? action.index() : defaultIndex;
     // Shippers put dots in their names, as in filebeat-9.1.0, and an index id cannot have any.
     String index = requireNonNullElse(given, "").replace('.', '-');
@@ -48,9 +49,17 @@ record BulkItem(
       if (id.isSystemTable()) {
         throw SiglakeException.invalid("Only Siglake writes to \"%s\".", id);
       }
-      return new BulkItem(action.name(), index, action.id(), mustBeNew, new Lane(tenant, id), null);
+      return new BulkItem(
+          action.name(),
+          index,
+          action.id(),
+          mustBeNew,
+          new Lane(access.tenant(), access.require(id)),
+          null);
     } catch (SiglakeException e) {
-      return item.failed("invalid_index_name_exception", e.getMessage());
+      return e.code() == ErrorCode.FORBIDDEN
+          ? item.failed(ElasticError.of(e))
+          : item.failed("invalid_index_name_exception", e.getMessage());
     }
   }
 

@@ -17,11 +17,11 @@ import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.PendingRows;
 import org.siglake.ingest.TextRepair;
 import org.siglake.ingest.redact.Redactor;
+import org.siglake.mapping.Access;
 import org.siglake.mapping.frame.DocumentEncoder;
 import org.siglake.mapping.frame.DocumentId;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
-import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 
 /** Reads the documents of one request into pending rows, one line at a time. Not thread-safe. */
@@ -63,7 +63,7 @@ final class BulkRequest implements AutoCloseable {
     this.clean = new CleanDocuments(tools.settings.maxDocumentDepth());
   }
 
-  List<BulkItem> read(InputStream body, TenantId tenant, @Nullable String defaultIndex)
+  List<BulkItem> read(InputStream body, Access access, @Nullable String defaultIndex)
       throws IOException {
     BodyLines lines = new BodyLines(body, maxDocumentBytes);
     List<BulkItem> items = new ArrayList<>();
@@ -79,7 +79,7 @@ final class BulkRequest implements AutoCloseable {
         tools.pipelines.check(parsed.action().pipeline());
         fromWinston |= parsed.countsAttempts();
         currentId = parsed.action().documentId();
-        action = BulkItem.of(tenant, parsed.action(), defaultIndex);
+        action = BulkItem.of(access, parsed.action(), defaultIndex);
         pending.reserve(action.weight());
         currentRows = null;
       }
@@ -93,14 +93,14 @@ final class BulkRequest implements AutoCloseable {
   }
 
   /** Reads a body that is one document, on however many lines. */
-  List<BulkItem> readOne(InputStream body, TenantId tenant, BulkJson.Action action)
+  List<BulkItem> readOne(InputStream body, Access access, BulkJson.Action action)
       throws IOException {
     BodyLines.Result document = new BodyLines(body, maxDocumentBytes).rest(line);
     if (document == BodyLines.Result.END) {
       throw SiglakeException.invalid("The body is empty: send one JSON object.");
     }
     currentId = action.documentId();
-    List<BulkItem> items = List.of(take(BulkItem.of(tenant, action, null), document));
+    List<BulkItem> items = List.of(take(BulkItem.of(access, action, null), document));
     flush();
     return items;
   }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.ingest.http.TakesCommitMode;
-import org.siglake.tenancy.TenantId;
+import org.siglake.mapping.Access;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -67,7 +67,7 @@ record DocumentController(BulkIngest bulk) {
       description = "It was to be created, and its id is known",
       content = @Content(schema = @Schema(implementation = ElasticError.Body.class)))
   ResponseEntity<?> document(
-      TenantId tenant,
+      Access access,
       @PathVariable String index,
       @PathVariable @Nullable String id,
       HttpServletRequest request,
@@ -78,7 +78,7 @@ record DocumentController(BulkIngest bulk) {
     String name = route.endsWith(CREATE) ? "create" : "index";
     BulkJson.Action action =
         new BulkJson.Action(name, index, id, request.getParameter("op_type"), null);
-    BulkOutcome outcome = bulk.ingestOne(tenant, action, request);
+    BulkOutcome outcome = bulk.ingestOne(access, action, request);
     outcome.reportLateCommit(Sender.of(request), response);
     BulkItem item = outcome.items().get(0);
     ElasticError error = item.error();

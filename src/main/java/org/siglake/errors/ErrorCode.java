@@ -17,6 +17,8 @@ public enum ErrorCode {
   ALREADY_EXISTS(409),
   /** The thing is not in a state that allows the request. */
   CONFLICT(409),
+  /** The thing is not as the caller last saw it. */
+  PRECONDITION_FAILED(412),
   TOO_LARGE(413),
   UNSUPPORTED_ENCODING(415),
   UNPROCESSABLE(422),

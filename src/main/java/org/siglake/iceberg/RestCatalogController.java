@@ -19,13 +19,13 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.http.ErrorFormat;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
+import org.siglake.mapping.Access;
 import org.siglake.mapping.IndexId;
 import org.siglake.security.ChainBuilder;
 import org.siglake.security.Scope;
 import org.siglake.storage.StorageSettings;
 import org.siglake.table.TableState;
 import org.siglake.table.repair.MetadataFiles;
-import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -99,55 +99,57 @@ record RestCatalogController(Indexes indexes, StorageSettings storage) {
 
   @GetMapping("/namespaces")
   @Operation(summary = "List the caller's one namespace")
-  Namespaces listNamespaces(TenantId tenant, @RequestParam(defaultValue = "") String parent) {
+  Namespaces listNamespaces(Access access, @RequestParam(defaultValue = "") String parent) {
     if (parent.isEmpty()) {
-      return new Namespaces(List.of(List.of(tenant.value())));
+      return new Namespaces(List.of(List.of(access.tenant().value())));
     }
-    own(tenant, parent);
+    own(access, parent);
     return new Namespaces(List.of());
   }
 
   @GetMapping(NAMESPACE)
   @Operation(summary = "Describe a namespace")
-  Namespace loadNamespace(TenantId tenant, @PathVariable String namespace) {
-    return new Namespace(own(tenant, namespace), Map.of());
+  Namespace loadNamespace(Access access, @PathVariable String namespace) {
+    return new Namespace(own(access, namespace), Map.of());
   }
 
   @RequestMapping(path = NAMESPACE, method = RequestMethod.HEAD)
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Tell whether a namespace exists")
-  void namespaceExists(TenantId tenant, @PathVariable String namespace) {
-    own(tenant, namespace);
+  void namespaceExists(Access access, @PathVariable String namespace) {
+    own(access, namespace);
   }
 
   @GetMapping(NAMESPACE + "/tables")
   @Operation(summary = "List the tables of a namespace")
-  Identifiers listIcebergTables(TenantId tenant, @PathVariable String namespace) {
-    List<String> levels = own(tenant, namespace);
+  Identifiers listIcebergTables(Access access, @PathVariable String namespace) {
+    List<String> levels = own(access, namespace);
     return new Identifiers(
-        indexes.tableNames(tenant).stream().map(id -> new Identifier(levels, id.value())).toList());
+        indexes.tableNames(access.tenant()).stream()
+            .filter(access::allows)
+            .map(id -> new Identifier(levels, id.value()))
+            .toList());
   }
 
   @GetMapping(TABLE)
   @Operation(summary = "Load a table's current metadata")
-  LoadedTable loadTable(
-      TenantId tenant, @PathVariable String namespace, @PathVariable String table) {
-    TableState state = find(tenant, namespace, table);
+  LoadedTable loadTable(Access access, @PathVariable String namespace, @PathVariable String table) {
+    TableState state = find(access, namespace, table);
     return new LoadedTable(state.metadataLocation(), MetadataFiles.json(state));
   }
 
   @RequestMapping(path = TABLE, method = RequestMethod.HEAD)
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Tell whether a table exists")
-  void tableExists(TenantId tenant, @PathVariable String namespace, @PathVariable String table) {
-    find(tenant, namespace, table);
+  void tableExists(Access access, @PathVariable String namespace, @PathVariable String table) {
+    find(access, namespace, table);
   }
 
   /** Some engines ask for views whatever the list of endpoints says. */
   @GetMapping(NAMESPACE + "/views")
   @Operation(summary = "List the views of a namespace: there are none")
-  Identifiers listViews(TenantId tenant, @PathVariable String namespace) {
-    own(tenant, namespace);
+  Identifiers listViews(Access access, @PathVariable String namespace) {
+    own(access, namespace);
     return new Identifiers(List.of());
   }
 
@@ -190,18 +192,19 @@ record RestCatalogController(Indexes indexes, StorageSettings storage) {
         .body(new Refusal(new Refusal.Reason(failure.getMessage(), type, status)));
   }
 
-  private TableState find(TenantId tenant, String namespace, String table) {
+  private TableState find(Access access, String namespace, String table) {
     return IndexId.tryParse(table)
-        .filter(id -> namespace.equals(tenant.value()))
-        .flatMap(id -> indexes.find(tenant, id))
+        .filter(id -> namespace.equals(access.tenant().value()))
+        .filter(access::allows)
+        .flatMap(id -> indexes.find(access.tenant(), id))
         .orElseThrow(
             () -> new NoSuchTableException("There is no table \"%s.%s\".", namespace, table));
   }
 
-  private static List<String> own(TenantId tenant, String namespace) {
-    if (!namespace.equals(tenant.value())) {
+  private static List<String> own(Access access, String namespace) {
+    if (!namespace.equals(access.tenant().value())) {
       throw new NoSuchNamespaceException(
-          "There is no namespace \"%s\". Yours is \"%s\".", namespace, tenant);
+          "There is no namespace \"%s\". Yours is \"%s\".", namespace, access.tenant());
     }
     return List.of(namespace);
   }

@@ -13,8 +13,26 @@ public record IndexPattern(@JsonValue String text) {
     }
   }
 
+  /** Reads an index id or a pattern that could match one. Ingest turns dots into hyphens. */
+  public static IndexPattern parse(String text) {
+    String stored = text.replace('.', '-');
+    if (IndexId.tryParse(stored.replace('*', 'x')).isEmpty()) {
+      throw SiglakeException.invalid(
+          "Invalid index \"%s\": give an index id, or a pattern such as app-*.", text);
+    }
+    return new IndexPattern(stored);
+  }
+
   public boolean matches(IndexId index) {
-    String id = index.value();
+    return matches(index.value());
+  }
+
+  /** Whether it matches all that another does, whose stars only its own can stand for. */
+  boolean covers(IndexPattern other) {
+    return matches(other.text);
+  }
+
+  private boolean matches(String id) {
     String[] pieces = text.split("\\*", -1);
     if (pieces.length == 1 || !id.startsWith(pieces[0])) {
       return id.equals(text);

@@ -111,7 +111,7 @@ record LogTools(Clock clock) {
   private Object describe(QueryCall call, JsonNode arguments) {
     return call.fields(
         new FieldScope(
-            call.tenant(),
+            call.access(),
             arguments.get("table").asString(),
             times(arguments),
             "",
@@ -138,7 +138,7 @@ record LogTools(Clock clock) {
 
   private static Query query(QueryCall call, Query.Statement statement, JsonNode arguments) {
     return new Query(
-        call.tenant(),
+        call.access(),
         statement,
         false,
         Query.Limits.ofRows(limit(arguments)),

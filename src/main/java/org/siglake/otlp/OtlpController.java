@@ -26,9 +26,9 @@ import org.siglake.ingest.IdempotencyKey;
 import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.http.BodyStream;
 import org.siglake.ingest.http.TakesCommitMode;
+import org.siglake.mapping.Access;
 import org.siglake.security.ChainBuilder;
 import org.siglake.security.Scope;
-import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -69,8 +69,8 @@ record OtlpController(OtlpIngest otlp, IngestSettings settings) {
       description = "An ExportLogsServiceResponse",
       content = @Content)
   @ApiResponse(responseCode = "default", description = "A google.rpc.Status", content = @Content)
-  ResponseEntity<byte[]> logs(TenantId tenant, HttpServletRequest request) throws IOException {
-    return export(Signal.LOGS, tenant, request);
+  ResponseEntity<byte[]> logs(Access access, HttpServletRequest request) throws IOException {
+    return export(Signal.LOGS, access, request);
   }
 
   @PostMapping("/v1/traces")
@@ -88,11 +88,11 @@ record OtlpController(OtlpIngest otlp, IngestSettings settings) {
       description = "An ExportTraceServiceResponse",
       content = @Content)
   @ApiResponse(responseCode = "default", description = "A google.rpc.Status", content = @Content)
-  ResponseEntity<byte[]> traces(TenantId tenant, HttpServletRequest request) throws IOException {
-    return export(Signal.TRACES, tenant, request);
+  ResponseEntity<byte[]> traces(Access access, HttpServletRequest request) throws IOException {
+    return export(Signal.TRACES, access, request);
   }
 
-  private ResponseEntity<byte[]> export(Signal signal, TenantId tenant, HttpServletRequest request)
+  private ResponseEntity<byte[]> export(Signal signal, Access access, HttpServletRequest request)
       throws IOException {
     if (!isProtobuf(request) && !mediaType(request).equals(MediaType.APPLICATION_JSON_VALUE)) {
       throw ErrorCode.UNSUPPORTED_ENCODING.error(
@@ -103,7 +103,7 @@ record OtlpController(OtlpIngest otlp, IngestSettings settings) {
         CommitMode.of(
             request.getParameter(CommitMode.PARAMETER), request.getHeader(CommitMode.HEADER));
     OtlpIngest.Export export =
-        new OtlpIngest.Export(signal, tenant, mode, request.getHeader(IdempotencyKey.HEADER));
+        new OtlpIngest.Export(signal, access, mode, request.getHeader(IdempotencyKey.HEADER));
     try (BodyStream body = BodyStream.of(request, settings.maxBodyBytes())) {
       Message answer =
           isProtobuf(request) ? otlp.protobuf(export, body) : otlp.json(export, body.text());

@@ -64,7 +64,7 @@ record OtlpGrpcService(Signal signal, OtlpIngest otlp, Authorizer authorizer)
       Call listener =
           new Call(
               call,
-              new OtlpIngest.Export(signal, caller.tenant(), mode, headers.get(IDEMPOTENCY_KEY)));
+              new OtlpIngest.Export(signal, caller.access(), mode, headers.get(IDEMPOTENCY_KEY)));
       listener.arrival.expect(call, caller.tenant());
       call.request(1);
       return listener;

@@ -13,6 +13,7 @@ import org.siglake.ingest.IngestSettings;
 import org.siglake.ingest.PendingRows;
 import org.siglake.ingest.TextRepair;
 import org.siglake.ingest.redact.Redactor;
+import org.siglake.mapping.Access;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.tenancy.TenantId;
@@ -28,10 +29,14 @@ record OtlpIngest(
     BufferAllocator allocator) {
 
   /** What a request's headers say, over HTTP or gRPC. */
-  record Export(Signal signal, TenantId tenant, CommitMode mode, @Nullable String idempotencyKey) {}
+  record Export(Signal signal, Access access, CommitMode mode, @Nullable String idempotencyKey) {
+    Export {
+      access.require(signal.index);
+    }
+  }
 
   Message protobuf(Export export, InputStream body) {
-    try (PendingRows pending = service.begin(export.tenant)) {
+    try (PendingRows pending = service.begin(export.access.tenant())) {
       return protobuf(export, body, pending);
     }
   }
@@ -44,7 +49,7 @@ record OtlpIngest(
   }
 
   Message json(Export export, InputStream body) {
-    try (PendingRows pending = service.begin(export.tenant)) {
+    try (PendingRows pending = service.begin(export.access.tenant())) {
       InputStream json = pending.identify(export.idempotencyKey, body);
       return ingest(
           export,
@@ -54,7 +59,7 @@ record OtlpIngest(
   }
 
   private Message ingest(Export export, CodedInputStream body, PendingRows pending) {
-    ExportReader.Refusals refusals = read(export.signal, export.tenant, body, pending);
+    ExportReader.Refusals refusals = read(export.signal, export.access.tenant(), body, pending);
     String warning = service.store(pending, export.mode).warning().orElse("");
     return export.signal.answer(refusals.count(), (refusals.reason() + " " + warning).strip());
   }

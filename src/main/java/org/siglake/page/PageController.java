@@ -3,11 +3,15 @@ package org.siglake.page;
 import io.swagger.v3.oas.annotations.Hidden;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.net.URI;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
+import org.siglake.http.HttpPorts;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.siglake.security.ChainBuilder;
+import org.siglake.security.IdentitySettings;
 import org.springframework.context.annotation.Bean;
 import org.springframework.http.CacheControl;
 import org.springframework.http.HttpHeaders;
@@ -24,7 +28,7 @@ final class PageController {
    * call out; and with Trusted Types the browser refuses to take any string for markup.
    */
   private static final String POLICY =
-      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'%s;"
           + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
           + " require-trusted-types-for 'script'; trusted-types 'none'";
 
@@ -33,7 +37,30 @@ final class PageController {
   /** Or the browser would find the modules one level of imports at a time. */
   private final String preloads;
 
-  PageController() throws IOException {
+  private final String policy;
+  private final @Nullable SignIn signIn;
+  private final HttpPorts ports;
+
+  /** How the page signs people in, as a public client of the issuer. */
+  record SignIn(String issuer, String clientId, String scopes, @Nullable String audience) {}
+
+  /**
+   * What the page must know before it has a token.
+   *
+   * @param ingestPort null where another process has that role
+   */
+  record PageSettings(@Nullable SignIn signIn, @Nullable Integer ingestPort) {}
+
+  PageController(IdentitySettings identity, HttpPorts ports) throws IOException {
+    String issuer = identity.oidcIssuer();
+    String client = identity.oidcClientId();
+    this.signIn =
+        issuer == null || client == null
+            ? null
+            : new SignIn(issuer, client, identity.oidcClientScopes(), identity.oidcAudience());
+    this.policy =
+        POLICY.formatted(signIn == null ? "" : " " + URI.create(signIn.issuer).resolve("/"));
+    this.ports = ports;
     this.files = new PageFiles();
     this.preloads =
         files.importsOf("main.js").stream()
@@ -52,6 +79,11 @@ final class PageController {
     return file("/index.html");
   }
 
+  @GetMapping("/page/settings.json")
+  PageSettings settings() {
+    return new PageSettings(signIn, ports.number(Port.INGEST).orElse(null));
+  }
+
   @GetMapping("/page/{*path}")
   ResponseEntity<byte[]> file(@PathVariable("path") String path) {
     PageFiles.Content file =
@@ -63,7 +95,7 @@ final class PageController {
         .contentType(file.type())
         .eTag(file.etag())
         .cacheControl(CacheControl.noCache())
-        .header("Content-Security-Policy", POLICY)
+        .header("Content-Security-Policy", policy)
         .header("X-Content-Type-Options", "nosniff")
         .header("Referrer-Policy", "same-origin")
         .body(file.bytes());

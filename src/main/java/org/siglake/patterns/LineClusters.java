@@ -3,11 +3,13 @@ package org.siglake.patterns;
 import static java.util.Comparator.comparingDouble;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Sorts lines into clusters as they come, after Drain (He and others, 2017). A line can join only
@@ -27,6 +29,10 @@ final class LineClusters {
   static final class Cluster {
     private final List<String> frame;
     private final List<String> words;
+    private final BitSet wide = new BitSet();
+
+    /** Whether a line may go on beyond what was read of it. */
+    private boolean cut;
 
     private Cluster(Tokens line) {
       this.frame = line.frame();
@@ -40,6 +46,21 @@ final class LineClusters {
         text.append(words.get(i)).append(frame.get(i + 1));
       }
       return ADJACENT_HOLES.matcher(text).replaceAll(Tokens.HOLE);
+    }
+
+    private String regex() {
+      StringBuilder regex = new StringBuilder(quote(frame.get(0)));
+      for (int i = 0; i < words.size(); i++) {
+        String word = words.get(i);
+        regex
+            .append(wide.get(i) ? ".+" : word.equals(Tokens.HOLE) ? "\\S+" : quote(word))
+            .append(quote(frame.get(i + 1)));
+      }
+      return cut ? regex + ".*" : regex.toString();
+    }
+
+    private static String quote(String text) {
+      return com.google.re2j.Pattern.quote(text);
     }
 
     private double similarity(List<String> others) {
@@ -69,17 +90,27 @@ final class LineClusters {
         clusters.computeIfAbsent(List.of(level, line.frame()), absent -> new ArrayList<>());
     Optional<Cluster> nearest =
         alike.stream()
-            .max(comparingDouble(cluster -> cluster.similarity(line.words())))
+            .max(comparingDouble(other -> other.similarity(line.words())))
             .filter(
-                cluster ->
-                    cluster.similarity(line.words()) >= SIMILARITY
+                other ->
+                    other.similarity(line.words()) >= SIMILARITY
                         || alike.size() == MAX_CLUSTERS_OF_A_FRAME);
+    Cluster cluster = nearest.orElseGet(() -> new Cluster(line));
     if (nearest.isEmpty()) {
-      Cluster first = new Cluster(line);
-      alike.add(first);
-      return first;
+      alike.add(cluster);
     }
-    nearest.get().widen(line.words());
-    return nearest.get();
+    cluster.widen(line.words());
+    cluster.wide.or(line.wide());
+    cluster.cut |= text.length() >= Tokens.MAX_CHARS;
+    return cluster;
+  }
+
+  /** What finds the lines of some clusters again, in the syntax of RE2. */
+  static String regex(List<Cluster> clusters) {
+    return clusters.stream()
+        .map(Cluster::regex)
+        .distinct()
+        .sorted()
+        .collect(Collectors.joining("|", "(?s)^(?:", ")$"));
   }
 }

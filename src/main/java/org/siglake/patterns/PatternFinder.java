@@ -3,57 +3,34 @@ package org.siglake.patterns;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
-import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
-import static org.siglake.sql.tree.SelectBuilder.name;
 import static org.siglake.sql.tree.Trees.call;
 
 import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.jspecify.annotations.Nullable;
-import org.siglake.mapping.sender.LevelDetector;
 import org.siglake.patterns.PatternList.LogPattern;
 import org.siglake.query.QueryCall;
-import org.siglake.sql.LogQuery;
 import org.siglake.sql.LogTable;
-import org.siglake.sql.Query;
 import org.siglake.sql.tree.SelectBuilder;
-import org.siglake.sql.tree.Trees;
 
-/** Reads an even sample of lines, and counts their templates. One instance serves one request. */
+/** Counts the templates of a sample of lines. One instance serves one request. */
 public final class PatternFinder {
-  private static final int SAMPLE = 10_000;
-
-  // Rows are put round a circle by steps of its golden section, and an arc of it is the sample.
-  // Every nth row would not do, since kinds of line often take turns.
-  private static final long CIRCLE = Integer.MAX_VALUE;
-  private static final long GOLDEN_STEP = 1_327_217_885;
-
-  private final QueryCall call;
   private final LineClusters clusters = new LineClusters();
   private final List<Line> lines = new ArrayList<>();
-  private final Set<String> warnings = new LinkedHashSet<>();
 
   /** Only the first line of a cluster keeps its text. */
   private final Map<LineClusters.Cluster, String> examples = new HashMap<>();
 
   private record Line(LineClusters.Cluster cluster, String level, long nanos) {}
 
-  private PatternFinder(QueryCall call) {
-    this.call = call;
-  }
+  private PatternFinder() {}
 
   /**
    * The same rows always give the same sample.
@@ -66,54 +43,24 @@ public final class PatternFinder {
       Map<LogTable, Supplier<SelectBuilder>> sources,
       Optional<Duration> step,
       int limit) {
-    PatternFinder finder = new PatternFinder(call);
-    long rows = sources.values().stream().mapToLong(source -> finder.count(source.get())).sum();
-    double share = (double) SAMPLE / Math.max(SAMPLE, rows);
-    sources.forEach((table, source) -> finder.sample(table, source.get(), share));
+    PatternFinder finder = new PatternFinder();
+    RowSample sample = new RowSample(call, sources);
+    sample.read(table -> List.of(), finder::add);
     List<LogPattern> patterns =
-        finder.patterns((double) rows / Math.max(1, finder.lines.size()), step);
+        finder.patterns((double) sample.rows() / Math.max(1, finder.lines.size()), step);
     return new PatternList(
         patterns.stream().limit(limit).toList(),
-        rows,
+        sample.lineColumns(),
+        sample.rows(),
         finder.lines.size(),
         patterns.size() > limit,
-        List.copyOf(finder.warnings));
+        sample.warnings());
   }
 
-  private long count(SelectBuilder rows) {
-    long[] count = {0};
-    call.run(
-        new Query.Compiled(rows.column(SelectBuilder.countOfRows(), "rows").build()),
-        row -> count[0] = number(row.get(0)));
-    warnings.addAll(call.warnings());
-    return count[0];
-  }
-
-  private void sample(LogTable table, SelectBuilder rows, double share) {
-    if (share < 1) {
-      SqlNode turns =
-          call(
-              SqlStdOperatorTable.MULTIPLY,
-              call("mod", name(LogQuery.SEQ), Trees.number(CIRCLE, ZERO)),
-              Trees.number(GOLDEN_STEP, ZERO));
-      rows.where(
-          call(
-              SqlStdOperatorTable.LESS_THAN,
-              call("mod", turns, Trees.number(CIRCLE, ZERO)),
-              Trees.number((long) (share * CIRCLE), ZERO)));
-    }
-    rows.column(table.nanos(), "$nanos")
-        .column(name(LevelDetector.COLUMN), "$level")
-        .column(call("left", table.line(), Trees.number(Tokens.MAX_CHARS, ZERO)), "$line");
-    call.run(
-        new Query.Compiled(table.inOrder(rows, true).limit(2L * SAMPLE).build()),
-        row -> {
-          String level = Objects.toString(row.get(1), "unknown");
-          String text = Objects.toString(row.get(2), "");
-          LineClusters.Cluster cluster = clusters.add(level, text);
-          examples.putIfAbsent(cluster, text);
-          lines.add(new Line(cluster, level, number(row.get(0))));
-        });
+  private void add(RowSample.Row row) {
+    LineClusters.Cluster cluster = clusters.add(row.level(), row.line());
+    examples.putIfAbsent(cluster, row.line());
+    lines.add(new Line(cluster, row.level(), row.nanos()));
   }
 
   /** Clusters may have come to the same template. */
@@ -129,6 +76,8 @@ public final class PatternFinder {
             group ->
                 new LogPattern(
                     group.getKey().get(0),
+                    LineClusters.regex(
+                        group.getValue().stream().map(Line::cluster).distinct().toList()),
                     group.getKey().get(1),
                     Math.round(group.getValue().size() * weight),
                     requireNonNull(examples.get(group.getValue().get(0).cluster)),
@@ -150,9 +99,5 @@ public final class PatternFinder {
     return counts.entrySet().stream()
         .map(count -> List.of(count.getKey(), Math.round(count.getValue() * weight)))
         .toList();
-  }
-
-  private static long number(@Nullable Object value) {
-    return ((Number) requireNonNull(value)).longValue();
   }
 }

@@ -1,6 +1,7 @@
 package org.siglake.patterns;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,8 +11,9 @@ import java.util.regex.Pattern;
  *
  * @param frame the punctuation and the keys before each word, and after the last
  * @param words in which numbers and ids are {@link #HOLE}s already
+ * @param wide the holes that are more than a word: a date with spaces, or the rest of a long line
  */
-record Tokens(List<String> frame, List<String> words) {
+record Tokens(List<String> frame, List<String> words, BitSet wide) {
   static final String HOLE = "<_>";
 
   /** The rest of a longer line is one hole. */
@@ -36,12 +38,14 @@ record Tokens(List<String> frame, List<String> words) {
   static Tokens of(String line) {
     List<String> frame = new ArrayList<>();
     List<String> words = new ArrayList<>();
+    BitSet wide = new BitSet();
     int at = 0;
     for (Matcher word = WORD.matcher(line); word.find(); ) {
       boolean rest = words.size() == MAX_WORDS || word.end() >= MAX_CHARS;
       boolean variable = rest || VARIABLE.matcher(word.group()).find();
       if (variable || !AFTER_KEY.matcher(line).region(word.end(), line.length()).lookingAt()) {
         frame.add(line.substring(at, word.start()));
+        wide.set(words.size(), rest || word.group().contains(" "));
         words.add(variable ? HOLE : word.group());
         at = rest ? line.length() : word.end();
       }
@@ -50,6 +54,6 @@ record Tokens(List<String> frame, List<String> words) {
       }
     }
     frame.add(line.substring(at));
-    return new Tokens(frame, words);
+    return new Tokens(frame, words, wide);
   }
 }

@@ -9,10 +9,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 import org.siglake.audit.AuditRecord;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.Access;
 import org.siglake.mapping.TimeRange;
 import org.siglake.query.admission.Arrival;
 import org.siglake.query.admission.Arrival.Question;
@@ -33,7 +35,6 @@ import org.siglake.sql.QueryOutcome;
 import org.siglake.sql.ResultSink;
 import org.siglake.sql.TableOutline;
 import org.siglake.sql.ValueList;
-import org.siglake.tenancy.TenantId;
 
 /**
  * One request's use of the {@link QueryService}. Its first query takes a place in the queue and
@@ -113,6 +114,17 @@ public final class QueryCall {
         running -> engine.explain(query, running), plan -> Ending.succeeded(plan.cost(), false));
   }
 
+  /** See {@link QueryEngine#checkSyntax}. */
+  public void checkSyntax(String sql) {
+    await(running -> engine.checkSyntax(sql, running), parsed -> Ending.succeeded(null, false));
+  }
+
+  /** See {@link QueryEngine#condition}. */
+  public SqlNode condition(String text) {
+    return await(
+        running -> engine.condition(text, running), parsed -> Ending.succeeded(null, false));
+  }
+
   public FieldList fields(FieldScope scope) {
     return await(
         running -> fields.list(scope, running), list -> Ending.succeeded(null, list.truncated()));
@@ -121,20 +133,20 @@ public final class QueryCall {
   /** See {@link FieldQueries#tables}. */
   public List<TableOutline> tables() {
     return await(
-        running -> fields.tables(tenant(), running), tables -> Ending.succeeded(null, false));
+        running -> fields.tables(access(), running), tables -> Ending.succeeded(null, false));
   }
 
   /** See {@link FieldQueries#outlines}. */
   public List<TableOutline> outlines(String index, TimeRange times) {
     return await(
-        running -> fields.outlines(tenant(), index, times, running),
+        running -> fields.outlines(access(), index, times, running),
         outlines -> Ending.succeeded(null, false));
   }
 
   /** Runs a statement that an adapter has made, for the caller's tenant. It has its own limit. */
   public QueryOutcome run(Query.Statement statement, ResultSink sink) {
     Query.Limits none = Query.Limits.ofRows(Query.Limits.NONE);
-    return run(new Query(tenant(), statement, false, none, Query.Engine.EMBEDDED), sink);
+    return run(new Query(access(), statement, false, none, Query.Engine.EMBEDDED), sink);
   }
 
   /** For work between queries: throws if the request's time is up, or its caller has left. */
@@ -188,8 +200,8 @@ public final class QueryCall {
     return admit().cost().map(Cost::warnings).orElse(List.of());
   }
 
-  public TenantId tenant() {
-    return arrival.caller().tenant();
+  public Access access() {
+    return arrival.caller().access();
   }
 
   public Arrival arrival() {

@@ -6,16 +6,18 @@ import static java.util.Objects.requireNonNullElse;
 import io.swagger.v3.oas.annotations.media.ArraySchema;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.Access;
 import org.siglake.query.admission.Arrival.Question;
 import org.siglake.query.format.Format;
+import org.siglake.search.TimeValue;
 import org.siglake.sql.Query;
-import org.siglake.tenancy.TenantId;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -34,7 +36,10 @@ public record SqlRequest(
     @Nullable Boolean dryRun,
     @Nullable Boolean allowPartial,
     @Schema(description = "max_rows_returned, max_rows_scanned, max_bytes_scanned, timeout_seconds")
-        @Nullable Map<String, Object> limits) {
+        @Nullable Map<String, Object> limits,
+    @Schema(description = "Each table has only its rows from this time on") @Nullable String start,
+    @Schema(description = "Each table has only its rows before this time, which is then now()")
+        @Nullable String end) {
   static final String INTERACTIVE = "interactive";
   public static final String BATCH = "batch";
   static final String EMBEDDED = "embedded";
@@ -49,7 +54,7 @@ public record SqlRequest(
 
   /** Stands in the audit for a body that is not a request. */
   public static SqlRequest ofText(String text) {
-    return new SqlRequest(text, null, null, null, null, null, null, null, null);
+    return new SqlRequest(text, null, null, null, null, null, null, null, null, null, null);
   }
 
   public void validate() {
@@ -100,14 +105,15 @@ public record SqlRequest(
   }
 
   /** A request may lower the server's limits, and never raise them. */
-  public Query toQuery(TenantId tenant, QuerySettings settings) {
+  public Query toQuery(Access access, QuerySettings settings, Instant arrived) {
     long maxRows = resultFormat() == Format.RECORDS ? settings.maxRows() : Query.Limits.NONE;
     return new Query(
-        tenant,
+        access,
         new Query.Sql(
             sql(),
             requireNonNullElse(params, List.of()),
-            requireNonNullElse(defaultOrder, !runsAsJob())),
+            requireNonNullElse(defaultOrder, !runsAsJob()),
+            TimeValue.range(start, end, arrived)),
         requireNonNullElse(allowPartial, false) || asksOnlyForCost(),
         new Query.Limits(
             Math.min(maxRows, limit(ROWS_RETURNED)), limit(ROWS_SCANNED), limit(BYTES_SCANNED)),

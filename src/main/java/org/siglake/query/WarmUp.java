@@ -4,6 +4,7 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.siglake.mapping.Access;
 import org.siglake.platform.Background;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
@@ -91,7 +92,7 @@ final class WarmUp implements AutoCloseable {
               .formatted('"' + table.id().value() + '"', '"' + table.timeColumn().name() + '"');
       Query query =
           new Query(
-              table.tenant(),
+              Access.toAll(table.tenant()),
               new Query.Sql(sql, List.of(), true),
               true,
               LIMITS,

@@ -93,7 +93,7 @@ public final class Authorizer implements MeterBinder {
           "%s names the tenant \"%s\", but this request is for \"%s\". Leave the header out."
               .formatted(SCOPE_HEADER, asked.get(), tenant));
     }
-    return new Identity(tenant, caller.subject(), caller.email());
+    return new Identity(tenant, caller.subject(), caller.email(), caller.limitFor(scopes));
   }
 
   @Override

@@ -34,7 +34,9 @@ final class BrokenTokenFile {
 
   private BrokenTokenFile() {}
 
-  /** Those of the known tokens that the text still has, with the same tenant and scopes. */
+  /**
+   * Those of the known tokens that the text still has, with the same tenant, scopes and indexes.
+   */
   static Map<String, Caller> unchanged(Map<String, Caller> known, String text) {
     Map<String, Caller> kept = new HashMap<>();
     for (List<String> entry : entries(text)) {
@@ -57,9 +59,16 @@ final class BrokenTokenFile {
     String tenant = caller.tenant() == null ? "" : caller.tenant().value();
     Set<String> known = new HashSet<>(KEYS);
     known.addAll(scopes);
+    List<String> limit =
+        caller.limits().values().stream()
+            .limit(1)
+            .flatMap(indexes -> Stream.concat(Stream.of("indexes"), indexes.names().stream()))
+            .toList();
+    known.addAll(limit);
     known.addAll(List.of(valueOf("token", entry), valueOf("subject", entry), tenant, ""));
     return known.containsAll(entry)
         && entry.containsAll(scopes)
+        && entry.containsAll(limit)
         && valueOf("tenant", entry).equals(tenant);
   }
 

@@ -7,6 +7,8 @@ import static org.siglake.platform.Roles.QUERY;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.settings.Flag;
 import org.siglake.settings.InvalidSettingException;
@@ -27,6 +29,24 @@ public record IdentitySettings(
     @Flag(help = "What a JWT must be for.", label = "NAME") @Nullable String oidcAudience,
     @Flag(help = "The claim that names a JWT's tenant.", label = "CLAIM")
         @Nullable String oidcTenantClaim,
+    @Name("oidc-group")
+        @DefaultValue
+        @Flag(
+            help =
+                "What a group's members may do, as GROUP=SCOPES[:INDEXES]. With any, a JWT has only what its groups give.",
+            label = "GRANT",
+            separator = ";",
+            converter = GroupGrant.Parser.class)
+        List<GroupGrant> oidcGroups,
+    @DefaultValue("groups") @Flag(help = "The claim that lists a JWT's groups.", label = "CLAIM")
+        String oidcGroupsClaim,
+    @UsedBy(QUERY)
+        @Flag(help = "The public client as which the web page signs people in.", label = "ID")
+        @Nullable String oidcClientId,
+    @UsedBy(QUERY)
+        @DefaultValue("openid profile email")
+        @Flag(help = "What the web page asks the issuer for.", label = "SCOPES")
+        String oidcClientScopes,
     @Name("auth-tokens")
         @DefaultValue
         @Flag(help = "Static tokens, separated by commas.", label = "LIST")
@@ -48,8 +68,13 @@ public record IdentitySettings(
             label = "NAME",
             converter = HostPattern.class)
         List<String> allowedHosts) {
-  /** The issuer of JWTs, and the claim that names a token's tenant. */
-  public record Oidc(String issuer, String audience, @Nullable String tenantClaim) {}
+  /** The issuer of JWTs, and how to read a token's tenant and rights. */
+  public record Oidc(
+      String issuer,
+      String audience,
+      @Nullable String tenantClaim,
+      String groupsClaim,
+      List<GroupGrant> groups) {}
 
   /** Refuses what would leave a server less guarded than its operator meant. */
   public IdentitySettings {
@@ -65,7 +90,14 @@ public record IdentitySettings(
       throw new InvalidSettingException(
           "With --oidc-tenant-claim each token needs a tenant: use --auth-tokens-file, not --auth-tokens.");
     }
-    if (oidcIssuer != null || oidcAudience != null || oidcTenantClaim != null) {
+    if (oidcClientId != null && oidcGroups.isEmpty() && !requiresScopes) {
+      throw new InvalidSettingException(
+          "With --oidc-client-id alone, all who can sign in could delete every index. Say who may do what,"
+              + " as with --oidc-group '*=query', or set --require-scopes.");
+    }
+    if (Stream.of(oidcIssuer, oidcAudience, oidcTenantClaim, oidcClientId)
+            .anyMatch(Objects::nonNull)
+        || !oidcGroups.isEmpty()) {
       checkOidc(oidcIssuer, oidcAudience, oidcTenantClaim);
     } else if (requiresScopes && tokens.isEmpty() && tokensFile == null) {
       throw new InvalidSettingException(
@@ -76,7 +108,8 @@ public record IdentitySettings(
   public @Nullable Oidc oidc() {
     return oidcIssuer == null
         ? null
-        : new Oidc(oidcIssuer, requireNonNull(oidcAudience), oidcTenantClaim);
+        : new Oidc(
+            oidcIssuer, requireNonNull(oidcAudience), oidcTenantClaim, oidcGroupsClaim, oidcGroups);
   }
 
   /** Whether all callers are anonymous. */

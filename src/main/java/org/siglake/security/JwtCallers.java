@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,6 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.IndexLimit;
 import org.siglake.tenancy.TenantId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,6 +50,7 @@ import org.springframework.security.oauth2.server.resource.authentication.JwtAut
 final class JwtCallers implements TokenProvider {
   private static final Logger LOG = LoggerFactory.getLogger(JwtCallers.class);
   private static final Pattern COMPACT_JWT = Pattern.compile("[\\w-]+\\.[\\w-]+\\.[\\w-]*");
+  private static final String INDEXES_CLAIM = "siglake_indexes";
   private static final Pattern SCOPE_SEPARATOR = Pattern.compile("[\\s,]+");
 
   private final IdentitySettings.Oidc oidc;
@@ -67,9 +71,45 @@ final class JwtCallers implements TokenProvider {
     }
     Jwt jwt = verify(token).getToken();
     String email = jwt.getClaims().get("email") instanceof String address ? address : null;
-    return Optional.of(
-        new Caller(
-            requireNonNullElse(jwt.getSubject(), "unnamed"), email, tenant(jwt), granted(jwt)));
+    String subject = requireNonNullElse(jwt.getSubject(), "unnamed");
+    Map<Scope, IndexLimit> rights = rights(jwt);
+    Set<Scope> scopes = granted(jwt);
+    if (!oidc.groups().isEmpty()) {
+      scopes = Sets.intersection(rights.keySet(), requireNonNullElse(scopes, rights.keySet()));
+    }
+    return Optional.of(new Caller(subject, email, tenant(jwt), scopes, rights));
+  }
+
+  /** What its groups allow, if any are mapped, within the token's own limit. */
+  private Map<Scope, IndexLimit> rights(Jwt jwt) {
+    Map<Scope, IndexLimit> ofGroups =
+        oidc.groups().isEmpty()
+            ? Maps.toMap(EnumSet.allOf(Scope.class), scope -> IndexLimit.NONE)
+            : GroupGrant.rights(
+                oidc.groups(),
+                items(claim(jwt.getClaims(), oidc.groupsClaim())).collect(Collectors.toSet()));
+    return Maps.transformValues(ofGroups, ownLimit(jwt)::and);
+  }
+
+  private static IndexLimit ownLimit(Jwt jwt) {
+    Object listed = jwt.getClaims().get(INDEXES_CLAIM);
+    try {
+      return listed == null
+          ? IndexLimit.NONE
+          : IndexLimit.of(
+              items(listed)
+                  .flatMap(SCOPE_SEPARATOR::splitAsStream)
+                  .filter(name -> !name.isEmpty())
+                  .toList());
+    } catch (SiglakeException e) {
+      throw ErrorCode.FORBIDDEN.error(
+          e, "The token's claim %s is wrong. %s", INDEXES_CLAIM, e.getMessage());
+    }
+  }
+
+  private static Stream<String> items(@Nullable Object claim) {
+    return (claim instanceof List<?> list ? list.stream() : Stream.ofNullable(claim))
+        .map(String::valueOf);
   }
 
   /** Scopes bound the application and roles its user, so with both a token has what both allow. */
@@ -87,8 +127,8 @@ final class JwtCallers implements TokenProvider {
     Set<String> listed =
         Stream.of(claims)
             .map(jwt.getClaims()::get)
-            .flatMap(claim -> claim instanceof List<?> items ? items.stream() : Stream.of(claim))
-            .flatMap(item -> SCOPE_SEPARATOR.splitAsStream(String.valueOf(item)))
+            .flatMap(JwtCallers::items)
+            .flatMap(SCOPE_SEPARATOR::splitAsStream)
             .filter(name -> name.toLowerCase(Locale.ROOT).startsWith(Scope.PREFIX))
             .collect(Collectors.toSet());
     return listed.isEmpty()

@@ -3,6 +3,7 @@ package org.siglake.security;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.siglake.mapping.Access;
 import org.siglake.tenancy.TenantId;
 import org.springdoc.core.utils.SpringDocUtils;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -33,7 +34,8 @@ class SecurityConfiguration implements WebMvcConfigurer {
 
   static {
     // No caller gives these parameters, so the description of the API must not list them.
-    SpringDocUtils.getConfig().addRequestWrapperToIgnore(TenantId.class, Identity.class);
+    SpringDocUtils.getConfig()
+        .addRequestWrapperToIgnore(TenantId.class, Access.class, Identity.class);
   }
 
   /** Only for a request's first dispatch: one that resumes it is not judged again. */

@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 final class StaticTokens implements TokenProvider {
   private static final Logger LOG = LoggerFactory.getLogger(StaticTokens.class);
   private static final Caller LISTED =
-      new Caller("static-token", null, null, EnumSet.allOf(Scope.class));
+      new Caller("static-token", null, null, EnumSet.allOf(Scope.class), Map.of());
 
   /** The valid tokens, and what is wrong with the file, if anything. */
   private record Reading(Map<HashCode, Caller> callers, @Nullable String problem) {}

@@ -2,6 +2,10 @@ package org.siglake.security;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.IndexLimit;
 import org.siglake.tenancy.TenantId;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
@@ -35,7 +40,8 @@ final class TokenFile {
       @Nullable String token,
       @Nullable String subject,
       @Nullable String tenant,
-      @Nullable List<Scope> scopes) {}
+      @Nullable List<Scope> scopes,
+      @Nullable List<String> indexes) {}
 
   static Map<String, Caller> parse(byte[] json) {
     Map<String, Caller> callers = new HashMap<>();
@@ -55,12 +61,25 @@ final class TokenFile {
                       () -> SiglakeException.invalid(place + " has an invalid tenant id."));
       Set<Scope> scopes =
           entry.scopes() == null || entry.scopes().isEmpty() ? null : new HashSet<>(entry.scopes());
-      if (callers.put(entry.token().strip(), new Caller(entry.subject(), null, tenant, scopes))
-          != null) {
+      Caller caller = new Caller(entry.subject(), null, tenant, scopes, limits(entry, place));
+      if (callers.put(entry.token().strip(), caller) != null) {
         throw SiglakeException.invalid(place + " repeats the token of an earlier one.");
       }
     }
     return callers;
+  }
+
+  private static Map<Scope, IndexLimit> limits(Entry entry, String place) {
+    if (entry.indexes() == null) {
+      return Map.of();
+    }
+    try {
+      IndexLimit limit = IndexLimit.of(Lists.transform(entry.indexes(), Strings::nullToEmpty));
+      return Maps.toMap(EnumSet.allOf(Scope.class), scope -> limit);
+    } catch (SiglakeException quotesTheFile) {
+      throw SiglakeException.invalid(
+          place + " has an index that is no id, and no pattern such as app-*.");
+    }
   }
 
   private static Entry[] entries(byte[] json) {
@@ -71,7 +90,7 @@ final class TokenFile {
       TokenStreamLocation at = requireNonNullElse(e.getLocation(), TokenStreamLocation.NA);
       throw SiglakeException.invalid(
           "it goes wrong at line %d, column %d. It must be a JSON array of objects with token,"
-              + " subject, tenant and scopes, and the scopes are %s.",
+              + " subject, tenant, scopes and indexes, and the scopes are %s.",
           at.getLineNr(), at.getColumnNr(), List.of(Scope.values()));
     }
   }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.freshness.TableViews;
+import org.siglake.mapping.Access;
 import org.siglake.mapping.TimeRange;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
@@ -17,7 +18,6 @@ import org.siglake.sql.fields.OutlineSurvey;
 import org.siglake.sql.plan.TenantTables;
 import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.tree.SelectBuilder;
-import org.siglake.tenancy.TenantId;
 
 /**
  * Answers which fields some rows have, and which values. Each call returns at once, as those of
@@ -31,21 +31,21 @@ public record FieldQueries(QueryEngine engine, TableViews views, BufferAllocator
   }
 
   private FieldList survey(FieldScope scope, QueryHandle handle) {
-    try (TenantTables tables = new TenantTables(views, scope.tenant())) {
+    try (TenantTables tables = new TenantTables(views, scope.access())) {
       Relation relation = tables.require(SelectBuilder.name(scope.index()));
       FieldSurvey survey = new FieldSurvey(relation, scope, allocator, handle::check);
       return engine.threads().scan(survey.maxRows(), survey::run);
     }
   }
 
-  /** All of a tenant's tables, of whose attributes nothing is looked up. */
-  public CompletableFuture<List<TableOutline>> tables(TenantId tenant, QueryHandle handle) {
+  /** All of a caller's tables, of whose attributes nothing is looked up. */
+  public CompletableFuture<List<TableOutline>> tables(Access access, QueryHandle handle) {
     return engine
         .threads()
         .start(
             handle,
             session -> {
-              try (TenantTables tables = new TenantTables(views, tenant)) {
+              try (TenantTables tables = new TenantTables(views, access)) {
                 return tables.names().stream()
                     .flatMap(name -> tables.require(SelectBuilder.name(name)).members().stream())
                     .map(table -> new TableOutline(table.id(), table.mapping(), Map.of(), false))
@@ -56,13 +56,13 @@ public record FieldQueries(QueryEngine engine, TableViews views, BufferAllocator
 
   /** Of the tables that a name stands for, those that have rows in a range of times. */
   public CompletableFuture<List<TableOutline>> outlines(
-      TenantId tenant, String index, TimeRange times, QueryHandle handle) {
+      Access access, String index, TimeRange times, QueryHandle handle) {
     return engine
         .threads()
         .start(
             handle,
             session -> {
-              try (TenantTables tables = new TenantTables(views, tenant)) {
+              try (TenantTables tables = new TenantTables(views, access)) {
                 Relation relation = tables.require(SelectBuilder.name(index));
                 relation.waiting().requireNoGap();
                 return relation.members().stream()
@@ -85,7 +85,7 @@ public record FieldQueries(QueryEngine engine, TableViews views, BufferAllocator
             scope.index(), scope.times(), Filter.everyRow(), search, result, scope.limit() + 1L);
     Query.Limits limits = Query.Limits.ofRows(scope.limit());
     Query query =
-        new Query(scope.tenant(), values, scope.allowPartial(), limits, Query.Engine.EMBEDDED);
+        new Query(scope.access(), values, scope.allowPartial(), limits, Query.Engine.EMBEDDED);
     List<ValueList.ValueCount> counts = new ArrayList<>();
     ResultSink sink =
         row ->

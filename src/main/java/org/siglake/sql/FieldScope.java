@@ -1,7 +1,7 @@
 package org.siglake.sql;
 
+import org.siglake.mapping.Access;
 import org.siglake.mapping.TimeRange;
-import org.siglake.tenancy.TenantId;
 
 /**
  * The rows that a question about fields is about, and how much of the answer is wanted.
@@ -11,9 +11,4 @@ import org.siglake.tenancy.TenantId;
  * @param allowPartial whether to answer without acknowledged rows that cannot be read now
  */
 public record FieldScope(
-    TenantId tenant,
-    String index,
-    TimeRange times,
-    String prefix,
-    int limit,
-    boolean allowPartial) {}
+    Access access, String index, TimeRange times, String prefix, int limit, boolean allowPartial) {}

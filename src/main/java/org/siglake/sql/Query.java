@@ -4,7 +4,8 @@ import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.siglake.errors.ErrorCode;
-import org.siglake.tenancy.TenantId;
+import org.siglake.mapping.Access;
+import org.siglake.mapping.TimeRange;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -13,11 +14,7 @@ import tools.jackson.databind.JsonNode;
  * @param allowPartial whether to answer without acknowledged rows that cannot be read now
  */
 public record Query(
-    TenantId tenant,
-    Query.Statement statement,
-    boolean allowPartial,
-    Limits limits,
-    Engine engine) {
+    Access access, Query.Statement statement, boolean allowPartial, Limits limits, Engine engine) {
   /** What is asked: SQL text, a typed query, or what another language has been compiled to. */
   public sealed interface Statement permits Sql, LogQuery, Narrowed, Compiled {}
 
@@ -32,9 +29,14 @@ public record Query(
    *
    * @param parameters the values of its placeholders, in order
    * @param defaultOrder whether a plain SELECT on one table comes newest first
+   * @param times of each table, it sees only the rows in this range, whose end is its {@code now()}
    */
-  public record Sql(String text, List<JsonNode> parameters, boolean defaultOrder)
-      implements Statement {}
+  public record Sql(String text, List<JsonNode> parameters, boolean defaultOrder, TimeRange times)
+      implements Statement {
+    public Sql(String text, List<JsonNode> parameters, boolean defaultOrder) {
+      this(text, parameters, defaultOrder, TimeRange.ALL);
+    }
+  }
 
   /** What executes a SELECT. */
   public enum Engine {

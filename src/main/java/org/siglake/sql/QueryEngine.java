@@ -1,9 +1,12 @@
 package org.siglake.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
 import com.google.common.math.LongMath;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -13,10 +16,14 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableViews;
+import org.siglake.mapping.Access;
+import org.siglake.mapping.TimeRange;
+import org.siglake.model.Instants;
 import org.siglake.sql.execution.EmbeddedEngine;
 import org.siglake.sql.execution.EmbeddedScan;
 import org.siglake.sql.execution.Execution;
@@ -27,6 +34,7 @@ import org.siglake.sql.logquery.LogQueryTranslator;
 import org.siglake.sql.optimizer.ScanOptimizer;
 import org.siglake.sql.plan.QueryPlan;
 import org.siglake.sql.plan.TenantTables;
+import org.siglake.sql.plan.TimeWindow;
 import org.siglake.sql.plan.search.StatementFields;
 import org.siglake.sql.syntax.ParsedStatement;
 import org.siglake.sql.syntax.StatementParser;
@@ -107,13 +115,27 @@ public final class QueryEngine implements AutoCloseable {
         session -> execute(query, session, handle, planned -> planned.execution().explain()));
   }
 
+  /** Refuses text that is no statement, whatever tables there are. */
+  public CompletableFuture<?> checkSyntax(String sql, QueryHandle handle) {
+    return threads.start(handle, session -> parser.parse(sql, List.of(), clock.instant()));
+  }
+
+  /** Reads a condition on one row, for a {@link Query.Compiled}. */
+  public CompletableFuture<SqlNode> condition(String text, QueryHandle handle) {
+    return threads.start(
+        handle,
+        session ->
+            requireNonNull(
+                ((SqlSelect) parser.parseCondition(text, clock.instant()).tree()).getWhere()));
+  }
+
   QueryThreads threads() {
     return threads;
   }
 
   private <T> T execute(
       Query query, LazySession session, QueryHandle handle, Function<Planned, T> use) {
-    try (TenantTables tables = new TenantTables(views, query.tenant())) {
+    try (TenantTables tables = new TenantTables(views, query.access())) {
       Planned planned = plan(query, tables, session, handle);
       Cost cost = planned.execution().cost();
       handle.planned(cost);
@@ -123,7 +145,7 @@ public final class QueryEngine implements AutoCloseable {
 
   /** Trino reads no WAL, so it starts once the rows that were acknowledged by now are committed. */
   private void awaitCommits(Query query, LazySession session, QueryHandle handle) {
-    try (TenantTables tables = new TenantTables(views, query.tenant())) {
+    try (TenantTables tables = new TenantTables(views, query.access())) {
       if (plan(query, tables, session, handle).execution() instanceof TrinoScan scan) {
         while (!scan.plan().scans().stream().allMatch(table -> table.view().isBufferCommitted())) {
           handle.check();
@@ -154,7 +176,13 @@ public final class QueryEngine implements AutoCloseable {
 
   private ParsedStatement read(Query.Statement statement, TenantTables tables, QueryHandle handle) {
     if (statement instanceof Query.Sql sql) {
-      return parser.parse(sql.text(), sql.parameters(), clock.instant());
+      long last = sql.times().maxMicros();
+      Instant now = last == Long.MAX_VALUE ? clock.instant() : Instants.ofMicros(last + 1);
+      ParsedStatement parsed = parser.parse(sql.text(), sql.parameters(), now);
+      if (parsed instanceof ParsedStatement.Select select && !sql.times().equals(TimeRange.ALL)) {
+        new TimeWindow(sql.times(), tables).applyTo(select.tree());
+      }
+      return parsed;
     }
     SqlSelect tree;
     if (statement instanceof Query.Narrowed narrowed) {
@@ -233,7 +261,7 @@ public final class QueryEngine implements AutoCloseable {
     QueryPlan plan =
         new QueryPlan(
             select,
-            new TenantTables(views, TenantId.DEFAULT),
+            new TenantTables(views, Access.toAll(TenantId.DEFAULT)),
             session,
             new StatementFields(() -> {}));
     return session.get().run(plan, 1, row -> {});

@@ -59,7 +59,7 @@ record FieldController(HttpQueries queries, Clock clock) {
         response,
         call -> {
           FieldRequest asked = read(request, FieldRequest.OF_LIST, call);
-          FieldScope scope = asked.scope(caller.tenant(), DEFAULT_FIELDS, clock.instant());
+          FieldScope scope = asked.scope(caller.access(), DEFAULT_FIELDS, clock.instant());
           queries.send(response, call.fields(scope));
         });
   }
@@ -96,7 +96,7 @@ record FieldController(HttpQueries queries, Clock clock) {
         response,
         call -> {
           FieldRequest asked = read(request, FieldRequest.OF_VALUES, call);
-          FieldScope scope = asked.scope(caller.tenant(), DEFAULT_VALUES, clock.instant());
+          FieldScope scope = asked.scope(caller.access(), DEFAULT_VALUES, clock.instant());
           queries.send(response, call.values(scope, asked.field(), asked.search()));
         });
   }

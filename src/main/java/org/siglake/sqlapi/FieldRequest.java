@@ -6,14 +6,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.siglake.errors.SiglakeException;
 import org.siglake.http.LimitParameter;
-import org.siglake.mapping.TimeRange;
-import org.siglake.model.Instants;
+import org.siglake.mapping.Access;
+import org.siglake.patterns.RowChoice;
 import org.siglake.search.TimeValue;
 import org.siglake.sql.FieldScope;
-import org.siglake.tenancy.TenantId;
 
 /** The query string of a route about fields. A parameter that is empty counts as left out. */
 record FieldRequest(Map<String, String> parameters) {
@@ -22,6 +20,7 @@ record FieldRequest(Map<String, String> parameters) {
   static final String END = "end";
   static final String FIELD = "field";
   static final String SEARCH = "search";
+  static final String WHERE = "where";
   static final String STEP = "step";
   static final String PREFIX = "prefix";
   static final String LIMIT = "limit";
@@ -31,7 +30,8 @@ record FieldRequest(Map<String, String> parameters) {
   static final List<String> OF_VALUES =
       List.of(INDEX, FIELD, SEARCH, START, END, PREFIX, LIMIT, ALLOW_PARTIAL);
 
-  static final List<String> OF_PATTERNS = List.of(INDEX, SEARCH, START, END, STEP, LIMIT);
+  static final List<String> OF_PATTERNS = List.of(INDEX, SEARCH, WHERE, START, END, STEP, LIMIT);
+  static final List<String> OF_DIFFERENCES = List.of(INDEX, SEARCH, WHERE, START, END, LIMIT);
 
   static FieldRequest parse(Map<String, String[]> given, List<String> known) {
     Map<String, String> parameters = new HashMap<>();
@@ -52,11 +52,11 @@ record FieldRequest(Map<String, String> parameters) {
     return new FieldRequest(parameters);
   }
 
-  FieldScope scope(TenantId tenant, int defaultLimit, Instant now) {
+  FieldScope scope(Access access, int defaultLimit, Instant now) {
     return new FieldScope(
-        tenant,
+        access,
         parameters.getOrDefault(INDEX, "*"),
-        times(now),
+        TimeValue.range(parameters.get(START), parameters.get(END), now),
         parameters.getOrDefault(PREFIX, ""),
         LimitParameter.parse(parameters.getOrDefault(LIMIT, Integer.toString(defaultLimit))),
         allowsPartial());
@@ -75,6 +75,11 @@ record FieldRequest(Map<String, String> parameters) {
     return parameters.getOrDefault(SEARCH, "");
   }
 
+  RowChoice rows() {
+    return new RowChoice(
+        parameters.getOrDefault(INDEX, "*"), search(), parameters.getOrDefault(WHERE, ""));
+  }
+
   /** Nothing if the counts are not wanted over time. */
   Optional<Duration> step() {
     String text = parameters.get(STEP);
@@ -83,39 +88,6 @@ record FieldRequest(Map<String, String> parameters) {
           "step is \"%s\", but must be a whole number of seconds from 1 to 999999999.", text);
     }
     return Optional.ofNullable(text).map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)));
-  }
-
-  private TimeRange times(Instant now) {
-    OptionalLong start = micros(START, now);
-    OptionalLong end = micros(END, now);
-    if (start.isPresent() && end.isPresent() && start.getAsLong() >= end.getAsLong()) {
-      throw SiglakeException.invalid(
-          "end is \"%s\", but must be later than start, \"%s\". The end itself is not included.",
-          parameters.get(END), parameters.get(START));
-    }
-    return new TimeRange(
-        start.orElse(Long.MIN_VALUE), end.isPresent() ? end.getAsLong() - 1 : Long.MAX_VALUE);
-  }
-
-  private OptionalLong micros(String name, Instant now) {
-    String text = parameters.get(name);
-    if (text == null) {
-      return OptionalLong.empty();
-    }
-    if (text.equals("0")) {
-      return OptionalLong.of(0);
-    }
-    TimeValue time =
-        TimeValue.parse(text, now)
-            .orElseThrow(
-                () ->
-                    SiglakeException.invalid(
-                        "%s is \"%s\", but must be a number since the epoch or a time such as %s.%s",
-                        name,
-                        text,
-                        TimeValue.EXAMPLES,
-                        text.contains(" ") ? " In a URL, write + as %2B." : ""));
-    return OptionalLong.of(Instants.toMicros(time.start()));
   }
 
   private boolean allowsPartial() {

@@ -13,13 +13,13 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
+import org.siglake.mapping.Access;
 import org.siglake.query.SqlRequest;
 import org.siglake.query.format.RecordsWriter;
 import org.siglake.query.jobs.Job;
 import org.siglake.query.jobs.Jobs;
 import org.siglake.sql.Cost;
 import org.siglake.sql.QueryOutcome;
-import org.siglake.tenancy.TenantId;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -58,8 +58,8 @@ record JobController(Jobs jobs) {
 
   @GetMapping(JOBS + "{id}")
   @Operation(summary = "Get the status of a job")
-  View status(TenantId tenant, @PathVariable("id") String id) throws IOException {
-    return view(jobs.current(tenant, id));
+  View status(Access access, @PathVariable("id") String id) throws IOException {
+    return view(jobs.current(access, id));
   }
 
   @GetMapping(JOBS + "{id}" + RESULT)
@@ -72,9 +72,9 @@ record JobController(Jobs jobs) {
         @Content(mediaType = "application/x-ndjson"),
         @Content(mediaType = "text/csv")
       })
-  void result(TenantId tenant, @PathVariable("id") String id, HttpServletResponse response)
+  void result(Access access, @PathVariable("id") String id, HttpServletResponse response)
       throws IOException {
-    Job job = jobs.current(tenant, id);
+    Job job = jobs.current(access, id);
     jobs.sendResult(
         job,
         result -> {
@@ -87,8 +87,8 @@ record JobController(Jobs jobs) {
 
   @DeleteMapping(JOBS + "{id}")
   @Operation(summary = "Cancel a job")
-  View cancel(TenantId tenant, @PathVariable("id") String id) {
-    return view(jobs.cancel(tenant, id));
+  View cancel(Access access, @PathVariable("id") String id) {
+    return view(jobs.cancel(access, id));
   }
 
   private View view(Job job) {

@@ -21,7 +21,7 @@ class QuerySecurity {
             Scope.QUERY,
             "/api/v1/sql/**",
             "/api/v1/fields/**",
-            "/api/v1/patterns",
+            "/api/v1/patterns/**",
             "/api/v1/tail",
             "/api/v1/jobs/**")
         .build();

@@ -66,7 +66,7 @@ final class LiveTail implements RowListener, AutoCloseable {
   @Override
   public void publish(Lane lane, List<FramePayload> frames) {
     for (TailReader reader : readers.getOrDefault(lane.tenant(), List.of())) {
-      if (reader.subscription.indexes().matches(lane.index())) {
+      if (reader.subscription.indexes().test(lane.index())) {
         frames.forEach(frame -> reader.mailbox.add(new Mailbox.Frame(lane.index(), frame)));
         reader.wake();
         keepWithinBudget();

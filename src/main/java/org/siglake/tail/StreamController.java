@@ -10,15 +10,16 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
-import org.siglake.mapping.IndexId;
+import org.siglake.mapping.Access;
 import org.siglake.mapping.IndexPattern;
 import org.siglake.security.Authorizer;
 import org.siglake.security.ChainBuilder;
+import org.siglake.security.Identity;
 import org.siglake.security.Scope;
-import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
@@ -42,15 +43,12 @@ record StreamController(LiveTail tail, Authorizer authorizer) {
       description = "Server-sent events",
       content = @Content(mediaType = MediaType.TEXT_EVENT_STREAM_VALUE))
   void stream(
-      TenantId tenant,
+      Access access,
       @RequestParam(defaultValue = "*") String index,
       HttpServletRequest request,
       HttpServletResponse response)
       throws IOException {
-    if (IndexId.tryParse(index.replace('*', 'x')).isEmpty()) {
-      throw SiglakeException.invalid(
-          "Invalid index \"%s\": give an index id, or a pattern such as app-*.", index);
-    }
+    IndexPattern indexes = IndexPattern.parse(index);
     if (request.getContentLengthLong() > 0
         || request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null) {
       throw SiglakeException.invalid("This route takes no body.");
@@ -62,7 +60,9 @@ record StreamController(LiveTail tail, Authorizer authorizer) {
     String authorization = request.getHeader(HttpHeaders.AUTHORIZATION);
     tail.open(
         new TailReader.Subscription(
-            tenant, new IndexPattern(index), () -> admitAgain(authorization, tenant)),
+            access.tenant(),
+            id -> indexes.matches(id) && access.allows(id),
+            () -> admitAgain(authorization, access)),
         () -> {
           response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
           response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
@@ -71,7 +71,11 @@ record StreamController(LiveTail tail, Authorizer authorizer) {
         });
   }
 
-  private void admitAgain(@Nullable String authorization, TenantId tenant) {
-    authorizer.admit(authorization, List.of(tenant.value()), Set.of(Scope.QUERY));
+  private void admitAgain(@Nullable String authorization, Access access) {
+    Identity caller =
+        authorizer.admit(authorization, List.of(access.tenant().value()), Set.of(Scope.QUERY));
+    if (!caller.limit().covers(access.limit())) {
+      throw ErrorCode.FORBIDDEN.error("The token is now for fewer indexes. Open the stream again.");
+    }
   }
 }

@@ -9,9 +9,10 @@ import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.siglake.bytes.ByteBuilder;
-import org.siglake.mapping.IndexPattern;
+import org.siglake.mapping.IndexId;
 import org.siglake.tail.Mailbox.Events;
 import org.siglake.tenancy.TenantId;
 import org.slf4j.Logger;
@@ -36,7 +37,7 @@ final class TailReader implements WriteListener, AsyncListener {
    *
    * @param admission throws once the reader's token no longer holds
    */
-  record Subscription(TenantId tenant, IndexPattern indexes, Runnable admission) {}
+  record Subscription(TenantId tenant, Predicate<IndexId> indexes, Runnable admission) {}
 
   TailReader(Subscription subscription, Mailbox mailbox, LiveTail tail) {
     this.subscription = subscription;

@@ -143,7 +143,7 @@ class QueryServiceTest {
 
   private static Query sql(String text) {
     return new Query(
-        TenantId.DEFAULT,
+        CALLER.access(),
         new Query.Sql(text, List.of(), false),
         false,
         Query.Limits.ofRows(Query.Limits.NONE),

@@ -24,7 +24,8 @@ class IdentityTest {
   void aJwtGivesItsSubjectAndItsEmailIfThatIsText() throws IOException {
     try (Issuer issuer = new Issuer()) {
       Authorizer authorizer =
-          authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"));
+          authorizer(
+              new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org", "groups", List.of()));
       Function<Object, Identity> withEmail =
           email ->
               authorizer.admit(
@@ -54,7 +55,8 @@ class IdentityTest {
       String scope, String scp, String role, String allowed) throws IOException {
     try (Issuer issuer = new Issuer()) {
       Authorizer authorizer =
-          authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"));
+          authorizer(
+              new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org", "groups", List.of()));
       String token =
           issuer.sign(
               issuer
@@ -90,7 +92,8 @@ class IdentityTest {
       throws IOException, ParseException {
     try (Issuer issuer = new Issuer()) {
       Authorizer authorizer =
-          authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, claim));
+          authorizer(
+              new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, claim, "groups", List.of()));
       JWTClaimsSet.Builder claims = issuer.claims(null, "");
       JWTClaimsSet.parse(json).getClaims().forEach(claims::claim);
       String token = issuer.sign(claims);
@@ -108,7 +111,8 @@ class IdentityTest {
   void aNewKeyMayHaveAnotherAlgorithm() throws IOException, JOSEException {
     try (Issuer issuer = new Issuer()) {
       Authorizer authorizer =
-          authorizer(new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org"));
+          authorizer(
+              new IdentitySettings.Oidc(issuer.url(), Issuer.AUDIENCE, "org", "groups", List.of()));
       assertThat(tenantOf(issuer.sign(issuer.claims("old", "")), authorizer)).isEqualTo("old");
 
       issuer.rotateToEllipticCurve();

@@ -306,7 +306,9 @@ class OidcTest {
     SteppingClock clock = new SteppingClock();
     try (Issuer own = new Issuer()) {
       JwtCallers callers =
-          new JwtCallers(new IdentitySettings.Oidc(own.url(), Issuer.AUDIENCE, "org"), clock);
+          new JwtCallers(
+              new IdentitySettings.Oidc(own.url(), Issuer.AUDIENCE, "org", "groups", List.of()),
+              clock);
       String known = own.sign(own.claims("a", ALL));
       String unknown = issuer.sign(own.claims("a", ALL));
       for (int i = 0; i < 50; i++) {

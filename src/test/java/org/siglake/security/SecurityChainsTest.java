@@ -82,7 +82,7 @@ class SecurityChainsTest {
       LogQuery counts =
           new LogQuery("events", TimeRange.ALL, Filter.everyRow(), "source:cart", bySource, 10);
       Query query =
-          new Query(caller.tenant(), counts, false, Query.Limits.ofRows(10), Query.Engine.EMBEDDED);
+          new Query(caller.access(), counts, false, Query.Limits.ofRows(10), Query.Engine.EMBEDDED);
       queries.serve(
           caller,
           request.getRequestURI(),

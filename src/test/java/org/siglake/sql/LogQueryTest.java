@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.siglake.freshness.TableViews;
+import org.siglake.mapping.Access;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.Instants;
 import org.siglake.search.Filter;
@@ -230,7 +231,8 @@ class LogQueryTest {
 
   private static Answer run(QueryEngine engine, Query.Statement statement) {
     Query.Limits limits = Query.Limits.ofRows(NO_LIMIT);
-    Query query = new Query(TenantId.DEFAULT, statement, false, limits, Query.Engine.EMBEDDED);
+    Query query =
+        new Query(Access.toAll(TenantId.DEFAULT), statement, false, limits, Query.Engine.EMBEDDED);
     Answer answer = new Answer();
     answer.outcome = engine.run(query, new QueryHandle(Duration.ofMinutes(1)), answer).join();
     return answer;

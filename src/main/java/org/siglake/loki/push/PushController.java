@@ -27,10 +27,10 @@ import org.siglake.ingest.http.TakesCommitMode;
 import org.siglake.ingest.redact.Redactor;
 import org.siglake.logql.PushedRows;
 import org.siglake.loki.PlainErrors;
+import org.siglake.mapping.Access;
 import org.siglake.mapping.frame.EventEncoder;
 import org.siglake.security.ChainBuilder;
 import org.siglake.security.Scope;
-import org.siglake.tenancy.TenantId;
 import org.siglake.wal.Lane;
 import org.springframework.context.annotation.Bean;
 import org.springframework.http.HttpHeaders;
@@ -73,12 +73,12 @@ record PushController(
       responseCode = "default",
       description = "The reason, as plain text",
       content = @Content)
-  ResponseEntity<String> push(TenantId tenant, HttpServletRequest request) throws IOException {
+  ResponseEntity<String> push(Access access, HttpServletRequest request) throws IOException {
     CommitMode mode =
         CommitMode.of(
             request.getParameter(CommitMode.PARAMETER), request.getHeader(CommitMode.HEADER));
-    Lane lane = new Lane(tenant, PushedRows.INDEX);
-    try (PendingRows pending = service.begin(tenant);
+    Lane lane = new Lane(access.tenant(), access.require(PushedRows.INDEX));
+    try (PendingRows pending = service.begin(access.tenant());
         EventEncoder encoder = new EventEncoder(allocator, frame -> pending.add(lane, frame))) {
       StreamRows rows =
           new StreamRows(encoder, redactor, pending, settings.maxDocumentBytes().toBytes());

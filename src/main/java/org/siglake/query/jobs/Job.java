@@ -1,11 +1,14 @@
 package org.siglake.query.jobs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.siglake.mapping.IndexLimit;
 import org.siglake.query.format.Format;
 import org.siglake.sql.Cost;
 import org.siglake.sql.QueryOutcome;
@@ -58,15 +61,24 @@ public record Job(
    * @param estimate the cost when the job was submitted, or once it has succeeded that of its run
    * @param outcome of a job that succeeded
    * @param sources the tables that it has read, or null if the server that ran it did not say
+   * @param limit that of its author, which whoever looks at it must cover
    */
   public record Report(
       Cost estimate,
       @Nullable QueryOutcome outcome,
       @Nullable String error,
-      @Nullable List<SourceTable> sources) {}
+      @Nullable List<SourceTable> sources,
+      IndexLimit limit) {
+
+    /** A job that release 0.1 stored has no limit. */
+    public Report {
+      limit = requireNonNullElse(limit, IndexLimit.NONE);
+    }
+  }
 
   Job havingRead(List<SourceTable> sources) {
-    Report fuller = new Report(report.estimate(), report.outcome(), report.error(), sources);
+    Report fuller =
+        new Report(report.estimate(), report.outcome(), report.error(), sources, report.limit());
     return new Job(
         tenant,
         id,

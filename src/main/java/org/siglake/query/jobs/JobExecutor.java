@@ -142,7 +142,12 @@ final class JobExecutor implements AutoCloseable {
     threads.execute(
         () -> {
           try {
-            run(job, submission.request().toQuery(job.tenant(), settings), handle);
+            run(
+                job,
+                submission
+                    .request()
+                    .toQuery(submission.caller().access(), settings, submission.arrived()),
+                handle);
           } catch (SiglakeException e) {
             Failures.log(
                 LOG, "Cannot record the end of job " + job.id() + "; it will count as lost", e);

@@ -82,7 +82,8 @@ final class JobStore implements UnauditedQueries.Jobs {
         submission.request().resultFormat(),
         now,
         now,
-        JSON.writeValueAsString(new Job.Report(estimate, null, null, null)),
+        JSON.writeValueAsString(
+            new Job.Report(estimate, null, null, null, submission.caller().limit())),
         JSON.writeValueAsString(submission));
     return id;
   }
@@ -166,12 +167,16 @@ final class JobStore implements UnauditedQueries.Jobs {
     return end(
         running,
         Status.SUCCEEDED,
-        new Job.Report(outcome.cost(), outcome, null, sources(running)),
+        new Job.Report(outcome.cost(), outcome, null, sources(running), running.report().limit()),
         resultBytes);
   }
 
   boolean fail(Job job, Status status, String error) {
-    return end(job, status, new Job.Report(job.report().estimate(), null, error, sources(job)), 0);
+    return end(
+        job,
+        status,
+        new Job.Report(job.report().estimate(), null, error, sources(job), job.report().limit()),
+        0);
   }
 
   /** Makes a job that has ended one that has no result, and no text that may quote a row. */
@@ -181,7 +186,8 @@ final class JobStore implements UnauditedQueries.Jobs {
         "status = ?, result_bytes = 0, report = ?, submission = ''",
         ended.status() == Status.SUCCEEDED ? Status.FAILED : ended.status(),
         JSON.writeValueAsString(
-            new Job.Report(ended.report().estimate(), null, reason, List.of())));
+            new Job.Report(
+                ended.report().estimate(), null, reason, List.of(), ended.report().limit())));
     CatalogDatabase.forgetOldRows(database);
   }
 

@@ -15,6 +15,7 @@ import java.util.UUID;
 import org.apache.commons.io.function.IOConsumer;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.mapping.Access;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.platform.Schedule;
@@ -25,7 +26,6 @@ import org.siglake.query.admission.Arrival;
 import org.siglake.query.admission.QueryQueue;
 import org.siglake.sql.Cost;
 import org.siglake.sql.Query;
-import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
 
 /** What a tenant can do with its jobs, on any query server, until they expire. Thread-safe. */
@@ -54,7 +54,7 @@ public record Jobs(
   /** Plans the request in the call, so that a wrong one fails now. Returns once it is durable. */
   public UUID submit(QueryCall call, SqlRequest request) {
     Arrival arrival = call.arrival();
-    Query query = request.toQuery(arrival.caller().tenant(), settings);
+    Query query = request.toQuery(call.access(), settings, arrival.time());
     Cost estimate = call.estimate(query);
     query.limits().check(estimate);
     UUID id =
@@ -83,15 +83,16 @@ public record Jobs(
   }
 
   /** The job, less a result that may hold erased rows. */
-  public Job current(TenantId tenant, String id) throws IOException {
-    Job job = require(tenant, id);
-    return sources.withdrawIfErased(job) ? require(tenant, id) : job;
+  public Job current(Access access, String id) throws IOException {
+    Job job = require(access, id);
+    return sources.withdrawIfErased(job) ? require(access, id) : job;
   }
 
-  /** Another tenant's job is as unknown as one that never was. */
-  private Job require(TenantId tenant, String id) {
+  /** A job that may have read what the caller cannot is as unknown as one that never was. */
+  private Job require(Access access, String id) {
     return parse(id)
-        .flatMap(uuid -> store.find(tenant, uuid))
+        .flatMap(uuid -> store.find(access.tenant(), uuid))
+        .filter(job -> access.limit().covers(job.report().limit()))
         .filter(job -> expiry(job).filter(clock.instant()::isAfter).isEmpty())
         .orElseThrow(() -> notFound(id));
   }
@@ -123,12 +124,12 @@ public record Jobs(
     return results.open(job).orElseThrow(() -> notFound(job.id().toString()));
   }
 
-  public Job cancel(TenantId tenant, String id) {
-    Job job = require(tenant, id);
+  public Job cancel(Access access, String id) {
+    Job job = require(access, id);
     while (!job.status().hasEnded()) {
       endings.fail(job, ErrorCode.CANCELLED.error("The job was cancelled."));
       runner.wake();
-      job = require(tenant, id);
+      job = require(access, id);
     }
     if (job.status() != Job.Status.CANCELLED) {
       throw ErrorCode.CONFLICT.error(

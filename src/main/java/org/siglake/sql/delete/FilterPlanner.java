@@ -22,6 +22,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.freshness.TableView;
+import org.siglake.mapping.Access;
 import org.siglake.mapping.DocMapping;
 import org.siglake.sql.RowFilter;
 import org.siglake.sql.SqlSettings;
@@ -65,7 +66,7 @@ public final class FilterPlanner {
     bound(select, table.mapping(), SqlStdOperatorTable.LESS_THAN, filter.end());
     return ExactReading.plan(
         new ParsedStatement.Select(select.build(), read.text(), filter.now()),
-        new TenantTables(table.alone(), table.table().tenant()),
+        new TenantTables(table.alone(), Access.toAll(table.table().tenant())),
         times);
   }
 

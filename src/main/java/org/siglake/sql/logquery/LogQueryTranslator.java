@@ -7,7 +7,6 @@ import static org.siglake.sql.LogQuery.Order.OLDEST_FIRST;
 import static org.siglake.sql.tree.SelectBuilder.countOfRows;
 import static org.siglake.sql.tree.SelectBuilder.name;
 import static org.siglake.sql.tree.SelectBuilder.text;
-import static org.siglake.sql.tree.SelectBuilder.time;
 import static org.siglake.sql.tree.Trees.call;
 
 import com.google.common.collect.Streams;
@@ -24,14 +23,12 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.siglake.errors.SiglakeException;
 import org.siglake.freshness.TableView;
 import org.siglake.mapping.TimeRange;
-import org.siglake.model.Instants;
 import org.siglake.search.Filter;
 import org.siglake.sql.LogQuery;
 import org.siglake.sql.LogQuery.Counts;
@@ -39,6 +36,7 @@ import org.siglake.sql.LogQuery.Rows;
 import org.siglake.sql.LogQuery.Values;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.TenantTables;
+import org.siglake.sql.plan.TimeWindow;
 import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.plan.search.CountedSource;
 import org.siglake.sql.plan.search.FilterOperator;
@@ -247,42 +245,13 @@ public final class LogQueryTranslator {
   private SelectBuilder matching() {
     SelectBuilder select = new SelectBuilder(name(query.tables()));
     if (!query.times().equals(TimeRange.ALL)) {
-      select.where(relation.timeColumn().map(this::inRange).orElseGet(this::eachInRange));
+      select.where(TimeWindow.condition(relation, query.times()));
     }
     conditions.forEach(select::where);
     if (!query.filter().equals(Filter.everyRow())) {
       select.where(FilterOperator.condition(query.filter()));
     }
     return query.search().isBlank() ? select : select.where(call("search", text(query.search())));
-  }
-
-  private SqlNode inRange(String column) {
-    TimeRange times = query.times();
-    if (times.minMicros() > times.maxMicros()) {
-      return SqlLiteral.createBoolean(false, ZERO);
-    }
-    List<SqlNode> bounds = new ArrayList<>();
-    if (times.minMicros() != Long.MIN_VALUE) {
-      bounds.add(compare(column, SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, times.minMicros()));
-    }
-    if (times.maxMicros() != Long.MAX_VALUE) {
-      bounds.add(compare(column, SqlStdOperatorTable.LESS_THAN, times.maxMicros() + 1));
-    }
-    return Trees.and(bounds);
-  }
-
-  private static SqlNode compare(String column, SqlOperator operator, long micros) {
-    return call(operator, name(column), time(Instants.ofMicros(micros)));
-  }
-
-  /** The tables of a pattern may keep their times under different names. */
-  private SqlNode eachInRange() {
-    List<SqlNode> each = new ArrayList<>();
-    for (TableView table : relation.members()) {
-      SqlNode inRange = inRange(table.mapping().timestampField());
-      each.add(Trees.and(isFrom(table), inRange));
-    }
-    return Trees.or(each);
   }
 
   private SqlNode eventTime() {
@@ -292,14 +261,10 @@ public final class LogQueryTranslator {
     SqlNodeList members = new SqlNodeList(ZERO);
     SqlNodeList times = new SqlNodeList(ZERO);
     for (TableView table : relation.members()) {
-      members.add(isFrom(table));
+      members.add(TimeWindow.isFrom(table));
       // Another table's column of that name may have made it text.
       times.add(Trees.cast(name(table.mapping().timestampField()), CastType.TIMESTAMP));
     }
     return new SqlCase(ZERO, null, members, times, SqlLiteral.createNull(ZERO));
-  }
-
-  private static SqlNode isFrom(TableView table) {
-    return call(SqlStdOperatorTable.EQUALS, name(Relation.INDEX_COLUMN), text(table.id().value()));
   }
 }

@@ -3,6 +3,7 @@ package org.siglake.sql.plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -59,8 +60,21 @@ final class InformationSchema {
 
   private SqlNode view(SqlIdentifier name) {
     switch (name.names.get(1).toLowerCase(Locale.ROOT)) {
-      case "tables" -> tables.names().forEach(this::addTable);
-      case "columns" -> tables.names().forEach(this::addColumns);
+      case "tables" -> {
+        Stream.of("table_name", "table_type").forEach(columns::putArray);
+        tables.names().forEach(this::addTable);
+      }
+      case "columns" -> {
+        Stream.of(
+                "table_name",
+                "column_name",
+                "ordinal_position",
+                "column_default",
+                "is_nullable",
+                "data_type")
+            .forEach(columns::putArray);
+        tables.names().forEach(this::addColumns);
+      }
       default ->
           throw SqlErrors.at(
               name,
@@ -100,7 +114,7 @@ final class InformationSchema {
     SqlNode array = Trees.literal(values.toString(), position);
     SqlNode rows =
         SetFunctions.rowsOf(Functions.call(Functions.JSON_ELEMENTS, position, array), position);
-    return values.get(0).isNumber() ? Trees.cast(rows, CastType.BIGINT) : rows;
+    return values.path(0).isNumber() ? Trees.cast(rows, CastType.BIGINT) : rows;
   }
 
   private SqlNode text(String value) {

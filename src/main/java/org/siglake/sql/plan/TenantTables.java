@@ -25,7 +25,9 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.siglake.freshness.TableView;
 import org.siglake.freshness.TableViews;
+import org.siglake.mapping.Access;
 import org.siglake.mapping.IndexId;
+import org.siglake.mapping.IndexLimit;
 import org.siglake.mapping.IndexPattern;
 import org.siglake.sql.plan.scan.Relation;
 import org.siglake.sql.tree.SqlErrors;
@@ -34,26 +36,28 @@ import org.siglake.storage.Pin;
 import org.siglake.tenancy.TenantId;
 
 /**
- * The tables of one tenant, as one statement sees them. Each is opened at most once, and its
- * uncommitted rows are held until this is closed. Not thread-safe.
+ * The tables of one tenant, as one statement sees them: none that its caller may not. Each is
+ * opened at most once, and its uncommitted rows are held until this is closed. Not thread-safe.
  */
 public final class TenantTables implements AutoCloseable {
   private static final int MAX_NAMES_SHOWN = 30;
 
   private final TableViews views;
   private final TenantId tenant;
+  private final IndexLimit limit;
   private final Map<IndexId, Optional<TableView>> opened = new HashMap<>();
   private final Map<IndexPattern, Optional<Relation>> patterns = new HashMap<>();
 
   private final List<Pin> holds = new ArrayList<>();
 
-  public TenantTables(TableViews views, TenantId tenant) {
+  public TenantTables(TableViews views, Access access) {
     this.views = views;
-    this.tenant = tenant;
+    this.tenant = access.tenant();
+    this.limit = access.limit();
   }
 
   public List<String> names() {
-    return views.list(tenant, id -> true).stream().map(IndexId::value).toList();
+    return views.list(tenant, limit::allows).stream().map(IndexId::value).toList();
   }
 
   /** Opens a table or a pattern, or fails with a message for the caller. */
@@ -68,13 +72,17 @@ public final class TenantTables implements AutoCloseable {
     List<String> waiting =
         name.isEmpty()
             ? List.of()
-            : views.waitingRows(tenant, patternOf(stored)::matches).warnings();
+            : views
+                .waitingRows(tenant, id -> limit.allows(id) && patternOf(stored).matches(id))
+                .warnings();
     if (!waiting.isEmpty()) {
       return problem + " " + waiting.get(0);
     }
     List<String> names = names();
-    return "%s%s The tables are %s."
-        .formatted(problem, SqlErrors.suggestion(stored, names), listing(names));
+    return names.isEmpty()
+        ? problem
+        : "%s%s The tables are %s."
+            .formatted(problem, SqlErrors.suggestion(stored, names), listing(names));
   }
 
   static String listing(List<String> names) {
@@ -120,7 +128,10 @@ public final class TenantTables implements AutoCloseable {
   Optional<Relation> open(String name) {
     return isPattern(name)
         ? patterns.computeIfAbsent(patternOf(name), this::openAll)
-        : IndexId.tryParse(storedName(name)).flatMap(this::open).map(Relation::of);
+        : IndexId.tryParse(storedName(name))
+            .filter(limit::allows)
+            .flatMap(this::open)
+            .map(Relation::of);
   }
 
   private Optional<TableView> open(IndexId id) {
@@ -139,7 +150,8 @@ public final class TenantTables implements AutoCloseable {
   }
 
   private Optional<Relation> openAll(IndexPattern pattern) {
-    Predicate<IndexId> chosen = id -> !id.isSystemTable() && pattern.matches(id);
+    Predicate<IndexId> chosen =
+        id -> !id.isSystemTable() && pattern.matches(id) && limit.allows(id);
     List<TableView> indexes =
         views.list(tenant, chosen).stream().flatMap(id -> open(id).stream()).toList();
     if (indexes.isEmpty()) {

@@ -177,7 +177,7 @@ public final class Functions {
   private static void defineSearch() {
     scalar(TEXT, 2, 2, "attr_get", STORED_ATTRIBUTE);
     scalar(BOOLEAN, 2, 2, "match_terms match_any match_phrase match_prefix");
-    scalar(BOOLEAN, 1, 1, "search");
+    scalar(BOOLEAN, 1, 2, "search");
     scalar(TEXT, 1, 1, "field");
     scalar(UNKNOWN, 1, 1, "field_values");
   }

@@ -48,6 +48,12 @@ public final class SelectBuilder {
     return Functions.call("count", ZERO);
   }
 
+  /** In place of what it was to read. */
+  public SelectBuilder from(SqlNode source) {
+    select.setFrom(source);
+    return this;
+  }
+
   public SelectBuilder star() {
     select.getSelectList().add(SqlIdentifier.star(ZERO));
     return this;

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.siglake.mapping.IndexLimit;
 import org.siglake.query.SqlRequest;
 import org.siglake.query.jobs.Job.Status;
 import org.siglake.security.Identity;
@@ -45,7 +46,9 @@ class JobStoreTest {
               "trino",
               null,
               true,
-              Map.of("timeout_seconds", 9));
+              Map.of("timeout_seconds", 9),
+              null,
+              null);
       Submission submission =
           new Submission(
               new Identity(TENANT, "tester", "tester@example.com"),
@@ -72,7 +75,8 @@ class JobStoreTest {
       assertThat(one.usage(TENANT)).isEqualTo(new JobStore.Usage(0, 1L << 40));
       assertThat(one.submission(pending)).isEmpty();
       Job ended = one.ended().get(0);
-      assertThat(ended.report()).isEqualTo(new Job.Report(COST, OUTCOME, null, List.of()));
+      assertThat(ended.report())
+          .isEqualTo(new Job.Report(COST, OUTCOME, null, List.of(), IndexLimit.NONE));
       one.remove(ended);
       assertThat(other.find(TENANT, id)).isEmpty();
     }

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.siglake.freshness.StoredTable;
+import org.siglake.mapping.Access;
 import org.siglake.model.Instants;
 import org.siglake.sql.plan.search.StatementFields;
 import org.siglake.sql.syntax.ParsedStatement;
@@ -141,7 +142,7 @@ class QueryPlanTest {
         new StatementParser(DataSize.ofKilobytes(10), 50).parse(sql, List.of(), Instant.EPOCH);
     return new QueryPlan(
         (ParsedStatement.Select) statement,
-        new TenantTables(LOGS.alone(), TenantId.DEFAULT),
+        new TenantTables(LOGS.alone(), Access.toAll(TenantId.DEFAULT)),
         constant -> {
           askedOfEngine.add(constant);
           return OptionalLong.empty();

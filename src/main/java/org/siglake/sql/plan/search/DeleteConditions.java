@@ -1,7 +1,7 @@
 package org.siglake.sql.plan.search;
 
 import java.math.BigDecimal;
-import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +29,7 @@ final class DeleteConditions extends SearchConditions {
 
   /** Reads a search the same way whichever rows the table has. */
   static final class Scope extends SearchScope {
-    Scope(Columns columns, StatementFields statement, Instant now, SqlParserPos position) {
+    Scope(Columns columns, StatementFields statement, ZonedDateTime now, SqlParserPos position) {
       super(columns, statement, now, position);
     }
 

@@ -1,6 +1,6 @@
 package org.siglake.sql.plan.search;
 
-import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ public final class DeleteFields extends StatementFields {
   }
 
   @Override
-  SearchConditions conditionsOf(SqlCall search, Columns columns, Instant now) {
+  SearchConditions conditionsOf(SqlCall search, Columns columns, ZonedDateTime now) {
     return new DeleteConditions(
         new DeleteConditions.Scope(columns, this, now, search.getParserPosition()),
         Trees.stringArgument(search, 1).equals(EXCLUDING));

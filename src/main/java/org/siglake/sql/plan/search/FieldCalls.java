@@ -1,7 +1,10 @@
 package org.siglake.sql.plan.search;
 
 import com.google.common.collect.Sets;
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -55,7 +58,10 @@ public final class FieldCalls {
           default ->
               call.getOperator() instanceof FilterOperator typed
                   ? Optional.of(
-                      filter(typed.filter(), new SearchScope(columns, statement, now, position)))
+                      filter(
+                          typed.filter(),
+                          new SearchScope(
+                              columns, statement, now.atZone(ZoneOffset.UTC), position)))
                   : Optional.empty();
         };
     meaning.ifPresent(bound::add);
@@ -63,7 +69,7 @@ public final class FieldCalls {
   }
 
   private SqlNode search(SqlCall call, Columns columns) {
-    SearchConditions conditions = statement.conditionsOf(call, columns, now);
+    SearchConditions conditions = statement.conditionsOf(call, columns, now.atZone(zoneOf(call)));
     String text = Trees.stringArgument(call, 0);
     try {
       Filter search = SearchParser.parse(text, conditions.scope);
@@ -73,6 +79,18 @@ public final class FieldCalls {
       throw e.code() == ErrorCode.INVALID_INPUT && e.place().isEmpty()
           ? SqlErrors.at(call, e.getMessage())
           : e;
+    }
+  }
+
+  private static ZoneId zoneOf(SqlCall search) {
+    String name = search.operandCount() > 1 ? Trees.stringArgument(search, 1) : "Z";
+    try {
+      return ZoneId.of(name);
+    } catch (DateTimeException e) {
+      throw SqlErrors.at(
+          search.<SqlNode>operand(1),
+          "Unknown time zone \"%s\". Name one such as Europe/Paris.",
+          name);
     }
   }
 

@@ -2,7 +2,7 @@ package org.siglake.sql.plan.search;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +30,8 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
   private final ValueConditions values;
   private final List<String> doubts = new ArrayList<>();
 
-  SearchScope(Columns columns, StatementFields statement, Instant now, SqlParserPos position) {
+  SearchScope(
+      Columns columns, StatementFields statement, ZonedDateTime now, SqlParserPos position) {
     this.columns = columns;
     this.statement = statement;
     this.position = position;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
-import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -56,7 +56,7 @@ public sealed class StatementFields permits DeleteFields {
   }
 
   /** The conditions that a call of {@code search} is to be read with. */
-  SearchConditions conditionsOf(SqlCall search, Columns columns, Instant now) {
+  SearchConditions conditionsOf(SqlCall search, Columns columns, ZonedDateTime now) {
     return new SearchConditions(new SearchScope(columns, this, now, search.getParserPosition()));
   }
 

@@ -8,6 +8,7 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
 import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +35,7 @@ import org.siglake.sql.tree.ValueType;
 import org.siglake.tokenizer.Tokenizer;
 
 /** The SQL for a {@link ValueTest} on one value, by the value's type. */
-record ValueConditions(Instant now, SqlParserPos position) {
+record ValueConditions(ZonedDateTime now, SqlParserPos position) {
   static final Pattern NUMBER = Pattern.compile("-?[0-9]{1,38}(\\.[0-9]{1,38})?");
 
   private static final Pattern ANY_NUMBER =
