@@ -3,6 +3,7 @@
 import { h, problem } from "./core/dom.js";
 import { readsExactly } from "./core/json.js";
 import { current, watch } from "./core/state.js";
+import { resumeSignIn } from "./core/token.js";
 import { SearchView } from "./search/search-view.js";
 import { Header } from "./views/header.js";
 
@@ -24,12 +25,13 @@ const MAKERS = {
   around: async () => new (await import("./views/around-view.js")).AroundView(),
   trace: async () => new (await import("./views/trace-view.js")).TraceView(),
   sql: async () => new (await import("./sql/sql-view.js")).SqlView(),
-  indexes: async () => new (await import("./views/indexes-view.js")).IndexesView(),
+  dashboard: async () => new (await import("./saved/dashboard-view.js")).DashboardView(),
+  alerts: async () => new (await import("./alerts/alerts-view.js")).AlertsView(),
+  indexes: async () => new (await import("./indexes/indexes-view.js")).IndexesView(),
 };
 
 /** @type {Map<ViewName, View>} */
 const views = new Map();
-const header = new Header();
 const failure = h("div", { class: "failure" });
 const main = h("main", {}, failure);
 let showing = new AbortController();
@@ -64,7 +66,8 @@ function hideAllBut(shown) {
 }
 
 if (readsExactly) {
-  document.body.append(header.element, main);
+  await resumeSignIn();
+  document.body.append(new Header().element, main);
   watch(show);
   show(true);
 } else {

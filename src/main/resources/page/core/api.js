@@ -1,7 +1,7 @@
 // Calls to the public API of the query port.
 
 import { parse } from "./json.js";
-import { askForToken, token } from "./token.js";
+import { askForToken, freshToken, token } from "./token.js";
 
 /**
  * @typedef {object} Cost
@@ -47,9 +47,43 @@ export function now() {
 /**
  * @param {string} route
  * @param {AbortSignal} [signal]
+ * @param {Record<string, string>} [parameters]
  */
-export async function get(route, signal) {
-  return parse(await (await call(route, { signal })).text());
+export async function get(route, signal, parameters) {
+  return (
+    await getTagged(parameters ? `${route}?${new URLSearchParams(parameters)}` : route, signal)
+  ).body;
+}
+
+/**
+ * @param {string} route
+ * @param {AbortSignal} [signal]
+ */
+export async function getTagged(route, signal) {
+  const response = await call(route, { signal, cache: "no-store" });
+  const body = parse(await response.text());
+  signal?.throwIfAborted();
+  return { body, etag: response.headers.get("ETag") ?? undefined };
+}
+
+/**
+ * Stores something, unless somebody else has meanwhile.
+ * @param {string} route
+ * @param {object} body
+ * @param {string | undefined} etag of what it replaces, or nothing if it is new
+ */
+export function put(route, body, etag) {
+  /** @type {Record<string, string>} */
+  const headers = etag ? { "If-Match": etag } : { "If-None-Match": "*" };
+  return call(route, { method: "PUT", body: JSON.stringify(body), headers });
+}
+
+/**
+ * @param {string} route
+ * @param {string | undefined} etag
+ */
+export function remove(route, etag) {
+  return call(route, { method: "DELETE", headers: etag ? { "If-Match": etag } : {} });
 }
 
 /**
@@ -96,8 +130,8 @@ function send(route, request, signal) {
  * @returns {Promise<Response>}
  */
 async function call(route, request) {
-  const sent = token();
-  const headers = new Headers({ "Content-Type": "application/json" });
+  const sent = await freshToken();
+  const headers = new Headers({ "Content-Type": "application/json", ...request.headers });
   if (sent) {
     headers.set("Authorization", `Bearer ${sent}`);
   }

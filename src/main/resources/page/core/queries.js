@@ -1,11 +1,14 @@
 // Writes the page's SQL. Every name and value goes through `quoted` or `literal`. The shapes are
 // those that the server can answer from metadata, or stop early for.
 
+import { zone } from "./time.js";
+
 /** @import { Filter } from "./state.js" */
 /** @import { Source } from "./tables.js" */
 /** @import { Span } from "./time.js" */
 
 export const ATTRIBUTE = "attributes.";
+export const REGEX = "regex.";
 export const NANOS = "timestamp_ns";
 
 /** Columns that each table has, but that are no part of `SELECT *` unless it declares them. */
@@ -36,7 +39,16 @@ export function within(source, span) {
 
 /** @param {string} text */
 export function searching(text) {
-  return text.trim() ? [`search(${literal(text)})`] : [];
+  const inZone = dependsOnZone(text) ? `, ${literal(zone)}` : "";
+  return text.trim() ? [`search(${literal(text)}${inZone})`] : [];
+}
+
+/**
+ * Whether a search may name a day or a time of day, which are those of the zone on show.
+ * @param {string} text
+ */
+export function dependsOnZone(text) {
+  return zone !== "UTC" && /\d{4}[-/]\d|now\S*[dwMy/]/.test(text);
 }
 
 /**
@@ -51,13 +63,26 @@ export function filtering(source, filters) {
   );
   return [
     ...[...wanted].map(([field, alike]) => {
+      if (field.startsWith(REGEX)) {
+        return `(${alike.map(likeLine).join(" OR ")})`;
+      }
       const values = alike.map((filter) => valueOf(source, filter));
       return `${expression(field)} ${values.length > 1 ? `IN (${values.join(", ")})` : `= ${values[0]}`}`;
     }),
     ...filters
       .filter((filter) => filter.not)
-      .map((filter) => `${expression(filter.field)} IS DISTINCT FROM ${valueOf(source, filter)}`),
+      .map((filter) =>
+        filter.field.startsWith(REGEX)
+          ? `NOT ${likeLine(filter)}`
+          : `${expression(filter.field)} IS DISTINCT FROM ${valueOf(source, filter)}`,
+      ),
   ];
+}
+
+/** @param {Filter} filter */
+function likeLine({ field, value }) {
+  const columns = field.slice(REGEX.length).split(",").map(quoted);
+  return `regexp_like(coalesce(${columns.join(", ")}, ''), ${literal(value)})`;
 }
 
 /**
@@ -149,14 +174,38 @@ export function rows(source, conditions, limit, direction = "DESC") {
 }
 
 /**
- * The first rows, as a person would ask for them.
+ * The rows, as a person would ask for them.
  * @param {Source} source
  * @param {string[]} conditions
- * @param {number} limit
  * @param {"ASC" | "DESC"} direction
+ * @param {number} [limit]
  */
-export function plainRows(source, conditions, limit, direction) {
-  return `SELECT *${from(source, conditions)}\nORDER BY ${quoted(source.time)} ${direction}\nLIMIT ${limit}`;
+export function plainRows(source, conditions, direction, limit) {
+  return `SELECT *${from(source, conditions)}\nORDER BY ${quoted(source.time)} ${direction}${limit ? `\nLIMIT ${limit}` : ""}`;
+}
+
+/**
+ * @param {Source} source
+ * @param {string[]} conditions
+ */
+export function anyRow(source, conditions) {
+  return `SELECT ${quoted(source.time)}${from(source, conditions)}\nLIMIT 1`;
+}
+
+/**
+ * @param {Source} source
+ * @param {string[]} conditions
+ */
+export function recentCount(source, conditions) {
+  return `SELECT count(*) AS n${from(source, [`${quoted(source.time)} >= now() - INTERVAL '5 minutes'`, ...conditions])}`;
+}
+
+/**
+ * @param {Source} source
+ * @param {number} seconds
+ */
+export function countOlder(source, seconds) {
+  return `SELECT count(*) AS n${from(source, [`${quoted(source.time)} < now() - INTERVAL '${seconds} seconds'`])}`;
 }
 
 /**

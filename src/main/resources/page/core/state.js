@@ -4,7 +4,8 @@
 
 /**
  * @typedef {object} Filter
- * @property {string} field a column's name, or `attributes.` and an attribute's
+ * @property {string} field a column's name, `attributes.` and an attribute's, or for a pattern
+ *   `regex.` and the columns that hold the lines
  * @property {string} value
  * @property {boolean} [not]
  */
@@ -19,14 +20,25 @@
  * @property {string[]} columns the fields whose column is switched from what the table begins with
  * @property {boolean} live
  * @property {boolean} oldest whether the list begins with the oldest row
+ * @property {string} tab what stands under the histogram: `patterns`, `changes`, or empty for the rows
+ * @property {boolean} spike whether the range was selected in the histogram
+ * @property {string} rule the id of the alert rule on show, or `+search` or `+sql` to make one
  * @property {string} sql
  * @property {string} at the time of the row whose surroundings or trace are shown
  * @property {string} row which of the rows of that time it is
  * @property {Filter[]} same what the rows shown have in common with that row
  */
 
-const VIEWS = /** @type {const} */ (["search", "around", "trace", "sql", "indexes"]);
-const TEXTS = /** @type {const} */ (["table", "range", "text", "sql", "at", "row"]);
+const VIEWS = /** @type {const} */ ([
+  "search",
+  "around",
+  "trace",
+  "sql",
+  "dashboard",
+  "alerts",
+  "indexes",
+]);
+const TEXTS = /** @type {const} */ (["table", "range", "text", "tab", "sql", "at", "row", "rule"]);
 
 /** @returns {State} */
 export function current() {
@@ -51,6 +63,9 @@ export function current() {
     columns: parameters.getAll("column"),
     live: parameters.has("live"),
     oldest: parameters.has("oldest") && !parameters.has("live"),
+    tab: parameters.has("live") ? "" : text("tab"),
+    spike: parameters.has("spike"),
+    rule: text("rule"),
     sql: text("sql"),
     at: text("at"),
     row: text("row"),
@@ -63,7 +78,10 @@ export function current() {
  * @param {Partial<State>} changes
  */
 export function href(changes) {
-  const state = { ...current(), ...changes };
+  const before = current();
+  const state = { ...before, ...changes };
+  state.spike = changes.spike ?? (before.spike && state.range === before.range);
+  state.rule = state.view === "alerts" ? state.rule : "";
   if (state.view !== "around" && state.view !== "trace") {
     Object.assign(state, { at: "", row: "", same: [] });
   }
@@ -73,6 +91,7 @@ export function href(changes) {
     ...state.filters.map(({ field, value, not }) => [`${not ? "not" : "is"}.${field}`, value]),
     ...state.same.map(({ field, value }) => [`same.${field}`, value]),
     ...state.columns.map((field) => ["column", field]),
+    ...(state.spike ? [["spike", "1"]] : []),
     ...(state.live ? [["live", "1"]] : []),
     ...(state.oldest && !state.live ? [["oldest", "1"]] : []),
   ]);

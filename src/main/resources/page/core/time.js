@@ -33,6 +33,8 @@ const ZONE_KEY = "siglake.utc";
 
 export const inUtc = localStorage.getItem(ZONE_KEY) !== null;
 
+export const zone = inUtc ? "UTC" : new Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 export function switchZone() {
   if (inUtc) {
     localStorage.removeItem(ZONE_KEY);

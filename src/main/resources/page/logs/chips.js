@@ -1,6 +1,7 @@
 // Filters, each with a button that takes it away.
 
 import { h, iconButton } from "../core/dom.js";
+import { REGEX } from "../core/queries.js";
 import { line } from "../core/text.js";
 import { labelOf } from "./row.js";
 
@@ -16,10 +17,22 @@ export function chips(filters, onChange) {
       "span",
       { class: filter.not ? "chip not" : "chip" },
       h("span", { class: "chip-name" }, line(labelOf(filter.field)), filter.not ? " ≠" : " ="),
-      h("span", { class: "chip-value" }, line(filter.value || '""')),
+      h("span", { class: "chip-value" }, line(shown(filter) || '""')),
       iconButton("close", `Remove the filter on ${labelOf(filter.field)}`, () =>
         onChange(filters.filter((other) => other !== filter)),
       ),
     ),
   );
+}
+
+/**
+ * A pattern's regular expression reads more easily as its template.
+ * @param {Filter} filter
+ */
+function shown({ field, value }) {
+  return field.startsWith(REGEX)
+    ? value
+        .replace(/^\(\?s\)\^\(\?:|\)\$$/g, "")
+        .replace(/\\S\+|\.[+*]|\\(.)/g, (_, plain) => plain ?? "<_>")
+    : value;
 }

@@ -7,6 +7,7 @@ import { NANOS } from "../core/queries.js";
 import { holdsSpans } from "../core/tables.js";
 import { line } from "../core/text.js";
 import { wallClock } from "../core/time.js";
+import { chosenWidth, widthHandle } from "./column-widths.js";
 import { levelField, levelOf, severityOf, shortLevel } from "./level.js";
 import { rowDetails } from "./row-details.js";
 import { fieldOf, labelOf } from "./row.js";
@@ -101,22 +102,28 @@ export class RowList {
    * @param {Row[]} rows
    */
   #fitColumns({ source, columns }, rows) {
-    const widths = columns.map((id) => {
-      const longest = Math.max(heading(id).length, ...rows.map((row) => cell(row, id).length));
-      return `${Math.min(longest, MAX_COLUMN_CHARS) + 0.2}ch`;
-    });
     const hasLevels = rows.some(levelOf);
     this.element.hidden = rows.length === 0;
     this.element.classList.toggle("no-levels", !hasLevels);
-    this.element.style.setProperty(
-      "--columns",
-      `23.2ch ${hasLevels ? "5.2ch" : ""} ${widths.join(" ")}`,
+    const longest = columns.map((id) =>
+      Math.max(heading(id).length, ...rows.map((row) => cell(row, id).length)),
     );
+    const setWidths = () => {
+      const widths = columns.map((id, position) => {
+        const chosen = chosenWidth(id);
+        return chosen ? `${chosen}px` : `${Math.min(longest[position], MAX_COLUMN_CHARS) + 0.2}ch`;
+      });
+      this.element.style.setProperty(
+        "--columns",
+        `23.2ch ${hasLevels ? "5.2ch" : ""} ${widths.join(" ")}`,
+      );
+    };
+    setWidths();
     fill(
       this.#head,
       h("span", {}, "time"),
       h("span", { class: "level" }, "level"),
-      columns.map((id) => h("span", {}, line(heading(id)))),
+      columns.map((id) => h("span", {}, line(heading(id)), widthHandle(id, setWidths))),
       h("span", {}, source.searched.join(", ") || "fields"),
     );
   }

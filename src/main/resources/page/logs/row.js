@@ -1,7 +1,7 @@
 // A row of an answer as a flat list of fields: its columns, and then its attributes.
 
 import { isNested, parse, textOf } from "../core/json.js";
-import { ATTRIBUTE, LEVEL, hiddenColumns, orderOf } from "../core/queries.js";
+import { ATTRIBUTE, LEVEL, REGEX, hiddenColumns, orderOf } from "../core/queries.js";
 
 /** @import { Answer } from "../core/api.js" */
 /** @import { Source } from "../core/tables.js" */
@@ -73,7 +73,11 @@ function compareNumbers(a, b) {
 
 /** @param {string} id */
 export function labelOf(id) {
-  return id.startsWith(ATTRIBUTE) ? id.slice(ATTRIBUTE.length) : id;
+  return id.startsWith(ATTRIBUTE)
+    ? id.slice(ATTRIBUTE.length)
+    : id.startsWith(REGEX)
+      ? "pattern"
+      : id;
 }
 
 /**

@@ -1,14 +1,16 @@
-// The fields of the matching rows, each with its most frequent values.
+// The fields of the rows in the range, each with its most frequent values among those that match.
 
-import { fill, h, icon } from "../core/dom.js";
+import { get } from "../core/api.js";
+import { fill, h, icon, problem } from "../core/dom.js";
 import { count } from "../core/format.js";
 import * as queries from "../core/queries.js";
 import { line } from "../core/text.js";
 import { labelOf } from "../logs/row.js";
 import { FieldValues } from "./field-values.js";
+import { parametersOf } from "./search.js";
 
 /** @import { Row } from "../logs/row.js" */
-/** @import { Search } from "./search-view.js" */
+/** @import { Search } from "./search.js" */
 
 /**
  * The newest of the matching rows.
@@ -53,6 +55,9 @@ export class FieldList {
   #render = () => {};
   #table = "";
 
+  /** These stay until those of the next search come. */
+  #ofRange = { table: "", ids: /** @type {string[]} */ ([]) };
+
   /**
    * The fields that best tell a table's rows apart. They lead the list, and are open at first.
    * @type {string[]}
@@ -73,7 +78,7 @@ export class FieldList {
    * @param {Sample} sample
    * @param {AbortSignal} signal
    */
-  show(search, sample, signal) {
+  async show(search, sample, signal) {
     const { source } = search;
     const tallies = tally(sample.rows, [source.time, queries.NANOS]);
     if (this.#table !== source.name && tallies.size > 0) {
@@ -87,8 +92,15 @@ export class FieldList {
         .map(([id]) => id);
       this.#open = new Set(this.#first);
     }
-    const byName = [...tallies.keys()].sort((a, b) => labelOf(a).localeCompare(labelOf(b)));
-    const ids = [...new Set([...this.#first, ...byName])].filter((id) => tallies.has(id));
+    /** @type {string[]} */
+    let ids = [];
+    /** @param {string[]} others */
+    const list = (others) => {
+      const all = new Set([...tallies.keys(), ...others]);
+      const byName = [...all].sort((a, b) => labelOf(a).localeCompare(labelOf(b)));
+      ids = [...new Set([...this.#first, ...byName])].filter((id) => all.has(id));
+      this.#render();
+    };
     /** @type {Map<string, HTMLElement>} */
     const facets = new Map();
     this.#render = () => {
@@ -105,7 +117,21 @@ export class FieldList {
           h("p", { class: "note" }, `And ${count(found.length - MAX_FIELDS)} more.`),
       );
     };
-    this.#render();
+    list(this.#ofRange.table === source.name ? this.#ofRange.ids : []);
+    try {
+      this.#ofRange = { table: source.name, ids: await fieldsOfRange(search, signal) };
+      if (!signal.aborted) {
+        list(this.#ofRange.ids);
+      }
+    } catch (error) {
+      if (!signal.aborted) {
+        this.#list.append(
+          problem(
+            `Only the fields of the newest rows are listed. ${/** @type {Error} */ (error).message}`,
+          ),
+        );
+      }
+    }
   }
 
   /**
@@ -133,6 +159,37 @@ export class FieldList {
     );
     return facet;
   }
+}
+
+/**
+ * Those that a filter can name: not the arrays, nor what lies within one or in a column of JSON.
+ * @param {Search} search
+ * @param {AbortSignal} signal
+ */
+async function fieldsOfRange(search, signal) {
+  const { index, start, end } = parametersOf(search);
+  const { types, time } = search.source;
+  /** @type {{fields: {name: string, types: string[], column: boolean}[]}} */
+  const { fields } = await get("fields", signal, {
+    index,
+    start,
+    end,
+    limit: "10000",
+    allow_partial: "true",
+  });
+  const closed = fields
+    .filter((field) => field.types.includes("array") || types.get(field.name) === "json")
+    .map((field) => `${field.name}.`);
+  return fields
+    .filter((field) => field.types.some((type) => type !== "object"))
+    .filter(
+      ({ name }) =>
+        ![time, queries.NANOS].includes(name) &&
+        !closed.some((prefix) => `${name}.`.startsWith(prefix)),
+    )
+    .map(({ name, column }) =>
+      column || name === queries.LEVEL ? name : queries.ATTRIBUTE + name,
+    );
 }
 
 /**

@@ -9,7 +9,7 @@ import { line } from "../core/text.js";
 import { filterButtons } from "../logs/row-details.js";
 import { labelOf } from "../logs/row.js";
 
-/** @import { Search } from "./search-view.js" */
+/** @import { Search } from "./search.js" */
 
 const FIRST_VALUES = 6;
 const MORE_VALUES = 100;

@@ -11,7 +11,7 @@ import uPlot from "../lib/uPlot.esm.js";
 import { ERRORS, WARNINGS, severityOf } from "../logs/level.js";
 
 /** @import { Buckets } from "../core/time.js" */
-/** @import { Search } from "./search-view.js" */
+/** @import { Search } from "./search.js" */
 
 /** @typedef {Record<string, unknown>[]} Counts rows of `bucket` and `n`, and for levels `value` */
 
@@ -27,11 +27,10 @@ export class Histogram {
   #chart = new Chart();
   #totals = h("div", { class: "totals", role: "status" });
   #hint = h("span", { class: "hint quiet" });
-  #links = h("span", { class: "links" });
   element = h(
     "section",
     { class: "histogram", "aria-label": "Histogram" },
-    h("div", { class: "caption" }, this.#totals, this.#hint, this.#links),
+    h("div", { class: "caption" }, this.#totals, this.#hint),
     this.#chart.element,
   );
 
@@ -46,11 +45,6 @@ export class Histogram {
 
   /** While it stays the same, the levels stay until new ones come. */
   #subject = "";
-
-  /** @param {HTMLElement[]} links */
-  setLinks(links) {
-    fill(this.#links, links);
-  }
 
   /**
    * @param {Search} search
@@ -186,7 +180,7 @@ export class Histogram {
       (x) => plot.data[0][plot.posToIdx(x)] - step / 2,
     );
     plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
-    go({ range: rangeOf({ from: first, to: last + step }), live: false });
+    go({ range: rangeOf({ from: first, to: last + step }), live: false, spike: true });
   }
 
   /** @param {number | null} bar the one under the pointer */

@@ -1,19 +1,15 @@
 // Follows the rows that arrive, whatever their time, by the tail route.
 
 import { post } from "../core/api.js";
-import { LEVEL } from "../core/queries.js";
-import { fieldOf, rowsOf } from "../logs/row.js";
+import { rowsOf } from "../logs/row.js";
 
-/** @import { Filter, State } from "../core/state.js" */
-/** @import { Source } from "../core/tables.js" */
-/** @import { Row } from "../logs/row.js" */
+/** @import { Search } from "./search.js" */
 
 /** If more wait, the server skips the earliest. */
 const MAX_WAITING = 5000;
 
 export class Live {
-  #source;
-  #state;
+  #search;
 
   /** @type {string | undefined} */
   #cursor;
@@ -21,13 +17,9 @@ export class Live {
   /** How many rows of the search came too fast to be shown. */
   skipped = 0;
 
-  /**
-   * @param {Source} source
-   * @param {State} state
-   */
-  constructor(source, state) {
-    this.#source = source;
-    this.#state = state;
+  /** @param {Search} search */
+  constructor(search) {
+    this.#search = search;
   }
 
   /**
@@ -55,9 +47,7 @@ export class Live {
     this.#cursor = page.cursor;
     this.skipped += skipped;
     const columns = Object.keys(arrived[0] ?? {}).filter((column) => column !== "$time");
-    return rowsOf(this.#source, { columns, rows: arrived })
-      .filter((row) => passes(row, this.#state.filters))
-      .reverse();
+    return rowsOf(this.#search.source, { columns, rows: arrived }).reverse();
   }
 
   /**
@@ -66,26 +56,7 @@ export class Live {
    * @param {AbortSignal} signal
    */
   #ask(cursor, limit, signal) {
-    return post(
-      "tail",
-      { index: this.#source.name, search: this.#state.text, cursor, limit },
-      signal,
-    );
+    const { source, where } = this.#search;
+    return post("tail", { index: source.name, where, cursor, limit }, signal);
   }
-}
-
-/**
- * The route takes only a search, so this does what `filtering` has SQL do.
- * @param {Row} row
- * @param {Filter[]} filters
- */
-function passes(row, filters) {
-  /** @param {Filter} filter */
-  const has = ({ field, value }) =>
-    (fieldOf(row, field)?.text ?? (field === LEVEL ? row.level : undefined)) === value;
-  return filters.every((filter) =>
-    filter.not
-      ? !has(filter)
-      : filters.some((other) => !other.not && other.field === filter.field && has(other)),
-  );
 }

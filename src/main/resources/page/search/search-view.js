@@ -1,12 +1,11 @@
 // The first screen: a search, how its matches lie in time, and the newest of them.
 
-import { ApiError, now, sql } from "../core/api.js";
-import { busy, fill, h, icon, painted, pause, problem, warnings } from "../core/dom.js";
+import { ApiError, sql } from "../core/api.js";
+import { busy, fill, h, painted, pause, problem, warnings } from "../core/dom.js";
 import { count, plural } from "../core/format.js";
 import * as queries from "../core/queries.js";
-import { current, go, href, settle } from "../core/state.js";
-import { chooseTable, requireSource } from "../core/tables.js";
-import { HOUR, MINUTE, bucketsOf, wholeBuckets } from "../core/time.js";
+import { current, href, settle } from "../core/state.js";
+import { bucketsOf } from "../core/time.js";
 import { levelColumn, levelField } from "../logs/level.js";
 import { marksFor } from "../logs/marks.js";
 import { RowList, columnsFor } from "../logs/row-list.js";
@@ -14,24 +13,17 @@ import { rowsOf } from "../logs/row.js";
 import { FieldList } from "./field-list.js";
 import { Histogram } from "./histogram.js";
 import { Live } from "./live.js";
+import { noRows } from "./no-rows.js";
+import { locate, searchOf } from "./search.js";
+import { Tabs } from "./tabs.js";
 import { Toolbar } from "./toolbar.js";
-import { welcome } from "./welcome.js";
+import { Welcome } from "./welcome.js";
 
 /** @import { State } from "../core/state.js" */
-/** @import { Source } from "../core/tables.js" */
 /** @import { Buckets } from "../core/time.js" */
 /** @import { Layout } from "../logs/row-list.js" */
 /** @import { Row } from "../logs/row.js" */
-
-/**
- * One search at one moment.
- * @typedef {object} Search
- * @property {Source} source
- * @property {Buckets} buckets
- * @property {string[]} conditions
- * @property {boolean} oldest whether the list begins with the oldest row
- * @property {string} subject what stays the same from one round of the live tail to the next
- */
+/** @import { Search } from "./search.js" */
 
 /** These are shown before the others are built. */
 const SCREEN_ROWS = 60;
@@ -44,11 +36,15 @@ const LIVE_PAUSE_MILLIS = 2000;
 const FIELD_ROUNDS = 5;
 
 export class SearchView {
-  #toolbar = new Toolbar();
+  /** @type {Buckets | undefined} */
+  #times;
+
+  #notices = h("div", { class: "notices" });
+  #toolbar = new Toolbar(() => this.#times, this.#notices);
+  #tabs = new Tabs();
   #fields = new FieldList();
   #histogram = new Histogram();
   #rows = new RowList();
-  #notices = h("div", { class: "notices" });
   #foot = h("div", { class: "foot" });
   #scroller = h(
     "section",
@@ -60,16 +56,23 @@ export class SearchView {
     "div",
     { class: "results" },
     this.#fields.element,
-    h("div", { class: "matches" }, this.#histogram.element, this.#scroller),
+    h(
+      "div",
+      { class: "matches" },
+      this.#histogram.element,
+      this.#tabs.element,
+      this.#tabs.content,
+      this.#scroller,
+    ),
   );
-  #welcome = h("div", { class: "scroller", hidden: true }, welcome());
+  #welcome = new Welcome();
   element = h(
     "div",
     { class: "view search" },
     this.#toolbar.element,
     this.#notices,
     this.#results,
-    this.#welcome,
+    this.#welcome.element,
   );
 
   /** The address whose results are on the screen in full. */
@@ -107,16 +110,16 @@ export class SearchView {
    */
   async #search(asked, signal) {
     let found = await busy(this.element, signal, locate(asked, signal));
-    while (!found) {
+    if (!found) {
       this.#results.hidden = true;
-      this.#welcome.hidden = false;
-      await pause(LIVE_PAUSE_MILLIS, signal);
-      found = document.hidden ? undefined : await locate(asked, signal);
+      found = await this.#welcome.until(() => locate(asked, signal), signal);
     }
     const { source, range, buckets } = found;
     const state = settle({ table: source.name, range });
     this.#toolbar.show(state);
-    this.#welcome.hidden = true;
+    this.#welcome.element.hidden = true;
+    this.#tabs.show(state);
+    this.#scroller.hidden = !this.#tabs.showsRows;
     this.#results.hidden = false;
     const layout = {
       source,
@@ -140,7 +143,7 @@ export class SearchView {
    * @param {AbortSignal} signal
    */
   async #follow(state, buckets, layout, signal) {
-    const live = new Live(layout.source, state);
+    const live = new Live(searchOf(layout.source, state, buckets));
     /** @type {Row[] | undefined} */
     let rows;
     for (let round = 0; ; round++) {
@@ -158,7 +161,16 @@ export class SearchView {
           );
           rows = [...fresh, ...rows].slice(0, MAX_ROWS);
           this.#rows.show(layout, rows);
-          fill(this.#foot, rows.length === 0 ? nothing() : liveEnding(rows.length));
+          if (rows.length > 0) {
+            fill(this.#foot, liveEnding(rows.length));
+          }
+          this.#times = search.buckets;
+          this.#tabs.offer(
+            search,
+            Math.max(rows.length, PAGE_ROWS),
+            this.#reporter(signal),
+            signal,
+          );
           fill(
             this.#notices,
             warnings(
@@ -190,6 +202,7 @@ export class SearchView {
    * @param {AbortSignal} signal
    */
   async #load(search, layout, signal) {
+    this.#times = search.buckets;
     const [rows] = await busy(
       this.element,
       signal,
@@ -198,7 +211,10 @@ export class SearchView {
         busy(this.#histogram.element, signal, this.#histogram.load(search, signal)),
       ]),
     );
-    await this.#describe(search, rows, true, signal);
+    await Promise.all([
+      this.#tabs.load(search, signal),
+      this.#describe(search, rows, true, signal),
+    ]);
     return rows;
   }
 
@@ -254,20 +270,12 @@ export class SearchView {
         ? [`The list holds ${count(MAX_ROWS)} rows, so it now begins with row ${count(gone + 1)}.`]
         : [];
     fill(this.#notices, warnings([...source.warnings, ...answer.cost.warnings, ...cut]));
-    const query = queries.plainRows(
-      source,
-      conditions,
+    this.#tabs.offer(
+      search,
       Math.max(gone + rows.length, PAGE_ROWS),
-      direction,
+      this.#reporter(signal),
+      this.#followUps.signal,
     );
-    this.#histogram.setLinks([
-      h(
-        "a",
-        { href: href({ oldest: !oldest, live: false }) },
-        oldest ? "Newest first" : "Oldest first",
-      ),
-      h("a", { href: href({ view: "sql", sql: query }) }, "Open in SQL"),
-    ]);
     const more = () => {
       const { signal } = this.#followUps;
       busy(this.#foot, signal, this.#loadRows(search, layout, rows, gone, signal)).catch(
@@ -281,7 +289,7 @@ export class SearchView {
         : current().live
           ? liveEnding(rows.length)
           : h("button", { onclick: more }, `Show ${beyond} rows`);
-    fill(this.#foot, rows.length === 0 ? nothing() : end);
+    fill(this.#foot, rows.length === 0 ? noRows(search, signal) : end);
     return rows;
   }
 
@@ -298,65 +306,6 @@ export class SearchView {
       }
     };
   }
-}
-
-/**
- * Fills in the table and the range that a state leaves open, with ones that hold data. Gives
- * nothing if no table does.
- * @param {State} state
- * @param {AbortSignal} signal
- * @returns {Promise<{source: Source, range: string, buckets: Buckets} | undefined>}
- */
-async function locate(state, signal) {
-  const name = state.table || (await chooseTable(signal));
-  if (!name) {
-    return undefined;
-  }
-  const source = await requireSource(name, signal);
-  const given = bucketsOf(state.range);
-  if (given) {
-    return { source, range: state.range, buckets: given };
-  }
-  const { oldest, newest } = (await sql(queries.timeBounds(source), signal)).rows[0];
-  if (oldest === null) {
-    const buckets = wholeBuckets({ from: now() - HOUR, to: now() });
-    return (await chooseTable(signal)) ? { source, range: "all", buckets } : undefined;
-  }
-  const all = { from: Date.parse(String(oldest)), to: Date.parse(String(newest)) };
-  const isCurrent = all.to > now() - HOUR / 2 && all.to < now() + MINUTE;
-  const range = state.range !== "all" && isCurrent ? "1h" : "all";
-  return { source, range, buckets: bucketsOf(range) ?? wholeBuckets(all) };
-}
-
-/**
- * @param {Source} source
- * @param {State} state
- * @param {Buckets} buckets
- * @returns {Search}
- */
-function searchOf(source, state, buckets) {
-  const conditions = [
-    ...queries.within(source, buckets),
-    ...queries.searching(state.text),
-    ...queries.filtering(source, state.filters),
-  ];
-  return { source, buckets, conditions, oldest: state.oldest, subject: href(state) };
-}
-
-function nothing() {
-  return h(
-    "div",
-    { class: "empty" },
-    h("h2", {}, "No rows match"),
-    h("p", {}, "A search finds whole words. For a part of one, add a star: conn* or *Exception"),
-    href({ range: "all" }) !== href({}) &&
-      h(
-        "button",
-        { onclick: () => go({ range: "all", live: false }) },
-        icon("clock"),
-        "Search all time",
-      ),
-  );
 }
 
 /** @param {number} shown */

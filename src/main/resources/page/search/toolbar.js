@@ -5,10 +5,13 @@ import { menu } from "../core/menu.js";
 import { current, go } from "../core/state.js";
 import { RECENT } from "../core/time.js";
 import { chips } from "../logs/chips.js";
+import { keepButtons } from "../saved/keep-buttons.js";
 import { RangePicker } from "./range-picker.js";
+import { share } from "./share.js";
 import { TablePicker } from "./table-picker.js";
 
 /** @import { State } from "../core/state.js" */
+/** @import { Span } from "../core/time.js" */
 
 const SYNTAX = [
   ["disk full", "Both words"],
@@ -48,7 +51,10 @@ export class Toolbar {
     autocapitalize: "off",
     autocomplete: "off",
     onkeydown: (event) => event.key === "ArrowDown" && this.#focusRows(event),
+    oninput: () => this.#showPending(),
   });
+  #pending = h("kbd", { class: "pending", hidden: true }, "Enter to search");
+  #actions = h("div", { class: "actions" });
   #live = h("button", { type: "button", class: "live", onclick: () => this.#switchLive() }, "Live");
   #chips = h("div", { class: "chips" });
   element = h(
@@ -60,6 +66,7 @@ export class Toolbar {
       { class: "search-box", role: "search", onsubmit: (event) => this.#submit(event) },
       icon("search"),
       this.#input,
+      this.#pending,
       this.#help,
       menu(this.#help, () =>
         h("div", { class: "help" }, legend(SYNTAX, "code"), legend(KEYS, "kbd")),
@@ -67,13 +74,23 @@ export class Toolbar {
     ),
     this.#range.element,
     this.#live,
+    this.#actions,
     this.#chips,
   );
 
   /** @type {string | undefined} */
   #text;
 
-  constructor() {
+  /**
+   * @param {() => Span | undefined} shown the times of the results
+   * @param {HTMLElement} notices
+   */
+  constructor(shown, notices) {
+    fill(
+      this.#actions,
+      keepButtons("search", () => ({ text: this.#input.value }), notices),
+      share(shown),
+    );
     addEventListener("keydown", (event) => {
       const typing = event.target instanceof HTMLInputElement;
       if (typing || !this.element.checkVisibility() || event.ctrlKey || event.metaKey) {
@@ -95,6 +112,7 @@ export class Toolbar {
     if (state.text !== this.#text) {
       this.#text = this.#input.value = state.text;
     }
+    this.#showPending();
     this.#table.show(state.table);
     this.#range.show(state.range);
     this.#live.ariaPressed = String(state.live);
@@ -103,6 +121,11 @@ export class Toolbar {
       this.#chips,
       chips(state.filters, (filters) => this.#go({ filters })),
     );
+  }
+
+  /** The style sheet then fades the results, which are those of another text. */
+  #showPending() {
+    this.#pending.hidden = this.#input.value.trim() === this.#text?.trim();
   }
 
   /** @param {boolean} held */

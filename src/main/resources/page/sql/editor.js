@@ -10,6 +10,7 @@ const ADDONS = ["sql", "show-hint", "matchbrackets"];
 export class Editor {
   element = h("div", { class: "editor" });
   #onRun;
+  #onChange;
 
   /** @type {Promise<void> | undefined} */
   #loading;
@@ -20,8 +21,12 @@ export class Editor {
   /** @type {CodeMirror.TextMarker | undefined} */
   #error;
 
-  /** @param {() => void} onRun */
-  constructor(onRun) {
+  /**
+   * @param {() => void} onRun
+   * @param {() => void} onChange
+   */
+  constructor(onRun, onChange) {
+    this.#onChange = onChange;
     this.#onRun = onRun;
   }
 
@@ -122,7 +127,10 @@ export class Editor {
         "Shift-Tab": false,
       },
     });
-    editor.on("change", () => this.clearError());
+    editor.on("change", () => {
+      this.clearError();
+      this.#onChange();
+    });
     editor.on("inputRead", (_editor, change) => {
       if (
         change.origin === "+input" &&

@@ -1,11 +1,13 @@
 // An editor for any query, with its answer as a table and a chart.
 
-import { ApiError, csv, sql } from "../core/api.js";
+import { ApiError, sql } from "../core/api.js";
 import { busy, fill, h, icon, problem, warnings } from "../core/dom.js";
+import { downloadCsv } from "../core/download.js";
 import { bytes, count, duration, plural } from "../core/format.js";
 import { approximate } from "../core/json.js";
-import { go } from "../core/state.js";
+import { go, settle } from "../core/state.js";
 import { chooseTable, findSource, knownTables, loadTables } from "../core/tables.js";
+import { keepButtons } from "../saved/keep-buttons.js";
 import { sqlName } from "./completion.js";
 import { Editor } from "./editor.js";
 import { ResultChart } from "./result-chart.js";
@@ -17,7 +19,10 @@ import { resultTable } from "./result-table.js";
 const MAX_ROWS = 1000;
 
 export class SqlView {
-  #editor = new Editor(() => go({ sql: this.#editor.text() }));
+  #editor = new Editor(
+    () => go({ sql: this.#editor.text() }),
+    () => this.#markStale(),
+  );
   #chart = new ResultChart();
   #status = h("span", { class: "status quiet", role: "status" });
   #notices = h("div", { class: "notices" });
@@ -50,6 +55,7 @@ export class SqlView {
         icon("download"),
         "CSV",
       ),
+      keepButtons("sql", () => ({ sql: this.#editor.text() }), this.#notices),
       this.#cancel,
       this.#status,
     ),
@@ -142,6 +148,7 @@ export class SqlView {
     const answer = await sql(query, signal, { limits: { max_rows_returned: MAX_ROWS } });
     const took = performance.now() - started;
     this.#answered = query;
+    this.#markStale();
     const cut = answer.truncated
       ? [`These are the first ${count(answer.rows.length)} rows. The CSV has all.`]
       : [];
@@ -168,11 +175,17 @@ export class SqlView {
    * @param {AbortSignal} signal
    */
   async #download(query, signal) {
-    const file = await csv(query, signal);
-    const url = URL.createObjectURL(file);
-    h("a", { href: url, download: "siglake.csv" }).click();
-    setTimeout(() => URL.revokeObjectURL(url), 60_000);
-    return `Downloaded ${bytes(file.size)}`;
+    // The file must not hold another answer than the screen does.
+    if (query !== this.#answered) {
+      this.#addressed = settle({ sql: query }).sql;
+      await this.#run(query, signal);
+    }
+    return `Downloaded ${bytes(await downloadCsv(query, signal))}`;
+  }
+
+  /** Fades an answer that is not that of the text in the editor. */
+  #markStale() {
+    this.element.classList.toggle("stale", this.#answered !== this.#editor.text());
   }
 }
 

@@ -4,11 +4,13 @@ import { get } from "../core/api.js";
 import { h, iconButton } from "../core/dom.js";
 import { current, href, watch } from "../core/state.js";
 import { inUtc, switchZone } from "../core/time.js";
-import { forgetToken, token } from "../core/token.js";
+import { signOut, token } from "../core/token.js";
 
 const TABS = /** @type {const} */ ([
   ["search", "Search"],
   ["sql", "SQL"],
+  ["dashboard", "Dashboard"],
+  ["alerts", "Alerts"],
   ["indexes", "Indexes"],
 ]);
 const THEME_KEY = "siglake.theme";
@@ -16,10 +18,7 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
 export class Header {
   #tabs = TABS.map(([, label]) => h("a", {}, label));
-  #signOut = iconButton("key", "Forget the token", () => {
-    forgetToken();
-    location.reload();
-  });
+  #signOut = iconButton("key", "Sign out", signOut);
   #caller = h("span", { class: "caller quiet" });
   element = h(
     "header",
@@ -58,7 +57,7 @@ export class Header {
     const caller = token() ? await get("caller").catch(() => undefined) : undefined;
     if (caller) {
       this.#caller.textContent = caller.tenant;
-      this.#caller.title = `${caller.subject}, of the tenant ${caller.tenant}`;
+      this.#caller.title = `${caller.email ?? caller.subject}, of the tenant ${caller.tenant}${caller.indexes ? `, limited to ${caller.indexes.join(", ")}` : ""}`;
     }
   }
 
@@ -66,7 +65,7 @@ export class Header {
     const { view, table, text } = current();
     const active = TABS.find(([name]) => name === view) ?? TABS[0];
     TABS.forEach((tab, position) => {
-      this.#tabs[position].href = href({ view: tab[0] });
+      this.#tabs[position].href = href({ view: tab[0], rule: "" });
       this.#tabs[position].ariaCurrent = tab === active ? "page" : null;
     });
     this.#signOut.hidden = !token();

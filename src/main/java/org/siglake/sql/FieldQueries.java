@@ -1,5 +1,7 @@
 package org.siglake.sql;
 
+import org.siglake.mapping.IndexId;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -63,6 +65,7 @@ public record FieldQueries(QueryEngine engine, TableViews views, BufferAllocator
             handle,
             session -> {
               try (TenantTables tables = new TenantTables(views, access)) {
+if (index.equals("*") && !access.allows(IndexId.EVENTS) && tables.names().isEmpty()) { return List.<TableOutline>of(); }
                 Relation relation = tables.require(SelectBuilder.name(index));
                 relation.waiting().requireNoGap();
                 return relation.members().stream()

@@ -32,6 +32,7 @@ record TailController(HttpQueries queries, TailService tails, QueryBodies bodies
   record TailRequest(
       @Schema(description = "A table or a pattern; by default *") @Nullable String index,
       @Schema(description = "The rows to follow, as search() takes it") @Nullable String search,
+      @Schema(description = "A condition in SQL that they must also meet") @Nullable String where,
       @Schema(description = "That of the last answer") @Nullable String cursor,
       @Schema(
               description =
@@ -55,14 +56,15 @@ record TailController(HttpQueries queries, TailService tails, QueryBodies bodies
         response,
         call -> {
           TailRequest request = bodies.read(http, call, TailRequest.class);
-          TailQuery query =
+String where = requireNonNullElse(request.where(), "");
+ TailQuery query =
               new TailQuery(
                   requireNonNullElse(request.index(), "*"),
-                  Optional.empty(),
+                  Optional.of(where).filter(text -> !text.isBlank()).map(text -> () -> call.condition(text)),
                   requireNonNullElse(request.search(), ""),
                   request.cursor(),
                   requireNonNullElse(request.limit(), DEFAULT_LIMIT));
-          call.describe("index=%s&search=%s".formatted(query.tables(), query.search()));
+          call.describe("index=%s&search=%s%s".formatted(query.tables(), query.search(), where.isBlank() ? "" : "&where=" + where));
           queries.send(response, tails.next(call, query));
         });
   }

@@ -88,6 +88,35 @@ class IncidentTest {
   }
 
   @Test
+  void selectingTheSpikeNamesTheReleaseAndTheLineThatExplainsIt() {
+    try (Tab tab = chromium.newTab()) {
+      tab.page.navigate(server.queryUrl());
+      tab.expect(".key.error").isVisible();
+
+      dragOverHistogram(tab, 0.42, 0.66);
+
+      tab.expect(".spike .finding").hasCount(3);
+      tab.expect(".spike .trait:has-text('service.version = 2.14.0')").isVisible();
+      tab.press("See more");
+      tab.expect(".finding:has-text('service.version = 2.14.0')").containsText("db.pool.max changed from 20 to 2");
+      tab.find(".trait a:has-text('Connection is not available')").click();
+      tab.expect(".chip").containsText("pattern =Connection is not available, request timed out after <_> (pool");
+      tab.expect(".facet[data-field=host] .top-value").hasCount(2);
+    }
+  }
+
+  @Test
+  void traceOfASpanHasTheLogsOfTheOtherTables() {
+    try (Tab tab = chromium.newTab()) {
+      tab.page.navigate(server.queryUrl() + "/#table=siglake-traces-default&range=1h&is.name=pool.acquire&is.status_code=error");
+      tab.find(".row:first-child summary").click();
+      tab.press("Trace");
+
+      tab.expect(".row .cell").hasText(new String[] {"payments", "checkout", "gateway"});
+    }
+  }
+
+  @Test
   void answersSqlWithCompletionAChartItsCostAndThePlaceOfAnError() {
     try (Tab tab = chromium.newTab()) {
       tab.page.navigate(server.queryUrl() + "/#view=sql");

@@ -1,5 +1,10 @@
 package org.siglake.page;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.time.Duration;
+
+import static org.awaitility.Awaitility.await;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.siglake.testing.TestServer.JSON;
@@ -84,6 +89,25 @@ class RightRowsTest {
       tab.find(".matches .scroller").evaluate("list => list.scrollTop = 0");
       tab.expect(".notice").containsText("200 rows came too fast");
       tab.expect(".row:first-child .message").hasText("flood 5199");
+    }
+  }
+
+  @Test
+  void liveShowsEachOfFiftyRowsASecondOnce() {
+    send("steady", 1, n -> Map.of("message", "first"));
+    try (Tab tab = open("table=steady&range=15m&live=1")) {
+      tab.expectMessages("first");
+      AtomicInteger sent = new AtomicInteger();
+
+      await().pollInterval(Duration.ofMillis(200)).atMost(Duration.ofMinutes(1))
+          .until(() -> {
+            String body = TestServer.bulkBody(Stream.generate(() -> "{\"message\": \"row %d\"}".formatted(sent.incrementAndGet())).limit(10).toList());
+            TestServer.expect(200, server.postIngest("/steady/_bulk", body, "Authorization", "Bearer shop"));
+            return sent.get() == 300;
+          });
+
+      tab.expect(".row").hasCount(301);
+      assertThat(messages(tab)).doesNotHaveDuplicates().startsWith("row 300", "row 299");
     }
   }
 
@@ -216,8 +240,7 @@ class RightRowsTest {
       tab.page.keyboard().type("n");
       tab.expect(".CodeMirror-hints").isVisible();
       tab.keys("Enter");
-      tab.page.keyboard().type("FROM even");
-      tab.expect(".CodeMirror-hint-active").hasText("events");
+      tab.suggest("FROM even", "events");
       tab.keys("ArrowDown", "Enter");
       tab.press("Indexes");
       tab.expect("[data-index=events]").isVisible();

@@ -55,12 +55,19 @@ final class Tab implements AutoCloseable {
     Stream.of(keys).forEach(page.keyboard()::press);
   }
 
-  /** Types, and takes a suggestion. The editor renews its suggestions only at the next frame. */
-  void complete(String typed, String suggestion) {
+  /** Types, and takes a suggestion. */
+  void complete(String typed, String suggestion) { suggest(typed, suggestion); keys("Tab"); }
+
+  /** Types, and waits for a suggestion. The editor renews them only at the next frame. */
+  void suggest(String typed, String suggestion) {
     page.keyboard().type(typed);
     page.evaluate("() => new Promise(done => requestAnimationFrame(() => done()))");
     expect(".CodeMirror-hint-active").hasText(suggestion);
-    keys("Tab");
+  }
+
+  /** The input of this label. */
+  Locator field(String label) {
+    return find("[aria-label=%s]:is(input, select, textarea)".formatted(TestServer.JSON.writeValueAsString(label)));
   }
 
   void search(String text) {
@@ -87,6 +94,10 @@ final class Tab implements AutoCloseable {
   /** The browser itself logs each answer with an error status. */
   void accountFor(int status) {
     assertThat(errors.removeIf(error -> error.contains("status of " + status))).isTrue();
+  }
+
+  void accountForAnOutage() {
+    assertThat(errors.removeIf(error -> error.matches(".*(net::ERR_|status of 503).*"))).isTrue();
   }
 
   @Override

@@ -42,7 +42,7 @@ class PatternsTest {
   }
 
   @Test
-  void everyTemplateFindsItsLinesAsAFilterOfLogQl() {
+  void everyTemplateFindsItsLinesByItsRegexAndAsAFilterOfLogQl() {
     Random random = Seeds.random();
     List<String> pieces =
         List.of(
@@ -84,6 +84,7 @@ class PatternsTest {
                       0, Math.min(line.codePointCount(0, line.length()), Tokens.MAX_CHARS)))));
     }
 
+    clusters.forEach((line, cluster) -> assertThat(com.google.re2j.Pattern.matches(LineClusters.regex(List.of(cluster)), line)).as(line).isTrue());
     clusters.forEach(
         (line, cluster) ->
             assertThat(PatternParser.needle(cluster.template()).isIn(line))
@@ -115,7 +116,7 @@ class PatternsTest {
               TestServer.expect(200, TestServer.get(url + "&search=lost&index=events"))
                   .get("patterns"))
           .hasToString(
-              "[{\"pattern\":\"ERROR lost order <_>\",\"level\":\"error\",\"count\":8000,\"example\":\"ERROR lost order 0\",\"samples\":[[1790000040,4000],[1790000100,4000]]}]");
+              "[{\"pattern\":\"ERROR lost order <_>\",\"regex\":\"(?s)^(?:ERROR lost order \\\\S+)$\",\"level\":\"error\",\"count\":8000,\"example\":\"ERROR lost order 0\",\"samples\":[[1790000040,4000],[1790000100,4000]]}]");
     }
   }
 }

@@ -1,31 +1,76 @@
 // Every table with its size and retention, and the rows that have not reached it.
 
-import { sql } from "../core/api.js";
-import { busy, fill, h, warnings } from "../core/dom.js";
+import { get, post, sql } from "../core/api.js";
+import { busy, fill, h, problem, repeat, warnings } from "../core/dom.js";
 import { bytes, count, duration, plural } from "../core/format.js";
 import * as queries from "../core/queries.js";
-import { href } from "../core/state.js";
+import { go, href } from "../core/state.js";
 import { REJECTS, isSystem, loadLanes, loadTables, nameOf, requireSource } from "../core/tables.js";
 import { SECOND } from "../core/time.js";
+import { diskUse } from "./disk-use.js";
+import { askForRetention } from "./retention.js";
 
 /** @import { Filter, State } from "../core/state.js" */
 /** @import { Lane, Table } from "../core/tables.js" */
 
 const NUMBERS = ["Rows", "Size", "Files", "Retention", "Waiting", "Rejected"];
+const REFRESH_MILLIS = 5000;
+
+/**
+ * What an administrator can do to a table.
+ * @typedef {{create(name: string): unknown, setRetention(name: string): unknown}} Actions
+ */
 
 export class IndexesView {
-  element = h("div", { class: "view indexes" });
+  #notices = h("div", { class: "notices" });
+  #failure = h("div", { class: "notices" });
+  #tables = h("div", { class: "tables" });
+  #disk = h("div", { class: "disk-use" });
+  element = h(
+    "div",
+    { class: "view indexes" },
+    this.#notices,
+    h(
+      "div",
+      { class: "scroller" },
+      h("div", { class: "sheet" }, h("h1", {}, "Indexes"), this.#failure, this.#tables, this.#disk),
+    ),
+  );
+
+  /** What is on the screen, which stays as it is until it differs. */
+  #shown = "";
 
   /**
    * @param {State} _state
    * @param {AbortSignal} signal
    */
-  show(_state, signal) {
-    return busy(this.element, signal, this.#load(signal));
+  async show(_state, signal) {
+    this.#shown = "";
+    fill(this.#failure);
+    const { scopes } = await busy(this.element, signal, get("caller", signal));
+    /** @param {unknown} error */
+    const report = (error) => fill(this.#failure, problem(error));
+    /** @type {Actions | undefined} */
+    const actions = scopes.includes("siglake:admin")
+      ? {
+          create: (name) => post("indexes", { index_id: name }, signal).then(() => go({}), report),
+          setRetention: (name) => askForRetention(name, () => go({}), signal).catch(report),
+        }
+      : undefined;
+    const head = h("div", { class: "sheet-head" }, h("h2", {}, "What uses the disk"));
+    // On request only, as it lists every file.
+    const measure = () =>
+      busy(this.#disk, signal, diskUse(signal)).then((use) => fill(this.#disk, head, use), report);
+    head.append(h("button", { onclick: measure }, "Measure"));
+    fill(this.#disk, actions && head);
+    await repeat(REFRESH_MILLIS, signal, this.#notices, () => this.#load(actions, signal));
   }
 
-  /** @param {AbortSignal} signal */
-  async #load(signal) {
+  /**
+   * @param {Actions | undefined} actions
+   * @param {AbortSignal} signal
+   */
+  async #load(actions, signal) {
     /** @type {string[]} */
     const gaps = [];
     /** @param {string} what */
@@ -36,9 +81,17 @@ export class IndexesView {
     const tables = await loadTables(signal);
     const [lanes, rejects] = await Promise.all([
       loadLanes(signal).catch(without("Waiting rows")),
-      countRejects(signal).catch(without("Rejected documents")),
+      // A token that is limited to some indexes has no system table.
+      tables.some((table) => nameOf(table) === REJECTS)
+        ? countRejects(signal).catch(without("Rejected documents"))
+        : [],
     ]);
     signal.throwIfAborted();
+    const found = JSON.stringify([tables, lanes, rejects, gaps]);
+    if (found === this.#shown) {
+      return;
+    }
+    this.#shown = found;
     const tableByName = new Map(tables.map((table) => [nameOf(table), table]));
     const laneByName = new Map(
       lanes.filter((lane) => lane.state !== "idle").map((lane) => [lane.index_id, lane]),
@@ -51,7 +104,7 @@ export class IndexesView {
     const total = (what) => tables.reduce((sum, table) => sum + table.committed[what], 0);
     const grid = h(
       "table",
-      { class: "grid" },
+      { class: "grid sizes" },
       h(
         "thead",
         {},
@@ -63,27 +116,18 @@ export class IndexesView {
         ),
       ),
       names.map((name) =>
-        entry(name, tableByName.get(name), laneByName.get(name), rejectsByName.get(name)),
+        entry(actions, name, tableByName.get(name), laneByName.get(name), rejectsByName.get(name)),
       ),
     );
     fill(
-      this.element,
+      this.#tables,
       h(
-        "div",
-        { class: "scroller" },
-        h(
-          "div",
-          { class: "sheet" },
-          h("h1", {}, "Indexes"),
-          h(
-            "p",
-            { class: "quiet" },
-            `${plural(total("rows"), "committed row")} in ${bytes(total("bytes"))}. Rows that wait are safe in the write-ahead log.`,
-          ),
-          warnings(gaps),
-          h("div", { class: "card" }, grid),
-        ),
+        "p",
+        { class: "quiet" },
+        `${plural(total("rows"), "committed row")} in ${bytes(total("bytes"))}. Rows that wait are safe in the write-ahead log.`,
       ),
+      warnings(gaps),
+      h("div", { class: "card" }, grid),
     );
   }
 }
@@ -101,18 +145,30 @@ async function countRejects(signal) {
 }
 
 /**
+ * @param {Actions | undefined} actions
  * @param {string} name
  * @param {Table} [table]
  * @param {Lane} [lane]
  * @param {number} [rejected]
  */
-function entry(name, table, lane, rejected) {
+function entry(actions, name, table, lane, rejected) {
   const retention = table?.config.retention?.period_secs;
+  const period = retention ? duration(retention * SECOND) : noPolicy();
   const cells = [
     table && count(table.committed.rows),
     table && bytes(table.committed.bytes),
     table && count(table.committed.files),
-    table && (retention ? duration(retention * SECOND) : noPolicy()),
+    table &&
+      (actions
+        ? h(
+            "button",
+            {
+              "aria-label": `Set the retention of ${name}`,
+              onclick: () => actions.setRetention(name),
+            },
+            period,
+          )
+        : period),
     lane &&
       `${plural(lane.pending_rows, "row")}, ${duration(Math.max(1, lane.oldest_age_seconds ?? 0) * SECOND)}`,
     rejected !== undefined &&
@@ -140,7 +196,20 @@ function entry(name, table, lane, rejected) {
       ),
     ),
     lane?.advice &&
-      h("tr", {}, h("td", { class: "advice", colspan: NUMBERS.length + 1 }, lane.advice)),
+      h(
+        "tr",
+        {},
+        h(
+          "td",
+          { class: "advice", colspan: NUMBERS.length + 1 },
+          actions && lane.state === "unresolved"
+            ? [
+                "No index or template has this name. ",
+                h("button", { onclick: () => actions.create(name) }, `Create ${name}`),
+              ]
+            : lane.advice,
+        ),
+      ),
   );
 }
 
