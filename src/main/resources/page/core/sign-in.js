@@ -120,7 +120,11 @@ async function discover() {
     throw new Refusal("This server signs nobody in.");
   }
   const address = `${client.issuer.replace(/\/$/, "")}/.well-known/openid-configuration`;
-  return { client, endpoints: await ask(address, {}) };
+  const endpoints = await ask(address, {});
+  if (endpoints.issuer !== client.issuer) {
+    throw new Error(`${address} does not describe the issuer ${client.issuer}.`);
+  }
+  return { client, endpoints };
 }
 
 /**

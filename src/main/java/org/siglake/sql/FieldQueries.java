@@ -1,7 +1,5 @@
 package org.siglake.sql;
 
-import org.siglake.mapping.IndexId;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -11,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.arrow.memory.BufferAllocator;
 import org.siglake.freshness.TableViews;
 import org.siglake.mapping.Access;
+import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TimeRange;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
@@ -65,7 +64,11 @@ public record FieldQueries(QueryEngine engine, TableViews views, BufferAllocator
             handle,
             session -> {
               try (TenantTables tables = new TenantTables(views, access)) {
-if (index.equals("*") && !access.allows(IndexId.EVENTS) && tables.names().isEmpty()) { return List.<TableOutline>of(); }
+                if (index.equals("*")
+                    && !access.allows(IndexId.EVENTS)
+                    && tables.names().isEmpty()) {
+                  return List.<TableOutline>of();
+                }
                 Relation relation = tables.require(SelectBuilder.name(index));
                 relation.waiting().requireNoGap();
                 return relation.members().stream()

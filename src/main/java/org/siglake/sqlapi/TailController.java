@@ -56,15 +56,20 @@ record TailController(HttpQueries queries, TailService tails, QueryBodies bodies
         response,
         call -> {
           TailRequest request = bodies.read(http, call, TailRequest.class);
-String where = requireNonNullElse(request.where(), "");
- TailQuery query =
+          String where = requireNonNullElse(request.where(), "");
+          TailQuery query =
               new TailQuery(
                   requireNonNullElse(request.index(), "*"),
-                  Optional.of(where).filter(text -> !text.isBlank()).map(text -> () -> call.condition(text)),
+                  Optional.of(where)
+                      .filter(text -> !text.isBlank())
+                      .map(text -> () -> call.condition(text)),
                   requireNonNullElse(request.search(), ""),
                   request.cursor(),
                   requireNonNullElse(request.limit(), DEFAULT_LIMIT));
-          call.describe("index=%s&search=%s%s".formatted(query.tables(), query.search(), where.isBlank() ? "" : "&where=" + where));
+          call.describe(
+              "index=%s&search=%s%s"
+                  .formatted(
+                      query.tables(), query.search(), where.isBlank() ? "" : "&where=" + where));
           queries.send(response, tails.next(call, query));
         });
   }

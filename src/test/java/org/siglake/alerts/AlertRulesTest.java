@@ -1,31 +1,31 @@
 package org.siglake.alerts;
 
-import static org.awaitility.Awaitility.await;
-
-import org.junit.jupiter.api.AfterAll;
-import org.siglake.testing.Api;
-import java.util.Base64;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import org.siglake.saved.ItemStore;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import org.siglake.testing.ManualServer;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.siglake.tenancy.TenantId;
-import org.junit.jupiter.api.Test;
-import org.siglake.testing.TestServer;
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.siglake.saved.ItemStore;
+import org.siglake.tenancy.TenantId;
+import org.siglake.testing.Api;
+import org.siglake.testing.ManualServer;
+import org.siglake.testing.TestServer;
+import tools.jackson.databind.JsonNode;
 
 /** Rules on a real server, whose alerts go to a webhook. Each test has rules of its own. */
 class AlertRulesTest {
@@ -38,15 +38,33 @@ class AlertRulesTest {
   @BeforeAll
   static void start(@TempDir Path directory) throws IOException {
     webhook = new Webhook();
-    Path tokens = Files.writeString(directory.resolve("tokens.json"), """
+    Path tokens =
+        Files.writeString(
+            directory.resolve("tokens.json"),
+            """
         [{"token": "owner", "subject": "owner", "tenant": "shop"},
          {"token": "reader", "subject": "reader", "tenant": "shop", "scopes": ["siglake:query"]},
          {"token": "limited", "subject": "limited", "tenant": "shop", "indexes": ["web"]}]""");
-    server = TestServer.start(directory.resolve("data"), "--auth-tokens-file=" + tokens, "--auto-create-indexes",
-        "--alert-webhook-url=" + webhook.url().replace("//", "//user:p%40ss@"));
+    server =
+        TestServer.start(
+            directory.resolve("data"),
+            "--auth-tokens-file=" + tokens,
+            "--auto-create-indexes",
+            "--alert-webhook-url=" + webhook.url().replace("//", "//user:p%40ss@"));
     api = new Api(server, "owner");
-    api.bulk("/past/_bulk", IntStream.range(0, 30)
-        .mapToObj(n -> Map.of("message", "disk full", "service", "db", "@timestamp", NOON.plusSeconds(600 + 10L * n + 5).toString())).toList());
+    api.bulk(
+        "/past/_bulk",
+        IntStream.range(0, 30)
+            .mapToObj(
+                n ->
+                    Map.of(
+                        "message",
+                        "disk full",
+                        "service",
+                        "db",
+                        "@timestamp",
+                        NOON.plusSeconds(600 + 10L * n + 5).toString()))
+            .toList());
   }
 
   @AfterAll
@@ -59,44 +77,88 @@ class AlertRulesTest {
   void eachRowOfSqlIsAnAlertThatFiresAndResolvesOnce() {
     report("disks", "a", 95);
     report("disks", "b", 10);
-    api.put("alert-rules/disks", Map.of(
-        "sql", "SELECT message AS \"disk name\", 'evil' AS tenant, max(timestamp) AS seen, sum(CAST(field('used') AS BIGINT)) AS used FROM disks GROUP BY 1",
-        "every", "1s", "threshold", 90, "labels", Map.of("severity", "page"),
-        "annotations", Map.of("summary", "{{ $labels.disk_name }} is at {{$value}}")));
+    api.put(
+        "alert-rules/disks",
+        Map.of(
+            "sql",
+            "SELECT message AS \"disk name\", 'evil' AS tenant, max(timestamp) AS seen, sum(CAST(field('used') AS BIGINT)) AS used FROM disks GROUP BY 1",
+            "every",
+            "1s",
+            "threshold",
+            90,
+            "labels",
+            Map.of("severity", "page"),
+            "annotations",
+            Map.of("summary", "{{ $labels.disk_name }} is at {{$value}}")));
 
     JsonNode alert = webhook.expect("disks", "firing").get(0);
-    assertThat(alert.get("labels")).isEqualTo(TestServer.JSON.valueToTree(Map.of(
-        "alertname", "disks", "rule_id", "disks", "tenant", "shop", "exported_tenant", "evil", "disk_name", "a", "severity", "page")));
+    assertThat(alert.get("labels"))
+        .isEqualTo(
+            TestServer.JSON.valueToTree(
+                Map.of(
+                    "alertname",
+                    "disks",
+                    "rule_id",
+                    "disks",
+                    "tenant",
+                    "shop",
+                    "exported_tenant",
+                    "evil",
+                    "disk_name",
+                    "a",
+                    "severity",
+                    "page")));
     assertThat(alert.at("/annotations/summary").asString()).isEqualTo("a is at 95");
-    assertThat(webhook.authorization).isEqualTo("Basic " + Base64.getEncoder().encodeToString("user:p@ss".getBytes(UTF_8)));
+    assertThat(webhook.authorization)
+        .isEqualTo("Basic " + Base64.getEncoder().encodeToString("user:p@ss".getBytes(UTF_8)));
     report("disks", "a", -50);
 
-    assertThat(webhook.expect("disks", "firing", "resolved").get(1).get("startsAt")).isEqualTo(alert.get("startsAt"));
-    assertThat(api.get("alert-rules/disks/history").findValuesAsString("status")).containsExactly("resolved", "firing");
-    assertThat(api.get("changes?target=disks").findValuesAsString("action")).containsExactly("PUT /api/v1/alert-rules/disks");
+    assertThat(webhook.expect("disks", "firing", "resolved").get(1).get("startsAt"))
+        .isEqualTo(alert.get("startsAt"));
+    assertThat(api.get("alert-rules/disks/history").findValuesAsString("status"))
+        .containsExactly("resolved", "firing");
+    assertThat(api.get("changes?target=disks").findValuesAsString("action"))
+        .containsExactly("PUT /api/v1/alert-rules/disks");
   }
 
   @Test
   void searchAndLogQlCountRecentRowsAndADeletedRuleResolves() {
     api.bulk("/events/_bulk", List.of(Map.of("message", "payment refused", "service", "cart")));
-    api.put("alert-rules/search", Map.of("search", "refused", "by", List.of("service"), "every", "1s"));
-    api.put("alert-rules/logql", Map.of("logql", "sum by (service_name) (count_over_time({service_name=\"cart\"} |= \"refused\" [5m]))", "every", "1s"));
-    api.put("alert-rules/silence", Map.of("search", "heartbeat", "threshold", "< 1", "every", "1s"));
+    api.put(
+        "alert-rules/search", Map.of("search", "refused", "by", List.of("service"), "every", "1s"));
+    api.put(
+        "alert-rules/logql",
+        Map.of(
+            "logql",
+            "sum by (service_name) (count_over_time({service_name=\"cart\"} |= \"refused\" [5m]))",
+            "every",
+            "1s"));
+    api.put(
+        "alert-rules/silence", Map.of("search", "heartbeat", "threshold", "< 1", "every", "1s"));
 
-    assertThat(webhook.expect("search", "firing").get(0).at("/labels/service").asString()).isEqualTo("cart");
-    assertThat(webhook.expect("logql", "firing").get(0).at("/labels/service_name").asString()).isEqualTo("cart");
-    assertThat(webhook.expect("silence", "firing").get(0).at("/annotations/value").asString()).isEqualTo("0");
+    assertThat(webhook.expect("search", "firing").get(0).at("/labels/service").asString())
+        .isEqualTo("cart");
+    assertThat(webhook.expect("logql", "firing").get(0).at("/labels/service_name").asString())
+        .isEqualTo("cart");
+    assertThat(webhook.expect("silence", "firing").get(0).at("/annotations/value").asString())
+        .isEqualTo("0");
     for (String rule : List.of("search", "logql", "silence")) {
       api.send("DELETE", "alert-rules/" + rule, "");
       webhook.expect(rule, "firing", "resolved");
     }
-    await().until(() -> server.bean(StateStore.class).heads().stream().noneMatch(head -> head.last().rule().id().equals("silence")));
+    await()
+        .until(
+            () ->
+                server.bean(StateStore.class).heads().stream()
+                    .noneMatch(head -> head.last().rule().id().equals("silence")));
   }
 
   @Test
   void ruleThatCannotRunRaisesAnAlertAndKeepsItsOthers() {
     report("vanishing", "a", 1);
-    api.put("alert-rules/failing", Map.of("sql", "SELECT 'x' AS name FROM vanishing LIMIT 1", "every", "1s"));
+    api.put(
+        "alert-rules/failing",
+        Map.of("sql", "SELECT 'x' AS name FROM vanishing LIMIT 1", "every", "1s"));
     webhook.expect("failing", "firing");
 
     api.send("DELETE", "indexes/vanishing", "");
@@ -105,14 +167,17 @@ class AlertRulesTest {
     assertThat(failure.at("/labels/alertname").asString()).isEqualTo("SiglakeRuleFailed");
     assertThat(failure.at("/annotations/error").asString()).contains("Unknown table \"vanishing\"");
     report("vanishing", "a", 1);
-    assertThat(webhook.expect("failing", "firing", "firing", "resolved").get(2).get("labels")).isEqualTo(failure.get("labels"));
+    assertThat(webhook.expect("failing", "firing", "firing", "resolved").get(2).get("labels"))
+        .isEqualTo(failure.get("labels"));
   }
 
   @Test
   void ruleRunsWithinItsAuthorsLimit() {
-    new Api(server, "limited").put("alert-rules/prying", Map.of("sql", "SELECT message FROM past", "every", "1h"));
+    new Api(server, "limited")
+        .put("alert-rules/prying", Map.of("sql", "SELECT message FROM past", "every", "1h"));
 
-    assertThat(webhook.expect("prying", "firing").get(0).at("/annotations/error").asString()).contains("Unknown table \"past\"");
+    assertThat(webhook.expect("prying", "firing").get(0).at("/annotations/error").asString())
+        .contains("Unknown table \"past\"");
   }
 
   @Test
@@ -133,8 +198,14 @@ class AlertRulesTest {
     webhook.status = 503;
     try {
       api.put("alert-rules/missed", Map.of("sql", "SELECT 1", "every", "1h"));
-      await().untilAsserted(() -> assertThat(api.get("alert-rules/missed").at("/status/delivery_error").asString("")).isEqualTo("The webhook answered 503."));
-      api.put("alert-rules/missed", Map.of("sql", "SELECT 1 FROM events WHERE false", "every", "1h"));
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(
+                          api.get("alert-rules/missed").at("/status/delivery_error").asString(""))
+                      .isEqualTo("The webhook answered 503."));
+      api.put(
+          "alert-rules/missed", Map.of("sql", "SELECT 1 FROM events WHERE false", "every", "1h"));
       await().until(() -> api.get("alert-rules/missed/history").size() == 2);
     } finally {
       webhook.status = 200;
@@ -151,30 +222,39 @@ class AlertRulesTest {
     api.put("alert-rules/of-the-owner", quiet);
     reader.put("alert-rules/of-the-reader", reader.put("alert-rules/of-the-reader", quiet));
 
-    assertThat(reader.refusal(403, "DELETE", "alert-rules/of-the-owner", "")).contains("is that of owner", "siglake:admin");
+    assertThat(reader.refusal(403, "DELETE", "alert-rules/of-the-owner", ""))
+        .contains("is that of owner", "siglake:admin");
     reader.refusal(403, "PUT", "alert-rules/of-the-owner", quiet);
     assertThat(api.send("DELETE", "alert-rules/of-the-reader", "").statusCode()).isEqualTo(204);
   }
 
   /** Six rows a minute from 12:10 to 12:15. */
   @ParameterizedTest
-  @ValueSource(strings = {
-      "\"search\": \"full\", \"index\": \"past\", \"window\": \"2m\"",
-      "\"search\": \"full\", \"index\": \"past\", \"window\": \"2m\", \"by\": [\"service\"]",
-      "\"sql\": \"SELECT count(*) FROM past WHERE timestamp > now() - INTERVAL '2 minutes'\"",
-      "\"logql\": \"sum(count_over_time({service_name=\\\"db\\\"}[2m]))\""})
+  @ValueSource(
+      strings = {
+        "\"search\": \"full\", \"index\": \"past\", \"window\": \"2m\"",
+        "\"search\": \"full\", \"index\": \"past\", \"window\": \"2m\", \"by\": [\"service\"]",
+        "\"sql\": \"SELECT count(*) FROM past WHERE timestamp > now() - INTERVAL '2 minutes'\"",
+        "\"logql\": \"sum(count_over_time({service_name=\\\"db\\\"}[2m]))\""
+      })
   void previewTellsWhenItWouldHaveFiredInEachLanguage(String query) {
     JsonNode preview =
-        api.post("alert-rules/new/preview?start=2026-03-01T12:00:00Z&end=2026-03-01T12:30:00Z",
+        api.post(
+            "alert-rules/new/preview?start=2026-03-01T12:00:00Z&end=2026-03-01T12:30:00Z",
             "{%s, \"every\": \"1m\", \"for\": \"2m\", \"threshold\": \">= 12\"}".formatted(query));
 
     assertThat(preview.get("evaluations").asInt()).isEqualTo(31);
-    assertThat(preview.get("events")).extracting(event -> event.get("status").asString() + " " + event.get("time").asString())
+    assertThat(preview.get("events"))
+        .extracting(event -> event.get("status").asString() + " " + event.get("time").asString())
         .containsExactly("firing 2026-03-01T12:14:00Z", "resolved 2026-03-01T12:16:00Z");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
       {"sql": "SELECT 1"}                                            | The key "every" is required
       {"sql": "SELECT 1", "search": "a", "every": "1m"}              | exactly one of
       {"sql": "SELECT 1", "every": "500ms"}                          | must be whole seconds from 1s
@@ -197,7 +277,16 @@ class AlertRulesTest {
 
   @Test
   void floodOfAlertsIsAFailure() {
-    assertThat(api.refusal(400, "POST", "alert-rules/new/preview", Map.of("sql", "SELECT CAST(n AS TEXT) AS name FROM generate_series(1, 1001) AS t(n)", "every", "1h")))
+    assertThat(
+            api.refusal(
+                400,
+                "POST",
+                "alert-rules/new/preview",
+                Map.of(
+                    "sql",
+                    "SELECT CAST(n AS TEXT) AS name FROM generate_series(1, 1001) AS t(n)",
+                    "every",
+                    "1h")))
         .contains("more than 1000 alerts");
   }
 
@@ -205,7 +294,8 @@ class AlertRulesTest {
   void serverThatLostItsTurnCanChangeNothing(@TempDir Path directory) {
     try (ManualServer manual = ManualServer.start(directory)) {
       StateStore store = manual.bean(StateStore.class);
-      StateStore.Turn none = StateStore.Head.ofNew(new ItemStore.Key(TenantId.DEFAULT, "rule")).last();
+      StateStore.Turn none =
+          StateStore.Head.ofNew(new ItemStore.Key(TenantId.DEFAULT, "rule")).last();
       StateStore.Turn first = store.takeTurnAfter(none).orElseThrow();
 
       assertThat(store.takeTurnAfter(none)).isEmpty();

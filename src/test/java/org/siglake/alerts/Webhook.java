@@ -1,17 +1,17 @@
 package org.siglake.alerts;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import tools.jackson.databind.JsonNode;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.siglake.testing.TestServer;
-import static org.assertj.core.api.Assertions.assertThat;
+import tools.jackson.databind.JsonNode;
 
 /** Takes what Siglake or an Alertmanager posts to a webhook. */
 final class Webhook implements AutoCloseable {
@@ -43,13 +43,20 @@ final class Webhook implements AutoCloseable {
   }
 
   List<JsonNode> of(String rule) {
-    return alerts.stream().filter(alert -> alert.at("/labels/rule_id").asString().equals(rule)).toList();
+    return alerts.stream()
+        .filter(alert -> alert.at("/labels/rule_id").asString().equals(rule))
+        .toList();
   }
 
   /** Waits until a rule's alerts have had just these states. */
   List<JsonNode> expect(String rule, String... states) {
-    await().atMost(Duration.ofSeconds(60))
-        .untilAsserted(() -> assertThat(of(rule)).extracting(alert -> alert.get("status").asString()).containsExactly(states));
+    await()
+        .atMost(Duration.ofSeconds(60))
+        .untilAsserted(
+            () ->
+                assertThat(of(rule))
+                    .extracting(alert -> alert.get("status").asString())
+                    .containsExactly(states));
     return of(rule);
   }
 

@@ -98,9 +98,11 @@ class IncidentTest {
       tab.expect(".spike .finding").hasCount(3);
       tab.expect(".spike .trait:has-text('service.version = 2.14.0')").isVisible();
       tab.press("See more");
-      tab.expect(".finding:has-text('service.version = 2.14.0')").containsText("db.pool.max changed from 20 to 2");
+      tab.expect(".finding:has-text('service.version = 2.14.0')")
+          .containsText("db.pool.max changed from 20 to 2");
       tab.find(".trait a:has-text('Connection is not available')").click();
-      tab.expect(".chip").containsText("pattern =Connection is not available, request timed out after <_> (pool");
+      tab.expect(".chip")
+          .containsText("pattern =Connection is not available, request timed out after <_> (pool");
       tab.expect(".facet[data-field=host] .top-value").hasCount(2);
     }
   }
@@ -108,7 +110,9 @@ class IncidentTest {
   @Test
   void traceOfASpanHasTheLogsOfTheOtherTables() {
     try (Tab tab = chromium.newTab()) {
-      tab.page.navigate(server.queryUrl() + "/#table=siglake-traces-default&range=1h&is.name=pool.acquire&is.status_code=error");
+      tab.page.navigate(
+          server.queryUrl()
+              + "/#table=siglake-traces-default&range=1h&is.name=pool.acquire&is.status_code=error");
       tab.find(".row:first-child summary").click();
       tab.press("Trace");
 

@@ -1,21 +1,24 @@
 package org.siglake.page;
 
-import static org.awaitility.Awaitility.await;
-
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.springframework.test.util.TestSocketUtils;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
-/** The Keycloak that SIGLAKE_TEST_KEYCLOAK names, built for {@code --db=dev-mem}, with one realm. */
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.springframework.test.util.TestSocketUtils;
+
+/**
+ * The Keycloak that SIGLAKE_TEST_KEYCLOAK names, built for {@code --db=dev-mem}, with one realm.
+ */
 final class Keycloak implements AutoCloseable {
   static final String PASSWORD = "test-password";
 
   /** Each user is in the group of its name. A token lasts four seconds. */
-  private static final String REALM = """
+  private static final String REALM =
+      """
       {"realm": "team", "enabled": true, "accessTokenLifespan": 4, "revokeRefreshToken": true,
        "groups": [{"name": "shop"}, {"name": "strangers"}],
        "users": [%s],
@@ -28,7 +31,8 @@ final class Keycloak implements AutoCloseable {
            {"name": "groups", "protocol": "openid-connect", "protocolMapper": "oidc-group-membership-mapper",
             "config": {"claim.name": "groups", "full.path": "false", "access.token.claim": "true"}}]}]}""";
 
-  private static final String USER = """
+  private static final String USER =
+      """
       {"username": "%1$s", "enabled": true, "email": "%1$s@example.com", "firstName": "Test", "lastName": "User",
        "groups": ["%1$s"], "credentials": [{"type": "password", "value": "%2$s"}]}""";
 
@@ -41,15 +45,30 @@ final class Keycloak implements AutoCloseable {
 
   void start(Path directory, String page) throws IOException {
     String users = USER.formatted("shop", PASSWORD) + "," + USER.formatted("strangers", PASSWORD);
-    Path realm = Files.writeString(directory.resolve("team-realm.json"), REALM.formatted(users, page));
     Path log = directory.resolve("keycloak.log");
-    String home = requireNonNull(System.getenv("SIGLAKE_TEST_KEYCLOAK"), "Set SIGLAKE_TEST_KEYCLOAK, as .ci/service-tests does");
+    String home =
+        requireNonNull(
+            System.getenv("SIGLAKE_TEST_KEYCLOAK"),
+            "Set SIGLAKE_TEST_KEYCLOAK, as .ci/service-tests does");
+    Files.writeString(
+        Files.createDirectories(Path.of(home, "data", "import")).resolve("team-realm.json"),
+        REALM.formatted(users, page));
     ProcessBuilder command =
-        new ProcessBuilder(home + "/bin/kc.sh", "start", "--optimized", "--cache=local", "--http-enabled=true",
-            "--hostname-strict=false", "--http-host=127.0.0.1", "--http-port=" + port);
-    command.environment().put("JAVA_OPTS_APPEND", "-XX:TieredStopAtLevel=1 -Dkeycloak.import=" + realm);
+        new ProcessBuilder(
+            home + "/bin/kc.sh",
+            "start",
+            "--optimized",
+            "--import-realm",
+            "--cache=local",
+            "--http-enabled=true",
+            "--hostname-strict=false",
+            "--http-host=127.0.0.1",
+            "--http-port=" + port);
+    command.environment().put("JAVA_OPTS_APPEND", "-XX:TieredStopAtLevel=1");
     process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    await().atMost(Duration.ofMinutes(3)).until(() -> !process.isAlive() || Files.readString(log).contains("Listening on"));
+    await()
+        .atMost(Duration.ofMinutes(3))
+        .until(() -> !process.isAlive() || Files.readString(log).contains("Listening on"));
     assertThat(process.isAlive()).as(Files.readString(log)).isTrue();
   }
 

@@ -1,10 +1,5 @@
 package org.siglake.page;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
-
-import static org.awaitility.Awaitility.await;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.siglake.testing.TestServer.JSON;
@@ -18,10 +13,12 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -99,12 +96,21 @@ class RightRowsTest {
       tab.expectMessages("first");
       AtomicInteger sent = new AtomicInteger();
 
-      await().pollInterval(Duration.ofMillis(200)).atMost(Duration.ofMinutes(1))
-          .until(() -> {
-            String body = TestServer.bulkBody(Stream.generate(() -> "{\"message\": \"row %d\"}".formatted(sent.incrementAndGet())).limit(10).toList());
-            TestServer.expect(200, server.postIngest("/steady/_bulk", body, "Authorization", "Bearer shop"));
-            return sent.get() == 300;
-          });
+      await()
+          .pollInterval(Duration.ofMillis(200))
+          .atMost(Duration.ofMinutes(1))
+          .until(
+              () -> {
+                String body =
+                    TestServer.bulkBody(
+                        Stream.generate(
+                                () -> "{\"message\": \"row %d\"}".formatted(sent.incrementAndGet()))
+                            .limit(10)
+                            .toList());
+                TestServer.expect(
+                    200, server.postIngest("/steady/_bulk", body, "Authorization", "Bearer shop"));
+                return sent.get() == 300;
+              });
 
       tab.expect(".row").hasCount(301);
       assertThat(messages(tab)).doesNotHaveDuplicates().startsWith("row 300", "row 299");

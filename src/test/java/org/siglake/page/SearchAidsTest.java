@@ -1,24 +1,25 @@
 package org.siglake.page;
 
-import org.junit.jupiter.api.AfterAll;
-import org.siglake.testing.Api;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import org.siglake.testing.ServerTest;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.siglake.testing.Api;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.test.util.TestSocketUtils;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What helps around a search: links, files, reasons, widths, zones, and the first steps. */
 @Tag("services")
@@ -32,11 +33,29 @@ class SearchAidsTest {
   static void start(@Autowired TestServer server) {
     Api api = new Api(server, "any");
     String recent = Instant.now().minusSeconds(120).toString();
-    api.bulk("/app/_bulk?commit=force", Stream.concat(
-        Stream.of(Map.of("message", "oldest", "customer", "acme", "service", "s".repeat(50), "@timestamp", recent)),
-        IntStream.range(0, 600).mapToObj(n -> Map.of("message", "line " + n, "service", "web"))).toList());
-    api.bulk("/zoned/_bulk?commit=force", Stream.of("03:00", "09:00", "20:00")
-        .map(time -> Map.of("message", time + " UTC", "@timestamp", "2026-03-01T" + time + ":00Z")).toList());
+    api.bulk(
+        "/app/_bulk?commit=force",
+        Stream.concat(
+                Stream.of(
+                    Map.of(
+                        "message",
+                        "oldest",
+                        "customer",
+                        "acme",
+                        "service",
+                        "s".repeat(50),
+                        "@timestamp",
+                        recent)),
+                IntStream.range(0, 600)
+                    .mapToObj(n -> Map.of("message", "line " + n, "service", "web")))
+            .toList());
+    api.bulk(
+        "/zoned/_bulk?commit=force",
+        Stream.of("03:00", "09:00", "20:00")
+            .map(
+                time ->
+                    Map.of("message", time + " UTC", "@timestamp", "2026-03-01T" + time + ":00Z"))
+            .toList());
     chromium = new Chromium();
   }
 
@@ -85,7 +104,7 @@ class SearchAidsTest {
   @Test
   void searchWithoutRowsSaysWhy() {
     try (Tab tab = open("table=app&range=1h&text=acme")) {
-      tab.expect(".reason").containsText("Words are looked for in message");
+      tab.expect(".reason").containsText("Words are looked for in raw");
       tab.press("Look in every field");
       tab.expectMessages("oldest");
 
@@ -134,16 +153,26 @@ class SearchAidsTest {
   }
 
   @Test
-  void welcomeOutlastsARestartShowsWaitingRowsAndGivesACommandThatWorks(@TempDir Path directory) throws Exception {
+  void welcomeOutlastsARestartShowsWaitingRowsAndGivesACommandThatWorks(@TempDir Path directory)
+      throws Exception {
     String secret = "it's$secret";
     List<String> command =
-        List.of("serve", "--data-dir=" + directory, "--auth-tokens=" + secret, "--ingest-port=0", "--grpc-port=0", "--metrics-port=0",
+        List.of(
+            "serve",
+            "--data-dir=" + directory,
+            "--auth-tokens=" + secret,
+            "--ingest-port=0",
+            "--grpc-port=0",
+            "--metrics-port=0",
             "--query-port=" + TestSocketUtils.findAvailableTcpPort());
     try (Tab tab = chromium.newTab()) {
       try (TestServer first = TestServer.start(command)) {
-        tab.page.addInitScript("sessionStorage.setItem('siglake.token', \"" + secret + "\")");
         tab.page.navigate(first.queryUrl());
-        tab.expect(".welcome").containsText("--endpoint %s --query-endpoint %s".formatted(first.ingestUrl(), first.queryUrl()));
+        tab.field("Token").fill(secret);
+        tab.keys("Enter");
+        tab.expect(".welcome")
+            .containsText(
+                "--endpoint %s --query-endpoint %s".formatted(first.ingestUrl(), first.queryUrl()));
       }
       tab.expect(".welcome .notice").isVisible();
       try (TestServer second = TestServer.start(command)) {
@@ -151,10 +180,12 @@ class SearchAidsTest {
         tab.expect(".welcome .notice").containsText("1 row for orders arrived");
 
         String curl = tab.find("pre:has-text('curl')").textContent();
-        assertThat(new ProcessBuilder("sh", "-c", curl + " --fail --silent").start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("sh", "-c", curl + " --fail --silent").start().waitFor())
+            .isZero();
         tab.expectMessages("hello");
         tab.page.navigate("about:blank");
       }
+      tab.accountFor(401);
       tab.accountForAnOutage();
     }
   }

@@ -1,16 +1,17 @@
 package org.siglake.page;
 
-import org.junit.jupiter.api.AfterAll;
-import org.siglake.testing.Api;
-import org.junit.jupiter.api.BeforeAll;
-import java.io.IOException;
-import org.siglake.security.OtherIndexes;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.siglake.testing.TestServer;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.siglake.security.OtherIndexes;
+import org.siglake.testing.Api;
+import org.siglake.testing.TestServer;
 
 /** A browser signs in through a real Keycloak. */
 @Tag("services")
@@ -25,8 +26,13 @@ class SignInTest {
     keycloak = new Keycloak();
     server =
         TestServer.start(
-            directory.resolve("data"), "--auth-tokens=owner", "--audit-flush-secs=1", "--oidc-issuer=" + keycloak.issuer(),
-            "--oidc-audience=siglake", "--oidc-client-id=siglake-page", "--oidc-group=shop=query:shop-*");
+            directory.resolve("data"),
+            "--auth-tokens=owner",
+            "--audit-flush-secs=1",
+            "--oidc-issuer=" + keycloak.issuer(),
+            "--oidc-audience=siglake",
+            "--oidc-client-id=siglake-page",
+            "--oidc-group=shop=query:shop-*");
     others = new OtherIndexes(new Api(server, "owner"));
     keycloak.start(directory, server.queryUrl());
     chromium = new Chromium();
@@ -44,7 +50,8 @@ class SignInTest {
     try (Tab tab = signIn("shop", "/#text=opened")) {
       tab.expectMessages("cart opened");
       assertThat(tab.page.url()).contains("text=opened").doesNotContain("code=");
-      tab.expect(".caller").hasAttribute("title", "shop@example.com, of the tenant default, limited to shop-*");
+      tab.expect(".caller")
+          .hasAttribute("title", "shop@example.com, of the tenant default, limited to shop-*");
       tab.press("Indexes");
       tab.expect("[data-index] th").hasText(new String[] {"shop-web"});
 
@@ -58,9 +65,11 @@ class SignInTest {
     try (Tab tab = signIn("shop", "/#live=1&range=15m")) {
       tab.expectMessages("cart opened");
       for (int i = 0; i < 2; i++) {
-        tab.page.waitForFunction("old => sessionStorage.getItem('siglake.token') !== old", token(tab));
+        tab.page.waitForFunction(
+            "old => sessionStorage.getItem('siglake.token') !== old", token(tab));
       }
-      assertThat(new Api(server, token(tab)).get("caller").get("email").asString()).isEqualTo("shop@example.com");
+      assertThat(new Api(server, token(tab)).get("caller").get("email").asString())
+          .isEqualTo("shop@example.com");
 
       tab.press("Sign out");
 

@@ -56,7 +56,10 @@ final class Tab implements AutoCloseable {
   }
 
   /** Types, and takes a suggestion. */
-  void complete(String typed, String suggestion) { suggest(typed, suggestion); keys("Tab"); }
+  void complete(String typed, String suggestion) {
+    suggest(typed, suggestion);
+    keys("Tab");
+  }
 
   /** Types, and waits for a suggestion. The editor renews them only at the next frame. */
   void suggest(String typed, String suggestion) {
@@ -67,7 +70,9 @@ final class Tab implements AutoCloseable {
 
   /** The input of this label. */
   Locator field(String label) {
-    return find("[aria-label=%s]:is(input, select, textarea)".formatted(TestServer.JSON.writeValueAsString(label)));
+    return find(
+        "[aria-label=%s]:is(input, select, textarea)"
+            .formatted(TestServer.JSON.writeValueAsString(label)));
   }
 
   void search(String text) {

@@ -1,21 +1,22 @@
 package org.siglake.page;
 
-import org.junit.jupiter.api.AfterAll;
-import org.siglake.testing.Api;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.time.Instant;
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.siglake.testing.ServerTest;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.siglake.testing.Api;
+import org.siglake.testing.ServerTest;
 import org.siglake.testing.TestServer;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.springframework.beans.factory.annotation.Autowired;
+import tools.jackson.databind.JsonNode;
 
 /** Patterns, what a team keeps, and the actions of the Indexes tab. */
 @Tag("services")
@@ -30,11 +31,21 @@ class TeamTest {
   static void start(@Autowired TestServer server) {
     api = new Api(server, "any");
     Instant now = Instant.now();
-    api.bulk("/events/_bulk?commit=force", IntStream.range(0, 90)
-        .mapToObj(n -> Map.of(
-            "message", n % 3 == 0 ? "<b>lost</b> order (" + n + ")" : "paid " + n, "level", n % 3 == 0 ? "error" : "info",
-            "service", "cart", "@timestamp", now.minusSeconds(60L * n + 90).toString()))
-        .toList());
+    api.bulk(
+        "/events/_bulk?commit=force",
+        IntStream.range(0, 90)
+            .mapToObj(
+                n ->
+                    Map.of(
+                        "message",
+                        n % 3 == 0 ? "lost <b> order (" + n + ")" : "paid " + n,
+                        "level",
+                        n % 3 == 0 ? "error" : "info",
+                        "service",
+                        "cart",
+                        "@timestamp",
+                        now.minusSeconds(60L * n + 90).toString()))
+            .toList());
     chromium = new Chromium();
   }
 
@@ -47,12 +58,12 @@ class TeamTest {
   void patternsHaveCountsAndFilterOnAndOut() {
     try (Tab tab = open("table=events&range=6h&is.source=cart")) {
       tab.press("Patterns");
-      tab.expect(".pattern .trait").hasText(new String[] {"paid <_>", "<_> order (<_>)"});
+      tab.expect(".pattern .trait").hasText(new String[] {"paid <_>", "lost <_> order (<_>)"});
       tab.expect(".pattern .amount:first-child").hasText(new String[] {"60", "30"});
       tab.expect(".pattern .trend").hasCount(2);
 
       tab.find(".pattern:not(.error) [title='Without these rows']").click();
-      tab.expect(".pattern .trait").hasText(new String[] {"<_> order (<_>)"});
+      tab.expect(".pattern .trait").hasText(new String[] {"lost <_> order (<_>)"});
       tab.expect(".totals strong").hasText("30 rows");
       tab.page.goBack();
       tab.press("paid <_>");
@@ -80,7 +91,12 @@ class TeamTest {
       tab.expect(".panel .totals strong").hasText(Pattern.compile("^[12] rows?$"));
       tab.expect(".panel .answer td").hasText(Pattern.compile("^[1-4]$"));
 
-      JsonNode total = api.get("saved-searches").valueStream().filter(saved -> saved.has("sql")).findAny().orElseThrow();
+      JsonNode total =
+          api.get("saved-searches")
+              .valueStream()
+              .filter(saved -> saved.has("sql"))
+              .findAny()
+              .orElseThrow();
       api.put("saved-searches/" + total.get("id").asString(), total);
       tab.press("Unpin Total");
       tab.expect("[role=alert]").containsText("is not as you last saw it");
@@ -132,7 +148,8 @@ class TeamTest {
     try (Tab tab = open("table=events&range=6h&text=lost&not.source=cart")) {
       tab.press("Alert");
 
-      assertThat(tab.field("Query").inputValue()).contains("count(*)", "search('lost')", "\"source\" IS DISTINCT FROM 'cart'");
+      assertThat(tab.field("Query").inputValue())
+          .contains("count(*)", "search('lost')", "\"source\" IS DISTINCT FROM 'cart'");
       tab.press("Preview");
       tab.expect(".preview h2").containsText("would not have fired");
     }
@@ -142,7 +159,14 @@ class TeamTest {
   void indexesTabRefreshesCreatesSetsARetentionAndMeasures() {
     try (Tab tab = open("view=indexes")) {
       tab.expect("[data-index=events]").isVisible();
-      api.bulk("/orders/_bulk", List.of(Map.of("message", "old", "@timestamp", Instant.now().minus(Duration.ofDays(3)).toString())));
+      api.bulk(
+          "/orders/_bulk",
+          List.of(
+              Map.of(
+                  "message",
+                  "old",
+                  "@timestamp",
+                  Instant.now().minus(Duration.ofDays(3)).toString())));
 
       tab.press("Create orders");
       tab.expect("[data-index=orders] [data-label=Rows]").hasText("1");
@@ -152,7 +176,8 @@ class TeamTest {
       tab.field("Days to keep").fill("7");
       tab.press("Set");
       tab.expect("[data-index=orders] [data-label=Retention]").hasText("7 d");
-      assertThat(api.get("indexes/orders").at("/retention/period_secs").asInt()).isEqualTo(7 * 86_400);
+      assertThat(api.get("indexes/orders").at("/retention/period_secs").asInt())
+          .isEqualTo(7 * 86_400);
       tab.press("Measure");
       tab.expect(".disk-use tr:has(td:text-is('events'))").containsText("rows");
     }

@@ -84,7 +84,11 @@ class PatternsTest {
                       0, Math.min(line.codePointCount(0, line.length()), Tokens.MAX_CHARS)))));
     }
 
-    clusters.forEach((line, cluster) -> assertThat(com.google.re2j.Pattern.matches(LineClusters.regex(List.of(cluster)), line)).as(line).isTrue());
+    clusters.forEach(
+        (line, cluster) ->
+            assertThat(com.google.re2j.Pattern.matches(LineClusters.regex(List.of(cluster)), line))
+                .as(line)
+                .isTrue());
     clusters.forEach(
         (line, cluster) ->
             assertThat(PatternParser.needle(cluster.template()).isIn(line))

@@ -1,28 +1,30 @@
 package org.siglake.saved;
 
-import org.junit.jupiter.api.AfterAll;
-import org.siglake.testing.Api;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.siglake.testing.TestServer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.testing.Api;
+import org.siglake.testing.TestServer;
+import tools.jackson.databind.JsonNode;
+
 class SavedSearchesTest {
-  private static final Map<String, Object> ERRORS = Map.of("name", "Errors <b>", "index", "events", "search", "level:error");
+  private static final Map<String, Object> ERRORS =
+      Map.of("name", "Errors <b>", "index", "events", "search", "level:error");
 
   private static Path data;
   private static String flag;
@@ -31,7 +33,11 @@ class SavedSearchesTest {
   @BeforeAll
   static void start(@TempDir Path directory) throws IOException {
     data = directory.resolve("data");
-    flag = "--auth-tokens-file=" + Files.writeString(directory.resolve("tokens.json"), """
+    flag =
+        "--auth-tokens-file="
+            + Files.writeString(
+                directory.resolve("tokens.json"),
+                """
         [{"token": "shop", "subject": "reader", "tenant": "shop", "scopes": ["siglake:query"]},
          {"token": "bank", "subject": "reader", "tenant": "bank"}]""");
     server = TestServer.startRole("query-server", data, flag);
@@ -51,7 +57,8 @@ class SavedSearchesTest {
     assertThat(shop().get("saved-searches/kept")).isEqualTo(stored);
     assertThat(stored.get("name").asString()).isEqualTo("Errors <b>");
     assertThat(new Api(server, "bank").get("saved-searches")).isEmpty();
-    assertThat(new Api(server, "bank").refusal(404, "DELETE", "saved-searches/kept", "")).isEqualTo("There is no saved search \"kept\".");
+    assertThat(new Api(server, "bank").refusal(404, "DELETE", "saved-searches/kept", ""))
+        .isEqualTo("There is no saved search \"kept\".");
   }
 
   @Test
@@ -61,8 +68,10 @@ class SavedSearchesTest {
     String etag = first.headers().firstValue("ETag").orElseThrow();
 
     shop().refusal(412, "PUT", path, ERRORS, "If-None-Match", "*");
-    assertThat(shop().send("PUT", path, first.body(), "If-Match", etag).statusCode()).isEqualTo(200);
-    assertThat(shop().refusal(412, "PUT", path, ERRORS, "If-Match", etag)).contains("reader saved it at");
+    assertThat(shop().send("PUT", path, first.body(), "If-Match", etag).statusCode())
+        .isEqualTo(200);
+    assertThat(shop().refusal(412, "PUT", path, ERRORS, "If-Match", etag))
+        .contains("reader saved it at");
     shop().refusal(412, "DELETE", path, "", "If-Match", etag);
     assertThat(shop().send("DELETE", path, "").statusCode()).isEqualTo(204);
     assertThat(shop().refusal(412, "PUT", path, ERRORS, "If-Match", "*")).contains("there is none");
@@ -73,15 +82,29 @@ class SavedSearchesTest {
     String etag = shop().put("saved-searches/raced", ERRORS).get("etag").asString();
     ExecutorService editors = Executors.newFixedThreadPool(8);
     List<CompletableFuture<Integer>> edits =
-        Stream.generate(() -> CompletableFuture.supplyAsync(() -> shop().send("PUT", "saved-searches/raced", ERRORS, "If-Match", etag).statusCode(), editors))
-            .limit(8).toList();
+        Stream.generate(
+                () ->
+                    CompletableFuture.supplyAsync(
+                        () ->
+                            shop()
+                                .send("PUT", "saved-searches/raced", ERRORS, "If-Match", etag)
+                                .statusCode(),
+                        editors))
+            .limit(8)
+            .toList();
     editors.shutdown();
 
-    assertThat(edits).extracting(CompletableFuture::join).containsOnly(200, 412).containsOnlyOnce(200);
+    assertThat(edits)
+        .extracting(CompletableFuture::join)
+        .containsOnly(200, 412)
+        .containsOnlyOnce(200);
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       a     | {"index": "events"}                             | The key "name" is required
       a     | {"name": "a"}                                   | Give either "sql", or "index"
       a     | {"name": "a", "sql": "SELECT 1", "search": "b"} | Give either "sql", or "index"
@@ -95,7 +118,14 @@ class SavedSearchesTest {
 
   @Test
   void longOneIsRefused() {
-    assertThat(shop().refusal(413, "PUT", "saved-searches/long", Map.of("name", "a", "sql", "x".repeat(70_000)))).contains("65536 characters");
+    assertThat(
+            shop()
+                .refusal(
+                    413,
+                    "PUT",
+                    "saved-searches/long",
+                    Map.of("name", "a", "sql", "x".repeat(70_000))))
+        .contains("65536 characters");
   }
 
   private static Api shop() {

@@ -1,39 +1,41 @@
 package org.siglake.security;
 
-import org.junit.jupiter.api.AfterAll;
-import org.siglake.testing.Api;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import org.siglake.mapping.IndexId;
-import org.siglake.mapping.IndexLimit;
-import com.nimbusds.jwt.JWTClaimsSet;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import org.siglake.testing.Seeds;
-import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.siglake.testing.TestServer;
-import org.siglake.testing.TestSettings;
-import java.util.concurrent.TimeUnit;
-import java.util.function.UnaryOperator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.nimbusds.jwt.JWTClaimsSet;
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.siglake.mapping.IndexId;
+import org.siglake.mapping.IndexLimit;
+import org.siglake.testing.Api;
+import org.siglake.testing.Seeds;
+import org.siglake.testing.TestServer;
+import org.siglake.testing.TestSettings;
+import tools.jackson.databind.JsonNode;
+
 /** Tokens and groups that are for some indexes only. */
 class IndexLimitsTest {
-  private static final String TOKENS = """
+  private static final String TOKENS =
+      """
       [{"token": "owner", "subject": "owner"},
        {"token": "shop", "subject": "shop", "indexes": ["shop-*"]},
        {"token": "none", "subject": "none", "indexes": []},
@@ -49,12 +51,18 @@ class IndexLimitsTest {
   @BeforeAll
   static void start(@TempDir Path directory) throws IOException {
     issuer = new Issuer();
-    tokens = Files.writeString(directory.resolve("tokens.json"), TOKENS.formatted("\"shop-*\", \"payroll\""));
+    tokens =
+        Files.writeString(
+            directory.resolve("tokens.json"), TOKENS.formatted("\"shop-*\", \"payroll\""));
     server =
         TestServer.start(
-            directory.resolve("data"), "--auth-tokens-file=" + tokens, "--audit-flush-secs=1",
-            "--oidc-issuer=" + issuer.url(), "--oidc-audience=" + Issuer.AUDIENCE,
-            "--oidc-group=cn=shop,dc=example=query,admin:shop-*", "--oidc-group=readers=siglake:query;hr=query:payroll");
+            directory.resolve("data"),
+            "--auth-tokens-file=" + tokens,
+            "--audit-flush-secs=1",
+            "--oidc-issuer=" + issuer.url(),
+            "--oidc-audience=" + Issuer.AUDIENCE,
+            "--oidc-group=cn=shop,dc=example=query,admin:shop-*",
+            "--oidc-group=readers=siglake:query;hr=query:payroll");
     owner = new Api(server, "owner");
     shop = new Api(server, "shop");
     others = new OtherIndexes(owner);
@@ -73,7 +81,8 @@ class IndexLimitsTest {
 
   @Test
   void limitedAdminChangesOnlyItsOwnIndexes() {
-    assertThat(shop.send("POST", "indexes", Map.of("index_id", "shop-new")).statusCode()).isEqualTo(201);
+    assertThat(shop.send("POST", "indexes", Map.of("index_id", "shop-new")).statusCode())
+        .isEqualTo(201);
 
     assertThat(shop.refusal(403, "POST", "indexes", Map.of("index_id", "other")))
         .isEqualTo("The token is not for \"other\": it is limited to the indexes [shop-*].");
@@ -82,7 +91,12 @@ class IndexLimitsTest {
     shop.refusal(403, "PUT", "indexes/query_audit", Map.of("retention", Map.of("period_secs", 1)));
     shop.refusal(403, "DELETE", "lost-rows/payroll/1", "");
     shop.refusal(403, "DELETE", "index-templates/hr", "");
-    assertThat(shop.refusal(403, "POST", "delete-tasks", Map.of("index_id", "payroll", "predicate_sql", "true")))
+    assertThat(
+            shop.refusal(
+                403,
+                "POST",
+                "delete-tasks",
+                Map.of("index_id", "payroll", "predicate_sql", "true")))
         .isEqualTo("This route is about all indexes, and the token is limited to [shop-*].");
     shop.refusal(409, "PUT", "saved-searches/pay", Map.of("name", "Mine", "index", "shop-web"));
     shop.refusal(404, "DELETE", "alert-rules/pay", "");
@@ -90,11 +104,16 @@ class IndexLimitsTest {
 
   @Test
   void limitedSenderWritesOnlyToItsOwnIndexes() {
-    String body = "{\"index\": {\"_index\": \"shop-later\"}}\n{}\n{\"index\": {\"_index\": \"payroll\"}}\n{}\n";
+    String body =
+        "{\"index\": {\"_index\": \"shop-later\"}}\n{}\n{\"index\": {\"_index\": \"payroll\"}}\n{}\n";
     String[] headers = {"Authorization", "Bearer shop", "Content-Type", "application/json"};
 
-    assertThat(TestServer.expect(200, server.postIngest("/_bulk", body, headers)).get("items").findValues("status"))
-        .extracting(JsonNode::asInt).containsExactly(201, 403);
+    assertThat(
+            TestServer.expect(200, server.postIngest("/_bulk", body, headers))
+                .get("items")
+                .findValues("status"))
+        .extracting(JsonNode::asInt)
+        .containsExactly(201, 403);
     for (String path : List.of("/v1/logs", "/v1/traces", "/loki/api/v1/push", "/payroll/_doc")) {
       assertThat(server.postIngest(path, "{}", headers).statusCode()).as(path).isEqualTo(403);
     }
@@ -104,7 +123,11 @@ class IndexLimitsTest {
   void tokenWithoutAnyIndexGetsEmptyAnswers() {
     Api none = new Api(server, "none");
 
-    for (String query : List.of("SHOW TABLES", "SELECT table_name FROM information_schema.tables", "SELECT column_name FROM information_schema.columns")) {
+    for (String query :
+        List.of(
+            "SHOW TABLES",
+            "SELECT table_name FROM information_schema.tables",
+            "SELECT column_name FROM information_schema.columns")) {
       assertThat(none.post("sql", Map.of("query", query)).get("rows")).as(query).isEmpty();
     }
     assertThat(none.get("/loki/api/v1/labels").path("data")).isEmpty();
@@ -116,7 +139,8 @@ class IndexLimitsTest {
 
     both.post("sql", Map.of("query", "SELECT * FROM payroll"));
     both.refusal(403, "DELETE", "indexes/payroll", "");
-    assertThat(both.send("POST", "indexes", Map.of("index_id", "shop-of-a-group")).statusCode()).isEqualTo(201);
+    assertThat(both.send("POST", "indexes", Map.of("index_id", "shop-of-a-group")).statusCode())
+        .isEqualTo(201);
   }
 
   @Test
@@ -124,25 +148,50 @@ class IndexLimitsTest {
     List<String> groups = List.of("hr", "cn=shop,dc=example");
 
     assertThat(member(claims -> claims.claim("groups", groups)).get("caller").get("indexes"))
-        .extracting(JsonNode::asString).containsExactlyInAnyOrder("shop-*", "payroll");
-    assertThat(member(claims -> claims.claim("groups", groups).claim("siglake_indexes", "shop-web events")).get("caller").get("indexes"))
-        .extracting(JsonNode::asString).containsExactly("shop-web");
-    assertThat(member(claims -> claims.claim("groups", groups).claim("scope", "siglake:query siglake:ingest")).get("caller").get("scopes"))
-        .extracting(JsonNode::asString).containsExactly("siglake:query");
-    assertThat(member(claims -> claims.claim("groups", "strangers").claim("scope", "siglake:query")).refusal(403, "GET", "tables", ""))
+        .extracting(JsonNode::asString)
+        .containsExactlyInAnyOrder("shop-*", "payroll");
+    assertThat(
+            member(
+                    claims ->
+                        claims.claim("groups", groups).claim("siglake_indexes", "shop-web events"))
+                .get("caller")
+                .get("indexes"))
+        .extracting(JsonNode::asString)
+        .containsExactly("shop-web");
+    assertThat(
+            member(
+                    claims ->
+                        claims
+                            .claim("groups", groups)
+                            .claim("scope", "siglake:query siglake:ingest"))
+                .get("caller")
+                .get("scopes"))
+        .extracting(JsonNode::asString)
+        .containsExactly("siglake:query");
+    assertThat(
+            member(claims -> claims.claim("groups", "strangers").claim("scope", "siglake:query"))
+                .refusal(403, "GET", "tables", ""))
         .contains("lacks the scope");
   }
 
   @Test
   void streamHasOnlyAllowedRowsAndEndsWhenItsTokenShrinks() throws Exception {
     HttpResponse<Stream<String>> stream =
-        TestServer.send("GET", server.ingestUrl() + "/api/v1/stream", new byte[0], HttpResponse.BodyHandlers.ofLines(), "Authorization", "Bearer shrinking");
+        TestServer.send(
+            "GET",
+            server.ingestUrl() + "/api/v1/stream",
+            new byte[0],
+            HttpResponse.BodyHandlers.ofLines(),
+            "Authorization",
+            "Bearer shrinking");
     owner.bulk("/events/_bulk", List.of(Map.of("message", "classified too")));
     owner.bulk("/shop-stream/_bulk", List.of(Map.of("message", "allowed")));
     Path next = Files.writeString(tokens.resolveSibling("next"), TOKENS.formatted("\"shop-*\""));
     Files.move(next, tokens, StandardCopyOption.ATOMIC_MOVE);
 
-    String events = CompletableFuture.supplyAsync(() -> stream.body().collect(Collectors.joining("\n"))).get(60, TimeUnit.SECONDS);
+    String events =
+        CompletableFuture.supplyAsync(() -> stream.body().collect(Collectors.joining("\n")))
+            .get(60, TimeUnit.SECONDS);
 
     assertThat(events).contains("allowed", "fewer indexes").doesNotContain("classified");
   }
@@ -150,7 +199,8 @@ class IndexLimitsTest {
   @Test
   void brokenFileKeepsNoTokenWhoseLimitWasEdited() {
     Map<String, Caller> known = TokenFile.parse(TOKENS.formatted("\"a\", \"b\"").getBytes(UTF_8));
-    String edited = TOKENS.formatted("\"a\"").replace("\"owner\"}", "\"owner\", \"indexes\": []}") + " }";
+    String edited =
+        TOKENS.formatted("\"a\"").replace("\"owner\"}", "\"owner\", \"indexes\": []}") + " }";
 
     assertThat(BrokenTokenFile.unchanged(known, edited)).containsOnlyKeys("shop", "none");
   }
@@ -163,13 +213,19 @@ class IndexLimitsTest {
       IndexLimit other = IndexLimit.of(List.of(word(random, "ab*")));
       IndexId index = new IndexId(word(random, "ab"));
 
-      assertThat(one.covers(other) && other.allows(index) && !one.allows(index)).as("%s %s %s", one, other, index).isFalse();
-      assertThat(one.and(other).allows(index) && !(one.allows(index) && other.allows(index))).isFalse();
+      assertThat(one.covers(other) && other.allows(index) && !one.allows(index))
+          .as("%s %s %s", one, other, index)
+          .isFalse();
+      assertThat(one.and(other).allows(index) && !(one.allows(index) && other.allows(index)))
+          .isFalse();
     }
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       oidc-group=shop               | is not GROUP=SCOPES
       oidc-group=shop=read          | is no scope: use
       oidc-group=shop=query:        | is not GROUP=SCOPES
@@ -178,11 +234,15 @@ class IndexLimitsTest {
       oidc-client-id=page           | could delete every index
       """)
   void unsafeOrMistypedSettingStopsTheStart(String setting, String message) {
-    assertThatThrownBy(() -> TestSettings.of(IdentitySettings.class, setting)).hasStackTraceContaining(message);
+    assertThatThrownBy(() -> TestSettings.of(IdentitySettings.class, setting))
+        .hasStackTraceContaining(message);
   }
 
   private static String word(Random random, String letters) {
-    return random.ints(1 + random.nextInt(4), 0, letters.length()).mapToObj(at -> letters.substring(at, at + 1)).collect(Collectors.joining());
+    return random
+        .ints(1 + random.nextInt(4), 0, letters.length())
+        .mapToObj(at -> letters.substring(at, at + 1))
+        .collect(Collectors.joining());
   }
 
   private static Api member(UnaryOperator<JWTClaimsSet.Builder> claims) {

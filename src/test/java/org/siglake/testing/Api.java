@@ -1,10 +1,11 @@
 package org.siglake.testing;
 
-import java.net.http.HttpResponse;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import com.google.common.collect.ObjectArrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ObjectArrays;
+import java.net.http.HttpResponse;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
 
 /** The query port, as one token's holder calls it. */
 public record Api(TestServer server, String token) {
@@ -14,7 +15,9 @@ public record Api(TestServer server, String token) {
     String text = body instanceof String given ? given : TestServer.JSON.writeValueAsString(body);
     String[] own = {"Authorization", "Bearer " + token, "Content-Type", "application/json"};
     return TestServer.send(
-        method, server.queryUrl() + (path.startsWith("/") ? path : "/api/v1/" + path), text.getBytes(UTF_8),
+        method,
+        server.queryUrl() + (path.startsWith("/") ? path : "/api/v1/" + path),
+        text.getBytes(UTF_8),
         ObjectArrays.concat(own, headers, String.class));
   }
 
@@ -38,6 +41,8 @@ public record Api(TestServer server, String token) {
   /** Sends documents to the ingest port, and gives the answer. */
   public JsonNode bulk(String path, List<?> documents) {
     List<String> lines = documents.stream().map(TestServer.JSON::writeValueAsString).toList();
-    return TestServer.expect(200, server.postIngest(path, TestServer.bulkBody(lines), "Authorization", "Bearer " + token));
+    return TestServer.expect(
+        200,
+        server.postIngest(path, TestServer.bulkBody(lines), "Authorization", "Bearer " + token));
   }
 }
