@@ -27,6 +27,9 @@ They are arguments and not variables, because a process refuses a flag that it d
   {{- if and (or $oidc.issuer $oidc.audience $oidc.tenantClaim) (not (and $oidc.issuer $oidc.audience)) -}}
     {{- fail (printf "JWTs need both %[1]s.oidc.issuer and %[1]s.oidc.audience." .component) -}}
   {{- end -}}
+  {{- if and (eq .component "ingester") $oidc.issuer (hasKey $values.query.settings "oidc-group") (not (hasKey (merge (dict) $own.settings $values.settings) "oidc-group")) -}}
+    {{- fail "The ingesters would give every JWT all scopes. Move oidc-group from query.settings to settings." -}}
+  {{- end -}}
   {{- $_ := set $flags "oidc-issuer" $oidc.issuer -}}
   {{- $_ := set $flags "oidc-audience" $oidc.audience -}}
   {{- $_ := set $flags "oidc-tenant-claim" $oidc.tenantClaim -}}

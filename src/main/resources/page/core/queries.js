@@ -82,7 +82,8 @@ export function filtering(source, filters) {
 /** @param {Filter} filter */
 function likeLine({ field, value }) {
   const columns = field.slice(REGEX.length).split(",").map(quoted);
-  return `regexp_like(coalesce(${columns.join(", ")}, ''), ${literal(value)})`;
+  const [, level, regex] = value.match(/^(\S*) ?(.*)$/s) ?? [];
+  return `(coalesce(${LEVEL}, 'unknown') = ${literal(level)} AND regexp_like(coalesce(${columns.join(", ")}, ''), ${literal(regex)}))`;
 }
 
 /**

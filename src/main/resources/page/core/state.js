@@ -6,7 +6,7 @@
  * @typedef {object} Filter
  * @property {string} field a column's name, `attributes.` and an attribute's, or for a pattern
  *   `regex.` and the columns that hold the lines
- * @property {string} value
+ * @property {string} value for a pattern, its level, a space, and its regular expression
  * @property {boolean} [not]
  */
 

@@ -32,7 +32,7 @@ export function chips(filters, onChange) {
 function shown({ field, value }) {
   return field.startsWith(REGEX)
     ? value
-        .replace(/^\(\?s\)\^\(\?:|\)\$$/g, "")
+        .replace(/^\S* \(\?s\)\^\(\?:|\)\$$/g, "")
         .replace(/\\S\+|\.[+*]|\\(.)/g, (_, plain) => plain ?? "<_>")
     : value;
 }

@@ -8,7 +8,7 @@ import { labelOf } from "../logs/row.js";
 
 /** @import { Search } from "../search/search.js" */
 
-/** @typedef {{pattern?: string, regex?: string, field?: string, value?: string}} Trait */
+/** @typedef {{pattern?: string, regex?: string, level?: string, field?: string, value?: string}} Trait */
 
 const HOLE = "<_>";
 
@@ -57,7 +57,7 @@ export function traitButtons(search, columns, trait) {
 function filteredBy(
   { source },
   columns,
-  { regex = "", field = REGEX + columns.join(","), value = regex },
+  { regex = "", field = REGEX + columns.join(","), level = "", value = `${level} ${regex}` },
   not,
 ) {
   return searchIn(source.name, { field, value, not });

@@ -112,7 +112,7 @@ record AlertRule(
     }
     if (duration.toSeconds() < leastSeconds
         || duration.compareTo(LONGEST) > 0
-        || duration.getNano() != 0
+        || duration.toNanosPart() != 0
         || text.matches("[1-9]\\d*")) {
       throw SiglakeException.invalid(
           "\"%s\" is \"%s\", but must be whole seconds from %ds to 30d, such as 30s, 5m or 1h30m.",

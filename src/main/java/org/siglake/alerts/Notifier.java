@@ -18,7 +18,7 @@ import org.siglake.alerts.RuleState.Delivery;
 import org.siglake.errors.SiglakeException;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
-import org.siglake.saved.ItemStore.Key;
+import org.siglake.saved.ItemKey;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -61,7 +61,7 @@ final class Notifier {
     return state.with(deliveries);
   }
 
-  RuleState deliver(Key rule, RuleState state) {
+  RuleState deliver(ItemKey rule, RuleState state) {
     Map<String, Delivery> deliveries = new HashMap<>(state.deliveries());
     for (Receiver receiver : receivers) {
       if (due(receiver, state).filter(due -> !due.isAfter(clock.instant())).isPresent()) {
@@ -96,7 +96,7 @@ final class Notifier {
         : Optional.empty();
   }
 
-  private Delivery deliver(Key rule, RuleState state, Receiver receiver) {
+  private Delivery deliver(ItemKey rule, RuleState state, Receiver receiver) {
     Delivery last = requireNonNull(state.deliveries().get(receiver.key()));
     Instant now = clock.instant();
     List<StateStore.Entry> entries = store.eventsAfter(rule, last.events(), BATCH);

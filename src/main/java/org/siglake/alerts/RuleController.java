@@ -25,8 +25,8 @@ import org.siglake.platform.MemoryBudget;
 import org.siglake.query.QueryCall;
 import org.siglake.query.http.HttpQueries;
 import org.siglake.saved.Item;
+import org.siglake.saved.ItemKey;
 import org.siglake.saved.ItemStore;
-import org.siglake.saved.ItemStore.Key;
 import org.siglake.search.TimeValue;
 import org.siglake.security.ChainBuilder;
 import org.siglake.security.Identity;
@@ -139,7 +139,7 @@ record RuleController(
   List<AlertEvent> alertHistory(
       Access access, @PathVariable String id, @RequestParam(defaultValue = "100") String limit) {
     return states.newestEvents(key(rules.get(access, id)), LimitParameter.parse(limit)).stream()
-        .filter(entry -> access.limit().covers(entry.reach()))
+        .filter(entry -> access.limit().covers(entry.origin().reach()))
         .map(StateStore.Entry::event)
         .toList();
   }
@@ -195,7 +195,7 @@ record RuleController(
   private View view(Item<AlertRule> rule, int mostAlerts) {
     RuleState stored = states.state(key(rule));
     boolean current = stored.etag().equals(rule.etag());
-    RuleState state = stored.reach().equals(rule.reach()) ? stored : RuleState.NEW;
+    RuleState state = stored.origin().reach().equals(rule.reach()) ? stored : RuleState.NEW;
     int firing = state.firing().size();
     return new View(
         rule.id(),
@@ -213,7 +213,7 @@ record RuleController(
             notifier.error(state).orElse(null)));
   }
 
-  private static Key key(Item<AlertRule> rule) {
-    return new Key(rule.author().tenant(), rule.id());
+  private static ItemKey key(Item<AlertRule> rule) {
+    return new ItemKey(rule.author().tenant(), rule.id());
   }
 }

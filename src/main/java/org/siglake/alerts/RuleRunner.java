@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.siglake.errors.SiglakeException;
-import org.siglake.mapping.IndexLimit;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
@@ -18,6 +17,7 @@ import org.siglake.query.QueryService;
 import org.siglake.saved.Item;
 import org.siglake.saved.ItemStore;
 import org.siglake.security.Identity;
+import org.siglake.sql.SourceTable;
 
 /** Takes one turn of a rule: evaluates it if that is due, stores the result, and then sends it. */
 @RoleComponent(Roles.QUERY)
@@ -38,7 +38,7 @@ record RuleRunner(
     if (rule.isEmpty() || !due(rule.get(), before).isAfter(now)) {
       List<StateStore.Entry> events = new ArrayList<>();
       state =
-          rule.map(Item::reach).equals(Optional.of(before.reach()))
+          rule.map(Item::reach).equals(Optional.of(before.origin().reach()))
               ? before
               : resolveAll(before, now, events);
       if (rule.isPresent()) {
@@ -71,12 +71,8 @@ record RuleRunner(
   /** For a rule that is deleted, or that others can now see, who must not see its old alerts. */
   private static RuleState resolveAll(RuleState state, Instant now, List<StateStore.Entry> events) {
     long count =
-        number(
-            Evaluation.between(state.alerts(), List.of(), now),
-            state.events(),
-            state.reach(),
-            events);
-    return new RuleState("", state.reach(), now, List.of(), null, count, state.deliveries());
+        number(Evaluation.between(state.alerts(), List.of(), now), state, state.origin(), events);
+    return new RuleState("", state.origin(), now, List.of(), null, count, state.deliveries());
   }
 
   private RuleState evaluate(
@@ -89,6 +85,7 @@ record RuleRunner(
     // Within the rule's reach, or an error could name a table that those who see it may not.
     Identity caller = new Identity(author.tenant(), author.subject(), author.email(), rule.reach());
     List<Reading> readings = new ArrayList<>();
+    List<SourceTable> sources = new ArrayList<>();
     Evaluation evaluation;
     String error = null;
     try {
@@ -98,24 +95,36 @@ record RuleRunner(
           stopping,
           call -> {
             call.describe(rule.definition().query());
-            readings.addAll(
-                new RuleQueries(rule.definition(), call, memory.answerBytes()).now(now));
+            try {
+              readings.addAll(
+                  new RuleQueries(rule.definition(), call, memory.answerBytes()).now(now));
+            } finally {
+              sources.addAll(call.sources());
+            }
           });
       evaluation = Evaluation.of(rule, state.alerts(), readings, now);
     } catch (SiglakeException e) {
       error = e.getMessage();
+      sources.addAll(state.origin().sources());
       evaluation = Evaluation.failed(rule, state.alerts(), error, now);
     }
-    long count = number(evaluation, state.events(), rule.reach(), events);
+    Origin origin = new Origin(rule.reach(), sources.stream().distinct().toList());
+    long count = number(evaluation, state, origin, events);
     return new RuleState(
-        rule.etag(), rule.reach(), now, evaluation.alerts(), error, count, state.deliveries());
+        rule.etag(), origin, now, evaluation.alerts(), error, count, state.deliveries());
   }
 
   /** Adds the events of an evaluation to a list, and returns the number of the last. */
   private static long number(
-      Evaluation evaluation, long last, IndexLimit reach, List<StateStore.Entry> events) {
+      Evaluation evaluation, RuleState before, Origin origin, List<StateStore.Entry> events) {
+    long last = before.events();
     for (AlertEvent event : evaluation.events()) {
-      events.add(new StateStore.Entry(++last, reach, event));
+      // A resolved alert has the values of an earlier evaluation.
+      events.add(
+          new StateStore.Entry(
+              ++last,
+              event.status() == AlertEvent.Status.RESOLVED ? before.origin() : origin,
+              event));
     }
     return last;
   }

@@ -24,8 +24,8 @@ import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.platform.Schedule;
 import org.siglake.query.admission.FairShare;
+import org.siglake.saved.ItemKey;
 import org.siglake.saved.ItemStore;
-import org.siglake.saved.ItemStore.Key;
 import org.siglake.storage.database.Statements;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -82,8 +82,8 @@ final class RuleScheduler implements AutoCloseable {
   }
 
   private void beat() {
-    Map<Key, String> etags = rules.etags();
-    Map<Key, Head> heads = new HashMap<>(Maps.asMap(etags.keySet(), Head::ofNew));
+    Map<ItemKey, String> etags = rules.etags();
+    Map<ItemKey, Head> heads = new HashMap<>(Maps.asMap(etags.keySet(), Head::ofNew));
     store.heads().forEach(head -> heads.put(head.last().rule(), head));
     Instant now = clock.instant();
     waiting.clear();

@@ -10,14 +10,14 @@ import org.siglake.mapping.IndexLimit;
  * All that a rule keeps from one turn to the next. The catalog has it as JSON.
  *
  * @param etag of the rule as it was last evaluated; empty before that, and once it is deleted
- * @param reach the indexes that its alerts may tell of
+ * @param origin that of its alerts
  * @param error why the last evaluation failed
  * @param events how many it has had, which numbers them
  * @param deliveries by the key of each receiver
  */
 record RuleState(
     String etag,
-    IndexLimit reach,
+    Origin origin,
     Instant evaluatedAt,
     List<Alert> alerts,
     @Nullable String error,
@@ -25,7 +25,8 @@ record RuleState(
     Map<String, Delivery> deliveries) {
 
   static final RuleState NEW =
-      new RuleState("", IndexLimit.NONE, Instant.EPOCH, List.of(), null, 0, Map.of());
+      new RuleState(
+          "", new Origin(IndexLimit.NONE, List.of()), Instant.EPOCH, List.of(), null, 0, Map.of());
 
   /**
    * How far one receiver has come.
@@ -36,7 +37,7 @@ record RuleState(
   record Delivery(long events, Instant due, @Nullable String error) {}
 
   RuleState with(Map<String, Delivery> newDeliveries) {
-    return new RuleState(etag, reach, evaluatedAt, alerts, error, events, newDeliveries);
+    return new RuleState(etag, origin, evaluatedAt, alerts, error, events, newDeliveries);
   }
 
   List<Alert> firing() {

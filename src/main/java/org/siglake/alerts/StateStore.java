@@ -3,15 +3,18 @@ package org.siglake.alerts;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import org.siglake.mapping.IndexLimit;
 import org.siglake.model.Instants;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
-import org.siglake.saved.ItemStore.Key;
+import org.siglake.saved.ItemKey;
+import org.siglake.storage.database.CatalogDatabase;
 import org.siglake.storage.database.Statements;
+import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -27,6 +30,9 @@ final class StateStore {
   private static final Duration HISTORY = Duration.ofDays(30);
   private static final int MAX_EVENTS = 10_000;
 
+  /** How long an event about erased rows stays, for a receiver that does not have it yet. */
+  private static final Duration DELIVERY_TIME = Duration.ofMinutes(10);
+
   private static final String CREATE_STATES =
       """
       CREATE TABLE IF NOT EXISTS siglake_alert_states_v1 (
@@ -37,29 +43,31 @@ final class StateStore {
       """
       CREATE TABLE IF NOT EXISTS siglake_alert_events_v1 (
         tenant VARCHAR(128) NOT NULL, id VARCHAR(128) NOT NULL, number BIGINT NOT NULL,
-        time_us BIGINT NOT NULL, reach TEXT NOT NULL, event TEXT NOT NULL,
+        time_us BIGINT NOT NULL, origin TEXT NOT NULL, event TEXT NOT NULL,
         PRIMARY KEY (tenant, id, number))""";
   private static final String RULE = " WHERE tenant = ? AND id = ?";
   private static final String TURN = RULE + " AND turn = ?";
   private static final JsonMapper JSON = JsonMapper.shared();
 
   /** One server's hold on a rule. */
-  record Turn(Key rule, String id) {}
+  record Turn(ItemKey rule, String id) {}
 
   /** What tells whether a rule needs a turn. */
   record Head(Turn last, Instant leasedUntil, Instant due, String etag) {
-    static Head ofNew(Key rule) {
+    static Head ofNew(ItemKey rule) {
       return new Head(new Turn(rule, ""), Instant.EPOCH, Instant.EPOCH, "");
     }
   }
 
-  /** An event, with its number among those of its rule and the indexes that it may tell of. */
-  record Entry(long number, IndexLimit reach, AlertEvent event) {}
+  /** An event, with its number among those of its rule. */
+  record Entry(long number, Origin origin, AlertEvent event) {}
 
   private final Statements database;
+  private final Tables tables;
   private final Clock clock;
 
-  StateStore(Statements database, Clock clock) {
+  StateStore(Statements database, Tables tables, Clock clock) {
+    this.tables = tables;
     this.database = database;
     this.clock = clock;
     database.create(CREATE_STATES);
@@ -72,7 +80,8 @@ final class StateStore {
         row ->
             new Head(
                 new Turn(
-                    new Key(new TenantId(row.getString(1)), row.getString(2)), row.getString(3)),
+                    new ItemKey(new TenantId(row.getString(1)), row.getString(2)),
+                    row.getString(3)),
                 Instants.ofMicros(row.getLong(4)),
                 Instants.ofMicros(row.getLong(5)),
                 row.getString(6)));
@@ -107,7 +116,7 @@ final class StateStore {
         turn.id);
   }
 
-  RuleState state(Key rule) {
+  RuleState state(ItemKey rule) {
     return database
         .select(
             "SELECT state FROM siglake_alert_states_v1" + RULE,
@@ -121,7 +130,7 @@ final class StateStore {
 
   /** Stores a state and the events that led to it as one, and tells whether the turn still held. */
   boolean record(Turn turn, RuleState state, List<Entry> events) {
-    Key rule = turn.rule;
+    ItemKey rule = turn.rule;
     return database.run(
         connection -> {
           connection.setAutoCommit(false);
@@ -143,7 +152,7 @@ final class StateStore {
                 rule.id(),
                 entry.number,
                 Instants.toMicros(entry.event.time()),
-                JSON.writeValueAsString(entry.reach),
+                JSON.writeValueAsString(entry.origin),
                 JSON.writeValueAsString(entry.event));
           }
           Statements.update(
@@ -170,7 +179,7 @@ final class StateStore {
 
   /** For a rule that is deleted, and whose receivers know. */
   void forget(Turn turn) {
-    Key rule = turn.rule;
+    ItemKey rule = turn.rule;
     database.run(
         connection -> {
           connection.setAutoCommit(false);
@@ -192,24 +201,44 @@ final class StateStore {
   void expireHistory() {
     database.update(
         "DELETE FROM siglake_alert_events_v1 WHERE time_us < ?", fromNow(HISTORY.negated()));
+    for (Map.Entry<TenantId, String> origin :
+        database.select(
+            "SELECT DISTINCT tenant, origin FROM siglake_alert_events_v1",
+            row -> Map.entry(new TenantId(row.getString(1)), row.getString(2)))) {
+      if (!JSON.readValue(origin.getValue(), Origin.class).isIntact(origin.getKey(), tables)) {
+        database.update(
+            "DELETE FROM siglake_alert_events_v1 WHERE tenant = ? AND origin = ? AND time_us < ?",
+            origin.getKey(),
+            origin.getValue(),
+            fromNow(DELIVERY_TIME.negated()));
+        CatalogDatabase.forgetOldRows(database);
+      }
+    }
   }
 
-  List<Entry> eventsAfter(Key rule, long number, int limit) {
+  List<Entry> eventsAfter(ItemKey rule, long number, int limit) {
     return events(
         " AND number > ? ORDER BY number LIMIT ?", rule.tenant(), rule.id(), number, limit);
   }
 
-  List<Entry> newestEvents(Key rule, int limit) {
-    return events(" ORDER BY number DESC LIMIT ?", rule.tenant(), rule.id(), limit);
+  /** Without those that may quote erased rows. */
+  List<Entry> newestEvents(ItemKey rule, int limit) {
+    Map<Origin, Boolean> intact = new HashMap<>();
+    return events(" ORDER BY number DESC LIMIT ?", rule.tenant(), rule.id(), limit).stream()
+        .filter(
+            entry ->
+                intact.computeIfAbsent(
+                    entry.origin, origin -> origin.isIntact(rule.tenant(), tables)))
+        .toList();
   }
 
   private List<Entry> events(String rest, Object... values) {
     return database.select(
-        "SELECT number, reach, event FROM siglake_alert_events_v1" + RULE + rest,
+        "SELECT number, origin, event FROM siglake_alert_events_v1" + RULE + rest,
         row ->
             new Entry(
                 row.getLong(1),
-                JSON.readValue(row.getString(2), IndexLimit.class),
+                JSON.readValue(row.getString(2), Origin.class),
                 JSON.readValue(row.getString(3), AlertEvent.class)),
         values);
   }

@@ -11,7 +11,8 @@
       "security",
       "sql",
       "sql::tree",
-      "storage"
+      "storage",
+      "table"
     })
 @NullMarked
 package org.siglake.alerts;

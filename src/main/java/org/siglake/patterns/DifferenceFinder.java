@@ -206,14 +206,19 @@ public final class DifferenceFinder {
 
   private Stream<Candidate> templates() {
     return lines.keySet().stream()
-        .collect(groupingBy(LineClusters.Cluster::template))
+        .collect(groupingBy(cluster -> List.of(cluster.template(), cluster.level())))
         .entrySet()
         .stream()
         .map(
             alike -> {
               List<Tally> tallies = alike.getValue().stream().map(lines::get).toList();
               return candidate(
-                  new Trait(null, null, alike.getKey(), LineClusters.regex(alike.getValue())),
+                  new Trait(
+                      null,
+                      null,
+                      alike.getKey().get(0),
+                      LineClusters.regex(alike.getValue()),
+                      alike.getKey().get(1)),
                   RoaringBitmap.or(tallies.stream().map(tally -> tally.rows).iterator()),
                   tallies.stream().mapToInt(tally -> tally.before).sum());
             });
@@ -229,7 +234,7 @@ public final class DifferenceFinder {
         .map(
             entry ->
                 candidate(
-                    new Trait(entry.getKey().field(), entry.getKey().value(), null, null),
+                    new Trait(entry.getKey().field(), entry.getKey().value(), null, null, null),
                     entry.getValue().rows,
                     entry.getValue().before));
   }

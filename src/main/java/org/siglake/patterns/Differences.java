@@ -41,7 +41,7 @@ public record Differences(
   public record Line(Instant time, String line) {}
 
   /**
-   * Either a field's value, or a template of lines.
+   * Either a field's value, or a template of the lines of one level.
    *
    * @param field a column's name, or {@code attributes.} and a path
    */
@@ -50,5 +50,6 @@ public record Differences(
       @Nullable String field,
       @Nullable String value,
       @Nullable String pattern,
-      @Nullable String regex) {}
+      @Nullable String regex,
+      @Nullable String level) {}
 }

@@ -27,6 +27,7 @@ final class LineClusters {
 
   /** Lines that differ in few words. */
   static final class Cluster {
+    private final String level;
     private final List<String> frame;
     private final List<String> words;
     private final BitSet wide = new BitSet();
@@ -34,9 +35,14 @@ final class LineClusters {
     /** Whether a line may go on beyond what was read of it. */
     private boolean cut;
 
-    private Cluster(Tokens line) {
+    private Cluster(String level, Tokens line) {
+      this.level = level;
       this.frame = line.frame();
       this.words = new ArrayList<>(line.words());
+    }
+
+    String level() {
+      return level;
     }
 
     /** As it is so far, with {@code <_>} for what varies. */
@@ -95,7 +101,7 @@ final class LineClusters {
                 other ->
                     other.similarity(line.words()) >= SIMILARITY
                         || alike.size() == MAX_CLUSTERS_OF_A_FRAME);
-    Cluster cluster = nearest.orElseGet(() -> new Cluster(line));
+    Cluster cluster = nearest.orElseGet(() -> new Cluster(level, line));
     if (nearest.isEmpty()) {
       alike.add(cluster);
     }

@@ -28,7 +28,7 @@ public final class PatternFinder {
   /** Only the first line of a cluster keeps its text. */
   private final Map<LineClusters.Cluster, String> examples = new HashMap<>();
 
-  private record Line(LineClusters.Cluster cluster, String level, long nanos) {}
+  private record Line(LineClusters.Cluster cluster, long nanos) {}
 
   private PatternFinder() {}
 
@@ -60,7 +60,7 @@ public final class PatternFinder {
   private void add(RowSample.Row row) {
     LineClusters.Cluster cluster = clusters.add(row.level(), row.line());
     examples.putIfAbsent(cluster, row.line());
-    lines.add(new Line(cluster, row.level(), row.nanos()));
+    lines.add(new Line(cluster, row.nanos()));
   }
 
   /** Clusters may have come to the same template. */
@@ -69,7 +69,8 @@ public final class PatternFinder {
         Maps.toMap(examples.keySet(), LineClusters.Cluster::template);
     return lines.stream()
         .collect(
-            groupingBy(line -> List.of(requireNonNull(templates.get(line.cluster)), line.level)))
+            groupingBy(
+                line -> List.of(requireNonNull(templates.get(line.cluster)), line.cluster.level())))
         .entrySet()
         .stream()
         .map(

@@ -33,6 +33,7 @@ import org.siglake.sql.QueryEngine;
 import org.siglake.sql.QueryHandle;
 import org.siglake.sql.QueryOutcome;
 import org.siglake.sql.ResultSink;
+import org.siglake.sql.SourceTable;
 import org.siglake.sql.TableOutline;
 import org.siglake.sql.ValueList;
 
@@ -202,6 +203,11 @@ public final class QueryCall {
 
   public Access access() {
     return arrival.caller().access();
+  }
+
+  /** The tables that its queries have read so far. */
+  public List<SourceTable> sources() {
+    return handle == null ? List.of() : handle.sources();
   }
 
   public Arrival arrival() {

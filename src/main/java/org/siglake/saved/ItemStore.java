@@ -44,9 +44,6 @@ public final class ItemStore<T extends Record & Definition> {
         definition TEXT NOT NULL, PRIMARY KEY (kind, tenant, id))""";
   private static final String OF_TENANT = " FROM siglake_items_v1 WHERE kind = ? AND tenant = ?";
 
-  /** An item among those of all tenants. */
-  public record Key(TenantId tenant, String id) {}
-
   private final Statements database;
   private final Clock clock;
   private final String kind;
@@ -79,29 +76,31 @@ public final class ItemStore<T extends Record & Definition> {
   }
 
   public Item<T> get(Access access, String id) {
-    return find(new Key(access.tenant(), id))
+    return find(new ItemKey(access.tenant(), id))
         .filter(item -> access.limit().covers(item.reach()))
         .orElseThrow(() -> ErrorCode.NOT_FOUND.error("There is no %s \"%s\".", kind, id));
   }
 
   /** For Siglake's own work, which no limit binds. */
-  public Optional<Item<T>> find(Key key) {
-    return ID.matcher(key.id).matches()
+  public Optional<Item<T>> find(ItemKey key) {
+    return ID.matcher(key.id()).matches()
         ? database
-            .select("SELECT *" + OF_TENANT + " AND id = ?", this::item, kind, key.tenant, key.id)
+            .select(
+                "SELECT *" + OF_TENANT + " AND id = ?", this::item, kind, key.tenant(), key.id())
             .stream()
             .findAny()
         : Optional.empty();
   }
 
   /** The ETags of all tenants' items. */
-  public Map<Key, String> etags() {
+  public Map<ItemKey, String> etags() {
     return ImmutableMap.copyOf(
         database.select(
             "SELECT tenant, id, etag FROM siglake_items_v1 WHERE kind = ?",
             row ->
                 Map.entry(
-                    new Key(new TenantId(row.getString(1)), row.getString(2)), row.getString(3)),
+                    new ItemKey(new TenantId(row.getString(1)), row.getString(2)),
+                    row.getString(3)),
             kind));
   }
 
@@ -129,7 +128,7 @@ public final class ItemStore<T extends Record & Definition> {
             clock.instant().truncatedTo(ChronoUnit.MICROS),
             definition);
     while (true) {
-      Optional<Item<T>> old = find(new Key(author.tenant(), id));
+      Optional<Item<T>> old = find(new ItemKey(author.tenant(), id));
       if (old.isPresent() && !author.limit().covers(old.get().reach())) {
         throw ErrorCode.ALREADY_EXISTS.error("The id \"%s\" is taken. Choose another.", id);
       }
@@ -162,7 +161,7 @@ public final class ItemStore<T extends Record & Definition> {
   }
 
   private void checkConditions(HttpServletRequest request, String id, Optional<Item<T>> old) {
-    if (new ServletWebRequest(request).checkNotModified(old.map(Item::etag).orElse(null))) {
+    if (new ServletWebRequest(request).checkNotModified(old.map(Item::etag).orElse(""))) {
       throw ErrorCode.PRECONDITION_FAILED.error(
           "The %s \"%s\" is not as you last saw it: %s. Nothing was changed.",
           kind,

@@ -3,6 +3,7 @@ package org.siglake.sql;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.sql.execution.EmbeddedEngine;
@@ -57,8 +58,12 @@ public final class QueryHandle {
     return sources;
   }
 
-  void reads(List<ScanPlan> scans) {
-    sources = scans.stream().map(scan -> SourceTable.of(scan.view().table())).distinct().toList();
+  synchronized void reads(List<ScanPlan> scans) {
+    sources =
+        Stream.concat(
+                sources.stream(), scans.stream().map(scan -> SourceTable.of(scan.view().table())))
+            .distinct()
+            .toList();
   }
 
   void stopForMemory() {

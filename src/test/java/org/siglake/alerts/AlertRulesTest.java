@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
@@ -20,7 +21,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.siglake.saved.ItemStore;
+import org.siglake.saved.ItemKey;
+import org.siglake.storage.database.Statements;
+import org.siglake.table.Tables;
 import org.siglake.tenancy.TenantId;
 import org.siglake.testing.Api;
 import org.siglake.testing.ManualServer;
@@ -172,6 +175,27 @@ class AlertRulesTest {
   }
 
   @Test
+  void historyForgetsTheValuesOfErasedRows() {
+    report("people", "erased-name", 1);
+    api.put("alert-rules/erased", Map.of("sql", "SELECT message FROM people", "every", "1s"));
+    webhook.expect("erased", "firing");
+
+    api.send("POST", "delete-tasks", Map.of("index_id", "people", "predicate_sql", "true"));
+
+    webhook.expect("erased", "firing", "resolved");
+    assertThat(api.get("alert-rules/erased/history")).isEmpty();
+    StateStore later =
+        new StateStore(
+            server.bean(Statements.class),
+            server.bean(Tables.class),
+            Clock.offset(Clock.systemUTC(), Duration.ofMinutes(11)));
+    ItemKey rule = new ItemKey(new TenantId("shop"), "erased");
+    assertThat(later.eventsAfter(rule, 0, 10)).hasSize(2);
+    later.expireHistory();
+    assertThat(later.eventsAfter(rule, 0, 10)).isEmpty();
+  }
+
+  @Test
   void ruleRunsWithinItsAuthorsLimit() {
     new Api(server, "limited")
         .put("alert-rules/prying", Map.of("sql", "SELECT message FROM past", "every", "1h"));
@@ -294,8 +318,7 @@ class AlertRulesTest {
   void serverThatLostItsTurnCanChangeNothing(@TempDir Path directory) {
     try (ManualServer manual = ManualServer.start(directory)) {
       StateStore store = manual.bean(StateStore.class);
-      StateStore.Turn none =
-          StateStore.Head.ofNew(new ItemStore.Key(TenantId.DEFAULT, "rule")).last();
+      StateStore.Turn none = StateStore.Head.ofNew(new ItemKey(TenantId.DEFAULT, "rule")).last();
       StateStore.Turn first = store.takeTurnAfter(none).orElseThrow();
 
       assertThat(store.takeTurnAfter(none)).isEmpty();

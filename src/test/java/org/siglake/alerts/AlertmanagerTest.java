@@ -24,6 +24,16 @@ import tools.jackson.databind.JsonNode;
 @Tag("services")
 class AlertmanagerTest {
   private static final String RULE = "alert-rules/doors";
+  private static final Map<String, Object> DEFINITION =
+      Map.of(
+          "sql",
+          "SELECT 'front' AS door, count(*) FILTER (WHERE raw = 'opened') - count(*) FILTER (WHERE raw = 'closed') AS open FROM events",
+          "threshold",
+          0,
+          "every",
+          "1s",
+          "for",
+          "2s");
 
   @Test
   void seesAnAlertFireAndResolveOnceThroughARestartOfBothReplicas(@TempDir Path directory)
@@ -43,18 +53,7 @@ class AlertmanagerTest {
         JsonNode fired;
         try (TestServer first = TestServer.start(data, flags);
             TestServer second = TestServer.startRole("query-server", data, flags)) {
-          new Api(second, "any")
-              .put(
-                  RULE,
-                  Map.of(
-                      "sql",
-                      "SELECT 'front' AS door, count(*) FILTER (WHERE raw = 'opened') - count(*) FILTER (WHERE raw = 'closed') AS open FROM events",
-                      "threshold",
-                      0,
-                      "every",
-                      "1s",
-                      "for",
-                      "2s"));
+          new Api(second, "any").put(RULE, DEFINITION);
           first.bulk("events", List.of("{\"message\": \"opened\"}"));
           fired = viaAlertmanager.expect("doors", "firing").get(0);
           awaitEvaluations(first);

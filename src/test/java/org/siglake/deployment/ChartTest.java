@@ -138,6 +138,7 @@ class ChartTest {
     "ingester.trustScopeHeader=maybe, trustScopeHeader",
     "ingester.oidc.tenantClaim=org, JWTs need both ingester.oidc.issuer and ingester.oidc.audience",
     "catalog.uri=postgres://siglake:secret@db/siglake, catalog",
+    "'ingester.oidc.issuer=https://sso.example.com,ingester.oidc.audience=a,query.settings.oidc-group=b', Move oidc-group",
     "catalog.uri=sqlite:catalog.db, catalog",
     "warehouse.uri=/data/warehouse, warehouse",
     "query.resources.limits.memory=4G, memory",

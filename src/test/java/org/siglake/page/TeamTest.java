@@ -46,6 +46,18 @@ class TeamTest {
                         "@timestamp",
                         now.minusSeconds(60L * n + 90).toString()))
             .toList());
+    api.bulk(
+        "/events/_bulk?commit=force",
+        List.of(
+            Map.of(
+                "message",
+                "paid 1",
+                "level",
+                "warn",
+                "service",
+                "cart",
+                "@timestamp",
+                now.minus(Duration.ofDays(2)).toString())));
     chromium = new Chromium();
   }
 
@@ -70,6 +82,10 @@ class TeamTest {
 
       tab.expect(".row").hasCount(60);
       tab.expect(".chip-value").hasText(new String[] {"cart", "paid <_>"});
+      tab.page.navigate(tab.page.url().replace("range=6h", "range=7d"));
+      tab.expect("[title='Time range']").hasText("Last 7 days");
+      tab.expect(".histogram .hint").containsText("2 h a bar");
+      tab.expect(".totals strong").hasText("60 rows");
     }
   }
 
