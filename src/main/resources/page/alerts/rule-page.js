@@ -13,7 +13,7 @@ import { eventGrid, routeOf, stateBadge } from "./rule.js";
 
 /** @import { AlertEvent, Rule, StoredRule } from "./rule.js" */
 
-/** @typedef {{start: string, end: string, evaluations: number, values: [number, unknown][], events: AlertEvent[], truncated: boolean}} Preview */
+/** @typedef {{start: string, end: string, evaluations: number, values: [number, unknown][], events: AlertEvent[], truncated: boolean, warnings: string[]}} Preview */
 
 const TREND_BARS = 120;
 
@@ -76,7 +76,7 @@ export function rulePage(rule, signal) {
 }
 
 /** @param {Preview} preview */
-function previewOf({ start, end, evaluations, values, events, truncated }) {
+function previewOf({ start, end, evaluations, values, events, truncated, warnings: doubts }) {
   const [from, to] = [start, end].map(Date.parse);
   const bars = Array.from({ length: Math.min(TREND_BARS, evaluations) }, () => 0);
   for (const [seconds, value] of values) {
@@ -90,6 +90,7 @@ function previewOf({ start, end, evaluations, values, events, truncated }) {
       : `would have fired ${truncated ? "at least " : ""}${plural(firings, "time")}`;
   return [
     h("h2", {}, `In ${spanLabel({ from, to })} it ${verdict}.`),
+    ...warnings(doubts),
     values.length > 0 &&
       h(
         "p",
@@ -118,7 +119,7 @@ async function history(id, signal) {
   }));
   return [
     h("h2", {}, "Now ", stateBadge(status)),
-    ...warnings(status.delivery_error ? [status.delivery_error] : []),
+    ...warnings([...status.warnings, ...(status.delivery_error ? [status.delivery_error] : [])]),
     present.length > 0 && eventGrid(present),
     h("h2", {}, "History"),
     events.length > 0 ? eventGrid(events) : h("p", { class: "quiet" }, "It has not fired."),

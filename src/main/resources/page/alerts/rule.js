@@ -30,6 +30,7 @@ import { wallClock } from "../core/time.js";
  * @typedef {object} Status
  * @property {string | null} evaluated_at
  * @property {string | null} error
+ * @property {string[]} warnings
  * @property {number} firing
  * @property {number} pending
  * @property {Alert[]} alerts
@@ -66,9 +67,12 @@ export async function draftOf({ rule, sql, table, text, filters }, signal) {
 }
 
 /** @param {Status} status */
-export function stateBadge({ evaluated_at, error, firing, pending }) {
+export function stateBadge({ evaluated_at, error, warnings, firing, pending }) {
   if (error || firing > 0) {
     return h("span", { class: "badge error" }, error ? "cannot run" : `${firing} firing`);
+  }
+  if (pending === 0 && warnings.length > 0) {
+    return h("span", { class: "badge warning", title: warnings.join("\n") }, "warning");
   }
   return h(
     "span",

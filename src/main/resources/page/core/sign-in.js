@@ -11,6 +11,7 @@ import { loadSettings } from "./settings.js";
  */
 
 const ATTEMPT_KEY = "siglake.sign-in";
+const TIMEOUT_MILLIS = 10_000;
 
 /** The share of a token's life after which it is renewed. */
 const RENEW_AFTER = 0.75;
@@ -133,8 +134,8 @@ async function discover() {
  * @returns {Promise<Record<string, string>>}
  */
 function ask(address, request) {
-  return fetch(address, request)
-    .then((response) => (response.status < 500 ? response.json() : Promise.reject()))
+  return fetch(address, { ...request, signal: AbortSignal.timeout(TIMEOUT_MILLIS) })
+    .then((response) => (response.status < 429 ? response.json() : Promise.reject()))
     .catch(() => {
       throw new Error(
         `The issuer does not answer, or does not allow calls from ${location.origin}.`,

@@ -57,11 +57,15 @@ export async function freshToken() {
  */
 async function renew(present) {
   const flow = await signIn();
-  await flow.renew(present).then(keep, (error) => {
-    if (error instanceof flow.Refusal) {
-      keep({ ...present, renewAt: Number.MAX_SAFE_INTEGER });
-    }
-  });
+  const next = await flow
+    .renew(present)
+    .catch((error) =>
+      error instanceof flow.Refusal ? { ...present, renewAt: Number.MAX_SAFE_INTEGER } : present,
+    );
+  // The user may have signed out meanwhile, or pasted another token.
+  if (token() === present.token) {
+    keep(next);
+  }
 }
 
 export async function signOut() {

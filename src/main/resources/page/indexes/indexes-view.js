@@ -47,7 +47,7 @@ export class IndexesView {
   async show(_state, signal) {
     this.#shown = "";
     fill(this.#failure);
-    const { scopes } = await busy(this.element, signal, get("caller", signal));
+    const { scopes, indexes } = await busy(this.element, signal, get("caller", signal));
     /** @param {unknown} error */
     const report = (error) => fill(this.#failure, problem(error));
     /** @type {Actions | undefined} */
@@ -62,7 +62,7 @@ export class IndexesView {
     const measure = () =>
       busy(this.#disk, signal, diskUse(signal)).then((use) => fill(this.#disk, head, use), report);
     head.append(h("button", { onclick: measure }, "Measure"));
-    fill(this.#disk, actions && head);
+    fill(this.#disk, actions && !indexes && head);
     await repeat(REFRESH_MILLIS, signal, this.#notices, () => this.#load(actions, signal));
   }
 

@@ -1,5 +1,6 @@
 // What to do when there are no rows yet.
 
+import { get } from "../core/api.js";
 import { pause, fill, h, warnings } from "../core/dom.js";
 import { loadSettings } from "../core/settings.js";
 import { href } from "../core/state.js";
@@ -77,8 +78,13 @@ export class Welcome {
         ),
     );
     if (this.#written !== `${port} ${token()}`) {
+      const { scopes, indexes } = await get("caller", signal);
+      const gap = !scopes.includes("siglake:ingest")
+        ? "Your token may not send rows. Put one with the scope siglake:ingest into these commands."
+        : indexes &&
+          `Your token is only for ${indexes.join(", ")}. Name such an index in these commands.`;
       this.#written = `${port} ${token()}`;
-      fill(this.#ways, ways(port));
+      fill(this.#ways, warnings(gap ? [gap] : []), ways(port));
     }
   }
 }

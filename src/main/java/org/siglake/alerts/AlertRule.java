@@ -71,10 +71,16 @@ record AlertRule(
           window, every);
     }
     duration("for", requireNonNullElse(pending, "0s"), 0);
-    Optional.ofNullable(threshold).ifPresent(Threshold::parse);
+    if (threshold != null
+        && Threshold.parse(threshold).isMetOnlyByZero()
+        && by != null
+        && !by.isEmpty()) {
+      throw SiglakeException.invalid(
+          "A group without rows does not exist, so this rule could never fire. Leave out \"by\", and search for the one sender.");
+    }
     labels = requireNonNullElse(labels, Map.of());
     annotations = requireNonNullElse(annotations, Map.of());
-    Labels.check(labels.keySet(), annotations.keySet());
+    Labels.check(labels, annotations);
   }
 
   Duration interval() {
@@ -98,8 +104,8 @@ record AlertRule(
         .map(Threshold::parse);
   }
 
-  /** The text for the audit. */
-  String query() {
+  @Override
+  public String query() {
     return Stream.of(sql, logql, search).filter(Objects::nonNull).collect(Collectors.joining());
   }
 

@@ -55,13 +55,17 @@ record Evaluation(List<Alert> alerts, List<AlertEvent> events) {
     return between(before, List.copyOf(after.values()), now);
   }
 
-  /** Nothing is known of the other alerts, so they stay as they are. */
-  static Evaluation failed(Item<AlertRule> rule, List<Alert> before, String error, Instant now) {
+  /** Nothing is known of the other alerts, so they stay as they are, if they may. */
+  static Evaluation failed(
+      Item<AlertRule> rule, List<Alert> before, boolean keepsAlerts, String error, Instant now) {
     Alert failure = Alert.ofFailure(rule, error, now);
     Map<SortedMap<String, String>, Alert> after =
         new LinkedHashMap<>(Maps.uniqueIndex(before, Alert::labels));
     // That of the rule before an edit may have other labels.
-    after.values().removeIf(old -> old.isFailure() && !old.labels().equals(failure.labels()));
+    after
+        .values()
+        .removeIf(
+            old -> (old.isFailure() || !keepsAlerts) && !old.labels().equals(failure.labels()));
     after.merge(
         failure.labels(), failure, (old, fresh) -> fresh.since(old.activeAt(), old.firedAt()));
     return between(before, List.copyOf(after.values()), now);

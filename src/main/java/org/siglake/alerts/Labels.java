@@ -9,6 +9,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
 import org.siglake.logql.text.LabelNames;
@@ -29,14 +30,21 @@ final class Labels {
 
   private Labels() {}
 
-  static void check(Set<String> labels, Set<String> annotations) {
-    for (String name : Sets.union(labels, annotations)) {
+  static void check(Map<String, String> labels, Map<String, String> annotations) {
+    if (Stream.concat(
+            labels.values().stream(),
+            annotations.values().stream().map(text -> PLACEHOLDER.matcher(text).replaceAll("")))
+        .anyMatch(text -> text.contains("{{"))) {
+      throw SiglakeException.invalid(
+          "The only templates are {{ $value }} and {{ $labels.NAME }}, and only in annotations.");
+    }
+    for (String name : Sets.union(labels.keySet(), annotations.keySet())) {
       if (!LabelNames.isValid(name)) {
         throw SiglakeException.invalid(
             "\"%s\" cannot name a label or an annotation: use letters, digits and \"_\", with no digit first.",
             name);
       }
-      if (labels.contains(name) && RESERVED.contains(name)) {
+      if (labels.containsKey(name) && RESERVED.contains(name)) {
         throw SiglakeException.invalid(
             "A rule cannot set the label \"%s\": Siglake gives it to each alert.", name);
       }

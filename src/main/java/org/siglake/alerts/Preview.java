@@ -27,7 +27,8 @@ record Preview(
     int evaluations,
     List<List<Number>> values,
     List<AlertEvent> events,
-    boolean truncated) {
+    boolean truncated,
+    List<String> warnings) {
   private static final int MAX_EVALUATIONS = 1440;
 
   /** Each of these is a query of its own. */
@@ -70,6 +71,7 @@ record Preview(
         count,
         values,
         events.stream().limit(Evaluation.MAX_ALERTS).toList(),
-        events.size() > Evaluation.MAX_ALERTS);
+        events.size() > Evaluation.MAX_ALERTS,
+        queries.call().warnings());
   }
 }

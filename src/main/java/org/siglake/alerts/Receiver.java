@@ -14,6 +14,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
@@ -47,6 +48,8 @@ final class Receiver {
   private final boolean alertmanager;
   private final URI url;
   private final RestClient client;
+  private final Semaphore probe = new Semaphore(1);
+  private volatile boolean silent;
 
   private Receiver(boolean alertmanager, URI given) {
     UriComponentsBuilder address = UriComponentsBuilder.fromUri(given).userInfo(null);
@@ -87,6 +90,19 @@ final class Receiver {
 
   /** Throws unless the receiver has taken them all. The error does not quote the URL. */
   void send(List<AlertEvent> events, Instant now) {
+    // While it hangs, only one rule at a time waits for it, and the others go on.
+    boolean probes = silent;
+    if (probes && !probe.tryAcquire()) {
+      throw ErrorCode.UNAVAILABLE.error("The %s does not answer.", this);
+    }
+    try {
+      post(events, now);
+    } finally {
+      probe.release(probes ? 1 : 0);
+    }
+  }
+
+  private void post(List<AlertEvent> events, Instant now) {
     List<Notice> notices = events.stream().map(event -> notice(event, now)).toList();
     boolean anyFires =
         notices.stream().anyMatch(notice -> notice.status == AlertEvent.Status.FIRING);
@@ -103,7 +119,9 @@ final class Receiver {
               .uri(url)
               .body(JsonMapper.shared().writeValueAsBytes(body))
               .exchangeForRequiredValue((request, response) -> response.getStatusCode());
+      silent = false;
     } catch (RestClientException e) {
+      silent = true;
       throw ErrorCode.UNAVAILABLE.error(
           "The %s does not answer (%s).",
           this, Throwables.getRootCause(e).getClass().getSimpleName());

@@ -73,12 +73,14 @@ record RuleController(
    *
    * @param evaluatedAt null until its first evaluation
    * @param error why the last one failed
+   * @param warnings those of its query, as of a field that no row has
    * @param receivers the kinds that this server sends to
    */
   @Schema(name = "AlertRuleStatus")
   record Status(
       @Nullable Instant evaluatedAt,
       @Nullable String error,
+      List<String> warnings,
       int firing,
       int pending,
       List<Alert> alerts,
@@ -195,7 +197,7 @@ record RuleController(
   private View view(Item<AlertRule> rule, int mostAlerts) {
     RuleState stored = states.state(key(rule));
     boolean current = stored.etag().equals(rule.etag());
-    RuleState state = stored.origin().reach().equals(rule.reach()) ? stored : RuleState.NEW;
+    RuleState state = rule.reach().covers(stored.origin().reach()) ? stored : RuleState.NEW;
     int firing = state.firing().size();
     return new View(
         rule.id(),
@@ -206,6 +208,7 @@ record RuleController(
         new Status(
             current ? state.evaluatedAt() : null,
             current ? state.error() : null,
+            current ? state.warnings() : List.of(),
             firing,
             state.alerts().size() - firing,
             state.alerts().stream().limit(mostAlerts).toList(),

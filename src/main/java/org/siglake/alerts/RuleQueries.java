@@ -3,6 +3,7 @@ package org.siglake.alerts;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import com.google.common.math.LongMath;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -40,6 +42,7 @@ import org.siglake.sql.tree.ValueType;
 
 /** Asks the query of one rule, within one call of the query service. */
 record RuleQueries(AlertRule rule, QueryCall call, long heapBytes) {
+  private static final String VALUE = "value";
   private static final int MAX_ROWS = 10_000;
   private static final int MAX_BUCKETS = 200_000;
 
@@ -102,7 +105,10 @@ record RuleQueries(AlertRule rule, QueryCall call, long heapBytes) {
         "\"logql\" must give numbers, not lines. Count them, as in count_over_time({app=\"api\"} |= \"error\" [5m]).");
   }
 
-  /** The text columns are labels, and the first column of numbers is the value. */
+  /**
+   * The text columns are labels, and the last column of numbers is the value, unless one has that
+   * name.
+   */
   private List<Reading> rows(String sql, TimeRange times) {
     List<ResultSink.Column> columns = new ArrayList<>();
     List<Reading> readings = new ArrayList<>();
@@ -119,31 +125,37 @@ record RuleQueries(AlertRule rule, QueryCall call, long heapBytes) {
             readings.add(reading(columns, values));
           }
         });
-    boolean hasNumbers =
-        columns.stream().anyMatch(column -> column.type() == ValueType.NUMBER)
-            || readings.stream().anyMatch(reading -> reading.value() != null);
-    if (rule.threshold() != null && !hasNumbers && !readings.isEmpty()) {
-      throw SiglakeException.invalid(
-          "The rule has a threshold, but its answer has no column of numbers.");
-    }
     return readings;
   }
 
-  private static Reading reading(List<ResultSink.Column> columns, List<@Nullable Object> values) {
+  private Reading reading(List<ResultSink.Column> columns, List<@Nullable Object> values) {
     Map<String, String> labels = new LinkedHashMap<>();
-    int first = -1;
+    Map<String, @Nullable Object> numbers = new LinkedHashMap<>();
     for (int i = 0; i < columns.size(); i++) {
       ValueType type = columns.get(i).type();
-      if (values.get(i) instanceof String text
-          && (type == ValueType.TEXT || type == ValueType.UNKNOWN)) {
-        labels.put(columns.get(i).name(), cut(text));
-      } else if (first < 0 && (type == ValueType.NUMBER || values.get(i) instanceof Number)) {
-        first = i;
+      Object value = values.get(i);
+      if (value instanceof Boolean
+          || (value instanceof String && (type == ValueType.TEXT || type == ValueType.UNKNOWN))) {
+        labels.put(columns.get(i).name(), cut(value.toString()));
+      } else if (type == ValueType.NUMBER || value instanceof Number) {
+        numbers.put(columns.get(i).name(), value);
       }
+    }
+    if (numbers.containsKey(VALUE)) {
+      numbers.keySet().retainAll(Set.of(VALUE));
+    }
+    if (rule.threshold() != null
+        && numbers.size() != 1
+        && (!numbers.isEmpty() || values.stream().noneMatch(Objects::isNull))) {
+      throw SiglakeException.invalid(
+          "A threshold needs one column of numbers, and the answer has %s. Call the one to test \"value\", and cast any that tells alerts apart to text.",
+          numbers.isEmpty() ? "none" : numbers.keySet());
     }
     return new Reading(
         labels,
-        first >= 0 && values.get(first) instanceof Number number ? number.doubleValue() : null);
+        Iterables.getLast(numbers.values(), null) instanceof Number number
+            ? number.doubleValue()
+            : null);
   }
 
   /** One query counts all the steps' windows, in buckets if there are several. */

@@ -18,6 +18,7 @@ import org.siglake.saved.Item;
 import org.siglake.saved.ItemStore;
 import org.siglake.security.Identity;
 import org.siglake.sql.SourceTable;
+import org.siglake.table.Tables;
 
 /** Takes one turn of a rule: evaluates it if that is due, stores the result, and then sends it. */
 @RoleComponent(Roles.QUERY)
@@ -26,6 +27,7 @@ record RuleRunner(
     StateStore store,
     Notifier notifier,
     QueryService service,
+    Tables tables,
     MemoryBudget memory,
     Clock clock) {
 
@@ -38,7 +40,7 @@ record RuleRunner(
     if (rule.isEmpty() || !due(rule.get(), before).isAfter(now)) {
       List<StateStore.Entry> events = new ArrayList<>();
       state =
-          rule.map(Item::reach).equals(Optional.of(before.origin().reach()))
+          rule.filter(present -> present.reach().covers(before.origin().reach())).isPresent()
               ? before
               : resolveAll(before, now, events);
       if (rule.isPresent()) {
@@ -72,7 +74,8 @@ record RuleRunner(
   private static RuleState resolveAll(RuleState state, Instant now, List<StateStore.Entry> events) {
     long count =
         number(Evaluation.between(state.alerts(), List.of(), now), state, state.origin(), events);
-    return new RuleState("", state.origin(), now, List.of(), null, count, state.deliveries());
+    return new RuleState(
+        "", state.origin(), now, List.of(), null, List.of(), count, state.deliveries());
   }
 
   private RuleState evaluate(
@@ -81,11 +84,11 @@ record RuleRunner(
       Instant now,
       BooleanSupplier stopping,
       List<StateStore.Entry> events) {
-    Identity author = rule.author();
     // Within the rule's reach, or an error could name a table that those who see it may not.
-    Identity caller = new Identity(author.tenant(), author.subject(), author.email(), rule.reach());
+    Identity caller = rule.author().within(rule.reach());
     List<Reading> readings = new ArrayList<>();
     List<SourceTable> sources = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
     Evaluation evaluation;
     String error = null;
     try {
@@ -98,6 +101,7 @@ record RuleRunner(
             try {
               readings.addAll(
                   new RuleQueries(rule.definition(), call, memory.answerBytes()).now(now));
+              warnings.addAll(call.warnings());
             } finally {
               sources.addAll(call.sources());
             }
@@ -105,13 +109,15 @@ record RuleRunner(
       evaluation = Evaluation.of(rule, state.alerts(), readings, now);
     } catch (SiglakeException e) {
       error = e.getMessage();
-      sources.addAll(state.origin().sources());
-      evaluation = Evaluation.failed(rule, state.alerts(), error, now);
+      // No later evaluation may come to take the values of erased rows out of its alerts.
+      boolean keepsAlerts = state.origin().isIntact(caller.tenant(), tables);
+      sources.addAll(keepsAlerts ? state.origin().sources() : List.of());
+      evaluation = Evaluation.failed(rule, state.alerts(), keepsAlerts, error, now);
     }
     Origin origin = new Origin(rule.reach(), sources.stream().distinct().toList());
     long count = number(evaluation, state, origin, events);
     return new RuleState(
-        rule.etag(), origin, now, evaluation.alerts(), error, count, state.deliveries());
+        rule.etag(), origin, now, evaluation.alerts(), error, warnings, count, state.deliveries());
   }
 
   /** Adds the events of an evaluation to a list, and returns the number of the last. */

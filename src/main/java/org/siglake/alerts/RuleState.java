@@ -21,12 +21,20 @@ record RuleState(
     Instant evaluatedAt,
     List<Alert> alerts,
     @Nullable String error,
+    List<String> warnings,
     long events,
     Map<String, Delivery> deliveries) {
 
   static final RuleState NEW =
       new RuleState(
-          "", new Origin(IndexLimit.NONE, List.of()), Instant.EPOCH, List.of(), null, 0, Map.of());
+          "",
+          new Origin(IndexLimit.ALL, List.of()),
+          Instant.EPOCH,
+          List.of(),
+          null,
+          List.of(),
+          0,
+          Map.of());
 
   /**
    * How far one receiver has come.
@@ -37,7 +45,7 @@ record RuleState(
   record Delivery(long events, Instant due, @Nullable String error) {}
 
   RuleState with(Map<String, Delivery> newDeliveries) {
-    return new RuleState(etag, origin, evaluatedAt, alerts, error, events, newDeliveries);
+    return new RuleState(etag, origin, evaluatedAt, alerts, error, warnings, events, newDeliveries);
   }
 
   List<Alert> firing() {

@@ -24,6 +24,11 @@ record Threshold(String operator, double limit) {
         requireNonNullElse(parts.group(1), ">"), Double.parseDouble(parts.group(2)));
   }
 
+  /** Among counts. */
+  boolean isMetOnlyByZero() {
+    return isMetBy(0.0) && !isMetBy(1.0) && !isMetBy(2.0);
+  }
+
   boolean isMetBy(@Nullable Double value) {
     return value != null
         && switch (operator) {

@@ -8,7 +8,7 @@ public record Access(TenantId tenant, IndexLimit limit) {
 
   /** All of a tenant's tables, for Siglake's own work. */
   public static Access toAll(TenantId tenant) {
-    return new Access(tenant, IndexLimit.NONE);
+    return new Access(tenant, IndexLimit.ALL);
   }
 
   public boolean allows(IndexId index) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param patterns null for no limit
  */
 public record IndexLimit(@Nullable List<IndexPattern> patterns) {
-  public static final IndexLimit NONE = new IndexLimit(null);
+  public static final IndexLimit ALL = new IndexLimit(null);
   public static final IndexLimit NOTHING = new IndexLimit(List.of());
 
   /** Reads index ids and patterns as a query would name them. */
@@ -39,7 +39,7 @@ public record IndexLimit(@Nullable List<IndexPattern> patterns) {
 
   public IndexLimit or(IndexLimit other) {
     return patterns == null || other.patterns == null
-        ? NONE
+        ? ALL
         : new IndexLimit(
             Stream.concat(patterns.stream(), other.patterns.stream()).distinct().toList());
   }

@@ -1,11 +1,12 @@
 package org.siglake.patterns;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Streams;
 import com.google.common.math.LongMath;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,10 +15,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.roaringbitmap.RoaringBitmap;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.TimeRange;
 import org.siglake.model.Instants;
@@ -25,6 +26,8 @@ import org.siglake.patterns.Differences.Finding;
 import org.siglake.patterns.Differences.Trait;
 import org.siglake.query.QueryCall;
 import org.siglake.sql.Period;
+import org.siglake.sql.tree.SelectBuilder;
+import org.siglake.sql.tree.Trees;
 
 /**
  * Compares a sample of a period's rows with one of the time before it. One instance serves one
@@ -37,9 +40,6 @@ public final class DifferenceFinder {
   /** The time before a period is so many times as long. */
   private static final int BASELINE_LENGTHS = 4;
 
-  /** How many times its earlier share a trait must have, or as large a part of all other rows. */
-  private static final double LEAST_GROWTH = 3;
-
   /** Chance gives one trait in a hundred thousand this score. */
   private static final double LEAST_SCORE = 20;
 
@@ -48,8 +48,11 @@ public final class DifferenceFinder {
 
   private static final double LEAST_SHARE_AMONG_MANY = 0.05;
 
-  /** The share of their rows that two traits must have in common to be one finding. */
-  private static final double SAME_ROWS = 0.8;
+  /** Each rare template costs a scan of the baseline, so only so many get one, the severe first. */
+  private static final int MAX_LOOKUPS = 10;
+
+  private static final int MAX_ROWS_LOOKED_THROUGH = 1_000_000;
+  private static final Set<String> SEVERE = Set.of("fatal", "critical", "error", "warn");
 
   private static final int MAX_VALUES = 30_000;
   private static final int MAX_CANDIDATES = 1000;
@@ -61,22 +64,16 @@ public final class DifferenceFinder {
   private final RowSample during;
   private final RowSample before;
   private final Period baseline;
-  private final LineClusters clusters = new LineClusters();
-  private final Map<LineClusters.Cluster, Tally> lines = new HashMap<>();
+  private final TemplateTallies templates = new TemplateTallies(new LineClusters());
+
+  /** One word can be all that changes, as from "payment succeeded" to "payment declined". */
+  private final TemplateTallies wordings = new TemplateTallies(new LineClusters(1));
+
   private final Map<FieldValue, Tally> values = new HashMap<>();
   private final Multiset<String> rowsOfField = HashMultiset.create();
   private final Multiset<String> valuesOfField = HashMultiset.create();
   private final List<String> examples = new ArrayList<>();
   private int baselineSampled;
-
-  /** Which rows of the period's sample have a trait, and how many of the baseline's. */
-  private static final class Tally {
-    final RoaringBitmap rows = new RoaringBitmap();
-    int before;
-    long earliestBefore = Long.MAX_VALUE;
-  }
-
-  private record Candidate(Trait trait, RoaringBitmap rows, int before, double score) {}
 
   private DifferenceFinder(RowSample during, RowSample before, Period baseline) {
     this.during = during;
@@ -112,7 +109,7 @@ public final class DifferenceFinder {
   private void add(RowSample.Row row) {
     int number = examples.size();
     examples.add(StringUtils.truncate(row.line(), MAX_LINE_CHARS));
-    lineTally(row).rows.add(number);
+    Stream.of(templates, wordings).forEach(kinds -> kinds.tally(row).rows.add(number));
     for (FieldValue value : FieldValue.of(row)) {
       rowsOfField.add(value.field());
       if (!values.containsKey(value)) {
@@ -132,7 +129,7 @@ public final class DifferenceFinder {
 
   private void addToBaseline(RowSample.Row row) {
     baselineSampled++;
-    lineTally(row).before++;
+    Stream.of(templates, wordings).forEach(kinds -> kinds.tally(row).before++);
     FieldValue.of(row).stream()
         .distinct()
         .map(values::get)
@@ -144,39 +141,28 @@ public final class DifferenceFinder {
             });
   }
 
-  private Tally lineTally(RowSample.Row row) {
-    return lines.computeIfAbsent(clusters.add(row.level(), row.line()), absent -> new Tally());
-  }
-
   private List<Finding> findings(int limit) {
-    boolean wholeBaseline = baselineSampled == before.rows();
     List<Candidate> left =
-        Stream.concat(templates(), fieldValues())
-            .filter(this::hasGrown)
-            .filter(
-                one ->
-                    one.score >= LEAST_SCORE
-                        || (one.trait.pattern() != null && one.before == 0 && wholeBaseline))
+        candidates()
             .sorted(
                 comparingDouble(Candidate::score)
                     .reversed()
-                    .thenComparing(one -> one.trait.toString()))
+                    .thenComparing(one -> one.trait().toString()))
             .limit(MAX_CANDIDATES)
             .collect(Collectors.toCollection(ArrayList::new));
     List<Finding> findings = new ArrayList<>();
     while (!left.isEmpty() && findings.size() < limit) {
       Candidate best = left.remove(0);
-      List<Candidate> alike =
-          left.stream().filter(other -> haveSameRows(best.rows, other.rows)).toList();
+      List<Candidate> alike = left.stream().filter(other -> best.hasTheRowsOf(other)).toList();
       left.removeAll(alike);
       findings.add(
           new Finding(
-              best.trait,
-              Math.round((double) best.rows.getCardinality() * during.rows() / examples.size()),
-              Math.round((double) best.before * before.rows() / baselineSampled),
-              examples.get(best.rows.first()),
+              best.trait(),
+              Math.round((double) best.rows().getCardinality() * during.rows() / examples.size()),
+              Math.round((double) best.before() * before.rows() / baselineSampled),
+              examples.get(best.rows().first()),
               alike.stream().map(Candidate::trait).limit(MAX_ALONG_WITH).toList(),
-              findings.size() < FINDINGS_WITH_FIRST_LINES ? firstLines(best.trait) : List.of()));
+              findings.size() < FINDINGS_WITH_FIRST_LINES ? firstLines(best.trait()) : List.of()));
     }
     return findings;
   }
@@ -193,7 +179,7 @@ public final class DifferenceFinder {
     }
     Map<String, Differences.Line> first = new LinkedHashMap<>();
     Stream.of(before, during)
-        .flatMap(rows -> rows.first(value::condition, FIRST_LINES * FIRST_LINES).stream())
+        .flatMap(rows -> rows.first(table -> value.condition(), FIRST_LINES * FIRST_LINES).stream())
         .forEach(
             row ->
                 first.putIfAbsent(
@@ -204,68 +190,68 @@ public final class DifferenceFinder {
     return first.values().stream().limit(FIRST_LINES).toList();
   }
 
-  private Stream<Candidate> templates() {
-    return lines.keySet().stream()
-        .collect(groupingBy(cluster -> List.of(cluster.template(), cluster.level())))
-        .entrySet()
-        .stream()
-        .map(
-            alike -> {
-              List<Tally> tallies = alike.getValue().stream().map(lines::get).toList();
-              return candidate(
-                  new Trait(
-                      null,
-                      null,
-                      alike.getKey().get(0),
-                      LineClusters.regex(alike.getValue()),
-                      alike.getKey().get(1)),
-                  RoaringBitmap.or(tallies.stream().map(tally -> tally.rows).iterator()),
-                  tallies.stream().mapToInt(tally -> tally.before).sum());
-            });
+  private Stream<Candidate> candidates() {
+    Map<Boolean, List<Candidate>> lines =
+        grown(templates.traits())
+            .collect(Collectors.partitioningBy(one -> one.score() >= LEAST_SCORE));
+    List<Candidate> common = requireNonNull(lines.get(true));
+    Stream<Candidate> narrower =
+        grown(wordings.traits())
+            .filter(one -> common.stream().noneMatch(wider -> wider.rows().contains(one.rows())));
+    return Streams.concat(
+        common.stream(),
+        Stream.concat(narrower, grown(fieldValues())).filter(one -> one.score() >= LEAST_SCORE),
+        neverSeen(requireNonNull(lines.get(false))));
   }
 
-  private Stream<Candidate> fieldValues() {
+  /** Of templates too rare for a score, those that the whole baseline lacks. */
+  private Stream<Candidate> neverSeen(List<Candidate> rare) {
+    Stream<Candidate> unsampled = rare.stream().filter(one -> one.before() == 0);
+    if (baselineSampled == before.rows()) {
+      return unsampled;
+    }
+    return unsampled
+        .sorted(
+            comparing((Candidate one) -> !SEVERE.contains(one.trait().level()))
+                .thenComparing(one -> one.rows().first()))
+        .limit(before.rows() <= MAX_ROWS_LOOKED_THROUGH ? MAX_LOOKUPS : 0)
+        .filter(
+            one ->
+                before
+                    .first(
+                        table ->
+                            Trees.call(
+                                "regexp_like",
+                                table.line(),
+                                SelectBuilder.text(requireNonNull(one.trait().regex()))),
+                        1)
+                    .isEmpty());
+  }
+
+  private Stream<Candidate> grown(Map<Trait, Tally> traits) {
+    return traits.entrySet().stream()
+        .map(
+            trait ->
+                new Candidate(
+                    trait.getKey(),
+                    trait.getValue().rows,
+                    trait.getValue().before,
+                    examples.size(),
+                    baselineSampled))
+        .filter(Candidate::hasGrown);
+  }
+
+  private Map<Trait, Tally> fieldValues() {
     return values.entrySet().stream()
         .filter(
             entry ->
                 valuesOfField.count(entry.getKey().field()) <= MANY_VALUES
                     || entry.getValue().rows.getCardinality()
                         >= LEAST_SHARE_AMONG_MANY * rowsOfField.count(entry.getKey().field()))
-        .map(
-            entry ->
-                candidate(
+        .collect(
+            Collectors.toMap(
+                entry ->
                     new Trait(entry.getKey().field(), entry.getKey().value(), null, null, null),
-                    entry.getValue().rows,
-                    entry.getValue().before));
-  }
-
-  private Candidate candidate(Trait trait, RoaringBitmap rows, int earlier) {
-    int now = rows.getCardinality();
-    return new Candidate(
-        trait,
-        rows,
-        earlier,
-        2 * (deviance(now, earlier) + deviance(examples.size() - now, baselineSampled - earlier)));
-  }
-
-  /** How far two counts are from being in the proportion of the two samples. */
-  private double deviance(int now, int earlier) {
-    double share = (double) (now + earlier) / (examples.size() + baselineSampled);
-    return (now == 0 ? 0 : now * Math.log(now / (share * examples.size())))
-        + (earlier == 0 ? 0 : earlier * Math.log(earlier / (share * baselineSampled)));
-  }
-
-  /** By the odds, as a share of one half could never triple. */
-  private boolean hasGrown(Candidate one) {
-    double now = one.rows.getCardinality();
-    return now > 0
-        && one.before < baselineSampled
-        && now * (baselineSampled - one.before)
-            >= LEAST_GROWTH * one.before * (examples.size() - now);
-  }
-
-  private static boolean haveSameRows(RoaringBitmap one, RoaringBitmap other) {
-    return RoaringBitmap.andCardinality(one, other)
-        >= SAME_ROWS * RoaringBitmap.orCardinality(one, other);
+                Map.Entry::getValue));
   }
 }

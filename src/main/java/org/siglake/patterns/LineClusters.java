@@ -25,6 +25,17 @@ final class LineClusters {
 
   private final Map<List<Object>, List<Cluster>> clusters = new LinkedHashMap<>();
 
+  private final double leastSimilarity;
+
+  LineClusters() {
+    this(SIMILARITY);
+  }
+
+  /** With 1, lines that differ in a word stay apart, until their frame has too many clusters. */
+  LineClusters(double leastSimilarity) {
+    this.leastSimilarity = leastSimilarity;
+  }
+
   /** Lines that differ in few words. */
   static final class Cluster {
     private final String level;
@@ -99,7 +110,7 @@ final class LineClusters {
             .max(comparingDouble(other -> other.similarity(line.words())))
             .filter(
                 other ->
-                    other.similarity(line.words()) >= SIMILARITY
+                    other.similarity(line.words()) >= leastSimilarity
                         || alike.size() == MAX_CLUSTERS_OF_A_FRAME);
     Cluster cluster = nearest.orElseGet(() -> new Cluster(level, line));
     if (nearest.isEmpty()) {

@@ -74,11 +74,15 @@ final class RowSample {
   }
 
   /** The oldest of all the rows that meet a condition, and not just of the sample. */
-  List<Row> first(Supplier<SqlNode> condition, int count) {
+  List<Row> first(Function<LogTable, SqlNode> condition, int count) {
     List<Row> found = new ArrayList<>();
     sources.forEach(
         (table, source) ->
-            read(table, source.get().where(condition.get()).limit(count), List.of(), found::add));
+            read(
+                table,
+                source.get().where(condition.apply(table)).limit(count),
+                List.of(),
+                found::add));
     return found.stream().sorted(comparingLong(Row::nanos)).limit(count).toList();
   }
 

@@ -7,4 +7,7 @@ public interface Definition {
 
   /** The table or the pattern that it is about, or null if it may name any, as SQL does. */
   @Nullable String index();
+
+  /** What it asks, in its own language. */
+  String query();
 }

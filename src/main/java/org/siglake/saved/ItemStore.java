@@ -12,6 +12,7 @@ import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -20,6 +21,7 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.Access;
 import org.siglake.mapping.ConfigJson;
+import org.siglake.mapping.IndexLimit;
 import org.siglake.model.Instants;
 import org.siglake.security.Identity;
 import org.siglake.storage.database.Statements;
@@ -120,20 +122,20 @@ public final class ItemStore<T extends Record & Definition> {
           "Invalid id \"%s\": use 1 to 128 letters, digits, \"_\", \".\" or \"-\", starting with a letter or a digit.",
           id);
     }
-    Item<T> item =
-        new Item<>(
-            id,
-            "\"" + UUID.randomUUID() + "\"",
-            author,
-            clock.instant().truncatedTo(ChronoUnit.MICROS),
-            definition);
     while (true) {
       Optional<Item<T>> old = find(new ItemKey(author.tenant(), id));
       if (old.isPresent() && !author.limit().covers(old.get().reach())) {
         throw ErrorCode.ALREADY_EXISTS.error("The id \"%s\" is taken. Choose another.", id);
       }
-      old.ifPresent(guard);
       checkConditions(request, id, old);
+      old.ifPresent(guard);
+      Item<T> item =
+          new Item<>(
+              id,
+              "\"" + UUID.randomUUID() + "\"",
+              author.within(limitOf(author, definition, old)),
+              clock.instant().truncatedTo(ChronoUnit.MICROS),
+              definition);
       if (old.isEmpty()) {
         requireRoom(author.tenant());
       }
@@ -141,6 +143,16 @@ public final class ItemStore<T extends Record & Definition> {
         return item;
       }
     }
+  }
+
+  /** To pin or to tune an item must not take it away from those who could see it. */
+  private IndexLimit limitOf(Identity author, T definition, Optional<Item<T>> old) {
+    return old.filter(
+            item ->
+                item.definition().query().equals(definition.query())
+                    && Objects.equals(item.definition().index(), definition.index()))
+        .map(Item::reach)
+        .orElse(author.limit());
   }
 
   /** Under the same conditions as {@link #put}. */

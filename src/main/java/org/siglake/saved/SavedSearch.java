@@ -1,5 +1,7 @@
 package org.siglake.saved;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -54,6 +56,15 @@ record SavedSearch(
       throw SiglakeException.invalid(
           "Give either \"sql\", or \"index\" with any of \"search\", \"filters\", \"columns\" and \"range\".");
     }
+    if (range != null && !range.matches("|all|5m|15m|1h|6h|24h|7d|30d|\\d{4}-[^/]+/\\d{4}-[^/]+")) {
+      throw SiglakeException.invalid(
+          "\"range\" is \"%s\", but must be 5m, 15m, 1h, 6h, 24h, 7d, 30d, all or FROM/TO.", range);
+    }
     index = index == null ? null : IndexPattern.parse(index).text();
+  }
+
+  @Override
+  public String query() {
+    return requireNonNullElse(sql, requireNonNullElse(search, ""));
   }
 }

@@ -42,7 +42,7 @@ record Caller(
   IndexLimit limitFor(Set<Scope> wanted) {
     return wanted.stream()
         .filter(scope -> scopes == null || scopes.contains(scope))
-        .map(scope -> limits.getOrDefault(scope, IndexLimit.NONE))
+        .map(scope -> limits.getOrDefault(scope, IndexLimit.ALL))
         .reduce(IndexLimit.NOTHING, IndexLimit::or);
   }
 }

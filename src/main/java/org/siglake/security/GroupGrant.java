@@ -48,7 +48,7 @@ public record GroupGrant(String group, Set<Scope> scopes, IndexLimit limit) {
           parts.group(1).strip(),
           COMMA.splitToStream(parts.group(2)).map(Parser::scope).collect(Collectors.toSet()),
           parts.group(3) == null
-              ? IndexLimit.NONE
+              ? IndexLimit.ALL
               : IndexLimit.of(COMMA.splitToList(parts.group(3))));
     }
 

@@ -17,11 +17,11 @@ public record Identity(TenantId tenant, String subject, @Nullable String email, 
 
   /** A job that release 0.1 stored has no limit. */
   public Identity {
-    limit = requireNonNullElse(limit, IndexLimit.NONE);
+    limit = requireNonNullElse(limit, IndexLimit.ALL);
   }
 
   public Identity(TenantId tenant, String subject, @Nullable String email) {
-    this(tenant, subject, email, IndexLimit.NONE);
+    this(tenant, subject, email, IndexLimit.ALL);
   }
 
   public Access access() {
@@ -31,5 +31,9 @@ public record Identity(TenantId tenant, String subject, @Nullable String email, 
   /** As people know it. An issuer's subject is seldom more than an id. */
   public String name() {
     return requireNonNullElse(email, subject);
+  }
+
+  public Identity within(IndexLimit other) {
+    return new Identity(tenant, subject, email, other);
   }
 }

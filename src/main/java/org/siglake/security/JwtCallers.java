@@ -84,7 +84,7 @@ final class JwtCallers implements TokenProvider {
   private Map<Scope, IndexLimit> rights(Jwt jwt) {
     Map<Scope, IndexLimit> ofGroups =
         oidc.groups().isEmpty()
-            ? Maps.toMap(EnumSet.allOf(Scope.class), scope -> IndexLimit.NONE)
+            ? Maps.toMap(EnumSet.allOf(Scope.class), scope -> IndexLimit.ALL)
             : GroupGrant.rights(
                 oidc.groups(),
                 items(claim(jwt.getClaims(), oidc.groupsClaim())).collect(Collectors.toSet()));
@@ -95,7 +95,7 @@ final class JwtCallers implements TokenProvider {
     Object listed = jwt.getClaims().get(INDEXES_CLAIM);
     try {
       return listed == null
-          ? IndexLimit.NONE
+          ? IndexLimit.ALL
           : IndexLimit.of(
               items(listed)
                   .flatMap(SCOPE_SEPARATOR::splitAsStream)

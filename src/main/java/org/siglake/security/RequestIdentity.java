@@ -82,7 +82,7 @@ public final class RequestIdentity implements HandlerMethodArgumentResolver {
     if (parameter.getParameterType() != TenantId.class) {
       return parameter.getParameterType() == Identity.class ? identity : identity.access();
     }
-    if (!identity.limit().equals(IndexLimit.NONE)) {
+    if (!identity.limit().equals(IndexLimit.ALL)) {
       throw ErrorCode.FORBIDDEN.error(
           "This route is about all indexes, and the token is limited to %s.",
           identity.limit().names());

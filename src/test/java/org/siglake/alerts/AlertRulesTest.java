@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -157,21 +158,83 @@ class AlertRulesTest {
   }
 
   @Test
-  void ruleThatCannotRunRaisesAnAlertAndKeepsItsOthers() {
-    report("vanishing", "a", 1);
+  void ruleThatCannotRunRaisesAnAlertAndKeepsItsOthersWhileTheirRowsExist() {
+    report("sums", "1", 1);
     api.put(
         "alert-rules/failing",
-        Map.of("sql", "SELECT 'x' AS name FROM vanishing LIMIT 1", "every", "1s"));
+        Map.of(
+            "sql",
+            "SELECT sum(CAST(message AS BIGINT)) FROM sums HAVING count(*) > 0",
+            "every",
+            "1s"));
     webhook.expect("failing", "firing");
 
-    api.send("DELETE", "indexes/vanishing", "");
+    report("sums", "no number", 1);
 
     JsonNode failure = webhook.expect("failing", "firing", "firing").get(1);
     assertThat(failure.at("/labels/alertname").asString()).isEqualTo("SiglakeRuleFailed");
-    assertThat(failure.at("/annotations/error").asString()).contains("Unknown table \"vanishing\"");
-    report("vanishing", "a", 1);
-    assertThat(webhook.expect("failing", "firing", "firing", "resolved").get(2).get("labels"))
+    assertThat(failure.at("/annotations/error").asString()).contains("no number");
+    api.send("DELETE", "indexes/sums", "");
+    assertThat(
+            webhook
+                .expect("failing", "firing", "firing", "resolved")
+                .get(2)
+                .at("/labels/alertname")
+                .asString())
+        .isEqualTo("failing");
+    api.send("POST", "indexes", Map.of("index_id", "sums"));
+    assertThat(
+            webhook
+                .expect("failing", "firing", "firing", "resolved", "resolved")
+                .get(3)
+                .get("labels"))
         .isEqualTo(failure.get("labels"));
+  }
+
+  @Test
+  void thresholdNeverTestsAColumnByGuess() {
+    String sql = "SELECT %s, count(*) AS %s FROM (VALUES (200), (503), (503)) t(status) GROUP BY 1";
+    Function<String, Object> rule = query -> Map.of("sql", query, "every", "24h", "threshold", 1);
+
+    assertThat(
+            api.refusal(
+                400, "POST", "alert-rules/new/preview", rule.apply(sql.formatted("status", "n"))))
+        .contains("the answer has [status, n]");
+    assertThat(
+            api.post("alert-rules/new/preview", rule.apply(sql.formatted("status", "\"value\"")))
+                .at("/events/0/value")
+                .asInt())
+        .isEqualTo(2);
+    assertThat(
+            api.post(
+                    "alert-rules/new/preview",
+                    rule.apply(sql.formatted("status > 500 AS bad", "n")))
+                .at("/events/0/labels/bad")
+                .asString())
+        .isEqualTo("true");
+  }
+
+  @Test
+  void mistypedFieldIsAWarning() {
+    api.put("alert-rules/typo", Map.of("search", "servce:db", "index", "past", "every", "1s"));
+
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(api.get("alert-rules/typo").at("/status/warnings").toString())
+                    .contains("servce"));
+  }
+
+  @Test
+  void ruleThatAnAdminTunesStaysWithItsAuthorAndGoesOnFiring() {
+    Api limited = new Api(server, "limited");
+    limited.put("alert-rules/tuned", Map.of("sql", "SELECT 5", "every", "1h", "threshold", 1));
+    webhook.expect("tuned", "firing");
+
+    api.put("alert-rules/tuned", Map.of("sql", "SELECT 5", "every", "1h", "threshold", 2));
+
+    await().until(() -> !limited.get("alert-rules/tuned").at("/status/evaluated_at").isNull());
+    assertThat(limited.get("alert-rules/tuned/history")).hasSize(1);
   }
 
   @Test
@@ -291,6 +354,8 @@ class AlertRulesTest {
       {"sql": "SELECT FROM FROM", "every": "1m"}                     | Syntax error
       {"sql": "DELETE FROM past", "every": "1m"}                     | Only reads are allowed
       {"logql": "{a=\\"b\\"}", "every": "1m"}                        | must give numbers
+      {"search": "a", "every": "1m", "by": ["b"], "threshold": "<1"} | could never fire
+      {"sql": "SELECT 1", "every": "1m", "labels": {"a": "{{ b }}"}} | The only templates are
       {"search": "a", "every": "5m", "window": "1m"}                 | would never be counted
       {"search": "timestamp:>soon", "every": "1m", "index": "past"}  | timestamp
       """)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.ImmutableMap;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -114,6 +115,32 @@ class DifferencesTest {
     send("busy", 4000, 3000, usual, usual);
 
     assertThat(findings("busy", "")).isEmpty();
+  }
+
+  @Test
+  void findsOneWordThatChanged() {
+    Random random = Seeds.random();
+    send(
+        "payments",
+        1500,
+        300,
+        () -> Map.of("message", "payment succeeded for order " + random.nextInt()),
+        () -> Map.of("message", "payment declined for order " + random.nextInt()));
+
+    assertThat(findings("payments", "")).containsExactly("payment declined for order <_>");
+  }
+
+  @Test
+  void findsOneNewLineThoughTheBaselineIsSampled() {
+    Iterator<String> rare = List.of("FATAL disk is full", "ERROR seen before").iterator();
+    send("quiet", 25_000, 2, () -> Map.of("message", "tick"), () -> Map.of("message", rare.next()));
+    server.bulk(
+        "quiet",
+        List.of(
+            "{\"message\": \"ERROR seen before\", \"@timestamp\": \"%s\"}"
+                .formatted(START.minusSeconds(60))));
+
+    assertThat(findings("quiet", "")).containsExactly("FATAL disk is full");
   }
 
   @Test

@@ -60,6 +60,7 @@ class OidcTest {
           "query/",
           200,
           "query/page/x",
+          "query/page/settings.json",
           404);
 
   private static Issuer issuer;

@@ -50,6 +50,9 @@ class TimesOfARequestTest {
       SELECT count(*) FROM hours WHERE timestamp >= now() - INTERVAL '1 hour'                     | 1
       SELECT count(*) FROM hours LEFT JOIN "hours-odd" o ON o.message = hours.message             | 4
       SELECT count(*) FROM hours a CROSS JOIN hours b CROSS JOIN hours c                          | 64
+      SELECT count(*) FROM hours a JOIN "hours*" b ON a._seq = b._seq WHERE a.detected_level <> 'x' | 4
+      SELECT count(o.raw) FROM hours h LEFT JOIN "hours-odd" o ON o.timestamp > h.timestamp        | 4
+      SELECT count(*) FROM hours FULL JOIN "hours-odd" USING (raw)                                | 4
       SELECT (SELECT count(*) FROM hours) FROM (VALUES (1)) t(a)                                  | 4
       WITH hours AS (SELECT message FROM hours) SELECT count(*) FROM hours                        | 4
       SELECT count(*) FROM (SELECT message FROM hours UNION ALL SELECT message FROM hours) u      | 8
@@ -89,6 +92,20 @@ class TimesOfARequestTest {
                 "SELECT message FROM hours WHERE search('%s', 'Europe/Paris') ORDER BY timestamp"
                     .formatted(search)))
         .isEqualTo(IntStream.rangeClosed(first, last).mapToObj(hour -> "hour " + hour).toList());
+  }
+
+  @Test
+  void deleteTaskTakesTheZoneToo() {
+    String predicate = "search('timestamp:2026-03-29', 'Europe/Paris')";
+
+    assertThat(
+            new Api(server, "any")
+                .post(
+                    "delete-tasks",
+                    Map.of("index_id", "hours", "predicate_sql", predicate, "dry_run", true))
+                .findValue("rows_matched")
+                .asInt())
+        .isEqualTo(23);
   }
 
   @Test

@@ -11,6 +11,7 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.query.QuerySettings;
+import org.siglake.tenancy.FairShare;
 import org.siglake.tenancy.TenantId;
 
 /**

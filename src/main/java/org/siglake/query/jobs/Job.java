@@ -72,7 +72,7 @@ public record Job(
 
     /** A job that release 0.1 stored has no limit. */
     public Report {
-      limit = requireNonNullElse(limit, IndexLimit.NONE);
+      limit = requireNonNullElse(limit, IndexLimit.ALL);
     }
   }
 

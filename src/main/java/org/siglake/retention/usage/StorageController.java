@@ -5,9 +5,9 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import java.io.IOException;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
-import org.siglake.mapping.Access;
 import org.siglake.security.ChainBuilder;
 import org.siglake.security.Scope;
+import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -23,7 +23,7 @@ record StorageController(StorageSurvey survey) {
 
   @GetMapping("/api/v1/storage")
   @Operation(summary = "Show where every stored byte is")
-  StorageReport getStorage(Access access) throws IOException {
-    return survey.report(access.tenant()).within(access);
+  StorageReport getStorage(TenantId tenant) throws IOException {
+    return survey.report(tenant);
   }
 }

@@ -3,7 +3,6 @@ package org.siglake.retention.usage;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.siglake.mapping.Access;
 import org.siglake.mapping.IndexId;
 
 /**
@@ -22,12 +21,4 @@ record StorageReport(
 
   /** Parts without a byte are left out. */
   record Table(IndexId indexId, long bytes, Map<Part, Long> parts) {}
-
-  StorageReport within(Access access) {
-    return new StorageReport(
-        directory,
-        elsewhere,
-        tables.stream().filter(table -> access.allows(table.indexId())).toList(),
-        maxStoredBytes);
-  }
 }

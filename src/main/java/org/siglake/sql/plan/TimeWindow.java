@@ -7,10 +7,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
@@ -29,6 +32,8 @@ import org.siglake.sql.tree.Trees;
 
 /** Holds every table that a query reads to a range of event times. */
 public record TimeWindow(TimeRange times, TenantTables tables) {
+  /** Its place among the operands of a join. */
+  private static final int JOIN_CONDITION = 5;
 
   /** Changes a query that is not validated yet. */
   public void applyTo(SqlNode query) {
@@ -50,38 +55,53 @@ public record TimeWindow(TimeRange times, TenantTables tables) {
     }
     Trees.children(node).forEach(child -> apply(child, hidden));
     if (node instanceof SqlSelect select && select.getFrom() != null) {
-      restrict(select, select.getFrom(), hidden);
+      List<SqlNode> conditions = new ArrayList<>(Trees.conjuncts(select.getWhere()));
+      select.setFrom(restrict(select.getFrom(), conditions, hidden));
+      select.setWhere(conditions.isEmpty() ? null : Trees.and(conditions));
     }
   }
 
-  private void restrict(SqlSelect select, SqlNode from, Set<String> hidden) {
-    if (SqlUtil.stripAs(from) instanceof SqlJoin join) {
-      narrowSides(join, hidden);
-    } else if (from instanceof SqlCall alias
-        && alias.getKind() == SqlKind.AS
-        && alias.operandCount() > 2) {
-      select.setFrom(narrowed(from, hidden));
-    } else {
-      relation(from, hidden)
-          .ifPresent(
-              relation -> {
-                List<SqlNode> conditions = new ArrayList<>(Trees.conjuncts(select.getWhere()));
-                conditions.add(condition(relation, times));
-                select.setWhere(Trees.and(conditions));
-              });
+  /**
+   * Adds conditions for the tables whose rows a filter above them can choose, and narrows the rest.
+   */
+  private SqlNode restrict(SqlNode from, List<SqlNode> conditions, Set<String> hidden) {
+    if (from instanceof SqlJoin join) {
+      JoinType type = join.getJoinType();
+      join.setLeft(
+          type.generatesNullsOnLeft()
+              ? narrowed(join.getLeft(), hidden)
+              : restrict(join.getLeft(), conditions, hidden));
+      if (!type.generatesNullsOnRight()) {
+        join.setRight(restrict(join.getRight(), conditions, hidden));
+      } else if (type == JoinType.LEFT && join.getConditionType() == JoinConditionType.ON) {
+        List<SqlNode> on = new ArrayList<>(Trees.conjuncts(join.getCondition()));
+        join.setRight(restrict(join.getRight(), on, hidden));
+        join.setOperand(JOIN_CONDITION, Trees.and(on));
+      } else {
+        join.setRight(narrowed(join.getRight(), hidden));
+      }
+      return join;
     }
+    Optional<Relation> relation = relation(from, hidden);
+    if (relation.isEmpty() || (from instanceof SqlCall renaming && renaming.operandCount() > 2)) {
+      return narrowed(from, hidden);
+    }
+    String table =
+        ((SqlIdentifier) (from instanceof SqlCall alias ? alias.operand(1) : from)).getSimple();
+    conditions.add(
+        condition(
+            relation.get(),
+            times,
+            column -> new SqlIdentifier(List.of(table, column), SqlParserPos.ZERO)));
+    return from;
   }
 
-  /** A condition in WHERE would turn an outer join into an inner one. */
-  private void narrowSides(SqlJoin join, Set<String> hidden) {
-    join.setLeft(narrowed(join.getLeft(), hidden));
-    join.setRight(narrowed(join.getRight(), hidden));
-  }
-
+  /** Puts a subquery in the place of each table, which lacks its hidden columns. */
   private SqlNode narrowed(SqlNode from, Set<String> hidden) {
     SqlNode source = SqlUtil.stripAs(from);
     if (source instanceof SqlJoin join) {
-      narrowSides(join, hidden);
+      join.setLeft(narrowed(join.getLeft(), hidden));
+      join.setRight(narrowed(join.getRight(), hidden));
     }
     Optional<Relation> relation = relation(from, hidden);
     if (relation.isEmpty()) {
@@ -107,9 +127,14 @@ public record TimeWindow(TimeRange times, TenantTables tables) {
    * That a row lies in a range. The tables of a pattern may keep their times under different names.
    */
   public static SqlNode condition(Relation relation, TimeRange times) {
+    return condition(relation, times, SelectBuilder::name);
+  }
+
+  private static SqlNode condition(
+      Relation relation, TimeRange times, Function<String, SqlNode> names) {
     return relation
         .timeColumn()
-        .map(column -> inRange(column, times))
+        .map(column -> inRange(() -> names.apply(column), times))
         .orElseGet(
             () ->
                 Trees.or(
@@ -117,35 +142,41 @@ public record TimeWindow(TimeRange times, TenantTables tables) {
                         .map(
                             table ->
                                 Trees.and(
-                                    isFrom(table),
-                                    inRange(table.mapping().timestampField(), times)))
+                                    isFrom(table, names),
+                                    inRange(
+                                        () -> names.apply(table.mapping().timestampField()),
+                                        times)))
                         .toList()));
   }
 
   /** That a row of a pattern is one of this table. */
   public static SqlNode isFrom(TableView table) {
+    return isFrom(table, SelectBuilder::name);
+  }
+
+  private static SqlNode isFrom(TableView table, Function<String, SqlNode> names) {
     return Trees.call(
         SqlStdOperatorTable.EQUALS,
-        SelectBuilder.name(Relation.INDEX_COLUMN),
+        names.apply(Relation.INDEX_COLUMN),
         SelectBuilder.text(table.id().value()));
   }
 
-  private static SqlNode inRange(String column, TimeRange times) {
+  private static SqlNode inRange(Supplier<SqlNode> column, TimeRange times) {
     if (times.minMicros() > times.maxMicros()) {
       return SqlLiteral.createBoolean(false, SqlParserPos.ZERO);
     }
     List<SqlNode> bounds = new ArrayList<>();
     if (times.minMicros() != Long.MIN_VALUE) {
-      bounds.add(compare(column, SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, times.minMicros()));
+      bounds.add(
+          compare(column.get(), SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, times.minMicros()));
     }
     if (times.maxMicros() != Long.MAX_VALUE) {
-      bounds.add(compare(column, SqlStdOperatorTable.LESS_THAN, times.maxMicros() + 1));
+      bounds.add(compare(column.get(), SqlStdOperatorTable.LESS_THAN, times.maxMicros() + 1));
     }
     return Trees.and(bounds);
   }
 
-  private static SqlNode compare(String column, SqlOperator operator, long micros) {
-    return Trees.call(
-        operator, SelectBuilder.name(column), SelectBuilder.time(Instants.ofMicros(micros)));
+  private static SqlNode compare(SqlNode column, SqlOperator operator, long micros) {
+    return Trees.call(operator, column, SelectBuilder.time(Instants.ofMicros(micros)));
   }
 }

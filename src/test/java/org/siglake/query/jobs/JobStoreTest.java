@@ -76,7 +76,7 @@ class JobStoreTest {
       assertThat(one.submission(pending)).isEmpty();
       Job ended = one.ended().get(0);
       assertThat(ended.report())
-          .isEqualTo(new Job.Report(COST, OUTCOME, null, List.of(), IndexLimit.NONE));
+          .isEqualTo(new Job.Report(COST, OUTCOME, null, List.of(), IndexLimit.ALL));
       one.remove(ended);
       assertThat(other.find(TENANT, id)).isEmpty();
     }

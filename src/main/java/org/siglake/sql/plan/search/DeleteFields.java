@@ -19,7 +19,7 @@ import org.siglake.sql.tree.Trees;
 
 /** How the statement of a delete task reads the names of fields, and its searches. */
 public final class DeleteFields extends StatementFields {
-  /** The second argument that tells a call of {@code search} which way its rows go. */
+  /** The third argument that tells a call of {@code search} which way its rows go. */
   private static final String CHOOSING = "choosing";
 
   private static final String EXCLUDING = "excluding";
@@ -32,15 +32,16 @@ public final class DeleteFields extends StatementFields {
   /** Each call of {@code search} must be replaced by this before it is planned. */
   public static SqlNode marked(SqlCall search, boolean excluding) {
     SqlParserPos position = search.getParserPosition();
+    SqlNode zone = search.operandCount() > 1 ? search.operand(1) : Trees.literal("Z", position);
     SqlNode way = Trees.literal(excluding ? EXCLUDING : CHOOSING, position);
-    return Trees.call("search", search.operand(0), way);
+    return Trees.call("search", search.operand(0), zone, way);
   }
 
   @Override
   SearchConditions conditionsOf(SqlCall search, Columns columns, ZonedDateTime now) {
     return new DeleteConditions(
         new DeleteConditions.Scope(columns, this, now, search.getParserPosition()),
-        Trees.stringArgument(search, 1).equals(EXCLUDING));
+        Trees.stringArgument(search, 2).equals(EXCLUDING));
   }
 
   /** Knows of no attribute, as what a task means must not change while it deletes rows. */

@@ -1,4 +1,4 @@
-package org.siglake.query.admission;
+package org.siglake.tenancy;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -6,7 +6,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Function;
-import org.siglake.tenancy.TenantId;
 
 /**
  * A number of places that tenants share. A tenant gets another only while it holds fewer than are
@@ -21,11 +20,11 @@ public final class FairShare {
     this.capacity = capacity;
   }
 
-  int held(TenantId tenant) {
+  public int held(TenantId tenant) {
     return holders.count(tenant);
   }
 
-  boolean hasRoomFor(TenantId tenant) {
+  public boolean hasRoomFor(TenantId tenant) {
     return held(tenant) < capacity - holders.size();
   }
 

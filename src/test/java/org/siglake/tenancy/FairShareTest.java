@@ -1,4 +1,4 @@
-package org.siglake.query.admission;
+package org.siglake.tenancy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
-import org.siglake.tenancy.TenantId;
 
 class FairShareTest {
   private static final TenantId BUSY = new TenantId("busy");
