@@ -28,6 +28,8 @@ wal:
   # ReadWriteOnce serves only if every pod is on one node.
   accessMode: ReadWriteMany
   size: 100Gi
+  # Many shared volumes, such as NFS, ignore fsGroup. This has root give the top directory to the pods' user.
+  setOwner: false
 
 # Each pod's own disk, for the cache, spilled queries and files on their way to S3.
 scratch:
@@ -43,6 +45,18 @@ auth:
 tls:
   # A Secret of the type kubernetes.io/tls.
   secretName: ""
+  # A ConfigMap whose key ca.crt has further certificate authorities to trust, in PEM.
+  authoritiesConfigMap: ""
+
+# Who may reach each kind of port, as the peers of a NetworkPolicy. An empty list is nobody.
+networkPolicy:
+  enabled: false
+  senders:
+    - namespaceSelector: {}
+  readers:
+    - podSelector: {}
+  scrapers:
+    - namespaceSelector: {}
 
 # Further flags for every process, without their dashes, as in
 # {default-retention: 30d, max-stored-bytes: 2TiB}. Each role has settings too, which win over these.
@@ -63,6 +77,14 @@ ingester:
   service:
     type: ClusterIP
     annotations: {}
+  ingress:
+    # Empty for no Ingress.
+    host: ""
+    className: ""
+    tlsSecret: ""
+    annotations: {}
+    # Publish the server although it asks for no token.
+    allowAnonymous: false
   settings: {}
   # The memory limit is also the process's --memory-limit.
   resources:
@@ -97,12 +119,20 @@ query:
   service:
     type: ClusterIP
     annotations: {}
+  ingress:
+    # Empty for no Ingress.
+    host: ""
+    className: ""
+    tlsSecret: ""
+    annotations: {}
+    # Publish the server although it asks for no token.
+    allowAnonymous: false
   settings: {}
   resources:
     requests: {cpu: "2", memory: 4Gi}
     limits: {memory: 4Gi}
 
-# Runs migrate-schema after an install and before an upgrade.
+# Runs migrate-schema after an install and before an upgrade. Argo CD runs it with each sync.
 migration:
   enabled: true
   resources:

@@ -10,7 +10,7 @@ They are arguments and not variables, because a process refuses a flag that it d
   "host" "0.0.0.0"
   "data-dir" "/data"
   "wal" "/wal"
-  "memory-limit" $own.resources.limits.memory
+  "memory-limit" (include "siglake.size" $own.resources.limits.memory)
   "catalog-uri" $values.catalog.uri
   "warehouse" $values.warehouse.uri
   "s3-endpoint" $values.warehouse.endpoint
@@ -54,15 +54,15 @@ They are arguments and not variables, because a process refuses a flag that it d
     {{- if has $name $chosen -}}
       {{- fail (printf "The chart sets --%s from its own values. Take it out of settings." $name) -}}
     {{- end -}}
-    {{- if has $name (list "auth-tokens" "catalog-password") -}}
-      {{- fail (printf "--%s would show in the pod. Use auth.tokensSecret or catalog.passwordSecret." $name) -}}
+    {{- if has $name (list "auth-tokens" "catalog-password" "trino-password") -}}
+      {{- fail (printf "--%s would show in the pod. Use auth.tokensSecret, catalog.passwordSecret or extraEnv." $name) -}}
     {{- end -}}
     {{- $_ := set $flags $name $value -}}
   {{- end -}}
 {{- end -}}
 {{- if hasKey $own "oidc" -}}
   {{- $service := printf "%s-%s.%s" (include "siglake.name" .root) .component .root.Release.Namespace -}}
-  {{- $_ := set $flags "allowed-hosts" (list $service (get $flags "allowed-hosts") | compact | join ",") -}}
+  {{- $_ := set $flags "allowed-hosts" (list $service $own.ingress.host (get $flags "allowed-hosts") | compact | join ",") -}}
 {{- end -}}
 
 - {{ $component.command }}

@@ -32,3 +32,12 @@ query: {command: query-server, ports: {query: 8089, metrics: 9105}}
 migration: {command: migrate-schema, ports: {}}
 retention: {command: retention-sweep, ports: {}}
 {{- end -}}
+
+{{/* A quantity as Siglake reads it. To Kubernetes a G is 1000 M, and to Siglake it is 1024. */}}
+{{- define "siglake.size" -}}
+{{- if hasSuffix "i" . -}}
+{{ . }}
+{{- else -}}
+{{ mulf (regexFind "[0-9.]+" .) (get (dict "M" 1e6 "G" 1e9 "T" 1e12) (regexFind "[MGT]" .)) | int64 }}
+{{- end -}}
+{{- end -}}

@@ -6,6 +6,8 @@
 {{- $hasCallers := hasKey $own "service" -}}
 {{- $tokens := and $hasCallers $values.auth.tokensSecret.name -}}
 {{- $tls := and $hasCallers $values.tls.secretName -}}
+{{- $authorities := $values.tls.authoritiesConfigMap -}}
+{{- $image := printf "%s:%s" $values.image.repository ($values.image.tag | default .root.Chart.AppVersion) | quote -}}
 metadata:
   labels:
     {{- include "siglake.labels" .root | nindent 4 }}
@@ -40,9 +42,51 @@ spec:
   {{- else }}
   restartPolicy: Never
   {{- end }}
+  {{- if or $values.wal.setOwner $authorities }}
+  initContainers:
+    {{- if $values.wal.setOwner }}
+    - name: wal-owner
+      image: {{ $image }}
+      imagePullPolicy: {{ $values.image.pullPolicy }}
+      command: [chown, "{{ int $values.podSecurityContext.runAsUser }}:{{ int $values.podSecurityContext.runAsGroup }}", /wal]
+      resources: {{- toYaml $own.resources | nindent 8 }}
+      securityContext:
+        runAsUser: 0
+        runAsNonRoot: false
+        allowPrivilegeEscalation: false
+        readOnlyRootFilesystem: true
+        capabilities: {drop: [ALL], add: [CHOWN]}
+      volumeMounts:
+        - {name: wal, mountPath: /wal}
+    {{- end }}
+    {{- if $authorities }}
+    # Java trusts a key store, and keytool takes one certificate at a time.
+    - name: trust-store
+      image: {{ $image }}
+      imagePullPolicy: {{ $values.image.pullPolicy }}
+      command:
+        - sh
+        - -ec
+        - |
+          cd /trust
+          cat "$JAVA_HOME/lib/security/cacerts" > cacerts
+          awk '/BEGIN CERTIFICATE/ { n++ } n { print > ("siglake-" n ".pem") }' /etc/siglake/authorities/ca.crt
+          for file in siglake-*.pem; do
+            "$JAVA_HOME/bin/keytool" -importcert -noprompt -keystore cacerts -storepass changeit -alias "$file" -file "$file"
+          done
+      resources: {{- toYaml $own.resources | nindent 8 }}
+      securityContext:
+        allowPrivilegeEscalation: false
+        readOnlyRootFilesystem: true
+        capabilities: {drop: [ALL]}
+      volumeMounts:
+        - {name: scratch, mountPath: /trust, subPath: trust}
+        - {name: authorities, mountPath: /etc/siglake/authorities, readOnly: true}
+    {{- end }}
+  {{- end }}
   containers:
     - name: siglake
-      image: "{{ $values.image.repository }}:{{ $values.image.tag | default .root.Chart.AppVersion }}"
+      image: {{ $image }}
       imagePullPolicy: {{ $values.image.pullPolicy }}
       args: {{- include "siglake.arguments" . | nindent 8 }}
       env:
@@ -51,12 +95,16 @@ spec:
           valueFrom:
             secretKeyRef: {name: {{ quote . }}, key: {{ quote $values.catalog.passwordSecret.key }}}
         {{- end }}
-        {{- with $secret := $values.warehouse.credentialsSecret }}
+        {{- with $secret := and (ne .component "ingester") $values.warehouse.credentialsSecret }}
         {{- range list "AWS_ACCESS_KEY_ID" "AWS_SECRET_ACCESS_KEY" }}
         - name: {{ . }}
           valueFrom:
             secretKeyRef: {name: {{ quote $secret }}, key: {{ . }}}
         {{- end }}
+        {{- end }}
+        {{- if $authorities }}
+        - name: JDK_JAVA_OPTIONS
+          value: -Djavax.net.ssl.trustStore=/trust/cacerts -Djavax.net.ssl.trustStorePassword=changeit
         {{- end }}
         {{- with $values.extraEnv }}
         {{- toYaml . | nindent 8 }}
@@ -97,6 +145,10 @@ spec:
         - {name: wal, mountPath: /wal}
         - {name: scratch, mountPath: /data, subPath: data}
         - {name: scratch, mountPath: /tmp, subPath: tmp}
+        {{- if $authorities }}
+        - {name: scratch, mountPath: /trust, subPath: trust, readOnly: true}
+        - {name: authorities, mountPath: /etc/siglake/authorities, readOnly: true}
+        {{- end }}
         {{- if $tokens }}
         - {name: tokens, mountPath: /etc/siglake/tokens, readOnly: true}
         {{- end }}
@@ -110,6 +162,11 @@ spec:
     - name: scratch
       emptyDir:
         sizeLimit: {{ $values.scratch.sizeLimit }}
+    {{- if $authorities }}
+    - name: authorities
+      configMap:
+        name: {{ quote $authorities }}
+    {{- end }}
     {{- if $tokens }}
     - name: tokens
       secret:

@@ -35,6 +35,9 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
   /** Grafana puts a whole query into the URL, with every value of its variables. */
   private static final int QUERY_HEADER_BYTES = 64 * 1024;
 
+  /** A sender that never connects anew would never reach a new replica. */
+  private static final int INGEST_REQUESTS_PER_CONNECTION = 1000;
+
   private final PortSettings settings;
   private final SslBundles bundles;
   private final SlowClients slowClients;
@@ -118,7 +121,7 @@ public final class HttpPorts implements WebServerFactoryCustomizer<TomcatServlet
     }
     http.setAddress(settings.host());
     http.setMaxHttpRequestHeaderSize(port == Port.QUERY ? QUERY_HEADER_BYTES : HEADER_BYTES);
-    http.setMaxKeepAliveRequests(-1);
+    http.setMaxKeepAliveRequests(port == Port.INGEST ? INGEST_REQUESTS_PER_CONNECTION : -1);
     // A quarter as many reads as by default, for a body of a megabyte or two.
     http.setProperty("socket.appReadBufSize", "32768");
     http.setMaxThreads(THREADS);

@@ -79,7 +79,13 @@ public final class QueryEngine implements AutoCloseable {
     this.parser = new StatementParser(settings.maxSqlSize(), settings.maxSqlDepth());
     this.trino =
         Optional.ofNullable(Strings.emptyToNull(settings.trinoUrl()))
-            .map(url -> new TrinoClient(url, settings.trinoCatalog(), settings.trinoUser()));
+            .map(
+                url ->
+                    new TrinoClient(
+                        url,
+                        settings.trinoCatalog(),
+                        settings.trinoUser(),
+                        settings.trinoPassword()));
     this.threads = new QueryThreads(opener);
     this.warmedUp =
         threads

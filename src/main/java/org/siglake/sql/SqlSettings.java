@@ -3,9 +3,11 @@ package org.siglake.sql;
 import static org.siglake.platform.Roles.COMPACTOR;
 import static org.siglake.platform.Roles.QUERY;
 
+import com.google.common.base.Strings;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 import org.siglake.settings.Flag;
+import org.siglake.settings.InvalidSettingException;
 import org.siglake.settings.Matches;
 import org.siglake.settings.Settings;
 import org.siglake.settings.UsedBy;
@@ -40,9 +42,24 @@ public record SqlSettings(
     @DefaultValue("siglake")
         @Flag(help = "The user that Siglake is to Trino.", label = "NAME")
         @Matches(regex = NAME, otherwise = NO_NAME)
-        String trinoUser) {
+        String trinoUser,
+    @Flag(help = "That user's password, for a Trino with HTTPS. Give it in a variable.")
+        @Nullable String trinoPassword) {
   private static final String NAME = "\\p{Graph}+";
   private static final String NO_NAME = "'%s' is not a name of visible ASCII characters";
+
+  public SqlSettings {
+    if (trinoPassword != null && !Strings.nullToEmpty(trinoUrl).startsWith("https:")) {
+      throw new InvalidSettingException(
+          "--trino-password needs a --trino-url with https, or it would be sent in the clear.");
+    }
+  }
+
+  /** Without the password. */
+  @Override
+  public String toString() {
+    return "SqlSettings[" + trinoUrl + "]";
+  }
 
   /** Empty is none, so that a flag can be given without a value. */
   static final class Url implements Converter<String, String> {

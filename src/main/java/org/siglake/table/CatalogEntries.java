@@ -19,6 +19,7 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.jdbc.JdbcClientPool;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
+import org.siglake.logql.template.Template.Action;
 import org.siglake.mapping.IndexId;
 import org.siglake.mapping.TableId;
 import org.siglake.storage.database.Statements;
@@ -48,6 +49,21 @@ public final class CatalogEntries {
       "SELECT table_namespace, table_name, metadata_location FROM iceberg_tables WHERE "
           + OURS
           + " ORDER BY 1, 2";
+  // Iceberg would not create these if any other schema of the database had a table of their name.
+  private static final List<String> CREATE_ICEBERG_TABLES =
+      List.of(
+          """
+          CREATE TABLE IF NOT EXISTS iceberg_tables (
+            catalog_name VARCHAR(255) NOT NULL, table_namespace VARCHAR(255) NOT NULL,
+            table_name VARCHAR(255) NOT NULL, metadata_location VARCHAR(1000),
+            previous_metadata_location VARCHAR(1000), iceberg_type VARCHAR(5),
+            PRIMARY KEY (catalog_name, table_namespace, table_name))""",
+          """
+          CREATE TABLE IF NOT EXISTS iceberg_namespace_properties (
+            catalog_name VARCHAR(255) NOT NULL, namespace VARCHAR(255) NOT NULL,
+            property_key VARCHAR(255), property_value VARCHAR(1000),
+            PRIMARY KEY (catalog_name, namespace, property_key))""");
+
   private static final String CREATE_FENCES =
       """
       CREATE TABLE IF NOT EXISTS siglake_fences_v1 (
@@ -189,8 +205,9 @@ public final class CatalogEntries {
   }
 
   private Catalog open(Warehouse warehouse) {
+    CREATE_ICEBERG_TABLES.forEach(database::create);
     JdbcCatalog opened =
-        new JdbcCatalog(properties -> warehouse, properties -> new OneAttempt(database), true) {
+        new JdbcCatalog(properties -> warehouse, properties -> new OneAttempt(database), false) {
           @Override
           protected TableOperations newTableOps(TableIdentifier table) {
             // Iceberg would go on asking for the table's metadata for a minute and a half.

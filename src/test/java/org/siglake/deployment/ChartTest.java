@@ -48,7 +48,7 @@ class ChartTest {
       assertThat(pod.at("/securityContext/runAsNonRoot").asBoolean()).isTrue();
       assertThat(pod.findValuesAsString("claimName")).containsExactly("siglake-wal");
       assertThat(chart.container(component).get("env"))
-          .hasSize(3)
+          .hasSize(component.equals("ingester") ? 1 : 3)
           .allMatch(variable -> variable.has("valueFrom"));
       assertThat(chart.arguments(component))
           .contains("--memory-limit=" + pod.findPath("limits").get("memory").asString());
@@ -141,7 +141,7 @@ class ChartTest {
     "'ingester.oidc.issuer=https://sso.example.com,ingester.oidc.audience=a,query.settings.oidc-group=b', Move oidc-group",
     "catalog.uri=sqlite:catalog.db, catalog",
     "warehouse.uri=/data/warehouse, warehouse",
-    "query.resources.limits.memory=4G, memory",
+    "query.resources.limits.memory=lots, memory",
     "settings.auth-tokens=secret, Use auth.tokensSecret",
     "query.settings.query-port=1, The chart sets --query-port"
   })

@@ -60,8 +60,9 @@ class OidcTest {
           "query/",
           200,
           "query/page/x",
+          404,
           "query/page/settings.json",
-          404);
+          200);
 
   private static Issuer issuer;
   private static TestServer server;

@@ -1,5 +1,6 @@
 package org.siglake.sql.trino;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -11,15 +12,19 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpHeaders;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -37,9 +42,15 @@ public final class TrinoClient {
   private static final Duration WATCH = Duration.ofMillis(100);
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);
 
+  /** The protocol has a client send the same request again, after a moment. */
+  private static final Set<Integer> RETRIED = Set.of(502, 503, 504);
+
+  private static final int MAX_RETRIES = 100;
+
   private final URI url;
   private final String catalog;
   private final String user;
+  private final Optional<String> authorization;
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -47,7 +58,10 @@ public final class TrinoClient {
   public record Run(long rowsRead, long bytesRead, long bytesSpilled) {}
 
   /** The catalog is Trino's name for the one that holds Siglake's tables. */
-  public TrinoClient(String url, String catalog, String user) {
+  public TrinoClient(String url, String catalog, String user, @Nullable String password) {
+    this.authorization =
+        Optional.ofNullable(password)
+            .map(secret -> "Basic " + HttpHeaders.encodeBasicAuth(user, secret, UTF_8));
     this.url = URI.create(url);
     this.catalog = catalog;
     this.user = user;
@@ -113,7 +127,9 @@ public final class TrinoClient {
   }
 
   private HttpRequest.Builder request(String path) {
-    return HttpRequest.newBuilder(url.resolve(path))
+    HttpRequest.Builder request = HttpRequest.newBuilder(url.resolve(path));
+    authorization.ifPresent(value -> request.header(HttpHeaders.AUTHORIZATION, value));
+    return request
         .timeout(CALL_TIMEOUT)
         .header("X-Trino-User", user)
         .header("X-Trino-Source", "siglake")
@@ -123,10 +139,12 @@ public final class TrinoClient {
   }
 
   private JsonNode call(HttpRequest.Builder request, Runnable checkpoint) {
-    CompletableFuture<HttpResponse<byte[]>> pending =
-        http.sendAsync(request.build(), BodyHandlers.ofByteArray());
     try {
-      HttpResponse<byte[]> answer = await(pending, checkpoint);
+      HttpResponse<byte[]> answer = send(request.build(), checkpoint);
+      for (int retry = 0; retry < MAX_RETRIES && RETRIED.contains(answer.statusCode()); retry++) {
+        LockSupport.parkNanos(WATCH.toNanos());
+        answer = send(request.build(), checkpoint);
+      }
       if (answer.statusCode() != 200) {
         throw unavailable("it answered with the status " + answer.statusCode());
       }
@@ -140,6 +158,15 @@ public final class TrinoClient {
     } catch (ExecutionException e) {
       LOG.warn("Cannot reach Trino at {}: {}", url, String.valueOf(e.getCause()));
       throw unavailable("it did not answer");
+    }
+  }
+
+  private HttpResponse<byte[]> send(HttpRequest request, Runnable checkpoint)
+      throws ExecutionException {
+    CompletableFuture<HttpResponse<byte[]>> pending =
+        http.sendAsync(request, BodyHandlers.ofByteArray());
+    try {
+      return await(pending, checkpoint);
     } finally {
       pending.cancel(true);
     }

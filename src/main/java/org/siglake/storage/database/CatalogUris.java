@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -62,12 +63,24 @@ public final class CatalogUris implements Converter<String, CatalogAddress> {
       if (!option.matches()) {
         throw malformed();
       }
-      properties.put(driverName(option.group(1)), decode.apply(option.group(2)));
+      if (option.group(1).equals("target_session_attrs")) {
+        requirePrimary(option.group(2));
+      } else {
+        properties.put(driverName(option.group(1)), decode.apply(option.group(2)));
+      }
     }
     String database = decode.apply(requireNonNullElse(uri.group("database"), ""));
     return new CatalogAddress.Postgres(
         "jdbc:postgresql://" + uri.group("hosts") + "/" + URLEncoder.encode(database, UTF_8),
         Map.copyOf(properties));
+  }
+
+  /** Only the primary is ever used. */
+  private static void requirePrimary(String target) {
+    if (!Set.of("any", "read-write", "primary").contains(target)) {
+      throw SiglakeException.invalid(
+          "target_session_attrs must be read-write, primary or any, as Siglake writes to the catalog");
+    }
   }
 
   private static String driverName(String option) {

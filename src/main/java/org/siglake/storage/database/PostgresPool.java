@@ -66,6 +66,8 @@ public final class PostgresPool extends HikariDataSource {
     driver.setUrl(address.url());
     driver.setApplicationName("siglake");
     driver.setSocketTimeout(STATEMENT_SECONDS);
+    // Behind a pooler, the next statement may reach a connection that has not prepared it.
+    driver.setPrepareThreshold(0);
     // A standby may lag, and a query that read an older table there could miss rows.
     driver.setTargetServerType("primary");
     address

@@ -119,7 +119,8 @@ class FlagsTest {
                 200,
                 null,
                 "siglake",
-                "siglake"));
+                "siglake",
+                null));
     assertThat(serve.settings(QuerySettings.class))
         .isEqualTo(
             new QuerySettings(
