@@ -4,7 +4,7 @@ WORKDIR /build
 COPY pom.xml .
 COPY src/main src/main
 RUN --mount=type=cache,target=/root/.m2 \
-    mvn --batch-mode --no-transfer-progress package -Dmaven.test.skip=true
+    mvn --batch-mode --no-transfer-progress package -Dmaven.test.skip=true -Dassembly.skipAssembly
 
 # Not Alpine: DuckDB's library needs glibc.
 FROM eclipse-temurin:21-jre-noble

@@ -17,6 +17,7 @@ import org.siglake.cli.client.SqlCommand;
 import org.siglake.cli.client.TailCommand;
 import org.siglake.cli.server.DemoCommand;
 import org.siglake.cli.server.NativeLibraries;
+import org.siglake.cli.server.Platform;
 import org.siglake.cli.server.Relaunch;
 import org.siglake.cli.server.ServerCommand;
 import org.siglake.cli.server.SettingOptions;
@@ -65,7 +66,8 @@ import picocli.CommandLine.ScopeType;
       MigrateSchemaCommand.class,
       RetentionSweepCommand.class,
       PurgeDroppedCommand.class,
-      AuditRotateCommand.class
+      AuditRotateCommand.class,
+      CompletionCommand.class
     })
 public final class Main {
   private Main() {}
@@ -113,9 +115,13 @@ public final class Main {
     if (call.hasSubcommand()
         && call.subcommand().commandSpec().userObject() instanceof ServerCommand server) {
       try {
+        Platform.require();
         Relaunch.within(server.settings(ServerSettings.class).memory(), call.originalArgs());
       } catch (InvalidSettingException e) {
         return refuse(e, call.subcommand().commandSpec().commandLine(), call);
+      } catch (SiglakeException e) {
+        throw new CommandLine.ExecutionException(
+            call.commandSpec().commandLine(), e.getMessage(), e);
       }
       NativeLibraries.load(server.roles());
     } else if (call.hasSubcommand()

@@ -56,7 +56,7 @@ public final class NativeLibraries {
   }
 
   private static void deleteCopies(Path directory) throws IOException {
-    String loaded = Files.exists(MAPPED_FILES) ? Files.readString(MAPPED_FILES, ISO_8859_1) : "";
+    String loaded = mappedFiles();
     long settled = Instant.now().minus(SETTLED).toEpochMilli();
     try (DirectoryStream<Path> copies = Files.newDirectoryStream(directory, COPIES)) {
       for (Path copy : copies) {
@@ -67,6 +67,15 @@ public final class NativeLibraries {
           LOG.debug("{} is another user's, or has just been deleted", copy);
         }
       }
+    }
+  }
+
+  /** Linux's list of what this process has mapped, or nothing on another system. */
+  static String mappedFiles() {
+    try {
+      return Files.readString(MAPPED_FILES, ISO_8859_1);
+    } catch (IOException noProc) {
+      return "";
     }
   }
 }
