@@ -22,10 +22,12 @@ import org.siglake.cli.server.Relaunch;
 import org.siglake.cli.server.ServerCommand;
 import org.siglake.cli.server.SettingOptions;
 import org.siglake.cli.storage.AuditRotateCommand;
+import org.siglake.cli.storage.BackupCommand;
 import org.siglake.cli.storage.CheckCommand;
 import org.siglake.cli.storage.DropFileCommand;
 import org.siglake.cli.storage.MigrateSchemaCommand;
 import org.siglake.cli.storage.PurgeDroppedCommand;
+import org.siglake.cli.storage.RestoreCommand;
 import org.siglake.cli.storage.RetentionSweepCommand;
 import org.siglake.cli.storage.SubscribeCommand;
 import org.siglake.errors.SiglakeException;
@@ -62,6 +64,8 @@ import picocli.CommandLine.ScopeType;
       ServerCommand.QueryServer.class,
       SubscribeCommand.class,
       CheckCommand.class,
+      BackupCommand.class,
+      RestoreCommand.class,
       DropFileCommand.class,
       MigrateSchemaCommand.class,
       RetentionSweepCommand.class,

@@ -20,6 +20,7 @@
       "retention",
       "retention :: *",
       "check",
+      "backup",
       "client",
       "client :: *"
     })

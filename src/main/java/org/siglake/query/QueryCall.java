@@ -210,6 +210,10 @@ public final class QueryCall {
     return handle == null ? List.of() : handle.sources();
   }
 
+  public Instant arrived() {
+    return arrival.time();
+  }
+
   public Arrival arrival() {
     return arrival;
   }

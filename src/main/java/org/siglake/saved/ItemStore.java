@@ -38,7 +38,7 @@ public final class ItemStore<T extends Record & Definition> {
   private static final int MAX_CHARS = 64 * 1024;
   private static final Pattern ID = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,127}");
 
-  private static final String CREATE_TABLE =
+  public static final String CREATE_TABLE =
       """
       CREATE TABLE IF NOT EXISTS siglake_items_v1 (
         kind VARCHAR(32) NOT NULL, tenant VARCHAR(128) NOT NULL, id VARCHAR(128) NOT NULL,

@@ -107,7 +107,7 @@ record SqlController(
 
   private Query prepare(SqlRequest request, Identity caller, QueryCall call) {
     call.limitTime(request.timeoutWithin(settings.timeout()));
-    return request.toQuery(caller.access(), settings, call.arrival().time());
+    return request.toQuery(caller.access(), settings, call.arrived());
   }
 
   private void sendAccepted(JobController.Accepted job, HttpServletResponse response)

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.siglake.errors.SiglakeException;
 import org.siglake.settings.Flag;
 import org.siglake.settings.Matches;
 import org.siglake.settings.Settings;
@@ -65,12 +66,26 @@ public record StorageSettings(
         @Nullable String catalogPassword) {
   /** Holds the tables' files. */
   public WarehouseAddress warehouse() {
-    if (warehouseUri == null || warehouseUri.getScheme().equals("file")) {
-      return new WarehouseAddress.Directory(
-          warehouseUri == null ? dataDirectory.resolve("warehouse") : Path.of(warehouseUri));
+    return warehouseUri == null
+        ? new WarehouseAddress.Directory(dataDirectory.resolve("warehouse"))
+        : addressOf(warehouseUri);
+  }
+
+  /** A directory, or a bucket that is reached as the warehouse's would be. */
+  public WarehouseAddress addressOf(String text) {
+    try {
+      return addressOf(new WarehouseUri().convert(text));
+    } catch (IllegalArgumentException e) {
+      throw SiglakeException.invalid("The place is wrong: %s.", e.getMessage());
+    }
+  }
+
+  private WarehouseAddress addressOf(URI uri) {
+    if (uri.getScheme().equals("file")) {
+      return new WarehouseAddress.Directory(Path.of(uri));
     }
     return new WarehouseAddress.S3(
-        warehouseUri,
+        uri,
         s3Endpoint,
         s3Region,
         requireNonNullElse(s3PathStyle, s3Endpoint != null),

@@ -6,8 +6,6 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.siglake.check.Check;
 import org.siglake.cli.server.Server;
-import org.siglake.errors.ErrorCode;
-import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
 import org.siglake.tenancy.TenantId;
 import picocli.CommandLine.Command;
@@ -46,10 +44,7 @@ public final class CheckCommand extends StorageCommand {
           summary.segments());
       return summary.problems() == 0 ? 0 : 1;
     } catch (IOException | RuntimeException e) {
-      throw e instanceof SiglakeException explained
-          ? explained
-          : Failures.outage(e)
-              .orElseGet(() -> ErrorCode.INTERNAL.error(e, "The check stopped: " + e));
+      throw stopped(e);
     }
   }
 }

@@ -4,12 +4,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
+import org.siglake.backup.Repository;
 import org.siglake.changes.ChangeLog;
 import org.siglake.cli.server.ServerCommand;
+import org.siglake.errors.ErrorCode;
+import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
+import org.siglake.storage.LocalDisk;
 import org.siglake.storage.StorageSettings;
 import org.siglake.storage.database.CatalogAddress;
+import org.siglake.storage.warehouse.ObjectStore;
 import org.siglake.storage.warehouse.WarehouseAddress;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.ApplicationContext;
@@ -39,6 +44,20 @@ abstract class StorageCommand extends ServerCommand {
         && !Files.exists(warehouse.path())) {
       throw absent("warehouse", warehouse.path());
     }
+  }
+
+  final Repository openRepository(String place) throws IOException {
+    return new Repository(
+        ObjectStore.open(new LocalDisk(), settings(StorageSettings.class).addressOf(place)));
+  }
+
+  /** What ended the command, as an error for its user. */
+  final SiglakeException stopped(Exception cause) {
+    return cause instanceof SiglakeException explained
+        ? explained
+        : Failures.outage(cause)
+            .orElseGet(
+                () -> ErrorCode.INTERNAL.error(cause, "The " + spec.name() + " stopped: " + cause));
   }
 
   /** Changes a table, and leaves a record of who did. */

@@ -10,9 +10,17 @@ import org.apache.commons.io.function.IOConsumer;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.siglake.storage.CircuitBreaker;
+import org.siglake.storage.Disk;
 
 /** What holds a warehouse's files. Whatever it has written is durable. Thread-safe. */
 public interface ObjectStore extends Closeable {
+  /** Opens a directory or a bucket for plain files. */
+  static ObjectStore open(Disk disk, WarehouseAddress address) throws IOException {
+    return address instanceof WarehouseAddress.S3 bucket
+        ? new S3Store(bucket)
+        : new DirectoryStore(disk, ((WarehouseAddress.Directory) address).path());
+  }
+
   /** The server behind the store, if there is one. */
   Optional<CircuitBreaker> breaker();
 

@@ -21,7 +21,7 @@ import org.springframework.util.FileSystemUtils;
 
 /** Runs the commands of docs/operations.md, as they are written there. */
 @Tag("services")
-class BackupTest {
+class StoppedCopyTest {
   private static final Pattern SCRIPT = Pattern.compile("(?s)```sh\n(.*?)```");
   private static final String TEMPLATE =
       """
