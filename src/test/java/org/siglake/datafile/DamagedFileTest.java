@@ -125,6 +125,8 @@ class DamagedFileTest {
     pages()
         .forEach(
             page -> positions.add((int) page.getOffset() + page.getCompressed_page_size() - 6));
+    // The length of the footer, by which its checksum is found.
+    positions.add(whole.length - 8);
     random.ints(12, whole.length - 600, whole.length).forEach(positions::add);
     for (int position : positions) {
       Damage.flipBit(path, position, 0);

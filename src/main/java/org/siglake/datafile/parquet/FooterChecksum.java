@@ -1,5 +1,6 @@
 package org.siglake.datafile.parquet;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.ByteArrayInputStream;
@@ -56,8 +57,9 @@ public final class FooterChecksum {
       throw new IOException("its footer is said to have %d bytes".formatted(length));
     }
     byte[] bytes = file.read(start, SEAL_BYTES + length);
-    if (holds(bytes, 0, MARK)
-        && Footer.littleEndian(bytes).getInt(MARK.length) != of(bytes, SEAL_BYTES, length)) {
+    // A damaged length misses the mark, and may yet lead to bytes that parse.
+    boolean ours = holds(bytes, 0, MARK) || new String(bytes, ISO_8859_1).contains(KEY);
+    if (ours && Footer.littleEndian(bytes).getInt(MARK.length) != of(bytes, SEAL_BYTES, length)) {
       throw new IOException("the checksum of its footer does not match");
     }
     return new ByteArrayInputStream(bytes, SEAL_BYTES, length);
