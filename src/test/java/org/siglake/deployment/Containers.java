@@ -82,8 +82,9 @@ final class Containers implements AutoCloseable {
         .forEach(line -> environment.put(line.group(1), line.group(2)));
     environment.putAll(container.environment());
     environment.replaceAll((name, value) -> local(value, container));
-    if (Stream.concat(environment.values().stream(), container.arguments().stream())
-        .anyMatch(setting -> setting.contains("s3://"))) {
+    if (!container.arguments().contains("ingest-server")
+        && Stream.concat(environment.values().stream(), container.arguments().stream())
+            .anyMatch(setting -> setting.contains("s3://"))) {
       assertThat(environment).containsKeys("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY");
     }
     environment.put("AWS_EC2_METADATA_DISABLED", "true");

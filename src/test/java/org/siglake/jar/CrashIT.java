@@ -29,6 +29,7 @@ import org.siglake.testing.Seeds;
 @Tag("services")
 class CrashIT {
   private static final int KILLS = Integer.getInteger("crash.kills", 6);
+  private static final int MOST_FURTHER_KILLS = 20;
   private static final int KILLS_PER_REPORT = 20;
 
   /** Holds the data and the servers' logs. */
@@ -48,6 +49,13 @@ class CrashIT {
       if (kill % KILLS_PER_REPORT == 0 && kill < KILLS) {
         System.out.printf("%s%n%n", loop);
       }
+    }
+    // On a quick machine, every kill so far may have fallen between two requests.
+    for (int more = 0;
+        more < MOST_FURTHER_KILLS && loop.traffic.unacknowledged.get() == 0;
+        more++) {
+      loop.killAt(Moment.INGEST, random.nextDouble());
+      assertThat(loop.faults).isEmpty();
     }
 
     Ledger.Comparison rows = loop.compareTables();
