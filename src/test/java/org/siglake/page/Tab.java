@@ -18,6 +18,7 @@ final class Tab implements AutoCloseable {
   final Page page;
 
   private final List<String> errors = new ArrayList<>();
+  private final List<String> accounted = new ArrayList<>();
 
   Tab(Page page) {
     this.page = page;
@@ -96,9 +97,10 @@ final class Tab implements AutoCloseable {
     page.keyboard().insertText(sql);
   }
 
-  /** The browser itself logs each answer with an error status. */
+  /** The browser itself logs each answer with an error status. One action may get several. */
   void accountFor(int status) {
-    assertThat(errors.removeIf(error -> error.contains("status of " + status))).isTrue();
+    assertThat(errors).anyMatch(error -> error.contains("status of " + status));
+    accounted.add("status of " + status);
   }
 
   void accountForAnOutage() {
@@ -108,6 +110,7 @@ final class Tab implements AutoCloseable {
   @Override
   public void close() {
     page.close();
+    errors.removeIf(error -> accounted.stream().anyMatch(error::contains));
     assertThat(errors).as("errors on the console").isEmpty();
   }
 }
