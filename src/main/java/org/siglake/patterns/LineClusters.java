@@ -43,9 +43,6 @@ final class LineClusters {
     private final List<String> words;
     private final BitSet wide = new BitSet();
 
-    /** Whether a line may go on beyond what was read of it. */
-    private boolean cut;
-
     private Cluster(String level, Tokens line) {
       this.level = level;
       this.frame = line.frame();
@@ -73,7 +70,7 @@ final class LineClusters {
             .append(wide.get(i) ? ".+" : word.equals(Tokens.HOLE) ? "\\S+" : quote(word))
             .append(quote(frame.get(i + 1)));
       }
-      return cut ? regex + ".*" : regex.toString();
+      return regex.toString();
     }
 
     private static String quote(String text) {
@@ -118,7 +115,6 @@ final class LineClusters {
     }
     cluster.widen(line.words());
     cluster.wide.or(line.wide());
-    cluster.cut |= text.length() >= Tokens.MAX_CHARS;
     return cluster;
   }
 

@@ -53,6 +53,13 @@ record Tokens(List<String> frame, List<String> words, BitSet wide) {
         break;
       }
     }
+    if (at < line.length() && line.length() >= MAX_CHARS) {
+      // It was cut within punctuation, or within a key.
+      frame.add("");
+      wide.set(words.size());
+      words.add(HOLE);
+      at = line.length();
+    }
     frame.add(line.substring(at));
     return new Tokens(frame, words, wide);
   }

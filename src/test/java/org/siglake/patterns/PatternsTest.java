@@ -97,6 +97,15 @@ class PatternsTest {
   }
 
   @Test
+  void lineThatIsCutBetweenTwoWordsEndsInAHole() {
+    String read = "y".repeat(Tokens.MAX_CHARS - 1) + " ";
+
+    String template = new LineClusters().add("info", read).template();
+
+    assertThat(PatternParser.needle(template).isIn(read + "and more")).isTrue();
+  }
+
+  @Test
   void routeEstimatesCountsFromASampleOfTheMatchingRows(@TempDir Path directory)
       throws IOException {
     try (ManualServer server = ManualServer.start(directory)) {
