@@ -1,4 +1,4 @@
-# The jar has native libraries for every platform, so it is built once, on the builder's own.
+# The jar has native libraries for each supported platform, so it is built once, on the builder's own.
 FROM --platform=$BUILDPLATFORM maven:3.9-eclipse-temurin-21 AS build
 WORKDIR /build
 COPY pom.xml .

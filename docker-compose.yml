@@ -7,7 +7,7 @@ x-postgres-password: &postgres-password ${POSTGRES_PASSWORD:-siglake-postgres}
 services:
   siglake:
     build: .
-    image: siglake:0.1.0
+    image: siglake:0.2.0
     command: [serve]
     environment:
       SIGLAKE_CATALOG_URI: postgres://siglake@postgres:5432/siglake

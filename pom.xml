@@ -12,9 +12,9 @@
 
   <groupId>org.siglake</groupId>
   <artifactId>siglake</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <name>Siglake for Java</name>
-  <description>A log store: OTLP and Elasticsearch bulk in, SQL out, Iceberg tables at rest.</description>
+  <description>A log store: takes logs from any shipper, answers searches and SQL, keeps Iceberg tables.</description>
 
   <licenses>
     <license>
@@ -127,6 +127,19 @@
       <groupId>org.springdoc</groupId>
       <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
       <version>${springdoc.version}</version>
+      <exclusions>
+        <exclusion>
+          <!-- It would set Bean Validation up at every start, which no route uses. -->
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-validation</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- springdoc looks for its annotations. -->
+      <groupId>org.hibernate.validator</groupId>
+      <artifactId>hibernate-validator</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -431,6 +444,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <!-- It brings spring-test. Its starter would bring Mockito too. -->
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-test</artifactId>
@@ -546,9 +564,32 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+        <configuration>
+          <includeTools>false</includeTools>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <ant antfile="src/main/build/libraries.xml"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <configuration>
-          <descriptors>src/main/archive/assembly.xml</descriptors>
+          <descriptors>src/main/build/archive.xml</descriptors>
           <finalName>siglake-${project.version}</finalName>
           <appendAssemblyId>false</appendAssemblyId>
           <attach>false</attach>
@@ -562,13 +603,6 @@
             </goals>
           </execution>
         </executions>
-      </plugin>
-      <plugin>
-        <groupId>org.springframework.boot</groupId>
-        <artifactId>spring-boot-maven-plugin</artifactId>
-        <configuration>
-          <includeTools>false</includeTools>
-        </configuration>
       </plugin>
       <plugin>
         <groupId>org.antlr</groupId>

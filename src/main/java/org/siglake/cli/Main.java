@@ -10,7 +10,6 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.siglake.cli.client.ImportCommand;
 import org.siglake.cli.client.SearchCommand;
 import org.siglake.cli.client.SqlCommand;
@@ -46,39 +45,41 @@ import picocli.CommandLine.ScopeType;
  */
 @Command(
     name = "siglake",
-    description = "A log store: OTLP and Elasticsearch bulk in, SQL out, Iceberg tables at rest.",
+    description =
+        "A log store: takes logs from any shipper, answers searches and SQL, keeps Iceberg tables.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     sortOptions = false,
     usageHelpAutoWidth = true,
-    versionProvider = Main.Version.class,
-    subcommands = {
-      ServerCommand.Serve.class,
-      DemoCommand.class,
-      ImportCommand.class,
-      TailCommand.class,
-      SearchCommand.class,
-      SqlCommand.class,
-      ServerCommand.IngestServer.class,
-      ServerCommand.CompactorServer.class,
-      ServerCommand.QueryServer.class,
-      SubscribeCommand.class,
-      CheckCommand.class,
-      BackupCommand.class,
-      RestoreCommand.class,
-      DropFileCommand.class,
-      MigrateSchemaCommand.class,
-      RetentionSweepCommand.class,
-      PurgeDroppedCommand.class,
-      AuditRotateCommand.class,
-      CompletionCommand.class
-    })
+    versionProvider = Main.Version.class)
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          ServerCommand.Serve.class,
+          DemoCommand.class,
+          ImportCommand.class,
+          TailCommand.class,
+          SearchCommand.class,
+          SqlCommand.class,
+          ServerCommand.IngestServer.class,
+          ServerCommand.CompactorServer.class,
+          ServerCommand.QueryServer.class,
+          SubscribeCommand.class,
+          CheckCommand.class,
+          BackupCommand.class,
+          RestoreCommand.class,
+          DropFileCommand.class,
+          MigrateSchemaCommand.class,
+          RetentionSweepCommand.class,
+          PurgeDroppedCommand.class,
+          AuditRotateCommand.class,
+          CompletionCommand.class);
+
   private Main() {}
 
   public static void main(String[] arguments) {
     CommandLine commandLine =
-        commandLine(System.getenv(), List.of(arguments)::contains)
+        commandLine(System.getenv(), commandsFor(arguments))
             .setExecutionStrategy(Main::prepareAndExecute)
             .setOut(utf8(FileDescriptor.out))
             .setErr(utf8(FileDescriptor.err));
@@ -89,25 +90,35 @@ public final class Main {
   }
 
   public static CommandLine commandLine(Map<String, String> environment) {
-    return commandLine(environment, name -> true);
+    return commandLine(environment, COMMANDS);
   }
 
-  /** Only a command that may be called gets its settings, as a client need not wait for them. */
-  private static CommandLine commandLine(
-      Map<String, String> environment, Predicate<String> mayBeCalled) {
-    CommandLine commandLine =
-        new CommandLine(new Main())
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false)
-            .setParameterExceptionHandler(Main::refuse)
-            .setExecutionExceptionHandler(Main::fail);
-    for (CommandLine command : commandLine.getSubcommands().values()) {
-      if (command.getCommand() instanceof ServerCommand server
-          && mayBeCalled.test(command.getCommandName())) {
+  private static CommandLine commandLine(Map<String, String> environment, List<Class<?>> commands) {
+    CommandLine commandLine = new CommandLine(new Main());
+    for (Class<?> type : commands) {
+      CommandLine command = new CommandLine(type);
+      commandLine.addSubcommand(command);
+      if (command.getCommand() instanceof ServerCommand server) {
         SettingOptions.addTo(command, server.roles(), environment);
       }
     }
-    return commandLine;
+    return commandLine
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(Main::refuse)
+        .setExecutionExceptionHandler(Main::fail);
+  }
+
+  /** The command that is called, which need not wait for the others to be read, or else all. */
+  private static List<Class<?>> commandsFor(String[] arguments) {
+    return COMMANDS.stream()
+        .filter(
+            type ->
+                arguments.length > 0
+                    && type.getAnnotation(Command.class).name().equals(arguments[0]))
+        .findFirst()
+        .<List<Class<?>>>map(List::of)
+        .orElse(COMMANDS);
   }
 
   /** Only for a process of its own, as it may replace the JVM. */
@@ -130,6 +141,7 @@ public final class Main {
       NativeLibraries.load(server.roles());
     } else if (call.hasSubcommand()
         && call.subcommand().commandSpec().userObject() instanceof ImportCommand) {
+      Platform.require();
       // Or the heap would grow with an import's garbage, to a quarter of the machine.
       Relaunch.within(new MemoryBudget(DataSize.ofGigabytes(2)), call.originalArgs());
     }

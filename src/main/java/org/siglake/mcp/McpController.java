@@ -33,6 +33,7 @@ import org.siglake.security.ChainBuilder;
 import org.siglake.security.Identity;
 import org.siglake.security.Scope;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -44,6 +45,7 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * Hands the protocol's messages to the SDK. It keeps no session, so any query server can answer.
  */
+@Lazy
 @ServedOn(Port.QUERY)
 @Tag(name = "MCP")
 final class McpController implements AutoCloseable {

@@ -13,19 +13,49 @@ import io.swagger.v3.oas.models.media.MediaType;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.responses.ApiResponse;
 import io.swagger.v3.oas.models.servers.Server;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.siglake.http.ErrorAnswers;
 import org.siglake.http.Port;
 import org.siglake.http.ServedOn;
 import org.springdoc.core.models.GroupedOpenApi;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.validation.Validator;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 /** Has springdoc describe each port's routes, from the controllers themselves. */
 @Configuration(proxyBeanMethods = false)
-class OpenApiConfiguration {
+class OpenApiConfiguration implements WebMvcConfigurer {
   private static final String ERROR = "Error";
+
+  /** Spring MVC would otherwise start the validator that is there for springdoc's sake. */
+  @Override
+  public Validator getValidator() {
+    return Validator.forInstanceOf(Object.class, (target, errors) -> {});
+  }
+
+  /** None of springdoc's beans is made until somebody asks for a description, and then all are. */
+  @Bean
+  static BeanFactoryPostProcessor describeOnDemand() {
+    return beans -> {
+      List<String> deferred = new ArrayList<>();
+      for (String name : beans.getBeanDefinitionNames()) {
+        BeanDefinition bean = beans.getBeanDefinition(name);
+        String origin = bean.getBeanClassName() + " " + bean.getFactoryBeanName();
+        if (origin.contains("org.springdoc.") || origin.contains("openApiConfiguration")) {
+          bean.setLazyInit(true);
+          deferred.add(name);
+        }
+      }
+      for (String name : beans.getBeanNamesForType(OpenApiController.class, false, false)) {
+        beans.getBeanDefinition(name).setDependsOn(deferred.toArray(String[]::new));
+      }
+    };
+  }
 
   @Bean
   GroupedOpenApi ingestRoutes() {

@@ -11,11 +11,13 @@ import org.siglake.security.ChainBuilder;
 import org.siglake.security.Scope;
 import org.springdoc.webmvc.api.MultipleOpenApiWebMvcResource;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.http.MediaType;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
 
 /** Serves, on each port, the description of that port alone. */
+@Lazy
 @Hidden
 @ServedOn({Port.INGEST, Port.QUERY})
 record OpenApiController(MultipleOpenApiWebMvcResource descriptions, HttpPorts ports) {

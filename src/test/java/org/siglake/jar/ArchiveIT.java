@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -29,21 +30,11 @@ class ArchiveIT {
   @MethodSource("org.siglake.jar.StandaloneJarIT#javaHomes")
   void importsALogAndFindsItsLineAlsoOnceItsClassesAreShared(Path jdk, @TempDir Path home)
       throws Exception {
-    Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));
-    Files.copy(archive(), home.resolve("siglake.tar.gz"));
+    unpack(jdk, home);
     Files.writeString(
         home.resolve("app.log"),
         "2026-03-01 10:00:00 ERROR disk is full\n2026-03-01 10:00:01 INFO all is well\n");
-    run(jdk, home, "tar -xzf siglake.tar.gz && ln -s siglake-*/bin/siglake siglake");
-    Path log = home.resolve("server.log");
-    Process process =
-        shell(
-                jdk,
-                home,
-                "exec ./siglake serve --config siglake-*/config/siglake.yaml --data-dir=data --ingest-port=0 --query-port=0 --grpc-port=0 --metrics-port=0")
-            .redirectOutput(log.toFile())
-            .start();
-    try (JarServer server = new JarServer.Starting(process, log).awaitReady()) {
+    try (JarServer server = serve(jdk, home, "--config siglake-*/config/siglake.yaml")) {
       String search = "./siglake search --endpoint " + server.queryUrl() + " disk";
       run(
           jdk,
@@ -72,6 +63,53 @@ class ArchiveIT {
                   "PATH=$PWD:$PATH && . siglake-*/completion/siglake.bash && complete -p siglake"))
           .contains("_complete_siglake");
     }
+    awaitArchiving(jdk, home);
+  }
+
+  @Test
+  void remembersTheTuningOfAServerOnlyWhileItFits(@TempDir Path home) throws Exception {
+    unpack(JarServer.JAVA_HOME, home);
+
+    List<String> first = flagsOfAServer(home, "1GiB");
+    List<String> second = flagsOfAServer(home, "1GiB");
+    List<String> larger = flagsOfAServer(home, "2GiB");
+
+    String relaunched = "-Dsiglake.tuned=true";
+    assertThat(first).contains(relaunched);
+    assertThat(second).doesNotContain(relaunched);
+    assertThat(heaps(second)).hasSize(1).isEqualTo(heaps(first));
+    assertThat(heaps(larger)).hasSize(1).isNotEqualTo(heaps(first));
+    awaitArchiving(JarServer.JAVA_HOME, home);
+  }
+
+  private static List<String> flagsOfAServer(Path home, String memory) throws Exception {
+    try (JarServer server = serve(JarServer.JAVA_HOME, home, "--memory-limit=" + memory)) {
+      return List.of(ProcessHandle.of(server.pid()).orElseThrow().info().arguments().orElseThrow());
+    }
+  }
+
+  private static List<String> heaps(List<String> flags) {
+    return flags.stream().filter(flag -> flag.startsWith("-Xmx")).toList();
+  }
+
+  private static void unpack(Path jdk, Path home) throws Exception {
+    Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));
+    Files.copy(archive(), home.resolve("siglake.tar.gz"));
+    run(jdk, home, "tar -xzf siglake.tar.gz && ln -s siglake-*/bin/siglake siglake");
+  }
+
+  private static JarServer serve(Path jdk, Path home, String flags) throws IOException {
+    Path log = home.resolve("server.log");
+    String script =
+        "exec ./siglake serve --data-dir=data --ingest-port=0 --query-port=0 --grpc-port=0 --metrics-port=0 "
+            + flags;
+    return new JarServer.Starting(
+            shell(jdk, home, script).redirectOutput(log.toFile()).start(), log)
+        .awaitReady();
+  }
+
+  /** It goes on in the background, in a directory that is about to be deleted. */
+  private static void awaitArchiving(Path jdk, Path home) {
     await()
         .atMost(Duration.ofMinutes(2))
         .until(() -> !run(jdk, home, "ls .cache/siglake").contains(".list"));

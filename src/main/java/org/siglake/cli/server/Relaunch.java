@@ -1,12 +1,13 @@
 package org.siglake.cli.server;
 
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import com.sun.jna.LastErrorException;
 import java.io.File;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.siglake.platform.MemoryBudget;
 import org.siglake.platform.Posix;
 import org.slf4j.LoggerFactory;
@@ -31,6 +32,26 @@ public final class Relaunch {
   private static final List<String> OPTION_VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
+  /** Busy only during the start, a fifth of whose processor time would go to compiling it. */
+  private static final List<String> START_UP_CODE =
+      List.of(
+          "org.springframework.asm.",
+          "org.springframework.beans.",
+          "org.springframework.boot.",
+          "org.springframework.context.",
+          "org.springframework.core.",
+          "org.springframework.util.",
+          "java.lang.invoke.",
+          "java.lang.reflect.",
+          "java.net.URL",
+          "java.util.jar.",
+          "java.util.zip.Zip",
+          "jdk.internal.jimage.",
+          "jdk.internal.loader.",
+          "jdk.internal.org.",
+          "sun.reflect.",
+          "picocli.");
+
   private static final long LARGEST_YOUNG_BYTES = 128L * 1024 * 1024;
 
   private static final long SMALL_HEAP_BYTES = 300L * 1024 * 1024;
@@ -41,23 +62,29 @@ public final class Relaunch {
 
   /** Returns only if this JVM is the one to go on in. */
   public static void within(MemoryBudget memory, List<String> arguments) {
-    List<String> givenFlags = ManagementFactory.getRuntimeMXBean().getInputArguments();
     String classPath = System.getProperty("java.class.path", "");
     boolean fromJar = classPath.endsWith(".jar") && !classPath.contains(File.pathSeparator);
     if (!fromJar || Boolean.getBoolean(TUNED)) {
       return;
     }
     int cores = Runtime.getRuntime().availableProcessors();
+    List<String> given = RememberedFlags.given();
+    List<String> tuning = tuning(memory, given, Runtime.getRuntime().maxMemory(), cores);
+    if (RememberedFlags.are(tuning)) {
+      return;
+    }
+    // By default glibc keeps freed memory in as many as eight pools for each core.
+    String arenas = cores <= FEW_CORES ? "1" : "2";
+    RememberedFlags.keep(arenas, tuning);
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(flags(memory, givenFlags, Runtime.getRuntime().maxMemory(), cores));
+    command.addAll(flags(tuning, given));
     command.addAll(List.of("-jar", classPath));
     command.addAll(arguments);
     try {
       Posix posix = Posix.load();
       OPTION_VARIABLES.forEach(posix::unsetenv);
-      // By default glibc keeps freed memory in as many as eight pools for each core.
-      posix.setenv("MALLOC_ARENA_MAX", cores <= FEW_CORES ? "1" : "2", 0);
+      posix.setenv("MALLOC_ARENA_MAX", arenas, 0);
       posix.execv(command.get(0), command.toArray(String[]::new));
     } catch (LastErrorException | LinkageError e) {
       LoggerFactory.getLogger(Relaunch.class)
@@ -68,8 +95,13 @@ public final class Relaunch {
     }
   }
 
-  /** The flags of the next JVM, for one that was given these and has a heap of that size. */
-  static List<String> flags(
+  /** Of two flags for one thing the later counts. The mark is last, so none can cause a loop. */
+  static List<String> flags(List<String> tuning, List<String> given) {
+    return Stream.of(tuning, given, List.of("-D" + TUNED + "=true")).flatMap(List::stream).toList();
+  }
+
+  /** What to add to the flags of a JVM that was given these and has a heap of that size. */
+  static List<String> tuning(
       MemoryBudget memory, List<String> given, long givenHeapBytes, int cores) {
     List<String> flags = new ArrayList<>();
     boolean sized = has(given, HEAP_FLAG);
@@ -90,29 +122,35 @@ public final class Relaunch {
     // Arrow would check the bounds and the reference count for every value, at a tenth of the
     // drain's time.
     flags.add("-Darrow.enable_unsafe_memory_access=true");
+    flags.addAll(compilerFlags());
+    if (Runtime.version().feature() >= 23) {
+      // Arrow and protobuf use Unsafe, of which these versions would warn at every start.
+      flags.add("--sun-misc-unsafe-memory-access=allow");
+    }
+    return flags;
+  }
+
+  private static List<String> compilerFlags() {
     // The path of a query runs once for each, and would stay interpreted for hundreds of them. With
     // these thresholds and the next, the benchmark's queries take 11% less CPU; ingest gains
     // nothing.
-    flags.addAll(
-        List.of(
+    List<String> flags =
+        Lists.newArrayList(
             "-XX:Tier3InvocationThreshold=32",
             "-XX:Tier3MinInvocationThreshold=16",
-            "-XX:Tier0InvokeNotifyFreqLog=4"));
-    // The optimizing compiler would spend seconds on start-up code and on what runs once a request,
-    // while the loops over rows wait behind them.
+            "-XX:Tier0InvokeNotifyFreqLog=4");
+    // The optimizing compiler would spend seconds on what runs once a request, while the loops over
+    // rows wait behind it.
     flags.addAll(
         List.of(
             "-XX:Tier4InvocationThreshold=40000",
             "-XX:Tier4MinInvocationThreshold=5000",
             "-XX:Tier4CompileThreshold=120000",
             "-XX:Tier4BackEdgeThreshold=300000"));
-    if (Runtime.version().feature() >= 23) {
-      // Arrow and protobuf use Unsafe, of which these versions would warn at every start.
-      flags.add("--sun-misc-unsafe-memory-access=allow");
+    flags.add("-XX:CompileCommand=quiet");
+    for (String classes : START_UP_CODE) {
+      flags.add("-XX:CompileCommand=CompileThresholdScaling," + classes + "*::*,10.0");
     }
-    // Of two flags for one thing the later counts. The mark is last, so that none can cause a loop.
-    flags.addAll(given);
-    flags.add("-D" + TUNED + "=true");
     return flags;
   }
 

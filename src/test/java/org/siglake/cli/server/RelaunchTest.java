@@ -14,8 +14,9 @@ import org.springframework.util.unit.DataSize;
 
 class RelaunchTest {
   private static List<String> flags(int cores, long heapMegabytes, String... given) {
+    MemoryBudget memory = new MemoryBudget(DataSize.ofGigabytes(4));
     return Relaunch.flags(
-        new MemoryBudget(DataSize.ofGigabytes(4)), List.of(given), heapMegabytes << 20, cores);
+        Relaunch.tuning(memory, List.of(given), heapMegabytes << 20, cores), List.of(given));
   }
 
   @Test

@@ -7,9 +7,6 @@
     <fileSet>
       <directory>src/main/archive</directory>
       <outputDirectory>.</outputDirectory>
-      <excludes>
-        <exclude>assembly.xml</exclude>
-      </excludes>
     </fileSet>
     <fileSet>
       <directory>.</directory>
