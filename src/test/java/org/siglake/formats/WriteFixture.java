@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.siglake.testing.TestServer.expect;
 
 import java.io.IOException;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -57,10 +58,7 @@ class WriteFixture {
   private static void fill(ManualServer server) throws IOException {
     String template =
         "{\"template_id\": \"apps\", \"index_id_patterns\": [\"app-*\"], %s}".formatted(MAPPING);
-    expect(
-        200,
-        TestServer.send(
-            "PUT", server.queryUrl() + "/api/v1/index-templates/apps", template.getBytes(UTF_8)));
+    put(server, "index-templates/apps", template);
     server.commit(
         "events",
         "{\"@timestamp\":\"2026-10-01T08:00:00Z\",\"message\":\"disk full\",\"zone\":\"a\"}");
@@ -72,6 +70,13 @@ class WriteFixture {
     delete(server, "n = 2");
     server.bean(DeleteRunner.class).runAll();
     server.cleanUpAfter(Duration.ZERO);
+    put(
+        server,
+        "saved-searches/errors",
+        "{\"name\": \"Errors\", \"index\": \"events\", \"search\": \"level:error\"}");
+    put(server, "alert-rules/disks", "{\"search\": \"disk\", \"every\": \"1m\"}");
+    expect(200, server.postIngest("/events/_bulk", FixtureTest.KEYED));
+
     // Left undone: a task whose fence lies inside a segment that is not committed.
     server.bulk("app-logs", List.of(row(5), row(6)));
     delete(server, "n >= 6");
@@ -92,5 +97,11 @@ class WriteFixture {
         {"timestamp":"2026-10-01T08:00:0%1$dZ","n":%1$d,"message":"request r%1$d done","level":"info",\
         "ratio":0.5,"ok":true,"body":"AAE=","extra":{"a":[1]},"user":"u%1$d"}"""
         .formatted(n);
+  }
+
+  private static void put(ManualServer server, String path, String json) {
+    HttpResponse<String> answer =
+        TestServer.send("PUT", server.queryUrl() + "/api/v1/" + path, json.getBytes(UTF_8));
+    assertThat(answer.statusCode()).as(answer.body()).isIn(200, 201);
   }
 }

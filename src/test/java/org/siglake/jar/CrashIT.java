@@ -16,6 +16,8 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.testing.FileTree;
@@ -23,10 +25,9 @@ import org.siglake.testing.JarServer;
 import org.siglake.testing.Seeds;
 
 /**
- * Stops the real jar in the ways that machines do. Its many starts keep it out of the default run.
- * {@code .ci/crashes} runs it with more kills.
+ * Stops the real server in the ways that machines do. {@code .ci/crashes} runs it with more kills.
  */
-@Tag("services")
+@EnabledOnOs(value = OS.LINUX, disabledReason = "it finds its moments in /proc")
 class CrashIT {
   private static final int KILLS = Integer.getInteger("crash.kills", 6);
   private static final int MOST_FURTHER_KILLS = 20;
@@ -68,6 +69,7 @@ class CrashIT {
   }
 
   @Test
+  @Tag("services")
   void killedServerLeavesNoNativeLibraryAndClearsAwayAHalfUnpackedOne() throws IOException {
     Path temporary = Files.createDirectories(directory.resolve("tmp"));
     Path half = Files.createFile(temporary.resolve("libduckdb_java1.so"));
@@ -81,6 +83,7 @@ class CrashIT {
   }
 
   @Test
+  @Tag("services")
   void anotherProcessLeavesAnActiveSegmentAloneAndSigtermSealsIt() throws IOException {
     Path lane = directory.resolve("data/wal/lanes/default/events");
     try (JarServer server =

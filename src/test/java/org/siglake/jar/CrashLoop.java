@@ -36,19 +36,28 @@ final class CrashLoop {
           "--query-timeout-secs=19",
           "--batch-timeout-secs=19");
 
+  /** For the cheapest start. */
+  private static final List<String> JVM_FLAGS =
+      List.of(
+          "-Xmx1g",
+          "-Xmn128m",
+          "-XX:+UseSerialGC",
+          "-XX:TieredStopAtLevel=1",
+          "-XX:-UsePerfData",
+          "-Xlog:disable",
+          "-Dsiglake.tuned=true");
+
   final Traffic traffic = new Traffic(Ledger::promised);
   final Upkeep upkeep = new Upkeep();
   final List<String> faults = new ArrayList<>();
 
   private final Path directory;
-  private final UnpackedJar jar;
   private final Map<Moment, Integer> hits = new EnumMap<>(Moment.class);
   private int kills;
   private Duration processorTime = Duration.ZERO;
 
-  CrashLoop(Path directory) throws IOException {
+  CrashLoop(Path directory) {
     this.directory = directory;
-    this.jar = new UnpackedJar(directory.resolve("unpacked"));
   }
 
   /** Goes through every kind of work once and stops in good order, which archives its classes. */
@@ -108,12 +117,12 @@ final class CrashLoop {
       traffic.finish(server);
     }
     JarServer.Starting compactor =
-        JarServer.begin(directory, jar.program(), List.of("compactor", "--once"));
+        JarServer.begin(directory, program(), List.of("compactor", "--once"));
     assertThat(compactor.process().onExit().join().exitValue())
         .as("see %s", compactor.log())
         .isZero();
     List<String> reader = List.of("query-server", "--query-timeout-secs=120");
-    try (JarServer server = JarServer.begin(directory, jar.program(), reader).awaitReady()) {
+    try (JarServer server = JarServer.begin(directory, program(), reader).awaitReady()) {
       return traffic.ledger.compare(server);
     }
   }
@@ -134,12 +143,23 @@ final class CrashLoop {
   }
 
   private JarServer.Starting begin() throws IOException {
-    return JarServer.begin(directory, jar.program(), SERVE);
+    return JarServer.begin(directory, program(), SERVE);
   }
 
   private Clients load(JarServer server, Duration pause) {
     Clients clients = traffic.start(List.of(server, server), List.of(server, server), pause);
     clients.every(SCRAPE_PAUSE, () -> upkeep.read(server));
     return clients;
+  }
+
+  /** What to give {@code java}. The first process that exits in good order archives its classes. */
+  private List<String> program() {
+    Path archive = directory.resolve("classes.jsa");
+    List<String> words = new ArrayList<>(JVM_FLAGS);
+    words.add(
+        (Files.exists(archive) ? "-XX:SharedArchiveFile=" : "-XX:ArchiveClassesAtExit=") + archive);
+    words.addAll(
+        List.of("-jar", Path.of("target/lib/siglake-plain.jar").toAbsolutePath().toString()));
+    return words;
   }
 }

@@ -23,7 +23,10 @@ import tools.jackson.databind.JsonNode;
  * changed but the ports. It needs bash, curl and jq, and the guide's text in the file that
  * SIGLAKE_GUIDE names.
  */
-@EnabledIfEnvironmentVariable(named = "SIGLAKE_GUIDE", matches = ".+")
+@EnabledIfEnvironmentVariable(
+    named = "SIGLAKE_GUIDE",
+    matches = ".+",
+    disabledReason = "SIGLAKE_GUIDE must name the text of Siglake's guide to user indexes")
 class GuideCommandsIT {
   @TempDir Path directory;
   private JarServer server;

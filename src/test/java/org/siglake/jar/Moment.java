@@ -47,12 +47,12 @@ enum Moment {
    */
   boolean await(JarServer.Starting server, Path wal, double share) throws IOException {
     return switch (this) {
-      case START_UP -> awaitWork(server, "java", 3000 * share);
+      case START_UP -> awaitWork(server, "java", 1500 * share);
       case RECOVERY -> awaitRecovery(server, wal);
       case INGEST -> awaitTime((long) (2000 * share));
-      case DRAIN -> awaitWork(server, "compactor", 800 * share);
-      case MERGE -> awaitWork(server, "merger", 1600 * share);
-      case CLEAN_UP -> awaitWork(server, "cleanup", 200 * share);
+      case DRAIN -> awaitWork(server, "compactor", 500 * share);
+      case MERGE -> awaitWork(server, "merger", 400 * share);
+      case CLEAN_UP -> awaitWork(server, "cleanup", 120 * share);
     };
   }
 

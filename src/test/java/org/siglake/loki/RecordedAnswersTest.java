@@ -23,7 +23,10 @@ import tools.jackson.databind.JsonNode;
  * Holds our answers against those of a real Loki, from the directory that SIGLAKE_LOKI_ANSWERS
  * names.
  */
-@EnabledIfEnvironmentVariable(named = "SIGLAKE_LOKI_ANSWERS", matches = ".+")
+@EnabledIfEnvironmentVariable(
+    named = "SIGLAKE_LOKI_ANSWERS",
+    matches = ".+",
+    disabledReason = "SIGLAKE_LOKI_ANSWERS must name a directory of a real Loki's answers")
 class RecordedAnswersTest {
   private final Path recorded = Path.of(System.getenv("SIGLAKE_LOKI_ANSWERS"));
 

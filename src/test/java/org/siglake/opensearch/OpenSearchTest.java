@@ -28,7 +28,11 @@ import org.springframework.core.io.ClassPathResource;
  * that declares columns for them.
  */
 @Tag("services")
-@EnabledIfEnvironmentVariable(named = "SIGLAKE_TEST_OPENSEARCH", matches = ".+")
+@EnabledIfEnvironmentVariable(
+    named = "SIGLAKE_TEST_OPENSEARCH",
+    matches = ".+",
+    disabledReason =
+        "SIGLAKE_TEST_OPENSEARCH must name an installed OpenSearch; .ci/service-tests sets it")
 class OpenSearchTest {
   private static final String SHIPPED = "logs-shop-default";
   private static final String DECLARED = "shop";

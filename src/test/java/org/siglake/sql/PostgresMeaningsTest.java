@@ -45,7 +45,10 @@ class PostgresMeaningsTest {
 
   @Test
   @Tag("services")
-  @EnabledIfEnvironmentVariable(named = "SIGLAKE_TEST_POSTGRES", matches = ".+")
+  @EnabledIfEnvironmentVariable(
+      named = "SIGLAKE_TEST_POSTGRES",
+      matches = ".+",
+      disabledReason = "SIGLAKE_TEST_POSTGRES must name a Postgres; .ci/service-tests sets it")
   void postgresGivesThemToo() throws SQLException {
     try (Connection connection = new Services().database().getConnection();
         Statement statement = connection.createStatement()) {

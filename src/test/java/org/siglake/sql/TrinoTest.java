@@ -30,7 +30,10 @@ import tools.jackson.databind.JsonNode;
 
 /** Runs jobs on the Trino that .ci/trino starts, against the embedded engine's answers. */
 @Tag("services")
-@EnabledIfEnvironmentVariable(named = "SIGLAKE_TEST_TRINO", matches = ".+")
+@EnabledIfEnvironmentVariable(
+    named = "SIGLAKE_TEST_TRINO",
+    matches = ".+",
+    disabledReason = "SIGLAKE_TEST_TRINO must name a Trino; .ci/service-tests sets it")
 class TrinoTest {
   private static final String TRINO = System.getenv("SIGLAKE_TEST_TRINO");
   private static final String ENDLESS =

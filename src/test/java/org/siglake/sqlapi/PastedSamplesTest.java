@@ -24,7 +24,9 @@ import org.springframework.beans.factory.annotation.Autowired;
 
 /** Pastes each line of the real logs under {@code SIGLAKE_SAMPLES} into a search. */
 @Tag("services")
-@EnabledIf("hasSamples")
+@EnabledIf(
+    value = "hasSamples",
+    disabledReason = "SIGLAKE_SAMPLES must name a directory of Loghub's samples")
 @ServerTest(manual = true)
 class PastedSamplesTest {
   private static final @Nullable String SAMPLES = System.getenv("SIGLAKE_SAMPLES");
