@@ -21,7 +21,7 @@ warehouse:
   # Has the keys AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Empty for the service account's role.
   credentialsSecret: siglake-s3
 
-# The volume that all roles share. docs/operations.md says what it must promise.
+# The volume that all roles share. docs/deployment.md has its requirements.
 wal:
   existingClaim: ""
   storageClass: ""

@@ -20,7 +20,7 @@ class ManualTest {
   private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.+)");
 
   static List<Path> pages() throws IOException {
-    try (Stream<Path> files = Files.list(Path.of("docs"))) {
+    try (Stream<Path> files = Files.walk(Path.of("docs"))) {
       return Stream.concat(Stream.of(README), files.filter(file -> file.toString().endsWith(".md")))
           .toList();
     }

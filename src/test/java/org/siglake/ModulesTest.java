@@ -31,7 +31,7 @@ class ModulesTest {
   /** Modulith looks for no cycle through an open module. */
   @Test
   void eachModuleUsesOnlyThoseAboveItInTheManual() throws IOException {
-    String page = Files.readString(Path.of("docs/architecture.md"));
+    String page = Files.readString(Path.of("docs/internals/architecture.md"));
     List<String> order =
         StringUtils.substringBetween(page, "| module | its job |", "\n\n")
             .lines()

@@ -18,7 +18,8 @@ import picocli.CommandLine.Mixin;
     mixinStandardHelpOptions = true,
     showDefaultValues = true,
     sortOptions = false,
-    description = "Measures Siglake against VictoriaLogs and DuckDB. See docs/performance.md.")
+    description =
+        "Measures Siglake against VictoriaLogs and DuckDB. See docs/internals/benchmark.md.")
 public final class Benchmark implements Callable<Integer> {
   private static final String RUNNING =
       "The server was running already, so its first runs may not be cold.";

@@ -25,7 +25,7 @@ final class MetricNames {
   }
 
   static Set<String> documented() throws IOException {
-    return all(DOCUMENTED, Files.readString(Path.of("docs/metrics.md")));
+    return all(DOCUMENTED, Files.readString(Path.of("docs/reference/api.md")));
   }
 
   /** The first group of each match. */

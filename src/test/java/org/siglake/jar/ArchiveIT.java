@@ -115,7 +115,7 @@ class ArchiveIT {
         .until(() -> !run(jdk, home, "ls .cache/siglake").contains(".list"));
   }
 
-  private static Path archive() throws IOException {
+  static Path archive() throws IOException {
     try (DirectoryStream<Path> archives =
         Files.newDirectoryStream(Path.of("target"), "siglake-*.tar.gz")) {
       return Iterables.getOnlyElement(archives);

@@ -47,7 +47,7 @@ class DialectTest {
 
   @Test
   void everyFunctionIsTestedAndDocumented() throws IOException {
-    String reference = Files.readString(Path.of("docs/sql.md"));
+    String reference = Files.readString(Path.of("docs/reference/sql.md"));
     String cases =
         Stream.of("differential.sql", "values.txt", "postgres.txt")
             .map(CaseFiles::lines)
@@ -57,7 +57,7 @@ class DialectTest {
     Set<String> spelledAsSyntax = Set.of("array_element", "make_array", "at_time_zone");
 
     for (String name : Functions.names()) {
-      assertThat(reference).as("docs/sql.md").containsPattern("`" + name + "\\b");
+      assertThat(reference).as("docs/reference/sql.md").containsPattern("`" + name + "\\b");
       if (!spelledAsSyntax.contains(name)) {
         assertThat(cases).containsPattern("\\b" + name + "\\b");
       }

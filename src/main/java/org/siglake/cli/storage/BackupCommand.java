@@ -7,6 +7,7 @@ import org.siglake.backup.Manifest;
 import org.siglake.backup.Repository;
 import org.siglake.cli.server.Server;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
@@ -22,6 +23,7 @@ public final class BackupCommand extends StorageCommand {
 
   @Option(
       names = "--keep",
+      showDefaultValue = Help.Visibility.NEVER,
       paramLabel = "N",
       description = "Then delete all but so many of the newest. Default: keep all.")
   private int keep = Integer.MAX_VALUE;

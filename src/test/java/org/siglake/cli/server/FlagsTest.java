@@ -320,7 +320,7 @@ class FlagsTest {
 
   @Test
   void everyFlagIsInTheManual() throws IOException {
-    String manual = Files.readString(Path.of("docs/configuration.md"));
+    String manual = Files.readString(Path.of("docs/reference/configuration.md"));
     for (CommandLine command : Main.commandLine(Map.of()).getSubcommands().values()) {
       if (command.getCommand() instanceof ServerCommand) {
         command
