@@ -40,7 +40,7 @@
     </zip>
 
     <!-- DuckDB's driver finds its library beside its jar, and need not inflate it at each start. -->
-    <unzip src="${org.duckdb:duckdb_jdbc:jar}" dest="${lib}" overwrite="false">
+    <unzip src="${org.duckdb:duckdb_jdbc:jar}" dest="${lib}">
       <patternset includes="*.so_linux_* *.so_macos_*"/>
     </unzip>
     <property name="driver" location="${lib}/org.duckdb.duckdb_jdbc-${duckdb.version}.jar"/>

@@ -58,7 +58,7 @@ record RuleQueries(AlertRule rule, QueryCall call, long heapBytes) {
     } else if (call.tables().stream()
         .map(TableOutline::id)
         .anyMatch(new IndexPattern(index())::matches)) {
-      call.estimate(query(counts(TimeValue.range("now", null, now), null), 1));
+      call.estimate(call.query(counts(TimeValue.range("now", null, now), null), 1));
     }
   }
 
@@ -113,7 +113,7 @@ record RuleQueries(AlertRule rule, QueryCall call, long heapBytes) {
     List<ResultSink.Column> columns = new ArrayList<>();
     List<Reading> readings = new ArrayList<>();
     run(
-        query(new Query.Sql(sql, List.of(), false, times), MAX_ROWS),
+        call.query(new Query.Sql(sql, List.of(), false, times), MAX_ROWS),
         new ResultSink() {
           @Override
           public void columns(List<ResultSink.Column> given) {
@@ -171,7 +171,7 @@ record RuleQueries(AlertRule rule, QueryCall call, long heapBytes) {
       groups.put(Map.of(), new TreeMap<>());
     }
     run(
-        query(counts(times, bucketed ? bucket() : null), bucketed ? MAX_BUCKETS : MAX_ROWS),
+        call.query(counts(times, bucketed ? bucket() : null), bucketed ? MAX_BUCKETS : MAX_ROWS),
         row -> {
           Map<String, String> labels = new LinkedHashMap<>();
           Streams.forEachPair(
@@ -220,11 +220,6 @@ record RuleQueries(AlertRule rule, QueryCall call, long heapBytes) {
 
   private List<String> keys() {
     return Stream.ofNullable(rule.by()).flatMap(List::stream).distinct().toList();
-  }
-
-  private Query query(Query.Statement statement, int maxRows) {
-    return new Query(
-        call.access(), statement, false, Query.Limits.ofRows(maxRows), Query.Engine.EMBEDDED);
   }
 
   private void run(Query query, ResultSink sink) {

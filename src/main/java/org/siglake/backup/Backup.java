@@ -1,6 +1,7 @@
 package org.siglake.backup;
 
 import com.google.common.collect.Maps;
+import java.io.Closeable;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
@@ -10,22 +11,21 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
-import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.exceptions.NotFoundException;
-import org.apache.iceberg.io.CloseableIterable;
 import org.siglake.catalog.Rejects;
 import org.siglake.catalog.WalBinding;
 import org.siglake.errors.ErrorCode;
+import org.siglake.errors.SiglakeException;
 import org.siglake.storage.database.Statements;
 import org.siglake.storage.warehouse.ListedFile;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.Tables;
+import org.siglake.table.files.TableHistory;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
@@ -34,9 +34,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Makes a backup while the servers run. The catalog is read first, as of one moment. The WAL then
- * has every row that those tables lack, and the grace keeps their files. An attempt that clean-up
- * overtakes begins again, and keeps what it has copied.
+ * Makes a backup while the servers run. The catalog is read first, as of one moment, and the
+ * metadata files that it names at once, as a busy table soon deletes those. The WAL then has every
+ * row that those tables lack, and the grace keeps the files of their current snapshots. An attempt
+ * that clean-up overtakes begins again, and keeps what it has copied.
  */
 @Component
 public record Backup(
@@ -44,24 +45,56 @@ public record Backup(
     WalBinding binding,
     Warehouse warehouse,
     Tables tables,
+    TableHistory history,
     Statements database,
     Clock clock) {
   private static final int ATTEMPTS = 10;
   private static final WarehouseKey RECORDS = WarehouseKey.ROOT.child("_siglake");
 
-  public Manifest writeTo(Repository repository) throws IOException {
+  /** Adds a backup, and then deletes all but so many, if a number is given. */
+  public Manifest writeTo(Repository repository, OptionalInt keep) throws IOException {
     binding.require();
-    Copier copier = new Copier(repository);
+    wal.createRoot();
+    // Or one could delete the objects that another is about to name.
+    Closeable lock =
+        wal.disk()
+            .tryLock(wal.root().resolve("backup.lock"))
+            .orElseThrow(
+                () -> ErrorCode.CONTENDED.error("Another backup of this data is running."));
+    try (lock) {
+      Optional<Manifest> previous = repository.newest();
+      if (previous.isPresent()) {
+        requireSameStore(previous.get(), repository);
+      }
+      Manifest manifest = attempts(new Copier(repository, previous));
+      repository.write(manifest);
+      if (keep.isPresent()) {
+        repository.keep(keep.getAsInt(), manifest);
+      }
+      return manifest;
+    }
+  }
+
+  /** A backup of the wrong data, or of none, would become the newest and push the good ones out. */
+  private void requireSameStore(Manifest previous, Repository repository) {
+    List<Map<String, Object>> theirs = previous.catalog().getOrDefault(CatalogRows.WAL, List.of());
+    if (!theirs.isEmpty()
+        && !theirs.equals(new CatalogRows(database).read().get(CatalogRows.WAL))) {
+      throw SiglakeException.invalid(
+          "%s holds the backups of other data than that of the WAL %s. Check the storage flags, or back up to a new place.",
+          repository, wal.root());
+    }
+  }
+
+  private Manifest attempts(Copier copier) throws IOException {
     for (int attempt = 1; ; attempt++) {
       try {
-        Manifest manifest = attempt(copier);
-        repository.write(manifest);
-        return manifest;
-      } catch (Overtaken e) {
+        return attempt(copier);
+      } catch (Overtaken | NotFoundException e) {
         if (attempt == ATTEMPTS) {
           throw ErrorCode.CONTENDED.error(
               "No backup was made in %d attempts. %s. Run \"siglake check\", and then this again.",
-              ATTEMPTS, e.getMessage());
+              ATTEMPTS, String.valueOf(e.getMessage()).replaceFirst("\\. \"siglake.*", ""));
         }
       }
     }
@@ -76,49 +109,40 @@ public record Backup(
     if (!files.equals(Set.copyOf(records("delete-tasks", copier)))) {
       throw new Overtaken("A delete task went on");
     }
-    List<Manifest.Entry> segments = new WalCopy(wal, frontiers, copier).run();
+    List<TableMetadata> metadata = new ArrayList<>();
     for (Map<String, Object> table : catalog.getOrDefault(CatalogRows.TABLES, List.of())) {
-      files.addAll(copyTable(String.valueOf(table.get("metadata_location")), copier));
+      String location = String.valueOf(table.get("metadata_location"));
+      // Reading it verifies it.
+      metadata.add(TableMetadataParser.read(warehouse, location));
+      files.add(copyNeeded(Warehouse.fileKey(location), copier));
+    }
+    List<Manifest.Entry> segments = new WalCopy(wal, frontiers, tables::frontier, copier).run();
+    for (TableMetadata table : metadata) {
+      files.addAll(copyFiles(table, copier));
     }
     files.addAll(records("config", copier));
     files.addAll(records("changes", copier));
     return new Manifest(Manifest.VERSION, time, catalog, segments, List.copyOf(files));
   }
 
-  /** The files of all its snapshots. Reading the metadata verifies it. */
-  private List<Manifest.Entry> copyTable(String location, Copier copier) throws IOException {
-    Set<WarehouseKey> needed = new LinkedHashSet<>();
+  /** Older snapshots are left out, as they have the rows that were erased. */
+  private List<Manifest.Entry> copyFiles(TableMetadata table, Copier copier) throws IOException {
+    warehouse.list(Warehouse.tableKey(table.location())).forEach(copier::forgetIfReplaced);
     List<Manifest.Entry> copied = new ArrayList<>();
-    try {
-      TableMetadata table = TableMetadataParser.read(warehouse, location);
-      needed.add(Warehouse.fileKey(location));
-      for (Snapshot snapshot : table.snapshots()) {
-        needed.add(Warehouse.fileKey(snapshot.manifestListLocation()));
-        for (ManifestFile manifest : snapshot.allManifests(warehouse)) {
-          if (needed.add(Warehouse.fileKey(manifest.path()))) {
-            try (CloseableIterable<String> paths =
-                ManifestFiles.readPaths(manifest, warehouse, table.specsById())) {
-              paths.forEach(path -> needed.add(Warehouse.fileKey(path)));
-            }
-          }
-        }
-      }
-      // Rejected documents on their way to their table. They are gone once it has let go of them.
-      for (JsonNode file :
-          JsonMapper.shared()
-              .readTree(table.property(Rejects.FILES, "[]"))
-              .findValues("file-path")) {
-        copyOnce(Warehouse.fileKey(file.asString()), copier).ifPresent(copied::add);
-      }
-    } catch (NotFoundException e) {
-      throw new Overtaken(String.valueOf(e.getMessage()).replaceFirst("\\. \"siglake.*", ""));
+    // Rejected documents on their way to their table. They are gone once it has let go of them.
+    for (JsonNode file :
+        JsonMapper.shared().readTree(table.property(Rejects.FILES, "[]")).findValues("file-path")) {
+      copyOnce(Warehouse.fileKey(file.asString()), copier).ifPresent(copied::add);
     }
-    for (WarehouseKey file : needed) {
-      copied.add(
-          copyOnce(file, copier)
-              .orElseThrow(() -> new Overtaken("The file " + file + " is missing")));
+    for (WarehouseKey file : history.pinnedFiles(table)) {
+      copied.add(copyNeeded(file, copier));
     }
     return copied;
+  }
+
+  private Manifest.Entry copyNeeded(WarehouseKey file, Copier copier) throws IOException {
+    return copyOnce(file, copier)
+        .orElseThrow(() -> new Overtaken("The file " + file + " is missing"));
   }
 
   private Optional<Manifest.Entry> copyOnce(WarehouseKey file, Copier copier) throws IOException {

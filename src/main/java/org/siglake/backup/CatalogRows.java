@@ -18,9 +18,10 @@ import org.siglake.table.CatalogEntries;
 /** The catalog database as plain rows, which SQLite and Postgres can take from each other. */
 record CatalogRows(Statements database) {
   static final String TABLES = "iceberg_tables";
+  static final String WAL = "siglake_wal_v1";
 
   /** Each with the condition on its rows. Jobs, claims and the state of alerts are left out. */
-  private static final Map<String, String> COPIED =
+  static final Map<String, String> COPIED =
       Map.of(
           TABLES,
           CatalogEntries.OURS,
@@ -28,7 +29,7 @@ record CatalogRows(Statements database) {
           CatalogEntries.OURS,
           "siglake_fences_v1",
           "true",
-          "siglake_wal_v1",
+          WAL,
           "true",
           "siglake_items_v1",
           "true");

@@ -2,28 +2,42 @@ package org.siglake.backup;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.siglake.storage.warehouse.ListedFile;
 
 /** Adds files to a repository, and reads none again that it knows and that never changes. */
 final class Copier {
   private final Repository repository;
   private final Map<String, Manifest.Entry> known = new HashMap<>();
+  private final Set<String> inherited = new HashSet<>();
+  private final Instant previousTime;
 
   /** Opens a file, if it is still there. */
   interface Source {
     Optional<InputStream> open() throws IOException;
   }
 
-  Copier(Repository repository) throws IOException {
+  Copier(Repository repository, Optional<Manifest> previous) throws IOException {
     this.repository = repository;
-    List<String> earlier = repository.names();
-    if (!earlier.isEmpty()) {
-      repository.read(earlier.get(earlier.size() - 1)).files().stream()
-          .filter(repository::has)
-          .forEach(entry -> known.put(entry.path(), entry));
+    this.previousTime = previous.map(Manifest::time).orElse(Instant.MAX);
+    for (Manifest.Entry entry :
+        repository.relyOn(previous.map(Manifest::files).orElse(List.of()))) {
+      known.put(entry.path(), entry);
+      inherited.add(entry.path());
+    }
+  }
+
+  /** Siglake never writes a file twice, but an operator may put a good copy over a damaged one. */
+  void forgetIfReplaced(ListedFile file) {
+    String path = file.key().toString();
+    if (file.modified().isAfter(previousTime) && inherited.remove(path)) {
+      known.remove(path);
     }
   }
 

@@ -6,6 +6,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileStream;
@@ -65,8 +66,14 @@ final class Relocation {
     ObjectNode table = (ObjectNode) JsonMapper.shared().readTree(content);
     table.remove("siglake-crc32c");
     table.put("location", warehouse.location(Warehouse.tableKey(table.get("location").asString())));
-    // The earlier versions are not in a backup.
-    table.putArray("metadata-log");
+    // A backup has no earlier versions, no replaced snapshots and no other engine's statistics.
+    table.remove(List.of("metadata-log", "statistics", "partition-statistics"));
+    List<JsonNode> pinned = table.path("refs").findValues("snapshot-id");
+    for (String history : List.of("snapshots", "snapshot-log")) {
+      table
+          .withArrayProperty(history)
+          .removeIf(entry -> !pinned.contains(entry.get("snapshot-id")));
+    }
     table.path("snapshots").forEach(snapshot -> move(snapshot, "manifest-list"));
     if (table.get("properties") instanceof ObjectNode properties && properties.has(Rejects.FILES)) {
       JsonNode files = JsonMapper.shared().readTree(properties.get(Rejects.FILES).asString());

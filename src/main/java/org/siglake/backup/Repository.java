@@ -10,14 +10,18 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
+import org.siglake.storage.warehouse.ListedFile;
 import org.siglake.storage.warehouse.ObjectStore;
 import org.siglake.storage.warehouse.WarehouseKey;
 import tools.jackson.databind.JsonNode;
@@ -35,18 +39,18 @@ import tools.jackson.databind.json.JsonMapper;
 public final class Repository implements Closeable {
   private static final WarehouseKey BACKUPS = WarehouseKey.ROOT.child("backups");
   private static final WarehouseKey OBJECTS = WarehouseKey.ROOT.child("objects");
+  private static final Pattern OBJECT_OR_DRAFT = Pattern.compile("[0-9a-f]{64}|\\.[-0-9a-f]{36}");
   private static final String SUFFIX = ".json";
 
   private final ObjectStore store;
 
-  /** By hash, the length of each object. */
-  private final Map<String, Long> objects = new HashMap<>();
+  /** The hashes of the objects that have been read back, by this backup or an earlier one. */
+  private final Set<String> verified = new HashSet<>();
 
   private long addedBytes;
 
-  public Repository(ObjectStore store) throws IOException {
+  public Repository(ObjectStore store) {
     this.store = store;
-    store.files(OBJECTS).forEach(file -> objects.put(file.key().name(), file.bytes()));
   }
 
   /** Oldest first. */
@@ -57,6 +61,11 @@ public final class Repository implements Closeable {
         .map(name -> name.substring(0, name.length() - SUFFIX.length()))
         .sorted()
         .toList();
+  }
+
+  Optional<Manifest> newest() throws IOException {
+    List<String> names = names();
+    return names.isEmpty() ? Optional.empty() : Optional.of(read(names.get(names.size() - 1)));
   }
 
   public Manifest read(String name) throws IOException {
@@ -85,8 +94,18 @@ public final class Repository implements Closeable {
         out -> out.write((hash(json) + "\n" + json).getBytes(UTF_8)));
   }
 
-  boolean has(Manifest.Entry entry) {
-    return Objects.equals(objects.get(entry.sha256()), entry.bytes());
+  /**
+   * Those of an earlier backup's files whose objects are still there, which are not stored again.
+   */
+  List<Manifest.Entry> relyOn(List<Manifest.Entry> files) throws IOException {
+    Map<String, Long> lengths = new HashMap<>();
+    store.files(OBJECTS).forEach(file -> lengths.put(file.key().name(), file.bytes()));
+    List<Manifest.Entry> present =
+        files.stream()
+            .filter(file -> Objects.equals(lengths.get(file.sha256()), file.bytes()))
+            .toList();
+    present.forEach(file -> verified.add(file.sha256()));
+    return present;
   }
 
   /** Stores a file unless its bytes are there already, and reads back what it has stored. */
@@ -97,12 +116,14 @@ public final class Repository implements Closeable {
       try (OutputStream out = Files.newOutputStream(copy)) {
         entry = transfer(path, content, out);
       }
-      if (!has(entry)) {
+      // An object that the newest backup does not name may be that of one which failed.
+      if (!verified.contains(entry.sha256())
+          && !transferTo(entry, OutputStream.nullOutputStream())) {
         store.replace(OBJECTS.child(entry.sha256()), out -> Files.copy(copy, out));
         copy(entry, OutputStream.nullOutputStream());
-        objects.put(entry.sha256(), entry.bytes());
         addedBytes += entry.bytes();
       }
+      verified.add(entry.sha256());
       return entry;
     } finally {
       Files.delete(copy);
@@ -111,26 +132,34 @@ public final class Repository implements Closeable {
 
   /** Throws, once it has written them, if the bytes are not the file's. */
   public void copy(Manifest.Entry entry, OutputStream target) throws IOException {
-    WarehouseKey object = OBJECTS.child(entry.sha256());
-    try (InputStream in = store.open(object).orElseThrow(() -> damaged(object))) {
-      if (!transfer(entry.path(), in, target).equals(entry)) {
-        throw damaged(object);
-      }
+    if (!transferTo(entry, target)) {
+      throw damaged(OBJECTS.child(entry.sha256()));
     }
   }
 
-  /** Deletes all but the newest backups, and the files that only they had. */
-  public void keep(int count) throws IOException {
-    List<String> names = names();
+  /** Returns whether its object is there, with the right bytes. */
+  private boolean transferTo(Manifest.Entry entry, OutputStream target) throws IOException {
+    try (InputStream in = store.open(OBJECTS.child(entry.sha256())).orElse(null)) {
+      return in != null && transfer(entry.path(), in, target).equals(entry);
+    }
+  }
+
+  /** Deletes all backups but this one and the newest others, and every object that those lack. */
+  void keep(int count, Manifest made) throws IOException {
+    List<String> names = new ArrayList<>(names());
+    // Another may be dated later, by a wrong clock.
+    names.remove(made.name());
+    names.add(made.name());
     List<String> old = names.subList(0, Math.max(0, names.size() - count));
-    Set<String> spare = hashes(old);
-    spare.removeAll(hashes(names.subList(old.size(), names.size())));
+    Set<String> needed = hashes(names.subList(old.size(), names.size()));
     for (String name : old) {
       store.delete(BACKUPS.child(name + SUFFIX));
     }
-    for (String hash : spare) {
-      store.delete(OBJECTS.child(hash));
-      objects.remove(hash);
+    for (ListedFile object : store.files(OBJECTS)) {
+      String name = object.key().name();
+      if (OBJECT_OR_DRAFT.matcher(name).matches() && !needed.contains(name)) {
+        store.delete(object.key());
+      }
     }
   }
 

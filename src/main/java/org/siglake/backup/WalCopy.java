@@ -1,5 +1,6 @@
 package org.siglake.backup;
 
+import com.google.common.collect.Sets;
 import com.google.common.io.ByteStreams;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.siglake.wal.Frontier;
 import org.siglake.wal.Lane;
@@ -22,20 +24,23 @@ import org.siglake.wal.Wal;
 import org.siglake.wal.format.SegmentId;
 import org.siglake.wal.format.SegmentStage;
 import org.siglake.wal.format.SegmentSummary;
+import org.siglake.wal.format.WriterId;
 
 /**
  * Copies a WAL that is in use, after the catalog has been read.
  *
  * @param frontiers how far each lane's table had come before that
+ * @param present how far one has come by now
  */
-record WalCopy(Wal wal, Map<Lane, Frontier> frontiers, Copier copier) {
+record WalCopy(
+    Wal wal, Map<Lane, Frontier> frontiers, Function<Lane, Frontier> present, Copier copier) {
   private static final String NAMES_ONLY = "sequences";
 
   List<Manifest.Entry> run() throws IOException {
     List<Manifest.Entry> entries = new ArrayList<>();
     for (Lane lane : wal.lanes()) {
       Frontier frontier = frontiers.getOrDefault(lane, Frontier.START);
-      for (SegmentId id : segments(lane)) {
+      for (SegmentId id : Sets.union(committedSince(lane, frontier), segments(lane))) {
         copy(lane, id, frontier.hasPassed(id)).ifPresent(entries::add);
       }
       // After the segments, since a segment's keys go here when it is deleted.
@@ -50,6 +55,18 @@ record WalCopy(Wal wal, Map<Lane, Frontier> frontiers, Copier copier) {
     addOthers(wal.root().resolve("identity"), entries);
     addOthers(wal.root().resolve(NAMES_ONLY), entries);
     return entries;
+  }
+
+  /** A listing may lack them, and on a full disk nothing else tells that they were deleted. */
+  private SortedSet<SegmentId> committedSince(Lane lane, Frontier before) {
+    Frontier now = present.apply(lane);
+    SortedSet<SegmentId> ids = new TreeSet<>();
+    for (WriterId writer : now.writers()) {
+      for (SegmentId id = before.next(writer); now.hasPassed(id); id = id.successor()) {
+        ids.add(id);
+      }
+    }
+    return ids;
   }
 
   /** One listing could have a new segment and miss the one before it, which would leave a gap. */

@@ -83,12 +83,12 @@ record LogTools(Clock clock) {
             "query_sql",
             "Run SQL, in a dialect close to PostgreSQL's. Give it a condition on the time, and aggregate where you can.",
             schema(Map.of("query", SQL, "limit", ROWS), "query"),
-            (call, arguments) -> rows(call, query(call, sql(arguments), arguments))),
+            (call, arguments) -> rows(call, call.query(sql(arguments), limit(arguments)))),
         new Tool(
             "explain_query",
             "Tell how SQL would be run and how much it would read, without running it.",
             schema(Map.of("query", SQL), "query"),
-            (call, arguments) -> call.explain(query(call, sql(arguments), arguments))));
+            (call, arguments) -> call.explain(call.query(sql(arguments), limit(arguments)))));
   }
 
   private static Object listTables(QueryCall call) {
@@ -128,21 +128,12 @@ record LogTools(Clock clock) {
             arguments.path("search").asString(""),
             new LogQuery.Rows(List.of(LevelDetector.COLUMN, "*"), LogQuery.Order.NEWEST_FIRST),
             limit(arguments) + 1L);
-    return rows(call, query(call, newest, arguments));
+    return rows(call, call.query(newest, limit(arguments)));
   }
 
   private static Object rows(QueryCall call, Query query) {
     ShortResult result = new ShortResult();
     return result.toAnswer(call.run(query, result));
-  }
-
-  private static Query query(QueryCall call, Query.Statement statement, JsonNode arguments) {
-    return new Query(
-        call.access(),
-        statement,
-        false,
-        Query.Limits.ofRows(limit(arguments)),
-        Query.Engine.EMBEDDED);
   }
 
   private static Query.Sql sql(JsonNode arguments) {

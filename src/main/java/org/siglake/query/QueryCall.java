@@ -146,8 +146,13 @@ public final class QueryCall {
 
   /** Runs a statement that an adapter has made, for the caller's tenant. It has its own limit. */
   public QueryOutcome run(Query.Statement statement, ResultSink sink) {
-    Query.Limits none = Query.Limits.ofRows(Query.Limits.NONE);
-    return run(new Query(access(), statement, false, none, Query.Engine.EMBEDDED), sink);
+    return run(query(statement, Query.Limits.NONE), sink);
+  }
+
+  /** The caller's query of a statement, for a whole answer from the embedded engine. */
+  public Query query(Query.Statement statement, long maxRows) {
+    return new Query(
+        access(), statement, false, Query.Limits.ofRows(maxRows), Query.Engine.EMBEDDED);
   }
 
   /** For work between queries: throws if the request's time is up, or its caller has left. */

@@ -5,22 +5,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.siglake.retention.deletion.DeleteRunner;
 import org.siglake.storage.LocalDisk;
+import org.siglake.storage.database.Statements;
 import org.siglake.storage.warehouse.ObjectStore;
 import org.siglake.storage.warehouse.WarehouseAddress;
+import org.siglake.table.Tables;
 import org.siglake.testing.Api;
 import org.siglake.testing.Commands;
+import org.siglake.testing.FileTree;
 import org.siglake.testing.ManualServer;
 import org.siglake.testing.TestServer;
+import org.siglake.wal.Frontier;
 import org.siglake.wal.Wal;
 import org.springframework.util.FileSystemUtils;
 
@@ -94,7 +101,15 @@ class BackupTest {
       server.drain();
       server.cleanUpAfter(Duration.ofMinutes(5));
 
-      assertThatThrownBy(new WalCopy(server.bean(Wal.class), Map.of(), new Copier(repository))::run)
+      Copier copier = new Copier(repository, Optional.empty());
+      Wal wal = server.bean(Wal.class);
+
+      assertThatThrownBy(new WalCopy(wal, Map.of(), lane -> Frontier.START, copier)::run)
+          .isInstanceOf(Overtaken.class);
+      // A full disk leaves no record of them.
+      FileSystemUtils.deleteRecursively(place("data/wal/lanes/default/events/released"));
+      assertThatThrownBy(
+              new WalCopy(wal, Map.of(), server.bean(Tables.class)::frontier, copier)::run)
           .isInstanceOf(Overtaken.class);
     }
   }
@@ -138,12 +153,107 @@ class BackupTest {
     }
   }
 
+  @Test
+  void backupOfOtherDataOrBesideAnotherIsRefusedAndDeletesNothing() throws IOException {
+    for (String data : List.of("data", "other")) {
+      try (ManualServer server = ManualServer.start(place(data))) {
+        server.commit("events", "{}");
+      }
+    }
+    backUp();
+    List<Path> before = FileTree.files(place("backups"), "");
+
+    assertThat(Commands.attempt(backup("other", "--keep=1")).err())
+        .contains("holds the backups of other data");
+    Closeable running = new LocalDisk().tryLock(place("data/wal/backup.lock")).orElseThrow();
+    try (running) {
+      assertThat(Commands.attempt(backup("data", "--keep=1")).err()).contains("Another backup");
+    }
+    assertThat(FileTree.files(place("backups"), "")).isEqualTo(before);
+  }
+
+  @Test
+  void whatAFailedBackupLeftIsNotTrustedAndGoesWithKeep() throws IOException {
+    try (ManualServer server = ManualServer.start(place("data"))) {
+      server.commit("events", "{}");
+    }
+    backUp();
+    FileSystemUtils.deleteRecursively(place("backups/backups"));
+    for (Path object : FileTree.files(place("backups/objects"), "")) {
+      Files.write(object, new byte[(int) Files.size(object)]);
+    }
+    Path stray = Files.createFile(place("backups/objects/" + "0".repeat(64)));
+    Path foreign = Files.createFile(place("backups/objects/notes.txt"));
+
+    backUp("--keep=1");
+
+    assertThat(Commands.run(restore("--dry-run"))).contains("Verified");
+    assertThat(stray).doesNotExist();
+    assertThat(foreign).exists();
+  }
+
+  @Test
+  void repairedFileIsCopiedAgainAndErasedRowsAreNot() throws IOException {
+    try (ManualServer server = ManualServer.start(place("data"))) {
+      server.commit("events", "{\"message\": \"erase\"}", "{\"message\": \"keep\"}");
+      Path erased = FileTree.files(place("data/warehouse"), ".parquet").get(0);
+      TestServer.expect(
+          201,
+          server.postQuery(
+              "/api/v1/delete-tasks",
+              "{\"index_id\": \"events\", \"predicate_sql\": \"raw = 'erase'\"}"));
+      assertThat(server.bean(DeleteRunner.class).runAll()).isTrue();
+      Path current =
+          FileTree.files(erased.getParent(), ".parquet").stream()
+              .filter(file -> !file.equals(erased))
+              .findAny()
+              .orElseThrow();
+      byte[] good = Files.readAllBytes(current);
+      Files.write(current, new byte[good.length]);
+      backUp();
+      Files.write(current, good);
+      backUp();
+      Commands.run(restore());
+
+      assertThat(FileTree.files(place("restored"), ".parquet"))
+          .map(Path::getFileName)
+          .contains(current.getFileName())
+          .doesNotContain(erased.getFileName());
+    }
+    assertThat(Commands.run(List.of("check", "--data-dir=" + place("restored"))))
+        .contains("Problems: 0");
+  }
+
+  @Test
+  void everyTableOfTheCatalogIsCopiedOrMeantToBeLeftOut() throws IOException {
+    try (ManualServer server = ManualServer.start(place("data"))) {
+      List<String> tables =
+          server
+              .bean(Statements.class)
+              .select(
+                  "SELECT name FROM sqlite_master WHERE type = 'table'", row -> row.getString(1));
+
+      assertThat(tables)
+          .filteredOn(table -> !CatalogRows.COPIED.containsKey(table))
+          .isSubsetOf(
+              "siglake_jobs_v1",
+              "siglake_claims_v1",
+              "siglake_open_queries_v1",
+              "siglake_alert_states_v1",
+              "siglake_alert_events_v1");
+      assertThat(tables).contains(CatalogRows.WAL);
+    }
+  }
+
   private String backUp(String... more) {
-    return Commands.run(
-        Stream.concat(
-                Stream.of("backup", place("backups").toString(), "--data-dir=" + place("data")),
-                Stream.of(more))
-            .toList());
+    return Commands.run(backup("data", more));
+  }
+
+  private List<String> backup(String data, String... more) {
+    return Stream.concat(
+            Stream.of("backup", place("backups").toString(), "--data-dir=" + place(data)),
+            Stream.of(more))
+        .toList();
   }
 
   private List<String> restore(String... more) {

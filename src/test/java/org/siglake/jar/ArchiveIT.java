@@ -79,6 +79,11 @@ class ArchiveIT {
     assertThat(second).doesNotContain(relaunched);
     assertThat(heaps(second)).hasSize(1).isEqualTo(heaps(first));
     assertThat(heaps(larger)).hasSize(1).isNotEqualTo(heaps(first));
+
+    run(JarServer.JAVA_HOME, home, "truncate -s 0 .cache/siglake/serve-*.flags");
+    assertThat(heaps(flagsOfAServer(home, "1GiB"))).isEqualTo(heaps(first));
+    run(JarServer.JAVA_HOME, home, "echo --of-another-jdk | tee -a .cache/siglake/serve-*.flags");
+    assertThat(heaps(flagsOfAServer(home, "1GiB"))).isEqualTo(heaps(first));
     awaitArchiving(JarServer.JAVA_HOME, home);
   }
 

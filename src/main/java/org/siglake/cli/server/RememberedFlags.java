@@ -6,6 +6,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -39,7 +40,7 @@ final class RememberedFlags {
     try {
       Path file = Path.of(FILE);
       Path part = Files.createTempFile(file.getParent(), "flags", ".part");
-      Files.write(part, Iterables.concat(List.of(arenas), tuning));
+      Files.write(part, Iterables.concat(List.of(arenas), tuning), StandardOpenOption.SYNC);
       Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       LoggerFactory.getLogger(RememberedFlags.class).debug("The next start relaunches too", e);

@@ -2,12 +2,13 @@ package org.siglake.cli.storage;
 
 import java.io.IOException;
 import java.util.Locale;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 import org.siglake.backup.Backup;
 import org.siglake.backup.Manifest;
 import org.siglake.backup.Repository;
 import org.siglake.cli.server.Server;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Help;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
@@ -23,20 +24,23 @@ public final class BackupCommand extends StorageCommand {
 
   @Option(
       names = "--keep",
-      showDefaultValue = Help.Visibility.NEVER,
       paramLabel = "N",
       description = "Then delete all but so many of the newest. Default: keep all.")
-  private int keep = Integer.MAX_VALUE;
+  private @Nullable Integer keep;
 
   @Override
   public Integer call() {
-    if (keep < 1) {
+    if (keep != null && keep < 1) {
       throw new ParameterException(spec.commandLine(), "--keep must be at least 1.");
     }
     requireStorage();
     try (Repository repository = openRepository(place);
         Server server = Server.start(this)) {
-      Manifest backup = server.context().getBean(Backup.class).writeTo(repository);
+      Manifest backup =
+          server
+              .context()
+              .getBean(Backup.class)
+              .writeTo(repository, keep == null ? OptionalInt.empty() : OptionalInt.of(keep));
       spec.commandLine()
           .getOut()
           .printf(
@@ -46,7 +50,6 @@ public final class BackupCommand extends StorageCommand {
               backup.files().size(),
               backup.files().stream().mapToLong(Manifest.Entry::bytes).sum(),
               repository.addedBytes());
-      repository.keep(keep);
       return 0;
     } catch (IOException | RuntimeException e) {
       throw stopped(e);

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,9 @@ public final class RestoreCommand extends StorageCommand {
   @Override
   public Integer call() {
     PrintWriter out = spec.commandLine().getOut();
+    if (!place.contains("://") && !Files.isDirectory(Path.of(place))) {
+      throw SiglakeException.invalid("%s holds no backup, as there is no such directory.", place);
+    }
     try (Repository repository = openRepository(place)) {
       List<String> names = repository.names();
       if (names.isEmpty()) {

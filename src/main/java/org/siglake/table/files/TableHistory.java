@@ -97,6 +97,14 @@ public record TableHistory(Warehouse warehouse, TableEdits edits) {
   }
 
   /**
+   * The files of the snapshots that never expire: the current one, and those of tags and branches.
+   */
+  public Set<WarehouseKey> pinnedFiles(TableMetadata metadata) throws IOException {
+    return filesOf(
+        metadata, pinnedSnapshots(metadata).stream().map(metadata::snapshot).toList(), Set.of());
+  }
+
+  /**
    * Takes snapshots out of the table, and leaves their files. The metadata files that were replaced
    * by a given time are deleted.
    */
