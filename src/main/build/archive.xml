@@ -15,6 +15,7 @@
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
+        <include>helm/**</include>
       </includes>
     </fileSet>
     <fileSet>

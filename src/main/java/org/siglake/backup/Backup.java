@@ -17,6 +17,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.siglake.catalog.Rejects;
+import org.siglake.catalog.RestoreMark;
 import org.siglake.catalog.WalBinding;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
@@ -43,6 +44,7 @@ import tools.jackson.databind.json.JsonMapper;
 public record Backup(
     Wal wal,
     WalBinding binding,
+    RestoreMark mark,
     Warehouse warehouse,
     Tables tables,
     TableHistory history,
@@ -54,6 +56,7 @@ public record Backup(
   /** Adds a backup, and then deletes all but so many, if a number is given. */
   public Manifest writeTo(Repository repository, OptionalInt keep) throws IOException {
     binding.require();
+    mark.requireNone();
     wal.createRoot();
     // Or one could delete the objects that another is about to name.
     Closeable lock =

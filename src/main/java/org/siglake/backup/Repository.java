@@ -133,7 +133,9 @@ public final class Repository implements Closeable {
   /** Throws, once it has written them, if the bytes are not the file's. */
   public void copy(Manifest.Entry entry, OutputStream target) throws IOException {
     if (!transferTo(entry, target)) {
-      throw damaged(OBJECTS.child(entry.sha256()));
+      throw ErrorCode.INTERNAL.error(
+          "%s is missing or damaged. It is the copy of %s. If it is there, delete it, and the next backup copies that file again.",
+          store.location(OBJECTS.child(entry.sha256())), entry.path());
     }
   }
 
@@ -188,8 +190,7 @@ public final class Repository implements Closeable {
 
   private SiglakeException damaged(WarehouseKey file) {
     return ErrorCode.INTERNAL.error(
-        "%s is missing or damaged. Delete it, or a later backup may rely on it too.",
-        store.location(file));
+        "%s is damaged. Delete it, and use another backup.", store.location(file));
   }
 
   @Override

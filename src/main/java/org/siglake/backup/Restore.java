@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import org.siglake.catalog.RestoreMark;
 import org.siglake.errors.SiglakeException;
 import org.siglake.storage.database.Statements;
 import org.siglake.storage.warehouse.ObjectStore;
@@ -21,10 +22,16 @@ import org.springframework.stereotype.Component;
 /** Puts a backup into empty storage. The catalog comes last, in one transaction. */
 @Component
 public record Restore(
-    Wal wal, Warehouse warehouse, Tables tables, Statements database, Clock clock) {
+    Wal wal,
+    Warehouse warehouse,
+    Tables tables,
+    Statements database,
+    RestoreMark mark,
+    Clock clock) {
 
   public void run(Repository repository, Manifest backup) throws IOException {
     requireEmpty();
+    mark.set();
     Relocation relocation = new Relocation(warehouse);
     for (Manifest.Entry file :
         backup.warehouse().stream()
@@ -50,6 +57,7 @@ public record Restore(
       table.computeIfPresent("metadata_location", (column, location) -> relocation.moved(location));
     }
     new CatalogRows(database).write(backup.catalog());
+    mark.clear();
   }
 
   private void requireEmpty() throws IOException {
@@ -61,7 +69,8 @@ public record Restore(
         || tables.walIdentity().isPresent()
         || !wal.lanes().isEmpty()) {
       throw SiglakeException.invalid(
-          "A restore needs a catalog, a warehouse and a WAL that no server has used, and these are not empty. Give new ones, as with --data-dir.");
+          "A restore needs a catalog, a warehouse and a WAL that no server has used, and these are not empty: %s, %s. Give new ones, as with --data-dir.",
+          warehouse.location(WarehouseKey.ROOT), wal.root());
     }
   }
 }

@@ -15,9 +15,11 @@ import org.springframework.beans.factory.InitializingBean;
  * new tables there, and the rows would then lie in two places. A warehouse that was moved passes.
  */
 @RoleComponent({Roles.QUERY, Roles.COMPACTOR})
-record WarehouseCheck(Tables tables, Warehouse warehouse) implements InitializingBean {
+record WarehouseCheck(Tables tables, Warehouse warehouse, RestoreMark restore)
+    implements InitializingBean {
   @Override
   public void afterPropertiesSet() throws IOException {
+    restore.requireNone();
     Collection<String> locations = tables.versions().values();
     for (String location : locations) {
       if (!warehouse.list(Warehouse.fileKey(location).parent()).isEmpty()) {

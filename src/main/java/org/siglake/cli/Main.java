@@ -8,6 +8,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.siglake.cli.client.ImportCommand;
@@ -123,6 +124,14 @@ public final class Main {
 
   /** Only for a process of its own, as it may replace the JVM. */
   private static int prepareAndExecute(ParseResult call) {
+    if (call.hasSubcommand()
+        && call.subcommand().isUsageHelpRequested()
+        && Collections.disjoint(call.originalArgs(), List.of("-h", "--help"))) {
+      // As with the search -healthz.
+      throw new ParameterException(
+          call.subcommand().commandSpec().commandLine(),
+          "Put -- before an argument that starts with a minus. --help lists the options.");
+    }
     Integer helped = CommandLine.executeHelpRequest(call);
     if (helped != null) {
       return helped;

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import org.siglake.client.container.Containers;
+import org.siglake.client.container.PodLines;
 import org.siglake.client.format.Destination;
 import org.siglake.client.format.FileFormat;
 import org.siglake.client.format.LogImport;
@@ -60,7 +61,7 @@ public final class Importer {
     List<String> notes = new ArrayList<>();
     Charset encoding = options.encoding();
     try (Input input = piped ? Input.of(console.in(), encoding) : Input.open(file, encoding)) {
-      send(input, piped ? name : String.valueOf(file.getFileName()), counts, notes);
+      send(input, piped ? Path.of(name) : file, counts, notes);
     } catch (IOException e) {
       notes.add(
           "Cannot import %s. %s".formatted(counts.sent() > 0 ? "the rest" : "this", explain(e)));
@@ -76,8 +77,9 @@ public final class Importer {
     return counts.refused() == 0;
   }
 
-  private void send(Input input, String source, RowCounts counts, List<String> notes)
+  private void send(Input input, Path file, RowCounts counts, List<String> notes)
       throws IOException {
+    String source = String.valueOf(file.getFileName());
     FileFormat format = options.format();
     RecordReader records = recordsIn(input, source);
     try (BulkSender sender = new BulkSender(options.ingest(), options.index(), counts);
@@ -88,7 +90,8 @@ public final class Importer {
         if (records == null) {
           boolean plain = format == FileFormat.TEXT || format == FileFormat.NDJSON;
           IOSupplier<LineSource> log = plain ? input::lines : Containers.open(input, notes::add);
-          new LogImport(log, format, options.time()).send(destination, notes::add);
+          new LogImport(PodLines.of(file, log), format, options.time())
+              .send(destination, notes::add);
         } else {
           RecordImport table = new RecordImport(input, records, options.time(), options.records());
           notes.addAll(table.send(destination));

@@ -86,8 +86,16 @@ class BackupTest {
     assertThat(Commands.attempt(restore("--dry-run")).err())
         .contains(largest + " is missing or damaged");
     assertThat(Commands.attempt(restore()).status()).isOne();
+    assertThatThrownBy(() -> TestServer.start(place("restored")))
+        .hasMessageContaining("has not finished");
+    assertThat(Commands.attempt(List.of("check", "--data-dir=" + place("restored"))).err())
+        .contains("has not finished");
     assertThat(Commands.attempt(restore("--backup=yesterday")).err())
         .contains("has no backup \"yesterday\"");
+
+    Files.delete(largest);
+    backUp();
+    assertThat(Commands.run(restore("--dry-run"))).contains("Verified");
   }
 
   @Test

@@ -65,6 +65,8 @@ class StandaloneJarIT {
           "SELECT count(*) AS n FROM (SELECT raw FROM app UNION ALL SELECT raw FROM events) WHERE match_terms(raw, 'FULL disk')";
       assertThat(JarServer.run(java, jar, directory, "sql", query, "--format=ndjson", sql))
           .isEqualTo(new JarServer.Run(0, "{\"n\":2}\n"));
+      assertThat(JarServer.run(java, jar, directory, "search", query, "-healthz").status())
+          .isEqualTo(2);
       server.terminate();
       assertThat(server.output().lines().map(line -> line.strip().split(" ")[0]))
           .containsExactly(

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.siglake.catalog.RestoreMark;
 import org.siglake.check.Check;
 import org.siglake.cli.server.Server;
 import org.siglake.errors.SiglakeException;
@@ -29,6 +30,7 @@ public final class CheckCommand extends StorageCommand {
     requireStorage();
     PrintWriter out = spec.commandLine().getOut();
     try (Server server = Server.start(this)) {
+      server.context().getBean(RestoreMark.class).requireNone();
       Check check = server.context().getBean(Check.class);
       if (tenant != null && !check.tenants().contains(tenant)) {
         throw SiglakeException.invalid("The tenant \"%s\" has nothing stored.", tenant);

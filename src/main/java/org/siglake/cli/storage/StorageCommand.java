@@ -1,5 +1,6 @@
 package org.siglake.cli.storage;
 
+import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
+import org.siglake.settings.InvalidSettingException;
 import org.siglake.storage.LocalDisk;
 import org.siglake.storage.StorageSettings;
 import org.siglake.storage.database.CatalogAddress;
@@ -53,6 +55,7 @@ abstract class StorageCommand extends ServerCommand {
 
   /** What ended the command, as an error for its user. */
   final SiglakeException stopped(Exception cause) {
+    Throwables.throwIfInstanceOf(cause, InvalidSettingException.class);
     return cause instanceof SiglakeException explained
         ? explained
         : Failures.outage(cause)

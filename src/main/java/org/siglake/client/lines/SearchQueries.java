@@ -44,10 +44,15 @@ public record SearchQueries(
                 .map(", field('%1$s') AS \"$%1$s\""::formatted)
                 .collect(Collectors.joining())
             : "";
-    return ask(
-        "SELECT %s%s FROM %s WHERE %s ORDER BY 1, 2 LIMIT %s"
-            .formatted(COLUMNS, streams, quoted(index), filter, limit),
-        params);
+    JsonNode answer =
+        send(
+            "SELECT %s%s FROM %s WHERE %s ORDER BY 1, 2 LIMIT %s"
+                .formatted(COLUMNS, streams, quoted(index), filter, limit),
+            params);
+    // An empty answer warns of each field that no row has, and the user did not name the streams'.
+    return withStreams && answer.path("rows").isEmpty()
+        ? matches(after, limit, false)
+        : warn(answer);
   }
 
   public long count() {
@@ -115,7 +120,14 @@ public record SearchQueries(
   }
 
   private JsonNode ask(String sql, List<Object> params) {
-    JsonNode answer = server.ask("/api/v1/sql", Map.of("query", sql, "params", params));
+    return warn(send(sql, params));
+  }
+
+  private JsonNode send(String sql, List<Object> params) {
+    return server.ask("/api/v1/sql", Map.of("query", sql, "params", params));
+  }
+
+  private JsonNode warn(JsonNode answer) {
     server.warn(answer.at("/cost/warnings"));
     return answer;
   }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -43,6 +44,22 @@ class ClientCommandsTest {
 
   @TempDir static Path directory;
   @Autowired private TestServer server;
+
+  @Test
+  void takesThePodOfAKubeletsFileFromItsPath() throws IOException {
+    String log =
+        "2024-03-01T10:00:00Z stdout F paid\n2024-03-01T10:00:01Z stdout F {\"msg\":\"sent\"}\n";
+    Path pod =
+        Files.createDirectories(directory.resolve("shop_cart-7d9f_" + new UUID(1, 2) + "/api"));
+
+    importInto("pods", Files.writeString(pod.resolve("0.log"), log));
+    importInto("pods", write("db-0_data_pg-main-" + "0a".repeat(32) + ".log", log));
+
+    assertThat(
+            csv(
+                "SELECT kubernetes.namespace_name AS n, kubernetes.pod_name AS p, source, count(*) AS c FROM pods GROUP BY ALL ORDER BY 1"))
+        .isEqualTo("n,p,source,c\ndata,db-0,pg-main,2\nshop,cart-7d9f,api,2\n");
+  }
 
   @Test
   void importsATextLogIntoANewIndex() throws IOException {

@@ -105,6 +105,15 @@ class SearchCommandTest {
     assertThat(search("row", "--format=raw").out().lines().toList()).isEqualTo(texts);
   }
 
+  @Test
+  void searchWithContextThatFindsNothingWarnsOnlyOfTheFieldsThatItNames() {
+    assertThat(search("absent", "-C2").err()).isEmpty();
+    assertThat(search("absent:1", "-C2").err().lines())
+        .singleElement()
+        .asString()
+        .contains("\"absent\"");
+  }
+
   private Commands.Run search(String... arguments) {
     return Commands.attempt(
         Stream.concat(Stream.of("search", "--endpoint=" + server.queryUrl()), Stream.of(arguments))
