@@ -560,6 +560,8 @@
               <classifier>plain</classifier>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <archive>
+                <!-- Spring reads every class of it at each start. -->
+                <compress>false</compress>
                 <manifest>
                   <addClasspath>true</addClasspath>
                   <classpathLayoutType>custom</classpathLayoutType>

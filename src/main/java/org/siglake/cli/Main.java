@@ -87,6 +87,9 @@ public final class Main {
     int status = commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
     commandLine.getOut().flush();
     commandLine.getErr().flush();
+    // The JVM would wait 300 ms for the HTTP client's thread, which Java 17 has no call to close.
+    Thread.currentThread().getThreadGroup().interrupt();
+    Thread.interrupted();
     System.exit(status);
   }
 

@@ -2,6 +2,7 @@ package org.siglake.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -14,12 +15,16 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.HttpResponse.BodySubscribers;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
@@ -41,6 +46,7 @@ public final class Endpoint {
   private final @Nullable String token;
   private final PrintWriter err;
   private final AtomicBoolean announcedWait = new AtomicBoolean();
+  private final Supplier<HttpClient> client;
   private volatile boolean reached;
 
   /**
@@ -49,6 +55,7 @@ public final class Endpoint {
    */
   public Endpoint(String url, String flag, @Nullable String token, PrintWriter err) {
     this.url = (url.contains("://") ? url : "http://" + url).replaceAll("/+$", "");
+    this.client = Suppliers.memoize(() -> newClient(!this.url.startsWith("http://")));
     this.flag = flag;
     this.token = token == null || token.isBlank() ? null : token.strip();
     this.err = err;
@@ -163,7 +170,7 @@ public final class Endpoint {
 
   private Answer sendOnce(HttpRequest request, BodyHandler<String> handler) {
     try {
-      Answer answer = Answer.of(Shared.CLIENT.send(request, handler));
+      Answer answer = Answer.of(client.get().send(request, handler));
       reached = true;
       return answer;
     } catch (ConnectException | HttpConnectTimeoutException e) {
@@ -198,12 +205,21 @@ public final class Endpoint {
     }
   }
 
-  /** Building a client takes a while, so it is done once, and only when a request is sent. */
-  private static final class Shared {
-    static final HttpClient CLIENT =
+  private static HttpClient newClient(boolean secure) {
+    HttpClient.Builder client =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .build();
+            .connectTimeout(CONNECT_TIMEOUT);
+    try {
+      // The default context would first read the certificate of every authority.
+      return secure
+          ? client.build()
+          : client
+              .sslContext(SSLContext.getInstance("TLS"))
+              .sslParameters(new SSLParameters())
+              .build();
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
   }
 }
