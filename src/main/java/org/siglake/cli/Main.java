@@ -87,9 +87,6 @@ public final class Main {
     int status = commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
     commandLine.getOut().flush();
     commandLine.getErr().flush();
-    // The JVM would wait 300 ms for the HTTP client's thread, which Java 17 has no call to close.
-    Thread.currentThread().getThreadGroup().interrupt();
-    Thread.interrupted();
     System.exit(status);
   }
 
@@ -151,13 +148,21 @@ public final class Main {
             call.commandSpec().commandLine(), e.getMessage(), e);
       }
       NativeLibraries.load(server.roles());
-    } else if (call.hasSubcommand()
+      return new CommandLine.RunLast().execute(call);
+    }
+    if (call.hasSubcommand()
         && call.subcommand().commandSpec().userObject() instanceof ImportCommand) {
       Platform.require();
       // Or the heap would grow with an import's garbage, to a quarter of the machine.
       Relaunch.within(new MemoryBudget(DataSize.ofGigabytes(2)), call.originalArgs());
     }
-    return new CommandLine.RunLast().execute(call);
+    try {
+      return new CommandLine.RunLast().execute(call);
+    } finally {
+      // The exit would wait 300 ms for the HTTP client's thread, which Java 17 has no call to end.
+      Thread.currentThread().getThreadGroup().interrupt();
+      Thread.interrupted();
+    }
   }
 
   private static int refuse(ParameterException e, String[] arguments) {
