@@ -15,6 +15,7 @@ import org.siglake.errors.SiglakeException;
 import org.siglake.platform.RoleComponent;
 import org.siglake.platform.Roles;
 import org.siglake.platform.Schedule;
+import org.siglake.security.tokens.StaticTokens;
 import org.siglake.tenancy.TenantId;
 import org.springframework.context.annotation.Bean;
 import org.springframework.security.authentication.AuthenticationManager;
@@ -38,11 +39,12 @@ public final class Authorizer implements MeterBinder {
   Authorizer(IdentitySettings settings, Clock clock) {
     this.settings = settings;
     this.tokens = new StaticTokens(settings);
+    TokenProvider listed = tokens::find;
     IdentitySettings.Oidc oidc = settings.oidc();
     this.providers =
         oidc == null
-            ? new ProviderManager(tokens)
-            : new ProviderManager(tokens, new JwtCallers(oidc, clock));
+            ? new ProviderManager(listed)
+            : new ProviderManager(listed, new JwtCallers(oidc, clock));
   }
 
   @Bean

@@ -19,7 +19,7 @@ import org.springframework.security.web.authentication.preauth.PreAuthenticatedA
  * @param scopes null if the credential says nothing of Siglake's scopes
  * @param limits for each scope that it has only for some indexes
  */
-record Caller(
+public record Caller(
     String subject,
     @Nullable String email,
     @Nullable TenantId tenant,

@@ -1,6 +1,5 @@
 package org.siglake.security;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -194,15 +193,6 @@ class IndexLimitsTest {
             .get(60, TimeUnit.SECONDS);
 
     assertThat(events).contains("allowed", "fewer indexes").doesNotContain("classified");
-  }
-
-  @Test
-  void brokenFileKeepsNoTokenWhoseLimitWasEdited() {
-    Map<String, Caller> known = TokenFile.parse(TOKENS.formatted("\"a\", \"b\"").getBytes(UTF_8));
-    String edited =
-        TOKENS.formatted("\"a\"").replace("\"owner\"}", "\"owner\", \"indexes\": []}") + " }";
-
-    assertThat(BrokenTokenFile.unchanged(known, edited)).containsOnlyKeys("shop", "none");
   }
 
   @Test

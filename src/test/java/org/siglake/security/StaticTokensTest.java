@@ -29,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.siglake.loki.TailReader;
+import org.siglake.security.tokens.StaticTokens;
 import org.siglake.testing.EventStream;
 import org.siglake.testing.TestServer;
 import org.siglake.testing.TestSettings;

@@ -1,4 +1,4 @@
-package org.siglake.security;
+package org.siglake.security.tokens;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,6 +13,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
+import org.siglake.security.Caller;
+import org.siglake.security.IdentitySettings;
+import org.siglake.security.Scope;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,7 +23,7 @@ import org.slf4j.LoggerFactory;
  * The tokens that an operator has handed out. They are looked up by their digest, so the time that
  * takes tells nothing of a secret. Thread-safe.
  */
-final class StaticTokens implements TokenProvider {
+public final class StaticTokens {
   private static final Logger LOG = LoggerFactory.getLogger(StaticTokens.class);
   private static final Caller LISTED =
       new Caller("static-token", null, null, EnumSet.allOf(Scope.class), Map.of());
@@ -33,7 +36,7 @@ final class StaticTokens implements TokenProvider {
   private volatile Reading current;
 
   /** Fails if the file cannot be read. */
-  StaticTokens(IdentitySettings settings) {
+  public StaticTokens(IdentitySettings settings) {
     this.settings = settings;
     this.current = read();
     if (current.problem() != null) {
@@ -41,16 +44,15 @@ final class StaticTokens implements TokenProvider {
     }
   }
 
-  @Override
   public Optional<Caller> find(String token) {
     return Optional.ofNullable(current.callers().get(digest(token)));
   }
 
-  boolean isFileBroken() {
+  public boolean isFileBroken() {
     return current.problem() != null;
   }
 
-  synchronized void reload() {
+  public synchronized void reload() {
     Reading reading = read();
     if (reading.equals(current)) {
       return;

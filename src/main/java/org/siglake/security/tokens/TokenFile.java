@@ -1,4 +1,4 @@
-package org.siglake.security;
+package org.siglake.security.tokens;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,6 +15,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexLimit;
+import org.siglake.security.Caller;
+import org.siglake.security.Scope;
 import org.siglake.tenancy.TenantId;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;

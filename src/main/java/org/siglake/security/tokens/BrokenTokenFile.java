@@ -1,4 +1,4 @@
-package org.siglake.security;
+package org.siglake.security.tokens;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,6 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.siglake.security.Caller;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
