@@ -23,6 +23,7 @@ import org.siglake.errors.ErrorCode;
 import org.siglake.errors.SiglakeException;
 import org.siglake.storage.database.Statements;
 import org.siglake.storage.warehouse.ListedFile;
+import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.Tables;
@@ -51,7 +52,6 @@ public record Backup(
     Statements database,
     Clock clock) {
   private static final int ATTEMPTS = 10;
-  private static final WarehouseKey RECORDS = WarehouseKey.ROOT.child("_siglake");
 
   /** Adds a backup, and then deletes all but so many, if a number is given. */
   public Manifest writeTo(Repository repository, OptionalInt keep) throws IOException {
@@ -80,9 +80,8 @@ public record Backup(
 
   /** A backup of the wrong data, or of none, would become the newest and push the good ones out. */
   private void requireSameStore(Manifest previous, Repository repository) {
-    List<Map<String, Object>> theirs = previous.catalog().getOrDefault(CatalogRows.WAL, List.of());
-    if (!theirs.isEmpty()
-        && !theirs.equals(new CatalogRows(database).read().get(CatalogRows.WAL))) {
+    Optional<String> theirs = CatalogRows.walIdentity(previous.catalog());
+    if (theirs.isPresent() && !theirs.equals(tables.walIdentity())) {
       throw SiglakeException.invalid(
           "%s holds the backups of other data than that of the WAL %s. Check the storage flags, or back up to a new place.",
           repository, wal.root());
@@ -154,7 +153,7 @@ public record Backup(
 
   private List<Manifest.Entry> records(String folder, Copier copier) throws IOException {
     List<Manifest.Entry> entries = new ArrayList<>();
-    for (ListedFile file : warehouse.list(RECORDS.child(folder))) {
+    for (ListedFile file : warehouse.list(RecordStore.ROOT.child(folder))) {
       if (!file.key().name().startsWith(".")) {
         copier
             .copy(file.key().toString(), () -> warehouse.store().open(file.key()))

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.siglake.saved.ItemStore;
@@ -33,6 +34,12 @@ record CatalogRows(Statements database) {
           "true",
           "siglake_items_v1",
           "true");
+
+  static Optional<String> walIdentity(Map<String, List<Map<String, Object>>> tables) {
+    return tables.getOrDefault(WAL, List.of()).stream()
+        .map(row -> String.valueOf(row.get("identity")))
+        .findFirst();
+  }
 
   /** As of one moment. */
   Map<String, List<Map<String, Object>>> read() {

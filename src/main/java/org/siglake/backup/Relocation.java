@@ -16,6 +16,7 @@ import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.iceberg.io.OutputFile;
 import org.siglake.catalog.Rejects;
+import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
 import tools.jackson.databind.JsonNode;
@@ -38,7 +39,8 @@ final class Relocation {
 
   /** In which order files must be written: manifests before their lists. Others have 0. */
   static int turn(WarehouseKey file) {
-    if (file.names().get(0).equals("_siglake") || !file.parent().name().equals("metadata")) {
+    if (file.names().get(0).equals(RecordStore.ROOT.name())
+        || !file.parent().name().equals("metadata")) {
       return 0;
     }
     return file.name().startsWith("snap-") ? 2 : 1;

@@ -2,6 +2,7 @@ package org.siglake.catalog;
 
 import java.io.IOException;
 import org.siglake.errors.SiglakeException;
+import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
 import org.springframework.stereotype.Component;
@@ -9,8 +10,7 @@ import org.springframework.stereotype.Component;
 /** Lies in a warehouse while it is restored, as half a restore would pass for an empty store. */
 @Component
 public record RestoreMark(Warehouse warehouse) {
-  private static final WarehouseKey FILE =
-      WarehouseKey.ROOT.child("_siglake").child("unfinished-restore");
+  private static final WarehouseKey FILE = RecordStore.ROOT.child("unfinished-restore");
 
   public void set() throws IOException {
     warehouse.store().replace(FILE, out -> {});

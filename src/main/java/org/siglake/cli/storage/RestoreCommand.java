@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +14,8 @@ import org.siglake.backup.Repository;
 import org.siglake.backup.Restore;
 import org.siglake.cli.server.Server;
 import org.siglake.errors.SiglakeException;
+import org.siglake.storage.StorageSettings;
+import org.siglake.storage.warehouse.WarehouseAddress;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -38,7 +39,9 @@ public final class RestoreCommand extends StorageCommand {
   @Override
   public Integer call() {
     PrintWriter out = spec.commandLine().getOut();
-    if (!place.contains("://") && !Files.isDirectory(Path.of(place))) {
+    if (settings(StorageSettings.class).addressOf(place)
+            instanceof WarehouseAddress.Directory directory
+        && !Files.isDirectory(directory.path())) {
       throw SiglakeException.invalid("%s holds no backup, as there is no such directory.", place);
     }
     try (Repository repository = openRepository(place)) {

@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.siglake.mapping.TableId;
 import org.siglake.retention.cleanup.DroppedTables.Dropped;
+import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
 import org.siglake.table.TableState;
@@ -47,7 +48,7 @@ final class WarehouseParts {
         return new Share(within(table, names.get(TABLE_DEPTH), file.name()), table.name());
       }
     }
-    boolean ours = names.size() > 1 && names.get(0).equals("_siglake");
+    boolean ours = names.size() > 1 && names.get(0).equals(RecordStore.ROOT.name());
     return Share.of(ours ? RECORD_FOLDERS.getOrDefault(names.get(1), Part.RECORDS) : Part.OTHER);
   }
 

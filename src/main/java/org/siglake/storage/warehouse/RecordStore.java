@@ -20,12 +20,14 @@ import tools.jackson.databind.json.JsonMapper;
  * any size. Each is replaced whole or not at all, and is durable once written. Thread-safe.
  */
 public record RecordStore(ObjectStore store, WarehouseKey folder) {
+  public static final WarehouseKey ROOT = WarehouseKey.ROOT.child("_siglake");
+
   private static final String JSON = ".json";
   private static final JsonMapper MAPPER =
       JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
 
   public static RecordStore in(Warehouse warehouse) {
-    return new RecordStore(warehouse.store(), WarehouseKey.ROOT.child("_siglake"));
+    return new RecordStore(warehouse.store(), ROOT);
   }
 
   /** The records in a folder, whose name must be safe as a file's. */

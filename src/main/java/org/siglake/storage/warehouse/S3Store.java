@@ -28,7 +28,7 @@ import software.amazon.awssdk.services.s3.paginators.ListObjectsV2Iterable;
 /** A warehouse in a bucket. A folder there is no more than the start of some keys. Thread-safe. */
 final class S3Store implements ObjectStore {
   private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(5);
-  private static final WarehouseKey ABSENT = WarehouseKey.ROOT.child("_siglake", "probe");
+  private static final WarehouseKey ABSENT = RecordStore.ROOT.child("probe");
 
   private static final WarehouseKey WRITE_CHECK = ABSENT.parent().child("write-check");
 
