@@ -8,7 +8,6 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.siglake.cli.client.ImportCommand;
@@ -16,9 +15,7 @@ import org.siglake.cli.client.SearchCommand;
 import org.siglake.cli.client.SqlCommand;
 import org.siglake.cli.client.TailCommand;
 import org.siglake.cli.server.DemoCommand;
-import org.siglake.cli.server.NativeLibraries;
-import org.siglake.cli.server.Platform;
-import org.siglake.cli.server.Relaunch;
+import org.siglake.cli.server.ProcessOwner;
 import org.siglake.cli.server.ServerCommand;
 import org.siglake.cli.server.SettingOptions;
 import org.siglake.cli.storage.AuditRotateCommand;
@@ -31,10 +28,7 @@ import org.siglake.cli.storage.RestoreCommand;
 import org.siglake.cli.storage.RetentionSweepCommand;
 import org.siglake.cli.storage.SubscribeCommand;
 import org.siglake.errors.SiglakeException;
-import org.siglake.platform.MemoryBudget;
-import org.siglake.platform.ServerSettings;
 import org.siglake.settings.InvalidSettingException;
-import org.springframework.util.unit.DataSize;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -81,7 +75,7 @@ public final class Main {
   public static void main(String[] arguments) {
     CommandLine commandLine =
         commandLine(System.getenv(), commandsFor(arguments))
-            .setExecutionStrategy(Main::prepareAndExecute)
+            .setExecutionStrategy(Main::executeInOwnProcess)
             .setOut(utf8(FileDescriptor.out))
             .setErr(utf8(FileDescriptor.err));
     int status = commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
@@ -122,46 +116,24 @@ public final class Main {
         .orElse(COMMANDS);
   }
 
-  /** Only for a process of its own, as it may replace the JVM. */
-  private static int prepareAndExecute(ParseResult call) {
-    if (call.hasSubcommand()
-        && call.subcommand().isUsageHelpRequested()
-        && Collections.disjoint(call.originalArgs(), List.of("-h", "--help"))) {
-      // As with the search -healthz.
-      throw new ParameterException(
-          call.subcommand().commandSpec().commandLine(),
-          "Put -- before an argument that starts with a minus. --help lists the options.");
-    }
+  private static int executeInOwnProcess(ParseResult call) {
+    UsageErrors.refuseAccidentalHelp(call);
     Integer helped = CommandLine.executeHelpRequest(call);
     if (helped != null) {
       return helped;
     }
-    if (call.hasSubcommand()
-        && call.subcommand().commandSpec().userObject() instanceof ServerCommand server) {
-      try {
-        Platform.require();
-        Relaunch.within(server.settings(ServerSettings.class).memory(), call.originalArgs());
-      } catch (InvalidSettingException e) {
-        return refuse(e, call.subcommand().commandSpec().commandLine(), call);
-      } catch (SiglakeException e) {
-        throw new CommandLine.ExecutionException(
-            call.commandSpec().commandLine(), e.getMessage(), e);
-      }
-      NativeLibraries.load(server.roles());
+    if (!call.hasSubcommand()
+        || !(call.subcommand().commandSpec().userObject() instanceof ProcessOwner command)) {
       return new CommandLine.RunLast().execute(call);
-    }
-    if (call.hasSubcommand()
-        && call.subcommand().commandSpec().userObject() instanceof ImportCommand) {
-      Platform.require();
-      // Or the heap would grow with an import's garbage, to a quarter of the machine.
-      Relaunch.within(new MemoryBudget(DataSize.ofGigabytes(2)), call.originalArgs());
     }
     try {
+      command.prepareProcess(call.originalArgs());
       return new CommandLine.RunLast().execute(call);
+    } catch (InvalidSettingException | SiglakeException e) {
+      throw new CommandLine.ExecutionException(
+          call.subcommand().commandSpec().commandLine(), e.getMessage(), e);
     } finally {
-      // The exit would wait 300 ms for the HTTP client's thread, which Java 17 has no call to end.
-      Thread.currentThread().getThreadGroup().interrupt();
-      Thread.interrupted();
+      command.prepareExit();
     }
   }
 
@@ -174,15 +146,11 @@ public final class Main {
     return CommandLine.ExitCode.USAGE;
   }
 
-  private static int refuse(InvalidSettingException e, CommandLine command, ParseResult call) {
-    return refuse(
-        new ParameterException(command, e.getMessage()),
-        call.originalArgs().toArray(String[]::new));
-  }
-
   private static int fail(Exception e, CommandLine command, ParseResult call) throws Exception {
     if (e instanceof InvalidSettingException invalid) {
-      return refuse(invalid, command, call);
+      return refuse(
+          new ParameterException(command, invalid.getMessage()),
+          call.originalArgs().toArray(String[]::new));
     }
     if (!(e instanceof SiglakeException)) {
       throw e;

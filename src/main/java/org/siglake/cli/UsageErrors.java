@@ -1,10 +1,13 @@
 package org.siglake.cli;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Words a wrong call. It goes into logs, so it repeats nothing that may be a token. */
@@ -12,6 +15,20 @@ final class UsageErrors {
   private static final Pattern FLAG = Pattern.compile("--(?:s3-)?[A-Za-z][A-Za-z-]*|-[A-Za-z]");
 
   private UsageErrors() {}
+
+  /** The searches {@code -healthz} and {@code -Verbose} start as {@code -h} and {@code -V} do. */
+  static void refuseAccidentalHelp(ParseResult call) {
+    for (ParseResult command = call; command != null; command = command.subcommand()) {
+      for (OptionSpec option : command.matchedOptions()) {
+        if ((option.usageHelp() || option.versionHelp())
+            && Collections.disjoint(call.originalArgs(), List.of(option.names()))) {
+          throw new ParameterException(
+              command.commandSpec().commandLine(),
+              "Put -- before an argument that starts with a minus. --help lists the options.");
+        }
+      }
+    }
+  }
 
   static String describe(ParameterException e, String[] arguments) {
     if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {

@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,8 +66,11 @@ class StandaloneJarIT {
           "SELECT count(*) AS n FROM (SELECT raw FROM app UNION ALL SELECT raw FROM events) WHERE match_terms(raw, 'FULL disk')";
       assertThat(JarServer.run(java, jar, directory, "sql", query, "--format=ndjson", sql))
           .isEqualTo(new JarServer.Run(0, "{\"n\":2}\n"));
-      assertThat(JarServer.run(java, jar, directory, "search", query, "-healthz").status())
-          .isEqualTo(2);
+      for (String search : List.of("-healthz", "-Verbose")) {
+        assertThat(JarServer.run(java, jar, directory, "search", query, search).status())
+            .as(search)
+            .isEqualTo(2);
+      }
       server.terminate();
       assertThat(server.output().lines().map(line -> line.strip().split(" ")[0]))
           .containsExactly(

@@ -9,8 +9,9 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.siglake.cli.server.Platform;
+import org.siglake.cli.server.Relaunch;
 import org.siglake.client.Console;
 import org.siglake.client.ImportOptions;
 import org.siglake.client.Importer;
@@ -23,6 +24,8 @@ import org.siglake.client.time.TimeOptions;
 import org.siglake.client.time.TimePattern;
 import org.siglake.errors.SiglakeException;
 import org.siglake.mapping.IndexId;
+import org.siglake.platform.MemoryBudget;
+import org.springframework.util.unit.DataSize;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -36,7 +39,7 @@ import picocli.CommandLine.Spec;
     name = "import",
     description = "Sends log files, JSON or CSV, compressed or not, to a server.",
     sortOptions = false)
-public final class ImportCommand implements Callable<Integer> {
+public final class ImportCommand implements ClientCommand {
   private static final int MIN_YEAR = 1900;
   private static final int MAX_YEAR = 2199;
 
@@ -133,6 +136,13 @@ public final class ImportCommand implements Callable<Integer> {
   private String queryEndpoint;
 
   @Mixin private ClientOptions client;
+
+  @Override
+  public void prepareProcess(List<String> arguments) {
+    Platform.require();
+    // Or the heap would grow with an import's garbage, to a quarter of the machine.
+    Relaunch.within(new MemoryBudget(DataSize.ofGigabytes(2)), arguments);
+  }
 
   @Override
   public Integer call() {

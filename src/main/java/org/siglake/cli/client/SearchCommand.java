@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.siglake.client.lines.LogSearch;
 import org.siglake.client.lines.SearchQueries;
@@ -23,7 +22,7 @@ import picocli.CommandLine.Spec;
     name = "search",
     description = "Prints the rows that match a search, oldest first.",
     sortOptions = false)
-public final class SearchCommand implements Callable<Integer> {
+public final class SearchCommand implements ClientCommand {
   private static final int MAX_CONTEXT = 10_000;
 
   @Spec private CommandSpec spec;

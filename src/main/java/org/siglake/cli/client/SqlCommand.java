@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.siglake.client.EscapingWriter;
 import org.siglake.client.ResultFormat;
@@ -25,7 +24,7 @@ import picocli.CommandLine.Spec;
     name = "sql",
     description = "Runs queries and prints their results, or opens a prompt.",
     sortOptions = false)
-public final class SqlCommand implements Callable<Integer> {
+public final class SqlCommand implements ClientCommand {
   @Spec private CommandSpec spec;
 
   @Parameters(

@@ -1,6 +1,5 @@
 package org.siglake.cli.client;
 
-import java.util.concurrent.Callable;
 import org.siglake.client.lines.LogTail;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -10,7 +9,7 @@ import picocli.CommandLine.Option;
     name = "tail",
     description = "Prints the rows of a server as they arrive.",
     sortOptions = false)
-public final class TailCommand implements Callable<Integer> {
+public final class TailCommand implements ClientCommand {
   @Option(
       names = {"-n", "--lines"},
       defaultValue = "10",

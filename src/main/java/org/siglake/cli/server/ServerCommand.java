@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.siglake.compaction.drain.Compactor;
 import org.siglake.errors.ErrorCode;
 import org.siglake.platform.Roles;
+import org.siglake.platform.ServerSettings;
 import org.siglake.retention.RetentionRun;
 import org.siglake.retention.RetentionSettings;
 import org.siglake.retention.deletion.DeleteRunner;
@@ -36,7 +37,7 @@ import picocli.CommandLine.Spec;
       "%nEach flag has a variable: --data-dir is SIGLAKE_DATA_DIR.",
       "The settings of the other roles are accepted too; `serve --help` lists all."
     })
-public abstract class ServerCommand implements Callable<Integer> {
+public abstract class ServerCommand implements Callable<Integer>, ProcessOwner {
   @Spec protected CommandSpec spec;
 
   public abstract Set<String> roles();
@@ -72,6 +73,13 @@ public abstract class ServerCommand implements Callable<Integer> {
     List<SettingSource> sources = new ArrayList<>(options().sources());
     sources.add(0, new SettingSource(own));
     return new Settings(sources);
+  }
+
+  @Override
+  public final void prepareProcess(List<String> arguments) {
+    Platform.require();
+    Relaunch.within(settings(ServerSettings.class).memory(), arguments);
+    NativeLibraries.load(roles());
   }
 
   @Override
