@@ -39,7 +39,9 @@ enum Moment {
 
   /**
    * Waits for this moment in the life of a server that has just been started or, if it is one under
-   * load, has just become ready.
+   * load, has just become ready. Each span covers the first piece of its work: on two cores, a
+   * start takes about 1,400 ms, and the first commit, merge and expiry end within 170, 250 and 100.
+   * A life may not reach a much later mark.
    *
    * @param share from 0 to 1, how far into the moment to go: of a span of milliseconds, which for
    *     work are those of its thread's processor time
@@ -52,7 +54,7 @@ enum Moment {
       case INGEST -> awaitTime((long) (2000 * share));
       case DRAIN -> awaitWork(server, "compactor", 500 * share);
       case MERGE -> awaitWork(server, "merger", 400 * share);
-      case CLEAN_UP -> awaitWork(server, "cleanup", 120 * share);
+      case CLEAN_UP -> awaitWork(server, "cleanup", 200 * share);
     };
   }
 
