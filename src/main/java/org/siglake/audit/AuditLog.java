@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.siglake.catalog.Indexes;
+import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
 import org.siglake.platform.Background;
 import org.siglake.platform.RoleComponent;
@@ -25,18 +26,21 @@ import org.springframework.util.unit.DataSize;
  * Collects a record of each query, and commits them in the background, a batch for each tenant.
  * Thread-safe.
  *
- * <p>While commits fail or lag, memory stays bounded: a tenant's records first lose most of their
- * text, and only then are new ones dropped and counted.
+ * <p>No record is dropped. While commits fail or lag, memory stays bounded because new queries are
+ * refused.
  */
 @RoleComponent(Roles.QUERY)
 public final class AuditLog implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
 
-  private static final int LONG_TEXT = 64 * 1024;
-  private static final int SHORT_TEXT = 256;
+  private static final int MAX_TEXT = 64 * 1024;
   private static final long BATCH_BYTES = DataSize.ofMegabytes(1).toBytes();
   private static final long MAX_TENANT_BYTES = 8 * BATCH_BYTES;
   private static final long MAX_BYTES = 3 * MAX_TENANT_BYTES;
+
+  /** What a tenant may have waiting, however much the others have. */
+  private static final long RESERVED_BYTES = BATCH_BYTES / 4;
+
   private static final int ATTEMPTS_AT_CLOSE = 3;
 
   private static final class Waiting {
@@ -45,7 +49,7 @@ public final class AuditLog implements AutoCloseable {
   }
 
   private final AuditWriter writer;
-  private final Counter dropped;
+  private final Counter refused;
   private final QueryDurations durations;
   private final Background background = new Background("audit");
   private final Map<TenantId, Waiting> waiting = new HashMap<>();
@@ -58,23 +62,27 @@ public final class AuditLog implements AutoCloseable {
       AuditSettings settings,
       MeterRegistry metrics) {
     this.writer = new AuditWriter(indexes, tableWriter, files);
-    this.dropped = metrics.counter("siglake.audit.dropped.records");
+    this.refused = metrics.counter("siglake.audit.dropped.records");
     this.durations = new QueryDurations(metrics);
     background.every(settings.flushInterval(), this::flush);
+  }
+
+  /** Call it before a query begins. A query that it refuses has no record. */
+  public synchronized void requireRoom(TenantId tenant) {
+    long own = waiting.containsKey(tenant) ? waiting.get(tenant).bytes : 0;
+    if (own >= (bytes < MAX_BYTES ? MAX_TENANT_BYTES : RESERVED_BYTES)) {
+      refused.increment();
+      throw ErrorCode.OVERLOADED.error(
+          "The query cannot be audited, as too many rows wait for their commit to query_audit. Try again. If this lasts, the server's log says why the commits fail.");
+    }
   }
 
   /** Returns at once, and never fails. */
   public synchronized void add(AuditRecord record) {
     durations.record(record);
-    TenantId tenant = record.caller().tenant();
-    long before = waiting.containsKey(tenant) ? waiting.get(tenant).bytes : 0;
-    boolean roomy = before < MAX_TENANT_BYTES / 2 && bytes < MAX_BYTES / 2;
-    AuditRecord kept = record.clipped(roomy ? LONG_TEXT : SHORT_TEXT);
-    if (before + kept.bytes() > MAX_TENANT_BYTES || bytes + kept.bytes() > MAX_BYTES) {
-      dropped.increment();
-      return;
-    }
-    Waiting batch = waiting.computeIfAbsent(tenant, first -> new Waiting());
+    AuditRecord kept = record.clipped(MAX_TEXT);
+    Waiting batch = waiting.computeIfAbsent(record.caller().tenant(), first -> new Waiting());
+    long before = batch.bytes;
     batch.records.add(kept);
     batch.bytes += kept.bytes();
     bytes += kept.bytes();
@@ -112,6 +120,8 @@ public final class AuditLog implements AutoCloseable {
     bytes -= freed;
     if (batch.records.isEmpty()) {
       waiting.remove(tenant);
+    } else if (count > 0 && batch.bytes >= BATCH_BYTES) {
+      background.submit(this::flush);
     }
   }
 

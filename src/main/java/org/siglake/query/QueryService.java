@@ -50,6 +50,7 @@ public record QueryService(
    */
   public void serve(
       Identity caller, String endpoint, BooleanSupplier callerHasLeft, Handler handler) {
+    audit.requireRoom(caller.tenant());
     try (UnauditedQueries.Request unused = unaudited.begin(caller.tenant());
         QueryQueue.Ticket ticket = queue.ticket(caller.tenant())) {
       Arrival arrival = new Arrival(caller, endpoint, clock.instant());

@@ -1,6 +1,7 @@
 package org.siglake.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
@@ -111,22 +112,35 @@ class AuditLogTest {
   }
 
   @Test
-  void countsWhatItDropsWhileTheCatalogIsDownAndLeavesRoomForOtherTenants() {
+  void refusesQueriesInsteadOfDroppingRecordsWhileTheCatalogIsDown() {
     assertThat(rowsPerFile(TenantId.DEFAULT)).isEmpty();
     database.beforeUpdate(AuditLogTest::dropConnection);
-    String query = "x".repeat(1 << 20);
-    for (int i = 0; i < 10_000; i++) {
-      add(TenantId.DEFAULT, query);
-    }
-    add(OTHER, query);
+    // Jobs and running queries end whether there is room or not.
+    addLong(TenantId.DEFAULT, 100);
+
+    assertThatThrownBy(() -> log.requireRoom(TenantId.DEFAULT))
+        .hasMessageContaining("cannot be audited");
+    assertThat(metrics.counter("siglake.audit.dropped.records").count()).isOne();
+    assertThat(log.batches().get(TenantId.DEFAULT))
+        .allMatch(record -> record.query().length() > 65_000);
+
     database.beforeUpdate(() -> {});
+    log.flush();
+    log.requireRoom(TenantId.DEFAULT);
+    assertThat(rows(TenantId.DEFAULT)).isEqualTo(100);
+  }
 
-    log.close();
+  @Test
+  void tenantsThatFillTheMemoryLeaveAnotherSomeRoom() {
+    assertThat(rowsPerFile(OTHER)).isEmpty();
+    database.beforeUpdate(AuditLogTest::dropConnection);
+    addLong(TenantId.DEFAULT, 200);
 
-    long dropped = (long) metrics.counter("siglake.audit.dropped.records").count();
-    assertThat(dropped).isPositive();
-    assertThat(rows(TenantId.DEFAULT)).isGreaterThan(5000).isEqualTo(10_000 - dropped);
-    assertThat(rows(OTHER)).isEqualTo(1);
+    addLong(OTHER, 1);
+    log.requireRoom(OTHER);
+    addLong(OTHER, 1);
+    assertThatThrownBy(() -> log.requireRoom(OTHER)).hasMessageContaining("cannot be audited");
+    database.beforeUpdate(() -> {});
   }
 
   @Test
@@ -149,6 +163,12 @@ class AuditLogTest {
 
   private static void dropConnection() throws IOException {
     throw new IOException("dropped");
+  }
+
+  private void addLong(TenantId tenant, int count) {
+    for (int i = 0; i < count; i++) {
+      add(tenant, "x".repeat(1 << 17));
+    }
   }
 
   private void add(TenantId tenant, String query) {

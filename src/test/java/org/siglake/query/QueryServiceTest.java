@@ -111,6 +111,27 @@ class QueryServiceTest {
     assertThat(audit("/stream")).containsExactly("ada cancelled ");
   }
 
+  @Test
+  void refusesAQueryWhileTheAuditHasNoRoomForItsRow() {
+    QueryService.Handler wordy =
+        call -> {
+          call.describe("x".repeat(1 << 16));
+          call.estimate(sql("SELECT 1"));
+        };
+    AuditLog log = server.bean(AuditLog.class);
+    log.flush();
+
+    // No flush gets anywhere while this thread holds the log, and 64 such rows are 8 MiB.
+    synchronized (log) {
+      for (int i = 0; i < 64; i++) {
+        service.serve(CALLER, "/wordy", () -> false, wordy);
+      }
+      assertFails("/wordy", false, wordy, ErrorCode.OVERLOADED, "cannot be audited");
+    }
+
+    assertThat(audit("/wordy")).hasSize(64);
+  }
+
   private void holdingAPlace(Runnable meanwhile) {
     service.serve(
         CALLER,
