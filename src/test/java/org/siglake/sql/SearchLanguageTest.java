@@ -106,6 +106,12 @@ class SearchLanguageTest {
             server.column(
                 "SELECT hit FROM (%s) WHERE hit IS NOT NULL ORDER BY 1".formatted(unfiltered)))
         .isEqualTo(twice);
+    String columns = search.contains("detected_level") ? "*, detected_level" : "*";
+    String halves =
+        "SELECT %1$s FROM %2$s WHERE n::int < 3 UNION ALL SELECT %1$s FROM %2$s WHERE n::int >= 3"
+            .formatted(columns, table);
+    assertThat(server.column("SELECT n FROM (%s) WHERE %s ORDER BY 1".formatted(halves, call)))
+        .isEqualTo(twice);
   }
 
   @ParameterizedTest(name = "{0}")
@@ -248,23 +254,6 @@ class SearchLanguageTest {
     assertThat(refusal(server, "SELECT tags[1] FROM shop")).contains("takes no subscript");
     assertThat(refusal(server, "SELECT _seq FROM (SELECT * FROM shop)"))
         .contains("leaves out _seq");
-  }
-
-  @Test
-  void aNameWhoseColumnASubqueryHidesGetsAWarning(TestServer server) {
-    String union = "SELECT * FROM (SELECT * FROM shop UNION ALL SELECT * FROM shop) WHERE ";
-
-    assertThat(warnings(server, union + "search('level:error service.name:cart status:500')"))
-        .singleElement()
-        .asString()
-        .contains("\"level\" may miss rows");
-    assertThat(
-            warnings(server, "SELECT attributes->>'msg' FROM (SELECT attributes FROM shop)").get(0))
-        .contains("\"msg\" may miss rows");
-    assertThat(warnings(server, "SELECT * FROM (SELECT raw FROM shop) WHERE search('status:500')"))
-        .anyMatch(warning -> warning.contains("\"status\" may miss rows"));
-    assertThat(warnings(server, "SELECT msg FROM (SELECT * FROM shop) WHERE search('level:info')"))
-        .isEmpty();
   }
 
   @Test

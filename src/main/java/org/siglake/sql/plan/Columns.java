@@ -3,27 +3,24 @@ package org.siglake.sql.plan;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
-import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.SqlWith;
-import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.ListScope;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlMoniker;
 import org.apache.calcite.sql.validate.SqlQualified;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
-import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 import org.siglake.datafile.HiddenColumn;
 import org.siglake.freshness.TableView;
@@ -43,9 +40,11 @@ public final class Columns {
   /**
    * One column in scope.
    *
-   * @param origin null if a subquery computes the column
+   * @param origin null if a subquery computes the column; of a union, that of its first branch
+   * @param sources the stored columns whose values it has, in any branch
    */
-  public record Column(String table, String name, ValueType type, @Nullable Origin origin) {
+  public record Column(
+      String table, String name, ValueType type, @Nullable Origin origin, List<Origin> sources) {
     public SqlIdentifier reference(SqlParserPos position) {
       return new SqlIdentifier(List.of(table, name), position);
     }
@@ -131,7 +130,7 @@ public final class Columns {
 
   /** The tokenizer of the column that an expression is, else the default one. */
   Tokenizer tokenizerOf(SqlNode expression) {
-    Origin origin = origin(scope, expression);
+    Origin origin = origin(expression);
     return origin == null ? Tokenizer.DEFAULT : origin.tokenizer();
   }
 
@@ -155,7 +154,7 @@ public final class Columns {
 
   /** The column that an expression is, if that is the {@code attributes} of a stored table. */
   public Optional<Column> storedAttributes(SqlNode expression) {
-    Origin origin = origin(scope, expression);
+    Origin origin = origin(expression);
     if (origin == null || !origin.name().equals(DocMapping.ATTRIBUTES)) {
       return Optional.empty();
     }
@@ -179,6 +178,11 @@ public final class Columns {
   public List<Column> beside(Column column) {
     SqlQualified name = scope.fullyQualify(column.reference(SqlParserPos.ZERO));
     return columnsOf(column.table(), requireNonNull(name.namespace), RelDataType::getFieldList);
+  }
+
+  /** The subquery or the WITH that a name in FROM stands for. */
+  public @Nullable SqlNode sourceOf(String table) {
+    return requireNonNull(tables().get(table)).resolve().getNode();
   }
 
   /** The message for a column that is not in a table, or with no table given, in any. */
@@ -221,16 +225,21 @@ public final class Columns {
   }
 
   private List<Column> find(Function<RelDataType, List<RelDataTypeField>> fields) {
-    ListScope tables = validator.tablesOf(select);
     List<Column> columns = new ArrayList<>();
+    tables().forEach((alias, table) -> columns.addAll(columnsOf(alias, table, fields)));
+    return columns;
+  }
+
+  private Map<String, SqlValidatorNamespace> tables() {
+    ListScope from = validator.tablesOf(select);
+    Map<String, SqlValidatorNamespace> tables = new LinkedHashMap<>();
     // The aliases of this SELECT come first, then those of the ones around it.
     List<SqlMoniker> aliases = new ArrayList<>();
-    tables.findAliases(aliases);
-    for (int i = 0; i < tables.getChildren().size(); i++) {
-      String alias = aliases.get(i).getFullyQualifiedNames().get(0);
-      columns.addAll(columnsOf(alias, tables.getChildren().get(i), fields));
+    from.findAliases(aliases);
+    for (int i = 0; i < from.getChildren().size(); i++) {
+      tables.put(aliases.get(i).getFullyQualifiedNames().get(0), from.getChildren().get(i));
     }
-    return columns;
+    return tables;
   }
 
   private List<Column> columnsOf(
@@ -240,7 +249,14 @@ public final class Columns {
     List<Column> columns = new ArrayList<>();
     for (RelDataTypeField field : fields.apply(table.getRowType())) {
       ValueType type = Typing.fromCalcite(field.getType());
-      columns.add(new Column(alias, field.getName(), type, origin(table, field.getIndex())));
+      List<@Nullable Origin> origins = new ColumnOrigins(validator).of(table, field.getIndex());
+      columns.add(
+          new Column(
+              alias,
+              field.getName(),
+              type,
+              origins.get(0),
+              origins.stream().filter(Objects::nonNull).toList()));
     }
     return columns;
   }
@@ -249,35 +265,7 @@ public final class Columns {
     return origin != null && origin.relation().isSearchedByDefault(origin.name());
   }
 
-  private @Nullable Origin origin(SqlValidatorScope within, SqlNode expression) {
-    if (!(expression instanceof SqlIdentifier name)) {
-      return null;
-    }
-    SqlQualified qualified = within.fullyQualify(name);
-    SqlValidatorNamespace table = requireNonNull(qualified.namespace);
-    RelDataTypeField field = table.getRowType().getField(qualified.suffix().get(0), false, false);
-    return field == null ? null : origin(table, field.getIndex());
-  }
-
-  private @Nullable Origin origin(SqlValidatorNamespace table, int index) {
-    Optional<Relation> stored = TenantTables.behind(table);
-    if (stored.isPresent()) {
-      return new Origin(stored.get(), stored.get().allColumns().get(index).name());
-    }
-    SqlNode node = table.resolve().getNode();
-    if (node instanceof SqlSelect select) {
-      return origin(validator.scopeOf(select), SqlUtil.stripAs(select.getSelectList().get(index)));
-    }
-    SqlNode source = null;
-    if (node instanceof SqlWithItem item) {
-      source = item.query;
-    } else if (node instanceof SqlWith with) {
-      source = with.body;
-    } else if (node instanceof SqlCall call
-        && (call.isA(SqlKind.SET_QUERY) || call.getKind() == SqlKind.AS)) {
-      source = call.operand(0);
-    }
-    SqlValidatorNamespace inner = source == null ? null : validator.getNamespace(source);
-    return inner == null ? null : origin(inner, index);
+  private @Nullable Origin origin(SqlNode expression) {
+    return new ColumnOrigins(validator).of(scope, expression).get(0);
   }
 }

@@ -2,6 +2,7 @@ package org.siglake.sql.plan.search;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlCall;
@@ -11,14 +12,17 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
+import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.sender.LevelDetector;
 import org.siglake.sql.plan.Columns;
+import org.siglake.sql.plan.Columns.Column;
 import org.siglake.sql.plan.Typing;
 import org.siglake.sql.plan.Validator;
+import org.siglake.sql.tree.Trees;
 import org.siglake.sql.tree.ValueType;
 
 /**
@@ -28,50 +32,77 @@ import org.siglake.sql.tree.ValueType;
 public final class DetectedLevel {
   private static final String CARRIED = "$level";
 
-  private DetectedLevel() {}
+  private final Validator validator;
 
-  /** Nothing if the rows are made by a join, a grouping or a union. The tree must be validated. */
+  /** What each subquery is to add. All branches of a union must, so none does until all can. */
+  private final IdentityHashMap<SqlSelect, SqlNode> additions = new IdentityHashMap<>();
+
+  private DetectedLevel(Validator validator) {
+    this.validator = validator;
+  }
+
+  /** Nothing if a subquery groups or compares the rows. The tree must be validated. */
   public static Optional<SqlNode> of(SqlSelect select, Validator validator) {
-    List<Columns.Column> own = new Columns(validator, select).named(LevelDetector.COLUMN);
-    List<SqlValidatorNamespace> tables = validator.scopeOf(select).getChildren();
-    if (!own.isEmpty() || tables.size() != 1) {
-      return own.size() == 1
-          ? Optional.of(own.get(0).reference(SqlParserPos.ZERO))
-          : Optional.empty();
+    DetectedLevel search = new DetectedLevel(validator);
+    Optional<SqlNode> level = search.in(select);
+    if (level.isPresent()) {
+      search.additions.forEach(DetectedLevel::add);
     }
-    SqlNode source = tables.get(0).resolve().getNode();
-    while (source instanceof SqlCall wrapper && !(source instanceof SqlSelect)) {
-      source = inside(wrapper, validator);
+    return level;
+  }
+
+  private static void add(SqlSelect select, SqlNode level) {
+    if (select.getSelectList().stream()
+        .noneMatch(item -> CARRIED.equals(SqlValidatorUtil.alias(item)))) {
+      select.getSelectList().add(SqlValidatorUtil.addAlias(level, CARRIED));
     }
-    if (!(source instanceof SqlSelect inner)
-        || inner.isDistinct()
-        || validator.isAggregate(inner)) {
+  }
+
+  /** Of joined tables, the level is that of the one with the attributes. */
+  private Optional<SqlNode> in(SqlSelect select) {
+    Columns columns = new Columns(validator, select);
+    List<Column> attributes = columns.named(DocMapping.ATTRIBUTES);
+    List<String> tables =
+        (attributes.isEmpty() ? columns.all() : attributes)
+            .stream().map(Column::table).distinct().toList();
+    List<Column> own =
+        columns.named(LevelDetector.COLUMN).stream()
+            .filter(column -> tables.contains(column.table()))
+            .toList();
+    if (own.size() == 1) {
+      return Optional.of(own.get(0).reference(SqlParserPos.ZERO));
+    }
+    if (!own.isEmpty() || tables.size() != 1 || !carries(columns.sourceOf(tables.get(0)))) {
       return Optional.empty();
     }
-    Optional<SqlNode> level = of(inner, validator);
-    if (level.isEmpty()) {
-      return level;
-    }
-    if (inner.getSelectList().stream()
-        .noneMatch(item -> CARRIED.equals(SqlValidatorUtil.alias(item)))) {
-      inner.getSelectList().add(SqlValidatorUtil.addAlias(level.get(), CARRIED));
-    }
-    String table = requireNonNull(SqlValidatorUtil.alias(requireNonNull(select.getFrom())));
-    SqlNode carried = new SqlIdentifier(List.of(table, CARRIED), SqlParserPos.ZERO);
+    SqlNode carried = new SqlIdentifier(List.of(tables.get(0), CARRIED), SqlParserPos.ZERO);
     validator.setValidatedNodeType(
         carried, Typing.toCalcite(ValueType.TEXT, validator.getTypeFactory()));
     return Optional.of(carried);
   }
 
-  private static @Nullable SqlNode inside(SqlCall wrapper, Validator validator) {
-    if (wrapper instanceof SqlWithItem item) {
-      return item.query;
+  private boolean carries(@Nullable SqlNode query) {
+    if (query instanceof SqlSelect select) {
+      if (!additions.containsKey(select)
+          && !select.isDistinct()
+          && !validator.isAggregate(select)) {
+        in(select).ifPresent(level -> additions.put(select, level));
+      }
+      return additions.containsKey(select);
     }
-    if (wrapper instanceof SqlWith with) {
-      return with.body;
+    if (query instanceof SqlWithItem item) {
+      return !Trees.isRecursive(item) && carries(item.query);
     }
-    return wrapper.getKind() == SqlKind.AS
-        ? requireNonNull(validator.getNamespace(wrapper.<SqlNode>operand(0))).resolve().getNode()
-        : null;
+    if (query instanceof SqlWith with) {
+      return carries(with.body);
+    }
+    if (query instanceof SqlCall union
+        && union.getOperator().equals(SqlStdOperatorTable.UNION_ALL)) {
+      return union.getOperandList().stream().allMatch(this::carries);
+    }
+    return query instanceof SqlCall alias
+        && alias.getKind() == SqlKind.AS
+        && carries(
+            requireNonNull(validator.getNamespace(alias.<SqlNode>operand(0))).resolve().getNode());
   }
 }

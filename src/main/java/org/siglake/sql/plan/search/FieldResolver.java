@@ -42,9 +42,16 @@ record FieldResolver(Columns columns, StatementFields statement, SqlParserPos po
   }
 
   List<FieldLocation> find(String name) {
-    return column(name)
-        .map(own -> ofColumn(own, name))
-        .orElseGet(() -> ofKey(name, attributes(column -> true), columns.all()));
+    Optional<Column> own = column(name);
+    if (own.isPresent()) {
+      return ofColumn(own.get(), name);
+    }
+    unseen().requireNone(name);
+    return ofKey(name, attributes(column -> true), columns.all());
+  }
+
+  UnseenColumns unseen() {
+    return new UnseenColumns(columns, statement, position);
   }
 
   /** The places of a key in one table, leaving aside a column of that very name. */
@@ -127,9 +134,7 @@ record FieldResolver(Columns columns, StatementFields statement, SqlParserPos po
     if (aliases.size() == 1 && isEveryRowsTime(aliases.get(0))) {
       return aliases;
     }
-    if (aliases.isEmpty() && attributes.filter(it -> it.hasTableWithColumnFor(key)).isPresent()) {
-      statement.noteUnseenColumn(key);
-    }
+    attributes.ifPresent(column -> unseen().requireAliases(key, column, aliases));
     List<FieldLocation> places = new ArrayList<>();
     Optional<FieldLocation> attribute = attributes.map(column -> FieldLocation.within(column, key));
     attribute.ifPresent(place -> places.add(aliases.isEmpty() ? place : place.asSeldom()));

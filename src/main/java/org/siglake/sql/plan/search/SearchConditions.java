@@ -79,9 +79,7 @@ sealed class SearchConditions permits DeleteConditions {
         && pasted.syntax() instanceof Filter.Term term
         && term.target() instanceof Target.Field field) {
       List<FieldLocation> places = scope.fields().find(field.name());
-      if (places.isEmpty()) {
-        scope.noteOutOfSight(field.name());
-      } else {
+      if (!places.isEmpty()) {
         readings.add(inPlaces(field.name(), places, term.test()));
         hasField = Optional.of(inPlaces(field.name(), places, new ValueTest.Exists()));
       }

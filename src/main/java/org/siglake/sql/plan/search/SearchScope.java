@@ -1,7 +1,5 @@
 package org.siglake.sql.plan.search;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +19,7 @@ import org.siglake.sql.tree.ValueType;
 
 /** The fields that one search can name: those of the tables of its SELECT. Not thread-safe. */
 sealed class SearchScope implements SearchContext permits DeleteConditions.Scope {
-  private static final String LEVEL = "level";
+  static final String LEVEL = "level";
 
   private final Columns columns;
   private final StatementFields statement;
@@ -62,10 +60,11 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
     }
   }
 
+  /** Nothing for rows that a subquery has made up, whose {@code level} is all that they have. */
   Optional<SqlNode> detectedLevel() {
     Optional<SqlNode> level = columns.detectedLevel();
     if (level.isEmpty() && attributesOf().findAny().isPresent()) {
-      statement.noteUnseenColumn(LEVEL);
+      throw fields.unseen().error(LEVEL, LevelDetector.COLUMN);
     }
     return level;
   }
@@ -73,14 +72,6 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
   void notePunctuation(String text) {
     statement.warnIfEmpty(
         "\"%s\" is no operator of a search, so it was looked for in the text.".formatted(text));
-  }
-
-  /** Notes a name that only the text can be searched for, if its table has such a field. */
-  void noteOutOfSight(String name) {
-    if (columns.defaultSearchFields().stream()
-        .anyMatch(column -> statement.has(requireNonNull(column.origin()).relation(), name))) {
-      statement.noteUnseenColumn(name);
-    }
   }
 
   @Override
@@ -114,7 +105,7 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
 
   @Override
   public boolean hasField(String name) {
-    return isKnownWithoutRows(name) || hasAttribute(name);
+    return isKnownWithoutRows(name) || hasAttribute(name) || fields.unseen().has(name);
   }
 
   /** {@code ERROR: refused} is text even in a table with a column called error. */
@@ -168,7 +159,7 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
 
   private Stream<Relation> attributesOf() {
     return columns.named(DocMapping.ATTRIBUTES).stream()
-        .flatMap(column -> Stream.ofNullable(column.origin()))
+        .flatMap(column -> column.sources().stream())
         .map(Columns.Origin::relation);
   }
 }

@@ -109,14 +109,6 @@ public sealed class StatementFields permits DeleteFields {
     note(relation, name, new Naming(List.of(), true));
   }
 
-  /** Notes a name whose values may lie in a column that its SELECT does not see. */
-  void noteUnseenColumn(String name) {
-    warn(
-        ("Outside this subquery, \"%s\" may miss rows, as the column that holds it is out of sight."
-                + " Name it in the SELECT that names the table.")
-            .formatted(name));
-  }
-
   void warn(String warning) {
     warnings.add(warning);
   }
