@@ -21,6 +21,7 @@ final class UsageErrors {
     for (ParseResult command = call; command != null; command = command.subcommand()) {
       for (OptionSpec option : command.matchedOptions()) {
         if ((option.usageHelp() || option.versionHelp())
+            && !command.unmatched().isEmpty()
             && Collections.disjoint(call.originalArgs(), List.of(option.names()))) {
           throw new ParameterException(
               command.commandSpec().commandLine(),

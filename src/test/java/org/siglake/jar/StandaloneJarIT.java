@@ -66,6 +66,7 @@ class StandaloneJarIT {
           "SELECT count(*) AS n FROM (SELECT raw FROM app UNION ALL SELECT raw FROM events) WHERE match_terms(raw, 'FULL disk')";
       assertThat(JarServer.run(java, jar, directory, "sql", query, "--format=ndjson", sql))
           .isEqualTo(new JarServer.Run(0, "{\"n\":2}\n"));
+      assertThat(JarServer.run(java, jar, directory, "search", "-hV").status()).isZero();
       for (String search : List.of("-healthz", "-Verbose")) {
         assertThat(JarServer.run(java, jar, directory, "search", query, search).status())
             .as(search)

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -84,11 +85,15 @@ class SearchTest {
   }
 
   @Test
-  void aNameAndValueNeedOnlyAttributesOrOnlyDefaultFields(TestServer server) {
-    String sql = "SELECT id FROM (SELECT id, %s FROM pasted) WHERE search('sshd:auth')";
+  void aNameAndValueNeedTheAttributesOnlyIfARowHasThatField(TestServer server) {
+    String sql = "SELECT id FROM (SELECT id, %s FROM pasted) WHERE search('%s')";
 
-    assertThat(server.column(sql.formatted("plain"))).containsExactly("2");
-    assertThat(server.column(sql.formatted("attributes"))).containsExactly("3");
+    assertThat(server.column(sql.formatted("attributes", "sshd:auth"))).containsExactly("3");
+    assertThat(server.column(sql.formatted("plain", "\"sshd:auth\""))).containsExactly("2");
+    assertThat(server.column(sql.formatted("plain", "telnetd:auth"))).isEmpty();
+    String body =
+        TestServer.JSON.writeValueAsString(Map.of("query", sql.formatted("plain", "sshd:auth")));
+    assertThat(server.postQuery("/api/v1/sql", body).body()).contains("out of sight");
   }
 
   @ParameterizedTest(name = "{0}")

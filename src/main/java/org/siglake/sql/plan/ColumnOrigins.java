@@ -25,7 +25,7 @@ import org.siglake.sql.plan.scan.Relation;
 
 /**
  * Traces one column through subqueries to the stored columns that it is from: one for each branch
- * of a union, in order, with a null for a branch that computes it.
+ * of a union, in order, with a null for a branch that computes it or repeats an earlier one.
  */
 final class ColumnOrigins {
   private record Visit(SqlValidatorNamespace table, int index) {}
@@ -36,18 +36,21 @@ final class ColumnOrigins {
   /** A WITH may name itself, or be named by many branches. */
   private final Set<Visit> visited = new HashSet<>();
 
-  ColumnOrigins(Validator validator) {
+  private ColumnOrigins(Validator validator) {
     this.validator = validator;
   }
 
-  List<@Nullable Origin> of(SqlValidatorScope within, SqlNode expression) {
-    trace(within, expression);
-    return found;
+  static List<@Nullable Origin> of(
+      Validator validator, SqlValidatorScope within, SqlNode expression) {
+    ColumnOrigins origins = new ColumnOrigins(validator);
+    origins.trace(within, expression);
+    return origins.found;
   }
 
-  List<@Nullable Origin> of(SqlValidatorNamespace table, int index) {
-    trace(table, index);
-    return found;
+  static List<@Nullable Origin> of(Validator validator, SqlValidatorNamespace table, int index) {
+    ColumnOrigins origins = new ColumnOrigins(validator);
+    origins.trace(table, index);
+    return origins.found;
   }
 
   private void trace(SqlValidatorScope within, SqlNode expression) {

@@ -58,6 +58,11 @@ public final class Columns {
       return origin == null ? Stream.empty() : origin.mappings();
     }
 
+    /** Whether it is a table's {@code attributes}, under whatever name. */
+    public boolean isStoredAttributes() {
+      return origin != null && origin.name().equals(DocMapping.ATTRIBUTES);
+    }
+
     /** Whether a key fills some column in one of its tables. */
     public boolean hasTableWithColumnFor(String key) {
       return mappings().anyMatch(mapping -> mapping.columnOf(key).isPresent());
@@ -174,6 +179,15 @@ public final class Columns {
     return all().stream().filter(column -> isSearched(column.origin())).toList();
   }
 
+  /** What makes the rows those of a log: their attributes, or failing those, their text. */
+  public List<Column> ofLogRows() {
+    List<Column> attributes =
+        named(DocMapping.ATTRIBUTES).stream()
+            .filter(column -> !column.sources().isEmpty())
+            .toList();
+    return attributes.isEmpty() ? defaultSearchFields() : attributes;
+  }
+
   /** Those of the table that a column is in, which may be one of a SELECT around this one. */
   public List<Column> beside(Column column) {
     SqlQualified name = scope.fullyQualify(column.reference(SqlParserPos.ZERO));
@@ -249,7 +263,7 @@ public final class Columns {
     List<Column> columns = new ArrayList<>();
     for (RelDataTypeField field : fields.apply(table.getRowType())) {
       ValueType type = Typing.fromCalcite(field.getType());
-      List<@Nullable Origin> origins = new ColumnOrigins(validator).of(table, field.getIndex());
+      List<@Nullable Origin> origins = ColumnOrigins.of(validator, table, field.getIndex());
       columns.add(
           new Column(
               alias,
@@ -266,6 +280,6 @@ public final class Columns {
   }
 
   private @Nullable Origin origin(SqlNode expression) {
-    return new ColumnOrigins(validator).of(scope, expression).get(0);
+    return ColumnOrigins.of(validator, scope, expression).get(0);
   }
 }

@@ -16,7 +16,6 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
-import org.siglake.mapping.DocMapping;
 import org.siglake.mapping.sender.LevelDetector;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Columns.Column;
@@ -58,12 +57,12 @@ public final class DetectedLevel {
     }
   }
 
-  /** Of joined tables, the level is that of the one with the attributes. */
+  /** Of joined tables, the level is that of the one with the log rows. */
   private Optional<SqlNode> in(SqlSelect select) {
     Columns columns = new Columns(validator, select);
-    List<Column> attributes = columns.named(DocMapping.ATTRIBUTES);
+    List<Column> telling = columns.ofLogRows();
     List<String> tables =
-        (attributes.isEmpty() ? columns.all() : attributes)
+        (telling.isEmpty() ? columns.all() : telling)
             .stream().map(Column::table).distinct().toList();
     List<Column> own =
         columns.named(LevelDetector.COLUMN).stream()

@@ -9,7 +9,6 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.siglake.mapping.DocMapping;
 import org.siglake.sql.plan.Columns;
 import org.siglake.sql.plan.Columns.Column;
 import org.siglake.sql.plan.Validator;
@@ -85,11 +84,7 @@ public final class FieldIdentifiers {
   }
 
   private static List<Column> attributes(List<Column> among) {
-    return among.stream()
-        .filter(
-            column ->
-                column.origin() != null && column.origin().name().equals(DocMapping.ATTRIBUTES))
-        .toList();
+    return among.stream().filter(Column::isStoredAttributes).toList();
   }
 
   private boolean isColumn(SqlIdentifier name) {

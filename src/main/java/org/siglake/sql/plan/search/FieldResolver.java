@@ -92,10 +92,10 @@ record FieldResolver(Columns columns, StatementFields statement, SqlParserPos po
     Origin origin = own.origin();
     FieldLocation column = FieldLocation.of(own, takesArrays(own, mapping -> keyOf(mapping, own)));
     Optional<Column> attributes = attributes(other -> other.table().equals(own.table()));
-    if (origin == null || attributes.isEmpty() || !origin.isDeclared()) {
+    if (origin == null || !origin.isDeclared()) {
       return List.of(column);
     }
-    if (origin.isRequired() && origin.filler().isPresent()) {
+    if (origin.isRequired() && origin.filler().isPresent() && attributes.isPresent()) {
       // Several keys compete for such a column, and the one of its own name may have lost.
       return List.of(
           column,
@@ -110,7 +110,7 @@ record FieldResolver(Columns columns, StatementFields statement, SqlParserPos po
       origin.mappings().forEach(mapping -> keys.add(keyOf(mapping, own)));
       SqlNode isEmpty = Trees.call(SqlStdOperatorTable.IS_NULL, column.value(position));
       for (String key : keys) {
-        ofKey(key, attributes.get()).stream()
+        ofKey(key, attributes, columns.beside(own)).stream()
             .filter(place -> !place.column().equals(own))
             .forEach(place -> places.add(place.after(isEmpty).asSeldom()));
       }

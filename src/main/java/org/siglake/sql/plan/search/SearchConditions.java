@@ -140,7 +140,7 @@ sealed class SearchConditions permits DeleteConditions {
     }
     List<SqlNode> readings = new ArrayList<>();
     for (Column column : scope.columns().all()) {
-      if (column.name().equals(DocMapping.ATTRIBUTES)) {
+      if (column.name().equals(DocMapping.ATTRIBUTES) || column.isStoredAttributes()) {
         anyElement(
                 FieldLocation.within(column, FieldValues.EVERYWHERE),
                 test,

@@ -60,10 +60,10 @@ sealed class SearchScope implements SearchContext permits DeleteConditions.Scope
     }
   }
 
-  /** Nothing for rows that a subquery has made up, whose {@code level} is all that they have. */
+  /** Nothing for rows such as counts by level, which have no text to detect it in. */
   Optional<SqlNode> detectedLevel() {
     Optional<SqlNode> level = columns.detectedLevel();
-    if (level.isEmpty() && attributesOf().findAny().isPresent()) {
+    if (level.isEmpty() && !columns.ofLogRows().isEmpty()) {
       throw fields.unseen().error(LEVEL, LevelDetector.COLUMN);
     }
     return level;

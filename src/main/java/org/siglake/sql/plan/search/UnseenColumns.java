@@ -3,6 +3,7 @@ package org.siglake.sql.plan.search;
 import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.iceberg.types.Types.NestedField;
@@ -29,7 +30,9 @@ record UnseenColumns(Columns columns, StatementFields statement, SqlParserPos po
 
   /** Whether a name, in that letter case, is a field of a table whose subquery leaves it out. */
   boolean has(String name) {
-    return holders(name).anyMatch(holder -> holder.equals(name) || !holder.equalsIgnoreCase(name));
+    Predicate<String> inAnotherCase =
+        holder -> holder.equalsIgnoreCase(name) && !holder.equals(name);
+    return !holders(name).allMatch(inAnotherCase);
   }
 
   /** The attributes lack a key that has filled a column. */
@@ -46,15 +49,14 @@ record UnseenColumns(Columns columns, StatementFields statement, SqlParserPos po
   SiglakeException error(String field, String column) {
     return SqlErrors.at(
         position,
-        ("The field \"%s\" may be in the column \"%s\", which is out of sight here. Select that column in the subquery,"
-                + " or name the field in the SELECT that names the table.")
+        ("The field \"%s\" needs the column \"%s\", which is out of sight here. Select it in the subquery under that name,"
+                + " or move the condition into the SELECT that names the table.")
             .formatted(field, column));
   }
 
-  /** The columns out of sight, in the tables whose attributes or whose text the SELECT sees. */
+  /** The columns out of sight, in the tables whose log rows the SELECT sees. */
   private Stream<String> holders(String name) {
-    return Stream.concat(
-            columns.named(DocMapping.ATTRIBUTES).stream(), columns.defaultSearchFields().stream())
+    return columns.ofLogRows().stream()
         .flatMap(column -> column.sources().stream())
         .distinct()
         .flatMap(source -> holders(name, source));
