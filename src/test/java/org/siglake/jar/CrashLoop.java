@@ -22,6 +22,9 @@ final class CrashLoop {
   /** Merging gives way to a busy drain, and would fall further behind with each life. */
   private static final Duration WRITE_PAUSE_FOR_MERGES = Duration.ofMillis(600);
 
+  /** A merge that is cut short begins again with more files, and may outgrow every life. */
+  private static final int MOST_KILLS_WITHOUT_A_MERGE = 12;
+
   private static final Duration SCRAPE_PAUSE = Duration.ofMillis(500);
 
   /** So that a life of seconds has commits, merges and clean-up, and leaves an active segment. */
@@ -54,6 +57,8 @@ final class CrashLoop {
   private final Path directory;
   private final Map<Moment, Integer> hits = new EnumMap<>(Moment.class);
   private int kills;
+  private long merges;
+  private int killsAtLastMerge;
   private Duration processorTime = Duration.ZERO;
 
   CrashLoop(Path directory) {
@@ -91,6 +96,9 @@ final class CrashLoop {
         clients =
             load(
                 server.awaitReady(), moment == Moment.MERGE ? WRITE_PAUSE_FOR_MERGES : WRITE_PAUSE);
+      }
+      if (moment == Moment.MERGE) {
+        letMergingCatchUp();
       }
       boolean hit = moment.await(server, directory.resolve("data/wal"), share);
 
@@ -140,6 +148,19 @@ final class CrashLoop {
             traffic.answered.get(),
             traffic.refusals.size(),
             upkeep);
+  }
+
+  /** Or later kills would meet only the start of one merge, and never a merge's commit. */
+  private void letMergingCatchUp() {
+    if (kills - killsAtLastMerge > MOST_KILLS_WITHOUT_A_MERGE) {
+      await("a merge to finish")
+          .atMost(Duration.ofMinutes(2))
+          .until(() -> upkeep.total(Upkeep.MERGES) > merges);
+    }
+    if (upkeep.total(Upkeep.MERGES) > merges) {
+      merges = upkeep.total(Upkeep.MERGES);
+      killsAtLastMerge = kills;
+    }
   }
 
   private JarServer.Starting begin() throws IOException {
