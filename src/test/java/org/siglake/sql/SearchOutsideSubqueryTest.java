@@ -6,6 +6,7 @@ import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -97,7 +98,17 @@ class SearchOutsideSubqueryTest {
       (SELECT attributes FROM sub_plain UNION ALL SELECT attributes FROM sub_mapped) | status:500 | status
       """)
   void namesTheColumnThatIsMissing(String from, String search, String column, TestServer server) {
-    String body = TestServer.JSON.writeValueAsString(Map.of("query", count(from, search)));
+    assertMissing(column, count(from, search), server);
+  }
+
+  @Test
+  void attributeThatFilledAColumnOutOfSightIsRefused(TestServer server) {
+    assertMissing(
+        "raw", "SELECT attributes->>'msg' FROM (SELECT attributes FROM sub_plain)", server);
+  }
+
+  private static void assertMissing(String column, String query, TestServer server) {
+    String body = TestServer.JSON.writeValueAsString(Map.of("query", query));
     HttpResponse<String> answer = server.postQuery("/api/v1/sql", body);
 
     assertThat(answer.statusCode()).isEqualTo(400);

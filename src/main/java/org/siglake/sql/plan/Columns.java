@@ -172,7 +172,7 @@ public final class Columns {
   }
 
   public Optional<SqlNode> detectedLevel() {
-    return DetectedLevel.of(select, validator);
+    return DetectedLevel.of(this, validator);
   }
 
   public List<Column> defaultSearchFields() {

@@ -23,8 +23,6 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWindow;
-import org.apache.calcite.sql.SqlWith;
-import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SelectScope;
@@ -198,30 +196,26 @@ final class TieBreaks {
       return Optional.ofNullable(validator.getNamespace(alias.<SqlNode>operand(0)))
           .flatMap(inner -> seqIn(inner, index));
     }
-    return node == null ? Optional.empty() : carry(node, index);
+    return carry(Trees.branches(node), index);
   }
 
   /** A way to make a query give the {@code _seq} that goes with one of its columns. */
-  private Optional<Supplier<String>> carry(SqlNode query, int index) {
-    if (query instanceof SqlSelect select && keepsRows(select)) {
-      return seqOf(SqlUtil.stripAs(select.getSelectList().get(index)), select)
-          .map(seq -> () -> append(seq.get(), select));
+  private Optional<Supplier<String>> carry(List<SqlSelect> branches, int index) {
+    List<Supplier<String>> additions =
+        branches.stream()
+            .filter(this::keepsRows)
+            .flatMap(select -> carry(select, index).stream())
+            .toList();
+    if (additions.isEmpty() || additions.size() < branches.size()) {
+      return Optional.empty();
     }
-    if (query instanceof SqlWithItem item && !Trees.isRecursive(item)) {
-      return carry(item.query, index);
-    }
-    if (query instanceof SqlWith with) {
-      return carry(with.body, index);
-    }
-    if (query instanceof SqlCall union
-        && union.getOperator().equals(SqlStdOperatorTable.UNION_ALL)) {
-      Optional<Supplier<String>> right = carry(union.operand(1), index);
-      return carry(union.operand(0), index)
-          .filter(left -> right.isPresent())
-          // Both sides gain a column, which the left one names.
-          .map(left -> () -> List.of(left.get(), right.orElseThrow().get()).get(0));
-    }
-    return Optional.empty();
+    // Every branch gains a column, which the first one names.
+    return Optional.of(() -> additions.stream().map(Supplier::get).toList().get(0));
+  }
+
+  private Optional<Supplier<String>> carry(SqlSelect select, int index) {
+    return seqOf(SqlUtil.stripAs(select.getSelectList().get(index)), select)
+        .map(seq -> () -> append(seq.get(), select));
   }
 
   private String append(SqlIdentifier seq, SqlSelect select) {

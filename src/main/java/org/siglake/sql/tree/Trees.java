@@ -24,6 +24,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -100,6 +101,28 @@ public final class Trees {
 
   public static boolean isRecursive(SqlNode node) {
     return node instanceof SqlWithItem item && item.recursive.booleanValue();
+  }
+
+  /**
+   * The SELECTs whose rows a query passes on as they are, so that it gains any column that all of
+   * them add. There are none if it compares rows or is recursive.
+   */
+  public static List<SqlSelect> branches(@Nullable SqlNode query) {
+    if (query instanceof SqlSelect select) {
+      return List.of(select);
+    }
+    if (query instanceof SqlWithItem item && !isRecursive(item)) {
+      return branches(item.query);
+    }
+    if (query instanceof SqlWith with) {
+      return branches(with.body);
+    }
+    if (query instanceof SqlCall union
+        && union.getOperator().equals(SqlStdOperatorTable.UNION_ALL)) {
+      List<List<SqlSelect>> sides = union.getOperandList().stream().map(Trees::branches).toList();
+      return sides.contains(List.of()) ? List.of() : sides.stream().flatMap(List::stream).toList();
+    }
+    return List.of();
   }
 
   /** Whether a node names a column, with or without its table. */

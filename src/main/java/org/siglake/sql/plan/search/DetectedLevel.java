@@ -10,9 +10,6 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlWith;
-import org.apache.calcite.sql.SqlWithItem;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +38,9 @@ public final class DetectedLevel {
   }
 
   /** Nothing if a subquery groups or compares the rows. The tree must be validated. */
-  public static Optional<SqlNode> of(SqlSelect select, Validator validator) {
+  public static Optional<SqlNode> of(Columns columns, Validator validator) {
     DetectedLevel search = new DetectedLevel(validator);
-    Optional<SqlNode> level = search.in(select);
+    Optional<SqlNode> level = search.in(columns);
     if (level.isPresent()) {
       search.additions.forEach(DetectedLevel::add);
     }
@@ -58,8 +55,7 @@ public final class DetectedLevel {
   }
 
   /** Of joined tables, the level is that of the one with the log rows. */
-  private Optional<SqlNode> in(SqlSelect select) {
-    Columns columns = new Columns(validator, select);
+  private Optional<SqlNode> in(Columns columns) {
     List<Column> telling = columns.ofLogRows();
     List<String> tables =
         (telling.isEmpty() ? columns.all() : telling)
@@ -81,27 +77,18 @@ public final class DetectedLevel {
   }
 
   private boolean carries(@Nullable SqlNode query) {
-    if (query instanceof SqlSelect select) {
-      if (!additions.containsKey(select)
-          && !select.isDistinct()
-          && !validator.isAggregate(select)) {
-        in(select).ifPresent(level -> additions.put(select, level));
-      }
-      return additions.containsKey(select);
+    if (query instanceof SqlCall alias && alias.getKind() == SqlKind.AS) {
+      return carries(
+          requireNonNull(validator.getNamespace(alias.<SqlNode>operand(0))).resolve().getNode());
     }
-    if (query instanceof SqlWithItem item) {
-      return !Trees.isRecursive(item) && carries(item.query);
+    List<SqlSelect> branches = Trees.branches(query);
+    return !branches.isEmpty() && branches.stream().allMatch(this::canAdd);
+  }
+
+  private boolean canAdd(SqlSelect select) {
+    if (!additions.containsKey(select) && !select.isDistinct() && !validator.isAggregate(select)) {
+      in(new Columns(validator, select)).ifPresent(level -> additions.put(select, level));
     }
-    if (query instanceof SqlWith with) {
-      return carries(with.body);
-    }
-    if (query instanceof SqlCall union
-        && union.getOperator().equals(SqlStdOperatorTable.UNION_ALL)) {
-      return union.getOperandList().stream().allMatch(this::carries);
-    }
-    return query instanceof SqlCall alias
-        && alias.getKind() == SqlKind.AS
-        && carries(
-            requireNonNull(validator.getNamespace(alias.<SqlNode>operand(0))).resolve().getNode());
+    return additions.containsKey(select);
   }
 }

@@ -109,8 +109,9 @@ record FieldResolver(Columns columns, StatementFields statement, SqlParserPos po
       Set<String> keys = new LinkedHashSet<>(List.of(own.name(), name));
       origin.mappings().forEach(mapping -> keys.add(keyOf(mapping, own)));
       SqlNode isEmpty = Trees.call(SqlStdOperatorTable.IS_NULL, column.value(position));
+      List<Column> neighbors = columns.beside(own);
       for (String key : keys) {
-        ofKey(key, attributes, columns.beside(own)).stream()
+        ofKey(key, attributes, neighbors).stream()
             .filter(place -> !place.column().equals(own))
             .forEach(place -> places.add(place.after(isEmpty).asSeldom()));
       }
