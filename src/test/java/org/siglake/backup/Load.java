@@ -12,11 +12,15 @@ import java.util.stream.IntStream;
 import org.siglake.testing.Api;
 import org.siglake.testing.TestServer;
 
-/** Sends numbered rows without a pause, and knows how many have been acknowledged. */
+/** Sends numbered rows in the background, and knows how many have been acknowledged. */
 final class Load implements AutoCloseable {
   private static final int BATCH = 20;
 
+  /** How far it runs ahead of a backup. A slow machine would else get ever more to copy. */
+  private static final int LEAD = 500 * BATCH;
+
   private final AtomicInteger acknowledged = new AtomicInteger();
+  private volatile int limit = LEAD;
   private final CompletableFuture<Void> sender;
   private volatile boolean stopping;
 
@@ -25,7 +29,11 @@ final class Load implements AutoCloseable {
         CompletableFuture.runAsync(
             () -> {
               while (!stopping) {
+                LockSupport.parkNanos(5_000_000);
                 int first = acknowledged.get();
+                if (first >= limit) {
+                  continue;
+                }
                 List<String> rows =
                     IntStream.range(first, first + BATCH)
                         .mapToObj("{\"message\": \"%d\"}"::formatted)
@@ -36,7 +44,6 @@ final class Load implements AutoCloseable {
                   server.bulk("events", rows);
                 }
                 acknowledged.addAndGet(BATCH);
-                LockSupport.parkNanos(5_000_000);
               }
             },
             work -> new Thread(work, "load").start());
@@ -45,6 +52,7 @@ final class Load implements AutoCloseable {
   /** Waits until there are more than there were. */
   int acknowledged() {
     int earlier = acknowledged.get();
+    limit = earlier + LEAD;
     await().atMost(Duration.ofMinutes(1)).until(() -> acknowledged.get() > earlier + 30 * BATCH);
     return acknowledged.get();
   }
