@@ -47,6 +47,11 @@ public final class MigrateSchemaCommand extends UpkeepCommand {
   }
 
   @Override
+  boolean mayComeFirst() {
+    return true;
+  }
+
+  @Override
   public Integer call() throws IOException {
     int status = super.call();
     if (!refusals.isEmpty()) {

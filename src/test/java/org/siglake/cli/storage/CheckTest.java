@@ -161,9 +161,14 @@ class CheckTest {
         .singleElement()
         .asString()
         .contains("nothing stored");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"check", "retention-sweep", "purge-dropped", "audit-rotate"})
+  void mistypedDirectoryIsRefusedAndNotMade(String command) throws IOException {
     FileSystemUtils.deleteRecursively(directory);
 
-    Run run = run("check");
+    Run run = run(command);
     assertThat(run.status()).isOne();
     assertThat(run.lines()).singleElement().asString().contains("There is no catalog");
     assertThat(directory).doesNotExist();
