@@ -215,7 +215,7 @@ public final class Columns {
         "Unknown column \"%s\".%s The columns are %s."
             .formatted(name, SqlErrors.suggestion(name, names), TenantTables.listing(names));
     if (HiddenColumn.named(name).isPresent()) {
-      return message + " A * leaves out " + name + ", so name it in the subquery.";
+      return message + " Name it in the subquery, as even a * leaves out " + name + ".";
     }
     return names.contains(DocMapping.ATTRIBUTES)
         ? message + " To read an attribute, use attr_get(attributes, '" + name + "')."

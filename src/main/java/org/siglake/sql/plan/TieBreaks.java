@@ -204,16 +204,24 @@ final class TieBreaks {
     List<Supplier<String>> additions =
         branches.stream()
             .filter(this::keepsRows)
-            .flatMap(select -> carry(select, index).stream())
+            .flatMap(select -> additionTo(select, index).stream())
             .toList();
     if (additions.isEmpty() || additions.size() < branches.size()) {
       return Optional.empty();
     }
-    // Every branch gains a column, which the first one names.
-    return Optional.of(() -> additions.stream().map(Supplier::get).toList().get(0));
+    return Optional.of(() -> addToAll(additions));
   }
 
-  private Optional<Supplier<String>> carry(SqlSelect select, int index) {
+  /** Every branch gains a column, which the first one names. */
+  private static String addToAll(List<Supplier<String>> additions) {
+    List<String> names = new ArrayList<>();
+    for (Supplier<String> addition : additions) {
+      names.add(addition.get());
+    }
+    return names.get(0);
+  }
+
+  private Optional<Supplier<String>> additionTo(SqlSelect select, int index) {
     return seqOf(SqlUtil.stripAs(select.getSelectList().get(index)), select)
         .map(seq -> () -> append(seq.get(), select));
   }

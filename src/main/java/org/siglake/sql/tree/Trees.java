@@ -104,8 +104,8 @@ public final class Trees {
   }
 
   /**
-   * The SELECTs whose rows a query passes on as they are, so that it gains any column that all of
-   * them add. There are none if it compares rows or is recursive.
+   * The SELECTs whose results, end to end, are a query's, so that it gains any column that all of
+   * them add. There are none if a set operation compares their rows, or if it is recursive.
    */
   public static List<SqlSelect> branches(@Nullable SqlNode query) {
     if (query instanceof SqlSelect select) {
