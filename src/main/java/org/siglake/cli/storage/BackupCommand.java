@@ -33,9 +33,8 @@ public final class BackupCommand extends StorageCommand {
     if (keep != null && keep < 1) {
       throw new ParameterException(spec.commandLine(), "--keep must be at least 1.");
     }
-    requireStorage();
-    try (Repository repository = openRepository(place);
-        Server server = Server.start(this)) {
+    try (Server server = open();
+        Repository repository = openRepository(place)) {
       Manifest backup =
           server
               .context()

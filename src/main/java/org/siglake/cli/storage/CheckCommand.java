@@ -27,9 +27,8 @@ public final class CheckCommand extends StorageCommand {
 
   @Override
   public Integer call() {
-    requireStorage();
     PrintWriter out = spec.commandLine().getOut();
-    try (Server server = Server.start(this)) {
+    try (Server server = open()) {
       server.context().getBean(RestoreMark.class).requireNone();
       Check check = server.context().getBean(Check.class);
       if (tenant != null && !check.tenants().contains(tenant)) {

@@ -33,8 +33,7 @@ public final class DropFileCommand extends StorageCommand {
 
   @Override
   public Integer call() throws IOException {
-    requireStorage();
-    try (Server server = Server.start(this)) {
+    try (Server server = open()) {
       LostFiles.Plan plan =
           server.context().getBean(LostFiles.class).plan(new LinkedHashSet<>(files));
       if (apply) {

@@ -47,8 +47,8 @@ public final class MigrateSchemaCommand extends UpkeepCommand {
   }
 
   @Override
-  boolean mayComeFirst() {
-    return true;
+  boolean createsStorage() {
+    return !dryRun;
   }
 
   @Override

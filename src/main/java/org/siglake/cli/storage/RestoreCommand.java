@@ -37,6 +37,11 @@ public final class RestoreCommand extends StorageCommand {
   private boolean dryRun;
 
   @Override
+  boolean createsStorage() {
+    return true;
+  }
+
+  @Override
   public Integer call() {
     PrintWriter out = spec.commandLine().getOut();
     if (settings(StorageSettings.class).addressOf(place)
@@ -56,7 +61,7 @@ public final class RestoreCommand extends StorageCommand {
           repository.copy(file, OutputStream.nullOutputStream());
         }
       } else {
-        try (Server server = Server.start(this)) {
+        try (Server server = open()) {
           server.context().getBean(Restore.class).run(repository, backup);
         }
       }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Set;
 import org.siglake.backup.Repository;
 import org.siglake.changes.ChangeLog;
+import org.siglake.cli.server.Server;
 import org.siglake.cli.server.ServerCommand;
 import org.siglake.errors.ErrorCode;
 import org.siglake.errors.Failures;
@@ -35,8 +36,20 @@ abstract class StorageCommand extends ServerCommand {
     return false;
   }
 
+  /** Whether it may run before any server has made the storage. */
+  boolean createsStorage() {
+    return false;
+  }
+
+  final Server open() {
+    if (!createsStorage()) {
+      requireStorage();
+    }
+    return Server.start(this);
+  }
+
   /** A server would make what is not there, and an empty store would pass for a sound one. */
-  final void requireStorage() {
+  private void requireStorage() {
     StorageSettings settings = settings(StorageSettings.class);
     if (settings.catalog() instanceof CatalogAddress.Sqlite catalog
         && !Files.exists(catalog.file())) {

@@ -75,7 +75,7 @@ public final class SubscribeCommand extends StorageCommand {
 
   @Override
   public Integer call() {
-    try (Server server = Server.start(this)) {
+    try (Server server = open()) {
       ApplicationContext beans = server.context();
       follow(
           new Subscription(

@@ -25,17 +25,9 @@ abstract class UpkeepCommand extends StorageCommand {
   /** Does the job for one tenant, and prints what it did. */
   abstract void run(ApplicationContext beans, TenantId tenant, PrintWriter out) throws IOException;
 
-  /** Whether it may run before any server has made the storage. */
-  boolean mayComeFirst() {
-    return false;
-  }
-
   @Override
   public Integer call() throws IOException {
-    if (!mayComeFirst()) {
-      requireStorage();
-    }
-    try (Server server = Server.start(this)) {
+    try (Server server = open()) {
       List<TenantId> known = server.context().getBean(Tables.class).tenants();
       if (tenant != null && !known.contains(tenant)) {
         throw SiglakeException.invalid("The tenant \"%s\" has no table.", tenant);

@@ -164,11 +164,19 @@ class CheckTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"check", "retention-sweep", "purge-dropped", "audit-rotate"})
+  @ValueSource(
+      strings = {
+        "check",
+        "retention-sweep",
+        "purge-dropped",
+        "audit-rotate",
+        "migrate-schema --dry-run",
+        "subscribe --table=events --once"
+      })
   void mistypedDirectoryIsRefusedAndNotMade(String command) throws IOException {
     FileSystemUtils.deleteRecursively(directory);
 
-    Run run = run(command);
+    Run run = run(command.split(" "));
     assertThat(run.status()).isOne();
     assertThat(run.lines()).singleElement().asString().contains("There is no catalog");
     assertThat(directory).doesNotExist();

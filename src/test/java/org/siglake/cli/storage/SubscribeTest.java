@@ -65,6 +65,7 @@ class SubscribeTest {
 
   @Test
   void leavesAloneAFileThatIsNoCursor() throws IOException {
+    TestServer.start(directory).close();
     Path file = Files.writeString(directory.resolve("cursor"), "notes");
 
     Run run = subscribe(new StringWriter(), "--table=events");
