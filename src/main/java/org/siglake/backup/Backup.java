@@ -106,9 +106,9 @@ public record Backup(
     Instant time = clock.instant().truncatedTo(ChronoUnit.MILLIS);
     Map<Lane, Frontier> frontiers = Maps.toMap(wal.lanes(), tables::frontier);
     // A task that was recorded as done must not meet a table that still has its rows.
-    Set<Manifest.Entry> files = new LinkedHashSet<>(records("delete-tasks", copier));
+    Set<Manifest.Entry> files = new LinkedHashSet<>(records(RecordStore.DELETE_TASKS, copier));
     Map<String, List<Map<String, Object>>> catalog = new CatalogRows(database).read();
-    if (!files.equals(Set.copyOf(records("delete-tasks", copier)))) {
+    if (!files.equals(Set.copyOf(records(RecordStore.DELETE_TASKS, copier)))) {
       throw new Overtaken("A delete task went on");
     }
     List<TableMetadata> metadata = new ArrayList<>();

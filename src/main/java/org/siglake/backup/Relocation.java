@@ -16,6 +16,7 @@ import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.iceberg.io.OutputFile;
 import org.siglake.catalog.Rejects;
+import org.siglake.storage.warehouse.MetadataChecksums;
 import org.siglake.storage.warehouse.RecordStore;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.storage.warehouse.WarehouseKey;
@@ -28,6 +29,15 @@ import tools.jackson.databind.node.ObjectNode;
  * and the data files by absolute locations, which other engines follow. Not thread-safe.
  */
 final class Relocation {
+  /**
+   * In the order in which files must be written: manifests, which are metadata, before their lists.
+   */
+  enum Kind {
+    UNCHANGED,
+    METADATA,
+    MANIFEST_LIST
+  }
+
   private final Warehouse warehouse;
 
   /** A list records the length of each manifest, which changes with the locations in it. */
@@ -37,13 +47,12 @@ final class Relocation {
     this.warehouse = warehouse;
   }
 
-  /** In which order files must be written: manifests before their lists. Others have 0. */
-  static int turn(WarehouseKey file) {
+  static Kind kindOf(WarehouseKey file) {
     if (file.names().get(0).equals(RecordStore.ROOT.name())
         || !file.parent().name().equals("metadata")) {
-      return 0;
+      return Kind.UNCHANGED;
     }
-    return file.name().startsWith("snap-") ? 2 : 1;
+    return file.name().startsWith("snap-") ? Kind.MANIFEST_LIST : Kind.METADATA;
   }
 
   void write(WarehouseKey file, byte[] content) throws IOException {
@@ -66,7 +75,7 @@ final class Relocation {
 
   private byte[] metadata(byte[] content) {
     ObjectNode table = (ObjectNode) JsonMapper.shared().readTree(content);
-    table.remove("siglake-crc32c");
+    table.remove(MetadataChecksums.JSON_KEY);
     table.put("location", warehouse.location(Warehouse.tableKey(table.get("location").asString())));
     // A backup has no earlier versions, no replaced snapshots and no other engine's statistics.
     table.remove(List.of("metadata-log", "statistics", "partition-statistics"));
@@ -94,7 +103,8 @@ final class Relocation {
             new DataFileStream<>(new ByteArrayInputStream(content), new GenericDatumReader<>());
         DataFileWriter<GenericRecord> copy = new DataFileWriter<>(new GenericDatumWriter<>())) {
       in.getMetaKeys().stream()
-          .filter(key -> !DataFileWriter.isReservedMeta(key) && !key.equals("siglake.crc32c"))
+          .filter(
+              key -> !DataFileWriter.isReservedMeta(key) && !key.equals(MetadataChecksums.AVRO_KEY))
           .forEach(key -> copy.setMeta(key, in.getMeta(key)));
       copy.setCodec(CodecFactory.deflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL))
           .create(in.getSchema(), out);

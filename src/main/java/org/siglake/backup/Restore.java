@@ -1,6 +1,6 @@
 package org.siglake.backup;
 
-import static java.util.Comparator.comparingInt;
+import static java.util.Comparator.comparing;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -35,9 +35,9 @@ public record Restore(
     Relocation relocation = new Relocation(warehouse);
     for (Manifest.Entry file :
         backup.warehouse().stream()
-            .sorted(comparingInt(entry -> Relocation.turn(entry.key())))
+            .sorted(comparing(entry -> Relocation.kindOf(entry.key())))
             .toList()) {
-      if (Relocation.turn(file.key()) == 0) {
+      if (Relocation.kindOf(file.key()) == Relocation.Kind.UNCHANGED) {
         warehouse.store().replace(file.key(), out -> repository.copy(file, out));
       } else {
         ByteArrayOutputStream content = new ByteArrayOutputStream();

@@ -34,7 +34,6 @@ import org.siglake.wal.format.WriterId;
  */
 record WalCopy(
     Wal wal, Map<Lane, Frontier> frontiers, Function<Lane, Frontier> present, Copier copier) {
-  private static final String NAMES_ONLY = "sequences";
 
   List<Manifest.Entry> run() throws IOException {
     List<Manifest.Entry> entries = new ArrayList<>();
@@ -52,8 +51,8 @@ record WalCopy(
         }
       }
     }
-    addOthers(wal.root().resolve("identity"), entries);
-    addOthers(wal.root().resolve(NAMES_ONLY), entries);
+    addOthers(wal.root().resolve(Wal.IDENTITY), entries);
+    addOthers(wal.root().resolve(Wal.SEQUENCES), entries);
     return entries;
   }
 
@@ -133,11 +132,11 @@ record WalCopy(
       if (!Files.isDirectory(path)) {
         // A counter is renamed all the time, and its name is all that it holds.
         Copier.Source content =
-            name(path).startsWith(NAMES_ONLY)
+            name(path).startsWith(Wal.SEQUENCES)
                 ? () -> Optional.of(InputStream.nullInputStream())
                 : () -> open(path);
         copier.copy(name(path), content).ifPresent(entries::add);
-      } else if (name(path).startsWith(NAMES_ONLY)
+      } else if (name(path).startsWith(Wal.SEQUENCES)
           || Stream.of(SegmentStage.values())
               .noneMatch(stage -> stage.directoryName().equals(child))) {
         addOthers(path, entries);

@@ -24,9 +24,11 @@ record RecordCheck(RecordStore records, Templates templates) {
   private static final Map<String, Kind> KINDS =
       Map.of(
           "dropped",
-              new Kind(1, "location", "the deleted index's folder must then be deleted by hand"),
-          "retired", new Kind(1, "files", "clean-up then finds its files as orphans"),
-          "delete-tasks", new Kind(2, "task", "make the task again if it had not ended"));
+          new Kind(1, "location", "the deleted index's folder must then be deleted by hand"),
+          "retired",
+          new Kind(1, "files", "clean-up then finds its files as orphans"),
+          RecordStore.DELETE_TASKS,
+          new Kind(2, "task", "make the task again if it had not ended"));
 
   private record Kind(int version, String field, String afterDeletion) {}
 

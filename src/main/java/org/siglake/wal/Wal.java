@@ -54,7 +54,8 @@ public final class Wal {
 
   private static final Logger LOG = LoggerFactory.getLogger(Wal.class);
   private static final String LANES = "lanes";
-  private static final String IDENTITY = "identity";
+  public static final String IDENTITY = "identity";
+  public static final String SEQUENCES = "sequences";
   private static final String DAMAGED = "damaged";
   private static final String UNRESOLVED = "unresolved";
   private static final String WRITERS = "writers";
@@ -345,7 +346,7 @@ public final class Wal {
   }
 
   Path sequencesDirectory() {
-    return root.resolve("sequences");
+    return root.resolve(SEQUENCES);
   }
 
   public Path lockFile(WriterId writer) {

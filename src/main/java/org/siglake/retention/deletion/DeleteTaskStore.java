@@ -17,7 +17,6 @@ import org.springframework.stereotype.Component;
 /** Keeps each delete task as {@code _siglake/delete-tasks/TENANT/ID.json}. Thread-safe. */
 @Component
 public record DeleteTaskStore(RecordStore records, Tables tables) {
-  private static final String FOLDER = "delete-tasks";
   private static final int VERSION = 2;
   private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}(-[0-9]+)?");
 
@@ -55,7 +54,7 @@ public record DeleteTaskStore(RecordStore records, Tables tables) {
   }
 
   public List<TenantId> tenants() throws IOException {
-    return records.folder(FOLDER).tenants();
+    return records.folder(RecordStore.DELETE_TASKS).tenants();
   }
 
   public List<String> idsUnchangedSince(TenantId tenant, Instant time) throws IOException {
@@ -71,6 +70,6 @@ public record DeleteTaskStore(RecordStore records, Tables tables) {
   }
 
   private RecordStore of(TenantId tenant) {
-    return records.folder(FOLDER).of(tenant);
+    return records.folder(RecordStore.DELETE_TASKS).of(tenant);
   }
 }

@@ -30,16 +30,19 @@ import org.siglake.errors.Failures;
  * Avro's header. Its value is the CRC-32C of all that follows the entry, in hexadecimal. A file
  * without one is another program's, and is believed.
  */
-final class MetadataChecksums {
+public final class MetadataChecksums {
+  public static final String JSON_KEY = "siglake-crc32c";
+  public static final String AVRO_KEY = "siglake.crc32c";
+
   private static final int DIGITS = 8;
 
   /** A start that differs from ours in no more bits than this was ours. */
   private static final int FLIPPED_BITS = 8;
 
   private enum Format {
-    JSON(".metadata.json", "{", "\"siglake-crc32c\":\"", "\","),
+    JSON(".metadata.json", "{", "\"" + JSON_KEY + "\":\"", "\","),
     /** A block of one entry, and the lengths of its key and its value, in Avro's numbers. */
-    AVRO(".avro", "Obj\001", "\002\034siglake.crc32c\020", "");
+    AVRO(".avro", "Obj\001", "\002\034" + AVRO_KEY + "\020", "");
 
     final String suffix;
     final String start;

@@ -22,6 +22,9 @@ import tools.jackson.databind.json.JsonMapper;
 public record RecordStore(ObjectStore store, WarehouseKey folder) {
   public static final WarehouseKey ROOT = WarehouseKey.ROOT.child("_siglake");
 
+  /** The folder of the delete tasks, which backups and checks read too. */
+  public static final String DELETE_TASKS = "delete-tasks";
+
   private static final String JSON = ".json";
   private static final JsonMapper MAPPER =
       JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
