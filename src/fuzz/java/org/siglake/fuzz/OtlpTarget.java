@@ -3,6 +3,7 @@ package org.siglake.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
@@ -10,6 +11,7 @@ import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceRequest;
 import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceResponse;
 import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
 import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceResponse;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -73,7 +75,7 @@ final class OtlpTarget extends Target {
     IngestServer.Outcome outcome = server.post(signal.path(), PROTOBUF, body);
     Message request;
     try {
-      request = signal.request().getParserForType().parseFrom(body);
+      request = signal.request().getParserForType().parseFrom(strictReader(body));
     } catch (InvalidProtocolBufferException e) {
       checkWellFormed(signal, outcome);
       return;
@@ -91,6 +93,11 @@ final class OtlpTarget extends Target {
       checkAgainst(request, signal, outcome);
     }
     checkAgainst(request, signal, server.post(signal.path(), JSON, OtlpJson.print(request)));
+  }
+
+  /** With ten bytes in its buffer, protobuf reads a varint that is too long as one of ten. */
+  private static CodedInputStream strictReader(byte[] body) {
+    return CodedInputStream.newInstance(new ByteArrayInputStream(body), Long.BYTES);
   }
 
   private void checkJson(Signal signal, byte[] body) throws IOException {
