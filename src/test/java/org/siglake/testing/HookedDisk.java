@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IORunnable;
 import org.siglake.storage.Disk;
 import org.siglake.storage.LocalDisk;
@@ -18,13 +20,22 @@ public final class HookedDisk implements Disk {
     hook = next;
   }
 
-  /** Runs something once, when the next data file has been written and is not yet committed. */
+  /**
+   * Runs something once, when the next data file has been written and is not yet committed. The
+   * audit's files do not count, since it writes them in the background at any time.
+   */
   public void atNextDataFile(IORunnable task) {
+    atNextDataFile(file -> !file.toString().contains("/query_audit-"), file -> task.run());
+  }
+
+  public void atNextDataFile(Predicate<Path> counts, IOConsumer<Path> task) {
     inject(
         (operation, path) -> {
-          if (operation.equals("sync") && path.toString().endsWith(".parquet")) {
+          if (operation.equals("sync")
+              && path.toString().endsWith(".parquet")
+              && counts.test(path)) {
             heal();
-            task.run();
+            task.accept(path);
           }
         });
   }

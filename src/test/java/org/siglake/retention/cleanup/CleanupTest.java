@@ -2,6 +2,8 @@ package org.siglake.retention.cleanup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.InstanceOfAssertFactories.PATH;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +14,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.GenericStatisticsFile;
 import org.apache.iceberg.Table;
@@ -19,8 +23,10 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.siglake.catalog.Indexes;
 import org.siglake.catalog.Rejects;
 import org.siglake.compaction.drain.Compactor;
+import org.siglake.mapping.IndexId;
 import org.siglake.retention.UpkeepFixture;
 import org.siglake.storage.warehouse.Warehouse;
 import org.siglake.table.TableEdits;
@@ -216,12 +222,25 @@ class CleanupTest extends UpkeepFixture {
   @Test
   void drainThatWasPausedWhileItsFilesWereSweptStartsAgain() throws IOException {
     double before = server.metric("siglake_cleanup_deleted_orphans_total");
-    server.disk.atNextDataFile(() -> server.cleanUpAfter(STATED_TIME));
+    Future<Path> swept = sweepAtNextDataFile(index);
 
     server.commit(index, row(1), row(2));
 
-    assertThat(server.metric("siglake_cleanup_deleted_orphans_total")).isEqualTo(before + 1);
+    assertThat(swept).succeedsWithin(Duration.ZERO, PATH).doesNotExist();
+    assertThat(server.metric("siglake_cleanup_deleted_orphans_total")).isGreaterThan(before);
     assertThat(numbers()).containsExactly(1, 2);
+  }
+
+  @Test
+  void auditThatWasPausedWhileItsFileWasSweptWritesItAgain() {
+    server.bean(Indexes.class).find(TenantId.DEFAULT, IndexId.QUERY_AUDIT).orElseThrow();
+    Future<Path> swept = sweepAtNextDataFile("query_audit");
+
+    server.sql("SELECT 4711");
+
+    assertThat(swept).succeedsWithin(Duration.ofMinutes(1), PATH).doesNotExist();
+    String rows = "SELECT status FROM query_audit WHERE query = 'SELECT 4711'";
+    await().untilAsserted(() -> assertThat(server.column(rows)).containsExactly("succeeded"));
   }
 
   @Test
@@ -311,6 +330,19 @@ class CleanupTest extends UpkeepFixture {
 
     assertThat(server.bean(TableWriter.class).rewrite(seen, Rewrite.removing(first)))
         .isInstanceOf(CommitOutcome.Committed.class);
+  }
+
+  /** Lets the grace pass between the writing of a table's next file and its commit. */
+  private static Future<Path> sweepAtNextDataFile(String table) {
+    Path folder = server.folder(table).getFileName();
+    CompletableFuture<Path> swept = new CompletableFuture<>();
+    server.disk.atNextDataFile(
+        file -> file.getParent().getParent().endsWith(folder),
+        file -> {
+          server.cleanUpAfter(STATED_TIME);
+          swept.complete(file);
+        });
+    return swept;
   }
 
   private void removeAllFiles() {
