@@ -106,7 +106,7 @@ compactor:
 query:
   replicas: 2
   walBuffer:
-    # Show rows once their segment is sealed, and not only once it is committed.
+    # Show rows once they are acknowledged, and not only once they are committed.
     enabled: true
   trino:
     # The coordinator of a Trino for the jobs that ask for it. The chart installs none.

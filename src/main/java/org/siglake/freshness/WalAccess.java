@@ -65,8 +65,8 @@ final class WalAccess {
   }
 
   /**
-   * A server that takes rows sees all active segments. Any other sees those that should have been
-   * sealed by now, as their writer may have died.
+   * Has every acknowledged row that is not committed, on any server. A query server looks for
+   * damage only in the active segments that should have been sealed by now.
    */
   Backlog backlog(Lane lane) throws IOException {
     if (!settings.readsWal()) {

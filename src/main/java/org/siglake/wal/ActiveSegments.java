@@ -1,5 +1,7 @@
 package org.siglake.wal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
@@ -32,34 +34,43 @@ public final class ActiveSegments {
     this.wal = wal;
   }
 
-  /** A lane's sealed segments, and the active ones that were begun before a moment. */
-  public Backlog backlog(Lane lane, Instant begunBefore) throws IOException {
-    return wal.backlog(lane, read(lane, writer -> true, begunBefore));
+  /**
+   * A lane's sealed and active segments.
+   *
+   * @param settled a broken frame counts as damage only in a segment that was begun before this. In
+   *     a newer one it is the end for now, since a shared file system can show the parts of a write
+   *     out of order, and no frame from there on has been synced.
+   */
+  public Backlog backlog(Lane lane, Instant settled) throws IOException {
+    return wal.backlog(lane, read(lane, writer -> true, settled));
   }
 
-  public List<Segment> read(Lane lane, Predicate<WriterId> writers, Instant begunBefore)
+  public List<Segment> read(Lane lane, Predicate<WriterId> writers, Instant settled)
       throws IOException {
     List<Segment> active = new ArrayList<>();
     for (SegmentId id : wal.list(lane, SegmentStage.ACTIVE)) {
       if (writers.test(id.writer())) {
-        read(lane, id, begunBefore)
-            .ifPresent(written -> active.add(new Segment(lane, id, written)));
+        read(lane, id, settled).ifPresent(written -> active.add(new Segment(lane, id, written)));
       }
     }
     return active;
   }
 
-  private Optional<SegmentSummary> read(Lane lane, SegmentId id, Instant begunBefore)
+  private Optional<SegmentSummary> read(Lane lane, SegmentId id, Instant settled)
       throws IOException {
     Path key = wal.path(lane, SegmentStage.ACTIVE, id);
     try (SegmentFile file = wal.openAnywhere(lane, id)) {
-      if (!file.created().isBefore(begunBefore)) {
-        return Optional.empty();
-      }
+      Instant created = file.created();
       SegmentSummary earlier = known.getIfPresent(key);
+      if (!created.isBefore(settled)) {
+        SegmentSummary whole =
+            file.follow(requireNonNullElse(earlier, SegmentSummary.empty(created)));
+        known.put(key, whole);
+        return Optional.of(whole).filter(summary -> summary.rows() > 0);
+      }
       Optional<SegmentSummary> intact = earlier == null ? file.scan() : file.scanAfter(earlier);
       intact.ifPresent(summary -> known.put(key, summary));
-      return Optional.of(file.withDamagedEnd(intact.orElse(SegmentSummary.empty(file.created()))))
+      return Optional.of(file.withDamagedEnd(intact.orElse(SegmentSummary.empty(created))))
           .filter(summary -> summary.rows() > 0);
     } catch (UnreadableSegmentException e) {
       LOG.debug("Leaving out an active segment of an unknown version", e);

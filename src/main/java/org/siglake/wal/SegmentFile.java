@@ -82,15 +82,26 @@ public final class SegmentFile implements Closeable {
   /** As {@link #scan}, reading only what has been added if that is all whole frames. */
   Optional<SegmentSummary> scanAfter(SegmentSummary earlier) throws IOException {
     long size = file.length();
-    SegmentSummary summary = earlier;
-    while (summary.length() != size) {
+    SegmentSummary summary = follow(earlier, size);
+    return summary.length() == size ? Optional.of(summary) : scan();
+  }
+
+  /** Sums up an active segment as far as its first frame that is not whole, or not yet. */
+  SegmentSummary follow(SegmentSummary earlier) throws IOException {
+    return follow(earlier, file.length());
+  }
+
+  private SegmentSummary follow(SegmentSummary earlier, long size) throws IOException {
+    // A writer cuts off the frames that it could not sync.
+    SegmentSummary summary =
+        earlier.length() > size ? SegmentSummary.empty(earlier.created()) : earlier;
+    while (true) {
       Optional<Frame> frame = SegmentFormat.readFrame(file, summary.length(), size);
       if (frame.isEmpty()) {
-        return scan();
+        return summary;
       }
       summary = summary.plus(frame.get().rows(), frame.get().length());
     }
-    return Optional.of(summary);
   }
 
   /** What an active segment holds, given its intact part: any frame that is there in full. */

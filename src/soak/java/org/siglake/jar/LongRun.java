@@ -62,8 +62,7 @@ class LongRun {
     List<JarServer> queryServers = replicas.get("query-server");
     Traffic.createIndexes(queryServers.get(0));
 
-    // A query server does not see an ingester's active segment, so an acknowledged row may be late.
-    Traffic traffic = new Traffic(Ledger::seen);
+    Traffic traffic = new Traffic();
     Clients clients = traffic.start(ingesters, queryServers, WRITE_PAUSE);
     try (clients) {
       awaitCommits();

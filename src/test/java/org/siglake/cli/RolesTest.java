@@ -70,7 +70,7 @@ class RolesTest {
       assertThat(fresh.addresses()).containsOnlyKeys("query", "metrics");
       ingest.bulk("events", List.of("{}", "{}"));
       ingest.bulk("events", List.of("{}"));
-      assertThat(fresh.number("SELECT count(*) FROM events")).isGreaterThanOrEqualTo(2);
+      assertThat(fresh.number("SELECT count(*) FROM events")).isEqualTo(3);
       JsonNode behind = committedOnly.sql("SELECT count(*) AS n FROM events");
       assertThat(behind.at("/rows/0/n").asInt()).isZero();
       assertThat(behind.at("/cost/warnings/0").asString()).contains("3 rows of \"events\" wait");

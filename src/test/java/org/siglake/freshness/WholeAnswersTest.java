@@ -44,17 +44,20 @@ class WholeAnswersTest {
   }
 
   @Test
-  void secondServerSeesTheNewestRowsOfTheFirstAndAQueryServerThoseThatAreOverdue() {
+  void everyServerSeesTheNewestRowsOfEveryOther() {
     server.bulk("logstash-two", List.of("{}", "{}"));
     try (TestServer second = ManualServer.start(server.dataDirectory());
         TestServer reader =
-            TestServer.startRole("query-server", server.dataDirectory(), "--wal-max-age-secs=1")) {
+            TestServer.startRole(
+                "query-server", server.dataDirectory(), "--wal-max-age-secs=3600")) {
+      assertThat(reader.number(COUNT + "\"logstash-two\"")).isEqualTo(2);
       second.bulk("logstash-two", List.of("{}"));
+      assertThat(reader.number(COUNT + "\"logstash-two\"")).isEqualTo(3);
       assertThat(second.number(COUNT + "\"logstash-two\"")).isEqualTo(3);
       server.bulk("logstash-two", List.of("{}"));
       assertThat(second.number(COUNT + "\"logstash-two\"")).isEqualTo(4);
       assertThat(server.number(COUNT + "\"logstash-two\"")).isEqualTo(4);
-      await().until(() -> reader.number(COUNT + "\"logstash-two\"") == 4);
+      assertThat(reader.number(COUNT + "\"logstash-two\"")).isEqualTo(4);
     }
   }
 

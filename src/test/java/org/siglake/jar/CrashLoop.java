@@ -50,7 +50,7 @@ final class CrashLoop {
           "-Xlog:disable",
           "-Dsiglake.tuned=true");
 
-  final Traffic traffic = new Traffic(Ledger::promised);
+  final Traffic traffic = new Traffic();
   final Upkeep upkeep = new Upkeep();
   final List<String> faults = new ArrayList<>();
 
@@ -129,7 +129,8 @@ final class CrashLoop {
     assertThat(compactor.process().onExit().join().exitValue())
         .as("see %s", compactor.log())
         .isZero();
-    List<String> reader = List.of("query-server", "--query-timeout-secs=120");
+    List<String> reader =
+        List.of("query-server", "--query-wal-buffer=false", "--query-timeout-secs=120");
     try (JarServer server = JarServer.begin(directory, program(), reader).awaitReady()) {
       return traffic.ledger.compare(server);
     }

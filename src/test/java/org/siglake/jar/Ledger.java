@@ -50,14 +50,9 @@ final class Ledger {
     return acknowledged.values().stream().mapToLong(Long::longValue).sum();
   }
 
-  /** How many rows of each run some answer has had so far. */
-  Map<Long, Long> seen() {
-    return new HashMap<>(seen);
-  }
-
   /** How many rows of each run have been acknowledged or seen so far. */
   Map<Long, Long> promised() {
-    Map<Long, Long> promised = seen();
+    Map<Long, Long> promised = new HashMap<>(seen);
     acknowledged.forEach((run, rows) -> promised.merge(run, rows, Math::max));
     return promised;
   }

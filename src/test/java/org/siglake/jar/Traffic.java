@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.siglake.testing.JarServer;
 import org.siglake.testing.TestServer;
@@ -42,12 +41,6 @@ final class Traffic {
   final List<Duration> refusals = new CopyOnWriteArrayList<>();
 
   private final Map<String, Writer> writers = new ConcurrentHashMap<>();
-  private final Function<Ledger, Map<Long, Long>> due;
-
-  /** Takes what gives the rows that the next answer must have. */
-  Traffic(Function<Ledger, Map<Long, Long>> due) {
-    this.due = due;
-  }
 
   static void createIndexes(TestServer server) {
     TABLES.subList(0, 2).forEach(id -> server.createIndex(INDEX.formatted(id)));
@@ -127,7 +120,7 @@ final class Traffic {
   }
 
   private void read(TestServer server) {
-    Map<Long, Long> dueBefore = due.apply(ledger);
+    Map<Long, Long> dueBefore = ledger.promised();
     Stopwatch time = Stopwatch.createStarted();
     HttpResponse<String> answer = server.postQuery("/api/v1/sql", QUERY);
     if (Clients.isRefusal(answer)) {

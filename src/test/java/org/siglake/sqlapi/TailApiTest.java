@@ -81,8 +81,10 @@ class TailApiTest {
 
   @Test
   void givesARowThatBecomesVisibleAfterALaterOne(@TempDir Path directory) {
-    try (TestServer query = TestServer.startRole("query-server", directory);
-        TestServer quick = TestServer.startRole("ingest-server", directory, "--wal-max-events=1");
+    try (TestServer query =
+            TestServer.startRole("query-server", directory, "--query-wal-buffer=false");
+        TestServer quick =
+            TestServer.start(directory, "--wal-max-events=1", "--commit-max-bytes=1");
         TestServer slow =
             TestServer.startRole(
                 "ingest-server", directory, "--wal-max-events=2", "--wal-max-age-secs=60")) {
@@ -93,6 +95,7 @@ class TailApiTest {
       slow.bulk("events", rows(0, 1));
       quick.bulk("events", rows(1, 2));
       await().until(() -> read.addAll(reader.next(10)));
+      assertThat(read).containsExactly("row 1");
       slow.bulk("events", rows(2, 3));
       await().until(() -> read.addAll(reader.next(10)) && read.size() >= 3);
 

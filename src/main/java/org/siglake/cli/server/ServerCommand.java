@@ -202,7 +202,7 @@ public abstract class ServerCommand implements Callable<Integer>, ProcessOwner {
         arity = "0..1",
         fallbackValue = "true",
         paramLabel = "BOOL",
-        description = "Let queries see the WAL's sealed segments before their commit.")
+        description = "Let queries see the rows of the WAL before their commit.")
     private Boolean readsWal;
 
     @Override

@@ -17,7 +17,7 @@ import org.siglake.errors.SiglakeException;
 
 /**
  * How far a reader has come, by {@code _seq}. Rows do not become visible in that order: requests
- * overtake each other, and each ingest server seals its segments in its own time. So it has a floor
+ * overtake each other, and so do the commits of different ingest servers' rows. So it has a floor
  * that trails the newest row, and the rows above that which the reader has had. Not thread-safe.
  *
  * <p>As text it is numbers in base 36 with dots between them: the floor plus one, the number of
