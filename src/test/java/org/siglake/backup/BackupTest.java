@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.retention.deletion.DeleteRunner;
@@ -35,6 +36,7 @@ class BackupTest {
   @TempDir Path directory;
 
   @Test
+  @Tag("services")
   void backupUnderLoadRestoresElsewhereWithItsRowsAndWhatWasSaved() throws IOException {
     int rows;
     try (TestServer server = TestServer.start(place("data"), "--merge-quiet-secs=1");

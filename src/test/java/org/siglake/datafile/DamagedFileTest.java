@@ -24,6 +24,7 @@ import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.compaction.merge.Merger;
@@ -143,6 +144,7 @@ class DamagedFileTest {
   }
 
   @Test
+  @Tag("services")
   void everyFlippedBitInAPageHeaderFailsAScanThatHasSucceededBefore() throws IOException {
     JsonNode expected = server.sql(SCAN).get("rows");
     assertThat(pageStarts()).as("dictionaries too").hasSizeGreaterThan(pages().size());

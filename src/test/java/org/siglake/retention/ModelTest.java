@@ -16,6 +16,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.commons.io.function.IORunnable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.compaction.merge.Merger;
@@ -32,6 +33,7 @@ import tools.jackson.databind.JsonNode;
  * Takes a server through a random life, and holds each answer to that of a list of rows. For a
  * longer life, give {@code -Dmodel.steps}.
  */
+@Tag("services")
 class ModelTest {
   private static final int STEPS = Integer.getInteger("model.steps", 120);
   private static final int STEPS_PER_RUN = 45;

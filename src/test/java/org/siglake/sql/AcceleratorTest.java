@@ -14,6 +14,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +30,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Accelerators change what is read, and never the answer. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("services")
 class AcceleratorTest {
   private static final int QUERIES = Integer.getInteger("queries", 90);
   private static final int ROWS = 68_000 + 9_000 + 300 + 40;

@@ -7,11 +7,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.siglake.testing.JarServer;
 import org.siglake.testing.TestServer;
 
+@Tag("services")
 class DemoIT {
   @Test
   void servesThePageGoesOnSendingAndLeavesNothingBehind(@TempDir Path directory)
