@@ -1,9 +1,6 @@
 package org.siglake.freshness;
 
 import java.io.IOException;
-import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -17,37 +14,24 @@ import org.siglake.wal.ActiveSegments;
 import org.siglake.wal.Backlog;
 import org.siglake.wal.Lane;
 import org.siglake.wal.Wal;
-import org.siglake.wal.WalSettings;
 import org.siglake.wal.write.WalWriter;
 
 /** What the queries of this process can see of the WAL. Thread-safe. */
 @RoleComponent(Roles.QUERY)
 final class WalAccess {
-  /** A writer looks at its segments' ages five times a second. */
-  private static final Duration TIME_TO_SEAL = Duration.ofSeconds(1);
-
   private final Wal wal;
   private final @Nullable WalWriter localWriter;
   private final ActiveSegments active;
   private final WalBinding binding;
   private final FreshnessSettings settings;
-  private final Duration overdue;
-  private final Clock clock;
 
   WalAccess(
-      Wal wal,
-      Optional<WalWriter> localWriter,
-      WalBinding binding,
-      FreshnessSettings settings,
-      WalSettings sealing,
-      Clock clock) {
+      Wal wal, Optional<WalWriter> localWriter, WalBinding binding, FreshnessSettings settings) {
     this.wal = wal;
     this.localWriter = localWriter.orElse(null);
     this.active = new ActiveSegments(wal);
     this.binding = binding;
     this.settings = settings;
-    this.overdue = sealing.maxAge().plus(TIME_TO_SEAL);
-    this.clock = clock;
   }
 
   Wal wal() {
@@ -64,17 +48,12 @@ final class WalAccess {
     }
   }
 
-  /**
-   * Has every acknowledged row that is not committed, on any server. A query server looks for
-   * damage only in the active segments that should have been sealed by now.
-   */
+  /** Has every acknowledged row that is not committed, whichever server took it. */
   Backlog backlog(Lane lane) throws IOException {
     if (!settings.readsWal()) {
       return wal.emptyBacklog(lane);
     }
-    return localWriter == null
-        ? active.backlog(lane, clock.instant().minus(overdue))
-        : localWriter.backlog(lane);
+    return localWriter == null ? active.backlog(lane) : localWriter.backlog(lane);
   }
 
   /** The rows that {@link #backlog} could not show. */
@@ -89,9 +68,7 @@ final class WalAccess {
           : Completeness.note("An unknown number of rows wait for their commit. " + problem);
     }
     long waiting =
-        settings.readsWal()
-            ? 0
-            : active.backlog(table.lane(), Instant.MAX).ahead(table.frontier()).rows();
+        settings.readsWal() ? 0 : active.backlog(table.lane()).ahead(table.frontier()).rows();
     return waiting == 0
         ? Completeness.WHOLE
         : Completeness.note(

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -20,6 +21,10 @@ public final class Backlog {
   private final Wal wal;
   private final Lane lane;
   private final List<Segment> active;
+
+  /** Why each of the other active segments cannot be read. */
+  private final Map<SegmentId, String> unreadable;
+
   private final SortedSet<SegmentId> sealed;
 
   /**
@@ -54,10 +59,16 @@ public final class Backlog {
   /** How far to follow a writer. */
   private record Reach(long bytes, long rows, boolean pastGaps) {}
 
-  Backlog(Wal wal, Lane lane, List<Segment> active, SortedSet<SegmentId> sealed) {
+  Backlog(
+      Wal wal,
+      Lane lane,
+      List<Segment> active,
+      Map<SegmentId, String> unreadable,
+      SortedSet<SegmentId> sealed) {
     this.wal = wal;
     this.lane = lane;
     this.active = active.stream().filter(segment -> !sealed.contains(segment.id())).toList();
+    this.unreadable = Map.copyOf(unreadable);
     this.sealed = Collections.unmodifiableSortedSet(sealed);
   }
 
@@ -70,7 +81,7 @@ public final class Backlog {
   }
 
   public boolean isEmpty() {
-    return active.isEmpty() && sealed.isEmpty();
+    return active.isEmpty() && unreadable.isEmpty() && sealed.isEmpty();
   }
 
   /** A frontier, moved on past all of this backlog. */
@@ -97,7 +108,8 @@ public final class Backlog {
     active.stream()
         .filter(segment -> !frontier.hasPassed(segment.id()))
         .forEach(segment -> segments.add(frontier.ahead(segment)));
-    SortedMap<SegmentId, String> obstacles = new TreeMap<>();
+    SortedMap<SegmentId, String> obstacles = new TreeMap<>(unreadable);
+    obstacles.keySet().removeIf(frontier::hasPassed);
     for (Run run : walk(frontier, new Reach(Long.MAX_VALUE, enoughRows, true))) {
       segments.addAll(run.segments());
       obstacles.putAll(run.obstacles());

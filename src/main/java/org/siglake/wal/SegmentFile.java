@@ -38,6 +38,10 @@ public final class SegmentFile implements Closeable {
     return path;
   }
 
+  long length() throws IOException {
+    return file.length();
+  }
+
   public Optional<Frame> frame(long position) throws IOException {
     return SegmentFormat.readFrame(file, position, file.length());
   }
@@ -79,19 +83,9 @@ public final class SegmentFile implements Closeable {
         .filter(summary -> summary.rows() > 0);
   }
 
-  /** As {@link #scan}, reading only what has been added if that is all whole frames. */
-  Optional<SegmentSummary> scanAfter(SegmentSummary earlier) throws IOException {
-    long size = file.length();
-    SegmentSummary summary = follow(earlier, size);
-    return summary.length() == size ? Optional.of(summary) : scan();
-  }
-
-  /** Sums up an active segment as far as its first frame that is not whole, or not yet. */
+  /** Adds to a summary the frames that follow it, as far as the first that is not whole. */
   SegmentSummary follow(SegmentSummary earlier) throws IOException {
-    return follow(earlier, file.length());
-  }
-
-  private SegmentSummary follow(SegmentSummary earlier, long size) throws IOException {
+    long size = file.length();
     // A writer cuts off the frames that it could not sync.
     SegmentSummary summary =
         earlier.length() > size ? SegmentSummary.empty(earlier.created()) : earlier;
@@ -102,6 +96,11 @@ public final class SegmentFile implements Closeable {
       }
       summary = summary.plus(frame.get().rows(), frame.get().length());
     }
+  }
+
+  /** An active segment with its damaged frames, and without a last one that is only cut short. */
+  SegmentSummary withDamage() throws IOException {
+    return withDamagedEnd(scan().orElse(SegmentSummary.empty(created())));
   }
 
   /** What an active segment holds, given its intact part: any frame that is there in full. */

@@ -7,11 +7,11 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
@@ -147,23 +147,24 @@ public final class Wal {
 
   /** The backlog of a reader that is to see no uncommitted row. */
   public Backlog emptyBacklog(Lane lane) {
-    return new Backlog(this, lane, List.of(), new TreeSet<>());
+    return new Backlog(this, lane, List.of(), Map.of(), new TreeSet<>());
   }
 
   public Backlog sealedBacklog(Lane lane) throws IOException {
-    return backlog(lane, List.of());
+    return backlog(lane, List.of(), Map.of());
   }
 
   /** With the active segments of all writers, which takes reading them through. */
   public Backlog wholeBacklog(Lane lane) throws IOException {
-    return new ActiveSegments(this).backlog(lane, Instant.MAX);
+    return new ActiveSegments(this).backlog(lane);
   }
 
   /** The active segments must have been looked at first. */
-  public Backlog backlog(Lane lane, List<Segment> active) throws IOException {
+  Backlog backlog(Lane lane, List<Segment> active, Map<SegmentId, String> unreadable)
+      throws IOException {
     SortedSet<SegmentId> sealed = new TreeSet<>(list(lane, SegmentStage.SEALED));
     sealed.addAll(list(lane, SegmentStage.PROCESSING));
-    return new Backlog(this, lane, active, sealed);
+    return new Backlog(this, lane, active, unreadable, sealed);
   }
 
   /**

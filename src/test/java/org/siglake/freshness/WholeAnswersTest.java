@@ -47,9 +47,7 @@ class WholeAnswersTest {
   void everyServerSeesTheNewestRowsOfEveryOther() {
     server.bulk("logstash-two", List.of("{}", "{}"));
     try (TestServer second = ManualServer.start(server.dataDirectory());
-        TestServer reader =
-            TestServer.startRole(
-                "query-server", server.dataDirectory(), "--wal-max-age-secs=3600")) {
+        TestServer reader = TestServer.startRole("query-server", server.dataDirectory())) {
       assertThat(reader.number(COUNT + "\"logstash-two\"")).isEqualTo(2);
       second.bulk("logstash-two", List.of("{}"));
       assertThat(reader.number(COUNT + "\"logstash-two\"")).isEqualTo(3);
@@ -58,6 +56,32 @@ class WholeAnswersTest {
       assertThat(second.number(COUNT + "\"logstash-two\"")).isEqualTo(4);
       assertThat(server.number(COUNT + "\"logstash-two\"")).isEqualTo(4);
       assertThat(reader.number(COUNT + "\"logstash-two\"")).isEqualTo(4);
+    }
+  }
+
+  @Test
+  void queryServerFailsOnAnActiveSegmentThatIsDamagedOrOfANewerRelease() throws IOException {
+    server.bulk("logstash-active", List.of("{}"));
+    Path active =
+        FileTree.files(server.dataDirectory().resolve("wal/lanes/default/logstash-active"), ".wal")
+            .get(0);
+    long firstFrameEnd = Files.size(active);
+    server.bulk("logstash-active", List.of("{}"));
+    byte[] intact = Files.readAllBytes(active);
+    String count = COUNT + "\"logstash-active\"";
+    String query = TestServer.JSON.writeValueAsString(Map.of("query", count));
+    try (TestServer reader = TestServer.startRole("query-server", server.dataDirectory())) {
+      Damage.flipBit(active, firstFrameEnd - 2, 0);
+      assertThat(expect(503, reader.postQuery("/api/v1/sql", query)).toString())
+          .contains("damaged");
+      Files.write(active, intact);
+      Damage.giveNewerVersion(active);
+      assertThat(expect(503, reader.postQuery("/api/v1/sql", query)).toString())
+          .contains("newer release");
+      Files.write(active, intact);
+      assertThat(reader.number(count)).isEqualTo(2);
+    } finally {
+      Files.write(active, intact);
     }
   }
 

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -63,34 +62,40 @@ class ActiveSegmentsTest {
   void showsEachFrameOnceItsLastByteIsThere() throws IOException {
     for (int length = 0; length <= written.length; length++) {
       Files.write(file, Arrays.copyOf(written, length));
-      assertThat(rowsOfNewSegment())
+      assertThat(rows())
           .as("at %d bytes", length)
           .isEqualTo(length < second ? 0 : length < third ? 1 : length < written.length ? 11 : 111);
     }
   }
 
   @Test
-  void waitsAtAPartOfAWriteThatHasNotArrived() throws IOException {
+  void reachesPastABrokenFrameAndKeepsNothingOfThatOnceTheFrameHasArrived() throws IOException {
     writeWithHoleBefore(third);
-    assertThat(rowsOfNewSegment()).isOne();
-    writeWithHoleBefore(written.length);
-    assertThat(rowsOfNewSegment()).isEqualTo(11);
+    assertThat(pending().segments())
+        .extracting(Segment::end)
+        .containsExactly((long) written.length);
+    assertThat(rows()).isEqualTo(101);
     Files.write(file, written);
-    assertThat(rowsOfNewSegment()).isEqualTo(111);
+    assertThat(rows()).isEqualTo(111);
+  }
+
+  @Test
+  void keepsABrokenLastFrameThatIsThereInFull() throws IOException {
+    writeWithHoleBefore(written.length);
+    assertThat(rows()).isEqualTo(111);
   }
 
   @Test
   void forgetsFramesThatTheWriterHasCutOff() throws IOException {
-    assertThat(rowsOfNewSegment()).isEqualTo(111);
+    assertThat(rows()).isEqualTo(111);
     Damage.truncate(file, third);
-    assertThat(rowsOfNewSegment()).isEqualTo(11);
+    assertThat(rows()).isEqualTo(11);
   }
 
   @Test
-  void looksPastABrokenFrameOnceTheSegmentShouldHaveBeenSealed() throws IOException {
-    writeWithHoleBefore(third);
-    assertThat(rowsOfNewSegment()).isOne();
-    assertThat(reader.backlog(LANE, Instant.MAX).ahead(Frontier.START).rows()).isEqualTo(101);
+  void segmentOfANewerReleaseIsAnObstacle() throws IOException {
+    Damage.giveNewerVersion(file);
+    assertThat(pending().obstacles().values()).singleElement().asString().contains("version 3");
   }
 
   private void writeWithHoleBefore(int end) throws IOException {
@@ -99,8 +104,12 @@ class ActiveSegmentsTest {
     Files.write(file, bytes);
   }
 
-  private long rowsOfNewSegment() throws IOException {
-    return reader.backlog(LANE, Instant.EPOCH.plusSeconds(1)).ahead(Frontier.START).rows();
+  private long rows() throws IOException {
+    return pending().rows();
+  }
+
+  private Backlog.Pending pending() throws IOException {
+    return reader.backlog(LANE).ahead(Frontier.START);
   }
 
   private static AppendReceipt append(WalWriter writer, int rows) throws IOException {

@@ -4,7 +4,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Clock;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,9 +80,8 @@ public final class WalWriter implements Closeable {
 
   /** A lane's sealed segments, and what this process and others have written to its active ones. */
   public Backlog backlog(Lane lane) throws IOException {
-    List<Segment> active = others.read(lane, writer -> !writer.equals(id), Instant.MAX);
-    activeSegment(lane).ifPresent(active::add);
-    return wal.backlog(lane, active);
+    return others.backlog(
+        lane, writer -> !writer.equals(id), activeSegment(lane).stream().toList());
   }
 
   public WriterId id() {
